@@ -1,0 +1,65 @@
+"""Tile boards with L-shaped triominoes, and draw them.
+
+The names in `__all__`, and those of `tilerender.plugin`, are the public interface.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .model.errors import (
+    InputError,
+    LimitError,
+    NoTilingError,
+    OutputError,
+    TilerenderError,
+    TilerenderWarning,
+)
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Figure",
+    "InputError",
+    "LimitError",
+    "NoTilingError",
+    "OutputError",
+    "Report",
+    "TilerenderError",
+    "TilerenderWarning",
+    "Tiling",
+    "Triomino",
+    "build_gallery",
+    "check",
+    "color",
+    "colour",
+    "read",
+    "render",
+    "solve",
+]
+
+if TYPE_CHECKING:
+    from .api.figure import Figure, render
+    from .api.tilings import check, color, colour, read, solve
+    from .gallery.batch import build_gallery
+    from .model.tiling import Tiling
+    from .model.triomino import Triomino
+    from .reading.report import Report
+else:
+    # Imported on first use, so that `tilerender --help` need not wait for NumPy.
+    _HOMES = {
+        ".api.figure": ("Figure", "render"),
+        ".api.tilings": ("check", "color", "colour", "read", "solve"),
+        ".gallery.batch": ("build_gallery",),
+        ".model.tiling": ("Tiling",),
+        ".model.triomino": ("Triomino",),
+        ".reading.report": ("Report",),
+    }
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(module, __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Options, figures and the functions that the package exports."""

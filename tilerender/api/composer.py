@@ -1,0 +1,224 @@
+"""Resolves options into a look, a view and a sheet, and those into a scene for one renderer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..colouring.schemes import SCHEMES
+from ..model.errors import InputError, warn
+from ..model.tiling import Tiling
+from ..model.triomino import Cell, Window
+from ..renderers.registry import Renderer
+from ..scene.fonts import Typeface, printable
+from ..scene.items import Group, Page, Scene
+from ..scene.look import Look
+from ..scene.page import Sheet, lay_out, window_to_fill
+from ..scene.picture import View, picture
+from ..scene.steps import arranged, captioned, step_caption
+from ..scene.words import Words
+from ..styling.palette import load_palette, warn_of_close_colours
+from ..styling.theme import load_theme, names_a_file
+from . import limits
+from .options import Options
+
+_FRAME_SIDE = 640
+_SHEET_SIDE = 1800
+_SHEET_ASPECT = 1.3
+_LEVEL_MS = 1100
+_TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
+
+
+class Composer:
+    """Whatever is wrong with the options, and does not depend on the format, fails on creation."""
+
+    def __init__(
+        self, tiling: Tiling, options: Options, faults: tuple[tuple[Cell, ...], ...] = ()
+    ) -> None:
+        self.tiling, self.options = tiling, options
+        self._require_recursion()
+        self.sheet = _sheet(options)
+        self.view = View(
+            self._window(),
+            halo=options.halo,
+            labels=options.labels,
+            coordinates=options.coordinates,
+            quadrants=options.quadrants,
+            highlight=tuple(map(self._elbow, options.highlight)),
+            faults=faults,
+            step=options.step,
+        )
+        self._typeface = Typeface.load(options.font)
+        self.look = self._look(options.theme)
+        self._dark_look = self._look(options.dark_theme) if options.dark_theme else None
+        self._words = Words(printable(options.title), printable(options.caption), options.legend)
+
+    @cached_property
+    def description(self) -> str:
+        """Alternative text: the user's, or a description of the board."""
+        tiling, options, window = self.tiling, self.options, self.view.window
+        if options.alt:
+            return printable(options.alt).replace("\n", " ")
+        count = tiling.tile_count
+        text = f"{tiling.rows} by {tiling.cols} board tiled with {count:,} L-shaped triomino"
+        text += "es" * (count != 1)
+        if len(tiling.holes) == 1:
+            text += ", with one cell missing at row {}, column {}".format(*tiling.holes[0])
+        if window != tiling._whole:
+            text += "; a part of {2} by {3} cells from row {0}, column {1}".format(*window)
+        if options.step is not None:
+            text += f", after step {options.step} of {tiling.depth}"
+        text += ", step by step" * options.steps + "."
+        title = self._words.title.replace("\n", " ").strip()
+        return f"{title}: {text}" if title else text
+
+    def scene(self, renderer: Renderer) -> Scene:
+        options, traits = self.options, renderer.traits
+        views = self._views(renderer)
+        repeats = self.tiling.depth is not None and self.look.colouring.repeats
+        limits.require_drawable(renderer, self.view, len(views), repeats)
+        pages = self._pages(self.look, views, renderer)
+        limits.require_small_enough(renderer, pages[0], len(pages))
+        dark = self._dark_look if renderer.name == "svg" else None
+        by_tile = min(400, max(20, _TILE_BY_TILE_MS // len(views) // 10 * 10))
+        return Scene(
+            pages,
+            self.description,
+            self._words.title,
+            self._words.caption,
+            dpi=self.sheet.dpi,
+            physical=bool(options.dpi or (options.paper and options.paper[0].unit != "px")),
+            dark=self._pages(dark, views, renderer)[0] if dark and traits.picture else None,
+            cmyk=options.cmyk,
+            text_style=options.style or "letters",
+            standalone=options.standalone,
+            frame_ms=options.frame_ms or (by_tile if options.animate == "tile" else _LEVEL_MS),
+        )
+
+    def _views(self, renderer: Renderer) -> Sequence[View]:
+        options, animated = self.options, renderer.traits.steps == "frames"
+        if animated and options.animate == "tile":
+            frames = min(self.tiling.tile_count + 1, 10**18)
+            return _Lazy(frames, lambda placed: replace(self.view, placed=placed))
+        if options.steps or (animated and options.animate):
+            return [replace(self.view, step=step) for step in range((self.tiling.depth or 0) + 1)]
+        return [self.view]
+
+    def _pages(self, look: Look, views: Sequence[View], renderer: Renderer) -> Sequence[Page]:
+        traits, sheet, depth = renderer.traits, self.sheet, self.tiling.depth or 0
+
+        def caption(view: View) -> tuple[str, str] | None:
+            return None if view.step is None or len(views) == 1 else step_caption(depth, view.step)
+
+        def panel(view: View) -> Group:
+            words = None if sheet.fill else caption(view)
+            return captioned(look, picture(look, view), *words) if words else picture(look, view)
+
+        def bare(view: View) -> Page:
+            drawn = picture(look, View(view.window, halo=False, step=view.step))
+            return Page(*drawn[1:], None, drawn.items, heading=": ".join(caption(view) or ()))
+
+        if not traits.picture:
+            return _Lazy(len(views), lambda number: bare(views[number]))
+        if traits.steps == "sheet" and len(views) > 1:
+            aspect = sheet.paper[0] / sheet.paper[1] if sheet.paper else _SHEET_ASPECT
+            panels = arranged([panel(view) for view in views], aspect)
+            return [lay_out(look, panels, self._words, replace(sheet, preferred_side=_SHEET_SIDE))]
+        if len(views) == 1:
+            return [lay_out(look, panel(views[0]), self._words, sheet)]
+        if traits.steps == "frames":
+            sheet = replace(sheet, preferred_side=_FRAME_SIDE)
+        return _Lazy(len(views), lambda n: lay_out(look, panel(views[n]), self._words, sheet))
+
+    def _look(self, name: str | Path) -> Look:
+        options, theme = self.options, load_theme(name)
+        if options.palette is not None:
+            theme = replace(theme, palette=load_palette(options.palette))
+        if options.shape and options.shape != theme.shape:
+            theme = replace(theme, shape=options.shape, weight=0.0)
+        if options.supertiles is not None:
+            theme = replace(theme, supertiles=options.supertiles)
+        scheme = options.colouring or theme.colouring
+        if scheme == "level" and self.tiling.depth is None and not options.colouring:
+            warn(
+                f"the theme '{theme.name}' colours by level, which needs the recursion of a side "
+                "2^n; this tiling gets 'spread'"
+            )
+            scheme = "spread"
+        colouring = SCHEMES[scheme](self.tiling, len(theme.palette), options.seed)
+        if (options.palette is not None or names_a_file(name)) and not colouring.gradient:
+            warn_of_close_colours(theme.palette[: colouring.hues])
+        return Look(theme, colouring, self._typeface, options.transparent)
+
+    def _window(self) -> Window:
+        tiling, window = self.tiling, self.options.window or self.tiling._whole
+        if window.clipped(tiling._whole) != window:
+            raise InputError(
+                "the window {},{},{}x{} reaches outside the ".format(*window)
+                + f"{tiling.rows} x {tiling.cols} board; move it or make it smaller"
+            )
+        if not self.options.fill_page:
+            return window
+        middle = window.row + window.rows // 2, window.col + window.cols // 2
+        focus = next((hole for hole in tiling.holes if window.holds(*hole)), middle)
+        return window_to_fill(self.sheet, window, focus)
+
+    def _elbow(self, chosen: int | Cell) -> Cell:
+        if isinstance(chosen, int):
+            if chosen > self.tiling.tile_count:
+                raise InputError(f"highlight: the tiles are numbered 1 to {self.tiling.tile_count}")
+            return self.tiling[chosen - 1].elbow
+        if (tile := self.tiling.tile_at(*chosen)) is None:
+            raise InputError("highlight: cell {},{} is the hole, not a tile".format(*chosen))
+        return tile.elbow
+
+    def _require_recursion(self) -> None:
+        options, depth = self.options, self.tiling.depth
+        by_level = options.animate == "level" or (options.steps and options.animate != "tile")
+        for name, wanted in (
+            ("step", options.step is not None),
+            ("steps", by_level),
+            ("quadrants", options.quadrants),
+            ("supertiles", options.supertiles),
+            ("order", options.order == "centre-last"),
+        ):
+            if wanted and depth is None:
+                mend = "use --animate tile" if name == "steps" else "leave it out"
+                raise InputError(
+                    f"{name} needs the recursion, which only Golomb's tiling of a side 2^n has; {mend}"
+                )
+        if (options.step or 0) > (depth or 0):
+            raise InputError(f"step: this board has the steps 0 to {depth}")
+
+
+def _sheet(options: Options) -> Sheet:
+    dpi = options.dpi or (300 if options.paper and options.paper[0].unit != "px" else 96)
+    paper = None
+    if options.paper:
+        width, height = (side.pixels(dpi) for side in options.paper)
+        paper = (max(width, height), min(width, height)) if options.landscape else (width, height)
+    return Sheet(
+        paper,
+        options.cell,
+        options.margin.pixels(dpi) if options.margin else None,
+        options.bleed.pixels(dpi) if options.bleed else 0.0,
+        options.crop_marks,
+        options.fill_page,
+        dpi,
+    )
+
+
+@dataclass(frozen=True)
+class _Lazy(Sequence[Any]):
+    """Makes each item when it is asked for: an animation's pages need not all be in memory."""
+
+    length: int
+    make: Callable[[int], Any]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = range(self.length)[index]
+        return list(map(self.make, chosen)) if isinstance(chosen, range) else self.make(chosen)

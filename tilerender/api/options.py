@@ -1,0 +1,214 @@
+"""Every option, declared once for the command line, Python, manifests, Sphinx and Markdown."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..model.errors import InputError, british, unknown
+from ..model.triomino import Cell, Window
+from ..model.vocabulary import ORDERS, SCHEMES, SHAPES, TEXT_STYLES, choice
+from . import values
+from .values import Length
+
+BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Figure", "Output"
+
+
+class Spec(NamedTuple):
+    group: str
+    metavar: str  # Empty for a flag.
+    parse: Callable[[Any], Any]
+    help: str
+    choices: tuple[str, ...] = ()
+
+
+def _option(
+    group: str, metavar: str, parse: Callable[[Any], Any], help: str, default: Any = None
+) -> Any:
+    return field(default=default, metadata={"spec": Spec(group, metavar, parse, help)})
+
+
+def _flag(group: str, help: str, default: bool = False) -> Any:
+    return _option(group, "", values.flag, help, default)
+
+
+def _choice(group: str, what: str, names: tuple[str, ...], help: str) -> Any:
+    spec = Spec(group, "NAME", choice(what, names), f"{help}: {', '.join(names)}.", names)
+    return field(default=None, metadata={"spec": spec})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Parsed values. None leaves the choice to the theme or the layout."""
+
+    hole: Cell | str | None = _option(
+        BOARD,
+        "R,C",
+        values.hole,
+        "The missing cell, or 'random'. Default: 0,0, or none where 3 divides the area.",
+    )
+    seed: int = _option(
+        BOARD,
+        "N",
+        values.integer,
+        "Picks the random hole, a rectangle's tiling and the 'spread' colours. Default: 0.",
+        0,
+    )
+    order: str | None = _choice(BOARD, "order", ORDERS, "The placement order")
+    window: Window | None = _option(
+        BOARD, "ROW,COL,ROWSxCOLS", values.window, "Draw only this part of the board."
+    )
+    input: str | Path | None = _option(
+        BOARD,
+        "FILE",
+        values.name_or_path,
+        "Draw the tiling in this file ('-' for standard input) in place of solving one.",
+    )
+    board: int | None = _option(
+        BOARD, "K", values.at_least(1), "Which of the input's boards to take, from 1."
+    )
+
+    theme: str | Path = _option(
+        LOOK,
+        "NAME|FILE",
+        values.name_or_path,
+        "A built-in theme or a TOML file. Default: bauhaus.",
+        "bauhaus",
+    )
+    dark_theme: str | Path | None = _option(
+        LOOK, "NAME|FILE", values.name_or_path, "The theme that an SVG switches to on a dark page."
+    )
+    palette: str | Path | tuple[str, ...] | None = _option(
+        LOOK, "COLOURS|FILE", values.palette, "CSS colours, a Coolors link or a palette file."
+    )
+    colouring: str | None = _choice(LOOK, "colouring", SCHEMES, "How tiles get their colours")
+    shape: str | None = _choice(LOOK, "shape", SHAPES, "How a tile is drawn")
+    supertiles: float | None = _option(
+        LOOK,
+        "WIDTH",
+        values.between(0, 0.9),
+        "Outline the nested L shapes, up to this width in cells; 0 for none.",
+    )
+    halo: bool = _flag(LOOK, "Ring the hole on boards from side 24. Default: on.", True)
+    transparent: bool = _flag(LOOK, "Leave the background out.")
+
+    cell: float | None = _option(
+        PAGE, "PX", values.between(1e-6, 1e5), "Pixels to a cell; may be a fraction."
+    )
+    margin: Length | None = _option(PAGE, "LENGTH", values.length, "In px, mm, cm, in or pt.")
+    paper: tuple[Length, Length] | None = _option(
+        PAGE,
+        "SIZE",
+        values.paper,
+        "A0 to A6, Letter, Legal, Tabloid, or WxH with a unit, as in 50x70cm.",
+    )
+    landscape: bool = _flag(PAGE, "Turn the paper so that it is wider than it is tall.")
+    dpi: float | None = _option(
+        PAGE,
+        "N",
+        values.between(1, 10_000),
+        "Pixels to an inch. Default: 300 on paper, otherwise 96.",
+    )
+    fill_page: bool = _flag(PAGE, "Crop the board so that it covers the paper to the bleed.")
+    bleed: Length | None = _option(
+        PAGE, "LENGTH", values.length_with_unit, "How far the ink runs past the cut, as in 3mm."
+    )
+    crop_marks: bool = _flag(PAGE, "Mark where to cut.")
+    cmyk: bool = _flag(PAGE, "Write a PDF's colours as device CMYK.")
+
+    title: str = _option(WORDS, "TEXT", values.text, "Set in bold under or beside the board.", "")
+    caption: str = _option(WORDS, "TEXT", values.text, "Smaller text under the title.", "")
+    legend: bool = _flag(WORDS, "Say what the colours mean.")
+    font: Path | None = _option(
+        WORDS, "FILE", values.path, "A .ttf, .otf or .ttc font for all text."
+    )
+    alt: str = _option(
+        WORDS, "TEXT", values.text, "Alternative text. Default: a description of the board.", ""
+    )
+
+    labels: bool = _flag(FIGURE, "Number the tiles in placement order.")
+    coordinates: bool = _flag(FIGURE, "Number the rows and columns.")
+    quadrants: bool = _flag(FIGURE, "Draw the lines between the four quadrants.")
+    highlight: tuple[int | Cell, ...] = _option(
+        FIGURE,
+        "TILES",
+        values.tiles,
+        "Pick out tiles, by number or by a cell, as in '1 7 2,5'.",
+        (),
+    )
+    step: int | None = _option(
+        FIGURE, "K", values.at_least(0), "Show the state after K levels of the recursion."
+    )
+    steps: bool = _flag(
+        FIGURE, "Show every step: as panels, as PDF pages, or as frames of an animation."
+    )
+    animate: str | None = _choice(
+        FIGURE, "animation", ("level", "tile"), "What each frame of a .gif, .webp or .apng adds"
+    )
+    frame_ms: int | None = _option(
+        FIGURE, "MS", values.at_least(20, 60_000), "How long each frame lasts."
+    )
+
+    style: str | None = _choice(OUTPUT, "style", TEXT_STYLES, "The style of text output")
+    engine: str | None = _option(
+        OUTPUT, "NAME", values.text, "'cairo' writes PDF through CairoSVG."
+    )
+    standalone: bool = _flag(OUTPUT, "Write a whole LaTeX document, not a fragment.")
+
+
+SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
+
+_FILE_OPTIONS = ("input", "theme", "dark_theme", "palette", "font")
+
+
+def canonical(name: str) -> str:
+    return british(name).replace("-", "_")
+
+
+def parse_options(given: Mapping[str, Any]) -> Options:
+    parsed = {}
+    for written, value in given.items():
+        if (name := canonical(written)) not in SPECS:
+            raise unknown("option", written, SPECS)
+        if value is not None:
+            try:
+                parsed[name] = SPECS[name].parse(value)
+            except InputError as error:
+                raise type(error)(f"{written.replace('_', '-')}: {error}") from None
+    options = Options(**parsed)
+    _refuse_contradictions(options)
+    return options
+
+
+def with_paths_from(folder: Path, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options of a document or manifest, with each file as a Path found from its folder."""
+    from ..styling.palette import names_a_palette_file
+    from ..styling.theme import names_a_file
+
+    found = {canonical(name): value for name, value in given.items()}
+    for name in _FILE_OPTIONS:
+        if isinstance(value := found.get(name), str) and (
+            names_a_palette_file(value, folder)
+            if name == "palette"
+            else "theme" not in name or names_a_file(value)
+        ):
+            found[name] = folder / value
+    return found
+
+
+def _refuse_contradictions(options: Options) -> None:
+    sequence = options.steps or options.animate
+    marked = options.coordinates or options.steps
+    for clash, message in (
+        (options.landscape and not options.paper, "landscape needs a paper size, such as A3"),
+        (options.fill_page and not options.paper, "fill-page needs a paper size, such as A3"),
+        (options.fill_page and marked, "fill-page leaves no room for coordinates or steps"),
+        (
+            options.step is not None and sequence,
+            "step shows one state; leave out steps and animate",
+        ),
+        (options.board and not options.input, "board chooses among the boards of an input file"),
+        (options.input and options.hole, "an input file has its own hole; leave the hole out"),
+    ):
+        if clash:
+            raise InputError(message)

@@ -1,0 +1,183 @@
+"""Parsers for option values. Each takes what a user types, and the natural Python form."""
+
+import math
+import operator
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..model.errors import InputError, LimitError, quoted, unknown
+from ..model.triomino import Cell, Window
+
+MAX_SIDE = 2**62  # Coordinates must fit a signed 64-bit integer, with room to add.
+MAX_TEXT = 2000
+
+_PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.0}
+_LENGTH = r"(\d+(?:\.\d*)?|\.\d+)\s*(mm|cm|in|pt|px|)"
+_BY = r"\s*[x×*]\s*"
+_PAPERS = {
+    "a0": "841x1189mm",
+    "a1": "594x841mm",
+    "a2": "420x594mm",
+    "a3": "297x420mm",
+    "a4": "210x297mm",
+    "a5": "148x210mm",
+    "a6": "105x148mm",
+    "letter": "8.5x11in",
+    "legal": "8.5x14in",
+    "tabloid": "11x17in",
+}
+
+
+class Length(NamedTuple):
+    amount: float
+    unit: str
+
+    def pixels(self, dpi: float) -> float:
+        return self.amount if self.unit == "px" else self.amount / _PER_INCH[self.unit] * dpi
+
+
+def integer(value: Any) -> int:
+    """A whole number, which may be written as a sum of powers: `2^61-8`."""
+    if not isinstance(value, str | bool) and hasattr(value, "__index__"):
+        return operator.index(value)
+    text = str(value).replace("**", "^").strip()
+    term = r"(\d{1,30})(?:\s*\^\s*(\d{1,3}))?"
+    if not re.fullmatch(rf"-?{term}(?:\s*[+-]\s*{term}){{0,8}}", text):
+        raise InputError(f"expected a whole number, not {quoted(value)}")
+    terms = re.findall(rf"([+-]?)\s*{term}", text)
+    return sum(int(f"{sign}1") * int(base) ** int(power or 1) for sign, base, power in terms)
+
+
+def at_least(least: int, most: float = math.inf) -> Callable[[Any], int]:
+    def parse(value: Any) -> int:
+        if not least <= (number := integer(value)) <= most:
+            span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+            raise InputError(f"expected a number {span}, not {quoted(value)}")
+        return number
+
+    return parse
+
+
+def between(least: float, most: float) -> Callable[[Any], float]:
+    def parse(value: Any) -> float:
+        try:
+            top, _, bottom = str(value).removesuffix("px").partition("/")
+            number = float(top) / float(bottom or 1)
+        except (ValueError, ZeroDivisionError):
+            number = math.nan
+        if not least <= number <= most:
+            raise InputError(f"expected a number from {least:g} to {most:g}, not {quoted(value)}")
+        return number
+
+    return parse
+
+
+def size(value: Any) -> tuple[int, int]:
+    parts = re.split(r"[x×]", value.lower()) if isinstance(value, str) else value
+    parts = parts if isinstance(parts, list | tuple) else [parts]
+    try:
+        rows, cols = map(at_least(1), parts * 2 if len(parts) == 1 else parts)
+    except ValueError:
+        raise InputError(
+            f"{quoted(value)} is not a size; give a side such as 8 or 2^10, or ROWSxCOLS"
+        ) from None
+    if max(rows, cols) > MAX_SIDE:
+        raise LimitError("the size is past the limit of 2^62 cells a side")
+    return rows, cols
+
+
+def cell(value: Any) -> Cell:
+    try:
+        parts = (
+            re.split(r"\s*[,;]\s*|\s+", value.strip("()[] ")) if isinstance(value, str) else value
+        )
+        row, col = map(integer, parts)
+    except (ValueError, TypeError):
+        raise InputError(f"{quoted(value)} is not a cell; give ROW,COL from 0, as in 2,5") from None
+    return row, col
+
+
+def hole(value: Any) -> Cell | str:
+    named = isinstance(value, str) and value.lower() in ("random", "none")
+    return value.lower() if named else cell(value)
+
+
+def window(value: Any) -> Window:
+    try:
+        row, col, *extent = value.split(",") if isinstance(value, str) else value
+        return Window(*cell((row, col)), *size(extent[0] if len(extent) == 1 else extent))
+    except (ValueError, TypeError):
+        raise InputError(
+            f"{quoted(value)} is not a window; give ROW,COL,ROWSxCOLS, as in 100,200,30x40"
+        ) from None
+
+
+def tiles(value: Any) -> tuple[int | Cell, ...]:
+    """Tile numbers and cells. In a list, a cell is a pair or a string such as "2,5"."""
+    if isinstance(value, str):
+        words = re.sub(r"\s*,\s*", ",", value).replace(";", " ").split()
+        return tuple(cell(word) if "," in word else at_least(1)(word) for word in words)
+    if isinstance(value, list | tuple):
+        parts = ([cell(part)] if isinstance(part, list | tuple) else tiles(part) for part in value)
+        return tuple(tile for part in parts for tile in part)
+    return (value.elbow if hasattr(value, "elbow") else at_least(1)(value),)
+
+
+def length(value: Any) -> Length:
+    match = re.fullmatch(_LENGTH, str(value).strip().lower())
+    if not match or float(match[1]) > 1e7:
+        raise InputError(
+            f"{quoted(value)} is not a length; write it as 20, 12mm, 1cm, 0.5in or 9pt"
+        )
+    return Length(float(match[1]), match[2] or "px")
+
+
+def length_with_unit(value: Any) -> Length:
+    parsed = length(value)
+    if parsed.amount and not str(value).strip()[-1].isalpha():
+        raise InputError(f"give a unit, as in {value}mm")
+    return parsed
+
+
+def paper(value: Any) -> tuple[Length, Length]:
+    text = str(value).strip().lower()
+    match = re.fullmatch(_LENGTH + _BY + _LENGTH, _PAPERS.get(text, text))
+    if not match and text[:1].isalpha():
+        raise unknown("paper", value, [*_PAPERS, "WxHmm"])
+    if not match or not match[4] or not float(match[1]) * float(match[3]):
+        raise InputError(
+            f"{quoted(value)} is not a paper size; give A4, or WxH with a unit: 50x70cm"
+        )
+    return length(match[1] + (match[2] or match[4])), length(match[3] + match[4])
+
+
+def flag(value: Any) -> bool:
+    text = str(value).strip().lower()
+    if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise InputError(f"expected true or false, not {quoted(value)}")
+    return text in ("true", "yes", "on", "1")
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str | int | float):
+        raise InputError(f"expected text, not {quoted(value)}")
+    if len(str(value)) > MAX_TEXT:
+        raise LimitError(f"the text is longer than the limit of {MAX_TEXT} characters")
+    return str(value)
+
+
+def name_or_path(value: Any) -> str | Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"expected a name or a path, not {quoted(value)}")
+    return value if isinstance(value, str) else Path(value)
+
+
+def path(value: Any) -> Path:
+    return Path(name_or_path(value))
+
+
+def palette(value: Any) -> str | Path | tuple[str, ...]:
+    return tuple(value) if isinstance(value, list | tuple) else name_or_path(value)

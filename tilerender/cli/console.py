@@ -1,0 +1,108 @@
+"""The terminal: what it can show, messages, progress, and the exit status."""
+
+import os
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ..model import progress
+from ..model.errors import NoTilingError, TilerenderError, TilerenderWarning
+
+_QUIET_SECONDS = 1.0
+
+
+def wants_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (
+        sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    )
+
+
+def text_style(asked: str | None) -> str:
+    """The style to print: the one asked for, or the nearest that standard output can show."""
+    style = asked or "letters"
+    if not asked and sys.stdout.isatty():
+        # Fewer than 24 bits could give two neighbours the same colour.
+        exact = os.environ.get("COLORTERM") in ("truecolor", "24bit") or "WT_SESSION" in os.environ
+        style = "blocks" if exact else "box"
+    if style == "blocks" and not wants_colour():
+        style = "box"
+    if style == "box" and "┼".encode(sys.stdout.encoding or "ascii", "replace") == b"?":
+        style = "ascii"
+    return style
+
+
+def show(text: str) -> None:
+    encoding = sys.stdout.encoding or "ascii"
+    sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
+    sys.stdout.flush()
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Turns warnings and errors into one line each, and errors into an exit status."""
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that clean-up runs.
+    told: set[str] = set()
+
+    def tell_once(message: Warning | str, *_: Any, **__: Any) -> None:
+        if str(message) not in told:
+            told.add(str(message))
+            tell(f"warning: {message}")
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", TilerenderWarning)
+            warnings.showwarning = tell_once
+            yield
+    except TilerenderError as error:
+        tell(f"error: {error}")
+        sys.exit(1 if isinstance(error, NoTilingError) else 2)
+    except BrokenPipeError:  # The reader has seen enough. Python must not flush again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        tell(f"error: {error}")
+        sys.exit(2)
+    except KeyboardInterrupt:
+        tell("interrupted")
+        sys.exit(130)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[None]:
+    """Shows a bar on a terminal once the work has lasted a second. It pulses until told how far."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    state: list[tuple[int, int | None]] = [(0, None)]
+    finished = threading.Event()
+
+    def display() -> None:
+        if finished.wait(_QUIET_SECONDS):
+            return
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(label, total=None)
+            while not finished.wait(0.1):
+                bar.update(task, completed=state[0][0], total=state[0][1])
+
+    thread = threading.Thread(target=display, daemon=True)
+    token = progress.listener.set(lambda done, total: state.__setitem__(0, (done, total)))
+    thread.start()
+    try:
+        yield
+    finally:
+        progress.listener.reset(token)
+        finished.set()
+        thread.join()

@@ -1,0 +1,187 @@
+"""The four commands. Each imports its work late, so that `--help` answers at once."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .. import __version__
+from ..api.options import SPECS
+from ..model.errors import InputError, british, warn
+from . import console
+from .parameters import GroupedCommand, ReportingGroup, declared
+
+_FILE = click.Path(path_type=Path)
+
+
+@click.group(
+    cls=ReportingGroup,
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 100,
+        "token_normalize_func": british,
+    },
+    epilog="""\b
+Examples:
+  tilerender render 64 --hole 19,41 -o board.svg -o board.png -o board.pdf
+  tilerender render 8 --hole 2,5
+  tilerender themes -o themes.png
+
+\b
+Exit status: 0 done; 1 the answer is no; 2 unusable input.
+Completion: eval "$(_TILERENDER_COMPLETE=bash_source tilerender)"  (or zsh_source)""",
+)
+@click.version_option(__version__, prog_name="tilerender")
+def main() -> None:
+    """Tile a board with L-shaped triominoes, and draw it."""
+
+
+@main.command(
+    cls=GroupedCommand,
+    params=declared(SPECS),
+    epilog="""\b
+Examples:
+  tilerender render 8 --hole 2,5 --style box
+  tilerender render 64 --theme ember --paper A2 --title "One cell short" -o poster.pdf
+  tilerender render 8 --steps --labels --theme textbook -o proof.svg -o proof.gif
+  tilerender render 2^62 --window 2^61-20,2^61-30,40x60 -o centre.png
+  tilerender render --input grid.txt -o grid.png""",
+)
+@click.argument("size", required=False)
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=_FILE,
+    multiple=True,
+    metavar="FILE",
+    help="Where to write; may repeat. The suffix picks the format: svg, png, pdf, eps, tex, txt, "
+    "json, gif, webp or apng. Without it, text is printed.",
+)
+@click.option("--format", metavar="NAME", help="The format, where no suffix tells it.")
+def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **options: Any) -> None:
+    """Solve a board and draw it.
+
+    SIZE is a side in cells (8, 2^10) or ROWSxCOLS. A cell is ROW,COL, from 0 at the top left.
+    """
+    from ..api.figure import render as make_figure
+    from ..renderers.registry import find_renderer, formats
+
+    files = [path for path in outputs if str(path) != "-"]
+    printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
+    textual = printed and printed.traits.media_type.startswith(
+        ("text/", "application/json", "image/svg", "application/x-tex")
+    )
+    if printed and not textual and sys.stdout.isatty():
+        raise InputError(f"{printed.name} is not for a terminal; add -o board.{printed.name}")
+    if printed and printed.name == "txt":
+        options["style"] = console.text_style(options["style"])
+    with console.progress_bar("Rendering"):
+        figure = make_figure(size, **options)
+        named = [None if path.suffix[1:].lower() in formats() else format for path in files]
+        # Every output is checked before the first is written.
+        for save in [figure._saver(path, name) for path, name in zip(files, named, strict=True)]:
+            save()
+        if printed and not textual:
+            figure.save(sys.stdout.buffer, format=printed.name)
+            sys.stdout.flush()
+        data = figure.to_bytes(printed.name) if printed and textual else b""
+    if printed and printed.name == "txt":
+        console.show(data.decode())
+    elif data:
+        click.echo(data, nl=False)
+
+
+@main.command(params=declared(["board", "theme", "cell"]))
+@click.argument("file", type=click.Path(allow_dash=True))
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@click.option(
+    "-o", "--output", type=_FILE, metavar="PICTURE", help="Draw the board with its faults."
+)
+def check(file: str, as_json: bool, output: Path | None, board: str | None, **options: Any) -> None:
+    """Check a tiling and list its faults.
+
+    FILE is tilerender's JSON or a printed grid; - is standard input.
+    """
+    import json
+
+    from ..api import tilings, values
+    from ..api.figure import fault_figure
+
+    with console.progress_bar("Checking"):
+        report = tilings.check(file, board=None if board is None else values.integer(board))
+        if output:
+            fault_figure(report, **options).save(output)
+    for note in report.notes:
+        warn(note)
+    console.show((json.dumps(report.as_dict()) if as_json else str(report)) + "\n")
+    sys.exit(0 if report.valid else 1)
+
+
+@main.command()
+@click.argument("manifest", type=_FILE)
+@click.option(
+    "-o", "--output", type=_FILE, required=True, metavar="DIR", help="The gallery's folder."
+)
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Render on the Dask cluster at this address.")
+@click.option("--dry-run", is_flag=True, help="List what would be made, and make nothing.")
+@click.option("--prune", is_flag=True, help="Delete files that the manifest no longer makes.")
+def gallery(manifest: Path, output: Path, scheduler: str | None, **options: Any) -> None:
+    """Render a TOML manifest, with a page to browse."""
+    from ..gallery.batch import build_gallery
+    from ..gallery.workers import dask_executor
+
+    with console.progress_bar("Rendering"), dask_executor(scheduler) as executor:
+        result = build_gallery(manifest, output, executor=executor, **options)
+    if options["dry_run"]:
+        console.show("".join(f"make {path}\n" for path in result.made))
+        console.show("".join(f"delete {path}\n" for path in result.pruned))
+    for name, reason in result.failed.items():
+        console.tell(f"failed: {name}: {reason}")
+    console.show(f"{result}\n")
+    sys.exit(1 if result.failed else 0)
+
+
+@main.command()
+@click.argument("name", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Draw a sheet of all the themes.")
+def themes(name: str | None, as_json: bool, output: Path | None) -> None:
+    """List the themes, or print NAME as a file to edit."""
+    import json
+    from dataclasses import asdict
+
+    from ..styling.colours import swatch
+    from ..styling.theme import load_theme, starting_file, theme_names
+
+    chosen = list(map(load_theme, [name] if name else theme_names()))
+    if output and name:
+        from ..api.files import atomic_write
+
+        if output.suffix.lower() != ".toml":
+            raise InputError(
+                f"a theme is saved as .toml; to draw it, use: render 16 --theme {name}"
+            )
+        with atomic_write(output) as stream:
+            stream.write(starting_file(chosen[0]).encode())
+    elif output:
+        from ..api.theme_sheet import save_theme_sheet
+
+        save_theme_sheet(output)
+    elif as_json:
+        console.show(json.dumps(list(map(asdict, chosen)), indent=1) + "\n")
+    elif name:
+        console.show(starting_file(chosen[0]))
+    else:
+        widest = max(len(theme.palette) for theme in chosen)
+        for theme in chosen:
+            colours = (
+                "".join(map(swatch, theme.palette))
+                + "\x1b[0m"
+                + "  " * (widest - len(theme.palette) + 1)
+            )
+            console.show(f"{theme.name:<12}{colours * console.wants_colour()}{theme.description}\n")

@@ -1,0 +1,60 @@
+"""Makes click parameters of the declared options, and groups them in the help."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from ..api.options import OUTPUT, SPECS, Options
+from ..model.errors import InputError
+from .console import reporting
+
+
+class ReportingGroup(click.Group):
+    def invoke(self, ctx: click.Context) -> None:
+        with reporting():
+            try:
+                super().invoke(ctx)
+            except click.UsageError as error:  # One line, like every other mistake.
+                raise InputError(f"{error.format_message()} See --help.") from None
+
+
+class GroupedCommand(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {OUTPUT: []}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                spec = SPECS.get(parameter.name or "")
+                groups.setdefault(spec.group if spec else OUTPUT, []).append(record)
+        for group, records in groups.items():
+            with formatter.section(group):
+                formatter.write_dl(records)
+
+
+def declared(names: Iterable[str]) -> list[click.Parameter]:
+    """The values stay as typed: the options' own parsers judge them, as for every other caller."""
+    return list(map(_parameter, names))
+
+
+def _parameter(name: str) -> click.Option:
+    spec, flag = SPECS[name], "--" + name.replace("_", "-")
+    if not spec.metavar:
+        switch = f"{flag}/--no-{flag[2:]}" if getattr(Options, name) else flag
+        return click.Option([switch], is_flag=True, default=None, help=spec.help)
+
+    def complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        from ..styling.theme import theme_names
+
+        known = theme_names() if "theme" in name else spec.choices
+        files = [CompletionItem(typed, type="file")] if "FILE" in spec.metavar else []
+        return [CompletionItem(word) for word in known if word.startswith(typed)] or files
+
+    return click.Option(
+        [flag],
+        metavar=spec.metavar,
+        help=spec.help,
+        multiple=name == "highlight",
+        shell_complete=complete,
+    )

@@ -1,0 +1,1 @@
+"""Colour indices for tiles, such that edge neighbours never share one."""

@@ -1,0 +1,126 @@
+"""Colours the adjacency graph of any tiling. It is planar, so four colours always suffice."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, permutations
+
+import numpy as np
+
+from ..model.errors import LimitError
+from ..model.tiles import Array
+from .exact import ExactSearch, Graph
+
+_UNCOLOURED = 4
+_CHAIN_LIMITS = (32, 512, 8192)  # Short Kempe chains first: they keep the work near linear.
+_REPAIR_RADII = (2, 3, 4, 6, 9)
+
+
+def graph_of(neighbours: Array) -> Graph:
+    """Adjacency lists from a table of neighbours that holds repeats and -1s."""
+    table = np.sort(neighbours, axis=1)
+    keep = table >= 0
+    keep[:, 1:] &= table[:, 1:] != table[:, :-1]
+    flat = tuple(table[keep].tolist())
+    return [flat[start:end] for start, end in pairwise([0, *keep.sum(axis=1).cumsum().tolist()])]
+
+
+def two_colour(graph: Graph) -> list[int] | None:
+    colours = ExactSearch(graph, dict.fromkeys(range(len(graph)), 0b11)).run()
+    return None if colours is None else list(colours.values())
+
+
+def three_colour(graph: Graph) -> list[int] | str:
+    """A colouring with three colours, or else the verdict "impossible" or "not found"."""
+    search = ExactSearch(graph, dict.fromkeys(range(len(graph)), 0b111))
+    if (colours := search.run()) is not None:
+        return list(colours.values())
+    if search.exhausted:
+        return "impossible"
+    # The search may have stuck on a small obstacle, which it can settle when that stands alone.
+    for radius in _REPAIR_RADII[:3]:
+        local = ExactSearch(graph, dict.fromkeys(_ball(graph, search.conflict, radius), 0b111))
+        if local.run() is None and local.exhausted:
+            return "impossible"
+    return "not found"
+
+
+def four_colour(graph: Graph) -> list[int]:
+    """Greedy in smallest-last order, with Kempe chains and then an exact repair where stuck."""
+    colours = [_UNCOLOURED] * len(graph)
+    lowest_free = [(~used & (used + 1)).bit_length() - 1 for used in range(16)] * 2
+    for vertex in _smallest_last(graph):
+        used = 0
+        for other in graph[vertex]:
+            used |= 1 << colours[other]
+        colours[vertex] = lowest_free[used]
+        if colours[vertex] == _UNCOLOURED and not _swap_chain(graph, colours, vertex):
+            _repair(graph, colours, vertex)
+    return colours
+
+
+def _smallest_last(graph: Graph) -> list[int]:
+    """The reverse of an order that always removes a vertex of the lowest degree, or of 3."""
+    degrees = [len(others) for others in graph]
+    # A planar graph always has a vertex of degree 5 or less. Stale entries are skipped.
+    easy = [vertex for vertex, degree in enumerate(degrees) if degree <= 3]
+    fours, fives = ([v for v, degree in enumerate(degrees) if degree == d] for d in (4, 5))
+    waiting = {3: easy, 4: fours, 5: fives}
+    removed = []
+    while stack := easy or fours or fives:
+        vertex = stack.pop()
+        if degrees[vertex] >= 0:
+            degrees[vertex] = -1
+            removed.append(vertex)
+            for other in graph[vertex]:
+                degrees[other] = degree = degrees[other] - 1
+                if 3 <= degree <= 5:
+                    waiting[degree].append(other)
+    return removed[::-1]
+
+
+def _swap_chain(graph: Graph, colours: list[int], vertex: int) -> bool:
+    """Frees a colour for `vertex` by swapping two colours along connected chains."""
+    for limit in _CHAIN_LIMITS:
+        for freed, other in permutations(range(4), 2):
+            chain = [near for near in graph[vertex] if colours[near] == freed]
+            blockers = {near for near in graph[vertex] if colours[near] == other}
+            seen = set(chain)
+            for member in chain:
+                if member in blockers or len(chain) > limit:
+                    break
+                fresh = [n for n in graph[member] if colours[n] in (freed, other) and n not in seen]
+                seen.update(fresh)
+                chain += fresh
+            else:
+                for member in chain:
+                    colours[member] = freed + other - colours[member]
+                colours[vertex] = freed
+                return True
+    return False
+
+
+def _repair(graph: Graph, colours: list[int], vertex: int) -> None:
+    """Recolours ever larger surroundings of `vertex`, leaving the rest as it is."""
+    for radius in _REPAIR_RADII:
+        region = {
+            near: 0b1111
+            for near in _ball(graph, vertex, radius)
+            if near == vertex or colours[near] != _UNCOLOURED
+        }
+        for member in region:
+            region[member] &= ~_bits(colours[n] for n in graph[member] if n not in region)
+        if (found := ExactSearch(graph, region).run()) is not None:
+            for member, colour in found.items():
+                colours[member] = colour
+            return
+    raise LimitError("the bounded search found no colouring with four colours; please report this")
+
+
+def _bits(colours: Iterable[int]) -> int:
+    return sum({1 << colour for colour in colours})
+
+
+def _ball(graph: Graph, centre: int, radius: int) -> Sequence[int]:
+    found = {centre: None}
+    for _ in range(radius):
+        found |= dict.fromkeys(other for member in found for other in graph[member])
+    return list(found)

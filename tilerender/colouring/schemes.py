@@ -1,0 +1,236 @@
+"""The colouring schemes. Each gives edge neighbours different indices.
+
+On Golomb's tiling every scheme is a local rule, so a window agrees with the whole board.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..model.errors import InputError
+from ..model.tiles import Array, Tiles
+from ..model.tiling import Tiling
+from ..model.triomino import Cell, Window
+from . import graph, spread
+
+_Rule = Callable[[Tiles], Array]
+
+_GLOW_STEPS = 64
+_GLOW_MIN_RADIUS = 36  # A steeper gradient would cancel the contrast between the shades.
+_BALANCED_TILES = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """Indices of the form `hue * shades + shade`, worked out for any window."""
+
+    tiling: Tiling
+    within: Callable[[Window], tuple[Tiles, Array]]
+    hues: int
+    shades: int = 1
+    gradient: bool = False  # The hues sample the palette as a gradient, however many they are.
+    legend: tuple[tuple[int, int, str], ...] = ()  # (index, notch, meaning)
+    repeats: bool = True  # Whether equal blocks of Golomb's tiling mostly get equal colours.
+
+    def in_order(self) -> Array:
+        """One index for each tile of the tiling, in placement order."""
+        self.tiling._all()  # Refuses a board that is too large.
+        tiles, indices = self.within(self.tiling._whole)
+        ordered: Array = indices[np.argsort(self.tiling._positions(tiles))]
+        return ordered
+
+
+def minimal(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+    """As few colours as can be found: three on Golomb's tiling, at most four on any."""
+    rule, count = _classes(tiling, available)
+    names = _level_names(3) if tiling.depth else [f"Colour {n + 1}" for n in range(count)]
+    return Colouring(tiling, _local(tiling, rule), count, legend=_legend(names[:count]))
+
+
+def level(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+    """Two colours for level 1, then one for each level; the last serves all that remain."""
+    if tiling.depth is None:
+        raise InputError(
+            "the colouring 'level' needs the recursion, which only Golomb's tiling of a side 2^n "
+            "has; choose another, such as 'spread'"
+        )
+    classes, needed = _classes(tiling, available)
+    count = min(available, tiling.depth + 1) if tiling.depth > 1 else needed
+
+    def rule(tiles: Tiles) -> Array:
+        return np.where(
+            tiles.level == 1, classes(tiles), np.minimum(tiles.level, min(count, 99) - 1)
+        )
+
+    names = _level_names(count, open_ended=count <= tiling.depth)[:count]
+    return Colouring(tiling, _local(tiling, rule), count, legend=_legend(names))
+
+
+def spread_evenly(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+    """All of the palette, evenly and at random."""
+    classes, _ = _classes(tiling, available)
+
+    def scatter(window: Window) -> tuple[Tiles, Array, Array]:
+        tiles = tiling._tiles(window)
+        neighbours = tiles.neighbours(window)
+        return tiles, neighbours, spread.scatter(tiles, neighbours, classes(tiles), available, seed)
+
+    def within(window: Window) -> tuple[Tiles, Array]:
+        tiles, _, colours = scatter(window.grown(spread.REACH).clipped(tiling._whole))
+        inside = tiles.touching(window)
+        return tiles[inside], colours[inside]
+
+    legend = _legend([f"Colour {n + 1}" for n in range(min(available, 12))])
+    if tiling.tile_count > _BALANCED_TILES:
+        return Colouring(tiling, within, available, legend=legend, repeats=False)
+    tiles, neighbours, colours = scatter(tiling._whole)
+    rule = _lookup(tiling, tiles, spread.balance(colours, neighbours, available))
+    return Colouring(tiling, _local(tiling, rule), available, legend=legend)
+
+
+def orientation(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+    """A hue for each notch, in shades that tell apart neighbours which face the same way."""
+    _require(4, available, "the colouring 'orientation'")
+    shade, shades = (_diagonal_shade, 2) if tiling.depth is not None else _graph_shade(tiling)
+    sides = ("top left", "top right", "bottom left", "bottom right")
+    legend = tuple((notch * shades, notch, f"Open {side}") for notch, side in enumerate(sides))
+    within = _local(tiling, lambda tiles: tiles.notch * shades + shade(tiles))
+    return Colouring(tiling, within, 4, shades, legend=legend)
+
+
+def shell(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+    """A hue for each nested L round the hole; without the recursion, for each square ring."""
+    row, col = _focus(tiling)
+    recursive = tiling.depth is not None
+    count = max(1, tiling.depth or 0 if recursive else max(_farthest(tiling)).bit_length())
+    powers = 1 << np.arange(1, count, dtype=np.int64)
+
+    def hue(tiles: Tiles) -> Array:
+        rows, cols = tiles.cell(3)
+        if recursive:  # The highest bit that differs names the smallest block that holds both.
+            return np.searchsorted(powers, (rows ^ row) | (cols ^ col), side="right")
+        return np.searchsorted(powers, np.maximum(abs(rows - row), abs(cols - col)), side="right")
+
+    return _gradient(tiling, hue, count)
+
+
+def glow(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+    """A gradient out from the hole."""
+    row, col = _focus(tiling)
+    radius = max(math.hypot(*_farthest(tiling)) + 1, _GLOW_MIN_RADIUS)
+
+    def hue(tiles: Tiles) -> Array:
+        distance = np.hypot((tiles.row - row) + 0.5, (tiles.col - col) + 0.5)
+        return np.minimum(distance * (_GLOW_STEPS / radius), _GLOW_STEPS - 1).astype(np.int16)
+
+    return replace(_gradient(tiling, hue, _GLOW_STEPS), repeats=False)
+
+
+SCHEMES: dict[str, Callable[[Tiling, int, int], Colouring]] = {
+    "minimal": minimal,
+    "spread": spread_evenly,
+    "level": level,
+    "orientation": orientation,
+    "shell": shell,
+    "glow": glow,
+}
+
+
+def _classes(tiling: Tiling, available: int) -> tuple[_Rule, int]:
+    """A proper colouring with the fewest colours found, and their number."""
+    if tiling.depth is not None:
+        needed = 3 if tiling.depth > 1 else 1
+        _require(needed, available, "this tiling")
+        return _golomb_classes, needed
+    tiles = tiling._all()
+    adjacency = graph.graph_of(tiles.neighbours(tiling._whole))
+    colours = graph.three_colour(adjacency)
+    if isinstance(colours, str):
+        if available < 4:
+            verdict = {
+                "impossible": "colouring this tiling with three colours is impossible",
+                "not found": "a colouring with three colours was not found in a bounded search",
+            }[colours]
+            raise InputError(f"{verdict}, and the palette has {available}; give it four colours")
+        colours = graph.four_colour(adjacency)
+    elif max(colours, default=0) >= available == 2:
+        colours = graph.two_colour(adjacency) or colours
+    needed = max(colours, default=0) + 1
+    _require(needed, available, "this tiling")
+    return _lookup(tiling, tiles, np.array(colours, np.uint8)), needed
+
+
+def _golomb_classes(tiles: Tiles) -> Array:
+    """Level 1 alternates like a chessboard. Higher tiles never touch, so they share the third."""
+    classes: Array = (tiles.row ^ tiles.col).astype(np.uint8) >> 1 & 1
+    classes[tiles.level > 1] = 2
+    return classes
+
+
+def _diagonal_shade(tiles: Tiles) -> Array:
+    """Tiles that face the same way touch only in diagonal chains, where level 1 alternates.
+
+    The exception is the tile beside the hole, if it lies across its box's usual diagonal.
+    """
+    across = (tiles.notch ^ tiles.notch >> 1) & 1
+    shade: Array = (across != _golomb_classes(tiles)).astype(np.uint8)
+    return shade
+
+
+def _graph_shade(tiling: Tiling) -> tuple[_Rule, int]:
+    tiles = tiling._all()
+    neighbours = tiles.neighbours(tiling._whole)
+    alike = np.where(tiles.notch[neighbours] == tiles.notch[:, None], neighbours, -1)
+    adjacency = graph.graph_of(alike)
+    shades = graph.two_colour(adjacency) or graph.four_colour(adjacency)
+    return _lookup(tiling, tiles, np.array(shades, np.uint8)), max(shades, default=0) + 1
+
+
+def _gradient(tiling: Tiling, hue: _Rule, hues: int) -> Colouring:
+    shade, shades = _classes(tiling, 4)
+    within = _local(tiling, lambda tiles: hue(tiles) * shades + shade(tiles))
+    centre = "hole" if tiling.holes else "centre"
+    legend = ((0, 1, f"Near the {centre}"), ((hues - 1) * shades, 1, "Far from it"))
+    return Colouring(tiling, within, hues, shades, gradient=True, legend=legend)
+
+
+def _local(tiling: Tiling, rule: _Rule) -> Callable[[Window], tuple[Tiles, Array]]:
+    def within(window: Window) -> tuple[Tiles, Array]:
+        tiles = tiling._tiles(window)
+        return tiles, rule(tiles)
+
+    return within
+
+
+def _lookup(tiling: Tiling, tiles: Tiles, values: Array) -> _Rule:
+    grid = tiles.spread(values, tiling._whole, 0)
+    return lambda some: grid[some.cell(3)]
+
+
+def _focus(tiling: Tiling) -> Cell:
+    return tiling.holes[0] if tiling.holes else (tiling.rows // 2, tiling.cols // 2)
+
+
+def _farthest(tiling: Tiling) -> Cell:
+    row, col = _focus(tiling)
+    return max(row, tiling.rows - 1 - row), max(col, tiling.cols - 1 - col)
+
+
+def _level_names(count: int, open_ended: bool = True) -> list[str]:
+    names = ["Level 1, even", "Level 1, odd", *(f"Level {k}" for k in range(2, count))]
+    names[-1] += " and up" * (open_ended and count > 2)
+    return names
+
+
+def _legend(names: list[str]) -> tuple[tuple[int, int, str], ...]:
+    return tuple((index, 1, name) for index, name in enumerate(names))
+
+
+def _require(needed: int, available: int, who: str) -> None:
+    if available < needed:
+        raise InputError(
+            f"{who} needs {needed} different colours, but the palette has {available} "
+            f"(repeats count once); add {needed - available} more"
+        )

@@ -1,0 +1,1 @@
+"""Batch rendering from a manifest, with a page to browse."""

@@ -1,0 +1,1 @@
+"""The abstract tiling and the errors: cells only, no colours and no pixels."""

@@ -1,0 +1,52 @@
+"""The one family of exceptions, and helpers that word their messages."""
+
+import warnings
+from collections.abc import Collection
+
+
+class TilerenderError(Exception):
+    """The base of every error that tilerender raises on purpose."""
+
+
+class InputError(TilerenderError, ValueError):
+    """An option, file or value cannot be used."""
+
+
+class LimitError(InputError):
+    """The request is past a stated limit. The message says what would work."""
+
+
+class NoTilingError(TilerenderError):
+    """The board cannot be tiled, or the tiling that was read has faults."""
+
+
+class OutputError(TilerenderError, OSError):
+    """A file cannot be written, or a library that its format needs is missing."""
+
+
+class TilerenderWarning(UserWarning):
+    """The work was done, but the result may disappoint."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, TilerenderWarning, stacklevel=2)
+
+
+def quoted(value: object) -> str:
+    """A user's value, made short and printable enough for a one-line message."""
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def unknown(what: str, name: object, known: Collection[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one as a hint."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(str(name).lower()[:80], list(known), n=1)
+    hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(known)}"
+    return InputError(f"unknown {what} {quoted(name)}; {hint}")
+
+
+def british(name: str) -> str:
+    """The spelling in which names are declared, so that American ones work too."""
+    return name.replace("color", "colour").replace("center", "centre").replace("gray", "grey")

@@ -1,0 +1,1 @@
+"""Readers for tilings made elsewhere, and the checker."""

@@ -1,0 +1,99 @@
+"""The ways in which a line of text can be a row of cells.
+
+Any character may be a label, brackets and commas too, so no line tells its own dialect.
+Each dialect reads the whole text, and the one whose rows look most like tiles wins.
+"""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ..model.errors import LimitError
+
+_MAX_NESTING = 16
+_BARS = "|│┃║"
+_RULE = re.compile(r"(?=.*(?:[-=_─━═]{2}|[+|] ?:?-:? ?[+|]))[-=_+|:\s\u2500-\u257f]+|[\s,;\"]*")
+_TITLE_BEFORE_ROW = re.compile(r"[^:=：]{0,80}?[^\W\d]{2}[^:=：]{0,40}[:=：]|\s*\d+:(?=\s)")
+_GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
+
+
+class Row(NamedTuple):
+    """A line that may be a row. With no cells it is a gap: a blank line or a table's rule."""
+
+    line: int
+    cells: list[str]
+    text: str = ""  # Kept where cells stand in columns, so that a blank cell can be found.
+    packed: bool = False
+
+
+def spaced(text: str) -> Iterator[Row]:
+    """Cells between white space."""
+    for number, line in _lines(text):
+        line = _untitled(line)
+        yield Row(number, line.split(), line.expandtabs())
+
+
+def delimited(text: str) -> Iterator[Row]:
+    """Cells between commas, semicolons, tabs or bars. An empty field is a blank cell."""
+    delimiter = max(",;\t" + _BARS, key=text.count)
+    if delimiter not in text:
+        return
+    for number, line in _lines(text):
+        line = _untitled(line).strip(" ")
+        if delimiter in _BARS:
+            line = line.strip().removeprefix(delimiter).removesuffix(delimiter)
+        fields = line.split(delimiter)
+        if '"' in line and all(len(field) < 1000 for field in fields):
+            fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        cells = [cell for field in fields for cell in field.split() or [""]]
+        yield Row(number, cells if any(cells) else [])
+
+
+def bracketed(text: str) -> Iterator[Row]:
+    """Each innermost pair of brackets is a row, wherever the lines break."""
+    if re.search(rf"(?:[\[({{]\s*){{{_MAX_NESTING}}}", text):
+        raise LimitError(f"the brackets are nested more than {_MAX_NESTING} deep")
+    text = _SCALAR.sub(r"\1", text)
+    number, end = 1, 0
+    for group in _GROUP.finditer(text):
+        between = text[end : group.start()]
+        number, end = number + between.count("\n"), group.end()
+        if between.strip(",; \t\n"):
+            yield Row(number, [between])
+        elif between.count("\n") > 1:
+            yield Row(number, [])
+        # In MATLAB's form, one pair holds all the rows.
+        for part in (
+            re.split(r";(?!['\"])", group[1])
+            if re.search(r"\w[ ,]+\S+\s*;", group[1])
+            else [group[1]]
+        ):
+            cells = re.findall(r"'([^']*)'|\"([^\"]*)\"|([^\s,;]+)", part)
+            if cells:
+                yield Row(number, ["".join(cell).strip() for cell in cells])
+            number += part.count("\n")
+
+
+def packed(text: str) -> Iterator[Row]:
+    """One character to a cell."""
+    for number, line in _lines(text):
+        cells = line.strip()
+        if cells.count(" ") <= 1:
+            yield Row(number, [cell.strip() for cell in cells], line.expandtabs(), packed=True)
+        else:
+            yield Row(number, [line])
+
+
+DIALECTS: tuple[Callable[[str], Iterator[Row]], ...] = (spaced, delimited, bracketed, packed)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        yield number, "" if _RULE.fullmatch(line) else line
+
+
+def _untitled(line: str) -> str:
+    title = _TITLE_BEFORE_ROW.match(line)
+    return line[title.end() :] if title and line[title.end() :].strip() else line

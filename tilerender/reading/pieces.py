@@ -1,0 +1,168 @@
+"""Turns a grid of labels into tiles, a hole and faults."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.tiles import Array, Tiles
+from ..model.tiling import ListedTiling
+from ..model.triomino import Cell
+from .report import Fault, Report, require_readable_size
+from .splitting import Splitter
+
+# No mark is safe, so these only break a tie between several lone cells.
+_HOLE_MARKS = ("", "X", "x", "-1", ".", "*", "#", "0", "None")
+_BLANK_MARKS = ("", ".", "_", "-", "0", "None", "?")
+_MOST_CELLS_HIDING_A_HOLE = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Cells that are joined to their right or lower neighbour belong to one region."""
+
+    names: Sequence[str]
+    labels: Array  # Indices into `names`.
+    joined_right: Array
+    joined_down: Array
+    walled: bool = False  # Walls drew the regions, so each must be exactly one tile.
+
+    @classmethod
+    def of_labels(
+        cls, rows: Sequence[Sequence[str]], walls: tuple[Array, Array] | None = None
+    ) -> "Grid":
+        require_readable_size(len(rows), len(rows[0]))
+        codes: dict[str, int] = {}
+        labels = np.array(
+            [[codes.setdefault(n, len(codes)) for n in row] for row in rows], np.int32
+        )
+        joins = walls or (labels[:, :-1] == labels[:, 1:], labels[:-1] == labels[1:])
+        return cls(list(codes), labels, *joins, walled=bool(walls))
+
+
+def assemble(grid: Grid) -> Report:
+    rows, cols = grid.labels.shape
+    plain, rest = _plain_tiles(grid)
+    regions = list(_regions(grid, rest))
+    hole = _lone_hole(grid, regions)
+    hole_wanted = hole is None and rows * cols % 3 == 1
+
+    splitter = Splitter(cols + 1)
+    split: list[tuple[int, ...]] = []
+    faults, notes = [], []
+    for region in regions:
+        cells = tuple(divmod(spot, cols + 1) for spot in sorted(region))
+        if cells == (hole,):
+            continue
+        name = grid.names[grid.labels[cells[0]]]
+        ways: list[tuple[list[tuple[int, int]], Cell | None]] = []
+        splitter.gave_up = False
+        if grid.walled or (name in _BLANK_MARKS and len(cells) > max(6, rows * cols / 2)):
+            pass
+        elif len(cells) % 3 == 0:
+            ways = [(way, None) for way in splitter.ways(region)]
+        elif hole_wanted and len(cells) % 3 == 1 and len(cells) <= _MOST_CELLS_HIDING_A_HOLE:
+            for spot in region:
+                others = [other for other in region if other != spot]
+                ways += [(way, divmod(spot, cols + 1)) for way in splitter.ways(others)]
+        if len(ways) != 1 or splitter.gave_up:
+            faults.append(
+                Fault(cells, _what_is_wrong(name, len(cells), len(ways), splitter.gave_up))
+            )
+            continue
+        way, hidden_hole = ways[0]
+        split += [(*divmod(box, cols + 1), notch) for box, notch in way]
+        if hidden_hole:
+            hole, hole_wanted = hidden_hole, False
+            notes.append(f"cell {hole[0]},{hole[1]} is taken as the hole; it shares a tile's label")
+
+    tiles = Tiles.from_rows(np.concatenate([plain, np.array(split, int).reshape(-1, 3)]))
+    tiling = ListedTiling(rows, cols, (hole,) if hole else (), _in_order(grid, tiles))
+    shared = 0
+    if split:
+        labels = grid.labels[tiling._listed.cell(3)]
+        shared = int(np.equal(*labels[tiling.adjacency()].T).sum())
+    return Report(tiling, tuple(faults), shared, tuple(notes))
+
+
+def _plain_tiles(grid: Grid) -> tuple[Array, Array]:
+    """The regions that are exactly one L, as (row, col, notch), and a mask of the other cells."""
+    right, down = grid.joined_right, grid.joined_down
+    across, along = np.pad(right, ((0, 0), (1, 1))), np.pad(down, ((1, 1), (0, 0)))
+    joins = across[:, 1:].astype(np.int8) + across[:, :-1] + along[1:] + along[:-1]
+    rest = np.ones(joins.shape, bool)
+    tables = []
+    for notch in range(4):
+        south, east = divmod(3 - notch, 2)
+        elbow, beside, above = (_corner(joins, 3 - notch ^ flip) for flip in (0, 1, 2))
+        bent = right[south : len(right) - 1 + south] & down[:, east : down.shape[1] - 1 + east]
+        found = bent & (elbow == 2) & (beside == 1) & (above == 1)
+        for flip in (0, 1, 2):
+            _corner(rest, 3 - notch ^ flip)[found] = False
+        tables.append(np.column_stack([*np.nonzero(found), np.full(found.sum(), notch)]))
+    return np.concatenate(tables), rest
+
+
+def _corner(grid: Array, corner: int) -> Array:
+    """A view of that corner of every 2 x 2 box."""
+    south, east = divmod(corner, 2)
+    return grid[south : len(grid) - 1 + south, east : grid.shape[1] - 1 + east]
+
+
+def _regions(grid: Grid, among: Array) -> Iterator[list[int]]:
+    """Connected regions, as cells numbered for the Splitter."""
+    width = among.shape[1] + 1
+    right = np.pad(grid.joined_right, ((0, 1), (0, 2))).tobytes()
+    down = np.pad(grid.joined_down, ((0, 2), (0, 1))).tobytes()
+    padded = np.pad(among, ((0, 0), (0, 1)))
+    unseen = bytearray(padded.tobytes())
+    for start in np.flatnonzero(padded).tolist():
+        if not unseen[start]:
+            continue
+        region, unseen[start] = [start], 0
+        for spot in region:
+            for other, joined in (
+                (spot + 1, right[spot]),
+                (spot - 1, right[spot - 1]),
+                (spot + width, down[spot]),
+                (spot - width, down[spot - width]),
+            ):
+                if joined and unseen[other]:
+                    unseen[other] = 0
+                    region.append(other)
+        yield region
+
+
+def _lone_hole(grid: Grid, regions: list[list[int]]) -> Cell | None:
+    """The lone cell; or of several, the likeliest. The others are faults."""
+    if grid.labels.size % 3 == 0:
+        return None
+    uses = np.bincount(grid.labels.ravel())
+    lone = [divmod(region[0], grid.labels.shape[1] + 1) for region in regions if len(region) == 1]
+
+    def unlikeliness(cell: Cell) -> tuple[bool, bool]:
+        label = grid.labels[cell]
+        return uses[label] > 1, grid.names[label] not in _HOLE_MARKS
+
+    return min(lone, key=unlikeliness, default=None)
+
+
+def _what_is_wrong(name: str, size: int, ways: int, gave_up: bool) -> str:
+    label = f" labelled {name!r}" if name else ""
+    if name in _BLANK_MARKS and name and size > 6:
+        return f"{size:,} cells{label} are uncovered"
+    if ways > 1:
+        return f"{size:,} cells{label} can be split into tiles in several ways"
+    if gave_up:
+        return f"a bounded search could not settle how {size:,} cells{label} split into tiles"
+    if size == 3:
+        return f"a straight piece{label}"
+    return f"a piece of {size:,} cell{'s' * (size > 1)}{label}"
+
+
+def _in_order(grid: Grid, tiles: Tiles) -> Tiles:
+    """By number where the labels are numbers, and otherwise in reading order."""
+    numbers = np.array([int(n) if n.isdecimal() and len(n) < 18 else 0 for n in grid.names])
+    return tiles[
+        np.lexsort((tiles.notch, tiles.col, tiles.row, numbers[grid.labels[tiles.cell(3)]]))
+    ]

@@ -1,0 +1,67 @@
+"""What reading a tiling found."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..model.errors import LimitError
+from ..model.tiling import MAX_LISTED_CELLS, Tiling
+from ..model.triomino import Cell
+
+
+@dataclass(frozen=True)
+class Fault:
+    cells: tuple[Cell, ...]
+    message: str
+
+    def __str__(self) -> str:
+        shown = " ".join(f"{row},{col}" for row, col in self.cells[:12])
+        more = f" and {len(self.cells) - 12:,} more" if len(self.cells) > 12 else ""
+        return f"{self.message}: {shown}{more}"
+
+
+@dataclass(frozen=True)
+class Report:
+    """`tiling` holds the sound tiles; where there are faults it leaves cells uncovered."""
+
+    tiling: Tiling
+    faults: tuple[Fault, ...] = ()
+    shared_labels: int = 0  # Pairs of edge neighbours that bear the same label.
+    notes: tuple[str, ...] = ()  # What the reader had to decide for itself.
+    _ordered: bool = field(default=False, repr=False)  # The source lists the tiles in an order.
+
+    @property
+    def valid(self) -> bool:
+        return not self.faults
+
+    def __str__(self) -> str:
+        tiling, count = self.tiling, len(self.faults)
+        verdict = f"{count} fault{'s' * (count > 1)}" if count else "valid"
+        holes = " ".join(f"{row},{col}" for row, col in tiling.holes) or "none"
+        lines = [
+            f"{verdict}: {tiling.rows} x {tiling.cols}, {tiling.tile_count:,} tiles, hole {holes}"
+        ]
+        if self.shared_labels:
+            lines.append(f"  pairs of touching tiles that share a label: {self.shared_labels:,}")
+        return "\n".join([*lines, *(f"  {fault}" for fault in self.faults)])
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `tilerender check --json` prints."""
+        return {
+            "valid": self.valid,
+            "rows": self.tiling.rows,
+            "cols": self.tiling.cols,
+            "holes": [list(hole) for hole in self.tiling.holes],
+            "tiles": self.tiling.tile_count,
+            "shared_labels": self.shared_labels,
+            "faults": [
+                {"cells": [list(cell) for cell in fault.cells], "message": fault.message}
+                for fault in self.faults
+            ],
+        }
+
+
+def require_readable_size(rows: int, cols: int) -> None:
+    if rows * cols > MAX_LISTED_CELLS:
+        raise LimitError(
+            f"a board of {rows} x {cols} is past the limit of {MAX_LISTED_CELLS:,} cells for reading"
+        )

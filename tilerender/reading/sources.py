@@ -1,0 +1,81 @@
+"""Hands each kind of source to its reader."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..model.errors import InputError, LimitError, quoted
+from ..model.textfile import decode, read_text
+from ..model.tiling import Tiling
+from ..model.triomino import Triomino
+from .grids import boards_in
+from .pieces import Grid, assemble
+from .report import Report
+from .tile_lists import from_json, from_triples
+
+MAX_MEGABYTES = 128
+
+
+def report_on(source: Any, board: int | None) -> Report:
+    """`board` counts from 1, and is needed where the source holds several."""
+    if isinstance(source, str | os.PathLike) and "\n" not in str(source) and source != "-":
+        name, text = str(source), read_text(Path(source), "input file", MAX_MEGABYTES)
+    elif isinstance(source, str | bytes) or hasattr(source, "read"):
+        name, text = "the input", _text_of(sys.stdin.buffer if source == "-" else source)
+    else:
+        return _chosen([_from_python(source)], board)
+    try:
+        is_json = re.match(r'\s*\{\s*"[^"\n]*"\s*:', text)
+        return _chosen([from_json(text)] if is_json else boards_in(text), board)
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+def _text_of(source: Any) -> str:
+    limit = MAX_MEGABYTES * 10**6
+    data = source.read(limit + 1) if hasattr(source, "read") else source
+    if len(data) > limit:
+        raise LimitError(f"the input is larger than the limit of {MAX_MEGABYTES} MB")
+    return decode(data.encode(errors="replace") if isinstance(data, str) else data, "the input")
+
+
+def _chosen(reports: list[Report], board: int | None) -> Report:
+    count = len(reports)
+    if board is None and count > 1:
+        raise InputError(f"there are {count} boards; choose one with --board K, from 1 to {count}")
+    if board is not None and not 1 <= board <= count:
+        raise InputError(f"there is no board {board}; the input holds {count}")
+    return reports[(board or 1) - 1]
+
+
+def _from_python(source: Any) -> Report:
+    if isinstance(source, Tiling):
+        return Report(source, _ordered=True)
+    if isinstance(source, np.ndarray):
+        source = source.tolist()
+    rows = [_row(row) for row in source] if isinstance(source, Iterable) else []
+    if not rows or not all(rows):
+        raise InputError(f"expected rows of labels or a list of tiles, not {quoted(source)}")
+    if isinstance(rows[0][0], list | tuple | np.ndarray):
+        return from_triples(rows)
+    for number, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {number} has {len(row)} cells, but row 0 has {len(rows[0])}")
+    return assemble(Grid.of_labels([[_label(cell) for cell in row] for row in rows]))
+
+
+def _row(row: Any) -> list[Any]:
+    if isinstance(row, Triomino):
+        return list(row.cells)
+    return list(row) if isinstance(row, Iterable) else []
+
+
+def _label(cell: Any) -> str:
+    if isinstance(cell, list | tuple | dict):
+        raise InputError("a label is a number or a string, not a further level of nesting")
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()

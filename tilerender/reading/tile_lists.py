@@ -1,0 +1,149 @@
+"""Reads and checks tilings that come as a list of tiles: our JSON, and triples of cells."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..model.errors import InputError, LimitError, quoted
+from ..model.tiles import Array, Tiles
+from ..model.tiling import ListedTiling
+from ..model.triomino import CORNERS, Cell
+from ..model.vocabulary import JSON_FORMAT, JSON_VERSION
+from .report import Fault, Report, require_readable_size
+
+_BOX = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
+_CELLS_BY_NOTCH = np.array([np.delete(_BOX, notch, axis=0) for notch in range(4)])
+
+
+def from_json(text: str) -> Report:
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: not valid JSON ({error.msg})") from None
+    except (RecursionError, ValueError):
+        raise LimitError("the JSON is nested too deeply, or holds too long a number") from None
+    if document.get("format") != JSON_FORMAT:
+        raise InputError(f'this JSON is not a tiling: it lacks "format": "{JSON_FORMAT}"')
+    if (version := _field(document, "version")) != JSON_VERSION:
+        raise InputError(f"version {quoted(version)} is not known here; upgrade tilerender")
+    if "window" in document:
+        raise InputError("this JSON holds only a window of a tiling; write it without --window")
+    rows, cols = (_whole(_field(document, key), f'"{key}"') for key in ("rows", "cols"))
+    if min(rows, cols) < 1:
+        raise InputError('"rows" and "cols" must be at least 1')
+    require_readable_size(rows, cols)
+    holes = tuple(dict.fromkeys(_cell(hole, "a hole") for hole in _list(document, "holes")))
+    table = np.array([_tile(tile, n) for n, tile in enumerate(_list(document, "tiles"), 1)], int)
+    row, col, notch, level = table.reshape(-1, 4).T
+    cells = np.column_stack([row, col])[:, None] + _CELLS_BY_NOTCH[notch]
+    return _checked(rows, cols, holes, cells, level)
+
+
+def from_triples(pieces: Sequence[Sequence[Any]]) -> Report:
+    """The board is the smallest that holds them all, and a single cell left over is the hole."""
+    listed = [[_cell(cell, f"tile {n}") for cell in piece] for n, piece in enumerate(pieces, 1)]
+    every = {cell for piece in listed for cell in piece}
+    rows, cols = (max(0, *values) + 1 for values in zip(*every, strict=True))
+    require_readable_size(rows, cols)
+    covered = np.zeros((rows, cols), bool)
+    spots = np.array(list(every))
+    covered[tuple(spots[(spots >= 0).all(axis=1)].T)] = True
+    holes = _as_cells(np.argwhere(~covered)) if (~covered).sum() == 1 else ()
+    cells = np.array([piece for piece in listed if len(piece) == 3], int).reshape(-1, 3, 2)
+    odd = [Fault(tuple(p), f"a piece of {len(p)} cells") for p in listed if len(p) != 3]
+    return _checked(rows, cols, holes, cells, np.zeros(len(cells), int), odd)
+
+
+def _checked(
+    rows: int,
+    cols: int,
+    holes: tuple[Cell, ...],
+    cells: Array,
+    levels: Array,
+    odd_pieces: Sequence[Fault] = (),
+) -> Report:
+    """`cells` has the shape (tiles, 3, 2)."""
+
+    def on_board(spots: Array) -> Array:
+        inside: Array = ((spots >= 0) & (spots < (rows, cols))).all(axis=-1)
+        return inside
+
+    box = cells.min(axis=1, initial=2**62)
+    corners = np.sort((cells - box[:, None]) @ (2, 1), axis=1)
+    bent = ((cells - box[:, None]) <= 1).all(axis=(1, 2)) & (np.diff(corners) > 0).all(axis=1)
+    faults = list(odd_pieces)
+    for piece in cells[~bent]:
+        straight = sorted(np.ptp(piece, axis=0)) == [0, 2] and len(set(_as_cells(piece))) == 3
+        faults.append(Fault(_as_cells(piece), "a straight piece" if straight else "not an L"))
+
+    inside = on_board(cells)
+    for index in np.flatnonzero(~inside.all(axis=1)):
+        faults.append(
+            Fault(_as_cells(cells[index][~inside[index]]), "a tile reaches outside the board")
+        )
+    stray = tuple(hole for hole in holes if not on_board(np.array(hole)))
+    faults += [Fault((hole,), "a hole is outside the board") for hole in stray]
+    holes = tuple(hole for hole in holes if hole not in stray)
+
+    others = np.array([*holes, *(cell for fault in odd_pieces for cell in fault.cells)], int)
+    taken = np.concatenate([cells.reshape(-1, 2), others.reshape(-1, 2)])
+    uses = np.bincount(taken[on_board(taken)] @ (cols, 1), minlength=rows * cols).reshape(
+        rows, cols
+    )
+    for cell in _as_cells(np.argwhere(uses > 1)):
+        faults.append(
+            Fault((cell,), "a tile overlaps the hole" if cell in holes else "tiles overlap")
+        )
+    if len(uncovered := np.argwhere(uses == 0)):
+        faults.append(Fault(_as_cells(uncovered), "uncovered"))
+
+    sound = bent & inside.all(axis=1)
+    sound[sound] = (uses[tuple(cells[sound].T)] == 1).all(axis=0)
+    tiles = Tiles.from_rows(np.column_stack([box, 6 - corners.sum(axis=1), levels])[sound])
+    return Report(ListedTiling(rows, cols, holes, tiles), tuple(faults), _ordered=True)
+
+
+def _tile(tile: Any, number: int) -> tuple[int, int, int, int]:
+    try:
+        if not isinstance(tile, dict):
+            raise InputError(f"expected an object, not {quoted(tile)}")
+        if (notch := _field(tile, "notch")) not in CORNERS:
+            raise InputError(f'"notch" is {quoted(notch)}, not one of {", ".join(CORNERS)}')
+        level = 0 if tile.get("level") is None else _whole(tile["level"], '"level"')
+        if not 0 <= level <= 62:
+            raise InputError(f'"level" is {level}, not from 1 to 62 or null')
+        row, col = _whole(_field(tile, "row"), '"row"'), _whole(_field(tile, "col"), '"col"')
+    except InputError as error:
+        raise InputError(f"tile {number}: {error}") from None
+    return row, col, CORNERS.index(notch), level
+
+
+def _field(table: dict[str, Any], key: str) -> Any:
+    if key not in table:
+        raise InputError(f'"{key}" is missing')
+    return table[key]
+
+
+def _list(table: dict[str, Any], key: str) -> list[Any]:
+    if not isinstance(value := _field(table, key), list):
+        raise InputError(f'"{key}" must be a list, not {quoted(value)}')
+    return value
+
+
+def _whole(value: Any, what: str) -> int:
+    number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
+    if not (number and abs(value) < 2**40 and value == int(value)):
+        raise InputError(f"{what} must be a whole number of moderate size, not {quoted(value)}")
+    return int(value)
+
+
+def _cell(value: Any, what: str) -> Cell:
+    if not isinstance(value, list | tuple | np.ndarray) or len(value) != 2:
+        raise InputError(f"{what}: a cell is a (row, col) pair, not {quoted(value)}")
+    return _whole(value[0], f"{what}: a row"), _whole(value[1], f"{what}: a column")
+
+
+def _as_cells(array: Array) -> tuple[Cell, ...]:
+    return tuple((row, col) for row, col in array.tolist())

@@ -1,0 +1,49 @@
+"""GIF, WebP and APNG, through Pillow: one frame for each page."""
+
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+from PIL import Image
+
+from ..model.progress import track
+from ..scene.items import Scene
+from .raster.page import Raster
+from .registry import Traits
+
+_LAST_FRAME_MS = 2500
+
+
+def _traits(media_type: str) -> Traits:
+    # Pillow holds every frame in memory, and WebP stops at 16383 pixels a side.
+    return Traits(
+        media_type=media_type, steps="frames", max_cells=2**27, max_pixels=6 * 10**8, max_side=16383
+    )
+
+
+@_traits("image/gif")
+def write_gif(scene: Scene, stream: BinaryIO) -> None:
+    def frame(raster: Raster) -> Image.Image:
+        return raster.true_image() if raster.transparent else raster.image()
+
+    _save(scene, stream, frame, format="GIF")
+
+
+@_traits("image/webp")
+def write_webp(scene: Scene, stream: BinaryIO) -> None:
+    _save(scene, stream, Raster.true_image, format="WEBP", lossless=True, method=2)
+
+
+@_traits("image/apng")
+def write_apng(scene: Scene, stream: BinaryIO) -> None:
+    _save(scene, stream, Raster.true_image, format="PNG")
+
+
+def _save(
+    scene: Scene, stream: BinaryIO, frame: Callable[[Raster], Image.Image], **options: Any
+) -> None:
+    # A list: given a generator, the APNG writer silently keeps only one frame.
+    first, *rest = [frame(Raster(page)) for page in track(scene.pages, len(scene.pages))]
+    if rest:
+        durations = [scene.frame_ms] * len(rest) + [max(scene.frame_ms, _LAST_FRAME_MS)]
+        options |= {"save_all": True, "append_images": rest, "duration": durations, "loop": 0}
+    first.save(stream, **options)

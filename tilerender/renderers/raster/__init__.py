@@ -1,0 +1,1 @@
+"""Turns a page into pixels, a band of rows at a time."""

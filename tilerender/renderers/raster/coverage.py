@@ -1,0 +1,74 @@
+"""How much of each pixel a shape covers. Pillow's own shapes are not antialiased."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from ...model.tiles import Array
+from ...scene.paths import Path, points
+
+FULL = 16  # The coverage of a pixel that is wholly inside; also the scan lines to a pixel.
+
+
+@lru_cache(maxsize=512)
+def edges_of(path: Path, stroke: float, scale: float) -> Array:
+    """The straight edges (x0, y0, x1, y1) that bound a filled or stroked path, in pixels."""
+    lines = _flattened(path, scale)
+    if not lines:
+        return np.zeros((0, 4))
+    if not stroke:
+        return np.concatenate([np.hstack([line, np.roll(line, -1, 0)]) for line in lines])
+    # A stroke is the union of one capsule per segment, all wound the same way.
+    start, end = (np.concatenate([line[part] for line in lines]) for part in np.s_[:-1, 1:])
+    radius = stroke * scale / 2
+    heading = np.arctan2(*(end - start).T[::-1])[:, None]
+    turn = heading + np.linspace(-math.pi / 2, math.pi / 2, 5 + int(3 * math.sqrt(radius)))
+    cap = radius * np.stack([np.cos(turn), np.sin(turn)], axis=-1)
+    capsules = np.concatenate([end[:, None] + cap, start[:, None] - cap], axis=1)
+    return np.concatenate([capsules, np.roll(capsules, -1, 1)], axis=-1).reshape(-1, 4)
+
+
+def coverage(edges: Array, height: int, width: int) -> Array:
+    """From 0 to FULL for each pixel, by the non-zero rule: exact across, sampled down."""
+    x0, y0, x1, y1 = edges.T
+    first, last = (
+        np.clip(np.ceil(y * FULL - 0.5), 0, height * FULL).astype(np.intp)
+        for y in (np.minimum(y0, y1), np.maximum(y0, y1))
+    )
+    counts = last - first
+    edge = np.repeat(np.arange(len(edges)), counts)
+    line = np.arange(len(edge)) + (first - counts.cumsum() + counts)[edge]
+    x0, y0, x1, y1 = edges[edge].T
+    x = np.clip(x0 + ((line + 0.5) / FULL - y0) / (y1 - y0) * (x1 - x0), 0, width)
+
+    order = np.argsort(line * (width + 1.0) + x)
+    inside = np.where(y1 > y0, 1, -1)[order].cumsum() != 0
+    change = np.diff(inside.astype(np.int8), prepend=0)
+    order, change = order[change != 0], change[change != 0]
+
+    column, part = np.divmod(x[order], 1)
+    spot = line[order] // FULL * (width + 2) + column.astype(np.intp)
+    steps = np.zeros(height * (width + 2), np.float32)
+    np.add.at(steps, spot, (change * (1 - part)).astype(np.float32))
+    np.add.at(steps, spot + 1, (change * part).astype(np.float32))
+    rows = steps.reshape(height, width + 2)
+    rows[:, 0] += 0.5  # So that the cast below rounds.
+    return np.cumsum(rows, axis=1, out=rows)[:, :width].astype(np.uint8)
+
+
+def _flattened(path: Path, scale: float) -> list[Array]:
+    lines: list[list[Array]] = []
+    for step in path:
+        spots = np.array(points(step)) * scale
+        if step[0] == "M":
+            lines.append([spots])
+        elif step[0] == "C":
+            controls = np.vstack([lines[-1][-1][-1], spots])
+            pieces = 2 + int(1.5 * math.sqrt(np.ptp(controls, axis=0).max()))
+            t = np.arange(1, pieces + 1)[:, None] / pieces
+            weights = (1, 3, 3, 1) * t ** np.arange(4) * (1 - t) ** np.arange(3, -1, -1)
+            lines[-1].append((weights[:, :, None] * controls).sum(axis=1))
+        else:
+            lines[-1].append(spots if step[0] == "L" else lines[-1][0])
+    return [np.concatenate(line) for line in lines]

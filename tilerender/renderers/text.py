@@ -1,0 +1,121 @@
+"""Text, in five styles."""
+
+from collections.abc import Callable, Iterator
+from string import ascii_letters
+from typing import BinaryIO
+
+import numpy as np
+
+from ..colouring.schemes import minimal
+from ..model.tiles import Array
+from ..scene.items import Board, Scene
+from ..styling.colours import swatch
+from .registry import Traits
+
+# In a grid of indices. As negative indices they pick the last two entries of a table.
+_UNCOVERED, _HOLE = -2, -1
+
+_LETTERS = ascii_letters.swapcase()
+_JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # Indexed by the walls that meet: up 1, right 2, down 4, left 8.
+
+
+@Traits(media_type="text/plain", steps="pages", picture=False, max_cells=4096**2)
+def write_text(scene: Scene, stream: BinaryIO) -> None:
+    parts = [[scene.title]] if scene.title else []
+    for page in scene.pages:
+        heading = [page.heading] if page.heading else []
+        parts.append([*heading, *_STYLES[scene.text_style](page.boards[0])])
+    parts += [[scene.caption]] if scene.caption else []
+    for number, lines in enumerate(parts):
+        stream.write(b"\n" * bool(number))
+        for line in lines:
+            stream.write(line.encode() + b"\n")
+
+
+def _letters(board: Board) -> Iterator[str]:
+    tiles, indices = board.tiles()
+    if len(board.fills) > len(_LETTERS):  # A gradient has more colours than there are letters.
+        every, classes = minimal(board.colouring.tiling, 4).within(board.window)
+        around = board.window.grown(1)
+        rows, cols = tiles.cell(3)
+        indices = every.spread(classes, around, 0)[rows - around.row, cols - around.col]
+    symbols = np.array([f"{symbol} " for symbol in (*_LETTERS, "_", ".")])
+    return _lines(
+        symbols[_grid(board, tiles.spread(indices.astype(np.int16), board.window, _UNCOVERED))]
+    )
+
+
+def _numbers(board: Board) -> Iterator[str]:
+    tiles, _ = board.tiles()
+    numbers = board.colouring.tiling._positions(tiles) + 1
+    width = len(str(numbers.max(initial=1)))
+    for row in _grid(board, tiles.spread(numbers, board.window, _UNCOVERED)):
+        line = (f" %{width}d" * len(row) % tuple(row.tolist()))[1:]
+        if row.min() < 0:
+            marks = {_HOLE: ".", _UNCOVERED: "_"}
+            line = " ".join(f"{marks.get(value, value):>{width}}" for value in row.tolist())
+        yield line
+
+
+def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str]:
+    # One cell more all round, so that a tile which the window cuts is left open there.
+    whole = board.colouring.tiling._whole
+    frame = board.window.grown(1)
+    tiles, _ = board.tiles()
+    owners = tiles.spread(np.arange(len(tiles), dtype=np.int32), frame, _UNCOVERED)
+    inner = _grid(board, owners[1:-1, 1:-1])
+    for edge, beyond in (
+        (owners[0], frame.row < 0),
+        (owners[:, 0], frame.col < 0),
+        (owners[-1], frame.row + frame.rows > whole.rows),
+        (owners[:, -1], frame.col + frame.cols > whole.cols),
+    ):
+        if beyond:
+            edge[:] = -3
+    level = owners[1:, 1:-1] != owners[:-1, 1:-1]
+    upright = owners[1:-1, 1:] != owners[1:-1, :-1]
+    sideways, lengthways = np.pad(level, ((0, 0), (1, 1))), np.pad(upright, ((1, 1), (0, 0)))
+    meeting = np.packbits(
+        [lengthways[:-1], sideways[:, 1:], lengthways[1:], sideways[:, :-1]], 0, bitorder="little"
+    )[0]
+    corners = np.array(list(junctions))
+    for row in range(len(meeting)):
+        line = np.full(4 * board.window.cols + 1, " ")
+        line[::4] = corners[meeting[row]]
+        line[:-1].reshape(-1, 4)[level[row], 1:] = across
+        yield from _lines(line[None])
+        if row < len(upright):
+            line[:] = " "
+            line[::4][upright[row]] = down
+            line[2::4][inner[row] == _HOLE] = "X"
+            line[2::4][inner[row] == _UNCOVERED] = "."
+            yield from _lines(line[None])
+
+
+def _blocks(board: Board) -> Iterator[str]:
+    """Coloured backgrounds behind spaces: no font leaves gaps in them, or lacks them."""
+    tiles, indices = board.tiles()
+    cells = np.array([*map(swatch, board.fills), "\x1b[0m. ", "\x1b[0m()"], object)
+    for row in _grid(board, tiles.spread(indices.astype(np.int16), board.window, _UNCOVERED)):
+        yield "".join(cells[row]) + "\x1b[0m"
+
+
+def _grid(board: Board, grid: Array) -> Array:
+    for row, col in board.colouring.tiling.holes:
+        if board.window.holds(row, col):
+            grid[row - board.window.row, col - board.window.col] = _HOLE
+    return grid
+
+
+def _lines(cells: Array) -> Iterator[str]:
+    """Joins each row of an array of strings that are all of one length."""
+    return (row.tobytes().decode("utf-32") for row in cells)
+
+
+_STYLES: dict[str, Callable[[Board], Iterator[str]]] = {
+    "letters": _letters,
+    "numbers": _numbers,
+    "ascii": lambda board: _walls(board, " " + "+" * 15, "-", "|"),
+    "box": lambda board: _walls(board, _JUNCTIONS, "─", "│"),
+    "blocks": _blocks,
+}

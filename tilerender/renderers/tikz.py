@@ -1,0 +1,119 @@
+"""TikZ, as a fragment to \\input or as a document of its own."""
+
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from ..model.errors import LimitError
+from ..scene.items import Board, Page, Rules, Scene, Shape, Text
+from ..scene.paths import Box, Path, points, rectangle
+from ..styling.colours import Colour, channels
+from .blocks import by_stamp, number
+from .registry import Traits
+
+_MAX_POINTS = 8000  # TeX's largest length is 16383 pt, and PGF adds lengths together.
+
+# What pdflatex can set with no package and in any font encoding. Other lines become outlines.
+_SETTABLE = re.compile(
+    r"[ -~×–—‘’“”…¡¿ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĞğİıŞş]*"
+)
+_ESCAPES = str.maketrans(
+    {
+        **{char: rf"\{char}" for char in "#$%&_{}"},
+        **{char: f"{char}\\kern0pt " for char in "-!?,"},  # Or TeX makes ligatures of -- and !`.
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
+        '"': r"\texttt{\char34}",
+        "×": r"\texttimes{}",
+    }
+)
+
+
+@Traits(media_type="application/x-tex", max_cells=128**2)
+def write_tikz(scene: Scene, stream: BinaryIO) -> None:
+    page = scene.pages[0]
+    page = page.scaled(72 / scene.dpi)
+    if max(page.width, page.height) > _MAX_POINTS:
+        raise LimitError(f"TeX cannot draw a page of more than {_MAX_POINTS} pt; use smaller cells")
+    lines = [r"% Needs \usepackage{tikz}", *_picture(page)]
+    if scene.standalone:
+        # Latin Modern is left to the document: plain LaTeX scales its fonts with fix-cm.
+        head = [r"\RequirePackage{fix-cm}", r"\documentclass{standalone}", r"\usepackage{tikz}"]
+        lines = [*head, r"\begin{document}%", *lines[1:], r"\end{document}"]
+    stream.write(("\n".join(lines) + "\n").encode())
+
+
+def _picture(page: Page) -> Iterator[str]:
+    whole = rectangle(Box(0, 0, page.width, page.height))
+    yield r"\begin{tikzpicture}[x=1bp,y=-1bp,line cap=round,line join=round]"
+    yield rf"\clip {_path(whole)};"
+    if page.background:
+        yield _shape(Shape(whole, page.background))
+    for item in page.items:
+        match item:
+            case Board():
+                yield from _board(item)
+            case Text() if _SETTABLE.fullmatch(item.content):
+                yield _node(item)
+            case Text():
+                yield from (_shape(shape) for shape in item.shapes() if shape.path)
+            case Shape():
+                yield _shape(item)
+            case Rules(boxes, colour):
+                yield from (_shape(Shape(rectangle(box), colour)) for box in boxes)
+    yield r"\end{tikzpicture}%"
+
+
+def _board(board: Board) -> Iterator[str]:
+    """TeX parses paths slowly, so each stamp is typeset into a box once and then copied."""
+    yield rf"\begin{{scope}}\clip {_path(rectangle(board.box))};"
+    if board.ground:
+        yield _shape(Shape(rectangle(board.box), board.ground))
+    yield r"\ifdefined\tilerenderstamp\else\newsavebox\tilerenderstamp\fi"
+    yield r"\def\tilerenderput#1#2{\pgftext[left,base,x=#1bp,y=-#2bp]{\usebox\tilerenderstamp}}"
+    for index, spots in by_stamp(board.stamped()):
+        yield r"\begin{pgfinterruptpicture}\global\setbox\tilerenderstamp\hbox{%"
+        yield r"\tikz[x=1bp,y=-1bp,line cap=round,line join=round,overlay]{"
+        for layer, shape in enumerate(board.stamps[index].shapes):
+            yield _shape(shape.placed(board.cell, 0, 0), board.seamless and not layer)
+        yield r"}}\end{pgfinterruptpicture}"
+        for x, y in (spots * board.cell + (board.x, board.y)).tolist():
+            yield rf"\tilerenderput{{{number(x)}}}{{{number(y)}}}"
+    yield r"\end{scope}"
+
+
+def _node(text: Text) -> str:
+    """Text in the document's font, squeezed if that is wider than the room it was given."""
+    anchor = {0: "base west", 0.5: "base", 1: "base east"}[text.align]
+    font = rf"\fontsize{{{number(text.size)}bp}}{{0}}\selectfont" + r"\bfseries" * text.bold
+    room = f"{number(text.width)}bp"
+    content = rf"\sbox0{{{font}{{}}{text.content.translate(_ESCAPES)}}}"
+    content += rf"\ifdim\wd0>{room}\resizebox{{{room}}}{{!}}{{\usebox0}}\else\usebox0\fi"
+    at = f"({number(text.x + text.align * text.width)},{number(text.y)})"
+    return rf"\node[anchor={anchor},inner sep=0,outer sep=0,text={_colour(text.colour)}] at {at} {{{content}}};"
+
+
+def _shape(shape: Shape, close_seams: bool = False) -> str:
+    colour = _colour(shape.colour)
+    options = [] if shape.stroke else [f"fill={colour}"]
+    if shape.stroke or close_seams:
+        options += [f"draw={colour}", f"line width={number(shape.stroke)}bp"]
+    return rf"\path[{','.join(options)}] {_path(shape.path)};"
+
+
+def _colour(colour: Colour) -> str:
+    return "{{rgb,255:red,{};green,{};blue,{}}}".format(*channels(colour))
+
+
+def _path(path: Path) -> str:
+    forms = {"M": " {}", "L": "--{}", "C": "..controls{}and{}..{}", "Z": "--cycle"}
+    return "".join(
+        forms[step[0]].format(*(f"({number(x)},{number(y)})" for x, y in points(step)))
+        for step in path
+    ).lstrip()

@@ -1,0 +1,1 @@
+"""The format-independent picture: tile shapes, overlays, text and page layout."""

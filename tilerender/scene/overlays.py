@@ -1,0 +1,173 @@
+"""What is drawn over a board. Lengths are in cells, from the top left of its window."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
+
+from ..model.tiles import Array
+from ..model.triomino import Cell, Window
+from ..solvers.golomb import golomb
+from ..styling.colours import mix, readable_on
+from ..styling.theme import Theme
+from .fonts import CAP_HEIGHT
+from .items import Board, Group, Item, Rules, Shape, Text
+from .look import Look
+from .paths import Box, circle, joined, rectangle, through
+
+_HALO_FROM_SIDE = 24
+_SUPERTILE_RATIO = 0.6  # Each size of supertile has lines this much lighter than the next.
+_FAULT = "#e0122c"
+
+
+def hole_marks(theme: Theme, window: Window, holes: Sequence[Cell], halo: bool) -> Iterator[Item]:
+    colour = theme.hole_colour or theme.ink
+    side = max(window.rows, window.cols)
+    for row, col in holes:
+        if not window.holds(row, col):
+            continue
+        x, y = col - window.col + 0.5, row - window.row + 0.5
+        if halo and side >= _HALO_FROM_SIDE:
+            # Up to side 64 the rings run between the cells' centres, and hide no tile.
+            scale = max(1.0, side / 80)
+            for radius in (1.707, 2.532) if side > 40 else (1.707,):
+                yield Shape(circle(x, y, radius * scale), theme.background, 0.5 * scale)
+                yield Shape(circle(x, y, radius * scale), colour, 0.26 * scale)
+        yield _hole_mark(theme, colour).placed(1, x, y)
+
+
+def _hole_mark(theme: Theme, colour: str) -> Shape:
+    if theme.hole == "square":
+        return Shape(rectangle(Box(-0.5, -0.5, 1, 1).grown(-theme.gap / 2)), colour)
+    if theme.hole == "cross":
+        strokes = (through([(-0.26, y), (0.26, -y)], closed=False) for y in (-0.26, 0.26))
+        return Shape(joined(strokes), colour, 0.13)
+    if theme.hole == "ring":
+        return Shape(circle(0, 0, 0.3), colour, 0.12)
+    return Shape(circle(0, 0, 0.36), colour)
+
+
+def supertile_lines(theme: Theme, board: Board) -> Iterator[Item]:
+    """The outlines of the L-shaped groups of 4, 16, 64... tiles, heavier as they grow.
+
+    The groups of one size are the tiles of the same problem on a coarser board.
+    """
+    tiling, window = board.colouring.tiling, board.window
+    if not theme.supertiles or not tiling.depth:
+        return
+    side = max(window.rows, window.cols)
+    top = min(tiling.depth, (side - 1).bit_length()) - 1
+    extra = max(0.0, theme.supertiles - theme.gap) * min(1, side / 64) ** 0.75
+    row, col = tiling.holes[0]
+    boxes: list[Box] = []
+    for level in range(top, max(0, top - 5), -1):
+        if (width := extra * _SUPERTILE_RATIO ** (top - level)) < theme.gap / 2:
+            break
+        coarse = golomb(tiling.rows >> level, (row >> level, col >> level))
+        part = Window(*(value >> level for value in window)).grown(2)
+        tiles = coarse._tiles(part.clipped(coarse._whole))
+        owners = tiles.spread(np.arange(len(tiles)), part, -1)
+        origin = (part.col << level) - window.col, (part.row << level) - window.row
+        for wall in _walls(owners):
+            x, y, run, rise = wall.placed(1 << level, *origin)
+            left, right = max(x, 0), min(x + run, window.cols)
+            upper, lower = max(y, 0), min(y + rise, window.rows)
+            if left <= right and upper <= lower and (left, upper) != (right, lower):
+                line = Box(left, upper, right - left, lower - upper)
+                boxes.append(line.grown((theme.gap + width) / 2))
+    if boxes:
+        yield Rules(tuple(boxes), theme.supertile_colour or theme.behind)
+
+
+def _walls(owners: Array) -> Iterator[Box]:
+    """The longest straight lines between cells of different owners, as boxes with no area."""
+    for upright, grid in enumerate((owners, owners.T)):
+        wall = np.pad(grid[1:] != grid[:-1], ((1, 0), (1, 1)))
+        ends = np.argwhere(wall[:, 1:] != wall[:, :-1]).reshape(-1, 4).tolist()
+        for line, start, _, end in ends:
+            yield Box(line, start, 0, end - start) if upright else Box(start, line, end - start, 0)
+
+
+def quadrant_lines(theme: Theme, board: Board) -> Iterator[Item]:
+    tiling, window = board.colouring.tiling, board.window
+    x, y = tiling.cols // 2 - window.col, tiling.rows // 2 - window.row
+    lines = [Box(x, 0, 0, window.rows)] * (0 < x < window.cols)
+    lines += [Box(0, y, window.cols, 0)] * (0 < y < window.rows)
+    half = max(0.04, max(window.rows, window.cols) / 260)
+    yield Rules(tuple(line.grown(half * 1.7) for line in lines), theme.background)
+    yield Rules(tuple(line.grown(half) for line in lines), theme.ink)
+
+
+def block_lines(theme: Theme, board: Board) -> Iterator[Item]:
+    """The cuts that the placed tiles have made: a cross from each one to its block's edges."""
+    window = board.window
+    side = max(window.rows, window.cols)
+    tiles, _ = board.tiles()
+    boxes = []
+    for tile in tiles[(tiles.level > 1) & (side >> tiles.level.astype(int) <= 16)]:
+        x, y = tile.col + 1 - window.col, tile.row + 1 - window.row
+        reach = 1 << ((tile.level or 1) - 1)
+        for towards, right, down in (("n", 0, -1), ("s", 0, 1), ("w", -1, 0), ("e", 1, 0)):
+            start = 0 if towards in tile.notch else 1  # The cut never crosses the tile itself.
+            x0, x1 = sorted(min(max(x + right * d, 0), window.cols) for d in (start, reach))
+            y0, y1 = sorted(min(max(y + down * d, 0), window.rows) for d in (start, reach))
+            boxes.append(Box(x0, y0, x1 - x0, y1 - y0).grown(max(0.025, side / 400)))
+    yield Rules(tuple(boxes), theme.ink)
+
+
+def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
+    tiling, window = board.colouring.tiling, board.window
+    tiles, indices = board.tiles()
+    widest = look.typeface.width("0" * len(str(tiling.tile_count)), bold=True)
+    size = min(0.42, 0.62 / widest)
+    numbers = (tiling._positions(tiles) + 1).tolist()
+    for tile, index, number in zip(tiles, indices.tolist(), numbers, strict=True):
+        row, col = tile.elbow
+        if window.holds(row, col):
+            at = col - window.col + 0.5, row - window.row + 0.5 + size * CAP_HEIGHT / 2
+            ink = readable_on(board.fills[index])
+            yield look.typeface.line(str(number), at, size, ink, bold=True, align=0.5)
+
+
+def with_coordinates(look: Look, window: Window, picture: Group) -> Group:
+    """Adds row and column numbers, at a stride that keeps them apart."""
+    size = max(0.3, max(window.rows, window.cols) / 56)
+    pad = look.theme.frame + 0.6 * size
+
+    def numbers(first: int, length: int, room: float) -> range:
+        strides = (factor * 10**power for power in count() for factor in (1, 2, 5))
+        stride = next(stride for stride in strides if stride >= room)
+        return range(first + (-first % stride if stride < length else 0), first + length, stride)
+
+    def widest(last: int) -> float:
+        return look.typeface.width("0" * len(str(last))) * size
+
+    across = widest(window.col + window.cols - 1)
+    labels = []
+    for col in numbers(window.col, window.cols, across + 0.5 * size):
+        x = min(max(col - window.col + 0.5, across / 2), max(window.cols - across / 2, across / 2))
+        labels.append(look.typeface.line(str(col), (x, -pad), size, look.muted_ink, align=0.5))
+    for row in numbers(window.row, window.rows, 1.5 * size):
+        at = -pad, row - window.row + 0.5 + size * CAP_HEIGHT / 2
+        labels.append(look.typeface.line(str(row), at, size, look.muted_ink, align=1))
+    left, top = widest(window.row + window.rows - 1) + pad, size * CAP_HEIGHT + pad
+    items = picture._replace(items=(*picture.items, *labels)).placed(1, left, top)
+    return Group(items, max(picture.width, across) + left, picture.height + top)
+
+
+def fault_marks(theme: Theme, window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[Item]:
+    """A red cross on each faulty cell, and a ring round each fault of a large board."""
+    side = max(window.rows, window.cols)
+    shown = [[cell for cell in cells if window.holds(*cell)] for cells in faults]
+    spots = sorted({(c - window.col, r - window.row) for cells in shown for r, c in cells})
+    squares = tuple(Box(x, y, 1, 1).grown(-0.04) for x, y in spots)
+    yield Rules(squares, mix(_FAULT, "#ffffff", 0.85))
+    for x, y in spots[: 4096 if side <= 256 else 0]:
+        ends = [[(x + 0.28, y + a), (x + 0.72, y + 1 - a)] for a in (0.28, 0.72)]
+        yield Shape(joined(through(line, closed=False) for line in ends), _FAULT, 0.13)
+    if side >= _HALO_FROM_SIDE:
+        for row, col in [cells[0] for cells in shown if cells][:256]:
+            ring = circle(col - window.col + 0.5, row - window.row + 0.5, math.hypot(2, side / 40))
+            yield Shape(ring, "#ffffff", side / 100)
+            yield Shape(ring, _FAULT, side / 180)

@@ -1,0 +1,79 @@
+"""Outlines made of lines and cubic curves."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+Point = tuple[float, float]
+
+# A step is ("M", x, y), ("L", x, y), ("C", x1, y1, x2, y2, x, y) or ("Z",), all absolute.
+Step = tuple[str, *tuple[float, ...]]
+Path = tuple[Step, ...]
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+    def placed(self, scale: float, x: float, y: float) -> "Box":
+        return Box(self.x * scale + x, self.y * scale + y, self.width * scale, self.height * scale)
+
+
+class Arc(NamedTuple):
+    """At most a quarter of a circle. Angles are in turns, clockwise from the x axis."""
+
+    x: float
+    y: float
+    radius: float
+    start: float
+    end: float
+
+    def point(self, angle: float, tangent: float = 0) -> Point:
+        cos, sin = math.cos(angle * math.tau), math.sin(angle * math.tau)
+        return (
+            round(self.x + self.radius * (cos - tangent * sin), 9),
+            round(self.y + self.radius * (sin + tangent * cos), 9),
+        )
+
+
+def through(parts: Iterable[Arc | Point], closed: bool = True) -> Path:
+    """The path that joins points and arcs with straight lines."""
+    steps: list[Step] = []
+    for part in parts:
+        start = part.point(part.start) if isinstance(part, Arc) else part
+        if not steps or steps[-1][-2:] != start:
+            steps.append(("L" if steps else "M", *start))
+        if isinstance(part, Arc) and part.radius:
+            pull = 4 / 3 * math.tan((part.end - part.start) * math.tau / 4)
+            controls = (*part.point(part.start, pull), *part.point(part.end, -pull))
+            steps.append(("C", *controls, *part.point(part.end)))
+    return (*steps, ("Z",)) if closed else tuple(steps)
+
+
+def circle(x: float, y: float, radius: float) -> Path:
+    return through(Arc(x, y, radius, quarter / 4, (quarter + 1) / 4) for quarter in range(4))
+
+
+def rectangle(box: Box) -> Path:
+    x, y, width, height = box
+    return through([(x, y), (x + width, y), (x + width, y + height), (x, y + height)])
+
+
+def joined(paths: Iterable[Path]) -> Path:
+    return tuple(step for path in paths for step in path)
+
+
+def points(step: Step) -> Sequence[Point]:
+    return list(zip(step[1::2], step[2::2], strict=True))  # type: ignore[arg-type]
+
+
+def placed(path: Path, scale: float, x: float, y: float) -> Path:
+    return tuple(
+        (step[0], *(v for px, py in points(step) for v in (px * scale + x, py * scale + y)))
+        for step in path
+    )

@@ -1,0 +1,62 @@
+"""The induction, step by step: as captioned panels, and as a sheet of them."""
+
+import math
+from collections.abc import Sequence
+
+from .items import Group, Item
+from .look import Look
+from .words import wrap
+
+_CAPTION_LINES = 2
+
+
+def step_caption(depth: int, step: int) -> tuple[str, str]:
+    """A heading and a sentence."""
+    side = 1 << (depth - step)
+    if step == 0:
+        return "Start", f"The {side} × {side} board lacks one cell."
+    tiles = "One tile" if step == 1 else f"{4 ** (step - 1):,} more tiles"
+    ending = "s" if step == 1 else ""
+    if step == depth:
+        return f"Step {step}", f"{tiles} finish{'es' * (step == 1)} the board."
+    return (
+        f"Step {step}",
+        f"{tiles} leave{ending} {4**step:,} boards of {side} × {side}, each with one cell taken.",
+    )
+
+
+def captioned(look: Look, picture: Group, heading: str, sentence: str) -> Group:
+    """The picture above its caption. The size does not depend on the words, so frames match."""
+    width = max(picture.width, 0.7 * picture.height)
+    size = min(width, 1.4 * max(picture.height, 0.3 * width)) / 21
+    baseline = picture.height + look.theme.frame + 1.9 * size
+    items = list(picture.items)
+    items.append(look.typeface.line(heading, (0, baseline), 1.2 * size, look.theme.ink, bold=True))
+    em = size
+    while len(lines := wrap(look.typeface, sentence, width / em)) > _CAPTION_LINES:
+        em *= 0.9
+    for number, line in enumerate(lines):
+        at = 0, baseline + (1.5 + 1.3 * number) * size
+        items.append(look.typeface.line(line, at, em, look.muted_ink))
+    return Group(tuple(items), width, baseline + (0.5 + 1.3 * _CAPTION_LINES) * size)
+
+
+def arranged(panels: Sequence[Group], aspect: float, spacing: float = 0.1) -> Group:
+    """Panels of one size, in the grid that best fills a page of that width to height."""
+    width, height = panels[0].width, panels[0].height
+    gap = spacing * width
+
+    def extent(columns: int) -> tuple[float, float]:
+        rows = math.ceil(len(panels) / columns)
+        return columns * (width + gap) - gap, rows * (height + gap) - gap
+
+    def page_needed(columns: int) -> float:
+        across, down = extent(columns)
+        return max(across / aspect, down) * (1 + 0.1 * (-len(panels) % columns))
+
+    columns = min(range(1, len(panels) + 1), key=page_needed)
+    items: list[Item] = []
+    for number, panel in enumerate(panels):
+        row, col = divmod(number, columns)
+        items += panel.placed(1, col * (width + gap), row * (height + gap))
+    return Group(tuple(items), *extent(columns))

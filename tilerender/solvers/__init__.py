@@ -1,0 +1,1 @@
+"""Constructions that tile a board."""

@@ -1,0 +1,162 @@
+"""Themes: their keys, and the TOML files that hold them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..model.errors import InputError, british, quoted, unknown
+from ..model.textfile import parse_toml, read_text
+from ..model.vocabulary import HOLE_MARKS, SCHEMES, SHAPES, choice
+from .colours import Colour, parse_colour
+from .palette import load_palette
+
+FORMAT_VERSION = 1
+
+# A wheel holds the themes inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).parent.parent
+_FOLDER = _PACKAGE / "themes" if (_PACKAGE / "themes").is_dir() else _PACKAGE.parent / "themes"
+
+
+def _key(default: Any, parse: Callable[[Any], Any], meaning: str) -> Any:
+    return field(default=default, metadata={"parse": parse, "meaning": meaning})
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"expected text in quotes, not {quoted(value)}")
+    return value
+
+
+def _palette(value: object) -> tuple[Colour, ...]:
+    if not isinstance(value, list | str):
+        raise InputError(f"expected a list of colours, not {quoted(value)}")
+    return load_palette(value if isinstance(value, list) else value + "\n")  # Never a file name.
+
+
+def _optional_colour(value: object) -> Colour | None:
+    return None if value in ("none", "auto") else parse_colour(value)
+
+
+def _up_to(most: float) -> Callable[[object], float]:
+    def parse(value: object) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+            raise InputError(f"expected a number from 0 to {most}, not {quoted(value)}")
+        return float(value)
+
+    return parse
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Lengths are in cells."""
+
+    name: str = ""
+    description: str = _key("", _text, "One line for the list of themes.")
+    palette: tuple[Colour, ...] = _key(
+        (), _palette, "Tile colours. Golomb's tiling needs three; other tilings may need four."
+    )
+    colouring: str = _key(
+        "minimal", choice("colouring", SCHEMES), f"How tiles get colours: {', '.join(SCHEMES)}."
+    )
+    background: Colour = _key("#ffffff", parse_colour, "The page.")
+    ink: Colour = _key("#111111", parse_colour, "Text and lines on the page.")
+    ground: Colour | None = _key(
+        None, _optional_colour, 'What shows between the tiles; "auto" is the page.'
+    )
+    frame: float = _key(0.0, _up_to(1), "How far the ground reaches past the board, in cells.")
+    shape: str = _key("solid", choice("shape", SHAPES), f"The tile: {', '.join(SHAPES)}.")
+    gap: float = _key(0.08, _up_to(0.5), "The space between tiles, in cells.")
+    radius: float = _key(0.12, _up_to(0.5), "The rounding of corners, in cells.")
+    weight: float = _key(
+        0.0, _up_to(0.7), "The width of the bevel, arc, contour or hatch line; 0 suits the shape."
+    )
+    outline: float = _key(0.0, _up_to(0.2), "The width of a line round a solid or hatched tile.")
+    outline_colour: Colour | None = _key(
+        None, _optional_colour, 'Outlines and hatching; "auto" is the ink.'
+    )
+    hole: str = _key(
+        "dot", choice("hole mark", HOLE_MARKS), f"The hole's mark: {', '.join(HOLE_MARKS)}."
+    )
+    hole_colour: Colour | None = _key(
+        None, _optional_colour, 'The mark and its halo; "auto" is the ink.'
+    )
+    supertiles: float = _key(
+        0.0, _up_to(0.9), "The width of the heaviest supertile outline, in cells; 0 for none."
+    )
+    supertile_colour: Colour | None = _key(
+        None, _optional_colour, 'Supertile outlines; "auto" is the ground.'
+    )
+
+    @property
+    def behind(self) -> Colour:
+        """The colour that shows between the tiles."""
+        return self.ground or self.background
+
+
+KEYS = {key.name: key for key in fields(Theme) if key.metadata}
+
+
+@cache
+def theme_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
+
+
+def names_a_file(theme: str | Path) -> bool:
+    return isinstance(theme, Path) or any(mark in theme for mark in "./\\")
+
+
+def load_theme(theme: str | Path) -> Theme:
+    """A built-in theme by its name, or the user's own by its path."""
+    return _read(Path(theme)) if names_a_file(theme) else _built_in(british(str(theme).lower()))
+
+
+def starting_file(theme: Theme) -> str:
+    """The theme as TOML, with every key and what it means."""
+    import json
+
+    lines = [
+        f"# A tilerender theme, starting from {json.dumps(theme.name)}. Use it with --theme FILE.",
+        '# Every key but the palette may be left out; extends = "NAME" takes them from a built-in.',
+        f"version = {FORMAT_VERSION}",
+    ]
+    for name, key in KEYS.items():
+        value = getattr(theme, name)
+        written = json.dumps("auto" if value is None else value, ensure_ascii=False)
+        lines += ["", f"# {key.metadata['meaning']}", f"{name} = {written}"]
+    return "\n".join(lines) + "\n"
+
+
+@cache
+def _built_in(name: str) -> Theme:
+    if name not in theme_names():
+        raise unknown("theme", name, theme_names())
+    return _read(_FOLDER / f"{name}.toml")
+
+
+def _read(path: Path) -> Theme:
+    where = f"theme file {str(path)!r}"
+    table = parse_toml(read_text(path, "theme file"), where)
+    try:
+        return _from_table(table, path.stem)
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+
+
+def _from_table(table: dict[str, Any], name: str) -> Theme:
+    if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise InputError(f"version {quoted(version)} is not known here; upgrade tilerender")
+    base = _built_in(british(_text(table.pop("extends")))) if "extends" in table else Theme()
+    values = {"name": _text(table.pop("name", name))}
+    for written, value in table.items():
+        if (key := british(written).replace("-", "_")) not in KEYS:
+            raise unknown("key", written, [*KEYS, "extends"])
+        try:
+            values[key] = KEYS[key].metadata["parse"](value)
+        except InputError as error:
+            raise InputError(f"{written}: {error}") from None
+    theme = replace(base, **values)  # type: ignore[arg-type]
+    if not theme.palette:
+        raise InputError('it has no palette; add one, or extends = "bauhaus"')
+    return theme
