@@ -138,7 +138,8 @@ class Composer:
         if options.shape and options.shape != theme.shape:
             theme = replace(theme, shape=options.shape, weight=0.0)
         if options.supertiles is not None:
-            theme = replace(theme, supertiles=options.supertiles)
+            colour = theme.supertile_colour or theme.ground or theme.ink
+            theme = replace(theme, supertiles=options.supertiles, supertile_colour=colour)
         scheme = options.colouring or theme.colouring
         if scheme == "level" and self.tiling.depth is None and not options.colouring:
             warn(
@@ -186,7 +187,8 @@ class Composer:
             if wanted and depth is None:
                 mend = "use --animate tile" if name == "steps" else "leave it out"
                 raise InputError(
-                    f"{name} needs the recursion, which only Golomb's tiling of a side 2^n has; {mend}"
+                    f"{name} needs the recursion, which only Golomb's tiling of a side 2^n has; "
+                    + mend
                 )
         if (options.step or 0) > (depth or 0):
             raise InputError(f"step: this board has the steps 0 to {depth}")

@@ -16,7 +16,6 @@ from ..model.errors import InputError
 from ..model.tiling import Tiling
 from ..model.triomino import Window
 from ..renderers.registry import find_renderer, formats
-from ..scene.items import Page
 from ..solvers.golomb import golomb
 from . import limits
 from .composer import Composer
@@ -128,20 +127,26 @@ class Figure:
 
         return write
 
-    def _preview(self, pixels: int) -> Page:
-        """The page, scaled to about that many pixels along its longer side."""
-        page = self._composer.scene(find_renderer("svg" if self._is_light() else "png")).pages[0]
-        return page.scaled(pixels / max(page.width, page.height))
+    def _thumbnail(self, pixels: int) -> bytes:
+        """A light PNG of at most that many pixels a side."""
+        from ..renderers.raster.page import Raster
 
-    def _is_light(self) -> bool:
-        return self._composer.view.window.area <= _NOTEBOOK_SVG_CELLS
+        png = find_renderer("png")
+        unbounded = replace(png.traits, max_pixels=None, max_side=None)
+        page = self._composer.scene(replace(png, traits=unbounded)).pages[0]
+        scale, cell = pixels / max(page.width, page.height), page.boards[0].cell
+        if cell * scale >= 8:  # Whole pixels to a cell are sharper, smaller and faster.
+            scale = int(cell * scale) / cell
+        image = Raster(page.scaled(scale)).image()
+        if image.mode != "P":
+            image = image.quantize(method=2)  # The fast octree, which also keeps transparency.
+        stream = io.BytesIO()
+        image.save(stream, "PNG")
+        return stream.getvalue()
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
         """A small board as SVG, a large one as a small PNG, a huge one as a part round its hole."""
         from html import escape
-
-        from ..renderers.png import write_png
-        from ..scene.items import Scene
 
         options, window = self._composer.options, self._composer.view.window
         if window.area > _NOTEBOOK_PNG_CELLS:
@@ -151,18 +156,17 @@ class Figure:
             )
             small = replace(options, window=part, cell=None, fill_page=False, caption=note)
             return Figure(Composer(self.tiling, small))._repr_mimebundle_()
-        if self._is_light():
+        if window.area <= _NOTEBOOK_SVG_CELLS:
             kind, data = "image/svg+xml", self.to_bytes("svg")
         else:
-            light = Figure(Composer(self.tiling, replace(options, labels=False)))
-            stream = io.BytesIO()
-            write_png(Scene([light._preview(_NOTEBOOK_PIXELS)], self.alt), stream)
-            kind, data = "image/png", stream.getvalue()
+            unlabelled = Figure(Composer(self.tiling, replace(options, labels=False)))
+            kind, data = "image/png", unlabelled._thumbnail(_NOTEBOOK_PIXELS)
         encoded = base64.b64encode(data).decode()
         style = "max-width:100%;max-height:36em;width:auto;height:auto"
+        source = f"data:{kind};base64,{encoded}"
         return {
             "text/plain": self.alt,
-            "text/html": f'<img alt="{escape(self.alt)}" style="{style}" src="data:{kind};base64,{encoded}">',
+            "text/html": f'<img alt="{escape(self.alt)}" style="{style}" src="{source}">',
             kind: encoded if kind == "image/png" else data.decode(),
         }
 
@@ -175,7 +179,7 @@ def _tiling_for(source: Any, options: Options) -> Tiling:
         raise InputError("give either a size, such as 8, or an input file, but not both")
     if options.input:
         source = read(options.input, board=options.board)
-    elif isinstance(source, list) or getattr(source, "ndim", 0):
+    elif isinstance(source, list) or getattr(source, "ndim", None):
         source = read(source)
     elif not isinstance(source, Tiling):
         return solve(

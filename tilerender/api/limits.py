@@ -43,7 +43,8 @@ def require_small_enough(renderer: Renderer, page: Page, pages: int) -> None:
     if shrink < 1:
         frames = f" in {pages:,} frames" if pages > 1 else ""
         cell = float(f"{page.boards[0].cell * shrink * 0.95:.2g}")
+        most = f"{int(width * shrink):,} x {int(height * shrink):,}"
         raise LimitError(
-            f"{width:,} x {height:,} pixels{frames} are past the limit for {renderer.name}, which is "
-            f"{int(width * shrink):,} x {int(height * shrink):,} here; use --cell {cell:g} or a lower --dpi"
+            f"{width:,} x {height:,} pixels{frames} are past the limit for {renderer.name}, "
+            f"which is {most} here; use --cell {cell:g} or a lower --dpi"
         )

@@ -87,9 +87,9 @@ class Options:
         LOOK,
         "WIDTH",
         values.between(0, 0.9),
-        "Outline the nested L shapes, up to this width in cells; 0 for none.",
+        "Outline the nested L shapes, this many cells wide at side 64; 0 for none.",
     )
-    halo: bool = _flag(LOOK, "Ring the hole on boards from side 24. Default: on.", True)
+    halo: bool = _flag(LOOK, "Ring the hole on boards from side 32. Default: on.", True)
     transparent: bool = _flag(LOOK, "Leave the background out.")
 
     cell: float | None = _option(
@@ -158,8 +158,6 @@ class Options:
 
 SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
 
-_FILE_OPTIONS = ("input", "theme", "dark_theme", "palette", "font")
-
 
 def canonical(name: str) -> str:
     return british(name).replace("-", "_")
@@ -178,22 +176,6 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     options = Options(**parsed)
     _refuse_contradictions(options)
     return options
-
-
-def with_paths_from(folder: Path, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The options of a document or manifest, with each file as a Path found from its folder."""
-    from ..styling.palette import names_a_palette_file
-    from ..styling.theme import names_a_file
-
-    found = {canonical(name): value for name, value in given.items()}
-    for name in _FILE_OPTIONS:
-        if isinstance(value := found.get(name), str) and (
-            names_a_palette_file(value, folder)
-            if name == "palette"
-            else "theme" not in name or names_a_file(value)
-        ):
-            found[name] = folder / value
-    return found
 
 
 def _refuse_contradictions(options: Options) -> None:

@@ -128,6 +128,9 @@ def check(file: str, as_json: bool, output: Path | None, board: str | None, **op
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores."
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Render on the Dask cluster at this address.")
+@click.option(
+    "--contact-sheet", type=click.Choice(["png", "pdf"]), help="Also put all thumbnails on a sheet."
+)
 @click.option("--dry-run", is_flag=True, help="List what would be made, and make nothing.")
 @click.option("--prune", is_flag=True, help="Delete files that the manifest no longer makes.")
 def gallery(manifest: Path, output: Path, scheduler: str | None, **options: Any) -> None:

@@ -5,7 +5,7 @@ On Golomb's tiling every scheme is a local rule, so a window agrees with the who
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,8 +17,9 @@ from . import graph, spread
 
 _Rule = Callable[[Tiles], Array]
 
-_GLOW_STEPS = 64
-_GLOW_MIN_RADIUS = 36  # A steeper gradient would cancel the contrast between the shades.
+_GLOW_STEPS = 36
+_GLOW_LEAD = 8  # In steps.
+_GLOW_MIN_RADIUS = 30  # In cells. A steeper gradient would cancel the lead between neighbours.
 _BALANCED_TILES = 1500
 
 
@@ -109,23 +110,40 @@ def shell(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
 
     def hue(tiles: Tiles) -> Array:
         rows, cols = tiles.cell(3)
+        distance: Array
         if recursive:  # The highest bit that differs names the smallest block that holds both.
-            return np.searchsorted(powers, (rows ^ row) | (cols ^ col), side="right")
-        return np.searchsorted(powers, np.maximum(abs(rows - row), abs(cols - col)), side="right")
+            distance = (rows ^ row) | (cols ^ col)
+        else:
+            distance = np.maximum(abs(rows - row), abs(cols - col))
+        return np.searchsorted(powers, distance, side="right")
 
-    return _gradient(tiling, hue, count)
+    shade, shades = _classes(tiling, 4)
+    within = _local(tiling, lambda tiles: hue(tiles) * shades + shade(tiles))
+    legend = _near_and_far(tiling, (count - 1) * shades)
+    return Colouring(tiling, within, count, shades, gradient=True, legend=legend)
 
 
 def glow(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
-    """A gradient out from the hole."""
+    """A gradient out from the hole, along which each class of tiles runs ahead of the last."""
+    _require(2, available, "the colouring 'glow'")
     row, col = _focus(tiling)
     radius = max(math.hypot(*_farthest(tiling)) + 1, _GLOW_MIN_RADIUS)
+    classes, count = _classes(tiling, 4)
 
-    def hue(tiles: Tiles) -> Array:
+    def rule(tiles: Tiles) -> Array:
         distance = np.hypot((tiles.row - row) + 0.5, (tiles.col - col) + 0.5)
-        return np.minimum(distance * (_GLOW_STEPS / radius), _GLOW_STEPS - 1).astype(np.int16)
+        step = np.minimum(distance * (_GLOW_STEPS / radius), _GLOW_STEPS - 1).astype(np.int16)
+        lead = (classes(tiles).astype(np.int16) + 1) % count
+        indices: Array = (
+            step + lead * _GLOW_LEAD
+        ) * count + lead  # Neighbours differ modulo count.
+        return indices
 
-    return replace(_gradient(tiling, hue, _GLOW_STEPS), repeats=False)
+    hues = (_GLOW_STEPS + (count - 1) * _GLOW_LEAD) * count
+    legend = _near_and_far(tiling, hues - 1)
+    return Colouring(
+        tiling, _local(tiling, rule), hues, gradient=True, legend=legend, repeats=False
+    )
 
 
 SCHEMES: dict[str, Callable[[Tiling, int, int], Colouring]] = {
@@ -188,12 +206,8 @@ def _graph_shade(tiling: Tiling) -> tuple[_Rule, int]:
     return _lookup(tiling, tiles, np.array(shades, np.uint8)), max(shades, default=0) + 1
 
 
-def _gradient(tiling: Tiling, hue: _Rule, hues: int) -> Colouring:
-    shade, shades = _classes(tiling, 4)
-    within = _local(tiling, lambda tiles: hue(tiles) * shades + shade(tiles))
-    centre = "hole" if tiling.holes else "centre"
-    legend = ((0, 1, f"Near the {centre}"), ((hues - 1) * shades, 1, "Far from it"))
-    return Colouring(tiling, within, hues, shades, gradient=True, legend=legend)
+def _near_and_far(tiling: Tiling, last: int) -> tuple[tuple[int, int, str], ...]:
+    return (0, 1, f"Near the {'hole' if tiling.holes else 'centre'}"), (last, 1, "Far from it")
 
 
 def _local(tiling: Tiling, rule: _Rule) -> Callable[[Window], tuple[Tiles, Array]]:

@@ -1,7 +1,9 @@
 """The one family of exceptions, and helpers that word their messages."""
 
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class TilerenderError(Exception):
@@ -28,8 +30,25 @@ class TilerenderWarning(UserWarning):
     """The work was done, but the result may disappoint."""
 
 
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, TilerenderWarning, stacklevel=2)
+    if (messages := _collected.get()) is None:
+        warnings.warn(message, TilerenderWarning, stacklevel=2)
+    elif message not in messages:
+        messages.append(message)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Holds warnings back for the caller to report. Unlike `catch_warnings`, safe in threads."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
 
 
 def quoted(value: object) -> str:

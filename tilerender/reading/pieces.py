@@ -36,8 +36,8 @@ class Grid:
         labels = np.array(
             [[codes.setdefault(n, len(codes)) for n in row] for row in rows], np.int32
         )
-        joins = walls or (labels[:, :-1] == labels[:, 1:], labels[:-1] == labels[1:])
-        return cls(list(codes), labels, *joins, walled=bool(walls))
+        right, down = walls or (labels[:, :-1] == labels[:, 1:], labels[:-1] == labels[1:])
+        return cls(list(codes), labels, right, down, walled=bool(walls))
 
 
 def assemble(grid: Grid) -> Report:

@@ -63,5 +63,5 @@ class Report:
 def require_readable_size(rows: int, cols: int) -> None:
     if rows * cols > MAX_LISTED_CELLS:
         raise LimitError(
-            f"a board of {rows} x {cols} is past the limit of {MAX_LISTED_CELLS:,} cells for reading"
+            f"{rows} x {cols} is past the limit of {MAX_LISTED_CELLS:,} cells for reading"
         )

@@ -67,8 +67,7 @@ def _checked(
     """`cells` has the shape (tiles, 3, 2)."""
 
     def on_board(spots: Array) -> Array:
-        inside: Array = ((spots >= 0) & (spots < (rows, cols))).all(axis=-1)
-        return inside
+        return np.asarray(((spots >= 0) & (spots < (rows, cols))).all(axis=-1))
 
     box = cells.min(axis=1, initial=2**62)
     corners = np.sort((cells - box[:, None]) @ (2, 1), axis=1)

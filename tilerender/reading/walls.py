@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..model.errors import InputError
 from ..model.tiles import Array
@@ -59,9 +60,9 @@ def _has_wall(chars: Array, level: Array, pitch_x: int) -> Array:
     """Lines with a level wall right across a cell; a dash in a label is not one."""
     if pitch_x < 2 or (chars.shape[1] - 1) % pitch_x:
         return np.zeros(len(chars), bool)
-    found: Array = level[:, :-1].reshape(len(chars), -1, pitch_x)[..., 1:].all(axis=2).any(axis=1)
-    return found
+    spans = level[:, :-1].reshape(len(chars), -1, pitch_x)[..., 1:]
+    return np.asarray(np.any(spans.all(axis=2), axis=1))
 
 
-def _pitch(has_wall: Array) -> int:
+def _pitch(has_wall: ArrayLike) -> int:
     return int(np.gcd.reduce(np.flatnonzero(has_wall)))

@@ -23,7 +23,8 @@ class Block(NamedTuple):
 
 def find_blocks(board: Board) -> tuple[list[Block], Placed]:
     """The repeated blocks, and the stamps that are left over."""
-    blocks, loose = [], board.stamped()
+    blocks: list[Block] = []
+    loose = board.stamped()
     window = board.window
     if window.area >= SMALLEST_REUSING_AREA and board.colouring.repeats:
         blocks, loose = _repeats(board, loose)

@@ -129,7 +129,7 @@ class _Document:
         return "\n".join([*shown, "ET"])
 
     def _font(self, glyphs: list[Glyph]) -> Any:
-        """A Type 3 font of the scene's own outlines: any font file works, and text can be copied."""
+        """A Type 3 font of the scene's own outlines: any font works, and text can be copied."""
         drawings, meanings, extents = pydyf.Dictionary(), [], []
         for code, glyph in enumerate(glyphs):
             outline = tuple(

@@ -43,7 +43,7 @@ def write_tikz(scene: Scene, stream: BinaryIO) -> None:
         raise LimitError(f"TeX cannot draw a page of more than {_MAX_POINTS} pt; use smaller cells")
     lines = [r"% Needs \usepackage{tikz}", *_picture(page)]
     if scene.standalone:
-        # Latin Modern is left to the document: plain LaTeX scales its fonts with fix-cm.
+        # fix-cm lets LaTeX's default font take any size.
         head = [r"\RequirePackage{fix-cm}", r"\documentclass{standalone}", r"\usepackage{tikz}"]
         lines = [*head, r"\begin{document}%", *lines[1:], r"\end{document}"]
     stream.write(("\n".join(lines) + "\n").encode())
@@ -96,7 +96,8 @@ def _node(text: Text) -> str:
     content = rf"\sbox0{{{font}{{}}{text.content.translate(_ESCAPES)}}}"
     content += rf"\ifdim\wd0>{room}\resizebox{{{room}}}{{!}}{{\usebox0}}\else\usebox0\fi"
     at = f"({number(text.x + text.align * text.width)},{number(text.y)})"
-    return rf"\node[anchor={anchor},inner sep=0,outer sep=0,text={_colour(text.colour)}] at {at} {{{content}}};"
+    options = f"anchor={anchor},inner sep=0,outer sep=0,text={_colour(text.colour)}"
+    return rf"\node[{options}] at {at} {{{content}}};"
 
 
 def _shape(shape: Shape, close_seams: bool = False) -> str:

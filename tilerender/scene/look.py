@@ -75,5 +75,8 @@ def stamps(
 
 
 def _blank(theme: Theme) -> Stamp:
-    square = rectangle(Box(0, 0, 1, 1).grown(-0.02))
-    return Stamp((Shape(square, colours.mix(theme.background, theme.ink, 0.08)),), (0,))
+    cell = Box(0, 0, 1, 1)
+    shapes = [Shape(rectangle(cell.grown(-0.02)), colours.mix(theme.background, theme.ink, 0.08))]
+    if theme.ground:  # Its strong lines round every cell would drown the cuts between blocks.
+        shapes.insert(0, Shape(rectangle(cell), colours.mix(theme.background, theme.ink, 0.2)))
+    return Stamp(tuple(shapes), (0,))

@@ -16,7 +16,7 @@ from .items import Board, Group, Item, Rules, Shape, Text
 from .look import Look
 from .paths import Box, circle, joined, rectangle, through
 
-_HALO_FROM_SIDE = 24
+_HALO_FROM_SIDE = 32
 _SUPERTILE_RATIO = 0.6  # Each size of supertile has lines this much lighter than the next.
 _FAULT = "#e0122c"
 
@@ -31,9 +31,11 @@ def hole_marks(theme: Theme, window: Window, holes: Sequence[Cell], halo: bool) 
         if halo and side >= _HALO_FROM_SIDE:
             # Up to side 64 the rings run between the cells' centres, and hide no tile.
             scale = max(1.0, side / 80)
-            for radius in (1.707, 2.532) if side > 40 else (1.707,):
-                yield Shape(circle(x, y, radius * scale), theme.background, 0.5 * scale)
-                yield Shape(circle(x, y, radius * scale), colour, 0.26 * scale)
+            ring = circle(x, y, (2.532 if side > 48 else 1.707) * scale)
+            if side > 48:
+                yield Shape(circle(x, y, 1.707 * scale), theme.behind, 0.5 * scale)
+            yield Shape(ring, theme.behind, 0.56 * scale)
+            yield Shape(ring, colour, (0.42 if side > 48 else 0.28) * scale)
         yield _hole_mark(theme, colour).placed(1, x, y)
 
 
@@ -48,17 +50,21 @@ def _hole_mark(theme: Theme, colour: str) -> Shape:
     return Shape(circle(0, 0, 0.36), colour)
 
 
-def supertile_lines(theme: Theme, board: Board) -> Iterator[Item]:
+def supertile_lines(look: Look, board: Board) -> Iterator[Item]:
     """The outlines of the L-shaped groups of 4, 16, 64... tiles, heavier as they grow.
 
     The groups of one size are the tiles of the same problem on a coarser board.
     """
-    tiling, window = board.colouring.tiling, board.window
-    if not theme.supertiles or not tiling.depth:
-        return
+    theme, tiling, window = look.theme, board.colouring.tiling, board.window
     side = max(window.rows, window.cols)
+    colour = theme.supertile_colour or theme.behind
+    # Lines in the page's colour read as wider gaps. A small board needs no such help.
+    as_gaps = colour == theme.background
+    if not theme.supertiles or not tiling.depth or (as_gaps and (side < 32 or look.transparent)):
+        return
     top = min(tiling.depth, (side - 1).bit_length()) - 1
-    extra = max(0.0, theme.supertiles - theme.gap) * min(1, side / 64) ** 0.75
+    # The width is as the theme says at side 64. It stays under a cell, so no tile is hidden.
+    extra = min(max(0.0, theme.supertiles - theme.gap) * (side / 64) ** 0.6, 0.9 - theme.gap)
     row, col = tiling.holes[0]
     boxes: list[Box] = []
     for level in range(top, max(0, top - 5), -1):
@@ -68,16 +74,20 @@ def supertile_lines(theme: Theme, board: Board) -> Iterator[Item]:
         part = Window(*(value >> level for value in window)).grown(2)
         tiles = coarse._tiles(part.clipped(coarse._whole))
         owners = tiles.spread(np.arange(len(tiles)), part, -1)
+        if part.holds(*coarse.holes[0]):
+            owners[(row >> level) - part.row, (col >> level) - part.col] = -2
         origin = (part.col << level) - window.col, (part.row << level) - window.row
         for wall in _walls(owners):
             x, y, run, rise = wall.placed(1 << level, *origin)
             left, right = max(x, 0), min(x + run, window.cols)
             upper, lower = max(y, 0), min(y + rise, window.rows)
-            if left <= right and upper <= lower and (left, upper) != (right, lower):
+            on_border = y in (0, window.rows) if run else x in (0, window.cols)
+            seen = left <= right and upper <= lower and (left, upper) != (right, lower)
+            if seen and not (on_border and as_gaps):
                 line = Box(left, upper, right - left, lower - upper)
                 boxes.append(line.grown((theme.gap + width) / 2))
     if boxes:
-        yield Rules(tuple(boxes), theme.supertile_colour or theme.behind)
+        yield Rules(tuple(boxes), colour)
 
 
 def _walls(owners: Array) -> Iterator[Box]:
@@ -112,7 +122,7 @@ def block_lines(theme: Theme, board: Board) -> Iterator[Item]:
             start = 0 if towards in tile.notch else 1  # The cut never crosses the tile itself.
             x0, x1 = sorted(min(max(x + right * d, 0), window.cols) for d in (start, reach))
             y0, y1 = sorted(min(max(y + down * d, 0), window.rows) for d in (start, reach))
-            boxes.append(Box(x0, y0, x1 - x0, y1 - y0).grown(max(0.025, side / 400)))
+            boxes.append(Box(x0, y0, x1 - x0, y1 - y0).grown(max(0.035, side / 300)))
     yield Rules(tuple(boxes), theme.ink)
 
 
@@ -145,8 +155,11 @@ def with_coordinates(look: Look, window: Window, picture: Group) -> Group:
 
     across = widest(window.col + window.cols - 1)
     labels = []
-    for col in numbers(window.col, window.cols, across + 0.5 * size):
-        x = min(max(col - window.col + 0.5, across / 2), max(window.cols - across / 2, across / 2))
+    cols = numbers(window.col, window.cols, across + 0.5 * size)
+    reach = across / 2 - 0.5 - 0.3 * size  # Long numbers at either end would run off the page.
+    inside = [col for col in cols if reach <= col - window.col <= window.cols - 1 - reach]
+    for col in inside or cols[:1]:
+        x = col - window.col + 0.5 if inside else across / 2
         labels.append(look.typeface.line(str(col), (x, -pad), size, look.muted_ink, align=0.5))
     for row in numbers(window.row, window.rows, 1.5 * size):
         at = -pad, row - window.row + 0.5 + size * CAP_HEIGHT / 2

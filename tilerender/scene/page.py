@@ -97,9 +97,10 @@ def _on_paper(
     elif words:
         gap = min(gap, 0.08 * inner.height)
         spare_height = inner.height - inner.width * picture.height / picture.width
-        block = set_words(
-            look, words, inner.width, max(spare_height - gap, 0.22 * inner.height), size
-        )
+        if spare_height > 0.25 * inner.height and not (words.caption or words.legend):
+            size *= 1.4  # A title alone has the room to itself.
+        allowance = max(spare_height - gap, 0.22 * inner.height)
+        block = set_words(look, words, inner.width, allowance, size)
         room = inner._replace(height=inner.height - block.height - gap)
 
     fitting = min(room.width / picture.width, room.height / picture.height)

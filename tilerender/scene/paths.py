@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Point = tuple[float, float]
 
 # A step is ("M", x, y), ("L", x, y), ("C", x1, y1, x2, y2, x, y) or ("Z",), all absolute.
-Step = tuple[str, *tuple[float, ...]]
+Step = tuple[Any, ...]
 Path = tuple[Step, ...]
 
 
@@ -69,7 +69,7 @@ def joined(paths: Iterable[Path]) -> Path:
 
 
 def points(step: Step) -> Sequence[Point]:
-    return list(zip(step[1::2], step[2::2], strict=True))  # type: ignore[arg-type]
+    return list(zip(step[1::2], step[2::2], strict=True))
 
 
 def placed(path: Path, scale: float, x: float, y: float) -> Path:

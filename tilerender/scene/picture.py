@@ -33,7 +33,7 @@ def picture(look: Look, view: View) -> Group:
     if theme.frame and board.ground:
         items.insert(0, Rules((board.box.grown(theme.frame),), board.ground))
     if not board.partial and not view.highlight:
-        items += overlays.supertile_lines(theme, board)
+        items += overlays.supertile_lines(look, board)
     if view.step is not None and board.partial:
         items += overlays.block_lines(theme, board)
     if view.quadrants:

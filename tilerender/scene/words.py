@@ -8,7 +8,7 @@ from .items import Group, Item, Shape
 from .look import Look, stamps
 from .tile_shapes import outline
 
-_CAPTION_SIZE = 0.34  # Of the title's size.
+_CAPTION_SIZE = 0.31  # Of the title's size.
 _CAPTION_MEASURE = 38  # The longest line of a caption, in its own ems.
 _DESCENT = 0.25
 

@@ -15,7 +15,7 @@ Colour = str
 
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
 _SHADE_STEP = 18  # In CIELAB lightness: enough to keep shades 15 apart along a gradient.
-_DARKEST, _LIGHTEST = 12, 96
+_DARKEST, _LIGHTEST = 12, 93
 
 
 def parse_colour(value: object) -> Colour:
@@ -86,7 +86,15 @@ def shades(colour: Colour, number: int) -> tuple[Colour, ...]:
     if number == 2 and lightness < 45:
         offsets[1] *= -1
     lightness = min(max(lightness, _DARKEST - min(offsets)), _LIGHTEST - max(offsets))
-    return tuple(_hex(base.clone().set("lightness", lightness + offset)) for offset in offsets)
+    # Darkened yellow turns olive, so it leans towards orange as a painter's shadow would.
+    yellowness = max(0.0, 1 - abs(base.get("hue", nans=False) - 88) / 40)
+
+    def shade(offset: float) -> Colour:
+        lean = min(0.0, lightness + offset - base["lightness"]) * yellowness
+        hue = base.get("hue", nans=False) + 1.1 * lean
+        return _hex(base.clone().set("lightness", lightness + offset).set("hue", hue))
+
+    return tuple(map(shade, offsets))
 
 
 def made_distinct(colours: Sequence[Colour]) -> tuple[Colour, ...]:

@@ -83,7 +83,7 @@ class Theme:
         None, _optional_colour, 'The mark and its halo; "auto" is the ink.'
     )
     supertiles: float = _key(
-        0.0, _up_to(0.9), "The width of the heaviest supertile outline, in cells; 0 for none."
+        0.0, _up_to(0.9), "The heaviest supertile outline at side 64, in cells; 0 for none."
     )
     supertile_colour: Colour | None = _key(
         None, _optional_colour, 'Supertile outlines; "auto" is the ground.'

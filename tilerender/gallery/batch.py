@@ -1,0 +1,138 @@
+"""Builds a gallery: renders what is missing or out of date, then the page and the sheets."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..api.recipe import Recipe, digest
+from ..api.values import at_least
+from ..model.errors import OutputError, warn
+from ..model.progress import track
+from . import workers
+from .manifest import Item, Manifest, load_manifest, parse_sheet_format
+from .state import State
+
+_INDEX = "index.html"
+
+
+@dataclass
+class GalleryResult:
+    """Paths are relative to the gallery's folder. In a dry run they say what would happen."""
+
+    made: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    pruned: list[str] = field(default_factory=list)
+    stale: list[str] = field(default_factory=list)  # No longer in the manifest, and left in place.
+    failed: dict[str, str] = field(default_factory=dict)  # The reason, by item name.
+    dry_run: bool = False
+
+    def __str__(self) -> str:
+        made, pruned = ("to make", "to delete") if self.dry_run else ("made", "deleted")
+        counts = [f"{len(self.made):,} files {made}", f"{len(self.kept):,} up to date"]
+        for names, what in (
+            (self.pruned, pruned),
+            (self.stale, "stale (--prune deletes them)"),
+            (self.failed, "failed: " + ", ".join(sorted(self.failed)[:20])),
+        ):
+            counts += [f"{len(names):,} {what}"] * bool(names)
+        return ", ".join(counts)
+
+
+def build_gallery(
+    manifest: str | os.PathLike[str],
+    folder: str | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    contact_sheet: str | None = None,
+    dry_run: bool = False,
+    prune: bool = False,
+) -> GalleryResult:
+    """Render a TOML manifest into a folder, on `jobs` processes or on your own `executor`.
+
+    A mistake in the manifest raises before any work. An item that fails is named in the result.
+    """
+    listed, target = load_manifest(Path(manifest)), Path(folder)
+    processes = None if jobs is None else at_least(1)(jobs)
+    formats = [
+        *listed.contact_sheets,
+        *([parse_sheet_format(contact_sheet)] if contact_sheet else []),
+    ]
+    sheets = [f"contact-sheet.{suffix}" for suffix in dict.fromkeys(formats)]
+    state, result = State(target), GalleryResult(dry_run=dry_run)
+    for file in (_INDEX, *sheets):
+        state.require_free(file)
+
+    stale = state.stale({_INDEX, *sheets, *(file for item in listed.items for file in item.files)})
+    (result.pruned if prune else result.stale).extend(stale)
+    due = {item.name: item for item in listed.items if _missing(item, state)}
+    for item in listed.items:
+        result.kept += [file for file in item.files if state.current(file, item.fingerprint)]
+    if dry_run:
+        result.made = [file for item in due.values() for file in _missing(item, state)]
+        return result
+
+    try:
+        (target / "thumbs").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"cannot make the folder {str(target)!r}: {error.strerror}") from None
+    state.save()
+    outcomes = workers.run(_jobs(listed, due, state), processes, executor)
+    for job, outcome in track(outcomes, len(due)):
+        _store(due[job.name], outcome, state, result)
+    _write_overviews(listed, sheets, target, state, result)
+    for file in result.pruned:
+        state.delete(file)
+    state.save()
+    return result
+
+
+def _missing(item: Item, state: State) -> tuple[str, ...]:
+    return tuple(file for file in item.files if not state.current(file, item.fingerprint))
+
+
+def _jobs(listed: Manifest, due: dict[str, Item], state: State) -> Iterator[workers.Job]:
+    for name, item in due.items():
+        yield workers.Job(
+            name, Recipe.written_in(listed.folder, item.written), _missing(item, state)
+        )
+
+
+def _store(item: Item, outcome: workers.Outcome, state: State, result: GalleryResult) -> None:
+    for message in outcome.warnings:
+        warn(f"{item.name}: {message}")
+    if outcome.error:
+        result.failed[item.name] = outcome.error
+    try:
+        for file, data in outcome.files.items():
+            state.write(file, item.fingerprint, data, outcome.alt if file == item.thumbnail else "")
+            result.made.append(file)
+    except OutputError as error:
+        result.failed[item.name] = str(error)
+
+
+def _write_overviews(
+    listed: Manifest, sheets: list[str], target: Path, state: State, result: GalleryResult
+) -> None:
+    from .index import index_page
+
+    shown = [item for item in listed.items if item.name not in result.failed]
+    entries = [state.current(item.thumbnail, item.fingerprint) for item in shown]
+    source = digest(repr((listed.title, entries)).encode())
+    for file in sheets:
+        if state.current(file, source):
+            result.kept.append(file)
+        elif shown:
+            from .contact_sheet import contact_sheet
+
+            thumbnails = [target / item.thumbnail for item in shown]
+            state.write(
+                file, source, contact_sheet(listed.title, thumbnails, file.endswith(".pdf"))
+            )
+            result.made.append(file)
+    alts = [entry.alt if entry else "" for entry in entries]
+    state.write(
+        _INDEX, "", index_page(listed, zip(shown, alts, strict=True), sheets if shown else [])
+    )

@@ -1,0 +1,205 @@
+"""Reads a manifest and multiplies its lists out into items."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from ..api import values
+from ..api.options import SPECS, canonical, parse_options
+from ..api.recipe import Recipe
+from ..api.tilings import board_to_solve
+from ..model.errors import InputError, LimitError, NoTilingError, quoted, unknown
+from ..model.textfile import parse_toml, read_text
+from ..model.vocabulary import choice
+from ..renderers.registry import find_renderer
+from ..solvers.feasibility import tileable
+from ..styling.palette import load_palette, names_a_palette_file
+from ..styling.theme import theme_names
+from .naming import file_stem
+
+FORMAT_VERSION = 1
+MAX_ITEMS = 50_000
+
+_TOP_KEYS = ("title", "description", "version", "contact_sheet", "defaults", "item")
+_ITEM_KEYS = ("size", "name", "formats", *SPECS)
+
+parse_sheet_format = choice("contact sheet", ("png", "pdf"))
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    name: str
+    written: dict[str, Any]  # The options as they would be typed, with paths as in the manifest.
+    formats: tuple[str, ...]
+    fingerprint: str
+
+    @property
+    def thumbnail(self) -> str:
+        return f"thumbs/{self.name}.png"
+
+    @property
+    def files(self) -> list[str]:
+        return [*(f"{self.name}.{suffix}" for suffix in self.formats), self.thumbnail]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    folder: Path
+    title: str
+    description: str
+    contact_sheets: tuple[str, ...]
+    items: list[Item]
+
+
+def load_manifest(path: Path) -> Manifest:
+    where = f"manifest {str(path)!r}"
+    table = parse_toml(read_text(path, "manifest", megabytes=16), where)
+    try:
+        table = _known_keys(table, _TOP_KEYS)
+        if (version := table.get("version", FORMAT_VERSION)) != FORMAT_VERSION:
+            raise InputError(f"version {quoted(version)} is not known here; upgrade tilerender")
+        entries = table.get("item")
+        if not isinstance(entries, list) or not entries:
+            raise InputError("it lists no figures; add an [[item]] with a size")
+        folder = path.parent.absolute()
+        return Manifest(
+            folder,
+            _at("title", values.text, table.get("title", "Gallery")),
+            _at("description", values.text, table.get("description", "")),
+            tuple(map(parse_sheet_format, _listed(table.get("contact_sheet", [])))),
+            _items(_at("[defaults]", _known_keys, table.get("defaults", {})), entries, folder),
+        )
+    except InputError as error:
+        raise type(error)(f"{where}: {error}") from None
+
+
+def _items(defaults: dict[str, Any], entries: list[Any], folder: Path) -> list[Item]:
+    tables = [defaults | _at(f"item {n}", _known_keys, entry) for n, entry in enumerate(entries, 1)]
+    axes = [_at(f"item {n}", _axes, table, folder) for n, table in enumerate(tables, 1)]
+    total = 0
+    for number, choices in enumerate(axes, 1):
+        if (total := total + _at(f"item {number}", _count, choices)) > MAX_ITEMS:
+            raise LimitError(
+                f"item {number}: the lists multiply out to {total:,} figures, past the limit of "
+                f"{MAX_ITEMS:,}; shorten them or split the gallery"
+            )
+    items: dict[str, Item] = {}
+    digests: dict[object, str] = {}
+    for number, (table, choices) in enumerate(zip(tables, axes, strict=True), 1):
+        for item in _at(f"item {number}", list, _expanded(table, choices, folder, digests)):
+            if (twin := items.setdefault(item.name, item)).fingerprint != item.fingerprint:
+                raise InputError(f"item {number}: name: another figure is named '{item.name}' too")
+            formats = tuple(dict.fromkeys(twin.formats + item.formats))
+            items[item.name] = Item(item.name, twin.written, formats, item.fingerprint)
+    return list(items.values())
+
+
+def _axes(table: dict[str, Any], folder: Path) -> dict[str, list[Any]]:
+    """Each option's values. A list that is one cell, window or palette is one value."""
+    axes = {}
+    for key, value in table.items():
+        if key in ("name", "formats"):
+            continue
+        if key == "theme" and value == "all":
+            value = list(theme_names())
+        several = isinstance(value, list) and not _is_one_value(key, value, folder)
+        if value == []:
+            raise InputError(f"{key}: an empty list makes no figures")
+        axes[key] = [_typed(key, each) for each in (value if several else [value])]
+    if ("size" in axes) == ("input" in axes):
+        raise InputError("size: give either a size or an input file")
+    return axes
+
+
+def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
+    if key == "palette":
+        return all(
+            isinstance(each, str)
+            and not names_a_palette_file(each, folder)
+            and len(_at(key, load_palette, each)) == 1
+            for each in value
+        )
+    return key in ("hole", "window") and all(isinstance(each, int) for each in value)
+
+
+def _typed(key: str, value: Any) -> Any:
+    """A list as it is typed on the command line."""
+    if not isinstance(value, list):
+        return value
+    separator = {"size": "x", "highlight": " ", "palette": ", "}.get(key, ",")
+    return separator.join(str(_typed("", part)) for part in value)
+
+
+def _count(axes: dict[str, list[Any]]) -> int:
+    """An upper bound that takes no expanding."""
+    areas = [math.prod(_at("size", values.size, size)) for size in axes.get("size", [1])]
+    holes = axes.get("hole", [None])
+    boards = sum(area if hole == "all" and area % 3 else 1 for area in areas for hole in holes)
+    return boards * math.prod(
+        len(each) for key, each in axes.items() if key not in ("size", "hole")
+    )
+
+
+def _expanded(
+    table: dict[str, Any], axes: dict[str, list[Any]], folder: Path, digests: dict[object, str]
+) -> Iterator[Item]:
+    asked = _listed(table.get("formats", ["svg", "png"]))
+    formats = tuple(_at("formats", find_renderer, str(name)).name for name in asked)
+    if not formats:
+        raise InputError("formats: name at least one")
+    varying = [key for key, each in axes.items() if len(each) > 1 or each == ["all"]]
+    for combination in product(*axes.values()):
+        for written in _each_hole(dict(zip(axes, combination, strict=True))):
+            recipe = Recipe.written_in(folder, written)
+            fingerprint = _checked_fingerprint(recipe, formats, digests)
+            name = _at("name", file_stem, table.get("name"), written, varying)
+            yield Item(name, written, formats, fingerprint)
+
+
+def _each_hole(written: dict[str, Any]) -> list[dict[str, Any]]:
+    if written.get("hole") != "all" or "size" not in written:
+        return [written]
+    rows, cols = values.size(written["size"])
+    cells = product(range(rows), range(cols)) if rows * cols % 3 == 1 else ()
+    holes = [f"{row},{col}" for row, col in cells if tileable(rows, cols, (row, col))]
+    return [written | {"hole": hole} for hole in holes or ["none"]]
+
+
+def _checked_fingerprint(
+    recipe: Recipe, formats: tuple[str, ...], digests: dict[object, str]
+) -> str:
+    """Finds every mistake that shows without drawing."""
+    options = parse_options({key: value for key, value in recipe.options.items() if key != "size"})
+    if "size" in recipe.options:
+        with suppress(NoTilingError):  # An answer, not a mistake: the item fails by itself later.
+            _at("hole", board_to_solve, recipe.options["size"], options.hole, options.seed)
+    if options.engine:
+        _at("engine", find_renderer, formats[0], options.engine)
+    if options.palette is not None and options.palette not in digests:
+        digests[options.palette] = repr(_at("palette", load_palette, options.palette))
+    return recipe.fingerprint(digests)
+
+
+def _known_keys(table: Any, known: tuple[str, ...] = _ITEM_KEYS) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise InputError(f"expected a table of keys, not {quoted(table)}")
+    for key in table:
+        if canonical(key) not in known:
+            raise unknown("key", key, known)
+    return {canonical(key): value for key, value in table.items()}
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _at(place: str, function: Any, *arguments: Any) -> Any:
+    """Calls the function, and says where in the manifest its complaint belongs."""
+    try:
+        return function(*arguments)
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None

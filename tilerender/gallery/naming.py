@@ -1,0 +1,70 @@
+"""File names and commands for items. Both depend on the item alone, never on its position."""
+
+import re
+import shlex
+from collections.abc import Collection
+from pathlib import PurePath
+from typing import Any
+
+from ..api.options import SPECS, Options
+from ..api.recipe import digest
+from ..api.values import flag
+from ..model.errors import InputError, quoted
+
+_LEADING = ("size", "input", "hole", "theme")
+_SPEAK_FOR_THEMSELVES = (*_LEADING, "colouring", "shape", "paper", "style", "title", "order")
+_RESERVED = re.compile(r"index|contact-sheet|con|prn|aux|nul|(com|lpt)\d")
+_LONGEST = 80
+
+
+def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> str:
+    """The given name and the values that vary; or, with no name, all that the item sets."""
+    if name is None:
+        written = {"theme": Options.theme} | written
+        words, keys = [], list(written)
+    elif re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", str(name).lower()) and not _RESERVED.fullmatch(
+        str(name).lower()
+    ):
+        words, keys = [str(name).lower()], list(varying)
+    else:
+        raise InputError(
+            f"{quoted(name)} cannot name a file; use up to 60 letters, digits, - and _, "
+            "and not 'index' or 'contact-sheet'"
+        )
+    keys.sort(key=lambda key: (_LEADING.index(key) if key in _LEADING else len(_LEADING), key))
+    parts = [_words(key, written[key]) for key in keys]
+    stem = "-".join([*words, *filter(None, (text for text, _ in parts))])
+    if len(stem) <= _LONGEST and all(exact for _, exact in parts):
+        return stem
+    return (
+        f"{stem[:_LONGEST].strip('-')}-{digest(repr([(k, written[k]) for k in keys]).encode())[:8]}"
+    )
+
+
+def command(name: str, written: dict[str, Any], formats: Collection[str]) -> str:
+    """What makes the same files, when run in the manifest's folder."""
+    words = ["tilerender", "render", *([str(written["size"])] if "size" in written else [])]
+    for key, value in written.items():
+        switch = key.replace("_", "-")
+        if key != "size" and SPECS[key].metavar:
+            words += [f"--{switch}", str(value)]
+        elif key != "size" and flag(value) != getattr(Options, key):
+            words.append(f"--{switch}" if flag(value) else f"--no-{switch}")
+    return shlex.join(
+        [*words, *(word for suffix in formats for word in ("-o", f"{name}.{suffix}"))]
+    )
+
+
+def _words(key: str, value: Any) -> tuple[str, bool]:
+    """A part of a file name, and whether it tells this value from every other."""
+    if key != "size" and not SPECS[key].metavar:
+        return ("" if flag(value) else "no-") + key.replace("_", "-"), True
+    text = str(value)
+    if key == "hole":
+        text = re.sub(r"^(\d+), ?(\d+)$", r"r\1c\2", text)
+    shown = PurePath(text).stem if key in ("input", "theme", "dark_theme", "font") else text
+    slug = re.sub(r"[^a-z0-9]+", "-", shown.lower())[:30].strip("-")
+    exact = key != "title" and slug == (text.lower() if key == "paper" else text)
+    return slug if key in _SPEAK_FOR_THEMSELVES else f"{key.replace('_', '-')}-{slug}".strip(
+        "-"
+    ), exact

@@ -1,0 +1,101 @@
+"""The Sphinx extension: `.. tiling:: 8`, with the command line's options."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx.application import Sphinx
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.typing import ExtensionMetadata
+
+from . import __version__
+from .api.files import write_if_changed
+from .api.options import SPECS, canonical
+from .api.recipe import Recipe
+from .model.errors import TilerenderError, collected_warnings
+from .model.vocabulary import choice
+
+_logger = logging.getLogger(__name__)
+
+# These belong to the document, not to the picture.
+_DOCUMENT_OPTIONS: dict[str, Callable[[str], Any]] = {
+    "caption": directives.unchanged,
+    "name": directives.unchanged,
+    "class": directives.class_option,
+    "width": directives.length_or_percentage_or_unitless,
+    "align": lambda value: directives.choice(
+        (value or "").replace("centre", "center"), ("left", "center", "right")
+    ),
+    "format": choice("format", ("svg", "png")),
+}
+
+
+class _AnyOption(dict[str, Callable[[str], Any]]):
+    """Lets every other name through, for tilerender to judge and to offer a "did you mean"."""
+
+    def __missing__(self, name: str) -> Callable[[str], Any]:
+        spec = SPECS.get(canonical(name))
+        return lambda value: value or ("" if spec and spec.metavar else True)
+
+
+class TilingDirective(SphinxDirective):
+    optional_arguments = 1
+    final_argument_whitespace = True
+    has_content = True  # The caption, as for `figure`.
+    option_spec: ClassVar[dict[str, Callable[[str], Any]]] = _AnyOption(_DOCUMENT_OPTIONS)
+
+    def run(self) -> list[nodes.Node]:
+        given = {key: value for key, value in self.options.items() if key not in _DOCUMENT_OPTIONS}
+        given |= {"size": self.arguments[0]} if self.arguments else {}
+        recipe = Recipe.written_in(Path(self.env.doc2path(self.env.docname)).parent, given)
+        for path in recipe.files.values():
+            self.env.note_dependency(str(path))
+        with collected_warnings() as problems:
+            try:
+                result = [self._figure(*self._pictures(recipe))]
+            except TilerenderError as error:
+                problems.append(str(error))
+                self.env.note_reread()  # Or the next build would pass in silence.
+                result = []
+        for problem in problems:
+            _logger.warning("tiling: %s", problem, location=self.get_location(), type="tilerender")
+        return result
+
+    def _pictures(self, recipe: Recipe) -> tuple[str, str]:
+        """Draws what is not cached. Returns a URI from which each builder picks its own format."""
+        folder = Path(self.env.doctreedir, "tilerender")
+        folder.mkdir(parents=True, exist_ok=True)
+        formats = ("png",) if self.options.get("format") == "png" else ("svg", "pdf")
+        stem = f"tiling-{formats[0]}-{recipe.fingerprint({})}"
+        paths, alt = [folder / f"{stem}.{suffix}" for suffix in formats], folder / f"{stem}-alt.txt"
+        if not all(path.exists() for path in (*paths, alt)):
+            figure = recipe.figure()
+            for path in paths:
+                figure.save(path)  # Atomic, so parallel readers may race to draw the same figure.
+            write_if_changed(alt, figure.alt.encode())
+        relative = Path(os.path.relpath(folder / stem, self.env.srcdir)).as_posix()
+        return f"/{relative}.*", alt.read_text(encoding="utf-8")
+
+    def _figure(self, uri: str, alt: str) -> nodes.Node:
+        image = nodes.image(uri=uri, alt=alt, classes=["tiling", *self.options.get("class", [])])
+        if "width" in self.options:
+            image["width"] = self.options["width"]
+        figure = nodes.figure("", image)
+        if "align" in self.options:
+            figure["align"] = self.options["align"]
+        if text := self.options.get("caption") or "\n".join(self.content).strip():
+            inline, messages = self.state.inline_text(text, self.lineno)
+            figure.extend([nodes.caption(text, "", *inline), *messages])
+        for node in (image, figure):
+            self.set_source_info(node)
+        self.add_name(figure)
+        return figure
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.add_directive("tiling", TilingDirective)
+    return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}
