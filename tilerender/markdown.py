@@ -84,7 +84,7 @@ class _Drawer(Postprocessor):
     def run(self, text: str) -> str:
         token = _TOKEN.format(r"(\d+)")
         text = re.sub(
-            f"<p>{token}</p>", lambda found: self._draw(self._fences[int(found[1])]), text
+            rf"<p>{token}\s*</p>", lambda found: self._draw(self._fences[int(found[1])]), text
         )
         return re.sub(token, lambda found: escape(self._fences[int(found[1])].source), text)
 

@@ -21,6 +21,12 @@ from .model.vocabulary import choice
 
 _logger = logging.getLogger(__name__)
 
+# An SVG in an <img> obeys the image's colour scheme. Furo and its kin switch only an attribute.
+_STYLE = """<style>
+[data-theme="light"] img.tiling { color-scheme: light }
+[data-theme="dark"] img.tiling { color-scheme: dark }
+</style>"""
+
 # These belong to the document, not to the picture.
 _DOCUMENT_OPTIONS: dict[str, Callable[[str], Any]] = {
     "caption": directives.unchanged,
@@ -96,6 +102,12 @@ class TilingDirective(SphinxDirective):
         return figure
 
 
+def _add_style(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    if tree and any("tiling" in image["classes"] for image in tree.findall(nodes.image)):
+        context["metatags"] = context.get("metatags", "") + _STYLE
+
+
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_directive("tiling", TilingDirective)
+    app.connect("html-page-context", _add_style)
     return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}

@@ -110,6 +110,6 @@ def _recognised(report: "Report") -> Tiling:
     if ((found.row != ours.row) | (found.col != ours.col) | (found.notch != ours.notch)).any():
         return tiling
     for candidate in (first, last):
-        if np.array_equal(candidate._positions(theirs), np.arange(len(theirs))):
+        if np.array_equal(candidate._positions(ours), tiling._positions(ours)):
             return candidate
     return tiling if report._ordered else first

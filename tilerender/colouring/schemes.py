@@ -72,14 +72,16 @@ def level(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
 def spread_evenly(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
     """All of the palette, evenly and at random."""
     classes, _ = _classes(tiling, available)
+    roomy = available > (4 if tiling.depth else 7)  # The most neighbours drawn before a tile.
 
     def scatter(window: Window) -> tuple[Tiles, Array, Array]:
         tiles = tiling._tiles(window)
         neighbours = tiles.neighbours(window)
-        return tiles, neighbours, spread.scatter(tiles, neighbours, classes(tiles), available, seed)
+        colours = spread.scatter(tiles, neighbours, classes(tiles), available, seed, roomy)
+        return tiles, neighbours, colours
 
     def within(window: Window) -> tuple[Tiles, Array]:
-        tiles, _, colours = scatter(window.grown(spread.REACH).clipped(tiling._whole))
+        tiles, _, colours = scatter(window.grown(spread.reach(roomy)).clipped(tiling._whole))
         inside = tiles.touching(window)
         return tiles[inside], colours[inside]
 

@@ -4,29 +4,37 @@ import numpy as np
 
 from ..model.tiles import Array, Tiles
 
-_SWEEPS = 4
-
-# How far, in cells, one tile can influence another: two cells for each class in each sweep.
-REACH = 2 * 4 * _SWEEPS + 2
+_SWEEPS = 12
 
 
-def scatter(tiles: Tiles, neighbours: Array, classes: Array, count: int, seed: int) -> Array:
-    """Redraws each tile's colour among those that its neighbours leave free.
+def reach(roomy: bool) -> int:
+    """How far, in cells, one tile can influence another: two for each class in each sweep."""
+    return 2 * 4 * (1 if roomy else _SWEEPS) + 2
 
-    Tiles of one class never touch, so a class is redrawn at once. A draw depends only on the
-    tile's place and the seed, so a window with a margin of REACH agrees with the whole board.
+
+def scatter(
+    tiles: Tiles, neighbours: Array, classes: Array, count: int, seed: int, roomy: bool
+) -> Array:
+    """Draws each tile's colour among those that its neighbours leave free.
+
+    Tiles of one class never touch, so a class is drawn at once. In a `roomy` palette a colour
+    is always free, and one sweep over a blank board does it. Otherwise the sweeps start from
+    the classes themselves, and it takes several to wear their pattern away.
+
+    A draw depends only on the tile's place and the seed, so a window with a margin of
+    `reach` agrees with the whole board.
     """
-    colours = np.append(classes.astype(np.int16), np.int16(-1))  # Index -1 is "no neighbour".
-    place = _mix(
-        _mix(tiles.row.astype(np.uint64) + np.uint64(seed % 2**64)) + tiles.col.astype("u8")
-    )
+    colours = np.full(len(tiles) + 1, -1, np.int16)  # Index -1 is "no neighbour".
+    if not roomy:
+        colours[:-1] = classes
+    place = _mix(_mix(tiles.row.astype("u8") + np.uint64(seed % 2**64)) + tiles.col.astype("u8"))
     groups = [np.flatnonzero(classes == number) for number in range(4)]
     tables = [np.ascontiguousarray(neighbours[group].T) for group in groups]
-    for sweep in range(_SWEEPS):
+    for sweep in range(1 if roomy else _SWEEPS):
         for group, table in zip(groups, tables, strict=True):
             draw = (_mix(place[group] + np.uint64(sweep)) % np.uint64(count)).astype(np.int16)
             around = colours.take(table)
-            while len(group):  # Ends within eight rounds: a tile has at most seven neighbours.
+            for _ in range(8):  # A tile has at most seven neighbours.
                 colours[group] = draw
                 clash = np.flatnonzero((around == draw).any(axis=0))
                 group, around, draw = group[clash], around[:, clash], (draw[clash] + 1) % count

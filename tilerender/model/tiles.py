@@ -80,7 +80,7 @@ class Tiles:
         """Seven indices a tile, of its edge neighbours (-1 for none). All must touch `window`."""
         frame = window.grown(2)
         owners = self.spread(np.arange(len(self), dtype=np.int32), frame, -1).ravel()
-        start = (self.row - frame.row) * frame.cols + (self.col - frame.col)
+        start = (self.row - frame.row).astype(np.intp) * frame.cols + (self.col - frame.col)
         steps = _AROUND[..., 0] * frame.cols + _AROUND[..., 1]
         neighbours: Array = owners[start[:, None] + steps[self.notch]]
         return neighbours

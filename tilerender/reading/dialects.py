@@ -13,7 +13,7 @@ from ..model.errors import LimitError
 
 _MAX_NESTING = 16
 _BARS = "|│┃║"
-_RULE = re.compile(r"(?=.*(?:[-=_─━═]{2}|[+|] ?:?-:? ?[+|]))[-=_+|:\s\u2500-\u257f]+|[\s,;\"]*")
+_RULE = re.compile(r"(?=.*(?:([-=_─━═])\1\1|[+|] ?:?-+:? ?[+|]))[-=_+|:\s\u2500-\u257f]+")
 _TITLE_BEFORE_ROW = re.compile(r"[^:=：]{0,80}?[^\W\d]{2}[^:=：]{0,40}[:=：]|\s*\d+:(?=\s)")
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")

@@ -53,7 +53,7 @@ class _Table:
 
 def boards_in(text: str) -> list[Report]:
     text = _MARKUP.sub("", text).replace("&nbsp;", " ").replace("\xa0", " ")
-    if len(text) < 64 and _ONE_CELL.fullmatch(text):
+    if len(text) < 64 and text.strip().count("\n") < 3 and _ONE_CELL.fullmatch(text):
         return [assemble(Grid.of_labels([["."]]))]
     if drawings := list(wall_drawings(text)):
         return list(map(assemble, drawings))

@@ -34,8 +34,8 @@ def hole_marks(theme: Theme, window: Window, holes: Sequence[Cell], halo: bool) 
             ring = circle(x, y, (2.532 if side > 48 else 1.707) * scale)
             if side > 48:
                 yield Shape(circle(x, y, 1.707 * scale), theme.behind, 0.5 * scale)
-            yield Shape(ring, theme.behind, 0.56 * scale)
-            yield Shape(ring, colour, (0.42 if side > 48 else 0.28) * scale)
+            yield Shape(ring, theme.behind, (0.5 if side > 48 else 0.42) * scale)
+            yield Shape(ring, colour, (0.38 if side > 48 else 0.24) * scale)
         yield _hole_mark(theme, colour).placed(1, x, y)
 
 

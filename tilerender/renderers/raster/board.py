@@ -16,7 +16,7 @@ from .pixels import Paint, TrueColour, as_image, as_pixels
 
 MAX_ATLAS_BYTES = 96 * 2**20
 _CHUNK_CELLS = 2**20
-_SMALLEST_DRAWN = 8  # Smaller stamps are drawn larger and reduced, to get their colour right.
+_SMALLEST_DRAWN = 8  # Pixels to a cell, for a stamp of several layers.
 
 
 def _drawn_size(board: Board) -> int:
@@ -32,9 +32,14 @@ def _too_large_to_stamp(board: Board) -> bool:
     return used * 16 * _drawn_size(board) ** 2 > MAX_ATLAS_BYTES
 
 
-def needs_true_colour(board: Board) -> bool:
-    """Whether the board is resampled, which makes colours that no palette can foresee."""
+def _is_resampled(board: Board) -> bool:
     return abs(_drawn_size(board) - board.cell) > 1e-9 and not _too_large_to_stamp(board)
+
+
+def needs_true_colour(board: Board) -> bool:
+    """Whether the board's pixels mix more colours than a palette can foresee."""
+    layered = any(len(stamp.shapes) > 1 for stamp in board.stamps)
+    return _is_resampled(board) or (layered and _drawn_size(board) < _SMALLEST_DRAWN)
 
 
 class BoardPainter:
@@ -65,7 +70,7 @@ class BoardPainter:
         height, width = view.array.shape
         if _too_large_to_stamp(self._board):
             self._draw_each_tile(view)
-        elif needs_true_colour(self._board):
+        elif _is_resampled(self._board):
             view.array[:] = self._resampled(top, top + height)[:, left : left + width]
         else:
             view.array[:] = self._stamped(top, top + height)[:, left : left + width]
@@ -156,16 +161,17 @@ class BoardPainter:
 
 def _drawn_stamp(stamp: Stamp, ground: Paint, size: int, pixels: TrueColour) -> Array:
     """The four corners of the stamp's box, each of size x size pixels."""
-    canvas = Canvas.blank(pixels, 2 * size, 2 * size, ground)
+    # Layers and hairlines that share a pixel are drawn where they do not, and then averaged.
+    zoom = -(-32 // size) if size < _SMALLEST_DRAWN and pixels.palette is None else 1
+    box = Canvas.blank(pixels, 2 * size * zoom, 2 * size * zoom, ground).array
     for shape in stamp.shapes:
-        pixels.blend(canvas.array, shape.colour, _stamp_cover(shape.path, shape.stroke, size))
-    return canvas.array.reshape(2, size, 2, size).swapaxes(1, 2).reshape(4, size, size)
+        pixels.blend(box, shape.colour, _stamp_cover(shape.path, shape.stroke, size * zoom))
+    if zoom > 1:
+        box = as_pixels(as_image(box).reduce(zoom))
+    return box.reshape(2, size, 2, size).swapaxes(1, 2).reshape(4, size, size)
 
 
 @lru_cache(maxsize=96)
 def _stamp_cover(path: Path, stroke: float, size: int) -> Array:
     """Shared by every colour of one shape."""
-    if size >= _SMALLEST_DRAWN:
-        return coverage(edges_of(path, stroke, size), 2 * size, 2 * size)
-    fine = _stamp_cover(path, stroke, size * _SMALLEST_DRAWN)
-    return np.asarray(Image.fromarray(fine).reduce(_SMALLEST_DRAWN))
+    return coverage(edges_of(path, stroke, size), 2 * size, 2 * size)

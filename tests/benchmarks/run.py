@@ -1,0 +1,191 @@
+"""Times whole processes side by side, and prints the tables of docs/performance.md.
+
+Usage: python tests/benchmarks/run.py [rivals] [large] [growth] [boards] [gallery]
+Needs a POSIX system and the `benchmark` extra.
+"""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+OURS = f"{shlex.quote(sys.executable)} -m tilerender"
+RIVAL = shlex.join([sys.executable, str(Path(__file__).absolute().with_name("rivals.py"))])
+PYTHON = f"{shlex.quote(sys.executable)} -c"
+PATIENCE = 60
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+
+    def __str__(self):
+        if self.wall >= PATIENCE:
+            return f"over {PATIENCE} s"
+        return f"{self.wall:.2f} s ({self.cpu:.2f}), {self.megabytes:.0f} MB"
+
+
+def once(command):
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        shlex.split(command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    timer = threading.Timer(PATIENCE, process.kill)
+    timer.start()
+    _, status, usage = os.wait4(process.pid, 0)
+    wall = time.perf_counter() - start
+    timer.cancel()
+    process.returncode = status
+    if status and wall < PATIENCE:
+        sys.exit(f"failed: {command}")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Cost(wall, usage.ru_utime + usage.ru_stime, peak)
+
+
+def measure(command, fresh=None):
+    """The median of five runs, or of fewer once they have taken eight seconds."""
+    costs = []
+    while len(costs) < 5 and sum(cost.wall for cost in costs) < 8:
+        if fresh:
+            shutil.rmtree(fresh, ignore_errors=True)
+        costs.append(once(command))
+    return sorted(costs)[(len(costs) - 1) // 2]
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def header(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def size(name):
+    return f"{Path(name).stat().st_size / 1000:,.0f} kB"
+
+
+def ratio(theirs, ours):
+    return f"{theirs.wall / ours.wall:.1f} ({theirs.cpu / ours.cpu:.1f})"
+
+
+def rivals():
+    header("Work", "tilerender", "matplotlib", "Times faster", "Our file", "Its file")
+    for side, cell, suffix in ((8, 96, "png"), (1024, 8, "png"), (512, 8, "svg"), (512, 8, "pdf")):
+        ours = measure(f"{OURS} render {side} --cell {cell} --margin 0 -o {side}.{suffix}")
+        theirs = measure(f"{RIVAL} matplotlib {side} {cell} theirs.{suffix}")
+        work = f"side {side}, {cell} px a cell, {suffix.upper()}"
+        row(
+            work,
+            ours,
+            theirs,
+            ratio(theirs, ours),
+            size(f"{side}.{suffix}"),
+            size(f"theirs.{suffix}"),
+        )
+
+    header("Other work", "Cost")
+    unpack = "from PIL import Image; open('pixels', 'wb').write(Image.open('1024.png').tobytes())"
+    level = "from tilerender.renderers.png import COMPRESSION; print(COMPRESSION)"
+    level = subprocess.check_output([sys.executable, "-c", f"{unpack}; {level}"], text=True)
+    row("the floor for the PNG of side 1024", measure(f"{RIVAL} floor pixels {level}"))
+    row("starting Python with NumPy", measure(f"{PYTHON} 'import numpy'"))
+    row("`tilerender --help`", measure(f"{OURS} --help"))
+    for side, cell in ((8, 96), (128, 8), (1024, 8)):
+        row(
+            f"pretty-poly, side {side}, {cell} px a cell",
+            measure(f"{RIVAL} pretty_poly {side} {cell}"),
+        )
+    ours, plain = (measure(f"{RIVAL} {name} 4096") for name in ("solve_and_colour", "recursion"))
+    row("solve and colour side 4096: plain recursion", plain)
+    row("the same in tilerender", f"{ours}; {ratio(plain, ours)} times faster")
+    ordered = "import tilerender as t; t.colour(t.solve(4096))"
+    row("the same, sorted into placement order", measure(f"{PYTHON} '{ordered}'"))
+
+
+def large():
+    header("`tilerender render ...`", "Cost", "File")
+    for arguments in (
+        "1024 -o a.svg",
+        "1024 -o a.pdf",
+        "4096 --cell 8 -o a.png",
+        "16384 --cell 0.125 -o a.png",
+        "2^62 --window 2^61-512,2^61-512,1024x1024 --cell 8 -o a.png",
+        *(
+            f"1024 --cell 8 --colouring {scheme} -o a.{suffix}"
+            for scheme in ("spread", "glow")
+            for suffix in ("png", "svg", "pdf")
+        ),
+    ):
+        row(f"`{arguments}`", measure(f"{OURS} render {arguments}"), size(arguments.split()[-1]))
+    listing = subprocess.check_output(shlex.split(f"{OURS} themes"), text=True)
+    posters = {
+        (theme, side): once(
+            f"{OURS} render {side} --theme {theme} --paper A0 --title Poster -o a.png"
+        )
+        for theme in (line.split()[0] for line in listing.splitlines())
+        for side in (16, 64)
+    }
+    for what, field in (("slowest", 0), ("largest", 2)):
+        theme, side = max(posters, key=lambda key: posters[key][field])
+        row(
+            f"A0 PNG with a title, the {what} of all themes: {theme}, side {side}",
+            posters[theme, side],
+            "",
+        )
+
+
+def growth():
+    suffixes = ("png", "svg", "pdf", "txt", "json", "webp")
+    header("Time at side 1024 over side 256", *suffixes)
+    for scheme in ("minimal", "spread", "level", "orientation", "shell", "glow"):
+        command = f"{OURS} render {{}} --cell 4 --colouring {scheme} -o a.{{}}"
+        pairs = (
+            [once(command.format(side, suffix)).wall for side in (256, 1024)] for suffix in suffixes
+        )
+        row(scheme, *(f"{big / small:.1f}" for small, big in pairs))
+
+
+def boards():
+    header("Work", "Cost")
+    for board in ("1000x1000", "1001x1001"):
+        code = f'import tilerender as t; t.colour(t.solve("{board}"))'
+        row(f"solve and colour {board}", measure(f"{PYTHON} '{code}'"))
+    for side in (256, 1024):
+        once(f"{OURS} render {side} --style numbers -o a.txt -o a.json")
+        for name in ("a.txt", "a.json"):
+            row(f"check side {side}, {name[2:]}", measure(f"{OURS} check {name}"))
+
+
+def gallery():
+    header("Work", "Cost")
+    Path("m.toml").write_text('[[item]]\nsize = 16\nhole = "all"')
+    command = f"{OURS} gallery m.toml -o out"
+    ours, theirs = measure(command, fresh="out"), measure(f"{RIVAL} matplotlib_loop")
+    row("256 boards of side 16 as SVG and PNG: a matplotlib loop", theirs)
+    row(
+        "the same as a gallery, with thumbnails and page",
+        f"{ours}; {ratio(theirs, ours)} times faster",
+    )
+    row("its rerun", measure(command))
+    for count in (500, 5000):
+        Path("m.toml").write_text(
+            f'[[item]]\nsize = 16\nhole = "random"\nseed = {list(range(count))}'
+        )
+        row(f"a gallery of {count:,}", measure(command, fresh="out"))
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (rivals, large, growth, boards, gallery)}
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in sys.argv[1:] or sections:
+            sections[name]()

@@ -1,0 +1,72 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def missing(what):
+    """Skips the test, except in CI, where everything must be installed."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("NO_COLOR", "FORCE_COLOR", "COLORTERM"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def program():
+    return lambda name: shutil.which(name) or missing(name)
+
+
+@pytest.fixture(scope="session")
+def cairosvg():
+    try:
+        import cairosvg
+    except OSError:
+        missing("libcairo")
+    return cairosvg
+
+
+@pytest.fixture(scope="session")
+def chinese_font():
+    path = Path("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc")
+    return path if path.exists() else missing("fonts-wqy-microhei")
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    from playwright.sync_api import sync_playwright
+
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a local file. Requests to any network are refused, and noted in `page.refused`."""
+    pages = []
+
+    def open_file(path, **options):
+        page = browser.new_page(**options)
+        pages.append(page)
+        page.refused = []
+        page.route(
+            "http*://**", lambda route: (page.refused.append(route.request.url), route.abort())
+        )
+        page.goto(Path(path).absolute().as_uri())
+        return page
+
+    yield open_file
+    for page in pages:
+        page.close()

@@ -1,0 +1,148 @@
+"""Plain, slow and independent versions of what the package does, and readers of its output."""
+
+import io
+import json
+import os
+import random
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pypdfium2
+from click.testing import CliRunner
+from hypothesis import strategies as st
+from PIL import Image
+
+import tilerender
+from tilerender.cli.main import main
+from tilerender.solvers.feasibility import tileable
+
+ROOT = Path(__file__).parent.parent
+THEMES = sorted(path.stem for path in (ROOT / "themes").glob("*.toml"))
+
+
+def recursive_tiling(side, hole, centre_last=False, top=0, left=0):
+    """The textbook recursion: a list of (cells, level)."""
+    if side == 1:
+        return []
+    half = side // 2
+    centre, inner = [], []
+    for down in (0, 1):
+        for right in (0, 1):
+            row, col = top + down * half, left + right * half
+            taken = hole
+            if not (row <= hole[0] < row + half and col <= hole[1] < col + half):
+                taken = (top + half - 1 + down, left + half - 1 + right)
+                centre.append(taken)
+            inner += recursive_tiling(half, taken, centre_last, row, col)
+    own = [(tuple(centre), side.bit_length() - 1)]
+    return inner + own if centre_last else own + inner
+
+
+def searched_tiling(rows, cols, hole, seed=0):
+    """A random tiling as triples of cells by exhaustive search, or None if there is none."""
+    generator = random.Random(seed)
+
+    @cache
+    def search(free):
+        if not free:
+            return ()
+        r, c = min(free)
+        options = [((r, c + 1), (r + 1, c)), ((r, c + 1), (r + 1, c + 1))]
+        options += [((r + 1, c), (r + 1, c + 1)), ((r + 1, c - 1), (r + 1, c))]
+        generator.shuffle(options)
+        for others in options:
+            tile = ((r, c), *others)
+            if free.issuperset(others) and (rest := search(free.difference(tile))) is not None:
+                return (tile, *rest)
+        return None
+
+    return search(frozenset((r, c) for r in range(rows) for c in range(cols)) - {hole})
+
+
+@st.composite
+def tilings(draw):
+    """Golomb's tilings, constructed rectangles, and tilings that we did not construct."""
+    seed, kind = draw(st.integers(0, 999)), draw(st.sampled_from(["golomb", "built", "found"]))
+    if kind == "golomb":
+        return tilerender.solve(2 ** draw(st.integers(0, 5)), hole="random", seed=seed)
+    side = st.integers(2, 30 if kind == "built" else 8)
+    size = draw(st.tuples(side, side).filter(lambda s: tileable(*s, None) or tileable(*s, (0, 0))))
+    built = tilerender.solve(size, hole="random", seed=seed)
+    if kind == "built":
+        return built
+    return tilerender.read(list(searched_tiling(*size, next(iter(built.holes), None), seed)))
+
+
+def shapes(tiles):
+    return {tile.cells for tile in tiles}
+
+
+def owners(tiles):
+    """The index of the tile on each cell."""
+    return {cell: index for index, tile in enumerate(tiles) for cell in tile.cells}
+
+
+def touching(tiles):
+    owner = owners(tiles)
+    return {
+        tuple(sorted((index, owner[near])))
+        for (row, col), index in owner.items()
+        for near in ((row + 1, col), (row, col + 1))
+        if owner.get(near, index) != index
+    }
+
+
+def listed(figure):
+    """The tiles of a figure's JSON and their fills."""
+    rows = json.loads(figure.to_bytes("json"))["tiles"]
+    tiles = [tilerender.Triomino(t["row"], t["col"], t["notch"], t["level"]) for t in rows]
+    return tiles, [row["fill"] for row in rows]
+
+
+def pixels(data, mode="RGB"):
+    image = data if isinstance(data, Image.Image) else Image.open(io.BytesIO(data))
+    return np.asarray(image.convert(mode)).astype(int)
+
+
+def pdf_pixels(data, dpi=96, page=0):
+    """As PDFium draws it. It rounds the size up, so the scale is a hair under."""
+    return pixels(pypdfium2.PdfDocument(data)[page].render(scale=dpi / 72 - 1e-6).to_pil())
+
+
+def colour_at(image, y, x):
+    return "#" + bytes(image[int(y), int(x)].tolist()).hex()
+
+
+def mismatch(ours, theirs, block=4):
+    """The largest difference between two pictures, once antialiasing is averaged away."""
+    assert np.abs(np.subtract(ours.shape, theirs.shape)).max() <= 1
+    height, width = np.minimum(ours.shape, theirs.shape)[:2] // block
+    difference = ours[: height * block, : width * block] - theirs[: height * block, : width * block]
+    return np.abs(difference.reshape(height, block, width, block, -1).mean(axis=(1, 3))).max()
+
+
+def cli(*arguments, **options):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
+
+
+def run(*command, env=None, **options):
+    """Runs a process, with this Python's scripts first on the path."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path} | (env or {})
+    words = list(map(str, command))
+    return subprocess.run(words, env=environment, capture_output=True, text=True, **options)
+
+
+def install_plugin(folder, name, source):
+    """Lays out an installed distribution, and returns the environment in which it is found."""
+    info = folder / "site" / f"{name}_plugin-1.0.dist-info"
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}-plugin\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(
+        f"[tilerender.renderers]\n{name} = {name}_plugin:write\n"
+    )
+    (info.parent / f"{name}_plugin.py").write_text(source)
+    return {"PYTHONPATH": str(info.parent)}

@@ -1,0 +1,74 @@
+import ast
+import importlib.util
+import sys
+
+import pytest
+from support import ROOT, run
+
+FLOORS = [
+    {"model"},
+    {"solvers", "reading", "colouring", "styling"},
+    {"scene"},
+    {"renderers"},
+    {"api", "plugin"},
+    {"gallery", "sphinx", "markdown"},
+    {"cli"},
+    {"__main__"},
+]
+HEAVY = {
+    "numpy",
+    "PIL",
+    "svgwrite",
+    "pydyf",
+    "cairosvg",
+    "coloraide",
+    "uharfbuzz",
+    "rich",
+    "jinja2",
+}
+
+
+def imports(path):
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_imports_run_downward():
+    floor = {name: number for number, names in enumerate(FLOORS) for name in names}
+    reach_the_root = set()
+    for path in set((ROOT / "tilerender").rglob("*.py")) - {ROOT / "tilerender" / "__init__.py"}:
+        own = path.relative_to(ROOT).parts[1].removesuffix(".py")
+        for module in imports(path):
+            if module == "tilerender":
+                reach_the_root.add(path.name)
+            elif module.startswith("tilerender."):
+                other = module.split(".")[1]
+                assert other == own or floor[other] < floor[own], f"{path} imports {module}"
+                assert (own, other) != ("renderers", "solvers")
+    # For the version number; and a Tiling, to display itself in a notebook.
+    assert reach_the_root == {"main.py", "recipe.py", "sphinx.py", "tiling.py"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "needed"),
+    [
+        ("--help", set()),
+        ("render --help", set()),
+        ("themes", set()),
+        ("render 8", {"numpy"}),
+        ("render 8 -o a.json", {"numpy"}),
+        ("render 8 -o a.png", {"numpy", "PIL"}),
+        ("render 8 -o a.svg", {"numpy", "svgwrite"}),
+        ("render 8 -o a.pdf", {"numpy", "pydyf"}),
+    ],
+)
+def test_only_what_is_needed_is_imported(arguments, needed):
+    done = run(
+        sys.executable, "-X", "importtime", "-m", "tilerender", *arguments.split(), check=True
+    )
+    loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
+    assert loaded & HEAVY == needed

@@ -1,0 +1,252 @@
+import base64
+import re
+import sys
+from pathlib import Path
+
+import markdown
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+from pypdf import PdfReader
+from support import colour_at, mismatch, pdf_pixels, pixels, run
+
+from tilerender import InputError, render
+
+LIGHT, DARK = "#ffffff", "#15181e"
+PAIRED = 'size = 4\ntheme = "docs-light"\ndark_theme = "docs-dark"'
+FENCE = "```tiling\nsize = 4\n```"
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text, encoding="utf-8")
+
+
+def sphinx(*arguments):
+    return run(sys.executable, "-m", "sphinx", "-q", "--no-color", "docs", *arguments)
+
+
+def mkdocs():
+    return run(sys.executable, "-m", "mkdocs", "build", "--strict")
+
+
+def corner(page, selector):
+    return colour_at(pixels(page.locator(selector).first.screenshot()), 4, 4)
+
+
+def sphinx_project():
+    write(
+        {
+            "docs/conf.py": "extensions = ['tilerender.sphinx', 'myst_parser']\nnumfig = True\n"
+            "html_theme = 'furo'\nproject = 'Book'",
+            "docs/index.rst": """\
+Book
+====
+
+.. tiling:: 4
+   :theme: docs-light
+   :dark-theme: docs-dark
+   :hole: 1,2
+   :labels:
+   :name: four
+   :caption: The *small* board
+   :width: 50%
+   :align: centre
+
+See :numref:`four`.
+
+.. toctree::
+
+   part/two
+""",
+            "docs/part/two.md": "# Two\n\n```{tiling}\n:input: grid.txt\n:theme: mine.toml\n"
+            ":alt: My <own> words\n:quadrants:\n\nA caption\n```\n",
+            "docs/part/mine.toml": 'extends = "mono"',
+            "docs/part/grid.txt": "1 1\n1 0\n",
+        }
+    )
+
+
+def test_sphinx_html_is_cached_and_follows_its_files():
+    sphinx_project()
+
+    def second_picture():
+        done = sphinx("html", "-W", "-j", "2")
+        assert done.returncode == 0, done.stderr
+        html = Path("html/part/two.html").read_text()
+        assert 'alt="My &lt;own&gt; words"' in html and "A caption" in html
+        return Path("html", re.search(r"_images/[\w-]+\.svg", html)[0]).read_bytes()
+
+    options = {"alt": "My <own> words", "quadrants": True}
+    assert second_picture() == render(2, hole=(1, 1), theme="mono", **options).to_bytes("svg")
+    index = Path("html/index.html").read_text()
+    for expected in (
+        "Fig. 1</span></a>",
+        "<em>small</em>",
+        "width: 50%",
+        "align-center",
+        "row 1, column 2",
+    ):
+        assert expected in index
+
+    cache = {path: path.stat().st_mtime_ns for path in Path("html/.doctrees/tilerender").iterdir()}
+    Path("docs/index.rst").touch()
+    write({"docs/part/mine.toml": 'extends = "neon"', "docs/part/grid.txt": "0 1\n1 1\n"})
+    assert second_picture() == render(2, theme="neon", **options).to_bytes("svg")
+    assert all(path.stat().st_mtime_ns == date for path, date in cache.items())
+
+
+def test_sphinx_latex_gets_pdf():
+    sphinx_project()
+    assert sphinx("latex", "-W", "-b", "latex").returncode == 0
+    included = re.findall(
+        r"sphinxincludegraphics.*\{\{(.*)\}\.pdf\}", Path("latex/book.tex").read_text()
+    )
+    assert len(included) == 2 and all(PdfReader(f"latex/{name}.pdf").pages for name in included)
+
+
+def test_sphinx_warns_with_file_and_line():
+    sphinx_project()
+    write(
+        {
+            "docs/index.rst": "T\n=\n\n.. tiling:: 4\n   :theem: mono\n",
+            "docs/part/two.md": "# T\n\n```{tiling} 4\n:hole: 9,9\n```",
+        }
+    )
+    for _ in range(2):
+        messages = sphinx("html").stderr
+        assert re.search(r"index.rst:4: WARNING: .*did you mean 'theme'", messages)
+        assert re.search(r"two.md:3: WARNING: .*outside", messages)
+
+
+@pytest.mark.parametrize("system", ["light", "dark"])
+def test_the_figure_follows_a_furo_page(system, open_page):
+    sphinx_project()
+    sphinx("html")
+    page = open_page("html/index.html", color_scheme=system)
+    assert corner(page, "img.tiling") == {"light": LIGHT, "dark": DARK}[system]
+    for switch, expected in (("dark", DARK), ("light", LIGHT)):
+        page.evaluate(f"document.body.dataset.theme = '{switch}'")
+        assert corner(page, "img.tiling") == expected
+
+
+def pictures(html):
+    return [base64.b64decode(data) for data in re.findall(r'<img [^>]*base64,([^"]+)', html)]
+
+
+@pytest.mark.parametrize("others", [[], ["fenced_code"], ["pymdownx.superfences"]], ids=str)
+def test_markdown_fences(others):
+    captioned = '~~~ tiling\nsize = 4\ncaption = "<b> & c"\nwidth = 200\nalign = "right"\n~~~'
+    quoted = f"````md\n{FENCE}\n````\n\ntext\n\n    " + FENCE.replace("4", "'bad'").replace(
+        "\n", "\n    "
+    )
+    nested = (
+        "- item\n\n    " + FENCE.replace("\n", "\n    ") + "\n\n> " + FENCE.replace("\n", "\n> ")
+    )
+    for extensions in (["tilerender", *others], [*others, "tilerender"]):
+        html = markdown.markdown(
+            f"Before\n{FENCE}\n{captioned}\n\n{quoted}\n\n{nested}", extensions=extensions
+        )
+        assert pictures(html) == [render(4).to_bytes("svg")] * 4
+        assert html.count("```tiling") == 2 and " id=" not in html and "<style" not in html
+        assert "<figcaption>&lt;b&gt; &amp; c" in html and "width:200px" in html
+
+
+def test_a_bad_fence_raises_outside_mkdocs():
+    with pytest.raises(InputError, match=r"line 3, tiling fence 'sise = 4': .*'sise'"):
+        markdown.markdown("a\n\n```tiling\nsise = 4\n```", extensions=["tilerender"])
+
+
+def mkdocs_project(page):
+    write(
+        {
+            "mkdocs.yml": "site_name: Site\nplugins: []\n"
+            "theme: {name: material, font: false, palette: [{scheme: default}, {scheme: slate}]}\n"
+            "markdown_extensions: [pymdownx.superfences, admonition, tilerender]\n",
+            "docs/index.md": f"# Home\n\n```tiling\n{PAIRED}\n```\n",
+            "docs/part/two.md": page,
+            "docs/part/grid.txt": "1 1\n1 0\n",
+        }
+    )
+
+
+def test_a_bad_fence_fails_a_strict_mkdocs_build():
+    mkdocs_project("# Two\n\n```tiling\nsize = 4\ntheme = 'mnoo'\n```\n")
+    done = mkdocs()
+    assert done.returncode and re.search(r"part/two.md, line 3, .*did you mean 'mono'", done.stderr)
+
+
+@pytest.mark.parametrize("system", ["light", "dark"])
+def test_the_figure_follows_a_material_page(system, open_page):
+    mkdocs_project("# Two\n\n!!! note\n    ```tiling\n    input = 'grid.txt'\n    ```\n")
+    assert mkdocs().returncode == 0
+    html = Path("site/part/two/index.html").read_text(encoding="utf-8")
+    assert pictures(html) == [render(2, hole=(1, 1)).to_bytes("svg")]
+    page = open_page("site/index.html", color_scheme=system)
+    for scheme, expected in (("default", LIGHT), ("slate", DARK)):
+        page.evaluate(f"document.body.dataset.mdColorScheme = '{scheme}'")
+        assert corner(page, "figure.tiling img") == expected
+
+
+def test_a_notebook_displays_small_and_huge_boards():
+    cells = ["import tilerender as t; t.solve(8)", "t.render(1024, labels=True)", "t.solve(2**62)"]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(notebook, timeout=60).execute()
+    small, large, huge = (cell.outputs[0]["data"] for cell in notebook.cells)
+    assert small["image/svg+xml"].encode() == render(8).to_bytes("svg")
+    assert max(pixels(base64.b64decode(large["image/png"])).shape) <= 800
+    assert "Preview: 64 × 64" in huge["image/svg+xml"]
+    assert all(
+        len(str(data)) < 10**6 and "<img alt=" in data["text/html"] for data in (small, large, huge)
+    )
+
+
+def test_data_uri():
+    head, _, data = render(2).data_uri("png").partition(",")
+    assert head == "data:image/png;base64" and base64.b64decode(data) == render(2).to_bytes("png")
+
+
+def pdflatex(program, name):
+    done = run(
+        program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", name, errors="replace"
+    )
+    assert done.returncode == 0, done.stdout[-1500:]
+    return Path(name).with_suffix(".pdf").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"theme": "ceramic", "window": "1,1,6x7"},
+        {"theme": "neon", "step": 2},
+        {"theme": "quilt"},
+        {"theme": "mono"},
+    ],
+    ids=str,
+)
+def test_tikz_matches_the_png(options, program):
+    figure = render(8, hole=(2, 5), cell=40, standalone=True, **options)
+    figure.save("a.tex")
+    assert mismatch(pixels(figure.image()), pdf_pixels(pdflatex(program, "a.tex")), 8) < 36
+
+
+def test_a_tikz_fragment_uses_the_documents_font_and_keeps_text_as_text(program):
+    title = r"50% \input{x} $a_b^c$ #1 & ~ <|> -- é"
+    render(4, cell=90, labels=True, title=title, caption="Ωж").save("part.tex")
+    preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{tgpagella,tikz}"
+    write(
+        {
+            "main.tex": preamble
+            + r"\pagestyle{empty}\begin{document}\input{part}\input{part}\end{document}"
+        }
+    )
+    data = pdflatex(program, "main.tex")
+    page = PdfReader("main.pdf").pages[0]
+    assert all(
+        "Pagella" in font.get_object()["/BaseFont"] for font in page["/Resources"]["/Font"].values()
+    )
+    assert title.replace(" ", "") in re.sub(r"\s", "", page.extract_text())
+    assert np.ptp(pdf_pixels(data)) > 200

@@ -1,0 +1,96 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from pypdf import PdfReader
+from support import colour_at, listed, pixels
+from test_posters import page_of
+
+from tilerender import render, solve
+from tilerender.plugin import Text
+
+PLAIN = {"hole": (2, 5), "cell": 20, "margin": 0}
+
+
+def shown(image, tiles, fills):
+    """The tiles that are drawn in their final colour. The spot is clear of dots and lines."""
+    spots = [colour_at(image, 20 * tile.elbow[0] + 5, 20 * tile.elbow[1] + 5) for tile in tiles]
+    return [tile for tile, fill, spot in zip(tiles, fills, spots, strict=True) if spot == fill]
+
+
+def texts(figure):
+    return [item for item in page_of(figure).items if isinstance(item, Text)]
+
+
+@pytest.mark.parametrize("theme", ["bauhaus", "confetti"])
+@pytest.mark.parametrize("step", range(4))
+def test_a_step_shows_its_levels_in_their_final_colours(step, theme):
+    tiles, fills = listed(render(8, theme=theme, **PLAIN))
+    image = pixels(render(8, step=step, theme=theme, **PLAIN).image())
+    placed = [tile for tile in tiles if tile.level > 3 - step]
+    assert shown(image, tiles, fills) == placed
+    centres = {colour_at(image, 20 * r + 10, 20 * c + 10) for tile in placed for r, c in tile.cells}
+    assert centres <= (set(fills) if step == 3 else {"#000000", "#ffffff"})
+
+
+def test_steps_are_panels_or_pages():
+    figure = render(8, steps=True)
+    assert len(page_of(figure).boards) == 4
+    pages = PdfReader(io.BytesIO(figure.to_bytes("pdf"))).pages
+    headings = [page.extract_text().replace(" ", "")[:5] for page in pages]
+    assert headings == ["Start", "Step1", "Step2", "Step3"]
+    assert "Step 2: 4 more tiles leave 16 boards of 2 × 2" in figure.text()
+
+
+@pytest.mark.parametrize("format", ["gif", "webp", "apng"])
+@pytest.mark.parametrize("order", ["centre-first", "centre-last"])
+def test_animations_add_a_tile_or_a_level_at_a_time(format, order):
+    tiles, fills = listed(render(8, order=order, **PLAIN))
+
+    def frames(**options):
+        data = render(8, order=order, **PLAIN, **options).to_bytes(format)
+        sequence = ImageSequence.Iterator(Image.open(io.BytesIO(data)))
+        return [shown(pixels(frame), tiles, fills) for frame in sequence]
+
+    assert frames(animate="tile") == [tiles[:count] for count in range(22)]
+    assert list(map(len, frames(steps=True))) == [0, 1, 5, 21]
+
+
+def test_numbers_stand_in_the_elbows_in_a_readable_colour():
+    figure = render(8, labels=True, **PLAIN)
+    labels = {label.content: label for label in texts(figure)}
+    for number, (tile, fill) in enumerate(zip(*listed(figure), strict=True), 1):
+        label = labels[str(number)]
+        assert (label.y // 20, label.x // 20) == tile.elbow
+        assert label.colour == ("#000000" if fill == "#e9b44c" else "#ffffff")
+
+
+def test_coordinates_thin_out_but_never_collide():
+    small = texts(render(4, coordinates=True))
+    assert [label.content for label in small] == list("01230123")
+    for figure in (
+        render(512, coordinates=True),
+        render(2**62, window="2^61-10,2^61-12,20x24", coordinates=True),
+    ):
+        labels = texts(figure)
+        top = [label for label in labels if label.y == labels[0].y]
+        assert 1 < len(top) < 40 and labels[-1].x >= 0
+        assert all(a.x + a.width < b.x for a, b in zip(top, top[1:], strict=False))
+
+
+def test_highlighted_tiles_keep_their_colour_and_the_rest_fade():
+    tiling = solve(8, hole=(2, 5))
+    tiles, fills = listed(render(tiling))
+    for chosen in ("1 7,7", [1, (7, 7)], [tiling[0], tiling[-1]]):
+        image = pixels(render(tiling, highlight=chosen, cell=20, margin=0).image())
+        assert shown(image, tiles, fills) == [tiling[0], tiling[-1]]
+
+
+def test_quadrant_lines_and_supertile_outlines():
+    image = pixels(render(8, quadrants=True, cell=40, margin=0).image())
+    assert (image[160] == (0x16, 0x18, 0x1D)).all() and (image[:, 160] == (0x16, 0x18, 0x1D)).all()
+    image = pixels(render(64, supertiles=0.8, cell=20, margin=0, halo=False).image())
+    ink = (image[20 * 33 + 10] == (0x16, 0x18, 0x1D)).all(axis=-1)
+    weights = [np.count_nonzero(ink[20 * col - 10 : 20 * col + 10]) for col in (16, 8, 4)]
+    assert weights[0] > weights[1] > weights[2] > 0

@@ -1,0 +1,129 @@
+"""The reused, streamed and windowed outputs equal the plain ones."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import colour_at, listed, mismatch, pdf_pixels, pixels, run, touching
+
+from tilerender import LimitError, TilerenderWarning, render, solve
+from tilerender.model.vocabulary import SCHEMES
+from tilerender.renderers import blocks
+from tilerender.renderers.raster import board, page
+from tilerender.renderers.raster.pixels import TrueColour
+
+BARE = {"margin": 0, "halo": False, "supertiles": 0}
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("size", [128, 130])
+def test_a_window_equals_that_part_of_the_whole(scheme, size):
+    if (scheme, size) == ("level", 130):
+        scheme = "minimal"
+    tiling = solve(size, hole=(70, 33))
+    whole = render(tiling, colouring=scheme, cell=4, **BARE)
+    fills, image = dict(zip(*listed(whole), strict=True)), pixels(whole.image())
+    for row, col, rows, cols in ((0, 0, 1, 1), (61, 29, 17, 40), (101, 120, 27, 8), (5, 0, 1, 128)):
+        part = render(tiling, colouring=scheme, cell=4, window=(row, col, rows, cols), **BARE)
+        inside = {(r, c) for r in range(row, row + rows) for c in range(col, col + cols)}
+        expected = {tile: fill for tile, fill in fills.items() if inside & set(tile.cells)}
+        assert list(zip(*listed(part), strict=True)) == list(expected.items())
+        crop = image[4 * row : 4 * (row + rows), 4 * col : 4 * (col + cols)]
+        assert np.abs(pixels(part.image()) - crop).max() <= 8
+
+
+@given(st.integers(0, 2**62 - 12), st.integers(0, 2**62 - 12), st.sampled_from(SCHEMES))
+def test_a_window_of_the_largest_board_is_exact(row, col, scheme):
+    tiling = solve(2**62, hole=(row + 5, col + 5))
+    figure = render(
+        tiling, window=(row, col, 12, 12), colouring=scheme, cell=8, style="numbers", **BARE
+    )
+    tiles, fills = listed(figure)
+    assert all(fills[i] != fills[j] for i, j in touching(tiles))
+    fill_of, image = dict(zip(tiles, fills, strict=True)), pixels(figure.image())
+    numbers = [line.split() for line in figure.text().splitlines()]
+    for r, c in ((0, 0), (4, 5), (5, 6), (11, 11), (0, 11)):
+        tile = tiling.tile_at(row + r, col + c)
+        assert colour_at(image, 8 * r + 4, 8 * c + 4) == fill_of[tile]
+        assert tiling[int(numbers[r][c]) - 1] == tile
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"theme": "midnight", "window": "13,37,170x199"}, {"step": 6}, {"theme": "nested"}],
+    ids=str,
+)
+def test_reused_blocks_equal_plain_tiles(options, monkeypatch, program):
+    def draw():
+        figure = render(256, hole=(100, 41), cell=4, **options)
+        figure.save("a.svg")
+        run(program("rsvg-convert"), "-o", "a.png", "a.svg", check=True)
+        images = pixels(Path("a.png").read_bytes()), pdf_pixels(figure.to_bytes("pdf"))
+        return Path("a.svg").stat().st_size, images
+
+    size, reused = draw()
+    monkeypatch.setattr(blocks, "SMALLEST_REUSING_AREA", 10**9)
+    plain_size, plain = draw()
+    assert size < plain_size / 2
+    assert all(mismatch(a, b, 1) <= 24 for a, b in zip(reused, plain, strict=True))
+
+
+def test_vector_files_of_side_1024_are_small():
+    figure = render(1024, hole=(300, 700))
+    assert len(figure.to_bytes("svg")) <= 500_000 and len(figure.to_bytes("pdf")) <= 200_000
+
+
+@pytest.mark.parametrize("cell", [8, 5.5, 19.3, 0.3])
+@pytest.mark.parametrize("theme", ["bauhaus", "confetti"])
+def test_streamed_bands_equal_one_band(cell, theme, monkeypatch):
+    figure = render(64 if cell > 1 else 512, hole=(9, 40), cell=cell, theme=theme, title="Bands")
+    monkeypatch.setattr(page, "BAND_BYTES", 2**40)
+    whole = pixels(figure.image())
+    monkeypatch.setattr(page, "BAND_BYTES", 1)
+    monkeypatch.setattr(board, "_CHUNK_CELLS", 1)
+    assert np.abs(pixels(figure.to_bytes("png")) - whole).max() <= (0 if cell == 8 else 2)
+
+
+@pytest.mark.parametrize("theme", ["bauhaus", "ceramic", "quilt", "plotter"])
+def test_copied_stamps_and_a_palette_equal_drawing_each_tile_in_true_colour(theme, monkeypatch):
+    figure = render(32, hole=(9, 20), cell=16, theme=theme, window="1,1,30x31")
+    fast = pixels(figure.image())
+    monkeypatch.setattr(board, "MAX_ATLAS_BYTES", 0)
+    monkeypatch.setattr(page, "pixel_format", lambda *_: TrueColour())
+    assert mismatch(fast, pixels(figure.image()), 2) <= 8
+
+
+@pytest.mark.parametrize("theme", ["bauhaus", "textbook", "mono"])
+@pytest.mark.parametrize("cell", [0.9, 0.5, 0.37, 0.26, 0.1])
+def test_below_a_pixel_a_cell_the_colour_is_the_average(theme, cell):
+    average = pixels(render(32, theme=theme, cell=32, **BARE).image()).mean(axis=(0, 1))
+    image = pixels(render(1024, theme=theme, cell=cell, **BARE).image())[3:-3, 3:-3]
+    assert np.abs(image.mean(axis=(0, 1)) - average).max() < 8
+    assert image.std(axis=(0, 1)).max() < 6
+
+
+@pytest.mark.parametrize(
+    ("size", "options", "format", "mend"),
+    [
+        (2**40, {}, "png", "--window"),
+        (8192, {}, "svg", "write a PNG"),
+        (4096, {"colouring": "glow"}, "pdf", "2048 x 2048"),
+        (4096, {"cell": 100}, "png", "--cell 20"),
+        (1024, {"labels": True}, "png", "labels"),
+        (128, {"animate": "tile"}, "gif", "side 64 or less"),
+        (64, {"animate": "tile", "cell": 30}, "apng", "--cell"),
+        (2**62, {"animate": "tile"}, "webp", "frames"),
+        (256, {}, "tex", "128 x 128"),
+        (2**20, {}, "json", "--window"),
+    ],
+)
+def test_limits_say_what_would_work(size, options, format, mend):
+    with pytest.raises(LimitError, match=mend):
+        render(size, **options).to_bytes(format)
+
+
+def test_a_slow_vector_file_comes_with_a_warning():
+    with pytest.warns(TilerenderWarning, match="slow to open"):
+        render(2048).to_bytes("pdf")

@@ -1,0 +1,167 @@
+import json
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+from coloraide import Color
+from support import THEMES, cli, listed, pixels
+
+from tilerender import InputError, TilerenderWarning, render, solve
+from tilerender.styling import colours
+from tilerender.styling.palette import load_palette
+from tilerender.styling.theme import load_theme
+
+COLOURS = ("#102a43", "#f0b429", "#d64545", "#3ebd93")
+VISION = {"accessible": (None, "protan", "deutan", "tritan")}
+BOARDS = [(side, seed) for side in (4, 8, 16, 32, 64, 128, 256) for seed in range(4)]
+BOARDS += [(size, seed) for size in ("7x10", "6x6", "13x13", "22x31", "45x64") for seed in range(3)]
+
+
+@cache
+def lab(colour, vision):
+    seen = Color(colour).filter(vision).clip("srgb") if vision else Color(colour)
+    return np.array(seen.convert("lab-d65").coords())
+
+
+@pytest.mark.filterwarnings("ignore:the theme")
+@pytest.mark.parametrize("theme", THEMES)
+def test_neighbours_are_15_apart_at_any_size(theme):
+    figures = [render(size, hole="random", seed=seed, theme=theme) for size, seed in BOARDS]
+    for depth in (9, 13, 20, 62):  # Here the hole touches the outermost shells.
+        corner = 2 ** (depth - 1) - 1
+        window = (corner - 32, corner - 32, 64, 64)
+        figures.append(render(2**depth, hole=(corner, corner), window=window, theme=theme))
+    pairs = set()
+    for figure in figures:
+        composer = figure._composer
+        tiles, indices = composer.look.colouring.within(composer.view.window)
+        neighbours, fills = tiles.neighbours(composer.view.window), composer.look.fills()
+        met = np.unique(
+            (indices.astype(int)[:, None] * 1000 + indices[neighbours])[neighbours >= 0]
+        )
+        pairs |= {(fills[pair // 1000], fills[pair % 1000]) for pair in met.tolist()}
+    channels = slice(1 if theme == "mono" else 3)  # Greyscale holds it in lightness alone.
+    for vision in VISION.get(theme, (None,)):
+        apart = {
+            (a, b): np.linalg.norm((lab(a, vision) - lab(b, vision))[channels]) for a, b in pairs
+        }
+        assert min(apart.values()) >= 15, (vision, min(apart, key=apart.get))
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_the_printed_starting_file_is_the_same_theme(theme):
+    Path("mine.toml").write_text(cli("themes", theme).stdout)
+    assert replace(load_theme("mine.toml"), name=theme) == load_theme(theme)
+
+
+def test_the_list_and_the_sheet():
+    assert [theme["name"] for theme in json.loads(cli("themes", "--json").stdout)] == THEMES
+    assert len(THEMES) >= 12
+    assert "\x1b" not in cli("themes").stdout
+    assert "\x1b[48;2;29;53;87m" in cli("themes", env={"FORCE_COLOR": "1"}).stdout
+    assert cli("themes", "-o", "all.png").exit_code == 0
+    drawn = np.unique(pixels(Path("all.png").read_bytes()) @ (65536, 256, 1))
+    assert all(int(load_theme(name).background[1:], 16) in drawn for name in THEMES)
+
+
+def test_a_file_extends_a_built_in_theme():
+    Path("mine.toml").write_text('extends = "midnight"\nhole-color = "tomato"', encoding="utf-16")
+    expected = replace(load_theme("midnight"), name="mine", hole_colour="#ff6347")
+    assert load_theme("mine.toml") == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('extends = "bauhaus"\nraduis = 0.1', "unknown key 'raduis'; did you mean 'radius'"),
+        ('extends = "bauhuas"', "did you mean 'bauhaus'"),
+        ('extends = "mono"\ngap = 3', "gap: expected a number from 0 to 0.5"),
+        ('extends = "mono"\nink = "bleu"', "ink: 'bleu' is not a colour"),
+        ('extends = "mono"\npalette = [1, 2]', "palette: 1 is not a colour"),
+        ("gap = 0.1", "no palette"),
+        ("version = 2", "upgrade"),
+        ("gap = ", "not valid TOML"),
+    ],
+)
+def test_mistakes_in_a_theme_file(content, message):
+    Path("mine.toml").write_text(content)
+    with pytest.raises(InputError, match=message):
+        load_theme("mine.toml")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "#102a43,#f0b429,#d64545,#3ebd93",
+        "102A43 F0B429; d64545 | 3ebd93",
+        "#102a43#f0b429#d64545#3ebd93",
+        "rgb(16, 42, 67), rgb(240 180 41), #d64545ff, #3ebd93,",
+        "['#102a43', '#f0b429', '#d64545', '#3ebd93']",
+        "102a43-f0b429-d64545-3ebd93",
+        "https://coolors.co/102a43-f0b429-d64545-3ebd93?ref=x",
+        "coolors.co/palette/102a43-f0b429-d64545-3ebd93",
+    ],
+)
+def test_typed_palettes(typed):
+    assert load_palette(typed) == COLOURS
+
+
+def test_css_names_and_functions():
+    expected = ("#ff6347", "#00ff00", "#aabbcc", "#ffffff")
+    assert load_palette("Tomato, hsl(120, 100%, 50%) #abc oklch(1 0 0)") == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "102a43\r\nf0b429\r\nd64545\r\n3ebd93\r\n",
+        "GIMP Palette\nName: Bay\n# 1 2 3\n16\t42\t67\t10 ink\n240 180 41\n214 69 69 x\n62 189 147",
+        "GIMP Palette\nChannels: RGBA\n9 9 9 0 Clear\n16 42 67 255\n240 180 41 255\n"
+        "214 69 69 255\n62 189 147 255\n",
+        "JASC-PAL\n0100\n4\n16 42 67\n240 180 41\n214 69 69\n62 189 147\n",
+        "; was FF123456\nFF102A43\nFFF0B429\nFFD64545\nFF3EBD93\n",
+        "/* not #000000 */\n:root { --a: #102a43; --gap: 4px;\n--b: rgb(240,180,41);\n"
+        "--c:#D64545 !important; --d: #3ebd93 }",
+        "$a: #102a43;\n$b: #f0b429;\n$c: #d64545;\n$d: #3ebd93;",
+        "https://coolors.co/palette/102a43-f0b429-d64545-3ebd93\n",
+        "16,42,67\n240,180,41\n214,69,69\n62,189,147\n",
+    ],
+)
+def test_palette_files(content, encoding):
+    Path("colours.txt").write_bytes(content.encode(encoding))
+    assert load_palette("colours.txt") == COLOURS
+
+
+@pytest.mark.parametrize(
+    ("palette", "message"),
+    [
+        ("red, gren, blue", "'gren' is not a colour"),
+        ("red #00ff0080 blue", "see-through"),
+        ("lost.gpl", "cannot read the palette file"),
+        ("https://example.org/colours", "not a Coolors link"),
+        (" ", "no colours"),
+    ],
+)
+def test_mistakes_in_a_palette(palette, message):
+    with pytest.raises(InputError, match=message):
+        render(8, palette=palette)
+
+
+def test_close_colours_are_used_with_a_warning():
+    with pytest.warns(TilerenderWarning, match="#ff0000 and #f80000 are hard to tell apart"):
+        figure = render(solve(8), palette="red #f80000 blue")
+    assert set(listed(figure)[1]) == {"#ff0000", "#f80000", "#0000ff"}
+
+
+@pytest.mark.parametrize(("shells", "count"), [(3, 3), (6, 3), (62, 3), (5, 4), (22, 4)])
+def test_any_two_shells_may_touch(shells, count):
+    """A hole beside the centre puts every shell next to the outermost."""
+    for theme in (theme for theme in map(load_theme, THEMES) if theme.colouring == "shell"):
+        hues = colours.gradient(theme.palette, shells)
+        table = np.array([[lab(c, None) for c in colours.shades(hue, count)] for hue in hues])
+        for first, second in combinations(range(count), 2):
+            assert np.linalg.norm(table[:, None, first] - table[:, second], axis=-1).min() >= 15
