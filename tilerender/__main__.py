@@ -1,4 +1,4 @@
-from .cli.main import main
+from .cli.launch import launch
 
 if __name__ == "__main__":
-    main()
+    launch()

@@ -1,7 +1,6 @@
 """The terminal: what it can show, messages, progress, and the exit status."""
 
 import os
-import signal
 import sys
 import threading
 import warnings
@@ -50,8 +49,6 @@ def tell(message: str) -> None:
 @contextmanager
 def reporting() -> Iterator[None]:
     """Turns warnings and errors into one line each, and errors into an exit status."""
-    if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that clean-up runs.
     told: set[str] = set()
 
     def tell_once(message: Warning | str, *_: Any, **__: Any) -> None:

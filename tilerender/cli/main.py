@@ -1,5 +1,6 @@
 """The four commands. Each imports its work late, so that `--help` answers at once."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from . import console
 from .parameters import GroupedCommand, ReportingGroup, declared
 
 _FILE = click.Path(path_type=Path)
+_READABLE = re.compile(r"^text/|json|xml|tex")  # Media types that may go to a terminal.
 
 
 @click.group(
@@ -70,26 +72,20 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
 
     files = [path for path in outputs if str(path) != "-"]
     printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
-    textual = printed and printed.traits.media_type.startswith(
-        ("text/", "application/json", "image/svg", "application/x-tex")
-    )
-    if printed and not textual and sys.stdout.isatty():
-        raise InputError(f"{printed.name} is not for a terminal; add -o board.{printed.name}")
     if printed and printed.name == "txt":
         options["style"] = console.text_style(options["style"])
+    elif printed and sys.stdout.isatty() and not _READABLE.search(printed.traits.media_type):
+        raise InputError(f"{printed.name} is not for a terminal; add -o board.{printed.name}")
     with console.progress_bar("Rendering"):
         figure = make_figure(size, **options)
-        named = [None if path.suffix[1:].lower() in formats() else format for path in files]
+        named = [None if format and p.suffix[1:].lower() in formats() else format for p in files]
         # Every output is checked before the first is written.
         for save in [figure._saver(path, name) for path, name in zip(files, named, strict=True)]:
             save()
-        if printed and not textual:
-            figure.save(sys.stdout.buffer, format=printed.name)
-            sys.stdout.flush()
-        data = figure.to_bytes(printed.name) if printed and textual else b""
+        data = figure.to_bytes(printed.name) if printed else b""
     if printed and printed.name == "txt":
         console.show(data.decode())
-    elif data:
+    elif printed:
         click.echo(data, nl=False)
 
 

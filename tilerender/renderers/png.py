@@ -19,7 +19,7 @@ from .raster.page import Raster
 from .raster.pixels import as_image
 from .registry import Traits
 
-COMPRESSION = 5
+COMPRESSION = 4  # Level 6 makes a third less, in twice the time.
 _THREADS = min(4, os.cpu_count() or 1)
 _ADLER_MODULUS = 65521
 _INDEXED, _RGB, _RGBA = 3, 2, 6

@@ -1,11 +1,11 @@
-"""Finds renderers by entry point. The built-in ones come in by the same door as plug-ins."""
+"""Finds renderers: the built-in ones, and those that packages register by entry point."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from ..model.errors import OutputError, unknown
@@ -14,6 +14,22 @@ if TYPE_CHECKING:
     from ..scene.items import Scene
 
 GROUP = "tilerender.renderers"
+
+# In the form of entry points, but listed here: scanning the installed packages would add a
+# sixth to a short run. FORMAT.ENGINE is the renderer that `--engine ENGINE` picks.
+_BUILT_IN = {
+    "apng": f"{__package__}.animation:write_apng",
+    "eps": f"{__package__}.cairo:write_eps",
+    "gif": f"{__package__}.animation:write_gif",
+    "json": f"{__package__}.json:write_json",
+    "pdf": f"{__package__}.pdf:write_pdf",
+    "pdf.cairo": f"{__package__}.cairo:write_pdf",
+    "png": f"{__package__}.png:write_png",
+    "svg": f"{__package__}.svg:write_svg",
+    "tex": f"{__package__}.tikz:write_tikz",
+    "txt": f"{__package__}.text:write_text",
+    "webp": f"{__package__}.animation:write_webp",
+}
 _ALIASES = {"text": "txt", "tikz": "tex"}
 
 Write = Callable[["Scene", BinaryIO], None]
@@ -47,31 +63,30 @@ class Renderer:
 
 def formats() -> list[str]:
     """The formats' names, which are also their file suffixes."""
-    return sorted(name for name in _entries() if "." not in name)
+    return sorted(name for name in _registered() if "." not in name)
 
 
 def find_renderer(format: str, engine: str | None = None) -> Renderer:
     """The format's renderer; or the one registered as FORMAT.ENGINE, if there is one."""
     name = _ALIASES.get(format.lower(), format.lower())
-    if name not in formats():
+    known = _BUILT_IN if name in _BUILT_IN and not engine else _registered()
+    if name not in known or "." in name:
         raise unknown("format", format, formats())
-    engines = sorted({key.partition(".")[2] for key in _entries() if "." in key})
+    engines = sorted({key.partition(".")[2] for key in known if "." in key})
     if engine and engine not in engines:
         raise unknown("engine", engine, engines)
-    entry = _entries().get(f"{name}.{engine}") or _entries()[name]
+    target = known.get(f"{name}.{engine}", known[name])
     try:
-        write = entry.load()
+        write = resolve_name(target)
     except Exception as error:
-        raise OutputError(
-            f"the renderer {entry.value} for {name} failed to load: {error}"
-        ) from error
+        raise OutputError(f"the renderer {target} for {name} failed to load: {error}") from error
     return Renderer(name, write, getattr(write, "traits", Traits()))
 
 
 @cache
-def _entries() -> dict[str, EntryPoint]:
-    # Ours come last, so that installing a plug-in never changes a built-in format.
-    found = sorted(
-        entry_points(group=GROUP), key=lambda entry: entry.value.startswith("tilerender.")
-    )
-    return {entry.name.lower(): entry for entry in found}
+def _registered() -> dict[str, str]:
+    """Ours come last, so that installing a plug-in never changes a built-in format."""
+    from importlib.metadata import entry_points
+
+    plugins = entry_points(group=GROUP)
+    return {entry.name.lower(): f"{entry.module}:{entry.attr}" for entry in plugins} | _BUILT_IN

@@ -15,7 +15,8 @@ from .coverage import coverage, edges_of
 from .pixels import Paint, TrueColour, as_image, as_pixels
 
 MAX_ATLAS_BYTES = 96 * 2**20
-_CHUNK_CELLS = 2**20
+_CHUNK_CELLS = 2**18
+_CACHED_PIXELS = 2**16  # Copied at a time: few enough to stay in the processor's cache.
 _SMALLEST_DRAWN = 8  # Pixels to a cell, for a stamp of several layers.
 
 
@@ -57,10 +58,10 @@ class BoardPainter:
         self._lock = threading.Lock()
         self._drawn = np.zeros(len(board.stamps), bool)
         if not _too_large_to_stamp(board):
-            # Entry 0 is bare ground; then come the four corners of each stamp's box.
-            shape = 1 + 4 * len(board.stamps), self._size, self._size
+            # By pixel row, then entry: 0 is bare ground, then the four corners of each stamp.
+            shape = self._size, 1 + 4 * len(board.stamps), self._size
             self._atlas: Array = np.zeros(shape, pixels.dtype)
-            self._atlas[0] = pixels.code(board.ground)
+            self._atlas[:, 0] = pixels.code(board.ground)
 
     def paint(self, canvas: Canvas) -> None:
         view = canvas.part(self._left, self._top, self._width, self._height)
@@ -73,17 +74,23 @@ class BoardPainter:
         elif _is_resampled(self._board):
             view.array[:] = self._resampled(top, top + height)[:, left : left + width]
         else:
-            view.array[:] = self._stamped(top, top + height)[:, left : left + width]
+            self._stamp(view.array, top, left)
+
+    def _stamp(self, target: Array, top: int, left: int) -> None:
+        """Fills `target` with the board's pixels from (top, left), at the drawn size."""
+        size, (height, width) = self._size, target.shape
+        cells = self._cells(top // size, (top + height - 1) // size + 1)
+        step = max(1, _CACHED_PIXELS // (cells.shape[1] * size * size))
+        for row in range(0, len(cells), step):
+            strips = self._atlas.take(cells[row : row + step], axis=1, mode="clip")
+            rows = strips.swapaxes(0, 1).reshape(-1, cells.shape[1] * size)
+            y = row * size - top % size
+            target[max(y, 0) : y + len(rows)] = rows[max(-y, 0) : height - y, left : left + width]
 
     def _stamped(self, top: int, bottom: int) -> Array:
-        """Pixel rows of the board at a whole number of pixels to a cell."""
-        size = self._size
-        row, within = np.divmod(np.arange(top, bottom), size)
-        cells = self._cells(int(row[0]), int(row[-1]) + 1).astype(np.intp) * size
-        strips = cells[row - row[0]]
-        strips += within[:, None]
-        rows: Array = self._atlas.reshape(-1, size).take(strips, axis=0, mode="clip")
-        return rows.reshape(bottom - top, -1)
+        rows = np.empty((bottom - top, self._board.window.cols * self._size), self._atlas.dtype)
+        self._stamp(rows, top, 0)
+        return rows
 
     def _resampled(self, top: int, bottom: int) -> Array:
         window, cell = self._board.window, self._board.cell
@@ -127,7 +134,7 @@ class BoardPainter:
         used = np.bincount(placed.stamp, minlength=len(board.stamps)) > 0
         for index in np.flatnonzero(used & ~self._drawn).tolist():
             corners = _drawn_stamp(board.stamps[index], board.ground, self._size, self._pixels)
-            self._atlas[1 + 4 * index : 5 + 4 * index] = corners
+            self._atlas[:, 1 + 4 * index : 5 + 4 * index] = corners.swapaxes(0, 1)
         self._drawn |= used
 
         grid = np.zeros((rows + 2, board.window.cols + 2), np.uint16)

@@ -46,8 +46,8 @@ class Canvas(NamedTuple):
 
     def rule(self, box: Box, colour: Colour) -> None:
         height, width = self.array.shape
-        columns = _spans(box.x - self.left, box.width, width)
-        for rows, down in _spans(box.y - self.top, box.height, height):
+        columns = _spans(box.x - self.left, box.width, width, box.width > 8 * box.height)
+        for rows, down in _spans(box.y - self.top, box.height, height, box.height > 8 * box.width):
             for cols, across in columns:
                 if (cover := round(FULL * down * across)) == FULL:
                     self.array[rows, cols] = self.pixels.code(colour)
@@ -85,9 +85,14 @@ def _bounds(edges: Array) -> tuple[int, int, int, int]:
     return left, top, right - left, bottom - top
 
 
-def _spans(start: float, length: float, limit: int) -> list[tuple[slice, float]]:
-    """The runs of pixels that a stretch covers equally: its first, its middle and its last."""
+def _spans(start: float, length: float, limit: int, long: bool) -> list[tuple[slice, float]]:
+    """The runs of pixels that a stretch covers equally: its first, its middle and its last.
+
+    The ends of a `long` line are too small to be worth antialiasing.
+    """
     start, end = max(start, 0), min(start + length, limit)
+    if long and end - start > 2:
+        return [(slice(int(start + 0.75), int(end + 0.25)), 1.0)]
     first, last = int(start), int(end)
     if start >= end:
         return []

@@ -78,8 +78,8 @@ class Indexed(TrueColour):
         blended = np.tile(self._colours, (FULL + 1, 1))
         TrueColour().blend(blended, colour, np.arange(FULL + 1)[:, None])
         wanted, known = (
-            blended[..., None].view(np.uint8).astype(np.int32),
-            self.palette.astype(np.int32),
+            blended[..., None].view(np.uint8).astype(np.float32),
+            self.palette.astype(np.float32),
         )
         table: Array = ((known**2).sum(axis=1) - 2 * wanted @ known.T).argmin(axis=-1)
         return table.astype(np.uint8)
