@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -13,6 +12,10 @@ import tilerender
 from tilerender.api.options import SPECS
 from tilerender.cli import console
 from tilerender.model.progress import track
+
+
+def listing():
+    return sorted(path.name for path in Path().iterdir())
 
 
 def test_several_outputs_equal_the_librarys():
@@ -101,7 +104,7 @@ def write(scene, stream):
     assert run("tilerender", "render", 8, "-o", "a.count", env=env).returncode == 0
     assert run("tilerender", "render", 4, "--title", "Oh", "-o", "a.count", env=env).returncode
     assert Path("a.count").read_text() == "21 tiles"
-    assert sorted(os.listdir()) == ["a.count", "site"]
+    assert listing() == ["a.count", "site"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -114,12 +117,12 @@ def test_an_interruption_leaves_the_old_file_and_nothing_else(number):
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while len(os.listdir()) == 1 and process.poll() is None:
+        while len(listing()) == 1 and process.poll() is None:
             time.sleep(0.01)
         process.send_signal(number)
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode == 128 + number
-    assert os.listdir() == ["a.png"] and Path("a.png").read_text() == "old"
+    assert listing() == ["a.png"] and Path("a.png").read_text() == "old"
 
 
 @pytest.mark.parametrize("terminal", [True, False])

@@ -1,4 +1,5 @@
 import io
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -76,7 +77,7 @@ def test_coordinates_thin_out_but_never_collide():
         labels = texts(figure)
         top = [label for label in labels if label.y == labels[0].y]
         assert 1 < len(top) < 40 and labels[-1].x >= 0
-        assert all(a.x + a.width < b.x for a, b in zip(top, top[1:], strict=False))
+        assert all(a.x + a.width < b.x for a, b in pairwise(top))
 
 
 def test_highlighted_tiles_keep_their_colour_and_the_rest_fade():

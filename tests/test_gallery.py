@@ -182,7 +182,8 @@ def test_other_peoples_files_are_never_touched():
 
 def test_a_failing_or_dying_item_costs_only_itself(tmp_path):
     env = install_plugin(tmp_path, "fatal", "import os\ndef write(scene, stream): os._exit(9)")
-    bad = '[[item]]\nname = "dies"\nsize = 2\nformats = ["fatal"]\n[[item]]\nname = "odd"\nsize = "3x5"\n'
+    bad = '[[item]]\nname = "dies"\nsize = 2\nformats = ["fatal"]\n'
+    bad += '[[item]]\nname = "odd"\nsize = "3x5"\n'
     path = manifest(bad + '[[item]]\nsize = 4\nhole = "all"')
     done = run("tilerender", "gallery", path, "-o", "out", "-j", 2, env=env)
     assert done.returncode == 1 and "2 failed: dies, odd" in done.stdout

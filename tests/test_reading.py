@@ -25,7 +25,7 @@ def table(between, hole="0", before="", after="", width=0, rule=None, grid=GRID)
 
 def quadrants(bar, rule):
     lines = [
-        " ".join(words[:4] + [bar] + words[4:]) for words in map(str.split, table(" ").splitlines())
+        " ".join([*words[:4], bar, *words[4:]]) for words in map(str.split, table(" ").splitlines())
     ]
     return "\n".join([*lines[:4], rule, *lines[4:]])
 

@@ -80,6 +80,7 @@ def test_vector_files_of_side_1024_are_small():
 def test_streamed_bands_equal_one_band(cell, theme, monkeypatch):
     figure = render(64 if cell > 1 else 512, hole=(9, 40), cell=cell, theme=theme, title="Bands")
     monkeypatch.setattr(page, "BAND_BYTES", 2**40)
+    monkeypatch.setattr(page, "BAND_ROWS", 2**40)
     whole = pixels(figure.image())
     monkeypatch.setattr(page, "BAND_BYTES", 1)
     monkeypatch.setattr(board, "_CHUNK_CELLS", 1)

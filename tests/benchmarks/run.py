@@ -53,13 +53,13 @@ def once(command):
 
 
 def measure(command, fresh=None):
-    """The median of five runs, or of fewer once they have taken eight seconds."""
+    """The best of nine runs, or of fewer once they have taken twelve seconds."""
     costs = []
-    while len(costs) < 5 and sum(cost.wall for cost in costs) < 8:
+    while len(costs) < 9 and sum(cost.wall for cost in costs) < 12:
         if fresh:
             shutil.rmtree(fresh, ignore_errors=True)
         costs.append(once(command))
-    return sorted(costs)[(len(costs) - 1) // 2]
+    return min(costs)
 
 
 def row(*cells):

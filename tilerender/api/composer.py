@@ -52,6 +52,7 @@ class Composer:
         self._typeface = Typeface.load(options.font)
         self.look = self._look(options.theme)
         self._dark_look = self._look(options.dark_theme) if options.dark_theme else None
+        self._single_pages: dict[tuple[Look, View], Page] = {}
         self._words = Words(printable(options.title), printable(options.caption), options.legend)
 
     @cached_property
@@ -125,8 +126,10 @@ class Composer:
             aspect = sheet.paper[0] / sheet.paper[1] if sheet.paper else _SHEET_ASPECT
             panels = arranged([panel(view) for view in views], aspect)
             return [lay_out(look, panels, self._words, replace(sheet, preferred_side=_SHEET_SIDE))]
-        if len(views) == 1:
-            return [lay_out(look, panel(views[0]), self._words, sheet)]
+        if len(views) == 1:  # The usual case, and the same page in every format.
+            if (key := (look, views[0])) not in self._single_pages:
+                self._single_pages[key] = lay_out(look, panel(views[0]), self._words, sheet)
+            return [self._single_pages[key]]
         if traits.steps == "frames":
             sheet = replace(sheet, preferred_side=_FRAME_SIDE)
         return _Lazy(len(views), lambda n: lay_out(look, panel(views[n]), self._words, sheet))

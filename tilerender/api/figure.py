@@ -141,7 +141,7 @@ class Figure:
         if image.mode != "P":
             image = image.quantize(method=2)  # The fast octree, which also keeps transparency.
         stream = io.BytesIO()
-        image.save(stream, "PNG")
+        image.save(stream, "PNG", compress_level=3)
         return stream.getvalue()
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:

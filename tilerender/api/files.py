@@ -1,6 +1,7 @@
 """Writing a file so that it is either whole or untouched."""
 
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,22 +21,23 @@ def require_writable(path: Path) -> None:
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """A stream whose content replaces the file only if the block ends without an exception."""
-    require_writable(path)
     with _explained(path):
-        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            with path.open("wb") as stream:
+        mode = path.stat().st_mode if path.exists() else None
+        if mode and not stat.S_ISREG(mode):
+            with path.open("wb") as stream:  # A device or a pipe must not be replaced.
                 yield stream
             return
-        target = Path(os.path.realpath(path))  # Write through a link, not over it.
+        target = path.resolve() if path.is_symlink() else path  # Write through a link.
         temporary = target.with_name(f".tilerender-{os.urandom(6).hex()}.tmp")
         try:
             with temporary.open("xb") as stream:
                 yield stream
-            if target.exists():
-                temporary.chmod(target.stat().st_mode)
+            if mode:
+                temporary.chmod(mode)
             temporary.replace(target)
-        finally:
+        except BaseException:
             temporary.unlink(missing_ok=True)
+            raise
 
 
 def write_if_changed(path: Path, data: bytes) -> None:

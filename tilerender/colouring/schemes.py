@@ -184,8 +184,10 @@ def _classes(tiling: Tiling, available: int) -> tuple[_Rule, int]:
 
 def _golomb_classes(tiles: Tiles) -> Array:
     """Level 1 alternates like a chessboard. Higher tiles never touch, so they share the third."""
-    classes: Array = (tiles.row ^ tiles.col).astype(np.uint8) >> 1 & 1
-    classes[tiles.level > 1] = 2
+    classes: Array = np.bitwise_xor(tiles.row, tiles.col, dtype=np.uint8, casting="unsafe")
+    classes >>= 1
+    classes &= 1
+    np.putmask(classes, tiles.level > 1, 2)
     return classes
 
 

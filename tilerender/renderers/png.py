@@ -21,6 +21,7 @@ from .registry import Traits
 
 COMPRESSION = 4  # Level 6 makes a third less, in twice the time.
 _THREADS = min(4, os.cpu_count() or 1)
+_THREADED_PIXELS = 4_000_000
 _ADLER_MODULUS = 65521
 _INDEXED, _RGB, _RGBA = 3, 2, 6
 
@@ -56,7 +57,7 @@ def write_png(scene: Scene, stream: BinaryIO) -> None:
 
 def _packed_bands(raster: Raster) -> Iterator[_Packed]:
     """In order, with only a few in flight. NumPy and zlib-ng let other threads run."""
-    if raster.bands <= 2:
+    if raster.width * raster.height < _THREADED_PIXELS:
         yield from (_pack(raster, number) for number in range(raster.bands))
         return
     from concurrent.futures import Future, ThreadPoolExecutor

@@ -83,7 +83,7 @@ class Text:
             yield Shape(glyph.outline, self.colour).placed(self.size, x, y)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stamp:
     """A drawing in a box of 2 x 2 cells, measured in cells, and the corners that it covers."""
 

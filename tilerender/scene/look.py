@@ -15,7 +15,7 @@ from .tile_shapes import cell_centre, draw_tile, outline
 _FADE = 0.62  # How far the tiles that are not highlighted recede into the page.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Look:
     theme: Theme
     colouring: Colouring

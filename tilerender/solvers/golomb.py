@@ -126,8 +126,9 @@ class GolombTiling(Tiling):
                 notches[hole_block] = _quadrant_of(hole, level)
             yield level, first_row, first_col, notches
             if level > 1:
-                halves = [_QUADRANT_NOTCHES[:, south].take(notches, axis=0) for south in (0, 1)]
-                notches = np.stack(halves, axis=1).reshape(2 * height, 2 * width)
+                pairs = _QUADRANT_NOTCHES.view(np.uint16)  # Two notches side by side, moved as one.
+                halves = [pairs[:, south, 0][notches] for south in (0, 1)]
+                notches = np.stack(halves, axis=1).view(np.uint8).reshape(2 * height, 2 * width)
                 top, left = 2 * first_row, 2 * first_col
 
 

@@ -17,6 +17,7 @@ from .pixels import Paint, TrueColour, as_image, as_pixels
 MAX_ATLAS_BYTES = 96 * 2**20
 _CHUNK_CELLS = 2**18
 _CACHED_PIXELS = 2**16  # Copied at a time: few enough to stay in the processor's cache.
+_LARGEST_KEPT = 128
 _SMALLEST_DRAWN = 8  # Pixels to a cell, for a stamp of several layers.
 
 
@@ -54,7 +55,7 @@ class BoardPainter:
         self._chunk_rows = max(
             _CHUNK_CELLS // board.window.cols, min(256, 2**24 // board.window.cols)
         )
-        self._chunk = lru_cache(maxsize=3)(self._work_out_chunk)
+        self._chunks: dict[int, Array] = {}  # The last few, by their first row.
         self._lock = threading.Lock()
         self._drawn = np.zeros(len(board.stamps), bool)
         if not _too_large_to_stamp(board):
@@ -127,13 +128,19 @@ class BoardPainter:
             ]
         return np.concatenate(parts)
 
+    def _chunk(self, top: int) -> Array:
+        if top not in self._chunks:
+            self._chunks = {**dict([*self._chunks.items()][-2:]), top: self._work_out_chunk(top)}
+        return self._chunks[top]
+
     def _work_out_chunk(self, top: int) -> Array:
         board = self._board
         rows = min(self._chunk_rows, board.window.rows - top)
         placed = board.stamped(board.window._replace(row=board.window.row + top, rows=rows))
         used = np.bincount(placed.stamp, minlength=len(board.stamps)) > 0
         for index in np.flatnonzero(used & ~self._drawn).tolist():
-            corners = _drawn_stamp(board.stamps[index], board.ground, self._size, self._pixels)
+            draw = _kept_stamp if self._size <= _LARGEST_KEPT else _drawn_stamp
+            corners = draw(board.stamps[index], board.ground, self._size, self._pixels)
             self._atlas[:, 1 + 4 * index : 5 + 4 * index] = corners.swapaxes(0, 1)
         self._drawn |= used
 
@@ -176,6 +183,9 @@ def _drawn_stamp(stamp: Stamp, ground: Paint, size: int, pixels: TrueColour) -> 
     if zoom > 1:
         box = as_pixels(as_image(box).reduce(zoom))
     return box.reshape(2, size, 2, size).swapaxes(1, 2).reshape(4, size, size)
+
+
+_kept_stamp = lru_cache(maxsize=128)(_drawn_stamp)  # A gallery draws the same ones again.
 
 
 @lru_cache(maxsize=96)

@@ -15,6 +15,7 @@ from .coverage import edges_of
 from .pixels import Paint, TrueColour, as_image, pixel_format
 
 BAND_BYTES = 4 * 2**20
+BAND_ROWS = 384  # Small images too are faster in bands: memory is reused, not mapped anew.
 
 
 class Raster:
@@ -23,7 +24,8 @@ class Raster:
         self.transparent = page.background is None
         self.pixels = _pixel_format(page)
         self._background = page.background
-        self._rows = max(16, BAND_BYTES // np.dtype(self.pixels.dtype).itemsize // self.width)
+        fitting = BAND_BYTES // np.dtype(self.pixels.dtype).itemsize // self.width
+        self._rows = min(max(16, fitting), BAND_ROWS)
         self.bands = -(-self.height // self._rows)
         self._work: dict[int, list[Callable[[Canvas], None]]] = defaultdict(list)
         for item in page.items:
