@@ -25,7 +25,8 @@ def write_gif(scene: Scene, stream: BinaryIO) -> None:
     def frame(raster: Raster) -> Image.Image:
         return raster.true_image() if raster.transparent else raster.image()
 
-    _save(scene, stream, frame, format="GIF")
+    # Without a background, a frame must be cleared, or its caption shows through the next.
+    _save(scene, stream, frame, format="GIF", disposal=0 if scene.pages[0].background else 2)
 
 
 @_traits("image/webp")

@@ -19,7 +19,7 @@ _RUN = 50_000
 @Traits(media_type="application/json", steps="pages", picture=False, max_cells=4_200_000)
 def write_json(scene: Scene, stream: BinaryIO) -> None:
     board = replace(scene.pages[-1].boards[0], select=None)  # Always the finished tiling.
-    tiling = board.colouring.tiling
+    tiling = board.tiling
     head = {"format": JSON_FORMAT, "version": JSON_VERSION, "rows": tiling.rows}
     head |= {"cols": tiling.cols, "holes": tiling.holes}
     if board.window != tiling._whole:

@@ -96,7 +96,7 @@ class _Document:
             yield self._boxes([board.box], board.ground)
         cell = number(board.cell, 9)
         yield f"q {cell} 0 0 {cell} {number(board.x)} {number(board.y)} cm"
-        if board.window != board.colouring.tiling._whole:
+        if board.window != board.tiling._whole:
             yield f"0 0 {board.window.cols} {board.window.rows} re W n"
         blocks, loose = find_blocks(board)
         for content, uses in blocks:

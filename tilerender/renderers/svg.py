@@ -83,7 +83,7 @@ class _Document:
         if board.ground and board.ground != page.background:
             group.add(svg.rect(size=size, fill=board.ground))
         tiles = group.add(svg.g())
-        if board.window != board.colouring.tiling._whole:
+        if board.window != board.tiling._whole:
             clip = svg.clipPath()
             clip.add(svg.rect(size=size))
             tiles["clip-path"] = f"url({self._define(clip, clip)})"

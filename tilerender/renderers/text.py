@@ -35,7 +35,7 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
 def _letters(board: Board) -> Iterator[str]:
     tiles, indices = board.tiles()
     if len(board.fills) > len(_LETTERS):  # A gradient has more colours than there are letters.
-        every, classes = minimal(board.colouring.tiling, 4).within(board.window)
+        every, classes = minimal(board.tiling, 4).within(board.window)
         around = board.window.grown(1)
         rows, cols = tiles.cell(3)
         indices = every.spread(classes, around, 0)[rows - around.row, cols - around.col]
@@ -47,7 +47,7 @@ def _letters(board: Board) -> Iterator[str]:
 
 def _numbers(board: Board) -> Iterator[str]:
     tiles, _ = board.tiles()
-    numbers = board.colouring.tiling._positions(tiles) + 1
+    numbers = board.tiling._positions(tiles) + 1
     width = len(str(numbers.max(initial=1)))
     for row in _grid(board, tiles.spread(numbers, board.window, _UNCOVERED)):
         line = (f" %{width}d" * len(row) % tuple(row.tolist()))[1:]
@@ -59,7 +59,7 @@ def _numbers(board: Board) -> Iterator[str]:
 
 def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str]:
     # One cell more all round, so that a tile which the window cuts is left open there.
-    whole = board.colouring.tiling._whole
+    whole = board.tiling._whole
     frame = board.window.grown(1)
     tiles, _ = board.tiles()
     owners = tiles.spread(np.arange(len(tiles), dtype=np.int32), frame, _UNCOVERED)
@@ -101,7 +101,7 @@ def _blocks(board: Board) -> Iterator[str]:
 
 
 def _grid(board: Board, grid: Array) -> Array:
-    for row, col in board.colouring.tiling.holes:
+    for row, col in board.tiling.holes:
         if board.window.holds(row, col):
             grid[row - board.window.row, col - board.window.col] = _HOLE
     return grid

@@ -21,6 +21,7 @@ import numpy as np
 
 from ..colouring.schemes import Colouring
 from ..model.tiles import Array, Tiles
+from ..model.tiling import Tiling
 from ..model.triomino import Window
 from ..styling.colours import Colour
 from . import paths
@@ -119,6 +120,10 @@ class Board:
     cell: float = 1.0
 
     @property
+    def tiling(self) -> Tiling:
+        return self.colouring.tiling
+
+    @property
     def box(self) -> Box:
         return Box(self.x, self.y, self.window.cols * self.cell, self.window.rows * self.cell)
 
@@ -139,7 +144,7 @@ class Board:
         if not self.partial:
             return placed
         blank = tiles.spread(np.zeros(len(tiles), bool), part, True)
-        for hole in self.colouring.tiling.holes:
+        for hole in self.tiling.holes:
             if part.holds(*hole):
                 blank[hole[0] - part.row, hole[1] - part.col] = False
         rest = *np.nonzero(blank), np.full(blank.sum(), len(self.stamps) - 1)

@@ -55,7 +55,7 @@ def supertile_lines(look: Look, board: Board) -> Iterator[Item]:
 
     The groups of one size are the tiles of the same problem on a coarser board.
     """
-    theme, tiling, window = look.theme, board.colouring.tiling, board.window
+    theme, tiling, window = look.theme, board.tiling, board.window
     side = max(window.rows, window.cols)
     colour = theme.supertile_colour or theme.behind
     # Lines in the page's colour read as wider gaps. A small board needs no such help.
@@ -100,7 +100,7 @@ def _walls(owners: Array) -> Iterator[Box]:
 
 
 def quadrant_lines(theme: Theme, board: Board) -> Iterator[Item]:
-    tiling, window = board.colouring.tiling, board.window
+    tiling, window = board.tiling, board.window
     x, y = tiling.cols // 2 - window.col, tiling.rows // 2 - window.row
     lines = [Box(x, 0, 0, window.rows)] * (0 < x < window.cols)
     lines += [Box(0, y, window.cols, 0)] * (0 < y < window.rows)
@@ -127,7 +127,7 @@ def block_lines(theme: Theme, board: Board) -> Iterator[Item]:
 
 
 def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
-    tiling, window = board.colouring.tiling, board.window
+    tiling, window = board.tiling, board.window
     tiles, indices = board.tiles()
     widest = look.typeface.width("0" * len(str(tiling.tile_count)), bold=True)
     size = min(0.42, 0.62 / widest)

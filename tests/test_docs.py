@@ -1,0 +1,90 @@
+"""The manual's commands and examples run, and the showcase is what the code draws."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import markdown
+import pytest
+from PIL import Image, ImageSequence
+from support import ROOT, mismatch, pdf_pixels, pixels, run
+
+from tilerender.api.options import SPECS
+from tilerender.styling.theme import KEYS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    text = page.read_text(encoding="utf-8")
+    return [
+        (kind, code) for _, kind, code in re.findall(r"^(`{3,})(\w+)\n(.*?)^\1$", text, re.S | re.M)
+    ]
+
+
+def follow(page, program):
+    """A block whose first line is a file's name is saved; the others are run."""
+    for kind, code in blocks(page):
+        if name := re.match(r"# (\w+\.\w+)\n", code):
+            Path(name[1]).write_text(code, encoding="utf-8")
+        elif kind in ("sh", "python") and "&& pytest" not in code:
+            command = [program("bash"), "-e"] if kind == "sh" else [sys.executable]
+            done = run(*command, "-c", code.replace("pip install . && ", ""))
+            assert (done.returncode, done.stderr) == (0, ""), code
+        elif kind == "markdown":
+            assert "<img" in markdown.markdown(code, extensions=["tilerender"])
+        elif kind == "rst":
+            Path("index.rst").write_text(f"Title\n=====\n\n{code}")
+            settings = "-C", "-W", "-Dextensions=tilerender.sphinx", "-Dnumfig=1"
+            run(sys.executable, "-m", "sphinx", *settings, ".", "html", check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page, program):
+    shutil.copytree(ROOT / "gallery", "gallery")
+    follow(page, program)
+    text = re.sub(r"^(`{3,}).*?^\1$", "", page.read_text(encoding="utf-8"), flags=re.S | re.M)
+    for link in re.findall(r'(?:\]\(|src=")([^)"#]+)', text):
+        assert (page.parent / link).exists(), link
+
+
+def test_the_example_plugin_installs_and_works(program):
+    follow(ROOT / "docs" / "architecture.md", program)
+    install = "install", "--no-build-isolation", "--no-index", "--target", "site", "."
+    run(sys.executable, "-m", "pip", *install, check=True)
+    done = run("tilerender", "render", 2, "--format", "csv", env={"PYTHONPATH": "site"})
+    assert done.stdout == "row,col,notch,fill\n0,0,nw,#1d3557\n"
+
+
+def test_every_option_and_theme_key_is_documented():
+    reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    assert [
+        name for name in SPECS if not re.search(f"`--(no-)?{name.replace('_', '-')}", reference)
+    ] == []
+    themes = (ROOT / "docs" / "themes.md").read_text(encoding="utf-8")
+    assert [key for key in KEYS if f"`{key}`" not in themes] == []
+
+
+def test_the_showcase_is_current(cairosvg):
+    def drawn(path):
+        if path.suffix == ".svg":
+            return [pixels(cairosvg.svg2png(path.read_bytes()))]
+        if path.suffix == ".pdf":
+            return [pdf_pixels(path.read_bytes(), dpi=40)]
+        return [pixels(frame) for frame in ImageSequence.Iterator(Image.open(path))]
+
+    def made(folder):
+        files = (path for path in folder.rglob("*") if path.is_file())
+        sources = (".md", ".toml", ".txt", ".py", ".pyc", ".jsonl")
+        return {path.relative_to(folder) for path in files if path.suffix not in sources}
+
+    stored, fresh = ROOT / "gallery", Path("fresh")
+    run(sys.executable, stored / "build.py", fresh, check=True)
+    assert made(stored) == made(fresh)
+    assert sum((stored / name).stat().st_size for name in made(stored)) < 4_900_000
+    for name in made(stored):
+        if (stored / name).read_bytes() != (fresh / name).read_bytes():
+            assert name.suffix != ".html", "run: python gallery/build.py"
+            for old, new in zip(drawn(stored / name), drawn(fresh / name), strict=True):
+                assert mismatch(old, new) < 16, f"{name} differs; run: python gallery/build.py"

@@ -1,0 +1,91 @@
+"""Programs rely on these names and signatures. Add to them; never change or remove one."""
+
+import inspect
+
+import pytest
+
+import tilerender
+from tilerender import plugin
+from tilerender.api.options import SPECS
+from tilerender.cli.main import main
+
+SIGNATURES = {
+    "solve": "(size, *, hole=None, seed=0, order='centre-first')",
+    "read": "(source, *, board=None)",
+    "check": "(source, *, board=None)",
+    "colour": "(tiling, *, colouring='minimal', colours=4, seed=0)",
+    "color": "(tiling, *, coloring='minimal', colors=4, seed=0)",
+    "render": "(tiling=None, **options)",
+    "build_gallery": "(manifest, folder, *, jobs=None, executor=None, contact_sheet=None, "
+    "dry_run=False, prune=False)",
+    "Triomino": "(row, col, notch, level=None)",
+    "Triomino.rotated": "(self, turns=1)",
+    "Tiling.tile_at": "(self, row, col)",
+    "Tiling.quadrant": "(self, corner)",
+    "Figure.save": "(self, target, *, format=None)",
+    "Figure.to_bytes": "(self, format)",
+    "Figure.data_uri": "(self, format='svg')",
+}
+CLASSES = "Figure Report Tiling Triomino"
+ERRORS = "TilerenderError InputError LimitError NoTilingError OutputError TilerenderWarning"
+OPTIONS = """hole seed order window input board theme dark_theme palette colouring shape supertiles
+halo transparent cell margin paper landscape dpi fill_page bleed crop_marks cmyk title caption
+legend font alt labels coordinates quadrants highlight step steps animate frame_ms style engine
+standalone"""
+FLAGS = {
+    "check": "file --board --theme --cell --json -o --output",
+    "gallery": "manifest -o --output -j --jobs --scheduler --contact-sheet --dry-run --prune",
+    "themes": "name --json -o --output",
+}
+SCENE = {
+    "Scene": "pages description title caption dpi",
+    "Page": "width height background items boards",
+    "Shape": "path colour stroke",
+    "Rules": "boxes colour",
+    "Text": "content x y size colour shapes",
+    "Board": "tiling window x y cell ground fills stamps tiles stamped",
+    "Traits": "media_type steps picture max_cells max_pixels max_side",
+}
+
+
+def public(value):
+    return {name for name in dir(value) if not name.startswith("_")}
+
+
+def test_names():
+    functions = {name for name in SIGNATURES if "." not in name}
+    assert set(tilerender.__all__) == {*functions, *CLASSES.split(), *ERRORS.split()}
+    assert all(getattr(tilerender, name) for name in tilerender.__all__)
+    assert list(SPECS) == OPTIONS.split()
+    for command, flags in FLAGS.items():
+        assert {flag for p in main.commands[command].params for flag in p.opts} == set(
+            flags.split()
+        )
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_signatures(name):
+    target = tilerender
+    for part in name.split("."):
+        target = getattr(target, part)
+    parameters = inspect.signature(target).parameters.values()
+    bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+    assert str(bare) == SIGNATURES[name]
+
+
+def test_members():
+    tiling = tilerender.solve(2)
+    for value, members in (
+        (tiling, "rows cols holes depth tile_count tile_at quadrant grid adjacency count index"),
+        (tiling[0], "row col notch level cells elbow rotated"),
+        (tilerender.render(2), "save to_bytes text svg data_uri image alt tiling"),
+        (tilerender.check(tiling), "valid faults shared_labels notes tiling as_dict"),
+    ):
+        assert public(value) == set(members.split())
+
+
+def test_what_a_plugin_may_use():
+    assert set(plugin.__all__) == set(SCENE)
+    for name, members in SCENE.items():
+        kind = getattr(plugin, name)
+        assert set(members.split()) <= public(kind) | set(kind.__dataclass_fields__)
