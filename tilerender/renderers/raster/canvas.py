@@ -91,7 +91,7 @@ def _spans(start: float, length: float, limit: int, long: bool) -> list[tuple[sl
     The ends of a `long` line are too small to be worth antialiasing.
     """
     start, end = max(start, 0), min(start + length, limit)
-    if long and end - start > 2:
+    if long and length > 2 and start < end:
         return [(slice(int(start + 0.75), int(end + 0.25)), 1.0)]
     first, last = int(start), int(end)
     if start >= end:
