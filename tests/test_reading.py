@@ -58,6 +58,10 @@ FORMS = {
     "list of strings": str([line.split() for line in LETTERS.splitlines()]) + "\n",
     "numpy": repr(GRID.astype(np.int8)),
     "wrapped floats": np.array2string(GRID.astype(float), max_line_width=24),
+    "a number written several ways": table(",")
+    .replace("2,", "2.0E+00,", 1)
+    .replace("4,", "４,", 1),
+    "json in a fence": f"```json\n{render(TILING).to_bytes('json').decode()}```\n",
     "braces": "int board[8][8] = {\n" + table(", ", "-1", "  {", "},") + "};",
     "matlab": "[" + table(" ").strip().replace("\n", "; ") + "]\n",
     "indented json": json.dumps(GRID.tolist(), indent=2),

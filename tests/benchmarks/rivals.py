@@ -1,6 +1,7 @@
 """What tilerender is measured against. Usage: rivals.py NAME ARGUMENT..."""
 
 import sys
+import time
 
 COLOURS = ["#1d3557", "#e9b44c", "#c8452d"]
 # The outline of a tile round the centre of its box, by the quadrant that it leaves out.
@@ -81,6 +82,14 @@ def solve_and_colour(side):
 
     tiling = tilerender.solve(side)
     minimal(tiling, 3).within(tiling._whole)
+
+
+def timed(name, side):
+    """Prints the time of a second call, when the first has done the importing."""
+    globals()[name](4)
+    start = time.perf_counter()
+    globals()[name](side)
+    print(time.perf_counter() - start)
 
 
 if __name__ == "__main__":

@@ -110,6 +110,17 @@ def rivals():
     ours, plain = (measure(f"{RIVAL} {name} 4096") for name in ("solve_and_colour", "recursion"))
     row("solve and colour side 4096: plain recursion", plain)
     row("the same in tilerender", f"{ours}; {ratio(plain, ours)} times faster")
+    plain, ours = (
+        min(
+            float(subprocess.check_output(shlex.split(f"{RIVAL} timed {name} 4096")))
+            for _ in range(3)
+        )
+        for name in ("recursion", "solve_and_colour")
+    )
+    row(
+        "those two without start-up",
+        f"{plain:.2f} s and {ours:.3f} s; {plain / ours:.0f} times faster",
+    )
     ordered = "import tilerender as t; t.colour(t.solve(4096))"
     row("the same, sorted into placement order", measure(f"{PYTHON} '{ordered}'"))
 
@@ -147,12 +158,14 @@ def large():
 
 
 def growth():
-    suffixes = ("png", "svg", "pdf", "txt", "json", "webp")
-    header("Time at side 1024 over side 256", *suffixes)
+    sides = dict.fromkeys(("png", "svg", "pdf", "txt", "json"), 512)
+    sides |= {"gif": 256, "webp": 256, "apng": 256, "eps": 32, "tex": 32}
+    header("Time for 16 times the tiles", *(f"{suffix} {side}" for suffix, side in sides.items()))
     for scheme in ("minimal", "spread", "level", "orientation", "shell", "glow"):
         command = f"{OURS} render {{}} --cell 4 --colouring {scheme} -o a.{{}}"
         pairs = (
-            [once(command.format(side, suffix)).wall for side in (256, 1024)] for suffix in suffixes
+            [once(command.format(k * side, suffix)).wall for k in (1, 4)]
+            for suffix, side in sides.items()
         )
         row(scheme, *(f"{big / small:.1f}" for small, big in pairs))
 

@@ -89,7 +89,7 @@ class Options:
         values.between(0, 0.9),
         "Outline the nested L shapes, this many cells wide at side 64; 0 for none.",
     )
-    halo: bool = _flag(LOOK, "Ring the hole on boards from side 32. Default: on.", True)
+    halo: bool = _flag(LOOK, "Ring the hole on boards from side 20. Default: on.", True)
     transparent: bool = _flag(LOOK, "Leave the background out.")
 
     cell: float | None = _option(

@@ -174,7 +174,7 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
     elif as_json:
         console.show(json.dumps(list(map(asdict, chosen)), indent=1) + "\n")
     elif name:
-        console.show(starting_file(chosen[0]))
+        click.echo(starting_file(chosen[0]).encode(), nl=False)  # TOML is UTF-8 everywhere.
     else:
         widest = max(len(theme.palette) for theme in chosen)
         for theme in chosen:

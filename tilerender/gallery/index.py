@@ -1,5 +1,6 @@
 """The gallery's page: one static file that needs no network."""
 
+import io
 import math
 from collections.abc import Iterable
 from pathlib import Path, PurePath
@@ -26,7 +27,7 @@ def index_page(manifest: Manifest, items: Iterable[tuple[Item, str]], sheets: li
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    page = templates.get_template("index.html").render(
+    page = templates.get_template("index.html").generate(
         title=printable(manifest.title),
         description=printable(manifest.description),
         cards=cards,
@@ -34,7 +35,9 @@ def index_page(manifest: Manifest, items: Iterable[tuple[Item, str]], sheets: li
         sizes=list(dict.fromkeys(card["size"] for card in sorted(cards, key=lambda c: c["area"]))),
         sheets=sheets,
     )
-    return page.encode()
+    buffer = io.BytesIO()
+    buffer.writelines(piece.encode() for piece in page)
+    return buffer.getvalue()
 
 
 def _card(item: Item, alt: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ..api.options import SPECS, canonical, parse_options
 from ..api.recipe import Recipe
 from ..api.tilings import board_to_solve
 from ..model.errors import InputError, LimitError, NoTilingError, quoted, unknown
-from ..model.textfile import parse_toml, read_text
+from ..model.textfile import parse_toml, read_text, require_version
 from ..model.vocabulary import choice
 from ..renderers.registry import find_renderer
 from ..solvers.feasibility import tileable
@@ -60,8 +60,7 @@ def load_manifest(path: Path) -> Manifest:
     table = parse_toml(read_text(path, "manifest", megabytes=16), where)
     try:
         table = _known_keys(table, _TOP_KEYS)
-        if (version := table.get("version", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise InputError(f"version {quoted(version)} is not known here; upgrade tilerender")
+        require_version(table.get("version", FORMAT_VERSION), FORMAT_VERSION)
         entries = table.get("item")
         if not isinstance(entries, list) or not entries:
             raise InputError("it lists no figures; add an [[item]] with a size")

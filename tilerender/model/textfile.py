@@ -4,7 +4,7 @@ import codecs
 from pathlib import Path
 from typing import Any
 
-from .errors import InputError, LimitError
+from .errors import InputError, LimitError, quoted
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = {
@@ -36,7 +36,7 @@ def read_text(path: Path, what: str, megabytes: int = 1) -> str:
 def decode(data: bytes, name: str) -> str:
     """Decodes UTF-8, UTF-16, UTF-32 or Windows-1252, and makes every line end in LF."""
     encodings = [encoding for mark, encoding in _MARKS.items() if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:200]:
+    if not encodings and data[:200].count(0) > len(data[:200]) / 4:
         little = data[1:200:2].count(0) > data[:200:2].count(0)
         encodings = ["utf-16-le" if little else "utf-16-be"]
     for encoding in encodings or ["utf-8-sig", "cp1252"]:
@@ -48,6 +48,13 @@ def decode(data: bytes, name: str) -> str:
             text = text.lstrip("\ufeff").rstrip("\x1a")
             return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     raise InputError(f"{name} is not text; save it as UTF-8")
+
+
+def require_version(found: object, known: int) -> None:
+    if found != known:
+        later = isinstance(found, int) and found > known
+        mend = "upgrade tilerender" if later else f"write the number {known}"
+        raise InputError(f"version {quoted(found)} is not known here; {mend}")
 
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:

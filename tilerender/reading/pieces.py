@@ -1,5 +1,6 @@
 """Turns a grid of labels into tiles, a hole and faults."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from .splitting import Splitter
 # No mark is safe, so these only break a tie between several lone cells.
 _HOLE_MARKS = ("", "X", "x", "-1", ".", "*", "#", "0", "None")
 _BLANK_MARKS = ("", ".", "_", "-", "0", "None", "?")
+_NUMBER = re.compile(r"-?\d{1,15}(\.\d*([eE][+-]?\d\d?)?|[eE][+-]\d\d)?")
 _MOST_CELLS_HIDING_A_HOLE = 40
 
 
@@ -36,8 +38,18 @@ class Grid:
         labels = np.array(
             [[codes.setdefault(n, len(codes)) for n in row] for row in rows], np.int32
         )
+        names: dict[str, int] = {}
+        merged = [names.setdefault(_canonical(name), len(names)) for name in codes]
+        labels = np.array(merged, np.int32)[labels]
         right, down = walls or (labels[:, :-1] == labels[:, 1:], labels[:-1] == labels[1:])
-        return cls(list(codes), labels, right, down, walled=bool(walls))
+        return cls(list(names), labels, right, down, walled=bool(walls))
+
+
+def _canonical(label: str) -> str:
+    """A spreadsheet may write one number as 2, 2.0 or 2.0E+00."""
+    if (label.isascii() and label.isdigit()) or not _NUMBER.fullmatch(label):
+        return label
+    return str(int(float(label))) if float(label).is_integer() else label
 
 
 def assemble(grid: Grid) -> Report:

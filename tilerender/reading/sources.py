@@ -13,6 +13,7 @@ from ..model.errors import InputError, LimitError, quoted
 from ..model.textfile import decode, read_text
 from ..model.tiling import Tiling
 from ..model.triomino import Triomino
+from ..model.vocabulary import JSON_FORMAT
 from .grids import boards_in
 from .pieces import Grid, assemble
 from .report import Report
@@ -30,10 +31,18 @@ def report_on(source: Any, board: int | None) -> Report:
     else:
         return _chosen([_from_python(source)], board)
     try:
-        is_json = re.match(r'\s*\{\s*"[^"\n]*"\s*:', text)
-        return _chosen([from_json(text)] if is_json else boards_in(text), board)
+        return _chosen([from_json(_unfenced(text))] if _is_json(text) else boards_in(text), board)
     except InputError as error:
         raise type(error)(f"{name}: {error}") from None
+
+
+def _is_json(text: str) -> bool:
+    """Braces may also hold rows of labels, but those have no keys."""
+    return bool(re.match(r'\s*\{\s*"[^"\n]*"\s*:', text)) or JSON_FORMAT in text[:2000]
+
+
+def _unfenced(text: str) -> str:
+    return re.sub(r"^```\w*$", "", text, flags=re.M)
 
 
 def _text_of(source: Any) -> str:
@@ -78,4 +87,4 @@ def _row(row: Any) -> list[Any]:
 def _label(cell: Any) -> str:
     if isinstance(cell, list | tuple | dict):
         raise InputError("a label is a number or a string, not a further level of nesting")
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+    return str(cell).strip()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..model.errors import InputError, LimitError, quoted
+from ..model.textfile import require_version
 from ..model.tiles import Array, Tiles
 from ..model.tiling import ListedTiling
 from ..model.triomino import CORNERS, Cell
@@ -24,10 +25,9 @@ def from_json(text: str) -> Report:
         raise InputError(f"line {error.lineno}: not valid JSON ({error.msg})") from None
     except (RecursionError, ValueError):
         raise LimitError("the JSON is nested too deeply, or holds too long a number") from None
-    if document.get("format") != JSON_FORMAT:
+    if not isinstance(document, dict) or document.get("format") != JSON_FORMAT:
         raise InputError(f'this JSON is not a tiling: it lacks "format": "{JSON_FORMAT}"')
-    if (version := _field(document, "version")) != JSON_VERSION:
-        raise InputError(f"version {quoted(version)} is not known here; upgrade tilerender")
+    require_version(_field(document, "version"), JSON_VERSION)
     if "window" in document:
         raise InputError("this JSON holds only a window of a tiling; write it without --window")
     rows, cols = (_whole(_field(document, key), f'"{key}"') for key in ("rows", "cols"))

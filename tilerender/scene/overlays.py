@@ -16,7 +16,7 @@ from .items import Board, Group, Item, Rules, Shape, Text
 from .look import Look
 from .paths import Box, circle, joined, rectangle, through
 
-_HALO_FROM_SIDE = 32
+HALO_FROM_SIDE = 20
 _SUPERTILE_RATIO = 0.6  # Each size of supertile has lines this much lighter than the next.
 _FAULT = "#e0122c"
 
@@ -28,7 +28,7 @@ def hole_marks(theme: Theme, window: Window, holes: Sequence[Cell], halo: bool) 
         if not window.holds(row, col):
             continue
         x, y = col - window.col + 0.5, row - window.row + 0.5
-        if halo and side >= _HALO_FROM_SIDE:
+        if halo and side >= HALO_FROM_SIDE:
             # Up to side 64 the rings run between the cells' centres, and hide no tile.
             scale = max(1.0, side / 80)
             ring = circle(x, y, (2.532 if side > 48 else 1.707) * scale)
@@ -179,7 +179,7 @@ def fault_marks(theme: Theme, window: Window, faults: Sequence[Sequence[Cell]]) 
     for x, y in spots[: 4096 if side <= 256 else 0]:
         ends = [[(x + 0.28, y + a), (x + 0.72, y + 1 - a)] for a in (0.28, 0.72)]
         yield Shape(joined(through(line, closed=False) for line in ends), _FAULT, 0.13)
-    if side >= _HALO_FROM_SIDE:
+    if side >= HALO_FROM_SIDE:
         for row, col in [cells[0] for cells in shown if cells][:256]:
             ring = circle(col - window.col + 0.5, row - window.row + 0.5, math.hypot(2, side / 40))
             yield Shape(ring, "#ffffff", side / 100)

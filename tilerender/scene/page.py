@@ -7,10 +7,12 @@ from ..model.errors import InputError
 from ..model.triomino import Cell, Window
 from .items import Board, Group, Item, Page, Rules
 from .look import Look
+from .overlays import HALO_FROM_SIDE
 from .paths import Box
 from .words import Words, set_words
 
 _MIN_TEXT_WIDTH = 320
+_MIN_CAPTION_SIZE = 12
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,15 @@ def _around_picture(look: Look, picture: Group, words: Words, sheet: Sheet) -> G
     width, height = picture.width * cell, picture.height * cell
     margin = sheet.margin
     if margin is None:
-        margin = math.ceil(max(0.05 * max(width, height), (look.theme.frame + 0.1) * cell))
+        side = max(picture.width, picture.height)
+        overhang = 1.5 if side >= HALO_FROM_SIDE else look.theme.frame + 0.1  # In cells.
+        margin = math.ceil(max(0.05 * side, overhang) * cell)
     if not words:
         return Group(_put(picture, cell, margin, margin), width + 2 * margin, height + 2 * margin)
     measure = max(width, _MIN_TEXT_WIDTH)
     size = 0.062 * min(measure, 1.5 * max(height, _MIN_TEXT_WIDTH))
-    block = set_words(look, words, measure, 9 * size, size)
+    words = replace(words, caption_size=max(words.caption_size, _MIN_CAPTION_SIZE / size))
+    block = set_words(look, words, measure, 12 * size, size)
     top = margin + height + 0.8 * size + look.theme.frame * cell
     items = _put(picture, cell, margin + (measure - width) / 2, margin) + block.placed(
         1, margin, top

@@ -8,7 +8,6 @@ from .items import Group, Item, Shape
 from .look import Look, stamps
 from .tile_shapes import outline
 
-_CAPTION_SIZE = 0.31  # Of the title's size.
 _CAPTION_MEASURE = 38  # The longest line of a caption, in its own ems.
 _DESCENT = 0.25
 
@@ -18,6 +17,7 @@ class Words:
     title: str = ""
     caption: str = ""
     legend: bool = False
+    caption_size: float = 0.31  # Of the title's size.
 
     def __bool__(self) -> bool:
         return bool(self.title or self.caption or self.legend)
@@ -72,7 +72,7 @@ def _greedy(typeface: Typeface, paragraph: str, ems: float, bold: bool) -> list[
 def _block(look: Look, words: Words, width: float, size: float) -> Group:
     items: list[Item] = []
     bottom = widest = 0.0
-    small = size * _CAPTION_SIZE
+    small = size * words.caption_size
     paragraphs = (
         (words.title, size, 1.12, look.theme.ink, width / size),
         (words.caption, small, 1.42, look.muted_ink, min(width / small, _CAPTION_MEASURE)),

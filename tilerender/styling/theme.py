@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..model.errors import InputError, british, quoted, unknown
-from ..model.textfile import parse_toml, read_text
+from ..model.textfile import parse_toml, read_text, require_version
 from ..model.vocabulary import HOLE_MARKS, SCHEMES, SHAPES, choice
 from .colours import Colour, parse_colour
 from .palette import load_palette
@@ -145,8 +145,7 @@ def _read(path: Path) -> Theme:
 
 
 def _from_table(table: dict[str, Any], name: str) -> Theme:
-    if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise InputError(f"version {quoted(version)} is not known here; upgrade tilerender")
+    require_version(table.pop("version", FORMAT_VERSION), FORMAT_VERSION)
     base = _built_in(british(_text(table.pop("extends")))) if "extends" in table else Theme()
     values = {"name": _text(table.pop("name", name))}
     for written, value in table.items():
