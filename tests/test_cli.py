@@ -69,6 +69,7 @@ def test_american_spellings():
         ("8 --engine kairo -o a.pdf", "did you mean 'cairo'"),
         ("8 -o a.svg -o a.pgn", "did you mean 'png'"),
         ("8 -o a.svg -o lost/a.png", "does not exist"),
+        ("8 --format pdf -o a.png", "contradicts"),
         ("8 -o board", "give a suffix"),
         ("2^30 -o a.png", "--window"),
         ("64 --cell 9000 -o a.svg -o a.png", "--cell"),
@@ -84,6 +85,10 @@ def test_python_callers_get_one_family():
     for call in (
         lambda: tilerender.render(8, titel="x"),
         lambda: tilerender.solve(8.5),
+        lambda: tilerender.colour(8),
+        lambda: tilerender.render(size=8).save(sys.stdout.fileno(), format="svg"),
+        lambda: tilerender.render(8).to_bytes(5),
+        lambda: tilerender.build_gallery({}, "out"),
         lambda: tilerender.solve(8, hole=(1, 2, 3)),
         lambda: tilerender.solve("3x3"),
         lambda: tilerender.render(8).save("lost/a.svg"),

@@ -35,6 +35,16 @@ def test_a_step_shows_its_levels_in_their_final_colours(step, theme):
     assert centres <= (set(fills) if step == 3 else {"#000000", "#ffffff"})
 
 
+@pytest.mark.parametrize("step", [1, 3, 4])
+def test_a_step_in_a_window_is_a_crop_of_the_whole(step):
+    options = {"step": step, "cell": 20, "margin": 0, "halo": False}
+    whole = pixels(render(32, **options).image())[100:280, 140:420]
+    part = pixels(render(32, window="5,7,9x14", **options).image())
+    # Lines are lighter in a small window, so compare only where they are, between the cells.
+    ours, theirs = (image[10::20, 20::20].max(axis=-1) < 110 for image in (part, whole))
+    assert ours.any() and (ours == theirs).all()
+
+
 def test_steps_are_panels_or_pages():
     figure = render(8, steps=True)
     assert len(page_of(figure).boards) == 4
@@ -83,6 +93,8 @@ def test_coordinates_thin_out_but_never_collide():
 def test_highlighted_tiles_keep_their_colour_and_the_rest_fade():
     tiling = solve(8, hole=(2, 5))
     tiles, fills = listed(render(tiling))
+    image = pixels(render(tiling, highlight=(7, 7), cell=20, margin=0).image())
+    assert shown(image, tiles, fills) == [tiling[-1]]
     for chosen in ("1 7,7", [1, (7, 7)], [tiling[0], tiling[-1]]):
         image = pixels(render(tiling, highlight=chosen, cell=20, margin=0).image())
         assert shown(image, tiles, fills) == [tiling[0], tiling[-1]]
@@ -90,7 +102,9 @@ def test_highlighted_tiles_keep_their_colour_and_the_rest_fade():
 
 def test_quadrant_lines_and_supertile_outlines():
     image = pixels(render(8, quadrants=True, cell=40, margin=0).image())
-    assert (image[160] == (0x16, 0x18, 0x1D)).all() and (image[:, 160] == (0x16, 0x18, 0x1D)).all()
+    ink = (image == (0x16, 0x18, 0x1D)).all(axis=-1)
+    for line in (ink[160], ink[:, 160]):  # All the way across, except through the centre tile.
+        assert line[:160].all() and line[200:].all() and not line[170:190].any()
     image = pixels(render(64, supertiles=0.8, cell=20, margin=0, halo=False).image())
     ink = (image[20 * 33 + 10] == (0x16, 0x18, 0x1D)).all(axis=-1)
     weights = [np.count_nonzero(ink[20 * col - 10 : 20 * col + 10]) for col in (16, 8, 4)]

@@ -11,7 +11,7 @@ from PIL import Image
 from pypdf import PdfReader
 from support import THEMES, mismatch, pdf_pixels, pixels, run
 
-from tilerender import InputError, render
+from tilerender import InputError, TilerenderWarning, render
 from tilerender.plugin import Text
 from tilerender.renderers.registry import find_renderer
 
@@ -117,6 +117,7 @@ def test_a_missing_glyph_is_named_and_another_font_mends_it(chinese_font):
     assert mismatch(pixels(figure.to_bytes("png")), pdf_pixels(figure.to_bytes("pdf")), 8) < 36
 
 
+@pytest.mark.filterwarnings("ignore:the hole is at the edge")
 @pytest.mark.parametrize("options", [{"size": 32}, {"size": 2**62, "cell": 17}, {"size": "30x45"}])
 def test_fill_page_reaches_the_bleed(options):
     size = options.pop("size")
@@ -135,6 +136,12 @@ def test_fill_page_reaches_the_bleed(options):
     assert image.shape == (606, 437, 3)
     for edge in (image[0], image[-1], image[:, 0], image[:, -1]):
         assert (edge == (0xF6, 0xEF, 0xE2)).all(axis=-1).mean() < 0.1
+
+
+def test_a_hole_in_the_bleed_gets_a_warning():
+    with pytest.warns(TilerenderWarning, match="bleed is cut off"):
+        render(64, paper="A5", fill_page=True, bleed="3mm")
+    render(64, hole=(30, 30), paper="A5", fill_page=True, bleed="3mm")
 
 
 @pytest.mark.parametrize("theme", THEMES)

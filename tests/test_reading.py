@@ -62,6 +62,17 @@ FORMS = {
     .replace("2,", "2.0E+00,", 1)
     .replace("4,", "４,", 1),
     "json in a fence": f"```json\n{render(TILING).to_bytes('json').decode()}```\n",
+    "two characters to a cell": table("", "-1", width=2),
+    "latex": table(" & ", after=r" \\"),
+    "log lines": table(" ", before="INFO:root:"),
+    "ranks on both sides": "".join(
+        f"{8 - n} {line} {8 - n}\n" for n, line in enumerate(table(" ").splitlines())
+    ),
+    "r matrix": "".join(f"[{n},] {line}\n" for n, line in enumerate(table(" ").splitlines(), 1)),
+    "cell triples": f"{[tile.cells for tile in TILING]}\n",
+    "html table": "<table>\n"
+    + table("</td> <td>", "", '<tr><td class="c">', "</td></tr>")
+    + "</table>",
     "braces": "int board[8][8] = {\n" + table(", ", "-1", "  {", "},") + "};",
     "matlab": "[" + table(" ").strip().replace("\n", "; ") + "]\n",
     "indented json": json.dumps(GRID.tolist(), indent=2),
@@ -118,6 +129,26 @@ def test_several_boards(between):
         check(text, board=3)
 
 
+def test_a_board_without_one_sound_tile_still_counts():
+    text = "1 1 2 2\n1 3 3 2\n4 3 0 5\n4 4 5 5\n\n1 1 2 2\n3 3 4 4\n5 5 6 6\n7 7 8 0\n"
+    for printed in (text, text.replace("\n\n", "\nCase 2\n")):
+        assert check(printed, board=1).valid and not check(printed, board=2).valid
+
+
+@given(tilings(), st.integers(0, 999))
+def test_a_damaged_grid_is_judged_alike_as_text_and_as_a_list(tiling, seed):
+    generator, grid = random.Random(seed), tiling.grid() + 10
+    for _ in range(2):
+        grid.flat[generator.randrange(grid.size)] = generator.choice(grid.ravel())
+    if grid.size > 1:
+        assert check(table(" ", grid=grid)).as_dict() == check(grid).as_dict()
+
+
+def test_a_tile_with_the_holes_label_is_pointed_out():
+    assert not check(table(" ")).notes
+    assert "hole's label" in check(table(" ", "21")).notes[0]
+
+
 def test_python_sources():
     sources = GRID, GRID.tolist(), GRID.astype(float), list(TILING), io.StringIO(LETTERS)
     triples = [tile.cells for tile in TILING]
@@ -128,6 +159,8 @@ def test_python_sources():
 @pytest.mark.parametrize(
     ("source", "faults"),
     [
+        ("1 1 2 2\n1 3 2 4\n3 3 4 4\n5 5 5 0\n", {"straight": [(3, 0), (3, 1), (3, 2)]}),
+        ("1 1 2\n1 2 2\n. . .\n", {"straight": [(2, 0), (2, 1), (2, 2)]}),
         ("a a a\nb b b\n", {"straight": [(0, 0), (0, 1), (0, 2)]}),
         (
             "a a b\na a b\n",
@@ -168,6 +201,7 @@ def test_faults_in_json():
 @pytest.mark.parametrize(
     ("source", "message"),
     [
+        (b"1 1 2\n1 2 2\n3 3\n", "line 3 has 2 cells"),
         (b"", "line 1: no board"),
         (b"\n\nonly some words here\n", "line 3: no board"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\xd8\0\xd8", "not text|no board"),

@@ -111,7 +111,7 @@ def test_below_a_pixel_a_cell_the_colour_is_the_average(theme, cell):
         (2**40, {}, "png", "--window"),
         (8192, {}, "svg", "write a PNG"),
         (4096, {"colouring": "glow"}, "pdf", "2048 x 2048"),
-        (4096, {"cell": 100}, "png", "--cell 20"),
+        (4096, {"cell": 100}, "png", "--cell 19"),
         (1024, {"labels": True}, "png", "labels"),
         (128, {"animate": "tile"}, "gif", "side 64 or less"),
         (64, {"animate": "tile", "cell": 30}, "apng", "--cell"),

@@ -151,6 +151,12 @@ def test_mistakes_in_a_palette(palette, message):
         render(8, palette=palette)
 
 
+def test_ink_that_does_not_show_gets_a_warning():
+    Path("mine.toml").write_text('extends = "bauhaus"\nbackground = "black"')
+    with pytest.warns(TilerenderWarning, match="set ink too"):
+        render(8, theme="mine.toml")
+
+
 def test_close_colours_are_used_with_a_warning():
     with pytest.warns(TilerenderWarning, match="#ff0000 and #f80000 are hard to tell apart"):
         figure = render(solve(8), palette="red #f80000 blue")

@@ -1,5 +1,6 @@
 """Resolves options into a look, a view and a sheet, and those into a scene for one renderer."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,12 +19,15 @@ from ..scene.page import Sheet, lay_out, window_to_fill
 from ..scene.picture import View, picture
 from ..scene.steps import arranged, captioned, step_caption
 from ..scene.words import Words
+from ..styling.colours import difference
 from ..styling.palette import load_palette, warn_of_close_colours
 from ..styling.theme import load_theme, names_a_file
 from . import limits
 from .options import Options
 
+_LEGIBLE = 25  # In CIE76.
 _FRAME_SIDE = 640
+_FILM_PIXELS = 3 * 10**8  # The boards of all frames together.
 _SHEET_SIDE = 1800
 _SHEET_ASPECT = 1.3
 _LEVEL_MS = 1100
@@ -131,7 +135,9 @@ class Composer:
                 self._single_pages[key] = lay_out(look, panel(views[0]), self._words, sheet)
             return [self._single_pages[key]]
         if traits.steps == "frames":
-            sheet = replace(sheet, preferred_side=_FRAME_SIDE)
+            sheet = replace(
+                sheet, preferred_side=min(_FRAME_SIDE, math.isqrt(_FILM_PIXELS // len(views)))
+            )
         return _Lazy(len(views), lambda n: lay_out(look, panel(views[n]), self._words, sheet))
 
     def _look(self, name: str | Path) -> Look:
@@ -153,6 +159,8 @@ class Composer:
         colouring = SCHEMES[scheme](self.tiling, len(theme.palette), options.seed)
         if (options.palette is not None or names_a_file(name)) and not colouring.gradient:
             warn_of_close_colours(theme.palette[: colouring.hues])
+        if names_a_file(name) and difference(theme.ink, theme.background) < _LEGIBLE:
+            warn(f"the ink of the theme '{theme.name}' hardly shows on its background; set ink too")
         return Look(theme, colouring, self._typeface, options.transparent)
 
     def _window(self) -> Window:
@@ -166,12 +174,15 @@ class Composer:
             return window
         middle = window.row + window.rows // 2, window.col + window.cols // 2
         focus = next((hole for hole in tiling.holes if window.holds(*hole)), middle)
-        return window_to_fill(self.sheet, window, focus)
+        filling = window_to_fill(self.sheet, window, focus)
+        if self.sheet.bleed and focus in tiling.holes and not filling.grown(-1).holds(*focus):
+            warn("the hole is at the edge, where the bleed is cut off; move it inward with --hole")
+        return filling
 
     def _elbow(self, chosen: int | Cell) -> Cell:
         if isinstance(chosen, int):
             if chosen > self.tiling.tile_count:
-                raise InputError(f"highlight: the tiles are numbered 1 to {self.tiling.tile_count}")
+                raise InputError(f"highlight: no tile {chosen} among {self.tiling.tile_count}")
             return self.tiling[chosen - 1].elbow
         if (tile := self.tiling.tile_at(*chosen)) is None:
             raise InputError("highlight: cell {},{} is the hole, not a tile".format(*chosen))

@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ..model.errors import InputError
+from ..model.errors import InputError, quoted
 from ..model.tiling import Tiling
 from ..model.triomino import Window
 from ..renderers.registry import find_renderer, formats
@@ -41,6 +41,7 @@ def render(tiling: Any = None, **options: Any) -> Figure:
 
     The options are those of `tilerender render`, with underscores for hyphens.
     """
+    tiling = options.pop("size", None) if tiling is None else tiling
     parsed = parse_options(options)
     return Figure(Composer(_tiling_for(tiling, parsed), parsed))
 
@@ -108,6 +109,10 @@ class Figure:
 
     def _saver(self, target: Any, format: str | None) -> Callable[[], None]:
         """Does every check now, and returns what writes the file."""
+        if isinstance(target, io.TextIOBase) or not (
+            isinstance(target, str | os.PathLike) or hasattr(target, "write")
+        ):
+            raise InputError(f"expected a path or a binary stream, not {quoted(target)}")
         path = Path(target) if isinstance(target, str | os.PathLike) else None
         if not (format := format or (path.suffix[1:] if path else "")):
             raise InputError(
@@ -176,7 +181,7 @@ class Figure:
 
 def _tiling_for(source: Any, options: Options) -> Tiling:
     if (source is None) == (options.input is None):
-        raise InputError("give either a size, such as 8, or an input file, but not both")
+        raise InputError("give either a size, such as 8, or an input file")
     if options.input:
         source = read(options.input, board=options.board)
     elif isinstance(source, list) or getattr(source, "ndim", None):

@@ -12,6 +12,8 @@ from ..model.errors import OutputError, TilerenderError
 
 def require_writable(path: Path) -> None:
     with _explained(path):
+        if "\0" in str(path):
+            raise OutputError(f"{str(path)!r} cannot name a file")
         if not path.parent.is_dir():
             raise OutputError(f"the folder {str(path.parent)!r} does not exist; create it first")
         if path.is_dir():

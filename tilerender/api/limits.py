@@ -42,7 +42,8 @@ def require_small_enough(renderer: Renderer, page: Page, pages: int) -> None:
     )
     if shrink < 1:
         frames = f" in {pages:,} frames" if pages > 1 else ""
-        cell = float(f"{page.boards[0].cell * shrink * 0.95:.2g}")
+        cell = page.boards[0].cell * shrink * 0.95
+        cell = int(cell) or float(f"{cell:.2g}")  # Whole pixels are faster to draw.
         most = f"{int(width * shrink):,} x {int(height * shrink):,}"
         raise LimitError(
             f"{width:,} x {height:,} pixels{frames} are past the limit for {renderer.name}, "

@@ -36,8 +36,7 @@ class Recipe:
         return {name: value for name, value in self.options.items() if isinstance(value, Path)}
 
     def figure(self) -> Figure:
-        options = dict(self.options)
-        return render(options.pop("size", None), **options)
+        return render(**self.options)
 
     def fingerprint(self, digests: dict[object, str]) -> str:
         """Changes when the picture may: with an option, a file's content, or this program.

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ..model.errors import InputError
 from ..renderers.registry import find_renderer
 from ..scene.items import Group, Rules, Scene
 from ..scene.page import Sheet, lay_out
@@ -22,6 +23,8 @@ _BORDER = 1.5
 
 def save_theme_sheet(path: Path) -> None:
     renderer = find_renderer(path.suffix[1:])
+    if not renderer.traits.picture:
+        raise InputError(f"the sheet of themes is a picture; write it as png, not {renderer.name}")
     tiling = solve(_SIDE, hole=_HOLE)
     panels = []
     for name in theme_names():

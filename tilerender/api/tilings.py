@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..colouring.schemes import SCHEMES
-from ..model.errors import InputError, NoTilingError, warn
+from ..model.errors import InputError, NoTilingError, quoted, warn
 from ..model.tiles import Array
 from ..model.tiling import Tiling
 from ..model.triomino import Cell, Window
@@ -88,8 +88,11 @@ def read(source: Any, *, board: int | None = None) -> Tiling:
 def colour(tiling: Tiling, *, colouring: str = "minimal", colours: int = 4, seed: int = 0) -> Array:
     """A colour index for each tile, in placement order. Edge neighbours never share one.
 
-    `colours` is the size of the palette. The schemes that add shades return more indices.
+    `colours` is the size of the palette. `orientation`, `shell` and `glow` index shades or a
+    gradient derived from it, and so return more indices than that.
     """
+    if not isinstance(tiling, Tiling):
+        raise InputError(f"expected a Tiling, from solve or read, not {quoted(tiling)}")
     scheme = SCHEMES[choice("colouring", SCHEMES)(colouring)]
     return scheme(tiling, values.at_least(1, 256)(colours), values.integer(seed)).in_order()
 

@@ -116,7 +116,9 @@ def window(value: Any) -> Window:
 
 
 def tiles(value: Any) -> tuple[int | Cell, ...]:
-    """Tile numbers and cells. In a list, a cell is a pair or a string such as "2,5"."""
+    """Tile numbers and cells. A cell is a tuple, a pair inside a list, or a string: "2,5"."""
+    if isinstance(value, tuple) and len(value) == 2 and all(isinstance(n, int) for n in value):
+        return (cell(value),)
     if isinstance(value, str):
         words = re.sub(r"\s*,\s*", ",", value).replace(";", " ").split()
         return tuple(cell(word) if "," in word else at_least(1)(word) for word in words)

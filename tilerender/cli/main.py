@@ -76,9 +76,16 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
         options["style"] = console.text_style(options["style"])
     elif printed and sys.stdout.isatty() and not _READABLE.search(printed.traits.media_type):
         raise InputError(f"{printed.name} is not for a terminal; add -o board.{printed.name}")
+    named = [None if format and p.suffix[1:].lower() in formats() else format for p in files]
+    if (
+        format
+        and not printed
+        and not any(named)
+        and find_renderer(format).name not in {p.suffix[1:].lower() for p in files}
+    ):
+        raise InputError(f"--format {format} contradicts the suffix of -o; leave one of them out")
     with console.progress_bar("Rendering"):
         figure = make_figure(size, **options)
-        named = [None if format and p.suffix[1:].lower() in formats() else format for p in files]
         # Every output is checked before the first is written.
         for save in [figure._saver(path, name) for path, name in zip(files, named, strict=True)]:
             save()

@@ -23,7 +23,7 @@ class GroupedCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         groups: dict[str, list[tuple[str, str]]] = {OUTPUT: []}
         for parameter in self.get_params(ctx):
-            if record := parameter.get_help_record(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
                 spec = SPECS.get(parameter.name or "")
                 groups.setdefault(spec.group if spec else OUTPUT, []).append(record)
         for group, records in groups.items():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..api.recipe import Recipe, digest
-from ..api.values import at_least
+from ..api.values import at_least, path
 from ..model.errors import OutputError, warn
 from ..model.progress import track
 from . import workers
@@ -54,7 +54,7 @@ def build_gallery(
 
     A mistake in the manifest raises before any work. An item that fails is named in the result.
     """
-    listed, target = load_manifest(Path(manifest)), Path(folder)
+    listed, target = load_manifest(path(manifest)), path(folder)
     processes = None if jobs is None else at_least(1)(jobs)
     formats = [
         *listed.contact_sheets,

@@ -63,7 +63,9 @@ def load_manifest(path: Path) -> Manifest:
         require_version(table.get("version", FORMAT_VERSION), FORMAT_VERSION)
         entries = table.get("item")
         if not isinstance(entries, list) or not entries:
-            raise InputError("it lists no figures; add an [[item]] with a size")
+            raise InputError(
+                "it lists no figures; add an [[item]], in double brackets, with a size"
+            )
         folder = path.parent.absolute()
         return Manifest(
             folder,

@@ -14,7 +14,9 @@ from ..model.errors import LimitError
 _MAX_NESTING = 16
 _BARS = "|│┃║"
 _RULE = re.compile(r"(?=.*(?:([-=_─━═])\1\1|[+|] ?:?-+:? ?[+|]))[-=_+|:\s\u2500-\u257f]+")
-_TITLE_BEFORE_ROW = re.compile(r"[^:=：]{0,80}?[^\W\d]{2}[^:=：]{0,40}[:=：]|\s*\d+:(?=\s)")
+_TITLE_BEFORE_ROW = re.compile(
+    r"(?:[^:=：]{0,80}?[^\W\d]{2}[^:=：]{0,40}+[:=：]){1,3}|\s*\d+:(?=\s)"
+)
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 
@@ -36,12 +38,14 @@ def spaced(text: str) -> Iterator[Row]:
 
 
 def delimited(text: str) -> Iterator[Row]:
-    """Cells between commas, semicolons, tabs or bars. An empty field is a blank cell."""
-    delimiter = max(",;\t" + _BARS, key=text.count)
+    """Cells between commas, semicolons, tabs, bars or ampersands. An empty field is a blank."""
+    delimiter = max(",;\t&" + _BARS, key=text.count)
     if delimiter not in text:
         return
     for number, line in _lines(text):
         line = _untitled(line).strip(" ")
+        if delimiter == "&":  # A LaTeX matrix.
+            line = line.partition("\\\\")[0]
         if delimiter in _BARS:
             line = line.strip().removeprefix(delimiter).removesuffix(delimiter)
         fields = line.split(delimiter)
@@ -77,16 +81,37 @@ def bracketed(text: str) -> Iterator[Row]:
 
 
 def packed(text: str) -> Iterator[Row]:
-    """One character to a cell."""
-    for number, line in _lines(text):
-        cells = line.strip()
-        if cells.count(" ") <= 1:
-            yield Row(number, [cell.strip() for cell in cells], line.expandtabs(), packed=True)
+    """One character to a cell. One row may hold a space, for a blank hole."""
+    lines = list(_lines(text))
+    spaces = [0, *(line.strip().count(" ") for _, line in lines), 0]
+    for number, line in lines:
+        if spaces[number] == 0 or (
+            spaces[number] == 1 and 1 not in (spaces[number - 1], spaces[number + 1])
+        ):
+            yield Row(
+                number, [cell.strip() for cell in line.strip()], line.expandtabs(), packed=True
+            )
         else:
             yield Row(number, [line])
 
 
-DIALECTS: tuple[Callable[[str], Iterator[Row]], ...] = (spaced, delimited, bracketed, packed)
+def paired(text: str) -> Iterator[Row]:
+    """Two characters to a cell, as `%2d` prints: numbers from 10 up run together."""
+    for number, line in _lines(text):
+        digits = re.fullmatch(r"(?:[ \d-]\d)+", line := line.rstrip())
+        yield Row(
+            number,
+            [pair.strip() for pair in re.findall("..", line)] if digits else [line][: bool(line)],
+        )
+
+
+DIALECTS: tuple[Callable[[str], Iterator[Row]], ...] = (
+    spaced,
+    delimited,
+    bracketed,
+    packed,
+    paired,
+)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -6,19 +6,22 @@ join the parts of a board that rules or blank lines divide.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, groupby, pairwise
-from operator import eq
 
 from ..model.errors import InputError
 from .dialects import DIALECTS, Row
+from .lines import continues_tiles, counts, empty_column, is_heading, is_stray_row, matches
 from .pieces import Grid, assemble
 from .report import Report
 from .walls import wall_drawings
 
-_MARKUP = re.compile(r"\x1b\[[\d;]*m|</?(?:br|pre|code|p|div)\s*/?>|[\u200b\ufeff]", re.I)
+_MARKUP = re.compile(
+    r"\x1b\[[\d;]*m|</?(?:br|pre|code|p|div|tbody|thead)\s*/?>|[\u200b\ufe0f\ufeff]", re.I
+)
 _ONE_CELL = re.compile(r"[\s+|\u2500-\u257f-]*[.X][\s+|\u2500-\u257f-]*")
 _SAMPLE = 200_000  # Characters that are enough to tell the dialect.
 
@@ -52,21 +55,21 @@ class _Table:
 
 
 def boards_in(text: str) -> list[Report]:
-    text = _MARKUP.sub("", text).replace("&nbsp;", " ").replace("\xa0", " ")
+    text = _without_markup(text)
     if len(text) < 64 and text.strip().count("\n") < 3 and _ONE_CELL.fullmatch(text):
         return [assemble(Grid.of_labels([["."]]))]
     if drawings := list(wall_drawings(text)):
         return list(map(assemble, drawings))
 
-    def boards(rows: Iterable[Row]) -> list[_Table]:
-        tables = _joined(_tables(_with_blanks(list(rows))))
-        return [table for table in map(_trimmed, tables) if table.evidence]
+    def tables(rows: Iterable[Row]) -> list[_Table]:
+        return list(map(_trimmed, _joined(_tables(_with_blanks(list(rows))))))
 
     sample = text[: max(_SAMPLE, _end_of_line(text, 8))]
-    dialect = max(DIALECTS, key=lambda read: _merit(boards(read(sample))))
-    found = boards(dialect(text)) or _plain_table(_tables(list(dialect(text))))
+    dialect = max(DIALECTS, key=lambda read: _merit(tables(read(sample))))
+    found = _boards(tables(dialect(text)))
+    touching = Counter(near.line for table in found for near in table.beside if near)
     for table in found:
-        _refuse_ragged(table)
+        _refuse_ragged(table, touching)
     if not found:
         number = text[: len(text) - len(text.lstrip())].count("\n") + 1
         raise InputError(
@@ -76,17 +79,26 @@ def boards_in(text: str) -> list[Report]:
     return [table.report for table in found]
 
 
+def _without_markup(text: str) -> str:
+    if "</td>" in text:  # An HTML table: a line to a row, and a tab after each cell.
+        text = re.sub(r"\s*(</?t(?:r|d|h|able|body|head)\b)[^>]*>\s*", r"\1>", text)
+        text = re.sub(r"</t[dh]>", "\t", text).replace("</tr>", "\n")
+        text = re.sub(r"<t[rdh]>", "", re.sub(r"<(table|/table)>", "\n", text))
+    return _MARKUP.sub("", text).replace("&nbsp;", " ").replace("\xa0", " ")
+
+
 def _end_of_line(text: str, number: int) -> int:
     return (
         len(text) - len(text.split("\n", number)[-1]) if text.count("\n") >= number else len(text)
     )
 
 
-def _merit(boards: list[_Table]) -> float:
+def _merit(tables: list[_Table]) -> float:
     """A wrong dialect finds fewer tiles, or finds them among cells that are only separators."""
     return sum(
         table.evidence**2 / (min(len(table.rows), 64) * table.width) * _sound_share(table)
-        for table in boards
+        for table in tables
+        if table.evidence
     )
 
 
@@ -100,7 +112,7 @@ def _with_blanks(rows: list[Row]) -> list[Row]:
     for index, row in enumerate(rows):
         around = [rows[i] for i in (index - 1, index + 1) if 0 <= i < len(rows)]
         model = next((near for near in around if len(near.cells) == len(row.cells) + 1), None)
-        if not model or not row.cells or (gap := _empty_column(row, model)) is None:
+        if not model or not row.cells or (gap := empty_column(row, model)) is None:
             continue
         rows[index] = row._replace(cells=[*row.cells[:gap], "", *row.cells[gap:]])
         # Inside a row a blank is plain to see. At either end it may as well be a lost cell,
@@ -117,27 +129,6 @@ def _table_around(rows: list[Row], index: int) -> _Table:
     first = next(at for at in count(index, -1) if not fits(at - 1))
     last = next(at for at in count(index) if not fits(at + 1))
     return _trimmed(_Table(rows[first : last + 1], None, (None, None)))
-
-
-def _empty_column(row: Row, model: Row) -> int | None:
-    pattern = r"\S" if row.packed else r"\S+"
-    spans, columns = ([m.span() for m in re.finditer(pattern, r.text)] for r in (row, model))
-    if len(columns) != len(spans) + 1 or len(spans) != len(row.cells):
-        return None
-    for gap in range(len(columns)):
-        if gap == len(spans) or not _overlap(spans[gap], columns[gap]):
-            return gap if all(map(_overlap, spans[gap:], columns[gap + 1 :])) else None
-    return None
-
-
-def _overlap(span: tuple[int, int], other: tuple[int, int]) -> bool:
-    return span[0] < other[1] and other[0] < span[1]
-
-
-def _matches(row: Row, other: Row) -> int:
-    """How many cells have the label of the one above or below, aligned at the better end."""
-    ours, theirs = row.cells, other.cells
-    return max(sum(map(eq, ours, theirs)), sum(map(eq, reversed(ours), reversed(theirs))))
 
 
 def _tables(rows: list[Row]) -> list[_Table]:
@@ -176,7 +167,7 @@ def _continues(parts: list[_Table], height: int, table: _Table) -> bool:
     if len(first.rows) == len(table.rows) == 1:  # A gap after every row: a wider one ends it.
         return len(parts) == 1 or table.gap <= (parts[1].gap or 0)
     if len(first.rows) == 1 or len(table.rows) == 1:  # A heading row, or a stray blank line.
-        return bool(_matches(parts[-1].rows[-1], table.rows[0])) or height < first.width
+        return bool(matches(parts[-1].rows[-1], table.rows[0])) or height < first.width
     return not first.report.valid and (
         height < first.width or len(first.rows) < first.width < height
     )
@@ -185,57 +176,45 @@ def _continues(parts: list[_Table], height: int, table: _Table) -> bool:
 def _trimmed(table: _Table) -> _Table:
     """Drops empty columns, row and column numbers, and end lines that only happen to fit."""
     rows, notes = table.rows, []
-    for end, inner in ((0, 1), (-1, -2)):
-        while len(rows) > 2 and _is_heading(rows[end], rows[inner]):
-            notes.append(f"line {rows[end].line} is taken as a heading, not as a row")
+    for end, inward in ((0, 1), (-1, -1)):
+        while len(rows) > 2 and is_heading(rows[::inward]):
+            notes.append(f"line {rows[end].line} is not taken as a row of the board")
             rows = rows[1:] if end == 0 else rows[:-1]
-    drop = {col for col, cell in enumerate(rows[0].cells) if not cell}
-    drop = {col for col in drop if not any(row.cells[col] for row in rows)}
-    first = min(set(range(table.width)) - drop, default=0)
-    if _counts([row.cells[first] for row in rows]):
-        drop.add(first)
-    if drop and len(drop) < table.width:
-        keep = [col for col in range(table.width) if col not in drop]
+    keep = [col for col in range(table.width) if any(row.cells[col] for row in rows)]
+    for end in (0, -1):
+        if len(keep) > 2 and counts([row.cells[keep[end]] for row in rows]):
+            del keep[end]
+    if 0 < len(keep) < table.width:
         rows = [row._replace(cells=[row.cells[col] for col in keep]) for row in rows]
     return table if rows is table.rows else replace(table, rows=rows, notes=tuple(notes))
 
 
-def _is_heading(row: Row, inner: Row) -> bool:
-    """The end row of a tiling always shares a label with the next, and repeats one of its own."""
-    cells = [cell for cell in row.cells if cell]
-    joined = any(ours == theirs != "" for ours, theirs in zip(row.cells, inner.cells, strict=True))
-    return _counts(cells) or (not joined and (len(set(cells)) > 1 or len(cells) <= 2))
+def _boards(tables: list[_Table]) -> list[_Table]:
+    """The tables that hold an L, and those that hold none but look like boards all the same."""
+    widths = {table.width for table in tables if table.evidence}
+
+    def looks_like_one(table: _Table) -> bool:
+        labelled = all(len(cell) <= 3 or cell.isdigit() for cell in table.rows[0].cells)
+        fits = not widths or table.width in widths or len(table.rows) == table.width > 3
+        return len(table.rows) > 1 and labelled and fits
+
+    return [table for table in tables if table.evidence or looks_like_one(table)]
 
 
-def _counts(cells: list[str]) -> bool:
-    """Whether these are three or more of 0, 1, 2... or 1, 2, 3..., which no edge of a tiling is."""
-    return len(cells) > 2 and any(
-        all(cell == str(number) for number, cell in enumerate(cells, start)) for start in (0, 1)
-    )
-
-
-def _plain_table(tables: list[_Table]) -> list[_Table]:
-    """With no L anywhere, a grid of numbers or characters is still a board: a faulty one."""
-    grids = (table for table in tables if len(table.rows) > 1)
-    return [t for t in grids if all(len(cell) <= 3 for row in t.rows for cell in row.cells)][:1]
-
-
-def _refuse_ragged(table: _Table) -> None:
+def _refuse_ragged(table: _Table, touching: Counter[int]) -> None:
+    """`touching` counts the boards beside each line. One between two boards is no row."""
     if any("..." in row.cells for row in table.rows[:4]):
         raise InputError(f"line {table.rows[0].line}: '...' stands for cells that were not printed")
-    for near, row in zip(table.beside, (table.rows[0], table.rows[-1]), strict=True):
-        if near and _looks_like_row(near, row) and not table.report.valid:
+    # Up to three numbers above a board are its size and hole, however like a row they look.
+    ends = zip(table.beside, (table.rows[0], table.rows[-1]), (3, 1), strict=True)
+    for near, row, longest_input in ends:
+        if not near or len(near.cells) in (0, 1, len(row.cells)):
+            continue
+        stray = (
+            touching[near.line] == 1 and len(near.cells) > longest_input and is_stray_row(near, row)
+        )
+        if stray or (continues_tiles(near, row) and not table.report.valid):
             raise InputError(
                 f"line {near.line} has {len(near.cells)} cells, but line {row.line} has "
                 f"{len(row.cells)}; rows must be equally long, and a blank hole needs its place"
             )
-
-
-def _looks_like_row(near: Row, row: Row) -> bool:
-    length = len(near.cells)
-    return (
-        length > 1
-        and length != len(row.cells)
-        and 2 * length >= len(row.cells)
-        and (_matches(near, row) >= max(1, length // 4))
-    )

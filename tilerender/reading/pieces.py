@@ -90,6 +90,8 @@ def assemble(grid: Grid) -> Report:
 
     tiles = Tiles.from_rows(np.concatenate([plain, np.array(split, int).reshape(-1, 3)]))
     tiling = ListedTiling(rows, cols, (hole,) if hole else (), _in_order(grid, tiles))
+    if hole and not grid.walled and (grid.labels[tiles.cell(3)] == grid.labels[hole]).any():
+        notes.append("a tile bears the hole's label; if that label means empty, a tile is missing")
     shared = 0
     if split:
         labels = grid.labels[tiling._listed.cell(3)]
@@ -164,7 +166,8 @@ def _what_is_wrong(name: str, size: int, ways: int, gave_up: bool) -> str:
     if name in _BLANK_MARKS and name and size > 6:
         return f"{size:,} cells{label} are uncovered"
     if ways > 1:
-        return f"{size:,} cells{label} can be split into tiles in several ways"
+        maybe = "are uncovered, or " * (name in _BLANK_MARKS)
+        return f"{size:,} cells{label} {maybe}can be split into tiles in several ways"
     if gave_up:
         return f"a bounded search could not settle how {size:,} cells{label} split into tiles"
     if size == 3:

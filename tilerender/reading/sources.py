@@ -21,6 +21,9 @@ from .tile_lists import from_json, from_triples
 
 MAX_MEGABYTES = 128
 
+_PAIR = r"[\[(]\s*-?\d{1,9}\s*,\s*-?\d{1,9}\s*[\])]"
+_TRIPLES = re.compile(rf"\s*\[\s*[\[({{]\s*{_PAIR}")  # A list of tiles, each a list of cells.
+
 
 def report_on(source: Any, board: int | None) -> Report:
     """`board` counts from 1, and is needed where the source holds several."""
@@ -31,18 +34,22 @@ def report_on(source: Any, board: int | None) -> Report:
     else:
         return _chosen([_from_python(source)], board)
     try:
-        return _chosen([from_json(_unfenced(text))] if _is_json(text) else boards_in(text), board)
+        return _chosen(_from_text(text), board)
     except InputError as error:
         raise type(error)(f"{name}: {error}") from None
 
 
-def _is_json(text: str) -> bool:
-    """Braces may also hold rows of labels, but those have no keys."""
-    return bool(re.match(r'\s*\{\s*"[^"\n]*"\s*:', text)) or JSON_FORMAT in text[:2000]
-
-
-def _unfenced(text: str) -> str:
-    return re.sub(r"^```\w*$", "", text, flags=re.M)
+def _from_text(text: str) -> list[Report]:
+    # Braces may also hold rows of labels, but those have no keys.
+    if re.match(r'\s*\{\s*"[^"\n]*"\s*:', text) or JSON_FORMAT in text[:2000]:
+        return [from_json(re.sub(r"^```\w*$", "", text, flags=re.M))]
+    if _TRIPLES.match(text):
+        pieces = re.findall(rf"(?:{_PAIR}[\s,]*)+", text)
+        cells = (
+            [re.findall(r"-?\d+", pair) for pair in re.findall(_PAIR, piece)] for piece in pieces
+        )
+        return [from_triples([[(int(row), int(col)) for row, col in piece] for piece in cells])]
+    return boards_in(text)
 
 
 def _text_of(source: Any) -> str:

@@ -30,7 +30,7 @@ def write_pdf(scene: Scene, stream: BinaryIO) -> None:
 
 def _convert(scene: Scene, stream: BinaryIO, function: str) -> None:
     if scene.cmyk:
-        raise InputError("CairoSVG writes only RGB; for CMYK, write PDF without --engine cairo")
+        raise InputError("CairoSVG writes only RGB; for CMYK, write a plain PDF")
     try:
         import cairosvg
     except OSError as error:  # Not ImportError: the package is there, its library is not.
@@ -40,4 +40,4 @@ def _convert(scene: Scene, stream: BinaryIO, function: str) -> None:
     try:
         stream.write(getattr(cairosvg, function)(bytestring=svg.getvalue()))
     except ValueError as error:
-        raise LimitError(f"CairoSVG gave up ({error}); write PDF without --engine cairo") from error
+        raise LimitError(f"CairoSVG gave up ({error}); write a plain PDF") from error

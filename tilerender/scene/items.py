@@ -13,7 +13,7 @@ A renderer may rely on this:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -201,8 +201,3 @@ class Scene:
     text_style: str = "letters"
     standalone: bool = False
     frame_ms: int = 900
-
-
-def colours_of(items: Iterable[Item]) -> set[Colour]:
-    """The colours painted on the page, other than by a board."""
-    return {item.colour for item in items if not isinstance(item, Board)}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, product
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from .paths import Box, circle, joined, rectangle, through
 
 HALO_FROM_SIDE = 20
 _SUPERTILE_RATIO = 0.6  # Each size of supertile has lines this much lighter than the next.
+_MOST_BLOCKS_CUT = 32  # Along a side. More lines than that would only darken the board.
 _FAULT = "#e0122c"
 
 
@@ -78,14 +79,10 @@ def supertile_lines(look: Look, board: Board) -> Iterator[Item]:
             owners[(row >> level) - part.row, (col >> level) - part.col] = -2
         origin = (part.col << level) - window.col, (part.row << level) - window.row
         for wall in _walls(owners):
-            x, y, run, rise = wall.placed(1 << level, *origin)
-            left, right = max(x, 0), min(x + run, window.cols)
-            upper, lower = max(y, 0), min(y + rise, window.rows)
-            on_border = y in (0, window.rows) if run else x in (0, window.cols)
-            seen = left <= right and upper <= lower and (left, upper) != (right, lower)
-            if seen and not (on_border and as_gaps):
-                line = Box(left, upper, right - left, lower - upper)
-                boxes.append(line.grown((theme.gap + width) / 2))
+            if line := _within(window, wall.placed(1 << level, *origin)):
+                on_border = line.y in (0, window.rows) if line.width else line.x in (0, window.cols)
+                if not (on_border and as_gaps):
+                    boxes.append(line.grown((theme.gap + width) / 2))
     if boxes:
         yield Rules(tuple(boxes), colour)
 
@@ -99,31 +96,39 @@ def _walls(owners: Array) -> Iterator[Box]:
             yield Box(line, start, 0, end - start) if upright else Box(start, line, end - start, 0)
 
 
-def quadrant_lines(theme: Theme, board: Board) -> Iterator[Item]:
+def cuts(theme: Theme, board: Board, steps: int, weight: float) -> Rules:
+    """The lines along which the first `steps` levels divide the board. They cross no tile."""
     tiling, window = board.tiling, board.window
-    x, y = tiling.cols // 2 - window.col, tiling.rows // 2 - window.row
-    lines = [Box(x, 0, 0, window.rows)] * (0 < x < window.cols)
-    lines += [Box(0, y, window.cols, 0)] * (0 < y < window.rows)
-    half = max(0.04, max(window.rows, window.cols) / 260)
-    yield Rules(tuple(line.grown(half * 1.7) for line in lines), theme.background)
-    yield Rules(tuple(line.grown(half) for line in lines), theme.ink)
-
-
-def block_lines(theme: Theme, board: Board) -> Iterator[Item]:
-    """The cuts that the placed tiles have made: a cross from each one to its block's edges."""
-    window = board.window
-    side = max(window.rows, window.cols)
-    tiles, _ = board.tiles()
+    side, depth = max(window.rows, window.cols), tiling.depth or 0
     boxes = []
-    for tile in tiles[(tiles.level > 1) & (side >> tiles.level.astype(int) <= 16)]:
-        x, y = tile.col + 1 - window.col, tile.row + 1 - window.row
-        reach = 1 << ((tile.level or 1) - 1)
-        for towards, right, down in (("n", 0, -1), ("s", 0, 1), ("w", -1, 0), ("e", 1, 0)):
-            start = 0 if towards in tile.notch else 1  # The cut never crosses the tile itself.
-            x0, x1 = sorted(min(max(x + right * d, 0), window.cols) for d in (start, reach))
-            y0, y1 = sorted(min(max(y + down * d, 0), window.rows) for d in (start, reach))
-            boxes.append(Box(x0, y0, x1 - x0, y1 - y0).grown(max(0.035, side / 300)))
-    yield Rules(tuple(boxes), theme.ink)
+    for level in range(depth, max(depth - steps, 0), -1):
+        if side >> level > _MOST_BLOCKS_CUT:
+            break
+        reach = 1 << (level - 1)
+        half_width = weight * max(0.035, min(side / 300, reach / 24))
+        rows, cols = (
+            range((start >> level << level) + reach, start + length + reach, 2 * reach)
+            for start, length in (window[::2], window[1::2])
+        )
+        for row, col in product(rows, cols):
+            # Of two cells across the centre, at least one belongs to the block's own tile.
+            around = tiling.tile_at(row - 1, col - 1), tiling.tile_at(row, col)
+            notch = next(tile.notch for tile in around if tile and tile.level == level)
+            for towards, right, down in (("n", 0, -1), ("s", 0, 1), ("w", -1, 0), ("e", 1, 0)):
+                ends = (0 if towards in notch else min(1 + half_width, reach)), reach
+                x0, x1 = sorted(col - window.col + right * end for end in ends)
+                y0, y1 = sorted(row - window.row + down * end for end in ends)
+                if line := _within(window, Box(x0, y0, x1 - x0, y1 - y0)):
+                    boxes.append(line.grown(half_width))
+    return Rules(tuple(boxes), theme.ink)
+
+
+def _within(window: Window, line: Box) -> Box | None:
+    """The part of a level or upright line that lies in the window."""
+    left, right = max(line.x, 0), min(line.x + line.width, window.cols)
+    top, bottom = max(line.y, 0), min(line.y + line.height, window.rows)
+    seen = left <= right and top <= bottom and (left, top) != (right, bottom)
+    return Box(left, top, right - left, bottom - top) if seen else None
 
 
 def tile_numbers(look: Look, board: Board) -> Iterator[Text]:

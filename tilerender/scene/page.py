@@ -68,12 +68,11 @@ def _around_picture(look: Look, picture: Group, words: Words, sheet: Sheet) -> G
         return Group(_put(picture, cell, margin, margin), width + 2 * margin, height + 2 * margin)
     measure = max(width, _MIN_TEXT_WIDTH)
     size = 0.062 * min(measure, 1.5 * max(height, _MIN_TEXT_WIDTH))
+    margin = max(margin, math.ceil(0.8 * size)) if sheet.margin is None else margin
     words = replace(words, caption_size=max(words.caption_size, _MIN_CAPTION_SIZE / size))
     block = set_words(look, words, measure, 12 * size, size)
     top = margin + height + 0.8 * size + look.theme.frame * cell
-    items = _put(picture, cell, margin + (measure - width) / 2, margin) + block.placed(
-        1, margin, top
-    )
+    items = _put(picture, cell, margin, margin) + block.placed(1, margin, top)
     return Group(items, measure + 2 * margin, math.ceil(top + block.height + margin))
 
 

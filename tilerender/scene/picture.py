@@ -35,9 +35,9 @@ def picture(look: Look, view: View) -> Group:
     if not board.partial and not view.highlight:
         items += overlays.supertile_lines(look, board)
     if view.step is not None and board.partial:
-        items += overlays.block_lines(theme, board)
+        items.append(overlays.cuts(theme, board, view.step, weight=1))
     if view.quadrants:
-        items += overlays.quadrant_lines(theme, board)
+        items.append(overlays.cuts(theme, board, steps=1, weight=1.8))
     items += overlays.hole_marks(theme, window, tiling.holes, view.halo and not view.labels)
     if view.labels:
         items += overlays.tile_numbers(look, board)

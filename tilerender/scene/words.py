@@ -8,7 +8,7 @@ from .items import Group, Item, Shape
 from .look import Look, stamps
 from .tile_shapes import outline
 
-_CAPTION_MEASURE = 38  # The longest line of a caption, in its own ems.
+_CAPTION_MEASURE = 38  # A comfortable line of a caption, in its own ems.
 _DESCENT = 0.25
 
 
@@ -75,7 +75,13 @@ def _block(look: Look, words: Words, width: float, size: float) -> Group:
     small = size * words.caption_size
     paragraphs = (
         (words.title, size, 1.12, look.theme.ink, width / size),
-        (words.caption, small, 1.42, look.muted_ink, min(width / small, _CAPTION_MEASURE)),
+        (
+            words.caption,
+            small,
+            1.42,
+            look.muted_ink,
+            min(width / small, max(_CAPTION_MEASURE, 0.7 * width / small)),
+        ),
     )
     for (text, em, leading, colour, ems), bold in zip(paragraphs, (True, False), strict=True):
         baseline = bottom + (0.75 * small if bottom else 0) + 0.8 * em

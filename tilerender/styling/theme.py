@@ -146,7 +146,7 @@ def _read(path: Path) -> Theme:
 
 def _from_table(table: dict[str, Any], name: str) -> Theme:
     require_version(table.pop("version", FORMAT_VERSION), FORMAT_VERSION)
-    base = _built_in(british(_text(table.pop("extends")))) if "extends" in table else Theme()
+    base = _built_in(british(str(table.pop("extends")))) if "extends" in table else Theme()
     values = {"name": _text(table.pop("name", name))}
     for written, value in table.items():
         if (key := british(written).replace("-", "_")) not in KEYS:

@@ -1,14 +1,15 @@
 """A page as bands of pixel rows, which can be painted in any order and on any thread."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
 from PIL import Image
 
 from ...model.tiles import Array
-from ...scene.items import Board, Page, Rules, Shape, Text, colours_of
+from ...scene.items import Board, Page, Rules, Shape, Text
+from ...styling.colours import Colour
 from .board import BoardPainter, needs_true_colour
 from .canvas import Canvas
 from .coverage import edges_of
@@ -19,10 +20,10 @@ BAND_ROWS = 384  # Small images too are faster in bands: memory is reused, not m
 
 
 class Raster:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, pixels: TrueColour | None = None) -> None:
         self.width, self.height = page.pixels
         self.transparent = page.background is None
-        self.pixels = _pixel_format(page)
+        self.pixels = pixels or pixel_format_for([page])
         self._background = page.background
         fitting = BAND_BYTES // np.dtype(self.pixels.dtype).itemsize // self.width
         self._rows = min(max(16, fitting), BAND_ROWS)
@@ -71,11 +72,18 @@ class Raster:
         return self.image().convert("RGBA" if self.transparent else "RGB")
 
 
-def _pixel_format(page: Page) -> TrueColour:
-    if any(map(needs_true_colour, page.boards)):
-        return TrueColour()
-    layers: list[tuple[Paint, ...]] = [(page.background,)]
-    for board in page.boards:
-        stamps = board.stamps if board.partial else board.stamps[:-1]
-        layers += [(board.ground, *(shape.colour for shape in stamp.shapes)) for stamp in stamps]
-    return pixel_format(layers, colours_of(page.items))
+def pixel_format_for(pages: Iterable[Page]) -> TrueColour:
+    """One format, and so one palette, that serves all these pages."""
+    layers: set[tuple[Paint, ...]] = set()
+    over: set[Colour] = set()
+    for page in pages:
+        if any(map(needs_true_colour, page.boards)):
+            return TrueColour()
+        layers.add((page.background,))
+        over |= {item.colour for item in page.items if not isinstance(item, Board)}
+        for board in page.boards:
+            stamps = board.stamps if board.partial else board.stamps[:-1]
+            layers |= {
+                (board.ground, *(shape.colour for shape in stamp.shapes)) for stamp in stamps
+            }
+    return pixel_format(layers, over)

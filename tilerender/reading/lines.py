@@ -1,0 +1,80 @@
+"""Judges single lines of a printout: is this a row of the board, or something beside it?"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import eq
+
+from .dialects import Row
+
+_KINDS = re.compile(r"(-?[\d.]+)|([A-Z])|([a-z])|(.)|(.*)")
+_WORD = 5  # The last of the kinds.
+_VERDICT = re.compile(r"YES|NO|OK|[A-Z][a-z]{2,}[.:!]")
+
+
+def matches(row: Row, other: Row) -> int:
+    """How many cells have the label of the one above or below, aligned at the better end."""
+    ours, theirs = row.cells, other.cells
+    return max(sum(map(eq, ours, theirs)), sum(map(eq, reversed(ours), reversed(theirs))))
+
+
+def is_heading(rows: Sequence[Row]) -> bool:
+    """Whether the first row is none. A faulty row must never pass for one."""
+    first, second = rows[0].cells, rows[1].cells
+    if counts([cell for cell in first if cell]):
+        return True
+    if any(ours == theirs != "" for ours, theirs in zip(first, second, strict=True)):
+        return False  # A tile runs from one into the other.
+    words = rows[0].text.split() or first
+    gives_size = words == [str(len(rows) - 1), str(len(first))] and rows[0].line < rows[1].line
+    verdict = len(words) == 1 and _VERDICT.fullmatch(words[0])
+    unfilled = len(set(first)) == 1 and not rows[0].packed  # A row of dots, say.
+    return gives_size or bool(verdict) or (_is_foreign(rows[0], rows[1]) and not unfilled)
+
+
+def counts(cells: Sequence[str]) -> bool:
+    """Whether three or more cells count up or down, as no edge of a tiling does."""
+    plain = [cell.strip("[],:.)") for cell in cells]
+    numbers = [[str(n) for n in range(start, start + len(cells))] for start in (0, 1)]
+    return len(cells) > 2 and (plain in numbers or plain[::-1] in numbers)
+
+
+def continues_tiles(near: Row, row: Row) -> bool:
+    """Whether a line of another length shares enough labels with a row to be the next one."""
+    length = len(near.cells)
+    worded = _WORD in set(map(_kind, near.cells)) - set(map(_kind, row.cells))
+    return not worded and 2 * length >= len(row.cells) and matches(near, row) >= max(1, length // 4)
+
+
+def is_stray_row(near: Row, row: Row) -> bool:
+    """Whether a line of about the right length has the board's kind of labels, some in pairs."""
+    pairs = sum(left == right for left, right in pairwise(near.cells))
+    similar = len(row.cells) / 2 < len(near.cells) < 2 * len(row.cells)
+    return similar and 4 * pairs >= len(near.cells) and not _is_foreign(near, row)
+
+
+def empty_column(row: Row, model: Row) -> int | None:
+    """The one column of `model` under which `row` has nothing."""
+    pattern = r"\S" if row.packed else r"\S+"
+    spans, columns = ([m.span() for m in re.finditer(pattern, r.text)] for r in (row, model))
+    if len(columns) != len(spans) + 1 or len(spans) != len(row.cells):
+        return None
+    for gap in range(len(columns)):
+        if gap == len(spans) or not _overlap(spans[gap], columns[gap]):
+            return gap if all(map(_overlap, spans[gap:], columns[gap + 1 :])) else None
+    return None
+
+
+def _overlap(span: tuple[int, int], other: tuple[int, int]) -> bool:
+    return span[0] < other[1] and other[0] < span[1]
+
+
+def _is_foreign(row: Row, model: Row) -> bool:
+    """Whether most of its cells are of kinds (number, capital, word...) that the model lacks."""
+    known = set(map(_kind, model.cells))
+    return 2 * sum(_kind(cell) not in known for cell in row.cells) > len(row.cells)
+
+
+def _kind(cell: str) -> int | None:
+    found = _KINDS.fullmatch(cell)
+    return found.lastindex if found else None
