@@ -3,29 +3,24 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from ..colouring.schemes import SCHEMES
 from ..model.errors import InputError, warn
 from ..model.tiling import Tiling
 from ..model.triomino import Cell, Window
 from ..renderers.registry import Renderer
-from ..scene.fonts import Typeface, printable
+from ..scene.fonts import printable
 from ..scene.items import Group, Page, Scene
 from ..scene.look import Look
 from ..scene.page import Sheet, lay_out, window_to_fill
 from ..scene.picture import View, picture
 from ..scene.steps import arranged, captioned, step_caption
 from ..scene.words import Words
-from ..styling.colours import difference
-from ..styling.palette import load_palette, warn_of_close_colours
-from ..styling.theme import load_theme, names_a_file
 from . import limits
+from .description import describe
+from .looks import look_for
 from .options import Options
 
-_LEGIBLE = 25  # In CIE76.
 _FRAME_SIDE = 640
 _FILM_PIXELS = 3 * 10**8  # The boards of all frames together.
 _SHEET_SIDE = 1800
@@ -53,30 +48,12 @@ class Composer:
             faults=faults,
             step=options.step,
         )
-        self._typeface = Typeface.load(options.font)
-        self.look = self._look(options.theme)
-        self._dark_look = self._look(options.dark_theme) if options.dark_theme else None
+        self.look = look_for(tiling, options.theme, options)
+        dark = options.dark_theme
+        self._dark_look = look_for(tiling, dark, options) if dark else None
+        self.description = describe(tiling, self.view.window, options)
         self._single_pages: dict[tuple[Look, View], Page] = {}
         self._words = Words(printable(options.title), printable(options.caption), options.legend)
-
-    @cached_property
-    def description(self) -> str:
-        """Alternative text: the user's, or a description of the board."""
-        tiling, options, window = self.tiling, self.options, self.view.window
-        if options.alt:
-            return printable(options.alt).replace("\n", " ")
-        count = tiling.tile_count
-        text = f"{tiling.rows} by {tiling.cols} board tiled with {count:,} L-shaped triomino"
-        text += "es" * (count != 1)
-        if len(tiling.holes) == 1:
-            text += ", with one cell missing at row {}, column {}".format(*tiling.holes[0])
-        if window != tiling._whole:
-            text += "; a part of {2} by {3} cells from row {0}, column {1}".format(*window)
-        if options.step is not None:
-            text += f", after step {options.step} of {tiling.depth}"
-        text += ", step by step" * options.steps + "."
-        title = self._words.title.replace("\n", " ").strip()
-        return f"{title}: {text}" if title else text
 
     def scene(self, renderer: Renderer) -> Scene:
         options, traits = self.options, renderer.traits
@@ -139,29 +116,6 @@ class Composer:
                 sheet, preferred_side=min(_FRAME_SIDE, math.isqrt(_FILM_PIXELS // len(views)))
             )
         return _Lazy(len(views), lambda n: lay_out(look, panel(views[n]), self._words, sheet))
-
-    def _look(self, name: str | Path) -> Look:
-        options, theme = self.options, load_theme(name)
-        if options.palette is not None:
-            theme = replace(theme, palette=load_palette(options.palette))
-        if options.shape and options.shape != theme.shape:
-            theme = replace(theme, shape=options.shape, weight=0.0)
-        if options.supertiles is not None:
-            colour = theme.supertile_colour or theme.ground or theme.ink
-            theme = replace(theme, supertiles=options.supertiles, supertile_colour=colour)
-        scheme = options.colouring or theme.colouring
-        if scheme == "level" and self.tiling.depth is None and not options.colouring:
-            warn(
-                f"the theme '{theme.name}' colours by level, which needs the recursion of a side "
-                "2^n; this tiling gets 'spread'"
-            )
-            scheme = "spread"
-        colouring = SCHEMES[scheme](self.tiling, len(theme.palette), options.seed)
-        if (options.palette is not None or names_a_file(name)) and not colouring.gradient:
-            warn_of_close_colours(theme.palette[: colouring.hues])
-        if names_a_file(name) and difference(theme.ink, theme.background) < _LEGIBLE:
-            warn(f"the ink of the theme '{theme.name}' hardly shows on its background; set ink too")
-        return Look(theme, colouring, self._typeface, options.transparent)
 
     def _window(self) -> Window:
         tiling, window = self.tiling, self.options.window or self.tiling._whole

@@ -14,7 +14,7 @@ from ..styling.theme import Theme
 from .fonts import CAP_HEIGHT
 from .items import Board, Group, Item, Rules, Shape, Text
 from .look import Look
-from .paths import Box, circle, joined, rectangle, through
+from .paths import Box, circle, joined, rectangle, ring, through
 
 HALO_FROM_SIDE = 20
 _SUPERTILE_RATIO = 0.6  # Each size of supertile has lines this much lighter than the next.
@@ -32,11 +32,15 @@ def hole_marks(theme: Theme, window: Window, holes: Sequence[Cell], halo: bool) 
         if halo and side >= HALO_FROM_SIDE:
             # Up to side 64 the rings run between the cells' centres, and hide no tile.
             scale = max(1.0, side / 80)
-            ring = circle(x, y, (2.532 if side > 48 else 1.707) * scale)
+            rings = [(1.707, 0.42, theme.behind), (1.707, 0.24, colour)]
             if side > 48:
-                yield Shape(circle(x, y, 1.707 * scale), theme.behind, 0.5 * scale)
-            yield Shape(ring, theme.behind, (0.5 if side > 48 else 0.42) * scale)
-            yield Shape(ring, colour, (0.38 if side > 48 else 0.24) * scale)
+                rings = [
+                    (1.707, 0.5, theme.behind),
+                    (2.532, 0.5, theme.behind),
+                    (2.532, 0.38, colour),
+                ]
+            for radius, width, paint in rings:
+                yield Shape(ring(x, y, radius * scale, width * scale), paint)
         yield _hole_mark(theme, colour).placed(1, x, y)
 
 
@@ -186,6 +190,6 @@ def fault_marks(theme: Theme, window: Window, faults: Sequence[Sequence[Cell]]) 
         yield Shape(joined(through(line, closed=False) for line in ends), _FAULT, 0.13)
     if side >= HALO_FROM_SIDE:
         for row, col in [cells[0] for cells in shown if cells][:256]:
-            ring = circle(col - window.col + 0.5, row - window.row + 0.5, math.hypot(2, side / 40))
-            yield Shape(ring, "#ffffff", side / 100)
-            yield Shape(ring, _FAULT, side / 180)
+            place = col - window.col + 0.5, row - window.row + 0.5, math.hypot(2, side / 40)
+            yield Shape(ring(*place, side / 100), "#ffffff")
+            yield Shape(ring(*place, side / 180), _FAULT)

@@ -9,6 +9,7 @@ from .items import Board, Group, Item, Page, Rules
 from .look import Look
 from .overlays import HALO_FROM_SIDE
 from .paths import Box
+from .printing import for_print
 from .words import Words, set_words
 
 _MIN_TEXT_WIDTH = 320
@@ -38,7 +39,7 @@ def lay_out(look: Look, picture: Group, words: Words, sheet: Sheet) -> Page:
         trimmed = _on_paper(look, picture, words, sheet, *sheet.paper)
     if not sheet.bleed and not sheet.crop_marks:
         return Page(trimmed.width, trimmed.height, look.page, trimmed.items)
-    return _for_print(look, trimmed, sheet)
+    return for_print(trimmed, look.page, sheet.bleed, sheet.crop_marks, sheet.dpi)
 
 
 def window_to_fill(sheet: Sheet, within: Window, focus: Cell) -> Window:
@@ -132,9 +133,7 @@ def _filled(
 ) -> Group:
     """The picture runs off every edge, and the words stand on a plaque."""
     reach = 2 * sheet.bleed + 1  # One pixel more, as the image's size is rounded.
-    cell = max((width + reach) / picture.width, (height + reach) / picture.height, sheet.cell or 0)
-    if sheet.cell and math.ceil(reach - 1 + width) <= picture.width * sheet.cell:
-        cell = sheet.cell if math.ceil(reach - 1 + height) <= picture.height * sheet.cell else cell
+    cell = sheet.cell or max((width + reach) / picture.width, (height + reach) / picture.height)
     items = picture.placed(
         cell, (width - picture.width * cell) / 2, (height - picture.height * cell) / 2
     )
@@ -161,33 +160,3 @@ def _put(picture: Group, cell: float, x: float, y: float) -> tuple[Item, ...]:
     board = next(item for item in picture.items if isinstance(item, Board))
     left, top = board.x * cell, board.y * cell
     return picture.placed(cell, round(x + left) - left, round(y + top) - top)
-
-
-def _for_print(look: Look, trimmed: Group, sheet: Sheet) -> Page:
-    millimetre = sheet.dpi / 25.4
-    clear = max(sheet.bleed, 2 * millimetre)  # Crop marks keep out of the bleed.
-    border = clear + 7 * millimetre if sheet.crop_marks else sheet.bleed
-    trim = Box(border, border, trimmed.width, trimmed.height)
-    bleed = trim.grown(sheet.bleed)
-    width, height = trim.grown(border)[2:]
-    page = Page(width, height, look.page, trimmed.placed(1, border, border), trim, bleed)
-    if not sheet.crop_marks:
-        return page
-    slug, length, hair = bleed.x, 5 * millimetre, 0.25 * sheet.dpi / 72
-    blank = [Box(0, y, width, slug + 1) for y in (-1, height - slug)]
-    blank += [Box(x, 0, slug + 1, height) for x in (-1, width - slug)]
-    marks = []
-    for x, outside_x in (
-        (border, border - clear - length),
-        (width - border, width - border + clear),
-    ):
-        for y, outside_y in (
-            (border, border - clear - length),
-            (height - border, height - border + clear),
-        ):
-            marks += [
-                Box(outside_x, y - hair / 2, length, hair),
-                Box(x - hair / 2, outside_y, hair, length),
-            ]
-    over = Rules(tuple(blank), "#ffffff"), Rules(tuple(marks), "#000000")
-    return replace(page, items=page.items + over)

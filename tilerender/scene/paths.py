@@ -59,6 +59,14 @@ def circle(x: float, y: float, radius: float) -> Path:
     return through(Arc(x, y, radius, quarter / 4, (quarter + 1) / 4) for quarter in range(4))
 
 
+def ring(x: float, y: float, radius: float, width: float) -> Path:
+    """To be filled. A large one rasterises several times faster than a stroked circle."""
+    inside = (
+        Arc(x, y, radius - width / 2, -quarter / 4, -(quarter + 1) / 4) for quarter in range(4)
+    )
+    return circle(x, y, radius + width / 2) + through(inside)
+
+
 def rectangle(box: Box) -> Path:
     x, y, width, height = box
     return through([(x, y), (x + width, y), (x + width, y + height), (x, y + height)])
