@@ -282,6 +282,9 @@ def test_the_page_in_a_browser(open_page):
     assert links == [
         Path(f"out/4-r1c2-mono.{suffix}").absolute().as_uri() for suffix in ("svg", "png")
     ]
+    with page.expect_popup() as opened:
+        page.click("#downloads a")
+    assert opened.value.locator("svg").get_attribute("role") == "img"
     page.keyboard.press("Escape")
     page.wait_for_function("document.activeElement.href?.endsWith('4-r1c2-mono.svg')")
 
@@ -289,3 +292,10 @@ def test_the_page_in_a_browser(open_page):
     page.emulate_media(color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
     assert not page.refused
+
+
+def test_a_long_page_fills_as_it_scrolls(open_page):
+    build_gallery(manifest('[[item]]\nsize = 16\nhole = "all"\nformats = ["txt"]'), "out")
+    page = open_page("out/index.html")
+    assert page.inner_text("#count") == "256 of 256 figures" and page.locator("li").count() < 256
+    page.wait_for_function("scrollTo(0, 1e6), document.querySelectorAll('li').length === 256")

@@ -19,6 +19,7 @@ from .paths import Box, circle, joined, rectangle, ring, through
 HALO_FROM_SIDE = 20
 _SUPERTILE_RATIO = 0.6  # Each size of supertile has lines this much lighter than the next.
 _MOST_BLOCKS_CUT = 32  # Along a side. More lines than that would only darken the board.
+_MOST_MARKED = 20_000  # Further faulty cells still show, as uncovered.
 _FAULT = "#e0122c"
 
 
@@ -183,7 +184,7 @@ def fault_marks(theme: Theme, window: Window, faults: Sequence[Sequence[Cell]]) 
     side = max(window.rows, window.cols)
     shown = [[cell for cell in cells if window.holds(*cell)] for cells in faults]
     spots = sorted({(c - window.col, r - window.row) for cells in shown for r, c in cells})
-    squares = tuple(Box(x, y, 1, 1).grown(-0.04) for x, y in spots)
+    squares = tuple(Box(x, y, 1, 1).grown(-0.04) for x, y in spots[:_MOST_MARKED])
     yield Rules(squares, mix(_FAULT, "#ffffff", 0.85))
     for x, y in spots[: 4096 if side <= 256 else 0]:
         ends = [[(x + 0.28, y + a), (x + 0.72, y + 1 - a)] for a in (0.28, 0.72)]
