@@ -8,7 +8,7 @@ from pypdf import PdfReader
 from support import colour_at, listed, pixels
 from test_posters import page_of
 
-from tilerender import render, solve
+from tilerender import TilerenderWarning, render, solve
 from tilerender.plugin import Text
 
 PLAIN = {"hole": (2, 5), "cell": 20, "margin": 0}
@@ -75,6 +75,11 @@ def test_numbers_stand_in_the_elbows_in_a_readable_colour():
         label = labels[str(number)]
         assert (label.y // 20, label.x // 20) == tile.elbow
         assert label.colour == ("#000000" if fill == "#e9b44c" else "#ffffff")
+
+
+def test_numbers_too_long_to_read_get_a_warning():
+    with pytest.warns(TilerenderWarning, match="too long to read"):
+        render(2**62, window="0,0,4x4", labels=True).to_bytes("svg")
 
 
 def test_coordinates_thin_out_but_never_collide():

@@ -6,6 +6,7 @@ from itertools import count, product
 
 import numpy as np
 
+from ..model.errors import warn
 from ..model.tiles import Array
 from ..model.triomino import Cell, Window
 from ..solvers.golomb import golomb
@@ -141,6 +142,10 @@ def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
     tiles, indices = board.tiles()
     widest = look.typeface.width("0" * len(str(tiling.tile_count)), bold=True)
     size = min(0.42, 0.62 / widest)
+    if size < 0.1:
+        warn(
+            "this board's tile numbers are too long to read in a cell; --style numbers prints them"
+        )
     numbers = (tiling._positions(tiles) + 1).tolist()
     for tile, index, number in zip(tiles, indices.tolist(), numbers, strict=True):
         row, col = tile.elbow
