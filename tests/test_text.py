@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -92,6 +93,14 @@ def test_a_closed_pipe_ends_quietly(format):
         process.stdout.read(1)
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_closed_pipe_does_not_turn_faults_into_success():
+    Path("bad.txt").write_text("1 1 2 2\n3 3 4 4\n" * 4000)
+    command = [sys.executable, "-m", "tilerender", "check", "bad.txt"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert process.returncode == 1
 
 
 def test_a_window_leaves_cut_tiles_open():

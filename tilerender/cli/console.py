@@ -36,10 +36,21 @@ def text_style(asked: str | None) -> str:
     return style
 
 
-def show(text: str) -> None:
-    encoding = sys.stdout.encoding or "ascii"
-    sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
-    sys.stdout.flush()
+def show(output: str | bytes) -> None:
+    """Prints. If the reader has gone, the command still ends with the status that it earned."""
+    try:
+        if isinstance(output, bytes):
+            sys.stdout.buffer.write(output)
+        else:
+            encoding = sys.stdout.encoding or "ascii"
+            sys.stdout.write(output.encode(encoding, "backslashreplace").decode(encoding))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _discard_output()
+
+
+def _discard_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again on exit.
 
 
 def tell(message: str) -> None:
@@ -64,8 +75,8 @@ def reporting() -> Iterator[None]:
     except TilerenderError as error:
         tell(f"error: {error}")
         sys.exit(1 if isinstance(error, NoTilingError) else 2)
-    except BrokenPipeError:  # The reader has seen enough. Python must not flush again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # From -o /dev/stdout.
+        _discard_output()
     except OSError as error:
         tell(f"error: {error}")
         sys.exit(2)

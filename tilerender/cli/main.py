@@ -14,7 +14,7 @@ from . import console
 from .parameters import GroupedCommand, ReportingGroup, declared
 
 _FILE = click.Path(path_type=Path)
-_READABLE = re.compile(r"^text/|json|xml|tex")  # Media types that may go to a terminal.
+_READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
 
 
 @click.group(
@@ -90,10 +90,8 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
         for save in [figure._saver(path, name) for path, name in zip(files, named, strict=True)]:
             save()
         data = figure.to_bytes(printed.name) if printed else b""
-    if printed and printed.name == "txt":
-        console.show(data.decode())
-    elif printed:
-        click.echo(data, nl=False)
+    if printed:
+        console.show(data.decode() if printed.name == "txt" else data)
 
 
 @main.command(params=declared(["board", "theme", "cell"]))
@@ -181,7 +179,7 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
     elif as_json:
         console.show(json.dumps(list(map(asdict, chosen)), indent=1) + "\n")
     elif name:
-        click.echo(starting_file(chosen[0]).encode(), nl=False)  # TOML is UTF-8 everywhere.
+        console.show(starting_file(chosen[0]).encode())  # TOML is UTF-8 everywhere.
     else:
         widest = max(len(theme.palette) for theme in chosen)
         for theme in chosen:

@@ -37,7 +37,7 @@ class Colouring:
 
     def in_order(self) -> Array:
         """One index for each tile of the tiling, in placement order."""
-        self.tiling._all()  # Refuses a board that is too large.
+        self.tiling._require_listable()
         tiles, indices = self.within(self.tiling._whole)
         ordered: Array = indices[np.argsort(self.tiling._positions(tiles))]
         return ordered
@@ -61,9 +61,7 @@ def level(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
     count = min(available, tiling.depth + 1) if tiling.depth > 1 else needed
 
     def rule(tiles: Tiles) -> Array:
-        return np.where(
-            tiles.level == 1, classes(tiles), np.minimum(tiles.level, min(count, 99) - 1)
-        )
+        return np.where(tiles.level == 1, classes(tiles), np.minimum(tiles.level, count - 1))
 
     names = _level_names(count, open_ended=count <= tiling.depth)[:count]
     return Colouring(tiling, _local(tiling, rule), count, legend=_legend(names))
@@ -136,9 +134,8 @@ def glow(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
         distance = np.hypot((tiles.row - row) + 0.5, (tiles.col - col) + 0.5)
         step = np.minimum(distance * (_GLOW_STEPS / radius), _GLOW_STEPS - 1).astype(np.int16)
         lead = (classes(tiles).astype(np.int16) + 1) % count
-        indices: Array = (
-            step + lead * _GLOW_LEAD
-        ) * count + lead  # Neighbours differ modulo count.
+        # Neighbours differ in their lead, and so modulo `count`.
+        indices: Array = (step + lead * _GLOW_LEAD) * count + lead
         return indices
 
     hues = (_GLOW_STEPS + (count - 1) * _GLOW_LEAD) * count

@@ -65,6 +65,6 @@ def _words(key: str, value: Any) -> tuple[str, bool]:
     shown = PurePath(text).stem if key in ("input", "theme", "dark_theme", "font") else text
     slug = re.sub(r"[^a-z0-9]+", "-", shown.lower())[:30].strip("-")
     exact = key != "title" and slug == (text.lower() if key == "paper" else text)
-    return slug if key in _SPEAK_FOR_THEMSELVES else f"{key.replace('_', '-')}-{slug}".strip(
-        "-"
-    ), exact
+    if key not in _SPEAK_FOR_THEMSELVES:
+        slug = f"{key.replace('_', '-')}-{slug}".strip("-")
+    return slug, exact

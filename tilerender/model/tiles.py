@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,11 +35,8 @@ class Tiles:
     level: Array
 
     @classmethod
-    def from_rows(cls, rows: Array | Iterable[tuple[int, ...]]) -> Tiles:
+    def from_rows(cls, table: Array) -> Tiles:
         """Tiles from rows of (row, col, notch) or (row, col, notch, level)."""
-        table = np.asarray(rows if isinstance(rows, np.ndarray) else list(rows), dtype=np.int64)
-        if not table.size:
-            table = table.reshape(0, 3)
         level = table[:, 3] if table.shape[1] > 3 else np.zeros(len(table))
         return cls(table[:, 0], table[:, 1], table[:, 2].astype(np.uint8), level.astype(np.uint8))
 

@@ -87,12 +87,15 @@ class Tiling(Sequence[Triomino]):
             raise InputError(f"cell {row},{col} is outside the {self.rows} x {self.cols} board")
         return cell
 
-    def _all(self) -> Tiles:
+    def _require_listable(self) -> None:
         if self._whole.area > MAX_CELLS_IN_MEMORY:
             raise LimitError(
                 f"a {self.rows} x {self.cols} board is too large to list (the limit is side 8192); "
                 "use tile_at, indexing or a window"
             )
+
+    def _all(self) -> Tiles:
+        self._require_listable()
         return self._tiles(self._whole)
 
     def _ordered(self) -> Tiles:

@@ -68,12 +68,10 @@ def bracketed(text: str) -> Iterator[Row]:
             yield Row(number, [between])
         elif between.count("\n") > 1:
             yield Row(number, [])
-        # In MATLAB's form, one pair holds all the rows.
-        for part in (
-            re.split(r";(?!['\"])", group[1])
-            if re.search(r"\w[ ,]+\S+\s*;", group[1])
-            else [group[1]]
-        ):
+        # In MATLAB's form one pair holds all the rows, and semicolons part them.
+        first, semicolon, _ = group[1].partition(";")
+        matlab = semicolon and re.search(r"\w[ ,]+\S", first)
+        for part in re.split(r";(?!['\"])", group[1]) if matlab else [group[1]]:
             cells = re.findall(r"'([^']*)'|\"([^\"]*)\"|([^\s,;]+)", part)
             if cells:
                 yield Row(number, ["".join(cell).strip() for cell in cells])
@@ -98,11 +96,10 @@ def packed(text: str) -> Iterator[Row]:
 def paired(text: str) -> Iterator[Row]:
     """Two characters to a cell, as `%2d` prints: numbers from 10 up run together."""
     for number, line in _lines(text):
-        digits = re.fullmatch(r"(?:[ \d-]\d)+", line := line.rstrip())
-        yield Row(
-            number,
-            [pair.strip() for pair in re.findall("..", line)] if digits else [line][: bool(line)],
-        )
+        if re.fullmatch(r"(?:[ \d-]\d)*\s*", line):
+            yield Row(number, [pair.strip() for pair in re.findall("..", line.rstrip())])
+        else:
+            yield Row(number, [line])
 
 
 DIALECTS: tuple[Callable[[str], Iterator[Row]], ...] = (

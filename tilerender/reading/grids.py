@@ -1,8 +1,8 @@
 """Finds the boards in a printout.
 
 The steps: strip markup; read rows in each dialect; put back blank cells; gather rows into
-tables; trim their headings; keep the dialect that explains most; refuse ragged rows; and
-join the parts of a board that rules or blank lines divide.
+tables; join the parts of a board that rules or blank lines divide; trim headings; keep the
+dialect that explains most; pick the tables that are boards; and refuse ragged rows.
 """
 
 import re
@@ -23,7 +23,7 @@ _MARKUP = re.compile(
     r"\x1b\[[\d;]*m|</?(?:br|pre|code|p|div|tbody|thead)\s*/?>|[\u200b\ufe0f\ufeff]", re.I
 )
 _ONE_CELL = re.compile(r"[\s+|\u2500-\u257f-]*[.X][\s+|\u2500-\u257f-]*")
-_SAMPLE = 200_000  # Characters that are enough to tell the dialect.
+_SAMPLE = 200_000  # Characters.
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def boards_in(text: str) -> list[Report]:
     def tables(rows: Iterable[Row]) -> list[_Table]:
         return list(map(_trimmed, _joined(_tables(_with_blanks(list(rows))))))
 
-    sample = text[: max(_SAMPLE, _end_of_line(text, 8))]
+    sample = _sample(text)
     dialect = max(DIALECTS, key=lambda read: _merit(tables(read(sample))))
     found = _boards(tables(dialect(text)))
     touching = Counter(near.line for table in found for near in table.beside if near)
@@ -87,10 +87,10 @@ def _without_markup(text: str) -> str:
     return _MARKUP.sub("", text).replace("&nbsp;", " ").replace("\xa0", " ")
 
 
-def _end_of_line(text: str, number: int) -> int:
-    return (
-        len(text) - len(text.split("\n", number)[-1]) if text.count("\n") >= number else len(text)
-    )
+def _sample(text: str) -> str:
+    """Enough to tell the dialect: several lines even where they are long, or a part of one."""
+    *lines, _ = text.split("\n", 8)
+    return text[: max(_SAMPLE, sum(map(len, lines)) + 8 if len(lines) > 1 else 0)]
 
 
 def _merit(tables: list[_Table]) -> float:

@@ -76,9 +76,3 @@ def _repeats(board: Board, placed: Placed) -> tuple[list[Block], Placed]:
             uses = [(top + i * side, left + j * side) for i, j in same]
             blocks.append(Block(Placed(rows, cols - first[stamp], stamp), uses))
     return blocks, placed.where(~(inside & reused[row // side, col // side]))
-
-
-def number(value: float, places: int = 3) -> str:
-    """A decimal with no exponent and no trailing zeros, as every vector format can read."""
-    text = f"{value:.{places}f}".rstrip("0").rstrip(".")
-    return "0" if text == "-0" else text

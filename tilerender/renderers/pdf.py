@@ -13,14 +13,15 @@ from ..model.progress import track
 from ..scene.items import Board, Glyph, Page, Placed, Rules, Scene, Shape, Text
 from ..scene.paths import Box, Path
 from ..styling.colours import Colour, channels
-from .blocks import by_stamp, find_blocks, number
+from .blocks import by_stamp, find_blocks
+from .decimals import number
 from .registry import Traits
 
 _MAX_POINTS = 14400  # The longest side that Acrobat takes; past it the unit has to grow.
 _OPERATORS = {"M": "m", "L": "l", "C": "c", "Z": "h"}
 _ROUND = "1 J 1 j"
 _EM = 1000
-_FONT_SIZE = 256  # Glyphs to a Type 3 font.
+_GLYPHS_PER_FONT = 256  # All that a Type 3 font can hold.
 
 
 @Traits(media_type="application/pdf", steps="pages", max_repeating_cells=4096**2)
@@ -65,8 +66,10 @@ class _Document:
 
     def write(self, stream: BinaryIO) -> None:
         glyphs = list(self._glyphs)
-        for start in range(0, len(glyphs), _FONT_SIZE):
-            self._fonts[f"F{start // _FONT_SIZE}"] = self._font(glyphs[start : start + _FONT_SIZE])
+        for start in range(0, len(glyphs), _GLYPHS_PER_FONT):
+            self._fonts[f"F{start // _GLYPHS_PER_FONT}"] = self._font(
+                glyphs[start : start + _GLYPHS_PER_FONT]
+            )
         scene = self._scene
         for key, text in (("Title", scene.title or scene.description), ("Subject", scene.caption)):
             if text:
@@ -123,7 +126,7 @@ class _Document:
         shown = [f"BT {self._ink(text.colour)}"]
         size = number(text.size, 5)
         for glyph, right, down in text.glyphs:
-            font, code = divmod(self._glyphs.setdefault(glyph, len(self._glyphs)), _FONT_SIZE)
+            font, code = divmod(self._glyphs.setdefault(glyph, len(self._glyphs)), _GLYPHS_PER_FONT)
             x, y = number(text.x + right * text.size), number(text.y + down * text.size)
             shown.append(f"/F{font} {size} Tf 1 0 0 -1 {x} {y} Tm <{code:02x}> Tj")
         return "\n".join([*shown, "ET"])

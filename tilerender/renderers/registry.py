@@ -68,7 +68,8 @@ def formats() -> list[str]:
 
 def find_renderer(format: str, engine: str | None = None) -> Renderer:
     """The format's renderer; or the one registered as FORMAT.ENGINE, if there is one."""
-    name = _ALIASES.get(name := str(format).lower(), name)
+    name = str(format).lower()
+    name = _ALIASES.get(name, name)
     known = _BUILT_IN if name in _BUILT_IN and not engine else _registered()
     if name not in known or "." in name:
         raise unknown("format", format, formats())

@@ -9,7 +9,8 @@ import svgwrite
 
 from ..scene.items import Board, Glyph, Page, Placed, Rules, Scene, Shape, Text
 from ..scene.paths import Path, points
-from .blocks import by_stamp, find_blocks, number
+from .blocks import by_stamp, find_blocks
+from .decimals import number
 from .registry import Traits
 
 _UNITS = 1000  # To a cell and to an em, so that outlines are written in whole numbers.

@@ -8,7 +8,8 @@ from ..model.errors import LimitError
 from ..scene.items import Board, Page, Rules, Scene, Shape, Text
 from ..scene.paths import Box, Path, points, rectangle
 from ..styling.colours import Colour, channels
-from .blocks import by_stamp, number
+from .blocks import by_stamp
+from .decimals import number
 from .registry import Traits
 
 _MAX_POINTS = 8000  # TeX's largest length is 16383 pt, and PGF adds lengths together.

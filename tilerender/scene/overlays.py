@@ -184,7 +184,7 @@ def with_coordinates(look: Look, window: Window, picture: Group) -> Group:
     return Group(items, max(picture.width, across) + left, picture.height + top)
 
 
-def fault_marks(theme: Theme, window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[Item]:
+def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[Item]:
     """A red cross on each faulty cell, and a ring round each fault of a large board."""
     side = max(window.rows, window.cols)
     shown = [[cell for cell in cells if window.holds(*cell)] for cells in faults]

@@ -42,7 +42,7 @@ def picture(look: Look, view: View) -> Group:
     if view.labels:
         items += overlays.tile_numbers(look, board)
     if view.faults:
-        items += overlays.fault_marks(theme, window, view.faults)
+        items += overlays.fault_marks(window, view.faults)
     group = Group(tuple(items), window.cols, window.rows)
     return overlays.with_coordinates(look, window, group) if view.coordinates else group
 

@@ -128,16 +128,17 @@ def _facets(notch: int, gap: float, radius: float, width: float) -> list[Path]:
     """The bevel's faces that look up, right, down and left, each from mitre to mitre."""
     outer, inner = (_corners(notch, gap, radius, inset) for inset in (0, width + 0.02))
     facets: list[list[Path]] = [[], [], [], []]
+    spine = _corners(notch, 1, 0, 0)  # The face covers the facets, so they may reach this far.
     for edge, side in enumerate((0, 1, 0, 1, 2, 3)):
-        first, last = outer[edge], outer[(edge + 1) % 6]
+        after = (edge + 1) % 6
         parts: list[Arc | Point] = [
-            first._replace(start=_middle(first)),
-            last._replace(end=_middle(last)),
-            *(arc.point(_middle(arc)) for arc in (inner[(edge + 1) % 6], inner[edge])),
+            outer[edge]._replace(start=_middle(outer[edge])),
+            outer[after]._replace(end=_middle(outer[after])),
+            *(
+                arc.point(_middle(arc))
+                for arc in (inner[after], spine[after], spine[edge], inner[edge])
+            ),
         ]
-        # The face is painted over the facets, so these may reach under it, to the spine.
-        spine = _corners(notch, 1, 0, 0)
-        parts[3:3] = [spine[(edge + 1) % 6].point(0), spine[edge].point(0)]
         facets[(side + _TURNS[notch]) % 4].append(through(parts))
     return [joined(paths) for paths in facets]
 

@@ -26,9 +26,8 @@ class Words:
 def set_words(look: Look, words: Words, width: float, height: float, size: float) -> Group:
     """The block with a title of `size`, or as much smaller as it takes to fit."""
     longest = max((look.typeface.width(word, True) for word in words.title.split()), default=0)
-    size = min(
-        size, max(width / (longest * 1.001 or 1), size / 2)
-    )  # Shrink before splitting words.
+    # Shrink, by up to a half, before splitting a word.
+    size = min(size, max(width / (longest * 1.001 or 1), size / 2))
     smallest_for_few_lines = size / 2
     while True:
         block = _block(look, words, width, size)

@@ -93,6 +93,7 @@ class GolombTiling(Tiling):
     def _tiles(self, window: Window) -> Tiles:
         levels = list(self._notches(window))
         count = sum(notches.size for *_, notches in levels)
+        # The narrowest type is the fastest. Widen before multiplying coordinates.
         kind = np.int16 if self.depth <= 13 else np.int32 if self.depth <= 29 else np.int64
         row, col = np.empty(count, kind), np.empty(count, kind)
         tiles = Tiles(row, col, np.empty(count, np.uint8), np.empty(count, np.uint8))
@@ -101,10 +102,9 @@ class GolombTiling(Tiling):
             part = tiles[start : start + notches.size]
             height, width = notches.shape
             centre = (1 << (level - 1)) - 1
-            part.row.reshape(height, width)[:] = ((top + np.arange(height) << level) + centre)[
-                :, None
-            ]
-            part.col.reshape(height, width)[:] = (left + np.arange(width) << level) + centre
+            rows = ((top + np.arange(height)) << level) + centre
+            part.row.reshape(height, width)[:] = rows[:, None]
+            part.col.reshape(height, width)[:] = ((left + np.arange(width)) << level) + centre
             part.notch.reshape(height, width)[:] = notches
             part.level[:] = level
             start += notches.size

@@ -54,7 +54,8 @@ def names_a_palette_file(text: str, folder: Path = Path()) -> bool:
     if "coolors.co/" in text.lower():
         return False
     looks_like_one = re.search(r"\.[a-z]\w{1,4}$", text, re.I)
-    return bool(looks_like_one) or os.path.isfile(folder / text)  # noqa: PTH113 (Path raises on long text)
+    # Path.is_file raises on a list of colours too long to be a name.
+    return bool(looks_like_one) or os.path.isfile(folder / text)  # noqa: PTH113
 
 
 def _typed(text: str) -> list[Colour]:
