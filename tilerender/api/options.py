@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..model.errors import InputError, british, unknown
+from ..model.errors import InputError, british, located, unknown
 from ..model.triomino import Cell, Window
 from ..model.vocabulary import ORDERS, SCHEMES, SHAPES, TEXT_STYLES, choice
 from . import values
@@ -169,10 +169,8 @@ def parse_options(given: Mapping[str, Any]) -> Options:
         if (name := canonical(written)) not in SPECS:
             raise unknown("option", written, SPECS)
         if value is not None:
-            try:
+            with located(written.replace("_", "-")):
                 parsed[name] = SPECS[name].parse(value)
-            except InputError as error:
-                raise type(error)(f"{written.replace('_', '-')}: {error}") from None
     options = Options(**parsed)
     _refuse_contradictions(options)
     return options

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, permutations
 
-import numpy as np
-
 from ..model.errors import LimitError
-from ..model.tiles import Array
+from ..model.tiles import Array, distinct_neighbours
 from .exact import ExactSearch, Graph
 
 _UNCOLOURED = 4
@@ -16,9 +14,7 @@ _REPAIR_RADII = (2, 3, 4, 6, 9)
 
 def graph_of(neighbours: Array) -> Graph:
     """Adjacency lists from a table of neighbours that holds repeats and -1s."""
-    table = np.sort(neighbours, axis=1)
-    keep = table >= 0
-    keep[:, 1:] &= table[:, 1:] != table[:, :-1]
+    table, keep = distinct_neighbours(neighbours)
     flat = tuple(table[keep].tolist())
     return [flat[start:end] for start, end in pairwise([0, *keep.sum(axis=1).cumsum().tolist()])]
 

@@ -12,7 +12,7 @@ from ..api import values
 from ..api.options import SPECS, canonical, parse_options
 from ..api.recipe import Recipe
 from ..api.tilings import board_to_solve
-from ..model.errors import InputError, LimitError, NoTilingError, quoted, unknown
+from ..model.errors import InputError, LimitError, NoTilingError, located, quoted, unknown
 from ..model.textfile import parse_toml, read_text, require_version
 from ..model.vocabulary import choice
 from ..renderers.registry import find_renderer
@@ -58,7 +58,7 @@ class Manifest:
 def load_manifest(path: Path) -> Manifest:
     where = f"manifest {str(path)!r}"
     table = parse_toml(read_text(path, "manifest", megabytes=16), where)
-    try:
+    with located(where):
         table = _known_keys(table, _TOP_KEYS)
         require_version(table.get("version", FORMAT_VERSION), FORMAT_VERSION)
         entries = table.get("item")
@@ -74,8 +74,6 @@ def load_manifest(path: Path) -> Manifest:
             tuple(map(parse_sheet_format, _listed(table.get("contact_sheet", [])))),
             _items(_at("[defaults]", _known_keys, table.get("defaults", {})), entries, folder),
         )
-    except InputError as error:
-        raise type(error)(f"{where}: {error}") from None
 
 
 def _items(defaults: dict[str, Any], entries: list[Any], folder: Path) -> list[Item]:
@@ -200,7 +198,5 @@ def _listed(value: Any) -> list[Any]:
 
 def _at(place: str, function: Any, *arguments: Any) -> Any:
     """Calls the function, and says where in the manifest its complaint belongs."""
-    try:
+    with located(place):
         return function(*arguments)
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from None

@@ -51,6 +51,15 @@ def collected_warnings() -> Iterator[list[str]]:
         _collected.reset(token)
 
 
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Puts the place, such as a file, line or key, in front of a complaint about the input."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
 def quoted(value: object) -> str:
     """A user's value, made short and printable enough for a one-line message."""
     text = repr(value)

@@ -25,6 +25,14 @@ _AROUND = np.array(
 )
 
 
+def distinct_neighbours(neighbours: Array) -> tuple[Array, Array]:
+    """The table of `Tiles.neighbours` with sorted rows, and a mask without its repeats and -1s."""
+    table = np.sort(neighbours, axis=1)
+    keep = table >= 0
+    keep[:, 1:] &= table[:, 1:] != table[:, :-1]
+    return table, keep
+
+
 @dataclass(frozen=True, eq=False)
 class Tiles:
     """Parallel arrays, one entry a tile. `notch` indexes CORNERS; `level` 0 means none."""

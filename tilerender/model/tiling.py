@@ -13,7 +13,7 @@ from typing import Any, overload
 import numpy as np
 
 from .errors import InputError, LimitError, quoted
-from .tiles import Array, Tiles
+from .tiles import Array, Tiles, distinct_neighbours
 from .triomino import Cell, Triomino, Window
 
 MAX_CELLS_IN_MEMORY = 8192**2
@@ -72,10 +72,8 @@ class Tiling(Sequence[Triomino]):
 
     def adjacency(self) -> Array:
         """The pairs (i, j), i < j, of tiles that share an edge, as a sorted array of indices."""
-        neighbours = self._ordered().neighbours(self._whole)
-        neighbours.sort(axis=1)
-        keep = neighbours > np.arange(len(neighbours))[:, None]
-        keep[:, 1:] &= neighbours[:, 1:] != neighbours[:, :-1]
+        neighbours, keep = distinct_neighbours(self._ordered().neighbours(self._whole))
+        keep &= neighbours > np.arange(len(neighbours))[:, None]
         return np.column_stack([np.nonzero(keep)[0], neighbours[keep]])
 
     def _cell(self, row: int, col: int) -> Cell:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..model.errors import InputError, LimitError, quoted
+from ..model.errors import InputError, LimitError, located, quoted
 from ..model.textfile import decode, read_text
 from ..model.tiling import Tiling
 from ..model.triomino import Triomino
@@ -33,10 +33,8 @@ def report_on(source: Any, board: int | None) -> Report:
         name, text = "the input", _text_of(sys.stdin.buffer if source == "-" else source)
     else:
         return _chosen([_from_python(source)], board)
-    try:
+    with located(name):
         return _chosen(_from_text(text), board)
-    except InputError as error:
-        raise type(error)(f"{name}: {error}") from None
 
 
 def _from_text(text: str) -> list[Report]:

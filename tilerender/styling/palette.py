@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from pathlib import Path
 
-from ..model.errors import InputError, LimitError, quoted, warn
+from ..model.errors import InputError, LimitError, located, quoted, warn
 from ..model.textfile import read_text
 from .colours import Colour, difference, from_channels, parse_colour
 
@@ -24,10 +24,8 @@ def load_palette(source: str | Path | Sequence[str]) -> tuple[Colour, ...]:
     """The distinct colours of a list, a typed string, a Coolors link or a file."""
     if isinstance(source, Path) or (isinstance(source, str) and names_a_palette_file(source)):
         text = read_text(Path(source), "palette file")
-        try:
+        with located(f"palette file {str(source)!r}"):
             return distinct(_from_file(text))
-        except InputError as error:
-            raise type(error)(f"palette file {str(source)!r}: {error}") from None
     return distinct(_typed(source) if isinstance(source, str) else map(parse_colour, source))
 
 
@@ -79,10 +77,8 @@ def _from_file(text: str) -> list[Colour]:
         return _declarations(text)
     colours = []
     for number, line in enumerate(text.split("\n"), 1):
-        try:
+        with located(f"line {number}"):
             colours += _line_of_colours(line.strip())
-        except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
     return colours
 
 
@@ -115,13 +111,11 @@ def _channel_table(text: str, jasc: bool) -> list[Colour]:
     lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     colours = []
     for number, line in lines[3 if jasc else 1 :]:
-        try:
+        with located(f"line {number}"):
             if match := _CHANNELS.match(line):
                 colours += _from_numbers(match, has_alpha)
             elif not re.match(r"#|\w+\s*:", line):
                 raise InputError(f"expected red, green and blue, not {quoted(line)}")
-        except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
     return colours
 
 

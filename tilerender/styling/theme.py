@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..model.errors import InputError, british, quoted, unknown
+from ..model.errors import InputError, british, located, quoted, unknown
 from ..model.textfile import parse_toml, read_text, require_version
 from ..model.vocabulary import HOLE_MARKS, SCHEMES, SHAPES, choice
 from .colours import Colour, parse_colour
@@ -138,10 +138,8 @@ def _built_in(name: str) -> Theme:
 def _read(path: Path) -> Theme:
     where = f"theme file {str(path)!r}"
     table = parse_toml(read_text(path, "theme file"), where)
-    try:
+    with located(where):
         return _from_table(table, path.stem)
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
 
 
 def _from_table(table: dict[str, Any], name: str) -> Theme:
@@ -151,10 +149,8 @@ def _from_table(table: dict[str, Any], name: str) -> Theme:
     for written, value in table.items():
         if (key := british(written).replace("-", "_")) not in KEYS:
             raise unknown("key", written, [*KEYS, "extends"])
-        try:
+        with located(written):
             values[key] = KEYS[key].metadata["parse"](value)
-        except InputError as error:
-            raise InputError(f"{written}: {error}") from None
     theme = replace(base, **values)  # type: ignore[arg-type]
     if not theme.palette:
         raise InputError('it has no palette; add one, or extends = "bauhaus"')
