@@ -149,6 +149,11 @@ def test_a_tile_with_the_holes_label_is_pointed_out():
     assert "hole's label" in check(table(" ", "21")).notes[0]
 
 
+def test_rows_longer_than_the_sample_need_no_final_line_end(monkeypatch):
+    monkeypatch.setattr("tilerender.reading.grids._SAMPLE", 4)
+    assert check("AABAAB\nABBABB").valid
+
+
 def test_python_sources():
     sources = GRID, GRID.tolist(), GRID.astype(float), list(TILING), io.StringIO(LETTERS)
     triples = [tile.cells for tile in TILING]

@@ -89,7 +89,7 @@ def _without_markup(text: str) -> str:
 
 def _sample(text: str) -> str:
     """Enough to tell the dialect: several lines even where they are long, or a part of one."""
-    *lines, _ = text.split("\n", 8)
+    lines = text.rstrip().split("\n", 8)[:8]
     return text[: max(_SAMPLE, sum(map(len, lines)) + 8 if len(lines) > 1 else 0)]
 
 
