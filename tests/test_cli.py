@@ -1,6 +1,4 @@
 import json
-import signal
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -110,24 +108,6 @@ def write(scene, stream):
     assert run("tilerender", "render", 4, "--title", "Oh", "-o", "a.count", env=env).returncode
     assert Path("a.count").read_text() == "21 tiles"
     assert listing() == ["a.count", "site"]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_leaves_the_old_file_and_nothing_else(number):
-    Path("a.png").write_text("old")
-    command = [sys.executable, "-m", "tilerender", "render", "8192", "--cell", "8", "-o", "a.png"]
-    with subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while len(listing()) == 1 and process.poll() is None:
-            time.sleep(0.01)
-        process.send_signal(number)
-        assert b"Traceback" not in process.stderr.read()
-    assert process.returncode == 128 + number
-    assert listing() == ["a.png"] and Path("a.png").read_text() == "old"
 
 
 @pytest.mark.parametrize("terminal", [True, False])

@@ -2,12 +2,15 @@
 
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ..model.errors import OutputError, TilerenderError
+
+# The temporary files being written, each with what closes it.
+_unfinished: dict[Path, Callable[[], object]] = {}
 
 
 def require_writable(path: Path) -> None:
@@ -32,7 +35,9 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         target = path.resolve() if path.is_symlink() else path  # Write through a link.
         temporary = target.with_name(f".tilerender-{os.urandom(6).hex()}.tmp")
         try:
+            _unfinished[temporary] = lambda: None  # A signal may come as soon as it exists.
             with temporary.open("xb") as stream:
+                _unfinished[temporary] = stream.raw.close
                 yield stream
             if mode:
                 temporary.chmod(mode)
@@ -40,6 +45,16 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         except BaseException:
             temporary.unlink(missing_ok=True)
             raise
+        finally:
+            _unfinished.pop(temporary, None)
+
+
+def discard_unfinished() -> None:
+    """For a process that is about to end in the middle of an `atomic_write`."""
+    for temporary, close in list(_unfinished.items()):
+        with suppress(OSError):
+            close()  # Windows deletes no open file.
+            temporary.unlink()
 
 
 def write_if_changed(path: Path, data: bytes) -> None:

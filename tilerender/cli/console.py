@@ -80,9 +80,6 @@ def reporting() -> Iterator[None]:
     except OSError as error:
         tell(f"error: {error}")
         sys.exit(2)
-    except KeyboardInterrupt:
-        tell("interrupted")
-        sys.exit(130)
 
 
 @contextmanager

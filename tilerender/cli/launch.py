@@ -3,14 +3,17 @@
 import gc
 import os
 import signal
-import sys
 
 
 def launch() -> None:
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # No traceback while our handler loads.
     # Nothing here multiplies large matrices, and starting BLAS's threads takes 40 ms.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that clean-up runs.
+    from .signals import end_cleanly_on_signals
+
+    end_cleanly_on_signals()
     from .main import main
 
     try:

@@ -1,0 +1,34 @@
+"""Ends the command on Ctrl-C or a request to stop, and leaves no unfinished file.
+
+The handler does the clean-up itself. An exception raised from it could land anywhere: a finaliser
+swallows it, an import wraps it in another, and after an `exec` Python overrides the exit status.
+"""
+
+import os
+import signal
+from contextlib import suppress
+
+from ..api.files import discard_unfinished
+
+_ERASE_BAR_AND_SHOW_CURSOR = b"\r\x1b[K\x1b[?25h"
+
+
+def end_cleanly_on_signals() -> None:
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, _end)
+    # Where workers are spawned, a helper frees the pool's semaphores, and would warn that it did.
+    filters = [os.environ.get("PYTHONWARNINGS"), "ignore:resource_tracker"]
+    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, filters))
+
+
+def _end(number: int, _frame: object) -> None:
+    discard_unfinished()
+    styled = os.isatty(2) and os.environ.get("TERM") != "dumb"
+    with suppress(OSError):  # The terminal may have gone.
+        os.write(2, _ERASE_BAR_AND_SHOW_CURSOR * styled + b"interrupted\n")
+    # A shell stops a loop of commands only if the signal itself ended this one.
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+    os._exit(128 + number)  # The first process of a container outlives its own signal.
