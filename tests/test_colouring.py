@@ -17,7 +17,7 @@ def is_proper(adjacency, colours):
 
 
 def graph_of(tiling):
-    return graph.graph_of(tiling._ordered().neighbours(tiling._whole))
+    return graph.graph_of(tiling._all().neighbours(tiling._whole))
 
 
 @pytest.mark.parametrize("side", [2, 4, 8, 16, 32])
@@ -118,3 +118,13 @@ def test_stuck_vertices_are_freed(monkeypatch, chains):
 def test_a_theme_that_colours_by_level_says_why_it_cannot():
     with pytest.warns(TilerenderWarning, match="needs the recursion"):
         render("7x10", theme="midnight")
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("side", [16, 128])
+def test_the_placement_order_changes_no_colour(scheme, side):
+    def by_tile(order):
+        tiling = solve(side, hole=(5, 11), order=order)
+        return dict(zip(tiling, colour(tiling, colouring=scheme, colours=5), strict=True))
+
+    assert by_tile("centre-first") == by_tile("centre-last")

@@ -76,12 +76,9 @@ def floor(pixels, level):
 
 
 def solve_and_colour(side):
-    """Ours: every tile and its colour, as arrays in no particular order."""
     import tilerender
-    from tilerender.colouring.schemes import minimal
 
-    tiling = tilerender.solve(side)
-    minimal(tiling, 3).within(tiling._whole)
+    tilerender.colour(tilerender.solve(side))
 
 
 def timed(name, side):

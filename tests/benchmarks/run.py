@@ -121,8 +121,6 @@ def rivals():
         "those two without start-up",
         f"{plain:.2f} s and {ours:.3f} s; {plain / ours:.0f} times faster",
     )
-    ordered = "import tilerender as t; t.colour(t.solve(4096))"
-    row("the same, sorted into placement order", measure(f"{PYTHON} '{ordered}'"))
 
 
 def large():

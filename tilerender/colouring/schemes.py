@@ -38,9 +38,7 @@ class Colouring:
     def in_order(self) -> Array:
         """One index for each tile of the tiling, in placement order."""
         self.tiling._require_listable()
-        tiles, indices = self.within(self.tiling._whole)
-        ordered: Array = indices[np.argsort(self.tiling._positions(tiles))]
-        return ordered
+        return self.within(self.tiling._whole)[1]
 
 
 def minimal(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
@@ -87,7 +85,7 @@ def spread_evenly(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
     if tiling.tile_count > _BALANCED_TILES:
         return Colouring(tiling, within, available, legend=legend, repeats=False)
     tiles, neighbours, colours = scatter(tiling._whole)
-    rule = _lookup(tiling, tiles, spread.balance(colours, neighbours, available))
+    rule = _lookup(tiling, tiles, spread.balance(tiles, colours, neighbours, available))
     return Colouring(tiling, _local(tiling, rule), available, legend=legend)
 
 

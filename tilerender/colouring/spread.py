@@ -41,14 +41,17 @@ def scatter(
     return colours[:-1]
 
 
-def balance(colours: Array, neighbours: Array, count: int) -> Array:
+def balance(tiles: Tiles, colours: Array, neighbours: Array, count: int) -> Array:
     """Evens out the use of colours, which chance alone does not do on a small board."""
     result: list[int] = [*colours.tolist(), -1]
     uses = np.bincount(colours, minlength=count).tolist()
+    # Visited by place, so that the placement order changes no colour.
+    visits = np.lexsort((tiles.col, tiles.row, ~tiles.level))
+    tour = list(zip(visits.tolist(), neighbours[visits].tolist(), strict=True))
     moved = True
     while moved:  # Each move lowers the sum of the squares of the uses.
         moved = False
-        for tile, around in enumerate(neighbours.tolist()):
+        for tile, around in tour:
             free = set(range(count)) - {result[other] for other in around}
             rarest = min(sorted(free), key=uses.__getitem__)
             if uses[rarest] + 1 < uses[result[tile]]:

@@ -44,7 +44,7 @@ class Tiling(Sequence[Triomino]):
 
     @abstractmethod
     def _tiles(self, window: Window) -> Tiles:
-        """The tiles with a cell in a window that lies on the board, in any order."""
+        """The tiles with a cell in a window on the board. The whole is in placement order."""
 
     @abstractmethod
     def _positions(self, tiles: Tiles) -> Array:
@@ -68,11 +68,11 @@ class Tiling(Sequence[Triomino]):
     def grid(self) -> Array:
         """The board as an array of tile numbers: placement order from 1, and 0 on a hole."""
         tiles = self._all()
-        return tiles.spread(self._positions(tiles) + 1, self._whole, 0)
+        return tiles.spread(np.arange(1, len(tiles) + 1), self._whole, 0)
 
     def adjacency(self) -> Array:
         """The pairs (i, j), i < j, of tiles that share an edge, as a sorted array of indices."""
-        neighbours, keep = distinct_neighbours(self._ordered().neighbours(self._whole))
+        neighbours, keep = distinct_neighbours(self._all().neighbours(self._whole))
         keep &= neighbours > np.arange(len(neighbours))[:, None]
         return np.column_stack([np.nonzero(keep)[0], neighbours[keep]])
 
@@ -96,10 +96,6 @@ class Tiling(Sequence[Triomino]):
         self._require_listable()
         return self._tiles(self._whole)
 
-    def _ordered(self) -> Tiles:
-        tiles = self._all()
-        return tiles[np.argsort(self._positions(tiles))]
-
     def __len__(self) -> int:
         if self.tile_count > sys.maxsize:
             raise LimitError("this board has more tiles than len() can return; use tile_count")
@@ -122,7 +118,7 @@ class Tiling(Sequence[Triomino]):
     def __iter__(self) -> Iterator[Triomino]:
         if self._whole.area > MAX_LISTED_CELLS:
             return map(self._tile, range(self.tile_count))
-        return iter(self._ordered())
+        return iter(self._all())
 
     def __contains__(self, tile: object) -> bool:
         if not isinstance(tile, Triomino) or not self._whole.holds(*tile.elbow):
@@ -136,7 +132,7 @@ class Tiling(Sequence[Triomino]):
             return False
         if self.depth and other.depth:  # The first tile tells the two orders apart.
             return self[0] == other[0]
-        ours, theirs = vars(self._ordered()), vars(other._ordered())
+        ours, theirs = vars(self._all()), vars(other._all())
         return all(np.array_equal(ours[column], theirs[column]) for column in ours)
 
     def __hash__(self) -> int:

@@ -91,11 +91,42 @@ class GolombTiling(Tiling):
         return positions
 
     def _tiles(self, window: Window) -> Tiles:
+        return self._in_order() if window == self._whole else self._by_level(window)
+
+    @property
+    def _coordinate_type(self) -> type[np.integer]:
+        """The narrowest is the fastest. Widen before multiplying coordinates."""
+        return np.int16 if self.depth <= 13 else np.int32 if self.depth <= 29 else np.int64
+
+    def _in_order(self) -> Tiles:
+        """A block's list is its centre tile and four copies of the list one level down."""
+
+        def joined(centre: int, quadrants: list[Array]) -> Array:
+            own = np.array([centre], quadrants[0].dtype)
+            return np.concatenate([*quadrants, own] if self._centre_last else [own, *quadrants])
+
+        def notches(notch: int, notched_quadrant: Array) -> Array:
+            return joined(
+                notch, [notched_quadrant if q == notch else plain[3 - q] for q in range(4)]
+            )
+
+        row = col = np.empty(0, self._coordinate_type)
+        levels = holed = np.empty(0, np.uint8)
+        plain = [holed] * 4  # The notches in a block without the hole, by the block's own notch.
+        for level in range(1, self.depth + 1):
+            half = 1 << (level - 1)
+            row = joined(half - 1, [row] * 2 + [row + half] * 2)
+            col = joined(half - 1, [col, col + half] * 2)
+            levels = joined(level, [levels] * 4)
+            holed = notches(_quadrant_of(self.holes[0], level), holed)
+            if level < self.depth:
+                plain = [notches(notch, plain[notch]) for notch in range(4)]
+        return Tiles(row, col, holed, levels)
+
+    def _by_level(self, window: Window) -> Tiles:
         levels = list(self._notches(window))
         count = sum(notches.size for *_, notches in levels)
-        # The narrowest type is the fastest. Widen before multiplying coordinates.
-        kind = np.int16 if self.depth <= 13 else np.int32 if self.depth <= 29 else np.int64
-        row, col = np.empty(count, kind), np.empty(count, kind)
+        row, col = (np.empty(count, self._coordinate_type) for _ in range(2))
         tiles = Tiles(row, col, np.empty(count, np.uint8), np.empty(count, np.uint8))
         start = 0
         for level, top, left, notches in levels:
@@ -108,7 +139,7 @@ class GolombTiling(Tiling):
             part.notch.reshape(height, width)[:] = notches
             part.level[:] = level
             start += notches.size
-        return tiles if window == self._whole else tiles[tiles.touching(window)]
+        return tiles[tiles.touching(window)]
 
     def _notches(self, window: Window) -> Iterator[tuple[int, int, int, Array]]:
         """Per level: the first block row and column that meet the window, and their notches."""
