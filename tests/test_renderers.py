@@ -1,5 +1,6 @@
 import io
 import json
+import pickle
 import re
 import sys
 from pathlib import Path
@@ -185,3 +186,8 @@ def test_json_has_the_documented_form():
 def test_json_reads_back(tiling):
     again = read(render(tiling).to_bytes("json"))
     assert again == tiling and again.depth == tiling.depth
+
+
+def test_a_figure_can_be_sent_to_another_process():
+    figure = render("7x10", theme="ceramic", title="Sent", highlight="3")
+    assert pickle.loads(pickle.dumps(figure)).to_bytes("svg") == figure.to_bytes("svg")

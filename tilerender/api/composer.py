@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..model.errors import InputError, warn
+from ..model.errors import warn
 from ..model.tiling import Tiling
 from ..model.triomino import Cell, Window
 from ..renderers.registry import Renderer
@@ -20,6 +20,7 @@ from . import limits
 from .description import describe
 from .looks import look_for
 from .options import Options
+from .suitability import require_suitable
 
 _FRAME_SIDE = 640
 _FILM_PIXELS = 3 * 10**8  # The boards of all frames together.
@@ -36,7 +37,7 @@ class Composer:
         self, tiling: Tiling, options: Options, faults: tuple[tuple[Cell, ...], ...] = ()
     ) -> None:
         self.tiling, self.options = tiling, options
-        self._require_recursion()
+        require_suitable(options, tiling._whole, tiling.holes, tiling.depth)
         self.sheet = _sheet(options)
         self.view = View(
             self._window(),
@@ -119,11 +120,6 @@ class Composer:
 
     def _window(self) -> Window:
         tiling, window = self.tiling, self.options.window or self.tiling._whole
-        if window.clipped(tiling._whole) != window:
-            raise InputError(
-                "the window {},{},{}x{} reaches outside the ".format(*window)
-                + f"{tiling.rows} x {tiling.cols} board; move it or make it smaller"
-            )
         if not self.options.fill_page:
             return window
         middle = window.row + window.rows // 2, window.col + window.cols // 2
@@ -134,32 +130,13 @@ class Composer:
         return filling
 
     def _elbow(self, chosen: int | Cell) -> Cell:
-        if isinstance(chosen, int):
-            if chosen > self.tiling.tile_count:
-                raise InputError(f"highlight: no tile {chosen} among {self.tiling.tile_count}")
-            return self.tiling[chosen - 1].elbow
-        if (tile := self.tiling.tile_at(*chosen)) is None:
-            raise InputError("highlight: cell {},{} is the hole, not a tile".format(*chosen))
+        tile = self.tiling[chosen - 1] if isinstance(chosen, int) else self.tiling.tile_at(*chosen)
+        assert tile
         return tile.elbow
 
-    def _require_recursion(self) -> None:
-        options, depth = self.options, self.tiling.depth
-        by_level = options.animate == "level" or (options.steps and options.animate != "tile")
-        for name, wanted in (
-            ("step", options.step is not None),
-            ("steps", by_level),
-            ("quadrants", options.quadrants),
-            ("supertiles", options.supertiles),
-            ("order", options.order == "centre-last"),
-        ):
-            if wanted and depth is None:
-                mend = "use --animate tile" if name == "steps" else "leave it out"
-                raise InputError(
-                    f"{name} needs the recursion, which only Golomb's tiling of a side 2^n has; "
-                    + mend
-                )
-        if (options.step or 0) > (depth or 0):
-            raise InputError(f"step: this board has the steps 0 to {depth}")
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its colouring and fonts cannot be pickled, but they can be made again."""
+        return Composer, (self.tiling, self.options, self.view.faults)
 
 
 def _sheet(options: Options) -> Sheet:

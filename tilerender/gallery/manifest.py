@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ..api import values
-from ..api.options import SPECS, canonical, parse_options
+from ..api.options import SPECS, canonical
 from ..api.recipe import Recipe
-from ..api.tilings import board_to_solve
-from ..model.errors import InputError, LimitError, NoTilingError, located, quoted, unknown
+from ..model.errors import InputError, LimitError, located, quoted, unknown
 from ..model.textfile import parse_toml, read_text, require_version
 from ..model.vocabulary import choice
 from ..renderers.registry import find_renderer
@@ -20,6 +18,7 @@ from ..solvers.feasibility import tileable
 from ..styling.palette import load_palette, names_a_palette_file
 from ..styling.theme import theme_names
 from .naming import file_stem
+from .vetting import Vetter
 
 FORMAT_VERSION = 1
 MAX_ITEMS = 50_000
@@ -87,9 +86,9 @@ def _items(defaults: dict[str, Any], entries: list[Any], folder: Path) -> list[I
                 f"{MAX_ITEMS:,}; shorten them or split the gallery"
             )
     items: dict[str, Item] = {}
-    digests: dict[object, str] = {}
+    vetter = Vetter()
     for number, (table, choices) in enumerate(zip(tables, axes, strict=True), 1):
-        for item in _at(f"item {number}", list, _expanded(table, choices, folder, digests)):
+        for item in _at(f"item {number}", list, _expanded(table, choices, folder, vetter)):
             if (twin := items.setdefault(item.name, item)).fingerprint != item.fingerprint:
                 raise InputError(f"item {number}: name: another figure is named '{item.name}' too")
             formats = tuple(dict.fromkeys(twin.formats + item.formats))
@@ -144,7 +143,7 @@ def _count(axes: dict[str, list[Any]]) -> int:
 
 
 def _expanded(
-    table: dict[str, Any], axes: dict[str, list[Any]], folder: Path, digests: dict[object, str]
+    table: dict[str, Any], axes: dict[str, list[Any]], folder: Path, vetter: Vetter
 ) -> Iterator[Item]:
     asked = _listed(table.get("formats", ["svg", "png"]))
     formats = tuple(_at("formats", find_renderer, str(name)).name for name in asked)
@@ -154,7 +153,7 @@ def _expanded(
     for combination in product(*axes.values()):
         for written in _each_hole(dict(zip(axes, combination, strict=True))):
             recipe = Recipe.written_in(folder, written)
-            fingerprint = _checked_fingerprint(recipe, formats, digests)
+            fingerprint = vetter.fingerprint(recipe, formats)
             name = _at("name", file_stem, table.get("name"), written, varying)
             yield Item(name, written, formats, fingerprint)
 
@@ -166,21 +165,6 @@ def _each_hole(written: dict[str, Any]) -> list[dict[str, Any]]:
     cells = product(range(rows), range(cols)) if rows * cols % 3 == 1 else ()
     holes = [f"{row},{col}" for row, col in cells if tileable(rows, cols, (row, col))]
     return [written | {"hole": hole} for hole in holes or ["none"]]
-
-
-def _checked_fingerprint(
-    recipe: Recipe, formats: tuple[str, ...], digests: dict[object, str]
-) -> str:
-    """Finds every mistake that shows without drawing."""
-    options = parse_options({key: value for key, value in recipe.options.items() if key != "size"})
-    if "size" in recipe.options:
-        with suppress(NoTilingError):  # An answer, not a mistake: the item fails by itself later.
-            _at("hole", board_to_solve, recipe.options["size"], options.hole, options.seed)
-    if options.engine:
-        _at("engine", find_renderer, formats[0], options.engine)
-    if options.palette is not None and options.palette not in digests:
-        digests[options.palette] = repr(_at("palette", load_palette, options.palette))
-    return recipe.fingerprint(digests)
 
 
 def _known_keys(table: Any, known: tuple[str, ...] = _ITEM_KEYS) -> dict[str, Any]:

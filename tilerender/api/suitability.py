@@ -1,0 +1,43 @@
+"""Whether options suit a board. It takes no tiling, so a manifest is checked before any solving."""
+
+from ..model.errors import InputError
+from ..model.triomino import Cell, Window
+from .options import Options
+
+
+def require_suitable(
+    options: Options, board: Window, holes: tuple[Cell, ...], depth: int | None
+) -> None:
+    """`depth` is that of Golomb's recursion, or None for any other tiling."""
+    if depth is None:
+        _refuse_what_needs_recursion(options)
+    elif (options.step or 0) > depth:
+        raise InputError(f"step: this board has the steps 0 to {depth}")
+    outside = f"outside the {board.rows} x {board.cols} board"
+    if (window := options.window) and window.clipped(board) != window:
+        typed = "{},{},{}x{}".format(*window)
+        raise InputError(f"window: {typed} reaches {outside}; move it or make it smaller")
+    tile_count = (board.area - len(holes)) // 3
+    for chosen in options.highlight:
+        if isinstance(chosen, int):
+            if chosen > tile_count:
+                raise InputError(f"highlight: no tile {chosen} among {tile_count}")
+        elif chosen in holes or not board.holds(*chosen):
+            where = "the hole, not a tile" if chosen in holes else outside
+            raise InputError(f"highlight: cell {chosen[0]},{chosen[1]} is {where}")
+
+
+def _refuse_what_needs_recursion(options: Options) -> None:
+    for name, wanted, mend in (
+        ("step", options.step is not None, "leave it out"),
+        ("steps", options.steps and options.animate != "tile", "use --animate tile"),
+        ("animate 'level'", options.animate == "level", "use --animate tile"),
+        ("quadrants", options.quadrants, "leave it out"),
+        ("supertiles", options.supertiles, "leave it out"),
+        ("order", options.order == "centre-last", "leave it out"),
+        ("colouring 'level'", options.colouring == "level", "choose another, such as 'spread'"),
+    ):
+        if wanted:
+            raise InputError(
+                f"{name} needs the recursion, which only Golomb's tiling of a side 2^n has; {mend}"
+            )
