@@ -6,6 +6,7 @@ from pathlib import Path
 import markdown
 import nbformat
 import numpy as np
+import pypdfium2
 import pytest
 from nbclient import NotebookClient
 from pypdf import PdfReader
@@ -250,3 +251,13 @@ def test_a_tikz_fragment_uses_the_documents_font_and_keeps_text_as_text(program)
     )
     assert title.replace(" ", "") in re.sub(r"\s", "", page.extract_text())
     assert np.ptp(pdf_pixels(data)) > 200
+
+
+def test_tikz_keeps_every_space_and_raises_exponents(program):
+    caption = "Well, then! Why? a - b -- c, 2⁶² and 2ⁿ"
+    render(4, cell=150, caption=caption, standalone=True).save("a.tex")
+    page = pypdfium2.PdfDocument(pdflatex(program, "a.tex"))[0].get_textpage()
+    text = page.get_text_range()
+    assert text.startswith("Well, then! Why? a - b -- c, 2")
+    base, raised = (page.get_charbox(text.index(digit))[1] for digit in "26")
+    assert raised > base + 2 and text.endswith("n")

@@ -10,6 +10,8 @@ SHAPES = ("solid", "bevelled", "arc", "contour", "hatched")
 HOLE_MARKS = ("dot", "square", "cross", "ring")
 TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks")
 
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "0123456789n", strict=True))
+
 JSON_FORMAT = "tilerender/tiling"
 JSON_VERSION = 1
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from ..model.errors import LimitError
+from ..model.vocabulary import SUPERSCRIPTS
 from ..scene.items import Board, Page, Rules, Scene, Shape, Text
 from ..scene.paths import Box, Path, points, rectangle
 from ..styling.colours import Colour, channels
@@ -16,12 +17,14 @@ _MAX_POINTS = 8000  # TeX's largest length is 16383 pt, and PGF adds lengths tog
 
 # What pdflatex can set with no package and in any font encoding. Other lines become outlines.
 _SETTABLE = re.compile(
-    r"[ -~×–—‘’“”…¡¿ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĞğİıŞş]*"
+    f"[ -~{''.join(SUPERSCRIPTS)}"
+    "×–—‘’“”…¡¿ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĞğİıŞş]*"
 )
 _ESCAPES = str.maketrans(
     {
         **{char: rf"\{char}" for char in "#$%&_{}"},
-        **{char: f"{char}\\kern0pt " for char in "-!?,"},  # Or TeX makes ligatures of -- and !`.
+        **{char: rf"{char}\kern0pt{{}}" for char in "-!?,"},  # Or -- and !` become ligatures.
+        **{char: rf"\textsuperscript{{{plain}}}" for char, plain in SUPERSCRIPTS.items()},
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
