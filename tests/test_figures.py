@@ -45,13 +45,31 @@ def test_a_step_in_a_window_is_a_crop_of_the_whole(step):
     assert ours.any() and (ours == theirs).all()
 
 
+@pytest.mark.parametrize("back", [61, 3, 2, 1])
+def test_a_step_of_a_huge_board_looks_like_that_of_a_small_one(back):
+    def centre(depth):
+        middle = 2 ** (depth - 1)
+        window, step = (middle - 7, middle - 9, 16, 16), max(1, depth - back)
+        figure = render(2**depth, hole=(middle, middle), window=window, step=step, cell=16)
+        return pixels(figure.image())
+
+    assert (centre(62) == centre(8)).all()
+
+
+def test_the_steps_of_a_window_are_those_that_reach_it():
+    figure = render("2^62", window="2^61-3,2^61-3,6x6", steps=True)
+    pages = [page.extract_text() for page in PdfReader(io.BytesIO(figure.to_bytes("pdf"))).pages]
+    assert [text.splitlines()[0] for text in pages] == ["Start", "Step 1", "Step 61", "Step 62"]
+    assert "2⁶² × 2⁶²" in pages[0] and "4⁶¹ more tiles" in pages[-1]
+
+
 def test_steps_are_panels_or_pages():
     figure = render(8, steps=True)
     assert len(page_of(figure).boards) == 4
     pages = PdfReader(io.BytesIO(figure.to_bytes("pdf"))).pages
     headings = [page.extract_text().replace(" ", "")[:5] for page in pages]
     assert headings == ["Start", "Step1", "Step2", "Step3"]
-    assert "Step 2: 4 more tiles leave 16 boards of 2 × 2" in figure.text()
+    assert "Step 2: 4 more tiles leave 16 boards of 2 x 2" in figure.text()
 
 
 @pytest.mark.parametrize("format", ["gif", "webp", "apng"])

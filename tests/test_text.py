@@ -106,3 +106,8 @@ def test_a_closed_pipe_does_not_turn_faults_into_success():
 def test_a_window_leaves_cut_tiles_open():
     text = render(4, hole=(0, 3), window="0,0,1x2", style="ascii").text()
     assert text == "+---+---+\n|       |\n+   +---+\n"
+
+
+def test_the_headings_of_steps_are_ascii():
+    text = render("2^40", window="0,0,2x2", steps=True, style="ascii").text()
+    assert text.isascii() and "The 2^40 x 2^40 board" in text

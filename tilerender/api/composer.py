@@ -14,7 +14,7 @@ from ..scene.items import Group, Page, Scene
 from ..scene.look import Look
 from ..scene.page import Sheet, lay_out, window_to_fill
 from ..scene.picture import View, picture
-from ..scene.steps import arranged, captioned, step_caption
+from ..scene.steps import arranged, captioned, step_caption, steps_seen
 from ..scene.words import Words
 from . import limits
 from .description import describe
@@ -85,7 +85,8 @@ class Composer:
             frames = min(self.tiling.tile_count + 1, 10**18)
             return _Lazy(frames, lambda placed: replace(self.view, placed=placed))
         if options.steps or (animated and options.animate):
-            return [replace(self.view, step=step) for step in range((self.tiling.depth or 0) + 1)]
+            steps = steps_seen(self.tiling.depth or 0, self.view.window)
+            return [replace(self.view, step=step) for step in steps]
         return [self.view]
 
     def _pages(self, look: Look, views: Sequence[View], renderer: Renderer) -> Sequence[Page]:

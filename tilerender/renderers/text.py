@@ -1,5 +1,6 @@
 """Text, in five styles."""
 
+import re
 from collections.abc import Callable, Iterator
 from string import ascii_letters
 from typing import BinaryIO
@@ -8,6 +9,7 @@ import numpy as np
 
 from ..colouring.schemes import minimal
 from ..model.tiles import Array
+from ..model.vocabulary import SUPERSCRIPTS
 from ..scene.items import Board, Scene
 from ..styling.colours import swatch
 from .registry import Traits
@@ -23,7 +25,7 @@ _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # Indexed by the 
 def write_text(scene: Scene, stream: BinaryIO) -> None:
     parts = [[scene.title]] if scene.title else []
     for page in scene.pages:
-        heading = [page.heading] if page.heading else []
+        heading = [_in_ascii(page.heading)] if page.heading else []
         parts.append([*heading, *_STYLES[scene.text_style](page.boards[0])])
     parts += [[scene.caption]] if scene.caption else []
     for number, lines in enumerate(parts):
@@ -119,3 +121,9 @@ _STYLES: dict[str, Callable[[Board], Iterator[str]]] = {
     "box": lambda board: _walls(board, _JUNCTIONS, "─", "│"),
     "blocks": _blocks,
 }
+
+
+def _in_ascii(heading: str) -> str:
+    """So that it prints on any console."""
+    marked = re.sub(f"[{''.join(SUPERSCRIPTS)}]+", r"^\g<0>", heading)
+    return marked.translate(str.maketrans({**SUPERSCRIPTS, "×": "x"}))

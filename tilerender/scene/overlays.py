@@ -106,6 +106,11 @@ def cuts(theme: Theme, board: Board, steps: int, weight: float) -> Rules:
     """The lines along which the first `steps` levels divide the board. They cross no tile."""
     tiling, window = board.tiling, board.window
     side, depth = max(window.rows, window.cols), tiling.depth or 0
+
+    def near(coordinate: float) -> float:
+        """The length of a line with a very distant end would be too coarse as a float."""
+        return min(max(coordinate, -1), side + 1)
+
     boxes = []
     for level in range(depth, max(depth - steps, 0), -1):
         if side >> level > _MOST_BLOCKS_CUT:
@@ -122,8 +127,8 @@ def cuts(theme: Theme, board: Board, steps: int, weight: float) -> Rules:
             notch = next(tile.notch for tile in around if tile and tile.level == level)
             for towards, right, down in (("n", 0, -1), ("s", 0, 1), ("w", -1, 0), ("e", 1, 0)):
                 ends = (0 if towards in notch else min(1 + half_width, reach)), reach
-                x0, x1 = sorted(col - window.col + right * end for end in ends)
-                y0, y1 = sorted(row - window.row + down * end for end in ends)
+                x0, x1 = sorted(near(col - window.col + right * end) for end in ends)
+                y0, y1 = sorted(near(row - window.row + down * end) for end in ends)
                 if line := _within(window, Box(x0, y0, x1 - x0, y1 - y0)):
                     boxes.append(line.grown(half_width))
     return Rules(tuple(boxes), theme.ink)

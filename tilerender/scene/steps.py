@@ -3,26 +3,48 @@
 import math
 from collections.abc import Sequence
 
+from ..model.triomino import Window
+from ..model.vocabulary import SUPERSCRIPTS
 from .items import Group, Item
 from .look import Look
 from .words import wrap
 
 _CAPTION_LINES = 2
+_RAISED = str.maketrans({plain: raised for raised, plain in SUPERSCRIPTS.items()})
+
+
+def steps_seen(depth: int, window: Window) -> list[int]:
+    """The start, and the steps that lay a tile at the window: most of a huge board's do not."""
+
+    def holds_a_centre(start: int, length: int, level: int) -> bool:
+        return ((1 << (level - 1)) - start) % (1 << level) <= length
+
+    return [0] + [
+        depth + 1 - level
+        for level in range(depth, 0, -1)
+        if holds_a_centre(window.row, window.rows, level)
+        and holds_a_centre(window.col, window.cols, level)
+    ]
 
 
 def step_caption(depth: int, step: int) -> tuple[str, str]:
     """A heading and a sentence."""
-    side = 1 << (depth - step)
+    side = _power(2, depth - step, grouped=False)
     if step == 0:
         return "Start", f"The {side} × {side} board lacks one cell."
-    tiles = "One tile" if step == 1 else f"{4 ** (step - 1):,} more tiles"
+    tiles = "One tile" if step == 1 else f"{_power(4, step - 1)} more tiles"
     ending = "s" if step == 1 else ""
     if step == depth:
         return f"Step {step}", f"{tiles} finish{'es' * (step == 1)} the board."
-    return (
-        f"Step {step}",
-        f"{tiles} leave{ending} {4**step:,} boards of {side} × {side}, each with one cell taken.",
-    )
+    boards = f"{_power(4, step)} boards of {side} × {side}"
+    return f"Step {step}", f"{tiles} leave{ending} {boards}, each with one cell taken."
+
+
+def _power(base: int, exponent: int, grouped: bool = True) -> str:
+    """In digits while that is short enough to read."""
+    if (value := base**exponent) < 10**7:
+        return f"{value:,}" if grouped else str(value)
+    return f"{base}{str(exponent).translate(_RAISED)}"
 
 
 def captioned(look: Look, picture: Group, heading: str, sentence: str) -> Group:
