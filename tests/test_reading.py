@@ -80,6 +80,16 @@ FORMS = {
     + "".join(f"{n},{line}\n" for n, line in enumerate(table(",").split())),
     "coordinates": "   0  1  2  3  4  5  6  7\n"
     + "".join(f"{n} {line}\n" for n, line in enumerate(table(" ", width=2).splitlines())),
+    "named corner": "│ (index) │ 0 │ 1 │ 2 │ 3 │ 4 │ 5 │ 6 │ 7 │\n"
+    + "".join(f"│ {n} │ {line} │\n" for n, line in enumerate(table(" │ ").splitlines())),
+    "each cell in brackets": table("][", " ", "[", "]", width=2),
+    "each cell in parentheses": "Result:\n" + table(") (", "-1", "(", ")", width=3),
+    "a string to a row": json.dumps(LETTERS.replace(" ", "").split()) + "\n",
+    "a string to a row, blank hole": repr(LETTERS.replace(" ", "").split())
+    .replace(".", " ")
+    .replace(",", ",\n"),
+    "a string of words to a row": json.dumps(table(" ").splitlines(), indent=2),
+    "under a key": json.dumps({"size": [8, 8], "hole": [2, 5], "board": GRID.tolist()}) + "\n",
     "html": table(" ", after="<br/>"),
     "terminal colours": table("\x1b[0m \x1b[41m"),
     "levels": table(" ", "x", grid=np.array([0, *(tile.level for tile in TILING)])[GRID]),

@@ -18,6 +18,8 @@ _TITLE_BEFORE_ROW = re.compile(
     r"(?:[^:=：]{0,80}?[^\W\d]{2}[^:=：]{0,40}+[:=：]){1,3}|\s*\d+:(?=\s)"
 )
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+_BOXED_CELL = re.compile(r"[\[({<]([^\[\](){}<>,]*)[\])}>][\s,]*")
+_STRING = re.compile(r"'[^'\n]*'|\"[^\"\n]*\"")
 _SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 
 
@@ -59,23 +61,37 @@ def bracketed(text: str) -> Iterator[Row]:
     """Each innermost pair of brackets is a row, wherever the lines break."""
     if re.search(rf"(?:[\[({{]\s*){{{_MAX_NESTING}}}", text):
         raise LimitError(f"the brackets are nested more than {_MAX_NESTING} deep")
-    text = _SCALAR.sub(r"\1", text)
-    number, end = 1, 0
-    for group in _GROUP.finditer(text):
-        between = text[end : group.start()]
-        number, end = number + between.count("\n"), group.end()
-        if between.strip(",; \t\n"):
-            yield Row(number, [between])
-        elif between.count("\n") > 1:
-            yield Row(number, [])
-        # In MATLAB's form one pair holds all the rows, and semicolons part them.
-        first, semicolon, _ = group[1].partition(";")
-        matlab = semicolon and re.search(r"\w[ ,]+\S", first)
-        for part in re.split(r";(?!['\"])", group[1]) if matlab else [group[1]]:
-            cells = re.findall(r"'([^']*)'|\"([^\"]*)\"|([^\s,;]+)", part)
-            if cells:
-                yield Row(number, ["".join(cell).strip() for cell in cells])
-            number += part.count("\n")
+    return _matched(_GROUP, _SCALAR.sub(r"\1", text), _rows_of_group)
+
+
+def _rows_of_group(number: int, group: re.Match[str]) -> Iterator[Row]:
+    # In MATLAB's form one pair holds all the rows, and semicolons part them.
+    first, semicolon, _ = group[1].partition(";")
+    matlab = semicolon and re.search(r"\w[ ,]+\S", first)
+    for part in re.split(r";(?!['\"])", group[1]) if matlab else [group[1]]:
+        if cells := re.findall(r"'([^']*)'|\"([^\"]*)\"|([^\s,;]+)", part):
+            yield Row(number, ["".join(cell).strip() for cell in cells])
+        number += part.count("\n")
+
+
+def boxed(text: str) -> Iterator[Row]:
+    """Each cell in brackets of its own, as `[%2d]` prints."""
+    for number, line in _lines(text):
+        line = _untitled(line).strip()
+        if _BOXED_CELL.sub("", line):
+            yield Row(number, [line])
+        else:
+            yield Row(number, [cell.strip() for cell in _BOXED_CELL.findall(line)])
+
+
+def strings(text: str) -> Iterator[Row]:
+    """A list of quoted strings, each a row of characters or of words."""
+
+    def row(number: int, string: re.Match[str]) -> Iterator[Row]:
+        line = string[0][1:-1]
+        yield Row(number, line.split() if line.count(" ") > 1 else list(map(str.strip, line)))
+
+    return _matched(_STRING, text, row)
 
 
 def packed(text: str) -> Iterator[Row]:
@@ -108,12 +124,30 @@ DIALECTS: tuple[Callable[[str], Iterator[Row]], ...] = (
     bracketed,
     packed,
     paired,
+    boxed,
+    strings,
 )
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.split("\n"), 1):
         yield number, "" if _RULE.fullmatch(line) else line
+
+
+def _matched(
+    pattern: re.Pattern[str], text: str, rows: Callable[[int, re.Match[str]], Iterator[Row]]
+) -> Iterator[Row]:
+    """The rows in each match, parted wherever a blank line or other text lies between two."""
+    number, end = 1, 0
+    for match in pattern.finditer(text):
+        between = text[end : match.start()]
+        number, end = number + between.count("\n"), match.end()
+        if between.strip(",; \t\n"):
+            yield Row(number, [between])
+        elif between.count("\n") > 1:
+            yield Row(number, [])
+        yield from rows(number, match)
+        number += match[0].count("\n")
 
 
 def _untitled(line: str) -> str:

@@ -23,6 +23,8 @@ def is_heading(rows: Sequence[Row]) -> bool:
     first, second = rows[0].cells, rows[1].cells
     if counts([cell for cell in first if cell]):
         return True
+    if counts(first[1:]) and counts([row.cells[0] for row in rows[1:]]):
+        return True  # Column numbers, after a name for the column of row numbers.
     if any(ours == theirs != "" for ours, theirs in zip(first, second, strict=True)):
         return False  # A tile runs from one into the other.
     words = rows[0].text.split() or first

@@ -23,6 +23,7 @@ MAX_MEGABYTES = 128
 
 _PAIR = r"[\[(]\s*-?\d{1,9}\s*,\s*-?\d{1,9}\s*[\])]"
 _TRIPLES = re.compile(rf"\s*\[\s*[\[({{]\s*{_PAIR}")  # A list of tiles, each a list of cells.
+_TILE_LIST = re.compile(r'"tiles"\s*:\s*\[')
 
 
 def report_on(source: Any, board: int | None) -> Report:
@@ -38,8 +39,7 @@ def report_on(source: Any, board: int | None) -> Report:
 
 
 def _from_text(text: str) -> list[Report]:
-    # Braces may also hold rows of labels, but those have no keys.
-    if re.match(r'\s*\{\s*"[^"\n]*"\s*:', text) or JSON_FORMAT in text[:2000]:
+    if JSON_FORMAT in text[:2000] or _TILE_LIST.search(text):  # Other JSON may hold a grid.
         return [from_json(re.sub(r"^```\w*$", "", text, flags=re.M))]
     if _TRIPLES.match(text):
         pieces = re.findall(rf"(?:{_PAIR}[\s,]*)+", text)
