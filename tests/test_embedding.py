@@ -261,3 +261,26 @@ def test_tikz_keeps_every_space_and_raises_exponents(program):
     assert text.startswith("Well, then! Why? a - b -- c, 2")
     base, raised = (page.get_charbox(text.index(digit))[1] for digit in "26")
     assert raised > base + 2 and text.endswith("n")
+
+
+def test_sphinx_takes_steps_animation_negated_flags_and_rooted_paths():
+    sphinx_project()
+    directives = ":input: /part/grid.txt\n   :steps:", ":size: 32\n   :no-halo:"
+    directives += (":size: 4\n   :steps:\n   :format: gif",)
+    Path("docs/part/two.md").unlink()
+    write({"docs/part/two.rst": "T\n=\n" + "".join(f"\n.. tiling::\n   {d}\n" for d in directives)})
+    for builder in ("html", "latex"):
+        assert sphinx(builder, "-W", "-b", builder).stderr == ""
+    pictures = {path.read_bytes() for path in Path("html/_images").iterdir()}
+    assert render(32, halo=False).to_bytes("svg") in pictures
+    assert render(4, steps=True).to_bytes("gif") in pictures
+    # LaTeX shows only the first page of a file.
+    first_pages = [PdfReader(path).pages[0].extract_text() for path in Path("latex").glob("*.pdf")]
+    assert sum("Start" in text and "Step 1" in text for text in first_pages) == 2
+
+
+def test_a_fence_can_be_an_animation():
+    fence = '```tiling\nsize = 4\nsteps = true\nformat = "gif"\n```'
+    assert render(4, steps=True).data_uri("gif") in markdown.markdown(
+        fence, extensions=["tilerender"]
+    )

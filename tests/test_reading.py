@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pypdf import PdfReader
 from support import cli, colour_at, pixels, shapes, tilings, touching
 
 from tilerender import InputError, LimitError, NoTilingError, check, read, render, solve
@@ -268,3 +269,9 @@ def test_the_commands():
     assert crosses.min(axis=0).min() > 240 and colour_at(image, 0, 0) == "#ffffff"
     assert cli("render", "--input", "bad.txt").exit_code == 1
     assert cli("check", "lost.txt").exit_code == 2
+
+
+def test_the_picture_counts_the_faults_that_it_does_not_name():
+    Path("a.txt").write_text("1 1 1\n2 2 2\n3 3 3\n4 4 4\n5 5 5\n6 6 6\n7 7 8\n7 8 8\n")
+    assert cli("check", "a.txt", "-o", "a.pdf").stdout.startswith("6 faults")
+    assert "and 2 more" in PdfReader("a.pdf").pages[0].extract_text()

@@ -36,7 +36,7 @@ _DOCUMENT_OPTIONS: dict[str, Callable[[str], Any]] = {
     "align": lambda value: directives.choice(
         (value or "").replace("centre", "center"), ("left", "center", "right")
     ),
-    "format": choice("format", ("svg", "png")),
+    "format": choice("format", ("svg", "png", "gif")),
 }
 
 
@@ -55,9 +55,7 @@ class TilingDirective(SphinxDirective):
     option_spec: ClassVar[dict[str, Callable[[str], Any]]] = _AnyOption(_DOCUMENT_OPTIONS)
 
     def run(self) -> list[nodes.Node]:
-        given = {key: value for key, value in self.options.items() if key not in _DOCUMENT_OPTIONS}
-        given |= {"size": self.arguments[0]} if self.arguments else {}
-        recipe = Recipe.written_in(Path(self.env.doc2path(self.env.docname)).parent, given)
+        recipe = self._recipe()
         for path in recipe.files.values():
             self.env.note_dependency(str(path))
         with collected_warnings() as problems:
@@ -71,17 +69,33 @@ class TilingDirective(SphinxDirective):
             _logger.warning("tiling: %s", problem, location=self.get_location(), type="tilerender")
         return result
 
+    def _recipe(self) -> Recipe:
+        given = {key: value for key, value in self.options.items() if key not in _DOCUMENT_OPTIONS}
+        given |= {"size": self.arguments[0]} if self.arguments else {}
+        if given.pop("no-halo", None):
+            given["halo"] = False
+        recipe = Recipe.written_in(Path(self.env.doc2path(self.env.docname)).parent, given)
+        # As elsewhere in Sphinx, a leading / is the source folder. A system's font has one too.
+        rooted = {
+            canonical(key): Path(self.env.srcdir, value[1:])
+            for key, value in given.items()
+            if canonical(key) in recipe.files and value.startswith("/")
+        }
+        return Recipe(recipe.options | {key: path for key, path in rooted.items() if path.exists()})
+
     def _pictures(self, recipe: Recipe) -> tuple[str, str]:
         """Draws what is not cached. Returns a URI from which each builder picks its own format."""
         folder = Path(self.env.doctreedir, "tilerender")
         folder.mkdir(parents=True, exist_ok=True)
-        formats = ("png",) if self.options.get("format") == "png" else ("svg", "pdf")
+        chosen = self.options.get("format", "svg")
+        formats = (chosen,) if chosen == "png" else (chosen, "pdf")
         stem = f"tiling-{formats[0]}-{recipe.fingerprint({})}"
         paths, alt = [folder / f"{stem}.{suffix}" for suffix in formats], folder / f"{stem}-alt.txt"
         if not all(path.exists() for path in (*paths, alt)):
             figure = recipe.figure()
-            for path in paths:
-                figure.save(path)  # Atomic, so parallel readers may race to draw the same figure.
+            for path, suffix in zip(paths, formats, strict=True):
+                data = figure._one_page_pdf() if suffix == "pdf" else figure.to_bytes(suffix)
+                write_if_changed(path, data)  # Atomic, so parallel readers may race to draw it.
             write_if_changed(alt, figure.alt.encode())
         relative = Path(os.path.relpath(folder / stem, self.env.srcdir)).as_posix()
         return f"/{relative}.*", alt.read_text(encoding="utf-8")

@@ -50,9 +50,10 @@ def fault_figure(report: Report, *, theme: str | None = None, **options: Any) ->
     """The sound tiles of a checked tiling, with its faults marked and the first few named."""
     faults = report.faults
     # Labels can be any character, and the picture must not fail for want of a glyph.
-    caption = "\n".join(map(str, faults[:4])).encode("ascii", "backslashreplace").decode()
+    lines = [str(fault).encode("ascii", "backslashreplace").decode()[:240] for fault in faults[:4]]
+    caption = "\n".join(lines + [f"and {len(faults) - 4:,} more"] * (len(faults) > 4))
     parsed = parse_options(
-        {"theme": theme or "textbook", "coordinates": True, "caption": caption[:1000], **options}
+        {"theme": theme or "textbook", "coordinates": True, "caption": caption, **options}
     )
     return Figure(Composer(report.tiling, parsed, tuple(fault.cells for fault in faults)))
 
@@ -131,6 +132,13 @@ class Figure:
                 renderer.write(scene, stream)
 
         return write
+
+    def _one_page_pdf(self) -> bytes:
+        """With any steps side by side, for a document that shows only a file's first page."""
+        pdf, stream = find_renderer("pdf", self._composer.options.engine), io.BytesIO()
+        as_sheet = replace(pdf, traits=replace(pdf.traits, steps="sheet"))
+        pdf.write(self._composer.scene(as_sheet), stream)
+        return stream.getvalue()
 
     def _thumbnail(self, pixels: int) -> bytes:
         """A light PNG of at most that many pixels a side."""
