@@ -62,6 +62,7 @@ def test_american_spellings():
         ("8 --step 4", "steps 0 to 3"),
         ("6 --steps", "needs the recursion"),
         ("8 --highlight 0,0", "is the hole"),
+        ("8 --highlight 2,5,9", "by spaces"),
         ("8 --font lost.ttf", "cannot read the font"),
         (f"8 --font {__file__}", "is not a font"),
         ("8 --engine kairo -o a.pdf", "did you mean 'cairo'"),

@@ -132,3 +132,36 @@ def test_quadrant_lines_and_supertile_outlines():
     ink = (image[20 * 33 + 10] == (0x16, 0x18, 0x1D)).all(axis=-1)
     weights = [np.count_nonzero(ink[20 * col - 10 : 20 * col + 10]) for col in (16, 8, 4)]
     assert weights[0] > weights[1] > weights[2] > 0
+
+
+def test_numbers_get_room_or_a_warning():
+    numbers = [item for item in page_of(render(64, labels=True)).items if isinstance(item, Text)]
+    assert min(number.size for number in numbers) >= 10
+    cramped = render(64, labels=True, cell=8)
+    cramped.to_bytes("svg")
+    with pytest.warns(TilerenderWarning, match="too small to read.*--cell"):
+        cramped.to_bytes("png")
+
+
+def test_lines_and_the_halo_keep_clear_of_numbers():
+    def middles(**options):
+        image = pixels(render(64, hole=(9, 20), labels=True, cell=20, margin=0, **options).image())
+        return image, image.reshape(64, 20, 64, 20, 3)[:, 4:16, :, 4:16]
+
+    (whole, inner), (bare, bare_inner) = middles(), middles(halo=False, supertiles=0)
+    assert np.abs(inner - bare_inner).max() < 8
+    assert colour_at(whole, 9.5 * 20, 22 * 20) == "#16181d" != colour_at(bare, 9.5 * 20, 22 * 20)
+
+
+@pytest.mark.parametrize("chosen", [range(1, 4), {1, 2, 3}, np.arange(1, 4), solve(8)[:3]])
+def test_any_collection_of_tiles_can_be_highlighted(chosen):
+    assert render(8, highlight=chosen).to_bytes("png") == render(8, highlight="1 2 3").to_bytes(
+        "png"
+    )
+
+
+def test_highlights_on_a_large_board_are_ringed_and_near_ones_share_a_ring():
+    def shapes(chosen):
+        return len(page_of(render(512, highlight=chosen, halo=False)).items)
+
+    assert shapes("90,90") == shapes("90,90 91,92") < shapes("90,90 20,20")

@@ -152,3 +152,24 @@ def test_the_hole_of_a_large_board_shows_in_a_small_picture(theme):
     )
     changed = np.argwhere(np.abs(with_halo - without).max(axis=-1) > 70)
     assert len(changed) > 40 and np.abs(changed.mean(axis=0) - (150, 50)).max() < 2
+
+
+@pytest.mark.parametrize("hole", [(56, 20), (50, 6), (4, 4), (30, 30)])
+def test_the_words_on_a_filled_page_leave_the_hole_in_view(hole):
+    def around_the_hole(**words):
+        figure = render(64, hole=hole, paper="640x900px", fill_page=True, **words)
+        board = page_of(figure).boards[0]
+        top, left = (
+            int(start + (at - first - 2) * board.cell)
+            for start, at, first in zip((board.y, board.x), hole, board.window, strict=False)
+        )
+        return pixels(figure.image())[top : top + 70, left : left + 70]
+
+    worded = around_the_hole(title="One cell short", caption="A caption\nof two lines")
+    assert worded.shape == (70, 70, 3) and (worded == around_the_hole()).all()
+
+
+def test_a_picture_and_a_short_title_beside_it_are_centred_together():
+    image = pixels(render(8, paper="900x600px", title="Tiles").image())
+    inked = np.flatnonzero((image != image[0, 0]).any(axis=(0, 2)))
+    assert inked[0] == pytest.approx(899 - inked[-1], abs=4)

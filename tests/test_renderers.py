@@ -20,7 +20,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 AWKWARD = '<b>&amp; ]]> "q" (a\\b) %d {x} \x07\x00\x1b[31m \ud800'
 
 
-@pytest.mark.filterwarnings("ignore:this board's tile numbers")
+@pytest.mark.filterwarnings("ignore:.*tile numbers are too")
 @pytest.mark.parametrize("format", formats())
 def test_contract_of_every_renderer(format, request):
     if format == "eps":
@@ -191,3 +191,9 @@ def test_json_reads_back(tiling):
 def test_a_figure_can_be_sent_to_another_process():
     figure = render("7x10", theme="ceramic", title="Sent", highlight="3")
     assert pickle.loads(pickle.dumps(figure)).to_bytes("svg") == figure.to_bytes("svg")
+
+
+@pytest.mark.parametrize("transparent", [False, True])
+def test_eps_has_the_size_of_the_paper(transparent, cairosvg):
+    data = render(8, paper="A5", transparent=transparent).to_bytes("eps")
+    assert re.findall(rb"BoundingBox: (.*)", data) == [b"0 0 420 596"] * 2

@@ -10,6 +10,7 @@ from coloraide import Color
 from support import THEMES, cli, listed, pixels
 
 from tilerender import InputError, TilerenderWarning, render, solve
+from tilerender.model.vocabulary import SHAPES
 from tilerender.styling import colours
 from tilerender.styling.palette import load_palette
 from tilerender.styling.theme import load_theme
@@ -171,3 +172,32 @@ def test_any_two_shells_may_touch(shells, count):
         table = np.array([[lab(c, None) for c in colours.shades(hue, count)] for hue in hues])
         for first, second in combinations(range(count), 2):
             assert np.linalg.norm(table[:, None, first] - table[:, second], axis=-1).min() >= 15
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"theme": "mono"},
+        {"theme": "textbook"},
+        {"theme": "docs-light", "palette": "white red black"},
+    ],
+    ids=str,
+)
+def test_no_tile_and_no_hole_vanishes_into_the_ground(options, shape):
+    figure = render(4, hole=(1, 2), shape=shape, cell=80, margin=0, **options)
+    image, ground = pixels(figure.image()), colours.channels(load_theme(options["theme"]).behind)
+
+    def shows(row, col):
+        cell = image[row * 80 + 2 : row * 80 + 78, col * 80 + 2 : col * 80 + 78]
+        return np.abs(cell - ground).max() > 40
+
+    assert all(shows(*tile.elbow) for tile in figure.tiling)
+    assert shows(1, 2) or shape not in ("arc", "contour")  # Solid tiles frame a plain hole.
+
+
+@pytest.mark.parametrize("size", [4, "5x8", 64])
+def test_the_legend_of_glow_ends_where_the_board_does(size):
+    colouring = render(size, theme="ember")._composer.look.colouring
+    far, last_used = colouring.legend[-1][0], colouring.in_order().max()
+    assert abs(far - last_used) < 0.12 * colouring.hues

@@ -12,6 +12,7 @@ from ..renderers.registry import Renderer
 from ..scene.fonts import printable
 from ..scene.items import Group, Page, Scene
 from ..scene.look import Look
+from ..scene.overlays import number_size
 from ..scene.page import Sheet, lay_out, window_to_fill
 from ..scene.picture import View, picture
 from ..scene.steps import arranged, captioned, step_caption, steps_seen
@@ -26,6 +27,7 @@ _FRAME_SIDE = 640
 _FILM_PIXELS = 3 * 10**8  # The boards of all frames together.
 _SHEET_SIDE = 1800
 _SHEET_ASPECT = 1.3
+_LABEL_PIXELS = 10
 _LEVEL_MS = 1100
 _TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
 
@@ -52,6 +54,9 @@ class Composer:
         self.look = look_for(tiling, options.theme, options)
         dark = options.dark_theme
         self._dark_look = look_for(tiling, dark, options) if dark else None
+        if options.labels:
+            least = math.ceil(_LABEL_PIXELS / number_size(self.look))
+            self.sheet = replace(self.sheet, preferred_cell=least)
         self.description = describe(tiling, self.view.window, options)
         self._single_pages: dict[tuple[Look, View], Page] = {}
         self._words = Words(printable(options.title), printable(options.caption), options.legend)
@@ -63,6 +68,8 @@ class Composer:
         limits.require_drawable(renderer, self.view, len(views), repeats)
         pages = self._pages(self.look, views, renderer)
         limits.require_small_enough(renderer, pages[0], len(pages))
+        if options.labels and traits.max_pixels:  # A vector format can be enlarged.
+            self._warn_of_small_labels(pages[0].boards[0].cell)
         dark = self._dark_look if renderer.name == "svg" else None
         by_tile = min(400, max(20, _TILE_BY_TILE_MS // len(views) // 10 * 10))
         return Scene(
@@ -78,6 +85,13 @@ class Composer:
             standalone=options.standalone,
             frame_ms=options.frame_ms or (by_tile if options.animate == "tile" else _LEVEL_MS),
         )
+
+    def _warn_of_small_labels(self, cell: float) -> None:
+        if cell * number_size(self.look) < _LABEL_PIXELS / 2:
+            warn(
+                f"the tile numbers are too small to read at {cell:.3g} pixels a cell; they need "
+                f"{self.sheet.preferred_cell:g}, so raise --cell or --dpi, or draw a --window"
+            )
 
     def _views(self, renderer: Renderer) -> Sequence[View]:
         options, animated = self.options, renderer.traits.steps == "frames"
@@ -107,6 +121,8 @@ class Composer:
             return _Lazy(len(views), lambda number: bare(views[number]))
         if traits.steps == "sheet" and len(views) > 1:
             aspect = sheet.paper[0] / sheet.paper[1] if sheet.paper else _SHEET_ASPECT
+            if sheet.paper and aspect > 1:  # A row across a wide page looks better than a block.
+                aspect *= 1.2
             panels = arranged([panel(view) for view in views], aspect)
             return [lay_out(look, panels, self._words, replace(sheet, preferred_side=_SHEET_SIDE))]
         if len(views) == 1:  # The usual case, and the same page in every format.
@@ -114,9 +130,8 @@ class Composer:
                 self._single_pages[key] = lay_out(look, panel(views[0]), self._words, sheet)
             return [self._single_pages[key]]
         if traits.steps == "frames":
-            sheet = replace(
-                sheet, preferred_side=min(_FRAME_SIDE, math.isqrt(_FILM_PIXELS // len(views)))
-            )
+            side = min(_FRAME_SIDE, math.isqrt(_FILM_PIXELS // len(views)))
+            sheet = replace(sheet, preferred_side=side, preferred_cell=0)
         return _Lazy(len(views), lambda n: lay_out(look, panel(views[n]), self._words, sheet))
 
     def _window(self) -> Window:

@@ -4,7 +4,9 @@ import math
 import operator
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +15,7 @@ from ..model.triomino import Cell, Window
 
 MAX_SIDE = 2**62  # Coordinates must fit a signed 64-bit integer, with room to add.
 MAX_TEXT = 2000
+MAX_HIGHLIGHTS = 100_000
 
 _PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.0}
 _LENGTH = r"(\d+(?:\.\d*)?|\.\d+)\s*(mm|cm|in|pt|px|)"
@@ -41,8 +44,9 @@ class Length(NamedTuple):
 
 def integer(value: Any) -> int:
     """A whole number, which may be written as a sum of powers: `2^61-8`."""
-    if not isinstance(value, str | bool) and hasattr(value, "__index__"):
-        return operator.index(value)
+    if not isinstance(value, bool):
+        with suppress(TypeError):
+            return operator.index(value)
     text = str(value).replace("**", "^").strip()
     term = r"(\d{1,30})(?:\s*\^\s*(\d{1,3}))?"
     if not re.fullmatch(rf"-?{term}(?:\s*[+-]\s*{term}){{0,8}}", text):
@@ -117,15 +121,27 @@ def window(value: Any) -> Window:
 
 def tiles(value: Any) -> tuple[int | Cell, ...]:
     """Tile numbers and cells. A cell is a tuple, a pair inside a list, or a string: "2,5"."""
-    if isinstance(value, tuple) and len(value) == 2 and all(isinstance(n, int) for n in value):
+    if isinstance(value, tuple) and len(value) == 2 and all(isinstance(n, Integral) for n in value):
         return (cell(value),)
     if isinstance(value, str):
         words = re.sub(r"\s*,\s*", ",", value).replace(";", " ").split()
+        if any(word.count(",") > 1 for word in words):
+            raise InputError(
+                f"{quoted(value)} has too many commas; part tile numbers by spaces, as in '2 5 9', "
+                "and write a cell as ROW,COL"
+            )
         return tuple(cell(word) if "," in word else at_least(1)(word) for word in words)
-    if isinstance(value, list | tuple):
-        parts = ([cell(part)] if isinstance(part, list | tuple) else tiles(part) for part in value)
+    if _is_collection(value):
+        if len(value) > MAX_HIGHLIGHTS:
+            raise LimitError(f"the limit is {MAX_HIGHLIGHTS:,} tiles")
+        parts = ([cell(part)] if _is_collection(part) else tiles(part) for part in value)
         return tuple(tile for part in parts for tile in part)
     return (value.elbow if hasattr(value, "elbow") else at_least(1)(value),)
+
+
+def _is_collection(value: Any) -> bool:
+    scalar = isinstance(value, str) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Collection) and not scalar
 
 
 def length(value: Any) -> Length:

@@ -137,7 +137,8 @@ def glow(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
         return indices
 
     hues = (_GLOW_STEPS + (count - 1) * _GLOW_LEAD) * count
-    legend = _near_and_far(tiling, hues - 1)
+    last = min(int(math.hypot(*_farthest(tiling)) * _GLOW_STEPS / radius), _GLOW_STEPS - 1)
+    legend = _near_and_far(tiling, hues - 1 - (_GLOW_STEPS - 1 - last) * count)
     return Colouring(
         tiling, _local(tiling, rule), hues, gradient=True, legend=legend, repeats=False
     )

@@ -72,7 +72,8 @@ def _sheet(title: str, thumbnails: Sequence[Path], columns: int, side: int) -> I
     ]
     texts = [_fitted(title, (margin, 1.5 * margin), 0.6 * margin, width - 2 * margin, bold=True)]
     for path, (x, y) in zip(thumbnails, spots, strict=True):
-        texts.append(_fitted(path.stem, (x, y + 1.09 * side), side / 15, side))
+        name = path.stem if len(path.stem) <= 40 else f"{path.stem[:28]}…{path.stem[-11:]}"
+        texts.append(_fitted(name, (x, y + 1.09 * side), side / 15, side))
     sheet = Raster(Page(width, height, "#ffffff", tuple(texts))).true_image()
     for path, (x, y) in zip(thumbnails, spots, strict=True):
         with Image.open(path) as file:

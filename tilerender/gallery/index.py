@@ -15,6 +15,7 @@ from .manifest import Item, Manifest
 from .naming import command
 
 _LARGEST_SVG_SHOWN = 256 * 256
+_LONGEST_HEADING = 40  # A longer file name is no use as a heading.
 
 
 def index_page(manifest: Manifest, items: Iterable[tuple[Item, str]], sheets: list[str]) -> bytes:
@@ -50,9 +51,10 @@ def _card(item: Item, alt: str) -> dict[str, Any]:
     best = ["gif", "webp", "apng", *(["svg", "png"] if drawn <= _LARGEST_SVG_SHOWN else ["png"])]
     large = next((f"{item.name}.{suffix}" for suffix in best if suffix in item.formats), None)
     hole = f"hole {written['hole']}" if "hole" in written else ""
+    untitled = item.name if len(item.name) <= _LONGEST_HEADING or not sides else size
     return {
         "name": item.name,
-        "heading": printable(str(written.get("title", ""))) or item.name,
+        "heading": printable(str(written.get("title", ""))) or untitled,
         "facts": " · ".join(filter(None, (size, hole, theme))),
         "size": size,
         "area": area,

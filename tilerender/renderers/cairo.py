@@ -1,6 +1,8 @@
 """EPS, and a second way to PDF: the SVG, converted by CairoSVG."""
 
 import io
+import math
+import re
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -10,6 +12,7 @@ from .registry import Traits
 from .svg import write_svg
 
 _MAX_CELLS = 512**2  # CairoSVG expands every reference, and stops at 100,000 of them.
+_BOUNDING_BOX = re.compile(rb"^(%%(?:Page)?BoundingBox: ).*", re.M)
 
 _INSTALL = (
     "EPS and --engine cairo need the system library libcairo: run 'sudo apt install libcairo2' "
@@ -20,15 +23,20 @@ _INSTALL = (
 
 @Traits(media_type="application/postscript", max_cells=_MAX_CELLS)
 def write_eps(scene: Scene, stream: BinaryIO) -> None:
-    _convert(scene, stream, "svg2eps")
+    # Cairo bounds the ink, which on a transparent page is less than the paper.
+    page = scene.pages[0]
+    box = b"0 0 %d %d" % tuple(
+        math.ceil(side * 72 / scene.dpi - 1e-3) for side in (page.width, page.height)
+    )
+    stream.write(_BOUNDING_BOX.sub(rb"\g<1>" + box, _converted(scene, "svg2eps")))
 
 
 @Traits(media_type="application/pdf", max_cells=_MAX_CELLS)
 def write_pdf(scene: Scene, stream: BinaryIO) -> None:
-    _convert(scene, stream, "svg2pdf")
+    stream.write(_converted(scene, "svg2pdf"))
 
 
-def _convert(scene: Scene, stream: BinaryIO, function: str) -> None:
+def _converted(scene: Scene, function: str) -> bytes:
     if scene.cmyk:
         raise InputError("CairoSVG writes only RGB; for CMYK, write a plain PDF")
     try:
@@ -38,6 +46,6 @@ def _convert(scene: Scene, stream: BinaryIO, function: str) -> None:
     svg = io.BytesIO()
     write_svg(replace(scene, dark=None), svg)
     try:
-        stream.write(getattr(cairosvg, function)(bytestring=svg.getvalue()))
+        return bytes(getattr(cairosvg, function)(bytestring=svg.getvalue()))
     except ValueError as error:
         raise LimitError(f"CairoSVG gave up ({error}); write a plain PDF") from error

@@ -1,6 +1,6 @@
 """A theme applied to a colouring: the literal colours and the stamps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..colouring.schemes import Colouring
@@ -10,7 +10,7 @@ from ..styling.theme import Theme
 from .fonts import Typeface
 from .items import Shape, Stamp
 from .paths import Box, circle, joined, rectangle
-from .tile_shapes import cell_centre, draw_tile, outline
+from .tile_shapes import cell_centre, draw_keylined, draw_tile, outline
 
 _FADE = 0.62  # How far the tiles that are not highlighted recede into the page.
 
@@ -54,12 +54,15 @@ def stamps(
     `numbered` clears the elbow for a number; `marked` dots the cells that act as holes.
     """
     plain = len(fills) // 2 if highlighting else len(fills)
+    pale = colours.mix(theme.outline_colour or theme.ink, theme.background, _FADE)
+    faded = replace(theme, outline_colour=pale)
     made = []
     for index, fill in enumerate(fills):
+        draw = draw_keylined if colours.blends(fills[index % plain], theme.behind) else draw_tile
         for notch in range(4):
             corners = tuple(corner for corner in range(4) if corner != notch)
             elbow = cell_centre(3 - notch)
-            shapes = list(draw_tile(theme, notch, fill, index % plain))
+            shapes = list(draw(theme if index < plain else faded, notch, fill, index % plain))
             if highlighting and index < plain:
                 shapes.append(Shape(outline(theme, notch, 0.035), theme.ink, 0.07))
             if numbered and theme.shape not in ("solid", "bevelled"):

@@ -1,63 +1,26 @@
-"""What is drawn over a board. Lengths are in cells, from the top left of its window."""
+"""Lines and numbers over a board. Lengths are in cells, from the top left of its window."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import count, product
 
 import numpy as np
 
 from ..model.errors import warn
 from ..model.tiles import Array
-from ..model.triomino import Cell, Window
+from ..model.triomino import Window
 from ..solvers.golomb import golomb
-from ..styling.colours import mix, readable_on
+from ..styling.colours import readable_on
 from ..styling.theme import Theme
 from .fonts import CAP_HEIGHT
-from .items import Board, Group, Item, Rules, Shape, Text
+from .items import Board, Group, Item, Rules, Text
 from .look import Look
-from .paths import Box, circle, joined, rectangle, ring, through
+from .paths import Box
 
-HALO_FROM_SIDE = 20
 _SUPERTILE_RATIO = 0.6  # Each size of supertile has lines this much lighter than the next.
 _MOST_BLOCKS_CUT = 32  # Along a side. More lines than that would only darken the board.
-_MOST_MARKED = 20_000  # Further faulty cells still show, as uncovered.
-_FAULT = "#e0122c"
 
 
-def hole_marks(theme: Theme, window: Window, holes: Sequence[Cell], halo: bool) -> Iterator[Item]:
-    colour = theme.hole_colour or theme.ink
-    side = max(window.rows, window.cols)
-    for row, col in holes:
-        if not window.holds(row, col):
-            continue
-        x, y = col - window.col + 0.5, row - window.row + 0.5
-        if halo and side >= HALO_FROM_SIDE:
-            # Up to side 64 the rings run between the cells' centres, and hide no tile.
-            scale = max(1.0, side / 80)
-            rings = [(1.707, 0.42, theme.behind), (1.707, 0.24, colour)]
-            if side > 48:
-                rings = [
-                    (1.707, 0.5, theme.behind),
-                    (2.532, 0.5, theme.behind),
-                    (2.532, 0.38, colour),
-                ]
-            for radius, width, paint in rings:
-                yield Shape(ring(x, y, radius * scale, width * scale), paint)
-        yield _hole_mark(theme, colour).placed(1, x, y)
-
-
-def _hole_mark(theme: Theme, colour: str) -> Shape:
-    if theme.hole == "square":
-        return Shape(rectangle(Box(-0.5, -0.5, 1, 1).grown(-theme.gap / 2)), colour)
-    if theme.hole == "cross":
-        strokes = (through([(-0.26, y), (0.26, -y)], closed=False) for y in (-0.26, 0.26))
-        return Shape(joined(strokes), colour, 0.13)
-    if theme.hole == "ring":
-        return Shape(circle(0, 0, 0.3), colour, 0.12)
-    return Shape(circle(0, 0, 0.36), colour)
-
-
-def supertile_lines(look: Look, board: Board) -> Iterator[Item]:
+def supertile_lines(look: Look, board: Board, labelled: bool) -> Iterator[Item]:
     """The outlines of the L-shaped groups of 4, 16, 64... tiles, heavier as they grow.
 
     The groups of one size are the tiles of the same problem on a coarser board.
@@ -70,8 +33,10 @@ def supertile_lines(look: Look, board: Board) -> Iterator[Item]:
     if not theme.supertiles or not tiling.depth or (as_gaps and (side < 32 or look.transparent)):
         return
     top = min(tiling.depth, (side - 1).bit_length()) - 1
-    # The width is as the theme says at side 64. It stays under a cell, so no tile is hidden.
-    extra = min(max(0.0, theme.supertiles - theme.gap) * (side / 64) ** 0.6, 0.9 - theme.gap)
+    # The width is as the theme says at side 64. It stays under a cell, so no tile is hidden,
+    # and clear of any numbers.
+    widest = 0.3 if labelled else 0.9
+    extra = min(max(0.0, theme.supertiles - theme.gap) * (side / 64) ** 0.6, widest - theme.gap)
     row, col = tiling.holes[0]
     boxes: list[Box] = []
     for level in range(top, max(0, top - 5), -1):
@@ -142,11 +107,15 @@ def _within(window: Window, line: Box) -> Box | None:
     return Box(left, top, right - left, bottom - top) if seen else None
 
 
+def number_size(look: Look) -> float:
+    digits = len(str(look.colouring.tiling.tile_count))
+    return min(0.42, 0.62 / look.typeface.width("0" * digits, bold=True))
+
+
 def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
     tiling, window = board.tiling, board.window
     tiles, indices = board.tiles()
-    widest = look.typeface.width("0" * len(str(tiling.tile_count)), bold=True)
-    size = min(0.42, 0.62 / widest)
+    size = number_size(look)
     if size < 0.1:
         warn(
             "this board's tile numbers are too long to read in a cell; --style numbers prints them"
@@ -187,20 +156,3 @@ def with_coordinates(look: Look, window: Window, picture: Group) -> Group:
     left, top = widest(window.row + window.rows - 1) + pad, size * CAP_HEIGHT + pad
     items = picture._replace(items=(*picture.items, *labels)).placed(1, left, top)
     return Group(items, max(picture.width, across) + left, picture.height + top)
-
-
-def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[Item]:
-    """A red cross on each faulty cell, and a ring round each fault of a large board."""
-    side = max(window.rows, window.cols)
-    shown = [[cell for cell in cells if window.holds(*cell)] for cells in faults]
-    spots = sorted({(c - window.col, r - window.row) for cells in shown for r, c in cells})
-    squares = tuple(Box(x, y, 1, 1).grown(-0.04) for x, y in spots[:_MOST_MARKED])
-    yield Rules(squares, mix(_FAULT, "#ffffff", 0.85))
-    for x, y in spots[: 4096 if side <= 256 else 0]:
-        ends = [[(x + 0.28, y + a), (x + 0.72, y + 1 - a)] for a in (0.28, 0.72)]
-        yield Shape(joined(through(line, closed=False) for line in ends), _FAULT, 0.13)
-    if side >= HALO_FROM_SIDE:
-        for row, col in [cells[0] for cells in shown if cells][:256]:
-            place = col - window.col + 0.5, row - window.row + 0.5, math.hypot(2, side / 40)
-            yield Shape(ring(*place, side / 100), "#ffffff")
-            yield Shape(ring(*place, side / 180), _FAULT)

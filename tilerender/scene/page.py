@@ -7,13 +7,14 @@ from ..model.errors import InputError
 from ..model.triomino import Cell, Window
 from .items import Board, Group, Item, Page, Rules
 from .look import Look
-from .overlays import HALO_FROM_SIDE
+from .marks import HALO_FROM_SIDE, halo_reach
 from .paths import Box
 from .printing import for_print
 from .words import Words, set_words
 
 _MIN_TEXT_WIDTH = 320
 _MIN_CAPTION_SIZE = 12
+_MAX_SIDE_FOR_LABELS = 8192
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Sheet:
     fill: bool = False
     dpi: float = 96.0
     preferred_side: int = 1024  # Of the picture, where neither paper nor cell is given.
+    preferred_cell: float = 0.0  # The least that its labels need, likewise.
 
 
 def lay_out(look: Look, picture: Group, words: Words, sheet: Sheet) -> Page:
@@ -78,11 +80,12 @@ def _around_picture(look: Look, picture: Group, words: Words, sheet: Sheet) -> G
 
 
 def _default_cell(side: float, sheet: Sheet) -> float:
-    """Whole pixels where they fit, and never a picture of more than four times the preferred."""
+    """Whole pixels where they fit, and but for labels at most four times the preferred side."""
     scale = sheet.dpi / 96
     roomy = min(96 * scale, sheet.preferred_side * scale / side)
     tight = min(8, 4 * sheet.preferred_side / side)
-    return math.floor(max(roomy, tight)) or tight
+    legible = min(sheet.preferred_cell, _MAX_SIDE_FOR_LABELS / side)
+    return math.floor(max(roomy, tight, legible)) or tight
 
 
 def _on_paper(
@@ -117,6 +120,7 @@ def _on_paper(
     across, down = picture.width * cell, picture.height * cell
     x, y = room.x + (room.width - across) / 2, room.y + (room.height - down) / 2
     if beside:  # The words stand on the picture's base line.
+        x = inner.x + (inner.width - across - gap - block.width) / 2 if words else x
         text_at = x + across + gap, max(y + down - block.height, inner.y)
     else:  # Close under the picture; a little spare room goes to the top and bottom margins.
         slack = room.height - down
@@ -142,10 +146,25 @@ def _filled(
         pad = 0.045 * min(inner.width, inner.height)
         measure = min(inner.width, inner.height) * 0.8 - 2 * pad
         block = set_words(look, words, measure, 0.35 * inner.height, 0.058 * min(width, height))
-        text = Box(inner.x + pad, inner.y + inner.height - pad - block.height, *block[1:])
+        low, high = (
+            Box(inner.x + pad, y, *block[1:])
+            for y in (inner.y + inner.height - pad - block.height, inner.y + pad)
+        )
+        text = high if _hides_the_hole(low.grown(pad), items) else low
         plaque = Rules((text.grown(pad),), look.theme.background)
         items += (plaque, *block.placed(1, text.x, text.y))
     return Group(items, width, height)
+
+
+def _hides_the_hole(box: Box, items: tuple[Item, ...]) -> bool:
+    board = next(item for item in items if isinstance(item, Board))
+    window = board.window
+    near = box.grown(halo_reach(max(window.rows, window.cols)) * board.cell)
+    return any(
+        0 < board.x + (col - window.col + 0.5) * board.cell - near.x < near.width
+        and 0 < board.y + (row - window.row + 0.5) * board.cell - near.y < near.height
+        for row, col in board.tiling.holes
+    )
 
 
 def _inside_margins(sheet: Sheet, width: float, height: float, share: float) -> Box:

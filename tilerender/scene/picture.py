@@ -6,9 +6,10 @@ import numpy as np
 
 from ..model.tiles import Array, Tiles
 from ..model.triomino import Cell, Window
-from . import overlays
+from . import marks, overlays
 from .items import Board, Group, Item, Rules
 from .look import Look, stamps
+from .tile_shapes import LINE_SHAPES
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,18 @@ def picture(look: Look, view: View) -> Group:
     if theme.frame and board.ground:
         items.insert(0, Rules((board.box.grown(theme.frame),), board.ground))
     if not board.partial and not view.highlight:
-        items += overlays.supertile_lines(look, board)
+        items += overlays.supertile_lines(look, board, view.labels)
     if view.step is not None and board.partial:
         items.append(overlays.cuts(theme, board, view.step, weight=1))
     if view.quadrants:
         items.append(overlays.cuts(theme, board, steps=1, weight=1.8))
-    items += overlays.hole_marks(theme, window, tiling.holes, view.halo and not view.labels)
+    items += marks.hole_marks(theme, window, tiling.holes, view.halo, view.labels)
     if view.labels:
         items += overlays.tile_numbers(look, board)
+    else:
+        items += marks.highlight_marks(theme, window, view.highlight)
     if view.faults:
-        items += overlays.fault_marks(window, view.faults)
+        items += marks.fault_marks(window, view.faults)
     group = Group(tuple(items), window.cols, window.rows)
     return overlays.with_coordinates(look, window, group) if view.coordinates else group
 
@@ -61,10 +64,7 @@ def _board(look: Look, view: View) -> Board:
             )
             tiles, indices = tiles[shown], indices[shown]
         if view.highlight:
-            rows, cols = tiles.cell(3)
-            chosen = np.zeros(len(tiles), bool)
-            for row, col in view.highlight:
-                chosen |= (rows == row) & (cols == col)
+            chosen = _among(tiles.cell(3), view.highlight)
             indices = indices + np.where(chosen, 0, len(fills) // 2)
         return tiles, indices
 
@@ -80,7 +80,17 @@ def _board(look: Look, view: View) -> Board:
             marked=bool(levels_hidden),
         ),
         ground=theme.ground or look.page,
-        seamless=not theme.gap and theme.shape not in ("arc", "contour"),
+        seamless=not theme.gap and theme.shape not in LINE_SHAPES,
         select=select if hiding or view.highlight else None,
         partial=hiding or 3 * tiling.tile_count + len(tiling.holes) < tiling._whole.area,
     )
+
+
+def _among(cells: tuple[Array, Array], chosen: tuple[Cell, ...]) -> Array:
+    """A mask of the cells that are chosen. Only those in a chosen row and column are looked up."""
+    (rows, cols), wanted = cells, set(chosen)
+    mask = np.isin(rows, [row for row, _ in chosen]) & np.isin(cols, [col for _, col in chosen])
+    mask[mask] = [
+        cell in wanted for cell in zip(rows[mask].tolist(), cols[mask].tolist(), strict=True)
+    ]
+    return mask

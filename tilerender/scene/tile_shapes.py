@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
@@ -10,6 +11,9 @@ from ..styling.theme import Theme
 from .items import Shape
 from .paths import Arc, Path, Point, circle, joined, through
 
+LINE_SHAPES = ("arc", "contour")  # They leave much of the tile bare.
+
+_KEYLINE = 0.025
 _TURNS = (3, 0, 2, 1)  # By notch: clockwise quarter turns from the tile whose notch is "ne".
 
 # How the light falls on a bevel's top, right, bottom and left: a colour and its strength.
@@ -29,6 +33,18 @@ _PATTERNS: tuple[tuple[Point, ...] | None, ...] = (
 
 def draw_tile(theme: Theme, notch: int, fill: Colour, index: int) -> tuple[Shape, ...]:
     return tuple(_SHAPES[theme.shape](theme, notch, fill, index))
+
+
+def draw_keylined(theme: Theme, notch: int, fill: Colour, index: int) -> tuple[Shape, ...]:
+    """For a tile that would vanish into what is behind it."""
+    key = mix(theme.behind, readable_on(theme.behind), 0.55)
+    if theme.shape in LINE_SHAPES:
+        (line,) = draw_tile(theme, notch, fill, index)
+        inner = line.stroke - min(2 * _KEYLINE, line.stroke / 2)
+        return Shape(line.path, key, line.stroke), Shape(line.path, fill, inner)
+    if not theme.outline:
+        theme = replace(theme, outline=_KEYLINE, outline_colour=key)
+    return draw_tile(theme, notch, fill, index)
 
 
 def outline(theme: Theme, notch: int, inset: float = 0.0) -> Path:

@@ -62,6 +62,11 @@ def readable_on(fill: Colour) -> Colour:
 
 
 @lru_cache(maxsize=4096)
+def blends(colour: Colour, other: Colour) -> bool:
+    """Whether one all but vanishes on the other. Rough, so that it needs no colour library."""
+    return max(abs(a - b) for a, b in zip(channels(colour), channels(other), strict=True)) < 20
+
+
 def difference(colour: Colour, other: Colour) -> float:
     """The CIE76 colour difference."""
     return float(_load(colour).delta_e(other, method="76"))
