@@ -15,7 +15,7 @@ from zlib_ng import zlib_ng
 
 from ..model.progress import track
 from ..scene.items import Scene
-from .raster.page import Raster
+from .raster.page import BAND_BYTES, Raster
 from .raster.pixels import as_image
 from .registry import Traits
 
@@ -60,6 +60,8 @@ def _packed_bands(raster: Raster) -> Iterator[_Packed]:
     if raster.width * raster.height < _THREADED_PIXELS:
         yield from (_pack(raster, number) for number in range(raster.bands))
         return
+    # Once a block this large has been freed, glibc reuses the bands' memory and stops mapping anew.
+    np.empty(4 * BAND_BYTES, np.uint8)
     from concurrent.futures import Future, ThreadPoolExecutor
 
     with ThreadPoolExecutor(_THREADS) as pool:
