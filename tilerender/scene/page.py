@@ -80,7 +80,7 @@ def _around_picture(look: Look, picture: Group, words: Words, sheet: Sheet) -> G
 
 
 def _default_cell(side: float, sheet: Sheet) -> float:
-    """Whole pixels where they fit, and but for labels at most four times the preferred side."""
+    """Whole pixels where they fit. Only labels take it past four times the preferred side."""
     scale = sheet.dpi / 96
     roomy = min(96 * scale, sheet.preferred_side * scale / side)
     tight = min(8, 4 * sheet.preferred_side / side)
