@@ -61,12 +61,12 @@ def readable_on(fill: Colour) -> Colour:
     return max("#000000", "#ffffff", key=_load(fill).contrast)
 
 
-@lru_cache(maxsize=4096)
 def blends(colour: Colour, other: Colour) -> bool:
     """Whether one all but vanishes on the other. Rough, so that it needs no colour library."""
     return max(abs(a - b) for a, b in zip(channels(colour), channels(other), strict=True)) < 20
 
 
+@lru_cache(maxsize=4096)
 def difference(colour: Colour, other: Colour) -> float:
     """The CIE76 colour difference."""
     return float(_load(colour).delta_e(other, method="76"))
