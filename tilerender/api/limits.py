@@ -21,7 +21,7 @@ def require_drawable(renderer: Renderer, view: View, boards: int, repeats: bool)
             f"{boards:,} frames are past the limit of {MAX_PAGES:,}; "
             "animate by level, or a board of side 64 or less"
         )
-    if window.area * boards > limit or max(window.rows, window.cols) > MAX_SIDE_OF_WINDOW:
+    if window.area * boards > limit or window.longer_side > MAX_SIDE_OF_WINDOW:
         side = math.isqrt(limit // boards)
         png = ", or write a PNG" if renderer.name != "png" and window.area * boards <= 2**30 else ""
         raise LimitError(

@@ -1,6 +1,6 @@
 """Whether options suit a board. It takes no tiling, so a manifest is checked before any solving."""
 
-from ..model.errors import InputError
+from ..model.errors import InputError, needs_recursion
 from ..model.triomino import Cell, Window
 from .options import Options
 
@@ -38,6 +38,4 @@ def _refuse_what_needs_recursion(options: Options) -> None:
         ("colouring 'level'", options.colouring == "level", "choose another, such as 'spread'"),
     ):
         if wanted:
-            raise InputError(
-                f"{name} needs the recursion, which only Golomb's tiling of a side 2^n has; {mend}"
-            )
+            raise needs_recursion(name, mend)

@@ -108,11 +108,12 @@ def _recognised(report: "Report") -> Tiling:
     if tiling.depth or len(tiling.holes) != 1 or not is_golomb_size(tiling.rows, tiling.cols):
         return tiling
     first, last = (golomb(tiling.rows, tiling.holes[0], order) for order in ORDERS)
-    ours, theirs = first._all(), tiling._all()
-    found = theirs[tiling._positions(ours)]  # Their tile at each of our elbows.
+    ours = first._all()
+    positions = tiling._positions(ours)  # Of their tile at each of our elbows.
+    found = tiling._all()[positions]
     if ((found.row != ours.row) | (found.col != ours.col) | (found.notch != ours.notch)).any():
         return tiling
     for candidate in (first, last):
-        if np.array_equal(candidate._positions(ours), tiling._positions(ours)):
+        if np.array_equal(candidate._positions(ours), positions):
             return candidate
     return tiling if report._ordered else first

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.errors import InputError
+from ..model.errors import InputError, needs_recursion
 from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
 from ..model.triomino import Cell, Window
@@ -51,10 +51,7 @@ def minimal(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
 def level(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
     """Two colours for level 1, then one for each level; the last serves all that remain."""
     if tiling.depth is None:
-        raise InputError(
-            "the colouring 'level' needs the recursion, which only Golomb's tiling of a side 2^n "
-            "has; choose another, such as 'spread'"
-        )
+        raise needs_recursion("the colouring 'level'", "choose another, such as 'spread'")
     classes, needed = _classes(tiling, available)
     count = min(available, tiling.depth + 1) if tiling.depth > 1 else needed
 

@@ -75,6 +75,12 @@ def unknown(what: str, name: object, known: Collection[str]) -> InputError:
     return InputError(f"unknown {what} {quoted(name)}; {hint}")
 
 
+def needs_recursion(what: str, mend: str) -> InputError:
+    return InputError(
+        f"{what} needs the recursion, which only Golomb's tiling of a side 2^n has; {mend}"
+    )
+
+
 def british(name: str) -> str:
     """The spelling in which names are declared, so that American ones work too."""
     return name.replace("color", "colour").replace("center", "centre").replace("gray", "grey")

@@ -59,6 +59,10 @@ class Window(NamedTuple):
     cols: int
 
     @property
+    def longer_side(self) -> int:
+        return max(self.rows, self.cols)
+
+    @property
     def area(self) -> int:
         return self.rows * self.cols
 

@@ -24,7 +24,7 @@ def hole_marks(
 ) -> Iterator[Item]:
     lost = theme.shape in LINE_SHAPES and blends(theme.ink, theme.behind)  # No tiles frame it.
     colour = theme.hole_colour or (readable_on(theme.behind) if lost else theme.ink)
-    side = max(window.rows, window.cols)
+    side = window.longer_side
     for row, col in holes:
         if not window.holds(row, col):
             continue
@@ -71,7 +71,7 @@ def _hole_mark(theme: Theme, colour: str) -> Shape:
 
 def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[Item]:
     """A red cross on each faulty cell, and a ring round each fault of a large board."""
-    side = max(window.rows, window.cols)
+    side = window.longer_side
     shown = [[cell for cell in cells if window.holds(*cell)] for cells in faults]
     spots = sorted({(c - window.col, r - window.row) for cells in shown for r, c in cells})
     squares = tuple(Box(x, y, 1, 1).grown(-0.04) for x, y in spots[:_MOST_MARKED])
@@ -86,7 +86,7 @@ def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[It
 
 def highlight_marks(theme: Theme, window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
     """Rings, well under the halo's size, where a highlighted tile would be a mere speck."""
-    if (side := max(window.rows, window.cols)) > 64:
+    if (side := window.longer_side) > 64:
         shown = [cell for cell in cells if window.holds(*cell)]
         yield from _pointers(window, shown, math.hypot(2, side / 80), theme.ink, theme.background)
 
@@ -95,7 +95,7 @@ def _pointers(
     window: Window, cells: Sequence[Cell], radius: float, colour: str, behind: str
 ) -> Iterator[Item]:
     """Rings that lead the eye to these cells. Cells that lie close together share one."""
-    side = max(window.rows, window.cols)
+    side = window.longer_side
     centres: list[tuple[float, float]] = []
     for row, col in cells[:_MOST_MARKED]:
         at = col - window.col + 0.5, row - window.row + 0.5

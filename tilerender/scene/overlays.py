@@ -26,7 +26,7 @@ def supertile_lines(look: Look, board: Board, labelled: bool) -> Iterator[Item]:
     The groups of one size are the tiles of the same problem on a coarser board.
     """
     theme, tiling, window = look.theme, board.tiling, board.window
-    side = max(window.rows, window.cols)
+    side = window.longer_side
     colour = theme.supertile_colour or theme.behind
     # Lines in the page's colour read as wider gaps. A small board needs no such help.
     as_gaps = colour == theme.background
@@ -70,7 +70,7 @@ def _walls(owners: Array) -> Iterator[Box]:
 def cuts(theme: Theme, board: Board, steps: int, weight: float) -> Rules:
     """The lines along which the first `steps` levels divide the board. They cross no tile."""
     tiling, window = board.tiling, board.window
-    side, depth = max(window.rows, window.cols), tiling.depth or 0
+    side, depth = window.longer_side, tiling.depth or 0
 
     def near(coordinate: float) -> float:
         """The length of a line with a very distant end would be too coarse as a float."""
@@ -131,7 +131,7 @@ def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
 
 def with_coordinates(look: Look, window: Window, picture: Group) -> Group:
     """Adds row and column numbers, at a stride that keeps them apart."""
-    size = max(0.3, max(window.rows, window.cols) / 56)
+    size = max(0.3, window.longer_side / 56)
     pad = look.theme.frame + 0.6 * size
 
     def numbers(first: int, length: int, room: float) -> range:

@@ -157,9 +157,9 @@ def _filled(
 
 
 def _hides_the_hole(box: Box, items: tuple[Item, ...]) -> bool:
-    board = next(item for item in items if isinstance(item, Board))
+    board = _first_board(items)
     window = board.window
-    near = box.grown(halo_reach(max(window.rows, window.cols)) * board.cell)
+    near = box.grown(halo_reach(window.longer_side) * board.cell)
     return any(
         0 < board.x + (col - window.col + 0.5) * board.cell - near.x < near.width
         and 0 < board.y + (row - window.row + 0.5) * board.cell - near.y < near.height
@@ -176,6 +176,10 @@ def _inside_margins(sheet: Sheet, width: float, height: float, share: float) -> 
 
 def _put(picture: Group, cell: float, x: float, y: float) -> tuple[Item, ...]:
     """Places the picture with its first board on whole pixels, which keeps it sharp."""
-    board = next(item for item in picture.items if isinstance(item, Board))
+    board = _first_board(picture.items)
     left, top = board.x * cell, board.y * cell
     return picture.placed(cell, round(x + left) - left, round(y + top) - top)
+
+
+def _first_board(items: tuple[Item, ...]) -> Board:
+    return next(item for item in items if isinstance(item, Board))
