@@ -1,5 +1,6 @@
 """Plain, slow and independent versions of what the package does, and readers of its output."""
 
+import hashlib
 import io
 import json
 import os
@@ -146,3 +147,7 @@ def install_plugin(folder, name, source):
     )
     (info.parent / f"{name}_plugin.py").write_text(source)
     return {"PYTHONPATH": str(info.parent)}
+
+
+def digest(array):
+    return hashlib.sha256(np.asarray(array, "<i8").tobytes()).hexdigest()[:8]

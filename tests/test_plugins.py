@@ -1,0 +1,67 @@
+"""What a renderer plug-in is given."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import ROOT, install_plugin, listed, mismatch, pixels
+
+from tilerender import render
+from tilerender.renderers import registry
+
+NOTCHES = ["nw", "ne", "sw", "se"]
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    def install_as(name, source):
+        monkeypatch.syspath_prepend(install_plugin(tmp_path, name, source)["PYTHONPATH"])
+        registry._registered.cache_clear()
+
+    yield install_as
+    registry._registered.cache_clear()
+
+
+@pytest.fixture
+def released(install):
+    install("released", Path(ROOT, "tests", "release_plugin.py").read_text())
+    return lambda figure: json.loads(figure.to_bytes("released"))
+
+
+@pytest.mark.parametrize(
+    ("size", "options"),
+    [
+        (16, {"title": "Words", "legend": True, "coordinates": True}),
+        (32, {"theme": "ceramic", "window": "3,5,20x21", "halo": True}),
+        (8, {"theme": "mono", "labels": True, "highlight": "1 7"}),
+        (8, {"theme": "textbook", "steps": True}),
+        (32, {"supertiles": 0.3, "quadrants": True}),
+        ("7x10", {"theme": "ember"}),
+        (256, {"window": "100,120,20x20"}),
+    ],
+    ids=str,
+)
+def test_a_plugin_of_the_first_release_draws_the_picture(size, options, released, cairosvg):
+    figure = render(size, hole=(3, 4), cell=24, **options)
+    drawn = pixels(cairosvg.svg2png(released(figure)["svg"].encode()))
+    assert mismatch(drawn, pixels(figure.image()), 8) < 14
+
+
+@pytest.mark.parametrize("size", [8, "7x10", 256])
+def test_tiles_and_stamps_are_as_in_the_first_release(size, released):
+    figure = render(size, hole=(3, 4))
+    given, (tiles, fills) = released(figure), listed(figure)
+    assert given["size"] == [figure.tiling.rows, figure.tiling.cols, len(tiles)]
+    assert [row[:4] for row in given["tiles"]] == [[t.row, t.col, t.notch, t.level] for t in tiles]
+    assert [given["fills"][row[4]] for row in given["tiles"]] == fills
+    assert given["stamps"] == 4 * len(given["fills"]) + 1
+    assert list(zip(*given["stamped"], strict=True)) == [
+        (row, col, 4 * index + NOTCHES.index(notch)) for row, col, notch, _, index in given["tiles"]
+    ]
+
+
+def test_stamps_count_from_the_window_and_the_last_is_an_uncovered_cell(released):
+    given = released(render(8, hole=(2, 5), step=1, window="2,3,3x3"))
+    assert given["tiles"] == [[3, 3, "ne", 3, 2]]
+    uncovered = [(row, col, 12) for row, col in ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2))]
+    assert list(zip(*given["stamped"], strict=True)) == [(1, 0, 9), *uncovered]
