@@ -13,8 +13,10 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata
 
 from . import __version__
+from .api.figure import document_of
 from .api.files import write_if_changed
 from .api.options import SPECS, canonical
+from .api.outputs import as_bytes
 from .api.recipe import Recipe
 from .model.errors import TilerenderError, collected_warnings
 from .model.vocabulary import choice
@@ -94,7 +96,8 @@ class TilingDirective(SphinxDirective):
         if not all(path.exists() for path in (*paths, alt)):
             figure = recipe.figure()
             for path, suffix in zip(paths, formats, strict=True):
-                data = figure._one_page_pdf() if suffix == "pdf" else figure.to_bytes(suffix)
+                # Steps stand side by side in a PDF too, since LaTeX shows only its first page.
+                data = as_bytes(document_of(figure), suffix, steps="sheet")
                 write_if_changed(path, data)  # Atomic, so parallel readers may race to draw it.
             write_if_changed(alt, figure.alt.encode())
         relative = Path(os.path.relpath(folder / stem, self.env.srcdir)).as_posix()

@@ -1,23 +1,25 @@
 """Alternative text: the user's, or a description of the board."""
 
-from ..model.tiling import Tiling
-from ..model.triomino import Window
+from ..model.arrangement import Arrangement
+from ..model.window import Window
 from ..scene.fonts import printable
 from .options import Options
 
 
-def describe(tiling: Tiling, window: Window, options: Options) -> str:
+def describe(arrangement: Arrangement, window: Window, options: Options) -> str:
     if options.alt:
         return printable(options.alt).replace("\n", " ")
-    count = tiling.tile_count
-    text = f"{tiling.rows} by {tiling.cols} board tiled with {count:,} L-shaped triomino"
+    count, whole, holes = arrangement.count, arrangement.whole, arrangement.holes
+    text = f"{whole.rows} by {whole.cols} board tiled with {count:,} L-shaped triomino"
     text += "es" * (count != 1)
-    if len(tiling.holes) == 1:
-        text += ", with one cell missing at row {}, column {}".format(*tiling.holes[0])
-    if window != tiling._whole:
+    if len(arrangement.scales) > 1:
+        text += f" of {len(arrangement.scales)} sizes"
+    if len(holes) == 1:
+        text += ", with one cell missing at row {}, column {}".format(*holes[0])
+    if window != whole:
         text += "; a part of {2} by {3} cells from row {0}, column {1}".format(*window)
-    if options.step is not None:
-        text += f", after step {options.step} of {tiling.depth}"
+    if options.step is not None and arrangement.recursion:
+        text += f", after step {options.step} of {arrangement.recursion.depth}"
     text += ", step by step" * options.steps + "."
     title = printable(options.title).replace("\n", " ").strip()
     return f"{title}: {text}" if title else text

@@ -2,43 +2,81 @@
 
 import math
 
-from ..model.errors import LimitError
+from ..colouring.indices import Colouring
+from ..model.arrangement import Arrangement
+from ..model.errors import InputError, LimitError
+from ..model.window import Window
 from ..renderers.registry import Renderer
-from ..scene.items import Page
+from ..scene.page import Page
 from ..scene.picture import View
 
 MAX_LABELS = 100_000
 MAX_PAGES = 1500
 MAX_PIXELS_IN_MEMORY = 2**29
 MAX_SIDE_OF_WINDOW = 2**22
+MAX_CELLS_OF_ANY_FORMAT = 2**30  # PNG's.
 
 
-def require_drawable(renderer: Renderer, view: View, boards: int, repeats: bool) -> None:
-    traits, window = renderer.traits, view.window
-    limit = max(traits.max_cells, traits.max_repeating_cells if repeats else 0)
-    if boards > MAX_PAGES:
+def cells_drawn(arrangement: Arrangement, window: Window) -> int:
+    """What the cost follows. A tile of any size counts as three."""
+    return 3 * len(arrangement.within(window)) if arrangement.mixed else window.area
+
+
+def require_few_frames(frames: int) -> None:
+    if frames > MAX_PAGES:
         raise LimitError(
-            f"{boards:,} frames are past the limit of {MAX_PAGES:,}; "
-            "animate by level, or a board of side 64 or less"
+            f"{frames:,} frames are past the limit of {MAX_PAGES:,}; "
+            "use --animate level or split, or fewer tiles"
         )
-    if window.area * boards > limit or window.longer_side > MAX_SIDE_OF_WINDOW:
+
+
+def require_drawable(renderer: Renderer, colouring: Colouring, view: View, boards: int) -> None:
+    traits, window, arrangement = renderer.traits, view.window, colouring.arrangement
+    if arrangement.mixed and not traits.sizes:
+        raise InputError(
+            f"the renderer for {renderer.name} does not declare that it draws tiles of many sizes "
+            "(Traits(sizes=True)); use --sizes one, or another format"
+        )
+    by_tile = arrangement.mixed and not traits.text
+    cells = boards * (cells_drawn(arrangement, window) if by_tile else window.area)
+    repeats = arrangement.recursion and colouring.repeats
+    limit = max(traits.max_cells, traits.max_repeating_cells if repeats else 0)
+    png = (
+        ", or write a PNG" if limit < cells <= MAX_CELLS_OF_ANY_FORMAT or arrangement.mixed else ""
+    )
+    if by_tile and cells > limit:
+        raise LimitError(
+            f"{cells // boards // 3:,} tiles are past the limit of {limit // boards // 3:,} for "
+            f"{renderer.name} with these options; lower --tiles{png}"
+        )
+    if not by_tile and (cells > limit or window.longer_side > MAX_SIDE_OF_WINDOW):
         side = math.isqrt(limit // boards)
-        png = ", or write a PNG" if renderer.name != "png" and window.area * boards <= 2**30 else ""
         raise LimitError(
             f"{window.rows} x {window.cols} cells are past the limit of {side} x {side} for "
             f"{renderer.name} with these options; draw a part with --window 0,0,64x64{png}"
         )
-    if view.labels and traits.picture and window.area // 3 * boards > MAX_LABELS:
+    if view.labels and traits.picture and cells // 3 > MAX_LABELS:
         raise LimitError(
             f"there would be more than {MAX_LABELS:,} labels; draw a part with --window 0,0,64x64"
         )
 
 
 def require_small_enough(renderer: Renderer, page: Page, pages: int) -> None:
-    traits, (width, height) = renderer.traits, page.pixels
+    traits = renderer.traits
+    _require_pixels(renderer.name, page, pages, traits.max_pixels, traits.max_side)
+
+
+def require_fits_in_memory(page: Page) -> None:
+    _require_pixels("an image", page, 1, MAX_PIXELS_IN_MEMORY, None)
+
+
+def _require_pixels(
+    what: str, page: Page, pages: int, pixels: int | None, side: int | None
+) -> None:
+    width, height = page.pixels
     shrink = min(
-        (traits.max_side or math.inf) / max(width, height),
-        math.sqrt((traits.max_pixels or math.inf) / (width * height * pages)),
+        (side or math.inf) / max(width, height),
+        math.sqrt((pixels or math.inf) / (width * height * pages)),
     )
     if shrink < 1:
         frames = f" in {pages:,} frames" if pages > 1 else ""
@@ -46,6 +84,6 @@ def require_small_enough(renderer: Renderer, page: Page, pages: int) -> None:
         cell = int(cell) or float(f"{cell:.2g}")  # Whole pixels are faster to draw.
         most = f"{int(width * shrink):,} x {int(height * shrink):,}"
         raise LimitError(
-            f"{width:,} x {height:,} pixels{frames} are past the limit for {renderer.name}, "
+            f"{width:,} x {height:,} pixels{frames} are past the limit for {what}, "
             f"which is {most} here; use --cell {cell:g} or a lower --dpi"
         )

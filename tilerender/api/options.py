@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..model.errors import InputError, british, located, unknown
-from ..model.triomino import Cell, Window
-from ..model.vocabulary import ORDERS, SCHEMES, SHAPES, TEXT_STYLES, choice
+from ..model.vocabulary import ORDERS, SCHEMES, SHAPES, SIZES, TEXT_STYLES, choice
+from ..model.window import Cell, Window
 from . import values
 from .values import Length
 
@@ -28,7 +28,7 @@ def _option(
     return field(default=default, metadata={"spec": Spec(group, metavar, parse, help)})
 
 
-def _flag(group: str, help: str, default: bool = False) -> Any:
+def _flag(group: str, help: str, default: bool | None = False) -> Any:
     return _option(group, "", values.flag, help, default)
 
 
@@ -45,13 +45,14 @@ class Options:
         BOARD,
         "R,C",
         values.hole,
-        "The missing cell, or 'random'. Default: 0,0, or none where 3 divides the area.",
+        "The missing cell, or 'random'. Default: 0,0, or where tiles are smallest; none where 3 "
+        "divides the area.",
     )
     seed: int = _option(
         BOARD,
         "N",
         values.integer,
-        "Picks the random hole, a rectangle's tiling and the 'spread' colours. Default: 0.",
+        "Picks the random hole, a rectangle's tiling, mixed sizes and colours. Default: 0.",
         0,
     )
     order: str | None = _choice(BOARD, "order", ORDERS, "The placement order")
@@ -67,16 +68,27 @@ class Options:
     board: int | None = _option(
         BOARD, "K", values.at_least(1), "Which of the input's boards to take, from 1."
     )
+    sizes: str | None = _choice(BOARD, "sizes", SIZES, "Tiles of one size, or of many")
+    tiles: int | None = _option(
+        BOARD, "N", values.tile_count, "About how many tiles there are, with --sizes."
+    )
+    toward: Cell | str | None = _option(
+        BOARD,
+        "R,C|PLACE",
+        values.place,
+        "Where tiles are smallest: a cell, hole, centre, top, bottom-left and so on. "
+        "Default: the hole for focus, the top for fade.",
+    )
 
-    theme: str | Path = _option(
+    theme: str | Path | Mapping[str, Any] = _option(
         LOOK,
         "NAME|FILE",
-        values.name_or_path,
+        values.theme,
         "A built-in theme or a TOML file. Default: bauhaus.",
         "bauhaus",
     )
-    dark_theme: str | Path | None = _option(
-        LOOK, "NAME|FILE", values.name_or_path, "The theme that an SVG switches to on a dark page."
+    dark_theme: str | Path | Mapping[str, Any] | None = _option(
+        LOOK, "NAME|FILE", values.theme, "The theme that an SVG switches to on a dark page."
     )
     palette: str | Path | tuple[str, ...] | None = _option(
         LOOK, "COLOURS|FILE", values.palette, "CSS colours, a Coolors link or a palette file."
@@ -87,13 +99,17 @@ class Options:
         LOOK,
         "WIDTH",
         values.between(0, 0.9),
-        "Outline the nested L shapes, this many cells wide at side 64; 0 for none.",
+        "Outline the nested Ls, this many cells wide at side 64, in gaps widened to fit.",
     )
-    halo: bool = _flag(LOOK, "Ring the hole on boards from side 20. Default: on.", True)
+    halo: bool | None = _flag(
+        LOOK,
+        "From side 20, pale the tiles round the hole; or leave out even the ticks in the margin.",
+        None,
+    )
     transparent: bool = _flag(LOOK, "Leave the background out.")
 
     cell: float | None = _option(
-        PAGE, "PX", values.between(1e-6, 1e5), "Pixels to a cell; may be a fraction."
+        PAGE, "PX", values.between(1e-18, 1e5), "Pixels to a cell; may be a fraction."
     )
     margin: Length | None = _option(PAGE, "LENGTH", values.length, "In px, mm, cm, in or pt.")
     paper: tuple[Length, Length] | None = _option(
@@ -143,7 +159,10 @@ class Options:
         FIGURE, "Show every step: as panels, as PDF pages, or as frames of an animation."
     )
     animate: str | None = _choice(
-        FIGURE, "animation", ("level", "tile"), "What each frame of a .gif, .webp or .apng adds"
+        FIGURE,
+        "animation",
+        ("level", "tile", "split"),
+        "What each frame of a .gif, .webp or .apng does",
     )
     frame_ms: int | None = _option(
         FIGURE, "MS", values.at_least(20, 60_000), "How long each frame lasts."
@@ -174,6 +193,14 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     options = Options(**parsed)
     _refuse_contradictions(options)
     return options
+
+
+def refuse_beside_fills(options: Options) -> None:
+    for name in ("colouring", "palette", "legend"):
+        if getattr(options, name):
+            raise InputError(f"fills gives every tile its colour; leave {name} out")
+    if options.animate == "split" and (options.window or options.fill_page):
+        raise InputError("with fills, animate 'split' needs the whole board; leave the window out")
 
 
 def _refuse_contradictions(options: Options) -> None:

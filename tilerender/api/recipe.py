@@ -45,6 +45,8 @@ class Recipe:
         """
         parts = [tilerender.__version__, _source_digest()]
         for name, value in sorted(({"theme": Options.theme} | self.options).items()):
+            if name.endswith("theme") and not isinstance(value, str | Path):
+                raise InputError(f"{name}: expected a name or a path")
             if isinstance(value, Path) or name.endswith("theme"):
                 if (name, value) not in digests:
                     digests[name, value] = _content_digest(name, value)
@@ -66,8 +68,6 @@ def _is_file(name: str, value: str, folder: Path) -> bool:
 def _content_digest(name: str, value: Any) -> str:
     if isinstance(value, Path) and not name.endswith("theme"):
         return digest(read_bytes(value, f"{name} file", megabytes=200))
-    if not isinstance(value, str | Path):
-        raise InputError(f"{name}: expected a name or a path")
     return digest(repr(load_theme(value)).encode())  # Includes what it extends.
 
 

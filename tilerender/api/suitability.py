@@ -1,14 +1,15 @@
 """Whether options suit a board. It takes no tiling, so a manifest is checked before any solving."""
 
-from ..model.errors import InputError, needs_recursion
-from ..model.triomino import Cell, Window
+from ..model.errors import InputError, LimitError, needs_recursion
+from ..model.window import Cell, Window
 from .options import Options
+from .values import MAX_MIXED_TILES
 
 
 def require_suitable(
-    options: Options, board: Window, holes: tuple[Cell, ...], depth: int | None
+    options: Options, board: Window, holes: tuple[Cell, ...], depth: int | None, count: int
 ) -> None:
-    """`depth` is that of Golomb's recursion, or None for any other tiling."""
+    """`depth` is that of Golomb's recursion, or None for any other tiling. `count` is of tiles."""
     if depth is None:
         _refuse_what_needs_recursion(options)
     elif (options.step or 0) > depth:
@@ -17,11 +18,12 @@ def require_suitable(
     if (window := options.window) and window.clipped(board) != window:
         typed = "{},{},{}x{}".format(*window)
         raise InputError(f"window: {typed} reaches {outside}; move it or make it smaller")
-    tile_count = (board.area - len(holes)) // 3
+    if options.animate == "split" and count > MAX_MIXED_TILES:
+        raise LimitError(f"animate 'split': the limit is {MAX_MIXED_TILES:,} tiles, or side 1024")
     for chosen in options.highlight:
         if isinstance(chosen, int):
-            if chosen > tile_count:
-                raise InputError(f"highlight: no tile {chosen} among {tile_count}")
+            if chosen > count:
+                raise InputError(f"highlight: no tile {chosen} among {count}")
         elif chosen in holes or not board.holds(*chosen):
             where = "the hole, not a tile" if chosen in holes else outside
             raise InputError(f"highlight: cell {chosen[0]},{chosen[1]} is {where}")
@@ -30,8 +32,8 @@ def require_suitable(
 def _refuse_what_needs_recursion(options: Options) -> None:
     for name, wanted, mend in (
         ("step", options.step is not None, "leave it out"),
-        ("steps", options.steps and options.animate != "tile", "use --animate tile"),
-        ("animate 'level'", options.animate == "level", "use --animate tile"),
+        ("steps", options.steps and not options.animate, "add --animate split or tile"),
+        ("animate 'level'", options.animate == "level", "use --animate split or tile"),
         ("quadrants", options.quadrants, "leave it out"),
         ("supertiles", options.supertiles, "leave it out"),
         ("order", options.order == "centre-last", "leave it out"),

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..colouring.schemes import SCHEMES
+from ..model.arrangement import Arrangement, Listed
 from ..model.errors import InputError, NoTilingError, quoted, warn
-from ..model.tiles import Array
-from ..model.tiling import Tiling
-from ..model.triomino import Cell, Window
+from ..model.tiles import ELBOW, Array
+from ..model.tiling import Tiling, arrangement_of
 from ..model.vocabulary import ORDERS, choice
-from ..solvers.feasibility import random_hole, require_tileable
+from ..model.window import Cell
 from ..solvers.golomb import golomb, is_golomb_size
 from . import values
+from .options import Options
+from .plans import Plan
 
 if TYPE_CHECKING:
     from ..reading.report import Report
@@ -25,37 +27,45 @@ def solve(
     hole: Cell | str | None = None,
     seed: int = 0,
     order: str = "centre-first",
+    sizes: str = "one",
+    tiles: int | None = None,
+    toward: Cell | str | None = None,
 ) -> Tiling:
     """Tile a board: a side (`8`, `"2^10"`), `"ROWSxCOLS"` or `(rows, cols)`.
 
     `hole` is `(row, col)` or `"random"`; by default it is (0, 0), or none where 3 divides the
     area. A square of side 2^n gets Golomb's tiling, listed in the given `order`. On any other
     rectangle, `seed` picks among tilings. Raises NoTilingError where none exists.
+
+    `sizes` is "one", "focus", "scatter" or "fade". With the last three there are about `tiles`
+    tiles of many sizes. Under "focus" and "fade" they are smallest `toward` a cell, or a place
+    such as "top", and the default hole moves there.
     """
-    rows, cols, missing = board_to_solve(size, hole, seed)
     order = choice("order", ORDERS)(order)
-    if missing and is_golomb_size(rows, cols):
-        return golomb(rows, missing, order)
-    from ..solvers.rectangles import tile_rectangle
-
-    return tile_rectangle(rows, cols, missing, values.integer(seed))
+    return Tiling(Plan.of(size, hole, seed, sizes, tiles, toward).solved(order))
 
 
-def board_to_solve(size: Any, hole: Any, seed: int) -> tuple[int, int, Cell | None]:
-    """The rows, the columns and the hole, once it is certain that they can be tiled."""
-    rows, cols = values.size(size)
-    wanted = values.hole(hole) if hole is not None else (0, 0) if rows * cols % 3 else "none"
-    if isinstance(wanted, str):
-        missing = random_hole(rows, cols, values.integer(seed)) if wanted == "random" else None
-    elif Window(0, 0, rows, cols).holds(*wanted):
-        missing = wanted
-    else:
-        raise InputError(
-            f"the hole {wanted[0]},{wanted[1]} is outside the {rows} x {cols} board; "
-            f"rows run from 0 to {rows - 1} and columns from 0 to {cols - 1}"
-        )
-    require_tileable(rows, cols, missing)
-    return rows, cols, missing
+def plan_for(size: Any, options: Options) -> Plan:
+    return Plan.of(size, options.hole, options.seed, options.sizes, options.tiles, options.toward)
+
+
+def arrangement_for(source: Any, options: Options) -> Arrangement:
+    """What `render` is to draw, from its first argument and its options."""
+    if (source is None) == (options.input is None):
+        raise InputError("give either a size, such as 8, or an input file")
+    if options.input:
+        source = read(options.input, board=options.board)
+    elif isinstance(source, list) or getattr(source, "ndim", None):
+        source = read(source)
+    elif not isinstance(source, Tiling):
+        return plan_for(source, options).solved(options.order or "centre-first")
+    if options.hole:
+        raise InputError("a tiling has its own hole; give the hole to solve(), or give a size here")
+    if options.sizes or options.tiles or options.toward:
+        raise InputError("a tiling has its own sizes; give them to solve(), or give a size here")
+    arrangement = arrangement_of(source)
+    recursion = arrangement.recursion
+    return recursion.reordered(options.order) if recursion and options.order else arrangement
 
 
 def check(source: Any, *, board: int | None = None) -> "Report":
@@ -68,7 +78,7 @@ def check(source: Any, *, board: int | None = None) -> "Report":
     from ..reading.sources import report_on
 
     report = report_on(source, None if board is None else values.integer(board))
-    return replace(report, tiling=_recognised(report)) if report.valid else report
+    return replace(report, tiling=_recognised(report.tiling)) if report.valid else report
 
 
 def read(source: Any, *, board: int | None = None) -> Tiling:
@@ -88,13 +98,14 @@ def read(source: Any, *, board: int | None = None) -> Tiling:
 def colour(tiling: Tiling, *, colouring: str = "minimal", colours: int = 4, seed: int = 0) -> Array:
     """A colour index for each tile, in placement order. Edge neighbours never share one.
 
-    `colours` is the size of the palette. `orientation`, `shell` and `glow` index shades or a
-    gradient derived from it, and so return more indices than that.
+    `colours` is the size of the palette. Only `minimal`, `spread` and `level` keep within it:
+    the others index shades or a gradient derived from it.
     """
     if not isinstance(tiling, Tiling):
         raise InputError(f"expected a Tiling, from solve or read, not {quoted(tiling)}")
     scheme = SCHEMES[choice("colouring", SCHEMES)(colouring)]
-    return scheme(tiling, values.at_least(1, 256)(colours), values.integer(seed)).in_order()
+    available = values.at_least(1, 256)(colours)
+    return scheme(arrangement_of(tiling), available, values.integer(seed)).in_order()
 
 
 def color(tiling: Tiling, *, coloring: str = "minimal", colors: int = 4, seed: int = 0) -> Array:
@@ -102,18 +113,19 @@ def color(tiling: Tiling, *, coloring: str = "minimal", colors: int = 4, seed: i
     return colour(tiling, colouring=coloring, colours=colors, seed=seed)
 
 
-def _recognised(report: "Report") -> Tiling:
+def _recognised(tiling: Tiling) -> Tiling:
     """Golomb's tiling, with its levels and steps, if that is what was read."""
-    tiling = report.tiling
-    if tiling.depth or len(tiling.holes) != 1 or not is_golomb_size(tiling.rows, tiling.cols):
+    listed = arrangement_of(tiling)
+    square = is_golomb_size(tiling.rows, tiling.cols) and len(tiling.holes) == 1
+    if not isinstance(listed, Listed) or listed.mixed or not square:
         return tiling
     first, last = (golomb(tiling.rows, tiling.holes[0], order) for order in ORDERS)
-    ours = first._all()
-    positions = tiling._positions(ours)  # Of their tile at each of our elbows.
-    found = tiling._all()[positions]
+    ours = first.all()
+    positions = tiling.grid()[ours.square(ELBOW)] - 1  # Of their tile at each of our elbows.
+    found = listed.all()[positions]
     if ((found.row != ours.row) | (found.col != ours.col) | (found.notch != ours.notch)).any():
         return tiling
     for candidate in (first, last):
-        if np.array_equal(candidate._positions(ours), positions):
-            return candidate
-    return tiling if report._ordered else first
+        if np.array_equal(candidate.positions(ours), positions):
+            return Tiling(candidate)
+    return tiling if listed.ordered else Tiling(first)

@@ -4,16 +4,18 @@ import math
 import operator
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..model.errors import InputError, LimitError, quoted, unknown
-from ..model.triomino import Cell, Window
+from ..model.vocabulary import PLACES, choice
+from ..model.window import Cell, Window
 
 MAX_SIDE = 2**62  # Coordinates must fit a signed 64-bit integer, with room to add.
+MAX_MIXED_TILES = 500_000
 MAX_TEXT = 2000
 MAX_HIGHLIGHTS = 100_000
 
@@ -109,6 +111,19 @@ def hole(value: Any) -> Cell | str:
     return value.lower() if named else cell(value)
 
 
+def place(value: Any) -> Cell | str:
+    """A cell, the hole, or the name of a side, a corner or the centre."""
+    if isinstance(value, str) and value.strip()[:1].isalpha():
+        return choice("place", [*PLACES, "hole"])(re.sub(r"[\s_]+", "-", value.strip()))
+    return cell(value)
+
+
+def tile_count(value: Any) -> int:
+    if (count := at_least(1)(value)) > MAX_MIXED_TILES:
+        raise LimitError(f"{count:,} is past the limit of {MAX_MIXED_TILES:,} tiles")
+    return count
+
+
 def window(value: Any) -> Window:
     try:
         row, col, *extent = value.split(",") if isinstance(value, str) else value
@@ -191,6 +206,10 @@ def name_or_path(value: Any) -> str | Path:
     if not isinstance(value, str | os.PathLike):
         raise InputError(f"expected a name or a path, not {quoted(value)}")
     return value if isinstance(value, str) else Path(value)
+
+
+def theme(value: Any) -> str | Path | Mapping[str, Any]:
+    return dict(value) if isinstance(value, Mapping) else name_or_path(value)
 
 
 def path(value: Any) -> Path:

@@ -27,6 +27,7 @@ _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal
     epilog="""\b
 Examples:
   tilerender render 64 --hole 19,41 -o board.svg -o board.png -o board.pdf
+  tilerender render 256 --sizes focus -o poster.png
   tilerender render 8 --hole 2,5
   tilerender themes -o themes.png
 
@@ -46,6 +47,7 @@ def main() -> None:
 Examples:
   tilerender render 8 --hole 2,5 --style box
   tilerender render 64 --theme ember --paper A2 --title "One cell short" -o poster.pdf
+  tilerender render 256x192 --sizes fade --tiles 2500 --theme ember -o fade.png
   tilerender render 8 --steps --labels --theme textbook -o proof.svg -o proof.gif
   tilerender render 2^62 --window 2^61-20,2^61-30,40x60 -o centre.png
   tilerender render --input grid.txt -o grid.png""",
@@ -67,12 +69,14 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
 
     SIZE is a side in cells (8, 2^10) or ROWSxCOLS. A cell is ROW,COL, from 0 at the top left.
     """
+    from ..api.figure import document_of
     from ..api.figure import render as make_figure
+    from ..api.outputs import prepared
     from ..renderers.registry import find_renderer, formats
 
     files = [path for path in outputs if str(path) != "-"]
     printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
-    if printed and printed.name == "txt":
+    if printed and printed.traits.text:
         options["style"] = console.text_style(options["style"])
     elif printed and sys.stdout.isatty() and not _READABLE.search(printed.traits.media_type):
         raise InputError(f"{printed.name} is not for a terminal; add -o board.{printed.name}")
@@ -87,11 +91,12 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     with console.progress_bar("Rendering"):
         figure = make_figure(size, **options)
         # Every output is checked before the first is written.
-        for save in [figure._saver(path, name) for path, name in zip(files, named, strict=True)]:
+        document = document_of(figure)
+        for save in [prepared(document, *output) for output in zip(files, named, strict=True)]:
             save()
         data = figure.to_bytes(printed.name) if printed else b""
     if printed:
-        console.show(data.decode() if printed.name == "txt" else data)
+        console.show(data.decode() if printed.traits.text else data)
 
 
 @main.command(params=declared(["board", "theme", "cell"]))

@@ -39,7 +39,7 @@ def declared(names: Iterable[str]) -> list[click.Parameter]:
 def _parameter(name: str) -> click.Option:
     spec, flag = SPECS[name], "--" + name.replace("_", "-")
     if not spec.metavar:
-        switch = f"{flag}/--no-{flag[2:]}" if getattr(Options, name) else flag
+        switch = f"{flag}/--no-{flag[2:]}" if getattr(Options, name) is None else flag
         return click.Option([switch], is_flag=True, default=None, help=spec.help)
 
     def complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:

@@ -1,10 +1,12 @@
 """Colours the adjacency graph of any tiling. It is planar, so four colours always suffice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise, permutations
 
+import numpy as np
+
 from ..model.errors import LimitError
-from ..model.tiles import Array, distinct_neighbours
+from ..model.tiles import Array
 from .exact import ExactSearch, Graph
 
 _UNCOLOURED = 4
@@ -12,11 +14,12 @@ _CHAIN_LIMITS = (32, 512, 8192)  # Short Kempe chains first: they keep the work 
 _REPAIR_RADII = (2, 3, 4, 6, 9)
 
 
-def graph_of(neighbours: Array) -> Graph:
-    """Adjacency lists from a table of neighbours that holds repeats and -1s."""
-    table, keep = distinct_neighbours(neighbours)
-    flat = tuple(table[keep].tolist())
-    return [flat[start:end] for start, end in pairwise([0, *keep.sum(axis=1).cumsum().tolist()])]
+def graph_of(pairs: Array, count: int) -> Graph:
+    """Sorted adjacency lists, from sorted pairs."""
+    own, others = np.concatenate([pairs[:, ::-1], pairs]).T
+    flat = tuple(others[np.argsort(own, kind="stable")].tolist())
+    ends = np.bincount(own, minlength=count).cumsum().tolist()
+    return [flat[start:end] for start, end in pairwise([0, *ends])]
 
 
 def two_colour(graph: Graph) -> list[int] | None:
@@ -48,7 +51,7 @@ def four_colour(graph: Graph) -> list[int]:
         for other in graph[vertex]:
             used |= 1 << colours[other]
         colours[vertex] = lowest_free[used]
-        if colours[vertex] == _UNCOLOURED and not _swap_chain(graph, colours, vertex):
+        if colours[vertex] == _UNCOLOURED and not _free_a_colour(graph, colours, vertex):
             _repair(graph, colours, vertex)
     return colours
 
@@ -73,25 +76,37 @@ def _smallest_last(graph: Graph) -> list[int]:
     return removed[::-1]
 
 
-def _swap_chain(graph: Graph, colours: list[int], vertex: int) -> bool:
+def _free_a_colour(graph: Graph, colours: list[int], vertex: int) -> bool:
     """Frees a colour for `vertex` by swapping two colours along connected chains."""
     for limit in _CHAIN_LIMITS:
         for freed, other in permutations(range(4), 2):
-            chain = [near for near in graph[vertex] if colours[near] == freed]
+            starts = [near for near in graph[vertex] if colours[near] == freed]
             blockers = {near for near in graph[vertex] if colours[near] == other}
-            seen = set(chain)
-            for member in chain:
-                if member in blockers or len(chain) > limit:
-                    break
-                fresh = [n for n in graph[member] if colours[n] in (freed, other) and n not in seen]
-                seen.update(fresh)
-                chain += fresh
-            else:
-                for member in chain:
-                    colours[member] = freed + other - colours[member]
+            if swap_chain(graph, colours, starts, (freed, other), blockers, limit):
                 colours[vertex] = freed
                 return True
     return False
+
+
+def swap_chain(
+    graph: Graph,
+    colours: list[int],
+    starts: list[int],
+    two: tuple[int, int],
+    blockers: Container[int],
+    limit: int,
+) -> bool:
+    """Swaps two colours on all that they connect to `starts`, unless that reaches a blocker."""
+    chain, seen = list(starts), set(starts)
+    for member in chain:
+        if member in blockers or len(chain) > limit:
+            return False
+        fresh = [near for near in graph[member] if colours[near] in two and near not in seen]
+        seen.update(fresh)
+        chain += fresh
+    for member in chain:
+        colours[member] = sum(two) - colours[member]
+    return True
 
 
 def _repair(graph: Graph, colours: list[int], vertex: int) -> None:

@@ -5,228 +5,227 @@ On Golomb's tiling every scheme is a local rule, so a window agrees with the who
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ..model.errors import InputError, needs_recursion
-from ..model.tiles import Array, Tiles
-from ..model.tiling import Tiling
-from ..model.triomino import Cell, Window
+from ..model.adjacency import neighbour_table, touching_pairs
+from ..model.arrangement import Arrangement
+from ..model.errors import needs_recursion
+from ..model.tiles import ELBOW, Array, Tiles
+from ..model.window import Cell
 from . import graph, spread
-
-_Rule = Callable[[Tiles], Array]
+from .by_area import shared_by_area
+from .classes import classes_by_notch, classes_of, require_colours
+from .indices import Colouring, Legend, Rule, Table, every_pair
+from .supertiles import Zones, supertiles_of
 
 _GLOW_STEPS = 36
 _GLOW_LEAD = 8  # In steps.
 _GLOW_MIN_RADIUS = 30  # In cells. A steeper gradient would cancel the lead between neighbours.
+_MIXED_GLOW_STEPS = 20
 _BALANCED_TILES = 1500
+_MOST_SIZES = 7  # Still smaller tiles are specks, and share the first hue.
 
 
-@dataclass(frozen=True, eq=False)
-class Colouring:
-    """Indices of the form `hue * shades + shade`, worked out for any window."""
-
-    tiling: Tiling
-    within: Callable[[Window], tuple[Tiles, Array]]
-    hues: int
-    shades: int = 1
-    gradient: bool = False  # The hues sample the palette as a gradient, however many they are.
-    legend: tuple[tuple[int, int, str], ...] = ()  # (index, notch, meaning)
-    repeats: bool = True  # Whether equal blocks of Golomb's tiling mostly get equal colours.
-
-    def in_order(self) -> Array:
-        """One index for each tile of the tiling, in placement order."""
-        self.tiling._require_listable()
-        return self.within(self.tiling._whole)[1]
-
-
-def minimal(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+def minimal(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
     """As few colours as can be found: three on Golomb's tiling, at most four on any."""
-    rule, count = _classes(tiling, available)
-    names = _level_names(3) if tiling.depth else [f"Colour {n + 1}" for n in range(count)]
-    return Colouring(tiling, _local(tiling, rule), count, legend=_legend(names[:count]))
+    rule, count = classes_of(arrangement, available)
+    if arrangement.mixed:
+        rule = _by_area(arrangement, rule, count, 0)
+    deep = arrangement.recursion and arrangement.recursion.depth
+    legend = _legend(_level_names(3)[:count]) if deep else _numbered(count)
+    return Colouring(arrangement, rule, count, legend=legend)
 
 
-def level(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+def level(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
     """Two colours for level 1, then one for each level; the last serves all that remain."""
-    if tiling.depth is None:
+    if not (recursion := arrangement.recursion):
         raise needs_recursion("the colouring 'level'", "choose another, such as 'spread'")
-    classes, needed = _classes(tiling, available)
-    count = min(available, tiling.depth + 1) if tiling.depth > 1 else needed
-
-    def rule(tiles: Tiles) -> Array:
-        return np.where(tiles.level == 1, classes(tiles), np.minimum(tiles.level, count - 1))
-
-    names = _level_names(count, open_ended=count <= tiling.depth)[:count]
-    return Colouring(tiling, _local(tiling, rule), count, legend=_legend(names))
+    classes, needed = classes_of(arrangement, available)
+    count = min(available, recursion.depth + 1) if recursion.depth > 1 else needed
+    names = _level_names(count, open_ended=count <= recursion.depth)[:count]
+    return Colouring(arrangement, partial(_level, classes, count), count, legend=_legend(names))
 
 
-def spread_evenly(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+def spread_evenly(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
     """All of the palette, evenly and at random."""
-    classes, _ = _classes(tiling, available)
-    roomy = available > (4 if tiling.depth else 7)  # The most neighbours drawn before a tile.
-
-    def scatter(window: Window) -> tuple[Tiles, Array, Array]:
-        tiles = tiling._tiles(window)
-        neighbours = tiles.neighbours(window)
-        colours = spread.scatter(tiles, neighbours, classes(tiles), available, seed, roomy)
-        return tiles, neighbours, colours
-
-    def within(window: Window) -> tuple[Tiles, Array]:
-        tiles, _, colours = scatter(window.grown(spread.reach(roomy)).clipped(tiling._whole))
-        inside = tiles.touching(window)
-        return tiles[inside], colours[inside]
-
-    legend = _legend([f"Colour {n + 1}" for n in range(min(available, 12))])
-    if tiling.tile_count > _BALANCED_TILES:
-        return Colouring(tiling, within, available, legend=legend, repeats=False)
-    tiles, neighbours, colours = scatter(tiling._whole)
-    rule = _lookup(tiling, tiles, spread.balance(tiles, colours, neighbours, available))
-    return Colouring(tiling, _local(tiling, rule), available, legend=legend)
+    classes, _ = classes_of(arrangement, available)
+    coloured = partial(Colouring, arrangement, hues=available, legend=_numbered(available))
+    if arrangement.mixed:
+        return coloured(_by_area(arrangement, classes, available, seed))
+    deep = arrangement.recursion and arrangement.recursion.depth
+    roomy = available > (4 if deep else 7)  # The most neighbours drawn before a tile.
+    rule = partial(spread.drawn, classes=classes, count=available, seed=seed, roomy=roomy)
+    if arrangement.count > _BALANCED_TILES:
+        return coloured(rule, margin=spread.reach(roomy), repeats=False)
+    tiles = arrangement.all()
+    colours = spread.balance(tiles, rule(tiles), neighbour_table(tiles), available)
+    return coloured(Table(arrangement, colours))
 
 
-def orientation(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+def orientation(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
     """A hue for each notch, in shades that tell apart neighbours which face the same way."""
-    _require(4, available, "the colouring 'orientation'")
-    shade, shades = (_diagonal_shade, 2) if tiling.depth is not None else _graph_shade(tiling)
+    require_colours(4, available, "the colouring 'orientation'")
+    shade, shades = classes_by_notch(arrangement)
     sides = ("top left", "top right", "bottom left", "bottom right")
     legend = tuple((notch * shades, notch, f"Open {side}") for notch, side in enumerate(sides))
-    within = _local(tiling, lambda tiles: tiles.notch * shades + shade(tiles))
-    return Colouring(tiling, within, 4, shades, legend=legend)
+    return Colouring(arrangement, partial(_shaded, _notch, shade, shades), 4, shades, legend=legend)
 
 
-def shell(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
+def shell(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
     """A hue for each nested L round the hole; without the recursion, for each square ring."""
-    row, col = _focus(tiling)
-    recursive = tiling.depth is not None
-    count = max(1, tiling.depth or 0 if recursive else max(_farthest(tiling)).bit_length())
+    whole, recursion = arrangement.whole, arrangement.recursion
+    count = max(1, recursion.depth if recursion else max(_farthest(arrangement)).bit_length())
     powers = 1 << np.arange(1, count, dtype=np.int64)
-
-    def hue(tiles: Tiles) -> Array:
-        rows, cols = tiles.cell(3)
-        distance: Array
-        if recursive:  # The highest bit that differs names the smallest block that holds both.
-            distance = (rows ^ row) | (cols ^ col)
-        else:
-            distance = np.maximum(abs(rows - row), abs(cols - col))
-        return np.searchsorted(powers, distance, side="right")
-
-    shade, shades = _classes(tiling, 4)
-    within = _local(tiling, lambda tiles: hue(tiles) * shades + shade(tiles))
-    legend = _near_and_far(tiling, (count - 1) * shades)
-    return Colouring(tiling, within, count, shades, gradient=True, legend=legend)
+    nested = recursion is not None
+    if arrangement.mixed:
+        powers = powers[-_MOST_SIZES:]
+        nested = whole.rows == whole.cols and whole.rows.bit_count() == 1
+        powers = powers[powers < whole.rows] if nested else powers
+    hue = partial(_shell, arrangement.focus, powers, nested)
+    return _in_shades(arrangement, hue, len(powers) + 1, _near_and_far(arrangement))
 
 
-def glow(tiling: Tiling, available: int, seed: int = 0) -> Colouring:
-    """A gradient out from the hole, along which each class of tiles runs ahead of the last."""
-    _require(2, available, "the colouring 'glow'")
-    row, col = _focus(tiling)
-    radius = max(math.hypot(*_farthest(tiling)) + 1, _GLOW_MIN_RADIUS)
-    classes, count = _classes(tiling, 4)
+def glow(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+    """A gradient out from the hole, along which each class of tiles runs ahead of the last.
 
-    def rule(tiles: Tiles) -> Array:
-        distance = np.hypot((tiles.row - row) + 0.5, (tiles.col - col) + 0.5)
-        step = np.minimum(distance * (_GLOW_STEPS / radius), _GLOW_STEPS - 1).astype(np.int16)
-        lead = (classes(tiles).astype(np.int16) + 1) % count
-        # Neighbours differ in their lead, and so modulo `count`.
-        indices: Array = (step + lead * _GLOW_LEAD) * count + lead
-        return indices
-
+    Among mixed sizes it runs from where the tiles are smallest, in shades.
+    """
+    require_colours(2, available, "the colouring 'glow'")
+    if arrangement.mixed:
+        ends = "At the start", "At the far end"
+        return _in_shades(arrangement, partial(_along_pull, arrangement), _MIXED_GLOW_STEPS, ends)
+    farthest = math.hypot(*_farthest(arrangement))
+    radius = max(farthest + 1, _GLOW_MIN_RADIUS)
+    classes, count = classes_of(arrangement)
     hues = (_GLOW_STEPS + (count - 1) * _GLOW_LEAD) * count
-    last = min(int(math.hypot(*_farthest(tiling)) * _GLOW_STEPS / radius), _GLOW_STEPS - 1)
-    legend = _near_and_far(tiling, hues - 1 - (_GLOW_STEPS - 1 - last) * count)
+    last = min(int(farthest * _GLOW_STEPS / radius), _GLOW_STEPS - 1)
+    near, far = _near_and_far(arrangement)
+    pairs = every_pair(hues)
+    lead = pairs % count
+    step = pairs // count - lead * _GLOW_LEAD
+    occur = ((step >= 0) & (step <= last)).all(axis=1) & np.not_equal(*lead.T)
+    # The boxes of two neighbours are at most 2 by 2 cells apart.
+    close = np.ptp(step, axis=1) <= math.ceil(math.hypot(2, 2) * _GLOW_STEPS / radius)
     return Colouring(
-        tiling, _local(tiling, rule), hues, gradient=True, legend=legend, repeats=False
+        arrangement,
+        partial(_glow, arrangement.focus, radius, classes, count),
+        hues,
+        gradient=True,
+        legend=((0, 1, near), (hues - 1 - (_GLOW_STEPS - 1 - last) * count, 1, far)),
+        repeats=False,
+        meetings=pairs[occur & close],
     )
 
 
-SCHEMES: dict[str, Callable[[Tiling, int, int], Colouring]] = {
+def supertile(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+    """A hue for each large L, and shades of it for the tiles that make it up."""
+    groups, count = supertiles_of(arrangement), min(available, 4)
+    pairs = touching_pairs(groups)
+    classes = np.array(graph.four_colour(graph.graph_of(pairs, len(groups))), int)
+    # With fewer than four hues two Ls of one may meet. The shades still keep their tiles apart.
+    hues = shared_by_area(groups, pairs, classes, 4, seed) % count
+    return _in_shades(arrangement, Zones.of(groups, hues), count, None)
+
+
+def size(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+    """A hue for each size of tile, from the smallest; where all are of one, of supertile."""
+    tiles = arrangement.all() if arrangement.mixed else supertiles_of(arrangement)
+    bounds = np.unique(tiles.scales)[-_MOST_SIZES:][1:]
+    hue: Rule = partial(_size, bounds)
+    hue = hue if arrangement.mixed else Zones.of(tiles, hue(tiles))
+    return _in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
+
+
+SCHEMES: dict[str, Callable[[Arrangement, int, int], Colouring]] = {
     "minimal": minimal,
     "spread": spread_evenly,
     "level": level,
     "orientation": orientation,
     "shell": shell,
     "glow": glow,
+    "supertile": supertile,
+    "size": size,
 }
 
 
-def _classes(tiling: Tiling, available: int) -> tuple[_Rule, int]:
-    """A proper colouring with the fewest colours found, and their number."""
-    if tiling.depth is not None:
-        needed = 3 if tiling.depth > 1 else 1
-        _require(needed, available, "this tiling")
-        return _golomb_classes, needed
-    tiles = tiling._all()
-    adjacency = graph.graph_of(tiles.neighbours(tiling._whole))
-    colours = graph.three_colour(adjacency)
-    if isinstance(colours, str):
-        if available < 4:
-            verdict = {
-                "impossible": "colouring this tiling with three colours is impossible",
-                "not found": "a colouring with three colours was not found in a bounded search",
-            }[colours]
-            raise InputError(f"{verdict}, and the palette has {available}; give it four colours")
-        colours = graph.four_colour(adjacency)
-    elif max(colours, default=0) >= available == 2:
-        colours = graph.two_colour(adjacency) or colours
-    needed = max(colours, default=0) + 1
-    _require(needed, available, "this tiling")
-    return _lookup(tiling, tiles, np.array(colours, np.uint8)), needed
+def _in_shades(
+    arrangement: Arrangement, hue: Rule, hues: int, ends: tuple[str, str] | None
+) -> Colouring:
+    """A shade for each class. If their `ends` have names, the hues are a gradient."""
+    shade, shades = classes_of(arrangement)
+    names = dict(zip((0, hues - 1), ends, strict=True)) if ends else {}
+    names = names or {number: f"Colour {number + 1}" for number in range(hues)}
+    pairs = every_pair(hues * shades)
+    return Colouring(
+        arrangement,
+        partial(_shaded, hue, shade, shades),
+        hues,
+        shades,
+        gradient=bool(ends),
+        legend=tuple((number * shades, 1, name) for number, name in names.items()),
+        meetings=pairs[np.not_equal(*(pairs % shades).T)] if arrangement.recursion else None,
+    )
 
 
-def _golomb_classes(tiles: Tiles) -> Array:
-    """Level 1 alternates like a chessboard. Higher tiles never touch, so they share the third."""
-    classes: Array = np.bitwise_xor(tiles.row, tiles.col, dtype=np.uint8, casting="unsafe")
-    classes >>= 1
-    classes &= 1
-    np.putmask(classes, tiles.level > 1, 2)
-    return classes
+def _by_area(arrangement: Arrangement, classes: Rule, count: int, seed: int) -> Rule:
+    tiles = arrangement.all()
+    return Table(
+        arrangement, shared_by_area(tiles, arrangement.pairs(), classes(tiles), count, seed)
+    )
 
 
-def _diagonal_shade(tiles: Tiles) -> Array:
-    """Tiles that face the same way touch only in diagonal chains, where level 1 alternates.
-
-    The exception is the tile beside the hole, if it lies across its box's usual diagonal.
-    """
-    across = (tiles.notch ^ tiles.notch >> 1) & 1
-    shade: Array = (across != _golomb_classes(tiles)).astype(np.uint8)
-    return shade
+def _shaded(hue: Rule, shade: Rule, shades: int, tiles: Tiles) -> Array:
+    indices: Array = hue(tiles) * shades + shade(tiles)
+    return indices
 
 
-def _graph_shade(tiling: Tiling) -> tuple[_Rule, int]:
-    tiles = tiling._all()
-    neighbours = tiles.neighbours(tiling._whole)
-    alike = np.where(tiles.notch[neighbours] == tiles.notch[:, None], neighbours, -1)
-    adjacency = graph.graph_of(alike)
-    shades = graph.two_colour(adjacency) or graph.four_colour(adjacency)
-    return _lookup(tiling, tiles, np.array(shades, np.uint8)), max(shades, default=0) + 1
+def _notch(tiles: Tiles) -> Array:
+    return tiles.notch
 
 
-def _near_and_far(tiling: Tiling, last: int) -> tuple[tuple[int, int, str], ...]:
-    return (0, 1, f"Near the {'hole' if tiling.holes else 'centre'}"), (last, 1, "Far from it")
+def _level(classes: Rule, count: int, tiles: Tiles) -> Array:
+    return np.where(tiles.level == 1, classes(tiles), np.minimum(tiles.level, count - 1))
 
 
-def _local(tiling: Tiling, rule: _Rule) -> Callable[[Window], tuple[Tiles, Array]]:
-    def within(window: Window) -> tuple[Tiles, Array]:
-        tiles = tiling._tiles(window)
-        return tiles, rule(tiles)
-
-    return within
+def _size(bounds: Array, tiles: Tiles) -> Array:
+    return bounds.searchsorted(tiles.scales, side="right")
 
 
-def _lookup(tiling: Tiling, tiles: Tiles, values: Array) -> _Rule:
-    grid = tiles.spread(values, tiling._whole, 0)
-    return lambda some: grid[some.cell(3)]
+def _shell(focus: Cell, powers: Array, nested: bool, tiles: Tiles) -> Array:
+    rows, cols = tiles.square(ELBOW)
+    distance: Array
+    if nested:  # The highest bit that differs names the smallest block that holds both.
+        distance = (rows ^ focus[0]) | (cols ^ focus[1])
+    else:
+        distance = np.maximum(abs(rows - focus[0]), abs(cols - focus[1]))
+    return powers.searchsorted(distance, side="right")
 
 
-def _focus(tiling: Tiling) -> Cell:
-    return tiling.holes[0] if tiling.holes else (tiling.rows // 2, tiling.cols // 2)
+def _glow(focus: Cell, radius: float, classes: Rule, count: int, tiles: Tiles) -> Array:
+    distance = np.hypot((tiles.row - focus[0]) + 0.5, (tiles.col - focus[1]) + 0.5)
+    step = np.minimum(distance * (_GLOW_STEPS / radius), _GLOW_STEPS - 1).astype(np.int16)
+    lead = (classes(tiles).astype(np.int16) + 1) % count
+    # Neighbours differ in their lead, and so modulo `count`.
+    indices: Array = (step + lead * _GLOW_LEAD) * count + lead
+    return indices
 
 
-def _farthest(tiling: Tiling) -> Cell:
-    row, col = _focus(tiling)
-    return max(row, tiling.rows - 1 - row), max(col, tiling.cols - 1 - col)
+def _along_pull(arrangement: Arrangement, tiles: Tiles) -> Array:
+    # The farthest tiles are the largest, so their centres stop short of the far end.
+    share = arrangement.pull.share_of(arrangement.whole, tiles) / 0.9
+    steps: Array = np.minimum(share * _MIXED_GLOW_STEPS, _MIXED_GLOW_STEPS - 1).astype(np.int16)
+    return steps
+
+
+def _near_and_far(arrangement: Arrangement) -> tuple[str, str]:
+    return f"Near the {'hole' if arrangement.holes else 'centre'}", "Far from it"
+
+
+def _farthest(arrangement: Arrangement) -> Cell:
+    (row, col), whole = arrangement.focus, arrangement.whole
+    return max(row, whole.rows - 1 - row), max(col, whole.cols - 1 - col)
 
 
 def _level_names(count: int, open_ended: bool = True) -> list[str]:
@@ -235,13 +234,9 @@ def _level_names(count: int, open_ended: bool = True) -> list[str]:
     return names
 
 
-def _legend(names: list[str]) -> tuple[tuple[int, int, str], ...]:
+def _numbered(count: int) -> Legend:
+    return _legend([f"Colour {number + 1}" for number in range(min(count, 12))])
+
+
+def _legend(names: list[str]) -> Legend:
     return tuple((index, 1, name) for index, name in enumerate(names))
-
-
-def _require(needed: int, available: int, who: str) -> None:
-    if available < needed:
-        raise InputError(
-            f"{who} needs {needed} different colours, but the palette has {available} "
-            f"(repeats count once); add {needed - available} more"
-        )

@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from ..model.adjacency import neighbour_table
+from ..model.noise import by_place, scrambled
 from ..model.tiles import Array, Tiles
+from .indices import Rule
 
 _SWEEPS = 12
 
@@ -12,9 +15,7 @@ def reach(roomy: bool) -> int:
     return 2 * 4 * (1 if roomy else _SWEEPS) + 2
 
 
-def scatter(
-    tiles: Tiles, neighbours: Array, classes: Array, count: int, seed: int, roomy: bool
-) -> Array:
+def drawn(tiles: Tiles, classes: Rule, count: int, seed: int, roomy: bool) -> Array:
     """Draws each tile's colour among those that its neighbours leave free.
 
     Tiles of one class never touch, so a class is drawn at once. In a `roomy` palette a colour
@@ -24,15 +25,15 @@ def scatter(
     A draw depends only on the tile's place and the seed, so a window with a margin of
     `reach` agrees with the whole board.
     """
+    neighbours, kinds, place = neighbour_table(tiles), classes(tiles), by_place(tiles, seed)
     colours = np.full(len(tiles) + 1, -1, np.int16)  # Index -1 is "no neighbour".
     if not roomy:
-        colours[:-1] = classes
-    place = _mix(_mix(tiles.row.astype("u8") + np.uint64(seed % 2**64)) + tiles.col.astype("u8"))
-    groups = [np.flatnonzero(classes == number) for number in range(4)]
+        colours[:-1] = kinds
+    groups = [np.flatnonzero(kinds == number) for number in range(4)]
     tables = [np.ascontiguousarray(neighbours[group].T) for group in groups]
     for sweep in range(1 if roomy else _SWEEPS):
         for group, table in zip(groups, tables, strict=True):
-            draw = (_mix(place[group] + np.uint64(sweep)) % np.uint64(count)).astype(np.int16)
+            draw = (scrambled(place[group] + np.uint64(sweep)) % np.uint64(count)).astype(np.int16)
             around = colours.take(table)
             for _ in range(8):  # A tile has at most seven neighbours.
                 colours[group] = draw
@@ -59,12 +60,3 @@ def balance(tiles: Tiles, colours: Array, neighbours: Array, count: int) -> Arra
                 uses[rarest] += 1
                 result[tile], moved = rarest, True
     return np.array(result[:-1], np.int16)
-
-
-def _mix(values: Array) -> Array:
-    """SplitMix64: unlike a random generator, it gives a cell the same draw in any window."""
-    mixed: Array = values + np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    mixed ^= mixed >> np.uint64(31)
-    return mixed

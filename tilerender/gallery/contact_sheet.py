@@ -3,19 +3,20 @@
 import io
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import pydyf
-from PIL import Image, ImageOps
-from zlib_ng import zlib_ng
+from PIL import Image
 
 from ..model.errors import InputError, warn
-from ..renderers.raster.page import Raster
+from ..renderers.registry import find_renderer
 from ..scene.fonts import Typeface, printable
-from ..scene.items import Page, Text
+from ..scene.items import Bitmap, Text
+from ..scene.page import Item, Page, Scene
+from ..scene.paths import Box
 from .workers import THUMBNAIL_PIXELS
 
-_A4 = 595.276, 841.89
+_A4 = 595.276, 841.89  # In points.
 _COLUMNS, _ROWS = 5, 6  # On a page.
 _WIDEST_PNG = 6000
 
@@ -27,61 +28,39 @@ def contact_sheet(title: str, thumbnails: Sequence[Path], as_pdf: bool) -> bytes
     except InputError as error:
         warn(f"the contact sheet has no title: {str(error).partition(';')[0]}")
         title = ""
-    stream = io.BytesIO()
     if as_pdf:
-        _pages(title, thumbnails).write(stream, identifier=True)
+        starts = range(0, len(thumbnails), _COLUMNS * _ROWS)
+        parts = (thumbnails[start : start + _COLUMNS * _ROWS] for start in starts)
+        pages = [_on_a4(_page(title, part, _COLUMNS, THUMBNAIL_PIXELS)) for part in parts]
     else:
         columns = math.ceil(math.sqrt(len(thumbnails)))
-        side = min(THUMBNAIL_PIXELS, _WIDEST_PNG // columns)
-        _sheet(title, thumbnails, columns, side).save(stream, "PNG")
+        pages = [_page(title, thumbnails, columns, min(THUMBNAIL_PIXELS, _WIDEST_PNG // columns))]
+    scene = Scene(pages, f"A contact sheet of {len(thumbnails):,} figures.", title, dpi=72)
+    find_renderer("pdf" if as_pdf else "png").write(scene, stream := io.BytesIO())
     return stream.getvalue()
 
 
-def _pages(title: str, thumbnails: Sequence[Path]) -> pydyf.PDF:
-    pdf = pydyf.PDF()
-    for start in range(0, len(thumbnails), _COLUMNS * _ROWS):
-        sheet = _sheet(
-            title, thumbnails[start : start + _COLUMNS * _ROWS], _COLUMNS, THUMBNAIL_PIXELS
-        )
-        form = {"Type": "/XObject", "Subtype": "/Image", "Filter": "/FlateDecode"}
-        form |= {"ColorSpace": "/DeviceRGB", "BitsPerComponent": "8"}
-        size = {"Width": sheet.width, "Height": sheet.height}
-        image = pydyf.Stream([zlib_ng.compress(sheet.tobytes())], {**form, **size})
-        height = _A4[0] * sheet.height / sheet.width
-        content = pydyf.Stream([f"{_A4[0]} 0 0 {height:.3f} 0 {_A4[1] - height:.3f} cm /Sheet Do"])
-        for entry in (image, content):
-            pdf.add_object(entry)
-        images = pydyf.Dictionary({"Sheet": image.reference})
-        page = {"Type": "/Page", "Parent": pdf.pages.reference, "Contents": content.reference}
-        page |= {
-            "MediaBox": pydyf.Array([0, 0, *_A4]),
-            "Resources": pydyf.Dictionary({"XObject": images}),
-        }
-        pdf.add_page(pydyf.Dictionary(page))
-    return pdf
+def _on_a4(page: Page) -> Page:
+    return replace(page.scaled(_A4[0] / page.width), height=_A4[1])
 
 
-def _sheet(title: str, thumbnails: Sequence[Path], columns: int, side: int) -> Image.Image:
+def _page(title: str, thumbnails: Sequence[Path], columns: int, side: int) -> Page:
     across, down = round(side * 1.08), round(side * 1.22)
     margin = max(side // 6, columns * across // 20)
     top = 2 * margin
     width = 2 * margin + (columns - 1) * across + side
     height = top + math.ceil(len(thumbnails) / columns) * down + margin
-    spots = [
-        (margin + n % columns * across, top + n // columns * down) for n in range(len(thumbnails))
+    items: list[Item] = [
+        _fitted(title, (margin, 1.5 * margin), 0.6 * margin, width - 2 * margin, bold=True)
     ]
-    texts = [_fitted(title, (margin, 1.5 * margin), 0.6 * margin, width - 2 * margin, bold=True)]
-    for path, (x, y) in zip(thumbnails, spots, strict=True):
+    for number, path in enumerate(thumbnails):
+        x, y = margin + number % columns * across, top + number // columns * down
+        with Image.open(path) as image:
+            wide, tall = (length * min(1, side / max(image.size)) for length in image.size)
         name = path.stem if len(path.stem) <= 40 else f"{path.stem[:28]}…{path.stem[-11:]}"
-        texts.append(_fitted(name, (x, y + 1.09 * side), side / 15, side))
-    sheet = Raster(Page(width, height, "#ffffff", tuple(texts))).true_image()
-    for path, (x, y) in zip(thumbnails, spots, strict=True):
-        with Image.open(path) as file:
-            image = file.convert("RGBA")
-        if max(image.size) > side:
-            image = ImageOps.contain(image, (side, side))
-        sheet.paste(image, (x, y + side - image.height), image)
-    return sheet
+        items.append(Bitmap(path.read_bytes(), Box(x, y + side - tall, wide, tall)))
+        items.append(_fitted(name, (x, y + 1.09 * side), side / 15, side))
+    return Page(width, height, "#ffffff", tuple(items))
 
 
 def _fitted(

@@ -121,7 +121,7 @@ def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
             and len(_at(key, load_palette, each)) == 1
             for each in value
         )
-    return key in ("hole", "window") and all(isinstance(each, int) for each in value)
+    return key in ("hole", "toward", "window") and all(isinstance(each, int) for each in value)
 
 
 def _typed(key: str, value: Any) -> Any:

@@ -2,16 +2,16 @@
 
 from contextlib import suppress
 
-from ..api.looks import look_for
 from ..api.options import Options, parse_options
 from ..api.recipe import Recipe
 from ..api.suitability import require_suitable
-from ..api.tilings import board_to_solve
+from ..api.theming import paint_for, theme_for
+from ..api.tilings import plan_for
+from ..api.values import MAX_MIXED_TILES
 from ..model.errors import NoTilingError, collected_warnings, located
-from ..model.triomino import Window
 from ..renderers.registry import find_renderer
 from ..scene.fonts import Typeface
-from ..solvers.golomb import golomb, is_golomb_size
+from ..solvers.golomb import golomb
 from ..styling.palette import load_palette
 
 
@@ -44,10 +44,10 @@ class Vetter:
 def _check_board(size: object, options: Options) -> int | None:
     """Returns the side if the tiling is Golomb's."""
     with located("hole"):
-        rows, cols, hole = board_to_solve(size, options.hole, options.seed)
-    depth = rows.bit_length() - 1 if hole and is_golomb_size(rows, cols) else None
-    require_suitable(options, Window(0, 0, rows, cols), (hole,) if hole else (), depth)
-    return None if depth is None else rows
+        plan = plan_for(size, options)
+    most = plan.board.area // 3 if plan.sizes == "one" else MAX_MIXED_TILES
+    require_suitable(options, plan.board, plan.holes, plan.depth, most)
+    return None if plan.depth is None else plan.board.rows
 
 
 def _check_look(side: int | None, options: Options) -> None:
@@ -58,4 +58,6 @@ def _check_look(side: int | None, options: Options) -> None:
             load_palette(options.palette)
         if side:  # How many colours another tiling needs is known only once it is solved.
             for theme in filter(None, (options.theme, options.dark_theme)):
-                look_for(golomb(side, (0, 0)), theme, options)
+                board = golomb(side, (0, 0))
+                window = options.window or board.whole
+                paint_for(board, theme_for(theme, options, window), False, options, window)

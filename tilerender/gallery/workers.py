@@ -18,6 +18,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..api.figure import document_of
+from ..api.previews import thumbnail
 from ..api.recipe import Recipe
 from ..model import progress
 from ..model.errors import InputError, OutputError, TilerenderError, collected_warnings
@@ -74,7 +76,7 @@ def make(job: Job) -> Outcome:
         with _unpacked(job) as recipe, collected_warnings() as warnings:
             figure = recipe.figure()
             files = {
-                file: figure._thumbnail(THUMBNAIL_PIXELS)
+                file: thumbnail(document_of(figure), THUMBNAIL_PIXELS)
                 if file.startswith("thumbs/")
                 else figure.to_bytes(file.rpartition(".")[2])
                 for file in job.files

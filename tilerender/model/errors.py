@@ -77,7 +77,7 @@ def unknown(what: str, name: object, known: Collection[str]) -> InputError:
 
 def needs_recursion(what: str, mend: str) -> InputError:
     return InputError(
-        f"{what} needs the recursion, which only Golomb's tiling of a side 2^n has; {mend}"
+        f"{what} needs the recursion, which only a side of 2^n in tiles of one size has; {mend}"
     )
 
 

@@ -50,10 +50,10 @@ def decode(data: bytes, name: str) -> str:
     raise InputError(f"{name} is not text; save it as UTF-8")
 
 
-def require_version(found: object, known: int) -> None:
-    if found != known:
-        later = isinstance(found, int) and found > known
-        mend = "upgrade tilerender" if later else f"write the number {known}"
+def require_version(found: object, latest: int) -> None:
+    if found not in range(1, latest + 1):
+        later = isinstance(found, int) and found > latest
+        mend = "upgrade tilerender" if later else f"write the number {latest}"
         raise InputError(f"version {quoted(found)} is not known here; {mend}")
 
 

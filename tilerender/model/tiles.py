@@ -2,35 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .triomino import CORNERS, Triomino, Window
+from .triomino import CORNERS, Triomino
+from .window import Window
 
 Array = NDArray[Any]
 
-# For each notch, the seven cells that share an edge with the tile, from its box's top left.
-_AROUND = np.array(
-    [
-        sorted(
-            {(r + dr, c + dc) for r, c in cells for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))}
-            - set(cells)
-        )
-        for cells in (Triomino(0, 0, notch).cells for notch in CORNERS)
-    ]
-)
-
-
-def distinct_neighbours(neighbours: Array) -> tuple[Array, Array]:
-    """The table of `Tiles.neighbours` with sorted rows, and a mask without its repeats and -1s."""
-    table = np.sort(neighbours, axis=1)
-    keep = table >= 0
-    keep[:, 1:] &= table[:, 1:] != table[:, :-1]
-    return table, keep
+SQUARES = ARM, OTHER_ARM, ELBOW = 1, 2, 3  # A square's corner is the notch XOR one of these.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,51 +25,88 @@ class Tiles:
     col: Array
     notch: Array
     level: Array
+    scale: Array | int = 1  # A plain 1 spares the largest boards an array.
+    position: Array | None = None  # In the list that the tiles were taken from, if any.
 
     @classmethod
-    def from_rows(cls, table: Array) -> Tiles:
-        """Tiles from rows of (row, col, notch) or (row, col, notch, level)."""
-        level = table[:, 3] if table.shape[1] > 3 else np.zeros(len(table))
-        return cls(table[:, 0], table[:, 1], table[:, 2].astype(np.uint8), level.astype(np.uint8))
+    def of(cls, row: Array, col: Array, notch: Array, scale: Array | int = 1) -> Tiles:
+        """Tiles with no level."""
+        if not isinstance(scale, int) and (scale == 1).all():
+            scale = 1
+        return cls(row, col, notch.astype(np.uint8), np.zeros(len(row), np.uint8), scale)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Tiles]) -> Tiles:
+        """One list of them all, with no levels and no positions."""
+        columns = zip(*((t.row, t.col, t.notch, t.scales) for t in parts), strict=True)
+        return cls.of(*map(np.concatenate, columns))
 
     def __len__(self) -> int:
         return len(self.row)
 
     def __getitem__(self, which: Array | slice) -> Tiles:
-        return Tiles(self.row[which], self.col[which], self.notch[which], self.level[which])
+        columns = vars(self).values()
+        return Tiles(*(each[which] if isinstance(each, np.ndarray) else each for each in columns))
 
     def __iter__(self) -> Iterator[Triomino]:
-        columns = (self.row, self.col, self.notch, self.level)
-        for row, col, notch, level in zip(*(column.tolist() for column in columns), strict=True):
-            yield Triomino(row, col, CORNERS[notch], level or None)
+        columns = (self.row, self.col, self.notch, self.level, self.scales)
+        for row, col, notch, level, scale in zip(*(c.tolist() for c in columns), strict=True):
+            yield Triomino(row, col, CORNERS[notch], level or None, scale)
 
-    def cell(self, which: int) -> tuple[Array, Array]:
-        """Rows and columns of one cell of each tile: 1 and 2 are the arms, 3 the elbow."""
+    @property
+    def scales(self) -> Array:
+        return np.broadcast_to(self.scale, len(self))
+
+    @property
+    def unit(self) -> bool:
+        """Whether these are known to be all of scale 1."""
+        return isinstance(self.scale, int) and self.scale == 1
+
+    def numbered(self) -> Tiles:
+        return replace(self, position=np.arange(len(self), dtype=np.int32))
+
+    def square(self, which: int) -> tuple[Array, Array]:
+        """The top left cell of one of the SQUARES of each tile, as rows and columns."""
         corner = self.notch ^ which
-        return self.row + (corner >> 1), self.col + (corner & 1)
+        if self.unit:
+            return self.row + (corner >> 1), self.col + (corner & 1)
+        scale = self.scales
+        return self.row + (corner >> 1) * scale, self.col + (corner & 1) * scale
+
+    def squares(self) -> tuple[Array, Array, Array]:
+        """The top, left and side of every square. Square i belongs to tile i % len(self)."""
+        top, left = map(np.concatenate, zip(*map(self.square, SQUARES), strict=True))
+        return top, left, np.tile(self.scales, 3)
+
+    def bounds(self) -> Window:
+        """The smallest window that holds them all. There must be one."""
+        top, left = int(self.row.min()), int(self.col.min())
+        bottom, right = (int((start + 2 * self.scale).max()) for start in (self.row, self.col))
+        return Window(top, left, bottom - top, right - left)
 
     def touching(self, window: Window) -> Array:
         """A mask of the tiles that have a cell in the window."""
         mask = np.zeros(len(self), bool)
-        for which in (1, 2, 3):
-            row, col = self.cell(which)
-            inside = (row >= window.row) & (row < window.row + window.rows)
-            mask |= inside & (col >= window.col) & (col < window.col + window.cols)
+        for which in SQUARES:
+            row, col = self.square(which)
+            inside = (row > window.row - self.scale) & (row < window.row + window.rows)
+            mask |= inside & (col > window.col - self.scale) & (col < window.col + window.cols)
         return mask
 
-    def spread(self, values: Array, window: Window, empty: int) -> Array:
+    def on_grid(self, values: Array, window: Window, empty: int) -> Array:
         """A grid of the window with each tile's value in its cells. All tiles must touch it."""
         grid = np.full((window.rows + 2, window.cols + 2), empty, values.dtype)
-        for which in (1, 2, 3):
-            row, col = self.cell(which)
-            grid[row - (window.row - 1), col - (window.col - 1)] = values
+        for which in SQUARES:
+            row, col = self.square(which)
+            top, left = row - (window.row - 1), col - (window.col - 1)
+            if self.unit:
+                grid[top, left] = values
+                continue
+            edges = np.maximum([top, top + self.scale, left, left + self.scale], 0).T.tolist()
+            for (first, last, start, end), value in zip(edges, values, strict=True):
+                grid[first:last, start:end] = value
         return grid[1:-1, 1:-1]
 
-    def neighbours(self, window: Window) -> Array:
-        """Seven indices a tile, of its edge neighbours (-1 for none). All must touch `window`."""
-        frame = window.grown(2)
-        owners = self.spread(np.arange(len(self), dtype=np.int32), frame, -1).ravel()
-        start = (self.row - frame.row).astype(np.intp) * frame.cols + (self.col - frame.col)
-        steps = _AROUND[..., 0] * frame.cols + _AROUND[..., 1]
-        neighbours: Array = owners[start[:, None] + steps[self.notch]]
-        return neighbours
+    def sorted(self) -> Tiles:
+        """The largest first, and then in reading order."""
+        return self[np.lexsort((self.notch, self.col, self.row, -self.scales))]

@@ -1,87 +1,77 @@
-"""One placed tile, and a rectangle of cells."""
+"""One placed tile."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from numbers import Integral
 
-from .errors import unknown
+from .errors import InputError, LimitError, quoted, unknown
+from .window import Cell
 
-Cell = tuple[int, int]
-
-# A corner's index is 2 * south + east, so `divmod(index, 2)` is its cell in a
+# A corner's index is 2 * south + east, so `divmod(index, 2)` is its square in a
 # 2 x 2 box and `3 - index` is the corner opposite.
 CORNERS = ("nw", "ne", "sw", "se")
 _CLOCKWISE = ("nw", "ne", "se", "sw")
+_LARGEST_LISTED_SCALE = 2048
+
+_OUTLINES = {
+    "nw": ((0, 1), (0, 2), (2, 2), (2, 0), (1, 0), (1, 1)),
+    "ne": ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 0)),
+    "sw": ((0, 0), (0, 2), (2, 2), (2, 1), (1, 1), (1, 0)),
+    "se": ((0, 0), (0, 2), (1, 2), (1, 1), (2, 1), (2, 0)),
+}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Triomino:
-    """The 2 x 2 box whose top left is (`row`, `col`), less its `notch` corner.
+    """A box of 2 x 2 squares whose top left is (`row`, `col`), less its `notch` corner.
 
-    `level` is the log2 of the side of the block at whose centre the tile lies,
-    or None where the tiling has no recursion.
+    Each square is `scale` cells a side. `level` is the log2 of the side of the block at whose
+    centre the tile lies, or None where the tiling has no recursion.
     """
 
     row: int
     col: int
     notch: str
     level: int | None = None
+    scale: int = 1
 
     def __post_init__(self) -> None:
         if self.notch not in CORNERS:
             raise unknown("notch", self.notch, CORNERS)
+        if self.scale != 1 and not (isinstance(self.scale, Integral) and self.scale > 1):
+            raise InputError(f"a scale is a whole number from 1, not {quoted(self.scale)}")
 
     @property
     def cells(self) -> tuple[Cell, ...]:
-        """The three cells, in reading order."""
-        return tuple(self._cell(i) for i, corner in enumerate(CORNERS) if corner != self.notch)
+        """All that it covers, in reading order: three at scale 1."""
+        if (scale := self.scale) > _LARGEST_LISTED_SCALE:
+            raise LimitError(f"a tile of scale {scale} has too many cells to list; use its outline")
+        notch, box = divmod(CORNERS.index(self.notch), 2), range(2 * scale)
+        return tuple(
+            (self.row + down, self.col + across)
+            for down in box
+            for across in box
+            if (down // scale, across // scale) != notch
+        )
 
     @property
     def elbow(self) -> Cell:
-        """The cell that joins the other two."""
-        return self._cell(3 - CORNERS.index(self.notch))
+        """The top left cell of the square that joins the other two."""
+        return self._point(*divmod(3 - CORNERS.index(self.notch), 2))
+
+    @property
+    def outline(self) -> tuple[Cell, ...]:
+        """The six corners, clockwise from the first, as (row, col) on the lines between cells."""
+        return tuple(self._point(*corner) for corner in _OUTLINES[self.notch])
 
     def rotated(self, turns: int = 1) -> Triomino:
         """The tile turned clockwise within its box by that many quarter turns."""
         return replace(self, notch=_CLOCKWISE[(_CLOCKWISE.index(self.notch) + turns) % 4])
 
-    def _cell(self, corner: int) -> Cell:
-        return self.row + corner // 2, self.col + corner % 2
+    def _point(self, down: int, across: int) -> Cell:
+        return self.row + down * self.scale, self.col + across * self.scale
 
-
-class Window(NamedTuple):
-    """A rectangle of cells: its top left and its size."""
-
-    row: int
-    col: int
-    rows: int
-    cols: int
-
-    @property
-    def longer_side(self) -> int:
-        return max(self.rows, self.cols)
-
-    @property
-    def area(self) -> int:
-        return self.rows * self.cols
-
-    def holds(self, row: int, col: int) -> bool:
-        return 0 <= row - self.row < self.rows and 0 <= col - self.col < self.cols
-
-    def grown(self, cells: int) -> Window:
-        return Window(
-            self.row - cells, self.col - cells, self.rows + 2 * cells, self.cols + 2 * cells
-        )
-
-    def clipped(self, other: Window) -> Window:
-        row, col = max(self.row, other.row), max(self.col, other.col)
-        bottom = min(self.row + self.rows, other.row + other.rows)
-        right = min(self.col + self.cols, other.col + other.cols)
-        return Window(row, col, max(0, bottom - row), max(0, right - col))
-
-    def nearest(self, part: Window) -> Window:
-        """`part`, moved as little as it takes to lie inside this window."""
-        row = min(max(part.row, self.row), self.row + self.rows - part.rows)
-        col = min(max(part.col, self.col), self.col + self.cols - part.cols)
-        return part._replace(row=row, col=col)
+    def __repr__(self) -> str:
+        fields = "row", "col", "notch", "level", *["scale"] * (self.scale != 1)
+        return f"Triomino({', '.join(f'{name}={getattr(self, name)!r}' for name in fields)})"

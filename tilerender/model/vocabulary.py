@@ -1,19 +1,34 @@
 """The names among which options and themes choose. Light enough for `--help` to import."""
 
 from collections.abc import Callable, Collection
+from string import ascii_letters
 
 from .errors import british, unknown
 
 ORDERS = ("centre-first", "centre-last")
-SCHEMES = ("minimal", "spread", "level", "orientation", "shell", "glow")
-SHAPES = ("solid", "bevelled", "arc", "contour", "hatched")
+SIZES = ("one", "focus", "scatter", "fade")
+# Where on the board each name lies, as shares of its height and width. None is all along it.
+PLACES: dict[str, tuple[float | None, float | None]] = {
+    "top": (0, None),
+    "bottom": (1, None),
+    "left": (None, 0),
+    "right": (None, 1),
+    "top-left": (0, 0),
+    "top-right": (0, 1),
+    "bottom-left": (1, 0),
+    "bottom-right": (1, 1),
+    "centre": (0.5, 0.5),
+}
+SCHEMES = ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "size")
+SHAPES = ("solid", "bevelled", "arc", "contour", "hatched", "tube")
 HOLE_MARKS = ("dot", "square", "cross", "ring")
 TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks")
 
+LETTERS = ascii_letters.swapcase()  # For the colours, in text.
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "0123456789n", strict=True))
 
 JSON_FORMAT = "tilerender/tiling"
-JSON_VERSION = 1
+JSON_VERSION = 2  # The latest. A tiling is written in the earliest that can hold it.
 
 
 def choice(what: str, names: Collection[str]) -> Callable[[object], str]:

@@ -1,14 +1,16 @@
 """Turns a grid of labels into tiles, a hole and faults."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.tiles import Array, Tiles
-from ..model.tiling import ListedTiling
-from ..model.triomino import Cell
+from ..model.arrangement import Listed
+from ..model.tiles import ELBOW, Array, Tiles
+from ..model.tiling import Tiling
+from ..model.window import Cell, Window
 from .report import Fault, Report, require_readable_size
 from .splitting import Splitter
 
@@ -56,7 +58,7 @@ def assemble(grid: Grid) -> Report:
     rows, cols = grid.labels.shape
     plain, rest = _plain_tiles(grid)
     regions = list(_regions(grid, rest))
-    hole = _lone_hole(grid, regions)
+    hole = lone_hole = _lone_hole(grid, regions)
     hole_wanted = hole is None and rows * cols % 3 == 1
 
     splitter = Splitter(cols + 1)
@@ -88,15 +90,37 @@ def assemble(grid: Grid) -> Report:
             hole, hole_wanted = hidden_hole, False
             notes.append(f"cell {hole[0]},{hole[1]} is taken as the hole; it shares a tile's label")
 
-    tiles = Tiles.from_rows(np.concatenate([plain, np.array(split, int).reshape(-1, 3)]))
-    tiling = ListedTiling(rows, cols, (hole,) if hole else (), _in_order(grid, tiles))
-    if hole and not grid.walled and (grid.labels[tiles.cell(3)] == grid.labels[hole]).any():
+    tiles = Tiles.of(*np.concatenate([plain, np.array(split, int).reshape(-1, 3)]).T)
+    if faults and (large := _as_large_tiles(regions, cols + 1, lone_hole)):
+        tiles, hole, split, faults = Tiles.joined([Tiles.of(*plain.T), large]), lone_hole, [], []
+        notes = [f"the tiles are read as Ls of many sizes, up to scale {large.scales.max()}"]
+    tiles = _in_order(grid, tiles)
+    tiling = Tiling(Listed(Window(0, 0, rows, cols), (hole,) if hole else (), tiles, ordered=False))
+    if hole and not grid.walled and (grid.labels[tiles.square(ELBOW)] == grid.labels[hole]).any():
         notes.append("a tile bears the hole's label; if that label means empty, a tile is missing")
     shared = 0
     if split:
-        labels = grid.labels[tiling._listed.cell(3)]
+        labels = grid.labels[tiles.square(ELBOW)]
         shared = int(np.equal(*labels[tiling.adjacency()].T).sum())
     return Report(tiling, tuple(faults), shared, tuple(notes))
+
+
+def _as_large_tiles(regions: list[list[int]], width: int, hole: Cell | None) -> Tiles | None:
+    """The regions as tiles, if each but the hole is exactly an L of some scale."""
+    found = []
+    for region in regions:
+        if len(region) == 1 and divmod(region[0], width) == hole:
+            continue
+        scale = math.isqrt(len(region) // 3)
+        if len(region) != 3 * scale**2:
+            return None
+        rows, cols = np.divmod(region, width)
+        down, across = (rows - rows.min()) // scale, (cols - cols.min()) // scale
+        corners = set((2 * down + across).tolist())
+        if max(down.max(), across.max()) > 1 or len(corners) > 3:
+            return None
+        found.append((rows.min(), cols.min(), 6 - sum(corners), scale))
+    return Tiles.of(*np.array(found).T)
 
 
 def _plain_tiles(grid: Grid) -> tuple[Array, Array]:
@@ -176,8 +200,7 @@ def _what_is_wrong(name: str, size: int, ways: int, gave_up: bool) -> str:
 
 
 def _in_order(grid: Grid, tiles: Tiles) -> Tiles:
-    """By number where the labels are numbers, and otherwise in reading order."""
+    """By number where the labels are numbers, and otherwise by size and in reading order."""
     numbers = np.array([int(n) if n.isdecimal() and len(n) < 18 else 0 for n in grid.names])
-    return tiles[
-        np.lexsort((tiles.notch, tiles.col, tiles.row, numbers[grid.labels[tiles.cell(3)]]))
-    ]
+    tiles = tiles.sorted()
+    return tiles[np.argsort(numbers[grid.labels[tiles.square(ELBOW)]], kind="stable")]

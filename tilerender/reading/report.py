@@ -1,11 +1,13 @@
 """What reading a tiling found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
+from ..model.arrangement import MAX_LISTED_CELLS
 from ..model.errors import LimitError
-from ..model.tiling import MAX_LISTED_CELLS, Tiling
-from ..model.triomino import Cell
+from ..model.tiles import Array
+from ..model.tiling import Tiling
+from ..model.window import Cell
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,6 @@ class Report:
     faults: tuple[Fault, ...] = ()
     shared_labels: int = 0  # Pairs of edge neighbours that bear the same label.
     notes: tuple[str, ...] = ()  # What the reader had to decide for itself.
-    _ordered: bool = field(default=False, repr=False)  # The source lists the tiles in an order.
 
     @property
     def valid(self) -> bool:
@@ -58,6 +59,10 @@ class Report:
                 for fault in self.faults
             ],
         }
+
+
+def as_cells(array: Array) -> tuple[Cell, ...]:
+    return tuple((row, col) for row, col in array.tolist())
 
 
 def require_readable_size(rows: int, cols: int) -> None:

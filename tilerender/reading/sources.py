@@ -17,7 +17,7 @@ from ..model.vocabulary import JSON_FORMAT
 from .grids import boards_in
 from .pieces import Grid, assemble
 from .report import Report
-from .tile_lists import from_json, from_triples
+from .tile_lists import from_json, from_triominoes, from_triples
 
 MAX_MEGABYTES = 128
 
@@ -69,10 +69,13 @@ def _chosen(reports: list[Report], board: int | None) -> Report:
 
 def _from_python(source: Any) -> Report:
     if isinstance(source, Tiling):
-        return Report(source, _ordered=True)
+        return Report(source)
     if isinstance(source, np.ndarray):
         source = source.tolist()
-    rows = [_row(row) for row in source] if isinstance(source, Iterable) else []
+    source = list(source) if isinstance(source, Iterable) else source
+    if isinstance(source, list) and any(getattr(each, "scale", 1) > 1 for each in source):
+        return from_triominoes(source)
+    rows = [_row(row) for row in source] if isinstance(source, list) else []
     if not rows or not all(rows):
         raise InputError(f"expected rows of labels or a list of tiles, not {quoted(source)}")
     if isinstance(rows[0][0], list | tuple | np.ndarray):

@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from ..model.arrangement import Listed
 from ..model.errors import InputError, LimitError, quoted
 from ..model.textfile import require_version
 from ..model.tiles import Array, Tiles
-from ..model.tiling import ListedTiling
-from ..model.triomino import CORNERS, Cell
+from ..model.tiling import Tiling
+from ..model.triomino import CORNERS, Triomino
 from ..model.vocabulary import JSON_FORMAT, JSON_VERSION
-from .report import Fault, Report, require_readable_size
+from ..model.window import Cell, Window
+from . import scaled
+from .report import Fault, Report, as_cells, require_readable_size
 
 _BOX = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 _CELLS_BY_NOTCH = np.array([np.delete(_BOX, notch, axis=0) for notch in range(4)])
@@ -33,12 +36,28 @@ def from_json(text: str) -> Report:
     rows, cols = (_whole(_field(document, key), f'"{key}"') for key in ("rows", "cols"))
     if min(rows, cols) < 1:
         raise InputError('"rows" and "cols" must be at least 1')
-    require_readable_size(rows, cols)
     holes = tuple(dict.fromkeys(_cell(hole, "a hole") for hole in _list(document, "holes")))
     table = np.array([_tile(tile, n) for n, tile in enumerate(_list(document, "tiles"), 1)], int)
-    row, col, notch, level = table.reshape(-1, 4).T
+    row, col, notch, level, scale = table.reshape(-1, 5).T
+    if (scale > 1).any():
+        return scaled.checked(Window(0, 0, rows, cols), holes, Tiles.of(row, col, notch, scale))
+    require_readable_size(rows, cols)
     cells = np.column_stack([row, col])[:, None] + _CELLS_BY_NOTCH[notch]
     return _checked(rows, cols, holes, cells, level)
+
+
+def from_triominoes(listed: Sequence[Any]) -> Report:
+    """Of many sizes. The board and the hole are found as for triples."""
+    if not all(isinstance(tile, Triomino) for tile in listed):
+        raise InputError("a list with Triominoes of many sizes must hold nothing else")
+    table = [(t.row, t.col, CORNERS.index(t.notch), t.scale) for t in listed]
+    tiles = Tiles.of(*np.array([[_whole(n, "a tile's place") for n in each] for each in table]).T)
+    top, left, rows, cols = tiles.bounds()
+    board = Window(0, 0, max(1, top + rows), max(1, left + cols))
+    report = scaled.checked(board, (), tiles)
+    if board.area == 3 * sum(scale**2 for *_, scale in table) + 1 and len(report.faults) == 1:
+        return scaled.checked(board, report.faults[0].cells[:1], tiles)
+    return report
 
 
 def from_triples(pieces: Sequence[Sequence[Any]]) -> Report:
@@ -50,7 +69,7 @@ def from_triples(pieces: Sequence[Sequence[Any]]) -> Report:
     covered = np.zeros((rows, cols), bool)
     spots = np.array(list(every))
     covered[tuple(spots[(spots >= 0).all(axis=1)].T)] = True
-    holes = _as_cells(np.argwhere(~covered)) if (~covered).sum() == 1 else ()
+    holes = as_cells(np.argwhere(~covered)) if (~covered).sum() == 1 else ()
     cells = np.array([piece for piece in listed if len(piece) == 3], int).reshape(-1, 3, 2)
     odd = [Fault(tuple(p), f"a piece of {len(p)} cells") for p in listed if len(p) != 3]
     return _checked(rows, cols, holes, cells, np.zeros(len(cells), int), odd)
@@ -69,18 +88,18 @@ def _checked(
     def on_board(spots: Array) -> Array:
         return np.asarray(((spots >= 0) & (spots < (rows, cols))).all(axis=-1))
 
-    box = cells.min(axis=1, initial=2**62)
+    box = cells.min(axis=1, initial=2**63 - 1)
     corners = np.sort((cells - box[:, None]) @ (2, 1), axis=1)
     bent = ((cells - box[:, None]) <= 1).all(axis=(1, 2)) & (np.diff(corners) > 0).all(axis=1)
     faults = list(odd_pieces)
     for piece in cells[~bent]:
-        straight = sorted(np.ptp(piece, axis=0)) == [0, 2] and len(set(_as_cells(piece))) == 3
-        faults.append(Fault(_as_cells(piece), "a straight piece" if straight else "not an L"))
+        straight = sorted(np.ptp(piece, axis=0)) == [0, 2] and len(set(as_cells(piece))) == 3
+        faults.append(Fault(as_cells(piece), "a straight piece" if straight else "not an L"))
 
     inside = on_board(cells)
     for index in np.flatnonzero(~inside.all(axis=1)):
         faults.append(
-            Fault(_as_cells(cells[index][~inside[index]]), "a tile reaches outside the board")
+            Fault(as_cells(cells[index][~inside[index]]), "a tile reaches outside the board")
         )
     stray = tuple(hole for hole in holes if not on_board(np.array(hole)))
     faults += [Fault((hole,), "a hole is outside the board") for hole in stray]
@@ -91,20 +110,21 @@ def _checked(
     uses = np.bincount(taken[on_board(taken)] @ (cols, 1), minlength=rows * cols).reshape(
         rows, cols
     )
-    for cell in _as_cells(np.argwhere(uses > 1)):
+    for cell in as_cells(np.argwhere(uses > 1)):
         faults.append(
             Fault((cell,), "a tile overlaps the hole" if cell in holes else "tiles overlap")
         )
     if len(uncovered := np.argwhere(uses == 0)):
-        faults.append(Fault(_as_cells(uncovered), "uncovered"))
+        faults.append(Fault(as_cells(uncovered), "uncovered"))
 
     sound = bent & inside.all(axis=1)
     sound[sound] = (uses[tuple(cells[sound].T)] == 1).all(axis=0)
-    tiles = Tiles.from_rows(np.column_stack([box, 6 - corners.sum(axis=1), levels])[sound])
-    return Report(ListedTiling(rows, cols, holes, tiles), tuple(faults), _ordered=True)
+    notches = 6 - corners.sum(axis=1)
+    tiles = Tiles(box[:, 0], box[:, 1], notches.astype(np.uint8), levels.astype(np.uint8))[sound]
+    return Report(Tiling(Listed(Window(0, 0, rows, cols), holes, tiles)), tuple(faults))
 
 
-def _tile(tile: Any, number: int) -> tuple[int, int, int, int]:
+def _tile(tile: Any, number: int) -> tuple[int, ...]:
     try:
         if not isinstance(tile, dict):
             raise InputError(f"expected an object, not {quoted(tile)}")
@@ -114,9 +134,11 @@ def _tile(tile: Any, number: int) -> tuple[int, int, int, int]:
         if not 0 <= level <= 62:
             raise InputError(f'"level" is {level}, not from 1 to 62 or null')
         row, col = _whole(_field(tile, "row"), '"row"'), _whole(_field(tile, "col"), '"col"')
+        if (scale := _whole(tile.get("scale", 1), '"scale"')) < 1:
+            raise InputError(f'"scale" is {scale}, not a number from 1')
     except InputError as error:
         raise InputError(f"tile {number}: {error}") from None
-    return row, col, CORNERS.index(notch), level
+    return row, col, CORNERS.index(notch), level, scale
 
 
 def _field(table: dict[str, Any], key: str) -> Any:
@@ -133,8 +155,8 @@ def _list(table: dict[str, Any], key: str) -> list[Any]:
 
 def _whole(value: Any, what: str) -> int:
     number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
-    if not (number and abs(value) < 2**40 and value == int(value)):
-        raise InputError(f"{what} must be a whole number of moderate size, not {quoted(value)}")
+    if not (number and abs(value) <= 2**62 and value == int(value)):
+        raise InputError(f"{what} must be a whole number up to 2^62, not {quoted(value)}")
     return int(value)
 
 
@@ -142,7 +164,3 @@ def _cell(value: Any, what: str) -> Cell:
     if not isinstance(value, list | tuple | np.ndarray) or len(value) != 2:
         raise InputError(f"{what}: a cell is a (row, col) pair, not {quoted(value)}")
     return _whole(value[0], f"{what}: a row"), _whole(value[1], f"{what}: a column")
-
-
-def _as_cells(array: Array) -> tuple[Cell, ...]:
-    return tuple((row, col) for row, col in array.tolist())

@@ -1,46 +1,113 @@
-"""GIF, WebP and APNG, through Pillow: one frame for each page."""
+"""GIF, APNG and WebP: a frame for each page, with only two in memory at a time."""
 
-from typing import Any, BinaryIO
+import struct
+from collections.abc import Iterator
+from itertools import count
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+from zlib_ng import zlib_ng
 
 from ..model.progress import track
-from ..scene.items import Scene
+from ..model.tiles import Array
+from ..scene.page import Scene
+from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
 from .raster.page import Raster, pixel_format_for
+from .raster.reduction import reduced
 from .registry import Traits
 
 _LAST_FRAME_MS = 2500
+_GIF_FILLS = 200  # The rest of its 256 colours are for the page, the marks and soft edges.
 
 
-def _traits(media_type: str) -> Traits:
-    # Pillow holds every frame in memory, and WebP stops at 16383 pixels a side.
+class _Frame(NamedTuple):
+    """The part of a page that differs from the last."""
+
+    raster: Raster
+    pixels: Array
+    left: int
+    top: int
+
+
+def _traits(media_type: str, max_fills: int | None = None) -> Traits:
     return Traits(
-        media_type=media_type, steps="frames", max_cells=2**27, max_pixels=6 * 10**8, max_side=16383
+        media_type=media_type,
+        steps="frames",
+        sizes=True,
+        max_cells=2**27,
+        max_pixels=6 * 10**8,
+        max_side=16383,  # WebP's limit.
+        max_fills=max_fills,
     )
 
 
-@_traits("image/gif")
+@_traits("image/gif", _GIF_FILLS)
 def write_gif(scene: Scene, stream: BinaryIO) -> None:
-    # Without a background, a frame must be cleared, or its caption shows through the next.
-    _save(
-        scene, stream, format="GIF", disposal=0 if scene.pages[0].background else 2, optimize=False
-    )
-
-
-@_traits("image/webp")
-def write_webp(scene: Scene, stream: BinaryIO) -> None:
-    _save(scene, stream, format="WEBP", lossless=True, method=2)
+    clear = scene.pages[0].background is None
+    stream.write(b"GIF89a" + struct.pack("<2H3B", *scene.pages[0].pixels, 0x70, 0, 0))
+    if len(scene.pages) > 1:
+        stream.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")  # Loop for ever.
+    # A transparent frame must be whole and then cleared, or its caption shows through the next.
+    frames = zip(_frames(scene, cropped=not clear), scene.pages, _durations(scene), strict=True)
+    for frame, page, duration in frames:
+        pixels = frame.raster.pixels.decode(frame.pixels)
+        image = reduced(pixels, [board.rgb for board in page.boards], scene.matte)
+        options = {"disposal": 2, "transparency": 0} if clear else {"disposal": 1}
+        offset = frame.left, frame.top
+        parts = GifImagePlugin.getdata(
+            image, offset, include_color_table=True, duration=duration, **options
+        )
+        stream.write(b"".join(parts))
+    stream.write(b";")
 
 
 @_traits("image/apng")
 def write_apng(scene: Scene, stream: BinaryIO) -> None:
-    _save(scene, stream, format="PNG")
+    sequence = count()
+    for frame, duration in zip(_frames(scene), _durations(scene), strict=True):
+        if not (number := next(sequence)):
+            write_header(stream, scene, frame.raster)
+            write_chunk(stream, b"acTL", struct.pack(">2I", len(scene.pages), 0))
+        box = *frame.pixels.shape[::-1], frame.left, frame.top
+        write_chunk(stream, b"fcTL", struct.pack(">5I2H2B", number, *box, duration, 1000, 0, 0))
+        data = zlib_ng.compress(filtered(frame.pixels, frame.raster.transparent).data, COMPRESSION)
+        if number:
+            write_chunk(stream, b"fdAT", struct.pack(">I", next(sequence)) + data)
+        else:
+            write_chunk(stream, b"IDAT", data)
+    write_chunk(stream, b"IEND", b"")
 
 
-def _save(scene: Scene, stream: BinaryIO, **options: Any) -> None:
-    pixels = pixel_format_for(scene.pages)  # APNG has one palette for all frames.
-    rasters = (Raster(page, pixels) for page in track(scene.pages, len(scene.pages)))
-    # A list: given a generator, the APNG writer silently keeps only one frame.
-    first, *rest = [each.true_image() if each.transparent else each.image() for each in rasters]
-    if rest:
-        durations = [scene.frame_ms] * len(rest) + [max(scene.frame_ms, _LAST_FRAME_MS)]
-        options |= {"save_all": True, "append_images": rest, "duration": durations, "loop": 0}
-    first.save(stream, **options)
+@_traits("image/webp")
+def write_webp(scene: Scene, stream: BinaryIO) -> None:
+    images = (Raster(page).image() for page in track(scene.pages, len(scene.pages)))
+    first = next(images)
+    if len(scene.pages) == 1:
+        return first.save(stream, "WEBP", lossless=True, method=2)
+    # Pillow makes a list of the images it is given, but goes through one image's frames in turn.
+    rest: Image.Image = first.copy()
+    vars(rest).update(n_frames=len(scene.pages) - 1, seek=lambda _: rest.paste(next(images)))
+    timing = {"duration": _durations(scene), "loop": 0}
+    first.save(
+        stream, "WEBP", save_all=True, append_images=[rest], lossless=True, method=2, **timing
+    )
+
+
+def _durations(scene: Scene) -> list[int]:
+    return [scene.frame_ms] * (len(scene.pages) - 1) + [max(scene.frame_ms, _LAST_FRAME_MS)]
+
+
+def _frames(scene: Scene, cropped: bool = True) -> Iterator[_Frame]:
+    pixels, last = pixel_format_for(scene.pages), None  # APNG has one palette for all frames.
+    for page in track(scene.pages, len(scene.pages)):
+        raster = Raster(page, pixels)
+        whole = raster.array()
+        if last is None or not cropped:
+            yield _Frame(raster, whole, 0, 0)
+        else:
+            changed = whole != last
+            rows, cols = (np.flatnonzero(changed.any(axis=axis)).tolist() or [0] for axis in (1, 0))
+            part = whole[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
+            yield _Frame(raster, part, cols[0], rows[0])
+        last = whole

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..model.errors import warn
 from ..model.tiles import Array
-from ..scene.items import Board, Placed
+from ..scene.board import Board, Placements
+from ..scene.outlines import Outline
+from ..styling.colours import Colour
 
 SMALLEST_REUSING_AREA = 128 * 128
 _SLOW_AREA = 2048**2
@@ -17,18 +20,18 @@ _RUN = 2000  # Tiles to one path: XML parsers refuse attributes of many megabyte
 
 
 class Block(NamedTuple):
-    content: Placed  # From the block's top left.
+    content: Placements  # From the block's top left.
     uses: list[tuple[int, int]]  # (row, col) from the window's top left.
 
 
-def find_blocks(board: Board) -> tuple[list[Block], Placed]:
-    """The repeated blocks, and the stamps that are left over."""
+def find_blocks(board: Board) -> tuple[list[Block], Placements]:
+    """The repeated blocks, and the tiles that are left over."""
     blocks: list[Block] = []
-    loose = board.stamped()
-    window = board.window
-    if window.area >= SMALLEST_REUSING_AREA and board.colouring.repeats:
+    loose, window = board.placements(), board.window
+    even = not board.arrangement.mixed
+    if even and window.area >= SMALLEST_REUSING_AREA and board.colouring.repeats:
         blocks, loose = _repeats(board, loose)
-    if window.area >= _SLOW_AREA or len(loose.stamp) > _SLOW_LOOSE_TILES:
+    if (even and window.area >= _SLOW_AREA) or len(loose.row) > _SLOW_LOOSE_TILES:
         warn(
             f"a vector file of {window.rows} x {window.cols} cells will be slow to open; "
             "a PNG or a --window opens at once"
@@ -36,17 +39,33 @@ def find_blocks(board: Board) -> tuple[list[Block], Placed]:
     return blocks, loose
 
 
-def by_stamp(placed: Placed) -> Iterator[tuple[int, Array]]:
-    """Runs of one stamp: its index, and an (x, y) in cells for each copy."""
-    order = np.argsort(placed.stamp, kind="stable")
+def runs(board: Board, placed: Placements) -> Iterator[tuple[Outline, Colour, Array]]:
+    """Runs of one outline in one colour, with an (x, y) in cells for each copy.
+
+    Tiles under a millionth of the board are left out: no viewer's numbers could hold them.
+    """
+    keys = _keys(board, placed)
+    order = np.argsort(keys, kind="stable")
     spots = np.column_stack([placed.col, placed.row])[order].astype(np.int64)
-    stamps, starts = np.unique(placed.stamp[order], return_index=True)
-    for stamp, group in zip(stamps.tolist(), np.split(spots, starts[1:]), strict=False):
-        for start in range(0, len(group), _RUN):
-            yield stamp, group[start : start + _RUN]
+    kinds, starts = np.unique(keys[order], return_index=True)
+    smallest = board.window.longer_side / 2**20 if board.arrangement.mixed else 0
+    for key, (start, end) in zip(kinds.tolist(), pairwise([*starts, len(keys)]), strict=True):
+        paint, outline = divmod(key, len(board.outlines))
+        for first in range(start, end, _RUN) if board.outlines[outline].scale >= smallest else ():
+            yield board.outlines[outline], board.fills[paint], spots[first : min(first + _RUN, end)]
 
 
-def _repeats(board: Board, placed: Placed) -> tuple[list[Block], Placed]:
+def cells_to_a_unit(board: Board) -> int:
+    """A power of two that keeps a board's coordinates within what 32-bit floats resolve."""
+    return 1 << (board.window.longer_side - 1 >> 12).bit_length() if board.arrangement.mixed else 1
+
+
+def _keys(board: Board, placed: Placements) -> Array:
+    keys: Array = placed.paint.astype(np.int32) * len(board.outlines) + placed.outline
+    return keys
+
+
+def _repeats(board: Board, placed: Placements) -> tuple[list[Block], Placements]:
     # Viewers limit the number of references, and small nested blocks cost them gigabytes.
     side = 64 if board.window.area >= 4096**2 else 32
     # Blocks lie on the whole board's grid, starting one early for the tiles that the window cuts.
@@ -56,10 +75,12 @@ def _repeats(board: Board, placed: Placed) -> tuple[list[Block], Placed]:
 
     # A tile on the corner of four blocks would make otherwise equal blocks differ.
     inside = (row % side != side - 1) & (col % side != side - 1)
-    # Two boxes can share a top left, so a stamp is filed under the first cell that it covers.
-    first = np.array([stamp.corners[0] for stamp in board.stamps], np.uint8)
-    grid = np.zeros((down * side, across * side), np.uint16)
-    grid[row[inside], (col + first[placed.stamp])[inside]] = placed.stamp[inside] + 1
+    # Two boxes can share a top left, so a tile is filed under the first cell that it covers.
+    first = np.array([outline.corners[0] for outline in board.outlines], np.uint8)
+    grid = np.zeros(
+        (down * side, across * side), np.min_scalar_type(len(board.rgb) * len(first) + 1)
+    )
+    grid[row[inside], (col + first[placed.outline])[inside]] = _keys(board, placed)[inside] + 1
     contents = grid.reshape(down, side, across, side).swapaxes(1, 2)
 
     places = defaultdict(list)
@@ -72,7 +93,7 @@ def _repeats(board: Board, placed: Placed) -> tuple[list[Block], Placed]:
         if len(same) > 1 and content.any():
             reused[tuple(zip(*same, strict=True))] = True
             rows, cols = np.nonzero(content)
-            stamp = content[rows, cols] - 1
+            paint, outline = np.divmod(content[rows, cols] - 1, len(first))
             uses = [(top + i * side, left + j * side) for i, j in same]
-            blocks.append(Block(Placed(rows, cols - first[stamp], stamp), uses))
+            blocks.append(Block(Placements(rows, cols - first[outline], outline, paint), uses))
     return blocks, placed.where(~(inside & reused[row // side, col // side]))

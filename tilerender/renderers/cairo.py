@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from ..model.errors import InputError, LimitError, OutputError
-from ..scene.items import Scene
+from ..scene.page import Scene
 from .registry import Traits
 from .svg import write_svg
 
@@ -21,7 +21,7 @@ _INSTALL = (
 )
 
 
-@Traits(media_type="application/postscript", max_cells=_MAX_CELLS)
+@Traits(media_type="application/postscript", sizes=True, max_cells=_MAX_CELLS)
 def write_eps(scene: Scene, stream: BinaryIO) -> None:
     # Cairo bounds the ink, which on a transparent page is less than the paper.
     page = scene.pages[0]
@@ -31,7 +31,7 @@ def write_eps(scene: Scene, stream: BinaryIO) -> None:
     stream.write(_BOUNDING_BOX.sub(rb"\g<1>" + box, _converted(scene, "svg2eps")))
 
 
-@Traits(media_type="application/pdf", max_cells=_MAX_CELLS)
+@Traits(media_type="application/pdf", sizes=True, max_cells=_MAX_CELLS)
 def write_pdf(scene: Scene, stream: BinaryIO) -> None:
     stream.write(_converted(scene, "svg2pdf"))
 

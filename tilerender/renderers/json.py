@@ -1,40 +1,49 @@
 """The versioned list of tiles."""
 
 import json
-from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
 
 from ..model.progress import track
 from ..model.triomino import CORNERS
-from ..model.vocabulary import JSON_FORMAT, JSON_VERSION
-from ..scene.items import Scene
+from ..model.vocabulary import JSON_FORMAT
+from ..scene.page import Scene
 from .registry import Traits
 
-_TILE = ',\n  {"row": %d, "col": %d, "notch": "%s", "level": %s, "fill": "%s"}'
+_TILE = ',\n  {"row": %d, "col": %d, "notch": "%s", "level": %s%s, "fill": "%s"}'
 _RUN = 50_000
 
 
-@Traits(media_type="application/json", steps="pages", picture=False, max_cells=4_200_000)
+@Traits(
+    media_type="application/json", steps="pages", picture=False, sizes=True, max_cells=4_200_000
+)
 def write_json(scene: Scene, stream: BinaryIO) -> None:
-    board = replace(scene.pages[-1].boards[0], select=None)  # Always the finished tiling.
-    tiling = board.tiling
-    head = {"format": JSON_FORMAT, "version": JSON_VERSION, "rows": tiling.rows}
+    board = scene.pages[-1].boards[0]
+    tiling, mixed = board.tiling, board.arrangement.mixed
+    head: dict[str, object] = {
+        "format": JSON_FORMAT,
+        "version": 2 if mixed else 1,
+        "rows": tiling.rows,
+    }
     head |= {"cols": tiling.cols, "holes": tiling.holes}
-    if board.window != tiling._whole:
+    if board.cropped:
         head["window"] = board.window._asdict()
     stream.write(json.dumps(head)[:-1].encode() + b',\n "tiles": [')
 
-    tiles, indices = board.tiles()
-    order = np.argsort(tiling._positions(tiles))
+    tiles, indices = board.colouring.within(board.window)  # Always the finished tiling.
+    order = np.argsort(board.arrangement.positions(tiles))
     notches, fills = np.array(CORNERS, object), np.array(board.fills, object)
     levels = np.array(["null", *range(1, 256)], object)
     starts = range(0, len(order), _RUN)
     for start in track(starts, len(starts)):
         run = order[start : start + _RUN]
         some = tiles[run]
-        columns = some.row, some.col, notches[some.notch], levels[some.level], fills[indices[run]]
+        scales = np.full(len(run), "", object)
+        if mixed:
+            scales[:] = [f', "scale": {scale}' for scale in some.scales.tolist()]
+        named = notches[some.notch], levels[some.level], scales, fills[indices[run]]
+        columns = some.row, some.col, *named
         text = _TILE * len(run) % tuple(np.column_stack(columns).ravel())
         stream.write(text[start == 0 :].encode())
     stream.write(b"\n ]}\n")

@@ -1,5 +1,6 @@
 """Vector PDF, written with pydyf so that it needs no system library."""
 
+import io
 import math
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,10 +11,13 @@ import pydyf
 from zlib_ng import zlib_ng
 
 from ..model.progress import track
-from ..scene.items import Board, Glyph, Page, Placed, Rules, Scene, Shape, Text
+from ..scene import paths
+from ..scene.board import Board, Placements
+from ..scene.items import Bitmap, Glyph, Rules, Shape, Text
+from ..scene.page import Page, Scene, unknown_item
 from ..scene.paths import Box, Path
 from ..styling.colours import Colour, channels
-from .blocks import by_stamp, find_blocks
+from .blocks import cells_to_a_unit, find_blocks, runs
 from .decimals import number
 from .registry import Traits
 
@@ -24,7 +28,7 @@ _EM = 1000
 _GLYPHS_PER_FONT = 256  # All that a Type 3 font can hold.
 
 
-@Traits(media_type="application/pdf", steps="pages", max_repeating_cells=4096**2)
+@Traits(media_type="application/pdf", steps="pages", sizes=True, max_repeating_cells=4096**2)
 def write_pdf(scene: Scene, stream: BinaryIO) -> None:
     document = _Document(scene)
     for page in track(scene.pages, len(scene.pages)):
@@ -90,37 +94,68 @@ class _Document:
                 case Text():
                     yield self._text(item)
                 case Shape():
-                    yield f"{self._pen(item)} {_outline(item.path)} {'S' if item.stroke else 'f'}"
-                case Rules(boxes, colour) if boxes:
-                    yield self._boxes(list(boxes), colour)
+                    pen = self._pen(item.colour, item.stroke)
+                    yield f"{pen} {_outline(item.path)} {'S' if item.stroke else 'f'}"
+                case Rules(boxes, colour):
+                    yield self._boxes(list(boxes), colour) if boxes else ""
+                case Bitmap():
+                    yield self._bitmap(item)
+                case _:
+                    unknown_item(item)
 
     def _board(self, board: Board, page: Page) -> Iterator[str]:
         if board.ground and board.ground != page.background:
             yield self._boxes([board.box], board.ground)
-        cell = number(board.cell, 9)
+        cells = cells_to_a_unit(board)
+        cell = number(board.cell * cells, 9)
         yield f"q {cell} 0 0 {cell} {number(board.x)} {number(board.y)} cm"
-        if board.window != board.tiling._whole:
-            yield f"0 0 {board.window.cols} {board.window.rows} re W n"
+        if board.cropped:
+            rows, cols = (number(side / cells) for side in board.window[2:])
+            yield f"0 0 {cols} {rows} re W n"
         blocks, loose = find_blocks(board)
         for content, uses in blocks:
             name = f"B{len(self._forms)}"
             bounds = pydyf.Array([-1, -1, int(content.col.max()) + 3, int(content.row.max()) + 3])
             form = {"Type": "/XObject", "Subtype": "/Form", "BBox": bounds}
-            drawing = "\n".join([_ROUND, *self._stamped(board, content)])
+            drawing = "\n".join([_ROUND, *self._tiles(board, content)])
             self._forms[name] = self._stream(drawing, form | {"Resources": pydyf.Dictionary()})
             yield from (f"q 1 0 0 1 {col} {row} cm /{name} Do Q" for row, col in uses)
-        yield from self._stamped(board, loose)
+        yield from self._tiles(board, loose)
         yield "Q"
 
-    def _stamped(self, board: Board, placed: Placed) -> Iterator[str]:
+    def _tiles(self, board: Board, placed: Placements) -> Iterator[str]:
         """PDF has no relative paths, so the origin hops from tile to tile. That packs well."""
-        for index, spots in by_stamp(placed):
-            hops = tuple(np.diff(spots, axis=0, prepend=0).ravel().tolist())
-            for layer, shape in enumerate(board.stamps[index].shapes):
+        cells = cells_to_a_unit(board)
+        hop = "%d %d" if cells == 1 else "%.4f %.4f"
+        for outline, fill, spots in runs(board, placed):
+            spots = spots if cells == 1 else np.round(spots / cells, 4)
+            hops, scale = (
+                tuple(np.diff(spots, axis=0, prepend=0).ravel().tolist()),
+                outline.scale / cells,
+            )
+            for layer in outline.layers:
                 # A stroke of width 0 is one device pixel at any zoom: just enough to close a seam.
-                paint = "S" if shape.stroke else "B" if board.seamless and not layer else "f"
-                copy = f"1 0 0 1 %d %d cm {_outline(shape.path)} {paint}\n"
-                yield f"q {self._pen(shape)}\n{copy * len(spots) % hops}Q"
+                seam = board.seamless and layer is outline.layers[0]
+                paint = "S" if layer.stroke else "B" if seam else "f"
+                copy = f"1 0 0 1 {hop} cm {_outline(layer.path, scale)} {paint}\n"
+                pen = self._pen(layer.colour(fill), layer.stroke * scale)
+                yield f"q {pen}\n{copy * len(spots) % hops}Q"
+
+    def _bitmap(self, bitmap: Bitmap) -> str:
+        from PIL import Image
+
+        with Image.open(io.BytesIO(bitmap.png)) as file:
+            image = file.convert("RGBA")
+        form = {"Type": "/XObject", "Subtype": "/Image", "BitsPerComponent": 8}
+        form |= {"Width": image.width, "Height": image.height}
+        opacity = self._stream(
+            image.getchannel("A").tobytes(), form | {"ColorSpace": "/DeviceGray"}
+        )
+        name = f"I{len(self._forms)}"
+        form |= {"ColorSpace": "/DeviceRGB", "SMask": opacity}
+        self._forms[name] = self._stream(image.convert("RGB").tobytes(), form)
+        x, y, width, height = bitmap.box
+        return f"q {' '.join(map(number, (width, 0, 0, -height, x, y + height)))} cm /{name} Do Q"
 
     def _text(self, text: Text) -> str:
         shown = [f"BT {self._ink(text.colour)}"]
@@ -174,9 +209,9 @@ class _Document:
         outlines = (" ".join(map(number, box)) + " re" for box in boxes)
         return "\n".join([self._ink(colour), *outlines, "f"])
 
-    def _pen(self, shape: Shape) -> str:
-        ink = self._ink(shape.colour)
-        return f"{ink} {ink.upper()} {number(shape.stroke, 4)} w"
+    def _pen(self, colour: Colour, stroke: float) -> str:
+        ink = self._ink(colour)
+        return f"{ink} {ink.upper()} {number(stroke, 4)} w"
 
     def _ink(self, colour: Colour) -> str:
         values = [value / 255 for value in channels(colour)]
@@ -187,8 +222,10 @@ class _Document:
         inks = [*((bright - value) / (bright or 1) for value in values), 1 - bright]
         return " ".join(number(ink, 4) for ink in inks) + " k"
 
-    def _stream(self, content: str, extra: dict[str, Any] | None = None) -> Any:
-        packed = zlib_ng.compress(content.encode("ascii"), 6)
+    def _stream(self, content: str | bytes, extra: dict[str, Any] | None = None) -> Any:
+        packed = zlib_ng.compress(
+            content.encode("ascii") if isinstance(content, str) else content, 6
+        )
         return self._add(pydyf.Stream([packed], (extra or {}) | {"Filter": "/FlateDecode"}))
 
     def _add(self, entry: Any) -> Any:
@@ -197,5 +234,6 @@ class _Document:
 
 
 @lru_cache(maxsize=1024)
-def _outline(path: Path) -> str:
+def _outline(path: Path, scale: float = 1) -> str:
+    path = paths.placed(path, scale, 0, 0)
     return " ".join(" ".join([*map(number, step[1:]), _OPERATORS[step[0]]]) for step in path)

@@ -1,7 +1,4 @@
-"""PNG, streamed a band at a time so that memory does not grow with the image.
-
-Pillow can only save an image that is whole in memory, so the chunks are written here.
-"""
+"""PNG, streamed a band at a time so that memory does not grow with the image."""
 
 import os
 import struct
@@ -14,39 +11,23 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from ..model.progress import track
-from ..scene.items import Scene
+from ..scene.page import Scene
+from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
 from .raster.page import BAND_BYTES, Raster
-from .raster.pixels import as_image
 from .registry import Traits
 
-COMPRESSION = 4  # Level 6 makes a third less, in twice the time.
 _THREADS = min(4, os.cpu_count() or 1)
 _THREADED_PIXELS = 4_000_000
 _ADLER_MODULUS = 65521
-_INDEXED, _RGB, _RGBA = 3, 2, 6
 
 _Packed = tuple[bytes, int, int]  # Deflated rows, with their checksum and length before that.
 
 
-@Traits(media_type="image/png", max_cells=2**30, max_pixels=2**33, max_side=2**17)
+@Traits(media_type="image/png", sizes=True, max_cells=2**30, max_pixels=2**33, max_side=2**17)
 def write_png(scene: Scene, stream: BinaryIO) -> None:
     raster = Raster(scene.pages[0])
-    palette = raster.pixels.palette
-    kind = _INDEXED if palette is not None else _RGBA if raster.transparent else _RGB
-    chunk = partial(_write_chunk, stream)
-
-    stream.write(b"\x89PNG\r\n\x1a\n")
-    chunk(b"IHDR", struct.pack(">2I5B", raster.width, raster.height, 8, kind, 0, 0, 0))
-    per_metre = round(scene.dpi / 0.0254)
-    chunk(b"pHYs", struct.pack(">2IB", per_metre, per_metre, 1))
-    if palette is not None:
-        chunk(b"PLTE", palette[:, :3].tobytes())
-        if raster.transparent:
-            chunk(b"tRNS", palette[:, 3].tobytes())
-    for keyword, text in ((b"Title", scene.title), (b"Description", scene.description)):
-        if text:
-            chunk(b"iTXt", keyword + bytes(5) + text.encode())
-
+    write_header(stream, scene, raster)
+    chunk = partial(write_chunk, stream)
     header, checksum = b"\x78\x9c", 1
     for data, adler, length in track(_packed_bands(raster), raster.bands):
         chunk(b"IDAT", header + data)
@@ -74,16 +55,7 @@ def _packed_bands(raster: Raster) -> Iterator[_Packed]:
 
 
 def _pack(raster: Raster, number: int) -> _Packed:
-    band = raster.band(number)
-    true_colour = raster.pixels.palette is None
-    if true_colour:
-        data = as_image(band).tobytes("raw", "RGBA" if raster.transparent else "RGB")
-        band = np.frombuffer(data, np.uint8).reshape(len(band), -1)
-    rows = np.zeros((len(band), band.shape[1] + 1), np.uint8)
-    rows[:, 1:] = band
-    if true_colour:  # The row above is too far back for deflate to see, so subtract it.
-        rows[1:, 0] = 2
-        rows[1:, 1:] -= band[:-1]
+    rows = filtered(raster.band(number), raster.transparent)
     deflate = zlib_ng.compressobj(COMPRESSION, wbits=-15)
     packed = deflate.compress(rows.data) + deflate.flush(zlib_ng.Z_SYNC_FLUSH)
     return packed, zlib_ng.adler32(rows.data), rows.size
@@ -94,8 +66,3 @@ def _joined_adler(first: int, second: int, second_length: int) -> int:
     low = (first & 0xFFFF) - 1
     high = (first >> 16) + (second >> 16) + second_length * low
     return high % _ADLER_MODULUS << 16 | (low + (second & 0xFFFF)) % _ADLER_MODULUS
-
-
-def _write_chunk(stream: BinaryIO, kind: bytes, data: bytes) -> None:
-    body = kind + data
-    stream.write(struct.pack(">I", len(data)) + body + struct.pack(">I", zlib_ng.crc32(body)))

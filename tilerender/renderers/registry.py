@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, BinaryIO, Literal
 from ..model.errors import OutputError, unknown
 
 if TYPE_CHECKING:
-    from ..scene.items import Scene
+    from ..scene.page import Scene
 
 GROUP = "tilerender.renderers"
 
@@ -32,6 +32,7 @@ _BUILT_IN = {
 }
 _ALIASES = {"text": "txt", "tikz": "tex"}
 
+Steps = Literal["sheet", "pages", "frames"]
 Write = Callable[["Scene", BinaryIO], None]
 
 
@@ -41,13 +42,19 @@ class Traits:
 
     media_type: str = "application/octet-stream"
     # How a sequence of steps arrives: as panels on one page, or as one page each.
-    steps: Literal["sheet", "pages", "frames"] = "sheet"
+    steps: Steps = "sheet"
     # False for a format that shows only cells: its pages then hold no text or overlays to fail on.
     picture: bool = True
+    # It draws tiles of many sizes. Such a tile counts as three cells toward the limits.
+    sizes: bool = False
+    # It prints each cell as characters. Then every cell counts, and a terminal can show it.
+    text: bool = False
+    dark: bool = False  # It can hold a second picture, for a dark surround.
     max_cells: int = 2048**2  # On all pages together.
     max_repeating_cells: int = 0  # A higher limit for boards whose blocks repeat.
     max_pixels: int | None = None  # On all pages together.
     max_side: int | None = None  # In pixels.
+    max_fills: int | None = None  # More are merged, such that neighbours still differ.
 
     def __call__(self, write: Write) -> Write:
         write.traits = self  # type: ignore[attr-defined]

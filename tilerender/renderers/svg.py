@@ -1,27 +1,37 @@
 """SVG. The only module that uses svgwrite."""
 
+import base64
 import hashlib
+import re
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import svgwrite
 
-from ..scene.items import Board, Glyph, Page, Placed, Rules, Scene, Shape, Text
+from ..model.tiles import Array
+from ..scene.board import Board, Placements
+from ..scene.items import Bitmap, Glyph, Rules, Shape, Text
+from ..scene.outlines import Outline
+from ..scene.page import Page, Scene, unknown_item
 from ..scene.paths import Path, points
-from .blocks import by_stamp, find_blocks
+from ..styling.colours import Colour
+from .blocks import cells_to_a_unit, find_blocks, runs
 from .decimals import number
 from .registry import Traits
 
 _UNITS = 1000  # To a cell and to an em, so that outlines are written in whole numbers.
-_LONG_STAMP = 400  # From this many characters a stamp is referred to, not repeated.
+_LONG_OUTLINE = 400  # From this many characters an outline is referred to, not repeated.
+_BRIEF_FROM_TILES = 50_000
 
 # Stands for the prefix of every id until the content's hash is known. XML cannot hold it,
 # so neither can the scene's text.
 _PREFIX = "\x01"
+_MARKUP = "\x02"  # Likewise for tiles, which are too many to make an element of each.
 
 
-@Traits(media_type="image/svg+xml", max_repeating_cells=4096**2)
+@Traits(media_type="image/svg+xml", sizes=True, dark=True, max_repeating_cells=4096**2)
 def write_svg(scene: Scene, stream: BinaryIO) -> None:
     markup = _Document(scene).markup()
     # Salted with the content, so that different figures can stand inline on one page.
@@ -42,6 +52,7 @@ class _Document:
         view_box = "0 0 " + " ".join(map(number, sides))
         self._svg = svgwrite.Drawing(size=size, viewBox=view_box, debug=False)
         self._ids: dict[object, str] = {}
+        self._markups: list[str] = []
 
     def markup(self) -> str:
         scene, svg = self._scene, self._svg
@@ -55,7 +66,8 @@ class _Document:
             light["id"], dark["id"], dark["display"] = f"{_PREFIX}light", f"{_PREFIX}dark", "none"
             rules = f"#{_PREFIX}light{{display:none}}#{_PREFIX}dark{{display:inline}}"
             svg.defs.add(svg.style(f"@media (prefers-color-scheme:dark){{{rules}}}"))
-        return str(svg.tostring())
+        placeholder = re.compile(f'<g id="{_MARKUP}(\\d+)" ?/>')
+        return placeholder.sub(lambda found: self._markups[int(found[1])], svg.tostring())
 
     def _page(self, page: Page) -> Any:
         svg, group = self._svg, self._svg.g()
@@ -70,21 +82,27 @@ class _Document:
                 case Text():
                     group.add(self._text(item))
                 case Shape():
-                    group.add(self._path(_absolute(item.path), item, 1))
-                case Rules(boxes, colour) if boxes:
+                    group.add(self._shape(item))
+                case Rules(boxes, colour):
                     corners = ([number(v) for v in (*box, -box.width)] for box in boxes)
                     data = "".join("M{} {}h{}v{}h{}z".format(*values) for values in corners)
-                    group.add(svg.path(data, fill=colour))
+                    group.add(svg.path(data, fill=colour) if data else svg.g())
+                case Bitmap(png, box):
+                    uri = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+                    group.add(svg.image(uri, box[:2], box[2:], preserveAspectRatio="none"))
+                case _:
+                    unknown_item(item)
         return group
 
     def _board(self, board: Board, page: Page) -> Any:
         svg = self._svg
-        group = svg.g(transform=_transform(board.x, board.y, board.cell))
-        size = board.window.cols * _UNITS, board.window.rows * _UNITS
+        cells = cells_to_a_unit(board)
+        group = svg.g(transform=_transform(board.x, board.y, board.cell * cells))
+        size = [number(side * _UNITS / cells) for side in (board.window.cols, board.window.rows)]
         if board.ground and board.ground != page.background:
             group.add(svg.rect(size=size, fill=board.ground))
         tiles = group.add(svg.g())
-        if board.window != board.tiling._whole:
+        if board.cropped:
             clip = svg.clipPath()
             clip.add(svg.rect(size=size))
             tiles["clip-path"] = f"url({self._define(clip, clip)})"
@@ -92,28 +110,32 @@ class _Document:
             tiles["shape-rendering"] = "crispEdges"
         blocks, loose = find_blocks(board)
         for block in blocks:
-            content = self._stamped(board, block.content, svg.g())
+            content = self._group(self._tiles(board, block.content))
             link = self._define(content, content)
             for row, col in block.uses:
                 tiles.add(svg.use(link, (col * _UNITS, row * _UNITS)))
-        self._stamped(board, loose, tiles)
+        tiles.add(self._group(self._tiles(board, loose)))
         return group
 
-    def _stamped(self, board: Board, placed: Placed, group: Any) -> Any:
-        for index, spots in by_stamp(placed):
-            stamp = board.stamps[index]
-            outlines = [_relative(shape.path) for shape in stamp.shapes]
-            if len(spots) > 16 and sum(len(rest) for _, rest in outlines) > _LONG_STAMP:
-                if stamp not in self._ids:
-                    single = Placed(*np.array([[0], [0], [index]]))
-                    self._define(stamp, self._stamped(board, single, self._svg.g()))
-                for x, y in (spots * _UNITS).tolist():
-                    group.add(self._svg.use(self._ids[stamp], (x, y)))
-                continue
-            for shape, (start, rest) in zip(stamp.shapes, outlines, strict=True):
-                starts = tuple((spots * _UNITS + start).ravel().tolist())
-                group.add(self._path(f"M%d %d{rest}" * len(spots) % starts, shape, _UNITS))
+    def _group(self, markup: Iterator[str]) -> Any:
+        self._markups.append("".join(markup))
+        group = self._svg.g()
+        group.add(self._svg.g(id=f"{_MARKUP}{len(self._markups) - 1}"))
         return group
+
+    def _tiles(self, board: Board, placed: Placements) -> Iterator[str]:
+        units = _UNITS / cells_to_a_unit(board)
+        brief = min(board.window.area // 3, board.arrangement.count) >= _BRIEF_FROM_TILES
+        for outline, fill, cells in runs(board, placed):
+            pens = _pens(outline, units, brief)
+            spots = np.rint(cells * units).astype(np.int64)
+            if len(spots) <= 16 or sum(len(pen.path.steps) for pen in pens) <= _LONG_OUTLINE:
+                yield from _paths(pens, outline.colours(fill), spots)
+                continue
+            if (key := (pens, outline.colours(fill))) not in self._ids:
+                self._define(key, self._group(_paths(*key, np.zeros((1, 2), int))))
+            use = f'<use xlink:href="{self._ids[key]}" x="%d" y="%d"/>'
+            yield use * len(spots) % tuple(spots.ravel().tolist())
 
     def _text(self, text: Text) -> Any:
         """Outlines, since only browsers load an embedded font. The words stay in the label."""
@@ -126,15 +148,17 @@ class _Document:
 
     def _glyph(self, glyph: Glyph) -> str:
         if glyph not in self._ids:
-            (x, y), rest = _relative(glyph.outline)
+            (x, y), rest, _ = _relative(glyph.outline, _UNITS)
             self._define(glyph, self._svg.path(f"M{x} {y}{rest}"))
         return self._ids[glyph]
 
-    def _path(self, data: str, shape: Shape, scale: float) -> Any:
+    def _shape(self, shape: Shape) -> Any:
+        data = "".join(step[0] + " ".join(map(number, step[1:])) for step in shape.path)
         if not shape.stroke:
             return self._svg.path(data, fill=shape.colour)
-        width = number(shape.stroke * scale)
-        return self._svg.path(data, fill="none", stroke=shape.colour, stroke_width=width)
+        return self._svg.path(
+            data, fill="none", stroke=shape.colour, stroke_width=number(shape.stroke)
+        )
 
     def _define(self, key: object, element: Any) -> str:
         element["id"] = f"{_PREFIX}{len(self._ids)}"
@@ -147,16 +171,44 @@ def _transform(x: float, y: float, unit: float) -> str:
     return f"translate({number(x)} {number(y)}) scale({number(unit / _UNITS, 12)})"
 
 
-def _absolute(path: Path) -> str:
-    return "".join(step[0] + " ".join(map(number, step[1:])) for step in path)
+class _Relative(NamedTuple):
+    """A path's first point and the steps from there, so that one string serves every copy."""
+
+    start: tuple[int, int]
+    steps: str
+    end: tuple[int, int]
+
+
+class _Pen(NamedTuple):
+    path: _Relative
+    attributes: str  # With {0} for the colour.
 
 
 @lru_cache(maxsize=1024)
-def _relative(path: Path) -> tuple[tuple[int, int], str]:
-    """A path's first point and the steps from there, so that one string serves every copy."""
+def _pens(outline: Outline, units: float, brief: bool) -> tuple[_Pen, ...]:
+    units, pens = units * outline.scale, []
+    for layer in outline.layers:
+        path, width = layer.core if brief and layer.core else (layer.path, layer.stroke)
+        fill = 'fill="none"' if layer.stroke else 'fill="{0}"'
+        stroke = f' stroke="{{0}}" stroke-width="{number(width * units)}"' if width else ""
+        pens.append(_Pen(_relative(path, units), fill + stroke))
+    return tuple(pens)
+
+
+def _paths(pens: tuple[_Pen, ...], colours: tuple[Colour, ...], spots: Array) -> Iterator[str]:
+    """One path for each layer, which moves on from each copy to the next."""
+    for ((start, steps, end), attributes), colour in zip(pens, colours, strict=True):
+        moves = spots + start
+        moves[1:] -= spots[:-1] + end
+        data = f"m%d %d{steps}" * len(spots) % tuple(moves.ravel().tolist())
+        yield f'<path d="{data}" {attributes.format(colour)}/>'
+
+
+@lru_cache(maxsize=1024)
+def _relative(path: Path, units: float) -> _Relative:
     if not path:
-        return (0, 0), ""
-    steps = [[(round(x * _UNITS), round(y * _UNITS)) for x, y in points(step)] for step in path]
+        return _Relative((0, 0), "", (0, 0))
+    steps = [[(round(x * units), round(y * units)) for x, y in points(step)] for step in path]
     first = opened = here = steps[0][0]
     data = []
     for (command, *_), spots in zip(path[1:], steps[1:], strict=True):
@@ -167,4 +219,4 @@ def _relative(path: Path) -> tuple[tuple[int, int], str]:
         data.append(letter + " ".join(map(str, moves)).replace(" -", "-"))
         here = spots[-1] if spots else opened
         opened = here if letter == "m" else opened
-    return first, "".join(data)
+    return _Relative(first, "".join(data), here)

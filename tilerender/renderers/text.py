@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterator
-from string import ascii_letters
+from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
 
-from ..colouring.schemes import minimal
 from ..model.tiles import Array
-from ..model.vocabulary import SUPERSCRIPTS
-from ..scene.items import Board, Scene
+from ..model.vocabulary import LETTERS, SUPERSCRIPTS
+from ..scene.board import Board
+from ..scene.page import Scene
 from ..styling.colours import swatch
 from .registry import Traits
 
 # In a grid of indices. As negative indices they pick the last two entries of a table.
 _UNCOVERED, _HOLE = -2, -1
 
-_LETTERS = ascii_letters.swapcase()
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # Indexed by the walls that meet: up 1, right 2, down 4, left 8.
 
 
-@Traits(media_type="text/plain", steps="pages", picture=False, max_cells=4096**2)
+@Traits(
+    media_type="text/plain", steps="pages", picture=False, sizes=True, text=True, max_cells=4096**2
+)
 def write_text(scene: Scene, stream: BinaryIO) -> None:
     parts = [[scene.title]] if scene.title else []
     for page in scene.pages:
@@ -35,23 +36,18 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
 
 
 def _letters(board: Board) -> Iterator[str]:
-    tiles, indices = board.tiles()
-    if len(board.fills) > len(_LETTERS):  # A gradient has more colours than there are letters.
-        every, classes = minimal(board.tiling, 4).within(board.window)
-        around = board.window.grown(1)
-        rows, cols = tiles.cell(3)
-        indices = every.spread(classes, around, 0)[rows - around.row, cols - around.col]
-    symbols = np.array([f"{symbol} " for symbol in (*_LETTERS, "_", ".")])
+    tiles, indices = replace(board, colouring=board.lettering or board.colouring).tiles()
+    symbols = np.array([f"{symbol} " for symbol in (*LETTERS, "_", ".")])
     return _lines(
-        symbols[_grid(board, tiles.spread(indices.astype(np.int16), board.window, _UNCOVERED))]
+        symbols[_grid(board, tiles.on_grid(indices.astype(np.int16), board.window, _UNCOVERED))]
     )
 
 
 def _numbers(board: Board) -> Iterator[str]:
     tiles, _ = board.tiles()
-    numbers = board.tiling._positions(tiles) + 1
+    numbers = board.arrangement.positions(tiles) + 1
     width = len(str(numbers.max(initial=1)))
-    for row in _grid(board, tiles.spread(numbers, board.window, _UNCOVERED)):
+    for row in _grid(board, tiles.on_grid(numbers, board.window, _UNCOVERED)):
         line = (f" %{width}d" * len(row) % tuple(row.tolist()))[1:]
         if row.min() < 0:
             marks = {_HOLE: ".", _UNCOVERED: "_"}
@@ -61,10 +57,10 @@ def _numbers(board: Board) -> Iterator[str]:
 
 def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str]:
     # One cell more all round, so that a tile which the window cuts is left open there.
-    whole = board.tiling._whole
+    whole = board.arrangement.whole
     frame = board.window.grown(1)
     tiles, _ = board.tiles()
-    owners = tiles.spread(np.arange(len(tiles), dtype=np.int32), frame, _UNCOVERED)
+    owners = tiles.on_grid(np.arange(len(tiles), dtype=np.int32), frame, _UNCOVERED)
     inner = _grid(board, owners[1:-1, 1:-1])
     for edge, beyond in (
         (owners[0], frame.row < 0),
@@ -98,12 +94,12 @@ def _blocks(board: Board) -> Iterator[str]:
     """Coloured backgrounds behind spaces: no font leaves gaps in them, or lacks them."""
     tiles, indices = board.tiles()
     cells = np.array([*map(swatch, board.fills), "\x1b[0m. ", "\x1b[0m()"], object)
-    for row in _grid(board, tiles.spread(indices.astype(np.int16), board.window, _UNCOVERED)):
+    for row in _grid(board, tiles.on_grid(indices.astype(np.int32), board.window, _UNCOVERED)):
         yield "".join(cells[row]) + "\x1b[0m"
 
 
 def _grid(board: Board, grid: Array) -> Array:
-    for row, col in board.tiling.holes:
+    for row, col in board.arrangement.holes:
         if board.window.holds(row, col):
             grid[row - board.window.row, col - board.window.col] = _HOLE
     return grid

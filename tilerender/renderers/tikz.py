@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ..model.errors import LimitError
+from ..model.errors import InputError, LimitError
 from ..model.vocabulary import SUPERSCRIPTS
-from ..scene.items import Board, Page, Rules, Scene, Shape, Text
+from ..scene.board import Board
+from ..scene.items import Bitmap, Rules, Shape, Text
+from ..scene.page import Page, Scene, unknown_item
 from ..scene.paths import Box, Path, points, rectangle
 from ..styling.colours import Colour, channels
-from .blocks import by_stamp
+from .blocks import runs
 from .decimals import number
 from .registry import Traits
 
@@ -39,7 +41,7 @@ _ESCAPES = str.maketrans(
 )
 
 
-@Traits(media_type="application/x-tex", max_cells=128**2)
+@Traits(media_type="application/x-tex", sizes=True, max_cells=128**2)
 def write_tikz(scene: Scene, stream: BinaryIO) -> None:
     page = scene.pages[0]
     page = page.scaled(72 / scene.dpi)
@@ -71,6 +73,10 @@ def _picture(page: Page) -> Iterator[str]:
                 yield _shape(item)
             case Rules(boxes, colour):
                 yield from (_shape(Shape(rectangle(box), colour)) for box in boxes)
+            case Bitmap():
+                raise InputError("TikZ cannot hold a bitmap; write a PDF and include that")
+            case _:
+                unknown_item(item)
     yield r"\end{tikzpicture}%"
 
 
@@ -81,10 +87,14 @@ def _board(board: Board) -> Iterator[str]:
         yield _shape(Shape(rectangle(board.box), board.ground))
     yield r"\ifdefined\tilerenderstamp\else\newsavebox\tilerenderstamp\fi"
     yield r"\def\tilerenderput#1#2{\pgftext[left,base,x=#1bp,y=-#2bp]{\usebox\tilerenderstamp}}"
-    for index, spots in by_stamp(board.stamped()):
+    for outline, fill, spots in runs(board, board.placements()):
+        if 2 * outline.scale * board.cell > _MAX_POINTS:
+            raise LimitError(
+                f"TeX cannot draw a tile of more than {_MAX_POINTS} pt; use smaller cells"
+            )
         yield r"\begin{pgfinterruptpicture}\global\setbox\tilerenderstamp\hbox{%"
         yield r"\tikz[x=1bp,y=-1bp,line cap=round,line join=round,overlay]{"
-        for layer, shape in enumerate(board.stamps[index].shapes):
+        for layer, shape in enumerate(outline.painted(fill).shapes):
             yield _shape(shape.placed(board.cell, 0, 0), board.seamless and not layer)
         yield r"}}\end{pgfinterruptpicture}"
         for x, y in (spots * board.cell + (board.x, board.y)).tolist():

@@ -95,10 +95,14 @@ class _Font:
     def __init__(self, data: bytes) -> None:
         import uharfbuzz
 
+        self._data = data
         self._font = uharfbuzz.Font(uharfbuzz.Face(data))
         self._em: int = self._font.face.upem
         self._glyphs: dict[tuple[int, str], Glyph] = {}
         self.usable = bool(self._font.face.glyph_count)
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        return _Font, (self._data,)
 
     def has(self, char: str) -> bool:
         """Whether the character has an outline here: colour emoji fonts hold only bitmaps."""

@@ -1,26 +1,56 @@
-"""A theme applied to a colouring: the literal colours and the stamps."""
+"""A theme applied to painted tiles: the outlines that they are drawn with."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
 
-from ..colouring.schemes import Colouring
-from ..styling import colours
-from ..styling.colours import Colour
+import numpy as np
+
+from ..model.arrangement import Arrangement
+from ..model.tiles import Array
+from ..model.window import Window
+from ..paint.lab import blends, is_light, readable_on
+from ..paint.paint import FADE, Paint
+from ..styling.colours import Colour, mix
 from ..styling.theme import Theme
 from .fonts import Typeface
-from .items import Shape, Stamp
+from .outlines import Layer, Outline, TileSet
 from .paths import Box, circle, joined, rectangle
-from .tile_shapes import cell_centre, draw_keylined, draw_tile, outline
+from .tile_shapes import PATTERNS, Form, draw_tile, edge, square_centre
 
-_FADE = 0.62  # How far the tiles that are not highlighted recede into the page.
+
+class Markings(NamedTuple):
+    picked: bool = False  # A line round the tiles that are not faded.
+    numbered: bool = False  # The elbow is cleared for a number.
+    dotted: bool = False  # A dot on the cells that act as holes.
+
+
+class _Variant(NamedTuple):
+    """What a tile's colour changes in its drawing."""
+
+    faded: int
+    keylined: int
+    light: int
+    pattern: int
+
+
+_VARIANTS = 2, 2, 2, PATTERNS
 
 
 @dataclass(frozen=True, eq=False)
 class Look:
     theme: Theme
-    colouring: Colouring
+    paint: Paint
     typeface: Typeface
     transparent: bool = False
+    grain: float = 1.0  # The scale up to which gaps and lines grow with the tile.
+    _tile_sets: dict[object, TileSet] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return self.paint.colouring.arrangement
 
     @property
     def page(self) -> Colour | None:
@@ -28,58 +58,86 @@ class Look:
 
     @property
     def muted_ink(self) -> Colour:
-        return colours.mix(self.theme.ink, self.theme.background, 0.2)
+        return mix(self.theme.ink, self.theme.background, 0.2)
 
-    def fills(self, with_faded: bool = False) -> tuple[Colour, ...]:
-        """A different colour for each index, and if asked a faded copy of them all after that."""
-        hues, palette = self.colouring.hues, self.theme.palette
-        chosen = colours.gradient(palette, hues) if self.colouring.gradient else palette[:hues]
-        fills = [shade for hue in chosen for shade in colours.shades(hue, self.colouring.shades)]
-        if with_faded:
-            fills += [colours.mix(fill, self.theme.background, _FADE) for fill in fills]
-        return colours.made_distinct(fills)
+    @property
+    def frame(self) -> float:
+        return self.theme.frame * self.grain
 
+    @property
+    def form(self) -> Form:
+        theme = self.theme
+        lengths = theme.gap, theme.radius, theme.weight, theme.outline
+        line = theme.outline_colour or theme.ink
+        return Form(theme.shape, *lengths, line, theme.behind, filleted=not theme.supertiles)
 
-@lru_cache(maxsize=32)
-def stamps(
-    theme: Theme,
-    fills: tuple[Colour, ...],
-    *,
-    highlighting: bool = False,
-    numbered: bool = False,
-    marked: bool = False,
-) -> tuple[Stamp, ...]:
-    """Four stamps for each fill, then one for an uncovered cell.
+    def tile_set(self, scales: tuple[int, ...], markings: Markings | None = None) -> TileSet:
+        if (key := (scales, markings or Markings())) not in self._tile_sets:
+            self._tile_sets[key] = self._new_tile_set(*key)
+        return self._tile_sets[key]
 
-    `numbered` clears the elbow for a number; `marked` dots the cells that act as holes.
-    """
-    plain = len(fills) // 2 if highlighting else len(fills)
-    pale = colours.mix(theme.outline_colour or theme.ink, theme.background, _FADE)
-    faded = replace(theme, outline_colour=pale)
-    made = []
-    for index, fill in enumerate(fills):
-        draw = draw_keylined if colours.blends(fills[index % plain], theme.behind) else draw_tile
-        for notch in range(4):
-            corners = tuple(corner for corner in range(4) if corner != notch)
-            elbow = cell_centre(3 - notch)
-            shapes = list(draw(theme if index < plain else faded, notch, fill, index % plain))
-            if highlighting and index < plain:
-                shapes.append(Shape(outline(theme, notch, 0.035), theme.ink, 0.07))
-            if numbered and theme.shape not in ("solid", "bevelled"):
-                shapes.append(Shape(circle(*elbow, 0.38), fill))
-            if marked:
-                ink = colours.readable_on(fill if theme.shape != "contour" else theme.behind)
-                dots = [cell_centre(c) for c in corners if not numbered or c != 3 - notch]
-                shapes.append(Shape(joined(circle(*dot, 0.15) for dot in dots), ink))
-                if numbered:
-                    shapes.append(Shape(circle(*elbow, 0.34), colours.readable_on(fill), 0.04))
-            made.append(Stamp(tuple(shapes), corners))
-    return (*made, _blank(theme))
+    def _new_tile_set(self, scales: tuple[int, ...], markings: Markings) -> TileSet:
+        codes, variants = np.unique(self._variant_codes(markings), return_inverse=True)
+        outlines = []
+        for code, scale, notch in product(codes, scales, range(4)):
+            variant = _Variant(*map(int, np.unravel_index(code, _VARIANTS)))
+            form = self._form_for(variant).finer(min(1, self.grain / scale))
+            picked = self.theme.ink if markings.picked and not variant.faded else None
+            layers = _layers(form, notch, markings, picked, bool(variant.light))
+            outlines.append(Outline(layers, tuple(c for c in range(4) if c != notch), scale))
+        return TileSet(self.paint.rgb, variants, np.array(scales), (*outlines, _blank(self.theme)))
+
+    def _variant_codes(self, markings: Markings) -> Array:
+        rgb, hatched = self.paint.rgb, self.theme.shape == "hatched"
+        faded, plain = np.divmod(np.arange(len(rgb)), self.paint.faded or len(rgb))
+        light = is_light(rgb) & (hatched or markings.dotted)
+        parts = faded, blends(rgb[plain], self.theme.behind), light, plain % PATTERNS * hatched
+        return np.asarray(np.ravel_multi_index(parts, _VARIANTS))
+
+    def _form_for(self, variant: _Variant) -> Form:
+        form, behind = self.form, self.theme.behind
+        return replace(
+            form,
+            line=mix(form.line, self.theme.background, FADE * variant.faded),
+            pattern=variant.pattern,
+            hatching=None if variant.light else "#ffffff",
+            keyline=mix(behind, readable_on(behind), 0.55) if variant.keylined else None,
+        )
 
 
-def _blank(theme: Theme) -> Stamp:
+def grain_of(arrangement: Arrangement, window: Window) -> float:
+    """A gap that grows with every tile looks clumsy, and a constant one swallows the smallest.
+    So it grows up to about the scale of an average tile, and is constant from there."""
+    if not arrangement.mixed:
+        return 1.0
+    average = math.sqrt(arrangement.whole.area / 3 / arrangement.count)
+    coarsest = min(arrangement.whole.longer_side / 24, window.longer_side / 8)
+    return max(arrangement.scales[0], min(1.5 * average, coarsest))
+
+
+@lru_cache(maxsize=1024)
+def _layers(
+    form: Form, notch: int, markings: Markings, picked: Colour | None, light: bool
+) -> tuple[Layer, ...]:
+    layers, elbow = list(draw_tile(form, notch)), square_centre(3 - notch)
+    if picked:
+        layers.append(Layer(edge(form, notch, 0.035 * form.fine), 0.07 * form.fine, picked, 1))
+    if markings.numbered and form.shape not in ("solid", "bevelled"):
+        layers.append(Layer(circle(*elbow, 0.38 * min(1, 2 * form.fine))))
+    if markings.dotted:
+        on_tile = "#000000" if light else "#ffffff"
+        ink = readable_on(form.behind) if form.shape == "contour" else on_tile
+        bare = (notch, 3 - notch) if markings.numbered else (notch,)
+        dots = (circle(*square_centre(corner), 0.15) for corner in range(4) if corner not in bare)
+        layers.append(Layer(joined(dots), 0, ink, 1))
+        if markings.numbered:
+            layers.append(Layer(circle(*elbow, 0.34), 0.04, on_tile, 1))
+    return tuple(layers)
+
+
+def _blank(theme: Theme) -> Outline:
     cell = Box(0, 0, 1, 1)
-    shapes = [Shape(rectangle(cell.grown(-0.02)), colours.mix(theme.background, theme.ink, 0.08))]
+    layers = [Layer(rectangle(cell.grown(-0.02)), 0, mix(theme.background, theme.ink, 0.08), 1)]
     if theme.ground:  # Its strong lines round every cell would drown the cuts between blocks.
-        shapes.insert(0, Shape(rectangle(cell), colours.mix(theme.background, theme.ink, 0.2)))
-    return Stamp(tuple(shapes), (0,))
+        layers.insert(0, Layer(rectangle(cell), 0, mix(theme.background, theme.ink, 0.2), 1))
+    return Outline(tuple(layers), (0,))

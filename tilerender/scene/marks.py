@@ -1,4 +1,4 @@
-"""What points to cells: the hole's mark and halo, faults, and rings.
+"""What points to cells: the hole's mark and its ticks, faults, and rings.
 
 Lengths are in cells, from the top left of the window.
 """
@@ -6,56 +6,56 @@ Lengths are in cells, from the top left of the window.
 import math
 from collections.abc import Iterator, Sequence
 
-from ..model.triomino import Cell, Window
-from ..styling.colours import blends, mix, readable_on
+from ..model.window import Cell, Window
+from ..paint.lab import as_rgb, blends, readable_on
+from ..styling.colours import mix
 from ..styling.theme import Theme
-from .items import Item, Rules, Shape
+from .items import Rules, Shape
+from .look import Look
+from .page import Item
 from .paths import Box, circle, joined, rectangle, ring, through
 from .tile_shapes import LINE_SHAPES
 
-HALO_FROM_SIDE = 20
+POINTED_FROM_SIDE = 20  # On a smaller board a single cell is plain to see.
+_MOST_TICKED = 4
 _MOST_MARKED = 20_000  # Further faulty cells still show, as uncovered.
 _MOST_RINGS = 256
+_MOST_HIGHLIGHTS_RINGED = 12  # More make a pattern that shows by itself.
 _FAULT = "#e0122c"
 
 
-def hole_marks(
-    theme: Theme, window: Window, holes: Sequence[Cell], halo: bool, labelled: bool
-) -> Iterator[Item]:
-    lost = theme.shape in LINE_SHAPES and blends(theme.ink, theme.behind)  # No tiles frame it.
-    colour = theme.hole_colour or (readable_on(theme.behind) if lost else theme.ink)
-    side = window.longer_side
-    for row, col in holes:
-        if not window.holds(row, col):
-            continue
-        x, y = col - window.col + 0.5, row - window.row + 0.5
-        if halo and side >= HALO_FROM_SIDE:
-            yield from (_frames if labelled else _rings)(side, x, y, colour, theme.behind)
-        yield _hole_mark(theme, colour).placed(1, x, y)
+def hole_marks(theme: Theme, window: Window, holes: Sequence[Cell]) -> Iterator[Item]:
+    # No tiles frame the mark among line shapes.
+    lost = theme.shape in LINE_SHAPES and blends(as_rgb([theme.ink]), theme.behind)[0]
+    mark = _hole_mark(
+        theme, theme.hole_colour or (readable_on(theme.behind) if lost else theme.ink)
+    )
+    return (mark.placed(1, *_centre(window, hole)) for hole in holes)
 
 
-def halo_reach(side: int) -> float:
-    return 2.8 * _halo_scale(side)
+def hole_ticks(look: Look, window: Window, holes: Sequence[Cell], numbered: bool) -> Iterator[Item]:
+    """Arrowheads in the margin, on each hole's row and column, except where numbers stand."""
+    if window.longer_side < POINTED_FROM_SIDE or not 0 < len(holes) <= _MOST_TICKED:
+        return
+    length = window.longer_side / 75
+    clear, half = look.frame + 0.55 * length, 0.42 * length
+    heads = []
+    for x, y in (_centre(window, hole) for hole in holes):
+        for edge, way in ((window.cols, 1), (0, -1))[: 2 - numbered]:
+            tip, back = edge + way * clear, edge + way * (clear + length)
+            heads.append(through([(tip, y), (back, y - half), (back, y + half)]))
+        for edge, way in ((window.rows, 1), (0, -1))[: 2 - numbered]:
+            tip, back = edge + way * clear, edge + way * (clear + length)
+            heads.append(through([(x, tip), (x - half, back), (x + half, back)]))
+    yield from (Shape(head, look.muted_ink) for head in heads)
 
 
-def _halo_scale(side: int) -> float:
-    return max(1.0, side / 80)
+def halo_radius(side: int) -> float:
+    return max(2.5, side / 24)
 
 
-def _rings(side: int, x: float, y: float, colour: str, behind: str) -> Iterator[Item]:
-    """Up to side 64 the rings run between the cells' centres, and hide no tile."""
-    rings = [(1.707, 0.42, behind), (1.707, 0.24, colour)]
-    if side > 48:
-        rings = [(1.707, 0.5, behind), (2.532, 0.5, behind), (2.532, 0.38, colour)]
-    for radius, width, paint in rings:
-        yield Shape(ring(x, y, radius * _halo_scale(side), width * _halo_scale(side)), paint)
-
-
-def _frames(side: int, x: float, y: float, colour: str, behind: str) -> Iterator[Item]:
-    """A halo that runs along the cells' edges, clear of their numbers."""
-    for reach in (1.5, 2.5) if side > 48 else (1.5,):
-        square = rectangle(Box(x, y, 0, 0).grown(reach))
-        yield from (Shape(square, behind, 0.38), Shape(square, colour, 0.15))
+def _centre(window: Window, cell: Cell) -> tuple[float, float]:
+    return cell[1] - window.col + 0.5, cell[0] - window.row + 0.5
 
 
 def _hole_mark(theme: Theme, colour: str) -> Shape:
@@ -79,15 +79,15 @@ def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[It
     for x, y in spots[: 4096 if side <= 256 else 0]:
         ends = [[(x + 0.28, y + a), (x + 0.72, y + 1 - a)] for a in (0.28, 0.72)]
         yield Shape(joined(through(line, closed=False) for line in ends), _FAULT, 0.13)
-    if side >= HALO_FROM_SIDE:
+    if side >= POINTED_FROM_SIDE:
         firsts = [cells[0] for cells in shown if cells]
         yield from _pointers(window, firsts, math.hypot(2, side / 40), _FAULT, "#ffffff")
 
 
 def highlight_marks(theme: Theme, window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
-    """Rings, well under the halo's size, where a highlighted tile would be a mere speck."""
-    if (side := window.longer_side) > 64:
-        shown = [cell for cell in cells if window.holds(*cell)]
+    """Rings, where a few highlighted tiles would be mere specks."""
+    shown = [cell for cell in cells if window.holds(*cell)]
+    if (side := window.longer_side) > 64 and len(shown) <= _MOST_HIGHLIGHTS_RINGED:
         yield from _pointers(window, shown, math.hypot(2, side / 80), theme.ink, theme.background)
 
 
@@ -97,8 +97,7 @@ def _pointers(
     """Rings that lead the eye to these cells. Cells that lie close together share one."""
     side = window.longer_side
     centres: list[tuple[float, float]] = []
-    for row, col in cells[:_MOST_MARKED]:
-        at = col - window.col + 0.5, row - window.row + 0.5
+    for at in (_centre(window, cell) for cell in cells[:_MOST_MARKED]):
         if len(centres) < _MOST_RINGS and all(math.dist(at, other) > radius for other in centres):
             centres.append(at)
             yield Shape(ring(*at, radius, side / 100), behind)

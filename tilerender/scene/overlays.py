@@ -7,55 +7,42 @@ import numpy as np
 
 from ..model.errors import warn
 from ..model.tiles import Array
-from ..model.triomino import Window
-from ..solvers.golomb import golomb
-from ..styling.colours import readable_on
+from ..model.window import Window
+from ..paint.lab import is_light
 from ..styling.theme import Theme
+from .board import Board
 from .fonts import CAP_HEIGHT
-from .items import Board, Group, Item, Rules, Text
+from .items import Rules, Text
 from .look import Look
+from .page import Group, Item
 from .paths import Box
 
-_SUPERTILE_RATIO = 0.6  # Each size of supertile has lines this much lighter than the next.
+_SUPERTILE_WEIGHTS = (1, 0.6, 0.36, 0.2)  # From the largest supertile down.
 _MOST_BLOCKS_CUT = 32  # Along a side. More lines than that would only darken the board.
 
 
-def supertile_lines(look: Look, board: Board, labelled: bool) -> Iterator[Item]:
+def supertile_lines(theme: Theme, board: Board) -> Iterator[Item]:
     """The outlines of the L-shaped groups of 4, 16, 64... tiles, heavier as they grow.
 
-    The groups of one size are the tiles of the same problem on a coarser board.
+    They run inside the gaps, and so cover no tile.
     """
-    theme, tiling, window = look.theme, board.tiling, board.window
-    side = window.longer_side
-    colour = theme.supertile_colour or theme.behind
-    # Lines in the page's colour read as wider gaps. A small board needs no such help.
-    as_gaps = colour == theme.background
-    if not theme.supertiles or not tiling.depth or (as_gaps and (side < 32 or look.transparent)):
+    recursion, window = board.arrangement.recursion, board.window
+    if not recursion or not (heaviest := min(theme.supertiles, theme.gap)):
         return
-    top = min(tiling.depth, (side - 1).bit_length()) - 1
-    # The width is as the theme says at side 64. It stays under a cell, so no tile is hidden,
-    # and clear of any numbers.
-    widest = 0.3 if labelled else 0.9
-    extra = min(max(0.0, theme.supertiles - theme.gap) * (side / 64) ** 0.6, widest - theme.gap)
-    row, col = tiling.holes[0]
+    top = min(recursion.depth, (window.longer_side - 1).bit_length()) - 1
     boxes: list[Box] = []
-    for level in range(top, max(0, top - 5), -1):
-        if (width := extra * _SUPERTILE_RATIO ** (top - level)) < theme.gap / 2:
-            break
-        coarse = golomb(tiling.rows >> level, (row >> level, col >> level))
+    for level, weight in zip(range(top, 0, -1), _SUPERTILE_WEIGHTS, strict=False):
+        coarse = recursion.coarser(level)
         part = Window(*(value >> level for value in window)).grown(2)
-        tiles = coarse._tiles(part.clipped(coarse._whole))
-        owners = tiles.spread(np.arange(len(tiles)), part, -1)
-        if part.holds(*coarse.holes[0]):
-            owners[(row >> level) - part.row, (col >> level) - part.col] = -2
+        tiles = coarse.within(part.clipped(coarse.whole))
+        owners = tiles.on_grid(np.arange(len(tiles)), part, -1)
+        if part.holds(*(hole := coarse.holes[0])):
+            owners[hole[0] - part.row, hole[1] - part.col] = -2
         origin = (part.col << level) - window.col, (part.row << level) - window.row
-        for wall in _walls(owners):
-            if line := _within(window, wall.placed(1 << level, *origin)):
-                on_border = line.y in (0, window.rows) if line.width else line.x in (0, window.cols)
-                if not (on_border and as_gaps):
-                    boxes.append(line.grown((theme.gap + width) / 2))
+        lines = (_within(window, wall.placed(1 << level, *origin)) for wall in _walls(owners))
+        boxes += [line.grown(heaviest * weight / 2) for line in lines if line]
     if boxes:
-        yield Rules(tuple(boxes), colour)
+        yield Rules(tuple(boxes), theme.supertile_colour or theme.ink)
 
 
 def _walls(owners: Array) -> Iterator[Box]:
@@ -69,8 +56,9 @@ def _walls(owners: Array) -> Iterator[Box]:
 
 def cuts(theme: Theme, board: Board, steps: int, weight: float) -> Rules:
     """The lines along which the first `steps` levels divide the board. They cross no tile."""
-    tiling, window = board.tiling, board.window
-    side, depth = window.longer_side, tiling.depth or 0
+    recursion, window = board.arrangement.recursion, board.window
+    assert recursion
+    side, depth = window.longer_side, recursion.depth
 
     def near(coordinate: float) -> float:
         """The length of a line with a very distant end would be too coarse as a float."""
@@ -88,7 +76,7 @@ def cuts(theme: Theme, board: Board, steps: int, weight: float) -> Rules:
         )
         for row, col in product(rows, cols):
             # Of two cells across the centre, at least one belongs to the block's own tile.
-            around = tiling.tile_at(row - 1, col - 1), tiling.tile_at(row, col)
+            around = recursion.tile_at(row - 1, col - 1), recursion.tile_at(row, col)
             notch = next(tile.notch for tile in around if tile and tile.level == level)
             for towards, right, down in (("n", 0, -1), ("s", 0, 1), ("w", -1, 0), ("e", 1, 0)):
                 ends = (0 if towards in notch else min(1 + half_width, reach)), reach
@@ -108,31 +96,31 @@ def _within(window: Window, line: Box) -> Box | None:
 
 
 def number_size(look: Look) -> float:
-    digits = len(str(look.colouring.tiling.tile_count))
+    digits = len(str(look.arrangement.count))
     return min(0.42, 0.62 / look.typeface.width("0" * digits, bold=True))
 
 
 def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
-    tiling, window = board.tiling, board.window
-    tiles, indices = board.tiles()
-    size = number_size(look)
-    if size < 0.1:
+    tiles, rows = board.tiles()
+    window, smallest = board.window, number_size(look)
+    if smallest < 0.1:
         warn(
             "this board's tile numbers are too long to read in a cell; --style numbers prints them"
         )
-    numbers = (tiling._positions(tiles) + 1).tolist()
-    for tile, index, number in zip(tiles, indices.tolist(), numbers, strict=True):
-        row, col = tile.elbow
-        if window.holds(row, col):
-            at = col - window.col + 0.5, row - window.row + 0.5 + size * CAP_HEIGHT / 2
-            ink = readable_on(board.fills[index])
+    numbers = (board.arrangement.positions(tiles) + 1).tolist()
+    for tile, light, number in zip(tiles, is_light(board.rgb[rows]), numbers, strict=True):
+        (row, col), half = tile.elbow, tile.scale / 2
+        size = smallest * min(tile.scale, 2 * look.grain)
+        x, y = col - window.col + half, row - window.row + half
+        if 0 < x < window.cols and 0 < y < window.rows:
+            at, ink = (x, y + size * CAP_HEIGHT / 2), "#000000" if light else "#ffffff"
             yield look.typeface.line(str(number), at, size, ink, bold=True, align=0.5)
 
 
 def with_coordinates(look: Look, window: Window, picture: Group) -> Group:
     """Adds row and column numbers, at a stride that keeps them apart."""
     size = max(0.3, window.longer_side / 56)
-    pad = look.theme.frame + 0.6 * size
+    pad = look.frame + 0.6 * size
 
     def numbers(first: int, length: int, room: float) -> range:
         strides = (factor * 10**power for power in count() for factor in (1, 2, 5))

@@ -17,6 +17,9 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    def holds(self, x: float, y: float) -> bool:
+        return 0 < x - self.x < self.width and 0 < y - self.y < self.height
+
     def grown(self, by: float) -> "Box":
         return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 

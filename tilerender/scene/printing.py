@@ -3,7 +3,8 @@
 from itertools import product
 
 from ..styling.colours import Colour
-from .items import Group, Page, Rules
+from .items import Rules
+from .page import Group, Page
 from .paths import Box
 
 

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from ..model.triomino import Window
+from ..model.arrangement import Arrangement
 from ..model.vocabulary import SUPERSCRIPTS
-from .items import Group, Item
+from ..model.window import Window
 from .look import Look
+from .page import Group, Item
 from .words import wrap
 
 _CAPTION_LINES = 2
@@ -40,6 +41,14 @@ def step_caption(depth: int, step: int) -> tuple[str, str]:
     return f"Step {step}", f"{tiles} leave{ending} {boards}, each with one cell taken."
 
 
+def stage_caption(stage: int, arrangement: Arrangement) -> tuple[str, str]:
+    """Likewise, for tiles that divide."""
+    tiles = f"{arrangement.count:,} tile{'s' * (arrangement.count != 1)}"
+    if not stage:
+        return "Start", f"The board is covered by {tiles}, as large as can be."
+    return f"Step {stage}", f"Each L that divides makes four. Now there are {tiles}."
+
+
 def _power(base: int, exponent: int, grouped: bool = True) -> str:
     """In digits while that is short enough to read."""
     if (value := base**exponent) < 10**7:
@@ -51,7 +60,7 @@ def captioned(look: Look, picture: Group, heading: str, sentence: str) -> Group:
     """The picture above its caption. The size does not depend on the words, so frames match."""
     width = max(picture.width, 0.7 * picture.height)
     size = min(width, 1.4 * max(picture.height, 0.3 * width)) / 21
-    baseline = picture.height + look.theme.frame + 1.9 * size
+    baseline = picture.height + look.frame + 1.9 * size
     items = list(picture.items)
     items.append(look.typeface.line(heading, (0, baseline), 1.2 * size, look.theme.ink, bold=True))
     em = size

@@ -1,18 +1,18 @@
-"""The drawings of one tile, in its box of 2 x 2 cells. Each appears in every format."""
+"""The drawings of one tile, in its box of 2 x 2 squares. Each appears in every format."""
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 
-from ..styling.colours import Colour, mix, readable_on
-from ..styling.theme import Theme
-from .items import Shape
+from ..styling.colours import Colour
+from .outlines import Layer
 from .paths import Arc, Path, Point, circle, joined, through
 
-LINE_SHAPES = ("arc", "contour")  # They leave much of the tile bare.
+LINE_SHAPES = ("arc", "contour", "tube")  # They leave much of the tile bare.
 
+_FINEST_PATTERN = 1 / 4  # Past this, hatching and contours grow with the tile again.
 _KEYLINE = 0.025
 _TURNS = (3, 0, 2, 1)  # By notch: clockwise quarter turns from the tile whose notch is "ne".
 
@@ -29,103 +29,151 @@ _PATTERNS: tuple[tuple[Point, ...] | None, ...] = (
     ((1, 0),),
     ((0, 1), (1, 0)),
 )
+PATTERNS = 3 * len(_PATTERNS)  # Each at three spacings.
+
+# A tube's light, from the outside in: the share of the width, and of the ground left showing.
+_GLOW = ((1, 0.9), (0.84, 0.78), (0.68, 0.6), (0.54, 0.36), (0.42, 0))
 
 
-def draw_tile(theme: Theme, notch: int, fill: Colour, index: int) -> tuple[Shape, ...]:
-    return tuple(_SHAPES[theme.shape](theme, notch, fill, index))
+@dataclass(frozen=True)
+class Form:
+    """All that decides a tile's drawing but its colour. Lengths are in sides of its squares."""
+
+    shape: str
+    gap: float
+    radius: float
+    weight: float
+    outline: float
+    line: Colour  # Of the outline, and of the hatching.
+    behind: Colour
+    fine: float = 1.0  # Below 1 on a tile so large that its details no longer grow with it.
+    filleted: bool = True  # The inner corner may bulge into the gap.
+    pattern: int = 0
+    hatching: Colour | None = None  # Where `line` would not show on the tile.
+    keyline: Colour | None = None  # For a tile that would vanish into what is behind it.
+
+    def finer(self, fine: float) -> "Form":
+        """Gaps and lines keep their width. Corners grow a little, or they would look sharp."""
+        radius = self.radius * math.sqrt(fine)
+        return replace(
+            self, gap=self.gap * fine, radius=radius, outline=self.outline * fine, fine=fine
+        )
 
 
-def draw_keylined(theme: Theme, notch: int, fill: Colour, index: int) -> tuple[Shape, ...]:
-    """For a tile that would vanish into what is behind it."""
-    key = mix(theme.behind, readable_on(theme.behind), 0.55)
-    if theme.shape in LINE_SHAPES:
-        (line,) = draw_tile(theme, notch, fill, index)
-        inner = line.stroke - min(2 * _KEYLINE, line.stroke / 2)
-        return Shape(line.path, key, line.stroke), Shape(line.path, fill, inner)
-    if not theme.outline:
-        theme = replace(theme, outline=_KEYLINE, outline_colour=key)
-    return draw_tile(theme, notch, fill, index)
+def draw_tile(form: Form, notch: int) -> tuple[Layer, ...]:
+    if form.keyline and not form.outline and form.shape not in LINE_SHAPES:
+        form = replace(form, outline=_KEYLINE * form.fine, line=form.keyline)
+    layers = _SHAPES[form.shape](form, notch)
+    if form.keyline and form.shape in LINE_SHAPES:
+        line = next(layer for layer in layers if not layer.amount)
+        inner = line.stroke - min(2 * _KEYLINE * form.fine, line.stroke / 2)
+        return Layer(line.path, line.stroke, form.keyline, 1), Layer(line.path, inner)
+    return tuple(layers)
 
 
-def outline(theme: Theme, notch: int, inset: float = 0.0) -> Path:
+def edge(form: Form, notch: int, inset: float = 0.0) -> Path:
     """The tile's edge, or a line parallel to it."""
-    return _outline(notch, theme.gap, theme.radius, inset)
+    return _edge(notch, form.gap, form.radius, inset, form.filleted)
 
 
-def cell_centre(corner: int) -> Point:
+def square_centre(corner: int) -> Point:
     return corner % 2 + 0.5, corner // 2 + 0.5
 
 
-def _solid(theme: Theme, notch: int, fill: Colour, index: int) -> list[Shape]:
+def _face(form: Form, notch: int, inset: float = 0.0, coat: Colour | None = None) -> Layer:
+    radius = min(max(form.radius - inset, 0), 0.49 - form.gap / 2 - inset)
+    core = _edge(notch, form.gap, 0, inset + radius, False), 2 * radius
+    face = Layer(edge(form, notch, inset), core=core if radius > 0 else None)
+    return face._replace(coat=coat, amount=1) if coat else face
+
+
+def _solid(form: Form, notch: int) -> list[Layer]:
     # Two fills, not a stroke: viewers draw thin strokes a pixel wide, which blackens large boards.
-    rim = [Shape(outline(theme, notch), theme.outline_colour or theme.ink)] if theme.outline else []
-    return [*rim, Shape(outline(theme, notch, theme.outline), fill)]
+    rim = [_face(form, notch, coat=form.line)] if form.outline else []
+    return [*rim, _face(form, notch, form.outline)]
 
 
-def _bevelled(theme: Theme, notch: int, fill: Colour, index: int) -> list[Shape]:
-    width = min(theme.weight or 0.13, 0.45 - theme.gap / 2)
-    facets = _facets(notch, theme.gap, theme.radius, width)
+def _bevelled(form: Form, notch: int) -> list[Layer]:
+    width = min((form.weight or 0.13) * math.sqrt(form.fine), 0.45 - form.gap / 2)
+    facets = _facets(notch, form.gap, form.radius, width, form.filleted)
     return [
-        Shape(outline(theme, notch), fill),
-        *(Shape(path, mix(fill, *light)) for path, light in zip(facets, _LIGHT, strict=True)),
-        Shape(outline(theme, notch, width), fill),
+        _face(form, notch),
+        *(Layer(path, 0, *light) for path, light in zip(facets, _LIGHT, strict=True)),
+        _face(form, notch, width),
     ]
 
 
-def _arc(theme: Theme, notch: int, fill: Colour, index: int) -> list[Shape]:
-    width = theme.weight or 0.6
-    # A wider bend would cut across the corner of the notch cell.
-    bend = min(0.35 + 1.3 * theme.radius, (math.sqrt(0.5) - width / 2) / (math.sqrt(2) - 1))
-    end = min(0.5, (theme.gap + width) / 2)
+def _arc(form: Form, notch: int) -> list[Layer]:
+    width = min(form.weight or 0.6, 1 - form.gap)
+    return [Layer(_spine(form, notch, width), width)]
+
+
+def _tube(form: Form, notch: int) -> list[Layer]:
+    halo = 1 - form.gap
+    width = min(form.weight or 0.36, 0.6 * halo) * form.fine**0.25
+    spine, core = _spine(form, notch, halo), _GLOW[-1][0]
+    widths = (width + (halo - width) * (share - core) / (1 - core) for share, _ in _GLOW)
+    glow = (Layer(spine, w, form.behind, dark) for w, (_, dark) in zip(widths, _GLOW, strict=True))
+    return [*glow, Layer(spine, 0.36 * width, "#ffffff", 0.62)]
+
+
+def _spine(form: Form, notch: int, width: float) -> Path:
+    # A wider bend would cut across the corner of the notch.
+    bend = min(0.35 + 1.3 * form.radius, (math.sqrt(0.5) - width / 2) / (math.sqrt(2) - 1), 1)
+    end = min(0.5, (form.gap + width) / 2)
     parts: list[Arc | Point] = [
         _turned((0.5, end), notch),
         _turned_arc(Arc(0.5 + bend, 1.5 - bend, bend, 0.5, 0.25), notch),
         _turned((2 - end, 1.5), notch),
     ]
-    return [Shape(through(parts, closed=False), fill, width)]
+    return through(parts, closed=False)
 
 
-def _contour(theme: Theme, notch: int, fill: Colour, index: int) -> list[Shape]:
-    width = min(theme.weight or 0.06, 0.2)
-    depth = 0.5 - theme.gap / 2 - width / 2  # From the outermost line to the spine.
-    count = min(8, max(1, round(depth / (2.2 * width))))
-    rings = [outline(theme, notch, width / 2 + depth * ring / count) for ring in range(count)]
-    spine = _corners(notch, theme.gap, theme.radius, 0.5 - theme.gap / 2)[1:4]
-    return [Shape(joined([*rings, through(spine, closed=False)]), fill, width)]
+def _contour(form: Form, notch: int) -> list[Layer]:
+    fine = max(form.fine, _FINEST_PATTERN)
+    width = min(form.weight or 0.06, 0.2) * fine
+    depth = 0.5 - form.gap / 2 - width / 2  # From the outermost line to the spine.
+    count = min(round(8 / fine), max(1, round(depth / (2.2 * width))))
+    rings = [edge(form, notch, width / 2 + depth * ring / count) for ring in range(count)]
+    spine = _corners(notch, form.gap, form.radius, 0.5 - form.gap / 2, form.filleted)[1:4]
+    return [Layer(joined([*rings, through(spine, closed=False)]), width)]
 
 
-def _hatched(theme: Theme, notch: int, fill: Colour, index: int) -> list[Shape]:
-    width = min(theme.weight or 0.035, 0.12)
-    rounds, kind = divmod(index, len(_PATTERNS))
+def _hatched(form: Form, notch: int) -> list[Layer]:
+    fine = max(form.fine, _FINEST_PATTERN)
+    width = min(form.weight or 0.035, 0.12) * fine
+    spacing, kind = divmod(form.pattern, len(_PATTERNS))
     directions = _PATTERNS[kind]
-    inset = theme.gap / 2 + max(width / 2, theme.outline / 2, 0.3 * theme.radius + width / 2)
-    pattern = _hatching(notch, directions, 4 + rounds % 3, inset, width)
-    ink = readable_on(fill)
-    ink = theme.outline_colour or theme.ink if ink == "#000000" else ink
-    return [*_solid(theme, notch, fill, index), Shape(pattern, ink, width if directions else 0)]
+    inset = form.gap / 2 + max(width / 2, form.outline / 2, 0.3 * form.radius + width / 2)
+    pattern = _hatching(notch, directions, round((4 + spacing) / fine), inset, width)
+    lines = Layer(pattern, width if directions else 0, form.hatching or form.line, 1)
+    return [*_solid(form, notch), lines]
 
 
-_SHAPES: dict[str, Callable[[Theme, int, Colour, int], list[Shape]]] = {
+_SHAPES: dict[str, Callable[[Form, int], list[Layer]]] = {
     "solid": _solid,
     "bevelled": _bevelled,
     "arc": _arc,
     "contour": _contour,
     "hatched": _hatched,
+    "tube": _tube,
 }
 
 
 @lru_cache(maxsize=512)
-def _outline(notch: int, gap: float, radius: float, inset: float) -> Path:
-    return through(_corners(notch, gap, radius, inset))
+def _edge(notch: int, gap: float, radius: float, inset: float, filleted: bool) -> Path:
+    return through(_corners(notch, gap, radius, inset, filleted))
 
 
-def _corners(notch: int, gap: float, radius: float, inset: float) -> list[Arc]:
+def _corners(
+    notch: int, gap: float, radius: float, inset: float, filleted: bool = True
+) -> list[Arc]:
     """The six corners, clockwise; the third is the inner one."""
     near = gap / 2 + inset
     outer = min(max(radius - inset, 0), 0.5 - near)
     # The inner corner follows the neighbour's outer one, as far as it can without
     # bulging into the notch cell.
-    inner = min(radius + gap, gap / 2 * (2 + math.sqrt(2))) + inset if radius else 0
+    inner = min(radius + gap, gap / 2 * (2 + math.sqrt(2))) * filleted + inset if radius else 0
     inner = min(max(inner, 0), 1 - outer)
     low, high = near + outer, 2 - near - outer
     corners = [
@@ -140,19 +188,19 @@ def _corners(notch: int, gap: float, radius: float, inset: float) -> list[Arc]:
 
 
 @lru_cache(maxsize=64)
-def _facets(notch: int, gap: float, radius: float, width: float) -> list[Path]:
+def _facets(notch: int, gap: float, radius: float, width: float, filleted: bool) -> list[Path]:
     """The bevel's faces that look up, right, down and left, each from mitre to mitre."""
-    outer, inner = (_corners(notch, gap, radius, inset) for inset in (0, width + 0.02))
+    outer, inner = (_corners(notch, gap, radius, inset, filleted) for inset in (0, width + 0.02))
     facets: list[list[Path]] = [[], [], [], []]
     spine = _corners(notch, 1, 0, 0)  # The face covers the facets, so they may reach this far.
-    for edge, side in enumerate((0, 1, 0, 1, 2, 3)):
-        after = (edge + 1) % 6
+    for this, side in enumerate((0, 1, 0, 1, 2, 3)):
+        after = (this + 1) % 6
         parts: list[Arc | Point] = [
-            outer[edge]._replace(start=_middle(outer[edge])),
+            outer[this]._replace(start=_middle(outer[this])),
             outer[after]._replace(end=_middle(outer[after])),
             *(
                 arc.point(_middle(arc))
-                for arc in (inner[after], spine[after], spine[edge], inner[edge])
+                for arc in (inner[after], spine[after], spine[this], inner[this])
             ),
         ]
         facets[(side + _TURNS[notch]) % 4].append(through(parts))

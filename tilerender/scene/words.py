@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from .fonts import CAP_HEIGHT, Typeface
-from .items import Group, Item, Shape
-from .look import Look, stamps
-from .tile_shapes import outline
+from .items import Shape
+from .look import Look
+from .page import Group, Item
+from .tile_shapes import edge
 
 _CAPTION_MEASURE = 38  # A comfortable line of a caption, in its own ems.
 _DESCENT = 0.25
@@ -103,15 +104,15 @@ def _block(look: Look, words: Words, width: float, size: float) -> Group:
 def _legend(look: Look, ems: float) -> Group:
     """Each entry is a tile and its meaning. They flow into rows; lengths are in ems."""
     theme, swatch, pitch = look.theme, 1.5, 2.2
-    drawings = stamps(theme, look.fills())
+    drawings = look.tile_set(scales=(1,))
     items: list[Item] = []
     x = y = widest = 0.0
-    for index, notch, meaning in look.colouring.legend:
+    for index, notch, meaning in look.paint.colouring.legend:
         length = swatch + 0.5 + look.typeface.width(meaning)
         if x and x + length > ems:
             x, y = 0, y + pitch
-        backing = [Shape(outline(theme, notch, -theme.gap), theme.ground)] if theme.ground else []
-        shapes = (*backing, *drawings[4 * index + notch].shapes)
+        backing = [Shape(edge(look.form, notch, -theme.gap), theme.ground)] if theme.ground else []
+        shapes = (*backing, *drawings.stamp(index, notch).shapes)
         items += [shape.placed(swatch / 2, x, y) for shape in shapes]
         at = x + swatch + 0.5, y + (swatch + CAP_HEIGHT) / 2
         items.append(look.typeface.line(meaning, at, 1, look.muted_ink))

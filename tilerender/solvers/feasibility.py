@@ -3,7 +3,7 @@
 import random
 
 from ..model.errors import NoTilingError
-from ..model.triomino import Cell
+from ..model.window import Cell
 
 _MAP_SIDE = 20
 

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.errors import InputError, unknown
+from ..model.arrangement import Recursion
+from ..model.splitting import nested_round
 from ..model.tiles import Array, Tiles
-from ..model.tiling import Tiling
-from ..model.triomino import CORNERS, Cell, Triomino, Window
+from ..model.triomino import CORNERS, Triomino
+from ..model.window import Cell, Window
 
 # _QUADRANT_NOTCHES[notch] is the 2 x 2 array of the quadrants' notches, in a block without
 # the hole: the notched quadrant keeps the block's corner, the rest face the centre.
@@ -27,37 +28,42 @@ def is_golomb_size(rows: int, cols: int) -> bool:
     return rows == cols and rows.bit_count() == 1
 
 
-def golomb(side: int, hole: Cell, order: str = "centre-first") -> Tiling:
-    return GolombTiling(side, side, (hole,), order == "centre-last")
+def golomb(side: int, hole: Cell, order: str = "centre-first") -> Golomb:
+    return Golomb(Window(0, 0, side, side), (hole,), order)
 
 
 def _tiles_in_block(level: int) -> int:
     return ((1 << 2 * level) - 1) // 3
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class GolombTiling(Tiling):
-    _centre_last: bool
+@dataclass(frozen=True, eq=False)
+class Golomb(Recursion):
+    order: str
 
     @property
-    def depth(self) -> int:
-        return self.rows.bit_length() - 1
-
-    @property
-    def tile_count(self) -> int:
+    def count(self) -> int:
         return _tiles_in_block(self.depth)
 
-    def quadrant(self, corner: str) -> Tiling:
-        if corner not in CORNERS:
-            raise unknown("quadrant", corner, CORNERS)
-        if not self.depth:
-            raise InputError("a board of one cell has no quadrants")
-        taken = _taken_in_quadrant(self.holes[0], self.depth, CORNERS.index(corner))
-        return GolombTiling(self.rows // 2, self.cols // 2, (taken,), self._centre_last)
+    @property
+    def _centre_last(self) -> bool:
+        return self.order == "centre-last"
+
+    def coarser(self, levels: int) -> Golomb:
+        row, col = self.holes[0]
+        return golomb(self.whole.rows >> levels, (row >> levels, col >> levels), self.order)
+
+    def coarsest(self) -> Tiles:
+        return nested_round(self.holes[0], self.depth)
+
+    def quadrant(self, corner: int) -> Golomb:
+        taken = _taken_in_quadrant(self.holes[0], self.depth, corner)
+        return golomb(self.whole.rows // 2, taken, self.order)
+
+    def reordered(self, order: str) -> Golomb:
+        return golomb(self.whole.rows, self.holes[0], order)
 
     def tile_at(self, row: int, col: int) -> Triomino | None:
-        cell = self._cell(row, col)
-        top, left, taken = 0, 0, self.holes[0]
+        cell, top, left, taken = (row, col), 0, 0, self.holes[0]
         for level in range(self.depth, 0, -1):
             quadrant = _quadrant_of(cell, level)
             half = 1 << (level - 1)
@@ -67,7 +73,7 @@ class GolombTiling(Tiling):
             top, left, taken = top + quadrant // 2 * half, left + quadrant % 2 * half, inner
         return None
 
-    def _tile(self, position: int) -> Triomino:
+    def tile(self, position: int) -> Triomino:
         top, left, taken, level = 0, 0, self.holes[0], self.depth
         while position != (_tiles_in_block(level) - 1 if self._centre_last else 0):
             quadrant, position = divmod(
@@ -78,7 +84,7 @@ class GolombTiling(Tiling):
             taken, level = _taken_in_quadrant(taken, level, quadrant), level - 1
         return _centre_tile(top, left, taken, level)
 
-    def _positions(self, tiles: Tiles) -> Array:
+    def positions(self, tiles: Tiles) -> Array:
         kind = np.int64 if self.depth <= 31 else object  # Python's integers, once 64 bits overflow.
         positions = np.zeros(len(tiles), kind)
         for level in range(self.depth, 1, -1):
@@ -90,8 +96,8 @@ class GolombTiling(Tiling):
             positions += within[tiles.level]
         return positions
 
-    def _tiles(self, window: Window) -> Tiles:
-        return self._in_order() if window == self._whole else self._by_level(window)
+    def within(self, window: Window) -> Tiles:
+        return self._in_order() if window == self.whole else self._by_level(window)
 
     @property
     def _coordinate_type(self) -> type[np.integer]:

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..model.arrangement import MAX_LISTED_CELLS, Listed
 from ..model.errors import LimitError
+from ..model.splitting import fully_split
 from ..model.tiles import Array, Tiles
-from ..model.tiling import MAX_LISTED_CELLS, ListedTiling, Tiling
-from ..model.triomino import Cell
+from ..model.window import Cell, Window
 from . import small_boards
 from .feasibility import require_tileable, tileable
 
@@ -41,20 +42,24 @@ class _Board(NamedTuple):
         return _Board(row, self.cols, above), _Board(self.rows - row, self.cols, below)
 
 
-def tile_rectangle(rows: int, cols: int, hole: Cell | None, seed: int) -> Tiling:
+def tile_rectangle(rows: int, cols: int, hole: Cell | None, seed: int) -> Listed:
     require_tileable(rows, cols, hole)
     if rows * cols > MAX_LISTED_CELLS:
         raise LimitError(
             f"{rows} x {cols} is past the limit of {MAX_LISTED_CELLS:,} cells for a rectangle; "
-            "a square of side 2^n may be larger"
+            "a square of side 2^n may be larger, and so may a board with --sizes"
         )
-    table = _Builder(seed).tile(_Board(rows, cols, hole))
-    table = table[np.lexsort(table.T[::-1])]
-    return ListedTiling(rows, cols, (hole,) if hole else (), Tiles.from_rows(table))
+    tiles = fully_split(coarse_rectangle(rows, cols, hole, seed)).sorted()
+    return Listed(Window(0, 0, rows, cols), (hole,) if hole else (), tiles)
+
+
+def coarse_rectangle(rows: int, cols: int, hole: Cell | None, seed: int) -> Tiles:
+    """The same tiling with each doubled tile left whole, so the cost ignores the area."""
+    return Tiles.of(*_Builder(seed).tile(_Board(rows, cols, hole)).T)
 
 
 class _Builder:
-    """Makes tables with one (row, col, notch) per tile."""
+    """Makes tables with one (row, col, notch, scale) per tile."""
 
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed)
@@ -73,13 +78,19 @@ class _Builder:
         if area > 64 and (half := board.halved()):
             return _doubled(self.tile(half), board.hole)
         if area <= small_boards.MAX_AREA:
-            return np.array(small_boards.search(*board, self._random), np.int64).reshape(-1, 3)
+            found = small_boards.search(*board, self._random)
+            return np.array([(*tile, 1) for tile in found], np.int64).reshape(-1, 4)
         turns = [board] if _is_long(board) else [board, board.transposed()]
         cuts = [(turned, row) for turned in turns for row in _cuts(turned)]
         self._random.shuffle(cuts)
         turned, row = min(cuts, key=lambda cut: sum(map(_plainness, cut[0].cut(cut[1]))))
         above, below = map(self.tile, turned.cut(row))
-        table = np.concatenate([above, below + np.array([row, 0, 0])])
+        if 3 * (len(above) + len(below)) > MAX_LISTED_CELLS:
+            raise LimitError(
+                "a rectangle this large needs too many small tiles along its edges; "
+                "choose sides that can be halved many times, such as 2^20 by 2^19+2^18"
+            )
+        table = np.concatenate([above, below + np.array([row, 0, 0, 0])])
         return table if turned is board else _transposed(table)
 
 
@@ -107,16 +118,13 @@ def _plainness(board: _Board) -> int:
 
 
 def _transposed(table: Array) -> Array:
-    row, col, notch = table.T
-    return np.column_stack([col, row, np.array([0, 2, 1, 3])[notch]])
+    row, col, notch, scale = table.T
+    return np.column_stack([col, row, np.array([0, 2, 1, 3])[notch], scale])
 
 
 def _doubled(table: Array, hole: Cell | None) -> Array:
-    row, col, notch = table.T
-    parts = [np.column_stack([2 * row + 1, 2 * col + 1, notch])]
-    for cell in (1, 2, 3):
-        corner = notch ^ cell
-        parts.append(np.column_stack([row + corner // 2, col + corner % 2, 3 - corner]) * (2, 2, 1))
-    if hole:
-        parts.append(np.array([[hole[0] & ~1, hole[1] & ~1, hole[0] % 2 * 2 + hole[1] % 2]]))
-    return np.concatenate(parts)
+    """The hole doubles too, and one more tile fills all but a cell of it."""
+    doubled: Array = table * (2, 2, 1, 2)
+    if not hole:
+        return doubled
+    return np.vstack([doubled, (hole[0] & ~1, hole[1] & ~1, hole[0] % 2 * 2 + hole[1] % 2, 1)])

@@ -2,7 +2,7 @@
 
 import random
 
-from ..model.triomino import Cell
+from ..model.window import Cell
 
 MAX_AREA = 150
 _TRIES = 12

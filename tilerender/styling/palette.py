@@ -3,15 +3,13 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 from pathlib import Path
 
-from ..model.errors import InputError, LimitError, located, quoted, warn
+from ..model.errors import InputError, LimitError, located, quoted
 from ..model.textfile import read_text
-from .colours import Colour, difference, from_channels, parse_colour
+from .colours import Colour, from_channels, parse_colour
 
 MAX_COLOURS = 256
-_CLEAR_DIFFERENCE = 15  # In CIE76. Every built-in theme keeps neighbours this far apart.
 
 _COOLORS = re.compile(r"coolors\.co/(?:[\w-]+/)*?([0-9a-f]{6}(?:-[0-9a-f]{6})+)(?![\w-])", re.I)
 _TOKEN = re.compile(r"[\w-]+\([^()]*\)|#?[^\s,;|#\"'\[\]]+")
@@ -36,16 +34,6 @@ def distinct(colours: Iterable[Colour]) -> tuple[Colour, ...]:
     if len(palette) > MAX_COLOURS:
         raise LimitError(f"the palette has {len(palette)} colours; the limit is {MAX_COLOURS}")
     return palette
-
-
-def warn_of_close_colours(colours: Sequence[Colour]) -> None:
-    """Warns once, of the closest pair among the first 32."""
-    pair = min(combinations(colours[:32], 2), key=lambda two: difference(*two), default=None)
-    if pair and difference(*pair) < _CLEAR_DIFFERENCE:
-        warn(
-            f"the colours {pair[0]} and {pair[1]} are hard to tell apart "
-            f"(CIE76 difference {difference(*pair):.1f}; aim for {_CLEAR_DIFFERENCE})"
-        )
 
 
 def names_a_palette_file(text: str, folder: Path = Path()) -> bool:

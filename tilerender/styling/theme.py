@@ -1,6 +1,6 @@
 """Themes: their keys, and the TOML files that hold them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,8 @@ from .colours import Colour, parse_colour
 from .palette import load_palette
 
 FORMAT_VERSION = 1
+
+ThemeSource = str | Path | Mapping[str, Any]
 
 # A wheel holds the themes inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent.parent
@@ -30,13 +32,17 @@ def _text(value: object) -> str:
 
 
 def _palette(value: object) -> tuple[Colour, ...]:
-    if not isinstance(value, list | str):
+    if not isinstance(value, list | tuple | str):
         raise InputError(f"expected a list of colours, not {quoted(value)}")
-    return load_palette(value if isinstance(value, list) else value + "\n")  # Never a file name.
+    return load_palette(value + "\n" if isinstance(value, str) else value)  # Never a file name.
 
 
 def _optional_colour(value: object) -> Colour | None:
-    return None if value in ("none", "auto") else parse_colour(value)
+    return None if value in (None, "none", "auto") else parse_colour(value)
+
+
+def _optional_scheme(value: object) -> str | None:
+    return None if value in (None, "auto") else choice("colouring", SCHEMES)(value)
 
 
 def _up_to(most: float) -> Callable[[object], float]:
@@ -50,7 +56,7 @@ def _up_to(most: float) -> Callable[[object], float]:
 
 @dataclass(frozen=True)
 class Theme:
-    """Lengths are in cells."""
+    """Lengths are in cells. Among tiles of many sizes they grow with the tile, up to a point."""
 
     name: str = ""
     description: str = _key("", _text, "One line for the list of themes.")
@@ -59,6 +65,12 @@ class Theme:
     )
     colouring: str = _key(
         "minimal", choice("colouring", SCHEMES), f"How tiles get colours: {', '.join(SCHEMES)}."
+    )
+    large_colouring: str | None = _key(
+        None, _optional_scheme, 'The colouring past side 128; "auto" is the one above.'
+    )
+    mixed_colouring: str | None = _key(
+        None, _optional_scheme, 'The colouring of tiles of many sizes; "auto" is the first.'
     )
     background: Colour = _key("#ffffff", parse_colour, "The page.")
     ink: Colour = _key("#111111", parse_colour, "Text and lines on the page.")
@@ -70,7 +82,7 @@ class Theme:
     gap: float = _key(0.08, _up_to(0.5), "The space between tiles, in cells.")
     radius: float = _key(0.12, _up_to(0.5), "The rounding of corners, in cells.")
     weight: float = _key(
-        0.0, _up_to(0.7), "The width of the bevel, arc, contour or hatch line; 0 suits the shape."
+        0.0, _up_to(0.7), "The width of the bevel, arc, tube, contour or hatching; 0 suits it."
     )
     outline: float = _key(0.0, _up_to(0.2), "The width of a line round a solid or hatched tile.")
     outline_colour: Colour | None = _key(
@@ -80,13 +92,13 @@ class Theme:
         "dot", choice("hole mark", HOLE_MARKS), f"The hole's mark: {', '.join(HOLE_MARKS)}."
     )
     hole_colour: Colour | None = _key(
-        None, _optional_colour, 'The mark and its halo; "auto" is the ink.'
+        None, _optional_colour, 'The mark and the ticks that point to it; "auto" is the ink.'
     )
     supertiles: float = _key(
-        0.0, _up_to(0.9), "The heaviest supertile outline at side 64, in cells; 0 for none."
+        0.0, _up_to(0.9), "The heaviest supertile outline, as far as the gap has room; 0 for none."
     )
     supertile_colour: Colour | None = _key(
-        None, _optional_colour, 'Supertile outlines; "auto" is the ground.'
+        None, _optional_colour, 'Supertile outlines; "auto" is the ink.'
     )
 
     @property
@@ -107,8 +119,15 @@ def names_a_file(theme: str | Path) -> bool:
     return isinstance(theme, Path) or any(mark in theme for mark in "./\\")
 
 
-def load_theme(theme: str | Path) -> Theme:
-    """A built-in theme by its name, or the user's own by its path."""
+def is_built_in(theme: ThemeSource) -> bool:
+    return isinstance(theme, str) and not names_a_file(theme)
+
+
+def load_theme(theme: ThemeSource) -> Theme:
+    """A built-in theme by its name, or the user's own by its path or as the keys of a file."""
+    if isinstance(theme, Mapping):
+        with located("theme"):
+            return _from_table({str(key): value for key, value in theme.items()}, "custom")
     return _read(Path(theme)) if names_a_file(theme) else _built_in(british(str(theme).lower()))
 
 
@@ -151,6 +170,8 @@ def _from_table(table: dict[str, Any], name: str) -> Theme:
             raise unknown("key", written, [*KEYS, "extends"])
         with located(written):
             values[key] = KEYS[key].metadata["parse"](value)
+    if "colouring" in values:  # It is meant for every board, unless this theme says otherwise.
+        base = replace(base, large_colouring=None, mixed_colouring=None)
     theme = replace(base, **values)  # type: ignore[arg-type]
     if not theme.palette:
         raise InputError('it has no palette; add one, or extends = "bauhaus"')

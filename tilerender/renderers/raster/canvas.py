@@ -1,19 +1,21 @@
-"""A rectangle of the page's pixels, and the painting of shapes, rules and text onto it."""
+"""A rectangle of the page's pixels, and the painting of shapes, rules, text and bitmaps onto it."""
 
 from __future__ import annotations
 
+import io
 import math
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from ...model.tiles import Array
-from ...scene.items import Glyph, Text
+from ...scene.items import Bitmap, Glyph, Text
 from ...scene.paths import Box
 from ...styling.colours import Colour
 from .coverage import FULL, coverage, edges_of
-from .pixels import Paint, TrueColour
+from .pixels import Ink, TrueColour, as_image, as_pixels
 
 _LARGEST_CACHED_EM = 200
 
@@ -27,10 +29,8 @@ class Canvas(NamedTuple):
     top: int = 0
 
     @classmethod
-    def blank(
-        cls, pixels: TrueColour, width: int, height: int, paint: Paint, top: int = 0
-    ) -> Canvas:
-        return cls(pixels, np.full((height, width), pixels.code(paint), pixels.dtype), 0, top)
+    def blank(cls, pixels: TrueColour, width: int, height: int, ink: Ink, top: int = 0) -> Canvas:
+        return cls(pixels, np.full((height, width), pixels.code(ink), pixels.dtype), 0, top)
 
     def part(self, left: int, top: int, width: int, height: int) -> Canvas:
         x, y = max(left - self.left, 0), max(top - self.top, 0)
@@ -68,6 +68,23 @@ class Canvas(NamedTuple):
                 height, width = view.array.shape
                 cover = cover[view.top - top - dy :, view.left - left - dx :]
                 self.pixels.blend(view.array, text.colour, cover[:height, :width])
+
+    def paste(self, bitmap: Bitmap) -> None:
+        left, top, width, height = snapped(bitmap.box)
+        view = self.part(left, top, width, height)
+        if view.array.size:
+            with Image.open(io.BytesIO(bitmap.png)) as file:
+                image = file.convert("RGBA").resize((width, height))
+            x, y = view.left - left, view.top - top
+            part = image.crop((x, y, x + view.array.shape[1], y + len(view.array)))
+            view.array[:] = as_pixels(Image.alpha_composite(as_image(view.array), part))
+
+
+def snapped(box: Box) -> tuple[int, int, int, int]:
+    """The left, top, width and height of the nearest whole pixels."""
+    left, top = math.floor(box.x + 0.5), math.floor(box.y + 0.5)
+    right, bottom = math.floor(box.x + box.width + 0.5), math.floor(box.y + box.height + 0.5)
+    return left, top, max(1, right - left), max(1, bottom - top)
 
 
 @lru_cache(maxsize=1024)

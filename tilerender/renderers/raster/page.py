@@ -8,15 +8,20 @@ import numpy as np
 from PIL import Image
 
 from ...model.tiles import Array
-from ...scene.items import Board, Page, Rules, Shape, Text
+from ...scene.board import Board
+from ...scene.items import Bitmap, Rules, Shape, Text
+from ...scene.outlines import TileSet
+from ...scene.page import Page, unknown_item
 from ...styling.colours import Colour
-from .board import BoardPainter, needs_true_colour
+from . import atlas, squares
 from .canvas import Canvas
 from .coverage import edges_of
-from .pixels import Paint, TrueColour, as_image, pixel_format
+from .masks import SMALLEST_DRAWN
+from .pixels import Ink, TrueColour, as_image, pixel_format
 
 BAND_BYTES = 4 * 2**20
 BAND_ROWS = 384  # Small images too are faster in bands: memory is reused, not mapped anew.
+_MOST_INDEXED_FILLS = 32
 
 
 class Raster:
@@ -32,17 +37,23 @@ class Raster:
         for item in page.items:
             match item:
                 case Board():
-                    self._add(item.y, item.box.height, BoardPainter(item, self.pixels).paint)
+                    painter = atlas.AtlasPainter if atlas.suits(item) else squares.SquarePainter
+                    self._add(item.y, item.box.height, painter(item, self.pixels).paint)
                 case Text():
                     self._add(
                         item.y - 2 * item.size, 3 * item.size, partial(Canvas.write, text=item)
                     )
-                case Shape() if len(edges := edges_of(item.path, item.stroke, 1)):
-                    paint = partial(Canvas.fill, edges=edges, colour=item.colour)
-                    self._add(edges[:, 1].min(), np.ptp(edges[:, 1]), paint)
+                case Shape():
+                    if len(edges := edges_of(item.path, item.stroke, 1)):
+                        paint = partial(Canvas.fill, edges=edges, colour=item.colour)
+                        self._add(edges[:, 1].min(), np.ptp(edges[:, 1]), paint)
                 case Rules(boxes, colour):
                     for box in boxes:
                         self._add(box.y, box.height, partial(Canvas.rule, box=box, colour=colour))
+                case Bitmap():
+                    self._add(item.box.y, item.box.height, partial(Canvas.paste, bitmap=item))
+                case _:
+                    unknown_item(item)
 
     def _add(self, top: float, height: float, paint: Callable[[Canvas], None]) -> None:
         first, last = int(top - 1) // self._rows, int(top + height + 1) // self._rows
@@ -57,33 +68,49 @@ class Raster:
             paint(canvas)
         return canvas.array
 
-    def image(self) -> Image.Image:
-        """The whole page, in mode P, RGB or RGBA."""
-        array = np.concatenate([self.band(number) for number in range(self.bands)])
-        if (palette := self.pixels.palette) is None:
-            return as_image(array).convert("RGBA" if self.transparent else "RGB")
-        image = Image.fromarray(array)
-        image.putpalette(palette[:, :3].tobytes())
-        if self.transparent:
-            image.info["transparency"] = palette[:, 3].tobytes()
-        return image
+    def array(self) -> Array:
+        return np.concatenate([self.band(number) for number in range(self.bands)])
 
-    def true_image(self) -> Image.Image:
-        return self.image().convert("RGBA" if self.transparent else "RGB")
+    def image(self) -> Image.Image:
+        """The whole page, in mode RGB or RGBA."""
+        mode = "RGBA" if self.transparent else "RGB"
+        if (palette := self.pixels.palette) is None:
+            return as_image(self.array()).convert(mode)
+        image = Image.fromarray(self.array())
+        image.putpalette(palette.tobytes(), "RGBA")
+        return image.convert(mode)
 
 
 def pixel_format_for(pages: Iterable[Page]) -> TrueColour:
     """One format, and so one palette, that serves all these pages."""
-    layers: set[tuple[Paint, ...]] = set()
+    grounds: set[Ink] = set()
     over: set[Colour] = set()
+    drawn: set[tuple[TileSet, Ink, bool]] = set()
+    lettered = False
     for page in pages:
-        if any(map(needs_true_colour, page.boards)):
-            return TrueColour()
-        layers.add((page.background,))
-        over |= {item.colour for item in page.items if not isinstance(item, Board)}
-        for board in page.boards:
-            stamps = board.stamps if board.partial else board.stamps[:-1]
-            layers |= {
-                (board.ground, *(shape.colour for shape in stamp.shapes)) for stamp in stamps
-            }
-    return pixel_format(layers, over)
+        grounds |= {page.background, *(board.ground for board in page.boards)}
+        drawn |= {(board.tile_set, board.ground, board.partial) for board in page.boards}
+        boxes = [board.box for board in page.boards]
+        for item in page.items:
+            if isinstance(item, Bitmap) or (isinstance(item, Board) and _mixes_freely(item)):
+                return TrueColour()
+            if isinstance(item, Shape | Rules | Text):
+                over.add(item.colour)
+            lettered |= isinstance(item, Text) and any(box.holds(item.x, item.y) for box in boxes)
+    stacks = {(ground,) for ground in grounds}.union(*(_stacks(*each) for each in drawn))
+    return pixel_format(stacks, over, None if lettered else grounds)
+
+
+def _mixes_freely(board: Board) -> bool:
+    """Whether the board's pixels mix more colours than a palette can foresee."""
+    layered = any(len(outline.layers) > 1 for outline in board.outlines[:-1])
+    if len(board.rgb) > _MOST_INDEXED_FILLS or (layered and board.cell < SMALLEST_DRAWN):
+        return True
+    return atlas.resamples(board) if atlas.suits(board) else squares.zoom_for(board) > 1
+
+
+def _stacks(tile_set: TileSet, ground: Ink, with_blanks: bool) -> set[tuple[Ink, ...]]:
+    """The colours that lie on one another, from the ground up."""
+    stamps = [tile_set.outline(paint).colours(fill) for paint, fill in enumerate(tile_set.fills)]
+    blank = [tile_set.outlines[-1].colours("#000000")] if with_blanks else []
+    return {(ground, *colours) for colours in stamps + blank}

@@ -11,13 +11,13 @@ from ...model.tiles import Array
 from ...styling.colours import Colour, channels
 from .coverage import FULL
 
-Paint = Colour | None  # None is transparent.
+Ink = Colour | None  # None is transparent.
 
 _ALPHA = np.rint(np.arange(FULL + 1) * 255 / FULL).astype(np.uint8)
 
 
-def _rgba(paint: Paint) -> tuple[int, int, int, int]:
-    return (*channels(paint), 255) if paint else (0, 0, 0, 0)
+def _rgba(ink: Ink) -> tuple[int, int, int, int]:
+    return (*channels(ink), 255) if ink else (0, 0, 0, 0)
 
 
 def as_image(pixels: Array) -> Image.Image:
@@ -32,8 +32,16 @@ class TrueColour:
     dtype: type = np.uint32
     palette: Array | None = None
 
-    def code(self, paint: Paint) -> int:
-        return int(np.array(_rgba(paint), np.uint8).view(np.uint32)[0])
+    def code(self, ink: Ink) -> int:
+        return int(np.array(_rgba(ink), np.uint8).view(np.uint32)[0])
+
+    def encode(self, rgba: Array) -> Array:
+        """From bytes whose last axis is red, green, blue and opacity."""
+        return rgba.view(np.uint32)[..., 0]
+
+    def decode(self, pixels: Array) -> Array:
+        """As RGBA in 32 bits."""
+        return pixels
 
     def blend(self, region: Array, colour: Colour, cover: Array | int) -> None:
         """Paints over `region` in place, by coverage from 0 to FULL."""
@@ -53,19 +61,26 @@ class Indexed(TrueColour):
     dtype = np.uint8
     palette: Array
 
-    def __init__(self, flats: tuple[Paint, ...], meetings: tuple[tuple[Paint, Colour], ...]):
-        true = TrueColour()
-        ramps = np.empty((len(meetings), FULL - 1), np.uint32)
-        for ramp, (below, above) in zip(ramps, meetings, strict=True):
-            ramp[:] = true.code(below)
-            true.blend(ramp, above, np.arange(1, FULL))
-        self._codes = {paint: index for index, paint in enumerate(flats)}
-        self._colours = np.append(np.array([*map(true.code, flats)], np.uint32), ramps)
+    def __init__(self, flats: tuple[Ink, ...], meetings: tuple[tuple[Ink, Colour, int], ...]):
+        """A meeting is two inks, and the number of mixtures between them."""
+        true, ramps = TrueColour(), []
+        for below, above, steps in meetings:
+            ramps.append(np.full(steps, true.code(below), np.uint32))
+            covers = np.rint(np.linspace(0, FULL, steps + 2)[1:-1]).astype(int)
+            true.blend(ramps[-1], above, covers)
+        self._codes = {ink: index for index, ink in enumerate(flats)}
+        self._colours = np.concatenate([np.array([*map(true.code, flats)], np.uint32), *ramps])
         self._tables: dict[Colour, Array] = {}
         self.palette = self._colours[:, None].view(np.uint8)
 
-    def code(self, paint: Paint) -> int:
-        return self._codes[paint]
+    def code(self, ink: Ink) -> int:
+        return self._codes[ink]
+
+    def encode(self, rgba: Array) -> Array:
+        return nearest(rgba.reshape(-1, 4), self.palette).astype(np.uint8).reshape(rgba.shape[:-1])
+
+    def decode(self, pixels: Array) -> Array:
+        return self._colours.take(pixels)
 
     def blend(self, region: Array, colour: Colour, cover: Array | int) -> None:
         if colour not in self._tables:
@@ -77,23 +92,37 @@ class Indexed(TrueColour):
         """The index that results from each coverage of `colour` over each index."""
         blended = np.tile(self._colours, (FULL + 1, 1))
         TrueColour().blend(blended, colour, np.arange(FULL + 1)[:, None])
-        wanted, known = (
-            blended[..., None].view(np.uint8).astype(np.float32),
-            self.palette.astype(np.float32),
-        )
-        table: Array = ((known**2).sum(axis=1) - 2 * wanted @ known.T).argmin(axis=-1)
-        return table.astype(np.uint8)
+        return self.encode(blended[..., None].view(np.uint8))
 
 
-def pixel_format(layers: Iterable[tuple[Paint, ...]], over: set[Colour]) -> TrueColour:
-    """Indexed if 256 colours are enough for these stacks of paint, and for `over` on top of any."""
-    stacks = set(layers)
-    flats = {paint for stack in stacks for paint in stack} | over
-    pairs = [pair for stack in stacks for pair in combinations(stack, 2)] + [*product(flats, over)]
-    meetings = {(min(a or "", b or "") or None, max(a or "", b or "")) for a, b in pairs if a != b}
-    if len(flats) + (FULL - 1) * len(meetings) > 256:
-        return TrueColour()
-    return _indexed(tuple(sorted(flats, key=str)), tuple(sorted(meetings, key=str)))
+def nearest(colours: Array, palette: Array) -> Array:
+    """The index of the nearest row for each row. Exact, as floats hold these sums of bytes."""
+    known = palette.astype(np.float32)
+    parts = np.array_split(colours.astype(np.float32), 1 + len(colours) // 8192)
+    return np.concatenate([((known**2).sum(1) - 2 * part @ known.T).argmin(1) for part in parts])
+
+
+def pixel_format(
+    stacks: set[tuple[Ink, ...]], over: set[Colour], grounds: set[Ink] | None
+) -> TrueColour:
+    """Indexed if 256 colours are enough for these stacks of inks, and for `over` on top of any.
+
+    If `grounds` is given, `over` lies mostly on those, and may have coarser edges elsewhere.
+    """
+    flats = {ink for stack in stacks for ink in stack} | over
+    stacked = (pair for stack in stacks for pair in combinations(stack, 2))
+    often = _unordered([*stacked, *product(grounds or flats, over)])
+    seldom = _unordered(product(flats, over)) - often
+    for coarse, least in ((FULL - 1, FULL - 1), (7, FULL - 1), (3, 7)):
+        fine = min(FULL - 1, (256 - len(flats) - coarse * len(seldom)) // max(1, len(often)))
+        if fine >= least:
+            meetings = [(*pair, fine) for pair in often] + [(*pair, coarse) for pair in seldom]
+            return _indexed(tuple(sorted(flats, key=str)), tuple(sorted(meetings, key=str)))
+    return TrueColour()
+
+
+def _unordered(pairs: Iterable[tuple[Ink, ...]]) -> set[tuple[Ink, Colour]]:
+    return {(min(a or "", b or "") or None, max(a or "", b or "")) for a, b in pairs if a != b}
 
 
 _indexed = lru_cache(maxsize=32)(Indexed)

@@ -1,0 +1,154 @@
+"""One tiling with its options resolved: how it looks, what of it is shown, and in which states."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from ..model.arrangement import Arrangement
+from ..model.errors import warn
+from ..model.window import Cell, Window
+from ..paint.dividing import stages_of
+from ..paint.fills import own_paint
+from ..scene.fonts import Typeface
+from ..scene.layout import PageSetup, window_to_fill
+from ..scene.look import Look, grain_of
+from ..scene.marks import POINTED_FROM_SIDE
+from ..scene.overlays import number_size
+from ..scene.picture import View
+from ..scene.steps import stage_caption, step_caption, steps_seen
+from ..styling.theme import ThemeSource, is_built_in
+from . import limits
+from .options import Options
+from .suitability import require_suitable
+from .theming import paint_for, theme_for
+
+LABEL_PIXELS = 10
+_MIXED_SIDE = 2048
+
+
+class State(NamedTuple):
+    look: Look
+    view: View
+    caption: tuple[str, str] | None = None  # A heading and a sentence.
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    options: Options
+    setup: PageSetup
+    view: View
+    look: Look
+    dark_look: Look | None = None
+
+    @classmethod
+    def of(
+        cls,
+        arrangement: Arrangement,
+        options: Options,
+        fills: Any = None,
+        faults: tuple[tuple[Cell, ...], ...] = (),
+    ) -> Panel:
+        """Whatever is wrong with the options, and does not depend on the format, fails here."""
+        depth = arrangement.recursion.depth if arrangement.recursion else None
+        require_suitable(options, arrangement.whole, arrangement.holes, depth, arrangement.count)
+        setup = _page_setup(options, arrangement.mixed)
+        window = _window(arrangement, options, setup)
+        view = View(
+            window,
+            ticks=options.halo is not False,
+            halo=bool(options.halo) and window.longer_side >= POINTED_FROM_SIDE,
+            labels=options.labels,
+            coordinates=options.coordinates,
+            quadrants=options.quadrants,
+            highlight=tuple(_elbow(arrangement, chosen) for chosen in options.highlight),
+            faults=faults,
+            step=options.step,
+        )
+        given = None if fills is None else own_paint(arrangement, window, fills)
+
+        def look_in(source: ThemeSource) -> Look:
+            theme = theme_for(source, options, window)
+            paint = given or paint_for(arrangement, theme, not is_built_in(source), options, window)
+            paint = paint.with_faded(theme.background) if view.fades else paint
+            typeface, grain = Typeface.load(options.font), grain_of(arrangement, window)
+            return Look(theme, paint, typeface, options.transparent, grain)
+
+        look = look_in(options.theme)
+        if options.labels:
+            least = math.ceil(LABEL_PIXELS / number_size(look)) / arrangement.scales[0]
+            setup = replace(setup, preferred_cell=least)
+        dark = look_in(options.dark_theme) if options.dark_theme else None
+        return cls(options, setup, view, look, dark)
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return self.look.arrangement
+
+    def states(self, look: Look, animated: bool) -> list[State]:
+        """One for each frame, page or panel of a sheet."""
+        options, view, recursion = self.options, self.view, self.arrangement.recursion
+        if animated and options.animate == "tile":
+            limits.require_few_frames(frames := self.arrangement.count + 1)
+            return [State(look, replace(view, placed=placed)) for placed in range(frames)]
+        if not (options.steps or (animated and options.animate)):
+            return [State(look, view)]
+        if options.animate == "split":
+            return self._dividing(look)
+        if not recursion:
+            return [State(look, view)]
+        steps = steps_seen(recursion.depth, view.window)
+        captions = [step_caption(recursion.depth, step) if steps[1:] else None for step in steps]
+        views = (replace(view, step=step) for step in steps)
+        return [State(look, *each) for each in zip(views, captions, strict=True)]
+
+    def _dividing(self, look: Look) -> list[State]:
+        *earlier, _ = stages_of(look.paint)
+        plain = replace(self.view, halo=False, highlight=(), labels=False, quadrants=False)
+        states = [*(State(replace(look, paint=p), plain) for p in earlier), State(look, self.view)]
+        if not self.options.steps:
+            return states
+        return [
+            state._replace(caption=stage_caption(number, state.look.arrangement))
+            for number, state in enumerate(states)
+        ]
+
+
+def _window(arrangement: Arrangement, options: Options, setup: PageSetup) -> Window:
+    window = options.window or arrangement.whole
+    if not options.fill_page:
+        return window
+    row, col = arrangement.pull
+    pull = window.middle[0] if row is None else row, window.middle[1] if col is None else col
+    focus = next(
+        (cell for cell in (pull, *arrangement.holes) if window.holds(*cell)), window.middle
+    )
+    filling = window_to_fill(setup, window, focus)
+    if setup.bleed and focus in arrangement.holes and not filling.grown(-1).holds(*focus):
+        warn("the hole is at the edge, where the bleed is cut off; move it inward with --hole")
+    return filling
+
+
+def _elbow(arrangement: Arrangement, chosen: int | Cell) -> Cell:
+    tile = arrangement.tile(chosen - 1) if isinstance(chosen, int) else arrangement.tile_at(*chosen)
+    assert tile
+    return tile.elbow
+
+
+def _page_setup(options: Options, mixed: bool) -> PageSetup:
+    dpi = options.dpi or (300 if options.paper and options.paper[0].unit != "px" else 96)
+    paper = None
+    if options.paper:
+        width, height = (side.pixels(dpi) for side in options.paper)
+        paper = (max(width, height), min(width, height)) if options.landscape else (width, height)
+    setup = PageSetup(
+        paper,
+        options.cell,
+        options.margin.pixels(dpi) if options.margin else None,
+        options.bleed.pixels(dpi) if options.bleed else 0.0,
+        options.crop_marks,
+        options.fill_page,
+        dpi,
+    )
+    return replace(setup, preferred_side=_MIXED_SIDE, smallest_cell=0) if mixed else setup

@@ -1,0 +1,69 @@
+"""A colouring: an index for each tile, worked out for any window."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.adjacency import distinct_pairs
+from ..model.arrangement import Arrangement
+from ..model.tiles import Array, Tiles
+from ..model.window import Window
+
+# A module's function, a `partial` of one or a `Table`, so that a scene can be pickled.
+Rule = Callable[[Tiles], Array]
+Legend = tuple[tuple[int, int, str], ...]  # (index, notch, meaning)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The rule that looks each tile up by its position."""
+
+    arrangement: Arrangement
+    values: Array
+    positions: Array | None = None  # Sorted; given if the values are those of some tiles only.
+
+    def __call__(self, tiles: Tiles) -> Array:
+        at = self.arrangement.positions(tiles)
+        found: Array = self.values[
+            at if self.positions is None else self.positions.searchsorted(at)
+        ]
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """Indices of the form `hue * shades + shade`."""
+
+    arrangement: Arrangement
+    rule: Rule
+    hues: int
+    shades: int = 1
+    gradient: bool = False  # The hues sample the palette as a gradient, however many they are.
+    legend: Legend = ()
+    repeats: bool = True  # Whether equal blocks of Golomb's tiling mostly get equal colours.
+    margin: int = 0  # The rule must also see the tiles this many cells round the window.
+    meetings: Array | None = None  # The pairs of indices that may touch, if the scheme knows.
+
+    def within(self, window: Window) -> tuple[Tiles, Array]:
+        tiles = self.arrangement.within(window.grown(self.margin).clipped(self.arrangement.whole))
+        if not self.margin:
+            return tiles, self.rule(tiles)
+        inside = tiles.touching(window)
+        return tiles[inside], self.rule(tiles)[inside]
+
+    def in_order(self) -> Array:
+        """One index for each tile of the tiling, in placement order."""
+        return self.rule(self.arrangement.all())
+
+    def touching(self) -> Array:
+        """Pairs of indices, among which are those of every two neighbours."""
+        if self.meetings is not None:
+            return self.meetings
+        if self.arrangement.recursion:
+            return every_pair(self.hues * self.shades)
+        return distinct_pairs(self.in_order()[self.arrangement.pairs()])
+
+
+def every_pair(count: int) -> Array:
+    return np.column_stack(np.triu_indices(count, 1))

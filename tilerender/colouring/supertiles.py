@@ -1,0 +1,69 @@
+"""The large Ls by which a board of small tiles is coloured, so that it reads from afar."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.arrangement import Arrangement
+from ..model.pull import Pull
+from ..model.splitting import nested_round, refined
+from ..model.tiles import ELBOW, Array, Tiles
+
+_REACH = 1.25  # A supertile splits if the hole is within this many times its scale.
+_SMALLEST_SPLIT = 8
+_MOST = 2000
+_LARGE = 1 / 12  # Of the board's longer side.
+
+
+def supertiles_of(arrangement: Arrangement) -> Tiles:
+    """Smaller toward the hole. They are the tiling's own Ls, if most of it merges into large
+    ones; otherwise those of Golomb's tiling are laid over it."""
+    whole, pull = arrangement.whole, Pull(*arrangement.focus)
+    coarse = arrangement.coarsest()
+    large = coarse.scales[coarse.scales >= _LARGE * whole.longer_side].astype(float)
+    if len(coarse) > _MOST or not arrangement.complete or 3 * (large**2).sum() < 0.7 * whole.area:
+        coarse = nested_round(arrangement.focus, max(1, (whole.longer_side - 1).bit_length()))
+    smallest = min(_SMALLEST_SPLIT, whole.longer_side / 8)
+
+    def urgency(tiles: Tiles) -> Array:
+        return np.where(tiles.scales < smallest, 0, tiles.scales / (pull.to_nearest(tiles) + 0.5))
+
+    found = refined(coarse, urgency, len(coarse) + _MOST, 1 / _REACH)
+    return found[found.touching(whole)]
+
+
+@dataclass(frozen=True, eq=False)
+class Zones:
+    """The rule that gives a tile the value of the supertile at its elbow.
+
+    The grid has lines only where a supertile has an edge, so its size ignores the board's.
+    """
+
+    rows: Array
+    cols: Array
+    values: Array
+
+    @classmethod
+    def of(cls, supertiles: Tiles, values: Array) -> "Zones":
+        top, left, side = supertiles.squares()
+        (rows, down), (cols, across) = (
+            np.unique([start, start + side], return_inverse=True) for start in (top, left)
+        )
+        grid = np.zeros((len(rows) + 1, len(cols) + 1), np.uint8)
+        spans = np.vstack([down.reshape(2, -1), across.reshape(2, -1)]).T + 1
+        for (first, last, start, end), value in zip(spans, np.tile(values, 3), strict=True):
+            grid[first:last, start:end] = value
+        return cls(rows, cols, grid)
+
+    def __call__(self, tiles: Tiles) -> Array:
+        row, col = tiles.square(ELBOW)
+        found: Array = self.values[_band(self.rows, row), _band(self.cols, col)]
+        return found
+
+
+def _band(lines: Array, at: Array) -> Array:
+    """How many lines lie at or before each place. For many places a table beats a search."""
+    if not len(at) or (last := int(at.max())) - (first := int(at.min())) > len(at):
+        return lines.searchsorted(at, side="right")
+    bands: Array = lines.searchsorted(np.arange(first, last + 1), side="right").take(at - first)
+    return bands

@@ -1,0 +1,180 @@
+"""A tiling as the stages of this package see it: arrays of tiles, for any window."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .adjacency import touching_pairs
+from .errors import LimitError
+from .pull import Pull
+from .splitting import generations
+from .tiles import Array, Tiles
+from .triomino import Triomino
+from .window import Cell, Window
+
+MAX_CELLS_IN_MEMORY = 8192**2
+MAX_LISTED_CELLS = 4_200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Arrangement(ABC):
+    whole: Window
+    holes: tuple[Cell, ...]
+
+    @property
+    @abstractmethod
+    def count(self) -> int: ...
+
+    @abstractmethod
+    def within(self, window: Window) -> Tiles:
+        """The tiles with a cell in a window on the board. The whole is in placement order."""
+
+    @abstractmethod
+    def positions(self, tiles: Tiles) -> Array:
+        """Where tiles that came from `within` stand in the placement order, from 0."""
+
+    @abstractmethod
+    def tile(self, position: int) -> Triomino: ...
+
+    @abstractmethod
+    def coarsest(self) -> Tiles:
+        """The largest Ls into which the tiles merge."""
+
+    @property
+    def recursion(self) -> Recursion | None:
+        return None
+
+    @property
+    def scales(self) -> tuple[int, ...]:
+        """Those that occur, from the smallest."""
+        return (1,)
+
+    @property
+    def mixed(self) -> bool:
+        """Whether any tile is larger than three cells."""
+        return self.scales != (1,)
+
+    @property
+    def complete(self) -> bool:
+        """False where faults have left cells uncovered."""
+        return True
+
+    @property
+    def focus(self) -> Cell:
+        return self.holes[0] if self.holes else self.whole.middle
+
+    @property
+    def pull(self) -> Pull:
+        return Pull(*self.focus)
+
+    def tile_at(self, row: int, col: int) -> Triomino | None:
+        return next(iter(self.within(Window(row, col, 1, 1))), None)
+
+    def require_listable(self) -> None:
+        if 3 * self.count > MAX_CELLS_IN_MEMORY:
+            raise LimitError(
+                f"a {self.whole.rows} x {self.whole.cols} board is too large to list (the limit "
+                "is side 8192); use tile_at, indexing or a window"
+            )
+
+    def all(self) -> Tiles:
+        self.require_listable()
+        return self.within(self.whole)
+
+    def pairs(self) -> Array:
+        """The sorted pairs (i, j), i < j, of the positions of tiles that share an edge."""
+        return touching_pairs(self.all())
+
+
+class Recursion(Arrangement):
+    """Golomb's divide and conquer on a side of 2^depth: what has levels, steps and quadrants."""
+
+    @property
+    def recursion(self) -> Recursion:
+        return self
+
+    @property
+    def depth(self) -> int:
+        return self.whole.rows.bit_length() - 1
+
+    @abstractmethod
+    def coarser(self, levels: int) -> Recursion:
+        """The same problem with cells 2^levels times as large. Its tiles are our supertiles."""
+
+    @abstractmethod
+    def quadrant(self, corner: int) -> Recursion:
+        """That quadrant, as a board whose hole is its taken cell."""
+
+    @abstractmethod
+    def reordered(self, order: str) -> Recursion: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Listed(Arrangement):
+    """Tiles given one by one. They lie on the board and do not overlap, but may leave gaps."""
+
+    given: Tiles
+    toward: Pull | None = None  # If a rule for sizes made them.
+    ordered: bool = True  # False if their source gave them no order, as a grid does not.
+
+    @cached_property
+    def _tiles(self) -> Tiles:
+        return self.given.numbered()
+
+    @cached_property
+    def _owners(self) -> Array:
+        return self.given.on_grid(self.positions(self._tiles), self.whole, -1)
+
+    @cached_property
+    def _pairs(self) -> Array:
+        return touching_pairs(self.given)
+
+    @cached_property
+    def _scale_counts(self) -> dict[int, int]:
+        if self.given.unit or not self.count:
+            return {1: self.count}
+        scales, counts = np.unique(self.given.scales, return_counts=True)
+        return dict(zip(scales.tolist(), counts.tolist(), strict=True))
+
+    @property
+    def count(self) -> int:
+        return len(self.given)
+
+    @property
+    def scales(self) -> tuple[int, ...]:
+        return tuple(self._scale_counts)
+
+    @property
+    def complete(self) -> bool:
+        covered = sum(3 * scale**2 * count for scale, count in self._scale_counts.items())
+        return covered + len(self.holes) == self.whole.area
+
+    @property
+    def pull(self) -> Pull:
+        return self.toward or super().pull
+
+    def within(self, window: Window) -> Tiles:
+        if window == self.whole:
+            return self._tiles
+        if self.mixed or self.whole.area > MAX_LISTED_CELLS:
+            return self._tiles[self._tiles.touching(window)]
+        row, col, rows, cols = window
+        owners = np.unique(self._owners[row : row + rows, col : col + cols])
+        return self._tiles[owners[owners >= 0]]
+
+    def positions(self, tiles: Tiles) -> Array:
+        assert tiles.position is not None
+        return tiles.position
+
+    def tile(self, position: int) -> Triomino:
+        return next(iter(self.given[position : position + 1]))
+
+    def coarsest(self) -> Tiles:
+        return generations(self.given)[-1]
+
+    def pairs(self) -> Array:
+        return self._pairs

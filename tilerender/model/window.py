@@ -1,0 +1,48 @@
+"""A cell, and a rectangle of cells."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+Cell = tuple[int, int]
+
+
+class Window(NamedTuple):
+    """A rectangle of cells: its top left and its size."""
+
+    row: int
+    col: int
+    rows: int
+    cols: int
+
+    @property
+    def longer_side(self) -> int:
+        return max(self.rows, self.cols)
+
+    @property
+    def area(self) -> int:
+        return self.rows * self.cols
+
+    @property
+    def middle(self) -> Cell:
+        return self.row + self.rows // 2, self.col + self.cols // 2
+
+    def holds(self, row: int, col: int) -> bool:
+        return 0 <= row - self.row < self.rows and 0 <= col - self.col < self.cols
+
+    def grown(self, cells: int) -> Window:
+        return Window(
+            self.row - cells, self.col - cells, self.rows + 2 * cells, self.cols + 2 * cells
+        )
+
+    def clipped(self, other: Window) -> Window:
+        row, col = max(self.row, other.row), max(self.col, other.col)
+        bottom = min(self.row + self.rows, other.row + other.rows)
+        right = min(self.col + self.cols, other.col + other.cols)
+        return Window(row, col, max(0, bottom - row), max(0, right - col))
+
+    def nearest(self, part: Window) -> Window:
+        """`part`, moved as little as it takes to lie inside this window."""
+        row = min(max(part.row, self.row), self.row + self.rows - part.rows)
+        col = min(max(part.col, self.col), self.col + self.cols - part.cols)
+        return part._replace(row=row, col=col)

@@ -1,0 +1,123 @@
+"""The user's own colour for each tile."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ..colouring.indices import Colouring, Table
+from ..model.adjacency import distinct_pairs, touching_pairs
+from ..model.arrangement import MAX_LISTED_CELLS, Arrangement
+from ..model.errors import InputError, LimitError, located, quoted
+from ..model.tiles import Array, Tiles
+from ..model.triomino import Triomino
+from ..model.window import Window
+from ..styling.colours import channels, parse_colour
+from .lab import as_colours
+from .paint import Paint
+
+_SHARED_ROWS = 1024  # With more different colours than this, each tile has a row to itself.
+
+
+def own_paint(arrangement: Arrangement, window: Window, fills: Any) -> Paint:
+    """`fills` is a sequence in placement order, a mapping, or a function of the tile.
+
+    Only the tiles in the window are asked for, so a function works on a board of any size.
+    """
+    if min(3 * arrangement.count, window.area) > 4 * MAX_LISTED_CELLS:
+        raise LimitError("fills: the limit is side 4096; draw a part with window=")
+    tiles = arrangement.within(window)
+    tiles = tiles[np.argsort(arrangement.positions(tiles))]
+    positions = arrangement.positions(tiles)
+    with located("fills"):
+        rgb = _as_rgb(_chosen(fills, arrangement, tiles, positions), positions)
+        pairs = touching_pairs(tiles)
+        packed = rgb.astype(np.int32) @ (1 << 16, 1 << 8, 1)
+        _refuse_equal(pairs[np.equal(*packed[pairs].T)], tiles, positions, rgb)
+    _, firsts, rows = np.unique(packed, return_index=True, return_inverse=True)
+    if len(firsts) > _SHARED_ROWS:
+        firsts = rows = np.arange(len(tiles))
+    rule = Table(arrangement, rows, None if window == arrangement.whole else positions)
+    colouring = Colouring(arrangement, rule, len(firsts), repeats=False)
+    return Paint(colouring, rgb[firsts], distinct_pairs(rows[pairs]))
+
+
+def _chosen(fills: Any, arrangement: Arrangement, tiles: Tiles, positions: Array) -> Any:
+    if isinstance(fills, Mapping):
+        given = {_key(key, arrangement): colour for key, colour in fills.items()}
+        found = []
+        for position, tile in zip(positions.tolist(), tiles, strict=True):
+            if (colour := given.get(position, given.get(tile.elbow))) is None:
+                raise InputError(f"the mapping has no colour for {_named(position, tile)}")
+            found.append(colour)
+        return found
+    if callable(fills):
+        return list(map(fills, tiles))
+    if len(fills) != arrangement.count:
+        raise InputError(f"there are {len(fills):,} colours for {arrangement.count:,} tiles")
+    if isinstance(fills, np.ndarray):
+        return fills[positions]
+    return [fills[position] for position in positions.tolist()]
+
+
+def _key(key: Any, arrangement: Arrangement) -> object:
+    """An index stays as it is. A tile, or any cell of one, becomes its elbow."""
+    if isinstance(key, Integral) and 0 <= int(key) < arrangement.count:
+        return key
+    if isinstance(key, Triomino):
+        return key.elbow
+    is_cell = isinstance(key, tuple) and len(key) == 2 and all(isinstance(n, Integral) for n in key)
+    if is_cell and arrangement.whole.holds(*key):
+        return (tile := arrangement.tile_at(*key)) and tile.elbow
+    raise InputError(
+        f"{quoted(key)} is not a Triomino, a cell of the board, or a tile's index from 0 to "
+        f"{arrangement.count - 1}"
+    )
+
+
+def _as_rgb(colours: Any, positions: Array) -> Array:
+    with suppress(ValueError, TypeError):  # One at a time, the fault gets its tile's name.
+        return _from_numbers(np.asarray(colours))
+    known: dict[str, Iterable[int]] = {}
+    rows = []
+    for position, colour in zip(positions.tolist(), colours, strict=True):
+        try:
+            if isinstance(colour, str):
+                if colour not in known:
+                    known[colour] = channels(parse_colour(str(colour)))
+                rows.append(known[colour])
+            else:
+                rows.append(_from_numbers(np.asarray([colour]))[0])
+        except (ValueError, TypeError) as error:
+            reason = error if isinstance(error, InputError) else f"{quoted(colour)} is not a colour"
+            raise InputError(f"index {position}: {reason}") from None
+    return np.array(rows, np.uint8).reshape(-1, 3)
+
+
+def _from_numbers(values: Array) -> Array:
+    """Rows of RGB or opaque RGBA: from 0 to 255, or as floats from 0 to 1 like matplotlib's."""
+    if values.ndim != 2 or values.shape[1] not in (3, 4) or values.dtype.kind not in "iuf":
+        raise TypeError
+    full = 1 if values.dtype.kind == "f" and not (values > 1 + 1e-6).any() else 255
+    if not ((values >= 0) & (values <= full + 1e-6)).all():
+        raise InputError("red, green and blue run from 0 to 255, or as floats from 0 to 1")
+    if (values[:, 3:] != full).any():
+        raise InputError("the colour is see-through; give an opaque one")
+    rgb: Array = np.rint(values[:, :3] * (255 / full)).astype(np.uint8)
+    return rgb
+
+
+def _refuse_equal(equal: Array, tiles: Tiles, positions: Array, rgb: Array) -> None:
+    if len(equal):
+        first, second = map(_named, positions[equal[0]].tolist(), tiles[equal[0]])
+        others = f", like {len(equal) - 1:,} more pairs" if len(equal) > 1 else ""
+        raise InputError(
+            f"{first} and {second} share an edge and the colour {as_colours(rgb[equal[0]])[0]}"
+            f"{others}; neighbours must differ, and tilerender.colour gives indices that do"
+        )
+
+
+def _named(position: int, tile: Triomino) -> str:
+    return "tile {} (index {}, at {},{})".format(position + 1, position, *tile.elbow)

@@ -1,0 +1,89 @@
+"""Colour science on arrays of 8-bit sRGB, whose last axis is the channel. Lab is CIELAB at D65.
+
+ColorAide does the same for one colour at a time, and takes longer to import than a board to draw.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..model.tiles import Array
+from ..styling.colours import Colour, channels
+
+_TO_XYZ = np.array(
+    [
+        [0.41239080, 0.35758434, 0.18048079],
+        [0.21263901, 0.71516868, 0.07219232],
+        [0.01933082, 0.11919478, 0.95053215],
+    ]
+)
+_TO_XYZ /= _TO_XYZ.sum(axis=1, keepdims=True)  # Relative to the white.
+_TO_LAB = np.array([[0, 116, 0], [500, -500, 0], [0, 200, -200]], float)
+_KNEE = 6 / 29
+_LEVELS = np.arange(256) / 255
+_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
+
+
+def as_rgb(colours: Iterable[Colour]) -> Array:
+    return np.array([channels(colour) for colour in colours], np.uint8).reshape(-1, 3)
+
+
+def as_colours(rgb: Array) -> tuple[Colour, ...]:
+    digits = rgb.astype(np.uint8).tobytes().hex()
+    return tuple("#" + digits[start : start + 6] for start in range(0, len(digits), 6))
+
+
+def to_lab(rgb: Array) -> Array:
+    xyz = _LINEAR[rgb] @ _TO_XYZ.T
+    bent = np.where(xyz > _KNEE**3, np.cbrt(xyz), xyz / (3 * _KNEE**2) + 4 / 29)
+    lab: Array = bent @ _TO_LAB.T - (16, 0, 0)
+    return lab
+
+
+def clipped(lab: Array) -> Array:
+    """As sRGB, with each channel cut off at its ends."""
+    linear = np.clip(_linear(lab), 0, 1)
+    levels = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    rgb: Array = np.rint(255 * levels).astype(np.uint8)
+    return rgb
+
+
+def fitted(lab: Array) -> Array:
+    """As sRGB, with the lightness and the hue kept, and as much of the chroma as fits."""
+    dulled = lab[..., None, :] * np.linspace((1, 1, 1), (1, 0, 0), 41)
+    fits: Array = np.asarray((abs(_linear(dulled) - 0.5) <= 0.503).all(axis=-1))
+    fits[..., -1] = True
+    return clipped(np.take_along_axis(dulled, fits.argmax(axis=-1)[..., None, None], -2)[..., 0, :])
+
+
+def distance(lab: Array, other: Array) -> Array:
+    """The CIE76 colour difference."""
+    apart: Array = np.sqrt(((lab - other) ** 2).sum(axis=-1))
+    return apart
+
+
+def difference(colour: Colour, other: Colour) -> float:
+    return float(distance(*to_lab(as_rgb([colour, other]))))
+
+
+def is_light(rgb: Array) -> Array:
+    """Whether black has more contrast (WCAG) with each colour than white has."""
+    light: Array = (_LINEAR[rgb] @ _TO_XYZ[1] + 0.05) ** 2 >= 1.05 * 0.05
+    return light
+
+
+def readable_on(fill: Colour) -> Colour:
+    return "#000000" if is_light(as_rgb([fill]))[0] else "#ffffff"
+
+
+def blends(rgb: Array, other: Colour) -> Array:
+    """Whether each colour all but vanishes on the other."""
+    close: Array = abs(rgb.astype(int) - channels(other)).max(axis=-1) < 20
+    return close
+
+
+def _linear(lab: Array) -> Array:
+    bent = (lab + np.array([16, 0, 0])) @ np.linalg.inv(_TO_LAB).T
+    xyz = np.where(bent > _KNEE, bent**3, 3 * _KNEE**2 * (bent - 4 / 29))
+    linear: Array = xyz @ np.linalg.inv(_TO_XYZ).T
+    return linear

@@ -1,0 +1,97 @@
+"""The colour rule: neighbours differ. Colours are rows of RGB, and `pairs` says which touch."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from ..model.adjacency import runs_from
+from ..model.errors import warn
+from ..model.noise import scrambled
+from ..model.tiles import Array
+from .lab import as_colours, clipped, distance, to_lab
+
+CLEAR = 15.0  # In CIE76: told apart at a glance. The built-in themes keep this.
+LEAST = 5.0  # What any colours that we derive keep, whatever the palette.
+
+# For some rows of the colours: the colours that each may take instead, the best first.
+Candidates = Callable[[Array], Array]
+
+_RADII = (2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 34, 45)
+_AT_ONCE = 1024  # Colours, each with hundreds of candidates for each of its neighbours.
+
+
+def gaps(rgb: Array, pairs: Array) -> Array:
+    lab = to_lab(rgb)
+    return distance(lab[pairs[:, 0]], lab[pairs[:, 1]])
+
+
+def kept_apart(
+    rgb: Array, pairs: Array, least: float, free: Array | None = None, reach: float = np.inf
+) -> Array:
+    """Moves those colours that are `free` and too close to a neighbour, each as little as will
+    do and no further than `reach`."""
+
+    def nearby(rows: Array) -> Array:
+        return clipped(to_lab(rgb[rows])[:, None] + _moves(reach))
+
+    return chosen_from(nearby, rgb, pairs, least, free)
+
+
+def chosen_from(
+    candidates: Candidates, rgb: Array, pairs: Array, least: float, free: Array | None = None
+) -> Array:
+    """Gives each `free` colour that is too close to a neighbour its first candidate that is not,
+    or failing that the farthest. No colour moves twice, and none moves closer."""
+    rgb, lab = rgb.copy(), to_lab(rgb)
+    free = np.ones(len(rgb), bool) if free is None else free.copy()
+    own, other = np.concatenate([pairs, pairs[:, ::-1]]).T
+    other = other[np.argsort(own, kind="stable")]
+    degree = np.bincount(own, minlength=len(rgb))
+    start, rank = degree.cumsum() - degree, scrambled(np.arange(len(rgb)))
+
+    def around(rows: Array) -> tuple[Array, Array, Array]:
+        """For each neighbour of these rows: whose it is, and which; and each row's first."""
+        counts = degree[rows]
+        whose = np.arange(len(rows)).repeat(counts)
+        return whose, other[runs_from(start[rows], counts)], counts.cumsum() - counts
+
+    waiting = np.flatnonzero(free)
+    while len(waiting):
+        whose, near, _ = around(waiting)
+        clashing = np.zeros(len(rgb), bool)
+        clashing[waiting[whose[distance(lab[waiting][whose], lab[near]) < least]]] = True
+        # Neighbours must not move in the same round, so each yields to those of higher rank.
+        moving = clashing.copy()
+        moving[waiting[whose[clashing[near] & (rank[near] > rank[waiting][whose])]]] = False
+        movers = np.flatnonzero(moving)
+        for rows in np.split(movers, range(_AT_ONCE, len(movers), _AT_ONCE)) if len(movers) else ():
+            options = np.concatenate([rgb[rows, None], candidates(rows)], axis=1)
+            whose, near, firsts = around(rows)
+            room = np.minimum.reduceat(distance(to_lab(options)[whose], lab[near, None]), firsts)
+            rgb[rows] = options[np.arange(len(rows)), np.minimum(room, least).argmax(axis=1)]
+            lab[rows] = to_lab(rgb[rows])
+        waiting = np.flatnonzero(clashing & ~moving)
+    return rgb
+
+
+def warn_of_close_colours(rgb: Array, pairs: Array, advice: str = "") -> None:
+    """Warns once, of the closest pair."""
+    apart = gaps(rgb, pairs)
+    if apart.min(initial=CLEAR) < CLEAR:
+        first, second = as_colours(rgb[pairs[apart.argmin()]])
+        warn(
+            f"the colours {first} and {second} are hard to tell apart "
+            f"(CIE76 difference {np.floor(10 * apart.min()) / 10}; aim for {CLEAR:g}){advice}"
+        )
+
+
+@cache
+def _moves(reach: float) -> Array:
+    """Steps in Lab, the least noticeable first. A change of lightness keeps a colour's name."""
+    ways = np.array([way for way in product((1, -1, 0), repeat=3) if any(way)], float)
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+    moves = np.concatenate([radius * ways for radius in _RADII if radius <= reach])
+    ordered: Array = moves[np.argsort(np.linalg.norm(moves * (1, 1.7, 1.7), axis=1), kind="stable")]
+    return ordered

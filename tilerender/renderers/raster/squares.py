@@ -1,0 +1,92 @@
+"""Paints any board, a square of a tile at a time: tiles of many sizes, many colours or huge cells.
+
+The borders of squares are moved onto those of pixels, so that gaps are even and leave no seam.
+"""
+
+import math
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ...model.tiles import Array
+from ...scene.board import Board
+from .canvas import Canvas, snapped
+from .masks import mask_of
+from .pixels import TrueColour, as_image, as_pixels
+
+_SMALL = 64  # Pixels. Squares up to this are copied many at once; larger ones are clipped singly.
+_UNEVEN = 6  # Below this many pixels, a square that is one pixel wider than the next shows.
+
+
+def zoom_for(board: Board) -> int:
+    """How many times larger to draw it and then shrink it, against a grid of uneven squares."""
+    sides = board.tile_set.scales * board.cell
+    uneven = (sides < _UNEVEN) & (abs(sides - np.rint(sides)) > 1e-9 * sides)
+    if board.arrangement.mixed and uneven.any():  # A speck round the hole is not worth it.
+        scales = board.arrangement.within(board.window).scales.astype(float)
+        areas = [3 * (scales[scales <= scale] ** 2).sum() for scale in board.tile_set.scales]
+        uneven &= np.array(areas) > 0.02 * board.window.area
+    return 1 if not uneven.any() else 2 if sides[uneven].min() > _UNEVEN / 2 else 4
+
+
+class SquarePainter:
+    def __init__(self, board: Board, pixels: TrueColour) -> None:
+        self._zoom, self._pixels = zoom_for(board), pixels
+        self._box = *_, width, height = snapped(board.box)
+        self._board = board
+        self._scales = np.array([outline.scale for outline in board.outlines])
+        self._covers = np.array([[c in each.corners for c in range(4)] for each in board.outlines])
+        # Across and down: the board fills its whole pixels exactly.
+        self._cell = width * self._zoom / board.window.cols, height * self._zoom / board.window.rows
+
+    def paint(self, canvas: Canvas) -> None:
+        view, zoom = canvas.part(*self._box), self._zoom
+        height, width = view.array.shape
+        step = max(16, height // zoom**2)
+        for start in range(0, height if width else 0, step):
+            strip = view.array[start : start + step]
+            left, top = view.left - self._box[0], view.top + start - self._box[1]
+            drawn = self._drawn(left * zoom, top * zoom, width * zoom, len(strip) * zoom)
+            strip[:] = drawn if zoom == 1 else as_pixels(as_image(drawn).reduce(zoom))
+
+    def _drawn(self, left: int, top: int, width: int, height: int) -> Array:
+        """These pixels, counted from the board's top left."""
+        board, pixels = self._board, self._pixels
+        padded = Canvas.blank(pixels, width + 2 * _SMALL, height + 2 * _SMALL, board.ground).array
+        inner = padded[_SMALL:-_SMALL, _SMALL:-_SMALL]
+        squares = self._squares(left, top, width, height)
+        breaks = np.flatnonzero(np.diff(squares[:4]).any(axis=0)) + 1
+        for group in np.split(squares, breaks, axis=1) if squares.size else ():
+            outline, corner, tall, wide = group[:4, 0].tolist()
+            layers, (ys, xs, paints) = board.outlines[outline].layers, group[4:]
+            if max(tall, wide) <= _SMALL:
+                used, which = np.unique(paints, return_inverse=True)
+                mask = mask_of(layers, corner, tall, wide)
+                places = sliding_window_view(padded, (tall, wide), writeable=True)
+                tinted = mask.tinted(board.rgb[used], board.ground, pixels)
+                places[ys + _SMALL, xs + _SMALL] = tinted[which]
+                continue
+            for y, x, paint in group[4:].T.tolist():
+                rows, cols = slice(max(-y, 0), height - y), slice(max(-x, 0), width - x)
+                mask = mask_of(layers, corner, tall, wide, rows, cols)
+                tinted = mask.tinted(board.rgb[[paint]], board.ground, pixels)
+                inner[max(y, 0) : y + tall, max(x, 0) : x + wide] = tinted[0]
+        return inner
+
+    def _squares(self, left: int, top: int, width: int, height: int) -> Array:
+        """Those that show, sorted, as rows of: outline, corner, height, width, y, x, paint."""
+        window, (across, down) = self._board.window, self._cell
+        first = max(0, math.floor((top - 1) / down))
+        last = min(window.rows, math.ceil((top + height + 1) / down))
+        placed = self._board.placements(window._replace(row=window.row + first, rows=last - first))
+        tile, corner = np.nonzero(self._covers[placed.outline])
+        row, col, outline, paint = placed.where(tile)
+        scale = self._scales[outline]
+        rows = row + (first + (corner // 2 + np.array([[0], [1]])) * scale)
+        cols = col + (corner % 2 + np.array([[0], [1]])) * scale
+        y, bottom = np.floor(rows * down + 0.5).astype(np.int64) - top
+        x, right = np.floor(cols * across + 0.5).astype(np.int64) - left
+        shows = np.maximum(y, 0) < np.minimum(bottom, height)
+        shows &= np.maximum(x, 0) < np.minimum(right, width)
+        table = np.array([outline, corner, bottom - y, right - x, y, x, paint])[:, shows]
+        return table[:, np.lexsort(table[:4])]

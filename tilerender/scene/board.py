@@ -1,0 +1,148 @@
+"""A board on a page: which outline, in which colour, stands where."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..colouring.indices import Colouring
+from ..model.arrangement import Arrangement
+from ..model.tiles import Array, Tiles
+from ..model.tiling import Tiling
+from ..model.window import Window
+from ..styling.colours import Colour
+from .outlines import Outline, Stamp, TileSet
+from .paths import Box
+from .selection import Selection
+
+
+class Placements(NamedTuple):
+    """Parallel arrays: the top left of each box, and its index in `outlines` and in `rgb`."""
+
+    row: Array
+    col: Array
+    outline: Array
+    paint: Array
+
+    def where(self, which: Array) -> Placements:
+        return Placements(*(column[which] for column in self))
+
+
+class Stamped(NamedTuple):
+    """Parallel arrays: the top left of each box, and its index in `Board.stamps`."""
+
+    row: Array
+    col: Array
+    stamp: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """A window of a painted tiling, clipped to its box.
+
+    It holds a rule and not a list, so that a billion cells can be drawn a part at a time.
+    """
+
+    colouring: Colouring
+    window: Window
+    tile_set: TileSet
+    ground: Colour | None  # Behind the tiles. None only where the page is transparent.
+    seamless: bool  # The tiles abut, so a renderer must keep the ground from leaking through.
+    selection: Selection | None = None
+    partial: bool = False  # Some cells may be uncovered.
+    lettering: Colouring | None = None  # For text, where there are more colours than letters.
+    x: float = 0.0
+    y: float = 0.0
+    cell: float = 1.0
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return self.colouring.arrangement
+
+    @property
+    def tiling(self) -> Tiling:
+        return Tiling(self.arrangement)
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x, self.y, self.window.cols * self.cell, self.window.rows * self.cell)
+
+    @property
+    def cropped(self) -> bool:
+        return self.window != self.arrangement.whole
+
+    @property
+    def rgb(self) -> Array:
+        return self.tile_set.rgb
+
+    @property
+    def fills(self) -> tuple[Colour, ...]:
+        return self.tile_set.fills
+
+    @property
+    def outlines(self) -> tuple[Outline, ...]:
+        return self.tile_set.outlines
+
+    @property
+    def stamps(self) -> tuple[Stamp, ...]:
+        """Every outline in every colour: simpler for a plug-in than the two apart, and slower."""
+        return self.tile_set.stamps
+
+    def placed(self, scale: float, x: float, y: float) -> Board:
+        return replace(self, x=self.x * scale + x, y=self.y * scale + y, cell=self.cell * scale)
+
+    def tiles(self, part: Window | None = None) -> tuple[Tiles, Array]:
+        """The tiles shown in the window, or in a part of it, and their indices in `fills`."""
+        tiles, paint = self.colouring.within(part or self.window)
+        return (
+            self.selection.of(self.arrangement, tiles, paint) if self.selection else (tiles, paint)
+        )
+
+    def placements(self, part: Window | None = None) -> Placements:
+        """In cells from the top left of the window or of the part."""
+        part = part or self.window
+        tiles, paint = self.tiles(part)
+        shown = tiles if tiles.unit else _with_stand_ins(tiles, self.window)
+        kind = np.int32 if part.longer_side < 2**28 and tiles.unit else np.int64
+        row, col = (shown.row - part.row).astype(kind), (shown.col - part.col).astype(kind)
+        placed = Placements(row, col, self.tile_set.outline_of(shown, paint), paint)
+        if not self.partial or self.arrangement.mixed:
+            return placed
+        blank = tiles.on_grid(np.zeros(len(tiles), bool), part, True)
+        for hole in self.arrangement.holes:
+            if part.holds(*hole):
+                blank[hole[0] - part.row, hole[1] - part.col] = False
+        none = np.zeros(blank.sum(), np.int32)
+        rest = *np.nonzero(blank), none + len(self.outlines) - 1, none
+        return Placements(*map(np.concatenate, zip(placed, rest, strict=True)))
+
+    def stamped(self, part: Window | None = None) -> Stamped:
+        """Like `placements`, for `stamps`."""
+        row, col, outline, paint = self.placements(part)
+        scales, colours = len(self.tile_set.scales), len(self.rgb)
+        stamp = (outline.astype(np.int32) // 4 % scales * colours + paint) * 4 + outline % 4
+        stamp[outline == len(self.outlines) - 1] = 4 * scales * colours
+        return Stamped(row, col, stamp)
+
+
+def largest_drawn_scale(window: Window) -> int:
+    """A window shows at most one corner of a larger tile, which a tile of this scale can match."""
+    return 2 << max(1, (window.longer_side - 1).bit_length())
+
+
+def _with_stand_ins(tiles: Tiles, window: Window) -> Tiles:
+    """Brings tiles that dwarf the window down to a size that floats and viewers can hold."""
+    most = largest_drawn_scale(window)
+    if most > 2**62 or not (giant := tiles.scales > most).any():
+        return tiles
+
+    def moved(start: Array, middle: int) -> Array:
+        # Of the box's three lines, the nearest to the window keeps its place, or stays clear.
+        line = np.clip((middle - start + tiles.scales // 2) // tiles.scales, 0, 2)
+        offset = np.clip(start + line * tiles.scales - middle, -most // 2, most // 2)
+        return np.where(giant, middle + offset - line * most, start)
+
+    row, col = map(moved, (tiles.row, tiles.col), window.middle)
+    return replace(tiles, row=row, col=col, scale=np.minimum(tiles.scales, most))

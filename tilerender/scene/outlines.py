@@ -1,0 +1,88 @@
+"""The drawings of tiles, apart from their colours and their places."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from ..model.tiles import Array, Tiles
+from ..paint.lab import as_colours
+from ..styling.colours import Colour, mix
+from .items import Shape
+from .paths import Path
+
+
+class Layer(NamedTuple):
+    """A path with its role: the tile's colour under a `coat` whose opacity is `amount`.
+
+    So a face has none, a bevel's light or shade has some, and a line has all.
+    """
+
+    path: Path
+    stroke: float = 0.0
+    coat: Colour = "#000000"
+    amount: float = 0.0
+    # A polygon and a width: filled and stroked, all but the same shape in far fewer bytes.
+    core: tuple[Path, float] | None = None
+
+    def colour(self, fill: Colour) -> Colour:
+        return mix(fill, self.coat, self.amount) if self.amount else fill
+
+
+class Outline(NamedTuple):
+    """Layers in a box of 2 x 2 squares, measured in squares, which are `scale` cells a side."""
+
+    layers: tuple[Layer, ...]
+    corners: tuple[int, ...]  # The squares that it covers.
+    scale: int = 1
+
+    def colours(self, fill: Colour) -> tuple[Colour, ...]:
+        return tuple(layer.colour(fill) for layer in self.layers)
+
+    def painted(self, fill: Colour) -> Stamp:
+        shapes = (Shape(layer.path, layer.colour(fill), layer.stroke) for layer in self.layers)
+        return Stamp(tuple(shape.placed(self.scale, 0, 0) for shape in shapes), self.corners)
+
+
+@dataclass(frozen=True, eq=False)
+class Stamp:
+    """An outline in one colour, measured in cells."""
+
+    shapes: tuple[Shape, ...]
+    corners: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class TileSet:
+    """Every colour and outline that a board's tiles may take. Frames share one."""
+
+    rgb: Array
+    variants: Array  # For each colour. Some need a keyline, or lighter hatching.
+    scales: Array  # Sorted.
+    outlines: tuple[Outline, ...]  # By variant, scale and notch; the last is an uncovered cell.
+
+    def outline_of(self, tiles: Tiles, paint: Array) -> Array:
+        if len(self.outlines) == 5:  # The usual case, and the one that has millions of tiles.
+            return tiles.notch
+        scale = self.scales.searchsorted(tiles.scale)
+        index: Array = (self.variants[paint] * len(self.scales) + scale) * 4 + tiles.notch
+        return index
+
+    def outline(self, paint: int, notch: int = 0, scale: int = 0) -> Outline:
+        """`scale` indexes `scales`."""
+        return self.outlines[(int(self.variants[paint]) * len(self.scales) + scale) * 4 + notch]
+
+    def stamp(self, paint: int, notch: int, scale: int = 0) -> Stamp:
+        return self.outline(paint, notch, scale).painted(self.fills[paint])
+
+    @cached_property
+    def fills(self) -> tuple[Colour, ...]:
+        return as_colours(self.rgb)
+
+    @cached_property
+    def stamps(self) -> tuple[Stamp, ...]:
+        every = product(range(len(self.scales)), range(len(self.rgb)), range(4))
+        blank = self.outlines[-1].painted("#000000")
+        return (*(self.stamp(paint, notch, scale) for scale, paint, notch in every), blank)
