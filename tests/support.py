@@ -13,10 +13,12 @@ from pathlib import Path
 import numpy as np
 import pypdfium2
 from click.testing import CliRunner
+from coloraide import Color
 from hypothesis import strategies as st
 from PIL import Image
 
 import tilerender
+from tilerender.api.figure import document_of
 from tilerender.cli.main import main
 from tilerender.solvers.feasibility import tileable
 
@@ -65,8 +67,15 @@ def searched_tiling(rows, cols, hole, seed=0):
 
 @st.composite
 def tilings(draw):
-    """Golomb's tilings, constructed rectangles, and tilings that we did not construct."""
-    seed, kind = draw(st.integers(0, 999)), draw(st.sampled_from(["golomb", "built", "found"]))
+    """Golomb's tilings, constructed rectangles, mixed sizes, and tilings that we did not construct."""
+    seed, kind = (
+        draw(st.integers(0, 999)),
+        draw(st.sampled_from(["golomb", "built", "found", "mixed"])),
+    )
+    if kind == "mixed":
+        size = draw(st.sampled_from([4, 16, 32, "24x16", "22x31", "20x20"]))
+        sizes = draw(st.sampled_from(["focus", "scatter", "fade"]))
+        return tilerender.solve(size, hole="random", seed=seed, sizes=sizes)
     if kind == "golomb":
         return tilerender.solve(2 ** draw(st.integers(0, 5)), hole="random", seed=seed)
     side = st.integers(2, 30 if kind == "built" else 8)
@@ -99,8 +108,34 @@ def touching(tiles):
 def listed(figure):
     """The tiles of a figure's JSON and their fills."""
     rows = json.loads(figure.to_bytes("json"))["tiles"]
-    tiles = [tilerender.Triomino(t["row"], t["col"], t["notch"], t["level"]) for t in rows]
+    tiles = [tilerender.Triomino(**{k: v for k, v in t.items() if k != "fill"}) for t in rows]
     return tiles, [row["fill"] for row in rows]
+
+
+def page_of(figure):
+    return document_of(figure).still()
+
+
+@cache
+def lab(colour, vision=None):
+    """By ColorAide, which shares no code with the package's own."""
+    seen = Color(colour).filter(vision).clip("srgb") if vision else Color(colour)
+    return np.array(seen.convert("lab-d65").coords())
+
+
+def least_apart(tiling, fills):
+    """The least CIE76 difference between two neighbours."""
+    pairs = {(fills[i], fills[j]) for i, j in tiling.adjacency().tolist()}
+    return min(np.linalg.norm(lab(a) - lab(b)) for a, b in pairs)
+
+
+def from_afar(image):
+    """How much of a picture is left at 12 x 12, without a twelfth all round: RMS CIE76."""
+    width, height = image.size
+    inner = image.crop((width // 12, height // 12, width - width // 12, height - height // 12))
+    small = pixels(inner.resize((12, 12), Image.Resampling.BOX))
+    colours = np.array([lab(colour_at(small, y, x)) for y, x in np.ndindex(12, 12)])
+    return np.sqrt(colours.var(axis=0).sum())
 
 
 def pixels(data, mode="RGB"):

@@ -8,6 +8,7 @@ from support import ROOT, run
 FLOORS = [
     {"model"},
     {"solvers", "reading", "colouring", "styling"},
+    {"paint"},
     {"scene"},
     {"renderers"},
     {"api", "plugin"},

@@ -17,7 +17,7 @@ def is_proper(adjacency, colours):
 
 
 def graph_of(tiling):
-    return graph.graph_of(tiling._all().neighbours(tiling._whole))
+    return graph.graph_of(tiling.adjacency(), len(tiling))
 
 
 @pytest.mark.parametrize("side", [2, 4, 8, 16, 32])

@@ -1,15 +1,19 @@
 import io
+import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from pypdf import PdfReader
-from support import colour_at, listed, pixels
-from test_posters import page_of
+from support import THEMES, colour_at, listed, page_of, pixels
 
 from tilerender import TilerenderWarning, render, solve
 from tilerender.plugin import Text
+from tilerender.renderers.raster.page import Raster
+from tilerender.renderers.raster.pixels import TrueColour
+from tilerender.styling.colours import channels
 
 PLAIN = {"hole": (2, 5), "cell": 20, "margin": 0}
 
@@ -128,9 +132,9 @@ def test_quadrant_lines_and_supertile_outlines():
     ink = (image == (0x16, 0x18, 0x1D)).all(axis=-1)
     for line in (ink[160], ink[:, 160]):  # All the way across, except through the centre tile.
         assert line[:160].all() and line[200:].all() and not line[170:190].any()
-    image = pixels(render(64, supertiles=0.8, cell=20, margin=0, halo=False).image())
-    ink = (image[20 * 33 + 10] == (0x16, 0x18, 0x1D)).all(axis=-1)
-    weights = [np.count_nonzero(ink[20 * col - 10 : 20 * col + 10]) for col in (16, 8, 4)]
+    image = pixels(render(64, supertiles=0.8, cell=30, margin=0).image())
+    ink = (image[30 * 33 + 15] == (0x16, 0x18, 0x1D)).all(axis=-1)
+    weights = [np.count_nonzero(ink[30 * col - 15 : 30 * col + 15]) for col in (16, 8, 4)]
     assert weights[0] > weights[1] > weights[2] > 0
 
 
@@ -143,14 +147,35 @@ def test_numbers_get_room_or_a_warning():
         cramped.to_bytes("png")
 
 
-def test_lines_and_the_halo_keep_clear_of_numbers():
-    def middles(**options):
-        image = pixels(render(64, hole=(9, 20), labels=True, cell=20, margin=0, **options).image())
-        return image, image.reshape(64, 20, 64, 20, 3)[:, 4:16, :, 4:16]
+@pytest.mark.parametrize(
+    "options",
+    [{"theme": theme} for theme in THEMES] + [{"halo": True}, {"supertiles": 0.6}],
+    ids=str,
+)
+def test_nothing_covers_a_tile(options):
+    """Wherever a tile shows when the board is drawn alone, it shows on the finished page."""
+    page = page_of(render(32, hole=(20, 9), cell=40, **options))
+    alone = replace(page, items=tuple(page.boards))
+    finished, bare = (pixels(Raster(each, TrueColour()).image()) for each in (page, alone))
+    ground = [channels(colour) for colour in (page.background, page.boards[0].ground)]
+    on_tile = np.all([(bare != colour).any(axis=-1) for colour in ground], axis=0)
+    assert on_tile.mean() > 0.2 and (finished == bare)[on_tile].all()
 
-    (whole, inner), (bare, bare_inner) = middles(), middles(halo=False, supertiles=0)
-    assert np.abs(inner - bare_inner).max() < 8
-    assert colour_at(whole, 9.5 * 20, 22 * 20) == "#16181d" != colour_at(bare, 9.5 * 20, 22 * 20)
+
+def test_ticks_in_the_margin_point_to_the_hole():
+    def ticks(**options):
+        image = pixels(render(64, hole=(9, 20), cell=10, margin=30, **options).image())
+        spots = (125, 20), (125, 680), (20, 235), (680, 235)
+        return [colour_at(image, *spot) != "#f4ecd8" for spot in spots]
+
+    assert ticks() == ticks(halo=True) == [True] * 4 and ticks(halo=False) == [False] * 4
+
+
+def test_the_halo_pales_whole_tiles_round_the_hole():
+    tiles, fills = listed(render(32, hole=(20, 9)))
+    image = pixels(render(32, hole=(20, 9), halo=True, cell=20, margin=0).image())
+    paled = set(tiles) - set(shown(image, tiles, fills))
+    assert len(paled) > 5 and all(math.dist(tile.elbow, (20, 9)) < 4 for tile in paled)
 
 
 @pytest.mark.parametrize("chosen", [range(1, 4), {1, 2, 3}, np.arange(1, 4), solve(8)[:3]])
@@ -165,3 +190,4 @@ def test_highlights_on_a_large_board_are_ringed_and_near_ones_share_a_ring():
         return len(page_of(render(512, highlight=chosen, halo=False)).items)
 
     assert shapes("90,90") == shapes("90,90 91,92") < shapes("90,90 20,20")
+    assert shapes(range(1, 60_000, 200)) < shapes("90,90")

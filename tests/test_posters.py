@@ -9,17 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
-from support import THEMES, mismatch, pdf_pixels, pixels, run
+from support import THEMES, mismatch, page_of, pdf_pixels, pixels, run
 
 from tilerender import InputError, TilerenderWarning, render
 from tilerender.plugin import Text
-from tilerender.renderers.registry import find_renderer
 
 MM = 72 / 25.4
-
-
-def page_of(figure):
-    return figure._composer.scene(find_renderer("svg")).pages[0]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from tilerender.api.options import SPECS
 from tilerender.cli.main import main
 
 SIGNATURES = {
-    "solve": "(size, *, hole=None, seed=0, order='centre-first')",
+    "solve": "(size, *, hole=None, seed=0, order='centre-first', sizes='one', tiles=None, "
+    "toward=None)",
     "read": "(source, *, board=None)",
     "check": "(source, *, board=None)",
     "colour": "(tiling, *, colouring='minimal', colours=4, seed=0)",
@@ -19,7 +20,7 @@ SIGNATURES = {
     "render": "(tiling=None, **options)",
     "build_gallery": "(manifest, folder, *, jobs=None, executor=None, contact_sheet=None, "
     "dry_run=False, prune=False)",
-    "Triomino": "(row, col, notch, level=None)",
+    "Triomino": "(row, col, notch, level=None, scale=1)",
     "Triomino.rotated": "(self, turns=1)",
     "Tiling.tile_at": "(self, row, col)",
     "Tiling.quadrant": "(self, corner)",
@@ -29,7 +30,8 @@ SIGNATURES = {
 }
 CLASSES = "Figure Report Tiling Triomino"
 ERRORS = "TilerenderError InputError LimitError NoTilingError OutputError TilerenderWarning"
-OPTIONS = """hole seed order window input board theme dark_theme palette colouring shape supertiles
+OPTIONS = """hole seed order window input board sizes tiles toward
+theme dark_theme palette colouring shape supertiles
 halo transparent cell margin paper landscape dpi fill_page bleed crop_marks cmyk title caption
 legend font alt labels coordinates quadrants highlight step steps animate frame_ms style engine
 standalone"""
@@ -45,7 +47,7 @@ SCENE = {
     "Rules": "boxes colour",
     "Text": "content x y size colour shapes",
     "Board": "tiling window x y cell ground fills stamps tiles stamped",
-    "Traits": "media_type steps picture max_cells max_pixels max_side",
+    "Traits": "media_type steps picture sizes text dark max_cells max_pixels max_side max_fills",
 }
 
 
@@ -78,7 +80,7 @@ def test_members():
     tiling = tilerender.solve(2)
     for value, members in (
         (tiling, "rows cols holes depth tile_count tile_at quadrant grid adjacency count index"),
-        (tiling[0], "row col notch level cells elbow rotated"),
+        (tiling[0], "row col notch level scale cells elbow outline rotated"),
         (tilerender.render(2), "save to_bytes text svg data_uri image alt tiling"),
         (tilerender.check(tiling), "valid faults shared_labels notes tiling as_dict"),
     ):

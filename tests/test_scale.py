@@ -11,7 +11,7 @@ from support import colour_at, listed, mismatch, pdf_pixels, pixels, run, touchi
 from tilerender import LimitError, TilerenderWarning, render, solve
 from tilerender.model.vocabulary import SCHEMES
 from tilerender.renderers import blocks
-from tilerender.renderers.raster import board, page
+from tilerender.renderers.raster import atlas, page
 from tilerender.renderers.raster.pixels import TrueColour
 
 BARE = {"margin": 0, "halo": False, "supertiles": 0}
@@ -83,7 +83,7 @@ def test_streamed_bands_equal_one_band(cell, theme, monkeypatch):
     monkeypatch.setattr(page, "BAND_ROWS", 2**40)
     whole = pixels(figure.image())
     monkeypatch.setattr(page, "BAND_BYTES", 1)
-    monkeypatch.setattr(board, "_CHUNK_CELLS", 1)
+    monkeypatch.setattr(atlas, "_CHUNK_CELLS", 1)
     assert np.abs(pixels(figure.to_bytes("png")) - whole).max() <= (0 if cell == 8 else 2)
 
 
@@ -91,7 +91,7 @@ def test_streamed_bands_equal_one_band(cell, theme, monkeypatch):
 def test_copied_stamps_and_a_palette_equal_drawing_each_tile_in_true_colour(theme, monkeypatch):
     figure = render(32, hole=(9, 20), cell=16, theme=theme, window="1,1,30x31")
     fast = pixels(figure.image())
-    monkeypatch.setattr(board, "MAX_ATLAS_BYTES", 0)
+    monkeypatch.setattr(atlas, "MAX_ATLAS_BYTES", 0)
     monkeypatch.setattr(page, "pixel_format", lambda *_: TrueColour())
     assert mismatch(fast, pixels(figure.image()), 2) <= 8
 
@@ -113,7 +113,7 @@ def test_below_a_pixel_a_cell_the_colour_is_the_average(theme, cell):
         (4096, {"colouring": "glow"}, "pdf", "2048 x 2048"),
         (4096, {"cell": 100}, "png", "--cell 19"),
         (1024, {"labels": True}, "png", "labels"),
-        (128, {"animate": "tile"}, "gif", "side 64 or less"),
+        (128, {"animate": "tile"}, "gif", "level or split"),
         (64, {"animate": "tile", "cell": 30}, "apng", "--cell"),
         (2**62, {"animate": "tile"}, "webp", "frames"),
         (256, {}, "tex", "128 x 128"),

@@ -1,15 +1,14 @@
 import json
 from dataclasses import replace
-from functools import cache
-from itertools import combinations
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from coloraide import Color
-from support import THEMES, cli, listed, pixels
+from support import THEMES, cli, from_afar, lab, listed, page_of, pixels
 
-from tilerender import InputError, TilerenderWarning, render, solve
+from tilerender import InputError, TilerenderWarning, colour, render, solve
+from tilerender.model.adjacency import distinct_pairs, touching_pairs
 from tilerender.model.vocabulary import SHAPES
 from tilerender.styling import colours
 from tilerender.styling.palette import load_palette
@@ -21,12 +20,6 @@ BOARDS = [(side, seed) for side in (4, 8, 16, 32, 64, 128, 256) for seed in rang
 BOARDS += [(size, seed) for size in ("7x10", "6x6", "13x13", "22x31", "45x64") for seed in range(3)]
 
 
-@cache
-def lab(colour, vision):
-    seen = Color(colour).filter(vision).clip("srgb") if vision else Color(colour)
-    return np.array(seen.convert("lab-d65").coords())
-
-
 @pytest.mark.filterwarnings("ignore:the theme")
 @pytest.mark.parametrize("theme", THEMES)
 def test_neighbours_are_15_apart_at_any_size(theme):
@@ -35,15 +28,15 @@ def test_neighbours_are_15_apart_at_any_size(theme):
         corner = 2 ** (depth - 1) - 1
         window = (corner - 32, corner - 32, 64, 64)
         figures.append(render(2**depth, hole=(corner, corner), window=window, theme=theme))
+    figures += [
+        render(size, sizes=sizes, theme=theme)
+        for size, sizes in product((64, 2**20, "256x192"), ("focus", "scatter", "fade"))
+    ]
     pairs = set()
-    for figure in figures:
-        composer = figure._composer
-        tiles, indices = composer.look.colouring.within(composer.view.window)
-        neighbours, fills = tiles.neighbours(composer.view.window), composer.look.fills()
-        met = np.unique(
-            (indices.astype(int)[:, None] * 1000 + indices[neighbours])[neighbours >= 0]
-        )
-        pairs |= {(fills[pair // 1000], fills[pair % 1000]) for pair in met.tolist()}
+    for board in (page_of(figure).boards[0] for figure in figures):
+        tiles, indices = board.tiles()
+        met = distinct_pairs(indices[touching_pairs(tiles)])
+        pairs |= {(board.fills[i], board.fills[j]) for i, j in met.tolist()}
     channels = slice(1 if theme == "mono" else 3)  # Greyscale holds it in lightness alone.
     for vision in VISION.get(theme, (None,)):
         apart = {
@@ -164,14 +157,44 @@ def test_close_colours_are_used_with_a_warning():
     assert set(listed(figure)[1]) == {"#ff0000", "#f80000", "#0000ff"}
 
 
-@pytest.mark.parametrize(("shells", "count"), [(3, 3), (6, 3), (62, 3), (5, 4), (22, 4)])
-def test_any_two_shells_may_touch(shells, count):
-    """A hole beside the centre puts every shell next to the outermost."""
-    for theme in (theme for theme in map(load_theme, THEMES) if theme.colouring == "shell"):
-        hues = colours.gradient(theme.palette, shells)
-        table = np.array([[lab(c, None) for c in colours.shades(hue, count)] for hue in hues])
-        for first, second in combinations(range(count), 2):
-            assert np.linalg.norm(table[:, None, first] - table[:, second], axis=-1).min() >= 15
+def test_most_themes_read_from_afar():
+    for hole in ((0, 0), (186, 340)):
+        images = (render(512, hole=hole, theme=theme, cell=1).image() for theme in THEMES)
+        assert sum(from_afar(image) >= 10 for image in images) >= 12
+
+
+@pytest.mark.parametrize("size", [256, 1024, "129x129", "130x130", "256x192", "200x302", "1000x30"])
+@pytest.mark.parametrize("hole", [None, "random"])
+def test_the_default_reads_from_afar_past_side_128(size, hole):
+    assert from_afar(render(size, hole=hole, cell=2).image()) >= 20
+
+
+def test_up_to_side_128_the_default_has_three_colours():
+    assert len(set(listed(render(128))[1])) == 3
+
+
+def test_each_supertile_has_one_hue():
+    tiling, large = solve(256, hole=(93, 170)), solve(8, hole=(2, 5))
+    hues = (colour(tiling, colouring="supertile") // 3)[tiling.grid() - 1].reshape(8, 32, 8, 32)
+    far = [tile for tile in large if all(r > 5 or c < 2 for r, c in tile.cells)]
+    assert len(far) > 5
+    assert all(np.ptp([hues[r, :, c] for r, c in tile.cells]) == 0 for tile in far)
+
+
+def test_a_dict_is_a_theme():
+    keys = {
+        "extends": "midnight",
+        "palette": COLOURS,
+        "hole-color": "tomato",
+        "colouring": "spread",
+    }
+    Path("mine.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in keys.items()))
+    assert render(256, theme=keys).to_bytes("json") == render(256, theme="mine.toml").to_bytes(
+        "json"
+    )
+    assert set(listed(render(256, theme=keys))[1]) == set(COLOURS) and "extends" in keys
+    with pytest.raises(InputError, match="theme: unknown key 'gaps'; did you mean 'gap'"):
+        render(8, theme={"extends": "mono", "gaps": 0.1})
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -198,6 +221,6 @@ def test_no_tile_and_no_hole_vanishes_into_the_ground(options, shape):
 
 @pytest.mark.parametrize("size", [4, "5x8", 64])
 def test_the_legend_of_glow_ends_where_the_board_does(size):
-    colouring = render(size, theme="ember")._composer.look.colouring
+    colouring = page_of(render(size, theme="ember")).boards[0].colouring
     far, last_used = colouring.legend[-1][0], colouring.in_order().max()
     assert abs(far - last_used) < 0.12 * colouring.hues

@@ -11,6 +11,7 @@ from ..model.errors import warn
 from ..model.window import Cell, Window
 from ..paint.dividing import stages_of
 from ..paint.fills import own_paint
+from ..paint.lab import as_rgb
 from ..scene.fonts import Typeface
 from ..scene.layout import PageSetup, window_to_fill
 from ..scene.look import Look, grain_of
@@ -41,6 +42,7 @@ class Panel:
     view: View
     look: Look
     dark_look: Look | None = None
+    own_fills: bool = False
 
     @classmethod
     def of(
@@ -57,7 +59,8 @@ class Panel:
         window = _window(arrangement, options, setup)
         view = View(
             window,
-            ticks=options.halo is not False,
+            # Among mixed sizes the small tiles round the hole show where it is.
+            ticks=not arrangement.mixed if options.halo is None else options.halo,
             halo=bool(options.halo) and window.longer_side >= POINTED_FROM_SIDE,
             labels=options.labels,
             coordinates=options.coordinates,
@@ -80,7 +83,7 @@ class Panel:
             least = math.ceil(LABEL_PIXELS / number_size(look)) / arrangement.scales[0]
             setup = replace(setup, preferred_cell=least)
         dark = look_in(options.dark_theme) if options.dark_theme else None
-        return cls(options, setup, view, look, dark)
+        return cls(options, setup, view, look, dark, own_fills=given is not None)
 
     @property
     def arrangement(self) -> Arrangement:
@@ -104,7 +107,7 @@ class Panel:
         return [State(look, *each) for each in zip(views, captions, strict=True)]
 
     def _dividing(self, look: Look) -> list[State]:
-        *earlier, _ = stages_of(look.paint)
+        *earlier, _ = stages_of(look.paint, as_rgb(look.theme.palette * (not self.own_fills)))
         plain = replace(self.view, halo=False, highlight=(), labels=False, quadrants=False)
         states = [*(State(replace(look, paint=p), plain) for p in earlier), State(look, self.view)]
         if not self.options.steps:

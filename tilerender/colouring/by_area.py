@@ -1,27 +1,33 @@
 """Shares colours out by area among tiles of many sizes, where a few large ones make the picture."""
 
-import random
-
 import numpy as np
 
+from ..model.noise import uniform
 from ..model.tiles import Array, Tiles
 from .exact import Graph
 from .graph import graph_of, swap_chain
 
 _STEERED = 200  # The largest tiles, for which a whole chain of others may change colour.
 _LONGEST_CHAIN = 2000
+_MOST_TRIES, _TILES_TRIED = 12, 1500  # With few tiles, the order among equals matters.
 
 
 def shared_by_area(tiles: Tiles, pairs: Array, classes: Array, count: int, seed: int) -> Array:
-    """Turns proper `classes` into a proper colouring in which `count` colours cover alike.
+    """Turns proper `classes` into a proper colouring in which `count` colours cover alike."""
+    graph, areas = graph_of(pairs, len(tiles)), tiles.scales.astype(float) ** 2
+    tries = range(min(_MOST_TRIES, 1 + _TILES_TRIED // max(1, len(tiles))))
+    orders = (np.lexsort((uniform(tiles, seed * _MOST_TRIES + n), -tiles.scales)) for n in tries)
+    found = (_in_turn(graph, order, classes.tolist(), areas.tolist(), count) for order in orders)
+    return min(found, key=lambda colours: np.ptp(np.bincount(colours, areas, count)))
 
-    From the largest tile down, each takes the least used colour that it can.
-    """
-    graph, colours = graph_of(pairs, len(tiles)), classes.tolist()
-    areas, covered = (tiles.scales.astype(float) ** 2).tolist(), [0.0] * count
-    draws = np.random.RandomState(random.Random(seed).getrandbits(32)).random_sample(len(tiles))
+
+def _in_turn(
+    graph: Graph, order: Array, colours: list[int], areas: list[float], count: int
+) -> Array:
+    """Each tile takes the least used colour that it can."""
+    covered = [0.0] * count
     settled: set[int] = set()
-    for tile in np.lexsort((draws, -tiles.scales)).tolist():
+    for tile in order.tolist():
         taken = {colours[other] for other in graph[tile]}
         for colour in sorted(range(count), key=covered.__getitem__):
             if colour not in taken:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from ..model.window import Window
 
 # A module's function, a `partial` of one or a `Table`, so that a scene can be pickled.
 Rule = Callable[[Tiles], Array]
+# Which of the palette's colours the hues are: its first ones; evenly along it, as a gradient;
+# or its last ones, going round again if they run out.
+Sampling = Literal["first", "gradient", "last"]
 Legend = tuple[tuple[int, int, str], ...]  # (index, notch, meaning)
 
 
@@ -39,7 +43,7 @@ class Colouring:
     rule: Rule
     hues: int
     shades: int = 1
-    gradient: bool = False  # The hues sample the palette as a gradient, however many they are.
+    sampling: Sampling = "first"
     legend: Legend = ()
     repeats: bool = True  # Whether equal blocks of Golomb's tiling mostly get equal colours.
     margin: int = 0  # The rule must also see the tiles this many cells round the window.

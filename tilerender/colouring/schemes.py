@@ -17,7 +17,7 @@ from ..model.window import Cell
 from . import graph, spread
 from .by_area import shared_by_area
 from .classes import classes_by_notch, classes_of, require_colours
-from .indices import Colouring, Legend, Rule, Table, every_pair
+from .indices import Colouring, Legend, Rule, Sampling, Table, every_pair
 from .supertiles import Zones, supertiles_of
 
 _GLOW_STEPS = 36
@@ -32,7 +32,7 @@ def minimal(arrangement: Arrangement, available: int, seed: int = 0) -> Colourin
     """As few colours as can be found: three on Golomb's tiling, at most four on any."""
     rule, count = classes_of(arrangement, available)
     if arrangement.mixed:
-        rule = _by_area(arrangement, rule, count, 0)
+        rule = _by_area(arrangement, rule, count, seed)
     deep = arrangement.recursion and arrangement.recursion.depth
     legend = _legend(_level_names(3)[:count]) if deep else _numbered(count)
     return Colouring(arrangement, rule, count, legend=legend)
@@ -84,7 +84,7 @@ def shell(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
         nested = whole.rows == whole.cols and whole.rows.bit_count() == 1
         powers = powers[powers < whole.rows] if nested else powers
     hue = partial(_shell, arrangement.focus, powers, nested)
-    return _in_shades(arrangement, hue, len(powers) + 1, _near_and_far(arrangement))
+    return _in_shades(arrangement, hue, len(powers) + 1, _near_and_far(arrangement), "last")
 
 
 def glow(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
@@ -112,7 +112,7 @@ def glow(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
         arrangement,
         partial(_glow, arrangement.focus, radius, classes, count),
         hues,
-        gradient=True,
+        sampling="gradient",
         legend=((0, 1, near), (hues - 1 - (_GLOW_STEPS - 1 - last) * count, 1, far)),
         repeats=False,
         meetings=pairs[occur & close],
@@ -126,7 +126,7 @@ def supertile(arrangement: Arrangement, available: int, seed: int = 0) -> Colour
     classes = np.array(graph.four_colour(graph.graph_of(pairs, len(groups))), int)
     # With fewer than four hues two Ls of one may meet. The shades still keep their tiles apart.
     hues = shared_by_area(groups, pairs, classes, 4, seed) % count
-    return _in_shades(arrangement, Zones.of(groups, hues), count, None)
+    return _in_shades(arrangement, Zones.of(groups, hues), count, None, "first")
 
 
 def size(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
@@ -151,9 +151,13 @@ SCHEMES: dict[str, Callable[[Arrangement, int, int], Colouring]] = {
 
 
 def _in_shades(
-    arrangement: Arrangement, hue: Rule, hues: int, ends: tuple[str, str] | None
+    arrangement: Arrangement,
+    hue: Rule,
+    hues: int,
+    ends: tuple[str, str] | None,
+    sampling: Sampling = "gradient",
 ) -> Colouring:
-    """A shade for each class. If their `ends` have names, the hues are a gradient."""
+    """A shade for each class. The legend shows the `ends` of the hues, or else all of them."""
     shade, shades = classes_of(arrangement)
     names = dict(zip((0, hues - 1), ends, strict=True)) if ends else {}
     names = names or {number: f"Colour {number + 1}" for number in range(hues)}
@@ -163,7 +167,7 @@ def _in_shades(
         partial(_shaded, hue, shade, shades),
         hues,
         shades,
-        gradient=bool(ends),
+        sampling=sampling,
         legend=tuple((number * shades, 1, name) for number, name in names.items()),
         meetings=pairs[np.not_equal(*(pairs % shades).T)] if arrangement.recursion else None,
     )

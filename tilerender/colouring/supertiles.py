@@ -9,10 +9,10 @@ from ..model.pull import Pull
 from ..model.splitting import nested_round, refined
 from ..model.tiles import ELBOW, Array, Tiles
 
-_REACH = 1.25  # A supertile splits if the hole is within this many times its scale.
-_SMALLEST_SPLIT = 8
+_REACH = 1.9  # A supertile splits if the hole is within this many times its scale.
+_SMALLEST_SPLIT = 8  # Smaller supertiles would hold too few tiles to show as blocks.
 _MOST = 2000
-_LARGE = 1 / 12  # Of the board's longer side.
+_LARGE, _LARGEST = 1 / 12, 1 / 5  # As scales, in the board's longer sides.
 
 
 def supertiles_of(arrangement: Arrangement) -> Tiles:
@@ -23,10 +23,11 @@ def supertiles_of(arrangement: Arrangement) -> Tiles:
     large = coarse.scales[coarse.scales >= _LARGE * whole.longer_side].astype(float)
     if len(coarse) > _MOST or not arrangement.complete or 3 * (large**2).sum() < 0.7 * whole.area:
         coarse = nested_round(arrangement.focus, max(1, (whole.longer_side - 1).bit_length()))
-    smallest = min(_SMALLEST_SPLIT, whole.longer_side / 8)
 
     def urgency(tiles: Tiles) -> Array:
-        return np.where(tiles.scales < smallest, 0, tiles.scales / (pull.to_nearest(tiles) + 0.5))
+        near = tiles.scales / (pull.to_nearest(tiles) + 0.5)
+        near[tiles.scales > _LARGEST * whole.longer_side] = np.inf
+        return np.where(tiles.scales < _SMALLEST_SPLIT, 0, near)
 
     found = refined(coarse, urgency, len(coarse) + _MOST, 1 / _REACH)
     return found[found.touching(whole)]

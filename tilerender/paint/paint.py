@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..colouring.indices import Colouring, every_pair
+from ..colouring.indices import Colouring, Sampling, every_pair
 from ..model.tiles import Array
 from ..styling.colours import Colour, channels, gradient
 from .lab import as_rgb, distance, to_lab
@@ -29,13 +30,14 @@ class Paint:
         """The palette's colours are never changed. Shades and gradients are moved apart: as far
         as it takes for a built-in theme, but less for the user's `own`, who is warned."""
         hues, shades = colouring.hues, colouring.shades
-        base = as_rgb(gradient(palette, hues) if colouring.gradient else palette[:hues])
-        if shades == 1 and not colouring.gradient:
+        base = as_rgb(_sampled(palette, hues, colouring.sampling))
+        blended = colouring.sampling == "gradient"
+        if shades == 1 and not blended:
             if own:
                 warn_of_close_colours(base, every_pair(min(len(base), 32)))
             return cls(colouring, base, every_pair(len(base)))
         rgb, pairs = shades_of(base, shades), colouring.touching()
-        derived = (rgb != base.repeat(shades, axis=0)).any(axis=1) | colouring.gradient
+        derived = (rgb != base.repeat(shades, axis=0)).any(axis=1) | blended
         rgb = kept_apart(rgb, pairs, CLEAR, derived, _FAITHFUL if own else np.inf)
         rgb = kept_apart(rgb, pairs, LEAST if own else CLEAR)
         warn_of_close_colours(rgb, pairs, "; give the palette more contrast")
@@ -68,6 +70,12 @@ class Paint:
     def _least(self) -> float:
         """What a change to these colours must keep between neighbours."""
         return float(gaps(self.rgb, self.pairs).min(initial=LEAST))
+
+
+def _sampled(palette: tuple[Colour, ...], count: int, sampling: Sampling) -> Sequence[Colour]:
+    if sampling == "last":
+        return [palette[number % len(palette)] for number in range(-count, 0)]
+    return gradient(palette, count) if sampling == "gradient" else palette[:count]
 
 
 def _farthest_apart(rgb: Array, count: int) -> Array:

@@ -1,37 +1,47 @@
 """Shades of one hue, for neighbours that share it."""
 
+import math
+
 import numpy as np
 
 from ..model.tiles import Array
 from .lab import fitted, to_lab
 
 _DARKEST, _LIGHTEST = 10, 95
-_GREYISH = 14  # Below this chroma a colour has no hue to turn, and its shades stay neutral.
+_GREYISH = 14  # Below this chroma a colour has no hue to turn.
 
-# By their number: each shade's step in lightness, and round the hue circle, in CIE76.
+# Each shade's steps in CIE76: in lightness, in chroma, and round the hue circle.
 _STEPS = {
-    2: [(0, 0), (-17, 0)],
-    3: [(0, 0), (-16, 0), (16, 0)],
-    4: [(2, -9), (-2, 9), (-16, -3), (16, 3)],
+    2: [(0, 0, 0), (-17, 0, 0)],
+    3: [(0, 0, 0), (-16, 0, 0), (16, 0, 0)],
+    4: [(5.5, 0, 5.5), (-5.5, 0, -5.5), (-16.5, 0, 5.5), (16.5, 0, -5.5)],
 }
-_GREY_STEPS = [(0, 0), (-16, 0), (16, 0), (-32, 0)]
+_GREY = [(0, 0, 0), (-16, 0, 0), (16, 0, 0), (-32, 0, 0)]
+# A light yellow turns to mud if it is much darkened, so its shades differ more in chroma.
+_CREAM = [(0, 0, 0), (-4, 18, 0), (-10, 34, 0), (2, -17, 0)]
+_YELLOW = [(0, 0, 0), (-9, 6, -4), (6, -20, 0), (9, -38, 0)]
+_OFF_WHITE = [(0, 0, 0), (-5, 1, 15), (-9, -1, -13), (-17, 0, 1)]  # In Lab: warm, cool and grey.
 
 
 def shades_of(rgb: Array, number: int) -> Array:
     """Up to four of each colour, one after another. The first is the nearest to it."""
     if number == 1:
         return rgb
-    lightness, a, b = to_lab(rgb).T[..., None]
-    chroma, hue = np.hypot(a, b), np.degrees(np.arctan2(b, a))
-    steps = np.where(chroma[..., None] < _GREYISH, _GREY_STEPS[:number], _STEPS[number])
-    rise, turn = steps[..., 0], steps[..., 1]
-    if number == 2:
-        rise = np.where(lightness < 45, -rise, rise)
-    lowest, highest = _DARKEST - rise.min(1, keepdims=True), _LIGHTEST - rise.max(1, keepdims=True)
-    shaded = np.clip(lightness, lowest, highest) + rise
+    return fitted(np.concatenate([_shades(lab, number) for lab in to_lab(rgb)]))
+
+
+def _shades(lab: Array, number: int) -> Array:
+    lightness, chroma, hue = lab[0], math.hypot(*lab[1:]), math.degrees(math.atan2(lab[2], lab[1]))
+    if lightness > 88 and 1 < chroma < _GREYISH:
+        return np.asarray(lab + _OFF_WHITE[:number])
+    if lightness > 80 and 70 < hue < 125 and chroma >= _GREYISH:
+        rise, richer, turn = np.transpose((_CREAM if chroma < 50 else _YELLOW)[:number])
+        shaded = np.minimum(lightness + rise, 98)
+    else:
+        rise, richer, turn = np.transpose(_GREY[:number] if chroma < _GREYISH else _STEPS[number])
+        rise = -rise if number == 2 and lightness < 45 else rise
+        shaded = np.clip(lightness, _DARKEST - rise.min(), _LIGHTEST - rise.max()) + rise
     # Darkened yellow turns olive, so it leans towards orange as a painter's shadow would.
-    yellowness = np.maximum(0, 1 - abs(hue - 88) / 40)
-    lean = 1.1 * np.minimum(0, shaded - lightness) * yellowness
-    angle = np.radians(hue + lean) + turn / np.maximum(chroma, _GREYISH)
-    lab = np.stack([shaded, chroma * np.cos(angle), chroma * np.sin(angle)], axis=-1)
-    return fitted(lab).reshape(-1, 3)
+    lean = 1.1 * np.minimum(0, shaded - lightness) * max(0, 1 - abs(hue - 88) / 40)
+    angle = np.radians(hue + lean) + turn / max(chroma, _GREYISH)
+    return np.column_stack([shaded, *(chroma + richer) * np.array([np.cos(angle), np.sin(angle)])])

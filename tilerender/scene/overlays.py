@@ -17,7 +17,7 @@ from .look import Look
 from .page import Group, Item
 from .paths import Box
 
-_SUPERTILE_WEIGHTS = (1, 0.6, 0.36, 0.2)  # From the largest supertile down.
+_SUPERTILE_WEIGHTS = (1, 0.7, 0.45, 0.25)  # From the largest supertile down.
 _MOST_BLOCKS_CUT = 32  # Along a side. More lines than that would only darken the board.
 
 

@@ -31,8 +31,8 @@ _PATTERNS: tuple[tuple[Point, ...] | None, ...] = (
 )
 PATTERNS = 3 * len(_PATTERNS)  # Each at three spacings.
 
-# A tube's light, from the outside in: the share of the width, and of the ground left showing.
-_GLOW = ((1, 0.9), (0.84, 0.78), (0.68, 0.6), (0.54, 0.36), (0.42, 0))
+# A tube's light, from the outside in: how far it reaches, and how much ground shows through.
+_GLOW = ((1, 0.92), (0.84, 0.85), (0.68, 0.76), (0.52, 0.64), (0.35, 0.5), (0.18, 0.3), (0, 0))
 
 
 @dataclass(frozen=True)
@@ -110,10 +110,9 @@ def _arc(form: Form, notch: int) -> list[Layer]:
 
 def _tube(form: Form, notch: int) -> list[Layer]:
     halo = 1 - form.gap
-    width = min(form.weight or 0.36, 0.6 * halo) * form.fine**0.25
-    spine, core = _spine(form, notch, halo), _GLOW[-1][0]
-    widths = (width + (halo - width) * (share - core) / (1 - core) for share, _ in _GLOW)
-    glow = (Layer(spine, w, form.behind, dark) for w, (_, dark) in zip(widths, _GLOW, strict=True))
+    width = min(form.weight or 0.4, 0.6 * halo) * form.fine**0.25
+    spine = _spine(form, notch, halo)
+    glow = (Layer(spine, width + (halo - width) * far, form.behind, dim) for far, dim in _GLOW)
     return [*glow, Layer(spine, 0.36 * width, "#ffffff", 0.62)]
 
 

@@ -14,12 +14,12 @@ from ..model.tiles import Array, Tiles
 from ..model.window import Cell, Window
 
 _FOCUS_REACH = 2.2  # By default a tile splits if the focus is within this many times its scale.
-_SCATTER_OCTAVES = 4.5  # How far chance can hasten a split, in halvings of the scale.
-_FADE_OCTAVES = 4.0  # From one end of the board to the other.
+_SCATTER_OCTAVES = 5.5  # How far chance can hasten a split, in halvings of the scale.
+_FADE_OCTAVES = 5.0  # From one end of the board to the other.
 _FADE_BLUR = 0.9  # Chance roughens the borders between sizes by this many octaves.
 
 # The default number of tiles: a share of those that would fill the board at scale 1, up to a most.
-_DENSITIES = {"focus": (0.6, 4000), "scatter": (0.4, 700), "fade": (0.3, 1800)}
+_DENSITIES = {"focus": (0.6, 4000), "scatter": (0.4, 900), "fade": (0.3, 2600)}
 
 
 @dataclass(frozen=True)
