@@ -23,6 +23,7 @@ from tilerender.cli.main import main
 from tilerender.solvers.feasibility import tileable
 
 ROOT = Path(__file__).parent.parent
+ONE_SIZE = ("golomb", "built", "found")
 THEMES = sorted(path.stem for path in (ROOT / "themes").glob("*.toml"))
 
 
@@ -66,11 +67,11 @@ def searched_tiling(rows, cols, hole, seed=0):
 
 
 @st.composite
-def tilings(draw):
-    """Golomb's tilings, constructed rectangles, mixed sizes, and tilings that we did not construct."""
+def tilings(draw, kinds=(*ONE_SIZE, "mixed")):
+    """Golomb's, constructed rectangles, tilings that we did not construct, and mixed sizes."""
     seed, kind = (
         draw(st.integers(0, 999)),
-        draw(st.sampled_from(["golomb", "built", "found", "mixed"])),
+        draw(st.sampled_from(kinds)),
     )
     if kind == "mixed":
         size = draw(st.sampled_from([4, 16, 32, "24x16", "22x31", "20x20"]))

@@ -54,6 +54,21 @@ def test_imports_run_downward():
     assert reach_the_root == {"main.py", "recipe.py", "sphinx.py", "tiling.py"}
 
 
+def test_no_module_uses_the_private_members_of_another():
+    for path in (ROOT / "tilerender").rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+        own = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+        own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        own |= {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AnnAssign)}
+        used = {node.attr for node in attributes} - own
+        used |= {node.name for node in nodes if isinstance(node, ast.alias)}
+        private = {name for name in used if name.startswith("_") and not name.endswith("_")}
+        assert private <= {"_replace", "_asdict", "_fields", "_exit"}, (
+            path
+        )  # The standard library's.
+
+
 @pytest.mark.parametrize(
     ("arguments", "needed"),
     [

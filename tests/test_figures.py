@@ -51,10 +51,12 @@ def test_a_step_in_a_window_is_a_crop_of_the_whole(step):
 
 @pytest.mark.parametrize("back", [61, 3, 2, 1])
 def test_a_step_of_a_huge_board_looks_like_that_of_a_small_one(back):
+    options = {"cell": 16, "colouring": "minimal"}
+
     def centre(depth):
         middle = 2 ** (depth - 1)
         window, step = (middle - 7, middle - 9, 16, 16), max(1, depth - back)
-        figure = render(2**depth, hole=(middle, middle), window=window, step=step, cell=16)
+        figure = render(2**depth, hole=(middle, middle), window=window, step=step, **options)
         return pixels(figure.image())
 
     assert (centre(62) == centre(8)).all()
@@ -133,8 +135,9 @@ def test_quadrant_lines_and_supertile_outlines():
     for line in (ink[160], ink[:, 160]):  # All the way across, except through the centre tile.
         assert line[:160].all() and line[200:].all() and not line[170:190].any()
     image = pixels(render(64, supertiles=0.8, cell=30, margin=0).image())
-    ink = (image[30 * 33 + 15] == (0x16, 0x18, 0x1D)).all(axis=-1)
-    weights = [np.count_nonzero(ink[30 * col - 15 : 30 * col + 15]) for col in (16, 8, 4)]
+    ink = (image[15::30] == (0x16, 0x18, 0x1D)).all(axis=-1)
+    spots = (33, 16), (41, 8), (33, 8)
+    weights = [np.count_nonzero(ink[row, 30 * col - 15 : 30 * col + 15]) for row, col in spots]
     assert weights[0] > weights[1] > weights[2] > 0
 
 
@@ -149,7 +152,7 @@ def test_numbers_get_room_or_a_warning():
 
 @pytest.mark.parametrize(
     "options",
-    [{"theme": theme} for theme in THEMES] + [{"halo": True}, {"supertiles": 0.6}],
+    [{"theme": theme} for theme in THEMES] + [{"halo": True}, {"supertiles": 0.9}],
     ids=str,
 )
 def test_nothing_covers_a_tile(options):

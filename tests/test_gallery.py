@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from support import THEMES, cli, install_plugin, run
+from support import THEMES, cli, install_plugin, pdf_pixels, run
 
 import tilerender
 from tilerender import InputError, OutputError, build_gallery, render
@@ -264,7 +264,10 @@ def test_a_dask_cluster_gives_the_same_bytes_without_seeing_the_files():
 def test_contact_sheets(program):
     path = manifest('contact_sheet = "png"\n[[item]]\nsize = 4\nhole = "all"\nseed = [1, 2]')
     build_gallery(path, "out", contact_sheet="pdf")
-    assert [len(page.images) for page in PdfReader("out/contact-sheet.pdf").pages] == [1, 1]
+    pages = PdfReader("out/contact-sheet.pdf").pages
+    assert [page.get_contents().get_data().count(b" Do") for page in pages] == [30, 2]
+    assert "Gallery" in pages[0].extract_text().replace(" ", "")
+    assert (pdf_pixels(Path("out/contact-sheet.pdf").read_bytes()) == (29, 53, 87)).all(-1).any()
     assert run(program("qpdf"), "--check", "out/contact-sheet.pdf").returncode == 0
     colours = {colour for _, colour in Image.open("out/contact-sheet.png").getcolors(10**6)}
     assert (0x1D, 0x35, 0x57) in colours

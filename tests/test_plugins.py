@@ -1,12 +1,17 @@
 """What a renderer plug-in is given."""
 
+import io
 import json
+import pickle
 from pathlib import Path
 
 import pytest
 from support import ROOT, install_plugin, listed, mismatch, pixels
 
-from tilerender import render
+from tilerender import InputError, render, solve
+from tilerender.api.figure import document_of
+from tilerender.model.vocabulary import SCHEMES
+from tilerender.plugin import Page, Scene
 from tilerender.renderers import registry
 
 NOTCHES = ["nw", "ne", "sw", "se"]
@@ -65,3 +70,48 @@ def test_stamps_count_from_the_window_and_the_last_is_an_uncovered_cell(released
     assert given["tiles"] == [[3, 3, "ne", 3, 2]]
     uncovered = [(row, col, 12) for row, col in ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2))]
     assert list(zip(*given["stamped"], strict=True)) == [(1, 0, 9), *uncovered]
+
+
+def test_a_plugin_of_the_first_release_draws_any_number_of_own_colours(released):
+    tiling = solve(128)
+    fills = [f"#{2 * number + 1:06x}" for number in range(len(tiling))]
+    given = released(render(tiling, fills=fills))
+    assert [given["fills"][stamp // 4] for stamp in given["stamped"][2]] == fills
+
+
+def test_mixed_sizes_go_only_to_a_plugin_that_declares_them(released, install, cairosvg):
+    figure = render(32, sizes="focus", theme="ceramic", cell=24, window="3,2,28x29")
+    with pytest.raises(InputError, match=r"does not declare.*Traits\(sizes=True\)"):
+        released(figure)
+    source = Path(ROOT, "tests", "release_plugin.py").read_text()
+    install("sized", source.replace("@Traits(", "@Traits(sizes=True, "))
+    drawn = cairosvg.svg2png(json.loads(figure.to_bytes("sized"))["svg"].encode())
+    assert mismatch(pixels(drawn), pixels(figure.image()), 8) < 14
+
+
+@pytest.mark.parametrize(
+    ("size", "options"),
+    [(128, {"colouring": scheme}) for scheme in SCHEMES]
+    + [
+        (2**40, {"sizes": "focus", "theme": "ember", "title": "Words"}),
+        (8, {"fills": lambda tile: (tile.row * 30, tile.col * 30, 0), "highlight": 3}),
+        ("7x10", {"steps": True, "animate": "split", "labels": True, "dark_theme": "jazz"}),
+    ],
+    ids=lambda value: ",".join(value) if isinstance(value, dict) else value,
+)
+def test_a_scene_can_be_pickled(size, options):
+    svg = registry.find_renderer("svg")
+    figure, stream = render(size, **options), io.BytesIO()
+    svg.write(pickle.loads(pickle.dumps(document_of(figure).scene(svg))), stream)
+    assert stream.getvalue() == figure.to_bytes("svg")
+
+
+@pytest.mark.parametrize("format", ["svg", "png", "pdf", "tex", "gif", "webp", "apng"])
+def test_an_unknown_item_is_a_type_error(format):
+    class Sticker:
+        def placed(self, *_):
+            return self
+
+    scene = Scene([Page(10, 10, "#ffffff", (Sticker(),))], "")
+    with pytest.raises(TypeError, match="cannot hold a Sticker"):
+        registry.find_renderer(format).write(scene, io.BytesIO())

@@ -141,12 +141,13 @@ def test_a_hole_in_the_bleed_gets_a_warning():
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_the_hole_of_a_large_board_shows_in_a_small_picture(theme):
-    with_halo, without = (
-        pixels(render(512, hole=(300, 100), theme=theme, cell=0.5, margin=0, halo=halo).image())
-        for halo in (True, False)
+    ticked, bare = (
+        pixels(render(512, hole=(300, 100), theme=theme, cell=0.5, margin=12, halo=halo).image())
+        for halo in (None, False)
     )
-    changed = np.argwhere(np.abs(with_halo - without).max(axis=-1) > 70)
-    assert len(changed) > 40 and np.abs(changed.mean(axis=0) - (150, 50)).max() < 2
+    rows, cols = np.nonzero(np.abs(ticked - bare).max(axis=-1) > 70)
+    on_row, on_col = abs(rows - 162) <= 2, abs(cols - 62) <= 2
+    assert on_row.sum() >= 6 and on_col.sum() >= 6 and (on_row | on_col).all()
 
 
 @pytest.mark.parametrize("hole", [(56, 20), (50, 6), (4, 4), (30, 30)])

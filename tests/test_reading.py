@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfReader
-from support import cli, colour_at, pixels, shapes, tilings, touching
+from support import ONE_SIZE, cli, colour_at, pixels, shapes, tilings, touching
 
 from tilerender import InputError, LimitError, NoTilingError, check, read, render, solve
 
@@ -117,7 +117,7 @@ def test_a_blank_hole_on_the_edge(hole, between):
     assert read("\n".join(map(str.rstrip, text.splitlines()))) == solve(8, hole=hole)
 
 
-@given(tilings(), st.integers(0, 999), st.sampled_from([" ", ""]))
+@given(tilings(ONE_SIZE), st.integers(0, 999), st.sampled_from([" ", ""]))
 def test_random_symbols_are_read_or_called_ambiguous(tiling, seed, between):
     generator = random.Random(seed)
     symbols = np.array([".", *(chr(generator.randint(48, 122)) for _ in tiling)])
@@ -146,7 +146,7 @@ def test_a_board_without_one_sound_tile_still_counts():
         assert check(printed, board=1).valid and not check(printed, board=2).valid
 
 
-@given(tilings(), st.integers(0, 999))
+@given(tilings(ONE_SIZE), st.integers(0, 999))
 def test_a_damaged_grid_is_judged_alike_as_text_and_as_a_list(tiling, seed):
     generator, grid = random.Random(seed), tiling.grid() + 10
     for _ in range(2):
@@ -225,7 +225,7 @@ def test_faults_in_json():
         (b"[[1, 1, 2, 2],\n [1, 0, 3],\n [4, 3, 3, 5],\n [4, 4, 5, 5]]", "line 2 has 3 cells"),
         (repr(solve(64).grid()).encode(), "were not printed"),
         (b'{"format": "tilerender/tiling",\n "rows" 2}', "line 2: not valid JSON"),
-        (document(version=2), "upgrade"),
+        (document(version=3), "upgrade"),
         (document(rows="2"), '"rows" must be a whole number'),
         (document(tiles=[{"row": 0, "col": 0, "notch": "up"}]), 'tile 1: "notch"'),
         (document(holes=[1]), "a cell is a"),

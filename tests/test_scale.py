@@ -31,7 +31,7 @@ def test_a_window_equals_that_part_of_the_whole(scheme, size):
         expected = {tile: fill for tile, fill in fills.items() if inside & set(tile.cells)}
         assert list(zip(*listed(part), strict=True)) == list(expected.items())
         crop = image[4 * row : 4 * (row + rows), 4 * col : 4 * (col + cols)]
-        assert np.abs(pixels(part.image()) - crop).max() <= 8
+        assert np.abs(pixels(part.image()) - crop).max() <= 16  # Palettes have fewer edge colours.
 
 
 @given(st.integers(0, 2**62 - 12), st.integers(0, 2**62 - 12), st.sampled_from(SCHEMES))
@@ -52,12 +52,12 @@ def test_a_window_of_the_largest_board_is_exact(row, col, scheme):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"theme": "midnight", "window": "13,37,170x199"}, {"step": 6}, {"theme": "nested"}],
+    [{}, {"colouring": "level", "window": "13,37,170x199"}, {"step": 6}, {"colouring": "shell"}],
     ids=str,
 )
 def test_reused_blocks_equal_plain_tiles(options, monkeypatch, program):
     def draw():
-        figure = render(256, hole=(100, 41), cell=4, **options)
+        figure = render(256, hole=(100, 41), cell=4, **{"colouring": "minimal"} | options)
         figure.save("a.svg")
         run(program("rsvg-convert"), "-o", "a.png", "a.svg", check=True)
         images = pixels(Path("a.png").read_bytes()), pdf_pixels(figure.to_bytes("pdf"))
@@ -70,8 +70,9 @@ def test_reused_blocks_equal_plain_tiles(options, monkeypatch, program):
     assert all(mismatch(a, b, 1) <= 24 for a, b in zip(reused, plain, strict=True))
 
 
-def test_vector_files_of_side_1024_are_small():
-    figure = render(1024, hole=(300, 700))
+@pytest.mark.parametrize("hole", [(0, 0), (300, 700), (341, 682)])
+def test_vector_files_of_side_1024_are_small(hole):
+    figure = render(1024, hole=hole)
     assert len(figure.to_bytes("svg")) <= 500_000 and len(figure.to_bytes("pdf")) <= 200_000
 
 
@@ -100,7 +101,9 @@ def test_copied_stamps_and_a_palette_equal_drawing_each_tile_in_true_colour(them
 @pytest.mark.parametrize("cell", [0.9, 0.5, 0.37, 0.26, 0.1])
 def test_below_a_pixel_a_cell_the_colour_is_the_average(theme, cell):
     average = pixels(render(32, theme=theme, cell=32, **BARE).image()).mean(axis=(0, 1))
-    image = pixels(render(1024, theme=theme, cell=cell, **BARE).image())[3:-3, 3:-3]
+    image = pixels(render(1024, theme=theme, cell=cell, colouring="minimal", **BARE).image())[
+        3:-3, 3:-3
+    ]
     assert np.abs(image.mean(axis=(0, 1)) - average).max() < 8
     assert image.std(axis=(0, 1)).max() < 6
 

@@ -28,3 +28,9 @@ def test_manifest_and_gallery_state():
     assert result.pruned == ["old.txt"] and not result.failed
     assert Path("out/small-r0c1.txt").read_text() == "A . \nA A \n"
     assert len(result.made) == 2 * 4 + 2 + 1
+
+
+def test_tiling_of_many_sizes():
+    tiling = read(VERSION_1.with_name("2") / "tiling.json")
+    assert (tiling.rows, tiling.cols, tiling.holes) == (4, 4, ((1, 2),))
+    assert list(tiling) == [Triomino(0, 0, "ne", scale=2), Triomino(0, 2, "sw")]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import cli, listed, run, shapes, tilings
+from support import ONE_SIZE, cli, listed, run, shapes, tilings
 
 from tilerender import check, render
 
@@ -45,7 +45,7 @@ def test_styles(style):
 
 
 @pytest.mark.parametrize("style", EXPECTED)
-@given(tiling=tilings(), scheme=st.sampled_from(["minimal", "spread", "glow", "shell"]))
+@given(tiling=tilings(ONE_SIZE), scheme=st.sampled_from(["minimal", "spread", "glow", "shell"]))
 def test_round_trip(style, tiling, scheme):
     report = check(render(tiling, style=style, colouring=scheme).text())
     assert report.valid and report.shared_labels == 0

@@ -97,7 +97,7 @@ class TilingDirective(SphinxDirective):
             figure = recipe.figure()
             for path, suffix in zip(paths, formats, strict=True):
                 # Steps stand side by side in a PDF too, since LaTeX shows only its first page.
-                data = as_bytes(document_of(figure), suffix, steps="sheet")
+                data = as_bytes(document_of(figure), suffix, "sheet" if suffix == "pdf" else None)
                 write_if_changed(path, data)  # Atomic, so parallel readers may race to draw it.
             write_if_changed(alt, figure.alt.encode())
         relative = Path(os.path.relpath(folder / stem, self.env.srcdir)).as_posix()

@@ -67,7 +67,6 @@ class Document:
 
     def _pages(self, look: Look, renderer: Renderer, steps: Steps) -> list[Page]:
         traits, setup = renderer.traits, self.panel.setup
-        limits.require_drawable(renderer, look.paint.colouring, self.panel.view, boards=1)
         states = _within_fills(self.panel.states(look, animated=steps == "frames"), traits)
         limits.require_drawable(renderer, look.paint.colouring, self.panel.view, len(states))
         if not traits.picture:

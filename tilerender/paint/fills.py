@@ -1,7 +1,8 @@
 """The user's own colour for each tile."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
+from itertools import islice
 from numbers import Integral
 from typing import Any
 
@@ -55,6 +56,11 @@ def _chosen(fills: Any, arrangement: Arrangement, tiles: Tiles, positions: Array
         return found
     if callable(fills):
         return list(map(fills, tiles))
+    if isinstance(fills, str | bytes | Set) or not np.iterable(fills):
+        raise InputError(f"expected one colour for each tile, in order, not {quoted(fills)}")
+    if isinstance(fills, Iterator):  # It may be endless.
+        fills = islice(fills, arrangement.count + 1)
+    fills = fills if isinstance(fills, np.ndarray) else list(fills)
     if len(fills) != arrangement.count:
         raise InputError(f"there are {len(fills):,} colours for {arrangement.count:,} tiles")
     if isinstance(fills, np.ndarray):

@@ -16,6 +16,7 @@ from ..styling.colours import Colour
 SMALLEST_REUSING_AREA = 128 * 128
 _SLOW_AREA = 2048**2
 _SLOW_LOOSE_TILES = 200_000
+_MANY_LOOSE_TILES = 2000
 _RUN = 2000  # Tiles to one path: XML parsers refuse attributes of many megabytes.
 
 
@@ -30,7 +31,14 @@ def find_blocks(board: Board) -> tuple[list[Block], Placements]:
     loose, window = board.placements(), board.window
     even = not board.arrangement.mixed
     if even and window.area >= SMALLEST_REUSING_AREA and board.colouring.repeats:
-        blocks, loose = _repeats(board, loose)
+        # Viewers limit the number of references, and small nested blocks cost them gigabytes.
+        side = 64 if window.area >= 4096**2 else 32
+        blocks, loose = _repeats(board, loose, side)
+        if (
+            len(loose.row) > window.area / side**2 + _MANY_LOOSE_TILES
+        ):  # Beyond the blocks' corners.
+            smaller, loose = _repeats(board, loose, side // 2)
+            blocks += smaller
     if (even and window.area >= _SLOW_AREA) or len(loose.row) > _SLOW_LOOSE_TILES:
         warn(
             f"a vector file of {window.rows} x {window.cols} cells will be slow to open; "
@@ -65,9 +73,7 @@ def _keys(board: Board, placed: Placements) -> Array:
     return keys
 
 
-def _repeats(board: Board, placed: Placements) -> tuple[list[Block], Placements]:
-    # Viewers limit the number of references, and small nested blocks cost them gigabytes.
-    side = 64 if board.window.area >= 4096**2 else 32
+def _repeats(board: Board, placed: Placements, side: int) -> tuple[list[Block], Placements]:
     # Blocks lie on the whole board's grid, starting one early for the tiles that the window cuts.
     top, left = (-(start % side) - side for start in board.window[:2])
     down, across = (board.window.rows - top) // side + 1, (board.window.cols - left) // side + 1

@@ -23,7 +23,8 @@ from .registry import Traits
 
 _UNITS = 1000  # To a cell and to an em, so that outlines are written in whole numbers.
 _LONG_OUTLINE = 400  # From this many characters an outline is referred to, not repeated.
-_BRIEF_FROM_TILES = 50_000
+_BRIEF_FROM_TILES = 20_000
+_BRIEF_UNITS = 100
 
 # Stands for the prefix of every id until the content's hash is known. XML cannot hold it,
 # so neither can the scene's text.
@@ -96,9 +97,9 @@ class _Document:
 
     def _board(self, board: Board, page: Page) -> Any:
         svg = self._svg
-        cells = cells_to_a_unit(board)
-        group = svg.g(transform=_transform(board.x, board.y, board.cell * cells))
-        size = [number(side * _UNITS / cells) for side in (board.window.cols, board.window.rows)]
+        units = _units_to_a_cell(board)
+        group = svg.g(transform=_transform(board.x, board.y, board.cell / units))
+        size = [number(side * units) for side in (board.window.cols, board.window.rows)]
         if board.ground and board.ground != page.background:
             group.add(svg.rect(size=size, fill=board.ground))
         tiles = group.add(svg.g())
@@ -113,7 +114,7 @@ class _Document:
             content = self._group(self._tiles(board, block.content))
             link = self._define(content, content)
             for row, col in block.uses:
-                tiles.add(svg.use(link, (col * _UNITS, row * _UNITS)))
+                tiles.add(svg.use(link, (number(col * units), number(row * units))))
         tiles.add(self._group(self._tiles(board, loose)))
         return group
 
@@ -124,8 +125,7 @@ class _Document:
         return group
 
     def _tiles(self, board: Board, placed: Placements) -> Iterator[str]:
-        units = _UNITS / cells_to_a_unit(board)
-        brief = min(board.window.area // 3, board.arrangement.count) >= _BRIEF_FROM_TILES
+        units, brief = _units_to_a_cell(board), _is_brief(board)
         for outline, fill, cells in runs(board, placed):
             pens = _pens(outline, units, brief)
             spots = np.rint(cells * units).astype(np.int64)
@@ -139,7 +139,9 @@ class _Document:
 
     def _text(self, text: Text) -> Any:
         """Outlines, since only browsers load an embedded font. The words stay in the label."""
-        group = self._svg.g(fill=text.colour, transform=_transform(text.x, text.y, text.size))
+        group = self._svg.g(
+            fill=text.colour, transform=_transform(text.x, text.y, text.size / _UNITS)
+        )
         group["aria-label"] = text.content
         for glyph, x, y in text.glyphs:
             if glyph.outline:
@@ -167,8 +169,19 @@ class _Document:
         return self._ids[key]
 
 
+def _is_brief(board: Board) -> bool:
+    """With so many tiles, bytes matter more than the fillet of an inner corner."""
+    return min(board.window.area // 3, board.arrangement.count) >= _BRIEF_FROM_TILES
+
+
+def _units_to_a_cell(board: Board) -> float:
+    plain = all(layer.core for outline in board.outlines[:-1] for layer in outline.layers)
+    brief = plain and _is_brief(board) and not board.arrangement.mixed
+    return (_BRIEF_UNITS if brief else _UNITS) / cells_to_a_unit(board)
+
+
 def _transform(x: float, y: float, unit: float) -> str:
-    return f"translate({number(x)} {number(y)}) scale({number(unit / _UNITS, 12)})"
+    return f"translate({number(x)} {number(y)}) scale({number(unit, 12)})"
 
 
 class _Relative(NamedTuple):

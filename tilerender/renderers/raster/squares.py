@@ -32,12 +32,10 @@ def zoom_for(board: Board) -> int:
 class SquarePainter:
     def __init__(self, board: Board, pixels: TrueColour) -> None:
         self._zoom, self._pixels = zoom_for(board), pixels
-        self._box = *_, width, height = snapped(board.box)
-        self._board = board
+        self._box = snapped(board.box)
+        self._board = board.placed(self._zoom, 0, 0)
         self._scales = np.array([outline.scale for outline in board.outlines])
         self._covers = np.array([[c in each.corners for c in range(4)] for each in board.outlines])
-        # Across and down: the board fills its whole pixels exactly.
-        self._cell = width * self._zoom / board.window.cols, height * self._zoom / board.window.rows
 
     def paint(self, canvas: Canvas) -> None:
         view, zoom = canvas.part(*self._box), self._zoom
@@ -45,12 +43,13 @@ class SquarePainter:
         step = max(16, height // zoom**2)
         for start in range(0, height if width else 0, step):
             strip = view.array[start : start + step]
-            left, top = view.left - self._box[0], view.top + start - self._box[1]
-            drawn = self._drawn(left * zoom, top * zoom, width * zoom, len(strip) * zoom)
+            drawn = self._drawn(
+                view.left * zoom, (view.top + start) * zoom, width * zoom, len(strip) * zoom
+            )
             strip[:] = drawn if zoom == 1 else as_pixels(as_image(drawn).reduce(zoom))
 
     def _drawn(self, left: int, top: int, width: int, height: int) -> Array:
-        """These pixels, counted from the board's top left."""
+        """These pixels of the zoomed page."""
         board, pixels = self._board, self._pixels
         padded = Canvas.blank(pixels, width + 2 * _SMALL, height + 2 * _SMALL, board.ground).array
         inner = padded[_SMALL:-_SMALL, _SMALL:-_SMALL]
@@ -75,17 +74,17 @@ class SquarePainter:
 
     def _squares(self, left: int, top: int, width: int, height: int) -> Array:
         """Those that show, sorted, as rows of: outline, corner, height, width, y, x, paint."""
-        window, (across, down) = self._board.window, self._cell
-        first = max(0, math.floor((top - 1) / down))
-        last = min(window.rows, math.ceil((top + height + 1) / down))
-        placed = self._board.placements(window._replace(row=window.row + first, rows=last - first))
+        board, window, cell = self._board, self._board.window, self._board.cell
+        first = min(max(0, math.floor((top - 1 - board.y) / cell)), window.rows - 1)
+        last = max(min(window.rows, math.ceil((top + height + 1 - board.y) / cell)), first + 1)
+        placed = board.placements(window._replace(row=window.row + first, rows=last - first))
         tile, corner = np.nonzero(self._covers[placed.outline])
         row, col, outline, paint = placed.where(tile)
         scale = self._scales[outline]
         rows = row + (first + (corner // 2 + np.array([[0], [1]])) * scale)
         cols = col + (corner % 2 + np.array([[0], [1]])) * scale
-        y, bottom = np.floor(rows * down + 0.5).astype(np.int64) - top
-        x, right = np.floor(cols * across + 0.5).astype(np.int64) - left
+        y, bottom = np.floor(board.y + rows * cell + 0.5).astype(np.int64) - top
+        x, right = np.floor(board.x + cols * cell + 0.5).astype(np.int64) - left
         shows = np.maximum(y, 0) < np.minimum(bottom, height)
         shows &= np.maximum(x, 0) < np.minimum(right, width)
         table = np.array([outline, corner, bottom - y, right - x, y, x, paint])[:, shows]
