@@ -77,7 +77,7 @@ def test_no_module_uses_the_private_members_of_another():
         ("themes", set()),
         ("render 8", {"numpy"}),
         ("render 8 -o a.json", {"numpy"}),
-        ("render 8 -o a.png", {"numpy", "PIL"}),
+        ("render 8 -o a.png", {"numpy"}),
         ("render 8 -o a.svg", {"numpy", "svgwrite"}),
         ("render 8 -o a.pdf", {"numpy", "pydyf"}),
     ],

@@ -1,6 +1,6 @@
 """Times whole processes side by side, and prints the tables of docs/performance.md.
 
-Usage: python tests/benchmarks/run.py [rivals] [large] [growth] [boards] [gallery]
+Usage: python tests/benchmarks/run.py [rivals] [large] [sizes] [growth] [boards] [gallery]
 Needs a POSIX system and the `benchmark` extra.
 """
 
@@ -83,7 +83,8 @@ def ratio(theirs, ours):
 def rivals():
     header("Work", "tilerender", "matplotlib", "Times faster", "Our file", "Its file")
     for side, cell, suffix in ((8, 96, "png"), (1024, 8, "png"), (512, 8, "svg"), (512, 8, "pdf")):
-        ours = measure(f"{OURS} render {side} --cell {cell} --margin 0 -o {side}.{suffix}")
+        options = f"--cell {cell} --margin 0 --colouring minimal"
+        ours = measure(f"{OURS} render {side} {options} -o {side}.{suffix}")
         theirs = measure(f"{RIVAL} matplotlib {side} {cell} theirs.{suffix}")
         work = f"side {side}, {cell} px a cell, {suffix.upper()}"
         row(
@@ -96,6 +97,11 @@ def rivals():
         )
 
     header("Other work", "Cost")
+    minimal, default = (
+        measure(f"{OURS} render 1024 {option} -o a.png") for option in ("--colouring minimal", "")
+    )
+    row("side 1024 as PNG with `--colouring minimal` and no other option", minimal)
+    row("the same with no option", f"{default}; {ratio(default, minimal)} times as long")
     unpack = "from PIL import Image; open('pixels', 'wb').write(Image.open('1024.png').tobytes())"
     level = "from tilerender.renderers.png import COMPRESSION; print(COMPRESSION)"
     level = subprocess.check_output([sys.executable, "-c", f"{unpack}; {level}"], text=True)
@@ -128,6 +134,9 @@ def large():
     for arguments in (
         "1024 -o a.svg",
         "1024 -o a.pdf",
+        "4 --theme ember --paper A4 -o a.png",
+        "4 --theme ember --paper A0 --highlight 1 -o a.png",
+        "64 --animate tile --theme ceramic -o a.gif",
         "4096 --cell 8 -o a.png",
         "16384 --cell 0.125 -o a.png",
         "2^62 --window 2^61-512,2^61-512,1024x1024 --cell 8 -o a.png",
@@ -144,7 +153,7 @@ def large():
             f"{OURS} render {side} --theme {theme} --paper A0 --title Poster -o a.png"
         )
         for theme in (line.split()[0] for line in listing.splitlines())
-        for side in (16, 64)
+        for side in (2, 16, 64)
     }
     for what, field in (("slowest", 0), ("largest", 2)):
         theme, side = max(posters, key=lambda key: posters[key][field])
@@ -155,11 +164,22 @@ def large():
         )
 
 
+def sizes():
+    header("`tilerender render ...`", "Cost", "File")
+    for arguments in (
+        *(f"{side} --sizes focus -o a.png" for side in (256, "2^40")),
+        "2^40 --sizes focus -o a.svg",
+        "256 --sizes focus --animate split -o a.gif",
+        *(f"2^20 --sizes scatter --tiles {count} -o a.png" for count in (2000, 20_000, 200_000)),
+    ):
+        row(f"`{arguments}`", measure(f"{OURS} render {arguments}"), size(arguments.split()[-1]))
+
+
 def growth():
     sides = dict.fromkeys(("png", "svg", "pdf", "txt", "json"), 512)
     sides |= {"gif": 256, "webp": 256, "apng": 256, "eps": 32, "tex": 32}
     header("Time for 16 times the tiles", *(f"{suffix} {side}" for suffix, side in sides.items()))
-    for scheme in ("minimal", "spread", "level", "orientation", "shell", "glow"):
+    for scheme in ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile"):
         command = f"{OURS} render {{}} --cell 4 --colouring {scheme} -o a.{{}}"
         pairs = (
             [once(command.format(k * side, suffix)).wall for k in (1, 4)]
@@ -198,7 +218,9 @@ def gallery():
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (rivals, large, growth, boards, gallery)}
+    sections = {
+        section.__name__: section for section in (rivals, large, sizes, growth, boards, gallery)
+    }
     # The same start for everyone: compiled modules, and no BLAS threads to spin up.
     compileall.compile_dir(Path(tilerender.__file__).parent, quiet=1)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"

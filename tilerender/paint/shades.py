@@ -11,15 +11,16 @@ _DARKEST, _LIGHTEST = 10, 95
 _GREYISH = 14  # Below this chroma a colour has no hue to turn.
 
 # Each shade's steps in CIE76: in lightness, in chroma, and round the hue circle.
-_STEPS = {
+_Steps = list[tuple[float, float, float]]
+_STEPS: dict[int, _Steps] = {
     2: [(0, 0, 0), (-17, 0, 0)],
     3: [(0, 0, 0), (-16, 0, 0), (16, 0, 0)],
     4: [(5.5, 0, 5.5), (-5.5, 0, -5.5), (-16.5, 0, 5.5), (16.5, 0, -5.5)],
 }
-_GREY = [(0, 0, 0), (-16, 0, 0), (16, 0, 0), (-32, 0, 0)]
+_GREY: _Steps = [(0, 0, 0), (-16, 0, 0), (16, 0, 0), (-32, 0, 0)]
 # A light yellow turns to mud if it is much darkened, so its shades differ more in chroma.
-_CREAM = [(0, 0, 0), (-4, 18, 0), (-10, 34, 0), (2, -17, 0)]
-_YELLOW = [(0, 0, 0), (-9, 6, -4), (6, -20, 0), (9, -38, 0)]
+_CREAM: _Steps = [(0, 0, 0), (-4, 18, 0), (-10, 34, 0), (2, -17, 0)]
+_YELLOW: _Steps = [(0, 0, 0), (-9, 6, -4), (6, -20, 0), (9, -38, 0)]
 _OFF_WHITE = [(0, 0, 0), (-5, 1, 15), (-9, -1, -13), (-17, 0, 1)]  # In Lab: warm, cool and grey.
 
 

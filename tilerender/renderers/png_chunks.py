@@ -11,7 +11,7 @@ from ..scene.page import Scene
 from .raster.page import Raster
 from .raster.pixels import as_image
 
-COMPRESSION = 4  # Level 6 makes a third less, in twice the time.
+COMPRESSION = 3  # Level 6 makes up to a half less, and takes up to twice as long.
 _INDEXED, _RGB, _RGBA = 3, 2, 6
 
 
@@ -44,6 +44,10 @@ def filtered(pixels: Array, transparent: bool) -> Array:
     if true_colour:  # The row above is too far back for deflate to see, so subtract it.
         rows[1:, 0] = 2
         rows[1:, 1:] -= pixels[:-1]
+    else:  # Indices do not subtract well, but a row that repeats the last is quickest as zeros.
+        repeats = 1 + np.flatnonzero((pixels[1:] == pixels[:-1]).all(axis=1))
+        rows[repeats] = 0
+        rows[repeats, 0] = 2
     return rows
 
 

@@ -5,7 +5,6 @@ import threading
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image
 
 from ...model.tiles import SQUARES, Array
 from ...scene.board import Board
@@ -99,20 +98,20 @@ class AtlasPainter:
         return rows
 
     def _resampled(self, top: int, bottom: int) -> Array:
+        from PIL.Image import Resampling
+
         window, cell = self._board.window, self._board.cell
         # Below a pixel a cell, whole blocks are averaged first: that cancels the tiling's periods.
         block = max(4, 2 ** math.ceil(-math.log2(cell))) if cell < 1 else 1
         height, width = (side * self._size / block for side in (window.rows, window.cols))
         scale = height / self._height
         first, last = max(0, int(top * scale) - 3), min(math.ceil(height), int(bottom * scale) + 4)
-        source = (
-            self._averaged(first, last, block) if cell < 1 else as_image(self._stamped(first, last))
-        )
+        source = self._averaged(first, last, block) if cell < 1 else self._stamped(first, last)
         box = 0, top * scale - first, width, min(bottom * scale, height) - first
-        method = Image.Resampling.HAMMING if cell > 8 else Image.Resampling.BILINEAR
-        return as_pixels(source.resize((self._width, bottom - top), method, box))
+        method = Resampling.HAMMING if cell > 8 else Resampling.BILINEAR
+        return as_pixels(as_image(source).resize((self._width, bottom - top), method, box))
 
-    def _averaged(self, first: int, last: int, block: int) -> Image.Image:
+    def _averaged(self, first: int, last: int, block: int) -> Array:
         """Rows of blocks, each pixel the mean of block x block cells."""
         step = min(block, 256)  # In two stages, to bound the memory of very large blocks.
         rows = max(step, self._chunk_rows // step * step)
@@ -121,7 +120,7 @@ class AtlasPainter:
             as_pixels(as_image(self._stamped(top, min(top + rows, end))).reduce(step))
             for top in range(first * block, end, rows)
         ]
-        return as_image(np.concatenate(parts)).reduce(block // step)
+        return as_pixels(as_image(np.concatenate(parts)).reduce(block // step))
 
     def _cells(self, top: int, bottom: int) -> Array:
         """The atlas entry of each cell in these rows."""

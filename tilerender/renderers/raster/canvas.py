@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from ...model.tiles import Array
 from ...scene.items import Bitmap, Glyph, Text
@@ -70,6 +69,8 @@ class Canvas(NamedTuple):
                 self.pixels.blend(view.array, text.colour, cover[:height, :width])
 
     def paste(self, bitmap: Bitmap) -> None:
+        from PIL import Image
+
         left, top, width, height = snapped(bitmap.box)
         view = self.part(left, top, width, height)
         if view.array.size:

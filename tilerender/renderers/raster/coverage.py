@@ -9,6 +9,7 @@ from ...model.tiles import Array
 from ...scene.paths import Path, points
 
 FULL = 16  # The coverage of a pixel that is wholly inside; also the scan lines to a pixel.
+_GENTLE = 0.5  # In radians.
 
 
 @lru_cache(maxsize=512)
@@ -19,14 +20,32 @@ def edges_of(path: Path, stroke: float, scale: float) -> Array:
         return np.zeros((0, 4))
     if not stroke:
         return np.concatenate([np.hstack([line, np.roll(line, -1, 0)]) for line in lines])
-    # A stroke is the union of one capsule per segment, all wound the same way.
-    start, end = (np.concatenate([line[part] for line in lines]) for part in np.s_[:-1, 1:])
-    radius = stroke * scale / 2
-    heading = np.arctan2(*(end - start).T[::-1])[:, None]
-    turn = heading + np.linspace(-math.pi / 2, math.pi / 2, 5 + int(3 * math.sqrt(radius)))
-    cap = radius * np.stack([np.cos(turn), np.sin(turn)], axis=-1)
-    capsules = np.concatenate([end[:, None] + cap, start[:, None] - cap], axis=1)
-    return np.concatenate([capsules, np.roll(capsules, -1, 1)], axis=-1).reshape(-1, 4)
+    return _stroked(lines, stroke * scale / 2)
+
+
+def _stroked(lines: list[Array], radius: float) -> Array:
+    """A capsule for each segment, all wound the same way. Where a line bends gently, two
+    capsules share a cut and lose their caps, which would be most of the edges."""
+    spots = [line @ (1, 1j) for line in lines]  # Complex, so that a product turns them.
+    start, end = (np.concatenate([line[part] for line in spots]) for part in np.s_[:-1, 1:])
+    heading, length = np.exp(1j * np.angle(end - start)), abs(end - start)
+    turn = abs(np.angle(heading[1:] / heading[:-1]))
+    joined = (end[:-1] == start[1:]) & (turn < _GENTLE)
+    joined &= radius * turn < np.minimum(length[:-1], length[1:])  # Or the inside would fold.
+    mitre = (heading[:-1] + heading[1:]) / (1 + np.cos(np.minimum(turn, _GENTLE)))
+    first = 1j * radius * np.append(heading[0], np.where(joined, mitre, heading[1:]))
+    last = 1j * radius * np.append(np.where(joined, mitre, heading[:-1]), heading[-1])
+    half = np.exp(1j * np.linspace(0, math.pi, 5 + int(3 * math.sqrt(radius))))
+    half[-1] = -1  # Exactly, so that a cap and a side end on the same side of a scan line.
+    caps = np.concatenate(
+        [
+            (end[:, None] - last[:, None] * half)[np.append(~joined, True)],
+            (start[:, None] + first[:, None] * half)[np.append(True, ~joined)],
+        ]
+    )
+    tails = np.concatenate([start - first, end + last, caps[:, :-1].ravel()])
+    heads = np.concatenate([end - last, start + first, caps[:, 1:].ravel()])
+    return np.column_stack([tails.real, tails.imag, heads.real, heads.imag])
 
 
 def coverage(edges: Array, height: int, width: int) -> Array:

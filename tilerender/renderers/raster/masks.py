@@ -98,10 +98,12 @@ def _drawn(layers: tuple[Layer, ...], edges: list[Array], rows: Array, cols: Arr
     indices = np.zeros((rows[-1] + 1, cols[-1] + 1), np.int32)
     mixtures = np.zeros((1, 5))
     for layer, boundary in zip(layers, edges, strict=True):
-        both = indices * (FULL + 1) + coverage(boundary, *indices.shape)
-        occurs = np.bincount(both.ravel()) > 0
-        below, cover = np.divmod(np.flatnonzero(occurs), FULL + 1)
+        cover = coverage(boundary, *indices.shape)
+        soft = np.flatnonzero(cover & FULL - 1)  # Neither bare nor wholly covered.
+        met, which = np.unique(indices.flat[soft] * FULL + cover.flat[soft], return_inverse=True)
+        np.putmask(indices, cover == FULL, len(mixtures))
+        indices.flat[soft] = len(mixtures) + 1 + which
         own = np.array([1 - layer.amount, *np.multiply(layer.amount, channels(layer.coat)), 1])
-        mixtures = mixtures[below] + (own - mixtures[below]) * (cover / FULL)[:, None]
-        indices = (occurs.cumsum(dtype=np.int32) - 1).take(both)
+        below, share = mixtures[met // FULL], (met % FULL / FULL)[:, None]
+        mixtures = np.vstack([mixtures, own, below + (own - below) * share])
     return Mask(mixtures, indices, rows, cols)

@@ -1,11 +1,13 @@
 """A page as bands of pixel rows, which can be painted in any order and on any thread."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
 
 from ...model.tiles import Array
 from ...scene.board import Board
@@ -18,6 +20,9 @@ from .canvas import Canvas
 from .coverage import edges_of
 from .masks import SMALLEST_DRAWN
 from .pixels import Ink, TrueColour, as_image, pixel_format
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 BAND_BYTES = 4 * 2**20
 BAND_ROWS = 384  # Small images too are faster in bands: memory is reused, not mapped anew.
@@ -71,14 +76,14 @@ class Raster:
     def array(self) -> Array:
         return np.concatenate([self.band(number) for number in range(self.bands)])
 
-    def image(self) -> Image.Image:
+    def image(self) -> Image:
         """The whole page, in mode RGB or RGBA."""
-        mode = "RGBA" if self.transparent else "RGB"
-        if (palette := self.pixels.palette) is None:
-            return as_image(self.array()).convert(mode)
-        image = Image.fromarray(self.array())
-        image.putpalette(palette.tobytes(), "RGBA")
-        return image.convert(mode)
+        from PIL.Image import new
+
+        image = new("RGBA" if self.transparent else "RGB", (self.width, self.height))
+        for number in range(self.bands):
+            image.paste(as_image(self.pixels.decode(self.band(number))), (0, number * self._rows))
+        return image
 
 
 def pixel_format_for(pages: Iterable[Page]) -> TrueColour:

@@ -1,30 +1,35 @@
 """The two ways to hold a pixel: as an index into a palette, or as RGBA in 32 bits."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations, product
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
 
 from ...model.tiles import Array
 from ...styling.colours import Colour, channels
 from .coverage import FULL
 
-Ink = Colour | None  # None is transparent.
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
-_ALPHA = np.rint(np.arange(FULL + 1) * 255 / FULL).astype(np.uint8)
+Ink = Colour | None  # None is transparent.
 
 
 def _rgba(ink: Ink) -> tuple[int, int, int, int]:
     return (*channels(ink), 255) if ink else (0, 0, 0, 0)
 
 
-def as_image(pixels: Array) -> Image.Image:
-    return Image.fromarray(np.ascontiguousarray(pixels)[..., None].view(np.uint8))
+def as_image(pixels: Array) -> Image:
+    from PIL.Image import fromarray  # Late: most PNGs need none of Pillow.
+
+    return fromarray(np.ascontiguousarray(pixels)[..., None].view(np.uint8))
 
 
-def as_pixels(image: Image.Image) -> Array:
+def as_pixels(image: Image) -> Array:
     return np.asarray(image).view(np.uint32)[..., 0]
 
 
@@ -49,9 +54,11 @@ class TrueColour:
         region[cover == FULL] = self.code(colour)
         edge = (cover > 0) & (cover < FULL)
         if edge.any():
-            coat = Image.new("RGBA", (int(edge.sum()), 1), _rgba(colour))
-            coat.putalpha(Image.fromarray(_ALPHA[cover[edge]][None]))
-            region[edge] = as_pixels(Image.alpha_composite(as_image(region[edge][None]), coat))[0]
+            below = region[edge][:, None].view(np.uint8)
+            coat = cover[edge][:, None] / FULL
+            opacity = coat + (1 - coat) * below[:, 3:] / 255
+            rgb = below[:, :3] + (np.array(channels(colour)) - below[:, :3]) * (coat / opacity)
+            region[edge] = self.encode(np.rint(np.hstack([rgb, 255 * opacity])).astype(np.uint8))
 
 
 class Indexed(TrueColour):
