@@ -7,9 +7,9 @@ from support import ROOT, run
 
 FLOORS = [
     {"model"},
-    {"solvers", "reading", "colouring", "styling"},
+    {"solvers", "reading", "colouring", "styling", "pictures"},
     {"paint"},
-    {"scene"},
+    {"mosaic", "scene"},
     {"renderers"},
     {"api", "plugin"},
     {"gallery", "sphinx", "markdown"},

@@ -117,7 +117,7 @@ def _figure(options: dict[str, Any], folder: Path) -> str:
         raise InputError(f'width: {quoted(width)} is not a width; write 300, "60%" or "20em"')
     size = f"width:{width}{'px' * width[-1].isdigit()};" if width else ""
     align = choice("alignment", _ALIGNMENTS)(options.pop("align", "centre"))
-    format = choice("format", ("svg", "png", "gif"))(options.pop("format", "svg"))
+    format = choice("format", ("svg", "png", "jpg", "gif"))(options.pop("format", "svg"))
     figure = Recipe.written_in(folder, options).figure()
     style = f"{size}max-width:100%;display:block;margin:{_ALIGNMENTS[align]}"
     image = f'<img alt="{escape(figure.alt)}" style="{style}" src="{figure.data_uri(format)}">'

@@ -38,7 +38,7 @@ _DOCUMENT_OPTIONS: dict[str, Callable[[str], Any]] = {
     "align": lambda value: directives.choice(
         (value or "").replace("centre", "center"), ("left", "center", "right")
     ),
-    "format": choice("format", ("svg", "png", "gif")),
+    "format": choice("format", ("svg", "png", "jpg", "gif")),
 }
 
 
@@ -74,8 +74,9 @@ class TilingDirective(SphinxDirective):
     def _recipe(self) -> Recipe:
         given = {key: value for key, value in self.options.items() if key not in _DOCUMENT_OPTIONS}
         given |= {"size": self.arguments[0]} if self.arguments else {}
-        if given.pop("no-halo", None):
-            given["halo"] = False
+        for switch in ("halo", "landscape"):
+            if given.pop(f"no-{switch}", None):
+                given[switch] = False
         recipe = Recipe.written_in(Path(self.env.doc2path(self.env.docname)).parent, given)
         # As elsewhere in Sphinx, a leading / is the source folder. A system's font has one too.
         rooted = {
@@ -90,7 +91,7 @@ class TilingDirective(SphinxDirective):
         folder = Path(self.env.doctreedir, "tilerender")
         folder.mkdir(parents=True, exist_ok=True)
         chosen = self.options.get("format", "svg")
-        formats = (chosen,) if chosen == "png" else (chosen, "pdf")
+        formats = (chosen,) if chosen in ("png", "jpg") else (chosen, "pdf")
         stem = f"tiling-{formats[0]}-{recipe.fingerprint({})}"
         paths, alt = [folder / f"{stem}.{suffix}" for suffix in formats], folder / f"{stem}-alt.txt"
         if not all(path.exists() for path in (*paths, alt)):

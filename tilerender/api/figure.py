@@ -25,7 +25,8 @@ _inline_copies = count()
 
 
 def render(tiling: Any = None, **options: Any) -> Figure:
-    """Make a figure of a Tiling, of a size to solve, or of the file named by `input=`.
+    """Make a figure of a Tiling, of a size to solve, of the file named by `input=`, or of a
+    picture: `image=` takes a path, a Pillow image or an array.
 
     The options are those of `tilerender render`, with underscores for hyphens. `theme` may
     also be a dict of a theme's keys. `fills` gives each tile its own colour: a sequence or
@@ -36,6 +37,10 @@ def render(tiling: Any = None, **options: Any) -> Figure:
     parsed = parse_options(options)
     if fills is not None:
         refuse_beside_fills(parsed)
+    if parsed.image is not None:
+        from .mosaics import mosaic_panel
+
+        return Figure(Document(mosaic_panel(tiling, parsed)))
     return Figure(Document(Panel.of(arrangement_for(tiling, parsed), parsed, fills)))
 
 

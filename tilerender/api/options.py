@@ -1,17 +1,20 @@
 """Every option, declared once for the command line, Python, manifests, Sphinx and Markdown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..model.errors import InputError, british, located, unknown
-from ..model.vocabulary import ORDERS, SCHEMES, SHAPES, SIZES, TEXT_STYLES, choice
+from ..model.vocabulary import ORDERS, SCHEMES, SHAPES, SIZES, TEXT_STYLES, TONES, choice
 from ..model.window import Cell, Window
+from ..styling.palette import names_a_palette_file
+from ..styling.theme import names_a_file
 from . import values
 from .values import Length
 
 BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Figure", "Output"
+MOSAIC = "Mosaic"
 
 
 class Spec(NamedTuple):
@@ -20,12 +23,29 @@ class Spec(NamedTuple):
     parse: Callable[[Any], Any]
     help: str
     choices: tuple[str, ...] = ()
+    # Whether a value, written in a folder, names a file. Galleries and documents then follow it.
+    names_a_file: Callable[[str, Path], bool] | None = None
 
 
 def _option(
     group: str, metavar: str, parse: Callable[[Any], Any], help: str, default: Any = None
 ) -> Any:
     return field(default=default, metadata={"spec": Spec(group, metavar, parse, help)})
+
+
+def _file(
+    group: str,
+    metavar: str,
+    parse: Callable[[Any], Any],
+    help: str,
+    default: Any = None,
+    when: Callable[[str, Path], bool] = lambda value, folder: True,
+) -> Any:
+    return field(default=default, metadata={"spec": Spec(group, metavar, parse, help, (), when)})
+
+
+def _is_theme_file(value: str, folder: Path) -> bool:
+    return names_a_file(value)
 
 
 def _flag(group: str, help: str, default: bool | None = False) -> Any:
@@ -59,7 +79,7 @@ class Options:
     window: Window | None = _option(
         BOARD, "ROW,COL,ROWSxCOLS", values.window, "Draw only this part of the board."
     )
-    input: str | Path | None = _option(
+    input: str | Path | None = _file(
         BOARD,
         "FILE",
         values.name_or_path,
@@ -80,18 +100,27 @@ class Options:
         "Default: the hole for focus, the top for fade.",
     )
 
-    theme: str | Path | Mapping[str, Any] = _option(
+    theme: str | Path | Mapping[str, Any] = _file(
         LOOK,
         "NAME|FILE",
         values.theme,
-        "A built-in theme or a TOML file. Default: bauhaus.",
+        "A built-in theme or a TOML file. Default: bauhaus, or for an image mosaic.",
         "bauhaus",
+        when=_is_theme_file,
     )
-    dark_theme: str | Path | Mapping[str, Any] | None = _option(
-        LOOK, "NAME|FILE", values.theme, "The theme that an SVG switches to on a dark page."
+    dark_theme: str | Path | Mapping[str, Any] | None = _file(
+        LOOK,
+        "NAME|FILE",
+        values.theme,
+        "The theme that an SVG switches to on a dark page.",
+        when=_is_theme_file,
     )
-    palette: str | Path | tuple[str, ...] | None = _option(
-        LOOK, "COLOURS|FILE", values.palette, "CSS colours, a Coolors link or a palette file."
+    palette: str | Path | tuple[str, ...] | None = _file(
+        LOOK,
+        "COLOURS|FILE",
+        values.palette,
+        "CSS colours, a Coolors link or a palette file.",
+        when=names_a_palette_file,
     )
     colouring: str | None = _choice(LOOK, "colouring", SCHEMES, "How tiles get their colours")
     shape: str | None = _choice(LOOK, "shape", SHAPES, "How a tile is drawn")
@@ -108,6 +137,26 @@ class Options:
     )
     transparent: bool = _flag(LOOK, "Leave the background out.")
 
+    image: Any = _file(
+        MOSAIC, "FILE", values.picture, "Make a mosaic of this picture. SIZE may then be left out."
+    )
+    keep: tuple[float, float] = _option(
+        MOSAIC,
+        "PLACE",
+        values.point,
+        "The part to keep if the picture is cropped: top, left and so on, or DOWN%,ACROSS%.",
+        (0.5, 0.5),
+    )
+    tones: str | None = _choice(
+        MOSAIC,
+        "tones",
+        TONES,
+        "The picture's colours, a ramp through the palette, or the palette's own",
+    )
+    contrast: float | None = _option(
+        MOSAIC, "D", values.between(0, 25), "The least CIE76 between neighbours. Default: 3."
+    )
+
     cell: float | None = _option(
         PAGE, "PX", values.between(1e-18, 1e5), "Pixels to a cell; may be a fraction."
     )
@@ -118,7 +167,9 @@ class Options:
         values.paper,
         "A0 to A6, Letter, Legal, Tabloid, or WxH with a unit, as in 50x70cm.",
     )
-    landscape: bool = _flag(PAGE, "Turn the paper so that it is wider than it is tall.")
+    landscape: bool | None = _flag(
+        PAGE, "Turn the paper so that it is wider than it is tall. Default: if the image is.", None
+    )
     dpi: float | None = _option(
         PAGE,
         "N",
@@ -135,9 +186,7 @@ class Options:
     title: str = _option(WORDS, "TEXT", values.text, "Set in bold under or beside the board.", "")
     caption: str = _option(WORDS, "TEXT", values.text, "Smaller text under the title.", "")
     legend: bool = _flag(WORDS, "Say what the colours mean.")
-    font: Path | None = _option(
-        WORDS, "FILE", values.path, "A .ttf, .otf or .ttc font for all text."
-    )
+    font: Path | None = _file(WORDS, "FILE", values.path, "A .ttf, .otf or .ttc font for all text.")
     alt: str = _option(
         WORDS, "TEXT", values.text, "Alternative text. Default: a description of the board.", ""
     )
@@ -190,23 +239,44 @@ def parse_options(given: Mapping[str, Any]) -> Options:
         if value is not None:
             with located(written.replace("_", "-")):
                 parsed[name] = SPECS[name].parse(value)
+    if "image" in parsed:
+        parsed.setdefault("tones", "ramp" if parsed.keys() & {"theme", "palette"} else "natural")
+    parsed.setdefault("theme", default_theme(parsed))
     options = Options(**parsed)
-    _refuse_contradictions(options)
+    _refuse_contradictions(options, parsed.keys())
     return options
 
 
+def default_theme(given: Collection[str]) -> str:
+    return "mosaic" if "image" in given else str(Options.theme)
+
+
 def refuse_beside_fills(options: Options) -> None:
-    for name in ("colouring", "palette", "legend"):
-        if getattr(options, name):
+    for name in ("colouring", "palette", "legend", "image"):
+        if (value := getattr(options, name)) is not None and value is not False:
             raise InputError(f"fills gives every tile its colour; leave {name} out")
     if options.animate == "split" and (options.window or options.fill_page):
         raise InputError("with fills, animate 'split' needs the whole board; leave the window out")
 
 
-def _refuse_contradictions(options: Options) -> None:
+def _refuse_contradictions(options: Options, given: Collection[str]) -> None:
     sequence = options.steps or options.animate
     marked = options.coordinates or options.steps
+    mosaic = "image" in given
     for clash, message in (
+        *(
+            (name in given and not mosaic, f"{name} needs an image")
+            for name in ("keep", "tones", "contrast")
+        ),
+        (mosaic and options.colouring, "the image gives the colours; leave colouring out"),
+        (
+            options.tones == "natural" and options.palette,
+            "natural tones use no palette; leave one out",
+        ),
+        (
+            mosaic and options.legend and options.tones != "exact",
+            "a mosaic's legend needs --tones exact",
+        ),
         (options.landscape and not options.paper, "landscape needs a paper size, such as A3"),
         (options.fill_page and not options.paper, "fill-page needs a paper size, such as A3"),
         (options.fill_page and marked, "fill-page leaves no room for coordinates or steps"),

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..model.arrangement import Arrangement
 from ..model.errors import warn
 from ..model.window import Cell, Window
-from ..paint.dividing import stages_of
+from ..paint.dividing import inherited, stages_of
 from ..paint.fills import own_paint
 from ..paint.lab import as_rgb
 from ..scene.fonts import Typeface
@@ -24,6 +24,9 @@ from . import limits
 from .options import Options
 from .suitability import require_suitable
 from .theming import paint_for, theme_for
+
+if TYPE_CHECKING:
+    from ..mosaic.tones import Mosaic
 
 LABEL_PIXELS = 10
 _MIXED_SIDE = 2048
@@ -43,6 +46,7 @@ class Panel:
     look: Look
     dark_look: Look | None = None
     own_fills: bool = False
+    mosaic: Mosaic | None = None
 
     @classmethod
     def of(
@@ -51,14 +55,19 @@ class Panel:
         options: Options,
         fills: Any = None,
         faults: tuple[tuple[Cell, ...], ...] = (),
+        mosaic: Mosaic | None = None,
     ) -> Panel:
         """Whatever is wrong with the options, and does not depend on the format, fails here."""
         depth = arrangement.recursion.depth if arrangement.recursion else None
         require_suitable(options, arrangement.whole, arrangement.holes, depth, arrangement.count)
-        setup = _page_setup(options, arrangement.mixed)
+        setup = page_setup(options)
+        if arrangement.mixed:  # A mosaic has many of the smallest tiles, and they should show.
+            least = 4 if mosaic and arrangement.scales[0] == 1 else 0
+            setup = replace(setup, preferred_side=_MIXED_SIDE, smallest_cell=least)
         window = _window(arrangement, options, setup)
         view = View(
             window,
+            marked=not mosaic or options.hole is not None,
             # Among mixed sizes the small tiles round the hole show where it is.
             ticks=not arrangement.mixed if options.halo is None else options.halo,
             halo=bool(options.halo) and window.longer_side >= POINTED_FROM_SIDE,
@@ -73,17 +82,18 @@ class Panel:
 
         def look_in(source: ThemeSource) -> Look:
             theme = theme_for(source, options, window)
-            paint = given or paint_for(arrangement, theme, not is_built_in(source), options, window)
+            paint = mosaic.paint(arrangement, theme) if mosaic else given
+            paint = paint or paint_for(arrangement, theme, not is_built_in(source), options, window)
             paint = paint.with_faded(theme.background) if view.fades else paint
             typeface, grain = Typeface.load(options.font), grain_of(arrangement, window)
             return Look(theme, paint, typeface, options.transparent, grain)
 
         look = look_in(options.theme)
         if options.labels:
-            least = math.ceil(LABEL_PIXELS / number_size(look)) / arrangement.scales[0]
-            setup = replace(setup, preferred_cell=least)
+            legible = math.ceil(LABEL_PIXELS / number_size(look)) / arrangement.scales[0]
+            setup = replace(setup, preferred_cell=legible)
         dark = look_in(options.dark_theme) if options.dark_theme else None
-        return cls(options, setup, view, look, dark, own_fills=given is not None)
+        return cls(options, setup, view, look, dark, own_fills=given is not None, mosaic=mosaic)
 
     @property
     def arrangement(self) -> Arrangement:
@@ -107,7 +117,16 @@ class Panel:
         return [State(look, *each) for each in zip(views, captions, strict=True)]
 
     def _dividing(self, look: Look) -> list[State]:
-        *earlier, _ = stages_of(look.paint, as_rgb(look.theme.palette * (not self.own_fills)))
+        stages, spare = (
+            stages_of(self.arrangement),
+            as_rgb(look.theme.palette * (not self.own_fills)),
+        )
+        earlier = [
+            self.mosaic.paint(stage, look.theme)
+            if self.mosaic
+            else inherited(look.paint, stage, spare)
+            for stage in stages
+        ]
         plain = replace(self.view, halo=False, highlight=(), labels=False, quadrants=False)
         states = [*(State(replace(look, paint=p), plain) for p in earlier), State(look, self.view)]
         if not self.options.steps:
@@ -139,13 +158,13 @@ def _elbow(arrangement: Arrangement, chosen: int | Cell) -> Cell:
     return tile.elbow
 
 
-def _page_setup(options: Options, mixed: bool) -> PageSetup:
+def page_setup(options: Options) -> PageSetup:
     dpi = options.dpi or (300 if options.paper and options.paper[0].unit != "px" else 96)
     paper = None
     if options.paper:
         width, height = (side.pixels(dpi) for side in options.paper)
         paper = (max(width, height), min(width, height)) if options.landscape else (width, height)
-    setup = PageSetup(
+    return PageSetup(
         paper,
         options.cell,
         options.margin.pixels(dpi) if options.margin else None,
@@ -154,4 +173,3 @@ def _page_setup(options: Options, mixed: bool) -> PageSetup:
         options.fill_page,
         dpi,
     )
-    return replace(setup, preferred_side=_MIXED_SIDE, smallest_cell=0) if mixed else setup

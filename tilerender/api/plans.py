@@ -6,6 +6,7 @@ from typing import Any
 from ..model.arrangement import Arrangement
 from ..model.errors import InputError, located
 from ..model.pull import Pull
+from ..model.tiles import Tiles
 from ..model.vocabulary import PLACES, SIZES, choice
 from ..model.window import Cell, Window
 from ..solvers.feasibility import random_hole, require_tileable, tileable
@@ -55,21 +56,27 @@ class Plan:
     def holes(self) -> tuple[Cell, ...]:
         return (self.hole,) if self.hole else ()
 
-    def solved(self, order: str) -> Arrangement:
+    def coarse(self) -> Tiles:
+        """The largest Ls, from which mixed sizes are split."""
         *_, rows, cols = self.board
-        recursion = self.hole and is_golomb_size(rows, cols) and golomb(rows, self.hole, order)
-        if recursion and self.sizes == "one":
-            return recursion
-        from ..solvers.rectangles import coarse_rectangle, tile_rectangle
+        if self.hole and is_golomb_size(rows, cols):
+            return golomb(rows, self.hole).coarsest()
+        from ..solvers.rectangles import coarse_rectangle
+
+        return coarse_rectangle(rows, cols, self.hole, self.seed)
+
+    def solved(self, order: str) -> Arrangement:
+        if self.hole and self.depth is not None:
+            return golomb(self.board.rows, self.hole, order)
+        from ..solvers.rectangles import tile_rectangle
         from ..solvers.sizes import Layout
 
         if self.sizes == "one":
-            return tile_rectangle(rows, cols, self.hole, self.seed)
+            return tile_rectangle(self.board.rows, self.board.cols, self.hole, self.seed)
+        if self.sizes == "detail":
+            raise InputError("sizes 'detail' follow a picture; give one to render with --image")
         layout = Layout(self.sizes, self.board, self.pull, self.seed)
-        if recursion:
-            return layout.applied(recursion.coarsest(), self.holes, self.tiles)
-        coarse = coarse_rectangle(rows, cols, self.hole, self.seed)
-        return layout.applied(coarse, self.holes, self.tiles)
+        return layout.applied(self.coarse(), self.holes, self.tiles)
 
 
 def _hole(board: Window, given: Any, seed: int, default: Cell) -> Cell | None:

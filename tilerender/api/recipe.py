@@ -11,10 +11,9 @@ import tilerender
 
 from ..model.errors import InputError
 from ..model.textfile import read_bytes
-from ..styling.palette import names_a_palette_file
-from ..styling.theme import load_theme, names_a_file
+from ..styling.theme import load_theme
 from .figure import Figure, render
-from .options import Options, canonical
+from .options import SPECS, canonical, default_theme
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +43,7 @@ class Recipe:
         `digests` remembers the files and themes that earlier calls have read.
         """
         parts = [tilerender.__version__, _source_digest()]
-        for name, value in sorted(({"theme": Options.theme} | self.options).items()):
+        for name, value in sorted(({"theme": default_theme(self.options)} | self.options).items()):
             if name.endswith("theme") and not isinstance(value, str | Path):
                 raise InputError(f"{name}: expected a name or a path")
             if isinstance(value, Path) or name.endswith("theme"):
@@ -60,9 +59,8 @@ def digest(data: bytes) -> str:
 
 
 def _is_file(name: str, value: str, folder: Path) -> bool:
-    if name == "palette":
-        return names_a_palette_file(value, folder)
-    return name in ("input", "font") or (name.endswith("theme") and names_a_file(value))
+    spec = SPECS.get(name)
+    return bool(spec and spec.names_a_file and spec.names_a_file(value, folder))
 
 
 def _content_digest(name: str, value: Any) -> str:

@@ -46,19 +46,24 @@ def solve(
 
 
 def plan_for(size: Any, options: Options) -> Plan:
-    return Plan.of(size, options.hole, options.seed, options.sizes, options.tiles, options.toward)
+    sizes = options.sizes or ("one" if options.image is None else "detail")
+    return Plan.of(size, options.hole, options.seed, sizes, options.tiles, options.toward)
+
+
+def is_a_size(source: Any) -> bool:
+    """As against a tiling, or something to read one from."""
+    is_array = bool(getattr(source, "ndim", None))
+    return not (source is None or isinstance(source, Tiling | list) or is_array)
 
 
 def arrangement_for(source: Any, options: Options) -> Arrangement:
     """What `render` is to draw, from its first argument and its options."""
     if (source is None) == (options.input is None):
-        raise InputError("give either a size, such as 8, or an input file")
-    if options.input:
-        source = read(options.input, board=options.board)
-    elif isinstance(source, list) or getattr(source, "ndim", None):
-        source = read(source)
-    elif not isinstance(source, Tiling):
+        raise InputError("give either a size, such as 8, or an input file or an image")
+    if is_a_size(source):
         return plan_for(source, options).solved(options.order or "centre-first")
+    if not isinstance(source, Tiling):
+        source = read(options.input or source, board=options.board)
     if options.hole:
         raise InputError("a tiling has its own hole; give the hole to solve(), or give a size here")
     if options.sizes or options.tiles or options.toward:

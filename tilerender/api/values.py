@@ -118,6 +118,27 @@ def place(value: Any) -> Cell | str:
     return cell(value)
 
 
+def point(value: Any) -> tuple[float, float]:
+    """Shares of a height and a width, from the name of a place or from two percentages."""
+    if isinstance(value, str) and value.strip()[:1].isalpha():
+        down, across = PLACES[choice("place", PLACES)(re.sub(r"[\s_]+", "-", value.strip()))]
+        return 0.5 if down is None else down, 0.5 if across is None else across
+    try:
+        parts = value.replace("%", "").split(",") if isinstance(value, str) else value
+        down, across = map(between(0, 100), parts)
+    except (ValueError, TypeError):
+        raise InputError(
+            f"{quoted(value)} is not a place; give one such as top or bottom-left, or "
+            "percentages down and across, as in 30%,60%"
+        ) from None
+    return down / 100, across / 100
+
+
+def picture(value: Any) -> Any:
+    """A path. Anything else is judged when it is opened."""
+    return Path(value) if isinstance(value, str | os.PathLike) else value
+
+
 def tile_count(value: Any) -> int:
     if (count := at_least(1)(value)) > MAX_MIXED_TILES:
         raise LimitError(f"{count:,} is past the limit of {MAX_MIXED_TILES:,} tiles")
@@ -185,6 +206,11 @@ def paper(value: Any) -> tuple[Length, Length]:
             f"{quoted(value)} is not a paper size; give A4, or WxH with a unit: 50x70cm"
         )
     return length(match[1] + (match[2] or match[4])), length(match[3] + match[4])
+
+
+def is_named(size: tuple[Length, Length] | None) -> bool:
+    """Whether it is a standard paper, which says nothing of which way up it is to be."""
+    return any(size == paper(name) for name in _PAPERS)
 
 
 def flag(value: Any) -> bool:

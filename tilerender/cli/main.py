@@ -48,6 +48,7 @@ Examples:
   tilerender render 8 --hole 2,5 --style box
   tilerender render 64 --theme ember --paper A2 --title "One cell short" -o poster.pdf
   tilerender render 256x192 --sizes fade --tiles 2500 --theme ember -o fade.png
+  tilerender render --image photo.jpg --paper A2 -o mosaic.pdf
   tilerender render 8 --steps --labels --theme textbook -o proof.svg -o proof.gif
   tilerender render 2^62 --window 2^61-20,2^61-30,40x60 -o centre.png
   tilerender render --input grid.txt -o grid.png""",
@@ -60,8 +61,8 @@ Examples:
     type=_FILE,
     multiple=True,
     metavar="FILE",
-    help="Where to write; may repeat. The suffix picks the format: svg, png, pdf, eps, tex, txt, "
-    "json, gif, webp or apng. Without it, text is printed.",
+    help="Where to write; may repeat. The suffix picks the format: svg, png, jpg, pdf, eps, tex, "
+    "txt, json, gif, webp or apng. Without it, text is printed.",
 )
 @click.option("--format", metavar="NAME", help="The format, where no suffix tells it.")
 def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **options: Any) -> None:

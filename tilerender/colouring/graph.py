@@ -97,16 +97,28 @@ def swap_chain(
     limit: int,
 ) -> bool:
     """Swaps two colours on all that they connect to `starts`, unless that reaches a blocker."""
+    chain = chain_from(graph, colours, starts, two, blockers, limit)
+    for member in chain or ():
+        colours[member] = sum(two) - colours[member]
+    return chain is not None
+
+
+def chain_from(
+    graph: Graph,
+    colours: list[int],
+    starts: list[int],
+    two: tuple[int, int],
+    blockers: Container[int],
+    limit: int,
+) -> list[int] | None:
     chain, seen = list(starts), set(starts)
     for member in chain:
         if member in blockers or len(chain) > limit:
-            return False
+            return None
         fresh = [near for near in graph[member] if colours[near] in two and near not in seen]
         seen.update(fresh)
         chain += fresh
-    for member in chain:
-        colours[member] = sum(two) - colours[member]
-    return True
+    return chain
 
 
 def _repair(graph: Graph, colours: list[int], vertex: int) -> None:

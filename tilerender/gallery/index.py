@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..api import values
-from ..api.options import Options
+from ..api.options import default_theme
 from ..scene.fonts import printable
 from .manifest import Item, Manifest
 from .naming import command
@@ -45,10 +45,11 @@ def _card(item: Item, alt: str) -> dict[str, Any]:
     written = item.written
     sides = values.size(written["size"]) if "size" in written else None
     size = " × ".join(map(_side, sides)) if sides else "from a file"
-    theme = PurePath(str(written.get("theme", Options.theme))).stem
+    theme = PurePath(str(written.get("theme", default_theme(written)))).stem
     area = math.prod(sides or (0,))
     drawn = values.window(written["window"]).area if "window" in written else area
     best = ["gif", "webp", "apng", *(["svg", "png"] if drawn <= _LARGEST_SVG_SHOWN else ["png"])]
+    best.append("jpg")
     large = next((f"{item.name}.{suffix}" for suffix in best if suffix in item.formats), None)
     hole = f"hole {written['hole']}" if "hole" in written else ""
     untitled = item.name if len(item.name) <= _LONGEST_HEADING or not sides else size

@@ -1,5 +1,6 @@
 """Reads a manifest and multiplies its lists out into items."""
 
+import glob
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from ..api.options import SPECS, canonical
 from ..api.recipe import Recipe
 from ..model.errors import InputError, LimitError, located, quoted, unknown
 from ..model.textfile import parse_toml, read_text, require_version
-from ..model.vocabulary import choice
+from ..model.vocabulary import PICTURE_SUFFIXES, choice
 from ..renderers.registry import find_renderer
 from ..solvers.feasibility import tileable
 from ..styling.palette import load_palette, names_a_palette_file
@@ -105,12 +106,32 @@ def _axes(table: dict[str, Any], folder: Path) -> dict[str, list[Any]]:
         if key == "theme" and value == "all":
             value = list(theme_names())
         several = isinstance(value, list) and not _is_one_value(key, value, folder)
+        if key == "image":
+            value, several = (
+                [file for each in _listed(value) for file in _matches(each, folder)],
+                True,
+            )
         if value == []:
             raise InputError(f"{key}: an empty list makes no figures")
         axes[key] = [_typed(key, each) for each in (value if several else [value])]
-    if ("size" in axes) == ("input" in axes):
-        raise InputError("size: give either a size or an input file")
+    if ("size" in axes) == ("input" in axes) and ("size" in axes or "image" not in axes):
+        raise InputError("size: give either a size or an input file, or an image")
     return axes
+
+
+def _is_glob(value: Any, folder: Path) -> bool:
+    return isinstance(value, str) and glob.escape(value) != value and not (folder / value).exists()
+
+
+def _matches(value: Any, folder: Path) -> list[Any]:
+    """The pictures that a pattern names. If it names no suffix, other files are passed over."""
+    if not _is_glob(value, folder):
+        return [value]
+    names = map(Path, sorted(glob.glob(value, root_dir=folder, recursive=True)))  # noqa: PTH207
+    pictures = (n for n in names if not value.endswith("*") or n.suffix.lower() in PICTURE_SUFFIXES)
+    if not (found := [name.as_posix() for name in pictures if (folder / name).is_file()]):
+        raise InputError(f"image: no picture matches {quoted(value)}")
+    return found
 
 
 def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
@@ -121,7 +142,9 @@ def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
             and len(_at(key, load_palette, each)) == 1
             for each in value
         )
-    return key in ("hole", "toward", "window") and all(isinstance(each, int) for each in value)
+    return key in ("hole", "toward", "keep", "window") and all(
+        isinstance(each, int) for each in value
+    )
 
 
 def _typed(key: str, value: Any) -> Any:
@@ -150,6 +173,8 @@ def _expanded(
     if not formats:
         raise InputError("formats: name at least one")
     varying = [key for key, each in axes.items() if len(each) > 1 or each == ["all"]]
+    if "image" not in varying and _is_glob(table.get("image"), folder):
+        varying.append("image")  # Or the first picture's name would change when a second came.
     for combination in product(*axes.values()):
         for written in _each_hole(dict(zip(axes, combination, strict=True))):
             recipe = Recipe.written_in(folder, written)

@@ -6,12 +6,12 @@ from collections.abc import Collection
 from pathlib import PurePath
 from typing import Any
 
-from ..api.options import SPECS, Options
+from ..api.options import SPECS, Options, default_theme
 from ..api.recipe import digest
 from ..api.values import flag
 from ..model.errors import InputError, quoted
 
-_LEADING = ("size", "input", "hole", "theme")
+_LEADING = ("image", "size", "input", "hole", "theme")
 _SPEAK_FOR_THEMSELVES = (*_LEADING, "colouring", "shape", "paper", "style", "title", "order")
 _RESERVED = re.compile(r"index|contact-sheet|con|prn|aux|nul|(com|lpt)\d")
 _LONGEST = 80
@@ -20,7 +20,7 @@ _LONGEST = 80
 def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> str:
     """The given name and the values that vary; or, with no name, all that the item sets."""
     if name is None:
-        written = {"theme": Options.theme} | written
+        written = {"theme": default_theme(written)} | written
         words, keys = [], list(written)
     elif re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", str(name).lower()) and not _RESERVED.fullmatch(
         str(name).lower()
@@ -62,7 +62,9 @@ def _words(key: str, value: Any) -> tuple[str, bool]:
     text = str(value)
     if key == "hole":
         text = re.sub(r"^(\d+), ?(\d+)$", r"r\1c\2", text)
-    shown = PurePath(text).stem if key in ("input", "theme", "dark_theme", "font") else text
+    shown = (
+        PurePath(text).stem if key not in ("size", "palette") and SPECS[key].names_a_file else text
+    )
     slug = re.sub(r"[^a-z0-9]+", "-", shown.lower())[:30].strip("-")
     exact = key != "title" and slug == (text.lower() if key == "paper" else text)
     if key not in _SPEAK_FOR_THEMSELVES:

@@ -56,7 +56,9 @@ def _check_look(side: int | None, options: Options) -> None:
     with located("palette"), collected_warnings():  # The item warns when it is drawn.
         if options.palette is not None:
             load_palette(options.palette)
-        if side:  # How many colours another tiling needs is known only once it is solved.
+        if (
+            side and options.image is None
+        ):  # How many colours another tiling needs is known only once it is solved.
             for theme in filter(None, (options.theme, options.dark_theme)):
                 board = golomb(side, (0, 0))
                 window = options.window or board.whole

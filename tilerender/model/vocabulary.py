@@ -6,7 +6,8 @@ from string import ascii_letters
 from .errors import british, unknown
 
 ORDERS = ("centre-first", "centre-last")
-SIZES = ("one", "focus", "scatter", "fade")
+SIZES = ("one", "focus", "scatter", "fade", "detail")
+TONES = ("natural", "ramp", "exact")
 # Where on the board each name lies, as shares of its height and width. None is all along it.
 PLACES: dict[str, tuple[float | None, float | None]] = {
     "top": (0, None),
@@ -22,10 +23,15 @@ PLACES: dict[str, tuple[float | None, float | None]] = {
 SCHEMES = ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "size")
 SHAPES = ("solid", "bevelled", "arc", "contour", "hatched", "tube")
 HOLE_MARKS = ("dot", "square", "cross", "ring")
-TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks")
+TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "counts")
 
 LETTERS = ascii_letters.swapcase()  # For the colours, in text.
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "0123456789n", strict=True))
+
+PICTURE_SUFFIXES = tuple(
+    f".{name}"
+    for name in ("jpg", "jpeg", "png", "webp", "avif", "heic", "heif", "tif", "tiff", "gif", "bmp")
+)
 
 JSON_FORMAT = "tilerender/tiling"
 JSON_VERSION = 2  # The latest. A tiling is written in the earliest that can hold it.

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..colouring.indices import Colouring, Table
-from ..model.arrangement import Listed
+from ..model.arrangement import Arrangement, Listed
 from ..model.splitting import generations
-from ..model.tiles import Array, Tiles
+from ..model.tiles import Array
 from .lab import distance, to_lab
 from .paint import Paint
 from .rule import CLEAR, chosen_from, kept_apart
@@ -14,26 +14,26 @@ _FINEST = 512  # Tiles smaller than this part of the side divide unseen, so they
 _CHOICES = 12
 
 
-def stages_of(paint: Paint, spare: Array) -> list[Paint]:
-    """From the largest Ls to the finished tiling. Those may also take the `spare` colours."""
-    tiles, indices = paint.colouring.within(paint.colouring.arrangement.whole)
-    states, side = generations(tiles.numbered()), paint.colouring.arrangement.whole.longer_side
-    stages, choices = [paint], np.vstack([paint.rgb[: paint.faded or None][:256], spare])
-    for state in states[1:]:
-        assert state.position is not None
-        grown = state.scales > tiles.scales[state.position]
-        # Each state is the first with its newest scale, which leads its list.
-        if state is states[-1] or _FINEST * int(state.scales[0]) > side:
-            stages.append(_painted(paint, state, indices[state.position], grown, choices))
-    return stages[::-1]
+def stages_of(arrangement: Arrangement) -> list[Listed]:
+    """From the largest Ls, and without the finished tiling."""
+    _, *states = generations(arrangement.all().numbered())
+    # Each state is the first with its newest scale, which leads its list.
+    seen = [s for s in states[:-1] if _FINEST * int(s.scales[0]) > arrangement.whole.longer_side]
+    return [Listed(arrangement.whole, arrangement.holes, s) for s in (seen + states[-1:])[::-1]]
 
 
-def _painted(final: Paint, tiles: Tiles, rows: Array, grown: Array, choices: Array) -> Paint:
+def inherited(final: Paint, stage: Listed, spare: Array) -> Paint:
     """A finished tile has its last colour, so nothing flickers. One that has yet to divide has
-    that of its centre, or if a neighbour has it, a near one of the choices, or else a shade."""
-    whole = final.colouring.arrangement
-    arrangement = Listed(whole.whole, whole.holes, tiles)
-    rgb, pairs = final.rgb[rows], arrangement.pairs()
+    that of its centre, or if a neighbour has it, a near one of the others, or else a shade."""
+    tiles, rows = final.colouring.within(stage.whole)
+    centres = stage.given.position
+    assert centres is not None
+    rgb, pairs, grown = (
+        final.rgb[rows[centres]],
+        stage.pairs(),
+        stage.given.scales > tiles.scales[centres],
+    )
+    choices = np.vstack([final.rgb[: final.faded or None][:256], spare])
 
     def others(some: Array) -> Array:
         near = distance(to_lab(rgb[some])[:, None], to_lab(choices)).argsort(axis=1)
@@ -42,6 +42,6 @@ def _painted(final: Paint, tiles: Tiles, rows: Array, grown: Array, choices: Arr
 
     rgb = kept_apart(chosen_from(others, rgb, pairs, CLEAR, grown), pairs, CLEAR, grown)
     table, rows = np.unique(rgb, axis=0, return_inverse=True)
-    rule = Table(arrangement, rows.ravel())
-    colouring = Colouring(arrangement, rule, len(table), repeats=False)
+    rule = Table(stage, rows.ravel())
+    colouring = Colouring(stage, rule, len(table), repeats=False)
     return Paint(colouring, table, colouring.touching())

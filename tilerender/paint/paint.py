@@ -24,6 +24,7 @@ class Paint:
     rgb: Array  # A row for each index; after `with_faded`, as many again.
     pairs: Array  # The rows that may touch.
     faded: int = 0  # The first faded row, or 0 if there are none.
+    pictorial: bool = False  # The tiles make a picture, in which a dark one is meant to be lost.
 
     @classmethod
     def from_palette(cls, colouring: Colouring, palette: tuple[Colour, ...], own: bool) -> Paint:
@@ -50,7 +51,7 @@ class Paint:
         pairs = np.concatenate([self.pairs + count * np.array(ends) for ends in np.ndindex(2, 2)])
         rgb = np.concatenate([self.rgb, pale])
         rgb = kept_apart(rgb, pairs, self._least(), free=np.arange(2 * count) >= count)
-        return Paint(self.colouring, rgb, pairs, count)
+        return replace(self, rgb=rgb, pairs=pairs, faded=count)
 
     def limited_to(self, most: int) -> Paint:
         """In at most this many different colours, for a format with a palette."""

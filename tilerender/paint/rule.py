@@ -1,13 +1,13 @@
 """The colour rule: neighbours differ. Colours are rows of RGB, and `pairs` says which touch."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
 from ..model.adjacency import runs_from
-from ..model.errors import warn
+from ..model.errors import InputError, warn
 from ..model.noise import scrambled
 from ..model.tiles import Array
 from .lab import as_colours, clipped, distance, to_lab
@@ -18,7 +18,9 @@ LEAST = 5.0  # What any colours that we derive keep, whatever the palette.
 # For some rows of the colours: the colours that each may take instead, the best first.
 Candidates = Callable[[Array], Array]
 
-_RADII = (2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 34, 45)
+_RADII = (2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 34, 45)  # For CLEAR; in proportion for less.
+_PUSHES = 14
+_LEANING = np.array([1, 0.7, 0.7])
 _AT_ONCE = 1024  # Colours, each with hundreds of candidates for each of its neighbours.
 
 
@@ -34,9 +36,40 @@ def kept_apart(
     do and no further than `reach`."""
 
     def nearby(rows: Array) -> Array:
-        return clipped(to_lab(rgb[rows])[:, None] + _moves(reach))
+        return clipped(to_lab(rgb[rows])[:, None] + _moves(least, reach))
 
     return chosen_from(nearby, rgb, pairs, least, free)
+
+
+def pushed_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: int) -> Array:
+    """RGB near these Lab colours in which all pairs differ by `least`, and never by nothing.
+
+    Close pairs push each other off, the lighter in weight giving way more. That moves colours
+    less than choosing them one by one, and since they start in random directions it leaves no
+    pattern. What is then still too close is moved singly.
+    """
+    least = 1.005 * least + 0.01  # So that it holds by other programs' constants too.
+    first, second = pairs.T
+    near = distance(lab[first], lab[second]) < 3 * least + 2
+    first, second = first[near], second[near]
+    share = (weights[second] / (weights[first] + weights[second])).clip(0.1, 0.9)[:, None]
+    draws = scrambled(np.arange(lab.size, dtype=np.uint64) + np.uint64(seed % 2**32 << 32))
+    lab = lab + (draws.reshape(-1, 3) / 2.0**64 - 0.5) * 0.25 * least * _LEANING
+    for turn in range(_PUSHES):
+        lab = to_lab(clipped(lab)) if turn % 3 == 2 else lab  # Back to what 8 bits can show.
+        between = lab[first] - lab[second]
+        apart = np.sqrt((between**2).sum(axis=1))
+        short = np.flatnonzero(apart < least + 0.25)
+        push = between[short] * ((least + 0.35 - apart[short]) / (apart[short] + 1e-3))[:, None]
+        for ends, amount in ((first, share[short]), (second, share[short] - 1)):
+            lab += np.transpose([np.bincount(ends[short], v, len(lab)) for v in (push * amount).T])
+    rgb = clipped(lab)
+    for _ in range(4):
+        if not (gaps(rgb := kept_apart(rgb, pairs, least), pairs) < least).any():
+            return rgb
+    raise InputError(
+        "no colours were found that keep all neighbours so far apart; lower --contrast"
+    )
 
 
 def chosen_from(
@@ -87,11 +120,13 @@ def warn_of_close_colours(rgb: Array, pairs: Array, advice: str = "") -> None:
         )
 
 
-@cache
-def _moves(reach: float) -> Array:
+@lru_cache(maxsize=16)
+def _moves(least: float, reach: float) -> Array:
     """Steps in Lab, the least noticeable first. A change of lightness keeps a colour's name."""
     ways = np.array([way for way in product((1, -1, 0), repeat=3) if any(way)], float)
     ways /= np.linalg.norm(ways, axis=1, keepdims=True)
-    moves = np.concatenate([radius * ways for radius in _RADII if radius <= reach])
+    radii = [radius * min(1, max(least, 1.5) / CLEAR) for radius in _RADII]
+    radii += [radius for radius in _RADII[::-2] if radius > radii[-1]]
+    moves = np.concatenate([radius * ways for radius in radii if radius <= reach])
     ordered: Array = moves[np.argsort(np.linalg.norm(moves * (1, 1.7, 1.7), axis=1), kind="stable")]
     return ordered

@@ -22,6 +22,7 @@ def write_header(stream: BinaryIO, scene: Scene, raster: Raster) -> None:
     write_chunk(
         stream, b"IHDR", struct.pack(">2I5B", raster.width, raster.height, 8, kind, 0, 0, 0)
     )
+    write_chunk(stream, b"sRGB", b"\0")
     per_metre = round(scene.dpi / 0.0254)
     write_chunk(stream, b"pHYs", struct.pack(">2IB", per_metre, per_metre, 1))
     if palette is not None:

@@ -21,6 +21,7 @@ _BUILT_IN = {
     "apng": f"{__package__}.animation:write_apng",
     "eps": f"{__package__}.cairo:write_eps",
     "gif": f"{__package__}.animation:write_gif",
+    "jpg": f"{__package__}.jpeg:write_jpeg",
     "json": f"{__package__}.json:write_json",
     "pdf": f"{__package__}.pdf:write_pdf",
     "pdf.cairo": f"{__package__}.cairo:write_pdf",
@@ -30,7 +31,7 @@ _BUILT_IN = {
     "txt": f"{__package__}.text:write_text",
     "webp": f"{__package__}.animation:write_webp",
 }
-_ALIASES = {"text": "txt", "tikz": "tex"}
+_ALIASES = {"jpeg": "jpg", "text": "txt", "tikz": "tex"}
 
 Steps = Literal["sheet", "pages", "frames"]
 Write = Callable[["Scene", BinaryIO], None]

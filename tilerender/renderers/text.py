@@ -1,4 +1,4 @@
-"""Text, in five styles."""
+"""Text, in six styles."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -98,6 +98,21 @@ def _blocks(board: Board) -> Iterator[str]:
         yield "".join(cells[row]) + "\x1b[0m"
 
 
+def _counts(board: Board) -> Iterator[str]:
+    """A table of how many tiles there are of each colour and scale: what a tiler has to buy."""
+    tiles, indices = board.tiles()
+    scales, column = np.unique(tiles.scales, return_inverse=True)
+    colours, row = np.unique(np.array(board.fills)[indices], return_inverse=True)
+    counts = np.zeros((len(colours) + 1, len(scales) + 1), int)
+    np.add.at(counts, (row, column), 1)
+    counts[-1] = counts.sum(axis=0)
+    counts[:, -1] = counts.sum(axis=1)
+    heads = [*(f"scale {scale}" for scale in scales), "all"]
+    width = max(7, *map(len, heads))
+    for name, line in zip(["colour", *colours, "all"], [heads, *counts.tolist()], strict=True):
+        yield f"{name:<7}" + "".join(f"  {entry:>{width}}" for entry in line)
+
+
 def _grid(board: Board, grid: Array) -> Array:
     for row, col in board.arrangement.holes:
         if board.window.holds(row, col):
@@ -116,6 +131,7 @@ _STYLES: dict[str, Callable[[Board], Iterator[str]]] = {
     "ascii": lambda board: _walls(board, " " + "+" * 15, "-", "|"),
     "box": lambda board: _walls(board, _JUNCTIONS, "─", "│"),
     "blocks": _blocks,
+    "counts": _counts,
 }
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..model.arrangement import Arrangement
 from ..model.tiles import Array
 from ..model.window import Window
-from ..paint.lab import blends, is_light, readable_on
+from ..paint.lab import blends, is_light, readable_on, to_lab
 from ..paint.paint import FADE, Paint
 from ..styling.colours import Colour, mix
 from ..styling.theme import Theme
@@ -91,7 +91,10 @@ class Look:
         rgb, hatched = self.paint.rgb, self.theme.shape == "hatched"
         faded, plain = np.divmod(np.arange(len(rgb)), self.paint.faded or len(rgb))
         light = is_light(rgb) & (hatched or markings.dotted)
-        parts = faded, blends(rgb[plain], self.theme.behind), light, plain % PATTERNS * hatched
+        keylined, pattern = blends(rgb[plain], self.theme.behind), plain % PATTERNS
+        if self.paint.pictorial:  # From dots on the lightest tiles to a mesh on the darker.
+            keylined[:], pattern = False, np.digitize(to_lab(rgb[plain])[:, 0], (78, 62))
+        parts = faded, keylined, light, pattern * hatched
         return np.asarray(np.ravel_multi_index(parts, _VARIANTS))
 
     def _form_for(self, variant: _Variant) -> Form:

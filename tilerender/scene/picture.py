@@ -17,6 +17,7 @@ class View:
     """Which part of the tiling is shown, in which state, and what is marked on it."""
 
     window: Window
+    marked: bool = True  # Whether holes are marked at all.
     ticks: bool = True
     halo: bool = False
     labels: bool = False
@@ -35,7 +36,7 @@ class View:
 
 def picture(look: Look, view: View) -> Group:
     theme, window, board = look.theme, view.window, board_of(look, view)
-    holes = [hole for hole in look.arrangement.holes if window.holds(*hole)]
+    holes = [hole for hole in look.arrangement.holes if view.marked and window.holds(*hole)]
     items: list[Item] = [board]
     if look.frame and board.ground:
         items.insert(0, Rules((board.box.grown(look.frame),), board.ground))

@@ -1,7 +1,8 @@
 """Tiles of many sizes. Each layout starts from the largest Ls and only says which to split next."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +23,25 @@ _FADE_BLUR = 0.9  # Chance roughens the borders between sizes by this many octav
 _DENSITIES = {"focus": (0.6, 4000), "scatter": (0.4, 900), "fade": (0.3, 2600)}
 
 
+def sized(
+    board: Window,
+    holes: tuple[Cell, ...],
+    coarse: Tiles,
+    urgency: Callable[[Tiles], Array],
+    count: int | None,
+    most: int,
+    least: float = -math.inf,
+) -> Listed:
+    """Split into `count` tiles; or by default into `most`, while urgency is above `least`."""
+    if count is None:
+        return Listed(board, holes, refined(coarse, urgency, most, least))
+    tiles = refined(coarse, urgency, count)
+    if abs(len(tiles) - count) > max(2, count // 20):
+        bound = "needs at least" if len(tiles) > count else "holds at most"
+        warn(f"this board {bound} {len(tiles):,} tiles, so it has that many and not {count:,}")
+    return Listed(board, holes, tiles)
+
+
 @dataclass(frozen=True)
 class Layout:
     name: str
@@ -30,18 +50,11 @@ class Layout:
     seed: int
 
     def applied(self, coarse: Tiles, holes: tuple[Cell, ...], count: int | None) -> Listed:
-        if count is None:
-            share, most = _DENSITIES[self.name]
-            wanted = min(round(share * self.board.area / 3), most + len(coarse))
-            least = 1 / _FOCUS_REACH if self.name == "focus" else -math.inf
-            return Listed(
-                self.board, holes, refined(coarse, self._urgency, wanted, least), self.pull
-            )
-        tiles = refined(coarse, self._urgency, count)
-        if abs(len(tiles) - count) > max(2, count // 20):
-            bound = "needs at least" if len(tiles) > count else "holds at most"
-            warn(f"this board {bound} {len(tiles):,} tiles, so it has that many and not {count:,}")
-        return Listed(self.board, holes, tiles, self.pull)
+        share, most = _DENSITIES[self.name]
+        most = min(round(share * self.board.area / 3), most + len(coarse))
+        least = 1 / _FOCUS_REACH if self.name == "focus" else -math.inf
+        made = sized(self.board, holes, coarse, self._urgency, count, most, least)
+        return replace(made, toward=self.pull)
 
     def _urgency(self, tiles: Tiles) -> Array:
         urgency: Array

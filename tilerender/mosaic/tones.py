@@ -1,0 +1,89 @@
+"""The colours of a mosaic's tiles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..colouring.by_cost import cheapest
+from ..colouring.classes import classes_of
+from ..colouring.indices import Colouring, Table, every_pair
+from ..model.arrangement import Arrangement
+from ..model.errors import InputError
+from ..model.tiles import Array
+from ..paint.lab import as_colours, as_rgb, to_lab
+from ..paint.paint import Paint
+from ..paint.rule import gaps, pushed_apart
+from ..styling.theme import Theme
+from .sums import Sums
+
+_HUE_WEIGHT = 0.4  # Against lightness, in choosing among exact colours. Likeness is mostly tone.
+
+
+@dataclass(frozen=True, eq=False)
+class Mosaic:
+    """A picture laid over a board, ready to paint any tiling of it."""
+
+    rgba: Array
+    tones: str
+    contrast: float
+    seed: int
+
+    def paint(self, arrangement: Arrangement, theme: Theme) -> Paint:
+        tiles = arrangement.all()
+        lab, opacity = Sums(self.rgba, arrangement.whole, theme.background).colours(tiles)
+        areas = tiles.scales.astype(float) ** 2
+        if self.tones != "natural":
+            page, stops = to_lab(as_rgb([theme.background])), to_lab(as_rgb(theme.palette))
+            if len(stops) < 2:
+                raise InputError("a mosaic needs two colours or more, but the palette has 1")
+            lab = page + (lab - page) / np.maximum(opacity, 0.01)  # The picture's own colours.
+            tone = self._tone(lab[:, 0])
+            if self.tones == "ramp":
+                lab = _along_ramp(tone, stops)
+            else:
+                lab[:, 0] = stops[:, 0].min() + tone * np.ptp(stops[:, 0])
+            lab = page + (lab - page) * opacity
+        if self.tones == "exact":
+            return self._in_exact_colours(arrangement, lab, areas, as_rgb(theme.palette))
+        pairs = arrangement.pairs()
+        rgb = pushed_apart(lab, pairs, self.contrast, areas, self.seed)
+        colouring = Colouring(arrangement, arrangement.positions, len(rgb), repeats=False)
+        return Paint(colouring, rgb, pairs, pictorial=True)
+
+    def _tone(self, lightness: Array) -> Array:
+        """From 0 for the picture's darkest parts to 1 for its lightest, unless it is flat."""
+        step = 1 + len(self.rgba) // 256
+        seen = self.rgba[::step, ::step].reshape(-1, 4)
+        seen = to_lab(seen[seen[:, 3] > 127, :3])[:, 0]
+        dark, light = np.percentile(seen, (0.5, 99.5)) if len(seen) else (0, 100)
+        dark, light = (dark, light) if light - dark > 20 else (0, 100)
+        tone: Array = np.clip((lightness - dark) / (light - dark), 0, 1)
+        return tone
+
+    def _in_exact_colours(
+        self, arrangement: Arrangement, lab: Array, areas: Array, palette: Array
+    ) -> Paint:
+        pairs = every_pair(len(palette))
+        if (apart := gaps(palette, pairs)).min() < self.contrast:
+            first, second = as_colours(palette[pairs[apart.argmin()]])
+            raise InputError(
+                f"the colours {first} and {second} differ by {apart.min():.1f}, less than the "
+                f"contrast of {self.contrast:g}; leave one out, or lower --contrast"
+            )
+        weights = 1, _HUE_WEIGHT, _HUE_WEIGHT
+        classes = classes_of(arrangement, len(palette))[0](arrangement.all())
+        chosen = cheapest(
+            lab * weights, to_lab(palette) * weights, areas, arrangement.pairs(), classes
+        )
+        counts = zip(as_colours(palette), np.bincount(chosen, minlength=len(palette)), strict=True)
+        legend = [(n, 1, f"{name} × {count:,}") for n, (name, count) in enumerate(counts) if count]
+        rule = Table(arrangement, chosen)
+        colouring = Colouring(arrangement, rule, len(palette), legend=tuple(legend), repeats=False)
+        return Paint(colouring, palette, pairs, pictorial=True)
+
+
+def _along_ramp(tone: Array, stops: Array) -> Array:
+    """Half by the stops' lightness and half evenly, so that two of one tone make no hard edge."""
+    stops = stops[np.argsort(stops[:, 0], kind="stable")]
+    at = np.linspace(0, 1, len(stops)) + (stops[:, 0] - stops[0, 0]) / max(np.ptp(stops[:, 0]), 1)
+    return np.column_stack([np.interp(tone * at[-1], at, channel) for channel in stops.T])

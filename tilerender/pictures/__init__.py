@@ -1,0 +1,1 @@
+"""Reads pictures as people save them, into sRGB pixels and nothing else."""
