@@ -1,8 +1,15 @@
-"""Rebuilds the showcase: python gallery/build.py [FOLDER]"""
+"""Rebuilds the showcase: python gallery/build.py [FOLDER]
+
+The mosaics' photographs come from scikit-image, which the test extra installs.
+"""
 
 import subprocess
 import sys
 from pathlib import Path
+
+from skimage import data
+
+import tilerender
 
 HERE = Path(__file__).parent
 target = Path(sys.argv[1]) if len(sys.argv) > 1 else HERE
@@ -14,3 +21,15 @@ for arguments, status in (
 ):
     if subprocess.run([sys.executable, "-m", "tilerender", *arguments]).returncode != status:
         sys.exit(f"tilerender {arguments[0]} failed")
+
+for name, image, options in (
+    ("face.jpg", data.astronaut()[:330, 70:370], {"tiles": 6000, "cell": 3}),
+    ("sky.jpg", data.rocket(), {"cell": 3}),
+    ("ramp.jpg", data.coffee(), {"theme": "jazz", "tiles": 4000, "cell": 3}),
+    (
+        "exact.png",
+        ~data.horse(),
+        {"theme": "ember", "tones": "exact", "tiles": 1500, "legend": True, "cell": 6},
+    ),
+):
+    tilerender.render(image=image, **options).save(target / f"mosaic-{name}")

@@ -8,6 +8,7 @@ from pathlib import Path
 import markdown
 import pytest
 from PIL import Image, ImageSequence
+from skimage import data
 from support import ROOT, mismatch, pdf_pixels, pixels, run
 
 from tilerender.api.options import SPECS
@@ -43,6 +44,7 @@ def follow(page, program):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, program):
     shutil.copytree(ROOT / "gallery", "gallery")
+    Image.fromarray(data.coffee()).save("photo.jpg")
     follow(page, program)
     text = re.sub(r"^(`{3,}).*?^\1$", "", page.read_text(encoding="utf-8"), flags=re.S | re.M)
     for link in re.findall(r'(?:\]\(|src=")([^)"#]+)', text):

@@ -9,6 +9,7 @@ import numpy as np
 import pypdfium2
 import pytest
 from nbclient import NotebookClient
+from PIL import Image
 from pypdf import PdfReader
 from support import colour_at, mismatch, pdf_pixels, pixels, run
 
@@ -277,6 +278,17 @@ def test_sphinx_takes_steps_animation_negated_flags_and_rooted_paths():
     # LaTeX shows only the first page of a file.
     first_pages = [PdfReader(path).pages[0].extract_text() for path in Path("latex").glob("*.pdf")]
     assert sum("Start" in text and "Step 1" in text for text in first_pages) == 2
+
+
+def test_sphinx_follows_a_mosaics_picture():
+    sphinx_project()
+    Path("docs/part/two.md").unlink()
+    write({"docs/part/two.rst": "T\n=\n\n.. tiling::\n   :image: a.png\n   :tiles: 50\n"})
+    for colour in ("red", "blue"):
+        Image.new("RGB", (9, 9), colour).save("docs/part/a.png")
+        assert sphinx("html", "-W", "-b", "html").stderr == ""
+        pictures = {path.read_bytes() for path in Path("html/_images").iterdir()}
+        assert render(image="docs/part/a.png", tiles=50).to_bytes("svg") in pictures
 
 
 def test_a_fence_can_be_an_animation():

@@ -1,6 +1,6 @@
 """A plain quadtree mosaic, as one would write it with NumPy and Pillow, and a measure of likeness.
 
-Usage: python tests/benchmarks/quadtree.py PICTURE SQUARES OUTPUT
+Usage: python tests/benchmarks/quadtree.py PICTURE SQUARES OUTPUT | likeness | photograph OUTPUT
 """
 
 import heapq
@@ -47,11 +47,40 @@ def likeness(photograph, count=4000, side=256):
     return [float(np.sqrt(error.mean())) for error in errors]
 
 
-if __name__ == "__main__":
-    picture = Image.open(sys.argv[1]).convert("RGB")
+def likeness_table():
+    from skimage import data
+
+    print("\n| Photograph | tilerender | Quadtree | Ratio |\n| --- | --- | --- | --- |")
+    ratios = []
+    for name in ("astronaut", "chelsea", "coffee", "rocket", "stereo_motorcycle", "camera"):
+        pixels = getattr(data, name)()
+        ours, theirs = likeness(pixels[0] if isinstance(pixels, tuple) else pixels)
+        ratios.append(ours / theirs)
+        print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ratios[-1]:.2f} |")
+    print(f"| mean | | | {np.mean(ratios):.2f} |")
+
+
+def photograph(output):
+    """12 megapixels: a small photograph enlarged, with a camera's grain."""
+    from skimage import data
+
+    pixels = np.asarray(Image.fromarray(data.coffee()).resize((4000, 3000)))
+    grain = np.random.default_rng(0).integers(-6, 7, pixels.shape, np.int16)
+    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(output, quality=92)
+
+
+def draw_mosaic(source, count, output):
+    picture = Image.open(source).convert("RGB")
     mosaic = Image.new("RGB", picture.size)
     draw = ImageDraw.Draw(mosaic)
-    for top, left, height, width, colour in squares(np.asarray(picture), int(sys.argv[2])):
+    for top, left, height, width, colour in squares(np.asarray(picture), int(count)):
         box = left, top, left + max(0, width - 2), top + max(0, height - 2)  # Less a joint.
         draw.rectangle(box, tuple(map(round, colour)))
-    mosaic.save(sys.argv[3])
+    mosaic.save(output)
+
+
+if __name__ == "__main__":
+    if command := {"likeness": likeness_table, "photograph": photograph}.get(sys.argv[1]):
+        command(*sys.argv[2:])
+    else:
+        draw_mosaic(*sys.argv[1:])

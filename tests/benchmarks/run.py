@@ -1,6 +1,6 @@
 """Times whole processes side by side, and prints the tables of docs/performance.md.
 
-Usage: python tests/benchmarks/run.py [rivals] [large] [sizes] [growth] [boards] [gallery]
+Usage: python tests/benchmarks/run.py [rivals] [large] [sizes] [mosaics] [growth] [boards] [gallery]
 Needs a POSIX system and the `benchmark` extra.
 """
 
@@ -20,6 +20,7 @@ import tilerender
 
 OURS = f"{shlex.quote(sys.executable)} -m tilerender"
 RIVAL = shlex.join([sys.executable, str(Path(__file__).absolute().with_name("rivals.py"))])
+QUADTREE = RIVAL.replace("rivals.py", "quadtree.py")
 PYTHON = f"{shlex.quote(sys.executable)} -c"
 PATIENCE = 60
 
@@ -175,6 +176,21 @@ def sizes():
         row(f"`{arguments}`", measure(f"{OURS} render {arguments}"), size(arguments.split()[-1]))
 
 
+def mosaics():
+    # In a process of its own, since a child's peak memory counts that of its parent.
+    subprocess.run([*shlex.split(QUADTREE), "likeness"], check=True)
+    subprocess.run([*shlex.split(QUADTREE), "photograph", "a.jpg"], check=True)
+    header("A 12-megapixel JPEG to a PNG of 4000 x 3000", "Cost")
+    theirs = measure(f"{QUADTREE} a.jpg 20000 a.png")
+    row("the quadtree, 20,000 squares", theirs)
+    few, many = (
+        measure(f"{OURS} render --image a.jpg --tiles {n} --paper 4000x3000px --fill-page -o a.png")
+        for n in (20_000, 200_000)
+    )
+    row("20,000 tiles", f"{few}; {ratio(theirs, few)} times faster")
+    row("200,000 tiles", f"{many}; {ratio(many, few)} times as long")
+
+
 def growth():
     sides = dict.fromkeys(("png", "svg", "pdf", "txt", "json"), 512)
     sides |= {"gif": 256, "webp": 256, "apng": 256, "eps": 32, "tex": 32}
@@ -219,7 +235,8 @@ def gallery():
 
 if __name__ == "__main__":
     sections = {
-        section.__name__: section for section in (rivals, large, sizes, growth, boards, gallery)
+        section.__name__: section
+        for section in (rivals, large, sizes, mosaics, growth, boards, gallery)
     }
     # The same start for everyone: compiled modules, and no BLAS threads to spin up.
     compileall.compile_dir(Path(tilerender.__file__).parent, quiet=1)

@@ -19,7 +19,7 @@ from .options import Options
 from .panel import Panel, page_setup
 from .tilings import arrangement_for, is_a_size, plan_for
 
-DEFAULT_TILES = 7000
+DEFAULT_TILES = 9000
 DEFAULT_CONTRAST = 3.0
 _DENSEST = 0.12  # Tiles to a cell by default, on a board too small for more.
 

@@ -46,8 +46,10 @@ def refined(
     chosen, scores = tiles[:0], np.empty(0)
     fresh, ceiling = tiles, np.full(len(tiles), math.inf)
     while len(fresh):  # A generation at a time: the best so far, of which the new ones split.
-        score = np.minimum(urgency(fresh), ceiling)
-        able = (fresh.scales % 2 == 0) & (score > least)
+        even = fresh.scales % 2 == 0
+        fresh = fresh[even]
+        score = np.minimum(urgency(fresh), ceiling[even])
+        able = score > least
         known, scores = len(chosen), np.concatenate([scores, score[able]])
         best = np.argsort(-scores, kind="stable")[:splits]  # Of equals, the parent stays.
         chosen, scores = Tiles.joined([chosen, fresh[able]])[best], scores[best]

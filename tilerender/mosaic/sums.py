@@ -45,10 +45,11 @@ class Sums:
     def _means(self, tiles: Tiles) -> Array:
         top, left, side = tiles.squares()
         (north, south), (west, east) = (self._span(top, side, 0), self._span(left, side, 1))
-        table = self._table
-        sums = table[south, east] - table[north, east] - table[south, west] + table[north, west]
+        table, width = self._table.reshape(-1, 5), self._table.shape[1]
+        sums = table.take(south * width + east, 0) - table.take(north * width + east, 0)
+        sums -= table.take(south * width + west, 0) - table.take(north * width + west, 0)
         squares = sums / ((south - north) * (east - west))[:, None]
-        means: Array = squares.reshape(3, -1, 5).mean(axis=0)
+        means: Array = squares.reshape(3, len(tiles), 5).mean(axis=0)
         return means
 
     def _span(self, start: Array, length: Array, axis: int) -> tuple[Array, Array]:

@@ -19,8 +19,8 @@ LEAST = 5.0  # What any colours that we derive keep, whatever the palette.
 Candidates = Callable[[Array], Array]
 
 _RADII = (2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 34, 45)  # For CLEAR; in proportion for less.
-_PUSHES = 14
-_LEANING = np.array([1, 0.7, 0.7])
+# In each round of pushing, how strongly a colour is drawn back to what it should be.
+_SPRINGS = (*np.linspace(0.45, 0, 12), 0, 0, 0, 0, 0, 0)
 _AT_ONCE = 1024  # Colours, each with hundreds of candidates for each of its neighbours.
 
 
@@ -52,18 +52,20 @@ def pushed_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: i
     first, second = pairs.T
     near = distance(lab[first], lab[second]) < 3 * least + 2
     first, second = first[near], second[near]
-    share = (weights[second] / (weights[first] + weights[second])).clip(0.1, 0.9)[:, None]
+    share = (weights[second] / (weights[first] + weights[second])).clip(0.02, 0.98)[:, None]
     draws = scrambled(np.arange(lab.size, dtype=np.uint64) + np.uint64(seed % 2**32 << 32))
-    lab = lab + (draws.reshape(-1, 3) / 2.0**64 - 0.5) * 0.25 * least * _LEANING
-    for turn in range(_PUSHES):
-        lab = to_lab(clipped(lab)) if turn % 3 == 2 else lab  # Back to what 8 bits can show.
-        between = lab[first] - lab[second]
-        apart = np.sqrt((between**2).sum(axis=1))
-        short = np.flatnonzero(apart < least + 0.25)
-        push = between[short] * ((least + 0.35 - apart[short]) / (apart[short] + 1e-3))[:, None]
+    wanted, aim = lab, least + 0.25  # With room for rounding.
+    lab = lab + (draws.reshape(-1, 3) / 2.0**64 - 0.5) * 0.15 * least
+    for turn, spring in enumerate(_SPRINGS):
+        lab = to_lab(clipped(lab)) if turn % 4 == 3 else lab  # Back to what sRGB can show.
+        lab = lab + (wanted - lab) * spring
+        between = lab.take(first, 0) - lab.take(second, 0)
+        apart = np.sqrt(np.einsum("ij,ij->i", between, between))
+        short = np.flatnonzero(apart < aim)
+        push = between[short] * (0.85 * (aim - apart[short]) / (apart[short] + 1e-3))[:, None]
         for ends, amount in ((first, share[short]), (second, share[short] - 1)):
             lab += np.transpose([np.bincount(ends[short], v, len(lab)) for v in (push * amount).T])
-    rgb = clipped(lab)
+    rgb = kept_apart(clipped(lab), pairs, least, reach=max(least, 1.5) / 3)  # Most need little.
     for _ in range(4):
         if not (gaps(rgb := kept_apart(rgb, pairs, least), pairs) < least).any():
             return rgb

@@ -114,7 +114,7 @@ def _prepared(image: Image.Image) -> Picture:
         image = image.convert("LA" if grey else "RGBA")
     elif image.mode != "RGB" and not (image.mode == "CMYK" and profile):
         image = image.convert("L" if grey else "RGB")
-    image = image.reduce(_shrink(image))  # Always a copy, which outlives the file.
+    image = image.reduce(shrink) if (shrink := _shrink(image)) > 1 else image
     image = image if turn is None else image.transpose(turn)
     return Picture(image, profile, None if "srgb" in info else info.get("gamma"))
 

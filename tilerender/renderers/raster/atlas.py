@@ -11,7 +11,7 @@ from ...scene.board import Board
 from ...scene.outlines import TileSet
 from .canvas import Canvas, snapped
 from .masks import mask_of
-from .pixels import Ink, TrueColour, as_image, as_pixels
+from .pixels import Ink, TrueColour, as_image, as_pixels, shrunk
 
 MAX_ATLAS_BYTES = 32 * 2**20
 _MOST_FILLS = 1024
@@ -116,11 +116,12 @@ class AtlasPainter:
         step = min(block, 256)  # In two stages, to bound the memory of very large blocks.
         rows = max(step, self._chunk_rows // step * step)
         end = min(last * block, self._board.window.rows)
+        opaque = bool(self._board.ground)
         parts = [
-            as_pixels(as_image(self._stamped(top, min(top + rows, end))).reduce(step))
+            shrunk(self._stamped(top, min(top + rows, end)), step, opaque)
             for top in range(first * block, end, rows)
         ]
-        return as_pixels(as_image(np.concatenate(parts)).reduce(block // step))
+        return shrunk(np.concatenate(parts), block // step, opaque)
 
     def _cells(self, top: int, bottom: int) -> Array:
         """The atlas entry of each cell in these rows."""

@@ -33,6 +33,17 @@ def as_pixels(image: Image) -> Array:
     return np.asarray(image).view(np.uint32)[..., 0]
 
 
+def shrunk(pixels: Array, times: int, opaque: bool) -> Array:
+    """Each pixel the mean of times x times."""
+    if times == 1:
+        return pixels
+    from PIL.Image import frombuffer
+
+    mode = "RGBX" if opaque else "RGBA"  # Opacity costs Pillow two more passes.
+    image = frombuffer(mode, pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", mode, 0, 1)
+    return as_pixels(image.reduce(times))
+
+
 class TrueColour:
     dtype: type = np.uint32
     palette: Array | None = None

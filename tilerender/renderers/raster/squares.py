@@ -12,7 +12,7 @@ from ...model.tiles import Array
 from ...scene.board import Board
 from .canvas import Canvas, snapped
 from .masks import mask_of
-from .pixels import TrueColour, as_image, as_pixels
+from .pixels import TrueColour, shrunk
 
 _SMALL = 64  # Pixels. Squares up to this are copied many at once; larger ones are clipped singly.
 _UNEVEN = 6  # Below this many pixels, a square that is one pixel wider than the next shows.
@@ -26,7 +26,7 @@ def zoom_for(board: Board) -> int:
         scales = board.arrangement.within(board.window).scales.astype(float)
         areas = [3 * (scales[scales <= scale] ** 2).sum() for scale in board.tile_set.scales]
         uneven &= np.array(areas) > 0.02 * board.window.area
-    return 1 if not uneven.any() else 2 if sides[uneven].min() > _UNEVEN / 2 else 4
+    return max(2, round(min(_UNEVEN / sides[uneven].min(), 4))) if uneven.any() else 1
 
 
 class SquarePainter:
@@ -46,7 +46,7 @@ class SquarePainter:
             drawn = self._drawn(
                 view.left * zoom, (view.top + start) * zoom, width * zoom, len(strip) * zoom
             )
-            strip[:] = drawn if zoom == 1 else as_pixels(as_image(drawn).reduce(zoom))
+            strip[:] = shrunk(drawn, zoom, opaque=bool(self._board.ground))
 
     def _drawn(self, left: int, top: int, width: int, height: int) -> Array:
         """These pixels of the zoomed page."""

@@ -1,0 +1,254 @@
+"""Pictures as tiles."""
+
+import io
+import pickle
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import markdown
+import numpy as np
+import pytest
+from benchmarks.quadtree import likeness
+from PIL import Image, ImageCms, ImageSequence
+from skimage import data
+from support import cli, colour_at, lab, least_apart, listed, mismatch, page_of, pixels
+
+from tilerender import InputError, LimitError, build_gallery, read, render, solve
+from tilerender.model.vocabulary import SHAPES
+from tilerender.renderers.registry import formats
+
+PALETTE = ["#f6efe2", "#14213d", "#e4572e", "#7a2e4d", "#f6b042", "#2a9d8f"]
+CAT = data.chelsea()[::3, ::3]
+
+
+def bands(*colours, height=60, width=30):
+    """Upright stripes."""
+    return np.repeat(np.array([colours], np.uint8), width, axis=1).repeat(height, axis=0)
+
+
+def fill_at(figure, down, across):
+    tiling = figure.tiling
+    tile = tiling.tile_at(int(down * tiling.rows), int(across * tiling.cols))
+    return lab(listed(figure)[1][tiling.index(tile)])
+
+
+def near(seen, colour, within=8):
+    return np.linalg.norm(seen - lab(colour)) < within
+
+
+@pytest.mark.parametrize("sizes", [None, "one", "focus"])
+@pytest.mark.parametrize("shape", [(90, 90), (90, 120), (160, 90), (20, 190), (101, 143)])
+@pytest.mark.parametrize("tiles", [300, 5000])
+def test_the_board_takes_the_pictures_shape_and_the_count(shape, sizes, tiles):
+    tiling = render(image=np.resize(CAT, (*shape, 3)), sizes=sizes, tiles=tiles).tiling
+    assert len(tiling) == pytest.approx(tiles, rel=0.05) and not tiling.holes
+    assert tiling.cols / tiling.rows == pytest.approx(shape[1] / shape[0], rel=0.05)
+
+
+def test_paper():
+    assert page_of(render(image=CAT, tiles=99, paper="A4")).pixels == (3508, 2480)
+    assert page_of(render(image=CAT, tiles=99, paper="A4", landscape=False)).pixels == (2480, 3508)
+    filling = render(image=CAT, tiles=900, paper="A4", fill_page=True).tiling
+    assert filling.rows / filling.cols == pytest.approx(297 / 210, rel=0.01)
+
+
+def test_tiles_are_small_where_the_detail_is():
+    disc = np.hypot(*np.ogrid[-100:100, -100:100]) < 60
+    tiling = render(256, image=disc, tiles=1200).tiling
+    assert tiling.tile_at(128, 128 + 77).scale <= 2 and 8 <= tiling.tile_at(128, 128).scale <= 16
+
+
+@pytest.mark.parametrize(
+    ("keep", "colour"),
+    [(None, "lime"), ("left", "red"), ("bottom-right", "blue"), ("0,90%", "blue")],
+)
+def test_a_size_crops_and_never_stretches(keep, colour):
+    figure = render(32, image=bands((255, 0, 0), (0, 255, 0), (0, 0, 255), width=60), keep=keep)
+    assert near(fill_at(figure, 0.5, 0.03), colour) and near(fill_at(figure, 0.5, 0.97), colour)
+
+
+def test_a_hole_is_marked_only_on_request():
+    def marks(**options):
+        return len(page_of(render(32, image=CAT, **options)).items)
+
+    assert marks() < marks(hole=(9, 9)) and "missing" not in render(32, image=CAT).alt
+
+
+@pytest.mark.parametrize("sizes", ["detail", "one"])
+@pytest.mark.parametrize("contrast", [None, 0, 12, 25])
+@pytest.mark.parametrize(
+    "picture",
+    [bands((255,) * 3), bands((0,) * 3), bands((255, 255, 0), (0, 0, 255)), CAT],
+    ids=["white", "black", "logo", "cat"],
+)
+def test_neighbours_keep_the_contrast(picture, contrast, sizes):
+    figure = render(image=picture, tiles=900, contrast=contrast, sizes=sizes)
+    least = least_apart(figure.tiling, listed(figure)[1])
+    assert least >= (3 if contrast is None else contrast) and least > 0
+
+
+@pytest.mark.parametrize("picture", [bands((255,) * 3), CAT], ids=["white", "cat"])
+def test_a_gif_keeps_the_contrast_too(picture):
+    figure = render(96, image=picture, sizes="one", cell=8, margin=0)
+    image = pixels(figure.to_bytes("gif"))
+    fills = [colour_at(image, 8 * t.elbow[0] + 4, 8 * t.elbow[1] + 4) for t in figure.tiling]
+    assert (
+        least_apart(figure.tiling, fills) >= 3 and mismatch(image, pixels(figure.image()), 32) < 12
+    )
+
+
+def test_a_plain_sky_has_no_pattern():
+    figure = render(64, image=bands((120, 170, 230)), sizes="one")
+    colours = np.array([lab(fill) for fill in listed(figure)[1]])
+    assert np.linalg.norm(colours - lab("#78aae6"), axis=1).mean() < 2.5
+    field = (colours - colours.mean(axis=0))[figure.tiling.grid() - 1]
+    for shift in [(0, 4), (4, 0), (4, 4), (8, 8), (2, -2)]:
+        assert abs((field * np.roll(field, shift, (0, 1))).mean() / (field**2).mean()) < 0.2
+
+
+def test_likeness_is_near_a_quadtrees():
+    errors = [likeness(each()) for each in (data.astronaut, data.chelsea, data.coffee, data.rocket)]
+    assert np.mean([ours / theirs for ours, theirs in errors]) < 1.15
+
+
+@pytest.mark.parametrize(
+    "options", [{"palette": PALETTE}, {"theme": {"palette": PALETTE}}], ids=str
+)
+def test_a_palette_is_a_ramp_from_dark_to_light(options):
+    picture = bands((0, 0, 60), (110,) * 3, (255, 255, 200))
+    dark, middle, light = (
+        fill_at(render(image=picture, tiles=200, **options), 0.5, x) for x in (0.1, 0.5, 0.9)
+    )
+    assert (
+        near(dark, "#14213d")
+        and near(light, "#f6efe2")
+        and dark[0] + 15 < middle[0] < light[0] - 15
+    )
+    natural = render(image=picture, tiles=200, theme="ceramic", tones="natural")
+    assert near(fill_at(natural, 0.5, 0.9), "#ffffc8")
+
+
+def test_exact_colours_and_their_counts():
+    greys = np.tile(np.linspace(0, 1, 90), (60, 1))
+    options = {"palette": PALETTE, "tones": "exact", "style": "counts", "legend": True}
+    figure = render(image=greys, tiles=1500, **options)
+    tiles, fills = listed(figure)
+    assert set(fills) == set(PALETTE) and least_apart(figure.tiling, fills) > 15
+    assert np.corrcoef([tile.col for tile in tiles], [lab(fill)[0] for fill in fills])[0, 1] > 0.6
+    heads, *rows, totals = (
+        line.replace("scale ", "").split() for line in figure.text().splitlines()
+    )
+    table = {
+        (row[0], int(s)): int(n) for row in rows for s, n in zip(heads[1:-1], row[1:], strict=False)
+    }
+    assert +Counter(table) == Counter(zip(fills, (tile.scale for tile in tiles), strict=True))
+    assert totals[-1] == str(len(tiles))
+    assert f"#14213d × {fills.count('#14213d')}".encode() in figure.to_bytes("svg")
+
+
+@pytest.mark.parametrize("options", [{}, {"theme": "midnight"}], ids=str)
+def test_transparent_parts_show_the_background(options):
+    figure = render(
+        image=bands((255, 0, 0, 0), (9, 9, 9, 255), (0, 255, 0, 255)), tiles=200, **options
+    )
+    assert near(fill_at(figure, 0.5, 0.1), page_of(figure).background)
+
+
+@pytest.mark.parametrize("format", formats())
+def test_every_format_and_no_metadata(format, cairosvg):
+    exif = Image.Exif()
+    exif[0x010E] = "Secret garden"
+    Image.fromarray(CAT).save("secret.jpg", exif=exif, comment="Secret garden")
+    made = render(image="secret.jpg", tiles=300, cell=6).to_bytes(format)
+    assert b"ecret" not in made and made != render(image=CAT[::-1], tiles=300, cell=6).to_bytes(
+        format
+    )
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_shape(shape, cairosvg):
+    figure = render(image=CAT, tiles=150, shape=shape, cell=16)
+    assert (
+        mismatch(pixels(figure.image()), pixels(cairosvg.svg2png(figure.to_bytes("svg"))), 16) < 20
+    )
+
+
+def test_the_picture_comes_into_focus():
+    figure = render(image=CAT, tiles=800, animate="split", cell=4, margin=0)
+    frames = [*map(pixels, ImageSequence.Iterator(Image.open(io.BytesIO(figure.to_bytes("webp")))))]
+    errors = [np.abs(frame - pixels(figure.image())).mean() for frame in frames]
+    assert len(frames) > 2 and errors == sorted(errors, reverse=True) and errors[-1] == 0
+
+
+def test_any_tiling_can_be_painted_and_a_window_is_a_crop():
+    tiling = solve(2**40, sizes="scatter")
+    whole = render(tiling, image=CAT)
+    part = pickle.loads(pickle.dumps(render(tiling, image=CAT, window="2^39,2^39,2^38")))
+    assert whole.tiling == tiling == read(whole.to_bytes("json"))
+    assert set(zip(*listed(part), strict=True)) < set(zip(*listed(whole), strict=True))
+
+
+def test_png_and_jpeg_are_marked_as_srgb():
+    figure = render(8, cell=20, dpi=150, transparent=True)
+    assert Image.open(io.BytesIO(figure.to_bytes("png"))).info["srgb"] == 0
+    jpeg = Image.open(io.BytesIO(figure.to_bytes("jpeg")))
+    assert "sRGB" in ImageCms.getProfileName(io.BytesIO(jpeg.info["icc_profile"]))
+    assert jpeg.info["dpi"] == (150, 150)
+    assert mismatch(pixels(jpeg), pixels(render(8, cell=20, dpi=150).image())) < 6
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"size": 8, "sizes": "detail"}, "--image"),
+        ({"size": 8, "contrast": 5}, "contrast needs an image"),
+        ({"image": CAT, "colouring": "glow"}, "leave colouring out"),
+        ({"image": CAT, "legend": True}, "--tones exact"),
+        ({"image": CAT, "fills": ["red"]}, "leave image out"),
+        ({"image": CAT, "palette": "red"}, "two colours"),
+        ({"image": CAT, "keep": "1,2,3"}, "30%,60%"),
+        ({"image": CAT, "tones": "exact", "palette": "red #fe0000 blue gold"}, "lower --contrast"),
+    ],
+    ids=range(8),
+)
+def test_mistakes(options, message):
+    with pytest.raises(InputError, match=message):
+        render(**options)
+
+
+def test_too_many_tiles():
+    with pytest.raises(LimitError, match="--sizes detail"):
+        render(4096, image=CAT, sizes="one")
+
+
+def test_a_gallery_follows_a_folder_of_pictures():
+    Path("photos").mkdir()
+    Path("photos/notes.txt").write_text("Not a picture.")
+    Image.fromarray(CAT).save("photos/cat.png")
+    Path("m.toml").write_text(
+        '[[item]]\nname = "m"\nimage = "photos/*"\ntiles = 99\nformats = ["jpg"]'
+    )
+
+    def made(**options):
+        result = build_gallery("m.toml", "out", **options)
+        assert not result.failed and not result.stale
+        return [name.split("-")[1] for name in result.made if name.endswith(".jpg")]
+
+    assert made(jobs=1) == ["cat"] and made(jobs=1) == []
+    Image.fromarray(CAT[::-1]).save("photos/dog.png")
+    with ThreadPoolExecutor(1) as elsewhere:  # Any executor is sent the picture's bytes.
+        assert made(executor=elsewhere) == ["dog"]
+    Image.fromarray(CAT[:, ::-1]).save("photos/cat.png")
+    assert made(jobs=1) == ["cat"]
+    Path("m.toml").write_text('[[item]]\nimage = "photos/*.jpg"')
+    assert "no picture matches" in cli("gallery", "m.toml", "-o", "out").stderr
+
+
+def test_markdown_finds_the_picture_beside_the_page():
+    Path("docs").mkdir()
+    Image.fromarray(CAT).save("docs/cat.png")
+    fence = '```tiling\nimage = "cat.png"\ntiles = 99\nformat = "jpg"\n```'
+    settings = {"tilerender": {"base_path": "docs"}}
+    html = markdown.markdown(fence, extensions=["tilerender"], extension_configs=settings)
+    assert render(image=CAT, tiles=99).data_uri("jpg") in html
