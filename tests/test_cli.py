@@ -132,4 +132,8 @@ def test_help_version_and_completion():
         "COMP_WORDS": "tilerender render --theme mo",
         "COMP_CWORD": "3",
     }
-    assert run("tilerender", env=env).stdout.split() == ["plain,mondrian", "plain,mono"]
+    assert run("tilerender", env=env).stdout.split() == [
+        "plain,mondrian",
+        "plain,mono",
+        "plain,mosaic",
+    ]

@@ -1,7 +1,7 @@
 import io
 import math
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -133,7 +133,7 @@ def test_quadrant_lines_and_supertile_outlines():
     image = pixels(render(8, quadrants=True, cell=40, margin=0).image())
     ink = (image == (0x16, 0x18, 0x1D)).all(axis=-1)
     for line in (ink[160], ink[:, 160]):  # All the way across, except through the centre tile.
-        assert line[:160].all() and line[200:].all() and not line[170:190].any()
+        assert line[:153].all() and line[200:].all() and not line[170:190].any()
     image = pixels(render(64, supertiles=0.8, cell=30, margin=0).image())
     ink = (image[15::30] == (0x16, 0x18, 0x1D)).all(axis=-1)
     spots = (33, 16), (41, 8), (33, 8)
@@ -152,7 +152,8 @@ def test_numbers_get_room_or_a_warning():
 
 @pytest.mark.parametrize(
     "options",
-    [{"theme": theme} for theme in THEMES] + [{"halo": True}, {"supertiles": 0.9}],
+    [{"theme": theme} for theme in THEMES]
+    + [{"halo": True}, {"supertiles": 0.9}, {"quadrants": True}],
     ids=str,
 )
 def test_nothing_covers_a_tile(options):
@@ -163,6 +164,16 @@ def test_nothing_covers_a_tile(options):
     ground = [channels(colour) for colour in (page.background, page.boards[0].ground)]
     on_tile = np.all([(bare != colour).any(axis=-1) for colour in ground], axis=0)
     assert on_tile.mean() > 0.2 and (finished == bare)[on_tile].all()
+
+
+@pytest.mark.parametrize("side", [16, 256])
+def test_the_lines_of_a_step_leave_its_tiles_whole(side):
+    figure = render(side, hole=(3, 4), step=2, cell=2048 // side, margin=0)
+    image, cell = pixels(figure.image()), 2048 // side
+    for tile, fill in zip(*listed(figure), strict=True):
+        for r, c in tile.cells if tile.level >= figure.tiling.depth - 1 else ():
+            spots = product((r + 0.2, r + 0.8), (c + 0.2, c + 0.8))
+            assert {colour_at(image, y * cell, x * cell) for y, x in spots} == {fill}
 
 
 def test_ticks_in_the_margin_point_to_the_hole():
@@ -188,9 +199,11 @@ def test_any_collection_of_tiles_can_be_highlighted(chosen):
     )
 
 
-def test_highlights_on_a_large_board_are_ringed_and_near_ones_share_a_ring():
-    def shapes(chosen):
-        return len(page_of(render(512, highlight=chosen, halo=False)).items)
+def test_ticks_point_to_a_few_highlights_on_a_large_board_and_nothing_to_many():
+    def ticks(chosen):
+        page = page_of(render("255x255", highlight=chosen, cell=2, margin=20))
+        return [item.path[0][1:] for item in page.items[1:]]
 
-    assert shapes("90,90") == shapes("90,90 91,92") < shapes("90,90 20,20")
-    assert shapes(range(1, 60_000, 200)) < shapes("90,90")
+    assert len(ticks("90,90")) == 4 and len(ticks("90,90 20,20")) == 8
+    assert all(min(abs(x - 201), abs(y - 201)) <= 2 for x, y in ticks("90,90"))
+    assert ticks(range(1, 20_000, 60)) == []

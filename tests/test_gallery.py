@@ -96,7 +96,7 @@ def test_names_are_unique_stable_and_inside_the_folder():
         ('size = 4\nhole = "9,9"', "item 2: hole: .* outside"),
         ('size = "big"', "item 2: size: "),
         ('size = 4\ncell = "wide"', "item 2: cell: "),
-        ('size = 4\nformats = ["jpg"]', "item 2: formats: unknown format"),
+        ('size = 4\nformats = ["jpx"]', "item 2: formats: unknown format"),
         ('size = 4\npalette = "red gren blue"', "item 2: palette: 'gren'"),
         ('size = 4\nfont = "lost.ttf"', "item 2: cannot read the font file"),
         ('size = 4\nname = "../up"', "item 2: name: "),

@@ -49,6 +49,8 @@ def test_fills_in_every_form():
         rgb / 255,
         np.column_stack([rgb / 255, np.ones(len(rgb))]),
         [*names[:3], *map(tuple, rgb[3:].tolist())],
+        [*map(tuple, (rgb[:3] / 255).tolist()), *map(tuple, rgb[3:].tolist())],
+        [(*channels, 1.0) for channels in rgb.tolist()],
         by_tile,
         by_tile.get,
         dict(enumerate(names)),
@@ -98,6 +100,7 @@ def test_a_function_is_asked_only_about_the_window():
         (["red", "bleu", "a", "b", "c"], "index 1: 'bleu' is not a colour"),
         ([(0, 0, 0), (0, 0, 256), *"abc"], "index 1: red, green and blue run from 0 to 255"),
         ([(0.0, 0.0, 0.0, 0.5)] * 5, "see-through"),
+        (np.full((5, 3), 1.02), "as floats from 0 to 1"),
         (range(5), "index 0: 0 is not a colour"),
         (lambda tile: None, "None is not a colour"),
         ({0: "red"}, "no colour for tile 2"),
@@ -105,7 +108,7 @@ def test_a_function_is_asked_only_about_the_window():
         ("red", "one colour for each tile"),
         (7, "one colour for each tile"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_mistakes_in_fills(fills, message):
     with pytest.raises(InputError, match=message):

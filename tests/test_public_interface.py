@@ -33,7 +33,8 @@ ERRORS = "TilerenderError InputError LimitError NoTilingError OutputError Tilere
 OPTIONS = """hole seed order window input board sizes tiles toward
 theme dark_theme palette colouring shape supertiles
 halo transparent
-image keep tones contrast cell margin paper landscape dpi fill_page bleed crop_marks cmyk title caption
+image keep tones contrast
+cell margin paper landscape dpi fill_page bleed crop_marks cmyk title caption
 legend font alt labels coordinates quadrants highlight step steps animate frame_ms style engine
 standalone"""
 FLAGS = {

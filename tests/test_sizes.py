@@ -77,6 +77,7 @@ def test_count_colours_and_json(size, sizes):
     assert indices.max() <= 3 and np.not_equal(*indices[tiling.adjacency()].T).all()
     data = render(tiling).to_bytes("json")
     assert json.loads(data)["version"] == 2 and read(data) == tiling
+    assert (colour(read(data), colouring="glow") == colour(tiling, colouring="glow")).all()
 
 
 def test_tiles_are_small_where_they_are_asked_to_be():

@@ -169,6 +169,15 @@ def test_the_default_reads_from_afar_past_side_128(size, hole):
     assert from_afar(render(size, hole=hole, cell=2).image()) >= 20
 
 
+def test_a_large_window_of_a_huge_board_reads_from_afar():
+    assert from_afar(render(2**30, window="5000,5000,512x512", cell=2).image()) >= 20
+
+
+def test_the_users_palette_stays_exact_on_a_large_board():
+    for options in ({"palette": COLOURS}, {"theme": {"extends": "bauhaus", "palette": COLOURS}}):
+        assert set(listed(render(256, **options))[1]) == set(COLOURS[:3])
+
+
 def test_up_to_side_128_the_default_has_three_colours():
     assert len(set(listed(render(128))[1])) == 3
 
@@ -194,7 +203,7 @@ def test_a_dict_is_a_theme():
     )
     assert set(listed(render(256, theme=keys))[1]) == set(COLOURS) and "extends" in keys
     with pytest.raises(InputError, match="theme: unknown key 'gaps'; did you mean 'gap'"):
-        render(8, theme={"extends": "mono", "gaps": 0.1})
+        render(8, theme={"gaps": 0.1})
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from ..colouring.schemes import minimal
+from ..colouring.schemes import Brief, minimal
 from ..model.errors import warn
 from ..model.vocabulary import LETTERS
 from ..renderers.registry import Renderer, Steps, Traits, find_renderer
@@ -102,7 +102,7 @@ class Document:
         lettered = traits.text and self.panel.options.style in (None, "letters")
         if not lettered or (look.paint.faded or len(look.paint.rgb)) <= len(LETTERS):
             return page
-        board = replace(page.boards[0], lettering=minimal(look.arrangement, 4))
+        board = replace(page.boards[0], lettering=minimal(look.arrangement, Brief(4)))
         return replace(page, items=(board,))
 
     def _warn_of_small_labels(self, cell: float) -> None:

@@ -65,11 +65,12 @@ class Panel:
             least = 4 if mosaic and arrangement.scales[0] == 1 else 0
             setup = replace(setup, preferred_side=_MIXED_SIDE, smallest_cell=least)
         window = _window(arrangement, options, setup)
+        # Among mixed sizes the small tiles round the hole show where it is.
+        pointing = bool(options.highlight) or not arrangement.mixed
         view = View(
             window,
             marked=not mosaic or options.hole is not None,
-            # Among mixed sizes the small tiles round the hole show where it is.
-            ticks=not arrangement.mixed if options.halo is None else options.halo,
+            ticks=pointing if options.halo is None else options.halo,
             halo=bool(options.halo) and window.longer_side >= POINTED_FROM_SIDE,
             labels=options.labels,
             coordinates=options.coordinates,

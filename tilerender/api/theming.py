@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..colouring.schemes import SCHEMES
+from ..colouring.schemes import SCHEMES, Brief
 from ..model.arrangement import Arrangement
 from ..model.errors import warn
 from ..model.window import Window
@@ -20,12 +20,14 @@ _LARGEST_DRAWN_WHOLE = 2**15
 def theme_for(source: ThemeSource, options: Options, window: Window) -> Theme:
     theme = load_theme(source)
     if options.palette is not None:
-        theme = replace(theme, palette=load_palette(options.palette))
+        theme = replace(theme, palette=load_palette(options.palette), large_colouring=None)
     if options.shape and options.shape != theme.shape:
         theme = replace(theme, shape=options.shape, weight=0.0)
+    # Lines cover no tile, so every gap widens to make room. Numbers need theirs too.
+    widest = 0.26 if options.labels else 0.4
+    if options.quadrants:
+        theme = replace(theme, gap=max(theme.gap, 0.125, min(window.longer_side / 160, widest)))
     if options.supertiles is not None:
-        # The lines cover no tile, so every gap widens to make room. Numbers need theirs too.
-        widest = 0.26 if options.labels else 0.4
         width = min(options.supertiles * (window.longer_side / 64) ** 0.6, widest)
         theme = replace(theme, supertiles=width, gap=max(theme.gap, width))
     if not is_built_in(source) and difference(theme.ink, theme.background) < _LEGIBLE:
@@ -37,15 +39,15 @@ def paint_for(
     arrangement: Arrangement, theme: Theme, own: bool, options: Options, window: Window
 ) -> Paint:
     """`own` says that the theme is the user's."""
-    scheme = options.colouring or _scheme_of(theme, arrangement, window)
-    colouring = SCHEMES[scheme](arrangement, len(theme.palette), options.seed)
+    # A window matches the whole picture, wherever there can be one.
+    drawable = arrangement.mixed or arrangement.whole.longer_side <= _LARGEST_DRAWN_WHOLE
+    seen = arrangement.whole if drawable else window
+    scheme = options.colouring or _scheme_of(theme, arrangement, seen.longer_side)
+    colouring = SCHEMES[scheme](arrangement, Brief(len(theme.palette), options.seed, seen))
     return Paint.from_palette(colouring, theme.palette, own or options.palette is not None)
 
 
-def _scheme_of(theme: Theme, arrangement: Arrangement, window: Window) -> str:
-    # A window matches the whole picture, wherever there can be one.
-    side = arrangement.whole.longer_side
-    side = side if side <= _LARGEST_DRAWN_WHOLE else window.longer_side
+def _scheme_of(theme: Theme, arrangement: Arrangement, side: int) -> str:
     if arrangement.mixed:
         scheme = theme.mixed_colouring or theme.colouring
     else:

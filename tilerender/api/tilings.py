@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..colouring.schemes import SCHEMES
+from ..colouring.schemes import SCHEMES, Brief
 from ..model.arrangement import Arrangement, Listed
 from ..model.errors import InputError, NoTilingError, quoted, warn
 from ..model.tiles import ELBOW, Array
@@ -110,7 +110,7 @@ def colour(tiling: Tiling, *, colouring: str = "minimal", colours: int = 4, seed
         raise InputError(f"expected a Tiling, from solve or read, not {quoted(tiling)}")
     scheme = SCHEMES[choice("colouring", SCHEMES)(colouring)]
     available = values.at_least(1, 256)(colours)
-    return scheme(arrangement_of(tiling), available, values.integer(seed)).in_order()
+    return scheme(arrangement_of(tiling), Brief(available, values.integer(seed))).in_order()
 
 
 def color(tiling: Tiling, *, coloring: str = "minimal", colors: int = 4, seed: int = 0) -> Array:

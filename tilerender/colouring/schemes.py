@@ -6,6 +6,7 @@ On Golomb's tiling every scheme is a local rule, so a window agrees with the who
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ..model.adjacency import neighbour_table, touching_pairs
 from ..model.arrangement import Arrangement
 from ..model.errors import needs_recursion
 from ..model.tiles import ELBOW, Array, Tiles
-from ..model.window import Cell
+from ..model.window import Cell, Window
 from . import graph, spread
 from .by_area import shared_by_area
 from .classes import classes_by_notch, classes_of, require_colours
@@ -28,52 +29,64 @@ _BALANCED_TILES = 1500
 _MOST_SIZES = 7  # Still smaller tiles are specks, and share the first hue.
 
 
-def minimal(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+class Brief(NamedTuple):
+    """What a scheme is asked for."""
+
+    available: int  # Colours in the palette.
+    seed: int = 0
+    seen: Window | None = None  # If the whole is never drawn: the part that supertiles are to suit.
+
+
+def minimal(arrangement: Arrangement, brief: Brief) -> Colouring:
     """As few colours as can be found: three on Golomb's tiling, at most four on any."""
-    rule, count = classes_of(arrangement, available)
+    rule, count = classes_of(arrangement, brief.available)
     if arrangement.mixed:
-        rule = _by_area(arrangement, rule, count, seed)
+        rule = _by_area(arrangement, rule, count, brief.seed)
     deep = arrangement.recursion and arrangement.recursion.depth
     legend = _legend(_level_names(3)[:count]) if deep else _numbered(count)
     return Colouring(arrangement, rule, count, legend=legend)
 
 
-def level(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+def level(arrangement: Arrangement, brief: Brief) -> Colouring:
     """Two colours for level 1, then one for each level; the last serves all that remain."""
     if not (recursion := arrangement.recursion):
         raise needs_recursion("the colouring 'level'", "choose another, such as 'spread'")
-    classes, needed = classes_of(arrangement, available)
-    count = min(available, recursion.depth + 1) if recursion.depth > 1 else needed
+    classes, needed = classes_of(arrangement, brief.available)
+    count = min(brief.available, recursion.depth + 1) if recursion.depth > 1 else needed
     names = _level_names(count, open_ended=count <= recursion.depth)[:count]
     return Colouring(arrangement, partial(_level, classes, count), count, legend=_legend(names))
 
 
-def spread_evenly(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+def spread_evenly(arrangement: Arrangement, brief: Brief) -> Colouring:
     """All of the palette, evenly and at random."""
-    classes, _ = classes_of(arrangement, available)
-    coloured = partial(Colouring, arrangement, hues=available, legend=_numbered(available))
+    classes, _ = classes_of(arrangement, brief.available)
+    coloured = partial(
+        Colouring, arrangement, hues=brief.available, legend=_numbered(brief.available)
+    )
     if arrangement.mixed:
-        return coloured(_by_area(arrangement, classes, available, seed))
+        return coloured(_by_area(arrangement, classes, brief.available, brief.seed))
     deep = arrangement.recursion and arrangement.recursion.depth
-    roomy = available > (4 if deep else 7)  # The most neighbours drawn before a tile.
-    rule = partial(spread.drawn, classes=classes, count=available, seed=seed, roomy=roomy)
+    roomy = brief.available > (4 if deep else 7)  # The most neighbours drawn before a tile.
+    rule = partial(
+        spread.drawn, classes=classes, count=brief.available, seed=brief.seed, roomy=roomy
+    )
     if arrangement.count > _BALANCED_TILES:
         return coloured(rule, margin=spread.reach(roomy), repeats=False)
     tiles = arrangement.all()
-    colours = spread.balance(tiles, rule(tiles), neighbour_table(tiles), available)
+    colours = spread.balance(tiles, rule(tiles), neighbour_table(tiles), brief.available)
     return coloured(Table(arrangement, colours))
 
 
-def orientation(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+def orientation(arrangement: Arrangement, brief: Brief) -> Colouring:
     """A hue for each notch, in shades that tell apart neighbours which face the same way."""
-    require_colours(4, available, "the colouring 'orientation'")
+    require_colours(4, brief.available, "the colouring 'orientation'")
     shade, shades = classes_by_notch(arrangement)
     sides = ("top left", "top right", "bottom left", "bottom right")
     legend = tuple((notch * shades, notch, f"Open {side}") for notch, side in enumerate(sides))
     return Colouring(arrangement, partial(_shaded, _notch, shade, shades), 4, shades, legend=legend)
 
 
-def shell(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+def shell(arrangement: Arrangement, brief: Brief) -> Colouring:
     """A hue for each nested L round the hole; without the recursion, for each square ring."""
     whole, recursion = arrangement.whole, arrangement.recursion
     count = max(1, recursion.depth if recursion else max(_farthest(arrangement)).bit_length())
@@ -87,12 +100,12 @@ def shell(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
     return _in_shades(arrangement, hue, len(powers) + 1, _near_and_far(arrangement), "last")
 
 
-def glow(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+def glow(arrangement: Arrangement, brief: Brief) -> Colouring:
     """A gradient out from the hole, along which each class of tiles runs ahead of the last.
 
     Among mixed sizes it runs from where the tiles are smallest, in shades.
     """
-    require_colours(2, available, "the colouring 'glow'")
+    require_colours(2, brief.available, "the colouring 'glow'")
     if arrangement.mixed:
         ends = "At the start", "At the far end"
         return _in_shades(arrangement, partial(_along_pull, arrangement), _MIXED_GLOW_STEPS, ends)
@@ -119,26 +132,26 @@ def glow(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
     )
 
 
-def supertile(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+def supertile(arrangement: Arrangement, brief: Brief) -> Colouring:
     """A hue for each large L, and shades of it for the tiles that make it up."""
-    groups, count = supertiles_of(arrangement), min(available, 4)
+    groups, count = supertiles_of(arrangement, brief.seen), min(brief.available, 4)
     pairs = touching_pairs(groups)
     classes = np.array(graph.four_colour(graph.graph_of(pairs, len(groups))), int)
     # With fewer than four hues two Ls of one may meet. The shades still keep their tiles apart.
-    hues = shared_by_area(groups, pairs, classes, 4, seed) % count
+    hues = shared_by_area(groups, pairs, classes, 4, brief.seed) % count
     return _in_shades(arrangement, Zones.of(groups, hues), count, None, "first")
 
 
-def size(arrangement: Arrangement, available: int, seed: int = 0) -> Colouring:
+def size(arrangement: Arrangement, brief: Brief) -> Colouring:
     """A hue for each size of tile, from the smallest; where all are of one, of supertile."""
-    tiles = arrangement.all() if arrangement.mixed else supertiles_of(arrangement)
+    tiles = arrangement.all() if arrangement.mixed else supertiles_of(arrangement, brief.seen)
     bounds = np.unique(tiles.scales)[-_MOST_SIZES:][1:]
     hue: Rule = partial(_size, bounds)
     hue = hue if arrangement.mixed else Zones.of(tiles, hue(tiles))
     return _in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
 
 
-SCHEMES: dict[str, Callable[[Arrangement, int, int], Colouring]] = {
+SCHEMES: dict[str, Callable[[Arrangement, Brief], Colouring]] = {
     "minimal": minimal,
     "spread": spread_evenly,
     "level": level,

@@ -8,6 +8,7 @@ from ..model.arrangement import Arrangement
 from ..model.pull import Pull
 from ..model.splitting import nested_round, refined
 from ..model.tiles import ELBOW, Array, Tiles
+from ..model.window import Window
 
 _REACH = 1.9  # A supertile splits if the hole is within this many times its scale.
 _SMALLEST_SPLIT = 8  # Smaller supertiles would hold too few tiles to show as blocks.
@@ -15,22 +16,22 @@ _MOST = 2000
 _LARGE, _LARGEST = 1 / 12, 1 / 5  # As scales, in the board's longer sides.
 
 
-def supertiles_of(arrangement: Arrangement) -> Tiles:
+def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
     """Smaller toward the hole. They are the tiling's own Ls, if most of it merges into large
     ones; otherwise those of Golomb's tiling are laid over it."""
     whole, pull = arrangement.whole, Pull(*arrangement.focus)
-    coarse = arrangement.coarsest()
+    coarse, seen = arrangement.coarsest(), seen or whole
     large = coarse.scales[coarse.scales >= _LARGE * whole.longer_side].astype(float)
     if len(coarse) > _MOST or not arrangement.complete or 3 * (large**2).sum() < 0.7 * whole.area:
         coarse = nested_round(arrangement.focus, max(1, (whole.longer_side - 1).bit_length()))
 
     def urgency(tiles: Tiles) -> Array:
         near = tiles.scales / (pull.to_nearest(tiles) + 0.5)
-        near[tiles.scales > _LARGEST * whole.longer_side] = np.inf
+        near[tiles.touching(seen) & (tiles.scales > _LARGEST * seen.longer_side)] = np.inf
         return np.where(tiles.scales < _SMALLEST_SPLIT, 0, near)
 
     found = refined(coarse, urgency, len(coarse) + _MOST, 1 / _REACH)
-    return found[found.touching(whole)]
+    return found[found.touching(seen)]
 
 
 @dataclass(frozen=True, eq=False)

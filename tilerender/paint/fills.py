@@ -85,7 +85,9 @@ def _key(key: Any, arrangement: Arrangement) -> object:
 
 def _as_rgb(colours: Any, positions: Array) -> Array:
     with suppress(ValueError, TypeError):  # One at a time, the fault gets its tile's name.
-        return _from_numbers(np.asarray(colours))
+        values = np.asarray(colours)
+        if isinstance(colours, np.ndarray) or values.dtype.kind != "f" or values.max() <= 1:
+            return _from_numbers(values)
     known: dict[str, Iterable[int]] = {}
     rows = []
     for position, colour in zip(positions.tolist(), colours, strict=True):
@@ -106,13 +108,14 @@ def _from_numbers(values: Array) -> Array:
     """Rows of RGB or opaque RGBA: from 0 to 255, or as floats from 0 to 1 like matplotlib's."""
     if values.ndim != 2 or values.shape[1] not in (3, 4) or values.dtype.kind not in "iuf":
         raise TypeError
-    full = 1 if values.dtype.kind == "f" and not (values > 1 + 1e-6).any() else 255
-    if not ((values >= 0) & (values <= full + 1e-6)).all():
+    rgb, alpha = values[:, :3], values[:, 3:]
+    # Floats a little over 1 have overshot. They do not mean a board that is all but black.
+    full = 1 if values.dtype.kind == "f" and rgb.max(initial=0) < 2 and (alpha <= 1).all() else 255
+    if not ((rgb >= 0) & (rgb <= full + 1e-6)).all():
         raise InputError("red, green and blue run from 0 to 255, or as floats from 0 to 1")
-    if (values[:, 3:] != full).any():
+    if not np.isin(alpha, (1, 255)).all():
         raise InputError("the colour is see-through; give an opaque one")
-    rgb: Array = np.rint(values[:, :3] * (255 / full)).astype(np.uint8)
-    return rgb
+    return np.asarray(np.rint(rgb * (255 / full)), np.uint8)
 
 
 def _refuse_equal(equal: Array, tiles: Tiles, positions: Array, rgb: Array) -> None:

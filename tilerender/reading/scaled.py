@@ -4,6 +4,7 @@ import numpy as np
 
 from ..model.arrangement import MAX_LISTED_CELLS, Listed
 from ..model.errors import LimitError
+from ..model.pull import Pull
 from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
 from ..model.window import Cell, Window
@@ -12,7 +13,9 @@ from .report import Fault, Report, as_cells
 _MOST_PATCHES = 2**25
 
 
-def checked(board: Window, holes: tuple[Cell, ...], tiles: Tiles) -> Report:
+def checked(
+    board: Window, holes: tuple[Cell, ...], tiles: Tiles, toward: Pull | None = None
+) -> Report:
     faults = [
         Fault((hole,), "a hole is outside the board") for hole in holes if not board.holds(*hole)
     ]
@@ -43,7 +46,7 @@ def checked(board: Window, holes: tuple[Cell, ...], tiles: Tiles) -> Report:
         over = np.pad((excess > 0).cumsum(0, np.int32).cumsum(1, np.int32), ((1, 0), (1, 0)))
         clashes = (over[down, across] * signs)[:-4].reshape(4, -1).sum(axis=0)
         tiles = tiles[~clashes[: 3 * len(tiles)].reshape(3, -1).any(axis=0)]
-    return Report(Tiling(Listed(board, holes, tiles)), tuple(faults))
+    return Report(Tiling(Listed(board, holes, tiles, toward)), tuple(faults))
 
 
 def _faults(

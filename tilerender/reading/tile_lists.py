@@ -8,6 +8,7 @@ import numpy as np
 
 from ..model.arrangement import Listed
 from ..model.errors import InputError, LimitError, quoted
+from ..model.pull import Pull
 from ..model.textfile import require_version
 from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
@@ -40,7 +41,9 @@ def from_json(text: str) -> Report:
     table = np.array([_tile(tile, n) for n, tile in enumerate(_list(document, "tiles"), 1)], int)
     row, col, notch, level, scale = table.reshape(-1, 5).T
     if (scale > 1).any():
-        return scaled.checked(Window(0, 0, rows, cols), holes, Tiles.of(row, col, notch, scale))
+        board = Window(0, 0, rows, cols)
+        toward = _pull(document["toward"], board) if "toward" in document else None
+        return scaled.checked(board, holes, Tiles.of(row, col, notch, scale), toward)
     require_readable_size(rows, cols)
     cells = np.column_stack([row, col])[:, None] + _CELLS_BY_NOTCH[notch]
     return _checked(rows, cols, holes, cells, level)
@@ -139,6 +142,14 @@ def _tile(tile: Any, number: int) -> tuple[int, ...]:
     except InputError as error:
         raise InputError(f"tile {number}: {error}") from None
     return row, col, CORNERS.index(notch), level, scale
+
+
+def _pull(value: Any, board: Window) -> Pull:
+    if isinstance(value, list) and len(value) == 2 and value != [None, None]:
+        row, col = (None if each is None else _whole(each, '"toward"') for each in value)
+        if board.holds(row or 0, col or 0):
+            return Pull(row, col)
+    raise InputError(f'"toward" is a row and a column of the board, not {quoted(value)}')
 
 
 def _field(table: dict[str, Any], key: str) -> Any:

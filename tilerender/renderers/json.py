@@ -27,6 +27,8 @@ def write_json(scene: Scene, stream: BinaryIO) -> None:
         "rows": tiling.rows,
     }
     head |= {"cols": tiling.cols, "holes": tiling.holes}
+    if mixed and board.arrangement.pull != board.arrangement.focus:
+        head["toward"] = board.arrangement.pull
     if board.cropped:
         head["window"] = board.window._asdict()
     stream.write(json.dumps(head)[:-1].encode() + b',\n "tiles": [')

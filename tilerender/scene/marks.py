@@ -1,4 +1,4 @@
-"""What points to cells: the hole's mark and its ticks, faults, and rings.
+"""What points to cells: the hole's mark, ticks in the margin, and faults.
 
 Lengths are in cells, from the top left of the window.
 """
@@ -17,10 +17,9 @@ from .paths import Box, circle, joined, rectangle, ring, through
 from .tile_shapes import LINE_SHAPES
 
 POINTED_FROM_SIDE = 20  # On a smaller board a single cell is plain to see.
-_MOST_TICKED = 4
+MOST_TICKED = 12  # More make a pattern that shows by itself.
 _MOST_MARKED = 20_000  # Further faulty cells still show, as uncovered.
 _MOST_RINGS = 256
-_MOST_HIGHLIGHTS_RINGED = 12  # More make a pattern that shows by itself.
 _FAULT = "#e0122c"
 
 
@@ -33,14 +32,14 @@ def hole_marks(theme: Theme, window: Window, holes: Sequence[Cell]) -> Iterator[
     return (mark.placed(1, *_centre(window, hole)) for hole in holes)
 
 
-def hole_ticks(look: Look, window: Window, holes: Sequence[Cell], numbered: bool) -> Iterator[Item]:
-    """Arrowheads in the margin, on each hole's row and column, except where numbers stand."""
-    if window.longer_side < POINTED_FROM_SIDE or not 0 < len(holes) <= _MOST_TICKED:
+def ticks(look: Look, window: Window, cells: Sequence[Cell], numbered: bool) -> Iterator[Item]:
+    """Arrowheads in the margin, on each cell's row and column, except where numbers stand."""
+    if window.longer_side < POINTED_FROM_SIDE or not 0 < len(cells) <= MOST_TICKED:
         return
     length = window.longer_side / 75
     clear, half = look.frame + 0.55 * length, 0.42 * length
     heads = []
-    for x, y in (_centre(window, hole) for hole in holes):
+    for x, y in (_centre(window, cell) for cell in cells):
         for edge, way in ((window.cols, 1), (0, -1))[: 2 - numbered]:
             tip, back = edge + way * clear, edge + way * (clear + length)
             heads.append(through([(tip, y), (back, y - half), (back, y + half)]))
@@ -81,24 +80,16 @@ def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[It
         yield Shape(joined(through(line, closed=False) for line in ends), _FAULT, 0.13)
     if side >= POINTED_FROM_SIDE:
         firsts = [cells[0] for cells in shown if cells]
-        yield from _pointers(window, firsts, math.hypot(2, side / 40), _FAULT, "#ffffff")
+        yield from _rings(window, firsts)
 
 
-def highlight_marks(theme: Theme, window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
-    """Rings, where a few highlighted tiles would be mere specks."""
-    shown = [cell for cell in cells if window.holds(*cell)]
-    if (side := window.longer_side) > 64 and len(shown) <= _MOST_HIGHLIGHTS_RINGED:
-        yield from _pointers(window, shown, math.hypot(2, side / 80), theme.ink, theme.background)
-
-
-def _pointers(
-    window: Window, cells: Sequence[Cell], radius: float, colour: str, behind: str
-) -> Iterator[Item]:
+def _rings(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
     """Rings that lead the eye to these cells. Cells that lie close together share one."""
     side = window.longer_side
+    radius = math.hypot(2, side / 40)
     centres: list[tuple[float, float]] = []
     for at in (_centre(window, cell) for cell in cells[:_MOST_MARKED]):
         if len(centres) < _MOST_RINGS and all(math.dist(at, other) > radius for other in centres):
             centres.append(at)
-            yield Shape(ring(*at, radius, side / 100), behind)
-            yield Shape(ring(*at, radius, side / 180), colour)
+            yield Shape(ring(*at, radius, side / 100), "#ffffff")
+            yield Shape(ring(*at, radius, side / 180), _FAULT)

@@ -54,8 +54,11 @@ def _walls(owners: Array) -> Iterator[Box]:
             yield Box(line, start, 0, end - start) if upright else Box(start, line, end - start, 0)
 
 
-def cuts(theme: Theme, board: Board, steps: int, weight: float) -> Rules:
-    """The lines along which the first `steps` levels divide the board. They cross no tile."""
+def cuts(theme: Theme, board: Board, steps: int, width: float = 0) -> Rules:
+    """The lines along which the first `steps` levels divide the board. They cover no tile.
+
+    By default they are heavier for larger blocks, which takes a board that is mostly blank.
+    """
     recursion, window = board.arrangement.recursion, board.window
     assert recursion
     side, depth = window.longer_side, recursion.depth
@@ -69,7 +72,7 @@ def cuts(theme: Theme, board: Board, steps: int, weight: float) -> Rules:
         if side >> level > _MOST_BLOCKS_CUT:
             break
         reach = 1 << (level - 1)
-        half_width = weight * max(0.035, min(side / 300, reach / 24))
+        half_width = width / 2 or max(0.035, min(side / 300, reach / 24))
         rows, cols = (
             range((start >> level << level) + reach, start + length + reach, 2 * reach)
             for start, length in (window[::2], window[1::2])
@@ -79,7 +82,8 @@ def cuts(theme: Theme, board: Board, steps: int, weight: float) -> Rules:
             around = recursion.tile_at(row - 1, col - 1), recursion.tile_at(row, col)
             notch = next(tile.notch for tile in around if tile and tile.level == level)
             for towards, right, down in (("n", 0, -1), ("s", 0, 1), ("w", -1, 0), ("e", 1, 0)):
-                ends = (0 if towards in notch else min(1 + half_width, reach)), reach
+                along_the_tile = towards in notch and half_width <= theme.gap / 2
+                ends = min((1.25 * theme.gap if along_the_tile else 1) + half_width, reach), reach
                 x0, x1 = sorted(near(col - window.col + right * end) for end in ends)
                 y0, y1 = sorted(near(row - window.row + down * end) for end in ends)
                 if line := _within(window, Box(x0, y0, x1 - x0, y1 - y0)):

@@ -43,16 +43,14 @@ def picture(look: Look, view: View) -> Group:
     if not board.partial and not view.highlight:
         items += overlays.supertile_lines(theme, board)
     if view.step is not None and board.partial:
-        items.append(overlays.cuts(theme, board, view.step, weight=1))
+        items.append(overlays.cuts(theme, board, view.step))
     if view.quadrants:
-        items.append(overlays.cuts(theme, board, steps=1, weight=1.8))
+        items.append(overlays.cuts(theme, board, steps=1, width=theme.gap))
     items += marks.hole_marks(theme, window, holes)
     if view.ticks:
-        items += marks.hole_ticks(look, window, holes, view.coordinates)
+        items += marks.ticks(look, window, _specks(look, view) or holes, view.coordinates)
     if view.labels:
         items += overlays.tile_numbers(look, board)
-    else:
-        items += marks.highlight_marks(theme, window, _specks(look, view))
     if view.faults:
         items += marks.fault_marks(window, view.faults)
     group = Group(tuple(items), window.cols, window.rows)
@@ -85,7 +83,6 @@ def board_of(look: Look, view: View) -> Board:
 
 def _specks(look: Look, view: View) -> tuple[Cell, ...]:
     """The highlighted tiles that are too small to find unaided."""
-    if not look.arrangement.mixed or len(view.highlight) > 100:
-        return view.highlight
-    tiles = (look.arrangement.tile_at(*elbow) for elbow in view.highlight)
+    few = view.highlight if len(view.highlight) <= marks.MOST_TICKED else ()
+    tiles = (look.arrangement.tile_at(*elbow) for elbow in few if view.window.holds(*elbow))
     return tuple(t.elbow for t in tiles if t and 64 * t.scale < view.window.longer_side)

@@ -36,7 +36,7 @@ def sized(
     if count is None:
         return Listed(board, holes, refined(coarse, urgency, most, least))
     tiles = refined(coarse, urgency, count)
-    if abs(len(tiles) - count) > max(2, count // 20):
+    if abs(len(tiles) - count) > 2:
         bound = "needs at least" if len(tiles) > count else "holds at most"
         warn(f"this board {bound} {len(tiles):,} tiles, so it has that many and not {count:,}")
     return Listed(board, holes, tiles)

@@ -16,7 +16,9 @@ _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
 
 
 def parse_colour(value: object) -> Colour:
-    """Any opaque CSS colour, or hex digits without the #."""
+    """Any opaque CSS colour, hex digits without the #, or a tuple of channels from 0 to 255."""
+    if isinstance(value, tuple) and len(value) == 3 and all(v in range(256) for v in value):
+        return from_channels(value)
     text = value.strip().lower() if isinstance(value, str) else ""
     if match := _HEX.fullmatch(text):
         digits = match[1]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,7 @@ def _optional_scheme(value: object) -> str | None:
 
 def _up_to(most: float) -> Callable[[object], float]:
     def parse(value: object) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+        if isinstance(value, bool) or not isinstance(value, Real) or value < 0 or not value <= most:
             raise InputError(f"expected a number from 0 to {most}, not {quoted(value)}")
         return float(value)
 
@@ -127,7 +128,8 @@ def load_theme(theme: ThemeSource) -> Theme:
     """A built-in theme by its name, or the user's own by its path or as the keys of a file."""
     if isinstance(theme, Mapping):
         with located("theme"):
-            return _from_table({str(key): value for key, value in theme.items()}, "custom")
+            base = {} if "palette" in theme else {"extends": "bauhaus"}
+            return _from_table(base | {str(key): value for key, value in theme.items()}, "custom")
     return _read(Path(theme)) if names_a_file(theme) else _built_in(british(str(theme).lower()))
 
 
@@ -172,6 +174,8 @@ def _from_table(table: dict[str, Any], name: str) -> Theme:
             values[key] = KEYS[key].metadata["parse"](value)
     if "colouring" in values:  # It is meant for every board, unless this theme says otherwise.
         base = replace(base, large_colouring=None, mixed_colouring=None)
+    if "palette" in values:  # Its colours are meant, not shades of them.
+        base = replace(base, large_colouring=None)
     theme = replace(base, **values)  # type: ignore[arg-type]
     if not theme.palette:
         raise InputError('it has no palette; add one, or extends = "bauhaus"')
