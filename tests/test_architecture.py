@@ -7,7 +7,7 @@ from support import ROOT, run
 
 FLOORS = [
     {"model"},
-    {"solvers", "reading", "colouring", "styling", "pictures"},
+    {"solvers", "reading", "colouring", "styling", "pictures", "regions"},
     {"paint"},
     {"mosaic", "scene"},
     {"renderers"},

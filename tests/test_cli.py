@@ -45,7 +45,7 @@ def test_american_spellings():
         ("2^63", "limit of 2^62"),
         ("9^999", "limit of 2^62"),
         ("3000x3000", "4,200,000 cells"),
-        ("", "give either a size"),
+        ("", "give a size"),
         ("8 --hole 8,0", "rows run from 0 to 7"),
         ("8 --hole 3", "give ROW,COL"),
         ("8 --theme bauhuas", "did you mean 'bauhaus'"),

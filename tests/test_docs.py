@@ -32,7 +32,8 @@ def follow(page, program):
         elif kind in ("sh", "python") and "&& pytest" not in code:
             command = [program("bash"), "-e"] if kind == "sh" else [sys.executable]
             done = run(*command, "-c", code.replace("pip install . && ", ""))
-            assert (done.returncode, done.stderr) == (0, ""), code
+            told = re.sub(r"trimmed \d+ cells?, which is proved.*\n", "", done.stderr)
+            assert (done.returncode, told) == (0, ""), code
         elif kind == "markdown":
             assert "<img" in markdown.markdown(code, extensions=["tilerender"])
         elif kind == "rst":
@@ -79,7 +80,9 @@ def test_the_showcase_is_current(cairosvg):
     def made(folder):
         files = (path for path in folder.rglob("*") if path.is_file())
         sources = (".md", ".toml", ".txt", ".py", ".pyc", ".jsonl")
-        return {path.relative_to(folder) for path in files if path.suffix not in sources}
+        return {path.relative_to(folder) for path in files if path.suffix not in sources} - {
+            Path("leaf.svg")
+        }
 
     stored, fresh = ROOT / "gallery", Path("fresh")
     run(sys.executable, stored / "build.py", fresh, check=True)

@@ -280,6 +280,15 @@ def test_sphinx_takes_steps_animation_negated_flags_and_rooted_paths():
     assert sum("Start" in text and "Step 1" in text for text in first_pages) == 2
 
 
+def test_sphinx_takes_a_mask_inline():
+    sphinx_project()
+    Path("docs/part/two.md").unlink()
+    write({"docs/part/two.rst": "T\n=\n\n.. tiling::\n   :region:\n      .#\n      ##\n"})
+    assert sphinx("html", "-W", "-b", "html").stderr == ""
+    pictures = {path.read_bytes() for path in Path("html/_images").iterdir()}
+    assert render(region=".#\n##").to_bytes("svg") in pictures
+
+
 def test_sphinx_follows_a_mosaics_picture():
     sphinx_project()
     Path("docs/part/two.md").unlink()

@@ -11,10 +11,11 @@ from tilerender.api.options import SPECS
 from tilerender.cli.main import main
 
 SIGNATURES = {
-    "solve": "(size, *, hole=None, seed=0, order='centre-first', sizes='one', tiles=None, "
-    "toward=None)",
-    "read": "(source, *, board=None)",
-    "check": "(source, *, board=None)",
+    "solve": "(size=None, *, hole=None, seed=0, order='centre-first', sizes='one', tiles=None, "
+    "toward=None, region=None, word=None, font=None, invert=False, trim=None, shuffle=False)",
+    "count": "(size=None, *, hole=None, region=None, invert=False)",
+    "read": "(source, *, board=None, region=None)",
+    "check": "(source, *, board=None, region=None)",
     "colour": "(tiling, *, colouring='minimal', colours=4, seed=0)",
     "color": "(tiling, *, coloring='minimal', colors=4, seed=0)",
     "render": "(tiling=None, **options)",
@@ -29,8 +30,10 @@ SIGNATURES = {
     "Figure.data_uri": "(self, format='svg')",
 }
 CLASSES = "Figure Report Tiling Triomino"
-ERRORS = "TilerenderError InputError LimitError NoTilingError OutputError TilerenderWarning"
+ERRORS = """TilerenderError InputError LimitError NoTilingError UndecidedError OutputError
+TilerenderWarning"""
 OPTIONS = """hole seed order window input board sizes tiles toward
+region word invert trim shuffle surround
 theme dark_theme palette colouring shape supertiles
 halo transparent
 image keep tones contrast
@@ -38,7 +41,8 @@ cell margin paper landscape dpi fill_page bleed crop_marks cmyk title caption
 legend font alt labels coordinates quadrants highlight step steps animate frame_ms style engine
 standalone"""
 FLAGS = {
-    "check": "file --board --theme --cell --json -o --output",
+    "check": "file --board --theme --cell --region --json -o --output",
+    "count": "size --hole --region --invert",
     "gallery": "manifest -o --output -j --jobs --scheduler --contact-sheet --dry-run --prune",
     "themes": "name --json -o --output",
 }
@@ -81,7 +85,11 @@ def test_signatures(name):
 def test_members():
     tiling = tilerender.solve(2)
     for value, members in (
-        (tiling, "rows cols holes depth tile_count tile_at quadrant grid adjacency count index"),
+        (
+            tiling,
+            "rows cols holes depth tile_count tile_at quadrant grid adjacency count index "
+            "region trimmed least_trimmed",
+        ),
         (tiling[0], "row col notch level scale cells elbow outline rotated"),
         (tilerender.render(2), "save to_bytes text svg data_uri image alt tiling"),
         (tilerender.check(tiling), "valid faults shared_labels notes tiling as_dict"),

@@ -34,3 +34,10 @@ def test_tiling_of_many_sizes():
     tiling = read(VERSION_1.with_name("2") / "tiling.json")
     assert (tiling.rows, tiling.cols, tiling.holes) == (4, 4, ((1, 2),))
     assert list(tiling) == [Triomino(0, 0, "ne", scale=2), Triomino(0, 2, "sw")]
+
+
+def test_tiling_of_a_region():
+    tiling = read(VERSION_1.with_name("2") / "region.json")
+    assert tiling.region.tolist() == [[False, True, True], [True, True, True]]
+    assert (tiling.holes, tiling.trimmed) == (((0, 2),), ((1, 2),))
+    assert list(tiling) == [Triomino(0, 0, "nw")]

@@ -13,6 +13,7 @@ from .model.errors import (
     OutputError,
     TilerenderError,
     TilerenderWarning,
+    UndecidedError,
 )
 
 __version__ = "0.1.0"
@@ -28,10 +29,12 @@ __all__ = [
     "TilerenderWarning",
     "Tiling",
     "Triomino",
+    "UndecidedError",
     "build_gallery",
     "check",
     "color",
     "colour",
+    "count",
     "read",
     "render",
     "solve",
@@ -39,7 +42,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from .api.figure import Figure, render
-    from .api.tilings import check, color, colour, read, solve
+    from .api.tilings import check, color, colour, count, read, solve
     from .gallery.batch import build_gallery
     from .model.tiling import Tiling
     from .model.triomino import Triomino
@@ -48,7 +51,7 @@ else:
     # Imported on first use, so that `tilerender --help` need not wait for NumPy.
     _HOMES = {
         ".api.figure": ("Figure", "render"),
-        ".api.tilings": ("check", "color", "colour", "read", "solve"),
+        ".api.tilings": ("check", "color", "colour", "count", "read", "solve"),
         ".gallery.batch": ("build_gallery",),
         ".model.tiling": ("Tiling",),
         ".model.triomino": ("Triomino",),

@@ -74,7 +74,7 @@ class TilingDirective(SphinxDirective):
     def _recipe(self) -> Recipe:
         given = {key: value for key, value in self.options.items() if key not in _DOCUMENT_OPTIONS}
         given |= {"size": self.arguments[0]} if self.arguments else {}
-        for switch in ("halo", "landscape"):
+        for switch in ("halo", "landscape", "trim"):
             if given.pop(f"no-{switch}", None):
                 given[switch] = False
         recipe = Recipe.written_in(Path(self.env.doc2path(self.env.docname)).parent, given)

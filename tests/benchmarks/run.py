@@ -1,10 +1,12 @@
 """Times whole processes side by side, and prints the tables of docs/performance.md.
 
-Usage: python tests/benchmarks/run.py [rivals] [large] [sizes] [mosaics] [growth] [boards] [gallery]
+Usage: python tests/benchmarks/run.py [rivals] [large] [sizes] [mosaics] [regions]
+       [growth] [boards] [gallery]
 Needs a POSIX system and the `benchmark` extra.
 """
 
 import compileall
+import math
 import os
 import shlex
 import shutil
@@ -16,13 +18,15 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from region_rivals import MEMORY, OUT_OF_MEMORY
+
 import tilerender
 
 OURS = f"{shlex.quote(sys.executable)} -m tilerender"
 RIVAL = shlex.join([sys.executable, str(Path(__file__).absolute().with_name("rivals.py"))])
 QUADTREE = RIVAL.replace("rivals.py", "quadtree.py")
 PYTHON = f"{shlex.quote(sys.executable)} -c"
-PATIENCE = 60
+PATIENCE = 30
 
 
 class Cost(NamedTuple):
@@ -31,6 +35,8 @@ class Cost(NamedTuple):
     megabytes: float
 
     def __str__(self):
+        if self.megabytes == math.inf:
+            return f"over {MEMORY >> 30} GB"
         if self.wall >= PATIENCE:
             return f"over {PATIENCE} s"
         return f"{self.wall:.2f} s ({self.cpu:.2f}), {self.megabytes:.0f} MB"
@@ -47,6 +53,8 @@ def once(command):
     wall = time.perf_counter() - start
     timer.cancel()
     process.returncode = status
+    if os.waitstatus_to_exitcode(status) == OUT_OF_MEMORY:
+        return Cost(math.inf, math.inf, math.inf)
     if status and wall < PATIENCE:
         sys.exit(f"failed: {command}")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
@@ -191,6 +199,38 @@ def mosaics():
     row("200,000 tiles", f"{many}; {ratio(many, few)} times as long")
 
 
+def regions():
+    # polyomino's solver is built for NumPy 1, so it gets an environment of its own.
+    subprocess.run([sys.executable, "-m", "venv", "old"], check=True)
+    subprocess.run(["old/bin/pip", "install", "-q", "numpy<2", "polyomino"], check=True)
+    script = RIVAL.replace("rivals.py", "region_rivals.py")
+    header("Tiling a disc", "tilerender, shuffled too", "CaDiCaL", "polyomino")
+    for diameter in (101, 357):  # Less what we trim, so that all three can tile it exactly.
+        code = f't = __import__("tilerender").solve(region="disc:{diameter}", trim=True)'
+        ours = measure(f"{PYTHON} '{code}'")
+        save = 'print(*("".join(".#"[n > 0] for n in row) for row in t.grid().tolist()), sep="\\n")'
+        mask = subprocess.check_output([sys.executable, "-c", f"{code}; {save}"], text=True)
+        Path("mask.txt").write_text(mask)
+        theirs = (
+            f"{script} sat",
+            script.replace(shlex.quote(sys.executable), "old/bin/python") + " polyomino",
+        )
+        row(f"{mask.count('#'):,} cells", ours, *(measure(f"{each} mask.txt") for each in theirs))
+
+    header("Work", "Cost")
+    plain, disc = (
+        measure(f"{OURS} render {board} -o a.png")
+        for board in ("993x999", "--region disc:1129 --trim")
+    )
+    row("`render 993x999 -o a.png`", plain)
+    row("a disc of a million cells, likewise", f"{disc}; {ratio(disc, plain)} times as long")
+    mask = "numpy.random.RandomState(0).rand(1000, 1000) > 0.005"
+    code = f"import numpy, tilerender; tilerender.solve(region={mask}, trim=True)"
+    row("a million cells with 0.5% holes, tiled and shuffled", measure(f"{PYTHON} '{code}'"))
+    for side in (15, 18):
+        row(f"`count {side}`", measure(f"{OURS} count {side}"))
+
+
 def growth():
     sides = dict.fromkeys(("png", "svg", "pdf", "txt", "json"), 512)
     sides |= {"gif": 256, "webp": 256, "apng": 256, "eps": 32, "tex": 32}
@@ -236,7 +276,7 @@ def gallery():
 if __name__ == "__main__":
     sections = {
         section.__name__: section
-        for section in (rivals, large, sizes, mosaics, growth, boards, gallery)
+        for section in (rivals, large, sizes, mosaics, regions, growth, boards, gallery)
     }
     # The same start for everyone: compiled modules, and no BLAS threads to spin up.
     compileall.compile_dir(Path(tilerender.__file__).parent, quiet=1)

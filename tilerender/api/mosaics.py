@@ -17,7 +17,7 @@ from ..styling.theme import load_theme
 from . import values
 from .options import Options
 from .panel import Panel, page_setup
-from .tilings import arrangement_for, is_a_size, plan_for
+from .tilings import arrangement_for, is_to_solve, plan_for
 
 DEFAULT_TILES = 9000
 DEFAULT_CONTRAST = 3.0
@@ -29,18 +29,18 @@ def mosaic_panel(source: Any, options: Options) -> Panel:
         picture = open_picture(options.image)
     if options.landscape is None and not options.fill_page and values.is_named(options.paper):
         options = replace(options, landscape=picture.aspect > 1.05)
-    if source is None and options.input is None:
+    if source is None and options.input is None and not options.has_region:
         source, options = _own_board(picture.aspect, options)
 
     def pixels(board: Window) -> Any:
         return picture.covering(*samples_for(board), board.cols / board.rows, options.keep)
 
-    if is_a_size(source) and (plan := plan_for(source, options)).sizes == "detail":
+    if is_to_solve(source, options) and (plan := plan_for(source, options)).sizes == "detail":
         board, rgba = plan.board, pixels(plan.board)
         sums = Sums(rgba, board, load_theme(options.theme).background)
         coarse, urgency = plan.coarse(), partial(detail.urgency, sums, board, options.seed)
-        most = min(DEFAULT_TILES + len(coarse) // 2, round(_DENSEST * board.area))
-        arrangement: Arrangement = sized(board, plan.holes, coarse, urgency, plan.tiles, most)
+        most = min(DEFAULT_TILES + coarse.count // 2, round(_DENSEST * coarse.area))
+        arrangement: Arrangement = sized(coarse, urgency, plan.tiles, most)
     else:
         arrangement = arrangement_for(source, options)
         rgba = pixels(arrangement.whole)

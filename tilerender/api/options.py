@@ -14,7 +14,7 @@ from . import values
 from .values import Length
 
 BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Figure", "Output"
-MOSAIC = "Mosaic"
+REGION, MOSAIC = "Region", "Mosaic"
 
 
 class Spec(NamedTuple):
@@ -61,11 +61,12 @@ def _choice(group: str, what: str, names: tuple[str, ...], help: str) -> Any:
 class Options:
     """Parsed values. None leaves the choice to the theme or the layout."""
 
-    hole: Cell | str | None = _option(
+    hole: tuple[Cell, ...] | str | None = _option(
         BOARD,
         "R,C",
-        values.hole,
-        "The missing cell, or 'random'. Default: 0,0, or where tiles are smallest; none where 3 "
+        values.holes,
+        "The missing cell, or 'random'; may repeat. On a rectangle to render, the default is "
+        "0,0, or where tiles are smallest; none where 3 "
         "divides the area.",
     )
     seed: int = _option(
@@ -98,6 +99,29 @@ class Options:
         values.place,
         "Where tiles are smallest: a cell, hole, centre, top, bottom-left and so on. "
         "Default: the hole for focus, the top for fade.",
+    )
+
+    region: Any = _file(
+        REGION,
+        "FILE|SHAPE",
+        values.region,
+        "Tile this: a text mask, a picture, an SVG, disc:D, aztec:N or ell:N.",
+        when=values.names_a_mask_file,
+    )
+    word: str | None = _option(REGION, "TEXT", values.text, "Tile these letters.")
+    invert: bool = _flag(REGION, "Swap the region's inside and outside.")
+    trim: bool | None = _flag(
+        REGION,
+        "Leave out the fewest cells that let it be tiled. Default: for words and pictures.",
+        None,
+    )
+    shuffle: bool = _flag(REGION, "Tile a rectangle as a region is: at random, with no pattern.")
+    surround: str | Path | tuple[str, ...] | None = _file(
+        REGION,
+        "COLOURS|FILE",
+        values.palette,
+        "Tile the rest of the rectangle too, in this palette.",
+        when=names_a_palette_file,
     )
 
     theme: str | Path | Mapping[str, Any] = _file(
@@ -223,6 +247,10 @@ class Options:
     )
     standalone: bool = _flag(OUTPUT, "Write a whole LaTeX document, not a fragment.")
 
+    @property
+    def has_region(self) -> bool:
+        return self.region is not None or self.word is not None
+
 
 SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
 
@@ -252,7 +280,7 @@ def default_theme(given: Collection[str]) -> str:
 
 
 def refuse_beside_fills(options: Options) -> None:
-    for name in ("colouring", "palette", "legend", "image"):
+    for name in ("colouring", "palette", "legend", "image", "surround"):
         if (value := getattr(options, name)) is not None and value is not False:
             raise InputError(f"fills gives every tile its colour; leave {name} out")
     if options.animate == "split" and (options.window or options.fill_page):
@@ -267,6 +295,16 @@ def _refuse_contradictions(options: Options, given: Collection[str]) -> None:
         *(
             (name in given and not mosaic, f"{name} needs an image")
             for name in ("keep", "tones", "contrast")
+        ),
+        *(
+            (getattr(options, name) and not options.has_region, f"{name} needs a region or a word")
+            for name in ("invert", "surround")
+        ),
+        ("region" in given and "word" in given, "give either a region or a word"),
+        (options.input and options.has_region, "an input file has its own region; leave it out"),
+        (
+            options.shuffle and options.sizes not in (None, "one"),
+            "shuffle is for tiles of one size",
         ),
         (mosaic and options.colouring, "the image gives the colours; leave colouring out"),
         (

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..model.arrangement import Arrangement
-from ..model.errors import warn
+from ..model.errors import InputError, located, warn
 from ..model.window import Cell, Window
 from ..paint.dividing import inherited, stages_of
 from ..paint.fills import own_paint
 from ..paint.lab import as_rgb
+from ..paint.paint import Paint
+from ..paint.surround import with_surround
 from ..scene.fonts import Typeface
 from ..scene.layout import PageSetup, window_to_fill
 from ..scene.look import Look, grain_of
@@ -19,6 +21,7 @@ from ..scene.marks import POINTED_FROM_SIDE
 from ..scene.overlays import number_size
 from ..scene.picture import View
 from ..scene.steps import stage_caption, step_caption, steps_seen
+from ..styling.palette import load_palette
 from ..styling.theme import ThemeSource, is_built_in
 from . import limits
 from .options import Options
@@ -85,6 +88,8 @@ class Panel:
             theme = theme_for(source, options, window)
             paint = mosaic.paint(arrangement, theme) if mosaic else given
             paint = paint or paint_for(arrangement, theme, not is_built_in(source), options, window)
+            if options.surround is not None:
+                paint = _with_surround(paint, options)
             paint = paint.with_faded(theme.background) if view.fades else paint
             typeface, grain = Typeface.load(options.font), grain_of(arrangement, window)
             return Look(theme, paint, typeface, options.transparent, grain)
@@ -124,7 +129,7 @@ class Panel:
         )
         earlier = [
             self.mosaic.paint(stage, look.theme)
-            if self.mosaic
+            if self.mosaic and not self.options.surround
             else inherited(look.paint, stage, spare)
             for stage in stages
         ]
@@ -153,9 +158,18 @@ def _window(arrangement: Arrangement, options: Options, setup: PageSetup) -> Win
     return filling
 
 
+def _with_surround(paint: Paint, options: Options) -> Paint:
+    region = paint.colouring.arrangement.region
+    if not region or region.subject is None or options.surround is None:
+        raise InputError("surround is tiled with its region; give it beside region or word")
+    with located("surround"):
+        return with_surround(paint, region.subject, load_palette(options.surround), options.seed)
+
+
 def _elbow(arrangement: Arrangement, chosen: int | Cell) -> Cell:
     tile = arrangement.tile(chosen - 1) if isinstance(chosen, int) else arrangement.tile_at(*chosen)
-    assert tile
+    if not tile:
+        raise InputError(f"highlight: no tile covers the cell {chosen}")
     return tile.elbow
 
 

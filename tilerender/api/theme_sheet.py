@@ -30,7 +30,7 @@ def save_theme_sheet(path: Path) -> None:
         raise InputError(f"the sheet of themes is a picture; write it as png, not {renderer.name}")
     boards = (
         golomb(_SIDE, _HOLE),
-        Plan.of(4 * _SIDE, None, 0, "focus", None, None).solved(ORDERS[0]),
+        Plan.of(4 * _SIDE, Options(sizes="focus")).solved(ORDERS[0]),
     )
     card = Box(0, 0, 2 * _SIDE + 3 * _BORDER, _SIDE + 2 * _BORDER + 2)
     panels = []

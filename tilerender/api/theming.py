@@ -1,5 +1,6 @@
 """Applies the options to a theme, and paints the tiling by it."""
 
+import math
 from dataclasses import replace
 
 from ..colouring.schemes import SCHEMES, Brief
@@ -42,7 +43,8 @@ def paint_for(
     # A window matches the whole picture, wherever there can be one.
     drawable = arrangement.mixed or arrangement.whole.longer_side <= _LARGEST_DRAWN_WHOLE
     seen = arrangement.whole if drawable else window
-    scheme = options.colouring or _scheme_of(theme, arrangement, seen.longer_side)
+    side = math.isqrt(arrangement.area) if arrangement.region else seen.longer_side
+    scheme = options.colouring or _scheme_of(theme, arrangement, side)
     colouring = SCHEMES[scheme](arrangement, Brief(len(theme.palette), options.seed, seen))
     return Paint.from_palette(colouring, theme.palette, own or options.palette is not None)
 

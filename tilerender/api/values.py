@@ -106,9 +106,31 @@ def cell(value: Any) -> Cell:
     return row, col
 
 
-def hole(value: Any) -> Cell | str:
-    named = isinstance(value, str) and value.lower() in ("random", "none")
-    return value.lower() if named else cell(value)
+def holes(value: Any) -> tuple[Cell, ...] | str | None:
+    """One cell or several, "random" or "none". In text, several are parted by spaces: "0,0 7,7"."""
+    parts = list(value) if _is_collection(value) else [value]
+    if len(parts) == 2 and not any(_is_collection(p) or re.search("[,; ]", str(p)) for p in parts):
+        return (cell(parts),)
+    if len(parts) == 1 and isinstance(parts[0], str) and parts[0].lower() in ("random", "none"):
+        return parts[0].lower()
+    cells: list[Cell] = []
+    for part in parts:
+        several = isinstance(part, str) and part.count(",") > 1
+        words = re.sub(r"\s*,\s*", ",", part).replace(";", " ").split() if several else [part]
+        cells += map(cell, words)
+    return tuple(dict.fromkeys(cells)) or None
+
+
+def region(value: Any) -> Any:
+    """A path, if it is no shape's name and no mask. The rest is judged when it is read."""
+    is_path = isinstance(value, os.PathLike) or (
+        isinstance(value, str) and names_a_mask_file(value)
+    )
+    return Path(value) if is_path else value
+
+
+def names_a_mask_file(value: str, folder: Path = Path()) -> bool:
+    return "\n" not in value and not re.match(r"(dis[ck]|aztec|ell):", value, re.I)
 
 
 def place(value: Any) -> Cell | str:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..model import progress
-from ..model.errors import NoTilingError, TilerenderError, TilerenderWarning
+from ..model.errors import NoTilingError, TilerenderError, TilerenderWarning, UndecidedError
 
 _QUIET_SECONDS = 1.0
 
@@ -74,7 +74,7 @@ def reporting() -> Iterator[None]:
             yield
     except TilerenderError as error:
         tell(f"error: {error}")
-        sys.exit(1 if isinstance(error, NoTilingError) else 2)
+        sys.exit({NoTilingError: 1, UndecidedError: 3}.get(type(error), 2))
     except BrokenPipeError:  # From -o /dev/stdout.
         _discard_output()
     except OSError as error:

@@ -1,4 +1,4 @@
-"""The four commands. Each imports its work late, so that `--help` answers at once."""
+"""The commands. Each imports its work late, so that `--help` answers at once."""
 
 import re
 import sys
@@ -32,7 +32,7 @@ Examples:
   tilerender themes -o themes.png
 
 \b
-Exit status: 0 done; 1 the answer is no; 2 unusable input.
+Exit status: 0 done; 1 the answer is no; 2 unusable input; 3 a search gave up.
 Completion: eval "$(_TILERENDER_COMPLETE=bash_source tilerender)"  (or zsh_source)""",
 )
 @click.version_option(__version__, prog_name="tilerender")
@@ -49,6 +49,7 @@ Examples:
   tilerender render 64 --theme ember --paper A2 --title "One cell short" -o poster.pdf
   tilerender render 256x192 --sizes fade --tiles 2500 --theme ember -o fade.png
   tilerender render --image photo.jpg --paper A2 -o mosaic.pdf
+  tilerender render --word Hello --sizes scatter --surround "#16233f" -o hello.png
   tilerender render 8 --steps --labels --theme textbook -o proof.svg -o proof.gif
   tilerender render 2^62 --window 2^61-20,2^61-30,40x60 -o centre.png
   tilerender render --input grid.txt -o grid.png""",
@@ -96,28 +97,59 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
         for save in [prepared(document, *output) for output in zip(files, named, strict=True)]:
             save()
         data = figure.to_bytes(printed.name) if printed else b""
+    if figure.tiling.trimmed and not options["input"]:
+        console.tell(_trimming(len(figure.tiling.trimmed), figure.tiling.least_trimmed))
     if printed:
         console.show(data.decode() if printed.traits.text else data)
 
 
+def _trimming(count: int, least: int) -> str:
+    proof = (
+        "proved to be the fewest"
+        if count == least
+        else f"not proved to be the fewest: at least {least:,} must go"
+    )
+    return f"trimmed {count:,} cell{'s' * (count > 1)}, which is {proof}"
+
+
+@main.command(params=declared(["hole", "region", "invert"]))
+@click.argument("size", required=False)
+def count(size: str | None, **options: Any) -> None:
+    """Print the exact number of tilings of a rectangle or a region.
+
+    The board has only the holes that are given.
+    """
+    from ..api import tilings
+
+    with console.progress_bar("Counting"):
+        ways = tilings.count(size, **options)
+    sys.set_int_max_str_digits(0)
+    console.show(f"{ways}\n")
+
+
 @main.command(params=declared(["board", "theme", "cell"]))
+@click.option(
+    "--region", metavar="FILE|auto", help="The cells that are to be covered; auto: those that are."
+)
 @click.argument("file", type=click.Path(allow_dash=True))
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option(
     "-o", "--output", type=_FILE, metavar="PICTURE", help="Draw the board with its faults."
 )
-def check(file: str, as_json: bool, output: Path | None, board: str | None, **options: Any) -> None:
+def check(
+    file: str, as_json: bool, output: Path | None, board: Any, region: str | None, **options: Any
+) -> None:
     """Check a tiling and list its faults.
 
     FILE is tilerender's JSON or a printed grid; - is standard input.
     """
     import json
 
-    from ..api import tilings, values
+    from ..api import tilings
     from ..api.figure import fault_figure
 
     with console.progress_bar("Checking"):
-        report = tilings.check(file, board=None if board is None else values.integer(board))
+        report = tilings.check(file, board=board, region=region)
         if output:
             fault_figure(report, **options).save(output)
     for note in report.notes:

@@ -55,6 +55,6 @@ def _parameter(name: str) -> click.Option:
         [flag],
         metavar=spec.metavar,
         help=spec.help,
-        multiple=name == "highlight",
+        multiple=name in ("highlight", "hole"),
         shell_complete=complete,
     )

@@ -20,10 +20,11 @@ def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
     """Smaller toward the hole. They are the tiling's own Ls, if most of it merges into large
     ones; otherwise those of Golomb's tiling are laid over it."""
     whole, pull = arrangement.whole, Pull(*arrangement.focus)
-    coarse, seen = arrangement.coarsest(), seen or whole
+    nested = nested_round(arrangement.focus, max(1, (whole.longer_side - 1).bit_length()))
+    coarse, seen = nested if arrangement.region else arrangement.coarsest(), seen or whole
     large = coarse.scales[coarse.scales >= _LARGE * whole.longer_side].astype(float)
     if len(coarse) > _MOST or not arrangement.complete or 3 * (large**2).sum() < 0.7 * whole.area:
-        coarse = nested_round(arrangement.focus, max(1, (whole.longer_side - 1).bit_length()))
+        coarse = nested
 
     def urgency(tiles: Tiles) -> Array:
         near = tiles.scales / (pull.to_nearest(tiles) + 0.5)

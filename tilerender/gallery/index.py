@@ -44,7 +44,7 @@ def index_page(manifest: Manifest, items: Iterable[tuple[Item, str]], sheets: li
 def _card(item: Item, alt: str) -> dict[str, Any]:
     written = item.written
     sides = values.size(written["size"]) if "size" in written else None
-    size = " × ".join(map(_side, sides)) if sides else "from a file"
+    size = " × ".join(map(_side, sides)) if sides else "its own size"
     theme = PurePath(str(written.get("theme", default_theme(written)))).stem
     area = math.prod(sides or (0,))
     drawn = values.window(written["window"]).area if "window" in written else area

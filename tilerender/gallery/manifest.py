@@ -114,8 +114,10 @@ def _axes(table: dict[str, Any], folder: Path) -> dict[str, list[Any]]:
         if value == []:
             raise InputError(f"{key}: an empty list makes no figures")
         axes[key] = [_typed(key, each) for each in (value if several else [value])]
-    if ("size" in axes) == ("input" in axes) and ("size" in axes or "image" not in axes):
-        raise InputError("size: give either a size or an input file, or an image")
+    if bool(axes.keys() & {"size", "region", "word"}) == ("input" in axes) and (
+        "input" in axes or "image" not in axes
+    ):
+        raise InputError("size: give either a size or an input file, or a region, word or image")
     return axes
 
 
@@ -135,13 +137,15 @@ def _matches(value: Any, folder: Path) -> list[Any]:
 
 
 def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
-    if key == "palette":
+    if key in ("palette", "surround"):
         return all(
             isinstance(each, str)
             and not names_a_palette_file(each, folder)
             and len(_at(key, load_palette, each)) == 1
             for each in value
         )
+    if key == "region":  # The rows of a mask.
+        return all(isinstance(each, str) and not each.strip("#. ") for each in value)
     return key in ("hole", "toward", "keep", "window") and all(
         isinstance(each, int) for each in value
     )
@@ -149,9 +153,10 @@ def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
 
 def _typed(key: str, value: Any) -> Any:
     """A list as it is typed on the command line."""
-    if not isinstance(value, list):
+    if not isinstance(value, list) or not value:
         return value
-    separator = {"size": "x", "highlight": " ", "palette": ", "}.get(key, ",")
+    separator = {"size": "x", "highlight": " ", "palette": ", ", "region": "\n"}.get(key, ",")
+    separator = " " if key == "hole" and isinstance(value[0], list) else separator
     return separator.join(str(_typed("", part)) for part in value)
 
 

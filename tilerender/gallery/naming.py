@@ -11,7 +11,7 @@ from ..api.recipe import digest
 from ..api.values import flag
 from ..model.errors import InputError, quoted
 
-_LEADING = ("image", "size", "input", "hole", "theme")
+_LEADING = ("image", "word", "region", "size", "input", "hole", "theme")
 _SPEAK_FOR_THEMSELVES = (*_LEADING, "colouring", "shape", "paper", "style", "title", "order")
 _RESERVED = re.compile(r"index|contact-sheet|con|prn|aux|nul|(com|lpt)\d")
 _LONGEST = 80
@@ -63,10 +63,12 @@ def _words(key: str, value: Any) -> tuple[str, bool]:
     if key == "hole":
         text = re.sub(r"^(\d+), ?(\d+)$", r"r\1c\2", text)
     shown = (
-        PurePath(text).stem if key not in ("size", "palette") and SPECS[key].names_a_file else text
+        PurePath(text).stem
+        if key not in ("size", "palette", "surround") and SPECS[key].names_a_file
+        else text
     )
     slug = re.sub(r"[^a-z0-9]+", "-", shown.lower())[:30].strip("-")
-    exact = key != "title" and slug == (text.lower() if key == "paper" else text)
+    exact = key not in ("title", "word") and slug == (text.lower() if key == "paper" else text)
     if key not in _SPEAK_FOR_THEMSELVES:
         slug = f"{key.replace('_', '-')}-{slug}".strip("-")
     return slug, exact

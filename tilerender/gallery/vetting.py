@@ -1,6 +1,6 @@
 """Finds the mistakes in an item that show without solving or drawing it."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from ..api.options import Options, parse_options
 from ..api.recipe import Recipe
@@ -31,7 +31,7 @@ class Vetter:
             with located("engine"):
                 find_renderer(formats[0], options.engine)
         side = None
-        if size is not None:
+        if size is not None or options.has_region:
             with suppress(NoTilingError):  # An answer, not a mistake: the item fails later.
                 side = _check_board(size, options)
         look = options.theme, options.dark_theme, options.palette, options.colouring, options.font
@@ -43,7 +43,7 @@ class Vetter:
 
 def _check_board(size: object, options: Options) -> int | None:
     """Returns the side if the tiling is Golomb's."""
-    with located("hole"):
+    with located("hole") if options.hole else nullcontext():
         plan = plan_for(size, options)
     most = plan.board.area // 3 if plan.sizes == "one" else MAX_MIXED_TILES
     require_suitable(options, plan.board, plan.holes, plan.depth, most)

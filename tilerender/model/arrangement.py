@@ -11,6 +11,7 @@ import numpy as np
 from .adjacency import touching_pairs
 from .errors import LimitError
 from .pull import Pull
+from .region import Region
 from .splitting import generations
 from .tiles import Array, Tiles
 from .triomino import Triomino
@@ -59,9 +60,20 @@ class Arrangement(ABC):
         return self.scales != (1,)
 
     @property
+    def region(self) -> Region | None:
+        """None for the whole rectangle."""
+        return None
+
+    @property
     def complete(self) -> bool:
         """False where faults have left cells uncovered."""
         return True
+
+    @property
+    def area(self) -> int:
+        """The cells that are to have a tile or a hole."""
+        region = self.region
+        return int(region.mask.sum()) - len(region.trimmed) if region else self.whole.area
 
     @property
     def focus(self) -> Cell:
@@ -120,6 +132,7 @@ class Listed(Arrangement):
     given: Tiles
     toward: Pull | None = None  # If a rule for sizes made them.
     ordered: bool = True  # False if their source gave them no order, as a grid does not.
+    shape: Region | None = None
 
     @cached_property
     def _tiles(self) -> Tiles:
@@ -149,9 +162,13 @@ class Listed(Arrangement):
         return tuple(self._scale_counts)
 
     @property
+    def region(self) -> Region | None:
+        return self.shape
+
+    @property
     def complete(self) -> bool:
         covered = sum(3 * scale**2 * count for scale, count in self._scale_counts.items())
-        return covered + len(self.holes) == self.whole.area
+        return covered + len(self.holes) == self.area
 
     @property
     def pull(self) -> Pull:

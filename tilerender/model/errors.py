@@ -22,6 +22,10 @@ class NoTilingError(TilerenderError):
     """The board cannot be tiled, or the tiling that was read has faults."""
 
 
+class UndecidedError(TilerenderError):
+    """A search gave up: it found neither a tiling nor a proof that there is none."""
+
+
 class OutputError(TilerenderError, OSError):
     """A file cannot be written, or a library that its format needs is missing."""
 

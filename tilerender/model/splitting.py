@@ -55,7 +55,7 @@ def refined(
         chosen, scores = Tiles.joined([chosen, fresh[able]])[best], scores[best]
         fresh, ceiling = split(chosen[best >= known]), np.tile(scores[best >= known], 4)
     made = Tiles.joined([tiles, split(chosen)])
-    return made[find(made, among=chosen) < 0].sorted()
+    return Tiles.joined([made[find(made, among=chosen) < 0]]).sorted()
 
 
 def merged(tiles: Tiles, scale: int) -> Tiles:

@@ -39,6 +39,24 @@ class Tiling(Sequence[Triomino]):
         return self._arrangement.holes
 
     @property
+    def region(self) -> Array | None:
+        """The mask that was given, with its holes and trimmed cells; None for a rectangle."""
+        region = self._arrangement.region
+        return region.mask.copy() if region else None
+
+    @property
+    def trimmed(self) -> tuple[Cell, ...]:
+        """The cells of the region that were left out so that the rest could be tiled."""
+        region = self._arrangement.region
+        return region.trimmed if region else ()
+
+    @property
+    def least_trimmed(self) -> int:
+        """How many cells it is proved that any tiling must leave out; 0 for one that was read."""
+        region = self._arrangement.region
+        return region.least if region else 0
+
+    @property
     def tile_count(self) -> int:
         """Like `len`, which Python caps at 2^63 - 1."""
         return self._arrangement.count
@@ -50,7 +68,7 @@ class Tiling(Sequence[Triomino]):
         return recursion.depth if recursion else None
 
     def tile_at(self, row: int, col: int) -> Triomino | None:
-        """The tile that covers a cell, or None on a hole."""
+        """The tile that covers a cell, or None on a hole or outside the region."""
         try:
             cell = operator.index(row), operator.index(col)
         except TypeError:
@@ -70,7 +88,7 @@ class Tiling(Sequence[Triomino]):
         return Tiling(recursion.quadrant(CORNERS.index(corner)))
 
     def grid(self) -> Array:
-        """The board as an array of tile numbers: placement order from 1, and 0 on a hole."""
+        """The board as an array of tile numbers: placement order from 1, and 0 where none is."""
         tiles, whole = self._arrangement.all(), self._arrangement.whole
         if whole.area > MAX_CELLS_IN_MEMORY:
             raise LimitError(
@@ -117,7 +135,7 @@ class Tiling(Sequence[Triomino]):
             return NotImplemented
         if (self.rows, self.cols, self.holes) != (other.rows, other.cols, other.holes):
             return False
-        if self.tile_count != other.tile_count:
+        if (self.tile_count, self.trimmed) != (other.tile_count, other.trimmed):
             return False
         if self.depth and other.depth:  # The first tile tells the two orders apart.
             return self[0] == other[0]

@@ -16,10 +16,11 @@ _CHOICES = 12
 
 def stages_of(arrangement: Arrangement) -> list[Listed]:
     """From the largest Ls, and without the finished tiling."""
+    whole, holes = arrangement.whole, arrangement.holes
     _, *states = generations(arrangement.all().numbered())
     # Each state is the first with its newest scale, which leads its list.
-    seen = [s for s in states[:-1] if _FINEST * int(s.scales[0]) > arrangement.whole.longer_side]
-    return [Listed(arrangement.whole, arrangement.holes, s) for s in (seen + states[-1:])[::-1]]
+    seen = [s for s in states[:-1] if _FINEST * int(s.scales[0]) > whole.longer_side]
+    return [Listed(whole, holes, s, shape=arrangement.region) for s in (seen + states[-1:])[::-1]]
 
 
 def inherited(final: Paint, stage: Listed, spare: Array) -> Paint:

@@ -21,6 +21,7 @@ _GREY: _Steps = [(0, 0, 0), (-16, 0, 0), (16, 0, 0), (-32, 0, 0)]
 # A light yellow turns to mud if it is much darkened, so its shades differ more in chroma.
 _CREAM: _Steps = [(0, 0, 0), (-4, 18, 0), (-10, 34, 0), (2, -17, 0)]
 _YELLOW: _Steps = [(0, 0, 0), (-9, 6, -4), (6, -20, 0), (9, -38, 0)]
+_QUIET = 0, 5.5, -5.5, 11
 _OFF_WHITE = [(0, 0, 0), (-5, 1, 15), (-9, -1, -13), (-17, 0, 1)]  # In Lab: warm, cool and grey.
 
 
@@ -29,6 +30,13 @@ def shades_of(rgb: Array, number: int) -> Array:
     if number == 1:
         return rgb
     return fitted(np.concatenate([_shades(lab, number) for lab in to_lab(rgb)]))
+
+
+def quiet_shades(rgb: Array) -> Array:
+    """Four of each colour, which differ only a little, and in lightness: for a background."""
+    lab = to_lab(rgb).repeat(len(_QUIET), axis=0)
+    lab[:, 0] = lab[:, 0].clip(-min(_QUIET) + 2, 98 - max(_QUIET)) + np.tile(_QUIET, len(rgb))
+    return fitted(lab)
 
 
 def _shades(lab: Array, number: int) -> Array:

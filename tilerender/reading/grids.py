@@ -13,6 +13,7 @@ from functools import cached_property
 from itertools import count, groupby, pairwise
 
 from ..model.errors import InputError
+from .blanks import with_blanks_marked
 from .dialects import DIALECTS, Row
 from .lines import continues_tiles, counts, empty_column, is_heading, is_stray_row, matches
 from .pieces import Grid, assemble
@@ -41,7 +42,10 @@ class _Table:
 
     @cached_property
     def report(self) -> Report:
-        report = assemble(Grid.of_labels([row.cells for row in self.rows]))
+        return self.assembled(with_blanks=False)
+
+    def assembled(self, with_blanks: bool) -> Report:
+        report = assemble(Grid.of_labels([row.cells for row in self.rows]), with_blanks)
         return replace(report, notes=self.notes + report.notes)
 
     @cached_property
@@ -54,12 +58,14 @@ class _Table:
         )
 
 
-def boards_in(text: str) -> list[Report]:
+def boards_in(text: str, with_blanks: bool = False) -> list[Report]:
+    """`with_blanks` is for a region, outside which cells are blank or left out."""
     text = _without_markup(text)
+    text = with_blanks_marked(text) if with_blanks else text
     if len(text) < 64 and text.strip().count("\n") < 3 and _ONE_CELL.fullmatch(text):
         return [assemble(Grid.of_labels([["."]]))]
     if drawings := list(wall_drawings(text)):
-        return list(map(assemble, drawings))
+        return [assemble(drawing, with_blanks) for drawing in drawings]
 
     def tables(rows: Iterable[Row]) -> list[_Table]:
         return list(map(_trimmed, _joined(_tables(_with_blanks(list(rows))))))
@@ -76,7 +82,7 @@ def boards_in(text: str) -> list[Report]:
             f"line {number}: no board begins here or below; a board is two or more rows of equal "
             "length, in which the cells of a tile share a label"
         )
-    return [table.report for table in found]
+    return [table.assembled(True) if with_blanks else table.report for table in found]
 
 
 def _without_markup(text: str) -> str:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ..model.arrangement import Listed
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.tiling import Tiling
 from ..model.window import Cell, Window
-from .report import Fault, Report, require_readable_size
+from .report import UNCOVERED, Fault, Report, as_cells, require_readable_size
 from .splitting import Splitter
 
 # No mark is safe, so these only break a tie between several lone cells.
@@ -54,12 +54,16 @@ def _canonical(label: str) -> str:
     return str(int(float(label))) if float(label).is_integer() else label
 
 
-def assemble(grid: Grid) -> Report:
+def assemble(grid: Grid, with_blanks: bool = False) -> Report:
+    """`with_blanks` is for a region: cells with a blank mark are then uncovered, never tiles."""
     rows, cols = grid.labels.shape
+    blank = _blanks(grid) if with_blanks else np.zeros((rows, cols), bool)
+    right, down = grid.joined_right & ~blank[:, 1:], grid.joined_down & ~blank[1:]
+    grid = replace(grid, joined_right=right, joined_down=down)
     plain, rest = _plain_tiles(grid)
-    regions = list(_regions(grid, rest))
-    hole = lone_hole = _lone_hole(grid, regions)
-    hole_wanted = hole is None and rows * cols % 3 == 1
+    regions = list(_regions(grid, rest & ~blank))
+    hole = lone_hole = _lone_hole(grid, regions) if (~blank).sum() % 3 else None
+    hole_wanted = hole is None and (~blank).sum() % 3 == 1
 
     splitter = Splitter(cols + 1)
     split: list[tuple[int, ...]] = []
@@ -102,7 +106,16 @@ def assemble(grid: Grid) -> Report:
     if split:
         labels = grid.labels[tiles.square(ELBOW)]
         shared = int(np.equal(*labels[tiling.adjacency()].T).sum())
+    faults += [Fault(as_cells(np.argwhere(blank)), UNCOVERED)] if blank.any() else []
     return Report(tiling, tuple(faults), shared, tuple(notes))
+
+
+def _blanks(grid: Grid) -> Array:
+    """0 is the first tile's number, not a blank, if it has three cells and another mark is used."""
+    uses = dict(zip(grid.names, np.bincount(grid.labels.ravel()).tolist(), strict=False))
+    marks = {"." if grid.walled else mark for mark in (*_BLANK_MARKS, "-1")} & uses.keys()
+    marks = marks - {"0"} if uses.get("0") == 3 and len(marks) > 1 else marks
+    return np.isin(grid.labels, [grid.names.index(mark) for mark in marks])
 
 
 def _as_large_tiles(regions: list[list[int]], width: int, hole: Cell | None) -> Tiles | None:
@@ -173,8 +186,6 @@ def _regions(grid: Grid, among: Array) -> Iterator[list[int]]:
 
 def _lone_hole(grid: Grid, regions: list[list[int]]) -> Cell | None:
     """The lone cell; or of several, the likeliest. The others are faults."""
-    if grid.labels.size % 3 == 0:
-        return None
     uses = np.bincount(grid.labels.ravel())
     lone = [divmod(region[0], grid.labels.shape[1] + 1) for region in regions if len(region) == 1]
 

@@ -9,6 +9,8 @@ from ..model.tiles import Array
 from ..model.tiling import Tiling
 from ..model.window import Cell
 
+UNCOVERED = "uncovered"
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -38,6 +40,7 @@ class Report:
         tiling, count = self.tiling, len(self.faults)
         verdict = f"{count} fault{'s' * (count > 1)}" if count else "valid"
         holes = " ".join(f"{row},{col}" for row, col in tiling.holes) or "none"
+        holes += f", {len(tiling.trimmed):,} trimmed" * bool(tiling.trimmed)
         lines = [
             f"{verdict}: {tiling.rows} x {tiling.cols}, {tiling.tile_count:,} tiles, hole {holes}"
         ]

@@ -8,7 +8,7 @@ from ..model.pull import Pull
 from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
 from ..model.window import Cell, Window
-from .report import Fault, Report, as_cells
+from .report import UNCOVERED, Fault, Report, as_cells
 
 _MOST_PATCHES = 2**25
 
@@ -65,6 +65,6 @@ def _faults(
     found = [
         Fault(tuple(cell for cell in twice if cell in holes), "a tile overlaps the hole"),
         Fault(tuple(cell for cell in twice if cell not in holes), "tiles overlap"),
-        Fault(cells(excess < 0), "uncovered"),
+        Fault(cells(excess < 0), UNCOVERED),
     ]
     return [fault for fault in found if fault.cells]

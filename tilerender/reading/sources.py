@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from ..model.tiling import Tiling
 from ..model.triomino import Triomino
 from ..model.vocabulary import JSON_FORMAT
 from .grids import boards_in
+from .masks import looks_like_a_mask
 from .pieces import Grid, assemble
 from .report import Report
 from .tile_lists import from_json, from_triominoes, from_triples
@@ -26,19 +28,19 @@ _TRIPLES = re.compile(rf"\s*\[\s*[\[({{]\s*{_PAIR}")  # A list of tiles, each a 
 _TILE_LIST = re.compile(r'"tiles"\s*:\s*\[')
 
 
-def report_on(source: Any, board: int | None) -> Report:
+def report_on(source: Any, board: int | None, of_region: bool = False) -> Report:
     """`board` counts from 1, and is needed where the source holds several."""
     if isinstance(source, str | os.PathLike) and "\n" not in str(source) and source != "-":
         name, text = str(source), read_text(Path(source), "input file", MAX_MEGABYTES)
     elif isinstance(source, str | bytes) or hasattr(source, "read"):
         name, text = "the input", _text_of(sys.stdin.buffer if source == "-" else source)
     else:
-        return _chosen([_from_python(source)], board)
+        return _chosen([_from_python(source, of_region)], board)
     with located(name):
-        return _chosen(_from_text(text), board)
+        return _chosen(_from_text(text, of_region), board)
 
 
-def _from_text(text: str) -> list[Report]:
+def _from_text(text: str, of_region: bool) -> list[Report]:
     if JSON_FORMAT in text[:2000] or _TILE_LIST.search(text):  # Other JSON may hold a grid.
         return [from_json(re.sub(r"^```\w*$", "", text, flags=re.M))]
     if _TRIPLES.match(text):
@@ -47,7 +49,13 @@ def _from_text(text: str) -> list[Report]:
             [re.findall(r"-?\d+", pair) for pair in re.findall(_PAIR, piece)] for piece in pieces
         )
         return [from_triples([[(int(row), int(col)) for row, col in piece] for piece in cells])]
-    return boards_in(text)
+    if not looks_like_a_mask(text):
+        return boards_in(text, of_region)
+    with suppress(InputError):
+        reports = boards_in(text)
+        if all(report.valid for report in reports):  # A single tile, say.
+            return reports
+    raise InputError("this is a region with no tiles in it; to tile it, use: render --region FILE")
 
 
 def _text_of(source: Any) -> str:
@@ -67,7 +75,7 @@ def _chosen(reports: list[Report], board: int | None) -> Report:
     return reports[(board or 1) - 1]
 
 
-def _from_python(source: Any) -> Report:
+def _from_python(source: Any, of_region: bool) -> Report:
     if isinstance(source, Tiling):
         return Report(source)
     if isinstance(source, np.ndarray):
@@ -83,7 +91,7 @@ def _from_python(source: Any) -> Report:
     for number, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(f"row {number} has {len(row)} cells, but row 0 has {len(rows[0])}")
-    return assemble(Grid.of_labels([[_label(cell) for cell in row] for row in rows]))
+    return assemble(Grid.of_labels([[_label(cell) for cell in row] for row in rows]), of_region)
 
 
 def _row(row: Any) -> list[Any]:

@@ -16,7 +16,8 @@ from ..model.triomino import CORNERS, Triomino
 from ..model.vocabulary import JSON_FORMAT, JSON_VERSION
 from ..model.window import Cell, Window
 from . import scaled
-from .report import Fault, Report, as_cells, require_readable_size
+from .report import UNCOVERED, Fault, Report, as_cells, require_readable_size
+from .within import within
 
 _BOX = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 _CELLS_BY_NOTCH = np.array([np.delete(_BOX, notch, axis=0) for notch in range(4)])
@@ -37,7 +38,30 @@ def from_json(text: str) -> Report:
     rows, cols = (_whole(_field(document, key), f'"{key}"') for key in ("rows", "cols"))
     if min(rows, cols) < 1:
         raise InputError('"rows" and "cols" must be at least 1')
-    holes = tuple(dict.fromkeys(_cell(hole, "a hole") for hole in _list(document, "holes")))
+    report = _on_rectangle(document, rows, cols)
+    if not document.keys() & {"region", "trimmed"}:
+        return report
+    require_readable_size(rows, cols)
+    trimmed = _cells(document, "trimmed") if "trimmed" in document else ()
+    return within(report, _mask(document, rows, cols), trimmed, strict=True)
+
+
+def _cells(document: dict[str, Any], key: str) -> tuple[Cell, ...]:
+    what = "a hole" if key == "holes" else f'"{key}"'
+    return tuple(dict.fromkeys(_cell(each, what) for each in _list(document, key)))
+
+
+def _mask(document: dict[str, Any], rows: int, cols: int) -> Array:
+    lines = _list(document, "region") if "region" in document else ["#" * cols] * rows
+    if len(lines) != rows or not all(
+        isinstance(n, str) and len(n) == cols and not n.strip("#.") for n in lines
+    ):
+        raise InputError(f'"region" must be {rows} strings, each of {cols} marks: # or .')
+    return np.asarray(np.frombuffer("".join(lines).encode(), "S1").reshape(rows, cols) == b"#")
+
+
+def _on_rectangle(document: dict[str, Any], rows: int, cols: int) -> Report:
+    holes = _cells(document, "holes")
     table = np.array([_tile(tile, n) for n, tile in enumerate(_list(document, "tiles"), 1)], int)
     row, col, notch, level, scale = table.reshape(-1, 5).T
     if (scale > 1).any():
@@ -118,7 +142,7 @@ def _checked(
             Fault((cell,), "a tile overlaps the hole" if cell in holes else "tiles overlap")
         )
     if len(uncovered := np.argwhere(uses == 0)):
-        faults.append(Fault(as_cells(uncovered), "uncovered"))
+        faults.append(Fault(as_cells(uncovered), UNCOVERED))
 
     sound = bent & inside.all(axis=1)
     sound[sound] = (uses[tuple(cells[sound].T)] == 1).all(axis=0)

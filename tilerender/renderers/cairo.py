@@ -4,7 +4,7 @@ import io
 import math
 import re
 from dataclasses import replace
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ..model.errors import InputError, LimitError, OutputError
 from ..scene.page import Scene
@@ -15,9 +15,10 @@ _MAX_CELLS = 512**2  # CairoSVG expands every reference, and stops at 100,000 of
 _BOUNDING_BOX = re.compile(rb"^(%%(?:Page)?BoundingBox: ).*", re.M)
 
 _INSTALL = (
-    "EPS and --engine cairo need the system library libcairo: run 'sudo apt install libcairo2' "
-    "(Debian, Ubuntu), 'sudo dnf install cairo' (Fedora), 'brew install cairo' (macOS) or "
-    "'conda install -c conda-forge cairo' (Windows). Plain PDF needs none"
+    "EPS, --engine cairo and SVG regions need the system library libcairo: run "
+    "'sudo apt install libcairo2' (Debian, Ubuntu), 'sudo dnf install cairo' (Fedora), "
+    "'brew install cairo' (macOS) or 'conda install -c conda-forge cairo' (Windows). "
+    "Plain PDF needs none"
 )
 
 
@@ -36,14 +37,18 @@ def write_pdf(scene: Scene, stream: BinaryIO) -> None:
     stream.write(_converted(scene, "svg2pdf"))
 
 
-def _converted(scene: Scene, function: str) -> bytes:
-    if scene.cmyk:
-        raise InputError("CairoSVG writes only RGB; for CMYK, write a plain PDF")
+def load_cairosvg() -> Any:
     try:
         import cairosvg
     except OSError as error:  # Not ImportError: the package is there, its library is not.
         raise OutputError(_INSTALL) from error
-    svg = io.BytesIO()
+    return cairosvg
+
+
+def _converted(scene: Scene, function: str) -> bytes:
+    if scene.cmyk:
+        raise InputError("CairoSVG writes only RGB; for CMYK, write a plain PDF")
+    cairosvg, svg = load_cairosvg(), io.BytesIO()
     write_svg(replace(scene, dark=None), svg)
     try:
         return bytes(getattr(cairosvg, function)(bytestring=svg.getvalue()))

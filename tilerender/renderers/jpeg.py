@@ -19,7 +19,9 @@ def write_jpeg(scene: Scene, stream: BinaryIO) -> None:
     page = scene.pages[0]
     if not page.background:  # JPEG has no transparency.
         items = (
-            replace(item, ground=item.ground or scene.matte) if isinstance(item, Board) else item
+            replace(item, ground=item.ground or scene.matte)
+            if isinstance(item, Board) and not item.arrangement.region
+            else item
             for item in page.items
         )
         page = replace(page, background=scene.matte, items=tuple(items))

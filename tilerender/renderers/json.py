@@ -21,14 +21,16 @@ _RUN = 50_000
 def write_json(scene: Scene, stream: BinaryIO) -> None:
     board = scene.pages[-1].boards[0]
     tiling, mixed = board.tiling, board.arrangement.mixed
-    head: dict[str, object] = {
-        "format": JSON_FORMAT,
-        "version": 2 if mixed else 1,
-        "rows": tiling.rows,
-    }
+    head: dict[str, object] = {"format": JSON_FORMAT, "version": 1, "rows": tiling.rows}
     head |= {"cols": tiling.cols, "holes": tiling.holes}
     if mixed and board.arrangement.pull != board.arrangement.focus:
         head["toward"] = board.arrangement.pull
+    if (mask := tiling.region) is not None and not mask.all():
+        head["region"] = [row.tobytes().decode() for row in np.where(mask, b"#", b".")]
+    if tiling.trimmed:
+        head["trimmed"] = tiling.trimmed
+    if mixed or head.keys() & {"region", "trimmed"}:
+        head["version"] = 2
     if board.cropped:
         head["window"] = board.window._asdict()
     stream.write(json.dumps(head)[:-1].encode() + b',\n "tiles": [')

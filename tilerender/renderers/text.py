@@ -14,8 +14,8 @@ from ..scene.page import Scene
 from ..styling.colours import swatch
 from .registry import Traits
 
-# In a grid of indices. As negative indices they pick the last two entries of a table.
-_UNCOVERED, _HOLE = -2, -1
+# In a grid of indices. As negative indices they pick the last entries of a table.
+_OUTSIDE, _UNCOVERED, _HOLE = -3, -2, -1
 
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # Indexed by the walls that meet: up 1, right 2, down 4, left 8.
 
@@ -37,7 +37,7 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
 
 def _letters(board: Board) -> Iterator[str]:
     tiles, indices = replace(board, colouring=board.lettering or board.colouring).tiles()
-    symbols = np.array([f"{symbol} " for symbol in (*LETTERS, "_", ".")])
+    symbols = np.array([f"{symbol} " for symbol in (*LETTERS, " ", "_", ".")])
     return _lines(
         symbols[_grid(board, tiles.on_grid(indices.astype(np.int16), board.window, _UNCOVERED))]
     )
@@ -50,26 +50,18 @@ def _numbers(board: Board) -> Iterator[str]:
     for row in _grid(board, tiles.on_grid(numbers, board.window, _UNCOVERED)):
         line = (f" %{width}d" * len(row) % tuple(row.tolist()))[1:]
         if row.min() < 0:
-            marks = {_HOLE: ".", _UNCOVERED: "_"}
+            marks = {_HOLE: ".", _UNCOVERED: "_", _OUTSIDE: ""}
             line = " ".join(f"{marks.get(value, value):>{width}}" for value in row.tolist())
         yield line
 
 
 def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str]:
     # One cell more all round, so that a tile which the window cuts is left open there.
-    whole = board.arrangement.whole
     frame = board.window.grown(1)
     tiles, _ = board.tiles()
     owners = tiles.on_grid(np.arange(len(tiles), dtype=np.int32), frame, _UNCOVERED)
     inner = _grid(board, owners[1:-1, 1:-1])
-    for edge, beyond in (
-        (owners[0], frame.row < 0),
-        (owners[:, 0], frame.col < 0),
-        (owners[-1], frame.row + frame.rows > whole.rows),
-        (owners[:, -1], frame.col + frame.cols > whole.cols),
-    ):
-        if beyond:
-            edge[:] = -3
+    owners[~board.inside(frame)] = _OUTSIDE
     level = owners[1:, 1:-1] != owners[:-1, 1:-1]
     upright = owners[1:-1, 1:] != owners[1:-1, :-1]
     sideways, lengthways = np.pad(level, ((0, 0), (1, 1))), np.pad(upright, ((1, 1), (0, 0)))
@@ -93,7 +85,7 @@ def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str
 def _blocks(board: Board) -> Iterator[str]:
     """Coloured backgrounds behind spaces: no font leaves gaps in them, or lacks them."""
     tiles, indices = board.tiles()
-    cells = np.array([*map(swatch, board.fills), "\x1b[0m. ", "\x1b[0m()"], object)
+    cells = np.array([*map(swatch, board.fills), "\x1b[0m  ", "\x1b[0m. ", "\x1b[0m()"], object)
     for row in _grid(board, tiles.on_grid(indices.astype(np.int32), board.window, _UNCOVERED)):
         yield "".join(cells[row]) + "\x1b[0m"
 
@@ -114,6 +106,7 @@ def _counts(board: Board) -> Iterator[str]:
 
 
 def _grid(board: Board, grid: Array) -> Array:
+    grid[~board.inside(board.window)] = _OUTSIDE
     for row, col in board.arrangement.holes:
         if board.window.holds(row, col):
             grid[row - board.window.row, col - board.window.col] = _HOLE

@@ -48,7 +48,7 @@ class Board:
     colouring: Colouring
     window: Window
     tile_set: TileSet
-    ground: Colour | None  # Behind the tiles. None only where the page is transparent.
+    ground: Colour | None  # Behind the tiles. None lets what lies beneath show.
     seamless: bool  # The tiles abut, so a renderer must keep the ground from leaking through.
     selection: Selection | None = None
     partial: bool = False  # Some cells may be uncovered.
@@ -100,6 +100,15 @@ class Board:
             self.selection.of(self.arrangement, tiles, paint) if self.selection else (tiles, paint)
         )
 
+    def inside(self, part: Window) -> Array:
+        """A mask of the cells that belong to the board: not beyond its edge or its region's."""
+        mask, seen = np.zeros(part[2:], bool), part.clipped(self.arrangement.whole)
+        row, col, rows, cols = seen
+        region = self.arrangement.region
+        known = region.covered()[row : row + rows, col : col + cols] if region else True
+        mask[row - part.row :, col - part.col :][:rows, :cols] = known
+        return mask
+
     def placements(self, part: Window | None = None) -> Placements:
         """In cells from the top left of the window or of the part."""
         part = part or self.window
@@ -110,7 +119,7 @@ class Board:
         placed = Placements(row, col, self.tile_set.outline_of(shown, paint), paint)
         if not self.partial or self.arrangement.mixed:
             return placed
-        blank = tiles.on_grid(np.zeros(len(tiles), bool), part, True)
+        blank = tiles.on_grid(np.zeros(len(tiles), bool), part, True) & self.inside(part)
         for hole in self.arrangement.holes:
             if part.holds(*hole):
                 blank[hole[0] - part.row, hole[1] - part.col] = False

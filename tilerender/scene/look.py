@@ -113,7 +113,7 @@ def grain_of(arrangement: Arrangement, window: Window) -> float:
     So it grows up to about the scale of an average tile, and is constant from there."""
     if not arrangement.mixed:
         return 1.0
-    average = math.sqrt(arrangement.whole.area / 3 / arrangement.count)
+    average = math.sqrt(arrangement.area / 3 / arrangement.count)
     coarsest = min(arrangement.whole.longer_side / 24, window.longer_side / 16)
     return max(arrangement.scales[0], min(1.5 * average, coarsest))
 

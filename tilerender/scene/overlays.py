@@ -54,6 +54,16 @@ def _walls(owners: Array) -> Iterator[Box]:
             yield Box(line, start, 0, end - start) if upright else Box(start, line, end - start, 0)
 
 
+def covering(mask: Array) -> Iterator[Box]:
+    """Boxes that make up the mask: its rows, and its columns again, so that no seam shows."""
+    for upright, grid in enumerate((mask, mask.T)):
+        padded = np.pad(grid, ((0, 0), (1, 1)))
+        for line, start, _, end in (
+            np.argwhere(padded[:, 1:] != padded[:, :-1]).reshape(-1, 4).tolist()
+        ):
+            yield Box(line, start, 1, end - start) if upright else Box(start, line, end - start, 1)
+
+
 def cuts(theme: Theme, board: Board, steps: int, width: float = 0) -> Rules:
     """The lines along which the first `steps` levels divide the board. They cover no tile.
 

@@ -38,7 +38,10 @@ def picture(look: Look, view: View) -> Group:
     theme, window, board = look.theme, view.window, board_of(look, view)
     holes = [hole for hole in look.arrangement.holes if view.marked and window.holds(*hole)]
     items: list[Item] = [board]
-    if look.frame and board.ground:
+    if theme.ground and not board.ground:
+        boxes = overlays.covering(board.inside(window))
+        items.insert(0, Rules(tuple(box.grown(look.frame) for box in boxes), theme.ground))
+    elif look.frame and board.ground:
         items.insert(0, Rules((board.box.grown(look.frame),), board.ground))
     if not board.partial and not view.highlight:
         items += overlays.supertile_lines(theme, board)
@@ -65,7 +68,7 @@ def board_of(look: Look, view: View) -> Board:
         first=None if view.placed == arrangement.count else view.placed,
         faded=look.paint.faded if view.fades else 0,
         picked=view.highlight,
-        haloed=arrangement.holes if view.halo else (),
+        haloed=arrangement.holes[: marks.MOST_TICKED] if view.halo else (),
         radius=marks.halo_radius(window.longer_side),
     )
     scales = sorted({min(scale, largest_drawn_scale(window)) for scale in arrangement.scales})
@@ -74,7 +77,8 @@ def board_of(look: Look, view: View) -> Board:
         look.paint.colouring,
         window,
         look.tile_set(tuple(scales), markings),
-        ground=theme.ground or look.page,
+        # A region's own ground is a shape beneath the board.
+        ground=None if theme.ground and arrangement.region else theme.ground or look.page,
         seamless=not theme.gap and theme.shape not in LINE_SHAPES,
         selection=selection if selection.hides or selection.faded else None,
         partial=selection.hides or not arrangement.complete,

@@ -12,7 +12,7 @@ from ..model.noise import uniform
 from ..model.pull import Pull
 from ..model.splitting import refined
 from ..model.tiles import Array, Tiles
-from ..model.window import Cell, Window
+from ..model.window import Window
 
 _FOCUS_REACH = 2.2  # By default a tile splits if the focus is within this many times its scale.
 _SCATTER_OCTAVES = 5.5  # How far chance can hasten a split, in halvings of the scale.
@@ -24,9 +24,7 @@ _DENSITIES = {"focus": (0.6, 4000), "scatter": (0.4, 900), "fade": (0.3, 2600)}
 
 
 def sized(
-    board: Window,
-    holes: tuple[Cell, ...],
-    coarse: Tiles,
+    coarse: Listed,
     urgency: Callable[[Tiles], Array],
     count: int | None,
     most: int,
@@ -34,12 +32,12 @@ def sized(
 ) -> Listed:
     """Split into `count` tiles; or by default into `most`, while urgency is above `least`."""
     if count is None:
-        return Listed(board, holes, refined(coarse, urgency, most, least))
-    tiles = refined(coarse, urgency, count)
+        return replace(coarse, given=refined(coarse.given, urgency, most, least))
+    tiles = refined(coarse.given, urgency, count)
     if abs(len(tiles) - count) > 2:
         bound = "needs at least" if len(tiles) > count else "holds at most"
         warn(f"this board {bound} {len(tiles):,} tiles, so it has that many and not {count:,}")
-    return Listed(board, holes, tiles)
+    return replace(coarse, given=tiles)
 
 
 @dataclass(frozen=True)
@@ -49,12 +47,11 @@ class Layout:
     pull: Pull
     seed: int
 
-    def applied(self, coarse: Tiles, holes: tuple[Cell, ...], count: int | None) -> Listed:
+    def applied(self, coarse: Listed, count: int | None) -> Listed:
         share, most = _DENSITIES[self.name]
-        most = min(round(share * self.board.area / 3), most + len(coarse))
+        most = min(round(share * coarse.area / 3), max(most, coarse.count + most // 8))
         least = 1 / _FOCUS_REACH if self.name == "focus" else -math.inf
-        made = sized(self.board, holes, coarse, self._urgency, count, most, least)
-        return replace(made, toward=self.pull)
+        return sized(coarse, self._urgency, count, most, least)
 
     def _urgency(self, tiles: Tiles) -> Array:
         urgency: Array

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -67,6 +68,15 @@ class Canvas(NamedTuple):
                 height, width = view.array.shape
                 cover = cover[view.top - top - dy :, view.left - left - dx :]
                 self.pixels.blend(view.array, text.colour, cover[:height, :width])
+
+    def overlay(self, paint: Callable[[Canvas], None]) -> None:
+        """Paints on a clear layer, and lays that over what is here."""
+        from PIL import Image
+
+        paint(layer := self._replace(array=np.zeros_like(self.array)))
+        self.array[:] = as_pixels(
+            Image.alpha_composite(as_image(self.array), as_image(layer.array))
+        )
 
     def paste(self, bitmap: Bitmap) -> None:
         from PIL import Image

@@ -43,15 +43,18 @@ class Raster:
             match item:
                 case Board():
                     painter = atlas.AtlasPainter if atlas.suits(item) else squares.SquarePainter
-                    self._add(item.y, item.box.height, painter(item, self.pixels).paint)
+                    paint = painter(item, self.pixels).paint
+                    if _is_overlaid(item):
+                        paint = partial(Canvas.overlay, paint=paint)
+                    self._add(item.y, item.box.height, paint)
                 case Text():
                     self._add(
                         item.y - 2 * item.size, 3 * item.size, partial(Canvas.write, text=item)
                     )
                 case Shape():
                     if len(edges := edges_of(item.path, item.stroke, 1)):
-                        paint = partial(Canvas.fill, edges=edges, colour=item.colour)
-                        self._add(edges[:, 1].min(), np.ptp(edges[:, 1]), paint)
+                        fill = partial(Canvas.fill, edges=edges, colour=item.colour)
+                        self._add(edges[:, 1].min(), np.ptp(edges[:, 1]), fill)
                 case Rules(boxes, colour):
                     for box in boxes:
                         self._add(box.y, box.height, partial(Canvas.rule, box=box, colour=colour))
@@ -106,9 +109,16 @@ def pixel_format_for(pages: Iterable[Page]) -> TrueColour:
     return pixel_format(stacks, over, None if lettered else grounds)
 
 
+def _is_overlaid(board: Board) -> bool:
+    """Whether something may lie beneath it. Any other board simply replaces the pixels."""
+    return board.ground is None and board.arrangement.region is not None
+
+
 def _mixes_freely(board: Board) -> bool:
     """Whether the board's pixels mix more colours than a palette can foresee."""
     layered = any(len(outline.layers) > 1 for outline in board.outlines[:-1])
+    if _is_overlaid(board):
+        return True
     if len(board.rgb) > _MOST_INDEXED_FILLS or (layered and board.cell < SMALLEST_DRAWN):
         return True
     return atlas.resamples(board) if atlas.suits(board) else squares.zoom_for(board) > 1

@@ -1,0 +1,144 @@
+"""Every way to give a region: a name, text, a picture, a word, an array or a set of cells."""
+
+import io
+import re
+from collections.abc import Set
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..model.errors import InputError, located, quoted
+from ..model.region import Region, require_small_region
+from ..model.textfile import decode, read_bytes
+from ..model.tiles import Array
+from ..reading.masks import read_mask
+from ..regions.shapes import named_shape
+from ..scene.fonts import Typeface, printable
+from . import values
+from .options import Options
+
+_WORD_EM, _MIXED_WORD_EM = 44, 112  # In cells. Large tiles need thick strokes.
+_WIDEST_WORD = 1500
+_ROUND_SIDE = 16
+_SVG_PIXELS = 2048
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|II\*\0|MM\0\*|BM....\0\0|P[1-6]\s|....(ftyp|jP )", re.S
+)
+_SVG = re.compile(rb"\x1f\x8b|.{0,2000}<svg", re.S)
+
+
+def region_for(size: Any, options: Options) -> tuple[Region, bool]:
+    """The region, and whether it was traced from a picture or a word, which suit trimming."""
+    sides = None if size is None else values.size(size)
+    if sides:
+        require_small_region(*sides)
+    if options.word is not None:
+        with located("word"):
+            region, traced = _word(options, sides), True
+    elif options.region is None:
+        assert sides
+        region, traced = Region(np.ones(sides, bool)), False
+    else:
+        with located("region"):
+            region, traced = given_region(options.region, sides)
+    if options.invert:
+        region = replace(region, mask=~region.mask, name=region.name and f"all but {region.name}")
+    if not region.mask.any():
+        raise InputError("the region has no cells; --invert swaps inside and outside")
+    return region, traced
+
+
+def given_region(source: Any, sides: tuple[int, int] | None) -> tuple[Region, bool]:
+    if isinstance(source, Path):
+        data = read_bytes(source, "region file", megabytes=200)
+        if _PICTURE.match(data) or _SVG.match(data):
+            return Region(_traced(source if _PICTURE.match(data) else _drawn(data), sides)), True
+        with located(str(source)):
+            region = Region(read_mask(decode(data, "it")))
+    elif isinstance(source, str):
+        region = Region(read_mask(source)) if "\n" in source else named_shape(source)
+    elif hasattr(source, "getbands"):
+        return Region(_traced(source, sides)), True
+    else:
+        region = Region(_from_python(source))
+    if sides and sides != region.mask.shape:
+        raise InputError(
+            "it has its own size, {} x {}; leave the size out".format(*region.mask.shape)
+        )
+    return region, False
+
+
+def _traced(source: Any, sides: tuple[int, int] | None) -> Array:
+    from ..pictures.opening import open_picture
+    from ..pictures.silhouette import silhouette
+
+    return silhouette(open_picture(source), sides)
+
+
+def _drawn(svg: bytes) -> Any:
+    """CairoSVG runs no script, and unless told that it is safe, opens no other file or address."""
+    from PIL import Image
+
+    from ..renderers.cairo import load_cairosvg
+
+    convert = load_cairosvg().svg2png
+    try:
+        square = {"output_width": _SVG_PIXELS, "output_height": _SVG_PIXELS}
+        image = Image.open(io.BytesIO(convert(bytestring=svg, **square)))
+    except Exception as error:  # It passes on whatever its parsers raise.
+        raise InputError(f"the SVG cannot be drawn ({error})") from None
+    return image.crop(image.getbbox())
+
+
+def _word(options: Options, sides: tuple[int, int] | None) -> Region:
+    from ..pictures.silhouette import centred, fitted
+    from ..renderers.raster.coverage import FULL, coverage, edges_of
+
+    typeface, text = Typeface.load(options.font), printable(options.word or "").strip()
+    lines = (
+        typeface.line(line, (0, 110 * number), 100, "#000000", bold=True, align=0.5)
+        for number, line in enumerate(text.split("\n"))
+    )
+    outlines = [edges_of(shape.path, 0, 1) for line in lines for shape in line.shapes()]
+    if not len(edges := np.concatenate([np.empty((0, 4)), *outlines]) / 100):  # In ems.
+        raise InputError("there is nothing to draw; give some letters")
+    border = 0.16 if options.surround or options.invert else 0
+    edges -= np.tile(edges[:, :2].min(axis=0) - border, 2)
+    width, height = edges[:, :2].max(axis=0) + border
+    em = _WORD_EM if options.sizes in (None, "one") and options.image is None else _MIXED_WORD_EM
+    rows, cols = sides or (min(round(em * max(width, height)), _WIDEST_WORD),) * 2
+    tall, wide = fitted(width / height, rows, cols)
+    mask = coverage(edges * ((wide / width, tall / height) * 2), tall, wide) >= FULL // 2
+    name = f'the text "{" ".join(text.split())}"'
+    if not sides and border:  # Sides that halve well let large tiles reach the edge.
+        return Region(
+            centred(mask, *(-(-n // _ROUND_SIDE) * _ROUND_SIDE for n in mask.shape)), name=name
+        )
+    return Region(mask if rows == cols else centred(mask, rows, cols), name=name)
+
+
+def _from_python(source: Any) -> Array:
+    """Rows of truth values, rows of text, or cells."""
+    items = list(source) if np.iterable(source) and not isinstance(source, np.ndarray) else source
+    if isinstance(items, list) and items and all(isinstance(row, str) for row in items):
+        return read_mask("\n".join(items))
+    try:
+        table = np.asarray(items)
+    except ValueError:
+        table = np.asarray(None)
+    if table.ndim != 2 or table.dtype.kind not in "buif":
+        raise InputError(
+            f"expected a file, a shape, a boolean array or a set of cells, not {quoted(source)}"
+        )
+    pairs = table.shape[1] == 2 and table.dtype.kind in "ui" and not isinstance(source, np.ndarray)
+    if isinstance(source, Set) or (pairs and table.max() > 1):
+        if not pairs or table.min() < 0:
+            raise InputError("a cell is a row and a column, from 0")
+        require_small_region(*(table.max(axis=0) + 1).tolist())
+        mask = np.zeros(table.max(axis=0) + 1, bool)
+        mask[tuple(table.T)] = True
+        return mask
+    require_small_region(*table.shape)
+    return np.asarray(table != 0)

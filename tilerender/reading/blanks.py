@@ -1,0 +1,23 @@
+"""Puts a mark where the printout of a region has only spaces, so that it is a full rectangle."""
+
+import math
+import re
+from collections import Counter
+from itertools import pairwise
+
+
+def with_blanks_marked(text: str) -> str:
+    """For labels that end in columns a fixed pitch apart. Any other text comes back as it is."""
+    lines = text.strip("\n").split("\n")
+    labels = [{found.end(): found[0] for found in re.finditer(r"\S+", line)} for line in lines]
+    ends = sorted({end for line in labels for end in line})
+    steps = Counter(b - a for line in labels for a, b in pairwise(line))
+    if not steps:  # No spaces between the labels.
+        width = max(map(len, lines))
+        return "\n".join(line.ljust(width).replace(" ", ".") for line in lines)
+    pitch = steps.most_common(1)[0][0]
+    full = len({len(line) for line in labels}) == 1 and len(labels[0]) == len(ends)
+    if full or math.gcd(*(end - ends[0] for end in ends)) != pitch:
+        return text
+    columns = range((ends[0] - 1) % pitch + 1, ends[-1] + 1, pitch)
+    return "\n".join(" ".join(line.get(end, ".") for end in columns) for line in labels)

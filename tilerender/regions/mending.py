@@ -1,0 +1,101 @@
+"""Covers leftover cells three at a time, and moves those that remain to where they show least."""
+
+import random
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.tiles import Array
+from .packing import Packing, Path
+
+_NEAR = 16  # Leftovers further apart than this are first walked closer.
+_HOP = 8
+_LOOKED_AT = 2500  # Cells, in looking for partners by the way that tiles go.
+_HIDING_PLACES = ((5, 1200), (4, 300), (1, 10**7))  # An exposure, and how many cells to look at.
+
+
+class Effort(NamedTuple):
+    radii: tuple[int, ...]  # Of the strips that are lifted.
+    budget: int
+    far: bool  # Whether partners may be anywhere in the part.
+    choice: int = 2  # Partners are two among this many of the nearest.
+
+
+def join(packing: Packing, cell: int, loose: set[int], effort: Effort, draw: random.Random) -> None:
+    """Tries to cover the cell and two more of the `loose` leftovers, which it keeps up to date."""
+    others = packing.nearest(cell, loose.__contains__, effort.choice, _LOOKED_AT)
+    if len(others) < 2 and effort.far:
+        others = _as_the_crow_flies(packing, cell, loose)[: effort.choice]
+    if len(others) < 2:
+        return
+    if len(others) > 2:
+        others = some_of(others, 2, draw)
+    paths = []
+    for other in others:
+        if len(path := packing.path(other, cell)) > _NEAR:
+            loose.remove(other)
+            loose.add(other := walk(packing, path[: -_NEAR // 2], effort))
+            path = packing.path(other, cell)
+        paths.append(path)
+    if max(map(len, paths)) > 4 * _NEAR:
+        return
+    for radius in effort.radii:
+        lifted = packing.with_their_tiles(packing.ball(paths[0] + paths[1], radius))
+        left = lifted & packing.leftovers
+        cells = packing.in_order(lifted, cell)
+        if (tiles := packing.search(cells, effort.budget, len(left) - 3).tiles) is not None:
+            pinned = len(left - loose)
+            loose -= left
+            loose.update(sorted(packing.relay(cells, tiles))[pinned:])
+            return
+
+
+def walk(packing: Packing, path: Path, effort: Effort, goal: set[int] | None = None) -> int:
+    """Moves the leftover at the path's start toward its end, and if it can into the `goal` there.
+    Returns where it is then. Other leftovers stay put."""
+    cell = path[0]
+    for start in range(0, max(1, len(path) - 1), _HOP):
+        hop = path[start : start + _HOP + 1]
+        last = start + _HOP + 1 >= len(path)
+        for radius in effort.radii:
+            lifted = packing.with_their_tiles(packing.ball([cell, *hop], radius + 1))
+            lifted -= (lifted & packing.leftovers) - {cell}
+            cells = packing.in_order(lifted, hop[-1])
+            ends = goal if last and goal else set(packing.ball(hop[-1:], 2))
+            if (tiles := packing.search(cells, effort.budget, 1, ends).tiles) is not None:
+                (cell,) = packing.relay(cells, tiles)
+                break
+        else:
+            break
+    return cell
+
+
+def hide(packing: Packing, cell: int, exposure: Array) -> None:
+    """Moves a leftover to a corner nearby, which is then only rounded; or else to an edge."""
+    exposed = exposure.ravel().data
+    for least, most in _HIDING_PLACES:
+
+        def suits(other: int, least: int = least) -> bool:
+            return exposed[other] >= least and other not in packing.leftovers
+
+        for end in packing.nearest(cell, suits, 3, most) if exposed[cell] < least else ():
+            goal = set(filter(suits, packing.ball([end], 4)))
+            cell = walk(packing, packing.path(cell, end), Effort((1, 3), 1500, True), goal)
+            if exposed[cell] >= least:
+                break
+
+
+def some_of(cells: Iterable[int], count: int, draw: random.Random) -> Path:
+    """Only `random()` is promised to give the same numbers in every version of Python."""
+    return sorted(sorted(cells), key=lambda _: draw.random())[:count]
+
+
+def _as_the_crow_flies(packing: Packing, cell: int, loose: set[int]) -> Path:
+    others = np.array(sorted(loose - {cell}), int)
+    others = others[packing.parts.ravel()[others] == packing.part[cell]]
+    (rows, cols), (row, col) = np.divmod(others, packing.width), divmod(cell, packing.width)
+    nearest: Path = others[
+        np.argsort((rows - row) ** 2 + (cols - col) ** 2, kind="stable")
+    ].tolist()
+    return nearest
