@@ -36,6 +36,12 @@ def cairosvg():
 
 
 @pytest.fixture(scope="session")
+def press_profile():
+    path = Path("/usr/share/color/icc/ghostscript/default_cmyk.icc")
+    return path if path.exists() else missing("ghostscript")
+
+
+@pytest.fixture(scope="session")
 def chinese_font():
     path = Path("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc")
     return path if path.exists() else missing("fonts-wqy-microhei")

@@ -7,7 +7,7 @@ from support import ROOT, run
 
 FLOORS = [
     {"model"},
-    {"solvers", "reading", "colouring", "styling", "pictures", "regions"},
+    {"solvers", "reading", "colouring", "styling", "pictures", "regions", "fonts"},
     {"paint"},
     {"mosaic", "scene"},
     {"renderers"},
@@ -26,6 +26,9 @@ HEAVY = {
     "uharfbuzz",
     "rich",
     "jinja2",
+    "fontTools",
+    "bidi",
+    "svgelements",
 }
 
 

@@ -105,8 +105,8 @@ def test_text_never_collides_or_runs_off(title, caption, size, paper, legend):
 
 
 def test_a_missing_glyph_is_named_and_another_font_mends_it(chinese_font):
-    with pytest.raises(InputError, match=r"'棋' \(U\+68CB .*--font"):
-        render(4, title="棋盘").to_bytes("png")
+    with pytest.raises(InputError, match=r"U\+10FFF0 .*--font"):
+        render(4, title="\U0010fff0").to_bytes("png")
     figure = render(4, title="棋盘覆盖 2ⁿ", font=chinese_font)
     assert "棋盘覆盖" in PdfReader(io.BytesIO(figure.to_bytes("pdf"))).pages[0].extract_text()
     assert mismatch(pixels(figure.to_bytes("png")), pdf_pixels(figure.to_bytes("pdf")), 8) < 36

@@ -18,6 +18,7 @@ SIGNATURES = {
     "check": "(source, *, board=None, region=None)",
     "colour": "(tiling, *, colouring='minimal', colours=4, seed=0)",
     "color": "(tiling, *, coloring='minimal', colors=4, seed=0)",
+    "sheet": "(figures, **options)",
     "render": "(tiling=None, **options)",
     "build_gallery": "(manifest, folder, *, jobs=None, executor=None, contact_sheet=None, "
     "dry_run=False, prune=False)",
@@ -32,14 +33,11 @@ SIGNATURES = {
 CLASSES = "Figure Report Tiling Triomino"
 ERRORS = """TilerenderError InputError LimitError NoTilingError UndecidedError OutputError
 TilerenderWarning"""
-OPTIONS = """hole seed order window input board sizes tiles toward
-region word invert trim shuffle surround
-theme dark_theme palette colouring shape supertiles
-halo transparent
-image keep tones contrast
-cell margin paper landscape dpi fill_page bleed crop_marks cmyk title caption
-legend font alt labels coordinates quadrants highlight step steps animate frame_ms style engine
-standalone"""
+OPTIONS = """hole seed order window input board sizes tiles toward region word invert trim shuffle
+surround theme dark_theme palette colouring shape supertiles halo background transparent image keep
+tones contrast cell margin paper landscape dpi fill_page bleed crop_marks cmyk icc pdfx cut
+clearance title caption legend font title_font title_size title_at logo alt labels coordinates
+quadrants highlight step steps animate frame_ms style engine editable standalone"""
 FLAGS = {
     "check": "file --board --theme --cell --region --json -o --output",
     "count": "size --hole --region --invert",

@@ -37,11 +37,13 @@ __all__ = [
     "count",
     "read",
     "render",
+    "sheet",
     "solve",
 ]
 
 if TYPE_CHECKING:
     from .api.figure import Figure, render
+    from .api.sheets import sheet
     from .api.tilings import check, color, colour, count, read, solve
     from .gallery.batch import build_gallery
     from .model.tiling import Tiling
@@ -51,6 +53,7 @@ else:
     # Imported on first use, so that `tilerender --help` need not wait for NumPy.
     _HOMES = {
         ".api.figure": ("Figure", "render"),
+        ".api.sheets": ("sheet",),
         ".api.tilings": ("check", "color", "colour", "count", "read", "solve"),
         ".gallery.batch": ("build_gallery",),
         ".model.tiling": ("Tiling",),

@@ -58,7 +58,7 @@ class TilingDirective(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         recipe = self._recipe()
-        for path in recipe.files.values():
+        for path in recipe.files:
             self.env.note_dependency(str(path))
         with collected_warnings() as problems:
             try:
@@ -82,7 +82,7 @@ class TilingDirective(SphinxDirective):
         rooted = {
             canonical(key): Path(self.env.srcdir, value[1:])
             for key, value in given.items()
-            if canonical(key) in recipe.files and value.startswith("/")
+            if isinstance(recipe.options[canonical(key)], Path) and value.startswith("/")
         }
         return Recipe(recipe.options | {key: path for key, path in rooted.items() if path.exists()})
 

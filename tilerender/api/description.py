@@ -1,14 +1,11 @@
-"""Alternative text: the user's, or a description of the board."""
+"""A description of the board, for alternative text."""
 
 from ..model.arrangement import Arrangement
 from ..model.window import Window
-from ..scene.fonts import printable
 from .options import Options
 
 
 def describe(arrangement: Arrangement, window: Window, options: Options) -> str:
-    if options.alt:
-        return printable(options.alt).replace("\n", " ")
     count, whole, holes = arrangement.count, arrangement.whole, arrangement.holes
     shape, region = f"{whole.rows} by {whole.cols}", arrangement.region
     if region:
@@ -29,5 +26,4 @@ def describe(arrangement: Arrangement, window: Window, options: Options) -> str:
     if options.step is not None and arrangement.recursion:
         text += f", after step {options.step} of {arrangement.recursion.depth}"
     text += ", step by step" * options.steps + "."
-    title = printable(options.title).replace("\n", " ").strip()
-    return f"{title}: {text}" if title else text
+    return text

@@ -4,19 +4,23 @@ import math
 from dataclasses import replace
 
 from ..colouring.schemes import Brief, minimal
-from ..model.errors import warn
+from ..model.errors import InputError, located, warn
 from ..model.vocabulary import LETTERS
+from ..paint.press import Press
 from ..renderers.registry import Renderer, Steps, Traits, find_renderer
-from ..scene.fonts import printable
+from ..scene.cutting import cut_page
+from ..scene.items import Bitmap
 from ..scene.layout import lay_out
 from ..scene.look import Look
 from ..scene.overlays import number_size
 from ..scene.page import Group, Page, Scene
 from ..scene.picture import View, picture
 from ..scene.steps import arranged, captioned
+from ..scene.typeface import Typeface, printable
 from ..scene.words import Words
 from . import limits
 from .description import describe
+from .options import Options
 from .panel import LABEL_PIXELS, Panel, State
 
 _FRAME_SIDE = 640
@@ -27,21 +31,45 @@ _SHEET_ASPECT = 1.3
 _LEVEL_MS = 1100
 _SPLIT_MS = 700
 _TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
+_HAIRLINE = 0.001  # In inches: what laser drivers take for a cut.
 
 
 class Document:
     def __init__(self, panel: Panel) -> None:
-        self.panel, options = panel, panel.options
-        self.description = describe(panel.arrangement, panel.view.window, options)
-        self._words = Words(printable(options.title), printable(options.caption), options.legend)
-        self._stills: dict[State, Page] = {}
+        self.panel, self._stills = panel, dict[State, Page]()
+        self.words = words_for(panel.options, panel.setup.dpi)
+        self.description = self.alt_or(
+            describe(panel.arrangement, panel.view.window, panel.options)
+        )
+        with located("icc"):
+            Press.of(panel.options.icc, ())
+
+    @property
+    def panels(self) -> list[Panel]:
+        return [self.panel]
+
+    @property
+    def press(self) -> Press | None:
+        """If the document is to be in CMYK, as it is when any of its colours is given as inks."""
+        options, themes = self.panel.options, [p.look.theme for p in (self.panel, *self.panels)]
+        colours = [
+            c for t in themes for c in (*t.palette, t.background, t.ink, t.ground, t.hole_colour)
+        ]
+        press = Press.of(options.icc, colours)
+        return press if options.cmyk or press.exact else None
+
+    def alt_or(self, description: str) -> str:
+        alt, title = (
+            printable(t).replace("\n", " ") for t in (self.panel.options.alt, self.words.title)
+        )
+        return alt or (f"{title.strip()}: {description}" if title.strip() else description)
 
     def scene(self, renderer: Renderer, steps: Steps | None = None) -> Scene:
         """`steps` asks for them in another way than the renderer's own."""
         panel, options, traits = self.panel, self.panel.options, renderer.traits
-        pages = self._pages(panel.look, renderer, steps or traits.steps)
+        pages = self.pages(panel.look, renderer, steps or traits.steps)
         limits.require_small_enough(renderer, pages[0], len(pages))
-        if options.labels and traits.max_pixels:  # A vector format can be enlarged.
+        if options.labels and traits.max_pixels and pages[0].boards:  # Vectors can be enlarged.
             self._warn_of_small_labels(pages[0].boards[0].cell)
         dark = panel.dark_look if traits.dark else None
         by_tile = min(400, max(20, _TILE_BY_TILE_MS // len(pages) // 10 * 10))
@@ -49,44 +77,87 @@ class Document:
         return Scene(
             pages,
             self.description,
-            self._words.title,
-            self._words.caption,
+            self.words.title,
+            self.words.caption,
             dpi=panel.setup.dpi,
-            physical=bool(options.dpi or (options.paper and options.paper[0].unit != "px")),
-            dark=self._pages(dark, renderer, steps or traits.steps)[0] if dark else None,
-            cmyk=options.cmyk,
+            physical=panel.setup.physical,
+            dark=self.pages(dark, renderer, steps or traits.steps)[0] if dark else None,
+            cmyk=options.cmyk or options.icc is not None,
             text_style=options.style or "letters",
             standalone=options.standalone,
             frame_ms=options.frame_ms or paces.get(options.animate, _LEVEL_MS),
             matte=panel.look.theme.background,
+            press=self.press if traits.inks else None,
+            pdfx=options.pdfx,
+            editable=options.editable,
         )
 
     def still(self) -> Page:
         """The page of the PNG, at any size in pixels."""
-        return self._pages(self.panel.look, find_renderer("png"), "sheet")[0]
+        return self.pages(self.panel.look, find_renderer("png"), "sheet")[0]
 
-    def _pages(self, look: Look, renderer: Renderer, steps: Steps) -> list[Page]:
+    def drawing(self, renderer: Renderer, press: Press | None) -> Group:
+        """Without its page or words, for a sheet of several."""
+        states = self._states(self.panel.look, renderer, "sheet", press)
+        drawings = list(map(self._drawn, states))
+        return arranged(drawings, _SHEET_ASPECT) if drawings[1:] else drawings[0]
+
+    def pages(self, look: Look, renderer: Renderer, steps: Steps) -> list[Page]:
         traits, setup = renderer.traits, self.panel.setup
-        states = _within_fills(self.panel.states(look, animated=steps == "frames"), traits)
-        limits.require_drawable(renderer, look.paint.colouring, self.panel.view, len(states))
+        states = self._states(look, renderer, steps, self.press if traits.inks else None)
         if not traits.picture:
             return [self._bare(state, traits) for state in states]
-        if len(states) == 1:  # The usual case, and the same page in every format.
+        words = Words() if self._is_cut(traits) else self.words
+        if len(states) == 1 and words is self.words:  # The usual case: one page for every format.
             if (state := states[0]) not in self._stills:
-                self._stills[state] = lay_out(state.look, self._drawn(state), self._words, setup)
-            return [self._stills[state]]
-        if steps == "sheet":
-            aspect = setup.paper[0] / setup.paper[1] if setup.paper else _SHEET_ASPECT
-            if setup.paper and aspect > 1:  # A row across a wide page looks better than a block.
-                aspect *= 1.2
-            sheet = arranged(list(map(self._drawn, states)), aspect)
-            return [lay_out(look, sheet, self._words, replace(setup, preferred_side=_SHEET_SIDE))]
-        if steps == "frames":
+                self._stills[state] = lay_out(state.look, self._drawn(state), words, setup)
+            return [self.finished(self._stills[state], renderer)]
+        if steps == "sheet" and len(states) > 1:
+            return [self.finished(self.sheet_of(look, list(map(self._drawn, states))), renderer)]
+        if steps == "frames" and len(states) > 1:
             side = _MIXED_FRAME_SIDE if look.arrangement.mixed else _FRAME_SIDE
             side = min(side, math.isqrt(_FILM_PIXELS // len(states)))
             setup = replace(setup, preferred_side=side, preferred_cell=0)
         # The legend is the finished tiling's on every page.
-        return [lay_out(states[-1].look, self._drawn(each), self._words, setup) for each in states]
+        pages = (lay_out(states[-1].look, self._drawn(each), words, setup) for each in states)
+        return [self.finished(page, renderer) for page in pages]
+
+    def sheet_of(self, look: Look, panels: list[Group]) -> Page:
+        setup, words = self.panel.setup, replace(self.words, at=self.words.at or "top")
+        aspect = setup.paper[0] / setup.paper[1] if setup.paper else _SHEET_ASPECT
+        if setup.paper and aspect > 1:  # A row across a wide page looks better than a block.
+            aspect *= 1.4 if words else 1.2
+        setup = replace(setup, preferred_side=_SHEET_SIDE)
+        return lay_out(look, arranged(panels, aspect), words, setup)
+
+    def finished(self, page: Page, renderer: Renderer) -> Page:
+        """As cut lines, if those are wanted; and holding only what the renderer can draw."""
+        traits, setup, clearance = renderer.traits, self.panel.setup, self.panel.options.clearance
+        if self._is_cut(traits):
+            width = 1 if traits.max_pixels else _HAIRLINE * setup.dpi  # Pixels only preview it.
+            page = cut_page(page, width, clearance.pixels(setup.dpi) if clearance else 0)
+            return replace(page, background="#ffffff") if traits.max_pixels else page
+        if not traits.bitmaps and any(isinstance(item, Bitmap) for item in page.items):
+            raise InputError(
+                f"{renderer.name} cannot hold a logo of pixels; use an SVG of flat shapes"
+            )
+        return page
+
+    def _is_cut(self, traits: Traits) -> bool:
+        return traits.cuts or self.panel.options.cut or self.panel.options.clearance is not None
+
+    def _states(
+        self, look: Look, renderer: Renderer, steps: Steps, press: Press | None
+    ) -> list[State]:
+        """In the colours that the format can show."""
+        states, traits = self.panel.states(look, animated=steps == "frames"), renderer.traits
+        limits.require_drawable(renderer, look.paint.colouring, self.panel.view, len(states))
+        fitted = {}
+        for each in {state.look for state in states}:
+            paint = each.paint.limited_to(traits.max_fills) if traits.max_fills else each.paint
+            paint = press.checked(paint) if press and traits.inks else paint
+            fitted[each] = each if paint is each.paint else replace(each, paint=paint)
+        return [state._replace(look=fitted[state.look]) for state in states]
 
     def _drawn(self, state: State) -> Group:
         drawn = picture(state.look, state.view)
@@ -114,9 +185,14 @@ class Document:
             )
 
 
-def _within_fills(states: list[State], traits: Traits) -> list[State]:
-    if not (most := traits.max_fills):
-        return states
-    looks = {state.look for state in states}
-    limited = {look: replace(look, paint=look.paint.limited_to(most)) for look in looks}
-    return [state._replace(look=limited[state.look]) for state in states]
+def words_for(options: Options, dpi: float) -> Words:
+    logos: tuple[Group, ...] = ()
+    if options.logo:
+        from .logos import load_logo
+
+        logos = tuple(map(load_logo, options.logo))
+    with located("title-font"):
+        typeface = Typeface.load(options.title_font) if options.title_font else None
+    size = options.title_size.pixels(dpi) if options.title_size else None
+    title, caption = printable(options.title), printable(options.caption)
+    return Words(title, caption, options.legend, logos, options.title_at, size, typeface)

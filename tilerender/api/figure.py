@@ -8,6 +8,7 @@ import re
 from itertools import count
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from ..model.errors import InputError
 from ..model.tiling import Tiling, arrangement_of
 from ..renderers.registry import find_renderer
 from . import limits, outputs, previews
@@ -34,6 +35,10 @@ def render(tiling: Any = None, **options: Any) -> Figure:
     """
     tiling = options.pop("size", None) if tiling is None else tiling
     fills = options.pop("fills", None)
+    if isinstance(tiling, list | tuple) and any(
+        isinstance(each, Tiling | Figure) for each in tiling
+    ):
+        raise InputError("to put several on one page, use tilerender.sheet([render(a), render(b)])")
     parsed = parse_options(options)
     if fills is not None:
         refuse_beside_fills(parsed)
@@ -41,6 +46,10 @@ def render(tiling: Any = None, **options: Any) -> Figure:
         from .mosaics import mosaic_panel
 
         return Figure(Document(mosaic_panel(tiling, parsed)))
+    if tiling is None and parsed.paper and not (parsed.input or parsed.has_region):
+        from .posters import board_to_fill
+
+        tiling, parsed = board_to_fill(parsed)
     return Figure(Document(Panel.of(arrangement_for(tiling, parsed), parsed, fills)))
 
 
@@ -65,7 +74,7 @@ class Figure:
 
     @property
     def tiling(self) -> Tiling:
-        return Tiling(self._document.panel.arrangement)
+        return Tiling(self._document.panels[0].arrangement)
 
     @property
     def alt(self) -> str:

@@ -80,10 +80,11 @@ def _require_pixels(
     )
     if shrink < 1:
         frames = f" in {pages:,} frames" if pages > 1 else ""
-        cell = page.boards[0].cell * shrink * 0.95
+        cell = page.boards[0].cell * shrink * 0.95 if page.boards else 0
         cell = int(cell) or float(f"{cell:.2g}")  # Whole pixels are faster to draw.
+        smaller = f"--cell {cell:g} or " * bool(cell)
         most = f"{int(width * shrink):,} x {int(height * shrink):,}"
         raise LimitError(
             f"{width:,} x {height:,} pixels{frames} are past the limit for {what}, "
-            f"which is {most} here; use --cell {cell:g} or a lower --dpi"
+            f"which is {most} here; use {smaller}a lower --dpi"
         )

@@ -1,6 +1,5 @@
 """Every way to give a region: a name, text, a picture, a word, an array or a set of cells."""
 
-import io
 import re
 from collections.abc import Set
 from dataclasses import replace
@@ -13,20 +12,19 @@ from ..model.errors import InputError, located, quoted
 from ..model.region import Region, require_small_region
 from ..model.textfile import decode, read_bytes
 from ..model.tiles import Array
+from ..pictures.svg import drawn, is_svg, plain_svg
 from ..reading.masks import read_mask
 from ..regions.shapes import named_shape
-from ..scene.fonts import Typeface, printable
+from ..scene.typeface import Typeface, printable
 from . import values
 from .options import Options
 
 _WORD_EM, _MIXED_WORD_EM = 44, 112  # In cells. Large tiles need thick strokes.
 _WIDEST_WORD = 1500
 _ROUND_SIDE = 16
-_SVG_PIXELS = 2048
 _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|II\*\0|MM\0\*|BM....\0\0|P[1-6]\s|....(ftyp|jP )", re.S
 )
-_SVG = re.compile(rb"\x1f\x8b|.{0,2000}<svg", re.S)
 
 
 def region_for(size: Any, options: Options) -> tuple[Region, bool]:
@@ -53,8 +51,10 @@ def region_for(size: Any, options: Options) -> tuple[Region, bool]:
 def given_region(source: Any, sides: tuple[int, int] | None) -> tuple[Region, bool]:
     if isinstance(source, Path):
         data = read_bytes(source, "region file", megabytes=200)
-        if _PICTURE.match(data) or _SVG.match(data):
-            return Region(_traced(source if _PICTURE.match(data) else _drawn(data), sides)), True
+        if _PICTURE.match(data) or is_svg(data):
+            return Region(
+                _traced(source if _PICTURE.match(data) else drawn(plain_svg(data)[0]), sides)
+            ), True
         with located(str(source)):
             region = Region(read_mask(decode(data, "it")))
     elif isinstance(source, str):
@@ -75,21 +75,6 @@ def _traced(source: Any, sides: tuple[int, int] | None) -> Array:
     from ..pictures.silhouette import silhouette
 
     return silhouette(open_picture(source), sides)
-
-
-def _drawn(svg: bytes) -> Any:
-    """CairoSVG runs no script, and unless told that it is safe, opens no other file or address."""
-    from PIL import Image
-
-    from ..renderers.cairo import load_cairosvg
-
-    convert = load_cairosvg().svg2png
-    try:
-        square = {"output_width": _SVG_PIXELS, "output_height": _SVG_PIXELS}
-        image = Image.open(io.BytesIO(convert(bytestring=svg, **square)))
-    except Exception as error:  # It passes on whatever its parsers raise.
-        raise InputError(f"the SVG cannot be drawn ({error})") from None
-    return image.crop(image.getbbox())
 
 
 def _word(options: Options, sides: tuple[int, int] | None) -> Region:

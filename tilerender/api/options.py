@@ -5,16 +5,27 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..fonts.sources import names_a_font_file
 from ..model.errors import InputError, british, located, unknown
-from ..model.vocabulary import ORDERS, SCHEMES, SHAPES, SIZES, TEXT_STYLES, TONES, choice
+from ..model.vocabulary import (
+    ORDERS,
+    SCHEMES,
+    SHAPES,
+    SIZES,
+    TEXT_STYLES,
+    TONES,
+    WORD_PLACES,
+    choice,
+)
 from ..model.window import Cell, Window
+from ..styling.colours import parse_colour
 from ..styling.palette import names_a_palette_file
 from ..styling.theme import names_a_file
 from . import values
 from .values import Length
 
 BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Figure", "Output"
-REGION, MOSAIC = "Region", "Mosaic"
+REGION, MOSAIC, PRINT = "Region", "Mosaic", "Printing and cutting"
 
 
 class Spec(NamedTuple):
@@ -159,6 +170,9 @@ class Options:
         "From side 20, pale the tiles round the hole; or leave out even the ticks in the margin.",
         None,
     )
+    background: str | None = _option(
+        LOOK, "COLOUR", parse_colour, "The page, in place of the theme's."
+    )
     transparent: bool = _flag(LOOK, "Leave the background out.")
 
     image: Any = _file(
@@ -181,10 +195,18 @@ class Options:
         MOSAIC, "D", values.between(0, 25), "The least CIE76 between neighbours. Default: 3."
     )
 
-    cell: float | None = _option(
-        PAGE, "PX", values.between(1e-18, 1e5), "Pixels to a cell; may be a fraction."
+    cell: Length | None = _option(
+        PAGE,
+        "LENGTH",
+        values.cell_size,
+        "A cell's side: pixels, which may be a fraction, or as in 20mm.",
     )
-    margin: Length | None = _option(PAGE, "LENGTH", values.length, "In px, mm, cm, in or pt.")
+    margin: tuple[Length, ...] | None = _option(
+        PAGE,
+        "LENGTHS",
+        values.margins,
+        "In px, mm, cm, in or pt. Up to four: top, right, bottom, left.",
+    )
     paper: tuple[Length, Length] | None = _option(
         PAGE,
         "SIZE",
@@ -205,12 +227,35 @@ class Options:
         PAGE, "LENGTH", values.length_with_unit, "How far the ink runs past the cut, as in 3mm."
     )
     crop_marks: bool = _flag(PAGE, "Mark where to cut.")
-    cmyk: bool = _flag(PAGE, "Write a PDF's colours as device CMYK.")
 
-    title: str = _option(WORDS, "TEXT", values.text, "Set in bold under or beside the board.", "")
+    cmyk: bool = _flag(PRINT, "Write a PDF's colours as device CMYK.")
+    icc: Path | None = _file(
+        PRINT, "FILE", values.path, "Convert them through this press's profile."
+    )
+    pdfx: bool = _flag(PRINT, "Write PDF/X-4. It needs --icc.")
+    cut: bool = _flag(PRINT, "Draw only hairlines to cut along, as a .dxf always does.")
+    clearance: Length | None = _option(
+        PRINT, "LENGTH", values.length_with_unit, "Cut each piece apart, this far from the next."
+    )
+
+    title: str = _option(WORDS, "TEXT", values.text, "Set in bold.", "")
     caption: str = _option(WORDS, "TEXT", values.text, "Smaller text under the title.", "")
     legend: bool = _flag(WORDS, "Say what the colours mean.")
-    font: Path | None = _file(WORDS, "FILE", values.path, "A .ttf, .otf or .ttc font for all text.")
+    font: str | Path | None = _file(
+        WORDS,
+        "FILE|NAME",
+        values.name_or_path,
+        "A font for all text: a TTF, OTF or WOFF file, or an installed family.",
+        when=names_a_font_file,
+    )
+    title_font: str | Path | None = _file(
+        WORDS, "FILE|NAME", values.name_or_path, "Another for the title.", when=names_a_font_file
+    )
+    title_size: Length | None = _option(WORDS, "LENGTH", values.positive_length, "As in 96pt.")
+    title_at: str | None = _choice(WORDS, "place", WORD_PLACES, "Where the words stand")
+    logo: tuple[Path, ...] = _file(
+        WORDS, "FILE", values.paths, "A PNG, JPEG or SVG to set with the words; may repeat.", ()
+    )
     alt: str = _option(
         WORDS, "TEXT", values.text, "Alternative text. Default: a description of the board.", ""
     )
@@ -245,6 +290,7 @@ class Options:
     engine: str | None = _option(
         OUTPUT, "NAME", values.text, "'cairo' writes PDF through CairoSVG."
     )
+    editable: bool = _flag(OUTPUT, "Write an SVG with layers, a path for each tile and live text.")
     standalone: bool = _flag(OUTPUT, "Write a whole LaTeX document, not a fragment.")
 
     @property
@@ -305,6 +351,11 @@ def _refuse_contradictions(options: Options, given: Collection[str]) -> None:
         (
             options.shuffle and options.sizes not in (None, "one"),
             "shuffle is for tiles of one size",
+        ),
+        (options.pdfx and not options.icc, "pdfx needs the press's profile; add --icc FILE"),
+        (
+            options.editable and options.dark_theme,
+            "an editable SVG holds one theme; leave dark-theme out",
         ),
         (mosaic and options.colouring, "the image gives the colours; leave colouring out"),
         (

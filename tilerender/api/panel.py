@@ -14,13 +14,14 @@ from ..paint.fills import own_paint
 from ..paint.lab import as_rgb
 from ..paint.paint import Paint
 from ..paint.surround import with_surround
-from ..scene.fonts import Typeface
-from ..scene.layout import PageSetup, window_to_fill
+from ..scene.filling import window_to_fill
 from ..scene.look import Look, grain_of
 from ..scene.marks import POINTED_FROM_SIDE
 from ..scene.overlays import number_size
+from ..scene.page_setup import PageSetup, Sides
 from ..scene.picture import View
 from ..scene.steps import stage_caption, step_caption, steps_seen
+from ..scene.typeface import Typeface
 from ..styling.palette import load_palette
 from ..styling.theme import ThemeSource, is_built_in
 from . import limits
@@ -174,17 +175,21 @@ def _elbow(arrangement: Arrangement, chosen: int | Cell) -> Cell:
 
 
 def page_setup(options: Options) -> PageSetup:
-    dpi = options.dpi or (300 if options.paper and options.paper[0].unit != "px" else 96)
+    on_paper = any(
+        size and size.unit != "px" for size in (options.cell, options.paper and options.paper[0])
+    )
+    dpi = options.dpi or (300 if on_paper else 96)
     paper = None
     if options.paper:
         width, height = (side.pixels(dpi) for side in options.paper)
         paper = (max(width, height), min(width, height)) if options.landscape else (width, height)
     return PageSetup(
         paper,
-        options.cell,
-        options.margin.pixels(dpi) if options.margin else None,
+        options.cell.pixels(dpi) if options.cell else None,
+        Sides(*(side.pixels(dpi) for side in options.margin)) if options.margin else None,
         options.bleed.pixels(dpi) if options.bleed else 0.0,
         options.crop_marks,
         options.fill_page,
         dpi,
+        physical=on_paper or bool(options.dpi or options.cut or options.clearance),
     )

@@ -22,7 +22,7 @@ _NOTEBOOK_WINDOW = 64
 def thumbnail(document: Document, pixels: int) -> bytes:
     """A PNG of at most that many pixels a side, in the figure's exact colours."""
     page, stream = document.still(), io.BytesIO()
-    scale, cell = pixels / max(page.width, page.height), page.boards[0].cell
+    scale, cell = pixels / max(page.width, page.height), page.boards[0].cell if page.boards else 0
     if cell * scale >= 8:  # Whole pixels to a cell are sharper, smaller and faster.
         scale = int(cell * scale) / cell
     find_renderer("png").write(Scene([page.scaled(scale)], ""), stream)
@@ -34,13 +34,14 @@ def for_notebook(document: Document) -> dict[str, Any]:
     from html import escape
 
     panel, alt = document.panel, document.description
-    cells = cells_drawn(panel.arrangement, panel.view.window)
-    if cells > _NOTEBOOK_PNG_CELLS and not panel.arrangement.mixed:
+    cells = sum(cells_drawn(each.arrangement, each.view.window) for each in document.panels)
+    if panel.view.window.area > _NOTEBOOK_PNG_CELLS and not panel.arrangement.mixed:
         return for_notebook(Document(_round_the_hole(panel)))
     if cells <= _NOTEBOOK_SVG_CELLS:
         kind, data = "image/svg+xml", as_bytes(document, "svg")
     else:
-        unlabelled = Document(replace(panel, view=replace(panel.view, labels=False)))
+        plain = replace(panel, view=replace(panel.view, labels=False))
+        unlabelled = Document(plain) if panel.view.labels else document
         kind, data = "image/png", thumbnail(unlabelled, _NOTEBOOK_PIXELS)
     encoded = base64.b64encode(data).decode()
     style = "max-width:100%;max-height:36em;width:auto;height:auto"

@@ -7,8 +7,9 @@ from ..model.errors import InputError
 from ..model.vocabulary import ORDERS
 from ..renderers.registry import find_renderer
 from ..scene.items import Rules
-from ..scene.layout import PageSetup, lay_out
+from ..scene.layout import lay_out
 from ..scene.page import Group, Item, Scene
+from ..scene.page_setup import PageSetup, Sides
 from ..scene.paths import Box
 from ..scene.picture import picture
 from ..scene.steps import arranged
@@ -45,6 +46,6 @@ def save_theme_sheet(path: Path) -> None:
         panels.append(Group((Rules((card,), look.theme.background), *items, label), *card[2:]))
     wall = replace(look, theme=replace(look.theme, background="#d9d7d2"))
     cards = arranged(panels, aspect=1.4, spacing=1 / panels[0].width)
-    page = lay_out(wall, cards, Words(), PageSetup(cell=12, margin=12))
+    page = lay_out(wall, cards, Words(), PageSetup(cell=12, margin=Sides(12, 12, 12, 12)))
     with atomic_write(path) as stream:
         renderer.write(Scene([page], f"The themes {', '.join(theme_names())}."), stream)

@@ -7,7 +7,7 @@ from ..colouring.schemes import SCHEMES, Brief
 from ..model.arrangement import Arrangement
 from ..model.errors import warn
 from ..model.window import Window
-from ..paint.lab import difference
+from ..paint.lab import difference, readable_on
 from ..paint.paint import Paint
 from ..styling.palette import load_palette
 from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
@@ -22,6 +22,9 @@ def theme_for(source: ThemeSource, options: Options, window: Window) -> Theme:
     theme = load_theme(source)
     if options.palette is not None:
         theme = replace(theme, palette=load_palette(options.palette), large_colouring=None)
+    if page := options.background:
+        ink = theme.ink if difference(theme.ink, page) >= 2 * _LEGIBLE else readable_on(page)
+        theme = replace(theme, background=page, ink=ink)
     if options.shape and options.shape != theme.shape:
         theme = replace(theme, shape=options.shape, weight=0.0)
     # Lines cover no tile, so every gap widens to make room. Numbers need theirs too.

@@ -88,7 +88,9 @@ def plan_for(size: Any, options: Options) -> Plan:
 
 def _require_a_board(size: Any, options: Options) -> None:
     if size is None and not options.has_region:
-        raise InputError("give a size, such as 8, or a region, a word, an image or an input file")
+        raise InputError(
+            "give a size, such as 8, or a paper, a region, a word, an image or an input file"
+        )
 
 
 def is_to_solve(source: Any, options: Options) -> bool:
@@ -141,8 +143,8 @@ def read(source: Any, *, board: int | None = None, region: Any = None) -> Tiling
     if report.faults:
         faults = len(report.faults)
         raise NoTilingError(
-            f"the tiling has {faults} fault{'s' * (faults > 1)} ('tilerender check' lists and draws "
-            f"them); the first is {report.faults[0]}"
+            f"the tiling has {faults} fault{'s' * (faults > 1)} ('tilerender check' lists and "
+            f"draws them); the first is {report.faults[0]}"
         )
     return report.tiling
 

@@ -211,6 +211,37 @@ def length(value: Any) -> Length:
     return Length(float(match[1]), match[2] or "px")
 
 
+def cell_size(value: Any) -> Length:
+    """Pixels, which may be a fraction, or a length on paper."""
+    if not re.search(r"(mm|cm|in|pt)$", str(value).strip().lower()):
+        return Length(between(1e-18, 1e5)(value), "px")
+    return positive_length(value)
+
+
+def positive_length(value: Any) -> Length:
+    if not (parsed := length(value)).amount:
+        raise InputError(f"expected a length above 0, not {quoted(value)}")
+    return parsed
+
+
+def margins(value: Any) -> tuple[Length, ...]:
+    """Top, right, bottom and left, from one to four lengths as in CSS."""
+    typed = re.sub(r"(?<=\d)\s+(?=[a-z])", "", value) if isinstance(value, str) else value
+    parts = re.split(r"[\s,]+", typed.strip()) if isinstance(typed, str) else typed
+    given = list(map(length, parts if _is_collection(parts) else [parts]))
+    if not 1 <= len(given) <= 4:
+        raise InputError(
+            f"expected one to four lengths (top, right, bottom, left), not {quoted(value)}"
+        )
+    return tuple(
+        given[n] for n in ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))[len(given) - 1]
+    )
+
+
+def paths(value: Any) -> tuple[Path, ...]:
+    return tuple(map(path, value if _is_collection(value) else [value]))
+
+
 def length_with_unit(value: Any) -> Length:
     parsed = length(value)
     if parsed.amount and not str(value).strip()[-1].isalpha():

@@ -55,6 +55,6 @@ def _parameter(name: str) -> click.Option:
         [flag],
         metavar=spec.metavar,
         help=spec.help,
-        multiple=name in ("highlight", "hole"),
+        multiple=name in ("highlight", "hole", "logo"),
         shell_complete=complete,
     )

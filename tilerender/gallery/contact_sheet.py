@@ -10,10 +10,10 @@ from PIL import Image
 
 from ..model.errors import InputError, warn
 from ..renderers.registry import find_renderer
-from ..scene.fonts import Typeface, printable
 from ..scene.items import Bitmap, Text
 from ..scene.page import Item, Page, Scene
 from ..scene.paths import Box
+from ..scene.typeface import Typeface, printable
 from .workers import THUMBNAIL_PIXELS
 
 _A4 = 595.276, 841.89  # In points.

@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..api import values
 from ..api.options import default_theme
-from ..scene.fonts import printable
+from ..scene.typeface import printable
 from .manifest import Item, Manifest
 from .naming import command
 

@@ -25,7 +25,7 @@ FORMAT_VERSION = 1
 MAX_ITEMS = 50_000
 
 _TOP_KEYS = ("title", "description", "version", "contact_sheet", "defaults", "item")
-_ITEM_KEYS = ("size", "name", "formats", *SPECS)
+_ITEM_KEYS = ("size", "name", "formats", "figures", *SPECS)
 
 parse_sheet_format = choice("contact sheet", ("png", "pdf"))
 
@@ -105,6 +105,9 @@ def _axes(table: dict[str, Any], folder: Path) -> dict[str, list[Any]]:
             continue
         if key == "theme" and value == "all":
             value = list(theme_names())
+        if key in ("figures", "logo") and value:  # A list that is one value, and stays a list.
+            axes[key] = [value]
+            continue
         several = isinstance(value, list) and not _is_one_value(key, value, folder)
         if key == "image":
             value, several = (
@@ -115,9 +118,11 @@ def _axes(table: dict[str, Any], folder: Path) -> dict[str, list[Any]]:
             raise InputError(f"{key}: an empty list makes no figures")
         axes[key] = [_typed(key, each) for each in (value if several else [value])]
     if bool(axes.keys() & {"size", "region", "word"}) == ("input" in axes) and (
-        "input" in axes or "image" not in axes
+        "input" in axes or not axes.keys() & {"image", "figures", "paper"}
     ):
-        raise InputError("size: give either a size or an input file, or a region, word or image")
+        raise InputError(
+            "size: give either a size or an input file, or a region, word, image or paper"
+        )
     return axes
 
 

@@ -43,11 +43,14 @@ def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> s
 
 def command(name: str, written: dict[str, Any], formats: Collection[str]) -> str:
     """What makes the same files, when run in the manifest's folder."""
+    if "figures" in written:  # A sheet has no command of its own.
+        return "tilerender gallery MANIFEST -o FOLDER"
     words = ["tilerender", "render", *([str(written["size"])] if "size" in written else [])]
     for key, value in written.items():
         switch = key.replace("_", "-")
         if key != "size" and SPECS[key].metavar:
-            words += [f"--{switch}", str(value)]
+            each = value if isinstance(value, list) else [value]
+            words += [word for one in each for word in (f"--{switch}", str(one))]
         elif key != "size" and flag(value) != getattr(Options, key):
             words.append(f"--{switch}" if flag(value) else f"--no-{switch}")
     return shlex.join(
@@ -57,6 +60,8 @@ def command(name: str, written: dict[str, Any], formats: Collection[str]) -> str
 
 def _words(key: str, value: Any) -> tuple[str, bool]:
     """A part of a file name, and whether it tells this value from every other."""
+    if key == "figures":
+        return "sheet", False
     if key != "size" and not SPECS[key].metavar:
         return ("" if flag(value) else "no-") + key.replace("_", "-"), True
     text = str(value)

@@ -4,13 +4,14 @@ from contextlib import nullcontext, suppress
 
 from ..api.options import Options, parse_options
 from ..api.recipe import Recipe
+from ..api.sheets import SHEET_OPTIONS
 from ..api.suitability import require_suitable
 from ..api.theming import paint_for, theme_for
 from ..api.tilings import plan_for
 from ..api.values import MAX_MIXED_TILES
 from ..model.errors import NoTilingError, collected_warnings, located
 from ..renderers.registry import find_renderer
-from ..scene.fonts import Typeface
+from ..scene.typeface import Typeface
 from ..solvers.golomb import golomb
 from ..styling.palette import load_palette
 
@@ -24,6 +25,12 @@ class Vetter:
 
     def fingerprint(self, recipe: Recipe, formats: tuple[str, ...]) -> str:
         """The recipe's fingerprint, if no mistake shows."""
+        if "figures" in recipe.options:
+            with located("figures"):
+                for member in recipe.members():
+                    self.fingerprint(member, formats)
+            parse_options({k: v for k, v in recipe.options.items() if k in SHEET_OPTIONS})
+            return recipe.fingerprint(self._digests)
         given = dict(recipe.options)
         size, options = given.pop("size", None), parse_options(given)
         fingerprint = recipe.fingerprint(self._digests)

@@ -33,7 +33,7 @@ class Job:
     name: str
     recipe: Recipe
     files: tuple[str, ...]
-    contents: dict[str, bytes] = field(default_factory=dict)  # Of its inputs, by option.
+    contents: dict[Path, bytes] = field(default_factory=dict)  # Of its inputs.
 
 
 @dataclass(frozen=True)
@@ -153,10 +153,10 @@ def _start_worker() -> None:
 
 def _packed(job: Job) -> Job:
     """The job with its input files inside it, and only their names outside."""
-    files = job.recipe.files
-    recipe = Recipe(job.recipe.options | {option: path.name for option, path in files.items()})
-    contents = {option: path.read_bytes() for option, path in files.items()}
-    return replace(job, recipe=recipe, contents=contents)
+    files = dict.fromkeys(job.recipe.files)
+    names = {path: Path(str(number), path.name) for number, path in enumerate(files)}
+    contents = {name: path.read_bytes() for path, name in names.items()}
+    return replace(job, recipe=job.recipe.with_files(names.get), contents=contents)
 
 
 @contextmanager
@@ -165,10 +165,7 @@ def _unpacked(job: Job) -> Iterator[Recipe]:
         yield job.recipe
         return
     with tempfile.TemporaryDirectory() as folder:
-        paths = {
-            option: Path(folder, option, job.recipe.options[option]) for option in job.contents
-        }
-        for option, path in paths.items():
-            path.parent.mkdir()
-            path.write_bytes(job.contents[option])
-        yield Recipe(job.recipe.options | paths)
+        for name, data in job.contents.items():
+            (folder / name).parent.mkdir()
+            (folder / name).write_bytes(data)
+        yield job.recipe.with_files(Path(folder).joinpath)

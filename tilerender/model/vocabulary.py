@@ -20,6 +20,7 @@ PLACES: dict[str, tuple[float | None, float | None]] = {
     "bottom-right": (1, 1),
     "centre": (0.5, 0.5),
 }
+WORD_PLACES = tuple(place for place in PLACES if place != "centre")
 SCHEMES = ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "size")
 SHAPES = ("solid", "bevelled", "arc", "contour", "hatched", "tube")
 HOLE_MARKS = ("dot", "square", "cross", "ring")

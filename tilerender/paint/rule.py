@@ -17,6 +17,7 @@ LEAST = 5.0  # What any colours that we derive keep, whatever the palette.
 
 # For some rows of the colours: the colours that each may take instead, the best first.
 Candidates = Callable[[Array], Array]
+Seen = Callable[[Array], Array]  # The Lab that RGB comes out as: on a screen, or from a press.
 
 _RADII = (2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 34, 45)  # For CLEAR; in proportion for less.
 # In each round of pushing, how strongly a colour is drawn back to what it should be.
@@ -24,13 +25,18 @@ _SPRINGS = (*np.linspace(0.45, 0, 12), 0, 0, 0, 0, 0, 0)
 _AT_ONCE = 1024  # Colours, each with hundreds of candidates for each of its neighbours.
 
 
-def gaps(rgb: Array, pairs: Array) -> Array:
-    lab = to_lab(rgb)
+def gaps(rgb: Array, pairs: Array, seen: Seen = to_lab) -> Array:
+    lab = seen(rgb)
     return distance(lab[pairs[:, 0]], lab[pairs[:, 1]])
 
 
 def kept_apart(
-    rgb: Array, pairs: Array, least: float, free: Array | None = None, reach: float = np.inf
+    rgb: Array,
+    pairs: Array,
+    least: float,
+    free: Array | None = None,
+    reach: float = np.inf,
+    seen: Seen = to_lab,
 ) -> Array:
     """Moves those colours that are `free` and too close to a neighbour, each as little as will
     do and no further than `reach`."""
@@ -38,7 +44,7 @@ def kept_apart(
     def nearby(rows: Array) -> Array:
         return clipped(to_lab(rgb[rows])[:, None] + _moves(least, reach))
 
-    return chosen_from(nearby, rgb, pairs, least, free)
+    return chosen_from(nearby, rgb, pairs, least, free, seen)
 
 
 def pushed_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: int) -> Array:
@@ -75,11 +81,16 @@ def pushed_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: i
 
 
 def chosen_from(
-    candidates: Candidates, rgb: Array, pairs: Array, least: float, free: Array | None = None
+    candidates: Candidates,
+    rgb: Array,
+    pairs: Array,
+    least: float,
+    free: Array | None = None,
+    seen: Seen = to_lab,
 ) -> Array:
     """Gives each `free` colour that is too close to a neighbour its first candidate that is not,
     or failing that the farthest. No colour moves twice, and none moves closer."""
-    rgb, lab = rgb.copy(), to_lab(rgb)
+    rgb, lab = rgb.copy(), seen(rgb)
     free = np.ones(len(rgb), bool) if free is None else free.copy()
     own, other = np.concatenate([pairs, pairs[:, ::-1]]).T
     other = other[np.argsort(own, kind="stable")]
@@ -104,9 +115,9 @@ def chosen_from(
         for rows in np.split(movers, range(_AT_ONCE, len(movers), _AT_ONCE)) if len(movers) else ():
             options = np.concatenate([rgb[rows, None], candidates(rows)], axis=1)
             whose, near, firsts = around(rows)
-            room = np.minimum.reduceat(distance(to_lab(options)[whose], lab[near, None]), firsts)
+            room = np.minimum.reduceat(distance(seen(options)[whose], lab[near, None]), firsts)
             rgb[rows] = options[np.arange(len(rows)), np.minimum(room, least).argmax(axis=1)]
-            lab[rows] = to_lab(rgb[rows])
+            lab[rows] = seen(rgb[rows])
         waiting = np.flatnonzero(clashing & ~moving)
     return rgb
 

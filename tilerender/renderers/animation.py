@@ -35,6 +35,7 @@ def _traits(media_type: str, max_fills: int | None = None) -> Traits:
         media_type=media_type,
         steps="frames",
         sizes=True,
+        bitmaps=True,
         max_cells=2**27,
         max_pixels=6 * 10**8,
         max_side=16383,  # WebP's limit.

@@ -10,7 +10,9 @@ import numpy as np
 from ..model.errors import warn
 from ..model.tiles import Array
 from ..scene.board import Board, Placements
+from ..scene.cropping import cropped_outline
 from ..scene.outlines import Outline
+from ..scene.paths import Box
 from ..styling.colours import Colour
 
 SMALLEST_REUSING_AREA = 128 * 128
@@ -20,15 +22,18 @@ _MANY_LOOSE_TILES = 2000
 _RUN = 2000  # Tiles to one path: XML parsers refuse attributes of many megabytes.
 
 
+Run = tuple[Outline, Colour, Array]
+
+
 class Block(NamedTuple):
     content: Placements  # From the block's top left.
     uses: list[tuple[int, int]]  # (row, col) from the window's top left.
 
 
-def find_blocks(board: Board) -> tuple[list[Block], Placements]:
+def find_blocks(board: Board, placed: Placements) -> tuple[list[Block], Placements]:
     """The repeated blocks, and the tiles that are left over."""
     blocks: list[Block] = []
-    loose, window = board.placements(), board.window
+    loose, window = placed, board.window
     even = not board.arrangement.mixed
     if even and window.area >= SMALLEST_REUSING_AREA and board.colouring.repeats:
         # Viewers limit the number of references, and small nested blocks cost them gigabytes.
@@ -47,7 +52,7 @@ def find_blocks(board: Board) -> tuple[list[Block], Placements]:
     return blocks, loose
 
 
-def runs(board: Board, placed: Placements) -> Iterator[tuple[Outline, Colour, Array]]:
+def runs(board: Board, placed: Placements) -> Iterator[Run]:
     """Runs of one outline in one colour, with an (x, y) in cells for each copy.
 
     Tiles under a millionth of the board are left out: no viewer's numbers could hold them.
@@ -61,6 +66,23 @@ def runs(board: Board, placed: Placements) -> Iterator[tuple[Outline, Colour, Ar
         paint, outline = divmod(key, len(board.outlines))
         for first in range(start, end, _RUN) if board.outlines[outline].scale >= smallest else ():
             yield board.outlines[outline], board.fills[paint], spots[first : min(first + _RUN, end)]
+
+
+def parted_by(board: Board, box: Box) -> tuple[Placements, list[Run]]:
+    """The tiles that lie wholly in a box of cells, and runs of the others, cut to it."""
+    placed = board.placements()
+    if not board.cropped and box == (0, 0, board.window.cols, board.window.rows):
+        return placed, []
+    side = np.array([each.scale * (1 + (len(each.corners) > 1)) for each in board.outlines])[
+        placed.outline
+    ]
+    inside = (placed.col >= box.x) & (placed.col + side <= box.x + box.width)
+    inside &= (placed.row >= box.y) & (placed.row + side <= box.y + box.height)
+    cut = defaultdict(list)
+    for outline, fill, spots in runs(board, placed.where(~inside)):
+        for x, y in spots.tolist():
+            cut[cropped_outline(outline, x, y, box), fill].append((x, y))
+    return placed.where(inside), [(*key, np.array(spots)) for key, spots in cut.items()]
 
 
 def cells_to_a_unit(board: Board) -> int:

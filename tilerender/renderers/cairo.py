@@ -4,9 +4,10 @@ import io
 import math
 import re
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from ..model.errors import InputError, LimitError, OutputError
+from ..model.errors import InputError, LimitError
+from ..model.libcairo import load_cairosvg
 from ..scene.page import Scene
 from .registry import Traits
 from .svg import write_svg
@@ -14,15 +15,8 @@ from .svg import write_svg
 _MAX_CELLS = 512**2  # CairoSVG expands every reference, and stops at 100,000 of them.
 _BOUNDING_BOX = re.compile(rb"^(%%(?:Page)?BoundingBox: ).*", re.M)
 
-_INSTALL = (
-    "EPS, --engine cairo and SVG regions need the system library libcairo: run "
-    "'sudo apt install libcairo2' (Debian, Ubuntu), 'sudo dnf install cairo' (Fedora), "
-    "'brew install cairo' (macOS) or 'conda install -c conda-forge cairo' (Windows). "
-    "Plain PDF needs none"
-)
 
-
-@Traits(media_type="application/postscript", sizes=True, max_cells=_MAX_CELLS)
+@Traits(media_type="application/postscript", sizes=True, bitmaps=True, max_cells=_MAX_CELLS)
 def write_eps(scene: Scene, stream: BinaryIO) -> None:
     # Cairo bounds the ink, which on a transparent page is less than the paper.
     page = scene.pages[0]
@@ -32,24 +26,16 @@ def write_eps(scene: Scene, stream: BinaryIO) -> None:
     stream.write(_BOUNDING_BOX.sub(rb"\g<1>" + box, _converted(scene, "svg2eps")))
 
 
-@Traits(media_type="application/pdf", sizes=True, max_cells=_MAX_CELLS)
+@Traits(media_type="application/pdf", sizes=True, bitmaps=True, max_cells=_MAX_CELLS)
 def write_pdf(scene: Scene, stream: BinaryIO) -> None:
     stream.write(_converted(scene, "svg2pdf"))
-
-
-def load_cairosvg() -> Any:
-    try:
-        import cairosvg
-    except OSError as error:  # Not ImportError: the package is there, its library is not.
-        raise OutputError(_INSTALL) from error
-    return cairosvg
 
 
 def _converted(scene: Scene, function: str) -> bytes:
     if scene.cmyk:
         raise InputError("CairoSVG writes only RGB; for CMYK, write a plain PDF")
     cairosvg, svg = load_cairosvg(), io.BytesIO()
-    write_svg(replace(scene, dark=None), svg)
+    write_svg(replace(scene, dark=None, editable=False), svg)
     try:
         return bytes(getattr(cairosvg, function)(bytestring=svg.getvalue()))
     except ValueError as error:

@@ -14,7 +14,14 @@ _QUALITY = 92
 _PROFILE_DATE = slice(24, 36)
 
 
-@Traits(media_type="image/jpeg", sizes=True, max_cells=2**30, max_pixels=2**28, max_side=65_500)
+@Traits(
+    media_type="image/jpeg",
+    sizes=True,
+    bitmaps=True,
+    max_cells=2**30,
+    max_pixels=2**28,
+    max_side=65_500,
+)
 def write_jpeg(scene: Scene, stream: BinaryIO) -> None:
     page = scene.pages[0]
     if not page.background:  # JPEG has no transparency.

@@ -23,7 +23,14 @@ _ADLER_MODULUS = 65521
 _Packed = tuple[bytes, int, int]  # Deflated rows, with their checksum and length before that.
 
 
-@Traits(media_type="image/png", sizes=True, max_cells=2**30, max_pixels=2**33, max_side=2**17)
+@Traits(
+    media_type="image/png",
+    sizes=True,
+    bitmaps=True,
+    max_cells=2**30,
+    max_pixels=2**33,
+    max_side=2**17,
+)
 def write_png(scene: Scene, stream: BinaryIO) -> None:
     raster = Raster(scene.pages[0])
     write_header(stream, scene, raster)

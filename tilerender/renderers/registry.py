@@ -19,11 +19,12 @@ GROUP = "tilerender.renderers"
 # sixth to a short run. FORMAT.ENGINE is the renderer that `--engine ENGINE` picks.
 _BUILT_IN = {
     "apng": f"{__package__}.animation:write_apng",
+    "dxf": f"{__package__}.dxf:write_dxf",
     "eps": f"{__package__}.cairo:write_eps",
     "gif": f"{__package__}.animation:write_gif",
     "jpg": f"{__package__}.jpeg:write_jpeg",
     "json": f"{__package__}.json:write_json",
-    "pdf": f"{__package__}.pdf:write_pdf",
+    "pdf": f"{__package__}.pdf.writer:write_pdf",
     "pdf.cairo": f"{__package__}.cairo:write_pdf",
     "png": f"{__package__}.png:write_png",
     "svg": f"{__package__}.svg:write_svg",
@@ -51,6 +52,9 @@ class Traits:
     # It prints each cell as characters. Then every cell counts, and a terminal can show it.
     text: bool = False
     dark: bool = False  # It can hold a second picture, for a dark surround.
+    bitmaps: bool = False  # It draws Bitmap items, as logos of pixels are.
+    inks: bool = False  # It writes CMYK, through `Scene.press`.
+    cuts: bool = False  # It wants only the lines to cut along, as stroked Shapes.
     max_cells: int = 2048**2  # On all pages together.
     max_repeating_cells: int = 0  # A higher limit for boards whose blocks repeat.
     max_pixels: int | None = None  # On all pages together.

@@ -3,21 +3,22 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import svgwrite
 
+from ..fonts.font import Glyph
 from ..model.tiles import Array
-from ..scene.board import Board, Placements
-from ..scene.items import Bitmap, Glyph, Rules, Shape, Text
+from ..scene.board import Board
+from ..scene.items import Bitmap, Rules, Shape, Text
 from ..scene.outlines import Outline
 from ..scene.page import Page, Scene, unknown_item
-from ..scene.paths import Path, points
+from ..scene.paths import Box, Path, points
 from ..styling.colours import Colour
-from .blocks import cells_to_a_unit, find_blocks, runs
+from .blocks import Run, cells_to_a_unit, find_blocks, parted_by, runs
 from .decimals import number
 from .registry import Traits
 
@@ -32,9 +33,16 @@ _PREFIX = "\x01"
 _MARKUP = "\x02"  # Likewise for tiles, which are too many to make an element of each.
 
 
-@Traits(media_type="image/svg+xml", sizes=True, dark=True, max_repeating_cells=4096**2)
+@Traits(
+    media_type="image/svg+xml", sizes=True, bitmaps=True, dark=True, max_repeating_cells=4096**2
+)
 def write_svg(scene: Scene, stream: BinaryIO) -> None:
-    markup = _Document(scene).markup()
+    if scene.editable:
+        from .svg_editable import editable_markup
+
+        markup = "\n".join(editable_markup(scene, _size(scene)))
+    else:
+        markup = _Document(scene).markup()
     # Salted with the content, so that different figures can stand inline on one page.
     prefix = "t" + hashlib.sha256(markup.encode()).hexdigest()[:8] + "-"
     stream.write(b'<?xml version="1.0" encoding="utf-8"?>\n')
@@ -46,12 +54,8 @@ class _Document:
         self._scene = scene
         page = scene.pages[0]
         sides = page.width, page.height
-        size = [
-            f"{number(side / scene.dpi * 25.4)}mm" if scene.physical else number(side)
-            for side in sides
-        ]
         view_box = "0 0 " + " ".join(map(number, sides))
-        self._svg = svgwrite.Drawing(size=size, viewBox=view_box, debug=False)
+        self._svg = svgwrite.Drawing(size=_size(scene), viewBox=view_box, debug=False)
         self._ids: dict[object, str] = {}
         self._markups: list[str] = []
 
@@ -103,19 +107,23 @@ class _Document:
         if board.ground and board.ground != page.background:
             group.add(svg.rect(size=size, fill=board.ground))
         tiles = group.add(svg.g())
-        if board.cropped:
+        seen = board.seen_on(Box(0, 0, page.width, page.height))
+        if board.cropped:  # For the width of strokes. Plotters ignore it, so paths are cut too.
             clip = svg.clipPath()
             clip.add(svg.rect(size=size))
             tiles["clip-path"] = f"url({self._define(clip, clip)})"
         if board.seamless:
             tiles["shape-rendering"] = "crispEdges"
-        blocks, loose = find_blocks(board)
+        whole, cut = parted_by(board, seen)
+        if cut:
+            tiles.add(self._group(self._tiles(board, cut)))
+        blocks, loose = find_blocks(board, whole)
         for block in blocks:
-            content = self._group(self._tiles(board, block.content))
+            content = self._group(self._tiles(board, runs(board, block.content)))
             link = self._define(content, content)
             for row, col in block.uses:
                 tiles.add(svg.use(link, (number(col * units), number(row * units))))
-        tiles.add(self._group(self._tiles(board, loose)))
+        tiles.add(self._group(self._tiles(board, runs(board, loose))))
         return group
 
     def _group(self, markup: Iterator[str]) -> Any:
@@ -124,9 +132,9 @@ class _Document:
         group.add(self._svg.g(id=f"{_MARKUP}{len(self._markups) - 1}"))
         return group
 
-    def _tiles(self, board: Board, placed: Placements) -> Iterator[str]:
+    def _tiles(self, board: Board, found: Iterable[Run]) -> Iterator[str]:
         units, brief = _units_to_a_cell(board), _is_brief(board)
-        for outline, fill, cells in runs(board, placed):
+        for outline, fill, cells in found:
             pens = _pens(outline, units, brief)
             spots = np.rint(cells * units).astype(np.int64)
             if len(spots) <= 16 or sum(len(pen.path.steps) for pen in pens) <= _LONG_OUTLINE:
@@ -167,6 +175,11 @@ class _Document:
         self._svg.defs.add(element)
         self._ids[key] = f"#{element['id']}"
         return self._ids[key]
+
+
+def _size(scene: Scene) -> list[str]:
+    sides = scene.pages[0].width, scene.pages[0].height
+    return [f"{number(s / scene.dpi * 25.4, 4)}mm" if scene.physical else number(s) for s in sides]
 
 
 def _is_brief(board: Board) -> bool:

@@ -100,6 +100,18 @@ class Board:
             self.selection.of(self.arrangement, tiles, paint) if self.selection else (tiles, paint)
         )
 
+    def seen_on(self, paper: Box) -> Box:
+        """The part of the window that is on the paper, in cells from its top left."""
+        x, y, width, height = paper.placed(1, -self.x, -self.y).placed(1 / self.cell, 0, 0)
+        # Pixels are rounded, so less than one over the edge is not worth a cut.
+        slack = 1 / self.cell
+        left, top = (start if start > slack else 0 for start in (x, y))
+        right, bottom = (
+            end if end < side - slack else side
+            for end, side in ((x + width, self.window.cols), (y + height, self.window.rows))
+        )
+        return Box(left, top, right - left, bottom - top)
+
     def inside(self, part: Window) -> Array:
         """A mask of the cells that belong to the board: not beyond its edge or its region's."""
         mask, seen = np.zeros(part[2:], bool), part.clipped(self.arrangement.whole)

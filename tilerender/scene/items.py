@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ..fonts.font import Glyph
 from ..styling.colours import Colour
 from . import paths
 from .paths import Box, Path
@@ -31,15 +32,6 @@ class Rules:
 
     def placed(self, scale: float, x: float, y: float) -> Rules:
         return Rules(tuple(box.placed(scale, x, y) for box in self.boxes), self.colour)
-
-
-@dataclass(frozen=True, eq=False)
-class Glyph:
-    """An outline and an advance, in ems, and the characters that it stands for."""
-
-    outline: Path
-    advance: float
-    text: str
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,14 @@
 """Lays a picture and its words out on a page."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..model.errors import InputError
-from ..model.window import Cell, Window
 from .board import Board
-from .items import Rules
+from .filling import filled
 from .look import Look
-from .marks import halo_radius
 from .page import Group, Item, Page
+from .page_setup import PageSetup, Sides
 from .paths import Box
 from .printing import for_print
 from .words import Words, set_words
@@ -17,70 +16,54 @@ from .words import Words, set_words
 _MIN_TEXT_WIDTH = 320
 _MIN_CAPTION_SIZE = 12
 _MAX_SIDE_FOR_LABELS = 8192
-
-
-@dataclass(frozen=True)
-class PageSetup:
-    """What is fixed about the page, in pixels. The layout chooses whatever is None."""
-
-    paper: tuple[float, float] | None = None
-    cell: float | None = None
-    margin: float | None = None
-    bleed: float = 0.0
-    crop_marks: bool = False
-    fill: bool = False
-    dpi: float = 96.0
-    preferred_side: int = 1024  # Of the picture, where neither paper nor cell is given.
-    preferred_cell: float = 0.0  # The least that its labels need, likewise.
-    smallest_cell: float = 8  # Worth a picture of up to four times the preferred side.
+_MARGIN = 0.075  # Of the paper's shorter side.
 
 
 def lay_out(look: Look, picture: Group, words: Words, setup: PageSetup) -> Page:
     if setup.paper is None:
-        trimmed = _around_picture(look, picture, words, setup)
+        page = _around_picture(look, picture, words, setup)
     elif setup.fill:
-        trimmed = _filled(look, picture, words, setup, *setup.paper)
+        page = filled(look, picture, words, setup)
     else:
-        trimmed = _on_paper(look, picture, words, setup, *setup.paper)
+        page = _on_paper(look, picture, words, setup, *setup.paper)
     if not setup.bleed and not setup.crop_marks:
-        return Page(trimmed.width, trimmed.height, look.page, trimmed.items)
-    return for_print(trimmed, look.page, setup.bleed, setup.crop_marks, setup.dpi)
+        return page
+    return for_print(page, setup.bleed, setup.crop_marks, setup.dpi)
 
 
-def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:
-    """The part of `within` that covers the paper and its bleed, as near `focus` as it can be."""
+def room_for_picture(look: Look, words: Words, setup: PageSetup) -> Box:
+    """What the words leave of the paper, for a board that is yet to be chosen."""
     assert setup.paper
-    width, height = (side + 2 * setup.bleed for side in setup.paper)
-    cell = setup.cell or max(width / within.cols, height / within.rows)
-    rows, cols = (max(1, math.ceil(side / cell - 1e-6)) for side in (height, width))
-    if not setup.cell:  # One side fits exactly, however a huge board's length was rounded.
-        rows, cols = min(rows, within.rows), min(cols, within.cols)
-    if rows > within.rows or cols > within.cols:
-        raise InputError(
-            f"filling this page takes {rows} x {cols} cells, but there are only "
-            f"{within.rows} x {within.cols}; use a larger board or larger cells"
-        )
-    return within.nearest(Window(focus[0] - rows * 2 // 5, focus[1] - cols // 2, rows, cols))
+    if setup.fill:
+        return Box(0, 0, *setup.paper).grown(setup.bleed)
+    inner = setup.inside_margins(_MARGIN)
+    side = words.side or ("right" if inner.width > 1.6 * inner.height else "bottom")
+    return _divided(look, words, side, inner, min(setup.paper), spare=0)[0]
 
 
-def _around_picture(look: Look, picture: Group, words: Words, setup: PageSetup) -> Group:
+def _around_picture(look: Look, picture: Group, words: Words, setup: PageSetup) -> Page:
     """A page that is just as large as its contents need."""
-    cell = setup.cell or _default_cell(max(picture.width, picture.height), setup)
+    longer = max(picture.width, picture.height)
+    cell = setup.cell or _default_cell(longer, setup)
     width, height = picture.width * cell, picture.height * cell
-    margin = setup.margin
-    if margin is None:
-        side = max(picture.width, picture.height)
-        margin = math.ceil(max(0.05 * side, look.frame + max(0.1, 0.035 * side)) * cell)
-    if not words:
-        return Group(_put(picture, cell, margin, margin), width + 2 * margin, height + 2 * margin)
-    measure = max(width, _MIN_TEXT_WIDTH)
-    size = 0.062 * min(measure, 1.5 * max(height, _MIN_TEXT_WIDTH))
-    margin = max(margin, math.ceil(0.8 * size)) if setup.margin is None else margin
-    words = replace(words, caption_size=max(words.caption_size, _MIN_CAPTION_SIZE / size))
-    block = set_words(look, words, measure, 12 * size, size)
-    top = margin + height + 0.8 * size + look.frame * cell
-    items = _put(picture, cell, margin, margin) + block.placed(1, margin, top)
-    return Group(items, measure + 2 * margin, math.ceil(top + block.height + margin))
+    usual = math.ceil(max(0.05 * longer, look.frame + max(0.1, 0.035 * longer)) * cell)
+    block, gap, beside = Group((), 0, 0), 0.0, words.side in ("left", "right")
+    if words:
+        measure = max(0.7 * height if beside else width, _MIN_TEXT_WIDTH)
+        size = words.title_size or 0.062 * min(
+            measure * (1 + beside), 1.5 * max(height, _MIN_TEXT_WIDTH)
+        )
+        words = replace(words, caption_size=max(words.caption_size, _MIN_CAPTION_SIZE / size))
+        block = set_words(look, words, measure, 12 * size + beside * height, size)
+        block = block if beside else block._replace(width=measure)
+        usual, gap = max(usual, math.ceil(0.8 * size)), 0.8 * size + look.frame * cell
+    margin = setup.margin or Sides(usual, usual, usual, usual)
+    across = width + gap + block.width if beside else max(width, block.width)
+    down = max(height, block.height) if beside else height + gap + block.height
+    area = Box(margin.left, margin.top, across, down)
+    whole = across + margin.left + margin.right, down + margin.top + margin.bottom
+    size_in_pixels = (whole[0], math.ceil(whole[1])) if words else whole
+    return _paired(look, picture, cell, block, words.side or "bottom", gap, area, size_in_pixels)
 
 
 def _default_cell(side: float, setup: PageSetup) -> float:
@@ -94,99 +77,86 @@ def _default_cell(side: float, setup: PageSetup) -> float:
 
 def _on_paper(
     look: Look, picture: Group, words: Words, setup: PageSetup, width: float, height: float
-) -> Group:
-    inner = _inside_margins(setup, width, height, 0.085)
-    size = 0.08 * min(width, height)
-    gap = 0.7 * size
+) -> Page:
+    inner = setup.inside_margins(_MARGIN)
     spare_width = inner.width - inner.height * picture.width / picture.height
-    beside = spare_width > 0.22 * inner.width
-    room, block = inner, Group((), 0, 0)
-    if words and beside:
-        gap = min(gap, 0.1 * inner.width)
-        column = min(max(spare_width - gap, 0.28 * inner.width), 0.45 * inner.width)
-        block = set_words(look, words, column, inner.height, 0.8 * size)
-        room = inner._replace(width=inner.width - column - gap)
-    elif words:
-        gap = min(gap, 0.08 * inner.height)
-        spare_height = inner.height - inner.width * picture.height / picture.width
-        if spare_height > 0.25 * inner.height and not (words.caption or words.legend):
-            size *= 1.4  # A title alone has the room to itself.
-        allowance = max(spare_height - gap, 0.22 * inner.height)
-        block = set_words(look, words, inner.width, allowance, size)
-        room = inner._replace(height=inner.height - block.height - gap)
-
+    spare_height = inner.height - inner.width * picture.height / picture.width
+    side = words.side or ("right" if spare_width > 0.22 * inner.width else "bottom")
+    beside = side in ("left", "right")
+    spare = spare_width if beside else spare_height
+    room, block, gap = _divided(look, words, side, inner, min(width, height), spare)
     fitting = min(room.width / picture.width, room.height / picture.height)
     if (cell := setup.cell or fitting) > fitting * (1 + 1e-6):
+        pixels = math.floor(fitting * 100) / 100 or fitting
+        most = f"{pixels:g} px ({pixels * 25.4 / setup.dpi:.3g} mm)"
         raise InputError(
-            f"cells of {cell:g} px do not fit this paper; use at most "
-            f"{math.floor(fitting * 100) / 100 or fitting:g}, leave the cell size out, "
-            "or use --fill-page"
+            f"cells of {cell:g} px do not fit this paper; use at most {most}, leave the cell "
+            "size out, or use --fill-page"
         )
     across, down = picture.width * cell, picture.height * cell
-    x, y = room.x + (room.width - across) / 2, room.y + (room.height - down) / 2
-    if beside:  # The words stand on the picture's base line.
-        x = inner.x + (inner.width - across - gap - block.width) / 2 if words else x
-        text_at = x + across + gap, max(y + down - block.height, inner.y)
-    else:  # Close under the picture; a little spare room goes to the top and bottom margins.
-        slack = room.height - down
-        y = room.y + (0 if words and slack < 0.3 * inner.height else 0.45 * slack)
+    if words and not beside and across < 0.98 * inner.width:  # Their edges are to line up.
+        narrower = inner._replace(width=max(across, 0.6 * inner.width))
+        block = _divided(look, words, side, narrower, min(width, height), spare, block.height)[1]
+    # The two stay close together, and what is to spare goes to the margins, a little more below.
+    across = across + gap + block.width if beside else max(across, block.width)
+    down = max(down, block.height) if beside else down + gap + block.height
+    x, y = inner.x + (inner.width - across) / 2, inner.y + 0.45 * (inner.height - down)
+    return _paired(look, picture, cell, block, side, gap, Box(x, y, across, down), (width, height))
+
+
+def _divided(
+    look: Look,
+    words: Words,
+    side: str,
+    inner: Box,
+    shorter: float,
+    spare: float,
+    most: float = math.inf,
+) -> tuple[Box, Group, float]:
+    """The room for the picture, the words, and the gap between. The words grow into the room that
+    the picture has to `spare`."""
+    if not words:
+        return inner, Group((), 0, 0), 0
+    if side in ("left", "right"):
+        gap = min(0.075 * shorter, 0.1 * inner.width)
+        column = min(max(spare - gap, 0.3 * inner.width), 0.6 * inner.width)
+        size = words.title_size or min(0.16 * shorter, 0.19 * column)
+        block = set_words(look, words, column, inner.height, size)
+        return inner._replace(width=inner.width - column - gap), block, gap
+    gap = min(0.06 * shorter, 0.08 * inner.height)
+    size = words.title_size or max(0.078 * shorter, min(0.135 * shorter, 0.36 * spare))
+    height = max(spare - gap, (0.6 if words.title_size else 0.24) * inner.height)
+    block = set_words(look, words, inner.width, min(height, most), size)
+    return inner._replace(height=inner.height - block.height - gap), block, gap
+
+
+def _paired(
+    look: Look,
+    picture: Group,
+    cell: float,
+    block: Group,
+    side: str,
+    gap: float,
+    area: Box,
+    size: tuple[float, float],
+) -> Page:
+    """The picture and the words, which fill the area between them."""
+    width, height = picture.width * cell, picture.height * cell
+    if side in ("left", "right"):
+        x, y = area.x + (side == "left") * (block.width + gap), area.y + (area.height - height) / 2
         text_at = (
-            min(x, inner.x + inner.width - block.width),
-            y + down + gap + (slack if slack < 0.3 * inner.height else 0),
+            area.x + (side == "right") * (width + gap),
+            area.y + (area.height - block.height) / 2,
         )
-    return Group(_put(picture, cell, x, y) + block.placed(1, *text_at), width, height)
-
-
-def _filled(
-    look: Look, picture: Group, words: Words, setup: PageSetup, width: float, height: float
-) -> Group:
-    """The picture runs off every edge, and the words stand on a plaque."""
-    reach = 2 * setup.bleed + 1  # One pixel more, as the image's size is rounded.
-    cell = setup.cell or max((width + reach) / picture.width, (height + reach) / picture.height)
-    items = picture.placed(
-        cell, (width - picture.width * cell) / 2, (height - picture.height * cell) / 2
-    )
-    if words:
-        inner = _inside_margins(setup, width, height, 0.07)
-        pad = 0.045 * min(inner.width, inner.height)
-        measure = min(inner.width, inner.height) * 0.8 - 2 * pad
-        block = set_words(look, words, measure, 0.35 * inner.height, 0.058 * min(width, height))
-        low, high = (
-            Box(inner.x + pad, y, *block[1:])
-            for y in (inner.y + inner.height - pad - block.height, inner.y + pad)
-        )
-        text = high if _hides_the_hole(low.grown(pad), items) else low
-        plaque = Rules((text.grown(pad),), look.theme.background)
-        items += (plaque, *block.placed(1, text.x, text.y))
-    return Group(items, width, height)
-
-
-def _hides_the_hole(box: Box, items: tuple[Item, ...]) -> bool:
-    board = _first_board(items)
-    window = board.window
-    near = box.grown(halo_radius(window.longer_side) * board.cell)
-    return any(
-        near.holds(
-            board.x + (col - window.col + 0.5) * board.cell,
-            board.y + (row - window.row + 0.5) * board.cell,
-        )
-        for row, col in board.arrangement.holes
-    )
-
-
-def _inside_margins(setup: PageSetup, width: float, height: float, share: float) -> Box:
-    margin = share * min(width, height) if setup.margin is None else setup.margin
-    if 2 * margin + 1 > min(width, height):
-        raise InputError("the margins leave no room on this paper; use smaller ones")
-    return Box(0, 0, width, height).grown(-margin)
+    else:
+        x, y = area.x, area.y + (side == "top") * (block.height + gap)
+        text_at = area.x, area.y + (side == "bottom") * (height + gap)
+    items = _put(picture, cell, x, y)
+    return Page(*size, look.page, items + block.placed(1, *text_at), words_from=len(items))
 
 
 def _put(picture: Group, cell: float, x: float, y: float) -> tuple[Item, ...]:
     """Places the picture with its first board on whole pixels, which keeps it sharp."""
-    board = _first_board(picture.items)
+    board = next(item for item in picture.items if isinstance(item, Board))
     left, top = board.x * cell, board.y * cell
     return picture.placed(cell, round(x + left) - left, round(y + top) - top)
-
-
-def _first_board(items: tuple[Item, ...]) -> Board:
-    return next(item for item in items if isinstance(item, Board))

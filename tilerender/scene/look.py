@@ -15,10 +15,10 @@ from ..paint.lab import blends, is_light, readable_on, to_lab
 from ..paint.paint import FADE, Paint
 from ..styling.colours import Colour, mix
 from ..styling.theme import Theme
-from .fonts import Typeface
 from .outlines import Layer, Outline, TileSet
 from .paths import Box, circle, joined, rectangle
 from .tile_shapes import PATTERNS, Form, draw_tile, edge, square_centre
+from .typeface import Typeface
 
 
 class Markings(NamedTuple):

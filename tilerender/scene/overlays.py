@@ -11,11 +11,11 @@ from ..model.window import Window
 from ..paint.lab import is_light
 from ..styling.theme import Theme
 from .board import Board
-from .fonts import CAP_HEIGHT
 from .items import Rules, Text
 from .look import Look
 from .page import Group, Item
 from .paths import Box
+from .typeface import CAP_HEIGHT
 
 _SUPERTILE_WEIGHTS = (1, 0.7, 0.45, 0.25)  # From the largest supertile down.
 _MOST_BLOCKS_CUT = 32  # Along a side. More lines than that would only darken the board.

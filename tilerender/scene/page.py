@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
+from ..paint.press import Press
 from ..styling.colours import Colour
 from .board import Board
 from .items import Bitmap, Rules, Shape, Text
@@ -50,6 +51,7 @@ class Page:
     trim: Box | None = None  # For print: where the paper is cut, and how far the ink reaches.
     bleed: Box | None = None
     heading: str = ""  # What this page shows, among several.
+    words_from: int | None = None  # The items from this one on are its words and logos.
 
     @property
     def boards(self) -> list[Board]:
@@ -78,3 +80,8 @@ class Scene:
     standalone: bool = False
     frame_ms: int = 900
     matte: Colour = "#ffffff"  # The page that is left out, for a format without partial opacity.
+    press: Press | None = (
+        None  # How to turn the colours into inks, if the renderer declares `inks`.
+    )
+    pdfx: bool = False
+    editable: bool = False

@@ -2,7 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..model.tiles import Array
 
 Point = tuple[float, float]
 
@@ -88,3 +93,36 @@ def placed(path: Path, scale: float, x: float, y: float) -> Path:
         (step[0], *(v for px, py in points(step) for v in (px * scale + x, py * scale + y)))
         for step in path
     )
+
+
+def contours(path: Path) -> list[Path]:
+    starts = [number for number, step in enumerate(path) if step[0] == "M"]
+    return [path[start:end] for start, end in pairwise([*starts, len(path)])]
+
+
+def backward(contour: Path) -> Path:
+    """The same closed contour, the other way round."""
+    steps = [step for step in contour if step[0] != "Z"]
+    back = [
+        (step[0], *step[3:5] * (step[0] == "C"), *step[1:3] * (step[0] == "C"), *before[-2:])
+        for before, step in pairwise(steps)
+    ]
+    return ("M", *steps[-1][-2:]), *back[::-1], ("Z",)
+
+
+def flattened(path: Path, scale: float) -> list[Array]:
+    """Each contour as points, close enough for the path at that scale in pixels."""
+    lines: list[list[Array]] = []
+    for step in path:
+        spots = np.array(points(step)) * scale
+        if step[0] == "M":
+            lines.append([spots])
+        elif step[0] == "C":
+            controls = np.vstack([lines[-1][-1][-1], spots])
+            pieces = 2 + int(1.5 * math.sqrt(np.ptp(controls, axis=0).max()))
+            t = np.arange(1, pieces + 1)[:, None] / pieces
+            weights = (1, 3, 3, 1) * t ** np.arange(4) * (1 - t) ** np.arange(3, -1, -1)
+            lines[-1].append((weights[:, :, None] * controls).sum(axis=1))
+        else:
+            lines[-1].append(spots if step[0] == "L" else lines[-1][0])
+    return [np.concatenate(line) for line in lines]

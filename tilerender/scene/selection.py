@@ -7,7 +7,7 @@ import numpy as np
 from ..model.arrangement import Arrangement
 from ..model.pull import Pull
 from ..model.tiles import ELBOW, Array, Tiles
-from ..model.window import Cell
+from ..model.window import Cell, Window
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Selection:
     picked: tuple[Cell, ...] = ()  # The elbows of the only tiles that do not fade.
     haloed: tuple[Cell, ...] = ()  # Or else: the tiles fade within `radius` of these.
     radius: float = 0.0
+    cleared: Window | None = None  # The tiles that touch it make room for words.
 
     @property
     def hides(self) -> bool:
@@ -31,6 +32,9 @@ class Selection:
                 if by_level
                 else arrangement.positions(tiles) < self.first
             )
+            tiles, paint = tiles[shown], paint[shown]
+        if self.cleared:
+            shown = ~tiles.touching(self.cleared)
             tiles, paint = tiles[shown], paint[shown]
         if self.faded:
             fading = ~_among(tiles.square(ELBOW), self.picked) if self.picked else self._near(tiles)

@@ -62,12 +62,14 @@ def captioned(look: Look, picture: Group, heading: str, sentence: str) -> Group:
     size = min(width, 1.4 * max(picture.height, 0.3 * width)) / 21
     baseline = picture.height + look.frame + 1.9 * size
     items = list(picture.items)
-    items.append(look.typeface.line(heading, (0, baseline), 1.2 * size, look.theme.ink, bold=True))
+    if heading:
+        em = min(1.2 * size, width / look.typeface.width(heading, bold=True))
+        items.append(look.typeface.line(heading, (0, baseline), em, look.theme.ink, bold=True))
     em = size
     while len(lines := wrap(look.typeface, sentence, width / em)) > _CAPTION_LINES:
         em *= 0.9
     for number, line in enumerate(lines):
-        at = 0, baseline + (1.5 + 1.3 * number) * size
+        at = 0, baseline + (1.5 * bool(heading) + 1.3 * number) * size
         items.append(look.typeface.line(line, at, em, look.muted_ink))
     return Group(tuple(items), width, baseline + (0.5 + 1.3 * _CAPTION_LINES) * size)
 

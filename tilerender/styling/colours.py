@@ -15,11 +15,21 @@ Colour = str
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
 
 
+class Inked(str):
+    """A colour that was given as cyan, magenta, yellow and black, and remembers them."""
+
+    inks: tuple[float, ...]
+
+
 def parse_colour(value: object) -> Colour:
     """Any opaque CSS colour, hex digits without the #, or a tuple of channels from 0 to 255."""
+    if isinstance(value, Inked):
+        return value
     if isinstance(value, tuple) and len(value) == 3 and all(v in range(256) for v in value):
         return from_channels(value)
     text = value.strip().lower() if isinstance(value, str) else ""
+    if match := re.fullmatch(r"device-cmyk\((.*)\)", text):
+        return _inked(value, re.split(r"[\s,]+", match[1].strip()))
     if match := _HEX.fullmatch(text):
         digits = match[1]
         return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
@@ -60,6 +70,18 @@ def gradient(stops: tuple[Colour, ...], steps: int) -> tuple[Colour, ...]:
     if steps <= len(stops) or len(stops) == 1:
         return tuple(stops[round(i * (len(stops) - 1) / max(1, steps - 1))] for i in range(steps))
     return tuple(map(_hex, _load(stops[0]).steps(list(stops), steps=steps, space="oklch")))
+
+
+def _inked(value: object, parts: list[str]) -> Inked:
+    try:
+        inks = tuple(float(part.rstrip("%")) / (100 if "%" in part else 1) for part in parts)
+    except ValueError:
+        inks = ()
+    if len(inks) != 4 or not all(0 <= ink <= 1 for ink in inks):
+        raise InputError(f"{quoted(value)} is not four inks from 0 to 1, or from 0% to 100%")
+    colour = Inked(from_channels([255 * (1 - ink) * (1 - inks[3]) for ink in inks[:3]]))
+    colour.inks = inks
+    return colour
 
 
 def _load(text: str) -> "Color":

@@ -83,7 +83,7 @@ def _declarations(text: str) -> list[Colour]:
     colours = []
     for value in _DECLARATION.findall(re.sub(r"[^{};\n]*\{", "", text).replace('",', '"\n')):
         value = re.sub(r"!\w+", "", value).strip(" \t,\"'")
-        meant = re.match(r"#|(rgb|hsl|hwb|(ok)?l(ab|ch))a?\(", value, re.I)
+        meant = re.match(r"#|(rgb|hsl|hwb|(ok)?l(ab|ch)|device-cmyk)a?\(", value, re.I)
         try:
             if meant or value.isalpha() or re.fullmatch(r"[0-9a-fA-F]{6}", value):
                 colours.append(parse_colour(value))

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...fonts.font import Glyph
 from ...model.tiles import Array
-from ...scene.items import Bitmap, Glyph, Text
+from ...scene.items import Bitmap, Text
 from ...scene.paths import Box
 from ...styling.colours import Colour
 from .coverage import FULL, coverage, edges_of

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...model.tiles import Array
-from ...scene.paths import Path, points
+from ...scene.paths import Path, flattened
 
 FULL = 16  # The coverage of a pixel that is wholly inside; also the scan lines to a pixel.
 _GENTLE = 0.5  # In radians.
@@ -15,7 +15,7 @@ _GENTLE = 0.5  # In radians.
 @lru_cache(maxsize=512)
 def edges_of(path: Path, stroke: float, scale: float) -> Array:
     """The straight edges (x0, y0, x1, y1) that bound a filled or stroked path, in pixels."""
-    lines = _flattened(path, scale)
+    lines = flattened(path, scale)
     if not lines:
         return np.zeros((0, 4))
     if not stroke:
@@ -74,20 +74,3 @@ def coverage(edges: Array, height: int, width: int) -> Array:
     rows = steps.reshape(height, width + 2)
     rows[:, 0] += 0.5  # So that the cast below rounds.
     return np.cumsum(rows, axis=1, out=rows)[:, :width].astype(np.uint8)
-
-
-def _flattened(path: Path, scale: float) -> list[Array]:
-    lines: list[list[Array]] = []
-    for step in path:
-        spots = np.array(points(step)) * scale
-        if step[0] == "M":
-            lines.append([spots])
-        elif step[0] == "C":
-            controls = np.vstack([lines[-1][-1][-1], spots])
-            pieces = 2 + int(1.5 * math.sqrt(np.ptp(controls, axis=0).max()))
-            t = np.arange(1, pieces + 1)[:, None] / pieces
-            weights = (1, 3, 3, 1) * t ** np.arange(4) * (1 - t) ** np.arange(3, -1, -1)
-            lines[-1].append((weights[:, :, None] * controls).sum(axis=1))
-        else:
-            lines[-1].append(spots if step[0] == "L" else lines[-1][0])
-    return [np.concatenate(line) for line in lines]

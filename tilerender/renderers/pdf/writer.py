@@ -1,4 +1,4 @@
-"""Vector PDF, written with pydyf so that it needs no system library."""
+"""A scene's pages as PDF operators."""
 
 import io
 import math
@@ -8,27 +8,33 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import pydyf
-from zlib_ng import zlib_ng
 
-from ..model.progress import track
-from ..scene import paths
-from ..scene.board import Board, Placements
-from ..scene.items import Bitmap, Glyph, Rules, Shape, Text
-from ..scene.page import Page, Scene, unknown_item
-from ..scene.paths import Box, Path
-from ..styling.colours import Colour, channels
-from .blocks import cells_to_a_unit, find_blocks, runs
-from .decimals import number
-from .registry import Traits
+from ...model.progress import track
+from ...scene import paths
+from ...scene.board import Board, Placements
+from ...scene.items import Bitmap, Rules, Shape, Text
+from ...scene.page import Page, Scene, unknown_item
+from ...scene.paths import Box, Path
+from ...styling.colours import Colour, channels
+from ..blocks import cells_to_a_unit, find_blocks, runs
+from ..decimals import number
+from ..registry import Traits
+from .fonts import Fonts
+from .objects import Objects, string
 
 _MAX_POINTS = 14400  # The longest side that Acrobat takes; past it the unit has to grow.
 _OPERATORS = {"M": "m", "L": "l", "C": "c", "Z": "h"}
 _ROUND = "1 J 1 j"
-_EM = 1000
-_GLYPHS_PER_FONT = 256  # All that a Type 3 font can hold.
 
 
-@Traits(media_type="application/pdf", steps="pages", sizes=True, max_repeating_cells=4096**2)
+@Traits(
+    media_type="application/pdf",
+    steps="pages",
+    sizes=True,
+    bitmaps=True,
+    inks=True,
+    max_repeating_cells=4096**2,
+)
 def write_pdf(scene: Scene, stream: BinaryIO) -> None:
     document = _Document(scene)
     for page in track(scene.pages, len(scene.pages)):
@@ -39,11 +45,10 @@ def write_pdf(scene: Scene, stream: BinaryIO) -> None:
 class _Document:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._pdf = pydyf.PDF()
-        self._forms = pydyf.Dictionary()
-        self._fonts = pydyf.Dictionary()
-        self._resources = self._add(pydyf.Dictionary({"XObject": self._forms, "Font": self._fonts}))
-        self._glyphs: dict[Glyph, int] = {}
+        self._objects, self._fonts = Objects(), Fonts()
+        self._pdf = self._objects.pdf
+        self._forms, self._font_names = pydyf.Dictionary(), pydyf.Dictionary()
+        self._resources = self._objects.add({"XObject": self._forms, "Font": self._font_names})
 
     def add_page(self, page: Page) -> None:
         points = 72 / self._scene.dpi
@@ -61,25 +66,28 @@ class _Document:
             "Type": "/Page",
             "Parent": self._pdf.pages.reference,
             "Resources": self._resources,
-            "Contents": self._stream("\n".join([flip, _ROUND, *self._content(page)])),
+            "Contents": self._objects.stream("\n".join([flip, _ROUND, *self._content(page)])),
             "MediaBox": corners(media),
             "BleedBox": corners(page.bleed or media),
             "TrimBox": corners(page.trim or media),
         }
+        if self._scene.press:  # Or a viewer would blend a logo's soft edges in RGB.
+            entries["Group"] = pydyf.Dictionary({"S": "/Transparency", "CS": "/DeviceCMYK"})
         self._pdf.add_page(pydyf.Dictionary(entries | ({"UserUnit": unit} if unit > 1 else {})))
 
     def write(self, stream: BinaryIO) -> None:
-        glyphs = list(self._glyphs)
-        for start in range(0, len(glyphs), _GLYPHS_PER_FONT):
-            self._fonts[f"F{start // _GLYPHS_PER_FONT}"] = self._font(
-                glyphs[start : start + _GLYPHS_PER_FONT]
-            )
-        scene = self._scene
-        for key, text in (("Title", scene.title or scene.description), ("Subject", scene.caption)):
+        scene, title = self._scene, self._scene.title or self._scene.description
+        self._font_names.update(self._fonts.embedded(self._objects))
+        for key, text in (("Title", title), ("Subject", scene.caption)):
             if text:
-                self._pdf.info[key] = f"<feff{text.encode('utf-16-be').hex()}>"
+                self._pdf.info[key] = string(text)
         self._pdf.info["Producer"] = pydyf.String("tilerender")
-        self._pdf.write(stream, version="1.6" if self._has_large_page() else "1.4", identifier=True)
+        if scene.pdfx and scene.press:
+            from .pdfx import declare_pdfx
+
+            declare_pdfx(self._objects, scene.press, title, scene.caption)
+        version = "1.6" if scene.pdfx or self._has_large_page() else "1.4"
+        self._pdf.write(stream, version=version, identifier=True)
 
     def _has_large_page(self) -> bool:
         return any(isinstance(entry, dict) and "UserUnit" in entry for entry in self._pdf.objects)
@@ -92,7 +100,7 @@ class _Document:
                 case Board():
                     yield from self._board(item, page)
                 case Text():
-                    yield self._text(item)
+                    yield f"BT {self._ink(item.colour)} {self._fonts.shown(item)} ET"
                 case Shape():
                     pen = self._pen(item.colour, item.stroke)
                     yield f"{pen} {_outline(item.path)} {'S' if item.stroke else 'f'}"
@@ -112,13 +120,15 @@ class _Document:
         if board.cropped:
             rows, cols = (number(side / cells) for side in board.window[2:])
             yield f"0 0 {cols} {rows} re W n"
-        blocks, loose = find_blocks(board)
+        blocks, loose = find_blocks(board, board.placements())
         for content, uses in blocks:
             name = f"B{len(self._forms)}"
             bounds = pydyf.Array([-1, -1, int(content.col.max()) + 3, int(content.row.max()) + 3])
             form = {"Type": "/XObject", "Subtype": "/Form", "BBox": bounds}
             drawing = "\n".join([_ROUND, *self._tiles(board, content)])
-            self._forms[name] = self._stream(drawing, form | {"Resources": pydyf.Dictionary()})
+            self._forms[name] = self._objects.stream(
+                drawing, form | {"Resources": pydyf.Dictionary()}
+            )
             yield from (f"q 1 0 0 1 {col} {row} cm /{name} Do Q" for row, col in uses)
         yield from self._tiles(board, loose)
         yield "Q"
@@ -148,62 +158,16 @@ class _Document:
             image = file.convert("RGBA")
         form = {"Type": "/XObject", "Subtype": "/Image", "BitsPerComponent": 8}
         form |= {"Width": image.width, "Height": image.height}
-        opacity = self._stream(
+        opacity = self._objects.stream(
             image.getchannel("A").tobytes(), form | {"ColorSpace": "/DeviceGray"}
         )
         name = f"I{len(self._forms)}"
-        form |= {"ColorSpace": "/DeviceRGB", "SMask": opacity}
-        self._forms[name] = self._stream(image.convert("RGB").tobytes(), form)
+        colours, press = np.asarray(image.convert("RGB")), self._scene.press
+        colours = np.rint(255 * press.inks(colours)).astype(np.uint8) if press else colours
+        form |= {"ColorSpace": "/DeviceCMYK" if press else "/DeviceRGB", "SMask": opacity}
+        self._forms[name] = self._objects.stream(colours.tobytes(), form)
         x, y, width, height = bitmap.box
         return f"q {' '.join(map(number, (width, 0, 0, -height, x, y + height)))} cm /{name} Do Q"
-
-    def _text(self, text: Text) -> str:
-        shown = [f"BT {self._ink(text.colour)}"]
-        size = number(text.size, 5)
-        for glyph, right, down in text.glyphs:
-            font, code = divmod(self._glyphs.setdefault(glyph, len(self._glyphs)), _GLYPHS_PER_FONT)
-            x, y = number(text.x + right * text.size), number(text.y + down * text.size)
-            shown.append(f"/F{font} {size} Tf 1 0 0 -1 {x} {y} Tm <{code:02x}> Tj")
-        return "\n".join([*shown, "ET"])
-
-    def _font(self, glyphs: list[Glyph]) -> Any:
-        """A Type 3 font of the scene's own outlines: any font works, and text can be copied."""
-        drawings, meanings, extents = pydyf.Dictionary(), [], []
-        for code, glyph in enumerate(glyphs):
-            outline = tuple(
-                (step[0], *(value * (-_EM if i % 2 else _EM) for i, value in enumerate(step[1:])))
-                for step in glyph.outline
-            )
-            spots = np.array([0, 0, *(v for step in outline for v in step[1:])]).reshape(-1, 2)
-            extents += [np.floor(spots.min(axis=0)), np.ceil(spots.max(axis=0))]
-            bounds = " ".join(number(value) for corner in extents[-2:] for value in corner)
-            drawing = f"{_outline(outline)} f" if outline else ""
-            drawings[f"g{code}"] = self._stream(
-                f"{number(glyph.advance * _EM)} 0 {bounds} d1 {drawing}"
-            )
-            characters = (glyph.text or "\u200b").encode("utf-16-be").hex()
-            meanings.append(f"1 beginbfchar <{code:02x}> <{characters}> endbfchar")
-        to_unicode = [
-            "/CIDInit /ProcSet findresource begin 12 dict begin begincmap",
-            "/CMapName /Adobe-Identity-UCS def /CMapType 2 def",
-            "1 begincodespacerange <00> <ff> endcodespacerange",
-            *meanings,
-            "endcmap CMapName currentdict /CMap defineresource pop end end",
-        ]
-        names = pydyf.Array([0, *(f"/{name}" for name in drawings)])
-        font = {
-            "Type": "/Font",
-            "Subtype": "/Type3",
-            "FontBBox": pydyf.Array(map(number, [*np.min(extents, 0), *np.max(extents, 0)])),
-            "FontMatrix": pydyf.Array([1 / _EM, 0, 0, 1 / _EM, 0, 0]),
-            "CharProcs": drawings,
-            "Encoding": pydyf.Dictionary({"Differences": names}),
-            "FirstChar": 0,
-            "LastChar": len(glyphs) - 1,
-            "Widths": pydyf.Array(number(glyph.advance * _EM) for glyph in glyphs),
-            "ToUnicode": self._stream("\n".join(to_unicode)),
-        }
-        return self._add(pydyf.Dictionary(font))
 
     def _boxes(self, boxes: list[Box], colour: Colour) -> str:
         outlines = (" ".join(map(number, box)) + " re" for box in boxes)
@@ -214,23 +178,12 @@ class _Document:
         return f"{ink} {ink.upper()} {number(stroke, 4)} w"
 
     def _ink(self, colour: Colour) -> str:
-        values = [value / 255 for value in channels(colour)]
-        if not self._scene.cmyk:
-            # Some viewers truncate to 8 bits, so aim a little above the exact value.
-            return " ".join(number(min(1, value + 0.0004), 4) for value in values) + " rg"
-        bright = max(values)  # The plain device formula, with all of the grey moved into black.
-        inks = [*((bright - value) / (bright or 1) for value in values), 1 - bright]
-        return " ".join(number(ink, 4) for ink in inks) + " k"
-
-    def _stream(self, content: str | bytes, extra: dict[str, Any] | None = None) -> Any:
-        packed = zlib_ng.compress(
-            content.encode("ascii") if isinstance(content, str) else content, 6
+        if press := self._scene.press:
+            return " ".join(number(ink, 6) for ink in press.inks_of(colour)) + " k"
+        # Some viewers truncate to 8 bits, so aim a little above the exact value.
+        return (
+            " ".join(number(min(1, value / 255 + 0.0004), 4) for value in channels(colour)) + " rg"
         )
-        return self._add(pydyf.Stream([packed], (extra or {}) | {"Filter": "/FlateDecode"}))
-
-    def _add(self, entry: Any) -> Any:
-        self._pdf.add_object(entry)
-        return entry.reference
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,1 @@
+"""Vector PDF, written with pydyf so that it needs no system library."""

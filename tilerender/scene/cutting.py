@@ -1,0 +1,126 @@
+"""The lines along which a laser or a knife cuts a board into its tiles."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..model.errors import InputError, LimitError
+from ..model.tiles import Array
+from . import paths
+from .board import Board
+from .cropping import cropped_path
+from .items import Shape
+from .page import Page
+from .paths import Box, Path, Point
+from .tile_shapes import Form, edge
+
+MAX_PIECES = 50_000
+_MOST_PATCHES = 2**25
+_INK = "#ff0000"  # Most laser software takes red for "cut".
+
+_Node = tuple[int, int]
+_Wall = tuple[_Node, _Node]
+
+
+def cut_page(page: Page, width: float, clearance: float) -> Page:
+    """Only the cuts, as strokes of this width. With a `clearance`, each piece has its own."""
+    lines: list[Path] = []
+    for board in page.boards:
+        if len(board.tiles()[0]) > MAX_PIECES:
+            raise LimitError(f"the limit for cutting is {MAX_PIECES:,} pieces; use fewer tiles")
+        box = board.seen_on(
+            Box(0, 0, page.width, page.height) if page.bleed is None else page.bleed
+        )
+        found = _pieces(board, box, clearance / board.cell) if clearance else _shared(board, box)
+        lines += (paths.placed(path, board.cell, board.x, board.y) for path in found)
+    return replace(page, background=None, items=tuple(Shape(line, _INK, width) for line in lines))
+
+
+def _pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
+    if clearance >= 0.5 * board.arrangement.scales[0]:
+        raise InputError("the clearance leaves too little of the smallest tiles; raise --cell")
+    for row, col, index, _ in np.column_stack(board.placements()).tolist():
+        if index < len(board.outlines) - 1:
+            scale = board.outlines[index].scale
+            form = Form("solid", clearance / scale, 0, 0, 0, _INK, _INK)
+            path = paths.placed(edge(form, index % 4), scale, col, row)
+            if not all(box.holds(*spot) for step in path for spot in paths.points(step)):
+                path = cropped_path(path, box.grown(-clearance / 2), stroked=False)
+            yield from paths.contours(path)
+
+
+def _shared(board: Board, box: Box) -> Iterator[Path]:
+    """Each edge once. The outer ones come last, and the outermost last of all, so that nothing
+    falls out before it is finished."""
+    owners, xs, ys = _owners(board, box)
+    for outer in (False, True):
+        trails = [
+            [(xs[col], ys[row]) for row, col in t] for t in _trails(list(_walls(owners, outer)))
+        ]
+        for trail in sorted(trails, key=_extent) if outer else trails:
+            yield paths.through(
+                trail[:-1] if trail[0] == trail[-1] else trail, trail[0] == trail[-1]
+            )
+
+
+def _extent(trail: list[Point]) -> float:
+    return float(np.ptp(trail, axis=0).prod())
+
+
+def _owners(board: Board, box: Box) -> tuple[Array, list[float], list[float]]:
+    """Which tile covers each patch between the lines on which any has an edge, inside a border."""
+    tiles, _ = board.tiles()
+    top, left, side = tiles.squares()
+    spans = (
+        np.clip([start - origin, start - origin + side], low, low + length)
+        for start, origin, low, length in (
+            (left, board.window.col, box.x, box.width),
+            (top, board.window.row, box.y, box.height),
+        )
+    )
+    (xs, across), (ys, down) = (np.unique(each, return_inverse=True) for each in spans)
+    if len(xs) * len(ys) > _MOST_PATCHES:
+        raise LimitError("these tiles are of too many sizes to cut; use fewer, or a smaller board")
+    owners = np.full((len(ys) + 1, len(xs) + 1), -1, np.int32)
+    edges = np.vstack([down.reshape(2, -1), across.reshape(2, -1)]).T + 1
+    for number, (first, last, start, end) in enumerate(edges.tolist()):
+        owners[first:last, start:end] = number % len(tiles)
+    return owners, xs.tolist(), ys.tolist()
+
+
+def _walls(owners: Array, outer: bool) -> Iterator[_Wall]:
+    """Straight stretches, each from one junction or corner to the next."""
+
+    def between(first: Array, second: Array) -> Array:
+        return np.asarray((first != second) & (((first < 0) | (second < 0)) == outer))
+
+    level, upright = between(owners[:-1], owners[1:]), between(owners[:, :-1], owners[:, 1:])
+    nodes = (level[:, :-1] | level[:, 1:]) & (upright[:-1] | upright[1:])
+    for turned, walls in enumerate((level, upright.T)):
+        stops = (nodes.T if turned else nodes) | (walls[:, :-1] != walls[:, 1:])
+        starts, ends = (
+            np.argwhere(stops & side).tolist() for side in (walls[:, 1:], walls[:, :-1])
+        )
+        for (line, start), (_, end) in zip(starts, ends, strict=True):
+            yield ((start, line), (end, line)) if turned else ((line, start), (line, end))
+
+
+def _trails(walls: list[_Wall]) -> Iterator[list[_Node]]:
+    """Long strokes. They start where an odd number of walls meet, and prefer to go straight on."""
+    onward: dict[_Node, list[_Node]] = defaultdict(list)
+    for first, second in walls:
+        onward[first].append(second)
+        onward[second].append(first)
+    for odd in (True, False):
+        for node in sorted(onward):
+            while onward[node] and (len(onward[node]) % 2 or not odd):
+                trail = [node]
+                while options := onward[here := trail[-1]]:
+                    last = trail[-2] if trail[1:] else None
+                    straight = [n for n in options if last and (n[0] == last[0] or n[1] == last[1])]
+                    options.remove(step := (straight or options)[0])
+                    onward[step].remove(here)
+                    trail[len(trail) - bool(straight) :] = [step]
+                yield trail

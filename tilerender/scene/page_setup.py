@@ -1,0 +1,40 @@
+"""What is fixed about a page."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..model.errors import InputError
+from .paths import Box
+
+
+class Sides(NamedTuple):
+    top: float
+    right: float
+    bottom: float
+    left: float
+
+
+@dataclass(frozen=True)
+class PageSetup:
+    """In pixels. The layout chooses whatever is None."""
+
+    paper: tuple[float, float] | None = None
+    cell: float | None = None
+    margin: Sides | None = None
+    bleed: float = 0.0
+    crop_marks: bool = False
+    fill: bool = False
+    dpi: float = 96.0
+    physical: bool = False  # The size on paper is meant, not the size in pixels.
+    preferred_side: int = 1024  # Of the picture, where neither paper nor cell is given.
+    preferred_cell: float = 0.0  # The least that its labels need, likewise.
+    smallest_cell: float = 8  # Worth a picture of up to four times the preferred side.
+
+    def inside_margins(self, share: float) -> Box:
+        """By default they are that share of the paper's shorter side."""
+        assert self.paper
+        top, right, bottom, left = self.margin or (share * min(self.paper),) * 4
+        inner = Box(left, top, self.paper[0] - left - right, self.paper[1] - top - bottom)
+        if min(inner.width, inner.height) < 1:
+            raise InputError("the margins leave no room on this paper; use smaller ones")
+        return inner
