@@ -24,7 +24,7 @@ HEAVY = {
     "cairosvg",
     "coloraide",
     "uharfbuzz",
-    "rich",
+    "tqdm",
     "jinja2",
     "fontTools",
     "bidi",

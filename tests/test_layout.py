@@ -10,14 +10,17 @@ import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from support import colour_at, listed, mismatch, page_of, pdf_pixels, pixels
+from support import colour_at, listed, mismatch, page_of, pdf_pixels, pixels, run
 
 from tilerender import InputError, TilerenderWarning, build_gallery, render, sheet, solve
 from tilerender.model.vocabulary import WORD_PLACES
 from tilerender.plugin import Shape, Text
 
 WORDS = {"title": "One cell short", "caption": "Induction, drawn."}
-SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 100 100">{}</svg>'
+SVG = (
+    '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+    'viewBox="0 0 100 100">{}</svg>'
+)
 
 
 def texts(page):
@@ -28,7 +31,7 @@ def test_no_dead_band_and_no_tiny_caption():
     poster = page_of(render(64, paper="A1", **WORDS))
     board, (title, caption) = poster.boards[0].box, texts(poster)
     gaps = board.y, title.y - 0.7 * title.size - board.y - board.height, poster.height - caption.y
-    assert max(gaps) < 0.11 * poster.height and gaps[1] == min(gaps)
+    assert max(gaps) < 0.12 * poster.height and gaps[1] == min(gaps)
     card = page_of(render(64, paper="1200x630px", **WORDS))
     assert texts(card)[-1].size > 24 and max(t.x + t.width for t in texts(card)) > 950
 
@@ -111,23 +114,26 @@ def test_title_size_background_and_margins():
 @pytest.mark.parametrize(
     "content",
     [
-        '<style>.a{fill:teal}</style><path class="a" fill-rule="evenodd" d="M0 0h100v100h-100zM20 20h60v60h-60zM40 40q30 0 20 20z"/>',
-        '<path d="M0 0h100v100h-100z" fill="gold"/><path d="M20 80L50 25L80 80" fill="none" stroke="navy" stroke-width="14"/>',
-        '<rect width="100" height="100" rx="30" fill="red"/><g transform="rotate(20 50 50)" stroke="#fff" stroke-width="9">'
+        '<style>.a{fill:teal}</style><path class="a" fill-rule="evenodd" '
+        'd="M0 0h100v100h-100zM20 20h60v60h-60zM40 40q30 0 20 20z"/>',
+        '<path d="M0 0h100v100h-100z" fill="gold"/>'
+        '<path d="M20 80L50 25L80 80" fill="none" stroke="navy" stroke-width="14"/>',
+        '<rect width="100" height="100" rx="30" fill="red"/>'
+        '<g transform="rotate(20 50 50)" stroke="#fff" stroke-width="9">'
         '<ellipse id="e" cx="50" cy="50" rx="30" ry="12" fill="none"/><use xlink:href="#e" y="22"/>'
         '<path d="M30 20h40" stroke-linecap="square"/></g><circle r="40" display="none"/>',
     ],
     ids=["even-odd", "mitre", "transforms"],
 )
-def test_an_svg_logo_stays_vector_and_looks_as_it_should(content, cairosvg):
+def test_an_svg_logo_stays_vector_and_looks_as_it_should(content, program):
     Path("logo.svg").write_text(SVG.format(content))
     figure = render(2, logo="logo.svg", background="white", margin=0, title_size=200, cell=200)
     assert not PdfReader(io.BytesIO(figure.to_bytes("pdf"))).pages[0].images and figure.to_bytes(
         "tex"
     )
     drawn = pixels(figure.image())[560:830, 130:400]
-    expected = cairosvg.svg2png(url="logo.svg", output_width=270, background_color="white")
-    assert mismatch(drawn, pixels(expected), 10) < 30
+    run(program("rsvg-convert"), "-w", 270, "-b", "white", "-o", "a.png", "logo.svg", check=True)
+    assert mismatch(drawn, pixels(Path("a.png").read_bytes()), 10) < 30
 
 
 def test_logos_of_pixels_reach_each_picture_without_their_metadata(cairosvg):

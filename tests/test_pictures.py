@@ -74,7 +74,13 @@ def test_lossless_forms_give_the_same_mosaic():
 
     Image.fromarray(np.asarray(GREY).astype(np.uint16) * 257).save("deep.png")
     Image.fromarray(np.asarray(GREY, np.float32) / 255).save("float.tif")
-    assert mosaic("deep.png") == mosaic("float.tif") == mosaic(GREY.convert("RGB"))
+    GREY.convert("I").save("whole.tif")
+    assert (
+        mosaic("whole.tif")
+        == mosaic("deep.png")
+        == mosaic("float.tif")
+        == mosaic(GREY.convert("RGB"))
+    )
 
     CAT.quantize(64).save("indexed.png", transparency=3)
     assert mosaic("indexed.png") == mosaic(Image.open("indexed.png").convert("RGBA"))

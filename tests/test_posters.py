@@ -53,7 +53,8 @@ def test_a_pdf_for_print(program):
     assert (
         run(program("pdftotext"), "a.pdf", "-", encoding="utf-8").stdout.strip() == options["title"]
     )
-    assert all("/CharProcs" in font.get_object() for font in page["/Resources"]["/Font"].values())
+    fonts = [font.get_object() for font in page["/Resources"]["/Font"].values()]
+    assert fonts and all("/FontFile3" in font["/FontDescriptor"] for font in fonts)
     assert run(program("qpdf"), "--check", "a.pdf").returncode == 0
     image = pdf_pixels(Path("a.pdf").read_bytes(), dpi=254)  # Ten pixels to a millimetre.
     assert image[75, 75].tolist() == [10, 15, 29] and image[65, 500].tolist() == [255] * 3
@@ -78,7 +79,7 @@ def test_the_board_lies_within_a_pixel_in_png_and_svg(size, dpi, cairosvg):
     extents = [np.argwhere(image.min(axis=-1) < 225) for image in (png, svg)]
     for end in (np.min, np.max):
         assert np.abs(end(extents[0], axis=0) - end(extents[1], axis=0)).max() <= 1
-    assert mismatch(png, svg, 16) < 16
+    assert mismatch(png, svg, 16) < 32  # A pixel each way, at a corner.
 
 
 words = st.text("aiWm .,\n×ж", max_size=300) | st.sampled_from(["", "W" * 400, "word " * 390])

@@ -63,22 +63,42 @@ def region_of(source, **options):
         written(form='"{}",\n'),
         json.dumps(TABLE),
         str(MASK.astype(int)),
+        repr(MASK),
+        "mask = " + json.dumps(TABLE).replace("], ", "],\n"),
+        json.dumps(TABLE, indent=2),
+        json.dumps(ROWS),
+        written(f"{1:.18e}", f"{0:.18e}", " "),
+        written(form="{}\xa0\n"),
+        "# 1\n" + written(),
+        "Shape\n*****\n" + written(),
+        "Shape,,,,\n,,,,\n" + written("1", "0", ","),
+        written("#", ".", " | ", "| {} |\n").replace("\n", "\n|---|---|---|---|---|\n", 1),
     ],
-    ids=range(22),
+    ids=range(32),
 )
 def test_masks_as_people_save_them(text, encoding):
     Path("mask").write_bytes(text.encode(encoding))
     assert np.array_equal(region_of("mask"), MASK)
 
 
-def test_a_slip_in_a_mask_is_named():
-    with pytest.raises(InputError, match="line 3: '3' is neither inside"):
-        region_of("..###\n.####\n##3..\n")
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("..###\n.####\n##3..\n", "line 3: '3' is neither inside"),
+        ("##.o\n####\n####\n", "line 1: 'o'"),
+        ("##.. # note\n####\n####\n", "line 1: 'n'"),
+        ("1,NaN,1,1\n1,1,1,1\n1,1,1,1\n", "line 1: 'N'"),
+        ("\t##\n####\n", "a tab"),
+    ],
+)
+def test_a_slip_in_a_mask_is_named(text, message):
+    with pytest.raises(InputError, match=message):
+        region_of(text)
 
 
 def test_python_forms_and_inverting():
     cells = [tuple(cell) for cell in np.argwhere(MASK).tolist()]
-    for source in (MASK, TABLE, ROWS, set(cells), cells, written()):
+    for source in (MASK, TABLE, ROWS, set(cells), cells, np.array(cells), written()):
         assert np.array_equal(region_of(source), MASK)
     assert np.array_equal(region_of(MASK, invert=True), ~MASK)
 
@@ -86,6 +106,8 @@ def test_python_forms_and_inverting():
 def test_pictures_by_opacity_or_else_by_darkness(cairosvg):
     for name, mode, paper, ink in (
         ("dark.jpg", "RGB", "ivory", "navy"),
+        ("coloured.png", "RGB", "white", "gold"),
+        ("faint.png", "RGBA", (0, 0, 0, 0), (0, 0, 0, 100)),
         ("clear.png", "RGBA", (0, 0, 0, 0), "white"),
     ):
         image = Image.new(mode, (600, 300), paper)
@@ -96,7 +118,7 @@ def test_pictures_by_opacity_or_else_by_darkness(cairosvg):
         '<ellipse cx="3" cy="1.5" rx="3" ry="1.5" fill="gold"/></svg>'
     )
     expected = np.hypot(*np.ogrid[-1 + 1 / 30 : 1 : 1 / 15, -1 + 1 / 60 : 1 : 1 / 30]) < 1
-    for source in ("dark.jpg", "clear.png", "a.svg", image):
+    for source in ("dark.jpg", "coloured.png", "faint.png", "clear.png", "a.svg", image):
         assert (solve(60, region=source).region != expected).sum() <= 12
     assert solve("50x60", region="a.svg").region.shape == (50, 60)
     Image.fromarray(~MASK).save("small.png")
@@ -197,6 +219,32 @@ def test_a_surround_fills_the_rectangle_in_its_own_colours(surround, options):
 def test_our_text_checks_against_its_region(style, region):
     figure = render(region="aztec:5", style=style)
     assert shapes(read(figure.text(), region=region)) == shapes(figure.tiling)
+
+
+@pytest.mark.parametrize("stripped", [False, True])
+def test_blank_rows_and_columns_keep_a_grid_in_its_place(stripped):
+    mask = np.pad(solve(region="aztec:5").region, 2)
+    text = render(region=mask, style="numbers").text()
+    Path("a.txt").write_text(
+        "".join(f"{line.rstrip()}\n" for line in text.splitlines()) if stripped else text
+    )
+    assert render(input="a.txt", region=mask).tiling == solve(region=mask)
+
+
+def test_a_surround_grows_to_fill_the_page_and_keeps_a_mosaics_contrast():
+    figure = render(
+        word="Hi",
+        surround="white",
+        theme="jazz",
+        palette="red navy teal gold",
+        paper="A6",
+        fill_page=True,
+    )
+    assert page_of(figure).boards[0].window.cols > 0.85 * figure.tiling.cols
+    with pytest.raises(InputError, match="would crop the region"):
+        render(word="Hi", paper="A6", fill_page=True)
+    figure = render(48, word="O", image=[[0.5]], surround="navy", contrast=20)
+    assert least_apart(figure.tiling, listed(figure)[1]) >= 20
 
 
 def test_checking_a_region():

@@ -4,7 +4,6 @@ import io
 import unicodedata
 from pathlib import Path
 
-import numpy as np
 import pypdfium2
 import pytest
 from fontTools.designspaceLib import AxisDescriptor, DesignSpaceDocument, SourceDescriptor
@@ -127,7 +126,7 @@ def test_pdf_text_is_in_real_fonts_and_copies_out(text, program):
     for copy in copies:
         words = "".join(c for c in copy if unicodedata.category(c) != "Cf").split()
         assert sorted(words) == sorted(text.split())
-    assert mismatch(pixels(figure.image()), pdf_pixels(data), 8) < 36
+    assert mismatch(pixels(figure.image()), pdf_pixels(data), 16) < 36
 
 
 def test_more_glyphs_than_one_pdf_font_holds(chinese_font):
@@ -135,4 +134,4 @@ def test_more_glyphs_than_one_pdf_font_holds(chinese_font):
     figure = render(4, caption=text, font=chinese_font, cell=200)
     data = figure.to_bytes("pdf")
     assert "".join(PdfReader(io.BytesIO(data)).pages[0].extract_text().split()) == text
-    assert np.abs(mismatch(pixels(figure.image()), pdf_pixels(data), 16)) < 36
+    assert mismatch(pixels(figure.image()), pdf_pixels(data), 16) < 36

@@ -19,7 +19,8 @@ from ..scene.typeface import Typeface, printable
 from . import values
 from .options import Options
 
-_WORD_EM, _MIXED_WORD_EM = 44, 112  # In cells. Large tiles need thick strokes.
+# In cells: for tiles of one size, and for mixed sizes, whose large tiles need more room.
+_WORD_EMS, _PICTURE_SIDES = (44, 112), (128, 384)
 _WIDEST_WORD = 1500
 _ROUND_SIDE = 16
 _PICTURE = re.compile(
@@ -40,7 +41,7 @@ def region_for(size: Any, options: Options) -> tuple[Region, bool]:
         region, traced = Region(np.ones(sides, bool)), False
     else:
         with located("region"):
-            region, traced = given_region(options.region, sides)
+            region, traced = given_region(options.region, sides, _PICTURE_SIDES[_is_mixed(options)])
     if options.invert:
         region = replace(region, mask=~region.mask, name=region.name and f"all but {region.name}")
     if not region.mask.any():
@@ -48,19 +49,21 @@ def region_for(size: Any, options: Options) -> tuple[Region, bool]:
     return region, traced
 
 
-def given_region(source: Any, sides: tuple[int, int] | None) -> tuple[Region, bool]:
+def given_region(
+    source: Any, sides: tuple[int, int] | None, usual: int = _PICTURE_SIDES[0]
+) -> tuple[Region, bool]:
     if isinstance(source, Path):
         data = read_bytes(source, "region file", megabytes=200)
         if _PICTURE.match(data) or is_svg(data):
             return Region(
-                _traced(source if _PICTURE.match(data) else drawn(plain_svg(data)[0]), sides)
+                _traced(source if _PICTURE.match(data) else drawn(plain_svg(data)[0]), sides, usual)
             ), True
         with located(str(source)):
             region = Region(read_mask(decode(data, "it")))
     elif isinstance(source, str):
         region = Region(read_mask(source)) if "\n" in source else named_shape(source)
     elif hasattr(source, "getbands"):
-        return Region(_traced(source, sides)), True
+        return Region(_traced(source, sides, usual)), True
     else:
         region = Region(_from_python(source))
     if sides and sides != region.mask.shape:
@@ -70,11 +73,15 @@ def given_region(source: Any, sides: tuple[int, int] | None) -> tuple[Region, bo
     return region, False
 
 
-def _traced(source: Any, sides: tuple[int, int] | None) -> Array:
+def _is_mixed(options: Options) -> bool:
+    return options.sizes not in (None, "one") or (options.image is not None and not options.sizes)
+
+
+def _traced(source: Any, sides: tuple[int, int] | None, usual: int) -> Array:
     from ..pictures.opening import open_picture
     from ..pictures.silhouette import silhouette
 
-    return silhouette(open_picture(source), sides)
+    return silhouette(open_picture(source), sides, usual)
 
 
 def _word(options: Options, sides: tuple[int, int] | None) -> Region:
@@ -92,7 +99,7 @@ def _word(options: Options, sides: tuple[int, int] | None) -> Region:
     border = 0.16 if options.surround or options.invert else 0
     edges -= np.tile(edges[:, :2].min(axis=0) - border, 2)
     width, height = edges[:, :2].max(axis=0) + border
-    em = _WORD_EM if options.sizes in (None, "one") and options.image is None else _MIXED_WORD_EM
+    em = _WORD_EMS[_is_mixed(options)]
     rows, cols = sides or (min(round(em * max(width, height)), _WIDEST_WORD),) * 2
     tall, wide = fitted(width / height, rows, cols)
     mask = coverage(edges * ((wide / width, tall / height) * 2), tall, wide) >= FULL // 2
@@ -117,8 +124,9 @@ def _from_python(source: Any) -> Array:
         raise InputError(
             f"expected a file, a shape, a boolean array or a set of cells, not {quoted(source)}"
         )
-    pairs = table.shape[1] == 2 and table.dtype.kind in "ui" and not isinstance(source, np.ndarray)
-    if isinstance(source, Set) or (pairs and table.max() > 1):
+    pairs = table.shape[1] == 2 and table.dtype.kind in "ui"
+    distinct = pairs and len(np.unique(table, axis=0)) == len(table)
+    if isinstance(source, Set) or (distinct and (table.max() > 1 or isinstance(items[0], tuple))):
         if not pairs or table.min() < 0:
             raise InputError("a cell is a row and a column, from 0")
         require_small_region(*(table.max(axis=0) + 1).tolist())

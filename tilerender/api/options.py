@@ -347,7 +347,12 @@ def _refuse_contradictions(options: Options, given: Collection[str]) -> None:
             for name in ("invert", "surround")
         ),
         ("region" in given and "word" in given, "give either a region or a word"),
-        (options.input and options.has_region, "an input file has its own region; leave it out"),
+        (options.input and options.word, "give either a word or an input file"),
+        (
+            options.fill_page and options.has_region and not (options.surround or options.invert),
+            "fill-page would crop the region; add --surround to fill the rest",
+        ),
+        (options.surround and options.tones == "exact", "exact tones leave no room for a surround"),
         (
             options.shuffle and options.sizes not in (None, "one"),
             "shuffle is for tiles of one size",

@@ -13,6 +13,7 @@ from ..paint.dividing import inherited, stages_of
 from ..paint.fills import own_paint
 from ..paint.lab import as_rgb
 from ..paint.paint import Paint
+from ..paint.rule import LEAST
 from ..paint.surround import with_surround
 from ..scene.filling import window_to_fill
 from ..scene.look import Look, grain_of
@@ -164,7 +165,10 @@ def _with_surround(paint: Paint, options: Options) -> Paint:
     if not region or region.subject is None or options.surround is None:
         raise InputError("surround is tiled with its region; give it beside region or word")
     with located("surround"):
-        return with_surround(paint, region.subject, load_palette(options.surround), options.seed)
+        least = max(LEAST, 1.01 * (options.contrast or 0))
+        return with_surround(
+            paint, region.subject, load_palette(options.surround), options.seed, least
+        )
 
 
 def _elbow(arrangement: Arrangement, chosen: int | Cell) -> Cell:

@@ -1,5 +1,6 @@
 """The plan for a board that no construction covers: a region, several holes, or a shuffle."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,10 +8,11 @@ import numpy as np
 
 from ..model.arrangement import Listed
 from ..model.errors import InputError, warn
-from ..model.region import Region
+from ..model.region import Region, require_small_region
 from ..model.splitting import generations
 from ..model.tiles import Array, Tiles
 from ..model.window import Cell, Window
+from ..pictures.silhouette import centred
 from ..reading.report import as_cells
 from ..regions.counting import count_tilings
 from ..regions.nesting import nested_start
@@ -19,6 +21,7 @@ from ..regions.solver import packed, tiled
 from ..regions.surround import surrounded
 from .masks import region_for
 from .options import Options
+from .panel import page_setup
 from .plans import Plan, on_board, sizes_for
 
 
@@ -31,6 +34,8 @@ class RegionPlan(Plan):
     @classmethod
     def for_region(cls, size: Any, options: Options) -> "RegionPlan":
         region, traced = region_for(size, options)
+        if options.fill_page and options.surround and not options.hole:
+            region = replace(region, mask=_in_the_shape_of_the_paper(region.mask, options))
         board, holes = Window(0, 0, *region.mask.shape), _holes(region.mask, options)
         sizes, pull = sizes_for(board, options)
         trim = traced if options.trim is None else options.trim
@@ -84,9 +89,21 @@ def counted(size: Any, options: Options) -> int:
     return count_tilings(_without(mask, _holes(mask, options)))
 
 
+def _in_the_shape_of_the_paper(mask: Array, options: Options) -> Array:
+    """Grown, so that filling the page crops only the surround."""
+    setup, (rows, cols) = page_setup(options), mask.shape
+    assert setup.paper
+    aspect = (setup.paper[0] + 2 * setup.bleed) / (setup.paper[1] + 2 * setup.bleed)
+    sides = (
+        math.ceil(side / 16) * 16 for side in (max(rows, cols / aspect), max(cols, rows * aspect))
+    )
+    require_small_region(*(grown := tuple(sides)))
+    return centred(mask, *grown)
+
+
 def _holes(mask: Array, options: Options) -> tuple[Cell, ...]:
     if options.hole == "random":
-        raise InputError("hole: only a plain rectangle has a random hole; give ROW,COL")
+        raise InputError("hole: it cannot be random here; give ROW,COL")
     holes = options.hole if isinstance(options.hole, tuple) else ()
     for hole in holes:
         if not mask[on_board(Window(0, 0, *mask.shape), hole, "the hole ")]:

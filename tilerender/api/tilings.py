@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -105,8 +106,11 @@ def arrangement_for(source: Any, options: Options) -> Arrangement:
         return plan_for(source, options).solved(options.order or ORDERS[0])
     if source is not None and options.input:
         raise InputError("give either a size, such as 8, or an input file")
+    if getattr(source, "dtype", None) == np.dtype(bool):
+        raise InputError("an array of truth values is a region; give it as region=")
     if not isinstance(source, Tiling):
-        source = read(options.input or source, board=options.board)
+        source = read(options.input or source, board=options.board, region=options.region)
+        options = replace(options, region=None)
     if options.hole:
         raise InputError("a tiling has its own hole; give the hole to solve(), or give a size here")
     if options.sizes or options.tiles or options.toward:
@@ -170,7 +174,7 @@ def color(tiling: Tiling, *, coloring: str = "minimal", colors: int = 4, seed: i
 def _mask_to_check(region: Any, tiling: Tiling) -> Array | None:
     from .masks import given_region
 
-    if isinstance(region, str) and region == "auto":
+    if isinstance(region, str | Path) and str(region) == "auto":
         return tiling.region
     with located("region"):
         found, traced = given_region(values.region(region), None)

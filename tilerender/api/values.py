@@ -130,7 +130,7 @@ def region(value: Any) -> Any:
 
 
 def names_a_mask_file(value: str, folder: Path = Path()) -> bool:
-    return "\n" not in value and not re.match(r"(dis[ck]|aztec|ell):", value, re.I)
+    return "\n" not in value and not re.match(r"(dis[ck]|aztec|ell)(:|$)|auto$", value, re.I)
 
 
 def place(value: Any) -> Cell | str:

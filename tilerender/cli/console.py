@@ -84,7 +84,7 @@ def reporting() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[None]:
-    """Shows a bar on a terminal once the work has lasted a second. It pulses until told how far."""
+    """Shows a bar on a terminal once the work has lasted a second."""
     if not sys.stderr.isatty():
         yield
         return
@@ -94,13 +94,12 @@ def progress_bar(label: str) -> Iterator[None]:
     def display() -> None:
         if finished.wait(_QUIET_SECONDS):
             return
-        from rich.console import Console
-        from rich.progress import Progress
+        from tqdm import tqdm
 
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(label, total=None)
+        with tqdm(desc=label, leave=False, bar_format="{desc} {elapsed} {bar:30}") as bar:
             while not finished.wait(0.1):
-                bar.update(task, completed=state[0][0], total=state[0][1])
+                bar.n, bar.total = state[0]
+                bar.refresh()
 
     thread = threading.Thread(target=display, daemon=True)
     token = progress.listener.set(lambda done, total: state.__setitem__(0, (done, total)))

@@ -49,7 +49,7 @@ Examples:
   tilerender render 64 --theme ember --paper A2 --title "One cell short" -o poster.pdf
   tilerender render 256x192 --sizes fade --tiles 2500 --theme ember -o fade.png
   tilerender render --image photo.jpg --paper A2 -o mosaic.pdf
-  tilerender render --word Hello --sizes scatter --surround "#16233f" -o hello.png
+  tilerender render --word Hello --sizes scatter -o hello.png
   tilerender render 8 --steps --labels --theme textbook -o proof.svg -o proof.gif
   tilerender render 2^62 --window 2^61-20,2^61-30,40x60 -o centre.png
   tilerender render --input grid.txt -o grid.png""",
@@ -107,7 +107,7 @@ def _trimming(count: int, least: int) -> str:
     proof = (
         "proved to be the fewest"
         if count == least
-        else f"not proved to be the fewest: at least {least:,} must go"
+        else "not proved to be the fewest" + f": at least {least:,} must go" * bool(least)
     )
     return f"trimmed {count:,} cell{'s' * (count > 1)}, which is {proof}"
 

@@ -17,7 +17,9 @@ from .shades import quiet_shades
 _ENOUGH_WITHOUT_SHADES = 4
 
 
-def with_surround(inner: Paint, subject: Array, palette: tuple[Colour, ...], seed: int) -> Paint:
+def with_surround(
+    inner: Paint, subject: Array, palette: tuple[Colour, ...], seed: int, least: float
+) -> Paint:
     """`inner` stays on the tiles of the `subject`. The others take the palette, or shades of it."""
     arrangement = inner.colouring.arrangement
     colours = as_rgb(palette)
@@ -31,8 +33,12 @@ def with_surround(inner: Paint, subject: Array, palette: tuple[Colour, ...], see
     pairs = distinct_pairs(rows[arrangement.pairs()])
     rgb = np.concatenate([inner.rgb, colours])
     across = pairs[(pairs[:, 0] < count) & (pairs[:, 1] >= count)]
-    free = np.isin(np.arange(len(rgb)), across[gaps(rgb, across) < LEAST, 1])
-    rgb = kept_apart(rgb, pairs, LEAST, free)
+    # The user's own colours may be as close as they like among themselves, unless told otherwise.
+    bound = pairs[pairs[:, 1] >= count] if least > LEAST else across
+    free = np.isin(np.arange(len(rgb)), bound[gaps(rgb, bound) < least]) & (
+        np.arange(len(rgb)) >= count
+    )
+    rgb = kept_apart(rgb, pairs, least, free)
     if not inner.pictorial:
         warn_of_close_colours(rgb, across, "; the region will not stand out from its surround")
     colouring = replace(inner.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)

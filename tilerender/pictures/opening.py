@@ -108,7 +108,7 @@ def _prepared(image: Image.Image) -> Picture:
     profile = info.get("icc_profile") or None
     if image.mode.startswith(("I", "F")):
         values = np.asarray(image)
-        image = _from_array(values if image.mode == "F" else values.clip(0, 65535).astype("u2"))
+        image = _from_array(values if image.mode == "F" else values.clip(0, 65535))
     grey = image.mode in ("1", "L", "LA", "La")
     if image.has_transparency_data:
         image = image.convert("LA" if grey else "RGBA")

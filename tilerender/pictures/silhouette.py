@@ -1,23 +1,39 @@
 """A picture as the cells that are inside a region."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ..model.tiles import Array
-from .picture import Picture
 
-_DEFAULT_SIDE = 128  # A picture no larger is a mask already, with a pixel for each cell.
+if TYPE_CHECKING:
+    from .picture import Picture
+
+_LARGEST_MASK = 128  # A picture no larger is a mask already, with a pixel for each cell.
+_FINER = 4  # Ink is told from paper at this many samples to a cell's side.
+_INK = 80  # Out of 255: this far from the paper's colour is ink, however light.
 
 
-def silhouette(picture: Picture, size: tuple[int, int] | None) -> Array:
-    """What is opaque; or if all is, what is dark. A square `size` is that of the longer side."""
-    rows, cols = size or (min(max(picture.image.size), _DEFAULT_SIDE),) * 2
+def silhouette(picture: Picture, size: tuple[int, int] | None, usual: int) -> Array:
+    """What is opaque; or if all is, what stands out from the lightest colour.
+
+    A square `size`, like the `usual`, is that of the longer side.
+    """
+    longer = max(picture.image.size)
+    rows, cols = size or (longer if longer <= _LARGEST_MASK else usual,) * 2
     tall, wide = fitted(picture.aspect, rows, cols)
-    rgba = picture.covering(tall, wide, picture.aspect, (0.5, 0.5))
-    if rgba[..., 3].min() < 128:
-        mask = rgba[..., 3] >= 128
+    finer = min(max(1, longer // max(tall, wide)), _FINER)
+    rgba = picture.covering(tall * finer, wide * finer, picture.aspect, (0.5, 0.5))
+    if 2 * int((opacity := rgba[..., 3]).min()) < opacity.max():
+        ink = opacity > opacity.max() / 2
     else:
-        grey = rgba[..., :3] @ (0.3, 0.59, 0.11)
-        mask = grey < ((grey.min() + grey.max()) / 2 if np.ptp(grey) > 24 else 128)
+        rgb = rgba[..., :3].reshape(-1, 3).astype(np.int16)
+        paper = rgb[rgb.sum(axis=1).argmax()] if np.ptp(rgb, axis=0).any() else 255
+        away = abs(rgb - paper).max(axis=1)
+        ink = away > min(away.max() / 2, _INK)
+    mask: Array = ink.reshape(tall, finer, wide, finer).mean(axis=(1, 3)) >= 0.5
     return mask if rows == cols else centred(mask, rows, cols)
 
 

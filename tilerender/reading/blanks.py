@@ -8,7 +8,7 @@ from itertools import pairwise
 
 def with_blanks_marked(text: str) -> str:
     """For labels that end in columns a fixed pitch apart. Any other text comes back as it is."""
-    lines = text.strip("\n").split("\n")
+    lines = text.removesuffix("\n").split("\n")
     labels = [{found.end(): found[0] for found in re.finditer(r"\S+", line)} for line in lines]
     ends = sorted({end for line in labels for end in line})
     steps = Counter(b - a for line in labels for a, b in pairwise(line))
@@ -16,8 +16,9 @@ def with_blanks_marked(text: str) -> str:
         width = max(map(len, lines))
         return "\n".join(line.ljust(width).replace(" ", ".") for line in lines)
     pitch = steps.most_common(1)[0][0]
-    full = len({len(line) for line in labels}) == 1 and len(labels[0]) == len(ends)
+    full = all(len(line) == len(ends) for line in labels if line)
+    full &= not any(line and not line.strip() for line in lines)
     if full or math.gcd(*(end - ends[0] for end in ends)) != pitch:
         return text
-    columns = range((ends[0] - 1) % pitch + 1, ends[-1] + 1, pitch)
+    columns = range((ends[0] - 1) % pitch + 1, max(map(len, lines)) + 1, pitch)
     return "\n".join(" ".join(line.get(end, ".") for end in columns) for line in labels)

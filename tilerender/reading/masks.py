@@ -1,6 +1,8 @@
 """Reads a region from text: rows of # and ., or a table of 1 and 0."""
 
+import json
 import re
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,33 +11,32 @@ from ..model.region import require_small_region
 from ..model.tiles import Array
 
 _INSIDE, _OUTSIDE = "#Xx*@█■1", ". _-·░□0"
-_WORDS = re.compile(r"\b(?:(true|1\.0*|255)|(false|0\.0*))(?![\w.])", re.I)
+_VALUES = re.compile(r"\b(?:(true|255|1\.0*(?:e\+0+)?)|false|0\.0*(?:e\+0+)?)(?![\w.])", re.I)
+_CODE = re.compile(r"^\s*\w+\s*=\s*|(\w+\.)?array\(|,?\s*dtype=\w+|^```\w*$")
 _WRAPPING = re.compile(r"""^\s*[\[({]+|[\])}]+,?\s*$|["']""")
+_TABLE_RULE = re.compile(r"\s*\|(\s*:?-{3,}:?\s*\|)+\s*")
 _SEPARATOR = re.compile(r"[,;\t|]")
-_SIZE = re.compile(r"\s*(\d+)(?:\s*[x×, \t]\s*(\d+))?\s*")
 _MARKS = re.compile(f"[{re.escape(_INSIDE + _OUTSIDE)},;\\t|]*")
+
+_Line = tuple[int, str]  # With its number.
 
 
 def read_mask(text: str) -> Array:
-    lines = list(enumerate(re.sub(r"^```\w*$", "", text, flags=re.M).split("\n"), 1))
-    if text.strip().startswith("[[") and text.strip().count("\n") == 0:
-        lines = [(1, row) for row in re.split(r"\]\s*,\s*\[", text.strip())]
-    rows = [(number, _plain(line)) for number, line in lines]
-    rows = _without_heading([*reversed(_from_first_mark(rows[::-1]))])
-    for number, row in rows:
-        if not _MARKS.fullmatch(row):
-            odd = _MARKS.sub("", row)[:1]
+    lines = [(n, _plain(line)) for n, line in _lines(text) if not _TABLE_RULE.fullmatch(line)]
+    while lines and not lines[-1][1]:
+        lines.pop()
+    lines = _without_heading(lines)
+    for number, row in lines:
+        if odd := _MARKS.sub("", row)[:1]:
             raise InputError(
                 f"line {number}: {quoted(odd)} is neither inside (# or 1) nor outside (. or 0)"
             )
-    cells = _cells([row for _, row in rows])
-    width = max(map(len, cells), default=0)
+    cells = _cells([row for _, row in lines])
+    if not (width := max(map(len, cells), default=0)):
+        raise InputError("there is no mask here; write # for a cell inside, and . for one outside")
     require_small_region(len(cells), width)
     codes = np.frombuffer("".join(row.ljust(width) for row in cells).encode("utf-32-le"), "<U1")
-    mask = np.isin(codes, list(_INSIDE)).reshape(len(cells), width)
-    if not width:
-        raise InputError("there is no mask here; write # for a cell inside, and . for one outside")
-    return mask
+    return np.isin(codes, list(_INSIDE)).reshape(len(cells), width)
 
 
 def looks_like_a_mask(text: str) -> bool:
@@ -44,55 +45,56 @@ def looks_like_a_mask(text: str) -> bool:
     return set(body) in ({"#"}, {"#", "."}) or (set(body) == {"0", "1"} and len(body) > 4)
 
 
+def _lines(text: str) -> list[_Line]:
+    """JSON's rows are its lists or strings, wherever its lines break."""
+    with suppress(ValueError, RecursionError):
+        rows = json.loads(text) if text.lstrip().startswith("[") else None
+        if rows and all(isinstance(row, list | str) for row in rows):
+            return list(enumerate(map(str, rows), 1))
+    return list(enumerate(text.replace("\xa0", " ").split("\n"), 1))
+
+
 def _plain(line: str) -> str:
-    return _WORDS.sub(lambda word: "1" if word[1] else "0", _WRAPPING.sub("", line)).rstrip(" ")
+    bare = _WRAPPING.sub("", _CODE.sub("", line))
+    return _VALUES.sub(lambda value: "1" if value[1] else "0", bare).rstrip(" ")
 
 
-def _from_first_mark(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    return rows[next((n for n, (_, row) in enumerate(rows) if row.strip()), len(rows)) :]
-
-
-def _without_heading(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Drops titles, rules under them, and a line that gives the size."""
-    titled = False
-    while len(rows := _from_first_mark(rows)) > 1:
-        first, rest = rows[0][1], [row for _, row in _from_first_mark(rows[1:])]
-        is_size = (size := _SIZE.fullmatch(first)) and (
-            not re.search("[01]", rest[-1])
-            or (
-                str(len(rest)) in size.groups()
-                and _cells([first]) != _cells(rest)[:1]
-                and len(_cells([first])[0]) != len(_cells(rest)[0])
-            )
+def _without_heading(lines: list[_Line]) -> list[_Line]:
+    """Drops titles, rules and a line that gives the size, but nothing that may be a row."""
+    body = [row for _, row in lines[len(lines) // 2 :] if _MARKS.fullmatch(row)]
+    used = set("".join(body)) & set(_INSIDE + _OUTSIDE) - {" "}
+    used |= set("0" if "1" in used else ".")
+    width, titled = max(map(len, _cells(body)), default=0), False
+    while len(lines) > 1:
+        first = lines[0][1]
+        seen = re.sub(r"^#+ (?=\w)|[\s,;|]", "", first)
+        marks = sum(char in used for char in seen)
+        is_size = first.strip() == f"{width}" or re.findall(r"\d+", first) in (
+            [f"{len(lines) - 1}", f"{width}"],
+            [f"{width}", f"{len(lines) - 1}"],
         )
-        is_rule = titled and set(first) == {"-"} and "-" not in rest[-1]
-        # A line of marks with a slip among them is a row, and is reported.
-        is_words = not _MARKS.fullmatch(first) and (
-            len(_MARKS.sub("", first)) > 0.2 * len(first.replace(" ", ""))
-            or re.search("[a-wyz]{2}", first)
-        )
-        if not (is_size or is_rule or is_words):
+        is_blank = not first or (titled and not seen)
+        if not (is_blank or (is_size and width > 2) or 2 * marks < min(len(seen), width)):
             break
-        rows, titled = rows[1:], True
-    return rows
+        lines, titled = lines[1:], titled or bool(first)
+    return lines
 
 
 def _cells(rows: list[str]) -> list[str]:
     """One character for each cell."""
     if any(_SEPARATOR.search(row) for row in rows):
         framed = all(row.lstrip().startswith("|") for row in rows)
-        fields = [_SEPARATOR.split(row.strip().strip("|") if framed else row) for row in rows]
+        fields = [_SEPARATOR.split(row.strip()[1:-1] if framed else row) for row in rows]
         if all(len(field.strip()) <= 1 for row in fields for field in row):
             trailing = all(not row[-1] for row in fields)
             return ["".join(f.strip() or "." for f in row[: len(row) - trailing]) for row in fields]
+        if len({len(row) - len(row.lstrip("\t")) for row in rows}) > 1:
+            raise InputError("a tab says nothing of how many cells it stands for; use . or spaces")
         rows = [_SEPARATOR.sub("", row) for row in rows]  # They only end or frame the rows.
     # Spaces are separators if no two marks are side by side. If marks say what is outside, then
     # spaces say nothing; otherwise they keep their places.
     marked = any(re.search(r"[.0]", row) for row in rows)
+    indent = min((len(row) - len(row.lstrip()) for row in rows if row), default=0)
     if any(re.search(r"\S\S", row) for row in rows):
-        indent = min(len(row) - len(row.lstrip()) for row in rows if row) if marked else 0
-        return [row[indent:] for row in rows]
-    if marked:
-        return [row.replace(" ", "") for row in rows]
-    first = min((len(row) - len(row.lstrip()) for row in rows if row), default=0) % 2
-    return [row[first::2] for row in rows]
+        return [row[indent * marked :] for row in rows]
+    return [row.replace(" ", "") if marked else row[indent % 2 :: 2] for row in rows]

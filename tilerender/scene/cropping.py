@@ -8,6 +8,7 @@ from . import paths
 from .outlines import Outline
 from .paths import Box, Path, Point
 
+_BROAD = 0.25  # In squares. No pen is.
 _FINENESS = 150  # Curves are flattened as if a square were this many pixels.
 
 
@@ -25,7 +26,10 @@ def cropped_outline(outline: Outline, x: float, y: float, box: Box) -> Outline:
 @lru_cache(maxsize=512)
 def _cropped(outline: Outline, limits: tuple[float, ...]) -> Outline:
     left, top, right, bottom = limits
-    box = Box(left, top, right - left, bottom - top)
+    # The window may cut a large tile anywhere, and a broad stroke can reach in from outside it.
+    broadest = max(layer.stroke for layer in outline.layers)
+    reach = broadest / 2 if outline.scale > 1 and broadest > _BROAD else 0
+    box = Box(left, top, right - left, bottom - top).grown(reach)
     layers = (
         layer._replace(path=cropped_path(layer.path, box, bool(layer.stroke)), core=None)
         for layer in outline.layers

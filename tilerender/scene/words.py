@@ -62,9 +62,7 @@ def set_words(look: Look, words: Words, width: float, height: float, size: float
             break
         size *= 0.93
     if words.title_size and size < words.title_size:
-        warn(
-            f"the title does not fit at that size, and is set at {size / words.title_size:.0%} of it"
-        )
+        warn(f"the title does not fit at that size, and gets {size / words.title_size:.0%} of it")
     return block
 
 
