@@ -26,7 +26,7 @@ OURS = f"{shlex.quote(sys.executable)} -m tilerender"
 RIVAL = shlex.join([sys.executable, str(Path(__file__).absolute().with_name("rivals.py"))])
 QUADTREE = RIVAL.replace("rivals.py", "quadtree.py")
 PYTHON = f"{shlex.quote(sys.executable)} -c"
-PATIENCE = 30
+PATIENCE = 60
 
 
 class Cost(NamedTuple):
@@ -112,7 +112,7 @@ def rivals():
     row("side 1024 as PNG with `--colouring minimal` and no other option", minimal)
     row("the same with no option", f"{default}; {ratio(default, minimal)} times as long")
     unpack = "from PIL import Image; open('pixels', 'wb').write(Image.open('1024.png').tobytes())"
-    level = "from tilerender.renderers.png import COMPRESSION; print(COMPRESSION)"
+    level = "from tilerender.renderers.png_chunks import level_for; print(level_for(8192**2))"
     level = subprocess.check_output([sys.executable, "-c", f"{unpack}; {level}"], text=True)
     row("the floor for the PNG of side 1024", measure(f"{RIVAL} floor pixels {level}"))
     row("starting Python with NumPy", measure(f"{PYTHON} 'import numpy'"))
@@ -202,7 +202,7 @@ def mosaics():
 def regions():
     # polyomino's solver is built for NumPy 1, so it gets an environment of its own.
     subprocess.run([sys.executable, "-m", "venv", "old"], check=True)
-    subprocess.run(["old/bin/pip", "install", "-q", "numpy<2", "polyomino"], check=True)
+    subprocess.run(["old/bin/pip", "install", "-qq", "numpy<2", "polyomino"], check=True)
     script = RIVAL.replace("rivals.py", "region_rivals.py")
     header("Tiling a disc", "tilerender, shuffled too", "CaDiCaL", "polyomino")
     for diameter in (101, 357):  # Less what we trim, so that all three can tile it exactly.

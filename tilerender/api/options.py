@@ -68,7 +68,7 @@ def _choice(group: str, what: str, names: tuple[str, ...], help: str) -> Any:
     return field(default=None, metadata={"spec": spec})
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Options:
     """Parsed values. None leaves the choice to the theme or the layout."""
 

@@ -43,7 +43,7 @@ class State(NamedTuple):
     caption: tuple[str, str] | None = None  # A heading and a sentence.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Panel:
     options: Options
     setup: PageSetup

@@ -19,7 +19,7 @@ Sampling = Literal["first", "gradient", "last"]
 Legend = tuple[tuple[int, int, str], ...]  # (index, notch, meaning)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """The rule that looks each tile up by its position."""
 
@@ -35,7 +35,7 @@ class Table:
         return found
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Colouring:
     """Indices of the form `hue * shades + shade`."""
 

@@ -35,7 +35,7 @@ def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
     return found[found.touching(seen)]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Zones:
     """The rule that gives a tile the value of the supertile at its elbow.
 

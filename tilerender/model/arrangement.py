@@ -21,7 +21,7 @@ MAX_CELLS_IN_MEMORY = 8192**2
 MAX_LISTED_CELLS = 4_200_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Arrangement(ABC):
     whole: Window
     holes: tuple[Cell, ...]
@@ -125,7 +125,7 @@ class Recursion(Arrangement):
     def reordered(self, order: str) -> Recursion: ...
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Listed(Arrangement):
     """Tiles given one by one. They lie on the board and do not overlap, but may leave gaps."""
 

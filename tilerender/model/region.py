@@ -9,7 +9,7 @@ from .window import Cell
 MAX_REGION_CELLS = 4_200_000  # With those outside.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Region:
     mask: Array  # As it was given: the holes and the trimmed cells are inside.
     trimmed: tuple[Cell, ...] = ()

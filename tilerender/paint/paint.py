@@ -18,7 +18,7 @@ FADE = 0.62  # How far a faded tile recedes into the page.
 _FAITHFUL = 12  # In CIE76: how far a shade of the user's colours may move for clarity alone.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Paint:
     colouring: Colouring
     rgb: Array  # A row for each index; after `with_faded`, as many again.

@@ -23,7 +23,7 @@ _UNPRINTABLE = 8  # In CIE76, between a colour and the nearest that the press ma
 _PURE = {"#000000": (0.0, 0.0, 0.0, 1.0), "#ffffff": (0.0, 0.0, 0.0, 0.0)}  # Keeps text sharp.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Press:
     """With no ICC `profile`, the plain device formula."""
 

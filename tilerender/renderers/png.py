@@ -12,7 +12,7 @@ from zlib_ng import zlib_ng
 
 from ..model.progress import track
 from ..scene.page import Scene
-from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
+from .png_chunks import filtered, level_for, write_chunk, write_header
 from .raster.page import BAND_BYTES, Raster
 from .registry import Traits
 
@@ -63,7 +63,7 @@ def _packed_bands(raster: Raster) -> Iterator[_Packed]:
 
 def _pack(raster: Raster, number: int) -> _Packed:
     rows = filtered(raster.band(number), raster.transparent)
-    deflate = zlib_ng.compressobj(COMPRESSION, wbits=-15)
+    deflate = zlib_ng.compressobj(level_for(raster.width * raster.height), wbits=-15)
     packed = deflate.compress(rows.data) + deflate.flush(zlib_ng.Z_SYNC_FLUSH)
     return packed, zlib_ng.adler32(rows.data), rows.size
 

@@ -39,7 +39,7 @@ class _Variant(NamedTuple):
 _VARIANTS = 2, 2, 2, PATTERNS
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Look:
     theme: Theme
     paint: Paint

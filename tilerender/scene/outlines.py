@@ -63,6 +63,17 @@ class TileSet:
     scales: Array  # Sorted.
     outlines: tuple[Outline, ...]  # By variant, scale and notch; the last is an uncovered cell.
 
+    def __eq__(self, other: object) -> bool:
+        """By content, so that the figures of a gallery share what is drawn from it."""
+        return isinstance(other, TileSet) and self._content == other._content
+
+    def __hash__(self) -> int:
+        return hash(self._content[0])
+
+    @cached_property
+    def _content(self) -> tuple[object, ...]:
+        return self.rgb.tobytes(), self.variants.tobytes(), self.outlines
+
     def outline_of(self, tiles: Tiles, paint: Array) -> Array:
         if len(self.outlines) == 5:  # The usual case, and the one that has millions of tiles.
             return tiles.notch

@@ -36,7 +36,7 @@ def _tiles_in_block(level: int) -> int:
     return ((1 << 2 * level) - 1) // 3
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Golomb(Recursion):
     order: str
 

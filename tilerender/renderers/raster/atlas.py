@@ -39,7 +39,7 @@ def _drawn_size(board: Board) -> int:
     return max(whole, min(math.ceil(2 * board.cell), 16))
 
 
-@lru_cache(maxsize=2)  # Frames and panels share one.
+@lru_cache(maxsize=3)
 def _atlas(tile_set: TileSet, ground: Ink, size: int, pixels: TrueColour) -> Array:
     """By pixel row, then entry, then pixel column. Entry 16 * paint + 4 * notch + corner is that
     cell of that tile; the last two are bare ground and an uncovered cell."""
@@ -88,8 +88,12 @@ class AtlasPainter:
         step = max(1, _CACHED_PIXELS // (cells.shape[1] * size * size))
         for row in range(0, len(cells), step):
             strips = self._atlas.take(cells[row : row + step], axis=1, mode="clip")
+            y, tall = row * size - top % size, strips.shape[1] * size
+            if y >= 0 and y + tall <= height and width == cells.shape[1] * size:  # Spares a copy.
+                whole = target[y : y + tall].reshape(-1, size, width)
+                whole[:] = strips.reshape(size, -1, width).swapaxes(0, 1)
+                continue
             rows = strips.swapaxes(0, 1).reshape(-1, cells.shape[1] * size)
-            y = row * size - top % size
             target[max(y, 0) : y + len(rows)] = rows[max(-y, 0) : height - y, left : left + width]
 
     def _stamped(self, top: int, bottom: int) -> Array:
