@@ -198,6 +198,12 @@ def test_a_clearance_gives_each_piece_its_own_outline():
         render(8, cell="2mm", clearance="1mm").to_bytes("dxf")
 
 
+@pytest.mark.parametrize("format", ["png", "gif", "jpg"])
+def test_pixels_preview_the_cuts(format):
+    image = pixels(render(2, cell=20, margin=5, cut=True).to_bytes(format))
+    assert image[35, 35].min() > 240 and image[35, 45, 0] - image[35, 45, 1] > 80
+
+
 def test_svg_and_pdf_cut_at_true_size_in_hairlines():
     figure = render(8, cell="20mm", margin="5mm", cut=True)
     root = ElementTree.fromstring(figure.to_bytes("svg"))

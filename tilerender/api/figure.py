@@ -13,8 +13,8 @@ from ..model.tiling import Tiling, arrangement_of
 from ..renderers.registry import find_renderer
 from . import limits, outputs, previews
 from .document import Document
-from .options import parse_options, refuse_beside_fills
 from .panel import Panel
+from .parsing import parse_options, refuse_beside_fills
 from .tilings import arrangement_for
 
 if TYPE_CHECKING:

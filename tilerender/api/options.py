@@ -1,12 +1,12 @@
 """Every option, declared once for the command line, Python, manifests, Sphinx and Markdown."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..fonts.sources import names_a_font_file
-from ..model.errors import InputError, british, located, unknown
+from ..model.errors import british
 from ..model.vocabulary import (
     ORDERS,
     SCHEMES,
@@ -303,83 +303,3 @@ SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fie
 
 def canonical(name: str) -> str:
     return british(name).replace("-", "_")
-
-
-def parse_options(given: Mapping[str, Any]) -> Options:
-    parsed = {}
-    for written, value in given.items():
-        if (name := canonical(written)) not in SPECS:
-            raise unknown("option", written, SPECS)
-        if value is not None:
-            with located(written.replace("_", "-")):
-                parsed[name] = SPECS[name].parse(value)
-    if "image" in parsed:
-        parsed.setdefault("tones", "ramp" if parsed.keys() & {"theme", "palette"} else "natural")
-    parsed.setdefault("theme", default_theme(parsed))
-    options = Options(**parsed)
-    _refuse_contradictions(options, parsed.keys())
-    return options
-
-
-def default_theme(given: Collection[str]) -> str:
-    return "mosaic" if "image" in given else str(Options.theme)
-
-
-def refuse_beside_fills(options: Options) -> None:
-    for name in ("colouring", "palette", "legend", "image", "surround"):
-        if (value := getattr(options, name)) is not None and value is not False:
-            raise InputError(f"fills gives every tile its colour; leave {name} out")
-    if options.animate == "split" and (options.window or options.fill_page):
-        raise InputError("with fills, animate 'split' needs the whole board; leave the window out")
-
-
-def _refuse_contradictions(options: Options, given: Collection[str]) -> None:
-    sequence = options.steps or options.animate
-    marked = options.coordinates or options.steps
-    mosaic = "image" in given
-    for clash, message in (
-        *(
-            (name in given and not mosaic, f"{name} needs an image")
-            for name in ("keep", "tones", "contrast")
-        ),
-        *(
-            (getattr(options, name) and not options.has_region, f"{name} needs a region or a word")
-            for name in ("invert", "surround")
-        ),
-        ("region" in given and "word" in given, "give either a region or a word"),
-        (options.input and options.word, "give either a word or an input file"),
-        (
-            options.fill_page and options.has_region and not (options.surround or options.invert),
-            "fill-page would crop the region; add --surround to fill the rest",
-        ),
-        (options.surround and options.tones == "exact", "exact tones leave no room for a surround"),
-        (
-            options.shuffle and options.sizes not in (None, "one"),
-            "shuffle is for tiles of one size",
-        ),
-        (options.pdfx and not options.icc, "pdfx needs the press's profile; add --icc FILE"),
-        (
-            options.editable and options.dark_theme,
-            "an editable SVG holds one theme; leave dark-theme out",
-        ),
-        (mosaic and options.colouring, "the image gives the colours; leave colouring out"),
-        (
-            options.tones == "natural" and options.palette,
-            "natural tones use no palette; leave one out",
-        ),
-        (
-            mosaic and options.legend and options.tones != "exact",
-            "a mosaic's legend needs --tones exact",
-        ),
-        (options.landscape and not options.paper, "landscape needs a paper size, such as A3"),
-        (options.fill_page and not options.paper, "fill-page needs a paper size, such as A3"),
-        (options.fill_page and marked, "fill-page leaves no room for coordinates or steps"),
-        (
-            options.step is not None and sequence,
-            "step shows one state; leave out steps and animate",
-        ),
-        (options.board and not options.input, "board chooses among the boards of an input file"),
-        (options.input and options.hole, "an input file has its own hole; leave the hole out"),
-    ):
-        if clash:
-            raise InputError(message)

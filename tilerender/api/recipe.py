@@ -13,7 +13,8 @@ from ..model.errors import InputError
 from ..model.textfile import read_bytes
 from ..styling.theme import load_theme
 from .figure import Figure, render
-from .options import SPECS, canonical, default_theme
+from .options import SPECS, canonical
+from .parsing import default_theme
 
 
 @dataclass(frozen=True, slots=True)

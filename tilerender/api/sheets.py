@@ -16,8 +16,9 @@ from ..scene.typeface import printable
 from ..solvers.golomb import golomb
 from .document import Document
 from .figure import Figure, document_of
-from .options import OUTPUT, PAGE, PRINT, SPECS, WORDS, canonical, parse_options
+from .options import OUTPUT, PAGE, PRINT, SPECS, WORDS, canonical
 from .panel import Panel
+from .parsing import parse_options
 
 MAX_FIGURES = 100
 _SIDE = 16  # Each figure is scaled to this many of the sheet's cells.

@@ -17,7 +17,8 @@ from ..model.vocabulary import ORDERS, choice
 from ..model.window import Cell
 from ..solvers.golomb import golomb, is_golomb_size
 from . import values
-from .options import Options, parse_options
+from .options import Options
+from .parsing import parse_options
 from .plans import Plan
 
 if TYPE_CHECKING:

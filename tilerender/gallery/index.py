@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..api import values
-from ..api.options import default_theme
+from ..api.parsing import default_theme
 from ..scene.typeface import printable
 from .manifest import Item, Manifest
 from .naming import command

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from pathlib import PurePath
 from typing import Any
 
-from ..api.options import SPECS, Options, default_theme
+from ..api.options import SPECS, Options
+from ..api.parsing import default_theme
 from ..api.recipe import digest
 from ..api.values import flag
 from ..model.errors import InputError, quoted

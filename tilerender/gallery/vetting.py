@@ -2,7 +2,8 @@
 
 from contextlib import nullcontext, suppress
 
-from ..api.options import Options, parse_options
+from ..api.options import Options
+from ..api.parsing import parse_options
 from ..api.recipe import Recipe
 from ..api.sheets import SHEET_OPTIONS
 from ..api.suitability import require_suitable

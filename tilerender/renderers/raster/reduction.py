@@ -19,7 +19,9 @@ def reduced(pixels: Array, fills: Sequence[Array], matte: Colour) -> Image.Image
     # A gap too thin to be cleared still shows, as a tint of the page that is left out.
     rgb = np.rint(channels(matte) + (rgba[:, :3] - np.array(channels(matte))) * (rgba[:, 3:] / 255))
     shown = rgba[:, 3] >= 128
-    opaque = np.pad(np.concatenate(fills), ((0, 0), (0, 1)), constant_values=255)
+    opaque = np.pad(
+        np.vstack([np.empty((0, 3), np.uint8), *fills]), ((0, 0), (0, 1)), constant_values=255
+    )
     exact = np.isin(codes, opaque.view(np.uint32))
     palette = rgb[np.lexsort((-counts, ~exact, ~shown))[: min(_COLOURS, max(1, shown.sum()))]]
     indices = np.where(shown, 1 + nearest(rgb, palette), 0).astype(np.uint8)
