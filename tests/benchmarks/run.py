@@ -71,6 +71,19 @@ def measure(command, fresh=None):
     return min(costs)
 
 
+def in_turn(first, second):
+    """Like `measure`, but alternating, so that a slow spell of the machine falls on both."""
+    rounds = [[min(runs(command)) for command in (first, second)] for _ in range(3)]
+    return map(min, zip(*rounds, strict=True))
+
+
+def runs(command):
+    """One run, or as many as fit in three seconds."""
+    start = time.perf_counter()
+    while time.perf_counter() - start < 3:
+        yield once(command)
+
+
 def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
@@ -93,8 +106,10 @@ def rivals():
     header("Work", "tilerender", "matplotlib", "Times faster", "Our file", "Its file")
     for side, cell, suffix in ((8, 96, "png"), (1024, 8, "png"), (512, 8, "svg"), (512, 8, "pdf")):
         options = f"--cell {cell} --margin 0 --colouring minimal"
-        ours = measure(f"{OURS} render {side} {options} -o {side}.{suffix}")
-        theirs = measure(f"{RIVAL} matplotlib {side} {cell} theirs.{suffix}")
+        ours, theirs = in_turn(
+            f"{OURS} render {side} {options} -o {side}.{suffix}",
+            f"{RIVAL} matplotlib {side} {cell} theirs.{suffix}",
+        )
         work = f"side {side}, {cell} px a cell, {suffix.upper()}"
         row(
             work,
@@ -106,15 +121,13 @@ def rivals():
         )
 
     header("Other work", "Cost")
-    minimal, default = (
-        measure(f"{OURS} render 1024 {option} -o a.png") for option in ("--colouring minimal", "")
-    )
+    plain = f"{OURS} render 1024 -o a.png"
+    minimal, default = in_turn(f"{plain} --colouring minimal", plain)
     row("side 1024 as PNG with `--colouring minimal` and no other option", minimal)
     row("the same with no option", f"{default}; {ratio(default, minimal)} times as long")
     unpack = "from PIL import Image; open('pixels', 'wb').write(Image.open('1024.png').tobytes())"
-    level = "from tilerender.renderers.png_chunks import level_for; print(level_for(8192**2))"
-    level = subprocess.check_output([sys.executable, "-c", f"{unpack}; {level}"], text=True)
-    row("the floor for the PNG of side 1024", measure(f"{RIVAL} floor pixels {level}"))
+    subprocess.run([sys.executable, "-c", unpack], check=True)
+    row("the floor for the PNG of side 1024", measure(f"{RIVAL} floor pixels 1"))
     row("starting Python with NumPy", measure(f"{PYTHON} 'import numpy'"))
     row("`tilerender --help`", measure(f"{OURS} --help"))
     for side, cell in ((8, 96), (16, 64)):  # It fails past 256 tiles.

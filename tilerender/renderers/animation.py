@@ -12,7 +12,7 @@ from zlib_ng import zlib_ng
 from ..model.progress import track
 from ..model.tiles import Array
 from ..scene.page import Scene
-from .png_chunks import filtered, level_for, write_chunk, write_header
+from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
 from .raster.page import Raster, pixel_format_for
 from .raster.reduction import reduced
 from .registry import Traits
@@ -72,9 +72,7 @@ def write_apng(scene: Scene, stream: BinaryIO) -> None:
             write_chunk(stream, b"acTL", struct.pack(">2I", len(scene.pages), 0))
         box = *frame.pixels.shape[::-1], frame.left, frame.top
         write_chunk(stream, b"fcTL", struct.pack(">5I2H2B", number, *box, duration, 1000, 0, 0))
-        data = zlib_ng.compress(
-            filtered(frame.pixels, frame.raster.transparent).data, level_for(frame.pixels.size)
-        )
+        data = zlib_ng.compress(filtered(frame.pixels, frame.raster.transparent).data, COMPRESSION)
         if number:
             write_chunk(stream, b"fdAT", struct.pack(">I", next(sequence)) + data)
         else:

@@ -11,13 +11,14 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from ..model.progress import track
-from ..scene.page import Scene
-from .png_chunks import filtered, level_for, write_chunk, write_header
+from ..scene.page import Page, Scene
+from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
 from .raster.page import BAND_BYTES, Raster
 from .registry import Traits
 
 _THREADS = min(4, os.cpu_count() or 1)
 _THREADED_PIXELS = 4_000_000
+_HUGE_PIXELS, _TINY_CELL = 2**26, 16
 _ADLER_MODULUS = 65521
 
 _Packed = tuple[bytes, int, int]  # Deflated rows, with their checksum and length before that.
@@ -36,17 +37,26 @@ def write_png(scene: Scene, stream: BinaryIO) -> None:
     write_header(stream, scene, raster)
     chunk = partial(write_chunk, stream)
     header, checksum = b"\x78\x9c", 1
-    for data, adler, length in track(_packed_bands(raster), raster.bands):
+    for data, adler, length in track(
+        _packed_bands(raster, level_for(scene.pages[0])), raster.bands
+    ):
         chunk(b"IDAT", header + data)
         header, checksum = b"", _joined_adler(checksum, adler, length)
     chunk(b"IDAT", b"\x03\x00" + struct.pack(">I", checksum))  # An empty last block.
     chunk(b"IEND", b"")
 
 
-def _packed_bands(raster: Raster) -> Iterator[_Packed]:
+def level_for(page: Page) -> int:
+    """On a huge page of tiny tiles most of the time goes on compression. Level 1 halves that, for
+    a file up to twice as large. Broad flat areas it would make seven times as large."""
+    dense = any(board.cell <= _TINY_CELL and not board.arrangement.mixed for board in page.boards)
+    return 1 if dense and page.width * page.height >= _HUGE_PIXELS else COMPRESSION
+
+
+def _packed_bands(raster: Raster, level: int) -> Iterator[_Packed]:
     """In order, with only a few in flight. NumPy and zlib-ng let other threads run."""
     if raster.width * raster.height < _THREADED_PIXELS:
-        yield from (_pack(raster, number) for number in range(raster.bands))
+        yield from (_pack(raster, level, number) for number in range(raster.bands))
         return
     # Once a block this large has been freed, glibc reuses the bands' memory and stops mapping anew.
     np.empty(4 * BAND_BYTES, np.uint8)
@@ -55,15 +65,15 @@ def _packed_bands(raster: Raster) -> Iterator[_Packed]:
     with ThreadPoolExecutor(_THREADS) as pool:
         waiting: deque[Future[_Packed]] = deque()
         for number in range(raster.bands):
-            waiting.append(pool.submit(_pack, raster, number))
+            waiting.append(pool.submit(_pack, raster, level, number))
             if len(waiting) > 2 * _THREADS:
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
 
 
-def _pack(raster: Raster, number: int) -> _Packed:
+def _pack(raster: Raster, level: int, number: int) -> _Packed:
     rows = filtered(raster.band(number), raster.transparent)
-    deflate = zlib_ng.compressobj(level_for(raster.width * raster.height), wbits=-15)
+    deflate = zlib_ng.compressobj(level, wbits=-15)
     packed = deflate.compress(rows.data) + deflate.flush(zlib_ng.Z_SYNC_FLUSH)
     return packed, zlib_ng.adler32(rows.data), rows.size
 

@@ -11,13 +11,8 @@ from ..scene.page import Scene
 from .raster.page import Raster
 from .raster.pixels import as_image
 
-_HUGE_PIXELS = 2**26
+COMPRESSION = 3  # Level 6 makes up to a half less, and takes up to twice as long.
 _INDEXED, _RGB, _RGBA = 3, 2, 6
-
-
-def level_for(pixels: int) -> int:
-    """Of compression. Level 1 makes half as much again, in half the time."""
-    return 1 if pixels >= _HUGE_PIXELS else 3
 
 
 def write_header(stream: BinaryIO, scene: Scene, raster: Raster) -> None:
