@@ -37,9 +37,8 @@ def write_png(scene: Scene, stream: BinaryIO) -> None:
     write_header(stream, scene, raster)
     chunk = partial(write_chunk, stream)
     header, checksum = b"\x78\x9c", 1
-    for data, adler, length in track(
-        _packed_bands(raster, level_for(scene.pages[0])), raster.bands
-    ):
+    bands = _packed_bands(raster, level_for(scene.pages[0]))
+    for data, adler, length in track(bands, raster.bands):
         chunk(b"IDAT", header + data)
         header, checksum = b"", _joined_adler(checksum, adler, length)
     chunk(b"IDAT", b"\x03\x00" + struct.pack(">I", checksum))  # An empty last block.
