@@ -7,10 +7,12 @@ from support import ROOT, run
 
 FLOORS = [
     {"model"},
-    {"solvers", "reading", "colouring", "styling", "pictures", "regions", "fonts"},
-    {"paint"},
+    {"solvers", "checking", "colouring", "styling", "pictures", "regions", "fonts"},
+    {"reading", "paint"},
     {"mosaic", "scene"},
     {"renderers"},
+    {"boards"},
+    {"compose"},
     {"api", "plugin"},
     {"gallery", "sphinx", "markdown"},
     {"cli"},

@@ -209,9 +209,9 @@ def test_a_huge_picture_is_not_decoded():
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "GIF", "WebP", "TIFF", "BMP", "PDF"])
-def test_another_kind_of_file_is_named(kind):
+def test_another_kind_of_file_is_refused(kind):
     Image.new("RGB", (8, 8), "navy").save("other", kind)
-    with pytest.raises(InputError, match=f"it is a {kind} .*a palette is text") as caught:
+    with pytest.raises(InputError, match=r"it is a binary file.*a palette is text") as caught:
         load_palette("other")
     assert "UTF-8" not in str(caught.value)
 

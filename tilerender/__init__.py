@@ -45,10 +45,10 @@ if TYPE_CHECKING:
     from .api.figure import Figure, render
     from .api.sheets import sheet
     from .api.tilings import check, color, colour, count, read, solve
+    from .checking.report import Report
     from .gallery.batch import build_gallery
     from .model.tiling import Tiling
     from .model.triomino import Triomino
-    from .reading.report import Report
 else:
     # Imported on first use, so that `tilerender --help` need not wait for NumPy.
     _HOMES = {

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from PIL.Image import Image
 
-    from ..reading.report import Report
+    from ..checking.report import Report
 
 _inline_copies = count()
 

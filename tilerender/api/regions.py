@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ..boards.masks import Word, build_region
+from ..checking.report import as_cells
 from ..model.arrangement import Listed
 from ..model.errors import InputError, warn
 from ..model.region import Region, require_small_region
@@ -13,13 +15,11 @@ from ..model.splitting import generations
 from ..model.tiles import Array, Tiles
 from ..model.window import Cell, Window
 from ..pictures.silhouette import centred
-from ..reading.report import as_cells
 from ..regions.counting import count_tilings
 from ..regions.nesting import nested_start
 from ..regions.shuffle import shuffled
 from ..regions.solver import packed, tiled
 from ..regions.surround import surrounded
-from .masks import region_for
 from .options import Options
 from .panel import page_setup
 from .plans import Plan, on_board, sizes_for
@@ -88,6 +88,18 @@ class RegionPlan(Plan):
         return as_cells(
             np.argwhere(mask & tiles.on_grid(np.zeros(len(tiles), bool), self.board, True))
         )
+
+
+def region_for(size: Any, options: Options) -> tuple[Region, bool]:
+    from ..scene.typeface import Typeface
+    from . import values
+
+    source, sides = options.region, None if size is None else values.size(size)
+    if options.word is not None:
+        bordered = bool(options.surround or options.invert)
+        source = Word(options.word, Typeface.load(options.font), bordered)
+    mixed = options.sizes != "one" if options.sizes else options.image is not None
+    return build_region(source, sides, mixed, options.invert)
 
 
 def counted(size: Any, options: Options) -> int:

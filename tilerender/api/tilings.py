@@ -22,7 +22,7 @@ from .parsing import parse_options
 from .plans import Plan
 
 if TYPE_CHECKING:
-    from ..reading.report import Report
+    from ..checking.report import Report
 
 
 def solve(
@@ -131,8 +131,8 @@ def check(source: Any, *, board: int | None = None, region: Any = None) -> "Repo
     several in one text. Cells outside a `region`, as for `solve`, are to be left uncovered;
     with "auto", the region is whatever is covered.
     """
+    from ..checking.within import within
     from ..reading.sources import report_on
-    from ..reading.within import within
 
     report = report_on(source, None if board is None else values.integer(board), region is not None)
     if region is not None:
@@ -173,14 +173,14 @@ def color(tiling: Tiling, *, coloring: str = "minimal", colors: int = 4, seed: i
 
 
 def _mask_to_check(region: Any, tiling: Tiling) -> Array | None:
-    from .masks import given_region
+    from ..boards.masks import read_region
 
     if isinstance(region, str | Path) and str(region) == "auto":
         return tiling.region
     with located("region"):
-        found, traced = given_region(values.region(region), None)
+        found, traced = read_region(values.region(region), None)
         if traced:  # A picture becomes as many cells as the tiling has.
-            found, _ = given_region(values.region(region), (tiling.rows, tiling.cols))
+            found, _ = read_region(values.region(region), (tiling.rows, tiling.cols))
     return found.mask
 
 

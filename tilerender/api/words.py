@@ -10,7 +10,7 @@ from .options import Options
 def words_for(options: Options, dpi: float) -> Words:
     logos: tuple[Group, ...] = ()
     if options.logo:
-        from .logos import load_logo
+        from ..compose.logos import load_logo
 
         logos = tuple(map(load_logo, options.logo))
     with located("title-font"):

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..model.errors import InputError, quoted
+from ..model.errors import ContentError, InputError, quoted
 from ..model.textfile import read_bytes
 from .font import BOLD, REGULAR, Font, family_of
 
@@ -76,7 +76,7 @@ def fallback_for(char: str, weight: int) -> Font:
     for each in sorted(_installed(), key=unlikeness):
         if ord(char) in _face(each.path, each.number).unicodes and _opened(each, weight).has(char):
             return _opened(each, weight)
-    raise InputError(
+    raise ContentError(
         f"no font here has a glyph for {char!r} (U+{ord(char):04X} "
         f"{unicodedata.name(char, 'unnamed')}); give one that has with --font FILE"
     )

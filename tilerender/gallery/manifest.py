@@ -12,7 +12,8 @@ from ..api import values
 from ..api.options import SPECS, canonical
 from ..api.recipe import Recipe
 from ..model.errors import InputError, LimitError, located, quoted, unknown
-from ..model.textfile import parse_toml, read_text, require_version
+from ..model.stored import parse_toml, require_version
+from ..model.textfile import read_text
 from ..model.vocabulary import PICTURE_SUFFIXES, choice
 from ..renderers.registry import find_renderer
 from ..solvers.feasibility import tileable

@@ -9,7 +9,7 @@ from markdown import Markdown
 from markdown.preprocessors import Preprocessor
 
 from ..model.errors import InputError
-from ..model.textfile import parse_toml
+from ..model.stored import parse_toml
 
 # The caption stands between the two, so that the document's own Markdown sets it.
 START, END = "tilerender7f3afence{}x", "tilerender7f3aend"

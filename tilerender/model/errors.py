@@ -18,6 +18,10 @@ class LimitError(InputError):
     """The request is past a stated limit. The message says what would work."""
 
 
+class ContentError(InputError):
+    """A picture is damaged, or no font has a character. In a gallery it costs only its item."""
+
+
 class NoTilingError(TilerenderError):
     """The board cannot be tiled, or the tiling that was read has faults."""
 

@@ -4,14 +4,16 @@ import math
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image, UnidentifiedImageError
 
-from ..model.errors import InputError, LimitError, TilerenderError, quoted
+from ..model.errors import ContentError, InputError, LimitError, TilerenderError, quoted
 from .picture import Picture
 from .svg import is_svg
 
@@ -22,6 +24,7 @@ _KEPT_PIXELS = 16_000_000  # Several to each cell of the largest mosaic.
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "GIF", "BMP", "PPM", "JPEG2000")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _ORIENTATION = 0x0112
+_ORIENTED_IN_HEADER = ("JPEG", "MPO", "WEBP", "AVIF", "HEIF")
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -34,19 +37,47 @@ _TURNS = {
 _limit_lock = threading.Lock()
 
 
+@dataclass(frozen=True, eq=False)
+class LazyPicture:
+    """A path, a Pillow image or an array, which is decoded only when its pixels are needed."""
+
+    source: Any
+
+    @cached_property
+    def decoded(self) -> Picture:
+        return open_picture(self.source)
+
+    @cached_property
+    def aspect(self) -> float:
+        """Its width over its height, once it is upright."""
+        if isinstance(self.source, Path):
+            with _decoding(self.source) as image:
+                if image.format in _ORIENTED_IN_HEADER:
+                    on_its_side = image.getexif().get(_ORIENTATION) in (5, 6, 7, 8)
+                    return image.height / image.width if on_its_side else image.width / image.height
+        return self.decoded.aspect
+
+
 def open_picture(source: Any) -> Picture:
+    with _decoding(source) as image:
+        if isinstance(source, Path):  # A JPEG can be decoded at a fraction of its size.
+            shrink = _shrink(image)
+            image.draft(None, (image.width // shrink or 1, image.height // shrink or 1))
+        return _prepared(image)
+
+
+@contextmanager
+def _decoding(source: Any) -> Iterator[Image.Image]:
+    """Yields the image with its pixels unread, and turns a decoder's failure into our error."""
     name = f"the picture {str(source)!r}" if isinstance(source, Path) else "the picture"
     try:
-        with _our_own_limit():
-            if not isinstance(source, Path):
+        with _our_own_limit(), ExitStack() as files:
+            if isinstance(source, Path):
+                image = files.enter_context(_opened(source, name))
+            else:
                 image = source if isinstance(source, Image.Image) else _from_array(source)
-                _require_size(image, name)
-                return _prepared(image)
-            with _opened(source, name) as image:
-                _require_size(image, name)
-                shrink = _shrink(image)  # A JPEG can be decoded at a fraction of its size.
-                image.draft(None, (image.width // shrink or 1, image.height // shrink or 1))
-                return _prepared(image)
+            _require_size(image, name)
+            yield image
     except TilerenderError:
         raise
     except MemoryError:
@@ -54,7 +85,7 @@ def open_picture(source: Any) -> Picture:
     except Exception as error:  # Each decoder has its own ways to fail.
         if reason := getattr(error, "strerror", None):
             raise InputError(f"cannot read {name}: {reason}") from None
-        raise InputError(f"{name} is cut short or damaged ({str(error).strip()})") from None
+        raise ContentError(f"{name} is cut short or damaged ({str(error).strip()})") from None
 
 
 def _opened(path: Path, name: str) -> Image.Image:
@@ -78,7 +109,7 @@ def _opened(path: Path, name: str) -> Image.Image:
                 f"{name} is an SVG, which has no pixels; export it as PNG, "
                 "or tile its shape with --region"
             ) from None
-        raise InputError(
+        raise ContentError(
             f"{name} is cut short, or is not JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF or BMP"
         ) from None
 

@@ -1,1 +1,1 @@
-"""Readers for tilings made elsewhere, and the checker."""
+"""Turns files and Python values into what the checker takes, and text into masks."""

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from ..checking.pieces import Grid, assemble
+from ..checking.report import Report
+from ..checking.tile_lists import from_triominoes, from_triples
 from ..model.errors import InputError, LimitError, located, quoted
 from ..model.textfile import decode, read_text
 from ..model.tiling import Tiling
 from ..model.triomino import Triomino
-from .pieces import Grid, assemble
-from .printouts import reports_on_text
-from .report import Report
-from .tile_lists import from_triominoes, from_triples
+from .printouts.forms import reports_on_text
 
 MAX_MEGABYTES = 128
 

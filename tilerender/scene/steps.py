@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..model.window import Window
 from .look import Look
 from .page import Group, Item
-from .words import wrap
+from .wrapping import wrap
 
 _CAPTION_LINES = 2
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..model.errors import InputError, british, located, quoted, unknown
-from ..model.textfile import parse_toml, read_text, require_version
+from ..model.stored import parse_toml, require_version
+from ..model.textfile import read_text
 from ..model.vocabulary import HOLE_MARKS, SCHEMES, SHAPES, choice
 from .colours import Colour, parse_colour
 from .palette import distinct, load_palette

@@ -3,7 +3,7 @@
 import re
 
 from ...model.errors import InputError, warn
-from ...model.textfile import decode, has_control_codes
+from ...model.textfile import decode
 from ..colours import Colour
 from .adobe import ACO_START, read_aco, read_ase
 from .entries import Entry, Skipped
@@ -16,6 +16,7 @@ from .strip import read_strip
 from .typed import COOLORS, typed_colours
 
 _READABLE = "a palette is text, Adobe's ASE or ACO, or a PNG strip"
+_CONTROL_CODE = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1f]")  # Not white space or escapes.
 # Keys, nesting, or channels as fractions: more than a plain list holds.
 _STRUCTURE = re.compile(r"[={]|<-|:(?!//)|\[\s*+[\[(]|\A\s*+[01]\.\d++[ \t,]++[01]\.")
 
@@ -50,7 +51,7 @@ def _entries(data: bytes) -> list[Entry]:
         text = decode(data, "it")
     except InputError as error:
         raise InputError(f"{error}; {_READABLE}") from None
-    if has_control_codes(text):
+    if _CONTROL_CODE.search(text):
         raise InputError(f"it is a binary file, not text; {_READABLE}")
     return _text_entries(text)
 

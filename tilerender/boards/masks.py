@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Set
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,6 @@ from ..pictures.svg import drawn, is_svg, plain_svg
 from ..reading.masks import read_mask
 from ..regions.shapes import named_shape
 from ..scene.typeface import Typeface, printable
-from . import values
-from .options import Options
 
 # In cells: for tiles of one size, and for mixed sizes, whose large tiles need more room.
 _WORD_EMS, _PICTURE_SIDES = (44, 112), (128, 384)
@@ -28,42 +26,58 @@ _PICTURE = re.compile(
 )
 
 
-def region_for(size: Any, options: Options) -> tuple[Region, bool]:
-    """The region, and whether it was traced from a picture or a word, which suit trimming."""
-    sides = None if size is None else values.size(size)
+@dataclass(frozen=True)
+class Word:
+    """Letters to be tiled."""
+
+    text: str
+    typeface: Typeface
+    bordered: bool  # There are to be tiles round the letters too.
+
+
+def build_region(
+    source: Any, sides: tuple[int, int] | None, mixed: bool, invert: bool
+) -> tuple[Region, bool]:
+    """Returns the region, and whether it was traced from a picture or a word.
+
+    `source` is a Word, anything that `read_region` takes, or None for the whole rectangle.
+    """
     if sides:
         require_small_region(*sides)
-    if options.word is not None:
+    if isinstance(source, Word):
         with located("word"):
-            region, traced = _word(options, sides), True
-    elif options.region is None:
+            region, traced = _trace_word(source, sides, _WORD_EMS[mixed]), True
+    elif source is None:
         assert sides
         region, traced = Region(np.ones(sides, bool)), False
     else:
         with located("region"):
-            region, traced = given_region(options.region, sides, _PICTURE_SIDES[_is_mixed(options)])
-    if options.invert:
+            region, traced = read_region(source, sides, _PICTURE_SIDES[mixed])
+    if invert:
         region = replace(region, mask=~region.mask, name=region.name and f"all but {region.name}")
     if not region.mask.any():
         raise InputError("the region has no cells; --invert swaps inside and outside")
     return region, traced
 
 
-def given_region(
+def read_region(
     source: Any, sides: tuple[int, int] | None, usual: int = _PICTURE_SIDES[0]
 ) -> tuple[Region, bool]:
+    """Also returns whether it was traced. A picture's longer side is by default `usual` cells."""
     if isinstance(source, Path):
         data = read_bytes(source, "region file", megabytes=200)
         if _PICTURE.match(data) or is_svg(data):
             return Region(
-                _traced(source if _PICTURE.match(data) else drawn(plain_svg(data)[0]), sides, usual)
+                _trace_picture(
+                    source if _PICTURE.match(data) else drawn(plain_svg(data)[0]), sides, usual
+                )
             ), True
         with located(str(source)):
             region = Region(read_mask(decode(data, "it")))
     elif isinstance(source, str):
         region = Region(read_mask(source)) if "\n" in source else named_shape(source)
     elif hasattr(source, "getbands"):
-        return Region(_traced(source, sides, usual)), True
+        return Region(_trace_picture(source, sides, usual)), True
     else:
         region = Region(_from_python(source))
     if sides and sides != region.mask.shape:
@@ -73,22 +87,18 @@ def given_region(
     return region, False
 
 
-def _is_mixed(options: Options) -> bool:
-    return options.sizes not in (None, "one") or (options.image is not None and not options.sizes)
-
-
-def _traced(source: Any, sides: tuple[int, int] | None, usual: int) -> Array:
+def _trace_picture(source: Any, sides: tuple[int, int] | None, usual: int) -> Array:
     from ..pictures.opening import open_picture
     from ..pictures.silhouette import silhouette
 
     return silhouette(open_picture(source), sides, usual)
 
 
-def _word(options: Options, sides: tuple[int, int] | None) -> Region:
+def _trace_word(word: Word, sides: tuple[int, int] | None, em: int) -> Region:
     from ..pictures.silhouette import centred, fitted
     from ..renderers.raster.coverage import FULL, coverage, edges_of
 
-    typeface, text = Typeface.load(options.font), printable(options.word or "").strip()
+    typeface, text = word.typeface, printable(word.text).strip()
     lines = (
         typeface.line(line, (0, 110 * number), 100, "#000000", bold=True, align=0.5)
         for number, line in enumerate(text.split("\n"))
@@ -96,10 +106,9 @@ def _word(options: Options, sides: tuple[int, int] | None) -> Region:
     outlines = [edges_of(shape.path, 0, 1) for line in lines for shape in line.shapes()]
     if not len(edges := np.concatenate([np.empty((0, 4)), *outlines]) / 100):  # In ems.
         raise InputError("there is nothing to draw; give some letters")
-    border = 0.16 if options.surround or options.invert else 0
+    border = 0.16 if word.bordered else 0
     edges -= np.tile(edges[:, :2].min(axis=0) - border, 2)
     width, height = edges[:, :2].max(axis=0) + border
-    em = _WORD_EMS[_is_mixed(options)]
     rows, cols = sides or (min(round(em * max(width, height)), _WIDEST_WORD),) * 2
     tall, wide = fitted(width / height, rows, cols)
     mask = coverage(edges * ((wide / width, tall / height) * 2), tall, wide) >= FULL // 2

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from ...checking.pieces import Grid, assemble
+from ...checking.report import Report
 from .dialects import Row
-from .pieces import Grid, assemble
-from .report import Report
 
 
 @dataclass(frozen=True)

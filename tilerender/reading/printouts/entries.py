@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from ..model.errors import InputError
+from ...model.errors import InputError
 from .placements import CORNER
 
 _NUMBER = r"""(?:["']?[a-z]{1,6}["']?\s*+[:=]\s*+)?(-?\d{1,9})"""  # Perhaps under a name.

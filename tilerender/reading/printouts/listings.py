@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.errors import InputError, quoted
+from ...checking.report import Report, sound_share
+from ...checking.tile_lists import from_cells
+from ...model.errors import InputError, quoted
 from .entries import Entry, is_nested_list, records, runs_of_pairs, sections
 from .placements import placed
-from .report import Report, sound_share
-from .tile_lists import from_cells
 
 _MANY = 50  # So many tiles never fit together by chance.
 

@@ -8,9 +8,9 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import dropwhile, pairwise
 
-from ..model.errors import InputError
+from ...checking.pieces import Grid
+from ...model.errors import InputError
 from .lines import counts
-from .pieces import Grid
 from .walls import BOX, LEVEL, UPRIGHT, grid_of_walls
 
 _MOST_MISSING = 7  # Two tiles and the hole. A rectangle that lacks more is some other shape.

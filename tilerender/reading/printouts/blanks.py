@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from .report import require_readable_size
+from ...checking.report import require_readable_size
 
 
 def with_blanks_marked(text: str) -> str:

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from ..model.errors import InputError
+from ...checking.report import sound_share
+from ...model.errors import InputError
 from .dialects import Row
 from .lines import continues_tiles, hides_row, is_stray_row, marked_hole
-from .report import sound_share
 from .table import Table
 from .walls import BOX
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.tiles import Array
-from .pieces import Grid, connected
-from .report import require_readable_size
+from ...checking.pieces import Grid, connected
+from ...checking.report import require_readable_size
+from ...model.tiles import Array
 
 BOX = "".join(map(chr, range(0x2500, 0x2580)))
 LEVEL, UPRIGHT = "-=─━═", "|│┃║"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from operator import eq
 
+from ...checking.pieces import HOLE_MARKS
 from .dialects import Row
-from .pieces import HOLE_MARKS
 
 _KINDS = re.compile(r"(-?[\d.]+)|([A-Z])|([a-z])|(.)|(.*)")
 _WORD = 5  # The last of the kinds.

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.errors import InputError
-from ..model.tiles import Array
-from ..model.triomino import CORNERS
-from .tile_lists import CELLS_BY_NOTCH
+from ...checking.tile_lists import CELLS_BY_NOTCH
+from ...model.errors import InputError
+from ...model.tiles import Array
+from ...model.triomino import CORNERS
 
 CORNER = r"(?:[ns][ew]|[utdlb][lr]|(?:upper|top|lower|bottom)[-_ ]?(?:left|right))"
 _ELBOWS = np.array([(1, 1), (1, 0), (0, 1), (0, 0)])  # In its box, by the notch.

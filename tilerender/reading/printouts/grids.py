@@ -10,7 +10,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, groupby, product, takewhile
 
-from ..model.errors import InputError
+from ...checking.pieces import HOLE_MARKS, Grid, assemble
+from ...checking.report import Report
+from ...model.errors import InputError
 from .blanks import with_blanks_marked
 from .dialects import DIALECTS, Row, next_to_each_other
 from .doubts import is_something_else, require_whole
@@ -23,8 +25,6 @@ from .lines import (
     may_be_prose,
     without_remark,
 )
-from .pieces import HOLE_MARKS, Grid, assemble
-from .report import Report
 from .table import Table
 
 _RULE = r"[-+\u2500-\u257f]+"

@@ -3,16 +3,16 @@
 import re
 from contextlib import suppress
 
-from ..model.errors import InputError
-from ..model.vocabulary import JSON_FORMAT
+from ...checking.pieces import assemble
+from ...checking.report import Report, sound_share
+from ...model.errors import InputError
+from ...model.vocabulary import JSON_FORMAT
+from ..masks import looks_like_a_mask
+from ..tiling_json import from_json
 from .drawings import wall_drawings
 from .grids import boards_in
 from .listings import Listing, listing_in
 from .markup import without_markup
-from .masks import looks_like_a_mask
-from .pieces import assemble
-from .report import Report, sound_share
-from .tile_lists import from_json
 
 _FENCE = re.compile(r"^```\w*$", re.M)
 _TILE_LIST = re.compile(r'"tiles"\s*:\s*\[')

@@ -13,7 +13,7 @@ from .report import UNCOVERED, Fault, Report, as_cells
 _MOST_PATCHES = 2**25
 
 
-def checked(
+def check_tiles(
     board: Window, holes: tuple[Cell, ...], tiles: Tiles, toward: Pull | None = None
 ) -> Report:
     faults = [

@@ -12,7 +12,7 @@ from itertools import pairwise
 from operator import eq
 from typing import NamedTuple
 
-from ..model.errors import LimitError
+from ...model.errors import LimitError
 
 _MAX_NESTING = 16
 _BARS = "|│┃║"
