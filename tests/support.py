@@ -20,6 +20,8 @@ from PIL import Image
 import tilerender
 from tilerender.api.figure import document_of
 from tilerender.cli.main import main
+from tilerender.compose.scenes import compose_still
+from tilerender.output.saving import prepare
 from tilerender.solvers.feasibility import tileable
 
 ROOT = Path(__file__).parent.parent
@@ -113,8 +115,12 @@ def listed(figure):
     return tiles, [row["fill"] for row in rows]
 
 
+def scene_of(figure, format):
+    return prepare(document_of(figure), format)[1]
+
+
 def page_of(figure):
-    return document_of(figure).still()
+    return compose_still(document_of(figure))
 
 
 @cache

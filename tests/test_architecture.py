@@ -1,9 +1,12 @@
 import ast
 import importlib.util
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 from support import ROOT, run
+
+from tilerender.options.table import SPECS
 
 FLOORS = [
     {"model"},
@@ -13,7 +16,10 @@ FLOORS = [
     {"renderers"},
     {"boards"},
     {"compose"},
+    {"options"},
+    {"resolve", "output"},
     {"api", "plugin"},
+    {"adapters"},
     {"gallery", "sphinx", "markdown"},
     {"cli"},
     {"__main__"},
@@ -39,7 +45,8 @@ def imports(path):
     package = ".".join(path.relative_to(ROOT).parts[:-1])
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom):
-            yield importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            source = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from [source] if node.module else (f"{source}.{each.name}" for each in node.names)
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
 
@@ -50,7 +57,7 @@ def test_imports_run_downward():
     for path in set((ROOT / "tilerender").rglob("*.py")) - {ROOT / "tilerender" / "__init__.py"}:
         own = path.relative_to(ROOT).parts[1].removesuffix(".py")
         for module in imports(path):
-            if module == "tilerender":
+            if module in ("tilerender", "tilerender.__version__"):
                 reach_the_root.add(path.name)
             elif module.startswith("tilerender."):
                 other = module.split(".")[1]
@@ -58,6 +65,26 @@ def test_imports_run_downward():
                 assert (own, other) != ("renderers", "solvers")
     # For the version number; and a Tiling, to display itself in a notebook.
     assert reach_the_root == {"main.py", "recipe.py", "sphinx.py", "tiling.py"}
+
+
+def test_only_resolve_reads_the_flat_options():
+    readers = {
+        path.parent.name
+        for path in (ROOT / "tilerender").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute) and node.attr in SPECS
+        if ast.unparse(node.value).lower().endswith("options")
+    }
+    assert readers == {"resolve"}
+
+
+def test_the_modules_import_each_other_in_no_circle():
+    def name(path):
+        return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+    paths = set((ROOT / "tilerender").rglob("*.py")) - {ROOT / "tilerender" / "__init__.py"}
+    graph = {name(path): set(imports(path)) - {name(path)} for path in paths}
+    TopologicalSorter(graph).prepare()  # It raises on a circle.
 
 
 def test_no_module_uses_the_private_members_of_another():

@@ -10,10 +10,10 @@ import pytest
 from support import ROOT, cli, install_plugin, run
 
 import tilerender
-from tilerender.api.options import SPECS
 from tilerender.cli import console
 from tilerender.cli.main import main
 from tilerender.model.progress import track
+from tilerender.options.table import SPECS
 
 
 def listing():

@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 from skimage import data
 from support import ROOT, mismatch, pdf_pixels, pixels, run
 
-from tilerender.api.options import SPECS
+from tilerender.options.table import SPECS
 from tilerender.styling.theme import KEYS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -92,7 +92,7 @@ def test_names_are_unique_stable_and_inside_the_folder():
     [
         ('size = 4\ntheem = "mono"', "item 2: unknown key 'theem'; did you mean 'theme'"),
         ('size = 4\ntheme = ["mono", "mnoo"]', "item 2: unknown theme 'mnoo'"),
-        ('size = 4\nhole = "9,9"', "item 2: hole: .* outside"),
+        ('size = 4\nhole = "9,9"', "item 2: the hole 9,9 is outside"),
         ('size = "big"', "item 2: size: "),
         ('size = 4\ncell = "wide"', "item 2: cell: "),
         ('size = 4\nformats = ["jpx"]', "item 2: formats: unknown format"),
@@ -109,19 +109,41 @@ def test_names_are_unique_stable_and_inside_the_folder():
         ('size = 4\nhighlight = "4,0"', "item 2: highlight: cell 4,0 is outside"),
         ('size = 6\nhighlight = "13"', "item 2: highlight: no tile 13 among 12"),
         ('size = [2, 4]\npalette = "red blue"', "item 2: palette: .* needs 3"),
-        ("seed = 1", "item 2: size: give either"),
+        ("seed = 1", "item 2: give a size, such as 8, or a paper"),
+        ('paper = "A4"\nsizes = "scatter"\ntoward = "top"', "item 2: toward says where"),
+        ('paper = "A4"\nhole = "900,900"', "item 2: the hole 900,900 is outside"),
+        ('paper = "A4"\nstep = 1', "item 2: step needs the recursion"),
+        ('size = 4\ntitle_font = "Lost"', "item 2: title-font: no font named"),
+        ('size = 4\nicc = "m.toml"', "item 2: icc: .* is not an ICC profile"),
+        ('size = 4\nengine = "steam"', "item 2: unknown engine"),
+        ("figures = [{size = 4, step = 3}]", "item 2: figures: step: .* 0 to 2"),
         ('size = "2^40"\nhole = "all"', "item 2: .* past the limit of 50,000"),
     ],
 )
-def test_mistakes_are_reported_before_any_work(second, message):
+@pytest.mark.parametrize("dry_run", [False, True])
+def test_mistakes_are_reported_before_any_work(second, message, dry_run):
     with pytest.raises(InputError, match=message):
-        build_gallery(manifest(f"{SMALL}[[item]]\n{second}"), "out")
+        build_gallery(manifest(f"{SMALL}[[item]]\n{second}"), "out", dry_run=dry_run)
     assert not Path("out").exists()
 
 
 def test_a_dry_run_lists_and_makes_nothing():
     result = cli("gallery", manifest(SMALL), "-o", "out", "--dry-run")
     assert "make 4-r1c2-mono.svg\n" in result.stdout and not Path("out").exists()
+
+
+def test_a_dry_run_names_the_items_that_the_run_then_loses():
+    items = {
+        "untiled": "size = 5\nhole = [1, 1]",
+        "damaged": 'image = "m.toml"',
+        "huge": 'region = "disc:200"\nformats = ["tex"]',
+        "uncut": 'size = 4\nblank = true\nformats = ["dxf"]',
+        "fine": "size = 4",
+    }
+    path = manifest("".join(f'[[item]]\nname = "{n}"\n{keys}\n' for n, keys in items.items()))
+    foreseen, found = build_gallery(path, "out", dry_run=True), build_gallery(path, "out", jobs=1)
+    assert set(foreseen.failed) == set(items) - {"fine"}
+    assert (foreseen.failed, foreseen.made) == (found.failed, found.made)
 
 
 def test_the_shown_command_makes_the_same_bytes(monkeypatch):

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from support import cli
 
 from tilerender import InputError, LimitError, TilerenderError, build_gallery, render
-from tilerender.api import values
-from tilerender.api.options import SPECS
 from tilerender.gallery.manifest import load_manifest
 from tilerender.gallery.state import STATE_FILE
+from tilerender.options import values
+from tilerender.options.table import SPECS
 
 pytestmark = pytest.mark.filterwarnings("ignore::tilerender.TilerenderWarning")
 

@@ -12,7 +12,7 @@ from support import colour_at, lab, least_apart, listed, pdf_pixels, pixels, til
 
 from tilerender import InputError, TilerenderWarning, colour, render, solve
 from tilerender.api.figure import document_of
-from tilerender.api.previews import thumbnail
+from tilerender.output.previews import thumbnail
 from tilerender.paint.lab import as_colours, as_rgb, clipped, readable_on, to_lab
 
 colours = st.integers(0, 2**24 - 1).map("#{:06x}".format)

@@ -6,10 +6,9 @@ import pickle
 from pathlib import Path
 
 import pytest
-from support import ROOT, install_plugin, listed, mismatch, pixels, run
+from support import ROOT, install_plugin, listed, mismatch, pixels, run, scene_of
 
 from tilerender import InputError, render, solve
-from tilerender.api.figure import document_of
 from tilerender.model.vocabulary import SCHEMES
 from tilerender.plugin import Page, Scene
 from tilerender.renderers import registry
@@ -102,7 +101,7 @@ def test_mixed_sizes_go_only_to_a_plugin_that_declares_them(released, install, c
 def test_a_scene_can_be_pickled(size, options):
     svg = registry.find_renderer("svg")
     figure, stream = render(size, **options), io.BytesIO()
-    svg.write(pickle.loads(pickle.dumps(document_of(figure).scene(svg))), stream)
+    svg.write(pickle.loads(pickle.dumps(scene_of(figure, "svg"))), stream)
     assert stream.getvalue() == figure.to_bytes("svg")
 
 

@@ -7,8 +7,8 @@ from support import digest
 
 import tilerender
 from tilerender import plugin
-from tilerender.api.options import SPECS
 from tilerender.cli.main import main
+from tilerender.options.table import SPECS
 
 SIGNATURES = {
     "solve": "(size=None, *, hole=None, seed=0, order='centre-first', sizes='one', tiles=None, "

@@ -19,6 +19,7 @@ from support import (
     page_of,
     pdf_pixels,
     pixels,
+    scene_of,
     shapes,
     tilings,
     touching,
@@ -36,9 +37,8 @@ from tilerender import (
     render,
     solve,
 )
-from tilerender.api.figure import document_of
 from tilerender.model.vocabulary import SHAPES
-from tilerender.renderers.registry import find_renderer, formats
+from tilerender.renderers.registry import formats
 
 MIXED = ["focus", "scatter", "fade"]
 
@@ -225,7 +225,7 @@ def test_faults_in_json(side, change, messages):
 @pytest.mark.parametrize(("size", "sizes"), [(64, "focus"), ("48x32", "scatter"), (32, "one")])
 def test_tiles_divide_frame_by_frame_and_keep_the_colour_rule(size, sizes):
     figure = render(size, sizes=sizes, animate="split", cell=8)
-    pages = document_of(figure).scene(find_renderer("gif")).pages
+    pages = scene_of(figure, "gif").pages
     states = [
         {tile: board.fills[index] for tile, index in zip(*board.tiles(), strict=True)}
         for board in (page.boards[0] for page in pages)

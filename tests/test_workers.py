@@ -27,19 +27,19 @@ launch()
 CLUSTER = """
 import asyncio, itertools, os, sys, threading
 from distributed import Scheduler, Worker
-from tilerender.api.recipe import Recipe
+from tilerender.adapters.recipe import Recipe
 
 async def main(mishap):
     loop, third = asyncio.get_running_loop(), asyncio.Event()
-    jobs, figure = itertools.count(), Recipe.figure
+    jobs, figure = itertools.count(), Recipe.document
 
-    def first_three(recipe):
+    def first_three(recipe, formats):
         if next(jobs) == 3:
             loop.call_soon_threadsafe(third.set)
             threading.Event().wait()
-        return figure(recipe)
+        return figure(recipe, formats)
 
-    Recipe.figure = first_three
+    Recipe.document = first_three
     local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     scheduler = await Scheduler(**local)
     if mishap != "no workers":

@@ -42,8 +42,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from .api.figure import Figure, render
-    from .api.sheets import sheet
+    from .api.figure import Figure, render, sheet
     from .api.tilings import check, color, colour, count, read, solve
     from .checking.report import Report
     from .gallery.batch import build_gallery
@@ -52,13 +51,12 @@ if TYPE_CHECKING:
 else:
     # Imported on first use, so that `tilerender --help` need not wait for NumPy.
     _HOMES = {
-        ".api.figure": ("Figure", "render"),
-        ".api.sheets": ("sheet",),
+        ".api.figure": ("Figure", "render", "sheet"),
         ".api.tilings": ("check", "color", "colour", "count", "read", "solve"),
         ".gallery.batch": ("build_gallery",),
         ".model.tiling": ("Tiling",),
         ".model.triomino": ("Triomino",),
-        ".reading.report": ("Report",),
+        ".checking.report": ("Report",),
     }
 
     def __getattr__(name: str) -> Any:

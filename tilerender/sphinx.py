@@ -14,24 +14,22 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata
 
 from . import __version__
-from .api.embedding import (
+from .adapters.embedding import (
     BOARD_OPTIONS,
     FRAME_HEIGHT,
-    Frame,
-    css_size,
     on_a_web_page,
     parse_format,
     recipe_for,
     site_options,
 )
-from .api.figure import document_of
-from .api.files import write_if_changed
-from .api.options import SPECS, VALUE_OPTIONAL, canonical
-from .api.outputs import as_bytes
-from .api.previews import cropped_past, thumbnail, without_tiny_labels
-from .api.recipe import Recipe, digest, source_digest
+from .adapters.recipe import Recipe, digest, source_digest
 from .api.tilings import check
 from .model.errors import InputError, TilerenderError, collected_warnings, located, warn
+from .options.table import SPECS, VALUE_OPTIONAL, canonical
+from .output.files import write_if_changed
+from .output.iframe import Frame, css_size
+from .output.previews import crop_if_huge, thumbnail, without_tiny_labels
+from .output.saving import to_bytes
 from .styling.theme import load_theme, theme_names
 
 _logger = logging.getLogger(__name__)
@@ -184,17 +182,17 @@ def _drawn(recipe: Recipe, format: str, folder: Path) -> Path:
 
 def _files(recipe: Recipe, format: str) -> dict[str, bytes]:
     """By the ending of each one's name."""
-    document = document_of(recipe.figure())
+    document = recipe.document(["html"] if format == "html" else _FILES[format])
     files = {"-alt.txt": document.description.encode()}
     if format == "html":  # The page can zoom, and its stand-ins cannot.
-        files["-page.html"] = as_bytes(on_a_web_page(document, recipe), "html")
-        document = without_tiny_labels(cropped_past(_MOST_CELLS, document))
+        files["-page.html"] = to_bytes(on_a_web_page(document, recipe), "html")
+        document = without_tiny_labels(crop_if_huge(document, _MOST_CELLS))
     for suffix in _FILES[format]:
         if suffix == "png" and format != "png":  # Only for the builders that take nothing better.
             files[".png"] = thumbnail(without_tiny_labels(document), _STAND_IN_PIXELS)
         else:  # Steps stand side by side in a PDF too, since LaTeX shows only its first page.
             shown = on_a_web_page(document, recipe) if suffix == "svg" else document
-            files[f".{suffix}"] = as_bytes(shown, suffix, "sheet" if suffix == "pdf" else None)
+            files[f".{suffix}"] = to_bytes(shown, suffix, "sheet" if suffix == "pdf" else None)
     return files
 
 

@@ -1,1 +1,1 @@
-"""Options, figures and the functions that the package exports."""
+"""The public functions, `Figure`, and the pipeline that runs the stages in order."""

@@ -2,29 +2,30 @@
 
 from __future__ import annotations
 
-import base64
 import os
 import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ..model.arrangement import Arrangement
-from ..model.errors import InputError
-from ..model.tiling import Tiling, arrangement_of
-from ..renderers.registry import find_renderer
-from . import limits, outputs, previews
-from .document import Document
-from .options import Options
-from .panel import Panel
-from .parsing import parse_options, refuse_beside_fills
-from .tilings import arrangement_for, is_to_solve, plan_for
+from ..compose.document import Document, Sheet
+from ..compose.scenes import compose_scene
+from ..model.errors import InputError, LimitError, quoted
+from ..model.tiling import Tiling
+from ..options.table import SHEET_OPTIONS, Options, canonical, parse_options
+from ..output import previews, saving
+from ..renderers.registry import Renderer, find_renderer
+from ..resolve.figures import resolve_sheet
+from .pipeline import build_document
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from PIL.Image import Image
 
-    from ..checking.report import Report
+MAX_FIGURES = 100
+MAX_PIXELS_IN_MEMORY = 2**29
 
 _inline_copies = count()
 
@@ -37,55 +38,48 @@ def render(tiling: Any = None, **options: Any) -> Figure:
     also be a dict of a theme's keys. `fills` gives each tile its own colour: a sequence or
     array in placement order, a mapping, or a function of the Triomino.
     """
-    tiling = options.pop("size", None) if tiling is None else tiling
-    fills = options.pop("fills", None)
-    if isinstance(tiling, list | tuple) and any(
-        isinstance(each, Tiling | Figure) for each in tiling
-    ):
+    return make_figure(options if tiling is None else {**options, "size": tiling})
+
+
+def make_figure(given: Mapping[str, Any], formats: Iterable[str] = ()) -> Figure:
+    """Like `render`, with the size among the options, for a caller that knows its `formats`."""
+    given = dict(given)
+    source, fills = given.pop("size", None), given.pop("fills", None)
+    if isinstance(source, list | tuple) and any(isinstance(x, Tiling | Figure) for x in source):
         raise InputError("to put several on one page, use tilerender.sheet([render(a), render(b)])")
+    options = parse_options(given)
+    return Figure(build_document(source, options, fills, formats), options)
+
+
+def sheet(figures: Iterable[Figure], **options: Any) -> Figure:
+    """Put figures side by side on one page, each above its own title and caption.
+
+    The options are those for the page, the words and the output. The page takes its colours from
+    `theme`, which by default is the first figure's.
+    """
+    listed = list(figures) if isinstance(figures, Iterable) else [figures]
+    if not listed or not all(isinstance(figure, Figure) for figure in listed):
+        raise InputError(f"expected a list of figures, each from render(), not {quoted(listed)}")
+    if len(listed) > MAX_FIGURES:
+        raise LimitError(f"a sheet holds up to {MAX_FIGURES} figures; a gallery holds more")
+    members = tuple(figure._document for figure in listed)
+    if any(isinstance(member, Sheet) for member in members):
+        raise InputError("a sheet cannot hold another sheet; list their figures together")
     parsed = parse_options(options)
-    if fills is not None:
-        refuse_beside_fills(parsed)
-    if parsed.image is not None:
-        from .mosaics import mosaic_panel
-
-        return Figure(Document(mosaic_panel(tiling, parsed)))
-    if tiling is None and parsed.paper and not (parsed.input or parsed.has_region):
-        from .posters import board_to_fill
-
-        tiling, parsed = board_to_fill(parsed)
-    arrangement = (_blank_board if parsed.blank else arrangement_for)(tiling, parsed)
-    return Figure(Document(Panel.of(arrangement, parsed, fills)))
-
-
-def _blank_board(source: Any, options: Options) -> Arrangement:
-    if is_to_solve(source, options):
-        return plan_for(source, options).unsolved()
-    return arrangement_for(source, options).emptied()
-
-
-def fault_figure(report: Report, *, theme: str | None = None, **options: Any) -> Figure:
-    """The sound tiles of a checked tiling, with its faults marked and the first few named."""
-    faults = report.faults
-    # Labels can be any character, and the picture must not fail for want of a glyph.
-    lines = [str(fault).encode("ascii", "backslashreplace").decode()[:240] for fault in faults[:4]]
-    caption = "\n".join(lines + [f"and {len(faults) - 4:,} more"] * (len(faults) > 4))
-    parsed = parse_options(
-        {"theme": theme or "textbook", "coordinates": True, "caption": caption, **options}
-    )
-    cells = tuple(fault.cells for fault in faults)
-    return Figure(Document(Panel.of(arrangement_of(report.tiling), parsed, faults=cells)))
+    if odd := [name for name in options if canonical(name) not in SHEET_OPTIONS]:
+        raise InputError(f"{odd[0]} belongs to a figure, not to the sheet; give it to render()")
+    return Figure(resolve_sheet(parsed, listed[0]._options, members), parsed)
 
 
 class Figure:
-    """Made by `render`. Nothing is drawn until a format is asked for."""
+    """Made by `render` or `sheet`. Nothing is drawn until a format is asked for."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, options: Options) -> None:
+        self._document, self._options = document, options
 
     @property
     def tiling(self) -> Tiling:
-        return Tiling(self._document.panels[0].arrangement)
+        return Tiling(self._document.panel.arrangement)
 
     @property
     def alt(self) -> str:
@@ -94,10 +88,10 @@ class Figure:
 
     def save(self, target: str | os.PathLike[str] | BinaryIO, *, format: str | None = None) -> None:
         """Write to a path, atomically, or to a binary stream. The suffix picks the format."""
-        outputs.prepared(self._document, target, format)()
+        saving.save(self._document, target, format)
 
     def to_bytes(self, format: str) -> bytes:
-        return outputs.as_bytes(self._document, format)
+        return saving.to_bytes(self._document, format)
 
     def text(self) -> str:
         """The board as text, in the figure's `style`."""
@@ -113,7 +107,7 @@ class Figure:
 
     def html(self, *, height: int | str = 560) -> str:
         """An <iframe> that holds the interactive page. A notebook displays it."""
-        from .embedding import Frame, css_size
+        from ..output.iframe import Frame, css_size
 
         return Frame.of(self._document, css_size("100%", height))
 
@@ -124,19 +118,20 @@ class Figure:
         """
         from ..renderers.artists import RENDERER, add_artists
 
-        return add_artists(self._document.scene(RENDERER), axes)
+        return add_artists(compose_scene(self._document, RENDERER), axes)
 
     def data_uri(self, format: str = "svg") -> str:
-        media_type = find_renderer(format).traits.media_type
-        return f"data:{media_type};base64,{base64.b64encode(self.to_bytes(format)).decode()}"
+        return saving.to_data_uri(self._document, format)
 
     def image(self) -> Image:
         """A Pillow image: RGB, or RGBA if the figure is transparent."""
         from ..renderers.raster.page import Raster
 
-        page = self._document.scene(find_renderer("png")).pages[0]
-        limits.require_fits_in_memory(page)
-        return Raster(page).image()
+        png = find_renderer("png")
+        in_memory = Renderer(
+            "an image", png.write, replace(png.traits, max_pixels=MAX_PIXELS_IN_MEMORY)
+        )
+        return Raster(compose_scene(self._document, in_memory).pages[0]).image()
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
         return previews.for_notebook(self._document)

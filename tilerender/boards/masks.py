@@ -1,5 +1,6 @@
 """Every way to give a region: a name, text, a picture, a word, an array or a set of cells."""
 
+import math
 import re
 from collections.abc import Set
 from dataclasses import dataclass, replace
@@ -60,6 +61,21 @@ def build_region(
     return region, traced
 
 
+def pad_to_aspect(region: Region, aspect: float) -> Region:
+    """Centres it in a rectangle of that shape, so that filling a page crops only the surround."""
+    from ..pictures.silhouette import centred
+
+    rows, cols = region.mask.shape
+    sides = _round_up(max(rows, cols / aspect)), _round_up(max(cols, rows * aspect))
+    require_small_region(*sides)
+    return replace(region, mask=centred(region.mask, *sides))
+
+
+def _round_up(side: float) -> int:
+    """Sides that halve well let large tiles reach the edge."""
+    return math.ceil(side / _ROUND_SIDE) * _ROUND_SIDE
+
+
 def read_region(
     source: Any, sides: tuple[int, int] | None, usual: int = _PICTURE_SIDES[0]
 ) -> tuple[Region, bool]:
@@ -113,10 +129,8 @@ def _trace_word(word: Word, sides: tuple[int, int] | None, em: int) -> Region:
     tall, wide = fitted(width / height, rows, cols)
     mask = coverage(edges * ((wide / width, tall / height) * 2), tall, wide) >= FULL // 2
     name = f'the text "{" ".join(text.split())}"'
-    if not sides and border:  # Sides that halve well let large tiles reach the edge.
-        return Region(
-            centred(mask, *(-(-n // _ROUND_SIDE) * _ROUND_SIDE for n in mask.shape)), name=name
-        )
+    if not sides and border:
+        return Region(centred(mask, *map(_round_up, mask.shape)), name=name)
     return Region(mask if rows == cols else centred(mask, rows, cols), name=name)
 
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..api.destinations import explained
 from ..model import progress
 from ..model.errors import NoTilingError, TilerenderError, TilerenderWarning, UndecidedError
+from ..output.destinations import explained
 
 _QUIET_SECONDS = 1.0
 

@@ -9,10 +9,10 @@ from typing import Any
 import click
 
 from .. import __version__
-from ..api.files import Staging, atomic_write
-from ..api.options import SPECS
 from ..model.errors import InputError, british, warn
 from ..model.vocabulary import counted
+from ..options.table import SPECS
+from ..output.files import Staging, atomic_write
 from . import console
 from .palette import palette
 from .parameters import GroupedCommand, ReportingGroup, declared
@@ -80,9 +80,8 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
 
     SIZE is a side in cells (8, 2^10) or ROWSxCOLS. A cell is ROW,COL, from 0 at the top left.
     """
-    from ..api.figure import document_of
-    from ..api.figure import render as make_figure
-    from ..api.outputs import prepared
+    from ..api.figure import document_of, make_figure
+    from ..output.saving import format_for, save_all
     from ..renderers.registry import find_renderer, formats
 
     files = [path for path in outputs if str(path) != "-"]
@@ -99,14 +98,13 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
         and find_renderer(format).name not in {p.suffix[1:].lower() for p in files}
     ):
         raise InputError(f"--format {format} contradicts the suffix of -o; leave one of them out")
+    targets = [(path, format_for(path, name)) for path, name in zip(files, named, strict=True)]
+    wanted = [name for _, name in targets] + ([printed.name] if printed else [])
     with Staging() as staging:
         with console.progress_bar("Rendering"):
-            figure = make_figure(size, **options)
-            document = document_of(figure)
-            saves = [prepared(document, *output) for output in zip(files, named, strict=True)]
+            figure = make_figure({"size": size, **options}, wanted)
             data = figure.to_bytes(printed.name) if printed else b""
-            for save in saves:
-                save(staging)
+            save_all(document_of(figure), targets, staging)
         if figure.tiling.trimmed and not options["input"]:
             console.tell(_trimming(len(figure.tiling.trimmed), figure.tiling.least_trimmed))
         if printed:
@@ -157,16 +155,17 @@ def check(
     """
     import json
 
+    from ..adapters.faults import draw_faults
     from ..api import tilings
-    from ..api.figure import document_of, fault_figure
-    from ..api.outputs import prepared
+    from ..output.saving import format_for, save_all
 
+    targets = [(output, format_for(output, None))] if output else []
     # The status is the verdict, even if the picture's reader has left.
     with suppress(BrokenPipeError), Staging() as staging:
         with console.progress_bar("Checking"):
             report = tilings.check(file, board=board, region=region)
             if output:
-                prepared(document_of(fault_figure(report, **options)), output, None)(staging)
+                save_all(draw_faults(report, **options), targets, staging)
         for note in report.notes:
             warn(note)
         console.show((json.dumps(report.as_dict()) if as_json else str(report)) + "\n")
@@ -228,9 +227,10 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
         with atomic_write(output) as stream:
             stream.write(starting_file(chosen[0]).encode())
     elif output:
-        from ..api.theme_sheet import save_theme_sheet
+        from ..adapters.theme_sheet import draw_theme_sheet
+        from ..output.saving import save_picture
 
-        save_theme_sheet(output)
+        save_picture(output, "the sheet of themes", draw_theme_sheet)
     elif as_json:
         console.show(json.dumps(list(map(asdict, chosen)), indent=1) + "\n")
     elif name:

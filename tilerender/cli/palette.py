@@ -32,9 +32,10 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
 
     colours = load_palette(source)
     if output:
-        from ..api.swatches import save_swatches
+        from ..adapters.swatches import draw_swatches
+        from ..output.saving import save_picture
 
-        save_swatches(colours, output)
+        save_picture(output, "a sheet of swatches", lambda: draw_swatches(colours))
     if as_json:
         console.show(json.dumps(colours) + "\n")
     elif not output:

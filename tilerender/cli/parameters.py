@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from ..api.destinations import explained
-from ..api.options import OUTPUT, REPEATING, SPECS, VALUE_OPTIONAL, Options
 from ..model.errors import InputError
+from ..options.table import OUTPUT, REPEATING, SPECS, VALUE_OPTIONAL
+from ..output.destinations import explained
 from .console import reporting
 
 
@@ -49,7 +49,7 @@ def declared(names: Iterable[str]) -> list[click.Parameter]:
 def _parameter(name: str) -> click.Option:
     spec, flag = SPECS[name], "--" + name.replace("_", "-")
     if not spec.metavar:
-        switch = f"{flag}/--no-{flag[2:]}" if getattr(Options, name) is None else flag
+        switch = f"{flag}/--no-{flag[2:]}" if spec.default is None else flag
         return click.Option([switch], is_flag=True, default=None, help=spec.help)
 
     def complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:

@@ -8,7 +8,7 @@ import os
 import signal
 from contextlib import suppress
 
-from ..api.files import discard_unfinished
+from ..output.files import discard_unfinished
 
 _ERASE_BAR_AND_SHOW_CURSOR = b"\r\x1b[K\x1b[?25h"
 

@@ -38,13 +38,20 @@ class Brief(NamedTuple):
     seen: Window | None = None  # If the whole is never drawn: the part that supertiles are to suit.
 
 
+class Scheme(NamedTuple):
+    colour: Callable[[Arrangement, Brief], Colouring]
+    fewest_colours: int = 1
+    exact: bool = False  # It makes no shades, so it needs as many colours as the tiling does.
+    needs_recursion: bool = False
+
+
 def minimal(arrangement: Arrangement, brief: Brief) -> Colouring:
     """As few colours as can be found: three on Golomb's tiling, at most four on any."""
     rule, count = classes_of(arrangement, brief.available)
     if arrangement.mixed:
         rule = _by_area(arrangement, rule, count, brief.seed)
     deep = arrangement.recursion and arrangement.recursion.depth
-    legend = _legend(_level_names(3)[:count]) if deep else _numbered(count)
+    legend = _legend(_level_names(3)[:count]) if deep else number_colours(count)
     return Colouring(arrangement, rule, count, legend=legend, formula=Formula(rule))
 
 
@@ -63,7 +70,7 @@ def spread_evenly(arrangement: Arrangement, brief: Brief) -> Colouring:
     """All of the palette, evenly and at random."""
     classes, _ = classes_of(arrangement, brief.available)
     coloured = partial(
-        Colouring, arrangement, hues=brief.available, legend=_numbered(brief.available)
+        Colouring, arrangement, hues=brief.available, legend=number_colours(brief.available)
     )
     if arrangement.mixed:
         return coloured(_by_area(arrangement, classes, brief.available, brief.seed))
@@ -81,7 +88,6 @@ def spread_evenly(arrangement: Arrangement, brief: Brief) -> Colouring:
 
 def orientation(arrangement: Arrangement, brief: Brief) -> Colouring:
     """A hue for each notch, in shades that tell apart neighbours which face the same way."""
-    require_colours(4, brief.available, "the colouring 'orientation'")
     shade, shades = classes_by_notch(arrangement)
     sides = ("top left", "top right", "bottom left", "bottom right")
     legend = tuple((notch * shades, notch, f"Open {side}") for notch, side in enumerate(sides))
@@ -109,7 +115,6 @@ def glow(arrangement: Arrangement, brief: Brief) -> Colouring:
 
     Among mixed sizes it runs from where the tiles are smallest, in shades.
     """
-    require_colours(2, brief.available, "the colouring 'glow'")
     if arrangement.mixed:
         ends = "At the start", "At the far end"
         return _in_shades(arrangement, partial(_along_pull, arrangement), _MIXED_GLOW_STEPS, ends)
@@ -156,16 +161,23 @@ def size(arrangement: Arrangement, brief: Brief) -> Colouring:
     return _in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
 
 
-SCHEMES: dict[str, Callable[[Arrangement, Brief], Colouring]] = {
-    "minimal": minimal,
-    "spread": spread_evenly,
-    "level": level,
-    "orientation": orientation,
-    "shell": shell,
-    "glow": glow,
-    "supertile": supertile,
-    "size": size,
+SCHEMES = {
+    "minimal": Scheme(minimal, exact=True),
+    "spread": Scheme(spread_evenly, exact=True),
+    "level": Scheme(level, exact=True, needs_recursion=True),
+    "orientation": Scheme(orientation, fewest_colours=4),
+    "shell": Scheme(shell),
+    "glow": Scheme(glow, fewest_colours=2),
+    "supertile": Scheme(supertile),
+    "size": Scheme(size),
 }
+
+
+def require_palette_suits(name: str, available: int, depth: int | None) -> None:
+    """How many colours a tiling needs is known unsolved only if it is Golomb's, of this depth."""
+    require_colours(SCHEMES[name].fewest_colours, available, f"the colouring '{name}'")
+    if SCHEMES[name].exact and (depth or 0) > 1:
+        require_colours(3, available, "this tiling")
 
 
 def _in_shades(
@@ -261,7 +273,7 @@ def _level_names(count: int, open_ended: bool = True) -> list[str]:
     return names
 
 
-def _numbered(count: int) -> Legend:
+def number_colours(count: int) -> Legend:
     return _legend([f"Colour {number + 1}" for number in range(min(count, 12))])
 
 

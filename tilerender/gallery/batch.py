@@ -1,16 +1,26 @@
 """Builds a gallery: renders what is missing or out of date, then the page and the sheets."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..api.destinations import destination, is_read_only
-from ..api.recipe import Recipe, digest
-from ..api.values import at_least, path
-from ..model.errors import OutputError, warn
+from ..adapters.recipe import Recipe, digest
+from ..api.pipeline import require_formats_hold
+from ..model.errors import (
+    ContentError,
+    InputError,
+    LimitError,
+    NoTilingError,
+    OutputError,
+    collected_warnings,
+    located,
+    warn,
+)
 from ..model.progress import track
+from ..options.values import at_least, path
+from ..output.destinations import destination, is_read_only
 from . import workers
 from .manifest import Item, Manifest, load_manifest, parse_sheet_format
 from .state import STATE_FILE, State
@@ -74,8 +84,11 @@ def build_gallery(
     due = {item.name: item for item in listed.items if _missing(item, state)}
     for item in listed.items:
         result.kept += [file for file in item.files if state.current(file, item.fingerprint)]
+    foreseen = dict(_foresee_failures(listed, due.values()))
     if dry_run:
-        result.made = [file for item in due.values() for file in _missing(item, state)]
+        possible = (item for name, item in due.items() if name not in foreseen)
+        result.made = [file for item in possible for file in _missing(item, state)]
+        result.failed = foreseen
         return result
 
     try:
@@ -94,6 +107,28 @@ def build_gallery(
         state.delete(file)
     state.save()
     return result
+
+
+def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> Iterator[tuple[str, str]]:
+    """Yields each item that will fail, with the reason. A mistake in the manifest is raised."""
+    for item in items:
+        # Its warnings are dropped, since it gives them when it is drawn.
+        with located(f"{listed.where}: item {item.number}"), collected_warnings():
+            reason = _foresee_failure(Recipe.written_in(listed.folder, item.written), item.formats)
+        if reason:
+            yield item.name, reason
+
+
+def _foresee_failure(recipe: Recipe, formats: Iterable[str]) -> str | None:
+    try:
+        request, *_ = recipe.resolve()
+    except (NoTilingError, ContentError, LimitError) as error:
+        return str(error)
+    try:
+        require_formats_hold(request, () if "figures" in recipe.options else formats)
+    except InputError as error:
+        return str(error)
+    return None
 
 
 def _missing(item: Item, state: State) -> tuple[str, ...]:

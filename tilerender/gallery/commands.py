@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from ..api.options import SPECS, Options
-from ..api.values import flag
+from ..options.table import SPECS
+from ..options.values import flag
 
 
 def command(name: str, written: dict[str, Any], formats: Collection[str]) -> list[list[str]]:
@@ -40,5 +40,5 @@ def _options(written: dict[str, Any]) -> Iterator[list[str]]:
                 [f"--{switch}", str(one).lower() if isinstance(one, bool) else str(one)]
                 for one in each
             )
-        elif key != "size" and flag(value) != getattr(Options, key):
+        elif key != "size" and flag(value) != SPECS[key].default:
             yield [f"--{switch}" if flag(value) else f"--no-{switch}"]

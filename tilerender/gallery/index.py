@@ -7,15 +7,13 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any
 
-from ..api import values
-from ..api.parsing import default_theme, parse_options
-from ..api.recipe import Recipe
-from ..api.tilings import plan_for
-from ..model.errors import TilerenderError
-from ..model.window import Cell
+from ..adapters.recipe import Recipe
+from ..compose.request import Request
+from ..model.errors import collected_warnings
+from ..options import values
+from ..options.table import default_theme
 from ..renderers.web.templates import filled
 from ..scene.typeface import printable
-from ..styling.theme import load_theme
 from . import views
 from .commands import command, for_posix, for_powershell
 from .manifest import Item, Manifest
@@ -51,7 +49,7 @@ def _card(
     written, recipe = item.written, Recipe.written_in(manifest.folder, item.written)
     sides = values.size(written["size"]) if "size" in written else None
     size = " × ".join(map(_side, sides)) if sides else "its own size"
-    theme = PurePath(str(written.get("theme", default_theme(written)))).stem
+    theme = PurePath(str(written.get("theme", default_theme("image" in written)))).stem
     untitled = item.name if len(item.name) <= _LONGEST_HEADING or not sides else size
     still = views.still_of(item.name, written, item.formats)
     animation = views.animation_of(item.name, written, item.formats)
@@ -91,27 +89,24 @@ def _side(cells: int) -> str:
 
 
 def _hole(recipe: Recipe) -> str:
-    given = dict(recipe.options)
-    hole = str(given.get("hole", "none"))
+    hole = str(recipe.options.get("hole", "none"))
     if hole.lower() == "random":
-        holes: tuple[Cell, ...] = ()
-        with suppress(TilerenderError):  # A poster or a mosaic chooses its own board.
-            holes = plan_for(given.pop("size", None), parse_options(given)).holes
-        hole = "{},{}".format(*holes[0]) if holes else "none"
+        board = _resolve_quietly(recipe).board.forecast()
+        hole = "{},{}".format(*board.holes[0]) if board and board.holes else "none"
     return "" if hole.lower() == "none" else f"hole {hole}"
 
 
 def _backing(recipe: Recipe) -> str:
     """For a transparent figure: the page that its ink was chosen for, by day and by night."""
-    given = recipe.options
-    if not values.flag(given.get("transparent", False)):
+    if not values.flag(recipe.options.get("transparent", False)):
         return ""
-    light = given.get("theme", default_theme(given))
-    chosen = parse_options({"background": given.get("background")}).background
-    day, night = (
-        chosen or load_theme(t).background for t in (light, given.get("dark_theme", light))
-    )
-    return f"--backing:{day};--night:{night}"
+    pages = [style.look.theme.background for style in _resolve_quietly(recipe).styles]
+    return f"--backing:{pages[0]};--night:{pages[-1]}"
+
+
+def _resolve_quietly(recipe: Recipe) -> Request:
+    with collected_warnings():  # They were given when it was drawn.
+        return recipe.resolve()[0]
 
 
 def _as_written(path: Path, folder: Path) -> str:

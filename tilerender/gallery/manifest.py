@@ -3,24 +3,23 @@
 import glob
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ..api import values
-from ..api.options import SPECS, canonical
-from ..api.recipe import Recipe
+from ..adapters.recipe import Recipe
 from ..model.errors import InputError, LimitError, located, quoted, unknown
 from ..model.stored import parse_toml, require_version
 from ..model.textfile import read_text
 from ..model.vocabulary import PICTURE_SUFFIXES, choice
+from ..options import values
+from ..options.table import SPECS, canonical
 from ..renderers.registry import find_renderer
 from ..solvers.feasibility import tileable
 from ..styling.palette import load_palette, names_a_palette_file
 from ..styling.theme import theme_names
 from .naming import file_stem
-from .vetting import Vetter
 from .views import still_of
 
 FORMAT_VERSION = 1
@@ -34,6 +33,7 @@ parse_sheet_format = choice("contact sheet", ("png", "pdf"))
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    number: int  # Of its table in the manifest, from 1.
     name: str
     written: dict[str, Any]  # The options as they would be typed, with paths as in the manifest.
     formats: tuple[str, ...]
@@ -51,6 +51,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Manifest:
+    where: str  # How messages name it.
     folder: Path
     title: str
     description: str
@@ -71,6 +72,7 @@ def load_manifest(path: Path) -> Manifest:
             )
         folder = path.parent.absolute()
         return Manifest(
+            where,
             folder,
             _at("title", values.text, table.get("title", "Gallery")),
             _at("description", values.text, table.get("description", "")),
@@ -90,13 +92,13 @@ def _items(defaults: dict[str, Any], entries: list[Any], folder: Path) -> list[I
                 f"{MAX_ITEMS:,}; shorten them or split the gallery"
             )
     items: dict[str, Item] = {}
-    vetter = Vetter()
+    digests: dict[object, str] = {}
     for number, (table, choices) in enumerate(zip(tables, axes, strict=True), 1):
-        for item in _at(f"item {number}", list, _expanded(table, choices, folder, vetter)):
+        for item in _at(f"item {number}", list, _expand(number, table, choices, folder, digests)):
             if (twin := items.setdefault(item.name, item)).fingerprint != item.fingerprint:
                 raise InputError(f"item {number}: name: another figure is named '{item.name}' too")
             formats = tuple(dict.fromkeys(twin.formats + item.formats))
-            items[item.name] = Item(item.name, twin.written, formats, item.fingerprint)
+            items[item.name] = replace(twin, formats=formats)
     return list(items.values())
 
 
@@ -120,12 +122,6 @@ def _axes(table: dict[str, Any], folder: Path) -> dict[str, list[Any]]:
         if value == []:
             raise InputError(f"{key}: an empty list makes no figures")
         axes[key] = [_typed(key, each) for each in (value if several else [value])]
-    if bool(axes.keys() & {"size", "region", "word"}) == ("input" in axes) and (
-        "input" in axes or not axes.keys() & {"image", "figures", "paper"}
-    ):
-        raise InputError(
-            "size: give either a size or an input file, or a region, word, image or paper"
-        )
     return axes
 
 
@@ -186,8 +182,12 @@ def _count(axes: dict[str, list[Any]]) -> int:
     )
 
 
-def _expanded(
-    table: dict[str, Any], axes: dict[str, list[Any]], folder: Path, vetter: Vetter
+def _expand(
+    number: int,
+    table: dict[str, Any],
+    axes: dict[str, list[Any]],
+    folder: Path,
+    digests: dict[object, str],
 ) -> Iterator[Item]:
     asked = _listed(table.get("formats", ["svg", "png"]))
     formats = tuple(_at("formats", find_renderer, str(name)).name for name in asked)
@@ -198,10 +198,9 @@ def _expanded(
         varying.append("image")  # Or the first picture's name would change when a second came.
     for combination in product(*axes.values()):
         for written in _each_hole(dict(zip(axes, combination, strict=True))):
-            recipe = Recipe.written_in(folder, written)
-            fingerprint = vetter.fingerprint(recipe, formats)
+            fingerprint = Recipe.written_in(folder, written).fingerprint(digests)
             name = _at("name", file_stem, table.get("name"), written, varying)
-            yield Item(name, written, formats, fingerprint)
+            yield Item(number, name, written, formats, fingerprint)
 
 
 def _each_hole(written: dict[str, Any]) -> list[dict[str, Any]]:

@@ -5,11 +5,10 @@ from collections.abc import Collection
 from pathlib import PurePath
 from typing import Any
 
-from ..api.options import SPECS
-from ..api.parsing import default_theme
-from ..api.recipe import digest
-from ..api.values import flag
+from ..adapters.recipe import digest
 from ..model.errors import InputError, quoted
+from ..options.table import SPECS, default_theme
+from ..options.values import flag
 
 _LEADING = ("image", "word", "region", "size", "input", "hole", "theme")
 _SPEAK_FOR_THEMSELVES = (*_LEADING, "colouring", "shape", "paper", "style", "title", "order")
@@ -20,7 +19,7 @@ _LONGEST = 80
 def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> str:
     """The given name and the values that vary; or, with no name, all that the item sets."""
     if name is None:
-        written = {"theme": default_theme(written)} | written
+        written = {"theme": default_theme("image" in written)} | written
         words, keys = [], list(written)
     elif re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", str(name).lower()) and not _RESERVED.fullmatch(
         str(name).lower()

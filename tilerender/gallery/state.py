@@ -11,11 +11,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..api.destinations import destination, explained
-from ..api.files import Staging, write_if_changed
-from ..api.recipe import digest
+from ..adapters.recipe import digest
 from ..model.errors import InputError, LimitError, OutputError
 from ..model.textfile import read_bytes
+from ..output.destinations import destination, explained
+from ..output.files import Staging, write_if_changed
 
 STATE_FILE = ".tilerender-gallery.jsonl"
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from typing import Any
 
-from ..api import values
+from ..options import values
 
 PREVIEW_PIXELS = 1800
 _LARGEST_SVG_SHOWN = 256 * 256

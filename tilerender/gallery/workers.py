@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
-from ..api.figure import document_of
-from ..api.previews import thumbnail
-from ..api.recipe import Recipe
+from ..adapters.recipe import Recipe
 from ..model.errors import TilerenderError, collected_warnings
+from ..output.previews import thumbnail
+from ..output.saving import to_bytes
 from .cluster import Cluster, ExecutorGone
 from .pool import Pool
 from .views import PREVIEW_PIXELS
@@ -72,18 +72,17 @@ def make(job: Job) -> Outcome:
     """What a worker runs. It returns bytes and writes nothing, so no disk need be shared."""
     try:
         with _unpacked(job) as recipe, collected_warnings() as warnings:
-            figure = recipe.figure()
+            suffixes = {f: f.rpartition(".")[2] for f in job.files if not f.startswith("thumbs/")}
+            document = recipe.document(suffixes.values())
             files = {
-                file: thumbnail(
-                    document_of(figure), PREVIEW_PIXELS if ".large." in file else THUMBNAIL_PIXELS
-                )
-                if file.startswith("thumbs/")
-                else figure.to_bytes(file.rpartition(".")[2])
+                file: to_bytes(document, suffixes[file])
+                if file in suffixes
+                else thumbnail(document, PREVIEW_PIXELS if ".large." in file else THUMBNAIL_PIXELS)
                 for file in job.files
             }
     except TilerenderError as error:
         return Outcome(error=str(error))
-    return Outcome(files, figure.alt, tuple(warnings))
+    return Outcome(files, document.description, tuple(warnings))
 
 
 def _until_broken(

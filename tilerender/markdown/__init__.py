@@ -11,7 +11,7 @@ from typing import Any
 from markdown import Markdown
 from markdown.extensions import Extension
 
-from ..api.embedding import site_options
+from ..adapters.embedding import site_options
 from .drawing import Drawer
 from .fences import Fence, Finder
 

@@ -9,11 +9,11 @@ from typing import Any
 from markdown import Markdown
 from markdown.postprocessors import Postprocessor
 
-from ..api.embedding import FRAME_HEIGHT, Frame, css_size, on_a_web_page, parse_format, recipe_for
-from ..api.figure import Figure, document_of
+from ..adapters.embedding import FRAME_HEIGHT, on_a_web_page, parse_format, recipe_for
 from ..model.errors import TilerenderError, collected_warnings, quoted, warn
 from ..model.vocabulary import choice
-from ..renderers.registry import find_renderer
+from ..output.iframe import Frame, css_size
+from ..output.saving import prepare, to_data_uri
 from .fences import END, START, Fence
 
 _TOKEN = START.format(r"(?P<number>\d+)") + rf" (?P<caption>.*?) {END}"
@@ -66,16 +66,17 @@ class Drawer(Postprocessor):
         recipe = recipe_for(given, folder, self._site, root)
         own = {key: recipe.options.pop(key, None) or None for key in _OF_THE_DOCUMENT}
         align = choice("alignment", _ALIGNMENTS)(own["align"] or "centre")
-        format, document = parse_format(own["format"] or "svg"), document_of(recipe.figure())
+        format = parse_format(own["format"] or "svg")
+        document = recipe.document([format])
         document = on_a_web_page(document, recipe) if format in ("svg", "html") else document
         style = f"display:block;margin:{_ALIGNMENTS[align]}"
         if format == "html":
             size = css_size(own["width"] or "100%", own["height"] or FRAME_HEIGHT, own["scale"])
             content: str = Frame.of(document, size + style)
         else:
-            source = Figure(document).data_uri(format)
+            source = to_data_uri(document, format)
             if own["scale"] and not (own["width"] or own["height"]):
-                scene = document.scene(find_renderer(format))
+                _, scene = prepare(document, format)
                 on_paper = scene.physical and format == "svg"
                 own["width"] = f"{scene.pages[0].width * (96 / scene.dpi if on_paper else 1):.2f}"
             size = css_size(own["width"], own["height"], own["scale"])

@@ -34,6 +34,8 @@ PICTURE_SUFFIXES = tuple(
     for name in ("jpg", "jpeg", "png", "webp", "avif", "heic", "heif", "tif", "tiff", "gif", "bmp")
 )
 
+MAX_MIXED_TILES = 500_000  # In mixed sizes, in a mosaic, or in an animation of splitting.
+
 JSON_FORMAT = "tilerender/tiling"
 JSON_VERSION = 2  # The latest. A tiling is written in the earliest that can hold it.
 
@@ -50,5 +52,5 @@ def choice(what: str, names: Collection[str]) -> Callable[[object], str]:
     return parse
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def counted(count: int, noun: str, plural: str = "s") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else plural}"

@@ -1,1 +1,1 @@
-"""A picture as tiles: the board for it, where tiles are small, and their colours."""
+"""A picture as tiles: its samples, where tiles are small, and their colours."""

@@ -1,23 +1,41 @@
 """Which tile of a mosaic to split next: the one whose splitting mends most of the error."""
 
+from functools import partial
+from typing import NamedTuple
+
+from ..model.arrangement import Listed
 from ..model.noise import uniform
 from ..model.splitting import split
 from ..model.tiles import Array, Tiles
 from ..model.window import Window
+from ..solvers.sizes import BoardFacts, split_into
+from ..styling.colours import Colour
+from .photograph import Keep, Photograph
 from .sums import Sums
 
+DEFAULT_TILES = 9000
+_DENSEST = 0.12  # Tiles to a cell by default, on a board too small for more.
 _LARGEST = 1 / 15  # As a scale, in the board's longer sides. A plain sky is not to be one slab.
-_CALM = (
-    1.0  # In CIE76. Plain parts count as this rough, and so split evenly once the rest is sharp.
-)
+_CALM = 1.0  # In CIE76. Plain parts count as this rough, so they split once the rest is sharp.
 _LATER = 0.2  # The weight of the error that only further splits can mend.
 
 
-def urgency(sums: Sums, board: Window, seed: int, tiles: Tiles) -> Array:
-    now, then = (
-        sums.variance(tiles),
-        sums.variance(split(tiles)).reshape(4, len(tiles)).mean(axis=0),
-    )
+class DetailLayout(NamedTuple):
+    """The layout in which tiles are small where the picture has detail."""
+
+    photograph: Photograph
+    keep: Keep
+    background: Colour  # It shows through the picture's clear parts.
+
+    def split(self, coarse: Listed, board: BoardFacts, count: int | None) -> Listed:
+        sums = Sums(self.photograph.sample(board.whole, self.keep), board.whole, self.background)
+        usual = min(DEFAULT_TILES + coarse.count // 2, round(_DENSEST * coarse.area))
+        return split_into(coarse, partial(_urgency, sums, board.whole, board.seed), count, usual)
+
+
+def _urgency(sums: Sums, board: Window, seed: int, tiles: Tiles) -> Array:
+    now = sums.variance(tiles)
+    then = sums.variance(split(tiles)).reshape(4, len(tiles)).mean(axis=0)
     calm = _CALM**2 * (0.25 + uniform(tiles, seed) ** 2)
     gain: Array = (now - (1 - _LATER) * then + calm) * tiles.scales.astype(float) ** 2
     gain[tiles.scales > _LARGEST * board.longer_side] *= 1e9

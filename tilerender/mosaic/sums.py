@@ -1,21 +1,11 @@
 """Summed-area tables of a picture, which give any L's mean and error in constant time."""
 
-import math
-
 import numpy as np
 
 from ..model.tiles import Array, Tiles
 from ..model.window import Window
 from ..paint.lab import to_lab
 from ..styling.colours import Colour, channels
-
-_MOST_SAMPLES = 2_000_000
-
-
-def samples_for(board: Window) -> tuple[int, int]:
-    """A sample for each cell; on a larger board, for each square of a power of two."""
-    shift = max(0, math.ceil(math.log(board.area / _MOST_SAMPLES, 4)))
-    return max(1, board.rows >> shift), max(1, board.cols >> shift)
 
 
 class Sums:

@@ -13,52 +13,46 @@ from ..model.tiles import Array
 from ..paint.lab import as_colours, as_rgb, to_lab
 from ..paint.paint import Paint
 from ..paint.rule import gaps, pushed_apart
-from ..styling.theme import Theme
+from ..styling.colours import Colour
+from .photograph import Keep, Photograph
 from .sums import Sums
 
 _HUE_WEIGHT = 0.4  # Against lightness, in choosing among exact colours. Likeness is mostly tone.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Mosaic:
     """A picture laid over a board, ready to paint any tiling of it."""
 
-    rgba: Array
+    photograph: Photograph
+    keep: Keep
     tones: str
     contrast: float
+    palette: tuple[Colour, ...]
+    background: Colour
     seed: int
 
-    def paint(self, arrangement: Arrangement, theme: Theme) -> Paint:
-        tiles = arrangement.all()
-        lab, opacity = Sums(self.rgba, arrangement.whole, theme.background).colours(tiles)
+    def paint(self, arrangement: Arrangement) -> Paint:
+        tiles, rgba = arrangement.all(), self.photograph.sample(arrangement.whole, self.keep)
+        lab, opacity = Sums(rgba, arrangement.whole, self.background).colours(tiles)
         areas = tiles.scales.astype(float) ** 2
         if self.tones != "natural":
-            page, stops = to_lab(as_rgb([theme.background])), to_lab(as_rgb(theme.palette))
+            page, stops = to_lab(as_rgb([self.background])), to_lab(as_rgb(self.palette))
             if len(stops) < 2:
                 raise InputError("a mosaic needs two colours or more, but the palette has 1")
             lab = page + (lab - page) / np.maximum(opacity, 0.01)  # The picture's own colours.
-            tone = self._tone(lab[:, 0])
+            tone = _tone(lab[:, 0], rgba)
             if self.tones == "ramp":
                 lab = _along_ramp(tone, stops)
             else:
                 lab[:, 0] = stops[:, 0].min() + tone * np.ptp(stops[:, 0])
             lab = page + (lab - page) * opacity
         if self.tones == "exact":
-            return self._in_exact_colours(arrangement, lab, areas, as_rgb(theme.palette))
+            return self._in_exact_colours(arrangement, lab, areas, as_rgb(self.palette))
         pairs = arrangement.pairs()
         rgb = pushed_apart(lab, pairs, self.contrast, areas, self.seed)
         colouring = Colouring(arrangement, arrangement.positions, len(rgb), repeats=False)
         return Paint(colouring, rgb, pairs, pictorial=True)
-
-    def _tone(self, lightness: Array) -> Array:
-        """From 0 for the picture's darkest parts to 1 for its lightest, unless it is flat."""
-        step = 1 + len(self.rgba) // 256
-        seen = self.rgba[::step, ::step].reshape(-1, 4)
-        seen = to_lab(seen[seen[:, 3] > 127, :3])[:, 0]
-        dark, light = np.percentile(seen, (0.5, 99.5)) if len(seen) else (0, 100)
-        dark, light = (dark, light) if light - dark > 20 else (0, 100)
-        tone: Array = np.clip((lightness - dark) / (light - dark), 0, 1)
-        return tone
 
     def _in_exact_colours(
         self, arrangement: Arrangement, lab: Array, areas: Array, palette: Array
@@ -80,6 +74,17 @@ class Mosaic:
         rule = Table(arrangement, chosen)
         colouring = Colouring(arrangement, rule, len(palette), legend=tuple(legend), repeats=False)
         return Paint(colouring, palette, pairs, pictorial=True)
+
+
+def _tone(lightness: Array, rgba: Array) -> Array:
+    """From 0 for the picture's darkest parts to 1 for its lightest, unless it is flat."""
+    step = 1 + len(rgba) // 256
+    seen = rgba[::step, ::step].reshape(-1, 4)
+    seen = to_lab(seen[seen[:, 3] > 127, :3])[:, 0]
+    dark, light = np.percentile(seen, (0.5, 99.5)) if len(seen) else (0, 100)
+    dark, light = (dark, light) if light - dark > 20 else (0, 100)
+    tone: Array = np.clip((lightness - dark) / (light - dark), 0, 1)
+    return tone
 
 
 def _along_ramp(tone: Array, stops: Array) -> Array:

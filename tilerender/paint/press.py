@@ -31,20 +31,10 @@ class Press:
     exact: Mapping[Colour, tuple[float, ...]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, profile: Path | None, colours: Iterable[Colour | None]) -> Press:
+    def of(cls, profile: bytes | None, colours: Iterable[Colour | None]) -> Press:
         """Those of the `colours` that were given as inks keep them."""
         exact = {str(colour): colour.inks for colour in colours if isinstance(colour, Inked)}
-        if not profile:
-            return cls(None, exact)
-        data = read_bytes(profile, "profile", megabytes=50)
-        if data[36:40] != b"acsp":
-            raise InputError(f"{str(profile)!r} is not an ICC profile")
-        if data[12:20] != b"prtrCMYK":
-            raise InputError(
-                f"{str(profile)!r} is not a CMYK printer's profile; ask the shop for one"
-            )
-        _transforms(data)
-        return cls(data, _PURE | exact)
+        return cls(profile, _PURE | exact if profile else exact)
 
     @property
     def name(self) -> str:
@@ -96,9 +86,19 @@ class Press:
         return inks
 
 
+def load_profile(path: Path) -> bytes:
+    data = read_bytes(path, "profile", megabytes=50)
+    if data[36:40] != b"acsp":
+        raise InputError(f"{str(path)!r} is not an ICC profile")
+    if data[12:20] != b"prtrCMYK":
+        raise InputError(f"{str(path)!r} is not a CMYK printer's profile; ask the shop for one")
+    _transforms(data)
+    return data
+
+
 @lru_cache(maxsize=2)
 def _transforms(profile: bytes) -> tuple[str, Any, Any]:
-    """Its name, and the ways there and back."""
+    """Returns the profile's name and its transforms from and to sRGB."""
     from PIL import ImageCms
 
     try:

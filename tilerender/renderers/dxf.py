@@ -10,7 +10,7 @@ from .registry import Traits
 _MILLIMETRES, _METRIC, _RED = 4, 1, 1
 
 
-@Traits(media_type="image/vnd.dxf", sizes=True, cuts=True)
+@Traits(media_type="image/vnd.dxf", kind="cuts", sizes=True)
 def write_dxf(scene: Scene, stream: BinaryIO) -> None:
     page, scale = scene.pages[0], 25.4 / scene.dpi
     # Pairs of a group code and a value.

@@ -22,7 +22,7 @@ from .web.templates import filled
 _Data = dict[str, Any]
 
 
-@Traits(media_type="text/html", sizes=True, dark=True, plays=True, max_cells=1024**2)
+@Traits(media_type="text/html", kind="player", sizes=True, dark=True, max_cells=1024**2)
 def write_html(scene: Scene, stream: BinaryIO) -> None:
     assert scene.play
     board = scene.play.stages[0].board

@@ -15,9 +15,7 @@ _TILE = ',\n  {"row": %d, "col": %d, "notch": "%s", "level": %s%s, "fill": "%s"}
 _RUN = 50_000
 
 
-@Traits(
-    media_type="application/json", steps="pages", picture=False, sizes=True, max_cells=4_200_000
-)
+@Traits(media_type="application/json", kind="data", steps="pages", sizes=True, max_cells=4_200_000)
 def write_json(scene: Scene, stream: BinaryIO) -> None:
     board = scene.pages[-1].boards[0]
     tiling, mixed = board.tiling, board.arrangement.mixed

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, BinaryIO, Literal
+from typing import TYPE_CHECKING, BinaryIO, Literal, get_args
 
 from ..model.errors import OutputError, unknown
 
@@ -38,6 +38,9 @@ _ALIASES = {"htm": "html", "jpeg": "jpg", "text": "txt", "tikz": "tex"}
 # The first release left these names to plug-ins, so a plug-in that has one keeps it.
 _YIELDING = {"dxf", "htm", "html", "jpeg", "jpg", "tex.beamer"}
 
+# A picture gets whole pages. Text and data get bare boards. Cuts get only stroked Shapes, and a
+# player gets `Scene.play`.
+Kind = Literal["picture", "text", "data", "cuts", "player"]
 Steps = Literal["sheet", "pages", "frames"]
 Write = Callable[["Scene", BinaryIO], None]
 
@@ -47,25 +50,35 @@ class Traits:
     """What a renderer needs from its scene. Use it as a decorator; a bare callable gets these."""
 
     media_type: str = "application/octet-stream"
+    kind: Kind = "picture"
     # How a sequence of steps arrives: as panels on one page, or as one page each.
     steps: Steps = "sheet"
-    # False for a format that shows only cells: its pages then hold no text or overlays to fail on.
-    picture: bool = True
     # It draws tiles of many sizes. Such a tile counts as three cells toward the limits.
     sizes: bool = False
-    # It prints each cell as characters. Then every cell counts, and a terminal can show it.
-    text: bool = False
     dark: bool = False  # It can hold a second picture, for a dark surround.
     bitmaps: bool = False  # It draws Bitmap items, as logos of pixels are.
     inks: bool = False  # It writes CMYK, through `Scene.press`.
-    cuts: bool = False  # It wants only the lines to cut along, as stroked Shapes.
     slides: bool = False  # Its frames are shown in a talk, so captions are large.
-    plays: bool = False  # It lets the reader change the picture, from `Scene.play`.
     max_cells: int = 2048**2  # On all pages together.
     max_repeating_cells: int = 0  # A higher limit for boards whose blocks repeat.
     max_pixels: int | None = None  # On all pages together.
     max_side: int | None = None  # In pixels.
     max_fills: int | None = None  # More are merged, such that neighbours still differ.
+    # Plug-ins may also declare their kind by these flags.
+    picture: bool = True
+    text: bool = False  # Every cell counts toward the limits, and a terminal can show it.
+    cuts: bool = False
+    plays: bool = False
+
+    def __post_init__(self) -> None:
+        if self.kind not in get_args(Kind):
+            raise unknown("kind", self.kind, get_args(Kind))
+        cells = "text" if self.text else "data"
+        flags = {"player": self.plays, cells: not self.picture, "cuts": self.cuts}
+        kind = next((kind for kind, flag in flags.items() if flag), self.kind)
+        object.__setattr__(self, "kind", kind)
+        object.__setattr__(self, "picture", kind not in ("text", "data"))
+        object.__setattr__(self, "text", self.text or kind == "text")
 
     def __call__(self, write: Write) -> Write:
         write.traits = self  # type: ignore[attr-defined]
@@ -84,6 +97,10 @@ def formats() -> list[str]:
     return sorted(name for name in _registered() if "." not in name)
 
 
+def engines() -> list[str]:
+    return sorted({name.partition(".")[2] for name in _registered() if "." in name})
+
+
 def find_renderer(format: str, engine: str | None = None) -> Renderer:
     """The format's renderer; or the one registered as FORMAT.ENGINE, if there is one."""
     name = str(format).lower()
@@ -91,9 +108,6 @@ def find_renderer(format: str, engine: str | None = None) -> Renderer:
     known = _BUILT_IN if name in _BUILT_IN.keys() - _YIELDING and not engine else _registered()
     if name not in known or "." in name:
         raise unknown("format", format, formats())
-    engines = sorted({key.partition(".")[2] for key in known if "." in key})
-    if engine and engine not in engines:
-        raise unknown("engine", engine, engines)
     target = known.get(f"{name}.{engine}", known[name])
     try:
         write = resolve_name(target)

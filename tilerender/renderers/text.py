@@ -20,9 +20,7 @@ _OUTSIDE, _UNCOVERED, _HOLE = -3, -2, -1
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # Indexed by the walls that meet: up 1, right 2, down 4, left 8.
 
 
-@Traits(
-    media_type="text/plain", steps="pages", picture=False, sizes=True, text=True, max_cells=4096**2
-)
+@Traits(media_type="text/plain", kind="text", steps="pages", sizes=True, max_cells=4096**2)
 def write_text(scene: Scene, stream: BinaryIO) -> None:
     parts = [[scene.title]] if scene.title else []
     for page in scene.pages:

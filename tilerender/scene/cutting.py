@@ -30,14 +30,18 @@ def cut_page(page: Page, width: float, clearance: float) -> Page:
     for board in page.boards:
         if not (pieces := len(board.tiles()[0])):
             continue
-        if pieces > MAX_PIECES:
-            raise LimitError(f"the limit for cutting is {MAX_PIECES:,} pieces; use fewer tiles")
+        require_few_pieces(pieces)
         box = board.seen_on(
             Box(0, 0, page.width, page.height) if page.bleed is None else page.bleed
         )
         found = _pieces(board, box, clearance / board.cell) if clearance else _shared(board, box)
         lines += (paths.placed(path, board.cell, board.x, board.y) for path in found)
     return replace(page, background=None, items=tuple(Shape(line, _INK, width) for line in lines))
+
+
+def require_few_pieces(pieces: int) -> None:
+    if pieces > MAX_PIECES:
+        raise LimitError(f"the limit for cutting is {MAX_PIECES:,} pieces; use fewer tiles")
 
 
 def _pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:

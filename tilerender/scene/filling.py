@@ -9,7 +9,7 @@ from ..model.errors import InputError
 from ..model.window import Cell, Window
 from .board import Board
 from .items import Rules
-from .look import Look
+from .look import PageLook
 from .page import Group, Item, Page
 from .page_setup import PageSetup
 from .paths import Box
@@ -33,7 +33,7 @@ def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:
     return within.nearest(Window(focus[0] - rows * 2 // 5, focus[1] - cols // 2, rows, cols))
 
 
-def filled(look: Look, picture: Group, words: Words, setup: PageSetup) -> Page:
+def filled(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     assert setup.paper
     (width, height), reach = setup.paper, 2 * setup.bleed + 1  # The image's size is rounded.
     cell = setup.cell or max((width + reach) / picture.width, (height + reach) / picture.height)
@@ -80,7 +80,7 @@ def _without(board: Board, cleared: Window) -> Board:
     return replace(board, selection=replace(board.selection or Selection(), cleared=cleared))
 
 
-def _plaque(look: Look, board: Board, cleared: Window) -> tuple[Item, ...]:
+def _plaque(look: PageLook, board: Board, cleared: Window) -> tuple[Item, ...]:
     """The page's colour where those tiles were, if a ground, lines or numbers would show there."""
     if board.ground == look.page and not look.theme.supertiles and not board.partial:
         return ()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..model.errors import InputError
 from .board import Board
 from .filling import filled
-from .look import Look
+from .look import PageLook
 from .page import Group, Item, Page
 from .page_setup import PageSetup, Sides
 from .paths import Box
@@ -19,7 +19,7 @@ _MAX_SIDE_FOR_LABELS = 8192
 _MARGIN = 0.075  # Of the paper's shorter side.
 
 
-def lay_out(look: Look, picture: Group, words: Words, setup: PageSetup) -> Page:
+def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     if setup.paper is None:
         page = _around_picture(look, picture, words, setup)
     elif setup.fill:
@@ -31,7 +31,7 @@ def lay_out(look: Look, picture: Group, words: Words, setup: PageSetup) -> Page:
     return for_print(page, setup.bleed, setup.crop_marks, setup.dpi)
 
 
-def room_for_picture(look: Look, words: Words, setup: PageSetup) -> Box:
+def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
     """What the words leave of the paper, for a board that is yet to be chosen."""
     assert setup.paper
     if setup.fill:
@@ -41,7 +41,7 @@ def room_for_picture(look: Look, words: Words, setup: PageSetup) -> Box:
     return _divided(look, words, side, inner, min(setup.paper), spare=0)[0]
 
 
-def _around_picture(look: Look, picture: Group, words: Words, setup: PageSetup) -> Page:
+def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """A page that is just as large as its contents need."""
     longer = max(picture.width, picture.height)
     cell = setup.cell or _default_cell(longer, setup)
@@ -76,7 +76,7 @@ def _default_cell(side: float, setup: PageSetup) -> float:
 
 
 def _on_paper(
-    look: Look, picture: Group, words: Words, setup: PageSetup, width: float, height: float
+    look: PageLook, picture: Group, words: Words, setup: PageSetup, width: float, height: float
 ) -> Page:
     inner = setup.inside_margins(_MARGIN)
     spare_width = inner.width - inner.height * picture.width / picture.height
@@ -105,7 +105,7 @@ def _on_paper(
 
 
 def _divided(
-    look: Look,
+    look: PageLook,
     words: Words,
     side: str,
     inner: Box,
@@ -131,7 +131,7 @@ def _divided(
 
 
 def _paired(
-    look: Look,
+    look: PageLook,
     picture: Group,
     cell: float,
     block: Group,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..colouring.schemes import number_colours
 from ..model.arrangement import Arrangement
 from ..model.tiles import Array
 from ..model.window import Window
@@ -15,6 +16,7 @@ from ..paint.lab import blends, is_light, readable_on, to_lab
 from ..paint.paint import FADE, Paint
 from ..styling.colours import Colour, mix
 from ..styling.theme import Theme
+from .items import Shape
 from .outlines import Layer, Outline, TileSet
 from .paths import Box, backward, circle, joined, rectangle
 from .tile_shapes import PATTERNS, Form, draw_tile, edge, square_centre
@@ -40,19 +42,19 @@ _VARIANTS = 2, 2, 2, PATTERNS
 RULING = 0.03  # The width of the lines of a board that is to be drawn on, in cells.
 
 
+class LegendEntry(NamedTuple):
+    meaning: str
+    swatch: tuple[Shape, ...] = ()  # A tile in its box of 2 x 2 cells.
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Look:
+class PageLook:
+    """What laying out a page needs of a theme. It needs no tiling."""
+
     theme: Theme
-    paint: Paint
     typeface: Typeface
     transparent: bool = False
     grain: float = 1.0  # The scale up to which gaps and lines grow with the tile.
-    ruled: bool = False  # Uncovered cells are to be drawn on: bare, in dark lines.
-    _tile_sets: dict[object, TileSet] = field(default_factory=dict, init=False, repr=False)
-
-    @property
-    def arrangement(self) -> Arrangement:
-        return self.paint.colouring.arrangement
 
     @property
     def page(self) -> Colour | None:
@@ -63,12 +65,27 @@ class Look:
         return mix(self.theme.ink, self.theme.background, 0.2)
 
     @property
-    def ruling(self) -> Colour:
-        return mix(self.theme.background, self.theme.ink, 0.75)
-
-    @property
     def frame(self) -> float:
         return self.theme.frame * self.grain
+
+    def legend(self) -> list[LegendEntry]:
+        """Until there are tiles, room is kept for a legend that names the palette's colours."""
+        return [LegendEntry(meaning) for *_, meaning in number_colours(len(self.theme.palette))]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Look(PageLook):
+    paint: Paint
+    ruled: bool = False  # Uncovered cells are to be drawn on: bare, in dark lines.
+    _tile_sets: dict[object, TileSet] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return self.paint.colouring.arrangement
+
+    @property
+    def ruling(self) -> Colour:
+        return mix(self.theme.background, self.theme.ink, 0.75)
 
     @property
     def form(self) -> Form:
@@ -76,6 +93,15 @@ class Look:
         lengths = theme.gap, theme.radius, theme.weight, theme.outline
         line = theme.outline_colour or theme.ink
         return Form(theme.shape, *lengths, line, theme.behind, filleted=not theme.supertiles)
+
+    def legend(self) -> list[LegendEntry]:
+        theme, entries = self.theme, []
+        for index, notch, meaning in self.paint.colouring.legend:
+            shapes = self.tile_set(scales=(1,)).stamp(index, notch).shapes
+            if theme.ground:
+                shapes = Shape(edge(self.form, notch, -theme.gap), theme.ground), *shapes
+            entries.append(LegendEntry(meaning, shapes))
+        return entries
 
     def tile_set(self, scales: tuple[int, ...], markings: Markings | None = None) -> TileSet:
         if (key := (scales, markings or Markings())) not in self._tile_sets:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ..model.window import Window
-from .look import Look
+from .look import PageLook
 from .page import Group, Item
 from .wrapping import wrap
 
@@ -25,7 +25,7 @@ def steps_seen(depth: int, window: Window) -> list[int]:
     ]
 
 
-def captioned(look: Look, picture: Group, heading: str, sentence: str) -> Group:
+def captioned(look: PageLook, picture: Group, heading: str, sentence: str) -> Group:
     """The picture above its caption. The size does not depend on the words, so frames match."""
     width = max(picture.width, 0.7 * picture.height)
     size = min(width, 1.4 * max(picture.height, 0.3 * width)) / 21
@@ -43,7 +43,7 @@ def captioned(look: Look, picture: Group, heading: str, sentence: str) -> Group:
     return Group(tuple(items), width, baseline + (0.5 + 1.3 * _CAPTION_LINES) * size)
 
 
-def captioned_beside(look: Look, picture: Group, heading: str, sentence: str) -> Group:
+def captioned_beside(look: PageLook, picture: Group, heading: str, sentence: str) -> Group:
     """For a slide, which is wide and is read from afar."""
     size, column = picture.height / 17, 0.6 * picture.height
     x, y = picture.width + look.frame + 1.2 * size, 0.36 * picture.height

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 from ..fonts.runs import is_backward
 from ..model.errors import warn
-from .items import Shape
-from .look import Look
+from .look import PageLook
 from .page import Group, Item
-from .tile_shapes import edge
 from .typeface import CAP_HEIGHT, Typeface
 from .wrapping import wrap
 
@@ -40,7 +38,7 @@ class Words:
         return bool(self.at and self.at.endswith("right"))
 
 
-def set_words(look: Look, words: Words, width: float, height: float, size: float) -> Group:
+def set_words(look: PageLook, words: Words, width: float, height: float, size: float) -> Group:
     """The block with a title of `size`, or as much smaller as it takes to fit."""
     typeface = words.title_typeface or look.typeface
     longest = max((typeface.width(word, True) for word in words.title.split()), default=0)
@@ -66,7 +64,7 @@ def set_words(look: Look, words: Words, width: float, height: float, size: float
     return block
 
 
-def _block(look: Look, words: Words, width: float, size: float) -> Group:
+def _block(look: PageLook, words: Words, width: float, size: float) -> Group:
     """Logos stand beside the text if there is room, and otherwise under it."""
     logos, text = _logos(words.logos, size, width), _text(look, words, width, size)
     spare = width - logos.width - 0.6 * size
@@ -96,7 +94,7 @@ def _is_flush_right(words: Words) -> bool:
     )
 
 
-def _text(look: Look, words: Words, width: float, size: float) -> Group:
+def _text(look: PageLook, words: Words, width: float, size: float) -> Group:
     rows: list[tuple[Group, float]] = []
     bottom, small = 0.0, size * words.caption_size
     measure = min(width / small, max(_CAPTION_MEASURE, 0.7 * width / small))
@@ -142,28 +140,25 @@ def _logos(logos: tuple[Group, ...], size: float, width: float) -> Group:
     return Group(row.placed(shrink, 0, 0), row.width * shrink, row.height * shrink)
 
 
-def _legend(look: Look, ems: float) -> Group:
+def _legend(look: PageLook, ems: float) -> Group:
     """Each entry is a tile and its meaning, in columns and in rows of about equal length.
 
     Lengths are in ems.
     """
-    theme, entries, swatch, pitch, gutter = look.theme, look.paint.colouring.legend, 1.5, 2.2, 1.6
+    entries, swatch, pitch, gutter = look.legend(), 1.5, 2.2, 1.6
     if not entries:
         return Group((), 0, 0)
-    lengths = [swatch + 0.5 + look.typeface.width(meaning) + gutter for *_, meaning in entries]
+    lengths = [swatch + 0.5 + look.typeface.width(meaning) + gutter for meaning, _ in entries]
     for rows in range(1, len(entries) + 1):
         columns = math.ceil(len(entries) / rows)
         widths = [max(lengths[column::columns]) for column in range(columns)]
         stranded = len(entries) % columns == 1 and columns > 2
         if sum(widths) - gutter <= ems and not stranded:
             break
-    drawings, items = look.tile_set(scales=(1,)), list[Item]()
-    for number, (index, notch, meaning) in enumerate(entries):
+    items: list[Item] = []
+    for number, (meaning, shapes) in enumerate(entries):
         x, y = sum(widths[: number % columns]), number // columns * pitch
-        backing = [Shape(edge(look.form, notch, -theme.gap), theme.ground)] if theme.ground else []
-        items += [
-            s.placed(swatch / 2, x, y) for s in (*backing, *drawings.stamp(index, notch).shapes)
-        ]
+        items += [shape.placed(swatch / 2, x, y) for shape in shapes]
         at = x + swatch + 0.5, y + (swatch + CAP_HEIGHT) / 2
         items.append(look.typeface.line(meaning, at, 1, look.muted_ink))
     return Group(tuple(items), sum(widths) - gutter, y + swatch)

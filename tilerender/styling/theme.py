@@ -123,7 +123,7 @@ def theme_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
 
 
-def names_a_file(theme: str | Path) -> bool:
+def names_a_file(theme: str | Path, folder: Path = Path()) -> bool:
     return isinstance(theme, Path) or any(mark in theme for mark in "./\\")
 
 

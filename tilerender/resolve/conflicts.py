@@ -1,63 +1,33 @@
-"""From options as they are typed to `Options`, refusing those that contradict each other."""
+"""Options that contradict each other, or that mean nothing without another."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
-
-from ..model.errors import InputError, located, unknown
-from .options import SPECS, Options, canonical
-from .values import bounded
+from ..model.errors import InputError
+from ..options.table import SPECS, Options
 
 _ABOUT_TILES = "placed step steps animate explode legend image cut clearance".split()  # noqa: SIM905
 
 
-def parse_options(given: Mapping[str, Any]) -> Options:
-    parsed = {}
-    for written, value in given.items():
-        if (name := canonical(written)) not in SPECS:
-            raise unknown("option", written, SPECS)
-        if value is not None:
-            with located(written.replace("_", "-")):
-                parsed[name] = SPECS[name].parse(bounded(value))
-    if "image" in parsed:
-        parsed.setdefault("tones", "ramp" if parsed.keys() & {"theme", "palette"} else "natural")
-    parsed.setdefault("theme", default_theme(parsed))
-    options = Options(**parsed)
-    _refuse_contradictions(options, parsed.keys())
-    return options
-
-
-def default_theme(given: Collection[str]) -> str:
-    return "mosaic" if "image" in given else str(Options.theme)
+def has_region(options: Options) -> bool:
+    return options.region is not None or options.word is not None
 
 
 def refuse_beside_fills(options: Options) -> None:
-    for name in ("colouring", "palette", "legend", "image", "surround", "blank"):
-        if (value := getattr(options, name)) is not None and value is not False:
-            raise InputError(f"fills gives every tile its colour; leave {name} out")
+    for name in _given(options, "colouring", "palette", "legend", "image", "surround", "blank"):
+        raise InputError(f"fills gives every tile its colour; leave {name} out")
     if options.animate == "split" and (options.window or options.fill_page):
         raise InputError("with fills, animate 'split' needs the whole board; leave the window out")
 
 
-def _refuse_contradictions(options: Options, given: Collection[str]) -> None:
-    sequence = options.steps or options.animate
+def refuse_conflicts(options: Options) -> None:
+    sequence, mosaic = options.steps or options.animate, options.image is not None
     marked = options.coordinates or options.steps
-    mosaic = "image" in given
-    for clash, message in (
-        *(
-            (name in given and not mosaic, f"{name} needs an image")
-            for name in ("keep", "tones", "contrast")
-        ),
-        *(
-            (getattr(options, name) and not options.has_region, f"{name} needs a region or a word")
-            for name in ("invert", "surround")
-        ),
-        *(
-            (
-                options.blank and getattr(options, name) is not getattr(Options, name),
-                f"a blank board has no tiles; leave {name} out",
-            )
-            for name in _ABOUT_TILES
-        ),
+    for clash, names, message in (
+        (not mosaic, ("keep", "tones", "contrast"), "{} needs an image"),
+        (not has_region(options), ("invert", "surround"), "{} needs a region or a word"),
+        (options.blank, _ABOUT_TILES, "a blank board has no tiles; leave {} out"),
+    ):
+        if clash and (given := _given(options, *names)):
+            raise InputError(message.format(given[0]))
+    for conflict, message in (
         (
             options.placed is not None and (options.step is not None or sequence),
             "placed shows one state; leave out step, steps and animate",
@@ -66,10 +36,10 @@ def _refuse_contradictions(options: Options, given: Collection[str]) -> None:
             options.explode and (options.window or options.fill_page or options.animate == "split"),
             "explode shows the whole board; leave out window, fill-page and animate 'split'",
         ),
-        ("region" in given and "word" in given, "give either a region or a word"),
+        (options.region is not None and options.word is not None, "give either a region or a word"),
         (options.input and options.word, "give either a word or an input file"),
         (
-            options.fill_page and options.has_region and not (options.surround or options.invert),
+            options.fill_page and has_region(options) and not (options.surround or options.invert),
             "fill-page would crop the region; add --surround to fill the rest",
         ),
         (options.surround and options.tones == "exact", "exact tones leave no room for a surround"),
@@ -101,5 +71,9 @@ def _refuse_contradictions(options: Options, given: Collection[str]) -> None:
         (options.board and not options.input, "board chooses among the boards of an input file"),
         (options.input and options.hole, "an input file has its own hole; leave the hole out"),
     ):
-        if clash:
+        if conflict:
             raise InputError(message)
+
+
+def _given(options: Options, *names: str) -> list[str]:
+    return [name for name in names if getattr(options, name) is not SPECS[name].default]

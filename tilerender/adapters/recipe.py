@@ -1,7 +1,7 @@
 """A figure as a manifest or a document describes it, with the files that it depends on."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,12 +9,14 @@ from typing import Any
 
 import tilerender
 
-from ..model.errors import InputError
+from ..api.figure import document_of, make_figure, sheet
+from ..compose.document import Document
+from ..compose.request import Request
+from ..model.errors import InputError, located
 from ..model.textfile import read_bytes
+from ..options.table import SHEET_OPTIONS, SPECS, Options, canonical, default_theme, parse_options
+from ..resolve.figures import resolve, resolve_sheet
 from ..styling.theme import load_theme
-from .figure import Figure, render
-from .options import SPECS, canonical
-from .parsing import default_theme
 
 _CODE = (".py", ".js", ".css", ".html")
 
@@ -52,19 +54,28 @@ class Recipe:
 
     def members(self) -> list["Recipe"]:
         """A sheet's figures. They share its theme, and whatever options a sheet has no use for."""
-        from .sheets import SHEET_OPTIONS
-
         own = SHEET_OPTIONS - {"theme", "font", "transparent"} | {"figures"}
         shared = {name: value for name, value in self.options.items() if name not in own}
         return [Recipe(shared | each) for each in self.options["figures"]]
 
-    def figure(self) -> Figure:
+    def document(self, formats: Iterable[str] = ()) -> Document:
         if "figures" not in self.options:
-            return render(**self.options)
-        from .sheets import SHEET_OPTIONS, sheet
+            return document_of(make_figure(self.options, formats))
+        figures = [make_figure(member.options) for member in self.members()]
+        return document_of(sheet(figures, **self._of_the_sheet()))
 
-        own = {name: value for name, value in self.options.items() if name in SHEET_OPTIONS}
-        return sheet([member.figure() for member in self.members()], **own)
+    def resolve(self) -> list[Request]:
+        """Raises for whatever is wrong that shows without solving. A sheet has several requests."""
+        if "figures" not in self.options:
+            given = dict(self.options)
+            return [resolve(given.pop("size", None), parse_options(given))]
+        with located("figures"):
+            requests = [request for member in self.members() for request in member.resolve()]
+        resolve_sheet(parse_options(self._of_the_sheet()), Options(), ())
+        return requests
+
+    def _of_the_sheet(self) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if name in SHEET_OPTIONS}
 
     def fingerprint(self, digests: dict[object, str]) -> str:
         """Changes when the picture may: with an option, a file's content, or this program.
@@ -83,7 +94,7 @@ class Recipe:
                 digests[name, value] = _content_digest(name, value)
             return digests[name, value]
 
-        options = sorted(({"theme": default_theme(self.options)} | self.options).items())
+        options = sorted(({"theme": default_theme("image" in self.options)} | self.options).items())
         parts = (f"{name}={content(name, value)!r}" for name, value in options)
         return digest("\n".join([tilerender.__version__, source_digest(), *parts]).encode())
 

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..model.errors import InputError, LimitError, quoted, unknown
-from ..model.vocabulary import PLACES, choice
+from ..model.vocabulary import MAX_MIXED_TILES, PLACES, choice
 from ..model.window import Cell, Window
 
 MAX_SIDE = 2**62  # Coordinates must fit a signed 64-bit integer, with room to add.
-MAX_MIXED_TILES = 500_000
 MAX_TEXT = 2000
 MAX_HIGHLIGHTS = 100_000
 _MAX_COUNT = MAX_SIDE**2  # No board has more of anything.

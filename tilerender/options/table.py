@@ -1,12 +1,12 @@
 """Every option, declared once for the command line, Python, manifests, Sphinx and Markdown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..fonts.sources import names_a_font_file
-from ..model.errors import british
+from ..model.errors import british, located, unknown
 from ..model.shading import PATTERNS, Shading
 from ..model.vocabulary import (
     ORDERS,
@@ -21,7 +21,7 @@ from ..model.vocabulary import (
 from ..model.window import Cell, Window
 from ..styling.colours import parse_colour
 from ..styling.palette import names_a_palette_file
-from ..styling.theme import names_a_file
+from ..styling.theme import ThemeSource, names_a_file
 from . import teaching, values
 from .values import Length
 
@@ -30,34 +30,25 @@ REGION, MOSAIC, PRINT = "Region", "Mosaic", "Printing and cutting"
 
 
 class Spec(NamedTuple):
+    """One row of the table."""
+
     group: str
-    metavar: str  # Empty for a flag.
+    metavar: str  # It is empty for a flag.
     parse: Callable[[Any], Any]
     help: str
-    choices: tuple[str, ...] = ()
-    # Whether a value, written in a folder, names a file. Galleries and documents then follow it.
+    default: Any = None
+    choices: Collection[str] = ()
+    # Tells whether a value that was written in a folder names a file, for galleries to follow.
     names_a_file: Callable[[str, Path], bool] | None = None
 
 
-def _option(
-    group: str, metavar: str, parse: Callable[[Any], Any], help: str, default: Any = None
-) -> Any:
-    return field(default=default, metadata={"spec": Spec(group, metavar, parse, help)})
+def _option(*row: Any, **more: Any) -> Any:
+    spec = Spec(*row, **more)
+    return field(default=spec.default, metadata={"spec": spec})
 
 
-def _file(
-    group: str,
-    metavar: str,
-    parse: Callable[[Any], Any],
-    help: str,
-    default: Any = None,
-    when: Callable[[str, Path], bool] = lambda value, folder: True,
-) -> Any:
-    return field(default=default, metadata={"spec": Spec(group, metavar, parse, help, (), when)})
-
-
-def _is_theme_file(value: str, folder: Path) -> bool:
-    return names_a_file(value)
+def _file(*row: Any, when: Callable[[str, Path], bool] = lambda value, folder: True) -> Any:
+    return _option(*row, names_a_file=when)
 
 
 def _flag(group: str, help: str, default: bool | None = False) -> Any:
@@ -65,13 +56,12 @@ def _flag(group: str, help: str, default: bool | None = False) -> Any:
 
 
 def _choice(group: str, what: str, names: tuple[str, ...], help: str) -> Any:
-    spec = Spec(group, "NAME", choice(what, names), f"{help}: {', '.join(names)}.", names)
-    return field(default=None, metadata={"spec": spec})
+    return _option(group, "NAME", choice(what, names), f"{help}: {', '.join(names)}.", None, names)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Options:
-    """Parsed values. None leaves the choice to the theme or the layout."""
+    """The parsed values, which only `resolve` reads. None leaves the choice to it."""
 
     hole: tuple[Cell, ...] | str | None = _option(
         BOARD,
@@ -137,20 +127,19 @@ class Options:
         when=names_a_palette_file,
     )
 
-    theme: str | Path | Mapping[str, Any] = _file(
+    theme: ThemeSource | None = _file(
         LOOK,
         "NAME|FILE",
         values.theme,
-        "A built-in theme or a TOML file. Default: bauhaus, or for an image mosaic.",
-        "bauhaus",
-        when=_is_theme_file,
+        "A built-in theme or a TOML file. The default is bauhaus. With --image it is mosaic.",
+        when=names_a_file,
     )
-    dark_theme: str | Path | Mapping[str, Any] | None = _file(
+    dark_theme: ThemeSource | None = _file(
         LOOK,
         "NAME|FILE",
         values.theme,
         "The theme that an SVG switches to on a dark page.",
-        when=_is_theme_file,
+        when=names_a_file,
     )
     palette: str | Path | tuple[str, ...] | None = _file(
         LOOK,
@@ -180,12 +169,11 @@ class Options:
     image: Any = _file(
         MOSAIC, "FILE", values.picture, "Make a mosaic of this picture. SIZE may then be left out."
     )
-    keep: tuple[float, float] = _option(
+    keep: tuple[float, float] | None = _option(
         MOSAIC,
         "PLACE",
         values.point,
         "The part to keep if the picture is cropped: top, left and so on, or DOWN%,ACROSS%.",
-        (0.5, 0.5),
     )
     tones: str | None = _choice(
         MOSAIC,
@@ -313,15 +301,30 @@ class Options:
     editable: bool = _flag(OUTPUT, "Write an SVG with layers, a path for each tile and live text.")
     standalone: bool = _flag(OUTPUT, "Write a whole LaTeX document, not a fragment.")
 
-    @property
-    def has_region(self) -> bool:
-        return self.region is not None or self.word is not None
-
 
 REPEATING = ("highlight", "hole", "logo")
 VALUE_OPTIONAL = ("shade",)  # Given with no value, it is true.
 
 SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
+
+SHEET_OPTIONS = {name for name, spec in SPECS.items() if spec.group in (PAGE, PRINT, WORDS, OUTPUT)}
+SHEET_OPTIONS = SHEET_OPTIONS - {"fill_page", "legend"} | {"theme", "background", "transparent"}
+
+
+def parse_options(given: Mapping[str, Any]) -> Options:
+    """Parses each value by itself. The rules between options are left to `resolve`."""
+    parsed = {}
+    for written, value in given.items():
+        if (name := canonical(written)) not in SPECS:
+            raise unknown("option", written, SPECS)
+        if value is not None:
+            with located(written.replace("_", "-")):
+                parsed[name] = SPECS[name].parse(values.bounded(value))
+    return Options(**parsed)
+
+
+def default_theme(has_image: bool) -> str:
+    return "mosaic" if has_image else "bauhaus"
 
 
 def canonical(name: str) -> str:

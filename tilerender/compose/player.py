@@ -1,11 +1,13 @@
-"""Resolves a panel for a page on which the reader moves the hole, steps and zooms."""
+"""Prepares a document for a page on which the reader moves the hole, steps and zooms."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from ..colouring.indices import Colouring, Table
+from ..model.arrangement import Arrangement
 from ..model.errors import LimitError, warn
+from ..model.window import Window
 from ..paint.paint import Paint
 from ..paint.rule import CLEAR, chosen_from, gaps, kept_apart
 from ..renderers.registry import Renderer
@@ -19,47 +21,57 @@ from ..scene.picture import View, board_of, picture
 from ..scene.play import Play, Stage
 from ..solvers.golomb import golomb
 from . import limits
-from .panel import Panel
-from .theming import paint_for
+from .colours import OwnFills, SchemeColours, paint_tiles
+from .document import Document
+from .request import Style
 
 MAX_SIDE = 2**30  # JavaScript's bitwise operators take 32 bits.
 _LARGEST_TABLE = 256  # Past this side a page holds no colour for each tile, only a formula.
-_LEFT_OUT = ("coordinates", "quadrants", "explode", "legend", "logo", "halo", "cut", "clearance")
 
 
-def play_for(panel: Panel, renderer: Renderer) -> Play:
-    options, view, whole = panel.options, panel.view, panel.arrangement.whole
+def build_player(document: Document, renderer: Renderer) -> Play:
+    panel = document.panel
+    view, whole, recursion = panel.view, panel.arrangement.whole, panel.arrangement.recursion
     if view.window.longer_side > MAX_SIDE:
         raise LimitError(
             f"a page takes sides up to 2^{MAX_SIDE.bit_length() - 1}; of a larger board, draw a "
             "part with --window 0,0,64x64"
         )
-    recursion = panel.arrangement.recursion
-    fixed_colours = panel.own_fills and (view.window != whole or whole.rows > _LARGEST_TABLE)
-    fixed = panel.mosaic or fixed_colours or whole.longer_side > MAX_SIDE
+    own_fills = isinstance(panel.styles[0].colours, OwnFills)
+    fixed_colours = own_fills and (view.window != whole or whole.rows > _LARGEST_TABLE)
+    fixed = panel.is_mosaic or fixed_colours or whole.longer_side > MAX_SIDE
     movable = bool(recursion and recursion.depth and not fixed)
-    unused = [name for name in (*_LEFT_OUT, *["shade"] * movable) if getattr(options, name)]
-    unused += ["step"] * (options.step is not None and not movable)
-    if unused:
-        warn(f"the interactive page leaves out {', '.join(unused)}; the picture formats do not")
+    _warn_of_unused_options(document, movable)
 
-    looks = [look for look in (panel.look, panel.dark_look) if look]
     shown = View(whole, marked=False, ticks=False, labels=view.labels, highlight=view.highlight)
     if not (movable and recursion):
         shown = replace(shown, window=view.window, shade=view.shade)
         unlabelled = replace(shown, labels=False)  # The page sets only the numbers in sight.
-        limits.require_drawable(renderer, panel.look.paint.colouring, unlabelled, 1)
-        stages = tuple(_with_overlays(look, shown) for look in looks)
-        return Play(stages, False, (), options.placed, view.marked, view.window)
-    stages = tuple(_stage(_for_any_hole(panel, look), shown) for look in looks)
-    by_tile = options.placed is not None or options.animate == "tile"
+        limits.require_drawable(
+            renderer, limits.Workload.of(panel.look.paint.colouring, unlabelled)
+        )
+        stages = tuple(_with_overlays(look, shown) for look in panel.looks)
+        return Play(stages, False, (), view.placed, view.marked, view.window)
+    themed = zip(panel.styles, panel.looks, strict=True)
+    stages = tuple(_stage(_for_any_hole(style, look, view), shown) for style, look in themed)
+    by_tile = view.placed is not None or panel.sequence.in_frames == "tile"
     if by_tile and recursion.count > 2**53:  # JavaScript's numbers would be rounded.
         warn("the interactive page cannot count so many tiles one by one, and goes by steps")
     elif by_tile:
-        return Play(stages, True, (), options.placed, view.marked, view.window)
-    depth = recursion.depth
-    captions = tuple(step_caption(depth, step, options.step_captions) for step in range(depth + 1))
-    return Play(stages, True, captions, options.step, view.marked, view.window)
+        return Play(stages, True, (), view.placed, view.marked, view.window)
+    depth, own = recursion.depth, panel.sequence.captions
+    captions = tuple(step_caption(depth, step, own) for step in range(depth + 1))
+    return Play(stages, True, captions, view.step, view.marked, view.window)
+
+
+def _warn_of_unused_options(document: Document, movable: bool) -> None:
+    view, words = document.panel.view, document.words
+    asked = {"coordinates": view.coordinates, "quadrants": view.quadrants, "explode": view.exploded}
+    asked |= {"legend": words.legend, "logo": bool(words.logos), "halo": view.halo}
+    asked["cut" if document.output.clearance is None else "clearance"] = document.output.cut
+    asked |= {"shade": bool(view.shade)} if movable else {"step": view.step is not None}
+    if unused := [name for name, wanted in asked.items() if wanted]:
+        warn(f"the interactive page leaves out {', '.join(unused)}; the picture formats do not")
 
 
 def _stage(look: Look, view: View) -> Stage:
@@ -92,19 +104,19 @@ def _with_overlays(look: Look, view: View) -> Stage:
     return replace(_stage(look, view), under=under, over=over)
 
 
-def _for_any_hole(panel: Panel, look: Look) -> Look:
+def _for_any_hole(style: Style, look: Look, view: View) -> Look:
     if look.paint.colouring.formula:
         return look
-    if look.arrangement.whole.rows <= _LARGEST_TABLE:
-        paint = _tabled(look.paint)
+    if look.arrangement.whole.rows > _LARGEST_TABLE and isinstance(style.colours, SchemeColours):
+        paint = _paint_by_formula(look.arrangement, view.window, style.colours)
     else:
-        paint = _by_formula(panel, look)
+        paint = _paint_by_table(look.paint)
     return replace(
         look, paint=paint.with_faded(look.theme.background) if look.paint.faded else paint
     )
 
 
-def _tabled(paint: Paint) -> Paint:
+def _paint_by_table(paint: Paint) -> Paint:
     """When the hole moves, every tile keeps its box and its number, and some turn. They also keep
     their neighbours, except that the tile by the hole may touch two more: so only it may change."""
     colouring = paint.colouring
@@ -125,14 +137,12 @@ def _tabled(paint: Paint) -> Paint:
     )
 
 
-def _by_formula(panel: Panel, look: Look) -> Paint:
-    theme, options = replace(look.theme, large_colouring=None), panel.options
-    paint = paint_for(look.arrangement, theme, False, options, panel.view.window)
-    if paint.colouring.formula:
+def _paint_by_formula(arrangement: Arrangement, window: Window, colours: SchemeColours) -> Paint:
+    colours = colours._replace(large_scheme=None)
+    if (paint := paint_tiles(arrangement, window, colours)).colouring.formula:
         return paint
     warn(
         f"past side {_LARGEST_TABLE} the interactive page cannot work out the colouring "
-        f"'{options.colouring or theme.colouring}', and colours by level"
+        f"'{colours.scheme}', and colours by level"
     )
-    by_level = replace(options, colouring="level")
-    return paint_for(look.arrangement, theme, False, by_level, panel.view.window)
+    return paint_tiles(arrangement, window, colours._replace(scheme="level"))

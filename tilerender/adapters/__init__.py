@@ -1,0 +1,1 @@
+"""What the front ends share: recipes, figures in web pages, and sheets of samples."""

@@ -1,0 +1,88 @@
+"""A board that is ready to be solved, and what is known of it beforehand."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..model.arrangement import Arrangement, Listed
+from ..model.pull import Pull
+from ..model.tiles import Tiles
+from ..model.window import Cell, Window
+from ..mosaic.detail import DetailLayout
+from ..solvers.golomb import golomb, is_golomb_size
+from ..solvers.sizes import BoardFacts, Layout
+
+
+class Forecast(NamedTuple):
+    """What options and limits are checked against, before a board is solved and again after."""
+
+    whole: Window
+    holes: tuple[Cell, ...]
+    depth: int | None  # That of Golomb's recursion, or None for any other tiling.
+    mixed: bool
+    fewest_tiles: int
+    most_tiles: int
+
+    @classmethod
+    def of(cls, solved: Arrangement) -> "Forecast":
+        depth = solved.recursion.depth if solved.recursion else None
+        return cls(solved.whole, solved.holes, depth, solved.mixed, solved.count, solved.count)
+
+
+class MixedSizes(NamedTuple):
+    layout: Layout | DetailLayout
+    tiles: int | None  # None leaves the number to the layout.
+    toward: Pull
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A rectangle with one hole or none. Unless it is `blank`, it is certain to have a tiling."""
+
+    whole: Window
+    holes: tuple[Cell, ...]
+    seed: int
+    order: str
+    sizes: MixedSizes | None  # None is tiles of one size.
+    blank: bool
+
+    def forecast(self) -> Forecast:
+        fewest, most = (0, 0) if self.blank else self._count_unit_tiles()
+        if self.sizes:
+            fewest = min(fewest, self.sizes.tiles or 0)
+        depth = self.whole.rows.bit_length() - 1 if self._is_recursive() else None
+        return Forecast(self.whole, self.holes, depth, bool(self.sizes), fewest, most)
+
+    def solve(self) -> Arrangement:
+        if self.blank:
+            return self._leave_blank()
+        if not self.sizes:
+            return self._tile_in_one_size()
+        layout, tiles, toward = self.sizes
+        return layout.split(self._tile_coarsely(), BoardFacts(self.whole, toward, self.seed), tiles)
+
+    def _is_recursive(self) -> bool:
+        return is_golomb_size(*self.whole[2:]) and not (self.sizes or self.blank)
+
+    def _count_unit_tiles(self) -> tuple[int, int]:
+        """Returns the fewest and the most that there can be, were they all of scale 1."""
+        return self.whole.area // 3, self.whole.area // 3
+
+    def _leave_blank(self) -> Listed:
+        return Listed(self.whole, self.holes, Tiles.none())
+
+    def _tile_in_one_size(self) -> Arrangement:
+        if self._is_recursive():
+            return golomb(self.whole.rows, self.holes[0], self.order)
+        from ..solvers.rectangles import tile_rectangle
+
+        return tile_rectangle(*self.whole[2:], next(iter(self.holes), None), self.seed)
+
+    def _tile_coarsely(self) -> Listed:
+        """Returns the largest Ls, from which mixed sizes are split."""
+        from ..solvers.rectangles import coarse_rectangle
+
+        *_, rows, cols = self.whole
+        if is_golomb_size(rows, cols):
+            return Listed(self.whole, self.holes, golomb(rows, self.holes[0]).coarsest())
+        tiles = coarse_rectangle(rows, cols, next(iter(self.holes), None), self.seed)
+        return Listed(self.whole, self.holes, tiles)

@@ -1,0 +1,84 @@
+"""The paint stage. Tiles get their colours from a scheme, the user's fills or a picture."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..colouring.schemes import SCHEMES, Brief, require_palette_suits
+from ..model.arrangement import Arrangement
+from ..model.errors import InputError, located, warn
+from ..model.window import Window
+from ..mosaic.tones import Mosaic
+from ..paint.fills import own_paint
+from ..paint.paint import Paint
+from ..paint.surround import with_surround
+from ..styling.colours import Colour
+
+_LARGE_FROM_SIDE = 129
+_LARGEST_DRAWN_WHOLE = 2**15
+
+
+class SchemeColours(NamedTuple):
+    palette: tuple[Colour, ...]
+    own_palette: bool  # The user's colours are moved less than a built-in theme's.
+    seed: int
+    scheme: str
+    large_scheme: str | None = None
+    mixed_scheme: str | None = None
+    theme: str | None = None  # The name of the theme that chose the schemes, unless the user did.
+
+    def choose_scheme(self, mixed: bool, side: int) -> str:
+        if mixed:
+            return self.mixed_scheme or self.scheme
+        return (self.large_scheme if side >= _LARGE_FROM_SIDE else None) or self.scheme
+
+
+@dataclass(frozen=True, eq=False)
+class OwnFills:
+    fills: Any  # A sequence, a mapping or a function.
+
+
+class Surround(NamedTuple):
+    palette: tuple[Colour, ...]
+    seed: int
+    least_difference: float  # In CIE76.
+
+
+Colours = SchemeColours | OwnFills | Mosaic
+
+
+def paint_tiles(
+    arrangement: Arrangement, window: Window, colours: Colours, surround: Surround | None = None
+) -> Paint:
+    if isinstance(colours, SchemeColours):
+        paint = _paint_by_scheme(arrangement, window, colours)
+    elif isinstance(colours, OwnFills):
+        paint = own_paint(arrangement, window, colours.fills)
+    else:
+        paint = colours.paint(arrangement)
+    if not surround:
+        return paint
+    if not arrangement.region or arrangement.region.subject is None:
+        raise InputError("surround is tiled with its region; give it beside region or word")
+    with located("surround"):
+        return with_surround(paint, arrangement.region.subject, *surround)
+
+
+def part_to_suit(whole: Window, window: Window, mixed: bool) -> Window:
+    """A window is coloured as the whole board is, unless that is too large ever to be drawn."""
+    return whole if mixed or whole.longer_side <= _LARGEST_DRAWN_WHOLE else window
+
+
+def _paint_by_scheme(arrangement: Arrangement, window: Window, colours: SchemeColours) -> Paint:
+    seen = part_to_suit(arrangement.whole, window, arrangement.mixed)
+    side = math.isqrt(arrangement.area) if arrangement.region else seen.longer_side
+    name = colours.choose_scheme(arrangement.mixed, side)
+    if SCHEMES[name].needs_recursion and not arrangement.recursion:
+        warn(
+            f"the theme '{colours.theme}' colours by {name}, which needs the recursion of a side "
+            "2^n; this tiling gets 'spread'"
+        )
+        name = "spread"
+    require_palette_suits(name, len(colours.palette), None)
+    colouring = SCHEMES[name].colour(arrangement, Brief(len(colours.palette), colours.seed, seen))
+    return Paint.from_palette(colouring, colours.palette, colours.own_palette)

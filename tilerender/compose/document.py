@@ -1,0 +1,109 @@
+"""A document: all that a Figure holds, from which a scene is made for each format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..model.vocabulary import counted
+from ..paint.press import Press
+from ..scene.look import PageLook
+from ..scene.page import Page
+from ..scene.page_setup import PageSetup
+from ..scene.typeface import printable
+from ..scene.words import Words
+from .panel import Panel
+from .request import OutputSettings
+from .states import State
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Document:
+    panels: tuple[Panel, ...]
+    setup: PageSetup
+    words: Words
+    output: OutputSettings
+    # The pages of single states, which are laid out once for all formats.
+    stills: dict[State, Page] = field(default_factory=dict, init=False)
+
+    @property
+    def panel(self) -> Panel:
+        return self.panels[0]
+
+    @property
+    def look(self) -> PageLook:
+        return self.panel.look
+
+    @property
+    def description(self) -> str:
+        """The alternative text."""
+        alt, title = (printable(t).replace("\n", " ") for t in (self.output.alt, self.words.title))
+        return alt or (
+            f"{title.strip()}: {self._describe()}" if title.strip() else self._describe()
+        )
+
+    @property
+    def press(self) -> Press | None:
+        """It is None unless CMYK is asked for, or one of the colours is given as inks."""
+        themes = [self.look.theme, *(panel.look.theme for panel in self.panels)]
+        colours = [
+            c for t in themes for c in (*t.palette, t.background, t.ink, t.ground, t.hole_colour)
+        ]
+        press = Press.of(self.output.profile, colours)
+        return press if self.output.cmyk or press.exact else None
+
+    def with_view(self, **changes: Any) -> "Document":
+        panel = replace(self.panel, view=replace(self.panel.view, **changes))
+        return replace(self, panels=(panel,))
+
+    def _describe(self) -> str:
+        return _describe_board(self.panel) + "".join(_describe_view(self.panel)) + "."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sheet(Document):
+    """Several figures on one page. Its `panels` are theirs."""
+
+    page_look: PageLook
+    members: tuple[Document, ...]
+
+    @property
+    def look(self) -> PageLook:
+        return self.page_look
+
+    def _describe(self) -> str:
+        each = (f"{n}. {member.description}" for n, member in enumerate(self.members, 1))
+        return f"A sheet of {len(self.members)} figures. {' '.join(each)}"
+
+
+def _describe_board(panel: Panel) -> str:
+    arrangement = panel.arrangement
+    shape = f"{arrangement.whole.rows} by {arrangement.whole.cols}"
+    if region := arrangement.region:
+        cells = int((region.mask if region.subject is None else region.subject).sum())
+        shape = f"{region.name or f'a region of {cells:,} cells'}, on a {shape}"
+        shape = shape[0].upper() + shape[1:]
+    if panel.blank:
+        return f"{shape} board, empty"
+    kind = "mosaic of a picture, in" if panel.is_mosaic else "board tiled with"
+    text = f"{shape} {kind} {counted(arrangement.count, 'L-shaped triomino', plural='es')}"
+    return f"{text} of {len(arrangement.scales)} sizes" if arrangement.scales[1:] else text
+
+
+def _describe_view(panel: Panel) -> Iterator[str]:
+    arrangement, view, holes = panel.arrangement, panel.view, panel.arrangement.holes
+    if len(holes) == 1 and view.marked:
+        yield ", with one cell missing at row {}, column {}".format(*holes[0])
+    elif len(holes) > 1:
+        yield f", with {len(holes):,} cells missing"
+    if view.window != arrangement.whole:
+        yield "; a part of {2} by {3} cells from row {0}, column {1}".format(*view.window)
+    if view.step is not None and arrangement.recursion:
+        yield f", after step {view.step} of {arrangement.recursion.depth}"
+    if view.placed is not None:
+        yield f", with the first {view.placed:,} placed"
+    if view.exploded:
+        yield ", its quadrants pulled apart"
+    if view.shade:
+        yield ", some cells shaded"
+    if panel.sequence.on_pages:
+        yield ", step by step"

@@ -1,0 +1,147 @@
+"""Refuses work that a format cannot do before it begins, and says what would work."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..colouring.indices import Colouring
+from ..model.errors import InputError, LimitError
+from ..model.window import Window
+from ..renderers.registry import Kind, Renderer
+from ..scene.cutting import require_few_pieces
+from ..scene.filling import window_to_fill
+from ..scene.items import Bitmap
+from ..scene.page import Page
+from ..scene.picture import View
+from ..scene.words import Words
+from .colours import SchemeColours
+from .request import OutputSettings, Request
+
+MAX_LABELS = 100_000
+MAX_SHADED_CELLS = 512**2
+MAX_PAGES = 1500
+MAX_SIDE_OF_WINDOW = 2**22
+MAX_CELLS_OF_ANY_FORMAT = 2**30  # This is PNG's.
+
+_DRAW_A_PART = "draw a part with --window 0,0,64x64"
+
+
+class Workload(NamedTuple):
+    window: Window
+    mixed_tiles: int | None  # The number in the window, or None if they are of one size.
+    labels: bool
+    shaded: bool
+    boards: int = 1
+    repeats: bool = False  # Equal blocks of the board are drawn once.
+
+    @classmethod
+    def of(cls, colouring: Colouring, view: View, boards: int = 1) -> "Workload":
+        board = colouring.arrangement
+        tiles = len(board.within(view.window)) if board.mixed else None
+        labels, repeats = view.labels and board.count, board.recursion and colouring.repeats
+        return cls(view.window, tiles, bool(labels), bool(view.shade), boards, bool(repeats))
+
+    @property
+    def cells(self) -> int:
+        """What the cost of one board follows. A tile of any size counts as three."""
+        return self.window.area if self.mixed_tiles is None else 3 * self.mixed_tiles
+
+
+def kind_of(renderer: Renderer, output: OutputSettings) -> Kind:
+    """With --cut, any picture format draws the cuts."""
+    return "cuts" if output.cut and renderer.traits.kind == "picture" else renderer.traits.kind
+
+
+def require_within_limits(request: Request, renderer: Renderer) -> None:
+    """Checks the least that the request can come to, before anything is solved or painted."""
+    require_format_suits(renderer, request.output, request.words, [request.board.blank])
+    board, view, setup = request.board.forecast(), request.view, request.page
+    # Golomb's tiling is coloured by formula, so its exact workload is known at no cost later.
+    if not board or (board.depth and isinstance(request.styles[0].colours, SchemeColours)):
+        return
+    window, kind = view.window or board.whole, kind_of(renderer, request.output)
+    window = window_to_fill(setup, window, window.middle) if setup.fill else window
+    tiles = max(0, board.fewest_tiles - (board.whole.area - window.area) // 3)
+    labels = view.labels and kind != "player" and not request.board.blank
+    work = Workload(window, tiles if board.mixed else None, labels, bool(view.shade))
+    if renderer.traits.steps == "frames" and request.sequence.in_frames == "tile":
+        require_few_frames(board.fewest_tiles + 1)
+    require_drawable(renderer, work)
+    if kind == "cuts" and view.step is None:
+        require_few_pieces(tiles if view.placed is None else min(tiles, view.placed))
+    if renderer.traits.picture and (setup.paper or setup.cell):
+        cell, margins = setup.cell or 0, 0 if setup.margin else 0.1 * window.longer_side
+        size = setup.paper or ((window.cols + margins) * cell, (window.rows + margins) * cell)
+        _require_few_pixels(renderer, *Page(*size, None, ()).pixels, cell, pages=1)
+
+
+def require_format_suits(
+    renderer: Renderer, output: OutputSettings, words: Words, blanks: Sequence[bool]
+) -> None:
+    kind = kind_of(renderer, output)
+    if kind == "cuts" and all(blanks):
+        raise InputError("a blank board has no tiles to cut")
+    has_pixels = any(isinstance(item, Bitmap) for logo in words.logos for item in logo.items)
+    if kind == "picture" and has_pixels and not renderer.traits.bitmaps:
+        raise InputError(f"{renderer.name} cannot hold a logo of pixels; use an SVG of flat shapes")
+
+
+def require_few_frames(frames: int) -> None:
+    if frames > MAX_PAGES:
+        raise LimitError(
+            f"{frames:,} frames are past the limit of {MAX_PAGES:,}; "
+            "use --animate level or split, or fewer tiles"
+        )
+
+
+def require_drawable(renderer: Renderer, work: Workload) -> None:
+    traits, window, boards = renderer.traits, work.window, work.boards
+    mixed = work.mixed_tiles is not None
+    if mixed and not traits.sizes:
+        raise InputError(
+            f"the renderer for {renderer.name} does not declare that it draws tiles of many sizes "
+            "(Traits(sizes=True)); use --sizes one, or another format"
+        )
+    by_tile = mixed and not traits.text
+    cells = boards * (work.cells if by_tile else window.area)
+    limit = max(traits.max_cells, traits.max_repeating_cells if work.repeats else 0)
+    png = ", or write a PNG" if limit < cells <= MAX_CELLS_OF_ANY_FORMAT or mixed else ""
+    if by_tile and cells > limit:
+        raise LimitError(
+            f"{work.mixed_tiles:,} tiles are past the limit of {limit // boards // 3:,} for "
+            f"{renderer.name} with these options; lower --tiles{png}"
+        )
+    if not by_tile and (cells > limit or window.longer_side > MAX_SIDE_OF_WINDOW):
+        side = math.isqrt(limit // boards)
+        raise LimitError(
+            f"{window.rows} x {window.cols} cells are past the limit of {side} x {side} for "
+            f"{renderer.name} with these options; {_DRAW_A_PART}{png}"
+        )
+    if work.shaded and traits.picture and boards * window.area > MAX_SHADED_CELLS:
+        raise LimitError(f"shade: the limit is {MAX_SHADED_CELLS:,} cells; {_DRAW_A_PART}")
+    if work.labels and traits.picture and cells // 3 > MAX_LABELS:
+        raise LimitError(f"there would be more than {MAX_LABELS:,} labels; {_DRAW_A_PART}")
+
+
+def require_small_enough(renderer: Renderer, pages: Sequence[Page]) -> None:
+    cell = pages[0].boards[0].cell if pages[0].boards else 0
+    _require_few_pixels(renderer, *pages[0].pixels, cell, len(pages))
+
+
+def _require_few_pixels(
+    renderer: Renderer, width: int, height: int, cell: float, pages: int
+) -> None:
+    shrink = min(
+        (renderer.traits.max_side or math.inf) / max(width, height),
+        math.sqrt((renderer.traits.max_pixels or math.inf) / (width * height * pages)),
+    )
+    if shrink < 1:
+        frames = f" in {pages:,} frames" if pages > 1 else ""
+        cell *= shrink * 0.95
+        cell = int(cell) or float(f"{cell:.2g}")  # Whole pixels are faster to draw.
+        smaller = f"--cell {cell:g} or " if cell else ""
+        most = f"{int(width * shrink):,} x {int(height * shrink):,}"
+        raise LimitError(
+            f"{width:,} x {height:,} pixels{frames} are past the limit for {renderer.name}, "
+            f"which is {most} here; use {smaller}a lower --dpi"
+        )

@@ -1,0 +1,67 @@
+"""A figure as the stages see it: every default applied, in one small part for each stage."""
+
+from typing import NamedTuple
+
+from ..boards.given import GivenTiling
+from ..boards.plans import Plan
+from ..model.shading import Shading
+from ..model.window import Cell, Window
+from ..scene.look import PageLook
+from ..scene.page_setup import PageSetup
+from ..scene.words import Words
+from .colours import Colours, Surround
+
+
+class Style(NamedTuple):
+    look: PageLook  # Its theme has the options' palette, background and shape.
+    colours: Colours
+    surround: Surround | None
+    supertiles: float | None  # The width that their outlines would have at side 64.
+
+
+class ViewSettings(NamedTuple):
+    """What is shown of the board, and what is marked on it."""
+
+    window: Window | None
+    highlight: tuple[int | Cell, ...]
+    halo: bool | None  # None leaves it to the board whether ticks point to the hole.
+    marked: bool
+    labels: bool
+    coordinates: bool
+    quadrants: bool
+    step: int | None
+    placed: int | None
+    shade: Shading | None
+    exploded: bool
+
+
+class Sequence(NamedTuple):
+    """Each of the first two is "level", "tile" or "split", or None for a single picture."""
+
+    in_frames: str | None = None  # For the formats that move.
+    on_pages: str | None = None  # For the others.
+    captions: tuple[str, ...] | None = None  # The user's own. None is ours.
+    frame_ms: int | None = None
+
+
+class OutputSettings(NamedTuple):
+    engine: str | None
+    alt: str
+    text_style: str
+    standalone: bool
+    editable: bool
+    cmyk: bool
+    profile: bytes | None
+    pdfx: bool
+    cut: bool
+    clearance: float | None  # In pixels.
+
+
+class Request(NamedTuple):
+    board: Plan | GivenTiling
+    styles: tuple[Style, ...]  # A second one is for a dark page.
+    view: ViewSettings
+    sequence: Sequence
+    page: PageSetup
+    words: Words
+    output: OutputSettings

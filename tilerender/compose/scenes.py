@@ -1,0 +1,132 @@
+"""The compose stage: makes the scene that one renderer asks for, according to its kind."""
+
+from dataclasses import replace
+
+from ..colouring.schemes import Brief, minimal
+from ..model.errors import InputError, warn
+from ..model.vocabulary import LETTERS
+from ..renderers.registry import Renderer, Steps, find_renderer
+from ..scene.cutting import cut_page
+from ..scene.overlays import number_size
+from ..scene.page import Page, Scene
+from ..scene.picture import View, board_of
+from ..scene.words import Words
+from . import limits
+from .document import Document, Sheet
+from .pages import picture_pages
+from .panel import LABEL_PIXELS
+from .states import State, Target, list_states
+
+_STEP_MS = {"level": 1100, "split": 700}
+_TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
+_HAIRLINE = 0.001  # In inches: what laser drivers take for a cut.
+
+
+def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = None) -> Scene:
+    """`steps` asks for them in another way than the renderer's own."""
+    traits, output = renderer.traits, document.output
+    limits.require_format_suits(
+        renderer, output, document.words, [p.blank for p in document.panels]
+    )
+    match limits.kind_of(renderer, output):
+        case "data" | "player" if isinstance(document, Sheet):
+            raise InputError(f"{renderer.name} holds one tiling; save each figure by itself")
+        case "player":
+            return _player_scene(document, renderer)
+        case "text" | "data":
+            make_pages = _bare_pages
+        case "cuts":
+            make_pages = _cut_pages
+        case "picture":
+            make_pages = picture_pages
+    target = Target(renderer, steps or traits.steps, document.press if traits.inks else None)
+    pages = make_pages(document, target)
+    limits.require_small_enough(renderer, pages)
+    single = not isinstance(document, Sheet)
+    if single and traits.max_pixels and pages[0].boards:  # Vectors can be enlarged.
+        _warn_of_small_labels(document, pages[0].boards[0].cell)
+    has_dark = single and traits.dark and len(document.panel.looks) > 1
+    return Scene(
+        pages,
+        document.description,
+        document.words.title,
+        document.words.caption,
+        dpi=document.setup.dpi,
+        physical=document.setup.physical,
+        dark=make_pages(document, target._replace(dark=True))[0] if has_dark else None,
+        cmyk=output.cmyk,
+        text_style=output.text_style,
+        standalone=output.standalone,
+        frame_ms=_frame_ms(document, len(pages)) if single else _STEP_MS["level"],
+        matte=document.look.theme.background,
+        press=target.press,
+        pdfx=output.pdfx,
+        editable=output.editable,
+    )
+
+
+def compose_still(document: Document) -> Page:
+    """Returns the page that a PNG would show, however many pixels that would take."""
+    make_pages = _cut_pages if document.output.cut else picture_pages
+    return make_pages(document, Target(find_renderer("png"), "sheet"))[0]
+
+
+def _frame_ms(document: Document, frames: int) -> int:
+    sequence = document.panel.sequence
+    by_tile = min(400, max(20, _TILE_BY_TILE_MS // frames // 10 * 10))
+    return sequence.frame_ms or _STEP_MS.get(sequence.in_frames or "level", by_tile)
+
+
+def _player_scene(document: Document, renderer: Renderer) -> Scene:
+    from .player import build_player
+
+    play, words = build_player(document, renderer), document.words
+    board, pace = play.stages[0].board, document.panel.sequence.frame_ms or _STEP_MS["level"]
+    page = Page(*board.box[2:], document.look.page, (board,))
+    return Scene([page], document.description, words.title, words.caption, frame_ms=pace, play=play)
+
+
+def _cut_pages(document: Document, target: Target) -> list[Page]:
+    preview = target.renderer.traits.max_pixels  # Pixels cannot show a hairline.
+    width = 1 if preview else _HAIRLINE * document.setup.dpi
+    steps_in_grid = target.steps == "sheet" and document.panel.sequence.on_pages
+    if not (steps_in_grid or isinstance(document, Sheet)):  # A grid keeps its place on the page.
+        document = replace(document, words=Words())
+    pages = picture_pages(document, target)
+    pages = [cut_page(page, width, document.output.clearance or 0) for page in pages]
+    return [replace(page, background="#ffffff") for page in pages] if preview else pages
+
+
+def _bare_pages(document: Document, target: Target) -> list[Page]:
+    """Returns pages that hold a board and nothing else, for a format that shows only cells."""
+    if not isinstance(document, Sheet):
+        return [
+            _bare_page(document, state, target) for state in list_states(document.panel, target)
+        ]
+    pages = []
+    for member in document.members:
+        heading = ": ".join(filter(None, (member.words.title, member.words.caption)))
+        page = _bare_pages(member, target._replace(steps="pages"))[-1]
+        pages.append(replace(page, heading=heading))
+    return pages
+
+
+def _bare_page(document: Document, state: State, target: Target) -> Page:
+    (look, view, caption), is_text = state, target.renderer.traits.text
+    board = board_of(look, View(view.window, step=view.step, placed=view.placed))
+    if is_text and (view.shade or view.exploded):
+        warn("text shows only the tiles; shade and explode are for pictures")
+    lettered = is_text and document.output.text_style == "letters"
+    if lettered and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
+        board = replace(board, lettering=minimal(look.arrangement, Brief(4)))
+    return Page(*board.box[2:], None, (board,), heading=": ".join(filter(None, caption or ())))
+
+
+def _warn_of_small_labels(document: Document, cell: float) -> None:
+    panel, needed = document.panel, document.setup.preferred_cell
+    unit = cell * panel.arrangement.scales[0]
+    if panel.view.labels and unit * number_size(panel.look) < LABEL_PIXELS / 2:
+        warn(
+            f"the tile numbers are too small to read at {cell:.3g} pixels a cell; they need "
+            f"{needed:g}, so raise --cell or --dpi, or draw a --window"
+        )

@@ -1,0 +1,88 @@
+"""The states in which a panel is drawn: one for each frame, page or step."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..mosaic.tones import Mosaic
+from ..paint.dividing import inherited, stages_of
+from ..paint.lab import as_rgb
+from ..paint.press import Press
+from ..renderers.registry import Renderer, Steps
+from ..scene.captions import Caption, placing_caption, stage_caption, step_caption
+from ..scene.look import Look
+from ..scene.picture import View
+from ..scene.steps import steps_seen
+from . import limits
+from .colours import OwnFills
+from .panel import Panel
+from .request import Style
+
+
+class State(NamedTuple):
+    look: Look
+    view: View
+    caption: Caption | None = None
+
+
+class Target(NamedTuple):
+    """What the pages are made for."""
+
+    renderer: Renderer
+    steps: Steps
+    press: Press | None = None
+    dark: bool = False
+
+
+def list_states(panel: Panel, target: Target) -> list[State]:
+    """Returns them in the colours that the format can show, unless they are past its limits."""
+    states, traits = _states_in_order(panel, target), target.renderer.traits
+    work = limits.Workload.of(states[-1].look.paint.colouring, panel.view, len(states))
+    limits.require_drawable(target.renderer, work)
+    fitted = {}
+    for look in {state.look for state in states}:
+        paint = look.paint.limited_to(traits.max_fills) if traits.max_fills else look.paint
+        paint = target.press.checked(paint) if target.press else paint
+        fitted[look] = look if paint is look.paint else replace(look, paint=paint)
+    return [state._replace(look=fitted[state.look]) for state in states]
+
+
+def _states_in_order(panel: Panel, target: Target) -> list[State]:
+    look, view, sequence = panel.looks[target.dark], panel.view, panel.sequence
+    own, count, recursion = sequence.captions, panel.arrangement.count, panel.arrangement.recursion
+    match sequence.in_frames if target.steps == "frames" else sequence.on_pages:
+        case "tile":
+            limits.require_few_frames(count + 1)
+            return [
+                State(look, replace(view, placed=placed), placing_caption(placed, count, own))
+                for placed in range(count + 1)
+            ]
+        case "split":
+            return _states_of_splitting(panel, panel.styles[target.dark], look)
+        case "level" if recursion:
+            steps = steps_seen(recursion.depth, view.window)
+            own = own if steps[1:] else own or ()
+            return [
+                State(look, replace(view, step=step), step_caption(recursion.depth, step, own))
+                for step in steps
+            ]
+    if own and recursion and view.step is not None:
+        return [State(look, view, step_caption(recursion.depth, view.step, own))]
+    return [State(look, view)]
+
+
+def _states_of_splitting(panel: Panel, style: Style, look: Look) -> list[State]:
+    spare = as_rgb(() if isinstance(style.colours, OwnFills) else look.theme.palette)
+    earlier = [
+        style.colours.paint(stage)
+        if isinstance(style.colours, Mosaic) and not style.surround
+        else inherited(look.paint, stage, spare)
+        for stage in stages_of(panel.arrangement)
+    ]
+    plain = replace(panel.view, halo=False, highlight=(), labels=False, quadrants=False)
+    states = [*(State(replace(look, paint=p), plain) for p in earlier), State(look, panel.view)]
+    if not ((own := panel.sequence.captions) or panel.sequence.on_pages):
+        return states
+    return [
+        state._replace(caption=stage_caption(number, state.look.arrangement.count, own))
+        for number, state in enumerate(states)
+    ]

@@ -1,0 +1,1 @@
+"""Writes scenes to files and streams, wholly or not at all."""

@@ -1,0 +1,71 @@
+"""The last stage: a renderer writes its scene to a file or a stream."""
+
+import base64
+import io
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..compose.document import Document
+from ..compose.scenes import compose_scene
+from ..model.errors import InputError, quoted
+from ..renderers.registry import Renderer, Steps, find_renderer, formats
+from ..scene.page import Scene
+from .destinations import destination
+from .files import Staging, atomic_write
+
+
+def format_for(path: Path | None, format: str | None) -> str:
+    """Also refuses a path that cannot be written, so that no work is wasted on it."""
+    if not (format := format or (path.suffix[1:] if path else "")):
+        raise InputError(
+            f"nothing tells the format of {str(path or 'a stream')!r}; "
+            f"give a suffix or a format, one of {', '.join(formats())}"
+        )
+    if path:
+        destination(path)
+    return format
+
+
+def prepare(document: Document, format: str, steps: Steps | None = None) -> tuple[Renderer, Scene]:
+    renderer = find_renderer(format, document.output.engine)
+    return renderer, compose_scene(document, renderer, steps)
+
+
+def save(document: Document, target: Any, format: str | None) -> None:
+    if isinstance(target, str | os.PathLike):
+        with Staging() as staging:
+            save_all(document, [(Path(target), format_for(Path(target), format))], staging)
+    elif hasattr(target, "write") and not isinstance(target, io.TextIOBase):
+        renderer, scene = prepare(document, format_for(None, format))
+        renderer.write(scene, target)
+    else:
+        raise InputError(f"expected a path or a binary stream, not {quoted(target)}")
+
+
+def save_all(document: Document, files: list[tuple[Path, str]], staging: Staging) -> None:
+    """Takes paths with their formats. If any is refused, that is before the first is drawn."""
+    for path, renderer, scene in [(path, *prepare(document, format)) for path, format in files]:
+        with staging.open(path) as stream:
+            renderer.write(scene, stream)
+
+
+def to_bytes(document: Document, format: str, steps: Steps | None = None) -> bytes:
+    renderer, scene = prepare(document, format, steps)
+    renderer.write(scene, stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def to_data_uri(document: Document, format: str) -> str:
+    media_type = find_renderer(format).traits.media_type
+    return f"data:{media_type};base64,{base64.b64encode(to_bytes(document, format)).decode()}"
+
+
+def save_picture(path: Path, what: str, draw: Callable[[], Scene]) -> None:
+    """Saves a picture that is no figure, such as swatches, and so suits no other kind of format."""
+    renderer = find_renderer(format_for(path, None))
+    if renderer.traits.kind != "picture":
+        raise InputError(f"{what} is a picture; write it as png, not {renderer.name}")
+    with atomic_write(path) as stream:
+        renderer.write(draw(), stream)

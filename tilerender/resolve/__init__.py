@@ -1,0 +1,1 @@
+"""The only reader of the flat options. It applies every default and every rule between them."""

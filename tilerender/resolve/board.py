@@ -1,0 +1,206 @@
+"""From the options to a board: its size, region, holes and layout."""
+
+from typing import Any
+
+import numpy as np
+
+from ..boards.given import GivenTiling
+from ..boards.plans import MixedSizes, Plan
+from ..boards.sizing import size_for_aspect, size_for_cells, size_for_poster
+from ..model.errors import InputError, located
+from ..model.pull import Pull
+from ..model.region import Region
+from ..model.tiles import Array
+from ..model.tiling import Tiling
+from ..model.vocabulary import ORDERS, PLACES
+from ..model.window import Cell, Window
+from ..mosaic.detail import DEFAULT_TILES, DetailLayout
+from ..options import values
+from ..options.table import Options
+from ..scene.layout import room_for_picture
+from ..scene.look import PageLook
+from ..scene.page_setup import PageSetup
+from ..scene.words import Words
+from ..solvers.feasibility import random_hole, require_tileable, tileable
+from ..solvers.sizes import LAYOUTS, Layout
+from .conflicts import has_region, refuse_conflicts
+from .page import load_typeface
+
+_OFF_CENTRE = 0.365, 0.665  # A focus looks best here, and on no line between large Ls.
+
+
+def resolve_board(
+    source: Any,
+    options: Options,
+    detail: DetailLayout | None,
+    look: PageLook,
+    words: Words,
+    setup: PageSetup,
+) -> Plan | GivenTiling:
+    """`source` is the first argument of `render`. `detail` is there if there is a picture."""
+    if options.input or isinstance(source, Tiling | list) or getattr(source, "ndim", None):
+        return _resolve_given_tiling(source, options)
+    unsized, holed = source is None and not has_region(options), options.hole not in (None, "none")
+    poster = unsized and setup.paper is not None and not detail
+    layout, tiles = _choose_layout(options, detail, poster), options.tiles
+    if unsized and detail:  # In tiles of one size, the board's size settles their number.
+        aspect = setup.inked_aspect if setup.fill else detail.photograph.aspect
+        source = size_for_aspect(aspect, tiles or DEFAULT_TILES, bool(layout), holed)
+        tiles = (tiles or DEFAULT_TILES) if layout else None
+    elif poster and setup.cell:
+        source = size_for_cells(room_for_picture(look, words, setup), setup.cell, holed, setup.fill)
+    elif poster:
+        source = size_for_poster(room_for_picture(look, words, setup), bool(layout), holed)
+    return _plan(source, options, layout, tiles, setup.inked_aspect if setup.fill else None)
+
+
+def resolve_plan(size: Any, options: Options) -> Plan:
+    """Resolves a board that is to be solved and not drawn."""
+    refuse_conflicts(options)
+    return _plan(size, options, _choose_layout(options, None, False), options.tiles, None)
+
+
+def resolve_cells(size: Any, options: Options) -> Array:
+    """Returns a mask of the cells to be covered, on a board that has only the holes given."""
+    refuse_conflicts(options)
+    mask = _build_region(_parse_size(size, options), options, mixed=False)[0].mask
+    return Region(mask, _holes_in_region(mask, options)).covered()
+
+
+def _choose_layout(
+    options: Options, detail: DetailLayout | None, poster: bool
+) -> Layout | DetailLayout | None:
+    """None is tiles of one size."""
+    plain = options.cell or options.shuffle or options.blank
+    name = options.sizes or ("detail" if detail else "focus" if poster and not plain else "one")
+    if name == "detail" and not detail:
+        raise InputError("sizes 'detail' follow a picture; give one to render with --image")
+    return None if name == "one" else detail if name == "detail" else LAYOUTS[name]
+
+
+def _plan(
+    size: Any,
+    options: Options,
+    layout: Layout | DetailLayout | None,
+    tiles: int | None,
+    page_aspect: float | None,
+) -> Plan:
+    """`page_aspect` is given if the board is to cover the page."""
+    sides, region, traced = _parse_size(size, options), None, False
+    several_holes = isinstance(options.hole, tuple) and len(options.hole) > 1
+    rectangle = not (has_region(options) or several_holes or options.trim)
+    if options.shuffle or not rectangle:
+        region, traced = _build_region(sides, options, bool(layout))
+        if page_aspect and options.surround and not options.hole:
+            from ..boards.masks import pad_to_aspect
+
+            region = pad_to_aspect(region, page_aspect)
+    whole = Window(0, 0, *(region.mask.shape if region else sides or ()))
+    if tiles is not None and not layout:
+        raise InputError("tiles sets the density of mixed sizes; add --sizes focus, say")
+    toward = _resolve_toward(whole, options, layout)
+    spot = toward or _point_at(whole, _OFF_CENTRE)
+    if region and not rectangle:
+        holes = _holes_in_region(region.mask, options)
+    else:  # Small Ls always nest round the hole, so by default it lies where tiles are small.
+        usual = toward or (spot if layout is LAYOUTS["focus"] else Pull(0, 0))
+        holes = _hole_in_rectangle(whole, options, (usual.row or 0, usual.col or 0))
+    sizes = (
+        MixedSizes(layout, tiles, toward or (Pull(*holes[0]) if holes else spot))
+        if layout
+        else None
+    )
+    common = whole, holes, options.seed, options.order or ORDERS[0], sizes, options.blank
+    if not region:
+        return Plan(*common)
+    from ..boards.regions import RegionPlan
+
+    trim = traced if options.trim is None else options.trim
+    return RegionPlan(*common, region, trim, options.surround is not None)
+
+
+def _resolve_given_tiling(source: Any, options: Options) -> GivenTiling:
+    if source is not None and options.input:
+        raise InputError("give either a size, such as 8, or an input file")
+    if getattr(source, "dtype", None) == np.dtype(bool):
+        raise InputError("an array of truth values is a region; give it as region=")
+    if options.hole:
+        raise InputError("a tiling has its own hole; give the hole to solve(), or give a size here")
+    if options.sizes or options.tiles or options.toward:
+        raise InputError("a tiling has its own sizes; give them to solve(), or give a size here")
+    reshaped = has_region(options) if isinstance(source, Tiling) else options.word is not None
+    if reshaped or options.trim or options.shuffle:
+        raise InputError("a tiling is already laid; give region, word, trim or shuffle to solve()")
+    source = options.input or source
+    return GivenTiling(source, options.board, options.region, options.order, options.blank)
+
+
+def _parse_size(size: Any, options: Options) -> tuple[int, int] | None:
+    if size is None and not has_region(options):
+        raise InputError(
+            "give a size, such as 8, or a paper, a region, a word, an image or an input file"
+        )
+    return None if size is None else values.size(size)
+
+
+def _build_region(
+    sides: tuple[int, int] | None, options: Options, mixed: bool
+) -> tuple[Region, bool]:
+    from ..boards.masks import Word, build_region
+
+    source = options.region
+    if options.word is not None:
+        bordered = bool(options.surround or options.invert)
+        source = Word(options.word, load_typeface("font", options.font), bordered)
+    return build_region(source, sides, mixed, options.invert)
+
+
+def _resolve_toward(
+    whole: Window, options: Options, layout: Layout | DetailLayout | None
+) -> Pull | None:
+    """Returns where tiles are smallest, or None if that is at the hole."""
+    usual = layout.toward if isinstance(layout, Layout) else None
+    if options.toward is not None and not usual:
+        raise InputError("toward says where tiles are smallest; add --sizes focus or fade")
+    toward = options.toward or usual or "hole"
+    if isinstance(toward, str):
+        return None if toward == "hole" else _point_at(whole, PLACES[toward])
+    with located("toward"):
+        return Pull(*_require_on_board(whole, toward, ""))
+
+
+def _point_at(whole: Window, shares: tuple[float | None, float | None]) -> Pull:
+    sides = zip(shares, whole[2:], strict=True)
+    return Pull(*(None if share is None else min(int(share * n), n - 1) for share, n in sides))
+
+
+def _hole_in_rectangle(whole: Window, options: Options, usual: Cell) -> tuple[Cell, ...]:
+    *_, rows, cols = whole
+    if options.hole is None and whole.area % 3 in ((1,) if options.blank else (1, 2)):
+        hole: Cell | None = usual if tileable(rows, cols, usual) else (0, 0)
+    elif isinstance(options.hole, tuple):
+        hole = _require_on_board(whole, options.hole[0], "the hole ")
+    else:
+        hole = random_hole(rows, cols, options.seed) if options.hole == "random" else None
+    if not options.blank:
+        require_tileable(rows, cols, hole)
+    return (hole,) if hole else ()
+
+
+def _holes_in_region(mask: Array, options: Options) -> tuple[Cell, ...]:
+    if options.hole == "random":
+        raise InputError("hole: it cannot be random here; give ROW,COL")
+    holes = options.hole if isinstance(options.hole, tuple) else ()
+    for hole in holes:
+        if not mask[_require_on_board(Window(0, 0, *mask.shape), hole, "the hole ")]:
+            raise InputError(f"the hole {hole[0]},{hole[1]} is outside the region")
+    return holes
+
+
+def _require_on_board(whole: Window, cell: Cell, what: str) -> Cell:
+    if not whole.holds(*cell):
+        raise InputError(
+            f"{what}{cell[0]},{cell[1]} is outside the {whole.rows} x {whole.cols} board; "
+            f"rows run from 0 to {whole.rows - 1} and columns from 0 to {whole.cols - 1}"
+        )
+    return cell

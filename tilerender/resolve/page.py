@@ -1,0 +1,71 @@
+"""From the options to a page, its words, and how it is written."""
+
+from pathlib import Path
+
+from ..compose.request import OutputSettings
+from ..model.errors import located, unknown
+from ..options import values
+from ..options.table import Options
+from ..paint.press import load_profile
+from ..renderers.registry import engines
+from ..scene.page import Group
+from ..scene.page_setup import PageSetup, Sides
+from ..scene.typeface import Typeface, printable
+from ..scene.words import Words
+
+
+def resolve_page(options: Options, picture_aspect: float | None = None) -> PageSetup:
+    lengths = options.cell, options.paper and options.paper[0]
+    on_paper = any(length and length.unit != "px" for length in lengths)
+    dpi, paper, landscape = options.dpi or (300 if on_paper else 96), None, options.landscape
+    if landscape is None and picture_aspect and not options.fill_page:
+        landscape = values.is_named(options.paper) and picture_aspect > 1.05
+    if options.paper:
+        width, height = (side.pixels(dpi) for side in options.paper)
+        paper = (max(width, height), min(width, height)) if landscape else (width, height)
+    return PageSetup(
+        paper,
+        options.cell.pixels(dpi) if options.cell else None,
+        Sides(*(side.pixels(dpi) for side in options.margin)) if options.margin else None,
+        options.bleed.pixels(dpi) if options.bleed else 0.0,
+        options.crop_marks,
+        options.fill_page,
+        dpi,
+        physical=on_paper or bool(options.dpi or options.cut or options.clearance),
+    )
+
+
+def resolve_words(options: Options, dpi: float) -> Words:
+    logos: tuple[Group, ...] = ()
+    if options.logo:
+        from ..compose.logos import load_logo
+
+        logos = tuple(map(load_logo, options.logo))
+    typeface = load_typeface("title-font", options.title_font) if options.title_font else None
+    size = options.title_size.pixels(dpi) if options.title_size else None
+    title, caption = printable(options.title), printable(options.caption)
+    return Words(title, caption, options.legend, logos, options.title_at, size, typeface)
+
+
+def resolve_output(options: Options, dpi: float) -> OutputSettings:
+    if options.engine and options.engine not in engines():
+        raise unknown("engine", options.engine, engines())
+    with located("icc"):
+        profile = load_profile(options.icc) if options.icc else None
+    return OutputSettings(
+        engine=options.engine,
+        alt=options.alt,
+        text_style=options.style or "letters",
+        standalone=options.standalone,
+        editable=options.editable,
+        cmyk=options.cmyk or profile is not None,
+        profile=profile,
+        pdfx=options.pdfx,
+        cut=options.cut or options.clearance is not None,
+        clearance=options.clearance.pixels(dpi) if options.clearance else None,
+    )
+
+
+def load_typeface(option: str, source: str | Path | None) -> Typeface:
+    with located(option):
+        return Typeface.load(source)

@@ -1,0 +1,79 @@
+"""From the options to a theme, and to where the tiles' colours come from."""
+
+from dataclasses import replace
+
+from ..compose.colours import Colours, OwnFills, SchemeColours, Surround
+from ..compose.request import Style
+from ..model.errors import located, warn
+from ..mosaic.detail import DetailLayout
+from ..mosaic.photograph import Photograph
+from ..mosaic.tones import Mosaic
+from ..options.table import Options, default_theme
+from ..paint.lab import difference, readable_on
+from ..paint.rule import LEAST
+from ..scene.look import PageLook
+from ..styling.palette import load_palette
+from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
+from .page import load_typeface
+
+_LEGIBLE = 25  # In CIE76.
+_DEFAULT_CONTRAST = 3.0
+
+
+def choose_theme(options: Options) -> ThemeSource:
+    return default_theme(options.image is not None) if options.theme is None else options.theme
+
+
+def resolve_picture(options: Options) -> DetailLayout | None:
+    """Returns a mosaic's picture, in the form of the layout that follows it."""
+    if options.image is None:
+        return None
+    background = load_theme(choose_theme(options)).background
+    return DetailLayout(Photograph(options.image), options.keep or (0.5, 0.5), background)
+
+
+def resolve_look(source: ThemeSource, options: Options) -> PageLook:
+    theme = load_theme(source)
+    if options.palette is not None:
+        with located("palette"):
+            theme = replace(theme, palette=load_palette(options.palette), large_colouring=None)
+    if page := options.background:
+        ink = theme.ink if difference(theme.ink, page) >= 2 * _LEGIBLE else readable_on(page)
+        theme = replace(theme, background=page, ink=ink)
+    if options.shape and options.shape != theme.shape:
+        theme = replace(theme, shape=options.shape, weight=0.0)
+    if not is_built_in(source) and difference(theme.ink, theme.background) < _LEGIBLE:
+        warn(f"the ink of the theme '{theme.name}' hardly shows on its background; set ink too")
+    return PageLook(theme, load_typeface("font", options.font), options.transparent)
+
+
+def resolve_style(
+    source: ThemeSource, options: Options, fills: OwnFills | None, picture: DetailLayout | None
+) -> Style:
+    look, surround = resolve_look(source, options), None
+    colours: Colours
+    if picture:
+        colours = _resolve_mosaic(look.theme, options, picture)
+    else:
+        colours = fills or _resolve_scheme(look.theme, options, not is_built_in(source))
+    if options.surround is not None:
+        least = max(LEAST, 1.01 * (options.contrast or 0))
+        with located("surround"):
+            surround = Surround(load_palette(options.surround), options.seed, least)
+    return Style(look, colours, surround, options.supertiles)
+
+
+def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeColours:
+    common = theme.palette, own_theme or options.palette is not None, options.seed
+    if asked := ("minimal" if options.blank else options.colouring):
+        return SchemeColours(*common, asked)
+    schemes = theme.colouring, theme.large_colouring, theme.mixed_colouring
+    return SchemeColours(*common, *schemes, theme.name)
+
+
+def _resolve_mosaic(theme: Theme, options: Options, picture: DetailLayout) -> Mosaic:
+    styled = options.theme is not None or options.palette is not None
+    tones = options.tones or ("ramp" if styled else "natural")
+    contrast = _DEFAULT_CONTRAST if options.contrast is None else options.contrast
+    colours = theme.palette, theme.background
+    return Mosaic(picture.photograph, picture.keep, tones, contrast, *colours, options.seed)
