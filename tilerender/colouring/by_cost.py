@@ -16,10 +16,13 @@ _LONGEST_CHAIN = 16
 def cheapest(wanted: Array, palette: Array, weights: Array, pairs: Array, classes: Array) -> Array:
     """Starts from proper `classes`, and swaps colours along short chains while that lowers the
     weighted squared distance between the points `wanted` and those of the `palette`."""
+    # Processors differ in a float's last bits, which must not decide between equal choices.
+    wanted, palette = wanted.round(3), palette.round(3)
     graph, colours = graph_of(pairs, len(wanted)), classes.tolist()
     parts = np.array_split(wanted, 1 + len(wanted) // 4096)
     ranked = [
-        ((part[:, None] - palette) ** 2).sum(axis=-1).argsort()[:, :_CHOICES] for part in parts
+        ((part[:, None] - palette) ** 2).sum(axis=-1).argsort(kind="stable")[:, :_CHOICES]
+        for part in parts
     ]
     choices, order = np.concatenate(ranked).tolist(), np.argsort(-weights, kind="stable").tolist()
     points, stops, weight = wanted.tolist(), palette.tolist(), weights.tolist()
