@@ -3,8 +3,10 @@
 The mosaics' photographs come from scikit-image, which the test extra installs.
 """
 
+import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from skimage import data
@@ -33,3 +35,16 @@ for name, image, options in (
     ),
 ):
     tilerender.render(image=image, **options).save(target / f"mosaic-{name}")
+
+# The plug-ins' pictures are drawn by the manual's own examples.
+manual = (HERE.parent / "docs" / "extending.md").read_text(encoding="utf-8")
+with tempfile.TemporaryDirectory() as folder:
+    script = ""
+    for code in re.findall(r"^```python\n(.*?)^```$", manual, re.S | re.M):
+        if name := re.match(r"# (\w+\.py)\n", code):
+            Path(folder, name[1]).write_text(code, encoding="utf-8")
+        else:
+            script += code
+    subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
+    for name in ("beads", "river", "bold"):
+        (target / f"plugin-{name}.png").write_bytes(Path(folder, f"{name}.png").read_bytes())

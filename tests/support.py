@@ -179,14 +179,12 @@ def run(*command, env=None, **options):
     return subprocess.run(words, env=environment, capture_output=True, text=True, **options)
 
 
-def install_plugin(folder, name, source):
+def install_plugin(folder, name, source, group="renderers"):
     """Lays out an installed distribution, and returns the environment in which it is found."""
     info = folder / "site" / f"{name}_plugin-1.0.dist-info"
     info.mkdir(parents=True)
     (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}-plugin\nVersion: 1.0\n")
-    (info / "entry_points.txt").write_text(
-        f"[tilerender.renderers]\n{name} = {name}_plugin:write\n"
-    )
+    (info / "entry_points.txt").write_text(f"[tilerender.{group}]\n{name} = {name}_plugin:write\n")
     (info.parent / f"{name}_plugin.py").write_text(source)
     return {"PYTHONPATH": str(info.parent)}
 

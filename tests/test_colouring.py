@@ -9,7 +9,7 @@ from support import listed, searched_tiling, tilings, touching
 
 from tilerender import InputError, TilerenderWarning, colour, read, render, solve
 from tilerender.colouring import exact, graph
-from tilerender.model.vocabulary import SCHEMES
+from tilerender.model.vocabulary import SCHEME_NAMES
 
 
 def is_proper(adjacency, colours):
@@ -32,7 +32,7 @@ def test_local_rules_hold_for_every_hole(side):
 
 
 @pytest.mark.filterwarnings("ignore:the colours")
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", SCHEME_NAMES.built_in)
 @given(tiling=tilings(), count=st.integers(4, 9), step=st.sampled_from([1, 28]))
 def test_neighbours_differ_in_8_bit_colour_however_close_the_palette(scheme, tiling, count, step):
     palette = [f"#{n * step:02x}0000" for n in range(count)]
@@ -120,7 +120,7 @@ def test_a_theme_that_colours_by_level_says_why_it_cannot():
         render("7x10", theme="midnight")
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", SCHEME_NAMES.built_in)
 @pytest.mark.parametrize("side", [16, 128])
 def test_the_placement_order_changes_no_colour(scheme, side):
     def by_tile(order):

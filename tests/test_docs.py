@@ -52,14 +52,6 @@ def test_examples_run_and_links_lead_somewhere(page, program):
         assert (page.parent / link).exists(), link
 
 
-def test_the_example_plugin_installs_and_works(program):
-    follow(ROOT / "docs" / "architecture.md", program)
-    install = "install", "--no-build-isolation", "--no-index", "--target", "site", "."
-    run(sys.executable, "-m", "pip", *install, check=True)
-    done = run("tilerender", "render", 2, "--format", "csv", env={"PYTHONPATH": "site"})
-    assert done.stdout == "row,col,notch,fill\n0,0,nw,#1d3557\n"
-
-
 def test_every_option_and_theme_key_is_documented():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     assert [

@@ -16,7 +16,7 @@ from pypdf import PdfReader
 from support import listed, mismatch, owners, pixels, run
 
 from tilerender import InputError, TilerenderWarning, render
-from tilerender.model.vocabulary import SHAPES
+from tilerender.model.vocabulary import SHAPE_NAMES
 
 SVG, INKSCAPE = "{http://www.w3.org/2000/svg}", "{http://www.inkscape.org/namespaces/inkscape}"
 
@@ -116,7 +116,7 @@ def test_bad_profiles(press_profile):
             render(4, **options)
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 @pytest.mark.parametrize(
     "options", [{}, {"window": "1,1,12x13", "sizes": "focus", "theme": "ceramic"}], ids=str
 )

@@ -15,7 +15,7 @@ from skimage import data
 from support import cli, colour_at, lab, least_apart, listed, mismatch, page_of, pixels
 
 from tilerender import InputError, LimitError, build_gallery, read, render, solve
-from tilerender.model.vocabulary import SHAPES
+from tilerender.model.vocabulary import SHAPE_NAMES
 from tilerender.renderers.registry import formats
 
 PALETTE = ["#f6efe2", "#14213d", "#e4572e", "#7a2e4d", "#f6b042", "#2a9d8f"]
@@ -166,7 +166,7 @@ def test_every_format_and_no_metadata(format, cairosvg):
     )
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 def test_every_shape(shape, cairosvg):
     figure = render(image=CAT, tiles=150, shape=shape, cell=16)
     assert (

@@ -9,7 +9,8 @@ import pytest
 from support import ROOT, install_plugin, listed, mismatch, pixels, run, scene_of
 
 from tilerender import InputError, render, solve
-from tilerender.model.vocabulary import SCHEMES
+from tilerender.model.registry import installed
+from tilerender.model.vocabulary import SCHEME_NAMES
 from tilerender.plugin import Page, Scene
 from tilerender.renderers import registry
 
@@ -20,10 +21,10 @@ NOTCHES = ["nw", "ne", "sw", "se"]
 def install(tmp_path, monkeypatch):
     def install_as(name, source):
         monkeypatch.syspath_prepend(install_plugin(tmp_path, name, source)["PYTHONPATH"])
-        registry._registered.cache_clear()
+        installed.cache_clear()
 
     yield install_as
-    registry._registered.cache_clear()
+    installed.cache_clear()
 
 
 @pytest.fixture
@@ -90,7 +91,7 @@ def test_mixed_sizes_go_only_to_a_plugin_that_declares_them(released, install, c
 
 @pytest.mark.parametrize(
     ("size", "options"),
-    [(128, {"colouring": scheme}) for scheme in SCHEMES]
+    [(128, {"colouring": scheme}) for scheme in SCHEME_NAMES.built_in]
     + [
         (2**40, {"sizes": "focus", "theme": "ember", "title": "Words"}),
         (8, {"fills": lambda tile: (tile.row * 30, tile.col * 30, 0), "highlight": 3}),

@@ -24,6 +24,8 @@ SIGNATURES = {
     "dry_run=False, prune=False)",
     "Triomino": "(row, col, notch, level=None, scale=1)",
     "Triomino.rotated": "(self, turns=1)",
+    "Triomino.split": "(self)",
+    "Figure.replace": "(self, **options)",
     "Tiling.tile_at": "(self, row, col)",
     "Tiling.quadrant": "(self, corner)",
     "Figure.save": "(self, target, *, format=None)",
@@ -55,7 +57,13 @@ SCENE = {
     "Rules": "boxes colour",
     "Text": "content x y size colour shapes",
     "Board": "tiling window x y cell ground fills stamps tiles stamped",
-    "Traits": "media_type steps picture sizes text dark max_cells max_pixels max_side max_fills",
+    "Traits": "media_type kind steps picture sizes text dark max_cells max_pixels max_side "
+    "max_fills",
+    "Form": "gap radius weight outline line behind fine notch edge turn",
+    "Layer": "path stroke coat amount",
+    "TileShape": "draw face follows_notch",
+    "Layout": "urgency most toward",
+    "BoardFacts": "rows cols holes toward seed distance_to",
 }
 
 
@@ -92,18 +100,21 @@ def test_members():
             "rows cols holes depth tile_count tile_at quadrant grid adjacency count index "
             "region trimmed least_trimmed",
         ),
-        (tiling[0], "row col notch level scale cells elbow outline rotated"),
-        (tilerender.render(2), "save to_bytes text svg html draw data_uri image alt tiling"),
+        (tiling[0], "row col notch level scale cells elbow outline rotated split"),
+        (
+            tilerender.render(2),
+            "save to_bytes text svg html draw data_uri image alt tiling options replace",
+        ),
         (tilerender.check(tiling), "valid faults shared_labels notes tiling as_dict"),
     ):
         assert public(value) == set(members.split())
 
 
 def test_what_a_plugin_may_use():
-    assert set(plugin.__all__) == set(SCENE)
+    assert set(plugin.__all__) == {*SCENE, "circle", "polygon", "polyline"}
     for name, members in SCENE.items():
         kind = getattr(plugin, name)
-        assert set(members.split()) <= public(kind) | set(kind.__dataclass_fields__)
+        assert set(members.split()) <= public(kind) | set(kind.__annotations__)
 
 
 # Digests of the grid, then of the indices under each of the first release's schemes.

@@ -15,7 +15,7 @@ from pypdf import PdfReader
 from support import THEMES, colour_at, listed, mismatch, pdf_pixels, pixels, run
 
 from tilerender import OutputError, read, render, solve
-from tilerender.model.vocabulary import SHAPES
+from tilerender.model.vocabulary import SHAPE_NAMES
 from tilerender.renderers import png
 from tilerender.renderers.registry import find_renderer, formats
 
@@ -72,7 +72,7 @@ def test_every_tile_has_its_colour_in_every_picture(size, cairosvg):
 @pytest.mark.parametrize(
     "options",
     [{"theme": theme} for theme in THEMES]
-    + [{"shape": shape, "colouring": "spread", "labels": True} for shape in SHAPES]
+    + [{"shape": shape, "colouring": "spread", "labels": True} for shape in SHAPE_NAMES.built_in]
     + [
         {"step": 2, "quadrants": True, "highlight": 1, "supertiles": 0.5},
         {"window": "1,3,9x10", "legend": True},
@@ -86,7 +86,7 @@ def test_png_svg_and_pdf_match(options, cairosvg):
     assert mismatch(png, pdf_pixels(figure.to_bytes("pdf")), 8) < 36
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 @pytest.mark.parametrize("lengths", [(0, 0, 0), (0, 0.5, 0.7), (0.5, 0.5, 0.7), (0.05, 0.5, 0.01)])
 def test_a_stamp_keeps_out_of_its_notch_at_the_extremes(shape, lengths, cairosvg):
     keys = "gap = {}\nradius = {}\nweight = {}".format(*lengths)

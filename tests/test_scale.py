@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import colour_at, listed, mismatch, pdf_pixels, pixels, run, touching
 
 from tilerender import LimitError, TilerenderWarning, render, solve
-from tilerender.model.vocabulary import SCHEMES
+from tilerender.model.vocabulary import SCHEME_NAMES
 from tilerender.renderers import blocks
 from tilerender.renderers.raster import atlas, page
 from tilerender.renderers.raster.pixels import TrueColour
@@ -17,7 +17,7 @@ from tilerender.renderers.raster.pixels import TrueColour
 BARE = {"margin": 0, "halo": False, "supertiles": 0}
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", SCHEME_NAMES.built_in)
 @pytest.mark.parametrize("size", [128, 130])
 def test_a_window_equals_that_part_of_the_whole(scheme, size):
     if (scheme, size) == ("level", 130):
@@ -34,7 +34,9 @@ def test_a_window_equals_that_part_of_the_whole(scheme, size):
         assert np.abs(pixels(part.image()) - crop).max() <= 16  # Palettes have fewer edge colours.
 
 
-@given(st.integers(0, 2**62 - 12), st.integers(0, 2**62 - 12), st.sampled_from(SCHEMES))
+@given(
+    st.integers(0, 2**62 - 12), st.integers(0, 2**62 - 12), st.sampled_from(SCHEME_NAMES.built_in)
+)
 def test_a_window_of_the_largest_board_is_exact(row, col, scheme):
     tiling = solve(2**62, hole=(row + 5, col + 5))
     figure = render(

@@ -37,7 +37,7 @@ from tilerender import (
     render,
     solve,
 )
-from tilerender.model.vocabulary import SHAPES
+from tilerender.model.vocabulary import SHAPE_NAMES
 from tilerender.renderers.registry import formats
 
 MIXED = ["focus", "scatter", "fade"]
@@ -153,7 +153,7 @@ def test_every_visible_tile_has_its_colour_in_every_picture(size, cairosvg):
         assert colour_at(image, *((at + tile.scale / 2) * 512 / size for at in tile.elbow)) == fill
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 @pytest.mark.parametrize("cell", [24, 17.3])
 def test_png_svg_and_pdf_match(shape, cell, cairosvg):
     figure = render("32x24", sizes="scatter", shape=shape, cell=cell, margin=0, window="1,2,30x20")
@@ -250,3 +250,12 @@ def test_a_manifest_takes_sizes():
     )
     assert not build_gallery("m.toml", "out", jobs=1).failed
     assert [read(path).holes for path in Path("out").glob("[!.]*.json")] == [((5, 9),)] * 2
+
+
+def test_chance_blurs_the_borders_between_the_sizes_of_a_fade():
+    first, second = (solve(256, sizes="fade", seed=seed) for seed in (0, 1))
+    assert len(set(first) ^ set(second)) > 400
+    for scale in (2, 4):  # With a sharp border, sizes would mix only within a tile or two of it.
+        lowest = max(tile.row for tile in first if tile.scale == scale and tile.col > 32)
+        highest = min(tile.row for tile in first if tile.scale == 2 * scale and tile.col > 32)
+        assert lowest - highest > 7 * scale

@@ -9,7 +9,7 @@ from support import THEMES, cli, from_afar, lab, listed, page_of, pixels
 
 from tilerender import InputError, TilerenderWarning, colour, render, solve
 from tilerender.model.adjacency import distinct_pairs, touching_pairs
-from tilerender.model.vocabulary import SHAPES
+from tilerender.model.vocabulary import SHAPE_NAMES
 from tilerender.styling import colours
 from tilerender.styling.palette import load_palette
 from tilerender.styling.theme import load_theme
@@ -222,7 +222,7 @@ def test_a_dict_is_a_theme():
         render(8, theme={"gaps": 0.1})
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 @pytest.mark.parametrize(
     "options",
     [
@@ -249,3 +249,13 @@ def test_the_legend_of_glow_ends_where_the_board_does(size):
     colouring = page_of(render(size, theme="ember")).boards[0].colouring
     far, last_used = colouring.legend[-1][0], colouring.in_order().max()
     assert abs(far - last_used) < 0.12 * colouring.hues
+
+
+@pytest.mark.parametrize("hole", [(0, 0), (0, 1), (1, 0), (1, 1)])
+def test_a_bevel_is_lit_from_the_top_left_whichever_way_its_tile_is_turned(hole):
+    theme = {"palette": ["gray"], "shape": "bevelled", "gap": 0, "radius": 0, "weight": 0.2}
+    image = pixels(render(2, hole=hole, theme=theme, cell=40, margin=0).image(), "L")
+    # The middles of the two sides that have no notch in them, and of the arms' ends opposite.
+    col, row = 20 + 40 * (1 - hole[1]), 20 + 40 * (1 - hole[0])
+    top, bottom, left, right = image[3, col], image[76, col], image[row, 3], image[row, 76]
+    assert top > left > image[row, col] > right > bottom

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..compose.document import Document
-from ..model.errors import InputError, quoted
-from ..model.vocabulary import choice
+from ..model.errors import InputError, choice, quoted
 from ..options.table import SPECS, canonical
 from .recipe import Recipe
 

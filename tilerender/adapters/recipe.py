@@ -14,11 +14,13 @@ from ..compose.document import Document
 from ..compose.request import Request
 from ..model.errors import InputError, located
 from ..model.textfile import read_bytes
+from ..model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
 from ..options.table import SHEET_OPTIONS, SPECS, Options, canonical, default_theme, parse_options
 from ..resolve.figures import resolve, resolve_sheet
 from ..styling.theme import load_theme
 
 _CODE = (".py", ".js", ".css", ".html")
+_PLUGGABLE = {"sizes": LAYOUT_NAMES, "shape": SHAPE_NAMES, "colouring": SCHEME_NAMES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,8 @@ class Recipe:
         """
 
         def content(name: str, value: Any) -> Any:
+            if name in _PLUGGABLE and (source := _PLUGGABLE[name].source_of(value)):
+                return value, digest(source)
             if name == "figures":
                 return [Recipe(each).fingerprint(digests) for each in value]
             if name.endswith("theme") and not isinstance(value, str | Path):
@@ -120,7 +124,10 @@ def _resolved(folder: Path, name: str, value: Any) -> Any:
 def _content_digest(name: str, value: Any) -> str:
     if isinstance(value, Path) and not name.endswith("theme"):
         return digest(read_bytes(value, f"{name} file", megabytes=200))
-    return digest(repr(load_theme(value)).encode())  # Includes what it extends.
+    theme = load_theme(value)  # This includes what it extends.
+    schemes = theme.colouring, theme.large_colouring, theme.mixed_colouring
+    plugins = SHAPE_NAMES.source_of(theme.shape), *map(SCHEME_NAMES.source_of, schemes)
+    return digest(repr((theme, plugins)).encode())
 
 
 @cache

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, Unpack
 
 from ..compose.document import Document, Sheet
 from ..compose.scenes import compose_scene
 from ..model.errors import InputError, LimitError, quoted
+from ..model.reuse import Results, forget, reusing
 from ..model.tiling import Tiling
-from ..options.table import SHEET_OPTIONS, Options, canonical, parse_options
+from ..options.table import (
+    SHEET_OPTIONS,
+    SPECS,
+    Options,
+    canonical,
+    describe_options,
+    parse_options,
+)
 from ..output import previews, saving
 from ..renderers.registry import Renderer, find_renderer
-from ..resolve.figures import resolve_sheet
+from ..resolve.figures import page_options_of, resolve_sheet
+from .keywords import FigureOptions, SheetOptions, Size
 from .pipeline import build_document
 
 if TYPE_CHECKING:
@@ -30,52 +39,88 @@ MAX_PIXELS_IN_MEMORY = 2**29
 _inline_copies = count()
 
 
-def render(tiling: Any = None, **options: Any) -> Figure:
-    """Make a figure of a Tiling, of a size to solve, of the file named by `input=`, or of a
-    picture: `image=` takes a path, a Pillow image or an array.
+def render(tiling: Size | Iterable[Any] | None = None, **options: Unpack[FigureOptions]) -> Figure:
+    """Make a figure of a Tiling, of a size to solve, or of what the options name.
 
-    The options are those of `tilerender render`, with underscores for hyphens. `theme` may
-    also be a dict of a theme's keys. `fills` gives each tile its own colour: a sequence or
-    array in placement order, a mapping, or a function of the Triomino.
+    The options are those of `tilerender render`, with underscores for hyphens. Python adds these:
+
+    - `image` and `region` take a Pillow image or an array.
+    - `theme` takes a dict of a theme's keys.
+    - `sizes`, `shape` and `colouring` take a function of your own.
+    - `fills` gives each tile its exact colour: a sequence in placement order, a mapping, or a
+      function of the Triomino.
     """
-    return make_figure(options if tiling is None else {**options, "size": tiling})
+    if tiling is None:
+        return make_figure(options)
+    if options.get("size") is not None and repr(options["size"]) != repr(tiling):
+        raise InputError("the size is given twice; leave out size=")
+    return make_figure({**options, "size": tiling})
 
 
-def make_figure(given: Mapping[str, Any], formats: Iterable[str] = ()) -> Figure:
-    """Like `render`, with the size among the options, for a caller that knows its `formats`."""
-    given = dict(given)
-    source, fills = given.pop("size", None), given.pop("fills", None)
-    if isinstance(source, list | tuple) and any(isinstance(x, Tiling | Figure) for x in source):
-        raise InputError("to put several on one page, use tilerender.sheet([render(a), render(b)])")
-    options = parse_options(given)
-    return Figure(build_document(source, options, fills, formats), options)
-
-
-def sheet(figures: Iterable[Figure], **options: Any) -> Figure:
+def sheet(figures: Iterable[Figure], **options: Unpack[SheetOptions]) -> Figure:
     """Put figures side by side on one page, each above its own title and caption.
 
-    The options are those for the page, the words and the output. The page takes its colours from
-    `theme`, which by default is the first figure's.
+    The page takes its colours from `theme`, which by default is the first figure's.
     """
     listed = list(figures) if isinstance(figures, Iterable) else [figures]
     if not listed or not all(isinstance(figure, Figure) for figure in listed):
         raise InputError(f"expected a list of figures, each from render(), not {quoted(listed)}")
     if len(listed) > MAX_FIGURES:
         raise LimitError(f"a sheet holds up to {MAX_FIGURES} figures; a gallery holds more")
-    members = tuple(figure._document for figure in listed)
-    if any(isinstance(member, Sheet) for member in members):
+    if any(isinstance(figure._document, Sheet) for figure in listed):
         raise InputError("a sheet cannot hold another sheet; list their figures together")
-    parsed = parse_options(options)
-    if odd := [name for name in options if canonical(name) not in SHEET_OPTIONS]:
+    members = tuple(figure._document for figure in listed)
+    return _make_sheet(members, listed[0]._page_options, options)
+
+
+render.__doc__ = f"{render.__doc__}\n{describe_options(SPECS)}"
+sheet.__doc__ = f"{sheet.__doc__}\n{describe_options(SHEET_OPTIONS)}"
+
+
+def make_figure(
+    given: Mapping[str, Any], formats: Iterable[str] = (), earlier: Results | None = None
+) -> Figure:
+    """Like `render`, with the size among the options, for a caller that knows its `formats`."""
+    options = dict(given)
+    source, fills = options.pop("size", None), options.pop("fills", None)
+    if isinstance(source, list | tuple) and any(isinstance(x, Tiling | Figure) for x in source):
+        raise InputError("to put several on one page, use tilerender.sheet([render(a), render(b)])")
+    with reusing(earlier or {}) as results:
+        parsed = parse_options(options)
+        document = build_document(source, parsed, fills, formats)
+    return Figure(document, given, page_options_of(parsed), results)
+
+
+def _make_sheet(members: tuple[Document, ...], first: Options, given: Mapping[str, Any]) -> Figure:
+    parsed = parse_options(given)
+    if odd := [name for name in given if canonical(name) not in SHEET_OPTIONS]:
         raise InputError(f"{odd[0]} belongs to a figure, not to the sheet; give it to render()")
-    return Figure(resolve_sheet(parsed, listed[0]._options, members), parsed)
+    return Figure(resolve_sheet(parsed, first, members), given, first, {})
 
 
 class Figure:
     """Made by `render` or `sheet`. Nothing is drawn until a format is asked for."""
 
-    def __init__(self, document: Document, options: Options) -> None:
-        self._document, self._options = document, options
+    def __init__(
+        self, document: Document, given: Mapping[str, Any], page_options: Options, results: Results
+    ) -> None:
+        self._document, self._page_options, self._results = document, page_options, results
+        self._given = {canonical(name): v for name, v in given.items() if v is not None}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The options as they were given. The first argument of `render` is there as "size"."""
+        return dict(self._given)
+
+    def replace(self, **options: Unpack[FigureOptions]) -> Figure:
+        """Make a new figure with these options changed. None restores an option's default.
+
+        Only the stages that depend on them are redone, so a new title solves no board again.
+        """
+        changes = {canonical(name): value for name, value in options.items()}
+        if isinstance(self._document, Sheet):
+            return _make_sheet(self._document.members, self._page_options, self._given | changes)
+        return make_figure(self._given | changes, (), forget(self._results, changes.values()))
 
     @property
     def tiling(self) -> Tiling:
@@ -136,8 +181,18 @@ class Figure:
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
         return previews.for_notebook(self._document)
 
+    def __getstate__(self) -> dict[str, Any]:
+        given, fills = self._given, self._given.get("fills")
+        if "<" in getattr(fills, "__qualname__", "") or isinstance(fills, Iterator):
+            given = given | {"fills": _lost_fills}  # Lambdas and generators do not pickle.
+        return vars(self) | {"_given": given, "_results": {}}
+
     def __repr__(self) -> str:
         return f"<Figure: {self.alt}>"
+
+
+def _lost_fills(tile: object) -> NoReturn:
+    raise InputError("they were lost when the figure was pickled; give them again")
 
 
 def document_of(figure: Figure) -> Document:

@@ -1,19 +1,20 @@
 """The public functions that solve, count, read, check and colour tilings."""
 
-import os
-from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from ..boards.given import check_tiling, read_tiling
-from ..colouring.schemes import SCHEMES, Brief, require_palette_suits
+from ..colouring.schemes import Brief
 from ..model.errors import InputError, quoted
 from ..model.tiles import Array
 from ..model.tiling import Tiling, arrangement_of
-from ..model.vocabulary import choice
+from ..model.vocabulary import SCHEME_NAMES
 from ..model.window import Cell
 from ..options import values
 from ..options.table import parse_options
+from ..paint.schemes import SCHEMES
 from ..resolve.board import resolve_cells, resolve_plan
+from ..styling.palette.entries import MAX_COLOURS
+from .keywords import Cells, Colouring, File, Order, Sizes
 
 if TYPE_CHECKING:
     from ..checking.report import Report
@@ -22,15 +23,15 @@ if TYPE_CHECKING:
 def solve(
     size: int | str | tuple[int, int] | None = None,
     *,
-    hole: Cell | Collection[Cell] | str | None = None,
+    hole: Cells | None = None,
     seed: int = 0,
-    order: str = "centre-first",
-    sizes: str = "one",
+    order: Order = "centre-first",
+    sizes: Sizes = "one",
     tiles: int | None = None,
     toward: Cell | str | None = None,
     region: Any = None,
     word: str | None = None,
-    font: str | os.PathLike[str] | None = None,
+    font: File | None = None,
     invert: bool = False,
     trim: bool | None = None,
     shuffle: bool = False,
@@ -43,7 +44,8 @@ def solve(
 
     `sizes` is "one", "focus", "scatter" or "fade". With the last three there are about `tiles`
     tiles of many sizes. Under "focus" and "fade" they are smallest `toward` a cell, or a place
-    such as "top", and the default hole moves there.
+    such as "top", and the default hole moves there. It may also be a function of a Triomino that
+    returns True to split it, or a number: the most urgent are split until there are `tiles`.
 
     In place of a rectangle, `region` takes a boolean array, a set of cells, a mask's text or file,
     a picture or "disc:40", and `word` takes letters. With `trim` the fewest cells are left out
@@ -81,7 +83,9 @@ def read(source: Any, *, board: int | None = None, region: Any = None) -> Tiling
     return read_tiling(source, number, values.region(region))
 
 
-def colour(tiling: Tiling, *, colouring: str = "minimal", colours: int = 4, seed: int = 0) -> Array:
+def colour(
+    tiling: Tiling, *, colouring: Colouring = "minimal", colours: int = 4, seed: int = 0
+) -> Array:
     """A colour index for each tile, in placement order. Edge neighbours never share one.
 
     `colours` is the size of the palette. Only `minimal`, `spread` and `level` keep within it:
@@ -89,12 +93,16 @@ def colour(tiling: Tiling, *, colouring: str = "minimal", colours: int = 4, seed
     """
     if not isinstance(tiling, Tiling):
         raise InputError(f"expected a Tiling, from solve or read, not {quoted(tiling)}")
-    name, available = choice("colouring", SCHEMES)(colouring), values.at_least(1, 256)(colours)
-    require_palette_suits(name, available, tiling.depth)
-    settings = Brief(available, values.integer(seed))
-    return SCHEMES[name].colour(arrangement_of(tiling), settings).in_order()
+    scheme = SCHEMES.find(SCHEME_NAMES.parse(colouring))
+    available = values.at_least(1, MAX_COLOURS)(colours)
+    scheme.require_colours(available, tiling.depth)
+    stand_ins = tuple(f"#{number:06x}" for number in range(available))  # For a user's function.
+    brief = Brief(available, values.integer(seed), palette=stand_ins)
+    return scheme.colour(arrangement_of(tiling), brief).in_order()
 
 
-def color(tiling: Tiling, *, coloring: str = "minimal", colors: int = 4, seed: int = 0) -> Array:
+def color(
+    tiling: Tiling, *, coloring: Colouring = "minimal", colors: int = 4, seed: int = 0
+) -> Array:
     """`colour`, in American spelling."""
     return colour(tiling, colouring=coloring, colours=colors, seed=seed)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..model.arrangement import Arrangement, Listed
 from ..model.errors import NoTilingError, located, warn
+from ..model.reuse import reusable
 from ..model.tiles import ELBOW, Array
 from ..model.tiling import Tiling, arrangement_of
 from ..model.vocabulary import ORDERS, counted
@@ -48,6 +49,7 @@ def check_tiling(source: Any, board: int | None, region: Any) -> "Report":
     return replace(report, tiling=_recognise_golomb(report.tiling)) if report.valid else report
 
 
+@reusable
 def read_tiling(source: Any, board: int | None, region: Any) -> Tiling:
     report = check_tiling(source, board, region)
     for note in report.notes:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..model.errors import InputError, located, quoted
 from ..model.region import Region, require_small_region
+from ..model.reuse import reusable
 from ..model.textfile import decode, read_bytes
 from ..model.tiles import Array
 from ..pictures.svg import drawn, is_svg, plain_svg
@@ -36,6 +37,7 @@ class Word:
     bordered: bool  # There are to be tiles round the letters too.
 
 
+@reusable
 def build_region(
     source: Any, sides: tuple[int, int] | None, mixed: bool, invert: bool
 ) -> tuple[Region, bool]:
@@ -61,6 +63,7 @@ def build_region(
     return region, traced
 
 
+@reusable
 def pad_to_aspect(region: Region, aspect: float) -> Region:
     """Centres it in a rectangle of that shape, so that filling a page crops only the surround."""
     from ..pictures.silhouette import centred

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.arrangement import Arrangement, Listed
+from ..model.board_facts import BoardFacts
 from ..model.pull import Pull
+from ..model.reuse import reusable
 from ..model.tiles import Tiles
 from ..model.window import Cell, Window
 from ..mosaic.detail import DetailLayout
 from ..solvers.golomb import golomb, is_golomb_size
-from ..solvers.sizes import BoardFacts, Layout
+from ..solvers.sizes import Layout
 
 
 class Forecast(NamedTuple):
@@ -32,6 +34,7 @@ class MixedSizes(NamedTuple):
     layout: Layout | DetailLayout
     tiles: int | None  # None leaves the number to the layout.
     toward: Pull
+    reaches_count: bool  # A user's layout may stop splitting short of `tiles`.
 
 
 @dataclass(frozen=True)
@@ -48,17 +51,19 @@ class Plan:
     def forecast(self) -> Forecast:
         fewest, most = (0, 0) if self.blank else self._count_unit_tiles()
         if self.sizes:
-            fewest = min(fewest, self.sizes.tiles or 0)
+            fewest = min(fewest, self.sizes.tiles or 0) if self.sizes.reaches_count else 0
         depth = self.whole.rows.bit_length() - 1 if self._is_recursive() else None
         return Forecast(self.whole, self.holes, depth, bool(self.sizes), fewest, most)
 
+    @reusable
     def solve(self) -> Arrangement:
         if self.blank:
             return self._leave_blank()
         if not self.sizes:
             return self._tile_in_one_size()
-        layout, tiles, toward = self.sizes
-        return layout.split(self._tile_coarsely(), BoardFacts(self.whole, toward, self.seed), tiles)
+        layout, tiles, toward, _ = self.sizes
+        board = BoardFacts(*self.whole[2:], self.holes, toward, self.seed)
+        return layout.split(self._tile_coarsely(), board, tiles)
 
     def _is_recursive(self) -> bool:
         return is_golomb_size(*self.whole[2:]) and not (self.sizes or self.blank)

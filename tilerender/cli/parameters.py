@@ -41,6 +41,12 @@ class GroupedCommand(click.Command):
                 formatter.write_dl(records)
 
 
+class _DeclaredOption(click.Option):
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        self.help = SPECS[str(self.name)].full_help()  # Only now are plug-ins looked for.
+        return super().get_help_record(ctx)
+
+
 def declared(names: Iterable[str]) -> list[click.Parameter]:
     """The values stay as typed: the options' own parsers judge them, as for every other caller."""
     return list(map(_parameter, names))
@@ -64,7 +70,7 @@ def _parameter(name: str) -> click.Option:
     optional: dict[str, Any] = (
         {"is_flag": False, "flag_value": "true"} if name in VALUE_OPTIONAL else {}
     )
-    return click.Option(
+    return _DeclaredOption(
         [flag],
         metavar=spec.metavar,
         help=spec.help,

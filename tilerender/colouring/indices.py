@@ -62,6 +62,7 @@ class Colouring:
     repeats: bool = True  # Whether equal blocks of Golomb's tiling mostly get equal colours.
     margin: int = 0  # The rule must also see the tiles this many cells round the window.
     meetings: Array | None = None  # The pairs of indices that may touch, if the scheme knows.
+    rgb: Array | None = None  # A row for each index, if the scheme itself chose the colours.
     formula: Formula | None = None  # It means nothing without the recursion.
 
     def within(self, window: Window) -> tuple[Tiles, Array]:

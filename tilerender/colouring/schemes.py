@@ -5,7 +5,7 @@ On Golomb's tiling every scheme is a local rule, so a window agrees with the who
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ import numpy as np
 from ..model.adjacency import neighbour_table, touching_pairs
 from ..model.arrangement import Arrangement
 from ..model.errors import needs_recursion
+from ..model.registry import Record
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Cell, Window
 from . import graph, spread
@@ -33,16 +34,26 @@ _MOST_SIZES = 7  # Still smaller tiles are specks, and share the first hue.
 class Brief(NamedTuple):
     """What a scheme is asked for."""
 
-    available: int  # Colours in the palette.
+    available: int  # The number of colours in the palette.
     seed: int = 0
     seen: Window | None = None  # If the whole is never drawn: the part that supertiles are to suit.
+    palette: tuple[str, ...] = ()
+    window: Window | None = None  # The part that is drawn.
 
 
-class Scheme(NamedTuple):
+@dataclass(frozen=True)
+class Scheme(Record):
+    name: str
     colour: Callable[[Arrangement, Brief], Colouring]
     fewest_colours: int = 1
     exact: bool = False  # It makes no shades, so it needs as many colours as the tiling does.
     needs_recursion: bool = False
+
+    def require_colours(self, available: int, depth: int | None = None) -> None:
+        """How many a tiling needs is known unsolved only if it is Golomb's, of this depth."""
+        require_colours(self.fewest_colours, available, f"the colouring '{self.name}'")
+        if self.exact and (depth or 0) > 1:
+            require_colours(3, available, "this tiling")
 
 
 def minimal(arrangement: Arrangement, brief: Brief) -> Colouring:
@@ -161,23 +172,16 @@ def size(arrangement: Arrangement, brief: Brief) -> Colouring:
     return _in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
 
 
-SCHEMES = {
-    "minimal": Scheme(minimal, exact=True),
-    "spread": Scheme(spread_evenly, exact=True),
-    "level": Scheme(level, exact=True, needs_recursion=True),
-    "orientation": Scheme(orientation, fewest_colours=4),
-    "shell": Scheme(shell),
-    "glow": Scheme(glow, fewest_colours=2),
-    "supertile": Scheme(supertile),
-    "size": Scheme(size),
-}
-
-
-def require_palette_suits(name: str, available: int, depth: int | None) -> None:
-    """How many colours a tiling needs is known unsolved only if it is Golomb's, of this depth."""
-    require_colours(SCHEMES[name].fewest_colours, available, f"the colouring '{name}'")
-    if SCHEMES[name].exact and (depth or 0) > 1:
-        require_colours(3, available, "this tiling")
+BUILT_IN_SCHEMES = (
+    Scheme("minimal", minimal, exact=True),
+    Scheme("spread", spread_evenly, exact=True),
+    Scheme("level", level, exact=True, needs_recursion=True),
+    Scheme("orientation", orientation, fewest_colours=4),
+    Scheme("shell", shell),
+    Scheme("glow", glow, fewest_colours=2),
+    Scheme("supertile", supertile),
+    Scheme("size", size),
+)
 
 
 def _in_shades(

@@ -4,13 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..colouring.schemes import SCHEMES, Brief, require_palette_suits
+from ..colouring.schemes import Brief, Scheme
 from ..model.arrangement import Arrangement
 from ..model.errors import InputError, located, warn
+from ..model.reuse import reusable
 from ..model.window import Window
 from ..mosaic.tones import Mosaic
 from ..paint.fills import own_paint
 from ..paint.paint import Paint
+from ..paint.schemes import SCHEMES
 from ..paint.surround import with_surround
 from ..styling.colours import Colour
 
@@ -22,12 +24,12 @@ class SchemeColours(NamedTuple):
     palette: tuple[Colour, ...]
     own_palette: bool  # The user's colours are moved less than a built-in theme's.
     seed: int
-    scheme: str
-    large_scheme: str | None = None
-    mixed_scheme: str | None = None
+    scheme: Scheme
+    large_scheme: Scheme | None = None
+    mixed_scheme: Scheme | None = None
     theme: str | None = None  # The name of the theme that chose the schemes, unless the user did.
 
-    def choose_scheme(self, mixed: bool, side: int) -> str:
+    def choose_scheme(self, mixed: bool, side: int) -> Scheme:
         if mixed:
             return self.mixed_scheme or self.scheme
         return (self.large_scheme if side >= _LARGE_FROM_SIDE else None) or self.scheme
@@ -36,6 +38,9 @@ class SchemeColours(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class OwnFills:
     fills: Any  # A sequence, a mapping or a function.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OwnFills, (None,)  # A figure is painted by then, and a lambda would not pickle.
 
 
 class Surround(NamedTuple):
@@ -47,8 +52,9 @@ class Surround(NamedTuple):
 Colours = SchemeColours | OwnFills | Mosaic
 
 
+@reusable
 def paint_tiles(
-    arrangement: Arrangement, window: Window, colours: Colours, surround: Surround | None = None
+    arrangement: Arrangement, window: Window, colours: Colours, surround: Surround | None
 ) -> Paint:
     if isinstance(colours, SchemeColours):
         paint = _paint_by_scheme(arrangement, window, colours)
@@ -72,13 +78,14 @@ def part_to_suit(whole: Window, window: Window, mixed: bool) -> Window:
 def _paint_by_scheme(arrangement: Arrangement, window: Window, colours: SchemeColours) -> Paint:
     seen = part_to_suit(arrangement.whole, window, arrangement.mixed)
     side = math.isqrt(arrangement.area) if arrangement.region else seen.longer_side
-    name = colours.choose_scheme(arrangement.mixed, side)
-    if SCHEMES[name].needs_recursion and not arrangement.recursion:
+    scheme = colours.choose_scheme(arrangement.mixed, side)
+    if scheme.needs_recursion and not arrangement.recursion:
         warn(
-            f"the theme '{colours.theme}' colours by {name}, which needs the recursion of a side "
-            "2^n; this tiling gets 'spread'"
+            f"the theme '{colours.theme}' colours by {scheme.name}, which needs the recursion of "
+            "a side 2^n; this tiling gets 'spread'"
         )
-        name = "spread"
-    require_palette_suits(name, len(colours.palette), None)
-    colouring = SCHEMES[name].colour(arrangement, Brief(len(colours.palette), colours.seed, seen))
+        scheme = SCHEMES.find("spread")
+    scheme.require_colours(len(colours.palette))
+    brief = Brief(len(colours.palette), colours.seed, seen, colours.palette, window)
+    colouring = scheme.colour(arrangement, brief)
     return Paint.from_palette(colouring, colours.palette, colours.own_palette)

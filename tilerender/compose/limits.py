@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..colouring.indices import Colouring
+from ..colouring.schemes import BUILT_IN_SCHEMES
 from ..model.errors import InputError, LimitError
 from ..model.window import Window
 from ..renderers.registry import Kind, Renderer
@@ -57,11 +58,15 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
     require_format_suits(renderer, request.output, request.words, [request.board.blank])
     board, view, setup = request.board.forecast(), request.view, request.page
     # Golomb's tiling is coloured by formula, so its exact workload is known at no cost later.
-    if not board or (board.depth and isinstance(request.styles[0].colours, SchemeColours)):
+    colours = request.styles[0].colours
+    by_formula = isinstance(colours, SchemeColours) and colours.scheme in BUILT_IN_SCHEMES
+    if not board or (board.depth and by_formula):
         return
     window, kind = view.window or board.whole, kind_of(renderer, request.output)
     window = window_to_fill(setup, window, window.middle) if setup.fill else window
     tiles = max(0, board.fewest_tiles - (board.whole.area - window.area) // 3)
+    if kind == "player" and board.depth and isinstance(colours, SchemeColours):
+        return  # The page works the tiles out by itself.
     labels = view.labels and kind != "player" and not request.board.blank
     work = Workload(window, tiles if board.mixed else None, labels, bool(view.shade))
     if renderer.traits.steps == "frames" and request.sequence.in_frames == "tile":

@@ -87,7 +87,8 @@ def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
     grain = grain_of(paint.colouring.arrangement, view.window)
     paint = paint.with_faded(theme.background) if view.fades else paint
     ruled = blank or view.placed is not None
-    return Look(theme, page.typeface, page.transparent, grain, paint=paint, ruled=ruled)
+    common = theme, page.typeface, page.transparent, grain
+    return Look(*common, shape=style.shape, paint=paint, ruled=ruled)
 
 
 def _crop_to_page(arrangement: Arrangement, window: Window, setup: PageSetup) -> Window:

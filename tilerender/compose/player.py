@@ -10,6 +10,7 @@ from ..model.errors import LimitError, warn
 from ..model.window import Window
 from ..paint.paint import Paint
 from ..paint.rule import CLEAR, chosen_from, gaps, kept_apart
+from ..paint.schemes import SCHEMES
 from ..renderers.registry import Renderer
 from ..scene.board import Board
 from ..scene.captions import step_caption
@@ -83,7 +84,7 @@ def _stage(look: Look, view: View) -> Stage:
         paper=theme.background,
         transparent=look.transparent,
         ink=theme.ink,
-        hole=hole_mark(theme),
+        hole=hole_mark(look),
         ground=theme.ground,
         frame=look.frame,
         line=finest_cut(theme),
@@ -139,10 +140,10 @@ def _paint_by_table(paint: Paint) -> Paint:
 
 def _paint_by_formula(arrangement: Arrangement, window: Window, colours: SchemeColours) -> Paint:
     colours = colours._replace(large_scheme=None)
-    if (paint := paint_tiles(arrangement, window, colours)).colouring.formula:
+    if (paint := paint_tiles(arrangement, window, colours, None)).colouring.formula:
         return paint
     warn(
         f"past side {_LARGEST_TABLE} the interactive page cannot work out the colouring "
-        f"'{colours.scheme}', and colours by level"
+        f"'{colours.scheme.name}', and colours by level"
     )
-    return paint_tiles(arrangement, window, colours._replace(scheme="level"))
+    return paint_tiles(arrangement, window, colours._replace(scheme=SCHEMES.find("level")), None)

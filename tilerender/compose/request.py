@@ -8,12 +8,14 @@ from ..model.shading import Shading
 from ..model.window import Cell, Window
 from ..scene.look import PageLook
 from ..scene.page_setup import PageSetup
+from ..scene.shapes.form import TileShape
 from ..scene.words import Words
 from .colours import Colours, Surround
 
 
 class Style(NamedTuple):
     look: PageLook  # Its theme has the options' palette, background and shape.
+    shape: TileShape
     colours: Colours
     surround: Surround | None
     supertiles: float | None  # The width that their outlines would have at side 64.

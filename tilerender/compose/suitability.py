@@ -1,7 +1,6 @@
 """Whether a request suits its board. It is asked before the board is solved, and again after."""
 
 from ..boards.plans import Forecast
-from ..colouring.schemes import SCHEMES, require_palette_suits
 from ..model.errors import InputError, LimitError, located, needs_recursion
 from ..model.vocabulary import MAX_MIXED_TILES
 from ..mosaic.tones import Mosaic
@@ -34,7 +33,7 @@ def require_suitable(request: Request, board: Forecast) -> None:
             side = part_to_suit(whole, view.window or whole, False).longer_side
             scheme = colours.choose_scheme(False, side)
             with located("palette"):
-                require_palette_suits(scheme, len(colours.palette), board.depth)
+                scheme.require_colours(len(colours.palette), board.depth)
 
 
 def _require_on_board(view: ViewSettings, board: Forecast) -> None:
@@ -72,5 +71,5 @@ def _refuse_what_needs_recursion(request: Request) -> None:
             raise needs_recursion(name, mend)
     colours = style.colours
     asked = colours.scheme if isinstance(colours, SchemeColours) and not colours.theme else None
-    if asked and SCHEMES[asked].needs_recursion:
-        raise needs_recursion(f"colouring '{asked}'", "choose another, such as 'spread'")
+    if asked and asked.needs_recursion:
+        raise needs_recursion(f"colouring '{asked.name}'", "choose another, such as 'spread'")

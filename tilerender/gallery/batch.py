@@ -19,6 +19,7 @@ from ..model.errors import (
     warn,
 )
 from ..model.progress import track
+from ..model.reuse import Results, reusing
 from ..options.values import at_least, path
 from ..output.destinations import destination, is_read_only
 from . import workers
@@ -111,9 +112,11 @@ def build_gallery(
 
 def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> Iterator[tuple[str, str]]:
     """Yields each item that will fail, with the reason. A mistake in the manifest is raised."""
+    results: Results = {}
     for item in items:
         # Its warnings are dropped, since it gives them when it is drawn.
-        with located(f"{listed.where}: item {item.number}"), collected_warnings():
+        where = f"{listed.where}: item {item.number}"
+        with located(where), collected_warnings(), reusing(results) as results:
             reason = _foresee_failure(Recipe.written_in(listed.folder, item.written), item.formats)
         if reason:
             yield item.name, reason

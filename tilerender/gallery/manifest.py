@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ..adapters.recipe import Recipe
-from ..model.errors import InputError, LimitError, located, quoted, unknown
+from ..model.errors import InputError, LimitError, choice, located, quoted, unknown
 from ..model.stored import parse_toml, require_version
 from ..model.textfile import read_text
-from ..model.vocabulary import PICTURE_SUFFIXES, choice
+from ..model.vocabulary import PICTURE_SUFFIXES
 from ..options import values
 from ..options.table import SPECS, canonical
 from ..renderers.registry import find_renderer

@@ -10,8 +10,7 @@ from markdown import Markdown
 from markdown.postprocessors import Postprocessor
 
 from ..adapters.embedding import FRAME_HEIGHT, on_a_web_page, parse_format, recipe_for
-from ..model.errors import TilerenderError, collected_warnings, quoted, warn
-from ..model.vocabulary import choice
+from ..model.errors import TilerenderError, choice, collected_warnings, quoted, warn
 from ..output.iframe import Frame, css_size
 from ..output.saving import prepare, to_data_uri
 from .fences import END, START, Fence

@@ -1,7 +1,7 @@
 """The one family of exceptions, and helpers that word their messages."""
 
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -19,7 +19,7 @@ class LimitError(InputError):
 
 
 class ContentError(InputError):
-    """A picture is damaged, or no font has a character. In a gallery it costs only its item."""
+    """A damaged picture, a missing glyph or a faulty plug-in: in a gallery, it costs one item."""
 
 
 class NoTilingError(TilerenderError):
@@ -96,3 +96,15 @@ def needs_recursion(what: str, mend: str) -> InputError:
 def british(name: str) -> str:
     """The spelling in which names are declared, so that American ones work too."""
     return name.replace("color", "colour").replace("center", "centre").replace("gray", "grey")
+
+
+def choice(what: str, names: Collection[str]) -> Callable[[object], str]:
+    """A parser that accepts one of the names, in either spelling."""
+
+    def parse(value: object) -> str:
+        name = british(str(value).strip().lower()).replace("beveled", "bevelled")
+        if name not in names:
+            raise unknown(what, value, names)
+        return name
+
+    return parse

@@ -26,6 +26,13 @@ class Tiling(Sequence[Triomino]):
 
     _arrangement: Arrangement
 
+    def __post_init__(self) -> None:
+        if not isinstance(self._arrangement, Arrangement):
+            raise InputError(
+                "a Tiling is not made directly; tilerender.read([...]) checks a list of "
+                "Triominoes and makes one"
+            )
+
     @property
     def rows(self) -> int:
         return self._arrangement.whole.rows

@@ -75,9 +75,24 @@ class Triomino:
         """The tile turned clockwise within its box by that many quarter turns."""
         return replace(self, notch=_CLOCKWISE[(_CLOCKWISE.index(self.notch) + turns) % 4])
 
+    def split(self) -> tuple[Triomino, Triomino, Triomino, Triomino]:
+        """The four Ls of half its scale that make it up: the centre one, the arms', the elbow's."""
+        half, odd = divmod(self.scale, 2)
+        if odd:
+            raise InputError(
+                f"a tile of scale {self.scale} cannot be split; its scale must be even"
+            )
+        notch = CORNERS.index(self.notch)
+
+        def in_square(corner: int) -> Triomino:  # Its notch points at the centre of the box.
+            return Triomino(*self._point(*divmod(corner, 2)), CORNERS[3 - corner], scale=half)
+
+        centre = Triomino(self.row + half, self.col + half, self.notch, scale=half)
+        return centre, in_square(notch ^ 1), in_square(notch ^ 2), in_square(notch ^ 3)
+
     def _point(self, down: int, across: int) -> Cell:
         return self.row + down * self.scale, self.col + across * self.scale
 
     def __repr__(self) -> str:
-        fields = "row", "col", "notch", "level", *["scale"] * (self.scale != 1)
+        fields = ("row", "col", "notch", "level") + (() if self.scale == 1 else ("scale",))
         return f"Triomino({', '.join(f'{name}={getattr(self, name)!r}' for name in fields)})"

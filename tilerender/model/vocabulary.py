@@ -1,12 +1,11 @@
 """The names among which options and themes choose. Light enough for `--help` to import."""
 
-from collections.abc import Callable, Collection
 from string import ascii_letters
 
-from .errors import british, unknown
+from .registry import Names
 
 ORDERS = ("centre-first", "centre-last")
-SIZES = ("one", "focus", "scatter", "fade", "detail")
+LAYOUT_NAMES = Names("layout", "tilerender.layouts", ("one", "focus", "scatter", "fade", "detail"))
 TONES = ("natural", "ramp", "exact")
 # Where on the board each name lies, as shares of its height and width. None is all along it.
 PLACES: dict[str, tuple[float | None, float | None]] = {
@@ -21,8 +20,14 @@ PLACES: dict[str, tuple[float | None, float | None]] = {
     "centre": (0.5, 0.5),
 }
 WORD_PLACES = tuple(place for place in PLACES if place != "centre")
-SCHEMES = ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "size")
-SHAPES = ("solid", "bevelled", "arc", "contour", "hatched", "tube")
+SCHEME_NAMES = Names(
+    "colouring",
+    "tilerender.colourings",
+    ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "size"),
+)
+SHAPE_NAMES = Names(
+    "shape", "tilerender.shapes", ("solid", "bevelled", "arc", "contour", "hatched", "tube")
+)
 HOLE_MARKS = ("dot", "square", "cross", "ring")
 TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "counts")
 
@@ -38,18 +43,6 @@ MAX_MIXED_TILES = 500_000  # In mixed sizes, in a mosaic, or in an animation of 
 
 JSON_FORMAT = "tilerender/tiling"
 JSON_VERSION = 2  # The latest. A tiling is written in the earliest that can hold it.
-
-
-def choice(what: str, names: Collection[str]) -> Callable[[object], str]:
-    """A parser that accepts one of the names, in either spelling."""
-
-    def parse(value: object) -> str:
-        name = british(str(value).strip().lower()).replace("beveled", "bevelled")
-        if name not in names:
-            raise unknown(what, value, names)
-        return name
-
-    return parse
 
 
 def counted(count: int, noun: str, plural: str = "s") -> str:

@@ -4,11 +4,12 @@ from functools import partial
 from typing import NamedTuple
 
 from ..model.arrangement import Listed
+from ..model.board_facts import BoardFacts
 from ..model.noise import uniform
 from ..model.splitting import split
 from ..model.tiles import Array, Tiles
 from ..model.window import Window
-from ..solvers.sizes import BoardFacts, split_into
+from ..solvers.sizes import split_into
 from ..styling.colours import Colour
 from .photograph import Keep, Photograph
 from .sums import Sums

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..fonts.sources import names_a_font_file
-from ..model.errors import british, located, unknown
+from ..model.errors import british, choice, located, unknown
+from ..model.registry import Names
 from ..model.shading import PATTERNS, Shading
 from ..model.vocabulary import (
+    LAYOUT_NAMES,
     ORDERS,
-    SCHEMES,
-    SHAPES,
-    SIZES,
+    SCHEME_NAMES,
+    SHAPE_NAMES,
     TEXT_STYLES,
     TONES,
     WORD_PLACES,
-    choice,
 )
 from ..model.window import Cell, Window
 from ..styling.colours import parse_colour
@@ -27,6 +27,7 @@ from .values import Length
 
 BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Figure", "Output"
 REGION, MOSAIC, PRINT = "Region", "Mosaic", "Printing and cutting"
+GROUPS = BOARD, REGION, LOOK, MOSAIC, PAGE, PRINT, WORDS, FIGURE, OUTPUT
 
 
 class Spec(NamedTuple):
@@ -40,6 +41,12 @@ class Spec(NamedTuple):
     choices: Collection[str] = ()
     # Tells whether a value that was written in a folder names a file, for galleries to follow.
     names_a_file: Callable[[str, Path], bool] | None = None
+
+    def full_help(self, with_plugins: bool = True) -> str:
+        choices = self.choices
+        if isinstance(choices, Names) and not with_plugins:
+            choices = choices.built_in
+        return f"{self.help}: {', '.join(choices)}." if choices else self.help
 
 
 def _option(*row: Any, **more: Any) -> Any:
@@ -56,7 +63,12 @@ def _flag(group: str, help: str, default: bool | None = False) -> Any:
 
 
 def _choice(group: str, what: str, names: tuple[str, ...], help: str) -> Any:
-    return _option(group, "NAME", choice(what, names), f"{help}: {', '.join(names)}.", None, names)
+    return _option(group, "NAME", choice(what, names), help, None, names)
+
+
+def _extensible(group: str, names: Names, help: str) -> Any:
+    """It takes a built-in name, a plug-in's, or in Python a function or a record."""
+    return _option(group, "NAME", names.parse, help, None, names)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -92,7 +104,7 @@ class Options:
     board: int | None = _option(
         BOARD, "K", values.at_least(1), "Which of the input's boards to take, from 1."
     )
-    sizes: str | None = _choice(BOARD, "sizes", SIZES, "Tiles of one size, or of many")
+    sizes: Any = _extensible(BOARD, LAYOUT_NAMES, "Tiles of one size, or of many")
     tiles: int | None = _option(
         BOARD, "N", values.tile_count, "About how many tiles there are, with --sizes."
     )
@@ -148,8 +160,8 @@ class Options:
         "CSS colours, a Coolors link or a palette file.",
         when=names_a_palette_file,
     )
-    colouring: str | None = _choice(LOOK, "colouring", SCHEMES, "How tiles get their colours")
-    shape: str | None = _choice(LOOK, "shape", SHAPES, "How a tile is drawn")
+    colouring: Any = _extensible(LOOK, SCHEME_NAMES, "How tiles get their colours")
+    shape: Any = _extensible(LOOK, SHAPE_NAMES, "How a tile is drawn")
     supertiles: float | None = _option(
         LOOK,
         "WIDTH",
@@ -321,6 +333,18 @@ def parse_options(given: Mapping[str, Any]) -> Options:
             with located(written.replace("_", "-")):
                 parsed[name] = SPECS[name].parse(values.bounded(value))
     return Options(**parsed)
+
+
+def describe_options(names: Collection[str]) -> str:
+    """Returns a list of these options with their help, for a docstring."""
+    lines, group = [], None
+    for name, spec in sorted(SPECS.items(), key=lambda row: GROUPS.index(row[1].group)):
+        if name in names:
+            if spec.group != group:
+                lines += ["", f"    {(group := spec.group)}"]
+            # Looking for plug-ins would slow every import.
+            lines.append(f"      {name}: {spec.full_help(with_plugins=False)}")
+    return "\n".join(lines[1:])
 
 
 def default_theme(has_image: bool) -> str:

@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from ..model.errors import InputError, quoted
+from ..model.errors import InputError, choice, quoted
 from ..model.shading import PATTERNS, Shading
-from ..model.vocabulary import choice
 from . import values
 
 

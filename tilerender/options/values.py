@@ -10,8 +10,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..model.errors import InputError, LimitError, quoted, unknown
-from ..model.vocabulary import MAX_MIXED_TILES, PLACES, choice
+from ..model.errors import InputError, LimitError, choice, quoted, unknown
+from ..model.vocabulary import MAX_MIXED_TILES, PLACES
 from ..model.window import Cell, Window
 
 MAX_SIDE = 2**62  # Coordinates must fit a signed 64-bit integer, with room to add.

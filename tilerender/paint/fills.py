@@ -87,7 +87,7 @@ def _as_rgb(colours: Any, positions: Array) -> Array:
     with suppress(ValueError, TypeError):  # One at a time, the fault gets its tile's name.
         values = np.asarray(colours)
         if isinstance(colours, np.ndarray) or values.dtype.kind != "f" or values.max() <= 1:
-            return _from_numbers(values)
+            return numbers_to_rgb(values)
     known: dict[str, Iterable[int]] = {}
     rows = []
     for position, colour in zip(positions.tolist(), colours, strict=True):
@@ -97,14 +97,14 @@ def _as_rgb(colours: Any, positions: Array) -> Array:
                     known[colour] = channels(parse_colour(str(colour)))
                 rows.append(known[colour])
             else:
-                rows.append(_from_numbers(np.asarray([colour]))[0])
+                rows.append(numbers_to_rgb(np.asarray([colour]))[0])
         except (ValueError, TypeError) as error:
             reason = error if isinstance(error, InputError) else f"{quoted(colour)} is not a colour"
             raise InputError(f"index {position}: {reason}") from None
     return np.array(rows, np.uint8).reshape(-1, 3)
 
 
-def _from_numbers(values: Array) -> Array:
+def numbers_to_rgb(values: Array) -> Array:
     """Rows of RGB or opaque RGBA: from 0 to 255, or as floats from 0 to 1 like matplotlib's."""
     if values.ndim != 2 or values.shape[1] not in (3, 4) or values.dtype.kind not in "iuf":
         raise TypeError

@@ -30,6 +30,8 @@ class Paint:
     def from_palette(cls, colouring: Colouring, palette: tuple[Colour, ...], own: bool) -> Paint:
         """The palette's colours are never changed. Shades and gradients are moved apart: as far
         as it takes for a built-in theme, but less for the user's `own`, who is warned."""
+        if colouring.rgb is not None:
+            return cls(colouring, colouring.rgb, colouring.touching())
         hues, shades = colouring.hues, colouring.shades
         base = as_rgb(_sampled(palette, hues, colouring.sampling))
         blended = colouring.sampling == "gradient"

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from ..model.tiles import Array
-from .lab import fitted, to_lab
+from .lab import clipped, fitted, to_lab
 
+NEAR_STEP = 6  # In lightness.
 _DARKEST, _LIGHTEST = 10, 95
 _GREYISH = 14  # Below this chroma a colour has no hue to turn.
 
@@ -37,6 +38,15 @@ def quiet_shades(rgb: Array) -> Array:
     lab = to_lab(rgb).repeat(len(_QUIET), axis=0)
     lab[:, 0] = lab[:, 0].clip(-min(_QUIET) + 2, 98 - max(_QUIET)) + np.tile(_QUIET, len(rgb))
     return fitted(lab)
+
+
+def near_shades(rgb: Array, numbers: Array) -> Array:
+    """Returns shade 0 to 3 of each colour. Shade 0 is the colour, and the others stay near it."""
+    lab = to_lab(rgb)
+    # Near white all are darker, and near black all are lighter.
+    steps = np.array([(0, 1, 2, 3), (0, -1, 1, -2), (0, -1, -2, -3)])
+    lab[:, 0] += NEAR_STEP * steps[np.digitize(lab[:, 0], (25, 88)), numbers]
+    return np.where(numbers[:, None] == 0, rgb, clipped(lab))
 
 
 def _shades(lab: Array, number: int) -> Array:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, BinaryIO, Literal, get_args
 
 from ..model.errors import OutputError, unknown
+from ..model.registry import installed
 
 if TYPE_CHECKING:
     from ..scene.page import Scene
@@ -110,16 +110,13 @@ def find_renderer(format: str, engine: str | None = None) -> Renderer:
         raise unknown("format", format, formats())
     target = known.get(f"{name}.{engine}", known[name])
     try:
-        write = resolve_name(target)
+        write = resolve_name(target.partition("[")[0].replace(" ", ""))  # It may name extras.
     except Exception as error:
         raise OutputError(f"the renderer {target} for {name} failed to load: {error}") from error
     return Renderer(name, write, getattr(write, "traits", Traits()))
 
 
-@cache
 def _registered() -> dict[str, str]:
     """Installing a plug-in never changes a format of the first release."""
-    from importlib.metadata import entry_points
-
-    plugins = {e.name.lower(): f"{e.module}:{e.attr}" for e in entry_points(group=GROUP)}
+    plugins = {name: targets[-1] for name, targets in installed(GROUP).items()}
     return plugins | _BUILT_IN | {name: plugins[name] for name in plugins.keys() & _YIELDING}

@@ -12,7 +12,7 @@ from ..model.pull import Pull
 from ..model.region import Region
 from ..model.tiles import Array
 from ..model.tiling import Tiling
-from ..model.vocabulary import ORDERS, PLACES
+from ..model.vocabulary import LAYOUT_NAMES, ORDERS, PLACES
 from ..model.window import Cell, Window
 from ..mosaic.detail import DEFAULT_TILES, DetailLayout
 from ..options import values
@@ -22,11 +22,9 @@ from ..scene.look import PageLook
 from ..scene.page_setup import PageSetup
 from ..scene.words import Words
 from ..solvers.feasibility import random_hole, require_tileable, tileable
-from ..solvers.sizes import LAYOUTS, Layout
+from ..solvers.sizes import LAYOUTS, OFF_CENTRE, Layout
 from .conflicts import has_region, refuse_conflicts
 from .page import load_typeface
-
-_OFF_CENTRE = 0.365, 0.665  # A focus looks best here, and on no line between large Ls.
 
 
 def resolve_board(
@@ -75,7 +73,7 @@ def _choose_layout(
     name = options.sizes or ("detail" if detail else "focus" if poster and not plain else "one")
     if name == "detail" and not detail:
         raise InputError("sizes 'detail' follow a picture; give one to render with --image")
-    return None if name == "one" else detail if name == "detail" else LAYOUTS[name]
+    return None if name == "one" else detail if name == "detail" else LAYOUTS.find(name)
 
 
 def _plan(
@@ -99,17 +97,14 @@ def _plan(
     if tiles is not None and not layout:
         raise InputError("tiles sets the density of mixed sizes; add --sizes focus, say")
     toward = _resolve_toward(whole, options, layout)
-    spot = toward or _point_at(whole, _OFF_CENTRE)
     if region and not rectangle:
         holes = _holes_in_region(region.mask, options)
     else:  # Small Ls always nest round the hole, so by default it lies where tiles are small.
-        usual = toward or (spot if layout is LAYOUTS["focus"] else Pull(0, 0))
-        holes = _hole_in_rectangle(whole, options, (usual.row or 0, usual.col or 0))
-    sizes = (
-        MixedSizes(layout, tiles, toward or (Pull(*holes[0]) if holes else spot))
-        if layout
-        else None
-    )
+        spot = toward or _point_at(whole, layout.hole_at if isinstance(layout, Layout) else (0, 0))
+        holes = _hole_in_rectangle(whole, options, (spot.row or 0, spot.col or 0))
+    toward = toward or (Pull(*holes[0]) if holes else _point_at(whole, OFF_CENTRE))
+    built_in = options.sizes in (None, *LAYOUT_NAMES.built_in)
+    sizes = MixedSizes(layout, tiles, toward, built_in) if layout else None
     common = whole, holes, options.seed, options.order or ORDERS[0], sizes, options.blank
     if not region:
         return Plan(*common)

@@ -7,6 +7,7 @@ from ..compose.colours import OwnFills
 from ..compose.document import Document, Sheet
 from ..compose.request import Request, Sequence, ViewSettings
 from ..compose.suitability import require_suitable
+from ..model.reuse import reusable
 from ..options.table import Options
 from .board import resolve_board
 from .conflicts import refuse_beside_fills, refuse_conflicts
@@ -19,7 +20,8 @@ def resolve(source: Any, options: Options, fills: Any = None) -> Request:
     refuse_conflicts(options)
     if fills is not None:
         refuse_beside_fills(options)
-    picture, own_fills = resolve_picture(options), None if fills is None else OwnFills(fills)
+    picture = resolve_picture(options)
+    own_fills = None if fills is None else reusable(OwnFills)(fills)
     themes = [choose_theme(options), *filter(None, [options.dark_theme])]
     styles = tuple(resolve_style(theme, options, own_fills, picture) for theme in themes)
     page = resolve_page(options, picture.photograph.aspect if picture else None)
@@ -32,12 +34,17 @@ def resolve(source: Any, options: Options, fills: Any = None) -> Request:
     return request
 
 
+def page_options_of(figure: Options) -> Options:
+    """Returns what a sheet takes from the options of its first figure."""
+    return Options(theme=choose_theme(figure), background=figure.background)
+
+
 def resolve_sheet(options: Options, first: Options, members: tuple[Document, ...]) -> Sheet:
     """By default the page takes its colours from the options of the `first` figure."""
     refuse_conflicts(options)
     if options.theme is None:
         background = options.background or first.background
-        options = replace(options, theme=choose_theme(first), background=background)
+        options = replace(options, theme=first.theme, background=background)
     page, look = resolve_page(options), resolve_look(choose_theme(options), options)
     words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
     return Sheet(tuple(member.panel for member in members), page, words, output, look, members)

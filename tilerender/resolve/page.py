@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..compose.request import OutputSettings
 from ..model.errors import located, unknown
+from ..model.reuse import reusable
 from ..options import values
 from ..options.table import Options
 from ..paint.press import load_profile
@@ -40,7 +41,7 @@ def resolve_words(options: Options, dpi: float) -> Words:
     if options.logo:
         from ..compose.logos import load_logo
 
-        logos = tuple(map(load_logo, options.logo))
+        logos = tuple(map(reusable(load_logo), options.logo))
     typeface = load_typeface("title-font", options.title_font) if options.title_font else None
     size = options.title_size.pixels(dpi) if options.title_size else None
     title, caption = printable(options.title), printable(options.caption)

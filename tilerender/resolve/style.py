@@ -5,19 +5,24 @@ from dataclasses import replace
 from ..compose.colours import Colours, OwnFills, SchemeColours, Surround
 from ..compose.request import Style
 from ..model.errors import located, warn
+from ..model.reuse import reusable
 from ..mosaic.detail import DetailLayout
 from ..mosaic.photograph import Photograph
 from ..mosaic.tones import Mosaic
 from ..options.table import Options, default_theme
 from ..paint.lab import difference, readable_on
 from ..paint.rule import LEAST
+from ..paint.schemes import SCHEMES
 from ..scene.look import PageLook
+from ..scene.shapes import SHAPES
 from ..styling.palette import load_palette
 from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
 from .page import load_typeface
 
 _LEGIBLE = 25  # In CIE76.
 _DEFAULT_CONTRAST = 3.0
+
+_open_photograph = reusable(Photograph)
 
 
 def choose_theme(options: Options) -> ThemeSource:
@@ -29,7 +34,7 @@ def resolve_picture(options: Options) -> DetailLayout | None:
     if options.image is None:
         return None
     background = load_theme(choose_theme(options)).background
-    return DetailLayout(Photograph(options.image), options.keep or (0.5, 0.5), background)
+    return DetailLayout(_open_photograph(options.image), options.keep or (0.5, 0.5), background)
 
 
 def resolve_look(source: ThemeSource, options: Options) -> PageLook:
@@ -60,15 +65,15 @@ def resolve_style(
         least = max(LEAST, 1.01 * (options.contrast or 0))
         with located("surround"):
             surround = Surround(load_palette(options.surround), options.seed, least)
-    return Style(look, colours, surround, options.supertiles)
+    return Style(look, SHAPES.find(look.theme.shape), colours, surround, options.supertiles)
 
 
 def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeColours:
     common = theme.palette, own_theme or options.palette is not None, options.seed
     if asked := ("minimal" if options.blank else options.colouring):
-        return SchemeColours(*common, asked)
-    schemes = theme.colouring, theme.large_colouring, theme.mixed_colouring
-    return SchemeColours(*common, *schemes, theme.name)
+        return SchemeColours(*common, SCHEMES.find(asked))
+    large, mixed = (x and SCHEMES.find(x) for x in (theme.large_colouring, theme.mixed_colouring))
+    return SchemeColours(*common, SCHEMES.find(theme.colouring), large, mixed, theme.name)
 
 
 def _resolve_mosaic(theme: Theme, options: Options, picture: DetailLayout) -> Mosaic:

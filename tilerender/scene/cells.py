@@ -17,7 +17,6 @@ from .items import Rules
 from .look import RULING, Look
 from .page import Item
 from .paths import Box
-from .tile_shapes import LINE_SHAPES
 
 _LARGEST_RULED = 128**2
 _LARGEST_EDGED = 32**2  # Among more cells half a line is too fine to miss, and slows an animation.
@@ -77,7 +76,7 @@ def shade(look: Look, board: Board, shading: Shading) -> Iterator[Item]:
     for row in np.unique(paint[shaded]).tolist():
         if row < 0:
             colour, inset = bare, RULING / 2
-        elif theme.shape in LINE_SHAPES:
+        elif not look.shape.covers:
             colour, inset = bare, (1 - _BADGE / 2) / 2
         else:
             coat = "#000000" if lit[row] else "#ffffff"

@@ -8,13 +8,14 @@ import numpy as np
 
 from ..model.errors import InputError, LimitError
 from ..model.tiles import Array
+from ..model.triomino import CORNERS
 from . import paths
 from .board import Board
 from .cropping import cropped_path
 from .items import Shape
 from .page import Page
 from .paths import Box, Path, Point
-from .tile_shapes import Form, edge
+from .shapes.form import Form
 
 MAX_PIECES = 50_000
 _MOST_PATCHES = 2**25
@@ -50,8 +51,8 @@ def _pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
     for row, col, index, _ in np.column_stack(board.placements()).tolist():
         if index < len(board.outlines) - 1:
             scale = board.outlines[index].scale
-            form = Form("solid", clearance / scale, 0, 0, 0, _INK, _INK)
-            path = paths.placed(edge(form, index % 4), scale, col, row)
+            form = Form(gap=clearance / scale, notch=CORNERS[index % 4])
+            path = paths.placed(form.edge(), scale, col, row)
             if not all(box.holds(*spot) for step in path for spot in paths.points(step)):
                 path = cropped_path(path, box.grown(-clearance / 2), stroked=False)
             yield from paths.contours(path)

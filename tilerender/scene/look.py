@@ -11,6 +11,7 @@ import numpy as np
 from ..colouring.schemes import number_colours
 from ..model.arrangement import Arrangement
 from ..model.tiles import Array
+from ..model.triomino import CORNERS
 from ..model.window import Window
 from ..paint.lab import blends, is_light, readable_on, to_lab
 from ..paint.paint import FADE, Paint
@@ -19,7 +20,8 @@ from ..styling.theme import Theme
 from .items import Shape
 from .outlines import Layer, Outline, TileSet
 from .paths import Box, backward, circle, joined, rectangle
-from .tile_shapes import PATTERNS, Form, draw_tile, edge, square_centre
+from .shapes.built_in import PATTERNS
+from .shapes.form import Form, TileShape, square_centre
 from .typeface import Typeface
 
 
@@ -75,6 +77,7 @@ class PageLook:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Look(PageLook):
+    shape: TileShape
     paint: Paint
     ruled: bool = False  # Uncovered cells are to be drawn on: bare, in dark lines.
     _tile_sets: dict[object, TileSet] = field(default_factory=dict, init=False, repr=False)
@@ -92,14 +95,15 @@ class Look(PageLook):
         theme = self.theme
         lengths = theme.gap, theme.radius, theme.weight, theme.outline
         line = theme.outline_colour or theme.ink
-        return Form(theme.shape, *lengths, line, theme.behind, filleted=not theme.supertiles)
+        return Form(*lengths, line, theme.behind, filleted=not theme.supertiles)
 
     def legend(self) -> list[LegendEntry]:
         theme, entries = self.theme, []
         for index, notch, meaning in self.paint.colouring.legend:
             shapes = self.tile_set(scales=(1,)).stamp(index, notch).shapes
             if theme.ground:
-                shapes = Shape(edge(self.form, notch, -theme.gap), theme.ground), *shapes
+                backing = replace(self.form, notch=CORNERS[notch]).edge(-theme.gap)
+                shapes = Shape(backing, theme.ground), *shapes
             entries.append(LegendEntry(meaning, shapes))
         return entries
 
@@ -110,12 +114,13 @@ class Look(PageLook):
 
     def _new_tile_set(self, scales: tuple[int, ...], markings: Markings) -> TileSet:
         codes, variants = np.unique(self._variant_codes(markings), return_inverse=True)
-        outlines = []
+        outlines, behind = [], self.theme.behind
         for code, scale, notch in product(codes, scales, range(4)):
             variant = _Variant(*map(int, np.unravel_index(code, _VARIANTS)))
-            form = self._form_for(variant).finer(min(1, self.grain / scale))
+            form = self._form_for(variant, notch).with_finer_details(min(1, self.grain / scale))
             picked = self.theme.ink if markings.picked and not variant.faded else None
-            layers = _layers(form, notch, markings, picked, bool(variant.light))
+            keyline = mix(behind, readable_on(behind), 0.55) if variant.keylined else None
+            layers = _layers(self.shape, form, keyline, markings, picked, bool(variant.light))
             outlines.append(Outline(layers, tuple(c for c in range(4) if c != notch), scale))
         return TileSet(self.paint.rgb, variants, np.array(scales), (*outlines, self._blank()))
 
@@ -133,7 +138,7 @@ class Look(PageLook):
         return Outline((*under, Layer(inside, 0, face, 1)), (0,))
 
     def _variant_codes(self, markings: Markings) -> Array:
-        rgb, hatched = self.paint.rgb, self.theme.shape == "hatched"
+        rgb, hatched = self.paint.rgb, self.shape.face == "patterned"
         faded, plain = np.divmod(np.arange(len(rgb)), self.paint.faded or len(rgb))
         light = is_light(rgb) & (hatched or markings.dotted)
         keylined, pattern = blends(rgb[plain], self.theme.behind), plain % PATTERNS
@@ -142,14 +147,14 @@ class Look(PageLook):
         parts = faded, keylined, light, pattern * hatched
         return np.asarray(np.ravel_multi_index(parts, _VARIANTS))
 
-    def _form_for(self, variant: _Variant) -> Form:
-        form, behind = self.form, self.theme.behind
+    def _form_for(self, variant: _Variant, notch: int) -> Form:
+        form = self.form
         return replace(
             form,
             line=mix(form.line, self.theme.background, FADE * variant.faded),
             pattern=variant.pattern,
             hatching=None if variant.light else "#ffffff",
-            keyline=mix(behind, readable_on(behind), 0.55) if variant.keylined else None,
+            notch=CORNERS[notch],
         )
 
 
@@ -165,16 +170,22 @@ def grain_of(arrangement: Arrangement, window: Window) -> float:
 
 @lru_cache(maxsize=1024)
 def _layers(
-    form: Form, notch: int, markings: Markings, picked: Colour | None, light: bool
+    shape: TileShape,
+    form: Form,
+    keyline: Colour | None,
+    markings: Markings,
+    picked: Colour | None,
+    light: bool,
 ) -> tuple[Layer, ...]:
-    layers, elbow = list(draw_tile(form, notch)), square_centre(3 - notch)
+    notch = CORNERS.index(form.notch)
+    layers, elbow = list(shape.layers(form, keyline)), square_centre(3 - notch)
     if picked:
-        layers.append(Layer(edge(form, notch, 0.035 * form.fine), 0.07 * form.fine, picked, 1))
-    if markings.numbered and form.shape not in ("solid", "bevelled"):
+        layers.append(Layer(form.edge(0.035 * form.fine), 0.07 * form.fine, picked, 1))
+    if markings.numbered and shape.face != "plain":
         layers.append(Layer(circle(*elbow, 0.38 * min(1, 2 * form.fine))))
     if markings.dotted:
         on_tile = "#000000" if light else "#ffffff"
-        ink = readable_on(form.behind) if form.shape == "contour" else on_tile
+        ink = readable_on(form.behind) if shape.face == "hollow" else on_tile
         bare = (notch, 3 - notch) if markings.numbered else (notch,)
         dots = (circle(*square_centre(corner), 0.15) for corner in range(4) if corner not in bare)
         layers.append(Layer(joined(dots), 0, ink, 1))

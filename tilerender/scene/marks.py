@@ -15,7 +15,6 @@ from .items import Rules, Shape
 from .look import Look
 from .page import Item
 from .paths import Box, circle, joined, rectangle, ring, through
-from .tile_shapes import LINE_SHAPES
 
 POINTED_FROM_SIDE = 20  # On a smaller board a single cell is plain to see.
 MOST_TICKED = 12  # More make a pattern that shows by itself.
@@ -24,15 +23,16 @@ _MOST_RINGS = 256
 _FAULT = "#e0122c"
 
 
-def hole_mark(theme: Theme) -> Shape:
+def hole_mark(look: Look) -> Shape:
     """Centred on (0, 0)."""
-    # No tiles frame the mark among line shapes.
-    lost = theme.shape in LINE_SHAPES and blends(as_rgb([theme.ink]), theme.behind)[0]
+    theme = look.theme
+    # Only tiles that cover their cells can frame a mark in the colour of the ground.
+    lost = not look.shape.covers and blends(as_rgb([theme.ink]), theme.behind)[0]
     return _mark(theme, theme.hole_colour or (readable_on(theme.behind) if lost else theme.ink))
 
 
-def hole_marks(theme: Theme, window: Window, holes: Sequence[Cell]) -> Iterator[Item]:
-    mark = hole_mark(theme)
+def hole_marks(look: Look, window: Window, holes: Sequence[Cell]) -> Iterator[Item]:
+    mark = hole_mark(look)
     return (mark.placed(1, *_centre(window, hole)) for hole in holes)
 
 

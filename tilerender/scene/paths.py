@@ -63,6 +63,14 @@ def through(parts: Iterable[Arc | Point], closed: bool = True) -> Path:
     return (*steps, ("Z",)) if closed else tuple(steps)
 
 
+def polygon(corners: Iterable[Point]) -> Path:
+    return through(((x, y) for x, y in corners))
+
+
+def polyline(corners: Iterable[Point]) -> Path:
+    return through(((x, y) for x, y in corners), closed=False)
+
+
 def circle(x: float, y: float, radius: float) -> Path:
     return through(Arc(x, y, radius, quarter / 4, (quarter + 1) / 4) for quarter in range(4))
 

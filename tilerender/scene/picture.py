@@ -13,7 +13,6 @@ from .items import Rules
 from .look import Look, Markings
 from .page import Group, Item
 from .selection import Selection
-from .tile_shapes import LINE_SHAPES
 
 
 class Piece(NamedTuple):
@@ -74,7 +73,7 @@ def picture(look: Look, view: View) -> Group:
         items.append(overlays.cuts(theme, board, range(1), window.longer_side, theme.gap))
     elif view.quadrants and look.arrangement.whole.area > 1:
         items.append(overlays.cross(theme, board))
-    items += marks.hole_marks(theme, window, holes)
+    items += marks.hole_marks(look, window, holes)
     if view.ticks:
         items += marks.ticks(look, window, _specks(look, view) or holes, view.coordinates)
     if view.labels:
@@ -117,7 +116,7 @@ def board_of(look: Look, view: View) -> Board:
         window,
         look.tile_set(tuple(scales), markings),
         ground=None if shaped else theme.ground or look.page,
-        seamless=not theme.gap and theme.shape not in LINE_SHAPES,
+        seamless=not theme.gap and look.shape.covers,
         selection=selection if selection.hides or selection.faded else None,
         partial=selection.hides or not arrangement.complete,
         piece=piece.number,

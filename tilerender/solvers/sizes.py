@@ -2,48 +2,67 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
+from numbers import Real
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..model.arrangement import Listed
-from ..model.errors import warn
+from ..model.board_facts import BoardFacts, bind_board
+from ..model.errors import InputError, LimitError, choice, quoted, warn
 from ..model.noise import uniform
-from ..model.pull import Pull
+from ..model.registry import Blame, Record, Registry, require_function
 from ..model.splitting import refined
 from ..model.tiles import Array, Tiles
-from ..model.window import Window
+from ..model.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PLACES
 
+OFF_CENTRE = 0.365, 0.665  # A focus looks best here, and on no line between large Ls.
+_SURE = 1e200  # The urgency of True, which outranks any number.
 _FOCUS_REACH = 2.2  # By default a tile splits if the focus is within this many times its scale.
 _SCATTER_OCTAVES = 5.5  # How far chance can hasten a split, in halvings of the scale.
 _FADE_OCTAVES = 5.0  # From one end of the board to the other.
 _FADE_BLUR = 0.9  # Chance roughens the borders between sizes by this many octaves.
 
 
-class BoardFacts(NamedTuple):
-    whole: Window
-    toward: Pull
-    seed: int
-
-
 @dataclass(frozen=True)
-class Layout:
-    """A rule for sizes. The tiles with the highest `urgency` are split first."""
+class Layout(Record):
+    """A rule for sizes. `urgency` takes many tiles as arrays, and returns a number for each.
 
-    urgency: Callable[[Tiles, BoardFacts], Array]
-    # By default there are this share of the tiles that would fill the board at scale 1,
-    # but no more than `most`, and only those above the `threshold` are split.
+    The most urgent tile is split first. True asks for a split in any case, and False for none.
+    """
+
+    urgency: Callable[[Tiles, BoardFacts], ArrayLike]
+    _: KW_ONLY
+    # By default there are this share of the tiles that would fill the board at scale 1, but no
+    # more than `most`, and a tile is split only if its urgency is above the `threshold`.
     density: float = 0.4
     most: int = 900
     threshold: float = -math.inf
-    toward: str | None = None  # Where tiles are smallest by default. None refuses --toward.
+    toward: str | None = "hole"  # Where tiles are smallest by default. None refuses --toward.
+    hole_at: tuple[float, float] = (0, 0)  # The default, as shares of the height and the width.
 
     def split(self, coarse: Listed, board: BoardFacts, count: int | None) -> Listed:
+        coarse = replace(coarse, toward=board.toward)
         most = max(self.most, coarse.count + self.most // 8)
         usual = min(round(self.density * coarse.area / 3), most)
-        coarse = replace(coarse, toward=board.toward)
-        return split_into(coarse, lambda t: self.urgency(t, board), count, usual, self.threshold)
+        first = np.asarray(self.urgency(coarse.given[coarse.given.scales % 2 == 0], board))
+        if first.dtype == bool:  # It says itself which tiles to split, and so how many.
+            usual = MAX_MIXED_TILES + 3
+
+        def urgency(tiles: Tiles) -> Array:
+            found = np.asarray(self.urgency(tiles, board))
+            return np.where(found, _SURE * tiles.scales, -np.inf) if found.dtype == bool else found
+
+        result = split_into(coarse, urgency, count, usual, self.threshold)
+        if count is None and first.dtype == bool and result.count > MAX_MIXED_TILES + 1:
+            raise LimitError(
+                f"this layout splits the board into more than {MAX_MIXED_TILES:,} tiles; "
+                "stop at a larger scale, or give tiles="
+            )
+        return result
 
 
 def split_into(
@@ -58,7 +77,8 @@ def split_into(
         return replace(coarse, given=refined(coarse.given, urgency, usual, threshold))
     tiles = refined(coarse.given, urgency, count)
     if abs(len(tiles) - count) > 2:
-        bound = "needs at least" if len(tiles) > count else "holds at most"
+        most = "is split by its layout into" if (tiles.scales % 2 == 0).any() else "holds at most"
+        bound = "needs at least" if len(tiles) > count else most
         warn(f"this board {bound} {len(tiles):,} tiles, so it has that many and not {count:,}")
     return replace(coarse, given=tiles)
 
@@ -77,8 +97,48 @@ def _fade(tiles: Tiles, board: BoardFacts) -> Array:
     return np.asarray(urgency + _FADE_BLUR * uniform(tiles, board.seed))
 
 
-LAYOUTS = {
-    "focus": Layout(_focus, density=0.6, most=4000, threshold=1 / _FOCUS_REACH, toward="hole"),
-    "scatter": Layout(_scatter),
-    "fade": Layout(_fade, density=0.3, most=2600, toward="top"),
-}
+def _adapt(given: Any, blame: Blame) -> Layout:
+    layout = given if isinstance(given, Layout) else Layout(partial(_ask_each_tile, given))
+    with blame():
+        require_function(given.urgency if isinstance(given, Layout) else given)
+        if layout.toward is not None:
+            choice("place", [*PLACES, "hole"])(layout.toward)
+
+    def urgency(tiles: Tiles, board: BoardFacts) -> Array:
+        if not len(tiles):
+            return np.empty(0)
+        with blame():
+            found = np.asarray(layout.urgency(tiles, board))
+            if found.shape != (len(tiles),) or found.dtype.kind not in "biuf":
+                raise InputError(f"expected a number for each tile, not {quoted(found)}")
+            if np.isnan(found).any():
+                raise InputError("an urgency is NaN")
+            return found
+
+    return replace(layout, urgency=urgency)
+
+
+def _ask_each_tile(function: Any, tiles: Tiles, board: BoardFacts) -> list[Any]:
+    answers = list(map(bind_board(function, board), tiles))
+    for answer in answers:
+        if not isinstance(answer, Real | np.bool_):
+            raise InputError(f"expected True, False or a number for a tile, not {quoted(answer)}")
+    if all(isinstance(answer, bool | np.bool_) for answer in answers):
+        return answers
+    return [
+        (_SURE if answer else -math.inf) if isinstance(answer, bool | np.bool_) else float(answer)
+        for answer in answers
+    ]
+
+
+LAYOUTS = Registry(
+    LAYOUT_NAMES,
+    {
+        "focus": Layout(
+            _focus, density=0.6, most=4000, threshold=1 / _FOCUS_REACH, hole_at=OFF_CENTRE
+        ),
+        "scatter": Layout(_scatter, toward=None),
+        "fade": Layout(_fade, density=0.3, most=2600, toward="top"),
+    },
+    _adapt,
+)

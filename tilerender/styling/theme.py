@@ -7,10 +7,10 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from ..model.errors import InputError, british, located, quoted, unknown
+from ..model.errors import InputError, british, choice, located, quoted, unknown
 from ..model.stored import parse_toml, require_version
 from ..model.textfile import read_text
-from ..model.vocabulary import HOLE_MARKS, SCHEMES, SHAPES, choice
+from ..model.vocabulary import HOLE_MARKS, SCHEME_NAMES, SHAPE_NAMES
 from .colours import Colour, parse_colour
 from .palette import distinct, load_palette
 from .palette.typed import typed_colours
@@ -49,8 +49,8 @@ def _optional_colour(value: object) -> Colour | None:
     return None if value in (None, "none", "auto") else parse_colour(value)
 
 
-def _optional_scheme(value: object) -> str | None:
-    return None if value in (None, "auto") else _one_of("colouring", SCHEMES)(value)
+def _optional_scheme(value: object) -> Any:
+    return None if value in (None, "auto") else SCHEME_NAMES.parse(value)
 
 
 def _up_to(most: float) -> Callable[[object], float]:
@@ -71,13 +71,14 @@ class Theme:
     palette: tuple[Colour, ...] = _key(
         (), _palette, "Tile colours. Golomb's tiling needs three; other tilings may need four."
     )
-    colouring: str = _key(
-        "minimal", _one_of("colouring", SCHEMES), f"How tiles get colours: {', '.join(SCHEMES)}."
+    # The three colourings and the shape are names, or in Python the user's functions.
+    colouring: Any = _key(
+        "minimal", SCHEME_NAMES.parse, f"How tiles get colours: {', '.join(SCHEME_NAMES.built_in)}."
     )
-    large_colouring: str | None = _key(
+    large_colouring: Any = _key(
         None, _optional_scheme, 'The colouring past side 128; "auto" is the one above.'
     )
-    mixed_colouring: str | None = _key(
+    mixed_colouring: Any = _key(
         None, _optional_scheme, 'The colouring of tiles of many sizes; "auto" is the first.'
     )
     background: Colour = _key("#ffffff", parse_colour, "The page.")
@@ -86,7 +87,7 @@ class Theme:
         None, _optional_colour, 'What shows between the tiles; "auto" is the page.'
     )
     frame: float = _key(0.0, _up_to(1), "How far the ground reaches past the board, in cells.")
-    shape: str = _key("solid", _one_of("shape", SHAPES), f"The tile: {', '.join(SHAPES)}.")
+    shape: Any = _key("solid", SHAPE_NAMES.parse, f"The tile: {', '.join(SHAPE_NAMES.built_in)}.")
     gap: float = _key(0.08, _up_to(0.5), "The space between tiles, in cells.")
     radius: float = _key(0.12, _up_to(0.5), "The rounding of corners, in cells.")
     weight: float = _key(

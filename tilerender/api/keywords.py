@@ -1,0 +1,127 @@
+"""The types of the options in Python, for editors and type checkers.
+
+A test holds them to the options' table. None always stands for the default.
+"""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any, Literal, Protocol, TypedDict
+
+from ..model.triomino import Triomino
+from ..model.window import Cell
+from ..scene.shapes.form import DrawTile, TileShape
+from ..solvers.sizes import Layout
+
+
+class Pixels(Protocol):
+    """A Pillow image or a NumPy array."""
+
+    @property
+    def __array_interface__(self) -> Any: ...
+
+
+File = str | os.PathLike[str]
+Size = int | str | Sequence[int]
+Cells = str | Cell | Sequence[int] | Collection[Cell | Sequence[int]]
+Length = float | str
+Colour = str | tuple[int, int, int]
+Palette = File | Sequence[Colour]
+Theme = File | Mapping[str, Any]
+Region = File | Pixels | Iterable[Any]
+# A function of a tile may also take `board`.
+TileFunction = Callable[[Triomino], Any] | Callable[[Triomino, Any], Any]
+
+Order = Literal["centre-first", "centre-last"]
+Sizes = Literal["one", "focus", "scatter", "fade", "detail"] | TileFunction | Layout
+Colouring = (
+    Literal["minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "size"]
+    | TileFunction
+)
+Shape = Literal["solid", "bevelled", "arc", "contour", "hatched", "tube"] | DrawTile | TileShape
+Side = Literal[
+    "top", "bottom", "left", "right", "top-left", "top-right", "bottom-left", "bottom-right"
+]
+
+
+class SheetOptions(TypedDict, total=False):
+    theme: Theme | None
+    background: Colour | None
+    transparent: bool | None
+
+    cell: Length | None
+    margin: Length | Sequence[Length] | None
+    paper: str | None
+    landscape: bool | None
+    dpi: float | None
+    bleed: Length | None
+    crop_marks: bool | None
+
+    cmyk: bool | None
+    icc: File | None
+    pdfx: bool | None
+    cut: bool | None
+    clearance: Length | None
+
+    title: str | None
+    caption: str | None
+    font: File | None
+    title_font: File | None
+    title_size: Length | None
+    title_at: Side | None
+    logo: File | Sequence[File] | None
+    alt: str | None
+
+    style: Literal["letters", "numbers", "ascii", "box", "blocks", "counts"] | None
+    engine: str | None
+    editable: bool | None
+    standalone: bool | None
+
+
+class FigureOptions(SheetOptions, total=False):
+    size: Size | Iterable[Any] | None
+    hole: Cells | None
+    seed: int | None
+    order: Order | None
+    window: str | Sequence[int] | None
+    input: File | None
+    board: int | None
+    sizes: Sizes | None
+    tiles: int | None
+    toward: Side | Literal["centre", "hole"] | str | Sequence[int] | None
+
+    region: Region | None
+    word: str | None
+    invert: bool | None
+    trim: bool | None
+    shuffle: bool | None
+    surround: Palette | None
+
+    dark_theme: Theme | None
+    palette: Palette | None
+    colouring: Colouring | None
+    coloring: Colouring | None
+    fills: Iterable[Any] | Callable[[Triomino], Any] | None
+    shape: Shape | None
+    supertiles: float | None
+    halo: bool | None
+
+    image: File | Pixels | Sequence[Any] | None
+    keep: Side | Literal["centre"] | str | Sequence[float] | None
+    tones: Literal["natural", "ramp", "exact"] | None
+    contrast: float | None
+
+    fill_page: bool | None
+    legend: bool | None
+    labels: bool | None
+    coordinates: bool | None
+    quadrants: bool | None
+    highlight: int | str | Triomino | Collection[int | str | Triomino | Sequence[int]] | None
+    blank: bool | None
+    placed: int | None
+    shade: bool | Cells | None
+    explode: bool | None
+    step: int | None
+    steps: bool | None
+    step_captions: str | bool | Sequence[str] | None
+    animate: Literal["level", "tile", "split"] | None
+    frame_ms: int | None

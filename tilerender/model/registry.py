@@ -1,0 +1,130 @@
+"""One kind of registry, for layouts, tile shapes and colourings.
+
+Each has built-in records, and takes more from installed plug-ins and from Python. It comes in two
+parts, since the command line and themes need the `Names` without the weight of the records.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from .errors import ContentError, InputError, TilerenderError, british, choice
+from .reuse import reusable
+
+# Within it, whatever goes wrong becomes an error that names the plug-in or the function.
+Blame = Callable[[], AbstractContextManager[None]]
+
+
+class Record:
+    """The base of what registries hold."""
+
+
+_R = TypeVar("_R", bound=Record)
+
+
+@dataclass(frozen=True)
+class Names(Collection[str]):
+    what: str
+    group: str  # Of the entry points.
+    built_in: tuple[str, ...]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.built_in or name in self._plugins()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys([*self.built_in, *sorted(self._plugins())]))
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+    def parse(self, value: Any) -> Any:
+        """Returns a known name, or the user's function or record as it is."""
+        own = callable(value) or isinstance(value, Record)
+        return value if own else choice(self.what, self)(value)
+
+    def target(self, name: str) -> str:
+        """Returns where a plug-in's object is, as in "module:attribute"."""
+        first, *others = self._plugins()[name]
+        if others:
+            raise ContentError(
+                f"the {self.what} '{name}' is installed as both {first} and {others[0]}; "
+                "uninstall one"
+            )
+        return first
+
+    def source_of(self, name: object) -> bytes:
+        """Returns a plug-in's module, so that a gallery can tell when it has changed."""
+        from importlib.util import find_spec
+
+        if not isinstance(name, str) or (name := self.parse(name)) in self.built_in:
+            return b""
+        try:
+            spec = find_spec(self.target(name).partition(":")[0].strip())
+            return Path(spec.origin).read_bytes() if spec and spec.origin else b""
+        except Exception:  # A faulty plug-in is reported when it is used.
+            return b""
+
+    def _plugins(self) -> dict[str, list[str]]:
+        return {british(name): targets for name, targets in installed(self.group).items()}
+
+
+class Registry(Generic[_R]):
+    """`adapt` makes a record of a user's function or record, and guards its calls."""
+
+    def __init__(
+        self, names: Names, built_in: Mapping[str, _R], adapt: Callable[[Any, Blame], _R]
+    ) -> None:
+        self._names, self._built_in, self._adapt = names, built_in, adapt
+
+    def find(self, chosen: Any) -> _R:
+        """Takes what `Names.parse` returns."""
+        if not isinstance(chosen, str):
+            return self._adopt(chosen)
+        return self._built_in.get(chosen) or self._load(chosen, self._names.target(chosen))
+
+    @reusable
+    def _adopt(self, given: Any) -> _R:
+        return self._adapt(given, partial(_blame, f"the {self._names.what} '{name_of(given)}'"))
+
+    @reusable
+    def _load(self, name: str, target: str) -> _R:
+        from importlib.metadata import EntryPoint
+
+        blame = partial(_blame, f"the {self._names.what} '{name}' (plug-in {target})")
+        with blame():
+            given = EntryPoint(name, target, self._names.group).load()
+        return self._adapt(given, blame)
+
+
+def name_of(chosen: Any) -> str:
+    return chosen if isinstance(chosen, str) else getattr(chosen, "__name__", type(chosen).__name__)
+
+
+def require_function(given: Any) -> None:
+    if isinstance(given, type) or not callable(given):
+        found = "a class" if isinstance(given, type) else f"a {type(given).__name__}"
+        raise InputError(f"expected a function or an object that can be called, not {found}")
+
+
+@cache
+def installed(group: str) -> dict[str, list[str]]:
+    """Returns the targets of a group's entry points, by name. None of them is imported."""
+    from importlib.metadata import entry_points
+
+    found: dict[str, list[str]] = {}
+    for entry in entry_points(group=group):
+        if entry.value not in (targets := found.setdefault(entry.name.lower(), [])):
+            targets.append(entry.value)
+    return found
+
+
+@contextmanager
+def _blame(culprit: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        reason = error if isinstance(error, TilerenderError) else f"{type(error).__name__}: {error}"
+        raise ContentError(f"{culprit} failed: {reason}") from error

@@ -1,0 +1,121 @@
+"""The registry of colourings. A user's function asks for hues, and we find shades of them that
+keep neighbours apart."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from ..colouring import graph
+from ..colouring.indices import Colouring, Legend, Table
+from ..colouring.schemes import BUILT_IN_SCHEMES, Brief, Scheme
+from ..model.adjacency import distinct_pairs, touching_pairs
+from ..model.arrangement import MAX_LISTED_CELLS, Arrangement
+from ..model.board_facts import BoardFacts, bind_board
+from ..model.errors import InputError, LimitError, quoted
+from ..model.registry import Blame, Registry, name_of, require_function
+from ..model.tiles import Array, Tiles
+from ..model.vocabulary import MAX_MIXED_TILES, SCHEME_NAMES
+from ..styling.colours import Colour, gradient, parse_colour
+from .fills import numbers_to_rgb
+from .lab import as_colours, as_rgb
+from .rule import LEAST, gaps, kept_apart
+from .shades import NEAR_STEP, near_shades
+
+_GRADIENT_STEPS = 32
+_MOST_IN_LEGEND = 12
+
+
+def _adapt(function: Any, blame: Blame) -> Scheme:
+    with blame():
+        require_function(function)
+    return Scheme(name_of(function), partial(_colour_by_hues, function, blame))
+
+
+SCHEMES = Registry(SCHEME_NAMES, {scheme.name: scheme for scheme in BUILT_IN_SCHEMES}, _adapt)
+
+
+def _colour_by_hues(
+    function: Any, blame: Blame, arrangement: Arrangement, brief: Brief
+) -> Colouring:
+    tiles = _tiles_to_ask_about(arrangement, brief)
+    board = BoardFacts(*arrangement.whole[2:], arrangement.holes, arrangement.pull, brief.seed)
+    with blame():
+        answers = list(map(bind_board(function, board), tiles))
+        wanted = _read_hues(answers, brief.palette)
+    hues, firsts, hue = np.unique(wanted, axis=0, return_index=True, return_inverse=True)
+    pairs, hue = touching_pairs(tiles), hue.ravel()
+    shade = _choose_shades(tiles, pairs[gaps(hues, hue[pairs]) < NEAR_STEP])
+    used, rows = np.unique(4 * hue + shade, return_inverse=True)
+    meetings = distinct_pairs(rows[pairs])
+    # A shade may still be close to another hue. Shades give way first, and then the hues.
+    rgb = kept_apart(near_shades(hues[used // 4], used % 4), meetings, LEAST, used % 4 > 0)
+    rgb = kept_apart(rgb, meetings, LEAST)
+    some = None if len(tiles) == arrangement.count else arrangement.positions(tiles)
+    legend = _name_hues([answers[n] for n in firsts], used.searchsorted(4 * np.arange(len(hues))))
+    rule = Table(arrangement, rows, some)
+    return Colouring(
+        arrangement, rule, len(rgb), legend=legend, repeats=False, meetings=meetings, rgb=rgb
+    )
+
+
+def _tiles_to_ask_about(arrangement: Arrangement, brief: Brief) -> Tiles:
+    """Returns all of them, so that a window matches the whole; of a huge board, the window's."""
+    huge = arrangement.recursion and arrangement.count > MAX_MIXED_TILES
+    window = (brief.window if huge else None) or arrangement.whole
+    if arrangement.recursion and window.area > MAX_LISTED_CELLS:
+        raise LimitError("a colouring of your own goes up to side 2048; draw a part with --window")
+    tiles = arrangement.within(window)
+    return tiles[np.argsort(arrangement.positions(tiles))]
+
+
+def _read_hues(answers: list[Any], palette: tuple[Colour, ...]) -> Array:
+    known: dict[object, Colour] = {}
+    colours = []
+    for answer in answers:
+        key = answer if isinstance(answer, str | int) else repr(answer)
+        if key not in known:
+            known[key] = _read_hue(answer, palette)
+        colours.append(known[key])
+    return as_rgb(colours)
+
+
+def _read_hue(answer: Any, palette: tuple[Colour, ...]) -> Colour:
+    if isinstance(answer, str):
+        return parse_colour(answer)
+    if isinstance(answer, Integral | np.bool_):
+        return palette[int(answer) % len(palette)]
+    if isinstance(answer, Real) and math.isfinite(answer):
+        step = round(min(max(float(answer), 0), 1) * (_GRADIENT_STEPS - 1))
+        return gradient(palette, _GRADIENT_STEPS)[step]
+    try:
+        return as_colours(numbers_to_rgb(np.asarray([answer])))[0]
+    except TypeError:
+        raise InputError(
+            f"expected a colour, a palette's index or a float from 0 to 1, not {quoted(answer)}"
+        ) from None
+
+
+def _choose_shades(tiles: Tiles, alike: Array) -> Array:
+    """Returns a shade from 0 to 3 for each tile, such that those that are `alike` differ.
+
+    Shade 0 is the hue itself, so it goes to as much of the area as is easily found.
+    """
+    neighbours = graph.graph_of(alike, len(tiles))
+    found = graph.three_colour(neighbours)
+    shades = graph.four_colour(neighbours) if isinstance(found, str) else found
+    for tile in np.argsort(-tiles.scales, kind="stable").tolist():
+        taken = {shades[other] for other in neighbours[tile]}
+        shades[tile] = min({0, 1, 2, 3} - taken)
+    return np.array(shades, int)
+
+
+def _name_hues(answers: list[Any], rows: Sequence[int] | Array) -> Legend:
+    named = enumerate(zip(answers[:_MOST_IN_LEGEND], rows, strict=False), 1)
+    return tuple(
+        (int(row), 1, answer if isinstance(answer, str) else f"Colour {number}")
+        for number, (answer, row) in named
+    )

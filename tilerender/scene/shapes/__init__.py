@@ -1,0 +1,29 @@
+"""The registry of tile shapes. A shape returns layers of paths, so it appears in every format."""
+
+from dataclasses import replace
+from typing import Any, get_args
+
+from ...model.errors import choice
+from ...model.registry import Blame, Registry, require_function
+from ...model.vocabulary import SHAPE_NAMES
+from ..outlines import Layer
+from .built_in import BUILT_IN_SHAPES
+from .form import Face, Form, TileShape
+
+
+def _adapt(given: Any, blame: Blame) -> TileShape:
+    from .vetting import vet_drawing
+
+    shape = given if isinstance(given, TileShape) else TileShape(given)
+    with blame():
+        require_function(shape.draw)
+        choice("face", get_args(Face))(shape.face)
+
+    def draw(form: Form) -> list[Layer]:
+        with blame():
+            return vet_drawing(shape.draw(form), form.notch)
+
+    return replace(shape, draw=draw)
+
+
+SHAPES = Registry(SHAPE_NAMES, BUILT_IN_SHAPES, _adapt)

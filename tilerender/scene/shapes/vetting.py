@@ -1,0 +1,79 @@
+"""Holds a user's drawing of a tile to what the renderers and the colour rule rely on."""
+
+import math
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ...model.errors import InputError, quoted
+from ...styling.colours import parse_colour
+from ..outlines import Layer
+from ..paths import Path, contours, flattened, joined
+from .form import as_layers
+
+_NUMBERS_IN_STEP = {"M": 2, "L": 2, "C": 6, "Z": 0}
+_MOST_STEPS = 20_000  # In one tile.
+_SLACK = 0.01  # In squares: how far a drawing may stray from its tile.
+
+
+def vet_drawing(drawing: Any, notch: str) -> list[Layer]:
+    given = as_layers(drawing) if isinstance(drawing, Iterable) else (drawing,)
+    if not all(isinstance(layer, Layer) for layer in given):
+        raise InputError(f"expected a list of Layers, as in [Layer(path)], not {quoted(drawing)}")
+    layers = [layer for layer in map(_vet_layer, given) if layer.path]
+    if not any(layer.amount < 1 for layer in layers):
+        raise InputError("no layer shows the tile's colour, so neighbours would look alike")
+    if sum(len(layer.path) for layer in layers) > _MOST_STEPS:
+        raise InputError(f"a tile's paths may have up to {_MOST_STEPS:,} steps")
+    for layer in layers:
+        _require_inside_tile(layer, notch)
+    return layers
+
+
+def _vet_layer(layer: Layer) -> Layer:
+    if not (isinstance(layer.stroke, Real) and 0 <= layer.stroke < math.inf):
+        raise InputError(f"a layer's stroke is a width from 0, not {quoted(layer.stroke)}")
+    if not (isinstance(layer.amount, Real) and 0 <= layer.amount <= 1):
+        raise InputError(f"a layer's amount runs from 0 to 1, not {quoted(layer.amount)}")
+    path = _vet_path(layer.path)
+    if not layer.stroke:  # Not every format closes a contour before it fills it.
+        path = joined(c if c[-1] == ("Z",) else (*c, ("Z",)) for c in contours(path))
+    return Layer(path, float(layer.stroke), parse_colour(layer.coat), float(layer.amount))
+
+
+def _vet_path(path: Iterable[Any]) -> Path:
+    steps: list[tuple[Any, ...]] = []
+    for step in path:
+        letter, *numbers = step if isinstance(step, tuple | list) and step else (None,)
+        starts = not steps or steps[-1] == ("Z",)
+        if (
+            _NUMBERS_IN_STEP.get(str(letter)) != len(numbers)
+            or (starts and letter != "M")
+            or not all(isinstance(n, Real) and abs(float(n)) < 1000 for n in numbers)
+        ):
+            raise InputError(
+                f"{quoted(step)} is no step of a path here; make paths with polygon, polyline, "
+                "circle or form.edge"
+            )
+        steps.append((letter, *map(float, numbers)))
+    return tuple(steps)
+
+
+def _require_inside_tile(layer: Layer, notch: str) -> None:
+    """Tiles are drawn one at a time, so what strays would be cut off or would cover a neighbour."""
+    along = np.linspace(0, 1, 33)[:, None, None]
+    for line in flattened(layer.path, 32):
+        line = np.vstack([line, line[-1]]) / 32
+        points = (line[:-1] + along * np.diff(line, axis=0)).reshape(-1, 2)
+        # How far each point is to the notch's side of the box's centre, across and down.
+        past = (points - 1) * (1 if "e" in notch else -1, 1 if "s" in notch else -1)
+        from_notch = np.hypot(*np.minimum(past, 0).T) - np.maximum(past.min(axis=1), 0)
+        room = np.minimum(from_notch, 1 - abs(past).max(axis=1))
+        if room.min() < layer.stroke / 2 - _SLACK:
+            x, y = points[room.argmin()]
+            raise InputError(
+                f"its drawing leaves the tile at x={x:.2f}, y={y:.2f}; stay inside the box from 0 "
+                f"to 2, and out of the notch '{notch}', with half of any stroke to spare"
+            )
