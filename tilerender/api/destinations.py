@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,7 +32,7 @@ class Channel(NamedTuple):
 
     where: Path | int
 
-    def opened(self) -> BinaryIO:
+    def open(self) -> BinaryIO:
         if isinstance(self.where, int):  # Opened anew, it would lose its place in the file.
             return os.fdopen(self.where, "wb", closefd=False)
         return self.where.open("ab" if self.where.is_file() else "wb")
@@ -41,7 +42,7 @@ def destination(path: Path) -> File | Channel:
     """Raises OutputError for whatever shows without writing."""
     with explained(path):
         try:
-            end = _followed(path)
+            end = _follow_links(path)
         except ValueError:  # A null character, or half of a surrogate pair.
             raise OutputError(f"{str(path)!r} cannot name a file") from None
         descriptor = _DESCRIPTOR.fullmatch(str(end))
@@ -82,7 +83,21 @@ def explained(what: Path | str) -> Iterator[None]:
         raise OutputError(f"cannot write {name}: {reason}") from error
 
 
-def _followed(path: Path) -> Path:
+@contextmanager
+def detect_closed_pipe() -> Iterator[None]:
+    """Raises BrokenPipeError on Windows too, where a write to a closed pipe fails with EINVAL.
+
+    It is for writes to a stream alone, since EINVAL is also Windows' answer to a bad file name.
+    """
+    try:
+        yield
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from error
+        raise
+
+
+def _follow_links(path: Path) -> Path:
     """Follows links one at a time, so as to stop at a descriptor and not at the file behind it."""
     if b"\0" in os.fsencode(path):
         raise ValueError(path)

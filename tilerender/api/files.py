@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, BinaryIO, Self, cast
 
-from .destinations import Channel, File, destination, explained
+from .destinations import Channel, File, destination, detect_closed_pipe, explained
 
 _HELD_IN_MEMORY = 32 * 2**20
 
@@ -63,7 +63,7 @@ class Staging:
         reader_left = None
         for path, channel, spool in self._for_channels:
             try:
-                with explained(path), channel.opened() as stream:
+                with explained(path), detect_closed_pipe(), channel.open() as stream:
                     spool.seek(0)
                     while block := spool.read(2**20):
                         stream.write(block)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..api.destinations import explained
+from ..api.destinations import detect_closed_pipe, explained
 from ..model import progress
 from ..model.errors import NoTilingError, TilerenderError, TilerenderWarning, UndecidedError
 
@@ -39,7 +39,7 @@ def text_style(asked: str | None) -> str:
 
 def show(output: str | bytes) -> None:
     """Prints. If the reader has gone, the command still ends with the status that it earned."""
-    with suppress(BrokenPipeError), explained("to standard output"):
+    with suppress(BrokenPipeError), explained("to standard output"), detect_closed_pipe():
         if isinstance(output, bytes):
             sys.stdout.buffer.write(output)
         else:

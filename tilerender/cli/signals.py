@@ -6,6 +6,7 @@ swallows it, an import wraps it in another, and after an `exec` Python overrides
 
 import os
 import signal
+import sys
 from contextlib import suppress
 
 from ..api.files import discard_unfinished
@@ -14,7 +15,7 @@ _ERASE_BAR_AND_SHOW_CURSOR = b"\r\x1b[K\x1b[?25h"
 
 
 def end_cleanly_on_signals() -> None:
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
             signal.signal(number, _end)
@@ -27,8 +28,10 @@ def _end(number: int, _frame: object) -> None:
     discard_unfinished()
     styled = os.isatty(2) and os.environ.get("TERM") != "dumb"
     with suppress(OSError):  # The terminal may have gone.
-        os.write(2, _ERASE_BAR_AND_SHOW_CURSOR * styled + b"interrupted\n")
-    # A shell stops a loop of commands only if the signal itself ended this one.
-    signal.signal(number, signal.SIG_DFL)
-    signal.raise_signal(number)
+        os.write(2, (_ERASE_BAR_AND_SHOW_CURSOR if styled else b"") + b"interrupted\n")
+    # A shell stops a loop of commands only if the signal itself ended this one. On Windows a
+    # raised signal ends with status 3, by which we mean that a search gave up.
+    if sys.platform != "win32":
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
     os._exit(128 + number)  # The first process of a container outlives its own signal.
