@@ -29,7 +29,7 @@ HEAVY = {
     "tqdm",
     "jinja2",
     "fontTools",
-    "bidi",
+    "uniseg",
     "svgelements",
     "matplotlib",
 }

@@ -58,13 +58,13 @@ def stem(line):
         ("I אב גד, I", "I דג בא, I"),
         ("אב ab (cd)", "ab (cd) בא"),
         ("باب 12.5 دار", "راد 12.5 باب"),
-        ("\u2067אב\u2069 I", "I \u200dבא\u200d"),
+        ("\u2067אב\u2069 I", "בא I"),
     ],
 )
 def test_direction(title, from_the_left, own_font):
     font_with_a_stem(80).save("latin.ttf")
     shown = "".join(glyph.text for glyph in glyphs(title, font="latin.ttf" if own_font else None))
-    assert "".join(filter(str.isprintable, shown)) == from_the_left.replace("\u200d", "")
+    assert "".join(filter(str.isprintable, shown)) == from_the_left
 
 
 @pytest.mark.parametrize("word", ["مرحبا", "किताब", "น้ำที่"])

@@ -1,13 +1,14 @@
-"""One font at one weight."""
+"""Shapes text in one face at one weight."""
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-REGULAR, BOLD = 400, 700
+from .faces import Face, load_tables
 
-Outline = tuple[tuple[Any, ...], ...]  # Steps, as in a scene's paths.
+Outline = tuple[tuple[Any, ...], ...]  # Its steps are those of a scene's paths.
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,45 +22,49 @@ class Glyph:
     advance: float
     text: str
     family: str = ""
-    font: str = ""  # The PostScript name.
+    font: str = ""  # This is the PostScript name.
 
 
 class Font:
-    def __init__(self, data: bytes, weight: int = REGULAR, index: int = 0) -> None:
+    def __init__(self, face: Face, weight: int) -> None:
         import uharfbuzz
 
-        self._recipe = data, weight, index
-        face = uharfbuzz.Face(data, index)
-        self._font, self._em = uharfbuzz.Font(face), face.upem
+        self.face = face
+        tables = load_tables(face.source, face.number)
+        self._font, self._em = uharfbuzz.Font(tables), tables.upem
+        self._name = face.postscript_name
         self._glyphs: dict[object, Glyph] = {}
-        self.usable = bool(face.glyph_count)
-        self._family = family_of(face)
-        self._name = face.get_name(uharfbuzz.OTNameIdPredefined.POSTSCRIPT_NAME) or self._family
-        if any(axis.tag == "wght" for axis in face.axis_infos):  # Its default is often a hairline.
+        self._coverage: dict[str, bool] = {}
+        if face.coordinates:
+            self._font.set_var_coords_design(list(face.coordinates))
+        elif face.weights[0] < face.weights[1]:  # A variable font's default is often a hairline.
             self._font.set_variations({"wght": weight})
             self._name += f"-{weight}"
 
-    def __reduce__(self) -> tuple[type, tuple[bytes, int, int]]:
-        return Font, self._recipe
-
     def has(self, char: str) -> bool:
         """Whether the character has an outline here: colour emoji fonts hold only bitmaps."""
-        glyph = self._font.get_nominal_glyph(ord(char))
-        return bool(glyph) and (is_inkless(char) or bool(self._drawn([(glyph, 0, 0)])))
+        if char not in self._coverage:
+            glyph = self._font.get_nominal_glyph(ord(char))
+            self._coverage[char] = bool(glyph and (is_inkless(char) or self._draw([(glyph, 0, 0)])))
+        return self._coverage[char]
 
-    def shaped(self, text: str, backward: bool) -> list[tuple[Glyph, float]]:
-        """Text in one script and direction. From the left: each glyph and the step to the next."""
+    def has_outlines(self) -> bool:
+        glyphs = map(self._font.get_nominal_glyph, self._font.face.unicodes)
+        return any(self._draw([(glyph, 0, 0)]) for glyph in glyphs if glyph)
+
+    def shape(self, text: str, backward: bool) -> list[tuple[Glyph, float]]:
+        """Returns each glyph from the left, and the step to the next, for one run of text."""
         import uharfbuzz
 
         buffer = uharfbuzz.Buffer()
         buffer.add_codepoints([ord(char) for char in text])
         buffer.direction = "rtl" if backward else "ltr"
-        buffer.language = "und"  # Not the machine's locale, which would change the outlines.
+        buffer.language = "und"  # The machine's locale would change the outlines.
         buffer.guess_segment_properties()
         uharfbuzz.shape(self._font, buffer, {"liga": False})
         starts = sorted({info.cluster for info in buffer.glyph_infos})
         texts = {a: text[a:b] for a, b in zip(starts, [*starts[1:], None], strict=True)}
-        both, shaped = zip(buffer.glyph_infos, buffer.glyph_positions, strict=True), []
+        both, glyphs = zip(buffer.glyph_infos, buffer.glyph_positions, strict=True), []
         for start, members in groupby(both, lambda member: member[0].cluster):
             parts, pen = [], 0
             for info, position in members:
@@ -67,28 +72,25 @@ class Font:
                 pen += position.x_advance
             if (key := (texts[start], *parts)) not in self._glyphs:
                 width = sum(self._font.get_glyph_h_advance(number) for number, *_ in parts)
-                names = self._family, self._name
-                self._glyphs[key] = Glyph(
-                    self._drawn(parts), width / self._em, texts[start], *names
-                )
-            shaped.append((self._glyphs[key], pen / self._em))
-        return shaped
+                names = self.face.family, self._name
+                self._glyphs[key] = Glyph(self._draw(parts), width / self._em, texts[start], *names)
+            glyphs.append((self._glyphs[key], pen / self._em))
+        return glyphs
 
-    def _drawn(self, parts: list[tuple[int, int, int]]) -> Outline:
+    def _draw(self, parts: list[tuple[int, int, int]]) -> Outline:
         pen = _Pen(self._em)
         for number, *pen.origin in parts:
             self._font.draw_glyph_with_pen(number, pen)
         return tuple(pen.steps)
 
 
+@lru_cache(maxsize=32)
+def open_font(face: Face, weight: int) -> Font:
+    return Font(face, weight)
+
+
 def is_inkless(char: str) -> bool:
     return unicodedata.category(char) in ("Zs", "Cf", "Mn")
-
-
-def family_of(face: Any) -> str:
-    from uharfbuzz import OTNameIdPredefined as Names
-
-    return str(face.get_name(Names.TYPOGRAPHIC_FAMILY) or face.get_name(Names.FONT_FAMILY) or "")
 
 
 class _Pen:

@@ -18,20 +18,20 @@ def step_caption(depth: int, step: int, own: Own) -> Caption | None:
     side, boards = power(2, depth - step, grouped=False), power(4, step)
     tiles = power(4, step - 1) if step else "0"
     if own is not None:
-        return _filled(own, step, tiles=tiles, boards=boards, side=side)
+        return _fill_in(own, step, tiles=tiles, boards=boards, side=side)
     if step == 0:
         return "Start", f"The {side} × {side} board lacks one cell."
-    laid, first = "One tile" if step == 1 else f"{tiles} more tiles", step == 1
+    subject, ending = ("One tile", "s") if step == 1 else (f"{tiles} more tiles", "")
     if step == depth:
-        return f"Step {step}", f"{laid} finish{'es' * first} the board."
+        return f"Step {step}", f"{subject} {'finishes' if step == 1 else 'finish'} the board."
     left = f"{boards} boards of {side} × {side}"
-    return f"Step {step}", f"{laid} leave{'s' * first} {left}, each with one cell taken."
+    return f"Step {step}", f"{subject} leave{ending} {left}, each with one cell taken."
 
 
 def stage_caption(stage: int, count: int, own: Own) -> Caption | None:
     """For tiles that divide."""
     if own is not None:
-        return _filled(own, stage, tiles=f"{count:,}")
+        return _fill_in(own, stage, tiles=f"{count:,}")
     tiles = counted(count, "tile")
     if not stage:
         return "Start", f"The board is covered by {tiles}, as large as can be."
@@ -40,10 +40,10 @@ def stage_caption(stage: int, count: int, own: Own) -> Caption | None:
 
 def placing_caption(placed: int, count: int, own: Own) -> Caption | None:
     """For tiles that come one by one, of which we say nothing."""
-    return _filled(own or (), placed, tiles=f"{count:,}")
+    return _fill_in(own or (), placed, tiles=f"{count:,}")
 
 
-def _filled(own: tuple[str, ...], step: int, **numbers: str) -> Caption | None:
+def _fill_in(own: tuple[str, ...], step: int, **numbers: str) -> Caption | None:
     """The last caption serves for all further steps. Braces round any other word stay."""
     if not own:
         return None

@@ -1,12 +1,15 @@
 """The induction, step by step: as captioned panels, and as a sheet of them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from ..fonts.directions import is_backward
 from ..model.window import Window
+from .items import Text
 from .look import Look
 from .page import Group, Item
-from .wrapping import wrap
+from .typeface import Typeface
+from .wrapping import shrink_to_fit, wrap
 
 _CAPTION_LINES = 2
 
@@ -30,16 +33,14 @@ def captioned(look: Look, picture: Group, heading: str, sentence: str) -> Group:
     width = max(picture.width, 0.7 * picture.height)
     size = min(width, 1.4 * max(picture.height, 0.3 * width)) / 21
     baseline = picture.height + look.frame + 1.9 * size
+    typeface = look.typeface.adapt_to(heading + sentence)
     items = list(picture.items)
     if heading:
-        em = min(1.2 * size, width / look.typeface.width(heading, bold=True))
-        items.append(look.typeface.line(heading, (0, baseline), em, look.theme.ink, bold=True))
-    em = size
-    while len(lines := wrap(look.typeface, sentence, width / em)) > _CAPTION_LINES:
-        em *= 0.9
+        items.append(_set_heading(look, typeface, heading, (0, baseline), 1.2 * size, width))
+    em, lines = _fit_sentence(typeface, sentence, size, width, lambda _: _CAPTION_LINES)
     for number, line in enumerate(lines):
         at = 0, baseline + (1.5 * bool(heading) + 1.3 * number) * size
-        items.append(look.typeface.line(line, at, em, look.muted_ink))
+        items.append(typeface.line(line, at, em, look.muted_ink, backward=is_backward(sentence)))
     return Group(tuple(items), width, baseline + (0.5 + 1.3 * _CAPTION_LINES) * size)
 
 
@@ -47,16 +48,43 @@ def captioned_beside(look: Look, picture: Group, heading: str, sentence: str) ->
     """For a slide, which is wide and is read from afar."""
     size, column = picture.height / 17, 0.6 * picture.height
     x, y = picture.width + look.frame + 1.2 * size, 0.36 * picture.height
+    typeface = look.typeface.adapt_to(heading + sentence)
     items = list(picture.items)
     if heading:
-        em = min(1.3 * size, column / look.typeface.width(heading, bold=True))
-        items.append(look.typeface.line(heading, (x, y), em, look.theme.ink, bold=True))
-    while len(lines := wrap(look.typeface, sentence, column / size)) * size > 0.42 * picture.height:
-        size *= 0.9
+        items.append(_set_heading(look, typeface, heading, (x, y), 1.3 * size, column))
+    em, lines = _fit_sentence(
+        typeface, sentence, size, column, lambda em: 0.42 * picture.height / em
+    )
     for number, line in enumerate(lines):
-        at = x, y + (1.7 * bool(heading) + 1.3 * number) * size
-        items.append(look.typeface.line(line, at, size, look.muted_ink))
+        at = x, y + (1.7 * bool(heading) + 1.3 * number) * em
+        items.append(typeface.line(line, at, em, look.muted_ink, backward=is_backward(sentence)))
     return Group(tuple(items), x + column, picture.height)
+
+
+def _set_heading(
+    look: Look, typeface: Typeface, heading: str, at: tuple[float, float], size: float, width: float
+) -> Text:
+    ems = typeface.width(heading, bold=True)  # It is 0 if no character of the heading is drawn.
+    em = width / ems if ems * size > width else size
+    return typeface.line(heading, at, em, look.theme.ink, bold=True)
+
+
+def _fit_sentence(
+    typeface: Typeface,
+    sentence: str,
+    size: float,
+    width: float,
+    count_room: Callable[[float], float],
+) -> tuple[float, list[str]]:
+    """Returns a size and the lines. `count_room` says how many lines there may be at a size."""
+
+    def fits(em: float) -> bool:
+        lines = wrap(typeface, sentence, width / em)
+        is_narrow = all(typeface.width(line) <= width / em for line in lines)
+        return is_narrow and len(lines) <= count_room(em)
+
+    em = shrink_to_fit(size, 0.9, fits)
+    return em, wrap(typeface, sentence, width / em)
 
 
 def arranged(panels: Sequence[Group], aspect: float, spacing: float = 0.1) -> Group:

@@ -1,20 +1,33 @@
 """Sets a line of text in the fonts that have its characters."""
 
+import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
-from ..fonts.font import BOLD, REGULAR, Font, Glyph, is_inkless
-from ..fonts.runs import runs_of
-from ..fonts.sources import default_font, fallback_for, font_from
+from ..fonts.faces import BOLD, REGULAR, Face, choose_face
+from ..fonts.fallback import find_fallback
+from ..fonts.font import Font, Glyph, is_inkless, open_font
+from ..fonts.languages import Language, detect_languages
+from ..fonts.runs import split_into_runs
+from ..fonts.sources import load_faces, open_default_font
+from ..model.errors import warn
 from ..styling.colours import Colour
 from .items import Text
 
 CAP_HEIGHT = 0.69  # Of the default font, in ems: what a line is centred on.
 
-_Line = tuple[tuple[tuple[Glyph, float, float], ...], float]
+# Variation selectors and the grapheme joiner are marks by category, but are never drawn.
+_SELECTOR = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+
+
+class _Line(NamedTuple):
+    glyphs: tuple[tuple[Glyph, float, float], ...]
+    width: float
+    faces: tuple[Face, ...]
 
 
 def printable(text: str) -> str:
@@ -33,16 +46,20 @@ def printable(text: str) -> str:
 class Typeface:
     """The user's font, if any; then FiraGO; then whichever installed font has the character."""
 
-    regular: Font | None = None
-    bold: Font | None = None
+    faces: tuple[Face, ...] = ()
+    languages: tuple[Language, ...] = ()  # If there are none, each line speaks for itself.
 
     @classmethod
     def load(cls, source: str | Path | None) -> "Typeface":
-        return cls(font_from(source, REGULAR), font_from(source, BOLD)) if source else cls()
+        return cls(load_faces(source)) if source else cls()
+
+    def adapt_to(self, text: str) -> "Typeface":
+        """Returns the typeface for all lines of a text, of which some may not show its language."""
+        return replace(self, languages=detect_languages(text))
 
     def width(self, content: str, bold: bool = False) -> float:
         """In ems."""
-        return _shaped(self, content, bold, None)[1]
+        return _shape(self.faces, content, bold, None, self._list_languages(content)[0]).width
 
     def line(
         self,
@@ -56,41 +73,79 @@ class Typeface:
         backward: bool | None = None,
     ) -> Text:
         """`backward` is the direction of the line's paragraph; by default, of its first letter."""
-        glyphs, ems = _shaped(self, content, bold, backward)
-        x, y = at
+        languages = self._list_languages(content)
+        line, *others = (_shape(self.faces, content, bold, backward, each) for each in languages)
+        _warn_of_licences(line)
+        if languages[0] and any(_list_outlines(each) != _list_outlines(line) for each in others):
+            _warn_of_language(languages[0])
+        (x, y), width = at, line.width * size
         return Text(
-            content, glyphs, x - align * ems * size, y, size, ems * size, colour, bold, align
+            content, line.glyphs, x - align * line.width * size, y, size, width, colour, bold, align
         )
+
+    def _list_languages(self, content: str) -> tuple[Language | None, ...]:
+        return self.languages or detect_languages(content) or (None,)
 
 
 @lru_cache(maxsize=4096)
-def _shaped(typeface: Typeface, content: str, bold: bool, backward: bool | None) -> _Line:
-    glyphs, width = [], 0.0
-    for text, reversed_run in runs_of(content, backward):
-        fonts = _fonts_for(typeface.bold if bold else typeface.regular, text, bold)
+def _shape(
+    faces: tuple[Face, ...],
+    content: str,
+    bold: bool,
+    backward: bool | None,
+    language: Language | None,
+) -> _Line:
+    weight = BOLD if bold else REGULAR
+    own = open_font(choose_face(faces, weight, language), weight) if faces else None
+    glyphs, width, used = [], 0.0, []
+    for text, is_reversed in split_into_runs(content, backward):
+        fonts = _assign_fonts(own, text, weight, language)
         pieces = [
             (font, "".join(char for _, char in group))
             for font, group in groupby(zip(fonts, text, strict=True), lambda pair: pair[0])
         ]
-        for font, piece in pieces[:: -1 if reversed_run else 1]:
-            for glyph, step in font.shaped(piece, reversed_run):
+        for font, piece in pieces[:: -1 if is_reversed else 1]:
+            used.append(font.face)
+            for glyph, step in font.shape(piece, is_reversed):
                 glyphs.append((glyph, width, 0.0))
                 width += step
-    return tuple(glyphs), width
+    return _Line(tuple(glyphs), width, tuple(dict.fromkeys(used)))
 
 
-def _fonts_for(own: Font | None, text: str, bold: bool) -> list[Font]:
+def _assign_fonts(
+    own: Font | None, text: str, weight: int, language: Language | None
+) -> list[Font]:
     fonts: list[Font] = []
     for char in text:
         # A mark or a joiner belongs with its letter. HarfBuzz hides the joiners that a font lacks.
         kind = unicodedata.category(char)
-        unseen = kind == "Cf" or "\ufe00" <= char <= "\ufe0f"
-        if fonts and (unseen or ((is_inkless(char) or kind == "Mc") and fonts[-1].has(char))):
+        is_hidden = kind == "Cf" or (kind == "Mn" and _SELECTOR.match(char))
+        if fonts and (is_hidden or ((is_inkless(char) or kind == "Mc") and fonts[-1].has(char))):
             fonts.append(fonts[-1])
         elif own and own.has(char):
             fonts.append(own)
-        elif unseen or kind == "Zs" or default_font(bold).has(char):
-            fonts.append(default_font(bold))
+        elif is_hidden or kind == "Zs" or open_default_font(weight).has(char):
+            fonts.append(open_default_font(weight))
         else:
-            fonts.append(fallback_for(char, BOLD if bold else REGULAR))
+            fonts.append(find_fallback(char, weight, language))
     return fonts
+
+
+def _list_outlines(line: _Line) -> list[object]:
+    return [glyph.outline for glyph, *_ in line.glyphs]
+
+
+def _warn_of_licences(line: _Line) -> None:
+    for face in line.faces:
+        if face.forbids_embedding:
+            warn(
+                f"the font {face.family!r} forbids embedding (by its fsType), and a PDF or any "
+                "other vector file holds its outlines; check its licence, or use another font"
+            )
+
+
+def _warn_of_language(language: Language) -> None:
+    warn(
+        f"the text does not show its language, and is set as {language.name}; for other forms "
+        "of its characters, name a family with --font NAME or --font FILE#NAME"
+    )

@@ -1,7 +1,7 @@
 """Sets a title, a caption, a legend and logos in a block that fits the room it is given."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..fonts.runs import is_backward
 from ..model.errors import warn
@@ -10,7 +10,7 @@ from .look import Look
 from .page import Group, Item
 from .tile_shapes import edge
 from .typeface import CAP_HEIGHT, Typeface
-from .wrapping import wrap
+from .wrapping import shrink_to_fit, wrap
 
 _CAPTION_MEASURE = 38  # A comfortable line of a caption, in its own ems.
 _DESCENT = 0.25
@@ -42,7 +42,10 @@ class Words:
 
 def set_words(look: Look, words: Words, width: float, height: float, size: float) -> Group:
     """The block with a title of `size`, or as much smaller as it takes to fit."""
-    typeface = words.title_typeface or look.typeface
+    text = f"{words.title}\n{words.caption}"
+    typeface = (words.title_typeface or look.typeface).adapt_to(text)
+    look = replace(look, typeface=look.typeface.adapt_to(text))
+    words = replace(words, title_typeface=typeface)
     longest = max((typeface.width(word, True) for word in words.title.split()), default=0)
     # Shrink, by up to a half, before splitting a word.
     size = min(size, max(width / (longest * 1.001 or 1), size / 2))
@@ -50,20 +53,19 @@ def set_words(look: Look, words: Words, width: float, height: float, size: float
     if not words.title_size and 0.6 * size < one_line < size and width > 1.5 * height:
         size = one_line  # In a strip, a smaller title is better than two lines.
     smallest_for_few_lines = size / 2
-    while True:
+
+    def fits(size: float) -> bool:
+        if not words.title_size and size > smallest_for_few_lines:
+            lines = wrap(typeface, words.title, width / size, bold=True)
+            if len(lines) > max(3, words.title.count("\n") + 1):
+                return False
         block = _block(look, words, width, size)
-        lines = len(wrap(typeface, words.title, width / size, bold=True))
-        tall_title = lines > max(3, words.title.count("\n") + 1) and size > smallest_for_few_lines
-        if (
-            block.height <= height
-            and block.width <= width * (1 + 1e-9)
-            and (words.title_size or not tall_title)
-        ):
-            break
-        size *= 0.93
+        return block.height <= height and block.width <= width * (1 + 1e-9)
+
+    size = shrink_to_fit(size, 0.93, fits)
     if words.title_size and size < words.title_size:
         warn(f"the title does not fit at that size, and gets {size / words.title_size:.0%} of it")
-    return block
+    return _block(look, words, width, size)
 
 
 def _block(look: Look, words: Words, width: float, size: float) -> Group:

@@ -1,35 +1,79 @@
-"""Breaks text into lines."""
+"""Breaks text into lines, and finds the size at which it fits."""
 
-import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 
+from ..fonts.breaks import split_into_letters, split_into_parts, split_into_words
 from .typeface import Typeface
+
+_SOFT_HYPHEN = "\xad"
+
+_Measure = Callable[[str], float]
 
 
 def wrap(typeface: Typeface, text: str, ems: float, bold: bool = False) -> list[str]:
-    """Lines no wider than `ems`, broken so that they come out about equally long."""
-    lines: list[str] = []
-    for paragraph in text.split("\n") if text else []:
-        best = _greedy(typeface, paragraph, ems, bold)
-        for share in (0.92, 0.84, 0.76, 0.68, 0.6) if 1 < len(best) <= 4 else ():
-            narrower = _greedy(typeface, paragraph, ems * share, bold)
-            if len(narrower) > len(best) or len(" ".join(narrower)) > len(" ".join(best)):
-                break
-            best = narrower
-        lines += best
+    """Returns lines of about equal length. One is wider than `ems` only if it cannot be broken."""
+
+    def measure(content: str) -> float:
+        return typeface.width(content, bold)
+
+    paragraphs = text.split("\n") if text else []
+    return [line for each in paragraphs for line in _balance(each.strip(" "), ems, measure)]
+
+
+def shrink_to_fit(size: float, factor: float, fits: Callable[[float], bool]) -> float:
+    """Returns the size times the lowest power of `factor` that fits.
+
+    Each trial sets the whole text, so the power is doubled until it fits, and then bisected.
+    """
+    low = high = 0
+    while not fits(size * factor**high):
+        low, high = high + 1, 2 * high + 1
+    return size * factor ** bisect_left(
+        range(high), True, low, key=lambda n: fits(size * factor**n)
+    )
+
+
+def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:
+    if measure(paragraph) <= ems:
+        return [paragraph]
+    pieces = split_into_words(paragraph)
+    for split in (split_into_parts, split_into_letters):
+        pieces = tuple(
+            part
+            for piece in pieces
+            for part in (split(piece) if measure(_finish(piece)) > ems else [piece])
+        )
+    best = _fill(pieces, ems, measure)
+    for share in (0.92, 0.84, 0.76, 0.68, 0.6) if 1 < len(best) <= 4 else ():
+        narrower = _fill(pieces, ems * share, measure)
+        if len(narrower) > len(best) or max(map(measure, narrower)) > ems * share:
+            break
+        best = narrower
+    return best
+
+
+def _fill(pieces: Sequence[str], ems: float, measure: _Measure) -> list[str]:
+    """Puts on each line as many pieces as fit, and at least one."""
+
+    def join(start: int, end: int) -> str:
+        return _finish("".join(pieces[start:end]))
+
+    # The pieces' own widths show about where a line ends. Kerning and joining may move that.
+    offsets = [0, *accumulate(map(measure, pieces))]
+    lines, start = [], 0
+    while start < len(pieces):
+        end = max(start + 1, bisect_right(offsets, offsets[start] + ems) - 1)
+        while end < len(pieces) and measure(join(start, end + 1)) <= ems:
+            end += 1
+        while end > start + 1 and measure(join(start, end)) > ems:
+            end -= 1
+        lines.append(join(start, end))
+        start = end
     return lines
 
 
-def _greedy(typeface: Typeface, paragraph: str, ems: float, bold: bool) -> list[str]:
-    lines = [""]
-    # A sum such as "64 × 64" is kept on one line.
-    for word in re.findall(r" *[^ ]+(?: × [^ ]+)?", paragraph):
-        if typeface.width(word.lstrip(" "), bold) > ems:  # Chinese, say, or a long address.
-            pieces = re.findall(r".[、。，．！？）」]*", word)
-            pieces = pieces if all(typeface.width(p, bold) <= ems for p in pieces) else list(word)
-        else:
-            pieces = [word]
-        for piece in pieces:
-            if lines[-1] and typeface.width(lines[-1] + piece, bold) > ems:
-                lines.append("")
-            lines[-1] = (lines[-1] + piece).lstrip(" ")
-    return lines
+def _finish(line: str) -> str:
+    """Drops the spaces at the end of a line, and shows a soft hyphen there."""
+    return line[:-1] + "-" if line.endswith(_SOFT_HYPHEN) else line.rstrip(" \u3000")
