@@ -3,18 +3,22 @@
 import json
 import re
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 
-from ..model.errors import InputError, quoted
-from ..model.region import require_small_region
+from ..model.errors import InputError, LimitError, quoted, warn
+from ..model.region import MAX_REGION_CELLS, require_small_region
 from ..model.tiles import Array
+from .lengths import refuse_endless_row
 
 _INSIDE, _OUTSIDE = "#Xx*@█■1", ". _-·░□0"
-_VALUES = re.compile(r"\b(?:(true|255|1\.0*(?:e\+0+)?)|false|0\.0*(?:e\+0+)?)(?![\w.])", re.I)
+_ZEROS = r"(?:(?:\.0*)?e[+-]?0+|\.0*)"
+_VALUES = re.compile(rf"\b(?:(true|255|1{_ZEROS})|false|0{_ZEROS})(?![\w.])", re.I)
 _CODE = re.compile(r"^\s*\w+\s*=\s*|\b(\w++\.)?array\(|(,|(?<!\s))\s*+dtype=\w+|^```\w*$")
 _WRAPPING = re.compile(r"""^\s*[\[({]+|(?<![\])}])[\])}]++,?\s*$|["']""")
-_TABLE_RULE = re.compile(r"\s*\|(\s*:?-{3,}:?\s*\|)+\s*")
+# A Markdown table's rule is no row, and nor is the line that tells Excel the separator.
+_NO_ROW = re.compile(r'\s*\|(\s*:?-{3,}:?\s*\|)+\s*|"?sep=\W+', re.I)
 _SEPARATOR = re.compile(r"[,;\t|]")
 _MARKS = re.compile(f"[{re.escape(_INSIDE + _OUTSIDE)},;\\t|]*")
 
@@ -22,7 +26,11 @@ _Line = tuple[int, str]  # With its number.
 
 
 def read_mask(text: str) -> Array:
-    lines = [(n, _plain(line)) for n, line in _lines(text) if not _TABLE_RULE.fullmatch(line)]
+    refuse_endless_row(text)
+    # A cell has each of these at most once, and a row may have one more.
+    if max(map(text.count, _INSIDE + ".,;")) > MAX_REGION_CELLS + text.count("\n"):
+        raise LimitError(f"the mask is past the limit of {MAX_REGION_CELLS:,} cells for a region")
+    lines = [(n, _plain(line)) for n, line in _lines(text) if not _NO_ROW.fullmatch(line)]
     while lines and not lines[-1][1]:
         lines.pop()
     lines = _without_heading(lines)
@@ -31,7 +39,12 @@ def read_mask(text: str) -> Array:
             raise InputError(
                 f"line {number}: {quoted(odd)} is neither inside (# or 1) nor outside (. or 0)"
             )
-    cells = _cells([row for _, row in lines])
+        if re.search(r"\d[, ]\d", row) and re.search(r"\d *[;\t] *\d", row):
+            raise InputError(
+                f"line {number}: the cells are parted in two ways; write each row on its own "
+                "line, and 1 or 0 with no decimal comma"
+            )
+    cells = _cells(_drop_gaps(lines))
     if not (width := max(map(len, cells), default=0)):
         raise InputError("there is no mask here; write # for a cell inside, and . for one outside")
     require_small_region(len(cells), width)
@@ -78,6 +91,24 @@ def _without_heading(lines: list[_Line]) -> list[_Line]:
             return lines[index:]
         titled = titled or bool(first)
     return lines[-1:]
+
+
+def _drop_gaps(lines: list[_Line]) -> list[str]:
+    """Returns the rows. A blank line is a row outside only where there is a character to a cell."""
+    rows = [row for _, row in lines]
+    filled = [row for row in rows if row.strip(",;\t| ")]
+    if len(filled) == len(rows):
+        return rows
+    is_marked = any(re.search("[.0]", row) for row in filled)
+    is_parted = not any(re.search(r"[^\s,;|]{2}", row) for row in filled)
+    if (is_marked and is_parted) or not any(map(all, pairwise(rows))):
+        return filled
+    if is_parted and any(map(_SEPARATOR.search, rows)):
+        return list(filter(None, rows))  # Empty fields are the cells outside.
+    if is_marked and len(set(map(len, filled))) == 1:
+        number = next(number for number, row in lines if row not in filled)
+        warn(f"line {number} of the mask is blank, and is taken as a row outside the region")
+    return rows
 
 
 def _cells(rows: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from operator import eq
 from typing import NamedTuple
@@ -26,6 +27,8 @@ _REMARK = re.compile(r"^\s.*[^\W\d]{2}")
 _BARRED_END = re.compile(rf"\w[{_BARS}]")  # Then bars are no labels.
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _BOXED_CELL = re.compile(r"[\[({<]([^\[\](){}<>,]*)[\])}>][\s,]*")
+_DIGITS_AND_HOLES = re.compile(r"[-\d Xx.*#@_]*")
+_FIELD = re.compile(r" *-?\d+|\D+")
 _STRING = re.compile(r"'[^'\n]*'|\"[^\"\n]*\"")
 
 
@@ -122,13 +125,14 @@ def packed(text: str) -> Iterator[Row]:
             yield Row(number, [line])
 
 
-def paired(text: str) -> Iterator[Row]:
-    """Two characters to a cell, as `%2d` prints: numbers from 10 up run together."""
+def fixed_width(text: str, width: int) -> Iterator[Row]:
+    """Numbers as `%2d` or `%3d` prints them, so that the longest touch their neighbours."""
     for number, line in _lines(text):
-        if re.fullmatch(r"(?:[ \d-]\d)*+\s*", line):
-            yield Row(number, [pair.strip() for pair in re.findall("..", line.rstrip())])
-        else:
-            yield Row(number, [line])
+        line = _untitled(line).rstrip()
+        padded = " " * (-len(line) % width) + line  # A paste may lose the first line's indent.
+        fields = re.findall("." * width, padded) if _DIGITS_AND_HOLES.fullmatch(line) else [line]
+        is_row = all(map(_FIELD.fullmatch, fields))
+        yield Row(number, [field.strip() for field in fields] if is_row else [line])
 
 
 def doubled(text: str) -> Iterator[Row]:
@@ -144,7 +148,8 @@ DIALECTS: tuple[Callable[[str], Iterator[Row]], ...] = (
     delimited,
     bracketed,
     packed,
-    paired,
+    partial(fixed_width, width=2),
+    partial(fixed_width, width=3),
     doubled,
     boxed,
     strings,

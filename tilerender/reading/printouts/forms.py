@@ -7,6 +7,7 @@ from ...checking.pieces import assemble
 from ...checking.report import Report, sound_share
 from ...model.errors import InputError
 from ...model.vocabulary import JSON_FORMAT
+from ..lengths import refuse_endless_row
 from ..masks import looks_like_a_mask
 from ..tiling_json import from_json
 from .drawings import wall_drawings
@@ -21,6 +22,7 @@ _TILE_LIST = re.compile(r'"tiles"\s*:\s*\[')
 def reports_on_text(text: str, of_region: bool) -> list[Report]:
     if JSON_FORMAT in text[:2000]:
         return [from_json(_FENCE.sub("", text))]
+    refuse_endless_row(text)
     text = without_markup(text)
     if drawings := wall_drawings(text, of_region):
         return [assemble(drawing, of_region) for drawing in drawings]
