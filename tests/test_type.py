@@ -59,6 +59,13 @@ def stem(line):
         ("אב ab (cd)", "ab (cd) בא"),
         ("باب 12.5 دار", "راد 12.5 باب"),
         ("\u2067אב\u2069 I", "בא I"),
+        ("I \u2068אב!\u2069 64", "I !בא 64"),
+        ("I \u202eab\u202c I", "I ba I"),
+        # A glyph keeps its own character, so a mirrored bracket seems to face away here.
+        ("ריצוף (Golomb) 1954", "1954 )Golomb( ףוציר"),
+        ("אב [ab (גד)] 5%", "5% ])דג( ab[ בא"),
+        ("I אב (גד) I", "I )דג( בא I"),
+        ("אב ab «cd»", "ab «cd» בא"),
     ],
 )
 def test_direction(title, from_the_left, own_font):
@@ -104,7 +111,7 @@ def test_web_fonts_and_a_font_for_the_title_alone(flavor):
 
 def test_installed_fonts_by_name_and_as_a_fallback(chinese_font):
     assert glyphs("A", font="wenquanyi micro hei")[0].family == "WenQuanYi Micro Hei"
-    latin, chinese = glyphs("A棋")
+    latin, chinese = glyphs("A盘")
     assert latin.family == "FiraGO" != chinese.family and chinese.outline
     with pytest.raises(InputError, match="did you mean 'WenQuanYi Micro Hei'"):
         render(4, font="WenQuanYi Micro Hey")
