@@ -10,8 +10,9 @@ from support import page_of
 
 from tilerender import InputError, TilerenderWarning, render
 from tilerender.fonts import installed
+from tilerender.fonts.fallback import find_fallback
 from tilerender.plugin import Text
-from tilerender.scene.typeface import Typeface
+from tilerender.scene import typeface
 
 ASSETS = "System/Library/AssetsV2/com_apple_MobileAsset_Font7/0a1b.asset/AssetData"
 CHARACTERS = "I直盘盤駅の한"
@@ -70,15 +71,20 @@ def list_fonts(**options):
     return [glyph.font for glyph in list_glyphs(**options)]
 
 
+def forget_fonts():
+    for function in (installed.list_installed_faces, find_fallback, typeface._shape):
+        function.cache_clear()
+
+
 @pytest.fixture
 def folder(monkeypatch):
     """This is where macOS keeps downloaded fonts, on a machine that has no others."""
     roots = tuple(f"{Path.cwd()}{each}" for each in installed.FOLDERS if each.startswith("/"))
     monkeypatch.setattr(installed, "FOLDERS", roots)
     Path(ASSETS).mkdir(parents=True)
-    installed.list_installed_faces.cache_clear()
+    forget_fonts()
     yield Path(ASSETS)
-    installed.list_installed_faces.cache_clear()
+    forget_fonts()
 
 
 @pytest.mark.parametrize(
@@ -112,12 +118,13 @@ def test_a_collection_gives_the_bold_and_the_regular_of_its_first_family():
 )
 def test_all_the_words_decide_the_language_of_a_collection(caption, tag):
     save_regional_faces("han.ttc")
-    typeface = Typeface.load("han.ttc").adapt_to(caption)
-    assert typeface.line("直", (0, 0), 1, "#000000").glyphs[0][0].family == f"Han {tag}"
+    han = typeface.Typeface.load("han.ttc").adapt_to(caption)
+    assert han.line("直", (0, 0), 1, "#000000").glyphs[0][0].family == f"Han {tag}"
 
 
 def test_a_fallback_suits_the_language_and_is_no_last_resort(folder):
-    build_font("LastResort", ulCodePageRange1=0xFFFFFFFF).save(folder / "a.ttf")
+    build_font("LastResort", ulCodePageRange1=1 << 18).save(folder / "a.ttf")
+    build_font("Any Han", ulCodePageRange1=0xF << 17).save(folder / "b.ttf")
     save_regional_faces(folder / "han.ttc")
     assert list_fonts(title="直", caption="直盘") == ["HanSCPS-Regular"] * 2
     assert list_fonts(title="直", caption="直の") == ["HanJPPS-Regular"] * 2

@@ -1,7 +1,7 @@
 """Finds an installed font for a character that the chosen fonts lack."""
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ..model.errors import ContentError
@@ -11,6 +11,7 @@ from .installed import list_installed_faces
 from .languages import Language
 
 
+@lru_cache(maxsize=8192)
 def find_fallback(char: str, weight: int, language: Language | None) -> Font:
     for face in _rank_faces(list_installed_faces(), weight, language):
         if ord(char) in _list_characters(face) and (font := open_font(face, weight)).has(char):
@@ -31,6 +32,7 @@ def _rank_faces(faces: tuple[Face, ...], weight: int, language: Language | None)
             language is not None and language not in face.languages,
             face.is_slanted or face.width != 100,
             "mono" in name,
+            len(face.languages) if language else 0,  # A face for one language has its forms.
             "serif" in name or "mincho" in name,
             face.distance_from(weight),
         )
