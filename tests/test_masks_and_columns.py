@@ -74,6 +74,6 @@ def test_a_lone_huge_row_is_refused_by_its_length(read, unit):
 
 
 def test_a_huge_mask_is_refused_before_its_lines_are_read(monkeypatch):
-    monkeypatch.delattr(masks, "_lines")
+    monkeypatch.delattr(masks, "_split_lines")
     with pytest.raises(LimitError, match="limit of 4,200,000 cells"):
         read_mask(("1," * 2100 + "\n") * 2100)

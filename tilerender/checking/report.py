@@ -58,8 +58,8 @@ class Report:
 
     tiling: Tiling
     faults: tuple[Fault, ...] = ()
-    shared_labels: int = 0  # Pairs of edge neighbours that bear the same label.
-    notes: tuple[str, ...] = ()  # What the reader had to decide for itself.
+    shared_labels: int = 0  # This counts the pairs of edge neighbours that bear the same label.
+    notes: tuple[str, ...] = ()  # These say what the reader had to decide for itself.
 
     @property
     def valid(self) -> bool:
@@ -69,7 +69,8 @@ class Report:
         tiling, count = self.tiling, len(self.faults)
         verdict = counted(count, "fault") if count else "valid"
         holes = " ".join(f"{row},{col}" for row, col in tiling.holes) or "none"
-        holes += f", {len(tiling.trimmed):,} trimmed" * bool(tiling.trimmed)
+        if tiling.trimmed:
+            holes += f", {len(tiling.trimmed):,} trimmed"
         tiles = counted(tiling.tile_count, "tile")
         lines = [f"{verdict}: {tiling.rows} x {tiling.cols}, {tiles}, hole {holes}"]
         if self.shared_labels:
@@ -77,7 +78,7 @@ class Report:
         return "\n".join([*lines, *(f"  {fault}" for fault in self.faults)])
 
     def as_dict(self) -> dict[str, Any]:
-        """What `tilerender check --json` prints."""
+        """Returns what `tilerender check --json` prints."""
         return {
             "valid": self.valid,
             "rows": self.tiling.rows,
@@ -93,11 +94,11 @@ class Report:
 
 
 class WalledReport(Report):
-    """On a drawing of walls, which has no margins, and shows a small gap as it does a piece."""
+    """A report on a drawing of walls, which has no margins and shows a gap as it does a piece."""
 
 
-def sound_share(reports: list[Report]) -> float:
-    """How much of their boards is sound tiles or a hole; 1 if they are valid."""
+def measure_soundness(reports: list[Report]) -> float:
+    """Returns how much of their boards is sound tiles or a hole, which is 1 if all are valid."""
     if all(report.valid for report in reports):
         return 1
     tilings = [report.tiling for report in reports]
@@ -105,7 +106,7 @@ def sound_share(reports: list[Report]) -> float:
     return sound / (1 + sum(tiling.rows * tiling.cols for tiling in tilings))
 
 
-def left_uncovered(cells: Array) -> Fault:
+def report_uncovered(cells: Array) -> Fault:
     return Fault(as_cells(cells) if len(cells) <= _MOST_LISTED else _ManyCells(cells), UNCOVERED)
 
 

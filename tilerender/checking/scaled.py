@@ -20,7 +20,7 @@ def check_tiles(
         Fault((hole,), "a hole is outside the board") for hole in holes if not board.holds(*hole)
     ]
     holes = tuple(hole for hole in holes if board.holds(*hole))
-    # Written so that no sum overflows. An L reaches every side of its box.
+    # This is written so that no sum overflows. An L reaches every side of its box.
     inside = (tiles.row >= 0) & (tiles.scale <= (board.rows - tiles.row) // 2)
     inside &= (tiles.col >= 0) & (tiles.scale <= (board.cols - tiles.col) // 2)
     faults += [Fault(((t.row, t.col),), "a tile reaches outside the board") for t in tiles[~inside]]
@@ -30,7 +30,7 @@ def check_tiles(
     spots = np.array(holes, np.int64).reshape(-1, 2)
     top, left = np.append(top, spots[:, 0]), np.append(left, spots[:, 1])
     side = np.append(side, np.ones(len(holes), np.int64))
-    # The corners of each square, and then of the board. Sums of their signs count the covers.
+    # The squares' corners come first, then the board's. Sums of their signs count the covers.
     rows = np.concatenate([top, top, top + side, top + side, [0, 0, board.rows, board.rows]])
     cols = np.concatenate([left, left + side, left, left + side, [0, board.cols, 0, board.cols]])
     signs = np.append(np.repeat([1, -1, -1, 1], len(top)), [-1, 1, 1, -1])
@@ -42,29 +42,29 @@ def check_tiles(
         excess = np.zeros((len(lines), len(columns)), np.int32)
         np.add.at(excess, (down, across), signs)
         excess = excess.cumsum(0, np.int32).cumsum(1, np.int32)[:-1, :-1]
-        faults += _faults(board, holes, excess, lines, columns)
+        faults += _list_faults(board, holes, excess, lines, columns)
         over = np.pad((excess > 0).cumsum(0, np.int32).cumsum(1, np.int32), ((1, 0), (1, 0)))
         clashes = (over[down, across] * signs)[:-4].reshape(4, -1).sum(axis=0)
         tiles = tiles[~clashes[: 3 * len(tiles)].reshape(3, -1).any(axis=0)]
     return Report(Tiling(Listed(board, holes, tiles, toward)), tuple(faults))
 
 
-def _faults(
+def _list_faults(
     board: Window, holes: tuple[Cell, ...], excess: Array, lines: Array, columns: Array
 ) -> list[Fault]:
     """`excess` counts the covers beyond one, on each patch between the lines and columns."""
-    if board.area <= MAX_LISTED_CELLS:  # Name every cell; or else, each patch's first.
+    if board.area <= MAX_LISTED_CELLS:  # A larger board names only the first cell of each patch.
         excess = excess.repeat(np.diff(lines), 0).repeat(np.diff(columns), 1)
         lines, columns = np.arange(board.rows), np.arange(board.cols)
 
-    def cells(mask: Array) -> tuple[Cell, ...]:
+    def list_cells(mask: Array) -> tuple[Cell, ...]:
         down, across = np.nonzero(mask)
         return as_cells(np.column_stack([lines[down], columns[across]]))
 
-    twice = cells(excess > 0)
+    twice = list_cells(excess > 0)
     found = [
         Fault(tuple(cell for cell in twice if cell in holes), "a tile overlaps the hole"),
         Fault(tuple(cell for cell in twice if cell not in holes), "tiles overlap"),
-        Fault(cells(excess < 0), UNCOVERED),
+        Fault(list_cells(excess < 0), UNCOVERED),
     ]
     return [fault for fault in found if fault.cells]

@@ -16,7 +16,7 @@ class Splitter:
         self.gave_up = False
         self._allowance = _SPARE_STEPS
         box = (0, 1, width, width + 1)
-        # For a cell, the twelve tiles that could cover it: the other two cells, the box, the notch.
+        # Twelve tiles could cover a cell. Each is the other two cells, the box and the notch.
         self._covers = [
             (*(box[q] - box[own] for q in range(4) if q not in (own, notch)), -box[own], notch)
             for notch in range(4)
@@ -25,8 +25,8 @@ class Splitter:
         ]
         self._near = sorted({offset for cover in self._covers for offset in cover[:2]})
 
-    def ways(self, region: Sequence[int]) -> list[list[tuple[int, int]]]:
-        """Up to two ways, each a list of (box, notch). See `gave_up` if there are fewer."""
+    def find_ways(self, region: Sequence[int]) -> list[list[tuple[int, int]]]:
+        """Returns up to two ways, each a list of (box, notch). See `gave_up` if there are fewer."""
         self._allowance += len(region)
         self.gave_up = False
         free, cells = set(region), sorted(region)
@@ -35,12 +35,12 @@ class Splitter:
         choices: list[tuple[int, int, int, list[tuple[int, ...]]]] = []
         suspects, scanned = cells[::-1], 0
         while True:
-            cell, options = self._forced(suspects, free)
+            cell, options = self._find_forced_cell(suspects, free)
             if cell is None and free:
                 while cells[scanned] not in free:
                     scanned += 1
                 cell = cells[scanned]
-                options = self._options(cell, free)
+                options = self._list_options(cell, free)
             if cell is None:
                 found.append([(tile[3], tile[4]) for tile in laid])
             if not options:
@@ -60,16 +60,18 @@ class Splitter:
             free.difference_update(covered)
             suspects += free.intersection([spot + step for spot in covered for step in self._near])
 
-    def _forced(
+    def _find_forced_cell(
         self, suspects: list[int], free: set[int]
     ) -> tuple[int | None, list[tuple[int, ...]]]:
-        """A cell that at most one tile can cover, with that tile."""
+        """Returns a cell that at most one tile can cover, with that tile."""
         while suspects:
-            if (cell := suspects.pop()) in free and len(options := self._options(cell, free)) < 2:
+            if (cell := suspects.pop()) in free and len(
+                options := self._list_options(cell, free)
+            ) < 2:
                 return cell, options
         return None, []
 
-    def _options(self, cell: int, free: set[int]) -> list[tuple[int, ...]]:
+    def _list_options(self, cell: int, free: set[int]) -> list[tuple[int, ...]]:
         return [
             cover for cover in self._covers if cell + cover[0] in free and cell + cover[1] in free
         ]

@@ -18,7 +18,7 @@ from .report import (
     Fault,
     Report,
     as_cells,
-    left_uncovered,
+    report_uncovered,
     require_readable_size,
 )
 
@@ -26,13 +26,13 @@ _BOX = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 CELLS_BY_NOTCH = np.array([np.delete(_BOX, notch, axis=0) for notch in range(4)])
 
 
-def from_triominoes(listed: Sequence[Any]) -> Report:
-    """Of many sizes. The board and the hole are found as for triples."""
+def check_triominoes(listed: Sequence[Any]) -> Report:
+    """Checks tiles of many sizes. The board and the hole are found as for triples."""
     if not all(isinstance(tile, Triomino) for tile in listed):
         raise InputError("a list with Triominoes of many sizes must hold nothing else")
     table = [(t.row, t.col, CORNERS.index(t.notch), t.scale) for t in listed]
     tiles = Tiles.of(
-        *np.array([[whole_number(n, "a tile's place") for n in each] for each in table]).T
+        *np.array([[parse_whole_number(n, "a tile's place") for n in each] for each in table]).T
     )
     top, left, rows, cols = tiles.bounds()
     board = Window(0, 0, max(1, top + rows), max(1, left + cols))
@@ -42,18 +42,20 @@ def from_triominoes(listed: Sequence[Any]) -> Report:
     return report
 
 
-def from_triples(pieces: Sequence[Sequence[Any]], of_region: bool) -> Report:
-    listed = [[cell_from(cell, f"tile {n}") for cell in piece] for n, piece in enumerate(pieces, 1)]
+def check_triples(pieces: Sequence[Sequence[Any]], of_region: bool) -> Report:
+    listed = [
+        [parse_cell(cell, f"tile {n}") for cell in piece] for n, piece in enumerate(pieces, 1)
+    ]
     spots = np.array([cell for piece in listed for cell in piece])
-    return from_cells(spots, np.array(list(map(len, listed))), of_region)
+    return check_pieces(spots, np.array(list(map(len, listed))), of_region)
 
 
-def from_cells(spots: Array, sizes: Array, of_region: bool) -> Report:
+def check_pieces(spots: Array, sizes: Array, of_region: bool) -> Report:
     """`spots` lists the cells of one piece after another, and `sizes` says how many each has.
 
     The board is the smallest that holds them all, and a single cell left over is the hole.
     """
-    first = 0 if of_region else first_number(spots)  # A region may leave row 0 empty.
+    first = 0 if of_region else find_first_number(spots)  # A region may leave row 0 empty.
     spots = spots - first
     rows, cols = (most + 1 for most in spots.max(axis=0, initial=0).tolist())
     require_readable_size(rows, cols)
@@ -67,11 +69,11 @@ def from_cells(spots: Array, sizes: Array, of_region: bool) -> Report:
     ]
     report = check_cells(rows, cols, holes, cells, np.zeros(len(cells), int), odd)
     note = "the list counts rows and columns from 1; this report counts them from 0"
-    return replace(report, notes=(note,) * first)
+    return replace(report, notes=(note,) if first else ())
 
 
-def first_number(spots: Array) -> int:
-    """1 if row and column 1 are the board's edge, with at most a few stray cells before them."""
+def find_first_number(spots: Array) -> int:
+    """Returns 1 if row and column 1 are the board's edge, but for a few stray cells, or else 0."""
     nearest = spots.min(axis=1)
     on_edge, before = int((nearest == 1).sum()), int((nearest < 1).sum())
     return int(2 * on_edge >= sum(spots.max(axis=0).tolist()) and 3 * before < on_edge)
@@ -87,7 +89,7 @@ def check_cells(
 ) -> Report:
     """`cells` has the shape (tiles, 3, 2)."""
 
-    def on_board(spots: Array) -> Array:
+    def is_on_board(spots: Array) -> Array:
         return np.asarray(((spots >= 0) & (spots < (rows, cols))).all(axis=-1))
 
     box = cells.min(axis=1, initial=2**63 - 1)
@@ -98,18 +100,18 @@ def check_cells(
         straight = sorted(np.ptp(piece, axis=0)) == [0, 2] and len(set(as_cells(piece))) == 3
         faults.append(Fault(as_cells(piece), "a straight piece" if straight else "not an L"))
 
-    inside = on_board(cells)
+    inside = is_on_board(cells)
     for index in np.flatnonzero(~inside.all(axis=1)):
         faults.append(
             Fault(as_cells(cells[index][~inside[index]]), "a tile reaches outside the board")
         )
-    stray = tuple(hole for hole in holes if not on_board(np.array(hole)))
+    stray = tuple(hole for hole in holes if not is_on_board(np.array(hole)))
     faults += [Fault((hole,), "a hole is outside the board") for hole in stray]
     holes = tuple(hole for hole in holes if hole not in stray)
 
     others = np.array([*holes, *(cell for fault in odd_pieces for cell in fault.cells)], int)
     taken = np.concatenate([cells.reshape(-1, 2), others.reshape(-1, 2)])
-    uses = np.bincount(taken[on_board(taken)] @ (cols, 1), minlength=rows * cols).reshape(
+    uses = np.bincount(taken[is_on_board(taken)] @ (cols, 1), minlength=rows * cols).reshape(
         rows, cols
     )
     for cell in as_cells(np.argwhere(uses > 1)):
@@ -117,7 +119,7 @@ def check_cells(
             Fault((cell,), "a tile overlaps the hole" if cell in holes else "tiles overlap")
         )
     if len(uncovered := np.argwhere(uses == 0)):
-        faults.append(left_uncovered(uncovered))
+        faults.append(report_uncovered(uncovered))
 
     sound = bent & inside.all(axis=1)
     sound[sound] = (uses[tuple(cells[sound].T)] == 1).all(axis=0)
@@ -126,14 +128,16 @@ def check_cells(
     return Report(Tiling(Listed(Window(0, 0, rows, cols), holes, tiles)), tuple(faults))
 
 
-def whole_number(value: Any, what: str) -> int:
+def parse_whole_number(value: Any, what: str) -> int:
     number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
     if not (number and abs(value) <= 2**62 and value == int(value)):
         raise InputError(f"{what} must be a whole number up to 2^62, not {quoted(value)}")
     return int(value)
 
 
-def cell_from(value: Any, what: str) -> Cell:
+def parse_cell(value: Any, what: str) -> Cell:
     if not isinstance(value, list | tuple | np.ndarray) or len(value) != 2:
         raise InputError(f"{what}: a cell is a (row, col) pair, not {quoted(value)}")
-    return whole_number(value[0], f"{what}: a row"), whole_number(value[1], f"{what}: a column")
+    return parse_whole_number(value[0], f"{what}: a row"), parse_whole_number(
+        value[1], f"{what}: a column"
+    )

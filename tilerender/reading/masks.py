@@ -22,7 +22,7 @@ _NO_ROW = re.compile(r'\s*\|(\s*:?-{3,}:?\s*\|)+\s*|"?sep=\W+', re.I)
 _SEPARATOR = re.compile(r"[,;\t|]")
 _MARKS = re.compile(f"[{re.escape(_INSIDE + _OUTSIDE)},;\\t|]*")
 
-_Line = tuple[int, str]  # With its number.
+_Line = tuple[int, str]  # A line comes with its number.
 
 
 def read_mask(text: str) -> Array:
@@ -30,10 +30,10 @@ def read_mask(text: str) -> Array:
     # A cell has each of these at most once, and a row may have one more.
     if max(map(text.count, _INSIDE + ".,;")) > MAX_REGION_CELLS + text.count("\n"):
         raise LimitError(f"the mask is past the limit of {MAX_REGION_CELLS:,} cells for a region")
-    lines = [(n, _plain(line)) for n, line in _lines(text) if not _NO_ROW.fullmatch(line)]
+    lines = [(n, _simplify(line)) for n, line in _split_lines(text) if not _NO_ROW.fullmatch(line)]
     while lines and not lines[-1][1]:
         lines.pop()
-    lines = _without_heading(lines)
+    lines = _drop_heading(lines)
     for number, row in lines:
         if odd := _MARKS.sub("", row)[:1]:
             raise InputError(
@@ -44,7 +44,7 @@ def read_mask(text: str) -> Array:
                 f"line {number}: the cells are parted in two ways; write each row on its own "
                 "line, and 1 or 0 with no decimal comma"
             )
-    cells = _cells(_drop_gaps(lines))
+    cells = _split_cells(_drop_gaps(lines))
     if not (width := max(map(len, cells), default=0)):
         raise InputError("there is no mask here; write # for a cell inside, and . for one outside")
     require_small_region(len(cells), width)
@@ -58,7 +58,7 @@ def looks_like_a_mask(text: str) -> bool:
     return set(body) in ({"#"}, {"#", "."}) or (set(body) == {"0", "1"} and len(body) > 4)
 
 
-def _lines(text: str) -> list[_Line]:
+def _split_lines(text: str) -> list[_Line]:
     """JSON's rows are its lists or strings, wherever its lines break."""
     with suppress(ValueError, RecursionError):
         rows = json.loads(text) if text.lstrip().startswith("[") else None
@@ -67,17 +67,17 @@ def _lines(text: str) -> list[_Line]:
     return list(enumerate(text.replace("\xa0", " ").split("\n"), 1))
 
 
-def _plain(line: str) -> str:
+def _simplify(line: str) -> str:
     bare = _WRAPPING.sub("", _CODE.sub("", line))
     return _VALUES.sub(lambda value: "1" if value[1] else "0", bare).rstrip(" ")
 
 
-def _without_heading(lines: list[_Line]) -> list[_Line]:
+def _drop_heading(lines: list[_Line]) -> list[_Line]:
     """Drops titles, rules and a line that gives the size, but nothing that may be a row."""
     body = [row for _, row in lines[len(lines) // 2 :] if _MARKS.fullmatch(row)]
     used = set("".join(body)) & set(_INSIDE + _OUTSIDE) - {" "}
     used |= set("0" if "1" in used else ".")
-    width, titled = max(map(len, _cells(body)), default=0), False
+    width, titled = max(map(len, _split_cells(body)), default=0), False
     for index, (_, first) in enumerate(lines[:-1]):
         below = len(lines) - index - 1
         seen = re.sub(r"^#+ (?=\w)|[\s,;|]", "", first)
@@ -111,8 +111,8 @@ def _drop_gaps(lines: list[_Line]) -> list[str]:
     return rows
 
 
-def _cells(rows: list[str]) -> list[str]:
-    """One character for each cell."""
+def _split_cells(rows: list[str]) -> list[str]:
+    """Returns the rows with one character for each cell."""
     if any(_SEPARATOR.search(row) for row in rows):
         framed = all(row.lstrip().startswith("|") for row in rows)
         fields = [_SEPARATOR.split(row.strip()[1:-1] if framed else row) for row in rows]
@@ -127,5 +127,5 @@ def _cells(rows: list[str]) -> list[str]:
     marked = any(re.search(r"[.0]", row) for row in rows)
     indent = min((len(row) - len(row.lstrip()) for row in rows if row), default=0)
     if any(re.search(r"\S\S", row) for row in rows):
-        return [row[indent * marked :] for row in rows]
+        return [row[indent:] if marked else row for row in rows]
     return [row.replace(" ", "") if marked else row[indent % 2 :: 2] for row in rows]

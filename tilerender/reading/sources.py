@@ -10,12 +10,12 @@ import numpy as np
 
 from ..checking.pieces import Grid, assemble
 from ..checking.report import Report
-from ..checking.tile_lists import from_triominoes, from_triples
+from ..checking.tile_lists import check_triominoes, check_triples
 from ..model.errors import InputError, LimitError, located, quoted
 from ..model.textfile import decode, read_text
 from ..model.tiling import Tiling
 from ..model.triomino import Triomino
-from .printouts.forms import reports_on_text
+from .printouts.forms import check_text
 
 MAX_MEGABYTES = 128
 
@@ -27,14 +27,14 @@ def report_on(source: Any, board: int | None, of_region: bool = False) -> Report
     elif isinstance(source, str | bytes) or hasattr(source, "read"):
         if source == "-" and sys.stdin is None:
             raise InputError("standard input is closed; give the name of a file")
-        name, text = "the input", _text_of(sys.stdin.buffer if source == "-" else source)
+        name, text = "the input", _read_text_from(sys.stdin.buffer if source == "-" else source)
     else:
-        return _chosen([_from_python(source, of_region)], board)
+        return _choose_board([_check_python_value(source, of_region)], board)
     with located(name):
-        return _chosen(reports_on_text(text, of_region), board)
+        return _choose_board(check_text(text, of_region), board)
 
 
-def _text_of(source: Any) -> str:
+def _read_text_from(source: Any) -> str:
     limit = MAX_MEGABYTES * 10**6
     data = source.read(limit + 1) if hasattr(source, "read") else source
     if len(data) > limit:
@@ -42,7 +42,7 @@ def _text_of(source: Any) -> str:
     return decode(data.encode(errors="replace") if isinstance(data, str) else data, "the input")
 
 
-def _chosen(reports: list[Report], board: int | None) -> Report:
+def _choose_board(reports: list[Report], board: int | None) -> Report:
     count = len(reports)
     if board is None and count > 1:
         raise InputError(f"there are {count} boards; choose one with --board K, from 1 to {count}")
@@ -51,32 +51,34 @@ def _chosen(reports: list[Report], board: int | None) -> Report:
     return reports[(board or 1) - 1]
 
 
-def _from_python(source: Any, of_region: bool) -> Report:
+def _check_python_value(source: Any, of_region: bool) -> Report:
     if isinstance(source, Tiling):
         return Report(source)
     if isinstance(source, np.ndarray):
         source = source.tolist()
     source = list(source) if isinstance(source, Iterable) else source
     if isinstance(source, list) and any(getattr(each, "scale", 1) > 1 for each in source):
-        return from_triominoes(source)
-    rows = [_row(row) for row in source] if isinstance(source, list) else []
+        return check_triominoes(source)
+    rows = [_read_row(row) for row in source] if isinstance(source, list) else []
     if not rows or not all(rows):
         raise InputError(f"expected rows of labels or a list of tiles, not {quoted(source)}")
     if isinstance(rows[0][0], list | tuple | np.ndarray):
-        return from_triples(rows, of_region)
+        return check_triples(rows, of_region)
     for number, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(f"row {number} has {len(row)} cells, but row 0 has {len(rows[0])}")
-    return assemble(Grid.of_labels([[_label(cell) for cell in row] for row in rows]), of_region)
+    return assemble(
+        Grid.of_labels([[_read_label(cell) for cell in row] for row in rows]), of_region
+    )
 
 
-def _row(row: Any) -> list[Any]:
+def _read_row(row: Any) -> list[Any]:
     if isinstance(row, Triomino):
         return list(row.cells)
     return list(row) if isinstance(row, Iterable) else []
 
 
-def _label(cell: Any) -> str:
+def _read_label(cell: Any) -> str:
     if isinstance(cell, list | tuple | dict):
         raise InputError("a label is a number or a string, not a further level of nesting")
     if isinstance(cell, int) and cell.bit_length() > 1000:  # Python may refuse to print it.

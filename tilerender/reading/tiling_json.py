@@ -10,7 +10,7 @@ from ..checking.report import (
     Report,
     require_readable_size,
 )
-from ..checking.tile_lists import CELLS_BY_NOTCH, cell_from, check_cells, whole_number
+from ..checking.tile_lists import CELLS_BY_NOTCH, check_cells, parse_cell, parse_whole_number
 from ..checking.within import within
 from ..model.errors import InputError, LimitError, quoted
 from ..model.pull import Pull
@@ -21,7 +21,7 @@ from ..model.vocabulary import JSON_FORMAT, JSON_VERSION
 from ..model.window import Cell, Window
 
 
-def from_json(text: str) -> Report:
+def check_json(text: str) -> Report:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
@@ -30,27 +30,29 @@ def from_json(text: str) -> Report:
         raise LimitError("the JSON is nested too deeply, or holds too long a number") from None
     if not isinstance(document, dict) or document.get("format") != JSON_FORMAT:
         raise InputError(f'this JSON is not a tiling: it lacks "format": "{JSON_FORMAT}"')
-    require_version(_field(document, "version"), JSON_VERSION)
+    require_version(_require_field(document, "version"), JSON_VERSION)
     if "window" in document:
         raise InputError("this JSON holds only a window of a tiling; write it without --window")
-    rows, cols = (whole_number(_field(document, key), f'"{key}"') for key in ("rows", "cols"))
+    rows, cols = (
+        parse_whole_number(_require_field(document, key), f'"{key}"') for key in ("rows", "cols")
+    )
     if min(rows, cols) < 1:
         raise InputError('"rows" and "cols" must be at least 1')
-    report = _on_rectangle(document, rows, cols)
+    report = _check_rectangle(document, rows, cols)
     if not document.keys() & {"region", "trimmed"}:
         return report
     require_readable_size(rows, cols)
-    trimmed = _cells(document, "trimmed") if "trimmed" in document else ()
-    return within(report, _mask(document, rows, cols), trimmed, strict=True)
+    trimmed = _read_cells(document, "trimmed") if "trimmed" in document else ()
+    return within(report, _read_mask(document, rows, cols), trimmed, strict=True)
 
 
-def _cells(document: dict[str, Any], key: str) -> tuple[Cell, ...]:
+def _read_cells(document: dict[str, Any], key: str) -> tuple[Cell, ...]:
     what = "a hole" if key == "holes" else f'"{key}"'
-    return tuple(dict.fromkeys(cell_from(each, what) for each in _list(document, key)))
+    return tuple(dict.fromkeys(parse_cell(each, what) for each in _require_list(document, key)))
 
 
-def _mask(document: dict[str, Any], rows: int, cols: int) -> Array:
-    lines = _list(document, "region") if "region" in document else ["#" * cols] * rows
+def _read_mask(document: dict[str, Any], rows: int, cols: int) -> Array:
+    lines = _require_list(document, "region") if "region" in document else ["#" * cols] * rows
     if len(lines) != rows or not all(
         isinstance(n, str) and len(n) == cols and not n.strip("#.") for n in lines
     ):
@@ -58,54 +60,58 @@ def _mask(document: dict[str, Any], rows: int, cols: int) -> Array:
     return np.asarray(np.frombuffer("".join(lines).encode(), "S1").reshape(rows, cols) == b"#")
 
 
-def _on_rectangle(document: dict[str, Any], rows: int, cols: int) -> Report:
-    holes = _cells(document, "holes")
-    table = np.array([_tile(tile, n) for n, tile in enumerate(_list(document, "tiles"), 1)], int)
+def _check_rectangle(document: dict[str, Any], rows: int, cols: int) -> Report:
+    holes = _read_cells(document, "holes")
+    table = np.array(
+        [_read_tile(tile, n) for n, tile in enumerate(_require_list(document, "tiles"), 1)], int
+    )
     row, col, notch, level, scale = table.reshape(-1, 5).T
     if (scale > 1).any():
         board = Window(0, 0, rows, cols)
-        toward = _pull(document["toward"], board) if "toward" in document else None
+        toward = _read_pull(document["toward"], board) if "toward" in document else None
         return scaled.check_tiles(board, holes, Tiles.of(row, col, notch, scale), toward)
     require_readable_size(rows, cols)
     cells = np.column_stack([row, col])[:, None] + CELLS_BY_NOTCH[notch]
     return check_cells(rows, cols, holes, cells, level)
 
 
-def _tile(tile: Any, number: int) -> tuple[int, ...]:
+def _read_tile(tile: Any, number: int) -> tuple[int, ...]:
     try:
         if not isinstance(tile, dict):
             raise InputError(f"expected an object, not {quoted(tile)}")
-        if (notch := _field(tile, "notch")) not in CORNERS:
+        if (notch := _require_field(tile, "notch")) not in CORNERS:
             raise InputError(f'"notch" is {quoted(notch)}, not one of {", ".join(CORNERS)}')
-        level = 0 if tile.get("level") is None else whole_number(tile["level"], '"level"')
+        level = 0 if tile.get("level") is None else parse_whole_number(tile["level"], '"level"')
         if not 0 <= level <= 62:
             raise InputError(f'"level" is {level}, not from 1 to 62 or null')
         row, col = (
-            whole_number(_field(tile, "row"), '"row"'),
-            whole_number(_field(tile, "col"), '"col"'),
+            parse_whole_number(_require_field(tile, "row"), '"row"'),
+            parse_whole_number(_require_field(tile, "col"), '"col"'),
         )
-        if (scale := whole_number(tile.get("scale", 1), '"scale"')) < 1:
+        if (scale := parse_whole_number(tile.get("scale", 1), '"scale"')) < 1:
             raise InputError(f'"scale" is {scale}, not a number from 1')
     except InputError as error:
         raise InputError(f"tile {number}: {error}") from None
     return row, col, CORNERS.index(notch), level, scale
 
 
-def _pull(value: Any, board: Window) -> Pull:
+def _read_pull(value: Any, board: Window) -> Pull:
     if isinstance(value, list) and len(value) == 2 and value != [None, None]:
-        row, col = (None if each is None else whole_number(each, '"toward"') for each in value)
+        row, col = (
+            None if each is None else parse_whole_number(each, '"toward"') for each in value
+        )
         if board.holds(row or 0, col or 0):
             return Pull(row, col)
     raise InputError(f'"toward" is a row and a column of the board, not {quoted(value)}')
 
 
-def _field(table: dict[str, Any], key: str) -> Any:
+def _require_field(table: dict[str, Any], key: str) -> Any:
     if key not in table:
         raise InputError(f'"{key}" is missing')
     return table[key]
 
 
-def _list(table: dict[str, Any], key: str) -> list[Any]:
-    if not isinstance(value := _field(table, key), list):
+def _require_list(table: dict[str, Any], key: str) -> list[Any]:
+    if not isinstance(value := _require_field(table, key), list):
         raise InputError(f'"{key}" must be a list, not {quoted(value)}')
     return value

@@ -8,13 +8,13 @@ from itertools import pairwise
 from ...checking.report import require_readable_size
 
 
-def with_blanks_marked(text: str) -> str:
-    """For labels that end in columns a fixed pitch apart. Any other text comes back as it is."""
+def mark_blanks(text: str) -> str:
+    """Marks blanks among labels in evenly spaced columns. Other text comes back as it is."""
     lines = text.removesuffix("\n").split("\n")
     labels = [{found.end(): found[0] for found in re.finditer(r"\S+", line)} for line in lines]
     ends = sorted({end for line in labels for end in line})
     steps = Counter(b - a for line in labels for a, b in pairwise(line))
-    if not steps:  # No spaces between the labels.
+    if not steps:  # There are no spaces between the labels.
         width = max(map(len, lines))
         require_readable_size(len(lines), width)
         return "\n".join(line.ljust(width).replace(" ", ".") for line in lines)

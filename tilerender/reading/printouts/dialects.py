@@ -24,7 +24,7 @@ _TITLE_BEFORE_ROW = re.compile(
 )
 _PROMPT = re.compile(r"(?:[^\W\d]{2}.*[\s:=>?：]|[$>]\s+)$")
 _REMARK = re.compile(r"^\s.*[^\W\d]{2}")
-_BARRED_END = re.compile(rf"\w[{_BARS}]")  # Then bars are no labels.
+_BARRED_END = re.compile(rf"\w[{_BARS}]")  # In a line that ends so, bars are no labels.
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _BOXED_CELL = re.compile(r"[\[({<]([^\[\](){}<>,]*)[\])}>][\s,]*")
 _DIGITS_AND_HOLES = re.compile(r"[-\d Xx.*#@_]*")
@@ -37,29 +37,29 @@ class Row(NamedTuple):
 
     line: int
     cells: list[str]
-    text: str = ""  # Kept where cells stand in columns, so that a blank cell can be found.
+    text: str = ""  # It is kept where cells stand in columns, so that a blank cell can be found.
     packed: bool = False
     titled: bool = False  # Words before it were cut off, so it may be only the rest of a sentence.
 
 
-def spaced(text: str) -> Iterator[Row]:
-    """Cells between white space."""
-    for number, whole in _lines(text):
-        line = _untitled(whole)
+def read_spaced(text: str) -> Iterator[Row]:
+    """Reads cells between white space."""
+    for number, whole in _split_lines(text):
+        line = _cut_title(whole)
         barred = _BARRED_END.search(line.rstrip()[-2:]) and line.lstrip()[0] in _BARS
         cells = [line] if barred else line.split()
         yield Row(number, cells, line.expandtabs(), titled=line != whole)
 
 
-def delimited(text: str) -> Iterator[Row]:
-    """Cells between commas, semicolons, tabs, bars or ampersands. An empty field is a blank."""
+def read_delimited(text: str) -> Iterator[Row]:
+    """Reads cells between commas, semicolons, tabs, bars or ampersands. A field may be blank."""
     delimiter = max(",;\t&" + _BARS, key=text.count)
     if delimiter not in text:
         return
-    for number, whole in _lines(text):
-        line = _untitled(whole).strip(" ")
+    for number, whole in _split_lines(text):
+        line = _cut_title(whole).strip(" ")
         titled = line != whole.strip(" ")
-        if delimiter == "&":  # A LaTeX matrix.
+        if delimiter == "&":  # A row of a LaTeX matrix ends in two backslashes.
             line = line.partition("\\\\")[0]
         if delimiter in _BARS:
             line = line.strip().removeprefix(delimiter).removesuffix(delimiter)
@@ -71,14 +71,14 @@ def delimited(text: str) -> Iterator[Row]:
         yield Row(number, cells if any(cells) else [], titled=titled)
 
 
-def bracketed(text: str) -> Iterator[Row]:
+def read_bracketed(text: str) -> Iterator[Row]:
     """Each innermost pair of brackets is a row, wherever the lines break."""
     if re.search(rf"(?:[\[({{]\s*){{{_MAX_NESTING}}}", text):
         raise LimitError(f"the brackets are nested more than {_MAX_NESTING} deep")
-    return _matched(_GROUP, text, _rows_of_group)
+    return _read_matches(_GROUP, text, _read_group)
 
 
-def _rows_of_group(number: int, group: re.Match[str]) -> Iterator[Row]:
+def _read_group(number: int, group: re.Match[str]) -> Iterator[Row]:
     # In MATLAB's form one pair holds all the rows, and semicolons part them.
     first, semicolon, _ = group[1].partition(";")
     matlab = semicolon and re.search(r"\w[ ,]+\S", first)
@@ -88,31 +88,31 @@ def _rows_of_group(number: int, group: re.Match[str]) -> Iterator[Row]:
         number += part.count("\n")
 
 
-def boxed(text: str) -> Iterator[Row]:
-    """Each cell in brackets of its own, as `[%2d]` prints."""
-    for number, line in _lines(text):
-        line = _untitled(line).strip()
+def read_boxed(text: str) -> Iterator[Row]:
+    """Reads each cell in brackets of its own, as `[%2d]` prints."""
+    for number, line in _split_lines(text):
+        line = _cut_title(line).strip()
         if _BOXED_CELL.sub("", line):
             yield Row(number, [line])
         else:
             yield Row(number, [cell.strip() for cell in _BOXED_CELL.findall(line)])
 
 
-def strings(text: str) -> Iterator[Row]:
-    """A list of quoted strings, each a row of characters or of words."""
+def read_strings(text: str) -> Iterator[Row]:
+    """Reads a list of quoted strings, each a row of characters or of words."""
 
-    def row(number: int, string: re.Match[str]) -> Iterator[Row]:
+    def read_row(number: int, string: re.Match[str]) -> Iterator[Row]:
         line = string[0][1:-1]
         yield Row(number, line.split() if line.count(" ") > 1 else list(map(str.strip, line)))
 
-    return _matched(_STRING, text, row)
+    return _read_matches(_STRING, text, read_row)
 
 
-def packed(text: str) -> Iterator[Row]:
-    """One character to a cell. One row may hold a space, for a blank hole."""
-    lines = list(_lines(text))
-    for index, near in next_to_each_other(len(lines)):
-        lines[index] = lines[index][0], _row_in(lines[index][1], lines[near][1].strip())
+def read_packed(text: str) -> Iterator[Row]:
+    """Reads one character to a cell. One row may hold a space, for a blank hole."""
+    lines = list(_split_lines(text))
+    for index, near in pair_neighbours(len(lines)):
+        lines[index] = lines[index][0], _extract_row(lines[index][1], lines[near][1].strip())
     spaces = [0, *(line.strip().count(" ") for _, line in lines), 0]
     for number, line in lines:
         if spaces[number] == 0 or (
@@ -125,46 +125,46 @@ def packed(text: str) -> Iterator[Row]:
             yield Row(number, [line])
 
 
-def fixed_width(text: str, width: int) -> Iterator[Row]:
-    """Numbers as `%2d` or `%3d` prints them, so that the longest touch their neighbours."""
-    for number, line in _lines(text):
-        line = _untitled(line).rstrip()
+def read_fixed_width(text: str, width: int) -> Iterator[Row]:
+    """Reads numbers as `%2d` or `%3d` prints them, so that the longest touch their neighbours."""
+    for number, line in _split_lines(text):
+        line = _cut_title(line).rstrip()
         padded = " " * (-len(line) % width) + line  # A paste may lose the first line's indent.
         fields = re.findall("." * width, padded) if _DIGITS_AND_HOLES.fullmatch(line) else [line]
         is_row = all(map(_FIELD.fullmatch, fields))
         yield Row(number, [field.strip() for field in fields] if is_row else [line])
 
 
-def doubled(text: str) -> Iterator[Row]:
-    """Each character twice, to make the cells square. Any row may be so by chance, but not all."""
-    lines = [(number, line.rstrip()) for number, line in _lines(text)]
+def read_doubled(text: str) -> Iterator[Row]:
+    """Reads cells that are a character twice. Any row may be so by chance, but not all."""
+    lines = [(number, line.rstrip()) for number, line in _split_lines(text)]
     rows = [Row(n, list(map(str.strip, t[::2])) if t[::2] == t[1::2] else [t]) for n, t in lines]
     others = sum(len(row.cells) == 1 for row in rows)
     return iter(rows if sum(len(row.cells) > 1 for row in rows) > 3 * others + 3 else [])
 
 
 DIALECTS: tuple[Callable[[str], Iterator[Row]], ...] = (
-    spaced,
-    delimited,
-    bracketed,
-    packed,
-    partial(fixed_width, width=2),
-    partial(fixed_width, width=3),
-    doubled,
-    boxed,
-    strings,
+    read_spaced,
+    read_delimited,
+    read_bracketed,
+    read_packed,
+    partial(read_fixed_width, width=2),
+    partial(read_fixed_width, width=3),
+    read_doubled,
+    read_boxed,
+    read_strings,
 )
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
+def _split_lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.split("\n"), 1):
         yield number, "" if _RULE.fullmatch(line) else line
 
 
-def _matched(
+def _read_matches(
     pattern: re.Pattern[str], text: str, rows: Callable[[int, re.Match[str]], Iterator[Row]]
 ) -> Iterator[Row]:
-    """The rows in each match, parted wherever a blank line or other text lies between two."""
+    """Yields the rows in each match, parted where a blank line or other text lies between."""
     number, end = 1, 0
     for match in pattern.finditer(text):
         between = text[end : match.start()]
@@ -178,13 +178,13 @@ def _matched(
         number += match[0].count("\n")
 
 
-def next_to_each_other(count: int) -> Iterator[tuple[int, int]]:
-    """Each index with the one after it, and then with the one before."""
+def pair_neighbours(count: int) -> Iterator[tuple[int, int]]:
+    """Yields each index with the one after it, and then with the one before."""
     yield from pairwise(range(count))
     yield from pairwise(reversed(range(count)))
 
 
-def _row_in(line: str, near: str) -> str:
+def _extract_row(line: str, near: str) -> str:
     """With no separators, only the next row can tell a row from a prompt or a remark."""
     text, width = line.strip(), len(near)
     if " " not in near and 1 < width < len(text) < width + 200:
@@ -197,6 +197,6 @@ def _row_in(line: str, near: str) -> str:
     return line
 
 
-def _untitled(line: str) -> str:
+def _cut_title(line: str) -> str:
     title = _TITLE_BEFORE_ROW.match(line)
     return line[title.end() :] if title and line[title.end() :].strip() else line

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from ...checking.report import sound_share
+from ...checking.report import measure_soundness
 from ...model.errors import InputError
 from .dialects import Row
-from .lines import continues_tiles, hides_row, is_stray_row, marked_hole
+from .lines import continues_tiles, find_marked_hole, hides_row, is_stray_row
 from .table import Table
 from .walls import BOX
 
@@ -22,10 +22,11 @@ def is_something_else(table: Table) -> bool:
         return False
     labels = {cell for row in table.rows for cell in row.cells}
     strokes = labels.intersection(_STROKES)
-    if strokes - {"-", "_"} and len(labels - strokes) < min(2, len(strokes)):  # A picture.
+    # Strokes with so few labels make a picture.
+    if strokes - {"-", "_"} and len(labels - strokes) < min(2, len(strokes)):
         return True
     lone = sum(len(fault.cells) == 1 for fault in report.faults)
-    scattered = lone > max(3, area / 6) and sound_share([report]) < 1 / 3
+    scattered = lone > max(3, area / 6) and measure_soundness([report]) < 1 / 3
     return scattered or len(labels) == area
 
 
@@ -42,14 +43,14 @@ def require_whole(boards: list[Table], others: list[Table], text: str) -> None:
             cut_short = any(cell[0] == end for f in board.report.faults for cell in f.cells)
             near = lines[row.line + step]
             if cut_short and _WORD.search(near) and hides_row(near, row):
-                raise _parted(row.line + step)
+                raise _explain_parted_row(row.line + step)
             for line in range(row.line + step, row.line + 4 * step, step):
                 if not lines[line].strip():
                     break
                 if line in loose and line != row.line + step:
                     between = lines[line - step]
                     if _is_torn_off(loose[line], row, between, cut_short or step > 0):
-                        raise _parted(line)
+                        raise _explain_parted_row(line)
 
 
 def _is_torn_off(near: Row, row: Row, between: str, suspect: bool) -> bool:
@@ -59,7 +60,7 @@ def _is_torn_off(near: Row, row: Row, between: str, suspect: bool) -> bool:
     return suspect or (not _WORD.search(between) and continues_tiles(Row(0, between.split()), near))
 
 
-def _parted(line: int) -> InputError:
+def _explain_parted_row(line: int) -> InputError:
     return InputError(
         f"line {line} seems to hold a row of the board, but other text parts it from the rest; "
         "remove that text, or set the line apart with a blank one"
@@ -71,7 +72,7 @@ def _refuse_crowded(table: Table) -> None:
     if not 4 < len(table.rows) * table.width < 10 or table.report.valid:
         return
     for pair in pairwise(table.rows):
-        if marked_hole(*(row._replace(cells=row.cells[-2:]) for row in pair)):
+        if find_marked_hole(*(row._replace(cells=row.cells[-2:]) for row in pair)):
             raise InputError(
                 f"line {pair[0].line}: a board of 2 x 2 seems to begin here, among cells that may "
                 "or may not belong to it; if they are headings or input, remove them"

@@ -10,20 +10,24 @@ from itertools import dropwhile, pairwise
 
 from ...checking.pieces import Grid
 from ...model.errors import InputError
-from .lines import counts
-from .walls import BOX, LEVEL, UPRIGHT, grid_of_walls
+from .lines import is_counting
+from .walls import BOX, LEVEL, UPRIGHT, read_walls
 
-_MOST_MISSING = 7  # Two tiles and the hole. A rectangle that lacks more is some other shape.
+# This is two tiles and the hole. A rectangle that lacks more is some other shape.
+_MOST_MISSING = 7
 
-_Line = tuple[int, str]  # With its number.
+_Line = tuple[int, str]  # A line comes with its number.
 
 
-def _with_arm(*words: str) -> str:
+def _list_glyphs_with_arm(*words: str) -> str:
     return "".join(glyph for glyph in BOX if set(words) & set(unicodedata.name(glyph).split()))
 
 
-_UP, _DOWN = _with_arm("UP", "VERTICAL") + "|", _with_arm("DOWN", "VERTICAL") + "|"
-_RIGHT = _with_arm("RIGHT", "HORIZONTAL")
+_UP, _DOWN = (
+    _list_glyphs_with_arm("UP", "VERTICAL") + "|",
+    _list_glyphs_with_arm("DOWN", "VERTICAL") + "|",
+)
+_RIGHT = _list_glyphs_with_arm("RIGHT", "HORIZONTAL")
 _GLYPHS = f"-=_+|{BOX}"
 _GLYPH = re.compile(f"[{_GLYPHS}]")
 _MARK = re.compile(rf"[^{_GLYPHS}\s]")
@@ -35,52 +39,52 @@ _WORD = re.compile(r"[^\W\d_]{3}|\w=")
 _CORNER = re.compile(rf"[{LEVEL}_][+|{BOX}]|[+|{BOX}][{LEVEL}_]")
 
 
-def wall_drawings(text: str, of_region: bool) -> list[Grid]:
-    """Every drawing in which some wall is missing; the rest are tables of labels."""
+def find_drawings(text: str, of_region: bool) -> list[Grid]:
+    """Returns every drawing in which some wall is missing; the rest are tables of labels."""
     if not any(glyph in text for glyph in UPRIGHT + "┌┏╔╭"):
         return []
     grids, scraps = [], []
-    for block in _blocks(text, of_region):
-        lines = _without_captions([line for _, line in block])
-        if grid := _grid(lines):
-            if not of_region and _cells_outside(grid) > _MOST_MISSING:
+    for block in _split_into_blocks(text, of_region):
+        lines = _drop_captions([line for _, line in block])
+        if grid := _read_drawing(lines):
+            if not of_region and _count_cells_outside(grid) > _MOST_MISSING:
                 raise InputError(
                     f"line {block[0][0]}: the drawing's outline is not a rectangle; if it is of a "
                     "region, add --region auto, or --region with the region's mask"
                 )
             grids.append(grid)
-        elif _is_mostly_walls(list(map(_core, lines))):
-            raise _damaged(block)
-        elif _is_scrap([_core(line) for _, line in block]):
+        elif _is_mostly_walls(list(map(_trim_to_walls, lines))):
+            raise _explain_damage(block)
+        elif _is_scrap([_trim_to_walls(line) for _, line in block]):
             scraps.append(block)
     if grids and scraps:
-        raise _damaged(scraps[0])
+        raise _explain_damage(scraps[0])
     return grids
 
 
-def _grid(lines: list[str]) -> Grid | None:
+def _read_drawing(lines: list[str]) -> Grid | None:
     if len(lines) > 1 and any(map(_LEVEL_WALL.search, lines)):
-        for placed in _with_first_line_placed(lines):
-            if (plain := _in_one_form(placed)) and (grid := grid_of_walls(plain)):
+        for attempt in _place_first_line(lines):
+            if (plain := _normalise(attempt)) and (grid := read_walls(plain)):
                 return grid
     return None
 
 
-def _cells_outside(grid: Grid) -> int:
+def _count_cells_outside(grid: Grid) -> int:
     if grid.bare is None or "" not in grid.names:
         return 0
     return int((grid.labels[grid.bare] == grid.names.index("")).sum())
 
 
-def _damaged(block: list[_Line]) -> InputError:
+def _explain_damage(block: list[_Line]) -> InputError:
     return InputError(
         f"line {block[0][0]}: this looks like a drawing of walls, but they are out of line or do "
         "not close; was it cut short, or were spaces lost?"
     )
 
 
-def _blocks(text: str, of_region: bool) -> Iterator[list[_Line]]:
-    """Runs of lines that walls tie together, even across blank lines."""
+def _split_into_blocks(text: str, of_region: bool) -> Iterator[list[_Line]]:
+    """Yields runs of lines that walls tie together, even across blank lines."""
     block: list[_Line] = []
     for number, line in enumerate(text.split("\n"), 1):
         line = line.expandtabs()
@@ -102,12 +106,12 @@ def _blocks(text: str, of_region: bool) -> Iterator[list[_Line]]:
         yield block
 
 
-def _without_captions(lines: list[str]) -> list[str]:
+def _drop_captions(lines: list[str]) -> list[str]:
     """A title, or the columns' numbers, may have bars too."""
 
     def is_caption(line: str) -> bool:
-        core = _core(_PROMPT.sub("", line))
-        return bool(_WORD.search(core)) or counts(re.findall(r"\d+", core))
+        core = _trim_to_walls(_PROMPT.sub("", line))
+        return bool(_WORD.search(core)) or is_counting(re.findall(r"\d+", core))
 
     from_top = list(dropwhile(is_caption, lines))
     return list(dropwhile(is_caption, reversed(from_top)))[::-1]
@@ -121,30 +125,30 @@ def _has_walls(line: str) -> bool:
     if (first := _REACHES_UP.search(line)) and _REACHES_UP.search(line, first.end()):
         return True
     bare = _PROMPT.sub("", line).strip()
-    core = _core(bare)
+    core = _trim_to_walls(bare)
     return bool(_LEVEL_WALL.search(core) and _LEVEL_LINE.fullmatch(core if core[2:] else bare)) or (
         core.count("+") > 1 and not core.strip("+ ")
     )
 
 
-def _core(line: str) -> str:
-    """From the first wall to the last, so without row numbers or remarks."""
+def _trim_to_walls(line: str) -> str:
+    """Returns the line from its first wall to its last, without row numbers or remarks."""
     first = _GLYPH.search(line)
     last = first and _GLYPH.search(line[::-1])
     return line[first.start() : len(line) - last.start()] if first and last else ""
 
 
-def _with_first_line_placed(lines: list[str]) -> Iterator[list[str]]:
+def _place_first_line(lines: list[str]) -> Iterator[list[str]]:
     """A prompt, or a lost indent, moves the first line alone. It begins above the next one."""
     if not _PROMPT.match(lines[0]):
         yield lines
     if corner := _REACHES_UP.search(lines[1]):
-        top = _core(_PROMPT.sub("", lines[0]))
+        top = _trim_to_walls(_PROMPT.sub("", lines[0]))
         yield [" " * (corner.start() + (top[:1] in LEVEL + "_")) + top, *lines[1:]]
 
 
-def _in_one_form(lines: list[str]) -> list[str] | None:
-    text = "\n".join(map(_core, lines))
+def _normalise(lines: list[str]) -> list[str] | None:
+    text = "\n".join(map(_trim_to_walls, lines))
     if text.count("_") > sum(map(text.count, LEVEL)):
         # An underscore is its cell's floor. The hole's mark takes the place of one.
         floor = rf"[^\s{UPRIGHT}]" if len(_MARK.findall(text)) < 3 else "_"
@@ -153,15 +157,15 @@ def _in_one_form(lines: list[str]) -> list[str] | None:
     turns = [bool(re.search(f"[{_RIGHT}]", line)) for line in lines]
     if not any(map(all, pairwise(turns))):
         return lines
-    # Box glyphs with no lines between them: their arms are the walls.
+    # These box glyphs have no lines between them, so their arms are the walls.
     wide = [re.sub(".", lambda at: at[0] + ("─" if at[0] in _RIGHT else " "), n) for n in lines]
-    down, up = ([_arms(line, glyphs) for line in wide] for glyphs in (_DOWN, _UP))
+    down, up = ([_draw_arms(line, glyphs) for line in wide] for glyphs in (_DOWN, _UP))
     if ["", *down] != [*up, ""]:
         return None
     return [line for pair in zip(wide, down, strict=True) for line in pair]
 
 
-def _arms(line: str, glyphs: str) -> str:
+def _draw_arms(line: str, glyphs: str) -> str:
     return "".join("│" if glyph in glyphs else " " for glyph in line).rstrip()
 
 
@@ -172,7 +176,7 @@ def _is_scrap(lines: list[str]) -> bool:
 
 
 def _is_mostly_walls(lines: list[str]) -> bool:
-    """As against a table, whose rules run unbroken, or a grid whose labels are such glyphs."""
+    """Tells walls from a table, whose rules run unbroken, and from labels that are such glyphs."""
     text = "\n".join(lines)
     broken = any(" " in line and _CORNER.search(line) for line in lines)
     empty_cells = re.search(rf"[+{UPRIGHT}] {{2}}|\+ \+|\| _|_ \|", text)

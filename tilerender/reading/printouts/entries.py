@@ -9,7 +9,8 @@ from typing import TypeVar
 from ...model.errors import InputError
 from .placements import CORNER
 
-_NUMBER = r"""(?:["']?[a-z]{1,6}["']?\s*+[:=]\s*+)?(-?\d{1,9})"""  # Perhaps under a name.
+# A number may have a name before it.
+_NUMBER = r"""(?:["']?[a-z]{1,6}["']?\s*+[:=]\s*+)?(-?\d{1,9})"""
 _PAIR = re.compile(rf"[\[({{<]\s*+{_NUMBER}(?:\s*+[,;]\s*+|\s++){_NUMBER}\s*+[\])}}>]", re.I)
 _NESTED = re.compile(rf"\s*+\[\s*+[\[({{]\s*+{_PAIR.pattern}", re.I)
 _IN_BRACKETS = re.compile(r"[\[(,]\s*+-?\d")
@@ -46,8 +47,8 @@ def is_nested_list(text: str) -> bool:
     return True
 
 
-def runs_of_pairs(text: str) -> list[Entry]:
-    """Pairs in brackets. A run ends with a bracket round it, or else with its line."""
+def find_runs_of_pairs(text: str) -> list[Entry]:
+    """Finds pairs in brackets. A run ends with a bracket round it, or else with its line."""
     for wide, plain in zip("（），", "(),", strict=True):
         text = text.replace(wide, plain)
     pairs = list(_PAIR.finditer(text))
@@ -59,17 +60,19 @@ def runs_of_pairs(text: str) -> list[Entry]:
         number += gap.count("\n")
         if not runs or not _WITHIN_PIECE.fullmatch(gap) or ("\n" in gap and not bracketed):
             runs.append(Entry(number, number, []))
-            leads.append(_words(gap.rpartition("\n")[2]))
+            leads.append(_keep_words(gap.rpartition("\n")[2]))
         number += pair[0].count("\n")
         runs[-1].last_line = number
         runs[-1].values += pair.groups()
-    usual = _commonest(lead for lead, run in zip(leads, runs, strict=True) if len(run.values) > 2)
+    usual = _find_commonest(
+        lead for lead, run in zip(leads, runs, strict=True) if len(run.values) > 2
+    )
     # One pair with words of its own gives the size or the hole.
     return [r for lead, r in zip(leads, runs, strict=True) if r.values[2:] or lead in ("", usual)]
 
 
-def records(text: str) -> list[Entry]:
-    """The lines of values that are worded alike, from the first one that is as long as most."""
+def find_records(text: str) -> list[Entry]:
+    """Finds the lines of values that are worded alike, from the first that is as long as most."""
     if sum(map(text.count, "\n)]")) < len(text) // _LONGEST_LINE:
         return []
     lines = [
@@ -79,29 +82,29 @@ def records(text: str) -> list[Entry]:
         if len(part) < _LONGEST_LINE
     ]
     sample = [line for _, line in lines[:: len(lines) // 1000 + 1]]
-    shapes = [(len(values), words) for values, words in map(_parts, sample)]
+    shapes = [(len(values), words) for values, words in map(_split_line, sample)]
     least = 2 if sum(length == 2 for length, _ in shapes) >= _MANY_PAIRS else 3
-    length, usual = _commonest(shape for shape in shapes if shape[0] >= least) or (0, "")
+    length, usual = _find_commonest(shape for shape in shapes if shape[0] >= least) or (0, "")
     if length not in (2, 3, 4, 6, 7):
         return []
     found: list[Entry] = []
     for number, line in lines:
-        values, words = _parts(line)
+        values, words = _split_line(line)
         prompted = not found and re.search(r"[:=>]\W*\d", line)
         if (words == usual or prompted) and (len(values) > 1 if found else len(values) == length):
             found.append(Entry(number, number, values))
     if length in (3, 6):
         return found
     if length == 2:
-        return _as_pieces(found)
+        return _group_into_pieces(found)
     for end, rest in ((0, slice(1, None)), (-1, slice(-1))):  # The tile's number is at either end.
         if len({entry.values[end] for entry in found}) == len(found) > 1:
             return [replace(entry, values=entry.values[rest]) for entry in found]
     return []
 
 
-def sections(entries: list[Entry]) -> Iterator[list[Entry]]:
-    """The runs that no other line interrupts."""
+def split_into_sections(entries: list[Entry]) -> Iterator[list[Entry]]:
+    """Yields the runs that no other line interrupts."""
     start = 0
     for end, entry in enumerate(entries, 1):
         if end == len(entries) or entries[end].line > entry.last_line + 1:
@@ -109,26 +112,26 @@ def sections(entries: list[Entry]) -> Iterator[list[Entry]]:
             start = end
 
 
-def _as_pieces(cells: list[Entry]) -> list[Entry]:
+def _group_into_pieces(cells: list[Entry]) -> list[Entry]:
     """With a cell to a line, other lines part the pieces, or else every three make one."""
     cells = cells[len(cells) % 3 :]  # The size and the hole come first.
-    runs = list(sections(cells))
+    runs = list(split_into_sections(cells))
     if 6 * len(runs) < len(cells):
         runs = [cells[start : start + 3] for start in range(0, len(cells), 3)]
     return [Entry(r[0].line, r[-1].line, [n for cell in r for n in cell.values]) for r in runs]
 
 
-def _parts(line: str) -> tuple[list[str], str]:
-    """Its values, and its words but for a remark at the end."""
+def _split_line(line: str) -> tuple[list[str], str]:
+    """Returns its values, and its words but for a remark at the end."""
     *between, _ = _VALUE.split(line)
-    return _VALUE.findall(line.lower()), _words(" ".join(between))
+    return _VALUE.findall(line.lower()), _keep_words(" ".join(between))
 
 
-def _words(text: str) -> str:
+def _keep_words(text: str) -> str:
     return " ".join(_WORD.findall(text))
 
 
-def _commonest(things: Iterable[T]) -> T | None:
-    """Of several, the last: headings come first."""
+def _find_commonest(things: Iterable[T]) -> T | None:
+    """Of several that are as common, this returns the last, because headings come first."""
     tally = Counter(things)
     return max(reversed(tally), key=tally.__getitem__, default=None)

@@ -4,72 +4,74 @@ import re
 from contextlib import suppress
 
 from ...checking.pieces import assemble
-from ...checking.report import Report, sound_share
+from ...checking.report import Report, measure_soundness
 from ...model.errors import InputError
 from ...model.vocabulary import JSON_FORMAT
 from ..lengths import refuse_endless_row
 from ..masks import looks_like_a_mask
-from ..tiling_json import from_json
-from .drawings import wall_drawings
-from .grids import boards_in
-from .listings import Listing, listing_in
-from .markup import without_markup
+from ..tiling_json import check_json
+from .drawings import find_drawings
+from .grids import find_boards
+from .listings import Listing, find_listing
+from .markup import strip_markup
 
 _FENCE = re.compile(r"^```\w*$", re.M)
 _TILE_LIST = re.compile(r'"tiles"\s*:\s*\[')
 
 
-def reports_on_text(text: str, of_region: bool) -> list[Report]:
+def check_text(text: str, of_region: bool) -> list[Report]:
     if JSON_FORMAT in text[:2000]:
-        return [from_json(_FENCE.sub("", text))]
+        return [check_json(_FENCE.sub("", text))]
     refuse_endless_row(text)
-    text = without_markup(text)
-    if drawings := wall_drawings(text, of_region):
+    text = strip_markup(text)
+    if drawings := find_drawings(text, of_region):
         return [assemble(drawing, of_region) for drawing in drawings]
     try:
-        listing = listing_in(text, of_region)
+        listing = find_listing(text, of_region)
     except InputError:
-        if _area(grids := _grids_if_any(text, of_region)) > 4 and sound_share(grids) == 1:
+        if _sum_areas(grids := _try_grids(text, of_region)) > 4 and measure_soundness(grids) == 1:
             return grids
         raise
     if listing:
-        return _list_or_grids(listing, text, of_region)
+        return _choose_list_or_grids(listing, text, of_region)
     if _TILE_LIST.search(text):  # Other JSON may hold a grid.
-        return [from_json(_FENCE.sub("", text))]
-    return _grids(text, of_region)
+        return [check_json(_FENCE.sub("", text))]
+    return _read_grids(text, of_region)
 
 
-def _list_or_grids(listing: Listing, text: str, of_region: bool) -> list[Report]:
+def _choose_list_or_grids(listing: Listing, text: str, of_region: bool) -> list[Report]:
     taken = {line for each in listing.entries for line in range(each.line, each.last_line + 1)}
     lines = enumerate(text.split("\n"), 1)
     rest = "\n".join("" if number in taken else line for number, line in lines)
     if len(listing.entries) == 1 and len(re.findall(r"^.*\d", rest, re.M)) > 2:
-        return _grids(text, of_region)  # One tile among so much else is only a remark.
-    beside = _grids_if_any(rest.rstrip(), of_region)
+        return _read_grids(text, of_region)  # One tile among so much else is only a remark.
+    beside = _try_grids(rest.rstrip(), of_region)
     tiles = sum(report.tiling.tile_count for report in beside)  # Lines of input can hold one.
-    if tiles > 1 or (len(listing.entries) == 1 and _area(beside) == 4 and sound_share(beside) < 1):
+    if tiles > 1 or (
+        len(listing.entries) == 1 and _sum_areas(beside) == 4 and measure_soundness(beside) < 1
+    ):
         return beside  # The list is only a log of how the grid was made.
-    grids = [] if listing.sure else _grids_if_any(text, of_region)
-    explains_all = _area(grids) >= 3 * len(listing.entries)
-    is_better = explains_all and sound_share(grids) >= sound_share(listing.boards)
+    grids = [] if listing.sure else _try_grids(text, of_region)
+    explains_all = _sum_areas(grids) >= 3 * len(listing.entries)
+    is_better = explains_all and measure_soundness(grids) >= measure_soundness(listing.boards)
     return grids if is_better else listing.boards
 
 
-def _grids_if_any(text: str, of_region: bool) -> list[Report]:
+def _try_grids(text: str, of_region: bool) -> list[Report]:
     with suppress(InputError):
-        return _grids(text, of_region)
+        return _read_grids(text, of_region)
     return []
 
 
-def _area(reports: list[Report]) -> int:
+def _sum_areas(reports: list[Report]) -> int:
     return sum(report.tiling.rows * report.tiling.cols for report in reports)
 
 
-def _grids(text: str, of_region: bool) -> list[Report]:
+def _read_grids(text: str, of_region: bool) -> list[Report]:
     if not looks_like_a_mask(text):
-        return boards_in(text, of_region)
+        return find_boards(text, of_region)
     with suppress(InputError):
-        reports = boards_in(text)
-        if all(report.valid for report in reports):  # A single tile, say.
+        reports = find_boards(text)
+        if all(report.valid for report in reports):  # A single tile also looks like a mask.
             return reports
     raise InputError("this is a region with no tiles in it; to tile it, use: render --region FILE")

@@ -13,17 +13,17 @@ from itertools import count, groupby, product, takewhile
 from ...checking.pieces import HOLE_MARKS, Grid, assemble
 from ...checking.report import Report
 from ...model.errors import InputError
-from .blanks import with_blanks_marked
-from .dialects import DIALECTS, Row, next_to_each_other
+from .blanks import mark_blanks
+from .dialects import DIALECTS, Row, pair_neighbours
 from .doubts import is_something_else, require_whole
 from .lines import (
-    empty_column,
+    count_matches,
+    cut_remark,
+    find_empty_column,
+    find_marked_hole,
     is_heading,
     is_margin,
-    marked_hole,
-    matches,
     may_be_prose,
-    without_remark,
 )
 from .table import Table
 
@@ -32,19 +32,21 @@ _ONE_CELL = re.compile(rf"[.X]|({_RULE}\s+)?[|│] *[.X] *[|│](\s+{_RULE})?")
 _SAMPLE, _SAMPLE_LINES = 200_000, 10_000
 
 
-def boards_in(text: str, with_blanks: bool = False) -> list[Report]:
+def find_boards(text: str, with_blanks: bool = False) -> list[Report]:
     """`with_blanks` is for a region, outside which cells are blank or left out."""
     if len(text) < 64 and _ONE_CELL.fullmatch(text.strip()):
         return [assemble(Grid.of_labels([["."]]))]
-    text = with_blanks_marked(text) if with_blanks else text
+    text = mark_blanks(text) if with_blanks else text
 
-    def tables(rows: Iterable[Row]) -> list[Table]:
-        return list(map(_trimmed, _joined(_tables(_with_blanks(_without_remarks(list(rows)))))))
+    def find_tables(rows: Iterable[Row]) -> list[Table]:
+        return list(
+            map(_trim_prose, _join_parts(_group_rows(_restore_blanks(_cut_remarks(list(rows))))))
+        )
 
-    sample = _sample(text)
-    dialect = max(DIALECTS, key=lambda read: _merit(tables(read(sample))))
-    every = tables(dialect(text))
-    found = _boards(every)
+    sample = _take_sample(text)
+    dialect = max(DIALECTS, key=lambda read: _rate_tables(find_tables(read(sample))))
+    every = find_tables(dialect(text))
+    found = _pick_boards(every)
     taken = set(map(id, found))
     require_whole(found, [table for table in every if id(table) not in taken], text)
     if all(map(is_something_else, found)):
@@ -54,77 +56,77 @@ def boards_in(text: str, with_blanks: bool = False) -> list[Report]:
             "rows of equal length in which the cells of a tile share a label, a drawing of walls, "
             "or a list of tiles"
         )
-    return [table.assembled(True) if with_blanks else table.report for table in found]
+    return [table.assemble(True) if with_blanks else table.report for table in found]
 
 
-def _sample(text: str) -> str:
-    """Enough to tell the dialect: several lines even where they are long, or a part of one."""
+def _take_sample(text: str) -> str:
+    """Returns enough to tell the dialect: several lines even if long, or a part of one."""
     lines = text.rstrip().split("\n", 8)[:8]
     sample = text[: max(_SAMPLE, sum(map(len, lines)) + 8 if len(lines) > 1 else 0)]
     return "\n".join(sample.lstrip("\n").split("\n")[:_SAMPLE_LINES])
 
 
-def _merit(tables: list[Table]) -> float:
+def _rate_tables(tables: list[Table]) -> float:
     """A wrong dialect finds fewer tiles, or finds them among cells that are only separators."""
     return sum(
-        table.evidence**2 / (min(len(table.rows), 64) * table.width) * _sound_share(table)
+        table.evidence**2 / (min(len(table.rows), 64) * table.width) * _estimate_soundness(table)
         for table in tables
         if table.evidence
     )
 
 
-def _sound_share(table: Table) -> float:
+def _estimate_soundness(table: Table) -> float:
     top = replace(table, rows=[row._replace(cells=row.cells[:32]) for row in table.rows[:32]])
     return 0.05 + 3 * top.report.tiling.tile_count / (len(top.rows) * top.width)
 
 
-def _without_remarks(rows: list[Row]) -> list[Row]:
+def _cut_remarks(rows: list[Row]) -> list[Row]:
     """Cuts a prompt from before a row, or a remark from after it, if the rest fits a neighbour."""
     lengths = [len(row.cells) for row in rows]
-    for near, index in next_to_each_other(len(rows)):
+    for near, index in pair_neighbours(len(rows)):
         row, beyond = rows[index], 2 * index - near
         has_fellow = lengths[beyond : beyond + 1] == [lengths[index]]
         if has_fellow or not len(row.cells) > lengths[near] == len(rows[near].cells) > 1:
             continue
-        if (cut := without_remark(row, rows[near])) is not row:
+        if (cut := cut_remark(row, rows[near])) is not row:
             # A title may end in numbers too, but they complete no tile, or spoil a whole board.
-            before = _table_around(rows, near).report
+            before = _build_table_around(rows, near).report
             rows[index] = cut
-            after = _table_around(rows, near).report
+            after = _build_table_around(rows, near).report
             if after.tiling.tile_count <= before.tiling.tile_count or before.valid > after.valid:
                 rows[index] = row
     return rows
 
 
-def _with_blanks(rows: list[Row]) -> list[Row]:
+def _restore_blanks(rows: list[Row]) -> list[Row]:
     """Gives a row that is one cell short its blank, if the columns show where that belongs."""
     given = list(rows)
-    for near, index in next_to_each_other(len(rows)):
+    for near, index in pair_neighbours(len(rows)):
         row, model = rows[index], rows[near]
         if row is not given[index] or not 0 < len(row.cells) == len(model.cells) - 1:
             continue
         # A title has columns too, but no tile runs on into it.
         is_title = may_be_prose(model) or set(row.cells).isdisjoint(model.cells)
-        if is_title or (gap := empty_column(row, model)) is None:
+        if is_title or (gap := find_empty_column(row, model)) is None:
             continue
         rows[index] = row._replace(cells=[*row.cells[:gap], "", *row.cells[gap:]])
         # Inside a row a blank is plain to see. At either end it may as well be a lost cell,
         # or the row a line of input, so there it has to complete a tiling.
-        if not 0 < gap < len(row.cells) and not _table_around(rows, index).report.valid:
+        if not 0 < gap < len(row.cells) and not _build_table_around(rows, index).report.valid:
             rows[index] = row
     return rows
 
 
-def _table_around(rows: list[Row], index: int) -> Table:
+def _build_table_around(rows: list[Row], index: int) -> Table:
     def fits(at: int) -> bool:
         return 0 <= at < len(rows) and len(rows[at].cells) == len(rows[index].cells)
 
     first = next(at for at in count(index, -1) if not fits(at - 1))
     last = next(at for at in count(index) if not fits(at + 1))
-    return _trimmed(Table(rows[first : last + 1], None, (None, None)))
+    return _trim_prose(Table(rows[first : last + 1], None, (None, None)))
 
 
-def _tables(rows: list[Row]) -> list[Table]:
+def _group_rows(rows: list[Row]) -> list[Table]:
     runs = [list(run) for _, run in groupby(rows, lambda row: len(row.cells))]
     tables = []
     for index, run in enumerate(runs):
@@ -138,7 +140,7 @@ def _tables(rows: list[Row]) -> list[Table]:
     return tables
 
 
-def _joined(tables: list[Table]) -> Iterator[Table]:
+def _join_parts(tables: list[Table]) -> Iterator[Table]:
     """Gaps divide a board into rows or quadrants, but they also divide one board from the next."""
     parts: list[Table] = []
     height = 0
@@ -157,19 +159,21 @@ def _continues(parts: list[Table], height: int, table: Table) -> bool:
     first = parts[0]
     if table.gap is None:
         return False
-    if len(first.rows) == len(table.rows) == 1:  # A gap after every row: a wider one ends it.
+    # Where a gap follows every row, a wider gap ends the board.
+    if len(first.rows) == len(table.rows) == 1:
         return len(parts) == 1 or table.gap <= (parts[1].gap or 0)
-    if len(first.rows) == 1 or len(table.rows) == 1:  # A heading row, or a stray blank line.
-        return bool(matches(parts[-1].rows[-1], table.rows[0])) or height < first.width
+    # A lone row is a heading, or is cut off by a stray blank line.
+    if len(first.rows) == 1 or len(table.rows) == 1:
+        return bool(count_matches(parts[-1].rows[-1], table.rows[0])) or height < first.width
     return not first.report.valid and (
         height < first.width or len(first.rows) < first.width < height
     )
 
 
-def _trimmed(table: Table) -> Table:
+def _trim_prose(table: Table) -> Table:
     """Drops the fewest lines of prose that leave a valid board, if any do."""
     rows = table.rows[_begins_with_the_hole(table) :]
-    whole = _without_margins(table, rows)
+    whole = _cut_margins(table, rows)
     above, below = (len([*takewhile(may_be_prose, end)]) for end in (rows[:3], rows[:-4:-1]))
     if not (above or below) or not whole.evidence or whole.report.valid:
         return whole
@@ -177,7 +181,7 @@ def _trimmed(table: Table) -> Table:
         kept, cut = rows[top : len(rows) - bottom], rows[:top] + rows[len(rows) - bottom :]
         if len(kept) < 2 or kept[-1].titled:  # Where every row has a title, that sets none apart.
             continue
-        part = _without_margins(table, kept)
+        part = _cut_margins(table, kept)
         # Labels after a title were a row after all, if a numbered cell is left alone without them.
         holes = (part.rows[row].cells[col] for row, col in part.report.tiling.holes)
         orphan = any(label.isdigit() and label not in HOLE_MARKS for label in holes)
@@ -191,15 +195,15 @@ def _begins_with_the_hole(table: Table) -> bool:
     if (len(table.rows), table.width) != (3, 2):
         return False
     first, *rest = table.rows
-    if (hole := marked_hole(*rest)) is None:
+    if (hole := find_marked_hole(*rest)) is None:
         return False
     places = [[str(n + start) for n in hole] for start in (0, 1)]
     after_size = table.beside[0] and table.beside[0].cells in (["1"], ["2"])
     return first.cells in places and bool(first.titled or after_size or not table.report.valid)
 
 
-def _without_margins(table: Table, rows: list[Row]) -> Table:
-    """Those of its rows, less a frame, empty columns, row and column numbers, and headings."""
+def _cut_margins(table: Table, rows: list[Row]) -> Table:
+    """Returns those rows without a frame, empty columns, row and column numbers, or headings."""
     edges = (cell for row in rows for cell in (row.cells[0], row.cells[-1]))
     framed = len(rows) > 4 and {*rows[0].cells, *rows[-1].cells, *edges} in ({"#"}, {"*"})
     if framed and table.width > 4:
@@ -221,8 +225,8 @@ def _without_margins(table: Table, rows: list[Row]) -> Table:
     return table if rows is table.rows else replace(table, rows=rows, notes=tuple(notes))
 
 
-def _boards(tables: list[Table]) -> list[Table]:
-    """The tables that hold an L, and those that hold none but look like boards all the same."""
+def _pick_boards(tables: list[Table]) -> list[Table]:
+    """Returns the tables that hold an L, and those that look like boards all the same."""
     if any(t.rows[1:] and t.width > 2 and all(all(r.cells) for r in t.rows) for t in tables):
         # Input such as 3, and then 3 3, is also a board of 2 x 2 with a blank hole.
         tables = [t for t in tables if (t.rows[0].cells[1:], len(t.rows)) != ([""], 2)]

@@ -17,8 +17,8 @@ _LOG_PREFIX = re.compile(
 _SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 
 
-def without_markup(text: str) -> str:
-    if "</td>" in text:  # An HTML table: a line to a row, and a tab after each cell.
+def strip_markup(text: str) -> str:
+    if "</td>" in text:  # An HTML table gets a line for each row, and a tab after each cell.
         text = _TABLE_TAG.sub(r"\1>", text)
         text = re.sub(r"</t[dh]>", "\t", text).replace("</tr>", "\n")
         text = re.sub(r"<t[rdh]>", "", re.sub(r"<(table|/table)>", "\n", text))

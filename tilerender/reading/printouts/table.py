@@ -14,8 +14,8 @@ class Table:
     """Neighbouring rows of one length."""
 
     rows: list[Row]
-    gap: int | None  # The blank or ruled lines above it; None if other text is there.
-    beside: tuple[Row | None, Row | None]  # The lines that touch it, above and below.
+    gap: int | None  # This counts the blank or ruled lines above it, or is None if text is there.
+    beside: tuple[Row | None, Row | None]  # These are the lines that touch it, above and below.
     notes: tuple[str, ...] = ()
 
     @property
@@ -24,15 +24,15 @@ class Table:
 
     @cached_property
     def report(self) -> Report:
-        return self.assembled(with_blanks=False)
+        return self.assemble(with_blanks=False)
 
-    def assembled(self, with_blanks: bool) -> Report:
+    def assemble(self, with_blanks: bool) -> Report:
         report = assemble(Grid.of_labels([row.cells for row in self.rows]), with_blanks)
         return replace(report, notes=self.notes + report.notes)
 
     @cached_property
     def evidence(self) -> int:
-        """How many of its 2 x 2 boxes, in the first rows, hold three cells of one label."""
+        """Counts the 2 x 2 boxes in its first rows that hold three cells of one label."""
         return sum(
             (a == b != "" and b in (c, d)) or (c == d != "" and d in (a, b))
             for upper, lower in pairwise(self.rows[:64])
