@@ -1,5 +1,7 @@
 """Masks as spreadsheets save them, numbers that touch, and rows past the limit."""
 
+from textwrap import indent
+
 import numpy as np
 import pytest
 
@@ -52,7 +54,7 @@ def test_a_mask_in_doubt_is_refused(text, message):
         read_mask(text)
 
 
-@pytest.mark.parametrize("hole", ["X", "0", "-1", "."])
+@pytest.mark.parametrize("hole", ["X", "0", "-1", ""])
 @pytest.mark.parametrize(("size", "width"), [(8, 2), (16, 2), (32, 3), ("130x7", 3)])
 def test_numbers_that_touch(size, width, hole):
     tiling = solve(size, hole=(3, 3))
@@ -60,7 +62,7 @@ def test_numbers_that_touch(size, width, hole):
     for number, tile in enumerate(tiling, 1):
         labels[tuple(zip(*tile.cells, strict=True))] = number
     text = "\n".join("".join(f"{label:>{width}}" for label in row) for row in labels)
-    for printout in (text, f"The board:\n{text}\n", text.lstrip()):
+    for printout in (text, f"The board:\n{text}\n", text.lstrip(), indent(text, "     ")):
         report = check(printout)
         assert report.valid and report.tiling.holes == ((3, 3),)
         assert {tile.cells for tile in report.tiling} == {tile.cells for tile in tiling}

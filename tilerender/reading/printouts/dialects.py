@@ -127,11 +127,13 @@ def read_packed(text: str) -> Iterator[Row]:
 
 def read_fixed_width(text: str, width: int) -> Iterator[Row]:
     """Reads numbers as `%2d` or `%3d` prints them, so that the longest touch their neighbours."""
-    for number, line in _split_lines(text):
-        line = _cut_title(line).rstrip()
-        padded = " " * (-len(line) % width) + line  # A paste may lose the first line's indent.
+    if not re.search(rf"\S[-\d]\d{{{width - 1}}}", text):
+        return
+    for number, whole in _split_lines(text):
+        line = _cut_title(whole).strip()
+        padded = " " * (-len(line) % width) + line  # Any indent is no part of the first cell.
         fields = re.findall("." * width, padded) if _DIGITS_AND_HOLES.fullmatch(line) else [line]
-        is_row = all(map(_FIELD.fullmatch, fields))
+        is_row = all(map(_FIELD.fullmatch, fields)) and fields.count(" " * width) < 2
         yield Row(number, [field.strip() for field in fields] if is_row else [line])
 
 
