@@ -18,7 +18,7 @@ from ..model.errors import warn
 from ..styling.colours import Colour
 from .items import Text
 
-CAP_HEIGHT = 0.69  # Of the default font, in ems: what a line is centred on.
+CAP_HEIGHT = 0.69  # A line is centred on this height of the default font's capitals, in ems.
 
 # Variation selectors and the grapheme joiner are marks by category, but are never drawn.
 _SELECTOR = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -58,7 +58,7 @@ class Typeface:
         return replace(self, languages=detect_languages(text))
 
     def width(self, content: str, bold: bool = False) -> float:
-        """In ems."""
+        """Returns the width in ems."""
         return _shape(self.faces, content, bold, None, self._list_languages(content)[0]).width
 
     def line(

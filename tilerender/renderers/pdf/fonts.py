@@ -17,7 +17,7 @@ from ..decimals import number
 from .objects import Objects
 
 _EM = 1000
-_FIRST_CODE, _CODES = 33, 222  # Not 32, which takes word spacing.
+_FIRST_CODE, _CODES = 33, 222  # Code 32 would take word spacing.
 
 
 class Fonts:
@@ -26,24 +26,24 @@ class Fonts:
         self._codes: dict[Glyph, tuple[int, int]] = {}
 
     def shown(self, text: Text) -> str:
-        """The operators for a line."""
+        """Returns the operators for a line."""
         parts = [f"1 0 0 -1 {number(text.x)} {number(text.y)} Tm"]
         current, pen = None, 0.0
         for glyph, right, _ in text.glyphs:
-            subset, code = self._code(glyph)
+            subset, code = self._encode(glyph)
             if subset != current:
-                parts.append(
-                    f"{'] TJ ' * (current is not None)}/F{subset} {number(text.size, 5)} Tf ["
-                )
+                if current is not None:
+                    parts.append("] TJ")
+                parts.append(f"/F{subset} {number(text.size, 5)} Tf [")
             kern = number((pen - right) * _EM, 1)
             parts.append(f"{kern if kern != '0' else ''}<{code:02x}>")
             current, pen = subset, right + round(glyph.advance * _EM) / _EM
-        return " ".join(parts) + "] TJ" * (current is not None)
+        return " ".join(parts) + ("] TJ" if text.glyphs else "")
 
     def embedded(self, objects: Objects) -> dict[str, Any]:
-        return {f"F{n}": _embedded(objects, glyphs) for n, glyphs in enumerate(self._subsets)}
+        return {f"F{n}": _embed_subset(objects, glyphs) for n, glyphs in enumerate(self._subsets)}
 
-    def _code(self, glyph: Glyph) -> tuple[int, int]:
+    def _encode(self, glyph: Glyph) -> tuple[int, int]:
         if glyph not in self._codes:
             roomy = (
                 n
@@ -57,12 +57,12 @@ class Fonts:
         return self._codes[glyph]
 
 
-def _embedded(objects: Objects, glyphs: list[Glyph]) -> Any:
+def _embed_subset(objects: Objects, glyphs: list[Glyph]) -> Any:
     digest = hashlib.sha256(repr([glyph.outline for glyph in glyphs]).encode()).digest()
     tag = "".join(chr(ord("A") + byte % 26) for byte in digest[:6])
     name = f"{tag}+{re.sub(r'[^A-Za-z0-9-]', '', glyphs[0].font)[:56] or 'Font'}"
     names = [f"g{code}" for code in range(len(glyphs))]
-    program, bounds = _program(name, dict(zip(names, glyphs, strict=True)))
+    program, bounds = _compile(name, dict(zip(names, glyphs, strict=True)))
     descriptor = {"Type": "/FontDescriptor", "FontName": f"/{name}", "Flags": 4, "ItalicAngle": 0}
     descriptor |= {"FontBBox": pydyf.Array(bounds), "Ascent": 935, "Descent": -265}
     descriptor |= {"CapHeight": 690, "StemV": 90}
@@ -94,7 +94,7 @@ def _embedded(objects: Objects, glyphs: list[Glyph]) -> Any:
     )
 
 
-def _program(name: str, glyphs: dict[str, Glyph]) -> tuple[bytes, list[int]]:
+def _compile(name: str, glyphs: dict[str, Glyph]) -> tuple[bytes, list[int]]:
     from fontTools.fontBuilder import FontBuilder
     from fontTools.pens.t2CharStringPen import T2CharStringPen
 
