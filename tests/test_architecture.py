@@ -35,7 +35,7 @@ HEAVY = {
     "tqdm",
     "jinja2",
     "fontTools",
-    "bidi",
+    "uniseg",
     "svgelements",
     "matplotlib",
 }

@@ -293,3 +293,14 @@ def test_contact_sheets(program):
     assert run(program("qpdf"), "--check", "out/contact-sheet.pdf").returncode == 0
     colours = {colour for _, colour in Image.open("out/contact-sheet.png").getcolors(10**6)}
     assert (0x1D, 0x35, 0x57) in colours
+
+
+def test_a_face_of_a_font_collection_travels_with_its_item(chinese_font):
+    path = manifest(
+        '[[item]]\nname = "a"\nsize = 2\ntitle = "il"\nfont = "all.ttc#WenQuanYiMicroHeiMono"'
+    )
+    Path("src/all.ttc").write_bytes(chinese_font.read_bytes())
+    with ThreadPoolExecutor(1) as executor:
+        assert not build_gallery(path, "out", executor=executor).failed
+    named = render(2, title="il", font="WenQuanYi Micro Hei Mono").to_bytes("svg")
+    assert snapshot()["a.svg"] == named != render(2, title="il", font=chinese_font).to_bytes("svg")

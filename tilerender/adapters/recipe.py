@@ -12,6 +12,7 @@ import tilerender
 from ..api.figure import document_of, make_figure, sheet
 from ..compose.document import Document
 from ..compose.request import Request
+from ..fonts.sources import split_face_name
 from ..model.errors import InputError, located
 from ..model.textfile import read_bytes
 from ..model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
@@ -45,14 +46,17 @@ class Recipe:
         return found
 
     def with_files(self, change: Callable[[Path], Any]) -> "Recipe":
-        def changed(value: Any) -> Any:
+        def visit(value: Any) -> Any:
             if isinstance(value, dict):
-                return {name: changed(each) for name, each in value.items()}
+                return {name: visit(each) for name, each in value.items()}
             if isinstance(value, list):
-                return list(map(changed, value))
-            return change(value) if isinstance(value, Path) else value
+                return list(map(visit, value))
+            if not isinstance(value, Path):
+                return value
+            file, face = split_face_name(value)
+            return Path(f"{change(file)}#{face}") if face else change(file)
 
-        return Recipe(changed(self.options))
+        return Recipe(visit(self.options))
 
     def members(self) -> list["Recipe"]:
         """A sheet's figures. They share its theme, and whatever options a sheet has no use for."""
@@ -123,7 +127,8 @@ def _resolved(folder: Path, name: str, value: Any) -> Any:
 
 def _content_digest(name: str, value: Any) -> str:
     if isinstance(value, Path) and not name.endswith("theme"):
-        return digest(read_bytes(value, f"{name} file", megabytes=200))
+        file, face = split_face_name(value)
+        return digest(read_bytes(file, f"{name} file", megabytes=200)) + face
     theme = load_theme(value)  # This includes what it extends.
     schemes = theme.colouring, theme.large_colouring, theme.mixed_colouring
     plugins = SHAPE_NAMES.source_of(theme.shape), *map(SCHEME_NAMES.source_of, schemes)
