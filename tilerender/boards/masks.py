@@ -12,7 +12,7 @@ from ..model.errors import InputError, located, quoted
 from ..model.region import Region, require_small_region
 from ..model.textfile import decode, read_bytes
 from ..model.tiles import Array
-from ..pictures.svg import drawn, is_svg, plain_svg
+from ..pictures.svg import is_svg
 from ..reading.masks import read_mask
 from ..regions.shapes import named_shape
 from ..scene.typeface import Typeface, printable
@@ -66,12 +66,13 @@ def read_region(
     """Also returns whether it was traced. A picture's longer side is by default `usual` cells."""
     if isinstance(source, Path):
         data = read_bytes(source, "region file", megabytes=200)
-        if _PICTURE.match(data) or is_svg(data):
-            return Region(
-                _trace_picture(
-                    source if _PICTURE.match(data) else drawn(plain_svg(data)[0]), sides, usual
-                )
-            ), True
+        if _PICTURE.match(data):
+            return Region(_trace_picture(source, sides, usual)), True
+        if is_svg(data):
+            from ..pictures.svg.stencil import draw_stencil
+
+            stencil = draw_stencil(data, max(sides or (usual,)))
+            return Region(_trace_picture(stencil, sides or (usual, usual), usual)), True
         with located(str(source)):
             region = Region(read_mask(decode(data, "it")))
     elif isinstance(source, str):
@@ -89,9 +90,9 @@ def read_region(
 
 def _trace_picture(source: Any, sides: tuple[int, int] | None, usual: int) -> Array:
     from ..pictures.opening import open_picture
-    from ..pictures.silhouette import silhouette
+    from ..pictures.silhouette import trace_silhouette
 
-    return silhouette(open_picture(source), sides, usual)
+    return trace_silhouette(open_picture(source), sides, usual)
 
 
 def _trace_word(word: Word, sides: tuple[int, int] | None, em: int) -> Region:

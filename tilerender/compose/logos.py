@@ -1,28 +1,51 @@
 """Reads a logo's file."""
 
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
-from ..model.errors import InputError, located, warn
+from ..model.errors import located, warn
 from ..model.textfile import read_bytes
 from ..pictures.opening import open_picture
-from ..pictures.svg import drawn, is_svg, plain_svg
-from ..scene.logos import bitmap_logo, vector_logo
+from ..pictures.svg import is_svg
+from ..pictures.svg.drawing import has_text, open_drawing
+from ..scene.logos import build_bitmap_logo, build_vector_logo
 from ..scene.page import Group
+
+_EFFECTS = {
+    "image": "an image",
+    "filter": "a filter",
+    "linearGradient": "a gradient",
+    "radialGradient": "a gradient",
+    "pattern": "a pattern",
+    "marker": "markers",
+    "mask": "a mask",
+}
 
 
 def load_logo(path: Path) -> Group:
     if not is_svg(data := read_bytes(path, "logo", megabytes=200)):
         with located("logo"):
-            return bitmap_logo(open_picture(path))
+            return build_bitmap_logo(open_picture(path))
     with located(f"logo {str(path)!r}"):
-        svg, beyond = plain_svg(data)
-        if beyond:
-            warn(f"the logo {path.name!r} uses {beyond}, so it is drawn as pixels, not shapes")
-            return bitmap_logo(open_picture(drawn(svg)))
-        try:
-            logo = vector_logo(svg)
-        except Exception as error:  # svgelements passes on whatever its parsers raise.
-            raise InputError(f"the SVG cannot be read ({error or type(error).__name__})") from None
-        if not 0 < logo.width * logo.height < float("inf"):
-            raise InputError("the SVG draws nothing")
-        return logo
+        drawing = open_drawing(data)
+        if logo := build_vector_logo(drawing):
+            return logo
+        effects = _name_effects(drawing.content)
+        warn(f"the logo {path.name!r} uses {effects}, so it is drawn as pixels, not shapes")
+        return build_bitmap_logo(open_picture(drawing.draw()))
+
+
+def _name_effects(root: Element) -> str:
+    """Names what the file has that shapes cannot show. This decides nothing but the message."""
+    effects = {_EFFECTS[each.tag] for each in root.iter() if each.tag in _EFFECTS}
+    if has_text(root):
+        effects.add("text")
+    if any(_is_see_through(*item) for each in root.iter() for item in each.items()):
+        effects.add("opacity")
+    return " and ".join(sorted(effects)) or "more than flat fills and strokes"
+
+
+def _is_see_through(name: str, value: str) -> bool:
+    if name in ("fill", "stroke"):
+        return value.startswith("#") and value[7:] not in ("", "00")
+    return name.endswith("opacity") and value not in ("0", "1")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..model.errors import InputError
 from ..model.tiles import Array
 
 if TYPE_CHECKING:
@@ -16,8 +17,8 @@ _FINER = 4  # Ink is told from paper at this many samples to a cell's side.
 _INK = 80  # Out of 255: this far from the paper's colour is ink, however light.
 
 
-def silhouette(picture: Picture, size: tuple[int, int] | None, usual: int) -> Array:
-    """What is opaque; or if all is, what stands out from the lightest colour.
+def trace_silhouette(picture: Picture, size: tuple[int, int] | None, usual: int) -> Array:
+    """Returns what is opaque; or if all is, what stands out from the lightest colour.
 
     A square `size`, like the `usual`, is that of the longer side.
     """
@@ -26,7 +27,9 @@ def silhouette(picture: Picture, size: tuple[int, int] | None, usual: int) -> Ar
     tall, wide = fitted(picture.aspect, rows, cols)
     finer = min(max(1, longer // max(tall, wide)), _FINER)
     rgba = picture.covering(tall * finer, wide * finer, picture.aspect, (0.5, 0.5))
-    if 2 * int((opacity := rgba[..., 3]).min()) < opacity.max():
+    if not (opacity := rgba[..., 3]).any():
+        raise InputError("the picture is wholly transparent, so it has no shape")
+    if 2 * int(opacity.min()) < opacity.max():
         ink = opacity > opacity.max() / 2
     else:
         rgb = rgba[..., :3].reshape(-1, 3).astype(np.int16)
