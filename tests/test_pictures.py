@@ -118,7 +118,7 @@ def test_a_broken_profile_is_passed_over_with_a_warning():
 def test_heic_needs_its_extra(monkeypatch):
     pillow_heif.from_pillow(CAT).save("a.heic", quality=95)
     assert off_by("a.heic") < 2.5
-    monkeypatch.setitem(sys.modules, "pi_heif", None)
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
     with pytest.raises(InputError, match=r"\[heic\] extra"):
         mosaic("a.heic")
 

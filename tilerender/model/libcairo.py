@@ -5,10 +5,10 @@ from typing import Any
 from .errors import OutputError
 
 _INSTALL = (
-    "EPS, --engine cairo and the tracing of an SVG need the system library libcairo: run "
+    "EPS and --engine cairo need the system library libcairo: run "
     "'sudo apt install libcairo2' (Debian, Ubuntu), 'sudo dnf install cairo' (Fedora), "
-    "'brew install cairo' (macOS) or 'conda install -c conda-forge cairo' (Windows). "
-    "Plain PDF needs none"
+    "'conda install -c conda-forge cairo' (Windows), or 'brew install cairo' and then "
+    "'export DYLD_FALLBACK_LIBRARY_PATH=$(brew --prefix)/lib' (macOS). Plain PDF needs none"
 )
 
 

@@ -25,7 +25,8 @@ def look_alike(first: Image.Image, second: Image.Image) -> bool:
 def _soften(image: Image.Image) -> Array:
     """Returns premultiplied RGBA, in which a clear pixel has no colour, with a clear border."""
     canvas = image.convert("RGBa").crop((-3, -3, image.width + 3, image.height + 3))
-    return np.dstack([band.filter(ImageFilter.BoxBlur(1)) for band in canvas.split()]).astype("i2")
+    bands = [np.asarray(band.filter(ImageFilter.BoxBlur(1)), np.int16) for band in canvas.split()]
+    return np.dstack(bands)
 
 
 def _measure_contrast(pixels: Array, rows: Array, cols: Array) -> Array:

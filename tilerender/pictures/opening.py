@@ -10,19 +10,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
+from PIL.TiffImagePlugin import TiffImageFile
 
-from ..model.errors import ContentError, InputError, LimitError, TilerenderError, quoted
+from ..model.errors import ContentError, InputError, LimitError, TilerenderError
+from .depths import convert_array, reduce_image
+from .files import allocate_tiff, open_image
 from .picture import Picture
-from .svg import is_svg
+from .spaces import read_space
 
 MAX_PIXELS = 250_000_000
 _KEPT_PIXELS = 16_000_000  # Several to each cell of the largest mosaic.
+_HEAD_BYTES = 2**20  # What a file says of its colours comes this early.
+_PNG_BITS_AT = 24
 
-# Named, since Pillow would hand some others to outside programs.
-_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "GIF", "BMP", "PPM", "JPEG2000")
-_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _ORIENTATION = 0x0112
 _ORIENTED_IN_HEADER = ("JPEG", "MPO", "WEBP", "AVIF", "HEIF")
 _TURNS = {
@@ -34,7 +35,7 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_limit_lock = threading.Lock()
+_warnings_lock = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ class LazyPicture:
     def aspect(self) -> float:
         """Its width over its height, once it is upright."""
         if isinstance(self.source, Path):
-            with _decoding(self.source) as image:
+            with _open_source(self.source) as image:
                 if image.format in _ORIENTED_IN_HEADER:
                     on_its_side = image.getexif().get(_ORIENTATION) in (5, 6, 7, 8)
                     return image.height / image.width if on_its_side else image.width / image.height
@@ -59,70 +60,53 @@ class LazyPicture:
 
 
 def open_picture(source: Any) -> Picture:
-    with _decoding(source) as image:
+    with _open_source(source) as image:
+        head = _read_head(source if isinstance(source, Path) else getattr(image, "filename", ""))
         if isinstance(source, Path):  # A JPEG can be decoded at a fraction of its size.
-            shrink = _shrink(image)
+            shrink = _choose_shrink(image)
             image.draft(None, (image.width // shrink or 1, image.height // shrink or 1))
-        return _prepared(image)
+            if isinstance(image, TiffImageFile):
+                allocate_tiff(image)
+        # This comes first, as a TIFF turns itself upright here and a PNG's EXIF may come last.
+        image.load()
+        bits = head[_PNG_BITS_AT] if head and image.format == "PNG" else 8
+        small = reduce_image(image, _choose_shrink(image), bits)
+        turn = _TURNS.get(image.getexif().get(_ORIENTATION, 1))
+        return Picture(small if turn is None else small.transpose(turn), read_space(image, head))
 
 
 @contextmanager
-def _decoding(source: Any) -> Iterator[Image.Image]:
+def _open_source(source: Any) -> Iterator[Image.Image]:
     """Yields the image with its pixels unread, and turns a decoder's failure into our error."""
     name = f"the picture {str(source)!r}" if isinstance(source, Path) else "the picture"
     try:
-        with _our_own_limit(), ExitStack() as files:
+        with _warnings_lock, warnings.catch_warnings(), ExitStack() as files:
+            # Pillow warns of faults in metadata, which we do not use.
+            warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
             if isinstance(source, Path):
-                image = files.enter_context(_opened(source, name))
+                image = open_image(files.enter_context(source.open("rb")), name)
             else:
-                image = source if isinstance(source, Image.Image) else _from_array(source)
+                image = source if isinstance(source, Image.Image) else convert_array(source)
             _require_size(image, name)
             yield image
     except TilerenderError:
         raise
     except MemoryError:
         raise LimitError(f"{name} does not fit in memory; save a smaller copy") from None
+    except Image.DecompressionBombError:
+        raise LimitError(f"{name} is too large for its format; save it as PNG or JPEG") from None
     except Exception as error:  # Each decoder has its own ways to fail.
         if reason := getattr(error, "strerror", None):
             raise InputError(f"cannot read {name}: {reason}") from None
         raise ContentError(f"{name} is cut short or damaged ({str(error).strip()})") from None
 
 
-def _opened(path: Path, name: str) -> Image.Image:
-    with path.open("rb") as file:
-        head = file.read(8192)
-    formats = _FORMATS
-    if head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS and b"avif" not in head[:64]:
-        try:
-            from pi_heif import register_heif_opener
-        except ImportError:
-            raise InputError(
-                f"{name} is HEIC; to read it, install tilerender with its [heic] extra"
-            ) from None
-        register_heif_opener()
-        formats = ("HEIF",)  # type: ignore[assignment]
-    try:
-        return Image.open(path, formats=formats)
-    except UnidentifiedImageError:
-        if is_svg(head):
-            raise InputError(
-                f"{name} is an SVG, which has no pixels; export it as PNG, "
-                "or tile its shape with --region"
-            ) from None
-        raise ContentError(
-            f"{name} is cut short, or is not JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF or BMP"
-        ) from None
-
-
-@contextmanager
-def _our_own_limit() -> Iterator[None]:
-    """Pillow's is a global, and below some phones' photographs. Its warnings are of metadata."""
-    with _limit_lock, warnings.catch_warnings(action="ignore"):
-        theirs, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
-        try:
-            yield
-        finally:
-            Image.MAX_IMAGE_PIXELS = theirs
+def _read_head(filename: str | Path) -> bytes:
+    """A Pillow image may have had no file, or have outlived it."""
+    if not Path(filename).is_file():
+        return b""
+    with Path(filename).open("rb") as file:
+        return file.read(_HEAD_BYTES)
 
 
 def _require_size(image: Image.Image, name: str) -> None:
@@ -135,44 +119,5 @@ def _require_size(image: Image.Image, name: str) -> None:
         )
 
 
-def _shrink(image: Image.Image) -> int:
+def _choose_shrink(image: Image.Image) -> int:
     return math.ceil(math.sqrt(image.width * image.height / _KEPT_PIXELS))
-
-
-def _prepared(image: Image.Image) -> Picture:
-    image.load()  # First: a TIFF turns itself upright here, and a PNG's EXIF may follow its pixels.
-    turn, info = _TURNS.get(image.getexif().get(_ORIENTATION, 1)), image.info
-    profile = info.get("icc_profile") or None
-    if image.mode.startswith(("I", "F")):
-        values = np.asarray(image)
-        image = _from_array(values if image.mode == "F" else values.clip(0, 65535))
-    grey = image.mode in ("1", "L", "LA", "La")
-    if image.has_transparency_data:
-        image = image.convert("LA" if grey else "RGBA")
-    elif image.mode != "RGB" and not (image.mode == "CMYK" and profile):
-        image = image.convert("L" if grey else "RGB")
-    image = image.reduce(shrink) if (shrink := _shrink(image)) > 1 else image
-    image = image if turn is None else image.transpose(turn)
-    return Picture(image, profile, None if "srgb" in info else info.get("gamma"))
-
-
-def _from_array(source: Any) -> Image.Image:
-    """Rows of grey, RGB or RGBA: as 8 or 16 bits, or as floats from 0 to 1."""
-    values = np.asarray(source)
-    values = values[..., 0] if values.shape[2:] == (1,) else values
-    if (
-        values.ndim < 2
-        or values.shape[2:] not in ((), (3,), (4,))
-        or values.dtype.kind not in "buif"
-    ):
-        raise InputError(
-            f"expected a path, a Pillow image, or rows of grey, RGB or RGBA, not {quoted(source)}"
-        )
-    if values.dtype == np.uint8:
-        return Image.fromarray(values)
-    most = values.max(initial=0)
-    if not (values.min(initial=0) >= -0.01 and most <= 65535):
-        raise InputError("a picture's values run from 0 to 255 or 65535, or as floats from 0 to 1")
-    deep = most > 255 or (values.dtype.kind == "u" and values.itemsize == 2)
-    full = 65535 if deep else 1 if values.dtype.kind in "bf" and most <= 1.01 else 255
-    return Image.fromarray(np.rint(values * np.float32(255 / full)).clip(0, 255).astype(np.uint8))

@@ -1,22 +1,18 @@
 """An opened picture, and its pixels in sRGB at any size."""
 
-import io
 from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
 
-from ..model.errors import warn
 from ..model.tiles import Array
-
-_USUAL_GAMMA = 1 / 2.2
+from .spaces import Space
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
     image: Image.Image  # In its own colour space: converting is quicker once it is small.
-    profile: bytes | None = None
-    gamma: float | None = None  # As a PNG may declare in place of a profile.
+    space: Space | None = None  # None is sRGB.
 
     @property
     def aspect(self) -> float:
@@ -36,27 +32,6 @@ class Picture:
         method = Image.Resampling.BOX if width >= 2 * cols else Image.Resampling.HAMMING
         small = whole.resize((cols, rows), method, box)
         rgba = np.array(small.convert("RGBA"))
-        if self.profile:
-            rgba[..., :3] = _in_srgb(small, self.profile, rgba[..., :3])
-        elif self.gamma and abs(self.gamma - _USUAL_GAMMA) > 0.02:
-            rgba[..., :3] = np.rint(255 * (rgba[..., :3] / 255) ** (_USUAL_GAMMA / self.gamma))
+        if self.space:
+            rgba[..., :3] = self.space.convert(small)
         return rgba
-
-
-def _in_srgb(image: Image.Image, profile: bytes, as_it_is: Array) -> Array:
-    from PIL import ImageCms
-
-    opaque = image.convert(image.mode.removesuffix("A"))
-    try:
-        converted = ImageCms.profileToProfile(
-            opaque,
-            ImageCms.ImageCmsProfile(io.BytesIO(profile)),
-            ImageCms.createProfile("sRGB"),
-            outputMode="RGB",
-        )
-    except (ImageCms.PyCMSError, OSError):
-        warn("the picture's colour profile cannot be used, so its colours are taken as sRGB")
-        return as_it_is
-    rgb = np.asarray(converted)
-    # An sRGB profile changes nothing but the rounding.
-    return as_it_is if abs(rgb.astype(np.int16) - as_it_is).max() <= 1 else rgb

@@ -26,6 +26,7 @@ _FIGURES = {
     "ellipse": (svgelements.Ellipse, ("cx", "cy", "rx", "ry")),
     "line": (svgelements.SimpleLine, ("x1", "y1", "x2", "y2")),
 }
+_HAIRLINE = 1  # In pixels. The ends and corners of a thinner line are too small to see.
 _INHERITED = ("fill", "stroke", "color", "visibility", "paint-order", "clip-rule")
 
 
@@ -237,7 +238,8 @@ def _stroke(segments: list[Any], colour: str, context: _Context) -> Shape:
     if pen.width <= 0:
         return Shape((), colour)
     is_even = math.isclose(math.hypot(matrix.a, matrix.b, matrix.c, matrix.d), scale * math.sqrt(2))
-    if is_even and pen.cap == pen.join == "round" and not any(pen.dashes):
+    looks_round = pen.cap == pen.join == "round" or pen.width < _HAIRLINE
+    if is_even and looks_round and not any(pen.dashes):
         return Shape(_build_path(segments, matrix), colour, pen.width)
     # The path is stroked before it is stretched or slanted, as the pen is too.
     area = areas.stroke(_build_path(segments, Matrix.scale(scale)), pen)
