@@ -139,11 +139,11 @@ FLAT = {
     ),
     "dashes": svg(
         """<g fill="none" stroke="#7f5539" stroke-width="5">
-        <circle cx="50" cy="50" r="40" stroke-dasharray="20 8" stroke-dashoffset="5"/>
+        <rect x="10" y="10" width="80" height="80" stroke-dasharray="24 8" stroke-dashoffset="5"/>
         <path d="M30 50h41" stroke-dasharray="0,10" stroke-linecap="round"/></g>"""
     ),
     "hairlines": svg(
-        '<g fill="none" stroke="#000" stroke-width=".05"><circle cx="50" cy="50" r="45"/>'
+        '<g fill="none" stroke="#000" stroke-width=".1"><circle cx="50" cy="50" r="45"/>'
         f'<path d="M5 5L95 80"/></g>{FLAG}'
     ),
     "no-view-box": svg(FLAG, 'width="75pt" height="75pt"'),

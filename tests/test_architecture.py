@@ -31,6 +31,8 @@ HEAVY = {
     "fontTools",
     "bidi",
     "svgelements",
+    "resvg_py",
+    "shapely",
     "matplotlib",
 }
 

@@ -150,8 +150,8 @@ def test_logos_of_pixels_reach_each_picture_without_their_metadata(cairosvg):
         figure.to_bytes("tex")
 
 
-@pytest.mark.filterwarnings("ignore:the logo")
-def test_an_svg_logo_runs_nothing_and_reads_nothing(cairosvg):
+@pytest.mark.filterwarnings("ignore:the SVG links to")
+def test_an_svg_logo_runs_nothing_and_reads_nothing():
     Image.new("RGB", (9, 9), "lime").save("near.png")
     Path("near.svg").write_text(SVG.format('<rect id="r" width="99" height="99" fill="lime"/>'))
     for extra in (

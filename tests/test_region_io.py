@@ -103,7 +103,7 @@ def test_python_forms_and_inverting():
     assert np.array_equal(region_of(MASK, invert=True), ~MASK)
 
 
-def test_pictures_by_opacity_or_else_by_darkness(cairosvg):
+def test_pictures_by_opacity_or_else_by_darkness():
     for name, mode, paper, ink in (
         ("dark.jpg", "RGB", "ivory", "navy"),
         ("coloured.png", "RGB", "white", "gold"),
@@ -125,7 +125,8 @@ def test_pictures_by_opacity_or_else_by_darkness(cairosvg):
     assert np.array_equal(solve(region="small.png").region, MASK)
 
 
-def test_an_svg_opens_no_other_file(cairosvg):
+@pytest.mark.filterwarnings("ignore:the SVG links to")
+def test_an_svg_opens_no_other_file():
     Image.new("RGB", (9, 9)).save("black.png")
     Path("a.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 6 6"><circle cx="3" cy="3" r="3"/>'

@@ -24,7 +24,7 @@ from tilerender.scene.items import Bitmap
 
 @pytest.fixture(autouse=True)
 def small_pictures(monkeypatch):
-    monkeypatch.setattr(drawing, "LONGEST_SIDE", 300)
+    monkeypatch.setattr(drawing, "LONGEST_SIDE", 200)
 
 
 def save(content):
@@ -47,7 +47,7 @@ def paint(logo):
 
 def assert_alike(image, other):
     crops = [
-        each.crop(each.split()[3].point(lambda a: a > 60).getbbox()) for each in (image, other)
+        each.crop(each.split()[3].point(lambda a: a > 20).getbbox()) for each in (image, other)
     ]
     assert crops[0].width / crops[0].height == pytest.approx(crops[1].width / crops[1].height, 0.04)
     first, second = (np.asarray(each.convert("RGBa").resize((12, 12)), int) for each in crops)
@@ -244,4 +244,5 @@ def test_a_linked_picture_is_named_and_never_reaches_the_renderer(monkeypatch):
     with collected_warnings() as messages:
         load_logo(save(svg(DISC + links)))
     assert texts and not any("near" in text for text in texts)
-    assert "links to 'near.png', which is left out" in messages[0]
+    assert "imports the style sheet" in messages[0]
+    assert "links to 'near.png', which is left out" in messages[1]

@@ -19,9 +19,10 @@ from .paths import Path
 
 Area = Any  # A Shapely geometry.
 
-_FINENESS = 4  # Curves are flattened as if for this many pixels to a unit.
+_FLATNESS = 0.03  # A polygon strays from its curve by no more than about this.
 _SLACK = 0.05  # A clip that would take off no more than this is not worth a shape's curves.
 _ARC_STEPS = 24  # To a quarter of a circle.
+_MOST_MEETINGS = 50_000
 _MOST_DASHES = 10_000
 
 
@@ -37,7 +38,21 @@ class Pen(NamedTuple):
 
 
 def flatten(path: Path) -> list[Array]:
-    return [line / _FINENESS for line in paths.flattened(path, _FINENESS)]
+    """Returns each contour as points. All steps are worked on at once, as there may be many."""
+    curves: list[tuple[float, ...]] = []
+    start = spot = (0.0, 0.0)
+    for letter, *numbers in path:
+        end = (numbers[-2], numbers[-1]) if numbers else start
+        curves.append((*spot, *numbers) if letter == "C" else end * 4)
+        start, spot = end if letter == "M" else start, end
+    controls = np.reshape(curves, (-1, 4, 2))
+    bends = abs(np.diff(controls, 2, axis=1)).max(axis=(1, 2), initial=0)
+    counts = 1 + np.sqrt(bends / _FLATNESS).clip(max=1000).astype(int)
+    firsts, step_of = counts.cumsum() - counts, np.repeat(np.arange(len(counts)), counts)
+    t = ((np.arange(len(step_of)) - firsts[step_of] + 1) / counts[step_of])[:, None]
+    weights = (1, 3, 3, 1) * t ** np.arange(4) * (1 - t) ** np.arange(3, -1, -1)
+    spots = (weights[:, :, None] * controls[step_of]).sum(axis=1)
+    return np.split(spots, firsts[np.array([step[0] == "M" for step in path], bool)])[1:]
 
 
 def outline(area: Area) -> Path:
@@ -49,18 +64,28 @@ def outline(area: Area) -> Path:
 def fill(path: Path, even_odd: bool = False) -> Area:
     """Cuts the plane along the contours, and keeps the faces that are inside."""
     rings = [_close(line) for line in flatten(path) if len(line) > 2]
-    borders = shapely.union_all([shapely.LineString(ring) for ring in rings])
+    lines = np.array([shapely.LineString(ring) for ring in rings], object)
+    if _is_crowded(lines):
+        raise ValueError("too many contours may cross to keep as shapes")
+    borders = shapely.union_all(lines)
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(borders)))
     turns = _count_turns(shapely.get_coordinates(shapely.point_on_surface(faces)), rings)
-    return shapely.union_all(faces[(turns % 2 if even_odd else turns) != 0])
+    return shapely.coverage_union_all(faces[(turns % 2 if even_odd else turns) != 0])
 
 
 def convert_even_odd(path: Path) -> Path:
     """Returns a path that fills by the non-zero rule what this one fills by the even-odd."""
     pairs = zip(paths.contours(path), flatten(path), strict=True)
-    contours = [(contour, shapely.Polygon(line)) for contour, line in pairs if len(line) > 2]
+    contours = [
+        (contour, shapely.polygons(_close(line))) for contour, line in pairs if len(line) > 2
+    ]
+    if not contours:
+        return ()
     polygons = [polygon for _, polygon in contours]
-    if not polygons or not shapely.multilinestrings(shapely.boundary(polygons)).is_simple:
+    # A contour often passes its own start by a rounding error, which is no crossing.
+    borders = shapely.simplify(shapely.boundary(polygons), _FLATNESS / 2, preserve_topology=False)
+    # A crowd takes too long to check. If its contours do cross, the comparison of pictures tells.
+    if not _is_crowded(borders) and not shapely.multilinestrings(borders).is_simple:
         return outline(fill(path, even_odd=True))
     # No contours cross, so each need only run the other way from the one around it.
     starts = np.array([contour[0][1:] for contour, _ in contours])
@@ -75,10 +100,14 @@ def convert_even_odd(path: Path) -> Path:
 def stroke(path: Path, pen: Pen) -> Area:
     parts = []
     for contour, line in zip(paths.contours(path), flatten(path), strict=True):
-        if len(line) > 1 and sum(pen.dashes) > 0:
-            parts += [_stroke_line(dash, pen, False) for dash in _cut_dashes(line, pen)]
-        elif len(line) > 1:
-            parts.append(_stroke_line(line, pen, contour[-1][0] == "Z"))
+        is_closed = contour[-1][0] == "Z"
+        if sum(pen.dashes) <= 0:
+            parts.append(_stroke_line(line, pen, is_closed))
+            continue
+        dashes = list(_cut_dashes(line, pen))
+        if is_closed and len(dashes) > 1 and np.allclose(dashes[-1][-1], dashes[0][0]):
+            dashes[0] = np.vstack([dashes.pop(), dashes[0]])  # One dash runs through the start.
+        parts += [_stroke_line(dash, pen, is_closed=False) for dash in dashes]
     return shapely.union_all(parts)
 
 
@@ -106,6 +135,11 @@ def measure(shape: Shape) -> Array:
     """Returns its left, top, right and bottom."""
     spots, reach = np.concatenate(flatten(shape.path)), shape.stroke / 2
     return np.append(spots.min(axis=0) - reach, spots.max(axis=0) + reach)
+
+
+def _is_crowded(lines: Array) -> bool:
+    """Whether too many pairs of their boxes meet."""
+    return bool(shapely.STRtree(lines).query(lines).shape[1] > _MOST_MEETINGS)
 
 
 def _close(line: Array) -> Array:
@@ -140,7 +174,8 @@ def _stroke_line(line: Array, pen: Pen, is_closed: bool) -> Area:
     """Shapely shortens a mitre that passes the limit, where an SVG has none. So corners are
     bevelled, and the mitres are added."""
     line = line[np.append(True, np.hypot(*np.diff(line, axis=0).T) > 1e-6)]
-    is_closed = is_closed and len(line) > 2
+    if is_closed := is_closed and len(line) > 2:
+        line = _close(line[:-1])  # Shapely takes a line as closed only if its ends are equal.
     body = shapely.buffer(
         shapely.LineString(line) if len(line) > 1 else shapely.Point(line[0]),
         pen.width / 2,

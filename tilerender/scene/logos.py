@@ -31,7 +31,7 @@ def build_vector_logo(drawing: Drawing) -> Group | None:
     frame = drawing.frame()
     try:
         shapes = read_shapes(frame)
-    except Exception:  # resvg draws a faulty file as far as it can, where svgelements gives up.
+    except Exception:  # resvg draws a faulty file as far as it can, where our reading gives up.
         return None
     if not shapes or not look_alike(drawing.proof, rasterise(_write_svg(shapes, frame))):
         return None

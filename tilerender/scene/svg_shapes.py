@@ -10,8 +10,7 @@ from xml.etree.ElementTree import Element
 
 import shapely
 import shapely.affinity
-import svgelements
-from svgelements import Matrix
+from svgelements import Matrix, Viewbox
 
 from ..pictures.svg.document import find_target, index_by_id
 from ..pictures.svg.page import read_length, read_numbers
@@ -19,13 +18,8 @@ from ..styling.colours import channels
 from . import areas, paths
 from .items import Shape
 from .paths import Path
+from .svg_outlines import read_outline
 
-_FIGURES = {
-    "rect": (svgelements.Rect, ("x", "y", "width", "height", "rx", "ry")),
-    "circle": (svgelements.Circle, ("cx", "cy", "r")),
-    "ellipse": (svgelements.Ellipse, ("cx", "cy", "rx", "ry")),
-    "line": (svgelements.SimpleLine, ("x1", "y1", "x2", "y2")),
-}
 _HAIRLINE = 1  # In pixels. The ends and corners of a thinner line are too small to see.
 _INHERITED = ("fill", "stroke", "color", "visibility", "paint-order", "clip-rule")
 
@@ -104,11 +98,13 @@ def _read_viewport(element: Element, context: _Context) -> list[Shape]:
     width, height = (context.measure(element, name, "100%") for name in ("width", "height"))
     view = read_numbers(element.get("viewBox", "")) or [0, 0, width, height]
     fit = element.get("preserveAspectRatio")
-    steps = svgelements.Viewbox.viewbox_transform(x, y, width, height, *view, fit)
+    steps = Viewbox.viewbox_transform(x, y, width, height, *view, fit)
     shapes = _read_children(element, replace(context.transform(steps), viewport=(view[2], view[3])))
     if element.get("overflow") in ("visible", "auto"):
         return shapes
-    return areas.clip(shapes, _move(shapely.box(x, y, x + width, y + height), context.matrix))
+    return areas.clip(
+        shapes, _transform_area(shapely.box(x, y, x + width, y + height), context.matrix)
+    )
 
 
 def _read_window(element: Element, context: _Context) -> areas.Area:
@@ -126,9 +122,9 @@ def _read_figure(element: Element, context: _Context) -> list[Shape]:
     style = context.style
     if style.get("visibility") in ("hidden", "collapse"):
         return []
-    if not (segments := _read_segments(element, context)):
+    if not (outline := read_outline(element, context.measure)):
         return []
-    path = _build_path(segments, context.matrix)
+    path = _transform_path(outline, context.matrix)
     if context.in_clip_path:
         return [_fill(path, "#000000", style.get("clip-rule"))]
     shapes = []
@@ -137,50 +133,19 @@ def _read_figure(element: Element, context: _Context) -> list[Shape]:
     if colour := _read_colour("stroke", "none", context):
         order = f"{style.get('paint-order')} fill stroke"
         place = len(shapes) if order.index("fill") < order.index("stroke") else 0
-        shapes.insert(place, _stroke(segments, colour, context))
+        shapes.insert(place, _stroke(outline, colour, context))
     return [shape for shape in shapes if shape.path]
 
 
-def _read_segments(element: Element, context: _Context) -> list[Any]:
-    if element.tag in _FIGURES:
-        kind, names = _FIGURES[element.tag]
-        sizes = {name: context.measure(element, name) for name in names if name in element.attrib}
-        if not all(sizes.get(name) for name in ("width", "height", "r") if name in names):
-            return []
-        figure = svgelements.Path(kind(**sizes).segments())
-    elif element.tag in ("polygon", "polyline") and element.get("points", "").strip():
-        end = "Z" if element.tag == "polygon" else ""
-        figure = svgelements.Path(f"M{element.get('points')}{end}")
-    elif element.tag == "path":
-        figure = svgelements.Path(element.get("d", ""))
-    else:
-        return []
-    figure.approximate_arcs_with_cubics()
-    return list(figure)
-
-
-def _build_path(segments: list[Any], matrix: Any) -> Path:
-    steps: list[paths.Step] = []
-
-    def add(letter: str, *spots: Any) -> None:
-        steps.append((letter, *(n for spot in spots for n in matrix.point_in_matrix_space(spot))))
-
-    for segment in segments:
-        if steps and steps[-1][0] == "Z" and not isinstance(segment, svgelements.Move):
-            add("M", segment.start)  # In a scene, every contour starts with a move.
-        match segment:
-            case svgelements.Move():
-                add("M", segment.end)
-            case svgelements.Close():
-                add("Z")
-            case svgelements.CubicBezier():
-                add("C", segment.control1, segment.control2, segment.end)
-            case svgelements.QuadraticBezier():
-                ends = segment.start, segment.end
-                add("C", *((end + 2 * segment.control) * (1 / 3) for end in ends), segment.end)
-            case _:
-                add("L", segment.end)
-    return paths.joined(each for each in paths.contours(tuple(steps)) if len(each) > 1)
+def _transform_path(path: Path, matrix: Any) -> Path:
+    a, b, c, d, e, f = matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f
+    return tuple(
+        (
+            step[0],
+            *(n for x, y in paths.points(step) for n in (a * x + c * y + e, b * x + d * y + f)),
+        )
+        for step in path
+    )
 
 
 def _read_colour(name: str, default: str, context: _Context) -> str | None:
@@ -216,7 +181,7 @@ def _count_points(contour: Path) -> int:
     return len({spot for step in contour for spot in paths.points(step)})
 
 
-def _stroke(segments: list[Any], colour: str, context: _Context) -> Shape:
+def _stroke(outline: Path, colour: str, context: _Context) -> Shape:
     """A scene's own strokes are round, whole and even in width. Any other becomes a fill."""
     style, matrix = context.style, context.matrix
     scale = math.sqrt(abs(matrix.determinant))
@@ -240,12 +205,12 @@ def _stroke(segments: list[Any], colour: str, context: _Context) -> Shape:
     is_even = math.isclose(math.hypot(matrix.a, matrix.b, matrix.c, matrix.d), scale * math.sqrt(2))
     looks_round = pen.cap == pen.join == "round" or pen.width < _HAIRLINE
     if is_even and looks_round and not any(pen.dashes):
-        return Shape(_build_path(segments, matrix), colour, pen.width)
+        return Shape(_transform_path(outline, matrix), colour, pen.width)
     # The path is stroked before it is stretched or slanted, as the pen is too.
-    area = areas.stroke(_build_path(segments, Matrix.scale(scale)), pen)
-    return Shape(areas.outline(_move(area, Matrix.scale(1 / scale) * matrix)), colour)
+    area = areas.stroke(_transform_path(outline, Matrix.scale(scale)), pen)
+    return Shape(areas.outline(_transform_area(area, Matrix.scale(1 / scale) * matrix)), colour)
 
 
-def _move(area: areas.Area, matrix: Any) -> areas.Area:
+def _transform_area(area: areas.Area, matrix: Any) -> areas.Area:
     numbers = matrix.a, matrix.c, matrix.b, matrix.d, matrix.e, matrix.f
     return shapely.affinity.affine_transform(area, numbers)
