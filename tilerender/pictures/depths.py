@@ -27,7 +27,7 @@ def reduce_image(image: Image.Image, shrink: int, png_bits: int = 8) -> Image.Im
     for top, band in _cut_bands(image, shrink):
         if white:
             band = _convert_deep_grey(band, image, white)
-        elif image.mode in ("L", "RGB") and "transparency" in band.info:
+        elif image.mode in ("1", "L", "RGB") and "transparency" in band.info:
             band.info["transparency"] = _rescale_key(band.info["transparency"], png_bits)
         result.paste(band.convert(mode).reduce(shrink), (0, top // shrink))
     return result
