@@ -130,8 +130,9 @@ def test_text_in_a_missing_font_is_drawn_with_a_warning():
         ('<path d="M0 0h9v9z" fill="color-mix(in srgb,red,tan)"/>', "cannot be read"),
         ("<foreignObject>Words</foreignObject>", "foreignObject is passed over"),
         ("<flowRoot><flowPara>Words</flowPara></flowRoot>", "flowed text is left out"),
+        ('<use href="#none" style="--ink:red"/>', "do not reach its copy"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_is_not_drawn_is_named(content, message):
     with pytest.warns(TilerenderWarning, match=message):

@@ -7,8 +7,8 @@ from .errors import OutputError
 _INSTALL = (
     "EPS and --engine cairo need the system library libcairo: run "
     "'sudo apt install libcairo2' (Debian, Ubuntu), 'sudo dnf install cairo' (Fedora), "
-    "'conda install -c conda-forge cairo' (Windows), or 'brew install cairo' and then "
-    "'export DYLD_FALLBACK_LIBRARY_PATH=$(brew --prefix)/lib' (macOS). Plain PDF needs none"
+    "'brew install cairo' and then 'export DYLD_FALLBACK_LIBRARY_PATH=$(brew --prefix)/lib' "
+    "(macOS), or 'conda install -c conda-forge cairo' (Windows). Plain PDF needs none"
 )
 
 

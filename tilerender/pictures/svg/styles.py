@@ -87,7 +87,10 @@ def _parse_declarations(text: str) -> tuple[Declaration, ...]:
 def _cascade(node: Any, matcher: Any, variables: Values) -> Iterator[tuple[Element, Values]]:
     """Yields this element and each within it, with the values that win."""
     declarations = list(_list_declarations(node, matcher))
-    variables = variables | {name: value for name, value in declarations if name.startswith("--")}
+    own_variables = {name: value for name, value in declarations if name.startswith("--")}
+    if own_variables and node.local_name == "use":
+        warn("the SVG sets CSS variables on a <use>, and they do not reach its copy here")
+    variables = variables | own_variables
     values = {}
     for name, text in declarations:
         if (value := normalise_value(name, _substitute(text, variables))) is not None:
