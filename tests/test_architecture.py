@@ -37,6 +37,8 @@ HEAVY = {
     "fontTools",
     "uniseg",
     "svgelements",
+    "resvg_py",
+    "shapely",
     "matplotlib",
 }
 
