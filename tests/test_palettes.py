@@ -79,6 +79,24 @@ def test_each_form_gives_its_colours_and_no_others(form):
             plistlib.dumps({"Red Component": 1.0, "Green Component": 0.0, "Blue Component": 0.2}),
             "#f03",
         ),
+        ('{"commit": "9f8e7d", "size": 123456, "ink": "#102a43"}', "#102a43"),
+        (r'["\u0023102a43", "#f0b429"]', "#102a43 #f0b429"),
+        ("a { color: #102a43; animation: decade 2s; content: '#fff'; grid-area: tan }", "#102a43"),
+        ("note = '''\nink = '#111111'\n'''\nink = 0x102a43", "#102a43"),
+        ('a: &x ["#102a43", *x]\nnote: |\n  was: "#111111"', "#102a43"),
+        ('[night]\nall = "#102a43:#f0b429"', "#102a43 #f0b429"),
+        ("Bay: #102a43 #f0b429 # calm", "#102a43 #f0b429"),
+        ("Bay:\n- Navy #102a43\n- Sun: `#f0b429`", "#102a43 #f0b429"),
+        ("Navy (#102a43)\n#was #111111\nHoney (#f0b429)", "#102a43 #f0b429"),
+        ('<set><COLOR NAME="Sea" CMYK="#ff000033"/></set>', "#00cccc"),
+        ("12-30045,Ink,16,42,67,x\n12-30046,Sun,240,180,41,x", "#102a43 #f0b429"),
+        ("300451,Ink,16,42,67\n300452,Sun,240,180,41", "#102a43 #f0b429"),
+        ("P1,Purple,{,16,42,67,209.4,0.6\nP2,Sun,:,240,180,41,41.9,0.9", "#102a43 #f0b429"),
+        ("code,name,r,g,b\nA1B2C3,Navy,16,42,67", "#102a43"),
+        ("No.,Red,Green,Blue,RGB code\n7,16,42,67,102A43\n8,0,0,0,0", "#102a43 black"),
+        ("[Ink]\nColor=16,42,67\n[Sun]\nColor=240,180,41", "#102a43 #f0b429"),
+        ('local c = {\n-- old = "#111111"\nbg = "#102a43", fg = "#f0b429" }', "#102a43 #f0b429"),
+        ('{\n// "#111111"\n"a": "#102a43",\n}', "#102a43"),
         ("h,s,l\n120,100,50\n0,100,50", "lime red"),
     ],
 )
@@ -97,12 +115,14 @@ def test_what_counts_as_a_colour(content, expected):
         ("<resources><item>#102a43</item><item>#80ff00ff</item></resources>", "see-through"),
         (png([[(16, 42, 67, 255), (1, 2, 3, 128), (0, 0, 0, 0)]]), "see-through"),
         ("$a: #102a43;\n$b: darken(#f0b429, 10%);", r"'darken\(...\)' on line 2 .* formula"),
-        ("$a: #102a43; $b: rgba(#f0b429, .5); $c: rgba($a, .5);", "and 1 more .* formula"),
+        ("$a: #102a43; $b: rgba(#f0b429, .5); $c: mix($a, $b);", "and 1 more .* formula"),
         ('{"a": "#102a43", "b": [8, 16, 32]}', "'8 16 32' on line 1 skipped as not clearly"),
         ('{"all": ["#102a43", "gren", "#102a43", "#102a43"]}', "'gren' on line 1"),
         ("name,r,g,b\nink,16,42,67\nsun,240,n/a,41", "'sun 240 n/a 41' on line 3"),
         ('[{"en": "Navy", "color": "#102a43"}]', "'Navy' on line 1 skipped as not clearly"),
-        ('{"all": ["#102a43",', "may be cut short"),
+        (":root { --a: #102a43;", "may be cut short"),
+        ('{"build": "deadbe", "ink": "#102a43"}', "'deadbe' on line 1 skipped as not clearly"),
+        ('{"news": "Replaces #111111", "ink": "#102a43"}', "'#111111' .* not clearly"),
         ("Evening bay\n#102a43\n#102a43", "'Evening bay' skipped as a title"),
         ("#102a43 navy\n#102a43 blue", "'navy' and 1 more skipped as the name"),
         (aco([(0, 4112, 10794, 17219, 0), (3, 1, 2, 3, 4)]), "swatch 2 .* unknown colour model"),
@@ -128,14 +148,19 @@ def test_what_is_skipped_is_told(content, warning):
         ("--a: 16 42 167; --b: 300 100 50;", "neither all RGB nor all HSL"),
         ("name,hex\nink,#102a43\nsun,#f0b42", "line 3: '#f0b42' is not a colour"),
         ('{"r": 4112, "g": 10794, "b": 0}', "RGB channel of 10794"),
+        ('{"all": ["#102a43",', "cut short: .* line 1 column 20"),
+        ("1,16,42,67\n2,240,180,41", "line 1: the channels .* unclear; write one colour to a line"),
+        ("A1B2C3,Ink,16,42,67\nA1B2C4,Sun,240,180,41", "line 1: .* not plainly colours"),
+        ("ink face #102a43 edge #111111\nsun face #f0b429 edge #222222", "not plainly colours"),
+        ('{"a": "#102a43", "b": "ab12cd", "c": "ab12ce", "d": "ab12cf"}', "'ab12cd' .* write one"),
         ("[" * 5000, "nested too deeply"),
-        ("".join(f"--c{n}: #{n:06x};" for n in range(257)), "257 colours"),
+        ("".join(f"--c{n}: #{n:06x};" for n in range(1025)), "1,025 colours; the limit is 1,024"),
         ("".join(f"--c: lab(50 {n / 99} 0);" for n in range(9999)), "over 5,120 colours"),
         (ase([swatch("RGB ", 0, 0, 0)] * 2)[:-9], "cut short"),
         (ase([swatch("RGB ", 0, float("nan"), 0)]), "swatch 'ink': a channel is out of range"),
         (aco([(0, 1, 2, 3, 0)] * 2)[:-3], "swatch 2: .* cut short"),
         (png([RGB], 8)[:60], "cut short"),
-        (png([[RGB[0]] * 300 + [(99, 99, 99)] + [RGB[1]] * 300]), "not a strip"),
+        (png([[RGB[0]] * 600 + [(99, 99, 99)] + [RGB[1]] * 600]), "not a strip"),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -263,6 +288,12 @@ def test_channels_clamp_as_in_a_browser(text, expected):
 def test_absurd_numbers_are_refused(text):
     with pytest.raises(InputError, match="far too large"):
         load_palette(f"{text},red,blue")
+
+
+@pytest.mark.parametrize("form", ["{}\n", "--c: {};\n", "- '{}'\n", "<c v='{}'/>"])
+def test_a_palette_may_have_1024_colours(form):
+    colours = tuple(f"#{16001 * number:06x}" for number in range(1024))
+    assert read("".join(map(form.format, colours))) == colours
 
 
 def test_a_large_family_keeps_every_shade_in_order():

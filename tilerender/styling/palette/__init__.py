@@ -15,11 +15,11 @@ from .typed import typed_colours
 def load_palette(source: str | Path | Sequence[str]) -> tuple[Colour, ...]:
     """The distinct colours of a list, a typed string, a Coolors link or a file."""
     if isinstance(source, Path) or (isinstance(source, str) and names_a_palette_file(source)):
-        from .files import colours_in
+        from .files import read_file
 
         data, name = read_bytes(Path(source), "palette file", 1), f"palette file {str(source)!r}"
         with located(name):
-            return distinct(colours_in(data, name))
+            return distinct(read_file(data, name))
     return distinct(typed_colours(source) if isinstance(source, str) else map(parse_colour, source))
 
 
@@ -28,7 +28,7 @@ def distinct(colours: Iterable[Colour]) -> tuple[Colour, ...]:
     if not palette:
         raise InputError("the palette has no colours; give some, such as 'navy, gold, #c8452d'")
     if len(palette) > MAX_COLOURS:
-        raise LimitError(f"the palette has {len(palette)} colours; the limit is {MAX_COLOURS}")
+        raise LimitError(f"the palette has {len(palette):,} colours; the limit is {MAX_COLOURS:,}")
     return palette
 
 

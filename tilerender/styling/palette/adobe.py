@@ -10,7 +10,8 @@ from ...model.errors import InputError, located, quoted
 from ..colours import Colour, from_channels, parse_colour
 from .entries import Entry, Skipped, require_few
 
-ACO_START = re.compile(rb"\0[\x01\x02](?!\0\0)..\0", re.S)  # Version, count, the first's space.
+# An ACO file begins with its version, its count and the first colour's space.
+ACO_START = re.compile(rb"\0[\x01\x02](?!\0\0)..\0", re.S)
 
 _ASE_COLOUR = 1  # The other blocks open and close groups.
 _ASE_CHANNELS = {"rgb": 3, "cmyk": 4, "lab": 3, "gray": 1}
@@ -19,62 +20,62 @@ _UNKNOWN = "of an unknown colour model"
 
 def read_ase(data: bytes) -> list[Entry]:
     stream = BytesIO(data)
-    (blocks,) = _take(stream, "8xI")
+    (blocks,) = _unpack(stream, "8xI")
     entries: list[Entry] = []
     # Some writers count only the colours, so the file's end is the surer guide.
     while blocks > 0 or data[stream.tell() : stream.tell() + 2].strip(b"\0"):
         blocks -= 1
-        kind, length = _take(stream, "HI")
-        (body,) = _take(stream, f"{length}s")
+        kind, length = _unpack(stream, "HI")
+        (body,) = _unpack(stream, f"{length}s")
         if kind == _ASE_COLOUR:
-            entries.append(_ase_swatch(BytesIO(body)))
+            entries.append(_read_ase_swatch(BytesIO(body)))
             require_few(entries)
     return entries
 
 
-def _ase_swatch(stream: BytesIO) -> Entry:
-    (letters,) = _take(stream, "H")
-    name, code = _take(stream, f"{2 * letters}s4s")
+def _read_ase_swatch(stream: BytesIO) -> Entry:
+    (letters,) = _unpack(stream, "H")
+    name, code = _unpack(stream, f"{2 * letters}s4s")
     what = "swatch " + quoted(name.decode("utf-16-be", "replace").rstrip("\0"))
     if (model := code.decode("latin-1").strip().lower()) not in _ASE_CHANNELS:
         return Skipped(what, _UNKNOWN)
-    values = _take(stream, f"{_ASE_CHANNELS[model]}f")
+    values = _unpack(stream, f"{_ASE_CHANNELS[model]}f")
     with located(what):
-        return _colour(model, values)
+        return _convert(model, values)
 
 
 def read_aco(data: bytes) -> list[Entry]:
     """A file of version 1 may go on with the same colours in version 2, which adds only names."""
     stream = BytesIO(data)
-    version, count = _take(stream, "HH")
+    version, count = _unpack(stream, "HH")
     require_few(range(count))
     entries = []
     for number in range(1, count + 1):
         with located(what := f"swatch {number}"):
-            entries.append(_aco_swatch(*_take(stream, "H8s")) or Skipped(what, _UNKNOWN))
+            entries.append(_read_aco_swatch(*_unpack(stream, "H8s")) or Skipped(what, _UNKNOWN))
             if version == 2:
-                _take(stream, f"{2 * _take(stream, 'I')[0]}x")
+                _unpack(stream, f"{2 * _unpack(stream, 'I')[0]}x")
     return entries
 
 
-def _aco_swatch(space: int, body: bytes) -> Colour | None:
+def _read_aco_swatch(space: int, body: bytes) -> Colour | None:
     shares = [word / 65535 for word in struct.unpack(">4H", body)]
     level, a, b = struct.unpack(">Hhh2x", body)
     match space:
         case 0:
-            return _colour("rgb", shares[:3])
+            return _convert("rgb", shares[:3])
         case 1:
             return parse_colour(f"color(--hsv {360 * shares[0]:f} {shares[1]:f} {shares[2]:f})")
         case 2:
-            return _colour("cmyk", [1 - share for share in shares])
+            return _convert("cmyk", [1 - share for share in shares])
         case 7:
-            return _colour("lab", (level / 10_000, a / 100, b / 100))
-        case 8:  # An amount of ink, as GIMP reads it too.
-            return _colour("gray", (1 - level / 10_000,))
-    return None  # Pantone and the other books, which give only a catalogue number.
+            return _convert("lab", (level / 10_000, a / 100, b / 100))
+        case 8:  # This is an amount of ink, as GIMP reads it too.
+            return _convert("gray", (1 - level / 10_000,))
+    return None  # Pantone and the other books give only a catalogue number.
 
 
-def _colour(model: str, values: Sequence[float]) -> Colour:
+def _convert(model: str, values: Sequence[float]) -> Colour:
     """Channels run from 0 to 1, except Lab's a and b. Its white is D50, as in CSS."""
     shares = values[:1] if model == "lab" else values
     if not all(-0.001 <= share <= 1.001 for share in shares):
@@ -87,7 +88,7 @@ def _colour(model: str, values: Sequence[float]) -> Colour:
     return from_channels([255 * share for share in shares] * (3 if model == "gray" else 1))
 
 
-def _take(stream: BytesIO, layout: str) -> tuple[Any, ...]:
+def _unpack(stream: BytesIO, layout: str) -> tuple[Any, ...]:
     fields = struct.Struct(f">{layout}")
     if len(data := stream.read(fields.size)) < fields.size:
         raise InputError("the swatch file is cut short or damaged")

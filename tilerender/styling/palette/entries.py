@@ -6,25 +6,25 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...model.errors import LimitError, quoted
-from ..colours import Colour, channels, colour_and_opacity
+from ..colours import Colour, colour_and_opacity
 
-MAX_COLOURS = 256
-_MAX_ENTRIES = 20 * MAX_COLOURS  # Room for repeats. Converting many more would take seconds.
+MAX_COLOURS = 1024
+_MAX_ENTRIES = 5 * MAX_COLOURS  # This leaves room for repeats. Many more would take seconds.
+HOW_TO_WRITE = "write one colour to a line, as '#1d3557', or give a table a heading 'hex'"
 # Adobe Color leaves out the percent signs, which CSS allows only where there are no commas.
 _BARE_HSL = re.compile(r"^(hsla?\([^,]*+,\s*+[\d.]++)(\s*+,\s*+[\d.]++)(?!%)", re.I)
-_ROUNDING = 6  # How far, out of 255, a channel moves when HSL is written in whole numbers.
 
 
 class Skipped(NamedTuple):
     what: str
-    why: str  # An adjective or phrase, to follow "skipped as".
+    why: str  # This completes the words "skipped as".
 
 
 Entry = Colour | Skipped
 
 
 @lru_cache(maxsize=4096)
-def entries_for(css: str, written: str = "") -> tuple[Entry, ...]:
+def read_colour(css: str, written: str = "") -> tuple[Entry, ...]:
     """A wholly clear entry marks an empty slot. It is no colour, so nothing is said of it."""
     colour, opacity = colour_and_opacity(_BARE_HSL.sub(r"\1%\2%", css))
     if opacity < 1:
@@ -34,15 +34,4 @@ def entries_for(css: str, written: str = "") -> tuple[Entry, ...]:
 
 def require_few(entries: Sized) -> None:
     if len(entries) > _MAX_ENTRIES:
-        raise LimitError(f"it has over {_MAX_ENTRIES:,} colours; the limit is {MAX_COLOURS}")
-
-
-def alpha_last(digits: str) -> str:
-    """ARGB or AARRGGBB, as Android and Paint.NET have it, in the order of CSS."""
-    width = len(digits) // 4
-    return f"#{digits[width:]}{digits[:width]}"
-
-
-def nearly_equal(colour: Colour, other: Colour) -> bool:
-    pairs = zip(channels(colour), channels(other), strict=True)
-    return all(abs(ours - theirs) <= _ROUNDING for ours, theirs in pairs)
+        raise LimitError(f"it has over {_MAX_ENTRIES:,} colours; the limit is {MAX_COLOURS:,}")

@@ -1,37 +1,38 @@
 """Files that are lines of colours: plain lists, and those of GIMP, JASC and Paint.NET."""
 
+import csv
 import re
+from typing import NamedTuple
 
 from ...model.errors import InputError, located, quoted
 from ..colours import is_colour_name
-from .entries import Entry, Skipped, alpha_last, entries_for, nearly_equal, require_few
-from .notations import CODE
-from .typed import typed_colours, typed_words
+from .entries import HOW_TO_WRITE, Entry, Skipped, read_colour, require_few
+from .notations import BARE_HEX, CODE, differ_by_rounding, move_alpha_last
+from .typed import split_words, typed_colours
 
-_COMMENT = re.compile(
-    r"/\*.*?(?:\*/|\Z)|(?:^|(?<=[ \t,;]))//[^\n]*|^[ \t]*(?:;|#(?:[ \t#]|$))[^\n]*", re.S | re.M
-)
 _CHANNELS = re.compile(r"(\d++)[\s,;]++(\d++)[\s,;]++(\d++)(?![\w.])(?:[\s,;]++(\d++)\b)?")
-_EIGHT_DIGITS = re.compile(r"[0-9a-f]{8}", re.I)
-_SIX_DIGITS = re.compile(r"[0-9a-f]{6}", re.I)
-# Lospec's CSV: the palette's name and its author, then the colours.
-_CREDIT = re.compile(r"([^,]++,[^,]*+)((?:,[0-9a-f]{6}){2,}+)", re.I)
-
-_Line = tuple[int, str]
+# These are a line that is commented out, Markdown's marks, and brackets round a colour.
+_ASIDE = re.compile(r"^#(?:[0-9a-f]*+[g-z_]){2}\S*+\s.*|[`*]|(?<![\w-])\(([^()]*)\)", re.I)
+# Lospec's CSV has the palette's name and its author, then the colours.
+_CREDIT = re.compile(r"([^,\n]++,[^,\n]*+)((?:,[0-9a-f]{6}){2,}+)", re.I)
 
 
-def without_comments(text: str) -> str:
-    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+class _Row(NamedTuple):
+    number: int
+    text: str
+    words: list[str]
+    codes: list[str]  # These can only be colours. One colour in two notations counts once.
 
 
 def read_channel_table(text: str, jasc: bool) -> list[Entry]:
-    """GIMP and JASC palettes: a header, then red, green and blue on each line."""
+    """GIMP and JASC palettes have a header, then red, green and blue on each line."""
     has_alpha = jasc or bool(re.search(r"^[ \t]*channels:[ \t]*rgba", text, re.I | re.M))
     entries: list[Entry] = []
-    for number, line in _lines(text)[3 if jasc else 1 :]:
+    for number, line in _split_lines(text)[3 if jasc else 1 :]:
         with located(f"line {number}"):
             if match := _CHANNELS.match(line):
-                entries += entries_for(_from_numbers(match, has_alpha), match[0])
+                numbers = [*filter(None, match.groups()[: 4 if has_alpha else 3])]
+                entries += read_colour(_write_hex(numbers), match[0])
             elif not re.match(r"#|\w+\s*:", line):
                 raise InputError(f"expected red, green and blue, not {quoted(line)}")
     return entries
@@ -39,97 +40,91 @@ def read_channel_table(text: str, jasc: bool) -> list[Entry]:
 
 def read_list(text: str) -> list[Entry]:
     """Every word must be a colour, unless the lines are of one colour each and its name."""
-    lines = _lines(text)
-    eights = [line.lower() for _, line in lines if _EIGHT_DIGITS.fullmatch(line)]
+    if (credit := _CREDIT.fullmatch(text.strip())) and _is_prose(split_words(credit[1])):
+        return [Skipped(quoted(credit[1]), "a title"), *typed_colours(credit[2])]
+    require_few(set(CODE.findall(text)))
+    lines = _split_lines(text)
+    eights = [line.lower() for _, line in lines if re.fullmatch("[0-9a-fA-F]{8}", line)]
     # Paint.NET puts the opacity first. It is last only if all are opaque that way alone.
     argb = not all(e.endswith("ff") for e in eights) or all(e.startswith("ff") for e in eights)
     rows = []
     for number, line in lines:
         with located(f"line {number}"):
-            rows.append(_words(line, argb))
-    require_few({word for row in rows for word in row if "(" in word})
-    entries: list[Entry] = []
-    if (
-        len(rows) == 1
-        and (credit := _CREDIT.fullmatch(lines[0][1]))
-        and _is_title(typed_words(credit[1]))
-    ):
-        entries.append(Skipped(quoted(credit[1]), "a title"))
-        rows = [typed_words(credit[2])]
-    if captions := _captions(rows):
-        why = "a title" if captions == {0} else "not a colour"
-        entries += (Skipped(quoted(lines[index][1]), why) for index in sorted(captions))
-        lines = [line for index, line in enumerate(lines) if index not in captions]
-        rows = [row for index, row in enumerate(rows) if index not in captions]
-    named = sum(len(row) > 1 for row in rows) > max(1, len(rows) / 2)
-    named = named and all(map(_has_one_colour, filter(None, rows)))
-    for (number, line), row in zip(lines, rows, strict=True):
-        with located(f"line {number}"):
-            for word in _codes(row)[:1] if named else row:
-                entries += entries_for(word, line if len(row) == 1 else word)
-    names = [word for row in rows for word in row if not _codes([word])] if named else []
-    if all(map(_could_be_a_colour, names)):  # Then they could have been meant as colours too.
+            css = move_alpha_last(line) if argb and re.fullmatch("[0-9a-fA-F]{8}", line) else line
+            css = re.sub(r"\b0x(?=\w{6}\b)", "#", _ASIDE.sub(r" \1 ", css))
+            words = typed_colours(css) if css.startswith("http") else split_words(css)
+            rows += [_Row(number, line, words, _find_codes(css, words))] if words else []
+    captions = _find_captions(rows)
+    why = "a title" if list(captions.values()) == rows[:1] else "not a colour"
+    entries: list[Entry] = [Skipped(quoted(row.text), why) for row in captions.values()]
+    rows = [row for row in rows if row.number not in captions]
+    named = [row for row in rows if len(row.codes) == 1 and len(row.words) > 1]
+    has_names = len(named) > max(1, len(rows) / 2)
+    for row in rows:
+        with located(f"line {row.number}"):
+            is_single = len(row.codes) == 1 and (has_names or row.codes[0] not in row.words)
+            if row.codes[1:] and (_is_prose(row.words) or row.codes[0] not in row.words):
+                raise InputError(f"{quoted(row.text)} is not plainly colours; {HOW_TO_WRITE}")
+            for word in row.codes if is_single else row.words:
+                entries += read_colour(word, row.text if len(row.words) == 1 else word)
+    names = [word for row in named for word in row.words if word not in row.codes]
+    if has_names and all(map(is_colour_name, names)):  # They may have been meant as colours.
         entries += (Skipped(quoted(name), "the name of the colour on its line") for name in names)
     return entries
 
 
-def _lines(text: str) -> list[_Line]:
+def _split_lines(text: str) -> list[tuple[int, str]]:
     return [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 
-def _words(line: str, argb: bool) -> list[str]:
-    if "://" in line:
-        return typed_colours(line)
-    if argb and _EIGHT_DIGITS.fullmatch(line):
-        return [alpha_last(line)]
-    words = typed_words(re.sub(r"(?<![\w-])\(([^()]*)\)", r" \1 ", line))
-    numbers = [word for word in words if re.fullmatch(r"\d{1,3}", word)]
-    if not _codes(words) and (triple := _CHANNELS.fullmatch(" ".join(numbers))):
-        names = [word for word in words if word not in numbers]
-        if not names or max(map(int, numbers)) <= 255:  # "000 333 666 fff" is four greys.
-            return [_from_numbers(triple, has_alpha=True), *names]
-    return [f"#{word[2:]}" if re.fullmatch(r"0x\w{6}", word) else word for word in words]
+def _find_codes(line: str, words: list[str]) -> list[str]:
+    codes = [word for word in words if CODE.fullmatch(word) or BARE_HEX.fullmatch(word)]
+    if not CODE.search(line) and (channels := _find_channels(line)):
+        # Six decimal digits beside the channels are a stock number.
+        return [channels, *(c for c in codes if not c.isdigit() and f"#{c.lower()}" != channels)]
+    if _is_prose(words) and any(code.startswith("#") for code in codes):
+        codes = [code for code in codes if CODE.fullmatch(code)]  # "Facade" is a name here.
+    if len({code[:3] if "(" in code else "hex" for code in codes}) == len(codes) > 1:
+        colours = [e for code in codes for e in read_colour(code) if isinstance(e, str)]
+        if all(differ_by_rounding(colours[0], colour) for colour in colours):
+            return [min(codes, key=lambda code: "(" in code)]
+    return codes
 
 
-def _codes(words: list[str]) -> list[str]:
-    """The words that can only be colours, hex first."""
-    codes = (word for word in words if CODE.fullmatch(word) or _SIX_DIGITS.fullmatch(word))
-    return sorted(codes, key=lambda code: "(" in code)
+def _find_channels(line: str) -> str:
+    """Returns the colour of the line's only run of whole numbers, or else nothing."""
+    delimiter = next((mark for mark in "\t;|" if mark in line), ",")
+    for cells in (next(csv.reader([line], delimiter=delimiter)), re.split(r"[\s,;|()\[\]]+", line)):
+        shape = "".join("n" if re.fullmatch(r"\s*\d{1,3}\s*", cell) else " " for cell in cells)
+        if runs := list(re.finditer("n{3,}", shape)):
+            numbers = [cell.strip() for cell in cells[slice(*runs[0].span())]]
+            if all(len(n) == 3 for n in numbers) and max(map(int, numbers)) > 255:
+                return ""  # "000 333 666" is three greys.
+            if runs[1:] or (numbers[3:] not in ([], ["255"]) and set(numbers) != {"0"}):
+                raise InputError(f"the channels in {quoted(line)} are unclear; {HOW_TO_WRITE}")
+            return _write_hex(numbers)
+    return ""
 
 
-def _captions(rows: list[list[str]]) -> set[int]:
-    """The lines that head, name or come between colours. A lone word there may be a typo."""
-    bare = {index for index, row in enumerate(rows) if row and not _codes(row)}
-    titles = {index for index in bare if _is_title(rows[index])}
-    if sum(map(bool, rows)) - len(bare) < max(2, len(bare) - 1):
-        return set()
-    if len(titles) > 1 and bare == set(range(min(bare), len(rows), 2)):  # A name to each colour.
-        return {index for index in bare if not rows[index][0].startswith("#")}
-    return titles if all(index == 0 or rows[index][1:] for index in bare) else set()
+def _find_captions(rows: list[_Row]) -> dict[int, _Row]:
+    """Returns the lines that head, name or part the colours. A lone word may be a typo."""
+    bare = [row for row in rows if not row.codes]
+    titles = [row for row in bare if _is_prose(row.words) and not row.text.startswith("#")]
+    if len(titles) > 1 and bare in (rows[::2], rows[1::2], rows[:1] + rows[1::2]):
+        titles = [row for row in bare if not row.text.startswith("#")]  # Each colour has a name.
+    elif not all(row is rows[0] or row.words[1:] for row in bare):
+        return {}
+    are_few = len(rows) - len(bare) >= max(2, len(bare) - 1)
+    return {row.number: row for row in titles if are_few}
 
 
-def _is_title(words: list[str]) -> bool:
-    if _codes(words) or any(word.startswith("#") for word in words):
-        return False
-    return not all(map(_could_be_a_colour, words))
+def _is_prose(words: list[str]) -> bool:
+    others = [w for w in words if not (CODE.fullmatch(w) or re.fullmatch("[0-9a-fA-F]{3,8}", w))]
+    return not all(map(is_colour_name, others))
 
 
-def _could_be_a_colour(word: str) -> bool:
-    return is_colour_name(word) or bool(re.fullmatch(r"[0-9a-f]{3,8}", word, re.I))
-
-
-def _has_one_colour(words: list[str]) -> bool:
-    """It may be written in several notations."""
-    codes = _codes(words)
-    notations = {code.partition("(")[0] if "(" in code else "hex" for code in codes}
-    if len(codes) < 2 or len(notations) < len(codes):
-        return len(codes) == 1
-    colours = [e for code in codes for e in entries_for(code) if isinstance(e, str)]
-    return all(nearly_equal(colours[0], colour) for colour in colours)
-
-
-def _from_numbers(match: re.Match[str], has_alpha: bool) -> str:
-    values = [int(part[:9]) for part in (*match.groups()[:3], (has_alpha and match[4]) or "255")]
+def _write_hex(numbers: list[str]) -> str:
+    values = [int(number[:9]) for number in numbers]
     if max(values) > 255:
-        raise InputError(f"{quoted(match[0])} is not a colour with channels from 0 to 255")
-    return "#" + bytes(values).hex().removesuffix("ff" * (values[3] == 255))
+        raise InputError(f"{quoted(' '.join(numbers))} is not a colour with channels from 0 to 255")
+    return "#" + bytes(values[:3] if values[3:] == [255] else values).hex()

@@ -3,7 +3,7 @@
 from io import BytesIO
 
 from ...model.errors import InputError, LimitError
-from .entries import MAX_COLOURS, Entry, entries_for
+from .entries import MAX_COLOURS, Entry, read_colour
 
 _MAX_PIXELS = 16_000_000
 
@@ -11,22 +11,22 @@ _MAX_PIXELS = 16_000_000
 def read_strip(data: bytes) -> list[Entry]:
     import numpy as np
 
-    width, height, rgba = _decoded(data)
+    width, height, rgba = _decode(data)
     pixels = np.frombuffer(rgba, ">u4").reshape(height, width)
-    room = 1  # For how many swatches as small as the smallest.
+    room = 1  # This many swatches as small as the smallest would fit.
     for _ in range(2):  # Keep one of each run of equal rows, then of columns.
         starts = np.flatnonzero(np.r_[True, (pixels[1:] != pixels[:-1]).any(axis=1)])
         room *= len(pixels) // int(np.diff(np.r_[starts, len(pixels)]).min())
         pixels = pixels[starts].T
     if room > MAX_COLOURS:  # Lettering, soft edges and photographs would give colours not meant.
         raise InputError(
-            f"the picture is not a strip or grid of up to {MAX_COLOURS} flat swatches, without "
+            f"the picture is not a strip or grid of up to {MAX_COLOURS:,} flat swatches, without "
             "labels or borders; to tile a picture, use --image"
         )
-    return [entry for pixel in pixels.flat for entry in entries_for(f"#{pixel:08x}")]
+    return [entry for pixel in pixels.flat for entry in read_colour(f"#{pixel:08x}")]
 
 
-def _decoded(data: bytes) -> tuple[int, int, bytes]:
+def _decode(data: bytes) -> tuple[int, int, bytes]:
     from PIL import Image, PngImagePlugin
 
     try:

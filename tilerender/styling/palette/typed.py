@@ -14,10 +14,10 @@ def typed_colours(text: str) -> list[Colour]:
         text = link[1]
     elif "://" in text:
         raise InputError(f"{quoted(text.strip())} is not a Coolors link with the colours in it")
-    return list(map(parse_colour, typed_words(text)))
+    return list(map(parse_colour, split_words(text)))
 
 
-def typed_words(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     tokens = _TOKEN.findall(text)
     parts = (part for token in tokens for part in ([token] if "(" in token else token.split("-")))
     return [part for part in parts if part]
