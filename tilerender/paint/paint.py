@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from ..colouring.indices import Colouring, Sampling, every_pair
-from ..model.tiles import Array
+from ..colouring.classes import classes_of
+from ..colouring.indices import Colouring, Rule, Sampling, every_pair
+from ..model.adjacency import distinct_pairs
+from ..model.tiles import Array, Tiles
 from ..styling.colours import Colour, channels, gradient
 from .lab import as_rgb, distance, to_lab
-from .rule import CLEAR, LEAST, chosen_from, gaps, kept_apart, warn_of_close_colours
+from .rule import CLEAR, LEAST, gaps, kept_apart, separate_within, warn_of_close_colours
 from .shades import shades_of
 
 FADE = 0.62  # How far a faded tile recedes into the page.
 _FAITHFUL = 12  # In CIE76: how far a shade of the user's colours may move for clarity alone.
+_MOST_LISTED = 25_000  # Among more tiles, most colours of a large palette meet.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,18 +59,47 @@ class Paint:
 
     def limited_to(self, most: int) -> Paint:
         """In at most this many different colours, for a format with a palette."""
-        if len(distinct := np.unique(self.rgb, axis=0)) <= most:
+        if len(np.unique(self.rgb, axis=0)) <= most:
             return self
-        kept = _farthest_apart(distinct, most)
-        lab = to_lab(kept)
+        pairs, shown = self.pairs, self.rgb
+        # Any colour of a large palette may meet any other, but a small board has few such pairs.
+        if len(pairs) > len(self.rgb) * most / 4:
+            if self.colouring.arrangement.count > _MOST_LISTED:
+                return self._share_by_class(most)
+            pairs = self._list_pairs()
+            shown = self.rgb[
+                np.union1d(pairs, [row for row, *_ in self.colouring.legend]).astype(int)
+            ]
+        distinct = np.unique(shown, axis=0)
+        kept = distinct[_farthest_apart(distinct, most)]
+        least = float(gaps(self.rgb, pairs).min(initial=LEAST))
+        rgb = separate_within(kept, self.rgb, kept[_find_nearest(self.rgb, kept)], pairs, least)
+        if gaps(rgb, pairs).min(initial=1) == 0:
+            return self._share_by_class(most)
+        return replace(self, rgb=rgb, pairs=pairs)
 
-        def nearest_first(rows: Array) -> Array:
-            found: Array = kept[distance(to_lab(self.rgb[rows])[:, None], lab).argsort(axis=1)]
-            return found
+    def _list_pairs(self) -> Array:
+        """Returns the rows that do touch on the board."""
+        pairs = distinct_pairs(self.colouring.in_order()[self.colouring.arrangement.pairs()])
+        return np.concatenate([pairs + self.faded * np.array(ends) for ends in np.ndindex(2, 2)])
 
-        runs = np.array_split(np.arange(len(self.rgb)), 1 + len(self.rgb) // 4096)
-        rgb = np.concatenate([nearest_first(run)[:, 0] for run in runs])
-        return replace(self, rgb=chosen_from(nearest_first, rgb, self.pairs, self._least()))
+    def _share_by_class(self, most: int) -> Paint:
+        """Neighbours are of different classes, so each class gets some colours of its own."""
+        classes, count = classes_of(self.colouring.arrangement)
+        base = self.rgb[: self.faded or None]
+        kept = _farthest_apart(base, most // 2 if self.faded else most)
+        shares = [np.arange(first, len(kept), count) for first in range(count)]
+        table = np.array([share[_find_nearest(base, base[kept[share]])] for share in shares])
+        colouring = Colouring(
+            self.colouring.arrangement,
+            partial(_look_up, table, classes, self.colouring.rule),
+            len(kept),
+            legend=tuple((int(table[0, row]), a, b) for row, a, b in self.colouring.legend),
+            repeats=False,
+            margin=self.colouring.margin,
+        )
+        rgb = self.rgb[np.concatenate([kept, kept + self.faded]) if self.faded else kept]
+        return Paint(colouring, rgb, every_pair(len(rgb)), len(rgb) - len(kept), self.pictorial)
 
     def _least(self) -> float:
         """What a change to these colours must keep between neighbours."""
@@ -80,10 +113,22 @@ def _sampled(palette: tuple[Colour, ...], count: int, sampling: Sampling) -> Seq
 
 
 def _farthest_apart(rgb: Array, count: int) -> Array:
-    """That many of these distinct colours, such that none of the rest is far from one."""
+    """Returns the rows of that many of these colours, with all the rest near one of them."""
     lab, chosen = to_lab(rgb), [0]
     away = np.full(len(rgb), np.inf)
     while len(chosen) < count:
         away = np.minimum(away, distance(lab, lab[chosen[-1]]))
+        if not away.any():
+            break
         chosen.append(int(away.argmax()))
-    return rgb[chosen]
+    return np.array(chosen)
+
+
+def _find_nearest(rgb: Array, among: Array) -> Array:
+    lab, runs = to_lab(among), np.array_split(to_lab(rgb), 1 + len(rgb) // 4096)
+    return np.concatenate([distance(run[:, None], lab).argmin(axis=1) for run in runs])
+
+
+def _look_up(table: Array, classes: Rule, rule: Rule, tiles: Tiles) -> Array:
+    indices: Array = table[classes(tiles), rule(tiles)]
+    return indices

@@ -22,7 +22,8 @@ Seen = Callable[[Array], Array]  # The Lab that RGB comes out as: on a screen, o
 _RADII = (2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 34, 45)  # For CLEAR; in proportion for less.
 # In each round of pushing, how strongly a colour is drawn back to what it should be.
 _SPRINGS = (*np.linspace(0.45, 0, 12), 0, 0, 0, 0, 0, 0)
-_AT_ONCE = 1024  # Colours, each with hundreds of candidates for each of its neighbours.
+_AT_ONCE = 4096  # This many neighbours are compared with hundreds of candidates at a time.
+_FIRST_TRIES = 32
 
 
 def gaps(rgb: Array, pairs: Array, seen: Seen = to_lab) -> Array:
@@ -80,6 +81,20 @@ def pushed_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: i
     )
 
 
+def separate_within(
+    palette: Array, wanted: Array, rgb: Array, pairs: Array, least: float, free: Array | None = None
+) -> Array:
+    """Gives each `free` colour that is too close to a neighbour another of the palette, as near
+    to the `wanted` one as will do."""
+    lab = to_lab(palette)
+
+    def sort_by_nearness(rows: Array) -> Array:
+        found: Array = palette[distance(to_lab(wanted[rows])[:, None], lab).argsort(axis=1)]
+        return found
+
+    return chosen_from(sort_by_nearness, rgb, pairs, least, free)
+
+
 def chosen_from(
     candidates: Candidates,
     rgb: Array,
@@ -91,7 +106,9 @@ def chosen_from(
     """Gives each `free` colour that is too close to a neighbour its first candidate that is not,
     or failing that the farthest. No colour moves twice, and none moves closer."""
     rgb, lab = rgb.copy(), seen(rgb)
-    free = np.ones(len(rgb), bool) if free is None else free.copy()
+    free = np.ones(len(rgb), bool) if free is None else free
+    if not (distance(lab[pairs[:, 0]], lab[pairs[:, 1]]) < least).any():
+        return rgb
     own, other = np.concatenate([pairs, pairs[:, ::-1]]).T
     other = other[np.argsort(own, kind="stable")]
     degree = np.bincount(own, minlength=len(rgb))
@@ -103,6 +120,17 @@ def chosen_from(
         whose = np.arange(len(rows)).repeat(counts)
         return whose, other[runs_from(start[rows], counts)], counts.cumsum() - counts
 
+    def move(rows: Array) -> None:
+        options = np.concatenate([rgb[rows, None], candidates(rows)], axis=1)
+        whose, near, firsts = around(rows)
+        # Most are content with an early candidate, so the rest are tried only if one is not.
+        for tried in (options[:, :_FIRST_TRIES], options):
+            room = np.minimum.reduceat(distance(seen(tried)[whose], lab[near, None]), firsts)
+            if (room.max(axis=1) >= least).all():
+                break
+        rgb[rows] = options[np.arange(len(rows)), np.minimum(room, least).argmax(axis=1)]
+        lab[rows] = seen(rgb[rows])
+
     waiting = np.flatnonzero(free)
     while len(waiting):
         whose, near, _ = around(waiting)
@@ -112,12 +140,9 @@ def chosen_from(
         moving = clashing.copy()
         moving[waiting[whose[clashing[near] & (rank[near] > rank[waiting][whose])]]] = False
         movers = np.flatnonzero(moving)
-        for rows in np.split(movers, range(_AT_ONCE, len(movers), _AT_ONCE)) if len(movers) else ():
-            options = np.concatenate([rgb[rows, None], candidates(rows)], axis=1)
-            whose, near, firsts = around(rows)
-            room = np.minimum.reduceat(distance(seen(options)[whose], lab[near, None]), firsts)
-            rgb[rows] = options[np.arange(len(rows)), np.minimum(room, least).argmax(axis=1)]
-            lab[rows] = seen(rgb[rows])
+        batches = np.flatnonzero(np.diff(degree[movers].cumsum() // _AT_ONCE)) + 1
+        for rows in np.split(movers, batches) if len(movers) else ():
+            move(rows)
         waiting = np.flatnonzero(clashing & ~moving)
     return rgb
 

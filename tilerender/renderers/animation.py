@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 from itertools import count
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import numpy as np
 from PIL import GifImagePlugin, Image
@@ -11,23 +11,16 @@ from zlib_ng import zlib_ng
 
 from ..model.progress import track
 from ..model.tiles import Array
-from ..scene.page import Scene
+from ..scene.outlines import TileSet
+from ..scene.page import Page, Scene
 from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
+from .raster.neighbours import SAFE_GAP, SMALL_CELL, repaint, separate_colours
 from .raster.page import Raster, pixel_format_for
-from .raster.reduction import reduced
+from .raster.reduction import Frame, Screen
 from .registry import Traits
 
 _LAST_FRAME_MS = 2500
 _GIF_FILLS = 200  # The rest of its 256 colours are for the page, the marks and soft edges.
-
-
-class _Frame(NamedTuple):
-    """The part of a page that differs from the last."""
-
-    raster: Raster
-    pixels: Array
-    left: int
-    top: int
 
 
 def _traits(media_type: str, max_fills: int | None = None) -> Traits:
@@ -49,13 +42,13 @@ def write_gif(scene: Scene, stream: BinaryIO) -> None:
     stream.write(b"GIF89a" + struct.pack("<2H3B", *scene.pages[0].pixels, 0x70, 0, 0))
     if len(scene.pages) > 1:
         stream.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")  # Loop for ever.
+    screen = Screen(*scene.pages[0].pixels, scene.matte)
     # A transparent frame must be whole and then cleared, or its caption shows through the next.
-    frames = zip(_frames(scene, cropped=not clear), scene.pages, _durations(scene), strict=True)
-    for frame, page, duration in frames:
-        pixels = frame.raster.pixels.decode(frame.pixels)
-        image = reduced(pixels, [board.rgb for board in page.boards], scene.matte)
+    frames = _draw_frames(scene, cropped=not clear)
+    for frame, duration in zip(frames, _durations(scene), strict=True):
+        image = screen.reduce(frame)
         options = {"disposal": 2, "transparency": 0} if clear else {"disposal": 1}
-        offset = frame.left, frame.top
+        offset = frame.part[1].start, frame.part[0].start
         nearest = (duration + 5) // 10 * 10  # GIF counts hundredths, and Pillow rounds down.
         parts = GifImagePlugin.getdata(
             image, offset, include_color_table=True, duration=nearest, **options
@@ -67,13 +60,14 @@ def write_gif(scene: Scene, stream: BinaryIO) -> None:
 @_traits("image/apng")
 def write_apng(scene: Scene, stream: BinaryIO) -> None:
     sequence = count()
-    for frame, duration in zip(_frames(scene), _durations(scene), strict=True):
+    for frame, duration in zip(_draw_frames(scene), _durations(scene), strict=True):
         if not (number := next(sequence)):
             write_header(stream, scene, frame.raster)
             write_chunk(stream, b"acTL", struct.pack(">2I", len(scene.pages), 0))
-        box = *frame.pixels.shape[::-1], frame.left, frame.top
+        pixels = frame.whole[frame.part]
+        box = *pixels.shape[::-1], frame.part[1].start, frame.part[0].start
         write_chunk(stream, b"fcTL", struct.pack(">5I2H2B", number, *box, duration, 1000, 0, 0))
-        data = zlib_ng.compress(filtered(frame.pixels, frame.raster.transparent).data, COMPRESSION)
+        data = zlib_ng.compress(filtered(pixels, frame.raster.transparent).data, COMPRESSION)
         if number:
             write_chunk(stream, b"fdAT", struct.pack(">I", next(sequence)) + data)
         else:
@@ -83,7 +77,7 @@ def write_apng(scene: Scene, stream: BinaryIO) -> None:
 
 @_traits("image/webp")
 def write_webp(scene: Scene, stream: BinaryIO) -> None:
-    images = (Raster(page).image() for page in track(scene.pages, len(scene.pages)))
+    images = (Raster(page).image() for page in track(_keep_blends_apart(scene), len(scene.pages)))
     first = next(images)
     if len(scene.pages) == 1:
         return first.save(stream, "WEBP", lossless=True, method=2)
@@ -100,16 +94,28 @@ def _durations(scene: Scene) -> list[int]:
     return [scene.frame_ms] * (len(scene.pages) - 1) + [max(scene.frame_ms, _LAST_FRAME_MS)]
 
 
-def _frames(scene: Scene, cropped: bool = True) -> Iterator[_Frame]:
-    pixels, last = pixel_format_for(scene.pages), None  # APNG has one palette for all frames.
-    for page in track(scene.pages, len(scene.pages)):
+def _keep_blends_apart(scene: Scene) -> list[Page]:
+    """Tiny tiles blend with their gaps, and colours that all but match would round to one."""
+    colours: dict[TileSet, Array] = {}
+    # Frames share their colours, and the last frame has the most tiles.
+    for board in (board for page in scene.pages[::-1] for board in page.boards):
+        if board.cell < SMALL_CELL and not board.seamless and board.tile_set not in colours:
+            colours[board.tile_set] = separate_colours(board, SAFE_GAP)
+    return [
+        repaint(page, [colours.get(board.tile_set, board.rgb) for board in page.boards])
+        for page in scene.pages
+    ]
+
+
+def _draw_frames(scene: Scene, cropped: bool = True) -> Iterator[Frame]:
+    pages = _keep_blends_apart(scene)
+    pixels, last = pixel_format_for(pages), None  # APNG has one palette for all frames.
+    for page in track(pages, len(pages)):
         raster = Raster(page, pixels)
         whole = raster.array()
-        if last is None or not cropped:
-            yield _Frame(raster, whole, 0, 0)
-        else:
+        rows, cols = [0, raster.height - 1], [0, raster.width - 1]
+        if last is not None and cropped:
             changed = whole != last
             rows, cols = (np.flatnonzero(changed.any(axis=axis)).tolist() or [0] for axis in (1, 0))
-            part = whole[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
-            yield _Frame(raster, part, cols[0], rows[0])
+        yield Frame(page, raster, whole, np.s_[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1])
         last = whole

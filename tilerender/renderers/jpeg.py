@@ -1,17 +1,22 @@
-"""JPEG, through Pillow."""
+"""JPEG, through Pillow. Where its loss could break the colour rule, the file is checked."""
 
 import io
 from dataclasses import replace
 from typing import BinaryIO
 
-from PIL import ImageCms
+from PIL import Image, ImageCms
 
+from ..model.errors import InputError
 from ..scene.board import Board
-from ..scene.page import Scene
+from ..scene.page import Page, Scene
+from ..styling.colours import Colour
+from .raster.jpeg_loss import mend
+from .raster.neighbours import SAFE_GAP, has_close_colours, repaint, separate_colours
 from .raster.page import Raster
 from .registry import Traits
 
-_QUALITY = 92
+# Each is a quality, and a gap in CIE76 to which neighbours that are closer are first moved apart.
+_ATTEMPTS = ((92, SAFE_GAP), (100, SAFE_GAP), (100, 4))
 _PROFILE_DATE = slice(24, 36)
 
 
@@ -24,26 +29,43 @@ _PROFILE_DATE = slice(24, 36)
     max_side=65_500,
 )
 def write_jpeg(scene: Scene, stream: BinaryIO) -> None:
-    page = scene.pages[0]
-    if not page.background:  # JPEG has no transparency.
-        items = (
-            replace(item, ground=item.ground or scene.matte)
-            if isinstance(item, Board) and not item.arrangement.region
-            else item
-            for item in page.items
-        )
-        page = replace(page, background=scene.matte, items=tuple(items))
+    page = scene.pages[0] if scene.pages[0].background else _add_matte(scene.pages[0], scene.matte)
+    for quality, gap in _ATTEMPTS:
+        attempt = repaint(page, [separate_colours(board, gap) for board in page.boards])
+        image = Raster(attempt).image()
+        if not any(map(has_close_colours, page.boards)) or mend(attempt, image, quality):
+            stream.write(_encode(image, scene, quality).getbuffer())
+            return
+    raise InputError(
+        "JPEG's loss would give some neighbouring tiles the same colour; "
+        "raise --cell, use colours further apart, or write png"
+    )
+
+
+def _add_matte(page: Page, matte: Colour) -> Page:
+    """JPEG has no transparency."""
+    items = (
+        replace(item, ground=item.ground or matte)
+        if isinstance(item, Board) and not item.arrangement.region
+        else item
+        for item in page.items
+    )
+    return replace(page, background=matte, items=tuple(items))
+
+
+def _encode(image: Image.Image, scene: Scene, quality: int) -> io.BytesIO:
     profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
-    profile[_PROFILE_DATE] = bytes([7, 208, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0])  # Not now: 2000-01-01.
+    # The profile holds the time, so it is set to 2000-01-01 for the same bytes on every run.
+    profile[_PROFILE_DATE] = bytes([7, 208, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0])
     # Given a real file, Pillow writes to it directly, and overlooks a short write on a full disk.
     encoded = io.BytesIO()
-    Raster(page).image().save(
+    image.save(
         encoded,
         "JPEG",
-        quality=_QUALITY,
+        quality=quality,
         subsampling=0,  # Halving the colour's resolution would smear small tiles.
         dpi=(scene.dpi, scene.dpi),
         icc_profile=bytes(profile),
         comment=scene.description,
     )
-    stream.write(encoded.getbuffer())
+    return encoded

@@ -128,6 +128,8 @@ def pixel_format(
     If `grounds` is given, `over` lies mostly on those, and may have coarser edges elsewhere.
     """
     flats = {ink for stack in stacks for ink in stack} | over
+    if len(flats) > 256:
+        return TrueColour()
     stacked = (pair for stack in stacks for pair in combinations(stack, 2))
     often = _unordered([*stacked, *product(grounds or flats, over)])
     seldom = _unordered(product(flats, over)) - often

@@ -1,30 +1,93 @@
-"""Brings a picture down to GIF's 256 colours and one level of opacity, with its tiles' intact."""
+"""Brings frames down to GIF's 256 colours and one level of opacity, and keeps neighbours apart."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
+from ...model.adjacency import distinct_pairs
+from ...model.errors import InputError
 from ...model.tiles import Array
+from ...paint.rule import gaps, separate_within
+from ...scene.board import Board
+from ...scene.page import Page
 from ...styling.colours import Colour, channels
+from .neighbours import has_close_colours
+from .page import Raster
 from .pixels import nearest
+from .probes import find_probes
 
-_COLOURS = 255  # After index 0, which is transparent.
+_COLOURS = 255  # Index 0 is transparent.
+_FEW_FILLS = 12  # So few leave the palette room for their blends.
+_ANY_GAP = 1e-3  # In CIE76, any two different colours are further apart than this.
 
 
-def reduced(pixels: Array, fills: Sequence[Array], matte: Colour) -> Image.Image:
-    """The colours in `fills` stay exact, and then the commonest. The rest take the nearest."""
-    codes, counts = np.unique(pixels, return_counts=True)
-    rgba = codes[:, None].view(np.uint8)
-    # A gap too thin to be cleared still shows, as a tint of the page that is left out.
-    rgb = np.rint(channels(matte) + (rgba[:, :3] - np.array(channels(matte))) * (rgba[:, 3:] / 255))
-    shown = rgba[:, 3] >= 128
-    opaque = np.pad(
-        np.vstack([np.empty((0, 3), np.uint8), *fills]), ((0, 0), (0, 1)), constant_values=255
-    )
-    exact = np.isin(codes, opaque.view(np.uint32))
-    palette = rgb[np.lexsort((-counts, ~exact, ~shown))[: min(_COLOURS, max(1, shown.sum()))]]
-    indices = np.where(shown, 1 + nearest(rgb, palette), 0).astype(np.uint8)
-    image = Image.fromarray(indices.take(codes.searchsorted(pixels)))
-    image.putpalette(bytes(channels(matte)) + palette.astype(np.uint8).tobytes())
-    return image
+class Frame(NamedTuple):
+    page: Page
+    raster: Raster
+    whole: Array
+    part: tuple[slice, slice]  # These rows and columns hold all that differs from the last frame.
+
+
+class Screen:
+    """What a viewer shows. A frame's tiles must also differ from those that earlier frames left."""
+
+    def __init__(self, width: int, height: int, matte: Colour) -> None:
+        self._matte = np.array(channels(matte), np.uint8)
+        self._colours = np.empty((0, 3), np.uint8)  # These are all the frames' palettes in turn.
+        self._shown = np.zeros((height, width), np.int32)  # Each pixel has a row of those.
+        self._has_loss = False
+
+    def reduce(self, frame: Frame) -> Image.Image:
+        """The tiles' colours stay exact, and then the commonest. The rest take the nearest."""
+        pixels = frame.raster.pixels.decode(frame.whole[frame.part])
+        codes, counts = np.unique(pixels, return_counts=True)
+        rgba, rows = codes[:, None].view(np.uint8), codes.searchsorted(pixels)
+        # A gap too thin to be cleared still shows, as a tint of the page that is left out.
+        tints = (rgba[:, :3].astype(int) - self._matte) * (rgba[:, 3:] / 255)
+        rgb, is_opaque = np.rint(self._matte + tints).astype(np.uint8), rgba[:, 3] >= 128
+        fills = np.vstack([np.empty((0, 3), np.uint8), *(board.rgb for board in frame.page.boards)])
+        is_fill = np.isin(codes, _pack(fills))
+        order = np.lexsort((-counts, ~is_fill, ~is_opaque))
+        palette = rgb[order[: min(_COLOURS, max(1, is_opaque.sum()))]]
+        indices = nearest(rgb, palette)
+        self._has_loss |= len(codes) > _COLOURS
+        if self._has_loss and any(map(_could_merge, frame.page.boards)):
+            indices = nearest(self._separate(frame, rows, rgb, palette), palette)
+        self._shown[frame.part] = (len(self._colours) + indices).astype(np.int32).take(rows)
+        self._colours = np.vstack([self._colours, palette])
+        image = Image.fromarray(np.where(is_opaque, 1 + indices, 0).astype(np.uint8).take(rows))
+        image.putpalette(self._matte.tobytes() + palette.tobytes())
+        return image
+
+    def _separate(self, frame: Frame, rows: Array, rgb: Array, palette: Array) -> Array:
+        """Returns a colour of the palette for each of `rgb`, whose `rows` are the part's pixels."""
+        picture = frame.raster.pixels.decode(frame.whole).reshape(-1, 1).view(np.uint8)
+        # Each pixel gets the number of its colour: first the part's own, then those that stay.
+        numbers = self._shown + len(rgb)
+        numbers[frame.part] = rows
+        probes = find_probes(frame.page, picture, only_close=False)
+        strips = [distinct_pairs(numbers.take(ends)) for ends in probes]
+        pairs = np.vstack([np.empty((0, 2), int), *strips])
+        pairs = pairs[pairs[:, 0] < len(rgb)]
+        fixed = self._colours
+        wanted, start = (np.vstack([own, fixed]) for own in (rgb, palette[nearest(rgb, palette)]))
+        free = np.arange(len(wanted)) < len(rgb)
+        # A colour that is in the palette gives way only if that is the last resort.
+        for movable in (free & (wanted != start).any(axis=1), free):
+            start = separate_within(palette, wanted, start, pairs, _ANY_GAP, movable)
+        if (gaps(start, pairs) < _ANY_GAP).any():
+            raise InputError(
+                "GIF's 256 colours are too few to keep all neighbours apart; "
+                "raise --cell, or write webp or apng"
+            )
+        return start[: len(rgb)]
+
+
+def _could_merge(board: Board) -> bool:
+    return len(board.rgb) > _FEW_FILLS or has_close_colours(board)
+
+
+def _pack(rgb: Array) -> Array:
+    """Returns each colour as an opaque pixel of 32 bits."""
+    return np.hstack([rgb, np.full((len(rgb), 1), 255, np.uint8)]).view(np.uint32)[:, 0]

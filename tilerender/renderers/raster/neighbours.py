@@ -1,0 +1,70 @@
+"""Finds the neighbours whose colours are so close that an image could run them together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...colouring.indices import every_pair
+from ...model.adjacency import distinct_pairs, touching_pairs
+from ...model.tiles import Array, Tiles
+from ...model.window import Window
+from ...paint.rule import kept_apart
+from ...scene.board import Board
+from ...scene.page import Page
+
+SMALL_CELL = 4  # Under this many pixels, even the middle of a square may hold some of the gap.
+SAFE_GAP = 1.5  # In CIE76, this is too little to see, and enough to outlast rounding.
+_STRIP_CELLS = 2**19
+_FEW_COLOURS = 64
+
+
+def measure_difference(rgb: Array, other: Array) -> Array:
+    """Returns it for the channel that differs most."""
+    red, green, blue = (np.maximum(rgb, other) - np.minimum(rgb, other)).T
+    largest: Array = np.maximum(np.maximum(red, green), blue)
+    return largest
+
+
+def has_close_colours(board: Board) -> bool:
+    """Tells, without listing the tiles, whether there may be such neighbours."""
+    colouring, count = board.colouring, len(board.rgb)
+    if colouring.meetings is not None and count == colouring.hues * colouring.shades:
+        return bool(_are_close(board, colouring.meetings).any())
+    return count > _FEW_COLOURS or bool(_are_close(board, every_pair(count)).any())
+
+
+def find_neighbours(board: Board, only_close: bool) -> Iterator[tuple[Tiles, Array, Array]]:
+    """Yields the tiles of each strip of the board, the rows of their colours, and the pairs."""
+    if only_close and not has_close_colours(board):
+        return
+    row, col, rows, cols = board.window
+    step = rows if board.arrangement.mixed else max(2, _STRIP_CELLS // cols)
+    for top in range(0, rows, step):
+        tiles, paint = board.tiles(Window(row + top, col, min(step + 1, rows - top), cols))
+        if len(tiles):
+            pairs = touching_pairs(tiles)
+            yield tiles, paint, pairs[_are_close(board, paint[pairs])] if only_close else pairs
+
+
+def separate_colours(board: Board, gap: float) -> Array:
+    """Returns the board's colours, with neighbours moved at least `gap` apart."""
+    found = find_neighbours(board, only_close=True)
+    strips = [distinct_pairs(paint[pairs]) for _, paint, pairs in found]
+    return kept_apart(board.rgb, np.vstack([np.empty((0, 2), int), *strips]), gap)
+
+
+def repaint(page: Page, colours: list[Array]) -> Page:
+    """Gives each of the page's boards its table of `colours`."""
+    boards = {
+        id(board): replace(board, tile_set=replace(board.tile_set, rgb=rgb))
+        for board, rgb in zip(page.boards, colours, strict=True)
+        if not np.array_equal(rgb, board.rgb)
+    }
+    return replace(page, items=tuple(boards.get(id(item), item) for item in page.items))
+
+
+def _are_close(board: Board, pairs: Array) -> Array:
+    """The bounds allow for JPEG's error, which is greatest among the smallest tiles."""
+    first, second = (board.rgb.take(rows, 0) for rows in pairs.T)
+    return measure_difference(first, second) < (34 if board.cell < SMALL_CELL else 16)
