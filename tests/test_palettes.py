@@ -90,6 +90,8 @@ def test_each_form_gives_its_colours_and_no_others(form):
         ("Navy (#102a43)\n#was #111111\nHoney (#f0b429)", "#102a43 #f0b429"),
         ('<set><COLOR NAME="Sea" CMYK="#ff000033"/></set>', "#00cccc"),
         ("12-30045,Ink,16,42,67,x\n12-30046,Sun,240,180,41,x", "#102a43 #f0b429"),
+        ("Ink,16.0,42.0,67.0\nSun,240.0,180.0,41.0", "#102a43 #f0b429"),
+        ('```json\n{"name": "Tan", "hex": "102a43"}\n```\n', "#102a43"),
         ("300451,Ink,16,42,67\n300452,Sun,240,180,41", "#102a43 #f0b429"),
         ("P1,Purple,{,16,42,67,209.4,0.6\nP2,Sun,:,240,180,41,41.9,0.9", "#102a43 #f0b429"),
         ("code,name,r,g,b\nA1B2C3,Navy,16,42,67", "#102a43"),

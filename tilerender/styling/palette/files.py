@@ -70,7 +70,7 @@ def _read_entries(data: bytes) -> list[Entry]:
     if _CONTROL_CODE.search(text):
         raise InputError(f"it is a binary file, not text; {_READABLE}")
     try:
-        return _read_text(text)
+        return _read_text(re.sub(r"(?m)^```\w*$", "", text))  # Markdown may fence the text in.
     except RecursionError:
         raise LimitError("it is nested too deeply") from None
     except InputError:

@@ -94,7 +94,8 @@ def _find_codes(line: str, words: list[str]) -> list[str]:
 def _find_channels(line: str) -> str:
     """Returns the colour of the line's only run of whole numbers, or else nothing."""
     delimiter = next((mark for mark in "\t;|" if mark in line), ",")
-    for cells in (next(csv.reader([line], delimiter=delimiter)), re.split(r"[\s,;|()\[\]]+", line)):
+    words = re.split(r"(?:\.0+)?[\s,;|()\[\]]+", line + " ")  # Some programs write 52 as 52.0.
+    for cells in (next(csv.reader([line], delimiter=delimiter)), words):
         shape = "".join("n" if re.fullmatch(r"\s*\d{1,3}\s*", cell) else " " for cell in cells)
         if runs := list(re.finditer("n{3,}", shape)):
             numbers = [cell.strip() for cell in cells[slice(*runs[0].span())]]
