@@ -30,7 +30,7 @@ def count_equal_pairs(image, tiling, cell):
     return (colours[:, 0] == colours[:, 1]).all(axis=1).sum()
 
 
-@pytest.mark.parametrize("format", ["jpg", "gif", "webp"])
+@pytest.mark.parametrize("format", ["jpg", "gif", "webp", "png"])
 @pytest.mark.parametrize(
     ("size", "cell", "options"),
     [

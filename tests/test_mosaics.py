@@ -252,3 +252,31 @@ def test_markdown_finds_the_picture_beside_the_page():
     settings = {"tilerender": {"base_path": "docs"}}
     html = markdown.markdown(fence, extensions=["tilerender"], extension_configs=settings)
     assert render(image=CAT, tiles=99).data_uri("jpg") in html
+
+
+def cut_out(colour):
+    """A disc on a clear square."""
+    rgba = np.zeros((96, 96, 4), np.uint8)
+    rgba[np.hypot(*np.mgrid[-48:48, -48:48] + 0.5) < 32] = *colour, 255
+    return rgba
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"theme": "ceramic"}, {"theme": "jazz", "tones": "exact"}, {"sizes": "one"}],
+    ids=str,
+)
+@pytest.mark.parametrize("colour", [(200, 30, 30), (255, 255, 255)])
+def test_a_cut_outs_clear_parts_stay_clear(options, colour, cairosvg):
+    figure = render(96, image=cut_out(colour), transparent=True, cell=4, margin=0, **options)
+    away = np.hypot(*np.mgrid[-192:192, -192:192] + 0.5) / 4
+    for png in (figure.to_bytes("png"), cairosvg.svg2png(figure.to_bytes("svg"))):
+        opacity = pixels(png, "RGBA")[..., 3]
+        assert not opacity[away > 35].any() and opacity[away < 29].mean() > 200
+    assert len(listed(figure)[0]) == len(figure.tiling)
+    assert not figure.text().split("\n")[0].strip(" .")
+
+
+def test_a_cut_outs_edge_is_not_paled_by_the_page():
+    image = pixels(render(image=cut_out((0, 0, 120)), tiles=600, transparent=True).image(), "RGBA")
+    assert image[image[..., 3] == 255][:, 0].max() < 90  # The joints' grey has a red of 77.

@@ -170,13 +170,14 @@ class Figure:
 
     def image(self) -> Image:
         """A Pillow image: RGB, or RGBA if the figure is transparent."""
+        from ..renderers.raster.neighbours import keep_blends_apart
         from ..renderers.raster.page import Raster
 
         png = find_renderer("png")
         in_memory = Renderer(
             "an image", png.write, replace(png.traits, max_pixels=MAX_PIXELS_IN_MEMORY)
         )
-        return Raster(compose_scene(self._document, in_memory).pages[0]).image()
+        return Raster(keep_blends_apart(compose_scene(self._document, in_memory).pages)[0]).image()
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
         return previews.for_notebook(self._document)

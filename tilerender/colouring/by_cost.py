@@ -21,7 +21,7 @@ def cheapest(wanted: Array, palette: Array, weights: Array, pairs: Array, classe
     graph, colours = graph_of(pairs, len(wanted)), classes.tolist()
     parts = np.array_split(wanted, 1 + len(wanted) // 4096)
     ranked = [
-        ((part[:, None] - palette) ** 2).sum(axis=-1).argsort(kind="stable")[:, :_CHOICES]
+        ((part[:, None] - palette) ** 2).sum(axis=-1).argsort(kind="stable")[:, :_CHOICES].copy()
         for part in parts
     ]
     choices, order = np.concatenate(ranked).tolist(), np.argsort(-weights, kind="stable").tolist()

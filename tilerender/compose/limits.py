@@ -8,6 +8,7 @@ from ..colouring.indices import Colouring
 from ..colouring.schemes import BUILT_IN_SCHEMES
 from ..model.errors import InputError, LimitError
 from ..model.window import Window
+from ..mosaic.tones import Mosaic
 from ..renderers.registry import Kind, Renderer
 from ..scene.cutting import require_few_pieces
 from ..scene.filling import window_to_fill
@@ -67,6 +68,8 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
     tiles = max(0, board.fewest_tiles - (board.whole.area - window.area) // 3)
     if kind == "player" and board.depth and isinstance(colours, SchemeColours):
         return  # The page works the tiles out by itself.
+    if isinstance(colours, Mosaic) and colours.cut_out and kind == "cuts":
+        return  # Only painting tells how many of its tiles are left to cut.
     labels = view.labels and kind != "player" and not request.board.blank
     work = Workload(window, tiles if board.mixed else None, labels, bool(view.shade))
     if renderer.traits.steps == "frames" and request.sequence.in_frames == "tile":

@@ -97,10 +97,10 @@ def _stage(look: Look, view: View) -> Stage:
 
 def _with_overlays(look: Look, view: View) -> Stage:
     items = picture(look, replace(view, labels=False)).items
-    at = next(n for n, item in enumerate(items) if isinstance(item, Board))
+    at, board = next((n, item) for n, item in enumerate(items) if isinstance(item, Board))
     under, over = (
         tuple(item for item in part if isinstance(item, Shape | Rules))
-        for part in (items[:at] if look.arrangement.region else (), items[at:])
+        for part in (items[:at] if board.shaped else (), items[at:])
     )
     return replace(_stage(look, view), under=under, over=over)
 

@@ -1,6 +1,7 @@
 """Whether a request suits its board. It is asked before the board is solved, and again after."""
 
 from ..boards.plans import Forecast
+from ..model.arrangement import MAX_CELLS_IN_MEMORY
 from ..model.errors import InputError, LimitError, located, needs_recursion
 from ..model.vocabulary import MAX_MIXED_TILES
 from ..mosaic.tones import Mosaic
@@ -28,6 +29,8 @@ def require_suitable(request: Request, board: Forecast) -> None:
                 f"a mosaic has at most {MAX_MIXED_TILES:,} tiles; use a smaller board, or "
                 "--sizes detail"
             )
+        if isinstance(colours, Mosaic) and colours.cut_out and whole.area > MAX_CELLS_IN_MEMORY:
+            raise LimitError("a transparent cut-out goes up to side 8192; use a smaller board")
         # Elsewhere a theme's choice of scheme depends on how the tiling turns out.
         if isinstance(colours, SchemeColours) and (board.depth or not colours.theme):
             side = part_to_suit(whole, view.window or whole, False).longer_side

@@ -21,7 +21,7 @@ class Photograph:
         self._picture = LazyPicture(source)
         self._samples: dict[tuple[Window, Keep], Array] = {}
         with located("image"):
-            self.aspect = self._picture.aspect
+            self.aspect, self.may_be_clear = self._picture.measure()
 
     def sample(self, board: Window, keep: Keep) -> Array:
         """Returns RGBA for each cell; on a larger board, for each square of a power of two."""

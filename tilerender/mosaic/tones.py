@@ -8,7 +8,7 @@ from ..colouring.by_cost import cheapest
 from ..colouring.classes import classes_of
 from ..colouring.indices import Colouring, Table, every_pair
 from ..model.arrangement import Arrangement
-from ..model.errors import InputError
+from ..model.errors import InputError, warn
 from ..model.tiles import Array
 from ..paint.lab import as_colours, as_rgb, to_lab
 from ..paint.paint import Paint
@@ -26,6 +26,7 @@ class Mosaic:
 
     photograph: Photograph
     keep: Keep
+    cut_out: bool  # The tiles on the picture's clear parts are left out.
     tones: str
     contrast: float
     palette: tuple[Colour, ...]
@@ -35,10 +36,15 @@ class Mosaic:
     def paint(self, arrangement: Arrangement) -> Paint:
         tiles, rgba = arrangement.all(), self.photograph.sample(arrangement.whole, self.keep)
         lab, opacity = Sums(rgba, arrangement.whole, self.background).colours(tiles)
-        areas = tiles.scales.astype(float) ** 2
+        areas, absent = tiles.scales.astype(float) ** 2, None
+        page = to_lab(as_rgb([self.background]))
+        if self.cut_out:  # A tile is either there or not, so none is paled by the page.
+            lab, absent = page + (lab - page) / np.maximum(opacity, 0.01), opacity[:, 0] < 0.5
+            opacity = np.ones_like(opacity)
+            if absent.all():
+                warn("the picture is more than half clear under every tile, so nothing is drawn")
         if self.tones != "natural":
-            page, stops = to_lab(as_rgb([self.background])), to_lab(as_rgb(self.palette))
-            if len(stops) < 2:
+            if len(stops := to_lab(as_rgb(self.palette))) < 2:
                 raise InputError("a mosaic needs two colours or more, but the palette has 1")
             lab = page + (lab - page) / np.maximum(opacity, 0.01)  # The picture's own colours.
             tone = _tone(lab[:, 0], rgba)
@@ -47,17 +53,18 @@ class Mosaic:
             else:
                 lab[:, 0] = stops[:, 0].min() + tone * np.ptp(stops[:, 0])
             lab = page + (lab - page) * opacity
+        absent = absent if absent is not None and absent.any() else None
         if self.tones == "exact":
-            return self._in_exact_colours(arrangement, lab, areas, as_rgb(self.palette))
+            return self._paint_exactly(arrangement, lab, areas, absent)
         pairs = arrangement.pairs()
         rgb = pushed_apart(lab, pairs, self.contrast, areas, self.seed)
         colouring = Colouring(arrangement, arrangement.positions, len(rgb), repeats=False)
-        return Paint(colouring, rgb, pairs, pictorial=True)
+        return Paint(colouring, rgb, pairs, pictorial=True, absent=absent)
 
-    def _in_exact_colours(
-        self, arrangement: Arrangement, lab: Array, areas: Array, palette: Array
+    def _paint_exactly(
+        self, arrangement: Arrangement, lab: Array, areas: Array, absent: Array | None
     ) -> Paint:
-        pairs = every_pair(len(palette))
+        palette, pairs = as_rgb(self.palette), every_pair(len(self.palette))
         if (apart := gaps(palette, pairs)).min() < self.contrast:
             first, second = as_colours(palette[pairs[apart.argmin()]])
             raise InputError(
@@ -69,11 +76,12 @@ class Mosaic:
         chosen = cheapest(
             lab * weights, to_lab(palette) * weights, areas, arrangement.pairs(), classes
         )
-        counts = zip(as_colours(palette), np.bincount(chosen, minlength=len(palette)), strict=True)
+        laid = chosen if absent is None else chosen[~absent]
+        counts = zip(as_colours(palette), np.bincount(laid, minlength=len(palette)), strict=True)
         legend = [(n, 1, f"{name} × {count:,}") for n, (name, count) in enumerate(counts) if count]
         rule = Table(arrangement, chosen)
         colouring = Colouring(arrangement, rule, len(palette), legend=tuple(legend), repeats=False)
-        return Paint(colouring, palette, pairs, pictorial=True)
+        return Paint(colouring, palette, pairs, pictorial=True, absent=absent)
 
 
 def _tone(lightness: Array, rgba: Array) -> Array:

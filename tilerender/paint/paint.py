@@ -29,6 +29,7 @@ class Paint:
     pairs: Array  # The rows that may touch.
     faded: int = 0  # The first faded row, or 0 if there are none.
     pictorial: bool = False  # The tiles make a picture, in which a dark one is meant to be lost.
+    absent: Array | None = None  # By position, it is true for the tiles that a cut-out lacks.
 
     @classmethod
     def from_palette(cls, colouring: Colouring, palette: tuple[Colour, ...], own: bool) -> Paint:

@@ -42,4 +42,5 @@ def with_surround(
     if not inner.pictorial:
         warn_of_close_colours(rgb, across, "; the region will not stand out from its surround")
     colouring = replace(inner.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)
-    return replace(inner, colouring=colouring, rgb=rgb, pairs=pairs)
+    absent = None if inner.absent is None else inner.absent & inside
+    return replace(inner, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)

@@ -48,15 +48,15 @@ class LazyPicture:
     def decoded(self) -> Picture:
         return open_picture(self.source)
 
-    @cached_property
-    def aspect(self) -> float:
-        """Its width over its height, once it is upright."""
+    def measure(self) -> tuple[float, bool]:
+        """Returns its width over its height once it is upright, and whether parts may be clear."""
         if isinstance(self.source, Path):
             with _open_source(self.source) as image:
                 if image.format in _ORIENTED_IN_HEADER:
                     on_its_side = image.getexif().get(_ORIENTATION) in (5, 6, 7, 8)
-                    return image.height / image.width if on_its_side else image.width / image.height
-        return self.decoded.aspect
+                    width, height = image.size[::-1] if on_its_side else image.size
+                    return width / height, image.has_transparency_data
+        return self.decoded.aspect, self.decoded.image.has_transparency_data
 
 
 def open_picture(source: Any) -> Picture:

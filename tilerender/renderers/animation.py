@@ -10,11 +10,9 @@ from PIL import GifImagePlugin, Image
 from zlib_ng import zlib_ng
 
 from ..model.progress import track
-from ..model.tiles import Array
-from ..scene.outlines import TileSet
-from ..scene.page import Page, Scene
+from ..scene.page import Scene
 from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
-from .raster.neighbours import SAFE_GAP, SMALL_CELL, repaint, separate_colours
+from .raster.neighbours import keep_blends_apart
 from .raster.page import Raster, pixel_format_for
 from .raster.reduction import Frame, Screen
 from .registry import Traits
@@ -77,7 +75,9 @@ def write_apng(scene: Scene, stream: BinaryIO) -> None:
 
 @_traits("image/webp")
 def write_webp(scene: Scene, stream: BinaryIO) -> None:
-    images = (Raster(page).image() for page in track(_keep_blends_apart(scene), len(scene.pages)))
+    images = (
+        Raster(page).image() for page in track(keep_blends_apart(scene.pages), len(scene.pages))
+    )
     first = next(images)
     if len(scene.pages) == 1:
         return first.save(stream, "WEBP", lossless=True, method=2)
@@ -94,21 +94,8 @@ def _durations(scene: Scene) -> list[int]:
     return [scene.frame_ms] * (len(scene.pages) - 1) + [max(scene.frame_ms, _LAST_FRAME_MS)]
 
 
-def _keep_blends_apart(scene: Scene) -> list[Page]:
-    """Tiny tiles blend with their gaps, and colours that all but match would round to one."""
-    colours: dict[TileSet, Array] = {}
-    # Frames share their colours, and the last frame has the most tiles.
-    for board in (board for page in scene.pages[::-1] for board in page.boards):
-        if board.cell < SMALL_CELL and not board.seamless and board.tile_set not in colours:
-            colours[board.tile_set] = separate_colours(board, SAFE_GAP)
-    return [
-        repaint(page, [colours.get(board.tile_set, board.rgb) for board in page.boards])
-        for page in scene.pages
-    ]
-
-
 def _draw_frames(scene: Scene, cropped: bool = True) -> Iterator[Frame]:
-    pages = _keep_blends_apart(scene)
+    pages = keep_blends_apart(scene.pages)
     pixels, last = pixel_format_for(pages), None  # APNG has one palette for all frames.
     for page in track(pages, len(pages)):
         raster = Raster(page, pixels)

@@ -46,7 +46,7 @@ def _add_matte(page: Page, matte: Colour) -> Page:
     """JPEG has no transparency."""
     items = (
         replace(item, ground=item.ground or matte)
-        if isinstance(item, Board) and not item.arrangement.region
+        if isinstance(item, Board) and not item.shaped
         else item
         for item in page.items
     )

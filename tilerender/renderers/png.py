@@ -13,6 +13,7 @@ from zlib_ng import zlib_ng
 from ..model.progress import track
 from ..scene.page import Page, Scene
 from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
+from .raster.neighbours import keep_blends_apart
 from .raster.page import BAND_BYTES, Raster
 from .registry import Traits
 
@@ -33,7 +34,7 @@ _Packed = tuple[bytes, int, int]  # Deflated rows, with their checksum and lengt
     max_side=2**17,
 )
 def write_png(scene: Scene, stream: BinaryIO) -> None:
-    raster = Raster(scene.pages[0])
+    raster = Raster(keep_blends_apart(scene.pages)[0])
     write_header(stream, scene, raster)
     chunk = partial(write_chunk, stream)
     header, checksum = b"\x78\x9c", 1

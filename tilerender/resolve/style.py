@@ -33,8 +33,11 @@ def resolve_picture(options: Options) -> DetailLayout | None:
     """Returns a mosaic's picture, in the form of the layout that follows it."""
     if options.image is None:
         return None
-    background = load_theme(choose_theme(options)).background
-    return DetailLayout(_open_photograph(options.image), options.keep or (0.5, 0.5), background)
+    photograph = _open_photograph(options.image)
+    # No theme shows through an opaque picture, so a new theme need not solve it again.
+    behind = load_theme(choose_theme(options)).background if photograph.may_be_clear else "#ffffff"
+    cut_out = options.transparent and photograph.may_be_clear
+    return DetailLayout(photograph, options.keep or (0.5, 0.5), behind, cut_out)
 
 
 def resolve_look(source: ThemeSource, options: Options) -> PageLook:
@@ -80,5 +83,5 @@ def _resolve_mosaic(theme: Theme, options: Options, picture: DetailLayout) -> Mo
     styled = options.theme is not None or options.palette is not None
     tones = options.tones or ("ramp" if styled else "natural")
     contrast = _DEFAULT_CONTRAST if options.contrast is None else options.contrast
-    colours = theme.palette, theme.background
-    return Mosaic(picture.photograph, picture.keep, tones, contrast, *colours, options.seed)
+    colours = tones, contrast, theme.palette, theme.background
+    return Mosaic(picture.photograph, picture.keep, picture.cut_out, *colours, options.seed)

@@ -79,7 +79,11 @@ class Board:
     @property
     def shaped(self) -> bool:
         """Whether some of its box may not belong to it."""
-        return bool(self.vacant or self.arrangement.region)
+        return bool(self.vacant or self.arrangement.region) or self._absent is not None
+
+    @property
+    def _absent(self) -> Array | None:
+        return self.selection.absent if self.selection else None
 
     @property
     def rgb(self) -> Array:
@@ -129,6 +133,11 @@ class Board:
         row, col, rows, cols = seen
         region = self.arrangement.region
         known = region.covered()[row : row + rows, col : col + cols] if region else True
+        if self._absent is not None:
+            tiles = self.arrangement.within(seen)
+            known = known & ~tiles.on_grid(
+                self._absent[self.arrangement.positions(tiles)], seen, False
+            )
         mask[row - part.row :, col - part.col :][:rows, :cols] = known
         return _without(mask, part, self.vacant)
 

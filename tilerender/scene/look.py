@@ -122,7 +122,10 @@ class Look(PageLook):
             keyline = mix(behind, readable_on(behind), 0.55) if variant.keylined else None
             layers = _layers(self.shape, form, keyline, markings, picked, bool(variant.light))
             outlines.append(Outline(layers, tuple(c for c in range(4) if c != notch), scale))
-        return TileSet(self.paint.rgb, variants, np.array(scales), (*outlines, self._blank()))
+        outlines.append(self._blank())
+        return TileSet(
+            self.paint.rgb, variants, np.array(scales), tuple(outlines), self.paint.pairs
+        )
 
     def _blank(self) -> Outline:
         theme, cell = self.theme, Box(0, 0, 1, 1)

@@ -62,6 +62,7 @@ class TileSet:
     variants: Array  # For each colour. Some need a keyline, or lighter hatching.
     scales: Array  # Sorted.
     outlines: tuple[Outline, ...]  # By variant, scale and notch; the last is an uncovered cell.
+    pairs: Array  # The rows of `rgb` that may touch.
 
     def __eq__(self, other: object) -> bool:
         """By content, so that the figures of a gallery share what is drawn from it."""

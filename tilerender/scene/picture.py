@@ -103,6 +103,7 @@ def board_of(look: Look, view: View) -> Board:
         faded=look.paint.faded if view.fades else 0,
         picked=view.highlight,
         haloed=arrangement.holes[: marks.MOST_TICKED] if view.halo else (),
+        absent=look.paint.absent,
         radius=marks.halo_radius((view.piece or window).longer_side),
     )
     scales = sorted({min(scale, largest_drawn_scale(window)) for scale in arrangement.scales})
@@ -110,14 +111,15 @@ def board_of(look: Look, view: View) -> Board:
     piece = view.piece or Piece(0, (), window.longer_side)
     vacant = tuple(cell for cell in piece.vacant if window.holds(*cell))
     # What is not a rectangle has its ground as a shape beneath it, and may overlap another's box.
-    shaped = vacant or (theme.ground and arrangement.region)
+    cut_out = selection.absent is not None
+    shaped = vacant or (theme.ground and (arrangement.region or cut_out))
     return Board(
         look.paint.colouring,
         window,
         look.tile_set(tuple(scales), markings),
         ground=None if shaped else theme.ground or look.page,
         seamless=not theme.gap and look.shape.covers,
-        selection=selection if selection.hides or selection.faded else None,
+        selection=selection if selection.hides or selection.faded or cut_out else None,
         partial=selection.hides or not arrangement.complete,
         piece=piece.number,
         vacant=vacant,

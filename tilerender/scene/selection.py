@@ -10,7 +10,7 @@ from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Cell, Window
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Selection:
     above_level: int = 0
     first: int | None = None  # Only this many, in placement order.
@@ -19,6 +19,7 @@ class Selection:
     haloed: tuple[Cell, ...] = ()  # Or else: the tiles fade within `radius` of these.
     radius: float = 0.0
     cleared: Window | None = None  # The tiles that touch it make room for words.
+    absent: Array | None = None  # By position, it is true for tiles that are no part of the board.
 
     @property
     def hides(self) -> bool:
@@ -32,6 +33,9 @@ class Selection:
                 if by_level
                 else arrangement.positions(tiles) < self.first
             )
+            tiles, paint = tiles[shown], paint[shown]
+        if self.absent is not None:
+            shown = ~self.absent[arrangement.positions(tiles)]
             tiles, paint = tiles[shown], paint[shown]
         if self.cleared:
             shown = ~tiles.touching(self.cleared)

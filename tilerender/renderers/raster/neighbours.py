@@ -1,6 +1,6 @@
 """Finds the neighbours whose colours are so close that an image could run them together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +9,9 @@ from ...colouring.indices import every_pair
 from ...model.adjacency import distinct_pairs, touching_pairs
 from ...model.tiles import Array, Tiles
 from ...model.window import Window
-from ...paint.rule import kept_apart
+from ...paint.rule import gaps, kept_apart
 from ...scene.board import Board
+from ...scene.outlines import TileSet
 from ...scene.page import Page
 
 SMALL_CELL = 4  # Under this many pixels, even the middle of a square may hold some of the gap.
@@ -62,6 +63,20 @@ def repaint(page: Page, colours: list[Array]) -> Page:
         if not np.array_equal(rgb, board.rgb)
     }
     return replace(page, items=tuple(boards.get(id(item), item) for item in page.items))
+
+
+def keep_blends_apart(pages: Sequence[Page]) -> list[Page]:
+    """Tiny tiles blend with their gaps, and colours that all but match would round to one."""
+    colours: dict[TileSet, Array] = {}
+    for board in (board for page in pages for board in page.boards):
+        if board.cell < SMALL_CELL and not board.seamless and board.tile_set not in colours:
+            rgb, pairs = board.rgb, board.tile_set.pairs
+            close = gaps(rgb, pairs).min(initial=SAFE_GAP) < SAFE_GAP
+            colours[board.tile_set] = kept_apart(rgb, pairs, SAFE_GAP) if close else rgb
+    return [
+        repaint(page, [colours.get(board.tile_set, board.rgb) for board in page.boards])
+        for page in pages
+    ]
 
 
 def _are_close(board: Board, pairs: Array) -> Array:
