@@ -32,7 +32,7 @@ from tilerender import (
     render,
     solve,
 )
-from tilerender.model.registry import installed
+from tilerender.model.registry import find_entry_points
 from tilerender.model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
 from tilerender.paint.schemes import SCHEMES
 from tilerender.plugin import Layer, Layout, TileShape, circle, polygon, polyline
@@ -62,10 +62,10 @@ def use(monkeypatch):
     def add(folder):
         monkeypatch.syspath_prepend(folder)
         monkeypatch.setenv("PYTHONPATH", folder)
-        installed.cache_clear()
+        find_entry_points.cache_clear()
 
     yield add
-    installed.cache_clear()
+    find_entry_points.cache_clear()
 
 
 def test_every_built_in_name_has_its_record():

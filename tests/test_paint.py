@@ -13,7 +13,7 @@ from support import colour_at, lab, least_apart, listed, pdf_pixels, pixels, til
 from tilerender import InputError, TilerenderWarning, colour, render, solve
 from tilerender.api.figure import document_of
 from tilerender.output.previews import thumbnail
-from tilerender.paint.lab import as_colours, as_rgb, clipped, readable_on, to_lab
+from tilerender.paint.lab import as_colours, as_rgb, clip_to_rgb, readable_on, to_lab
 
 colours = st.integers(0, 2**24 - 1).map("#{:06x}".format)
 PALE = "#e0e0ff,#ffe0e0,#e0ffe0"
@@ -32,7 +32,7 @@ def all_different(count):
 @given(colours)
 def test_our_colour_science_agrees_with_coloraide(value):
     ours = to_lab(as_rgb([value]))
-    assert np.abs(ours - lab(value)).max() < 1e-3 and as_colours(clipped(ours)) == (value,)
+    assert np.abs(ours - lab(value)).max() < 1e-3 and as_colours(clip_to_rgb(ours)) == (value,)
     assert readable_on(value) == max("#000000", "#ffffff", key=Color(value).contrast)
 
 

@@ -9,7 +9,7 @@ import pytest
 from support import ROOT, install_plugin, listed, mismatch, pixels, run, scene_of
 
 from tilerender import InputError, render, solve
-from tilerender.model.registry import installed
+from tilerender.model.registry import find_entry_points
 from tilerender.model.vocabulary import SCHEME_NAMES
 from tilerender.plugin import Page, Scene
 from tilerender.renderers import registry
@@ -21,10 +21,10 @@ NOTCHES = ["nw", "ne", "sw", "se"]
 def install(tmp_path, monkeypatch):
     def install_as(name, source):
         monkeypatch.syspath_prepend(install_plugin(tmp_path, name, source)["PYTHONPATH"])
-        installed.cache_clear()
+        find_entry_points.cache_clear()
 
     yield install_as
-    installed.cache_clear()
+    find_entry_points.cache_clear()
 
 
 @pytest.fixture

@@ -41,7 +41,7 @@ def work(monkeypatch):
 
     watch(opening, "open_picture", "open")
     watch(masks, "_trace_word", "trace")
-    watch(sizes, "refined", "solve")
+    watch(sizes, "split_by_urgency", "solve")
     watch(regions.RegionPlan, "_tile_coarsely", "solve")
     watch(colours, "_paint_by_scheme", "paint")
     watch(Mosaic, "paint", "paint")

@@ -14,7 +14,7 @@ from svg_logos import DISC, EFFECTS, FLAG, FLAT, embed, svg
 from tilerender import InputError, LimitError, TilerenderWarning, render, solve
 from tilerender.boards.masks import read_region
 from tilerender.compose.logos import load_logo
-from tilerender.model.errors import collected_warnings
+from tilerender.model.errors import collect_warnings
 from tilerender.pictures.svg import drawing
 from tilerender.plugin import Shape
 from tilerender.renderers.raster.coverage import FULL, coverage, edges_of
@@ -116,7 +116,7 @@ def test_1200_even_odd_contours():
 
 def test_text_in_a_missing_font_is_drawn_with_a_warning():
     text = '<text y="60" font-size="40" font-family="\'Nonesuch-Bold\'">HHH</text>'
-    with collected_warnings() as messages:
+    with collect_warnings() as messages:
         logo = load_logo(save(svg(text)))
     assert 2 < logo.width / logo.height < 3.5
     assert "convert them to outlines" in messages[0] and "uses text" in messages[1]
@@ -218,7 +218,7 @@ def test_limits(content, message):
 )
 def test_only_embedded_pictures_are_drawn(form):
     def shows_lime(content):
-        with collected_warnings():
+        with collect_warnings():
             image = drawing.open_drawing(svg(DISC + content).encode()).proof
         return (np.asarray(image) == (0, 255, 0, 255)).all(axis=-1).any()
 
@@ -242,7 +242,7 @@ def test_a_linked_picture_is_named_and_never_reaches_the_renderer(monkeypatch):
 
     monkeypatch.setattr(drawing.resvg_py, "svg_to_bytes", note_text)
     links = '<style>@import "near.css";</style><image href="near.png"/><use href="near.svg#a"/>'
-    with collected_warnings() as messages:
+    with collect_warnings() as messages:
         load_logo(save(svg(DISC + links)))
     assert texts and not any("near" in text for text in texts)
     assert "imports the style sheet" in messages[0]

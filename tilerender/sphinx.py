@@ -24,7 +24,7 @@ from .adapters.embedding import (
 )
 from .adapters.recipe import Recipe, digest, source_digest
 from .api.tilings import check
-from .model.errors import InputError, TilerenderError, collected_warnings, located, warn
+from .model.errors import InputError, TilerenderError, collect_warnings, locate_errors, warn
 from .options.table import SPECS, VALUE_OPTIONAL, canonical
 from .output.files import write_if_changed
 from .output.iframe import Frame, css_size
@@ -82,7 +82,7 @@ class TilingDirective(SphinxDirective):
     option_spec: ClassVar[dict[str, Callable[[str], Any]]] = _AnyOption(_DOCUMENT_OPTIONS)
 
     def run(self) -> list[nodes.Node]:
-        with collected_warnings() as problems:
+        with collect_warnings() as problems:
             try:
                 result = [self._figure()]
             except TilerenderError as error:
@@ -94,15 +94,17 @@ class TilingDirective(SphinxDirective):
         return result
 
     def _figure(self) -> nodes.Node:
-        with located("tilerender_defaults"):
+        with locate_errors("tilerender_defaults"):
             site = site_options(self.config.tilerender_defaults)
-            own = {key: _parsed(key, site.pop(key)) for key in _DOCUMENT_OPTIONS if key in site}
+            own = {
+                key: _parse_option(key, site.pop(key)) for key in _DOCUMENT_OPTIONS if key in site
+            }
         given, caption = self._given(site)
         own |= {key: value for key, value in self.options.items() if key in _DOCUMENT_OPTIONS}
         recipe, format = self._recipe(given, site), own.get("format", "svg")
         for path in recipe.files:
             self.env.note_dependency(str(path))
-        stem = _drawn(recipe, format, Path(self.env.doctreedir, "tilerender"))
+        stem = _draw_files(recipe, format, Path(self.env.doctreedir, "tilerender"))
         image = nodes.image(
             uri=f"/{Path(os.path.relpath(stem, self.env.srcdir)).as_posix()}.*",
             alt=Path(f"{stem}-alt.txt").read_text(encoding="utf-8"),
@@ -149,7 +151,7 @@ class TilingDirective(SphinxDirective):
 def _is_grid(lines: list[str], site: dict[str, Any]) -> bool:
     """It may be only a caption, if the site names a board."""
     try:
-        with located("no size is given, so the first paragraph must be a grid"):
+        with locate_errors("no size is given, so the first paragraph must be a grid"):
             check("\n".join(lines))
     except InputError:
         if site.keys() & BOARD_OPTIONS:
@@ -158,19 +160,21 @@ def _is_grid(lines: list[str], site: dict[str, Any]) -> bool:
     return True
 
 
-def _parsed(key: str, value: Any) -> Any:
+def _parse_option(key: str, value: Any) -> Any:
     try:
         return _DOCUMENT_OPTIONS[key](str(value))
     except ValueError as error:
         raise InputError(f"{key}: {error}") from None
 
 
-def _drawn(recipe: Recipe, format: str, folder: Path) -> Path:
+def _draw_files(recipe: Recipe, format: str, folder: Path) -> Path:
     """Draws what is not cached, and returns the stem of its files."""
     stem = folder / f"tiling-{format}-{recipe.fingerprint({})}"
-    endings = [*(f".{suffix}" for suffix in _FILES[format]), *["-page.html"] * (format == "html")]
+    endings = [f".{suffix}" for suffix in _FILES[format]] + (
+        ["-page.html"] if format == "html" else []
+    )
     if not all(Path(f"{stem}{ending}").exists() for ending in (*endings, "-alt.txt", "-notes.txt")):
-        with collected_warnings() as notes:
+        with collect_warnings() as notes:
             files = _files(recipe, format)
         folder.mkdir(parents=True, exist_ok=True)
         for ending, data in (files | {"-notes.txt": "\n".join(notes).encode()}).items():

@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from ..compose.document import Document
-from ..model.errors import InputError, choice, quoted
+from ..model.errors import InputError, choice_parser, quote
 from ..options.table import SPECS, canonical
 from .recipe import Recipe
 
 FRAME_HEIGHT = "560px"
 BOARD_OPTIONS = {"size", "input", "grid", "region", "word", "image", "paper", "figures"}
 
-parse_format = choice("format", ("svg", "png", "jpg", "gif", "html"))
+parse_format = choice_parser("format", ("svg", "png", "jpg", "gif", "html"))
 
 
 def site_options(defaults: Any) -> dict[str, Any]:
     if not isinstance(defaults, Mapping):
-        raise InputError(f"the site's defaults are a table of options, not {quoted(defaults)}")
+        raise InputError(f"the site's defaults are a table of options, not {quote(defaults)}")
     return {canonical(str(name)): value for name, value in defaults.items()}
 
 

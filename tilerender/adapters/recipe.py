@@ -13,7 +13,7 @@ from ..api.figure import document_of, make_figure, sheet
 from ..compose.document import Document
 from ..compose.request import Request
 from ..fonts.sources import split_face_name
-from ..model.errors import InputError, located
+from ..model.errors import InputError, locate_errors
 from ..model.textfile import read_bytes
 from ..model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
 from ..options.table import SHEET_OPTIONS, SPECS, Options, canonical, default_theme, parse_options
@@ -36,7 +36,10 @@ class Recipe:
     @classmethod
     def written_in(cls, folder: Path, given: Mapping[str, Any]) -> "Recipe":
         return cls(
-            {canonical(name): _resolved(folder, canonical(name), v) for name, v in given.items()}
+            {
+                canonical(name): _locate_files(folder, canonical(name), v)
+                for name, v in given.items()
+            }
         )
 
     @property
@@ -75,7 +78,7 @@ class Recipe:
         if "figures" not in self.options:
             given = dict(self.options)
             return [resolve(given.pop("size", None), parse_options(given))]
-        with located("figures"):
+        with locate_errors("figures"):
             requests = [request for member in self.members() for request in member.resolve()]
         resolve_sheet(parse_options(self._of_the_sheet()), Options(), ())
         return requests
@@ -111,14 +114,14 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
 
 
-def _resolved(folder: Path, name: str, value: Any) -> Any:
+def _locate_files(folder: Path, name: str, value: Any) -> Any:
     if name == "figures":
         tables = isinstance(value, list) and all(isinstance(each, dict) for each in value)
         if not (tables and value):
             raise InputError("figures: expected a list of tables, as in [{size = 8}, {size = 16}]")
         return [Recipe.written_in(folder, each).options for each in value]
     if name == "logo" and isinstance(value, list):
-        return [_resolved(folder, name, each) for each in value]
+        return [_locate_files(folder, name, each) for each in value]
     is_file = (spec := SPECS.get(name)) and spec.names_a_file
     return (
         folder / value if is_file and isinstance(value, str) and is_file(value, folder) else value

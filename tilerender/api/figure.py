@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, Unpack
 
 from ..compose.document import Document, Sheet
 from ..compose.scenes import compose_scene
-from ..model.errors import InputError, LimitError, quoted
+from ..model.errors import InputError, LimitError, quote
 from ..model.reuse import Results, forget, reusing
 from ..model.tiling import Tiling
 from ..options.table import (
@@ -64,7 +64,7 @@ def sheet(figures: Iterable[Figure], **options: Unpack[SheetOptions]) -> Figure:
     """
     listed = list(figures) if isinstance(figures, Iterable) else [figures]
     if not listed or not all(isinstance(figure, Figure) for figure in listed):
-        raise InputError(f"expected a list of figures, each from render(), not {quoted(listed)}")
+        raise InputError(f"expected a list of figures, each from render(), not {quote(listed)}")
     if len(listed) > MAX_FIGURES:
         raise LimitError(f"a sheet holds up to {MAX_FIGURES} figures; a gallery holds more")
     if any(isinstance(figure._document, Sheet) for figure in listed):

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from ..boards.given import check_tiling, read_tiling
-from ..colouring.schemes import Brief
-from ..model.errors import InputError, quoted
+from ..colouring.schemes import ColouringSettings
+from ..model.errors import InputError, quote
 from ..model.tiles import Array
 from ..model.tiling import Tiling, arrangement_of
 from ..model.vocabulary import SCHEME_NAMES
@@ -92,13 +92,13 @@ def colour(
     the others index shades or a gradient derived from it.
     """
     if not isinstance(tiling, Tiling):
-        raise InputError(f"expected a Tiling, from solve or read, not {quoted(tiling)}")
+        raise InputError(f"expected a Tiling, from solve or read, not {quote(tiling)}")
     scheme = SCHEMES.find(SCHEME_NAMES.parse(colouring))
     available = values.at_least(1, MAX_COLOURS)(colours)
     scheme.require_colours(available, tiling.depth)
     stand_ins = tuple(f"#{number:06x}" for number in range(available))  # For a user's function.
-    brief = Brief(available, values.integer(seed), palette=stand_ins)
-    return scheme.colour(arrangement_of(tiling), brief).in_order()
+    settings = ColouringSettings(available, values.integer(seed), palette=stand_ins)
+    return scheme.colour(arrangement_of(tiling), settings).in_order()
 
 
 def color(

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..model.arrangement import Arrangement, Listed
-from ..model.errors import NoTilingError, located, warn
+from ..model.errors import NoTilingError, locate_errors, warn
 from ..model.reuse import reusable
 from ..model.tiles import ELBOW, Array
 from ..model.tiling import Tiling, arrangement_of
-from ..model.vocabulary import ORDERS, counted
+from ..model.vocabulary import ORDERS, count_of
 from ..solvers.golomb import golomb, is_golomb_size
 
 if TYPE_CHECKING:
@@ -35,8 +35,8 @@ class GivenTiling:
             tiling = read_tiling(self.source, self.board, self.region)
         arrangement = arrangement_of(tiling)
         if arrangement.recursion and self.order:
-            arrangement = arrangement.recursion.reordered(self.order)
-        return arrangement.emptied() if self.blank else arrangement
+            arrangement = arrangement.recursion.in_order_of(self.order)
+        return arrangement.without_tiles() if self.blank else arrangement
 
 
 def check_tiling(source: Any, board: int | None, region: Any) -> "Report":
@@ -56,7 +56,7 @@ def read_tiling(source: Any, board: int | None, region: Any) -> Tiling:
         warn(note)
     if report.faults:
         raise NoTilingError(
-            f"the tiling has {counted(len(report.faults), 'fault')} ('tilerender check' lists and "
+            f"the tiling has {count_of(len(report.faults), 'fault')} ('tilerender check' lists and "
             f"draws them); the first is {report.faults[0]}"
         )
     return report.tiling
@@ -67,7 +67,7 @@ def _mask_to_check(region: Any, tiling: Tiling) -> Array | None:
 
     if isinstance(region, str | Path) and str(region) == "auto":
         return tiling.region
-    with located("region"):
+    with locate_errors("region"):
         found, traced = read_region(region, None)
         if traced:  # A picture becomes as many cells as the tiling has.
             found, _ = read_region(region, (tiling.rows, tiling.cols))

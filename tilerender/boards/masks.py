@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from ..model.errors import InputError, located, quoted
+from ..model.errors import InputError, locate_errors, quote
 from ..model.region import Region, require_small_region
 from ..model.reuse import reusable
 from ..model.textfile import decode, read_bytes
 from ..model.tiles import Array
 from ..pictures.svg import is_svg
 from ..reading.masks import read_mask
-from ..regions.shapes import named_shape
+from ..regions.shapes import build_named_shape
 from ..scene.typeface import Typeface, printable
 
 # In cells: for tiles of one size, and for mixed sizes, whose large tiles need more room.
@@ -48,13 +48,13 @@ def build_region(
     if sides:
         require_small_region(*sides)
     if isinstance(source, Word):
-        with located("word"):
+        with locate_errors("word"):
             region, traced = _trace_word(source, sides, _WORD_EMS[mixed]), True
     elif source is None:
         assert sides
         region, traced = Region(np.ones(sides, bool)), False
     else:
-        with located("region"):
+        with locate_errors("region"):
             region, traced = read_region(source, sides, _PICTURE_SIDES[mixed])
     if invert:
         region = replace(region, mask=~region.mask, name=region.name and f"all but {region.name}")
@@ -66,12 +66,12 @@ def build_region(
 @reusable
 def pad_to_aspect(region: Region, aspect: float) -> Region:
     """Centres it in a rectangle of that shape, so that filling a page crops only the surround."""
-    from ..pictures.silhouette import centred
+    from ..pictures.silhouette import centre_mask
 
     rows, cols = region.mask.shape
     sides = _round_up(max(rows, cols / aspect)), _round_up(max(cols, rows * aspect))
     require_small_region(*sides)
-    return replace(region, mask=centred(region.mask, *sides))
+    return replace(region, mask=centre_mask(region.mask, *sides))
 
 
 def _round_up(side: float) -> int:
@@ -92,10 +92,10 @@ def read_region(
 
             stencil = draw_stencil(data, max(sides or (usual,)))
             return Region(_trace_picture(stencil, sides or (usual, usual), usual)), True
-        with located(str(source)):
+        with locate_errors(str(source)):
             region = Region(read_mask(decode(data, "it")))
     elif isinstance(source, str):
-        region = Region(read_mask(source)) if "\n" in source else named_shape(source)
+        region = Region(read_mask(source)) if "\n" in source else build_named_shape(source)
     elif hasattr(source, "getbands"):
         return Region(_trace_picture(source, sides, usual)), True
     else:
@@ -115,7 +115,7 @@ def _trace_picture(source: Any, sides: tuple[int, int] | None, usual: int) -> Ar
 
 
 def _trace_word(word: Word, sides: tuple[int, int] | None, em: int) -> Region:
-    from ..pictures.silhouette import centred, fitted
+    from ..pictures.silhouette import centre_mask, fit_sides
     from ..renderers.raster.coverage import FULL, coverage, edges_of
 
     typeface, text = word.typeface, printable(word.text).strip()
@@ -130,12 +130,12 @@ def _trace_word(word: Word, sides: tuple[int, int] | None, em: int) -> Region:
     edges -= np.tile(edges[:, :2].min(axis=0) - border, 2)
     width, height = edges[:, :2].max(axis=0) + border
     rows, cols = sides or (min(round(em * max(width, height)), _WIDEST_WORD),) * 2
-    tall, wide = fitted(width / height, rows, cols)
+    tall, wide = fit_sides(width / height, rows, cols)
     mask = coverage(edges * ((wide / width, tall / height) * 2), tall, wide) >= FULL // 2
     name = f'the text "{" ".join(text.split())}"'
     if not sides and border:
-        return Region(centred(mask, *map(_round_up, mask.shape)), name=name)
-    return Region(mask if rows == cols else centred(mask, rows, cols), name=name)
+        return Region(centre_mask(mask, *map(_round_up, mask.shape)), name=name)
+    return Region(mask if rows == cols else centre_mask(mask, rows, cols), name=name)
 
 
 def _from_python(source: Any) -> Array:
@@ -149,7 +149,7 @@ def _from_python(source: Any) -> Array:
         table = np.asarray(None)
     if table.ndim != 2 or table.dtype.kind not in "buif":
         raise InputError(
-            f"expected a file, a shape, a boolean array or a set of cells, not {quoted(source)}"
+            f"expected a file, a shape, a boolean array or a set of cells, not {quote(source)}"
         )
     pairs = table.shape[1] == 2 and table.dtype.kind in "ui"
     distinct = pairs and len(np.unique(table, axis=0)) == len(table)

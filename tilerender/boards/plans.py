@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..model.arrangement import Arrangement, Listed
 from ..model.board_facts import BoardFacts
-from ..model.pull import Pull
+from ..model.focal_point import FocalPoint
 from ..model.reuse import reusable
 from ..model.tiles import Tiles
 from ..model.window import Cell, Window
@@ -33,7 +33,7 @@ class Forecast(NamedTuple):
 class MixedSizes(NamedTuple):
     layout: Layout | DetailLayout
     tiles: int | None  # None leaves the number to the layout.
-    toward: Pull
+    toward: FocalPoint
     reaches_count: bool  # A user's layout may stop splitting short of `tiles`.
 
 

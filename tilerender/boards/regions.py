@@ -8,12 +8,12 @@ from ..checking.report import as_cells
 from ..model.arrangement import Listed
 from ..model.errors import warn
 from ..model.region import Region
-from ..model.splitting import generations
+from ..model.splitting import merge_stepwise
 from ..model.tiles import Array, Tiles
-from ..regions.nesting import nested_start
-from ..regions.shuffle import shuffled
-from ..regions.solver import packed, tiled
-from ..regions.surround import surrounded
+from ..regions.nesting import start_from_half_scale
+from ..regions.shuffle import shuffle_tiles
+from ..regions.solver import tile_exactly, tile_most
+from ..regions.surround import tile_surround
 from .plans import Plan
 
 
@@ -37,7 +37,7 @@ class RegionPlan(Plan):
 
     def _leave_blank(self) -> Listed:
         if self.trim or self.surround:  # Only solving tells which cells go.
-            return self._tile_coarsely().emptied()
+            return self._tile_coarsely().without_tiles()
         shape = None if self.region.mask.all() else self.region
         return Listed(self.whole, self.holes, Tiles.none(), shape=shape)
 
@@ -47,20 +47,24 @@ class RegionPlan(Plan):
     def _tile_coarsely(self) -> Listed:
         region, mixed, seed = self.region, bool(self.sizes), self.seed
         mask = self._without_holes(region.mask)
-        start = nested_start(mask, seed) if mixed else None
-        tiles, least = packed(mask, seed, start) if self.trim else (tiled(mask, seed, start), 0)
+        start = start_from_half_scale(mask, seed) if mixed else None
+        tiles, least = (
+            tile_most(mask, seed, start) if self.trim else (tile_exactly(mask, seed, start), 0)
+        )
         if not len(tiles) and mask.any():
             warn("no tile fits anywhere in the region; give it a larger size")
         if self.surround:
             everything = self._without_holes(np.ones_like(mask))
-            tiles, subject, least = surrounded(tiles, mask, everything, not self.trim, mixed, seed)
+            tiles, subject, least = tile_surround(
+                tiles, mask, everything, not self.trim, mixed, seed
+            )
             region, mask = replace(region, mask=np.ones_like(mask), subject=subject), everything
         else:
-            tiles = generations(tiles)[-1] if mixed else shuffled(tiles, seed)
+            tiles = merge_stepwise(tiles)[-1] if mixed else shuffle_tiles(tiles, seed)
         bare = mask & tiles.on_grid(np.zeros(len(tiles), bool), self.whole, True)
         region = replace(region, trimmed=as_cells(np.argwhere(bare)), least=least)
         plain = region.mask.all() and not region.trimmed and not self.surround
         return Listed(self.whole, self.holes, tiles.sorted(), shape=None if plain else region)
 
     def _without_holes(self, mask: Array) -> Array:
-        return Region(mask, self.holes).covered()
+        return Region(mask, self.holes).covered_cells()

@@ -10,7 +10,7 @@ import numpy as np
 from ..model.arrangement import Listed
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.tiling import Tiling
-from ..model.vocabulary import counted
+from ..model.vocabulary import count_of
 from ..model.window import Cell, Window
 from .report import (
     Fault,
@@ -119,7 +119,7 @@ def assemble(grid: Grid, with_blanks: bool = False) -> Report:
     if hole and not grid.walled and (grid.labels[tiles.square(ELBOW)] == grid.labels[hole]).any():
         notes.append("a tile bears the hole's label; if that label means empty, a tile is missing")
     if gaps:
-        notes.append(f"taken as no part of the region: {counted(len(gaps), 'enclosed space')}")
+        notes.append(f"taken as no part of the region: {count_of(len(gaps), 'enclosed space')}")
     shared = 0
     if split:
         labels = grid.labels[tiles.square(ELBOW)]
@@ -242,7 +242,7 @@ def _describe_fault(name: str, size: int, ways: int, gave_up: bool) -> str:
         return f"a bounded search could not settle how {size:,} cells{label} split into tiles"
     if size == 3:
         return f"a straight piece{label}"
-    return f"a piece of {counted(size, 'cell')}{label}"
+    return f"a piece of {count_of(size, 'cell')}{label}"
 
 
 def _sort_tiles(grid: Grid, tiles: Tiles) -> Tiles:

@@ -10,7 +10,7 @@ from ..model.arrangement import MAX_LISTED_CELLS
 from ..model.errors import LimitError
 from ..model.tiles import Array
 from ..model.tiling import Tiling
-from ..model.vocabulary import counted
+from ..model.vocabulary import count_of
 from ..model.window import Cell
 
 UNCOVERED = "uncovered"
@@ -67,11 +67,11 @@ class Report:
 
     def __str__(self) -> str:
         tiling, count = self.tiling, len(self.faults)
-        verdict = counted(count, "fault") if count else "valid"
+        verdict = count_of(count, "fault") if count else "valid"
         holes = " ".join(f"{row},{col}" for row, col in tiling.holes) or "none"
         if tiling.trimmed:
             holes += f", {len(tiling.trimmed):,} trimmed"
-        tiles = counted(tiling.tile_count, "tile")
+        tiles = count_of(tiling.tile_count, "tile")
         lines = [f"{verdict}: {tiling.rows} x {tiling.cols}, {tiles}, hole {holes}"]
         if self.shared_labels:
             lines.append(f"  pairs of touching tiles that share a label: {self.shared_labels:,}")

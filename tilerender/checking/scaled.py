@@ -4,7 +4,7 @@ import numpy as np
 
 from ..model.arrangement import MAX_LISTED_CELLS, Listed
 from ..model.errors import LimitError
-from ..model.pull import Pull
+from ..model.focal_point import FocalPoint
 from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
 from ..model.window import Cell, Window
@@ -14,7 +14,7 @@ _MOST_PATCHES = 2**25
 
 
 def check_tiles(
-    board: Window, holes: tuple[Cell, ...], tiles: Tiles, toward: Pull | None = None
+    board: Window, holes: tuple[Cell, ...], tiles: Tiles, toward: FocalPoint | None = None
 ) -> Report:
     faults = [
         Fault((hole,), "a hole is outside the board") for hole in holes if not board.holds(*hole)

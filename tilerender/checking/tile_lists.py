@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..model.arrangement import Listed
-from ..model.errors import InputError, quoted
+from ..model.errors import InputError, quote
 from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
 from ..model.triomino import CORNERS, Triomino
-from ..model.vocabulary import counted
+from ..model.vocabulary import count_of
 from ..model.window import Cell, Window
 from . import scaled
 from .report import (
@@ -64,7 +64,7 @@ def check_pieces(spots: Array, sizes: Array, of_region: bool) -> Report:
     holes = as_cells(np.argwhere(~covered)) if (~covered).sum() == 1 else ()
     cells = spots[np.repeat(sizes == 3, sizes)].reshape(-1, 3, 2)
     odd = [
-        Fault(as_cells(spots[end - size : end]), f"a piece of {counted(size, 'cell')}")
+        Fault(as_cells(spots[end - size : end]), f"a piece of {count_of(size, 'cell')}")
         for end, size in np.column_stack([sizes.cumsum(), sizes])[sizes != 3].tolist()
     ]
     report = check_cells(rows, cols, holes, cells, np.zeros(len(cells), int), odd)
@@ -131,13 +131,13 @@ def check_cells(
 def parse_whole_number(value: Any, what: str) -> int:
     number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
     if not (number and abs(value) <= 2**62 and value == int(value)):
-        raise InputError(f"{what} must be a whole number up to 2^62, not {quoted(value)}")
+        raise InputError(f"{what} must be a whole number up to 2^62, not {quote(value)}")
     return int(value)
 
 
 def parse_cell(value: Any, what: str) -> Cell:
     if not isinstance(value, list | tuple | np.ndarray) or len(value) != 2:
-        raise InputError(f"{what}: a cell is a (row, col) pair, not {quoted(value)}")
+        raise InputError(f"{what}: a cell is a (row, col) pair, not {quote(value)}")
     return parse_whole_number(value[0], f"{what}: a row"), parse_whole_number(
         value[1], f"{what}: a column"
     )

@@ -27,7 +27,7 @@ def within(
         if fault.message == UNCOVERED:
             bare[tuple(np.array(fault.cells).T)] = True
     if found.region:
-        bare |= ~found.region.covered()
+        bare |= ~found.region.covered_cells()
     if walled and mask is None and any(f.message != UNCOVERED for f in report.faults):
         doubt = "in walls, a small gap in a region looks like a faulty piece; its mask would tell"
         report = replace(report, notes=(*report.notes, doubt))
@@ -55,7 +55,7 @@ def within(
     if len(stray := np.argwhere((owners >= 0) & ~mask)):
         faults.append(Fault(as_cells(stray), "a tile reaches outside the region"))
     holes = tuple(hole for hole in found.holes if mask[hole])
-    missed = as_cells(np.argwhere(bare & region.covered()))
+    missed = as_cells(np.argwhere(bare & region.covered_cells()))
     if len(missed) == 1 and not holes and not trimmed and not strict:
         holes, missed = missed, ()
     faults += [Fault(missed, UNCOVERED)] if missed else []

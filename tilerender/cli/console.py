@@ -10,7 +10,7 @@ from typing import Any
 
 from ..model import progress
 from ..model.errors import NoTilingError, TilerenderError, TilerenderWarning, UndecidedError
-from ..output.destinations import detect_closed_pipe, explained
+from ..output.destinations import detect_closed_pipe, explain_errors
 
 _QUIET_SECONDS = 1.0
 
@@ -39,7 +39,7 @@ def text_style(asked: str | None) -> str:
 
 def show(output: str | bytes) -> None:
     """Prints. If the reader has gone, the command still ends with the status that it earned."""
-    with suppress(BrokenPipeError), explained("to standard output"), detect_closed_pipe():
+    with suppress(BrokenPipeError), explain_errors("to standard output"), detect_closed_pipe():
         if isinstance(output, bytes):
             sys.stdout.buffer.write(output)
         else:

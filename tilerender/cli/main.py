@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 from .. import __version__
-from ..model.errors import InputError, british, warn
-from ..model.vocabulary import counted
+from ..model.errors import InputError, spell_british, warn
+from ..model.vocabulary import count_of, list_some
 from ..options.table import SPECS
 from ..output.files import Staging, atomic_write
 from . import console
 from .palette import palette
-from .parameters import GroupedCommand, ReportingGroup, declared
+from .parameters import GroupedCommand, ReportingGroup, make_parameters
 
 _FILE = click.Path(path_type=Path)
 _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
@@ -26,7 +26,7 @@ _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 100,
-        "token_normalize_func": british,
+        "token_normalize_func": spell_british,
     },
     epilog="""\b
 Examples:
@@ -49,7 +49,7 @@ main.add_command(palette)
 
 @main.command(
     cls=GroupedCommand,
-    params=declared(SPECS),
+    params=make_parameters(SPECS),
     epilog="""\b
 Examples:
   tilerender render 8 --hole 2,5 --style box
@@ -112,15 +112,13 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
 
 
 def _trimming(count: int, least: int) -> str:
-    proof = (
-        "proved to be the fewest"
-        if count == least
-        else "not proved to be the fewest" + f": at least {least:,} must go" * bool(least)
-    )
-    return f"trimmed {counted(count, 'cell')}, which is {proof}"
+    proof = "proved to be the fewest" if count == least else "not proved to be the fewest"
+    if 0 < least < count:
+        proof += f": at least {least:,} must go"
+    return f"trimmed {count_of(count, 'cell')}, which is {proof}"
 
 
-@main.command(params=declared(["hole", "region", "invert"]))
+@main.command(params=make_parameters(["hole", "region", "invert"]))
 @click.argument("size", required=False)
 def count(size: str | None, **options: Any) -> None:
     """Print the exact number of tilings of a rectangle or a region.
@@ -136,7 +134,7 @@ def count(size: str | None, **options: Any) -> None:
     console.show(f"{Decimal(ways):f}\n")  # An int will not print more than 4,300 digits.
 
 
-@main.command(params=declared(["board", "theme", "cell"]))
+@main.command(params=make_parameters(["board", "theme", "cell"]))
 @click.option(
     "--region", metavar="FILE|auto", help="The cells that are to be covered; auto: those that are."
 )
@@ -200,8 +198,7 @@ def gallery(manifest: Path, output: Path, scheduler: str | None, **options: Any)
     for name, reason in result.failed.items():
         names_by_reason.setdefault(reason, []).append(name)
     for reason, names in names_by_reason.items():
-        more = f" and {len(names) - 5:,} more" * (len(names) > 5)
-        console.tell(f"failed: {', '.join(names[:5])}{more}: {reason}")
+        console.tell(f"failed: {list_some(names, 5)}: {reason}")
     console.show(f"{result}\n")
     sys.exit(1 if result.failed else 0)
 
@@ -238,9 +235,7 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
     else:
         widest = max(len(theme.palette) for theme in chosen)
         for theme in chosen:
-            colours = (
-                "".join(map(swatch, theme.palette))
-                + "\x1b[0m"
-                + "  " * (widest - len(theme.palette) + 1)
-            )
-            console.show(f"{theme.name:<12}{colours * console.wants_colour()}{theme.description}\n")
+            colours = "".join(map(swatch, theme.palette)) + "\x1b[0m"
+            colours += "  " * (widest - len(theme.palette) + 1)
+            shown = colours if console.wants_colour() else ""
+            console.show(f"{theme.name:<12}{shown}{theme.description}\n")

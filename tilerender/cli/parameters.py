@@ -7,7 +7,7 @@ import click
 
 from ..model.errors import InputError
 from ..options.table import OUTPUT, REPEATING, SPECS, VALUE_OPTIONAL
-from ..output.destinations import explained
+from ..output.destinations import explain_errors
 from .console import reporting
 
 
@@ -18,7 +18,7 @@ class ReportingGroup(click.Group):
         return super().main(*args, **kwargs)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with reporting(), explained("to standard output"):  # --help and --version.
+        with reporting(), explain_errors("to standard output"):  # --help and --version.
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
@@ -47,12 +47,12 @@ class _DeclaredOption(click.Option):
         return super().get_help_record(ctx)
 
 
-def declared(names: Iterable[str]) -> list[click.Parameter]:
+def make_parameters(names: Iterable[str]) -> list[click.Parameter]:
     """The values stay as typed: the options' own parsers judge them, as for every other caller."""
-    return list(map(_parameter, names))
+    return list(map(_make_parameter, names))
 
 
-def _parameter(name: str) -> click.Option:
+def _make_parameter(name: str) -> click.Option:
     spec, flag = SPECS[name], "--" + name.replace("_", "-")
     if not spec.metavar:
         switch = f"{flag}/--no-{flag[2:]}" if spec.default is None else flag

@@ -12,16 +12,18 @@ _LONGEST_CHAIN = 2000
 _MOST_TRIES, _TILES_TRIED = 12, 1500  # With few tiles, the order among equals matters.
 
 
-def shared_by_area(tiles: Tiles, pairs: Array, classes: Array, count: int, seed: int) -> Array:
+def share_by_area(tiles: Tiles, pairs: Array, classes: Array, count: int, seed: int) -> Array:
     """Turns proper `classes` into a proper colouring in which `count` colours cover alike."""
     graph, areas = graph_of(pairs, len(tiles)), tiles.scales.astype(float) ** 2
     tries = range(min(_MOST_TRIES, 1 + _TILES_TRIED // max(1, len(tiles))))
     orders = (np.lexsort((uniform(tiles, seed * _MOST_TRIES + n), -tiles.scales)) for n in tries)
-    found = (_in_turn(graph, order, classes.tolist(), areas.tolist(), count) for order in orders)
+    found = (
+        _colour_in_turn(graph, order, classes.tolist(), areas.tolist(), count) for order in orders
+    )
     return min(found, key=lambda colours: np.ptp(np.bincount(colours, areas, count)))
 
 
-def _in_turn(
+def _colour_in_turn(
     graph: Graph, order: Array, colours: list[int], areas: list[float], count: int
 ) -> Array:
     """Each tile takes the least used colour that it can."""

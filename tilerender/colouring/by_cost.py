@@ -13,7 +13,9 @@ _CHOICES = 6
 _LONGEST_CHAIN = 16
 
 
-def cheapest(wanted: Array, palette: Array, weights: Array, pairs: Array, classes: Array) -> Array:
+def colour_by_cost(
+    wanted: Array, palette: Array, weights: Array, pairs: Array, classes: Array
+) -> Array:
     """Starts from proper `classes`, and swaps colours along short chains while that lowers the
     weighted squared distance between the points `wanted` and those of the `palette`."""
     # Processors differ in a float's last bits, which must not decide between equal choices.

@@ -13,12 +13,12 @@ import numpy as np
 
 from ..model.adjacency import neighbour_table, touching_pairs
 from ..model.arrangement import Arrangement
-from ..model.errors import needs_recursion
+from ..model.errors import recursion_error
 from ..model.registry import Record
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Cell, Window
 from . import graph, spread
-from .by_area import shared_by_area
+from .by_area import share_by_area
 from .classes import classes_by_notch, classes_of, golomb_classes, require_colours
 from .indices import Colouring, Formula, Legend, Rule, Sampling, Table, every_pair
 from .supertiles import Zones, supertiles_of
@@ -31,7 +31,7 @@ _BALANCED_TILES = 1500
 _MOST_SIZES = 7  # Still smaller tiles are specks, and share the first hue.
 
 
-class Brief(NamedTuple):
+class ColouringSettings(NamedTuple):
     """What a scheme is asked for."""
 
     available: int  # The number of colours in the palette.
@@ -44,7 +44,7 @@ class Brief(NamedTuple):
 @dataclass(frozen=True)
 class Scheme(Record):
     name: str
-    colour: Callable[[Arrangement, Brief], Colouring]
+    colour: Callable[[Arrangement, ColouringSettings], Colouring]
     fewest_colours: int = 1
     exact: bool = False  # It makes no shades, so it needs as many colours as the tiling does.
     needs_recursion: bool = False
@@ -56,57 +56,61 @@ class Scheme(Record):
             require_colours(3, available, "this tiling")
 
 
-def minimal(arrangement: Arrangement, brief: Brief) -> Colouring:
+def minimal(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """As few colours as can be found: three on Golomb's tiling, at most four on any."""
-    rule, count = classes_of(arrangement, brief.available)
+    rule, count = classes_of(arrangement, settings.available)
     if arrangement.mixed:
-        rule = _by_area(arrangement, rule, count, brief.seed)
+        rule = _by_area(arrangement, rule, count, settings.seed)
     deep = arrangement.recursion and arrangement.recursion.depth
     legend = _legend(_level_names(3)[:count]) if deep else number_colours(count)
     return Colouring(arrangement, rule, count, legend=legend, formula=Formula(rule))
 
 
-def level(arrangement: Arrangement, brief: Brief) -> Colouring:
+def level(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Two colours for level 1, then one for each level; the last serves all that remain."""
     if not (recursion := arrangement.recursion):
-        raise needs_recursion("the colouring 'level'", "choose another, such as 'spread'")
-    classes, needed = classes_of(arrangement, brief.available)
-    count = min(brief.available, recursion.depth + 1) if recursion.depth > 1 else needed
+        raise recursion_error("the colouring 'level'", "choose another, such as 'spread'")
+    classes, needed = classes_of(arrangement, settings.available)
+    count = min(settings.available, recursion.depth + 1) if recursion.depth > 1 else needed
     names = _level_names(count, open_ended=count <= recursion.depth)[:count]
     rule = partial(_level, classes, count)
     return Colouring(arrangement, rule, count, legend=_legend(names), formula=Formula(rule))
 
 
-def spread_evenly(arrangement: Arrangement, brief: Brief) -> Colouring:
+def spread_evenly(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """All of the palette, evenly and at random."""
-    classes, _ = classes_of(arrangement, brief.available)
+    classes, _ = classes_of(arrangement, settings.available)
     coloured = partial(
-        Colouring, arrangement, hues=brief.available, legend=number_colours(brief.available)
+        Colouring, arrangement, hues=settings.available, legend=number_colours(settings.available)
     )
     if arrangement.mixed:
-        return coloured(_by_area(arrangement, classes, brief.available, brief.seed))
+        return coloured(_by_area(arrangement, classes, settings.available, settings.seed))
     deep = arrangement.recursion and arrangement.recursion.depth
-    roomy = brief.available > (4 if deep else 7)  # The most neighbours drawn before a tile.
+    roomy = settings.available > (4 if deep else 7)  # The most neighbours drawn before a tile.
     rule = partial(
-        spread.drawn, classes=classes, count=brief.available, seed=brief.seed, roomy=roomy
+        spread.draw_colours,
+        classes=classes,
+        count=settings.available,
+        seed=settings.seed,
+        roomy=roomy,
     )
     if arrangement.count > _BALANCED_TILES:
         return coloured(rule, margin=spread.reach(roomy), repeats=False)
     tiles = arrangement.all()
-    colours = spread.balance(tiles, rule(tiles), neighbour_table(tiles), brief.available)
+    colours = spread.balance(tiles, rule(tiles), neighbour_table(tiles), settings.available)
     return coloured(Table(arrangement, colours))
 
 
-def orientation(arrangement: Arrangement, brief: Brief) -> Colouring:
+def orientation(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """A hue for each notch, in shades that tell apart neighbours which face the same way."""
     shade, shades = classes_by_notch(arrangement)
     sides = ("top left", "top right", "bottom left", "bottom right")
     legend = tuple((notch * shades, notch, f"Open {side}") for notch, side in enumerate(sides))
-    rule = partial(_shaded, _notch, shade, shades)
+    rule = partial(_index_of_shade, _notch, shade, shades)
     return Colouring(arrangement, rule, 4, shades, legend=legend, formula=Formula(rule))
 
 
-def shell(arrangement: Arrangement, brief: Brief) -> Colouring:
+def shell(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """A hue for each nested L round the hole; without the recursion, for each square ring."""
     whole, recursion = arrangement.whole, arrangement.recursion
     count = max(1, recursion.depth if recursion else max(_farthest(arrangement)).bit_length())
@@ -117,18 +121,22 @@ def shell(arrangement: Arrangement, brief: Brief) -> Colouring:
         nested = whole.rows == whole.cols and whole.rows.bit_count() == 1
         powers = powers[powers < whole.rows] if nested else powers
     hue = partial(_shell, arrangement.focus, powers, nested)
-    shaded = _in_shades(arrangement, hue, len(powers) + 1, _near_and_far(arrangement), "last")
+    shaded = _colour_in_shades(
+        arrangement, hue, len(powers) + 1, _near_and_far(arrangement), "last"
+    )
     return replace(shaded, formula=Formula(golomb_classes, "nested", shaded.shades, len(powers)))
 
 
-def glow(arrangement: Arrangement, brief: Brief) -> Colouring:
+def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """A gradient out from the hole, along which each class of tiles runs ahead of the last.
 
     Among mixed sizes it runs from where the tiles are smallest, in shades.
     """
     if arrangement.mixed:
         ends = "At the start", "At the far end"
-        return _in_shades(arrangement, partial(_along_pull, arrangement), _MIXED_GLOW_STEPS, ends)
+        return _colour_in_shades(
+            arrangement, partial(_along_pull, arrangement), _MIXED_GLOW_STEPS, ends
+        )
     farthest = math.hypot(*_farthest(arrangement))
     radius = max(farthest + 1, _GLOW_MIN_RADIUS)
     classes, count = classes_of(arrangement)
@@ -153,23 +161,23 @@ def glow(arrangement: Arrangement, brief: Brief) -> Colouring:
     )
 
 
-def supertile(arrangement: Arrangement, brief: Brief) -> Colouring:
+def supertile(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """A hue for each large L, and shades of it for the tiles that make it up."""
-    groups, count = supertiles_of(arrangement, brief.seen), min(brief.available, 4)
+    groups, count = supertiles_of(arrangement, settings.seen), min(settings.available, 4)
     pairs = touching_pairs(groups)
     classes = np.array(graph.four_colour(graph.graph_of(pairs, len(groups))), int)
     # With fewer than four hues two Ls of one may meet. The shades still keep their tiles apart.
-    hues = shared_by_area(groups, pairs, classes, 4, brief.seed) % count
-    return _in_shades(arrangement, Zones.of(groups, hues), count, None, "first")
+    hues = share_by_area(groups, pairs, classes, 4, settings.seed) % count
+    return _colour_in_shades(arrangement, Zones.of(groups, hues), count, None, "first")
 
 
-def size(arrangement: Arrangement, brief: Brief) -> Colouring:
+def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """A hue for each size of tile, from the smallest; where all are of one, of supertile."""
-    tiles = arrangement.all() if arrangement.mixed else supertiles_of(arrangement, brief.seen)
+    tiles = arrangement.all() if arrangement.mixed else supertiles_of(arrangement, settings.seen)
     bounds = np.unique(tiles.scales)[-_MOST_SIZES:][1:]
     hue: Rule = partial(_size, bounds)
     hue = hue if arrangement.mixed else Zones.of(tiles, hue(tiles))
-    return _in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
+    return _colour_in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
 
 
 BUILT_IN_SCHEMES = (
@@ -184,7 +192,7 @@ BUILT_IN_SCHEMES = (
 )
 
 
-def _in_shades(
+def _colour_in_shades(
     arrangement: Arrangement,
     hue: Rule,
     hues: int,
@@ -198,7 +206,7 @@ def _in_shades(
     pairs = every_pair(hues * shades)
     return Colouring(
         arrangement,
-        partial(_shaded, hue, shade, shades),
+        partial(_index_of_shade, hue, shade, shades),
         hues,
         shades,
         sampling=sampling,
@@ -210,11 +218,11 @@ def _in_shades(
 def _by_area(arrangement: Arrangement, classes: Rule, count: int, seed: int) -> Rule:
     tiles = arrangement.all()
     return Table(
-        arrangement, shared_by_area(tiles, arrangement.pairs(), classes(tiles), count, seed)
+        arrangement, share_by_area(tiles, arrangement.pairs(), classes(tiles), count, seed)
     )
 
 
-def _shaded(hue: Rule, shade: Rule, shades: int, tiles: Tiles) -> Array:
+def _index_of_shade(hue: Rule, shade: Rule, shades: int, tiles: Tiles) -> Array:
     indices: Array = hue(tiles) * shades + shade(tiles)
     return indices
 
@@ -257,7 +265,7 @@ def _lead(classes: Rule, count: int, tiles: Tiles) -> Array:
 
 def _along_pull(arrangement: Arrangement, tiles: Tiles) -> Array:
     # The farthest tiles are the largest, so their centres stop short of the far end.
-    share = arrangement.pull.share_of(arrangement.whole, tiles) / 0.9
+    share = arrangement.focal_point.share_of(arrangement.whole, tiles) / 0.9
     steps: Array = np.minimum(share * _MIXED_GLOW_STEPS, _MIXED_GLOW_STEPS - 1).astype(np.int16)
     return steps
 
@@ -273,7 +281,8 @@ def _farthest(arrangement: Arrangement) -> Cell:
 
 def _level_names(count: int, open_ended: bool = True) -> list[str]:
     names = ["Level 1, even", "Level 1, odd", *(f"Level {k}" for k in range(2, count))]
-    names[-1] += " and up" * (open_ended and count > 2)
+    if open_ended and count > 2:
+        names[-1] += " and up"
     return names
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..model.adjacency import neighbour_table
-from ..model.noise import by_place, scrambled
+from ..model.noise import by_place, scramble
 from ..model.tiles import Array, Tiles
 from .indices import Rule
 
@@ -15,7 +15,7 @@ def reach(roomy: bool) -> int:
     return 2 * 4 * (1 if roomy else _SWEEPS) + 2
 
 
-def drawn(tiles: Tiles, classes: Rule, count: int, seed: int, roomy: bool) -> Array:
+def draw_colours(tiles: Tiles, classes: Rule, count: int, seed: int, roomy: bool) -> Array:
     """Draws each tile's colour among those that its neighbours leave free.
 
     Tiles of one class never touch, so a class is drawn at once. In a `roomy` palette a colour
@@ -33,7 +33,7 @@ def drawn(tiles: Tiles, classes: Rule, count: int, seed: int, roomy: bool) -> Ar
     tables = [np.ascontiguousarray(neighbours[group].T) for group in groups]
     for sweep in range(1 if roomy else _SWEEPS):
         for group, table in zip(groups, tables, strict=True):
-            draw = (scrambled(place[group] + np.uint64(sweep)) % np.uint64(count)).astype(np.int16)
+            draw = (scramble(place[group] + np.uint64(sweep)) % np.uint64(count)).astype(np.int16)
             around = colours.take(table)
             for _ in range(8):  # A tile has at most seven neighbours.
                 colours[group] = draw

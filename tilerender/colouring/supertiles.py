@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrangement import Arrangement
-from ..model.pull import Pull
-from ..model.splitting import nested_round, refined
+from ..model.focal_point import FocalPoint
+from ..model.splitting import nest_round, split_by_urgency
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Window
 
@@ -19,8 +19,8 @@ _LARGE, _LARGEST = 1 / 12, 1 / 5  # As scales, in the board's longer sides.
 def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
     """Smaller toward the hole. They are the tiling's own Ls, if most of it merges into large
     ones; otherwise those of Golomb's tiling are laid over it."""
-    whole, pull = arrangement.whole, Pull(*arrangement.focus)
-    nested = nested_round(arrangement.focus, max(1, (whole.longer_side - 1).bit_length()))
+    whole, pull = arrangement.whole, FocalPoint(*arrangement.focus)
+    nested = nest_round(arrangement.focus, max(1, (whole.longer_side - 1).bit_length()))
     coarse, seen = nested if arrangement.region else arrangement.coarsest(), seen or whole
     large = coarse.scales[coarse.scales >= _LARGE * whole.longer_side].astype(float)
     if len(coarse) > _MOST or not arrangement.complete or 3 * (large**2).sum() < 0.7 * whole.area:
@@ -31,7 +31,7 @@ def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
         near[tiles.touching(seen) & (tiles.scales > _LARGEST * seen.longer_side)] = np.inf
         return np.where(tiles.scales < _SMALLEST_SPLIT, 0, near)
 
-    found = refined(coarse, urgency, len(coarse) + _MOST, 1 / _REACH)
+    found = split_by_urgency(coarse, urgency, len(coarse) + _MOST, 1 / _REACH)
     return found[found.touching(seen)]
 
 

@@ -4,16 +4,16 @@ import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..colouring.schemes import Brief, Scheme
+from ..colouring.schemes import ColouringSettings, Scheme
 from ..model.arrangement import Arrangement
-from ..model.errors import InputError, located, warn
+from ..model.errors import InputError, locate_errors, warn
 from ..model.reuse import reusable
 from ..model.window import Window
 from ..mosaic.tones import Mosaic
-from ..paint.fills import own_paint
+from ..paint.fills import paint_with_fills
 from ..paint.paint import Paint
 from ..paint.schemes import SCHEMES
-from ..paint.surround import with_surround
+from ..paint.surround import paint_surround
 from ..styling.colours import Colour
 
 _LARGE_FROM_SIDE = 129
@@ -59,15 +59,15 @@ def paint_tiles(
     if isinstance(colours, SchemeColours):
         paint = _paint_by_scheme(arrangement, window, colours)
     elif isinstance(colours, OwnFills):
-        paint = own_paint(arrangement, window, colours.fills)
+        paint = paint_with_fills(arrangement, window, colours.fills)
     else:
         paint = colours.paint(arrangement)
     if not surround:
         return paint
     if not arrangement.region or arrangement.region.subject is None:
         raise InputError("surround is tiled with its region; give it beside region or word")
-    with located("surround"):
-        return with_surround(paint, arrangement.region.subject, *surround)
+    with locate_errors("surround"):
+        return paint_surround(paint, arrangement.region.subject, *surround)
 
 
 def part_to_suit(whole: Window, window: Window, mixed: bool) -> Window:
@@ -86,6 +86,6 @@ def _paint_by_scheme(arrangement: Arrangement, window: Window, colours: SchemeCo
         )
         scheme = SCHEMES.find("spread")
     scheme.require_colours(len(colours.palette))
-    brief = Brief(len(colours.palette), colours.seed, seen, colours.palette, window)
-    colouring = scheme.colour(arrangement, brief)
+    settings = ColouringSettings(len(colours.palette), colours.seed, seen, colours.palette, window)
+    colouring = scheme.colour(arrangement, settings)
     return Paint.from_palette(colouring, colours.palette, colours.own_palette)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..model.vocabulary import counted
+from ..model.vocabulary import count_of
 from ..paint.press import Press
 from ..scene.look import PageLook
 from ..scene.page import Page
@@ -85,7 +85,7 @@ def _describe_board(panel: Panel) -> str:
     if panel.blank:
         return f"{shape} board, empty"
     kind = "mosaic of a picture, in" if panel.is_mosaic else "board tiled with"
-    text = f"{shape} {kind} {counted(arrangement.count, 'L-shaped triomino', plural='es')}"
+    text = f"{shape} {kind} {count_of(arrangement.count, 'L-shaped triomino', plural='es')}"
     return f"{text} of {len(arrangement.scales)} sizes" if arrangement.scales[1:] else text
 
 

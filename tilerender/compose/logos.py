@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..model.errors import located, warn
+from ..model.errors import locate_errors, warn
 from ..model.textfile import read_bytes
 from ..pictures.opening import open_picture
 from ..pictures.svg import is_svg
@@ -24,9 +24,9 @@ _EFFECTS = {
 
 def load_logo(path: Path) -> Group:
     if not is_svg(data := read_bytes(path, "logo", megabytes=200)):
-        with located("logo"):
+        with locate_errors("logo"):
             return build_bitmap_logo(open_picture(path))
-    with located(f"logo {str(path)!r}"):
+    with locate_errors(f"logo {str(path)!r}"):
         drawing = open_drawing(data)
         if logo := build_vector_logo(drawing):
             return logo

@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
-from ..scene.exploding import exploded
+from ..scene.exploding import draw_exploded
 from ..scene.items import Rules
 from ..scene.layout import lay_out
 from ..scene.look import PageLook
 from ..scene.page import Group, Page
 from ..scene.paths import Box
-from ..scene.picture import picture
-from ..scene.steps import arranged, captioned, captioned_beside
+from ..scene.picture import draw_board
+from ..scene.steps import add_caption, add_caption_beside, arrange_in_grid
 from .document import Document, Sheet
 from .states import State, Target, list_states
 
@@ -43,10 +43,10 @@ def picture_pages(document: Document, target: Target) -> list[Page]:
 
 
 def _draw(document: Document, state: State, slide: bool = False) -> Group:
-    drawing = (exploded if state.view.exploded else picture)(state.look, state.view)
+    drawing = (draw_exploded if state.view.exploded else draw_board)(state.look, state.view)
     if not state.caption or document.setup.fill:
         return drawing
-    return (captioned_beside if slide else captioned)(state.look, drawing, *state.caption)
+    return (add_caption_beside if slide else add_caption)(state.look, drawing, *state.caption)
 
 
 def _lay_out_grid(document: Document, look: PageLook, drawings: list[Group]) -> Page:
@@ -60,7 +60,7 @@ def _lay_out_grid(document: Document, look: PageLook, drawings: list[Group]) -> 
 
 def _arrange(document: Document, drawings: list[Group], aspect: float) -> Group:
     apart = any(panel.view.exploded for panel in document.panels)  # Further than their quadrants.
-    return arranged(drawings, aspect, spacing=0.24 if apart else 0.1)
+    return arrange_in_grid(drawings, aspect, spacing=0.24 if apart else 0.1)
 
 
 def _draw_cards(sheet: Sheet, target: Target) -> list[Group]:
@@ -78,7 +78,7 @@ def _draw_cards(sheet: Sheet, target: Target) -> list[Group]:
     for member, drawing in zip(sheet.members, drawings, strict=True):
         card = _mount(sheet.look, member.look, drawing, width, height)
         words = (text.replace("\n", " ") for text in (member.words.title, member.words.caption))
-        cards.append(captioned(sheet.look, card, *words) if worded else card)
+        cards.append(add_caption(sheet.look, card, *words) if worded else card)
     return cards
 
 

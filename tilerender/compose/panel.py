@@ -92,7 +92,7 @@ def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
 
 
 def _crop_to_page(arrangement: Arrangement, window: Window, setup: PageSetup) -> Window:
-    row, col = arrangement.pull
+    row, col = arrangement.focal_point
     pull = window.middle[0] if row is None else row, window.middle[1] if col is None else col
     focus = next(
         (cell for cell in (pull, *arrangement.holes) if window.holds(*cell)), window.middle

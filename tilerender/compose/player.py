@@ -9,7 +9,7 @@ from ..model.arrangement import Arrangement
 from ..model.errors import LimitError, warn
 from ..model.window import Window
 from ..paint.paint import Paint
-from ..paint.rule import CLEAR, chosen_from, gaps, kept_apart
+from ..paint.rule import CLEAR, choose_apart, keep_apart, measure_gaps
 from ..paint.schemes import SCHEMES
 from ..renderers.registry import Renderer
 from ..scene.board import Board
@@ -18,8 +18,8 @@ from ..scene.items import Rules, Shape
 from ..scene.look import Look
 from ..scene.marks import hole_mark
 from ..scene.overlays import SUPERTILE_WEIGHTS, finest_cut, number_size
-from ..scene.picture import View, board_of, picture
-from ..scene.play import Play, Stage
+from ..scene.picture import View, board_of, draw_board
+from ..scene.player import PlayerData, PlayerLook
 from ..solvers.golomb import golomb
 from . import limits
 from .colours import OwnFills, SchemeColours, paint_tiles
@@ -30,7 +30,7 @@ MAX_SIDE = 2**30  # JavaScript's bitwise operators take 32 bits.
 _LARGEST_TABLE = 256  # Past this side a page holds no colour for each tile, only a formula.
 
 
-def build_player(document: Document, renderer: Renderer) -> Play:
+def build_player(document: Document, renderer: Renderer) -> PlayerData:
     panel = document.panel
     view, whole, recursion = panel.view, panel.arrangement.whole, panel.arrangement.recursion
     if view.window.longer_side > MAX_SIDE:
@@ -52,17 +52,17 @@ def build_player(document: Document, renderer: Renderer) -> Play:
             renderer, limits.Workload.of(panel.look.paint.colouring, unlabelled)
         )
         stages = tuple(_with_overlays(look, shown) for look in panel.looks)
-        return Play(stages, False, (), view.placed, view.marked, view.window)
+        return PlayerData(stages, False, (), view.placed, view.marked, view.window)
     themed = zip(panel.styles, panel.looks, strict=True)
     stages = tuple(_stage(_for_any_hole(style, look, view), shown) for style, look in themed)
     by_tile = view.placed is not None or panel.sequence.in_frames == "tile"
     if by_tile and recursion.count > 2**53:  # JavaScript's numbers would be rounded.
         warn("the interactive page cannot count so many tiles one by one, and goes by steps")
     elif by_tile:
-        return Play(stages, True, (), view.placed, view.marked, view.window)
+        return PlayerData(stages, True, (), view.placed, view.marked, view.window)
     depth, own = recursion.depth, panel.sequence.captions
     captions = tuple(step_caption(depth, step, own) for step in range(depth + 1))
-    return Play(stages, True, captions, view.step, view.marked, view.window)
+    return PlayerData(stages, True, captions, view.step, view.marked, view.window)
 
 
 def _warn_of_unused_options(document: Document, movable: bool) -> None:
@@ -75,10 +75,10 @@ def _warn_of_unused_options(document: Document, movable: bool) -> None:
         warn(f"the interactive page leaves out {', '.join(unused)}; the picture formats do not")
 
 
-def _stage(look: Look, view: View) -> Stage:
+def _stage(look: Look, view: View) -> PlayerLook:
     theme, heaviest = look.theme, min(look.theme.supertiles, look.theme.gap)
     stepping = replace(view, step=0 if look.arrangement.recursion else None)
-    return Stage(
+    return PlayerLook(
         board_of(look, view),
         board_of(look, stepping).tile_set,
         paper=theme.background,
@@ -95,8 +95,8 @@ def _stage(look: Look, view: View) -> Stage:
     )
 
 
-def _with_overlays(look: Look, view: View) -> Stage:
-    items = picture(look, replace(view, labels=False)).items
+def _with_overlays(look: Look, view: View) -> PlayerLook:
+    items = draw_board(look, replace(view, labels=False)).items
     at, board = next((n, item) for n, item in enumerate(items) if isinstance(item, Board))
     under, over = (
         tuple(item for item in part if isinstance(item, Shape | Rules))
@@ -128,10 +128,10 @@ def _paint_by_table(paint: Paint) -> Paint:
     pairs = np.concatenate([recursion.pairs(), elsewhere.pairs()])
     tiles, choices = recursion.all(), paint.rgb[: paint.faded or None]
     rgb = choices[colouring.in_order()]
-    least = float(gaps(rgb, recursion.pairs()).min(initial=CLEAR))
+    least = float(measure_gaps(rgb, recursion.pairs()).min(initial=CLEAR))
     beside = (tiles.row == row & ~1) & (tiles.col == col & ~1) & (tiles.level == 1)
-    rgb = chosen_from(lambda _: choices[None, :256], rgb, pairs, least, beside)
-    table, rows = np.unique(kept_apart(rgb, pairs, least, beside), axis=0, return_inverse=True)
+    rgb = choose_apart(lambda _: choices[None, :256], rgb, pairs, least, beside)
+    table, rows = np.unique(keep_apart(rgb, pairs, least, beside), axis=0, return_inverse=True)
     rule = Table(recursion, rows.ravel())
     return Paint(
         Colouring(recursion, rule, len(table)), table, np.unique(rule.values[pairs], axis=0)

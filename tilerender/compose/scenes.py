@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..colouring.schemes import Brief, minimal
+from ..colouring.schemes import ColouringSettings, minimal
 from ..model.errors import InputError, warn
 from ..model.vocabulary import LETTERS
 from ..renderers.registry import Renderer, Steps, find_renderer
@@ -118,7 +118,7 @@ def _bare_page(document: Document, state: State, target: Target) -> Page:
         warn("text shows only the tiles; shade and explode are for pictures")
     lettered = is_text and document.output.text_style == "letters"
     if lettered and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
-        board = replace(board, lettering=minimal(look.arrangement, Brief(4)))
+        board = replace(board, lettering=minimal(look.arrangement, ColouringSettings(4)))
     return Page(*board.box[2:], None, (board,), heading=": ".join(filter(None, caption or ())))
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..mosaic.tones import Mosaic
-from ..paint.dividing import inherited, stages_of
+from ..paint.dividing import paint_stage, stages_of
 from ..paint.lab import as_rgb
 from ..paint.press import Press
 from ..renderers.registry import Renderer, Steps
@@ -40,8 +40,8 @@ def list_states(panel: Panel, target: Target) -> list[State]:
     limits.require_drawable(target.renderer, work)
     fitted = {}
     for look in {state.look for state in states}:
-        paint = look.paint.limited_to(traits.max_fills) if traits.max_fills else look.paint
-        paint = target.press.checked(paint) if target.press else paint
+        paint = look.paint.limit_colours(traits.max_fills) if traits.max_fills else look.paint
+        paint = target.press.fit_paint(paint) if target.press else paint
         fitted[look] = look if paint is look.paint else replace(look, paint=paint)
     return [state._replace(look=fitted[state.look]) for state in states]
 
@@ -75,7 +75,7 @@ def _states_of_splitting(panel: Panel, style: Style, look: Look) -> list[State]:
     earlier = [
         style.colours.paint(stage)
         if isinstance(style.colours, Mosaic) and not style.surround
-        else inherited(look.paint, stage, spare)
+        else paint_stage(look.paint, stage, spare)
         for stage in stages_of(panel.arrangement)
     ]
     plain = replace(panel.view, halo=False, highlight=(), labels=False, quadrants=False)

@@ -2,7 +2,7 @@
 
 from ..boards.plans import Forecast
 from ..model.arrangement import MAX_CELLS_IN_MEMORY
-from ..model.errors import InputError, LimitError, located, needs_recursion
+from ..model.errors import InputError, LimitError, locate_errors, recursion_error
 from ..model.vocabulary import MAX_MIXED_TILES
 from ..mosaic.tones import Mosaic
 from .colours import SchemeColours, part_to_suit
@@ -35,7 +35,7 @@ def require_suitable(request: Request, board: Forecast) -> None:
         if isinstance(colours, SchemeColours) and (board.depth or not colours.theme):
             side = part_to_suit(whole, view.window or whole, False).longer_side
             scheme = colours.choose_scheme(False, side)
-            with located("palette"):
+            with locate_errors("palette"):
                 scheme.require_colours(len(colours.palette), board.depth)
 
 
@@ -71,8 +71,8 @@ def _refuse_what_needs_recursion(request: Request) -> None:
         ("order", request.board.order == "centre-last", "leave it out"),
     ):
         if wanted:
-            raise needs_recursion(name, mend)
+            raise recursion_error(name, mend)
     colours = style.colours
     asked = colours.scheme if isinstance(colours, SchemeColours) and not colours.theme else None
     if asked and asked.needs_recursion:
-        raise needs_recursion(f"colouring '{asked.name}'", "choose another, such as 'spread'")
+        raise recursion_error(f"colouring '{asked.name}'", "choose another, such as 'spread'")

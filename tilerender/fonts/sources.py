@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
-from ..model.errors import InputError, quoted
+from ..model.errors import InputError, quote
 from ..model.textfile import read_bytes
 from .faces import BOLD, REGULAR, Face, choose_face, find_faces, list_faces, simplify_name
 from .font import Font, open_font
@@ -42,7 +42,7 @@ def load_faces(source: str | Path) -> tuple[Face, ...]:
         return ()
     elif not (faces := find_faces(list_installed_faces(), source)):
         hint = _suggest(source, list_installed_faces()) or "give its file"
-        raise InputError(f"no font named {quoted(source)} is installed; {hint}")
+        raise InputError(f"no font named {quote(source)} is installed; {hint}")
     if not open_font(choose_face(faces, REGULAR, None), REGULAR).has_outlines():
         raise InputError(
             f"the font {str(source)!r} has no outlines that can be drawn, as with a bitmap or "
@@ -60,7 +60,7 @@ def _load_file(path: Path, name: str) -> tuple[Face, ...]:
         return tuple(face for face in faces if not face.coordinates)
     if not (matches := find_faces(faces, name)):
         families = ", ".join(dict.fromkeys(face.family for face in faces))
-        raise InputError(f"{str(path)!r} has no font named {quoted(name)}; it holds {families}")
+        raise InputError(f"{str(path)!r} has no font named {quote(name)}; it holds {families}")
     return matches
 
 

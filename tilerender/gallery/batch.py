@@ -14,14 +14,14 @@ from ..model.errors import (
     LimitError,
     NoTilingError,
     OutputError,
-    collected_warnings,
-    located,
+    collect_warnings,
+    locate_errors,
     warn,
 )
 from ..model.progress import track
 from ..model.reuse import Results, reusing
 from ..options.values import at_least, path
-from ..output.destinations import destination, is_read_only
+from ..output.destinations import find_destination, is_read_only
 from . import workers
 from .manifest import Item, Manifest, load_manifest, parse_sheet_format
 from .state import STATE_FILE, State
@@ -48,7 +48,8 @@ class GalleryResult:
             (self.stale, "stale (--prune deletes them)"),
             (self.failed, "failed: " + ", ".join(sorted(self.failed)[:20])),
         ):
-            counts += [f"{len(names):,} {what}"] * bool(names)
+            if names:
+                counts.append(f"{len(names):,} {what}")
         return ", ".join(counts)
 
 
@@ -98,7 +99,7 @@ def build_gallery(
         reason = getattr(error, "strerror", error)
         raise OutputError(f"cannot make the folder {str(target)!r}: {reason}") from None
     for file in (STATE_FILE, _INDEX, *sheets) if due else ():
-        destination(target / file)  # Refused before the work.
+        find_destination(target / file)  # Refused before the work.
     state.save()
     outcomes = workers.run(_jobs(listed, due, state), processes, executor)
     for job, outcome in track(outcomes, len(due)):
@@ -116,7 +117,7 @@ def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> Iterator[tuple
     for item in items:
         # Its warnings are dropped, since it gives them when it is drawn.
         where = f"{listed.where}: item {item.number}"
-        with located(where), collected_warnings(), reusing(results) as results:
+        with locate_errors(where), collect_warnings(), reusing(results) as results:
             reason = _foresee_failure(Recipe.written_in(listed.folder, item.written), item.formats)
         if reason:
             yield item.name, reason

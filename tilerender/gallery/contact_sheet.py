@@ -51,7 +51,7 @@ def _page(title: str, thumbnails: Sequence[Path], columns: int, side: int) -> Pa
     width = 2 * margin + (columns - 1) * across + side
     height = top + math.ceil(len(thumbnails) / columns) * down + margin
     items: list[Item] = [
-        _fitted(title, (margin, 1.5 * margin), 0.6 * margin, width - 2 * margin, bold=True)
+        _fit_line(title, (margin, 1.5 * margin), 0.6 * margin, width - 2 * margin, bold=True)
     ]
     for number, path in enumerate(thumbnails):
         x, y = margin + number % columns * across, top + number // columns * down
@@ -59,11 +59,11 @@ def _page(title: str, thumbnails: Sequence[Path], columns: int, side: int) -> Pa
             wide, tall = (length * min(1, side / max(image.size)) for length in image.size)
         name = path.stem if len(path.stem) <= 40 else f"{path.stem[:28]}…{path.stem[-11:]}"
         items.append(Bitmap(path.read_bytes(), Box(x, y + side - tall, wide, tall)))
-        items.append(_fitted(name, (x, y + 1.09 * side), side / 15, side))
+        items.append(_fit_line(name, (x, y + 1.09 * side), side / 15, side))
     return Page(width, height, "#ffffff", tuple(items))
 
 
-def _fitted(
+def _fit_line(
     text: str, at: tuple[float, float], size: float, room: float, bold: bool = False
 ) -> Text:
     typeface = Typeface()

@@ -9,10 +9,10 @@ from typing import Any
 
 from ..adapters.recipe import Recipe
 from ..compose.request import Request
-from ..model.errors import collected_warnings
+from ..model.errors import collect_warnings
 from ..options import values
 from ..options.table import default_theme
-from ..renderers.web.templates import filled
+from ..renderers.web.templates import fill_template
 from ..scene.typeface import printable
 from . import views
 from .commands import command, for_posix, for_powershell
@@ -28,7 +28,7 @@ def index_page(
     """`items` come with their alternative text, and have their files in the folder."""
     inputs: dict[str, str | None] = {}
     cards = [_card(item, alt, manifest, folder, inputs) for item, alt in items]
-    page = filled(
+    page = fill_template(
         Path(__file__).parent / "page",
         title=printable(manifest.title),
         description=printable(manifest.description),
@@ -105,7 +105,7 @@ def _backing(recipe: Recipe) -> str:
 
 
 def _resolve_quietly(recipe: Recipe) -> Request:
-    with collected_warnings():  # They were given when it was drawn.
+    with collect_warnings():  # They were given when it was drawn.
         return recipe.resolve()[0]
 
 

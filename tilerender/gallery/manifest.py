@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from ..adapters.recipe import Recipe
-from ..model.errors import InputError, LimitError, choice, located, quoted, unknown
+from ..model.errors import (
+    InputError,
+    LimitError,
+    choice_parser,
+    locate_errors,
+    quote,
+    unknown_name_error,
+)
 from ..model.stored import parse_toml, require_version
 from ..model.textfile import read_text
 from ..model.vocabulary import PICTURE_SUFFIXES
@@ -28,7 +35,7 @@ MAX_ITEMS = 50_000
 _TOP_KEYS = ("title", "description", "version", "contact_sheet", "defaults", "item")
 _ITEM_KEYS = ("size", "name", "formats", "figures", *SPECS)
 
-parse_sheet_format = choice("contact sheet", ("png", "pdf"))
+parse_sheet_format = choice_parser("contact sheet", ("png", "pdf"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +69,8 @@ class Manifest:
 def load_manifest(path: Path) -> Manifest:
     where = f"manifest {str(path)!r}"
     table = parse_toml(read_text(path, "manifest", megabytes=16), where)
-    with located(where):
-        table = _known_keys(values.bounded(table), _TOP_KEYS)
+    with locate_errors(where):
+        table = _check_keys(values.require_printable(table), _TOP_KEYS)
         require_version(table.get("version", FORMAT_VERSION), FORMAT_VERSION)
         entries = table.get("item")
         if not isinstance(entries, list) or not entries:
@@ -76,13 +83,13 @@ def load_manifest(path: Path) -> Manifest:
             folder,
             _at("title", values.text, table.get("title", "Gallery")),
             _at("description", values.text, table.get("description", "")),
-            tuple(map(parse_sheet_format, _listed(table.get("contact_sheet", [])))),
-            _items(_at("[defaults]", _known_keys, table.get("defaults", {})), entries, folder),
+            tuple(map(parse_sheet_format, _as_list(table.get("contact_sheet", [])))),
+            _items(_at("[defaults]", _check_keys, table.get("defaults", {})), entries, folder),
         )
 
 
 def _items(defaults: dict[str, Any], entries: list[Any], folder: Path) -> list[Item]:
-    tables = [defaults | _at(f"item {n}", _known_keys, entry) for n, entry in enumerate(entries, 1)]
+    tables = [defaults | _at(f"item {n}", _check_keys, entry) for n, entry in enumerate(entries, 1)]
     axes = [_at(f"item {n}", _axes, table, folder) for n, table in enumerate(tables, 1)]
     total = 0
     for number, choices in enumerate(axes, 1):
@@ -116,12 +123,12 @@ def _axes(table: dict[str, Any], folder: Path) -> dict[str, list[Any]]:
         several = isinstance(value, list) and not _is_one_value(key, value, folder)
         if key == "image":
             value, several = (
-                [file for each in _listed(value) for file in _matches(each, folder)],
+                [file for each in _as_list(value) for file in _matches(each, folder)],
                 True,
             )
         if value == []:
             raise InputError(f"{key}: an empty list makes no figures")
-        axes[key] = [_typed(key, each) for each in (value if several else [value])]
+        axes[key] = [_as_typed(key, each) for each in (value if several else [value])]
     return axes
 
 
@@ -136,7 +143,7 @@ def _matches(value: Any, folder: Path) -> list[Any]:
     names = map(Path, sorted(glob.glob(value, root_dir=folder, recursive=True)))  # noqa: PTH207
     pictures = (n for n in names if not value.endswith("*") or n.suffix.lower() in PICTURE_SUFFIXES)
     if not (found := [name.as_posix() for name in pictures if (folder / name).is_file()]):
-        raise InputError(f"image: no picture matches {quoted(value)}")
+        raise InputError(f"image: no picture matches {quote(value)}")
     return found
 
 
@@ -157,7 +164,7 @@ def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
     )
 
 
-def _typed(key: str, value: Any) -> Any:
+def _as_typed(key: str, value: Any) -> Any:
     """A list as it is typed on the command line."""
     if not isinstance(value, list) or not value:
         return value
@@ -169,7 +176,7 @@ def _typed(key: str, value: Any) -> Any:
         "step_captions": "|",
     }.get(key, ",")
     separator = " " if key in ("hole", "shade") and isinstance(value[0], list) else separator
-    return separator.join(str(_typed("", part)) for part in value)
+    return separator.join(str(_as_typed("", part)) for part in value)
 
 
 def _count(axes: dict[str, list[Any]]) -> int:
@@ -189,7 +196,7 @@ def _expand(
     folder: Path,
     digests: dict[object, str],
 ) -> Iterator[Item]:
-    asked = _listed(table.get("formats", ["svg", "png"]))
+    asked = _as_list(table.get("formats", ["svg", "png"]))
     formats = tuple(_at("formats", find_renderer, str(name)).name for name in asked)
     if not formats:
         raise InputError("formats: name at least one")
@@ -212,20 +219,20 @@ def _each_hole(written: dict[str, Any]) -> list[dict[str, Any]]:
     return [written | {"hole": hole} for hole in holes or ["none"]]
 
 
-def _known_keys(table: Any, known: tuple[str, ...] = _ITEM_KEYS) -> dict[str, Any]:
+def _check_keys(table: Any, known: tuple[str, ...] = _ITEM_KEYS) -> dict[str, Any]:
     if not isinstance(table, dict):
-        raise InputError(f"expected a table of keys, not {quoted(table)}")
+        raise InputError(f"expected a table of keys, not {quote(table)}")
     for key in table:
         if canonical(key) not in known:
-            raise unknown("key", key, known)
+            raise unknown_name_error("key", key, known)
     return {canonical(key): value for key, value in table.items()}
 
 
-def _listed(value: Any) -> list[Any]:
+def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
 def _at(place: str, function: Any, *arguments: Any) -> Any:
     """Calls the function, and says where in the manifest its complaint belongs."""
-    with located(place):
+    with locate_errors(place):
         return function(*arguments)

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from ..adapters.recipe import digest
-from ..model.errors import InputError, quoted
+from ..model.errors import InputError, quote
 from ..options.table import SPECS, default_theme
 from ..options.values import flag
 
@@ -27,7 +27,7 @@ def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> s
         words, keys = [str(name).lower()], list(varying)
     else:
         raise InputError(
-            f"{quoted(name)} cannot name a file; use up to 60 letters, digits, - and _, "
+            f"{quote(name)} cannot name a file; use up to 60 letters, digits, - and _, "
             "and not 'index' or 'contact-sheet'"
         )
     keys.sort(key=lambda key: (_LEADING.index(key) if key in _LEADING else len(_LEADING), key))

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ..adapters.recipe import digest
 from ..model.errors import InputError, LimitError, OutputError
 from ..model.textfile import read_bytes
-from ..output.destinations import destination, explained
+from ..output.destinations import explain_errors, find_destination
 from ..output.files import Staging, write_if_changed
 
 STATE_FILE = ".tilerender-gallery.jsonl"
@@ -36,7 +36,7 @@ class State:
     def __init__(self, folder: Path) -> None:
         self._folder, self._path = folder, folder / STATE_FILE
         self._entries: dict[str, Entry] = {}  # Only of files that are still as they were made.
-        with explained(folder):
+        with explain_errors(folder):
             if (folder / "thumbs").is_symlink() or self._path.is_symlink():
                 raise OutputError(f"{str(folder)!r} holds a link that leads out of it; remove it")
             if self._path.exists():
@@ -70,13 +70,13 @@ class State:
                     with staging.open(self._folder / file) as stream:
                         stream.write(files[file])
             if changed:
-                destination(self._path)
-                with explained(self._path), self._path.open("a", encoding="utf-8") as journal:
+                find_destination(self._path)
+                with explain_errors(self._path), self._path.open("a", encoding="utf-8") as journal:
                     journal.writelines(json.dumps(entry._asdict()) + "\n" for entry in changed)
         self._entries |= entries
 
     def delete(self, file: str) -> None:
-        with explained(self._folder / file):
+        with explain_errors(self._folder / file):
             (self._folder / file).unlink(missing_ok=True)
         del self._entries[file]
 
@@ -87,13 +87,13 @@ class State:
 
     def _load(self) -> None:
         header, _, rest = read_bytes(self._path, "gallery state", megabytes=500).partition(b"\n")
-        if _parsed(header) != _HEADER:
+        if _parse_row(header) != _HEADER:
             raise InputError(
                 f"{str(self._path)!r} is not a gallery state that this version knows; "
                 "upgrade tilerender or use another folder"
             )
         recorded = defaultdict(list)
-        for row in map(_parsed, rest.splitlines()):
+        for row in map(_parse_row, rest.splitlines()):
             if _is_entry(row):
                 recorded[row["file"]].append(Entry(**row))
         for file, entries in recorded.items():
@@ -111,7 +111,7 @@ def _is_entry(row: dict[str, Any]) -> bool:
     return texts and set(row) == set(Entry._fields) and bool(_OWN_NAME.fullmatch(row["file"]))
 
 
-def _parsed(line: bytes) -> dict[str, Any]:
+def _parse_row(line: bytes) -> dict[str, Any]:
     try:
         row = json.loads(line)
     except ValueError:  # The last line of an interrupted run may be cut short.

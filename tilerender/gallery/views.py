@@ -15,7 +15,8 @@ def still_of(name: str, written: dict[str, Any], formats: Collection[str]) -> st
     area = math.prod(values.size(written.get("size", 1)))
     area = values.window(written["window"]).area if "window" in written else area
     light = area <= _LARGEST_SVG_SHOWN or written.get("sizes", "one") != "one"
-    stills = ["svg"] * light + ["png", "jpg"] + ["gif", "webp", "apng"] * (not _moves(written))
+    stills = ["svg", "png", "jpg"] if light else ["png", "jpg"]
+    stills += [] if _moves(written) else ["gif", "webp", "apng"]
     if suffix := next((suffix for suffix in stills if suffix in formats), None):
         return f"{name}.{suffix}"
     return f"thumbs/{name}.png" if is_text(written, formats) else f"thumbs/{name}.large.png"

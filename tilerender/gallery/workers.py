@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from ..adapters.recipe import Recipe
-from ..model.errors import TilerenderError, collected_warnings
+from ..model.errors import TilerenderError, collect_warnings
 from ..output.previews import thumbnail
 from ..output.saving import to_bytes
 from .cluster import Cluster, ExecutorGone
@@ -49,7 +49,7 @@ def run(
         suspects: list[Job] = []
         try:
             if executor:
-                packed = map(_packed, waiting)
+                packed = map(_pack_inputs, waiting)
                 yield from _until_broken(executor, packed, _IN_FLIGHT_ELSEWHERE, suspects)
                 executor = None  # If it broke, local processes take over.
             else:
@@ -71,7 +71,7 @@ def run(
 def make(job: Job) -> Outcome:
     """What a worker runs. It returns bytes and writes nothing, so no disk need be shared."""
     try:
-        with _unpacked(job) as recipe, collected_warnings() as warnings:
+        with _unpack_inputs(job) as recipe, collect_warnings() as warnings:
             suffixes = {f: f.rpartition(".")[2] for f in job.files if not f.startswith("thumbs/")}
             document = recipe.document(suffixes.values())
             files = {
@@ -126,7 +126,7 @@ def _until_broken(
         raise ExecutorGone(gone)
 
 
-def _packed(job: Job) -> Job:
+def _pack_inputs(job: Job) -> Job:
     """The job with its input files inside it, and only their names outside."""
     files = dict.fromkeys(job.recipe.files)
     names = {path: Path(str(number), path.name) for number, path in enumerate(files)}
@@ -135,7 +135,7 @@ def _packed(job: Job) -> Job:
 
 
 @contextmanager
-def _unpacked(job: Job) -> Iterator[Recipe]:
+def _unpack_inputs(job: Job) -> Iterator[Recipe]:
     if not job.contents:
         yield job.recipe
         return

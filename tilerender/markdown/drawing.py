@@ -10,7 +10,7 @@ from markdown import Markdown
 from markdown.postprocessors import Postprocessor
 
 from ..adapters.embedding import FRAME_HEIGHT, on_a_web_page, parse_format, recipe_for
-from ..model.errors import TilerenderError, choice, collected_warnings, quoted, warn
+from ..model.errors import TilerenderError, choice_parser, collect_warnings, quote, warn
 from ..output.iframe import Frame, css_size
 from ..output.saving import prepare, to_data_uri
 from .fences import END, START, Fence
@@ -29,13 +29,12 @@ class Drawer(Postprocessor):
         self._fences, self._site, self._base_path = fences, site, base_path
 
     def run(self, text: str) -> str:
-        def drawn(found: re.Match[str]) -> str:
+        def draw_fence(found: re.Match[str]) -> str:
             goes_on = found[0].startswith("<p>") and not found["closed"]  # As a footnote's link.
-            return (
-                self._draw(self._fences[int(found["number"])], found["caption"]) + "<p>" * goes_on
-            )
+            figure = self._draw(self._fences[int(found["number"])], found["caption"])
+            return figure + "<p>" if goes_on else figure
 
-        text = _AS_BLOCK.sub(drawn, text)
+        text = _AS_BLOCK.sub(draw_fence, text)
         return re.sub(_TOKEN, lambda found: escape(self._fences[int(found["number"])].source), text)
 
     def _draw(self, fence: Fence, caption: str) -> str:
@@ -46,8 +45,8 @@ class Drawer(Postprocessor):
         if page and page.abs_src_path:
             folder, root = Path(page.abs_src_path).parent, Path(page.src_dir)
         where = f"{page.src_uri}, " if page else ""
-        where += f"line {fence.line}, tiling fence {quoted(' '.join(fence.body.split()))}"
-        with collected_warnings() as problems:
+        where += f"line {fence.line}, tiling fence {quote(' '.join(fence.body.split()))}"
+        with collect_warnings() as problems:
             try:
                 html = self._figure(fence.options(), caption, folder, root)
             except TilerenderError as error:
@@ -64,7 +63,7 @@ class Drawer(Postprocessor):
         """An <img> or an <iframe> shares no ids or styles with the page."""
         recipe = recipe_for(given, folder, self._site, root)
         own = {key: recipe.options.pop(key, None) or None for key in _OF_THE_DOCUMENT}
-        align = choice("alignment", _ALIGNMENTS)(own["align"] or "centre")
+        align = choice_parser("alignment", _ALIGNMENTS)(own["align"] or "centre")
         format = parse_format(own["format"] or "svg")
         document = recipe.document([format])
         document = on_a_web_page(document, recipe) if format in ("svg", "html") else document

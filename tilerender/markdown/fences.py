@@ -49,10 +49,10 @@ class Finder(Preprocessor):
                 self._fences.append(fence)
                 # It needs a block of its own; but two empty lines would end a footnote.
                 before, after = (
-                    [prefix.rstrip()] * any(line.strip("> \t\r") for line in near)
+                    [prefix.rstrip()] if any(line.strip("> \t\r") for line in near) else []
                     for near in (result[-1:], lines[end + 1 : end + 2])
                 )
-                result += [*before * (not marker), prefix + marker + token, *after]
+                result += [*([] if marker else before), prefix + marker + token, *after]
             else:
                 result += lines[start : end + 1]
             start = end + 1

@@ -10,9 +10,9 @@ import numpy as np
 
 from .adjacency import touching_pairs
 from .errors import LimitError
-from .pull import Pull
+from .focal_point import FocalPoint
 from .region import Region
-from .splitting import generations
+from .splitting import merge_stepwise
 from .tiles import Array, Tiles
 from .triomino import Triomino
 from .window import Cell, Window
@@ -80,13 +80,13 @@ class Arrangement(ABC):
         return self.holes[0] if self.holes else self.whole.middle
 
     @property
-    def pull(self) -> Pull:
-        return Pull(*self.focus)
+    def focal_point(self) -> FocalPoint:
+        return FocalPoint(*self.focus)
 
     def tile_at(self, row: int, col: int) -> Triomino | None:
         return next(iter(self.within(Window(row, col, 1, 1))), None)
 
-    def emptied(self) -> Listed:
+    def without_tiles(self) -> Listed:
         return Listed(self.whole, self.holes, Tiles.none(), shape=self.region)
 
     def require_listable(self) -> None:
@@ -127,7 +127,7 @@ class Recursion(Arrangement):
         """That quadrant, as a board whose hole is its taken cell."""
 
     @abstractmethod
-    def reordered(self, order: str) -> Recursion: ...
+    def in_order_of(self, order: str) -> Recursion: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,13 +135,13 @@ class Listed(Arrangement):
     """Tiles given one by one. They lie on the board and do not overlap, but may leave gaps."""
 
     given: Tiles
-    toward: Pull | None = None  # If a rule for sizes made them.
+    toward: FocalPoint | None = None  # If a rule for sizes made them.
     ordered: bool = True  # False if their source gave them no order, as a grid does not.
     shape: Region | None = None
 
     @cached_property
     def _tiles(self) -> Tiles:
-        return self.given.numbered()
+        return self.given.with_positions()
 
     @cached_property
     def _owners(self) -> Array:
@@ -176,8 +176,8 @@ class Listed(Arrangement):
         return covered + len(self.holes) == self.area
 
     @property
-    def pull(self) -> Pull:
-        return self.toward or super().pull
+    def focal_point(self) -> FocalPoint:
+        return self.toward or super().focal_point
 
     def within(self, window: Window) -> Tiles:
         if window == self.whole:
@@ -196,7 +196,7 @@ class Listed(Arrangement):
         return next(iter(self.given[position : position + 1]))
 
     def coarsest(self) -> Tiles:
-        return generations(self.given)[-1]
+        return merge_stepwise(self.given)[-1]
 
     def pairs(self) -> Array:
         return self._pairs

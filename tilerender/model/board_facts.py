@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from .pull import Pull
+from .focal_point import FocalPoint
 from .registry import require_function
 from .triomino import CORNERS, Triomino
 from .window import Cell, Window
@@ -15,7 +15,9 @@ class BoardFacts(NamedTuple):
     rows: int
     cols: int
     holes: tuple[Cell, ...]
-    toward: Pull  # Where tiles are to be smallest. For a whole side, its row or column is None.
+    toward: (
+        FocalPoint  # Where tiles are to be smallest. For a whole side, its row or column is None.
+    )
     seed: int
 
     @property

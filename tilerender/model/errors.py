@@ -49,7 +49,7 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def collected_warnings() -> Iterator[list[str]]:
+def collect_warnings() -> Iterator[list[str]]:
     """Holds warnings back for the caller to report. Unlike `catch_warnings`, safe in threads."""
     messages: list[str] = []
     token = _collected.set(messages)
@@ -60,7 +60,7 @@ def collected_warnings() -> Iterator[list[str]]:
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
+def locate_errors(place: str) -> Iterator[None]:
     """Puts the place, such as a file, line or key, in front of a complaint about the input."""
     try:
         yield
@@ -68,7 +68,7 @@ def located(place: str) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from None
 
 
-def quoted(value: object) -> str:
+def quote(value: object) -> str:
     """A user's value, made short and printable enough for a one-line message."""
     try:
         text = repr(value)
@@ -77,34 +77,34 @@ def quoted(value: object) -> str:
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 
-def unknown(what: str, name: object, known: Collection[str]) -> InputError:
+def unknown_name_error(what: str, name: object, known: Collection[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one as a hint."""
     from difflib import get_close_matches
 
-    typed = name if isinstance(name, str) else quoted(name)
+    typed = name if isinstance(name, str) else quote(name)
     close = get_close_matches(typed.lower()[:80], list(known), n=1)
     hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(known)}"
-    return InputError(f"unknown {what} {quoted(name)}; {hint}")
+    return InputError(f"unknown {what} {quote(name)}; {hint}")
 
 
-def needs_recursion(what: str, mend: str) -> InputError:
+def recursion_error(what: str, mend: str) -> InputError:
     return InputError(
         f"{what} needs the recursion, which only a side of 2^n in tiles of one size has; {mend}"
     )
 
 
-def british(name: str) -> str:
+def spell_british(name: str) -> str:
     """The spelling in which names are declared, so that American ones work too."""
     return name.replace("color", "colour").replace("center", "centre").replace("gray", "grey")
 
 
-def choice(what: str, names: Collection[str]) -> Callable[[object], str]:
+def choice_parser(what: str, names: Collection[str]) -> Callable[[object], str]:
     """A parser that accepts one of the names, in either spelling."""
 
     def parse(value: object) -> str:
-        name = british(str(value).strip().lower()).replace("beveled", "bevelled")
+        name = spell_british(str(value).strip().lower()).replace("beveled", "bevelled")
         if name not in names:
-            raise unknown(what, value, names)
+            raise unknown_name_error(what, value, names)
         return name
 
     return parse

@@ -5,7 +5,7 @@ import numpy as np
 from .tiles import Array, Tiles
 
 
-def scrambled(values: Array) -> Array:
+def scramble(values: Array) -> Array:
     """SplitMix64."""
     mixed: Array = values.astype(np.uint64, copy=False) + np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
@@ -16,12 +16,12 @@ def scrambled(values: Array) -> Array:
 
 def by_place(tiles: Tiles, seed: int) -> Array:
     """64 bits for the top left of each tile's box."""
-    rows = scrambled(tiles.row.astype(np.uint64) + np.uint64(seed % 2**64))
-    return scrambled(rows + tiles.col.astype(np.uint64))
+    rows = scramble(tiles.row.astype(np.uint64) + np.uint64(seed % 2**64))
+    return scramble(rows + tiles.col.astype(np.uint64))
 
 
 def uniform(tiles: Tiles, seed: int) -> Array:
     """From 0 to 1. Tiles of different scales or notches at one place get different draws."""
-    kind = scrambled(tiles.scales) + tiles.notch
-    draws: Array = scrambled(by_place(tiles, seed) + kind) / 2.0**64
+    kind = scramble(tiles.scales) + tiles.notch
+    draws: Array = scramble(by_place(tiles, seed) + kind) / 2.0**64
     return draws

@@ -17,7 +17,7 @@ class Region:
     name: str = ""  # For alternative text: "a disc".
     subject: Array | None = None  # With a surround: the cells of the tiles that are not in it.
 
-    def covered(self) -> Array:
+    def covered_cells(self) -> Array:
         """The cells that have a tile or a hole."""
         mask = self.mask.copy()
         if self.trimmed:

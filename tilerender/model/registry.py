@@ -11,7 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from .errors import ContentError, InputError, TilerenderError, british, choice
+from .errors import ContentError, InputError, TilerenderError, choice_parser, spell_british
 from .reuse import reusable
 
 # Within it, whatever goes wrong becomes an error that names the plug-in or the function.
@@ -43,7 +43,7 @@ class Names(Collection[str]):
     def parse(self, value: Any) -> Any:
         """Returns a known name, or the user's function or record as it is."""
         own = callable(value) or isinstance(value, Record)
-        return value if own else choice(self.what, self)(value)
+        return value if own else choice_parser(self.what, self)(value)
 
     def target(self, name: str) -> str:
         """Returns where a plug-in's object is, as in "module:attribute"."""
@@ -68,7 +68,9 @@ class Names(Collection[str]):
             return b""
 
     def _plugins(self) -> dict[str, list[str]]:
-        return {british(name): targets for name, targets in installed(self.group).items()}
+        return {
+            spell_british(name): targets for name, targets in find_entry_points(self.group).items()
+        }
 
 
 class Registry(Generic[_R]):
@@ -110,7 +112,7 @@ def require_function(given: Any) -> None:
 
 
 @cache
-def installed(group: str) -> dict[str, list[str]]:
+def find_entry_points(group: str) -> dict[str, list[str]]:
     """Returns the targets of a group's entry points, by name. None of them is imported."""
     from importlib.metadata import entry_points
 

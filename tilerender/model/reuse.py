@@ -8,7 +8,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from .errors import collected_warnings, warn
+from .errors import collect_warnings, warn
 
 _Step = TypeVar("_Step", bound=Callable[..., Any])
 
@@ -53,7 +53,7 @@ def reusable(step: _Step) -> _Step:
         key, stamps = tuple(map(_key_of, arguments)), list(map(_stamp_of, arguments))
         result = fresh.get(key) or earlier.get(key)
         if not result or (any(stamps) and stamps != result.stamps):
-            with collected_warnings() as warnings:
+            with collect_warnings() as warnings:
                 result = _Result(arguments, stamps, step(*arguments), warnings)
         fresh[key] = result
         for message in result.warnings:

@@ -14,7 +14,7 @@ from .tiles import SQUARES, Array, Tiles
 from .window import Cell
 
 
-def nested_round(cell: Cell, depth: int) -> Tiles:
+def nest_round(cell: Cell, depth: int) -> Tiles:
     """The `depth` Ls, each half the last, that with the cell fill a square of side 2^depth."""
     shift = np.arange(depth, dtype=np.int64)[::-1]
     row, col = (np.int64(value) >> shift for value in cell)
@@ -29,7 +29,7 @@ def split(tiles: Tiles) -> Tiles:
     return Tiles.joined(parts)
 
 
-def fully_split(tiles: Tiles) -> Tiles:
+def split_fully(tiles: Tiles) -> Tiles:
     done = []
     while (even := tiles.scales % 2 == 0).any():
         done.append(tiles[~even])
@@ -37,7 +37,7 @@ def fully_split(tiles: Tiles) -> Tiles:
     return Tiles.joined([*done, tiles])
 
 
-def refined(
+def split_by_urgency(
     tiles: Tiles, urgency: Callable[[Tiles], Array], most: int, least: float = -math.inf
 ) -> Tiles:
     """Splits the most urgent tile, again and again, until there are about `most` tiles or none
@@ -58,7 +58,7 @@ def refined(
     return Tiles.joined([made[find(made, among=chosen) < 0]]).sorted()
 
 
-def merged(tiles: Tiles, scale: int) -> Tiles:
+def merge_scale(tiles: Tiles, scale: int) -> Tiles:
     """With every four tiles of this scale that make an L replaced by it.
 
     The L takes the position of its centre tile.
@@ -77,12 +77,12 @@ def merged(tiles: Tiles, scale: int) -> Tiles:
     return replace(result, position=np.append(tiles.position[small[taken]], tiles.position[kept]))
 
 
-def generations(tiles: Tiles) -> list[Tiles]:
+def merge_stepwise(tiles: Tiles) -> list[Tiles]:
     """The tiles, and what they become as each scale in turn is merged."""
     found, scale = [tiles], 0
     while len(larger := found[-1].scales[found[-1].scales > scale]):
         scale = int(larger.min())
-        if len(coarser := merged(found[-1], scale)) < len(found[-1]):
+        if len(coarser := merge_scale(found[-1], scale)) < len(found[-1]):
             found.append(coarser)
     return found
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from .errors import InputError, LimitError, quoted
+from .errors import InputError, LimitError, quote
 
 _MAX_DIGITS = 300  # Any longer number is past the range of a float.
 _DEEP_KEY = re.compile(r"^[ \t\[]*+(?:[\w\"' -]++\.){100}", re.M)
@@ -13,7 +13,7 @@ def require_version(found: object, latest: int) -> None:
     if found not in range(1, latest + 1):
         later = isinstance(found, int) and found > latest
         mend = "upgrade tilerender" if later else f"write the number {latest}"
-        raise InputError(f"version {quoted(found)} is not known here; {mend}")
+        raise InputError(f"version {quote(found)} is not known here; {mend}")
 
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     except RecursionError:
         raise too_deep from None
     if key is not None:
-        raise LimitError(f"{name} {too_long}, under {quoted(key)}")
+        raise LimitError(f"{name} {too_long}, under {quote(key)}")
     return table
 
 

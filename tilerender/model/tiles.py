@@ -66,7 +66,7 @@ class Tiles:
         """Whether these are known to be all of scale 1."""
         return isinstance(self.scale, int) and self.scale == 1
 
-    def numbered(self) -> Tiles:
+    def with_positions(self) -> Tiles:
         return replace(self, position=np.arange(len(self), dtype=np.int32))
 
     def square(self, which: int) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from typing import Any, overload
 import numpy as np
 
 from .arrangement import MAX_CELLS_IN_MEMORY, MAX_LISTED_CELLS, Arrangement
-from .errors import InputError, LimitError, quoted, unknown
+from .errors import InputError, LimitError, quote, unknown_name_error
 from .tiles import Array
 from .triomino import CORNERS, Triomino
 from .window import Cell
@@ -79,7 +79,7 @@ class Tiling(Sequence[Triomino]):
         try:
             cell = operator.index(row), operator.index(col)
         except TypeError:
-            raise InputError(f"a cell is two whole numbers, not {quoted((row, col))}") from None
+            raise InputError(f"a cell is two whole numbers, not {quote((row, col))}") from None
         if not self._arrangement.whole.holds(*cell):
             raise InputError(f"cell {row},{col} is outside the {self.rows} x {self.cols} board")
         return self._arrangement.tile_at(*cell)
@@ -89,7 +89,7 @@ class Tiling(Sequence[Triomino]):
         if not (recursion := self._arrangement.recursion):
             raise InputError("only a board of side 2^n tiled by the recursion has quadrants")
         if corner not in CORNERS:
-            raise unknown("quadrant", corner, CORNERS)
+            raise unknown_name_error("quadrant", corner, CORNERS)
         if not recursion.depth:
             raise InputError("a board of one cell has no quadrants")
         return Tiling(recursion.quadrant(CORNERS.index(corner)))

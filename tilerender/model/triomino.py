@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from numbers import Integral
 
-from .errors import InputError, LimitError, quoted, unknown
+from .errors import InputError, LimitError, quote, unknown_name_error
 from .window import Cell
 
 # A corner's index is 2 * south + east, so `divmod(index, 2)` is its square in a
@@ -38,9 +38,9 @@ class Triomino:
 
     def __post_init__(self) -> None:
         if self.notch not in CORNERS:
-            raise unknown("notch", self.notch, CORNERS)
+            raise unknown_name_error("notch", self.notch, CORNERS)
         if self.scale != 1 and not (isinstance(self.scale, Integral) and self.scale > 1):
-            raise InputError(f"a scale is a whole number from 1, not {quoted(self.scale)}")
+            raise InputError(f"a scale is a whole number from 1, not {quote(self.scale)}")
 
     @property
     def cells(self) -> tuple[Cell, ...]:

@@ -1,5 +1,6 @@
 """The names among which options and themes choose. Light enough for `--help` to import."""
 
+from collections.abc import Sequence
 from string import ascii_letters
 
 from .registry import Names
@@ -45,5 +46,11 @@ JSON_FORMAT = "tilerender/tiling"
 JSON_VERSION = 2  # The latest. A tiling is written in the earliest that can hold it.
 
 
-def counted(count: int, noun: str, plural: str = "s") -> str:
+def count_of(count: int, noun: str, plural: str = "s") -> str:
     return f"{count:,} {noun}{'' if count == 1 else plural}"
+
+
+def list_some(items: Sequence[str], most: int) -> str:
+    """Names the first few, and says how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from ..model.errors import located
+from ..model.errors import locate_errors
 from ..model.tiles import Array
 from ..model.window import Window
 
@@ -20,7 +20,7 @@ class Photograph:
 
         self._picture = LazyPicture(source)
         self._samples: dict[tuple[Window, Keep], Array] = {}
-        with located("image"):
+        with locate_errors("image"):
             self.aspect, self.may_be_clear = self._picture.measure()
 
     def sample(self, board: Window, keep: Keep) -> Array:
@@ -28,7 +28,7 @@ class Photograph:
         if (rgba := self._samples.get((board, keep))) is None:
             shift = max(0, math.ceil(math.log(board.area / _MOST_SAMPLES, 4)))
             rows, cols = max(1, board.rows >> shift), max(1, board.cols >> shift)
-            with located("image"):
+            with locate_errors("image"):
                 rgba = self._picture.decoded.covering(rows, cols, board.cols / board.rows, keep)
             self._samples = {(board, keep): rgba}
         return rgba

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..colouring.by_cost import cheapest
+from ..colouring.by_cost import colour_by_cost
 from ..colouring.classes import classes_of
 from ..colouring.indices import Colouring, Table, every_pair
 from ..model.arrangement import Arrangement
@@ -12,7 +12,7 @@ from ..model.errors import InputError, warn
 from ..model.tiles import Array
 from ..paint.lab import as_colours, as_rgb, to_lab
 from ..paint.paint import Paint
-from ..paint.rule import gaps, pushed_apart
+from ..paint.rule import measure_gaps, push_apart
 from ..styling.colours import Colour
 from .photograph import Keep, Photograph
 from .sums import Sums
@@ -57,7 +57,7 @@ class Mosaic:
         if self.tones == "exact":
             return self._paint_exactly(arrangement, lab, areas, absent)
         pairs = arrangement.pairs()
-        rgb = pushed_apart(lab, pairs, self.contrast, areas, self.seed)
+        rgb = push_apart(lab, pairs, self.contrast, areas, self.seed)
         colouring = Colouring(arrangement, arrangement.positions, len(rgb), repeats=False)
         return Paint(colouring, rgb, pairs, pictorial=True, absent=absent)
 
@@ -65,7 +65,7 @@ class Mosaic:
         self, arrangement: Arrangement, lab: Array, areas: Array, absent: Array | None
     ) -> Paint:
         palette, pairs = as_rgb(self.palette), every_pair(len(self.palette))
-        if (apart := gaps(palette, pairs)).min() < self.contrast:
+        if (apart := measure_gaps(palette, pairs)).min() < self.contrast:
             first, second = as_colours(palette[pairs[apart.argmin()]])
             raise InputError(
                 f"the colours {first} and {second} differ by {apart.min():.1f}, less than the "
@@ -73,7 +73,7 @@ class Mosaic:
             )
         weights = 1, _HUE_WEIGHT, _HUE_WEIGHT
         classes = classes_of(arrangement, len(palette))[0](arrangement.all())
-        chosen = cheapest(
+        chosen = colour_by_cost(
             lab * weights, to_lab(palette) * weights, areas, arrangement.pairs(), classes
         )
         laid = chosen if absent is None else chosen[~absent]

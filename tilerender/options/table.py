@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..fonts.sources import names_a_font_file
-from ..model.errors import british, choice, located, unknown
+from ..model.errors import choice_parser, locate_errors, spell_british, unknown_name_error
 from ..model.registry import Names
 from ..model.shading import PATTERNS, Shading
 from ..model.vocabulary import (
@@ -63,7 +63,7 @@ def _flag(group: str, help: str, default: bool | None = False) -> Any:
 
 
 def _choice(group: str, what: str, names: tuple[str, ...], help: str) -> Any:
-    return _option(group, "NAME", choice(what, names), help, None, names)
+    return _option(group, "NAME", choice_parser(what, names), help, None, names)
 
 
 def _extensible(group: str, names: Names, help: str) -> Any:
@@ -280,7 +280,7 @@ class Options:
         teaching.shading,
         f"Shade cells: {', '.join(PATTERNS)}, rows that repeat as in '#./..', or '0,0 2,2'.",
     )
-    explode: bool = _flag(FIGURE, "Pull the four quadrants apart round the centre tile.")
+    explode: bool = _flag(FIGURE, "FocalPoint the four quadrants apart round the centre tile.")
     step: int | None = _option(
         FIGURE, "K", values.at_least(0), "Show the state after K levels of the recursion."
     )
@@ -328,10 +328,10 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     parsed = {}
     for written, value in given.items():
         if (name := canonical(written)) not in SPECS:
-            raise unknown("option", written, SPECS)
+            raise unknown_name_error("option", written, SPECS)
         if value is not None:
-            with located(written.replace("_", "-")):
-                parsed[name] = SPECS[name].parse(values.bounded(value))
+            with locate_errors(written.replace("_", "-")):
+                parsed[name] = SPECS[name].parse(values.require_printable(value))
     return Options(**parsed)
 
 
@@ -352,4 +352,4 @@ def default_theme(has_image: bool) -> str:
 
 
 def canonical(name: str) -> str:
-    return british(name).replace("-", "_")
+    return spell_british(name).replace("-", "_")

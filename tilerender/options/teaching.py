@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ..model.errors import InputError, choice, quoted
+from ..model.errors import InputError, choice_parser, quote
 from ..model.shading import PATTERNS, Shading
 from . import values
 
@@ -14,14 +14,14 @@ def shading(value: Any) -> Shading | None:
         if typed in ("none", "false"):
             return None
         name = re.sub(r"^(true|(chess|checker|chequer)(s|board)?)$", "chessboard", typed)
-        value = PATTERNS[choice("pattern", PATTERNS)(name)]
+        value = PATTERNS[choice_parser("pattern", PATTERNS)(name)]
     if isinstance(value, str) and re.fullmatch(r"[#./\s]+", value):
         rows = tuple(values.text(value).replace("/", " ").split())
         if len(set(map(len, rows))) != 1:
-            raise InputError(f"the rows of {quoted(value)} must be equally long, as in #./.#")
+            raise InputError(f"the rows of {quote(value)} must be equally long, as in #./.#")
         return Shading(pattern=rows)
     if isinstance(cells := values.holes(value), str):
-        raise InputError(f"expected a pattern or cells, not {quoted(value)}")
+        raise InputError(f"expected a pattern or cells, not {quote(value)}")
     return Shading(cells=cells) if cells else None
 
 

@@ -10,7 +10,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..model.errors import InputError, LimitError, choice, quoted, unknown
+from ..model.errors import InputError, LimitError, choice_parser, quote, unknown_name_error
 from ..model.vocabulary import MAX_MIXED_TILES, PLACES
 from ..model.window import Cell, Window
 
@@ -46,7 +46,7 @@ class Length(NamedTuple):
         return self.amount if self.unit == "px" else self.amount / _PER_INCH[self.unit] * dpi
 
 
-def bounded(value: Any, depth: int = 0) -> Any:
+def require_printable(value: Any, depth: int = 0) -> Any:
     """The value, unless it is too long a number or too deep a list for Python to write out."""
     if isinstance(value, int) and value.bit_length() > _MAX_BITS:
         raise LimitError("the number is too large")
@@ -56,27 +56,27 @@ def bounded(value: Any, depth: int = 0) -> Any:
         if depth > _MAX_DEPTH:
             raise LimitError("the value is nested too deeply")
         for part in value.items() if isinstance(value, dict) else value:
-            bounded(part, depth + 1)
+            require_printable(part, depth + 1)
     return value
 
 
 def integer(value: Any) -> int:
     """A whole number, which may be written as a sum of powers: `2^61-8`."""
-    if not isinstance(bounded(value), bool):
+    if not isinstance(require_printable(value), bool):
         with suppress(TypeError):
             return operator.index(value)
     text = str(value).replace("**", "^").strip()
     term = r"(\d{1,30})(?:\s*\^\s*(\d{1,3}))?"
     if not re.fullmatch(rf"-?{term}(?:\s*[+-]\s*{term}){{0,8}}", text):
-        raise InputError(f"expected a whole number, not {quoted(value)}")
+        raise InputError(f"expected a whole number, not {quote(value)}")
     terms = re.findall(rf"([+-]?)\s*{term}", text)
     number = sum(int(f"{sign}1") * int(base) ** int(power or 1) for sign, base, power in terms)
-    return int(bounded(number))
+    return int(require_printable(number))
 
 
 def _countable(value: Any) -> int:
     if abs(number := integer(value)) > _MAX_COUNT:
-        raise LimitError(f"{quoted(value)} is too large for any board")
+        raise LimitError(f"{quote(value)} is too large for any board")
     return number
 
 
@@ -84,7 +84,7 @@ def at_least(least: int, most: float = math.inf) -> Callable[[Any], int]:
     def parse(value: Any) -> int:
         if not least <= (number := _countable(value)) <= most:
             span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-            raise InputError(f"expected a number {span}, not {quoted(value)}")
+            raise InputError(f"expected a number {span}, not {quote(value)}")
         return number
 
     return parse
@@ -98,14 +98,14 @@ def between(least: float, most: float) -> Callable[[Any], float]:
         except (ValueError, ZeroDivisionError):
             number = math.nan
         if not least <= number <= most:
-            raise InputError(f"expected a number from {least:g} to {most:g}, not {quoted(value)}")
+            raise InputError(f"expected a number from {least:g} to {most:g}, not {quote(value)}")
         return number
 
     return parse
 
 
 def size(value: Any) -> tuple[int, int]:
-    parts = re.split(r"[x×]", value.lower()) if isinstance(value, str) else bounded(value)
+    parts = re.split(r"[x×]", value.lower()) if isinstance(value, str) else require_printable(value)
     parts = parts if isinstance(parts, list | tuple) else [parts]
     try:
         rows, cols = map(at_least(1), parts * 2 if len(parts) == 1 else parts)
@@ -113,7 +113,7 @@ def size(value: Any) -> tuple[int, int]:
         rows = cols = _MAX_COUNT
     except ValueError:
         raise InputError(
-            f"{quoted(value)} is not a size; give a side such as 8 or 2^10, or ROWSxCOLS"
+            f"{quote(value)} is not a size; give a side such as 8 or 2^10, or ROWSxCOLS"
         ) from None
     if max(rows, cols) > MAX_SIDE:
         raise LimitError("the size is past the limit of 2^62 cells a side")
@@ -129,7 +129,7 @@ def cell(value: Any) -> Cell:
     except LimitError:
         raise
     except (ValueError, TypeError):
-        raise InputError(f"{quoted(value)} is not a cell; give ROW,COL from 0, as in 2,5") from None
+        raise InputError(f"{quote(value)} is not a cell; give ROW,COL from 0, as in 2,5") from None
     return row, col
 
 
@@ -162,21 +162,21 @@ def names_a_mask_file(value: str, folder: Path = Path()) -> bool:
 def place(value: Any) -> Cell | str:
     """A cell, the hole, or the name of a side, a corner or the centre."""
     if isinstance(value, str) and value.strip()[:1].isalpha():
-        return choice("place", [*PLACES, "hole"])(re.sub(r"[\s_]+", "-", value.strip()))
+        return choice_parser("place", [*PLACES, "hole"])(re.sub(r"[\s_]+", "-", value.strip()))
     return cell(value)
 
 
 def point(value: Any) -> tuple[float, float]:
     """Shares of a height and a width, from the name of a place or from two percentages."""
     if isinstance(value, str) and value.strip()[:1].isalpha():
-        down, across = PLACES[choice("place", PLACES)(re.sub(r"[\s_]+", "-", value.strip()))]
+        down, across = PLACES[choice_parser("place", PLACES)(re.sub(r"[\s_]+", "-", value.strip()))]
         return 0.5 if down is None else down, 0.5 if across is None else across
     try:
         parts = value.replace("%", "").split(",") if isinstance(value, str) else value
         down, across = map(between(0, 100), parts)
     except (ValueError, TypeError):
         raise InputError(
-            f"{quoted(value)} is not a place; give one such as top or bottom-left, or "
+            f"{quote(value)} is not a place; give one such as top or bottom-left, or "
             "percentages down and across, as in 30%,60%"
         ) from None
     return down / 100, across / 100
@@ -201,7 +201,7 @@ def window(value: Any) -> Window:
         raise
     except (ValueError, TypeError):
         raise InputError(
-            f"{quoted(value)} is not a window; give ROW,COL,ROWSxCOLS, as in 100,200,30x40"
+            f"{quote(value)} is not a window; give ROW,COL,ROWSxCOLS, as in 100,200,30x40"
         ) from None
 
 
@@ -213,7 +213,7 @@ def tiles(value: Any) -> tuple[int | Cell, ...]:
         words = _words(value)
         if any(word.count(",") > 1 for word in words):
             raise InputError(
-                f"{quoted(value)} has too many commas; part tile numbers by spaces, as in '2 5 9', "
+                f"{quote(value)} has too many commas; part tile numbers by spaces, as in '2 5 9', "
                 "and write a cell as ROW,COL"
             )
         return tuple(cell(word) if "," in word else at_least(1)(word) for word in words)
@@ -238,9 +238,7 @@ def _is_collection(value: Any) -> bool:
 def length(value: Any) -> Length:
     match = re.fullmatch(_LENGTH, str(value).strip().lower())
     if not match or float(match[1]) > 1e7:
-        raise InputError(
-            f"{quoted(value)} is not a length; write it as 20, 12mm, 1cm, 0.5in or 9pt"
-        )
+        raise InputError(f"{quote(value)} is not a length; write it as 20, 12mm, 1cm, 0.5in or 9pt")
     return Length(float(match[1]), match[2] or "px")
 
 
@@ -253,7 +251,7 @@ def cell_size(value: Any) -> Length:
 
 def positive_length(value: Any) -> Length:
     if not (parsed := length(value)).amount:
-        raise InputError(f"expected a length above 0, not {quoted(value)}")
+        raise InputError(f"expected a length above 0, not {quote(value)}")
     return parsed
 
 
@@ -264,7 +262,7 @@ def margins(value: Any) -> tuple[Length, ...]:
     given = list(map(length, parts if _is_collection(parts) else [parts]))
     if not 1 <= len(given) <= 4:
         raise InputError(
-            f"expected one to four lengths (top, right, bottom, left), not {quoted(value)}"
+            f"expected one to four lengths (top, right, bottom, left), not {quote(value)}"
         )
     return tuple(
         given[n] for n in ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))[len(given) - 1]
@@ -286,10 +284,10 @@ def paper(value: Any) -> tuple[Length, Length]:
     text = str(value).strip().lower()
     match = re.fullmatch(_LENGTH + _BY + _LENGTH, _PAPERS.get(text, text))
     if not match and text[:1].isalpha():
-        raise unknown("paper", value, [*_PAPERS, "WxHmm"])
+        raise unknown_name_error("paper", value, [*_PAPERS, "WxHmm"])
     if not match or not match[4] or not float(match[1]) * float(match[3]):
         raise InputError(
-            f"{quoted(value)} is not a paper size; give A4, or WxH with a unit: 50x70cm"
+            f"{quote(value)} is not a paper size; give A4, or WxH with a unit: 50x70cm"
         )
     return length(match[1] + (match[2] or match[4])), length(match[3] + match[4])
 
@@ -302,13 +300,13 @@ def is_named(size: tuple[Length, Length] | None) -> bool:
 def flag(value: Any) -> bool:
     text = str(value).strip().lower()
     if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-        raise InputError(f"expected true or false, not {quoted(value)}")
+        raise InputError(f"expected true or false, not {quote(value)}")
     return text in ("true", "yes", "on", "1")
 
 
 def text(value: Any) -> str:
     if not isinstance(value, str | int | float):
-        raise InputError(f"expected text, not {quoted(value)}")
+        raise InputError(f"expected text, not {quote(value)}")
     if len(str(value)) > MAX_TEXT:
         raise LimitError(f"the text is longer than the limit of {MAX_TEXT} characters")
     return str(value)
@@ -316,7 +314,7 @@ def text(value: Any) -> str:
 
 def name_or_path(value: Any) -> str | Path:
     if not isinstance(value, str | os.PathLike):
-        raise InputError(f"expected a name or a path, not {quoted(value)}")
+        raise InputError(f"expected a name or a path, not {quote(value)}")
     return value if isinstance(value, str) else Path(value)
 
 

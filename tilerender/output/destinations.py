@@ -38,9 +38,9 @@ class Channel(NamedTuple):
         return self.where.open("ab" if self.where.is_file() else "wb")
 
 
-def destination(path: Path) -> File | Channel:
+def find_destination(path: Path) -> File | Channel:
     """Raises OutputError for whatever shows without writing."""
-    with explained(path):
+    with explain_errors(path):
         try:
             end = _follow_links(path)
         except ValueError:  # A null character, or half of a surrogate pair.
@@ -71,7 +71,7 @@ def is_read_only(path: Path) -> bool:
 
 
 @contextmanager
-def explained(what: Path | str) -> Iterator[None]:
+def explain_errors(what: Path | str) -> Iterator[None]:
     """Says which output the system's complaint is about. A reader that left is no such fault."""
     try:
         yield

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, BinaryIO, Self, cast
 
-from .destinations import Channel, File, destination, detect_closed_pipe, explained
+from .destinations import Channel, File, detect_closed_pipe, explain_errors, find_destination
 
 _HELD_IN_MEMORY = 32 * 2**20
 
@@ -35,8 +35,8 @@ class Staging:
 
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
-        target = destination(path)
-        with explained(path):
+        target = find_destination(path)
+        with explain_errors(path):
             if isinstance(target, Channel):
                 self._for_channels.append((path, target, spool := self._spool()))
                 yield cast(BinaryIO, spool)
@@ -63,14 +63,14 @@ class Staging:
         reader_left = None
         for path, channel, spool in self._for_channels:
             try:
-                with explained(path), detect_closed_pipe(), channel.open() as stream:
+                with explain_errors(path), detect_closed_pipe(), channel.open() as stream:
                     spool.seek(0)
                     while block := spool.read(2**20):
                         stream.write(block)
             except BrokenPipeError as error:
                 reader_left = error
         for path, file, temporary in self._for_files:
-            with explained(path):
+            with explain_errors(path):
                 temporary.replace(file.path)
         if reader_left:
             raise reader_left

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from ..compose.document import Document
-from ..model.errors import InputError, located, quoted
+from ..model.errors import InputError, locate_errors, quote
 from ..options import values
 from .saving import to_bytes
 
@@ -41,14 +41,14 @@ class Frame(str):
 
 def css_size(width: Any, height: Any, scale: Any = None) -> str:
     """Either may be None. As in Sphinx, `scale` is a percentage of them."""
-    with located("scale"):
+    with locate_errors("scale"):
         share = values.between(1, 10_000)(str(scale or 100).removesuffix("%")) / 100
     style = ""
     for side, length in (("width", width), ("height", height)):
         if length is not None:
             if not (found := _CSS_LENGTH.fullmatch(str(length))):
                 raise InputError(
-                    f'{side}: {quoted(length)} is no length; write 300, "60%" or "20em"'
+                    f'{side}: {quote(length)} is no length; write 300, "60%" or "20em"'
                 )
             style += f"{side}:{float(found[1]) * share:g}{found[2] or 'px'};"
     return style

@@ -9,10 +9,10 @@ from typing import Any
 
 from ..compose.document import Document
 from ..compose.scenes import compose_scene
-from ..model.errors import InputError, quoted
+from ..model.errors import InputError, quote
 from ..renderers.registry import Renderer, Steps, find_renderer, formats
 from ..scene.page import Scene
-from .destinations import destination
+from .destinations import find_destination
 from .files import Staging, atomic_write
 
 
@@ -24,7 +24,7 @@ def format_for(path: Path | None, format: str | None) -> str:
             f"give a suffix or a format, one of {', '.join(formats())}"
         )
     if path:
-        destination(path)
+        find_destination(path)
     return format
 
 
@@ -41,7 +41,7 @@ def save(document: Document, target: Any, format: str | None) -> None:
         renderer, scene = prepare(document, format_for(None, format))
         renderer.write(scene, target)
     else:
-        raise InputError(f"expected a path or a binary stream, not {quoted(target)}")
+        raise InputError(f"expected a path or a binary stream, not {quote(target)}")
 
 
 def save_all(document: Document, files: list[tuple[Path, str]], staging: Staging) -> None:

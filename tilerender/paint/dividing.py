@@ -4,11 +4,11 @@ import numpy as np
 
 from ..colouring.indices import Colouring, Table
 from ..model.arrangement import Arrangement, Listed
-from ..model.splitting import generations
+from ..model.splitting import merge_stepwise
 from ..model.tiles import Array
 from .lab import distance, to_lab
 from .paint import Paint
-from .rule import CLEAR, chosen_from, kept_apart
+from .rule import CLEAR, choose_apart, keep_apart
 
 _FINEST = 512  # Tiles smaller than this part of the side divide unseen, so they get no frames.
 _CHOICES = 12
@@ -17,13 +17,13 @@ _CHOICES = 12
 def stages_of(arrangement: Arrangement) -> list[Listed]:
     """From the largest Ls, and without the finished tiling."""
     whole, holes = arrangement.whole, arrangement.holes
-    _, *states = generations(arrangement.all().numbered())
+    _, *states = merge_stepwise(arrangement.all().with_positions())
     # Each state is the first with its newest scale, which leads its list.
     seen = [s for s in states[:-1] if _FINEST * int(s.scales[0]) > whole.longer_side]
     return [Listed(whole, holes, s, shape=arrangement.region) for s in (seen + states[-1:])[::-1]]
 
 
-def inherited(final: Paint, stage: Listed, spare: Array) -> Paint:
+def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:
     """A finished tile has its last colour, so nothing flickers. One that has yet to divide has
     that of its centre, or if a neighbour has it, a near one of the others, or else a shade."""
     tiles, rows = final.colouring.within(stage.whole)
@@ -41,7 +41,7 @@ def inherited(final: Paint, stage: Listed, spare: Array) -> Paint:
         found: Array = choices[near[:, :_CHOICES]]
         return found
 
-    rgb = kept_apart(chosen_from(others, rgb, pairs, CLEAR, grown), pairs, CLEAR, grown)
+    rgb = keep_apart(choose_apart(others, rgb, pairs, CLEAR, grown), pairs, CLEAR, grown)
     table, rows = np.unique(rgb, axis=0, return_inverse=True)
     rule = Table(stage, rows.ravel())
     colouring = Colouring(stage, rule, len(table), repeats=False)

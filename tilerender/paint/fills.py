@@ -11,7 +11,7 @@ import numpy as np
 from ..colouring.indices import Colouring, Table
 from ..model.adjacency import distinct_pairs, touching_pairs
 from ..model.arrangement import MAX_LISTED_CELLS, Arrangement
-from ..model.errors import InputError, LimitError, located, quoted
+from ..model.errors import InputError, LimitError, locate_errors, quote
 from ..model.tiles import Array, Tiles
 from ..model.triomino import Triomino
 from ..model.window import Window
@@ -22,7 +22,7 @@ from .paint import Paint
 _SHARED_ROWS = 1024  # With more different colours than this, each tile has a row to itself.
 
 
-def own_paint(arrangement: Arrangement, window: Window, fills: Any) -> Paint:
+def paint_with_fills(arrangement: Arrangement, window: Window, fills: Any) -> Paint:
     """`fills` is a sequence in placement order, a mapping, or a function of the tile.
 
     Only the tiles in the window are asked for, so a function works on a board of any size.
@@ -32,8 +32,8 @@ def own_paint(arrangement: Arrangement, window: Window, fills: Any) -> Paint:
     tiles = arrangement.within(window)
     tiles = tiles[np.argsort(arrangement.positions(tiles))]
     positions = arrangement.positions(tiles)
-    with located("fills"):
-        rgb = _as_rgb(_chosen(fills, arrangement, tiles, positions), positions)
+    with locate_errors("fills"):
+        rgb = _as_rgb(_look_up_fills(fills, arrangement, tiles, positions), positions)
         pairs = touching_pairs(tiles)
         packed = rgb.astype(np.int32) @ (1 << 16, 1 << 8, 1)
         _refuse_equal(pairs[np.equal(*packed[pairs].T)], tiles, positions, rgb)
@@ -45,19 +45,19 @@ def own_paint(arrangement: Arrangement, window: Window, fills: Any) -> Paint:
     return Paint(colouring, rgb[firsts], distinct_pairs(rows[pairs]))
 
 
-def _chosen(fills: Any, arrangement: Arrangement, tiles: Tiles, positions: Array) -> Any:
+def _look_up_fills(fills: Any, arrangement: Arrangement, tiles: Tiles, positions: Array) -> Any:
     if isinstance(fills, Mapping):
         given = {_key(key, arrangement): colour for key, colour in fills.items()}
         found = []
         for position, tile in zip(positions.tolist(), tiles, strict=True):
             if (colour := given.get(position, given.get(tile.elbow))) is None:
-                raise InputError(f"the mapping has no colour for {_named(position, tile)}")
+                raise InputError(f"the mapping has no colour for {_name_tile(position, tile)}")
             found.append(colour)
         return found
     if callable(fills):
         return list(map(fills, tiles))
     if isinstance(fills, str | bytes | Set) or not np.iterable(fills):
-        raise InputError(f"expected one colour for each tile, in order, not {quoted(fills)}")
+        raise InputError(f"expected one colour for each tile, in order, not {quote(fills)}")
     if isinstance(fills, Iterator):  # It may be endless.
         fills = islice(fills, arrangement.count + 1)
     fills = fills if isinstance(fills, np.ndarray) else list(fills)
@@ -78,7 +78,7 @@ def _key(key: Any, arrangement: Arrangement) -> object:
     if is_cell and arrangement.whole.holds(*key):
         return (tile := arrangement.tile_at(*key)) and tile.elbow
     raise InputError(
-        f"{quoted(key)} is not a Triomino, a cell of the board, or a tile's index from 0 to "
+        f"{quote(key)} is not a Triomino, a cell of the board, or a tile's index from 0 to "
         f"{arrangement.count - 1}"
     )
 
@@ -99,7 +99,7 @@ def _as_rgb(colours: Any, positions: Array) -> Array:
             else:
                 rows.append(numbers_to_rgb(np.asarray([colour]))[0])
         except (ValueError, TypeError) as error:
-            reason = error if isinstance(error, InputError) else f"{quoted(colour)} is not a colour"
+            reason = error if isinstance(error, InputError) else f"{quote(colour)} is not a colour"
             raise InputError(f"index {position}: {reason}") from None
     return np.array(rows, np.uint8).reshape(-1, 3)
 
@@ -120,7 +120,7 @@ def numbers_to_rgb(values: Array) -> Array:
 
 def _refuse_equal(equal: Array, tiles: Tiles, positions: Array, rgb: Array) -> None:
     if len(equal):
-        first, second = map(_named, positions[equal[0]].tolist(), tiles[equal[0]])
+        first, second = map(_name_tile, positions[equal[0]].tolist(), tiles[equal[0]])
         others = f", like {len(equal) - 1:,} more pairs" if len(equal) > 1 else ""
         raise InputError(
             f"{first} and {second} share an edge and the colour {as_colours(rgb[equal[0]])[0]}"
@@ -128,5 +128,5 @@ def _refuse_equal(equal: Array, tiles: Tiles, positions: Array, rgb: Array) -> N
         )
 
 
-def _named(position: int, tile: Triomino) -> str:
+def _name_tile(position: int, tile: Triomino) -> str:
     return "tile {} (index {}, at {},{})".format(position + 1, position, *tile.elbow)

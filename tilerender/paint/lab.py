@@ -40,7 +40,7 @@ def to_lab(rgb: Array) -> Array:
     return lab
 
 
-def clipped(lab: Array) -> Array:
+def clip_to_rgb(lab: Array) -> Array:
     """As sRGB, with each channel cut off at its ends."""
     linear = np.clip(_linear(lab), 0, 1)
     levels = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
@@ -48,12 +48,14 @@ def clipped(lab: Array) -> Array:
     return rgb
 
 
-def fitted(lab: Array) -> Array:
+def fit_to_rgb(lab: Array) -> Array:
     """As sRGB, with the lightness and the hue kept, and as much of the chroma as fits."""
     dulled = lab[..., None, :] * np.linspace((1, 1, 1), (1, 0, 0), 41)
     fits: Array = np.asarray((abs(_linear(dulled) - 0.5) <= 0.503).all(axis=-1))
     fits[..., -1] = True
-    return clipped(np.take_along_axis(dulled, fits.argmax(axis=-1)[..., None, None], -2)[..., 0, :])
+    return clip_to_rgb(
+        np.take_along_axis(dulled, fits.argmax(axis=-1)[..., None, None], -2)[..., 0, :]
+    )
 
 
 def distance(lab: Array, other: Array) -> Array:

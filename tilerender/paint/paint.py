@@ -14,7 +14,7 @@ from ..model.adjacency import distinct_pairs
 from ..model.tiles import Array, Tiles
 from ..styling.colours import Colour, channels, gradient
 from .lab import as_rgb, distance, to_lab
-from .rule import CLEAR, LEAST, gaps, kept_apart, separate_within, warn_of_close_colours
+from .rule import CLEAR, LEAST, keep_apart, measure_gaps, separate_within, warn_of_close_colours
 from .shades import shades_of
 
 FADE = 0.62  # How far a faded tile recedes into the page.
@@ -38,7 +38,7 @@ class Paint:
         if colouring.rgb is not None:
             return cls(colouring, colouring.rgb, colouring.touching())
         hues, shades = colouring.hues, colouring.shades
-        base = as_rgb(_sampled(palette, hues, colouring.sampling))
+        base = as_rgb(_sample_palette(palette, hues, colouring.sampling))
         blended = colouring.sampling == "gradient"
         if shades == 1 and not blended:
             if own:
@@ -46,8 +46,8 @@ class Paint:
             return cls(colouring, base, every_pair(len(base)))
         rgb, pairs = shades_of(base, shades), colouring.touching()
         derived = (rgb != base.repeat(shades, axis=0)).any(axis=1) | blended
-        rgb = kept_apart(rgb, pairs, CLEAR, derived, _FAITHFUL if own else np.inf)
-        rgb = kept_apart(rgb, pairs, LEAST if own else CLEAR)
+        rgb = keep_apart(rgb, pairs, CLEAR, derived, _FAITHFUL if own else np.inf)
+        rgb = keep_apart(rgb, pairs, LEAST if own else CLEAR)
         warn_of_close_colours(rgb, pairs, "; give the palette more contrast")
         return cls(colouring, rgb, pairs)
 
@@ -57,10 +57,10 @@ class Paint:
         pale = np.rint(self.rgb + (np.array(channels(page)) - self.rgb) * FADE).astype(np.uint8)
         pairs = np.concatenate([self.pairs + count * np.array(ends) for ends in np.ndindex(2, 2)])
         rgb = np.concatenate([self.rgb, pale])
-        rgb = kept_apart(rgb, pairs, self._least(), free=np.arange(2 * count) >= count)
+        rgb = keep_apart(rgb, pairs, self._least(), free=np.arange(2 * count) >= count)
         return replace(self, rgb=rgb, pairs=pairs, faded=count)
 
-    def limited_to(self, most: int) -> Paint:
+    def limit_colours(self, most: int) -> Paint:
         """In at most this many different colours, for a format with a palette."""
         if len(np.unique(self.rgb, axis=0)) <= most:
             return self
@@ -75,9 +75,9 @@ class Paint:
             ]
         distinct = np.unique(shown, axis=0)
         kept = distinct[_farthest_apart(distinct, most)]
-        least = float(gaps(self.rgb, pairs).min(initial=LEAST))
+        least = float(measure_gaps(self.rgb, pairs).min(initial=LEAST))
         rgb = separate_within(kept, self.rgb, kept[_find_nearest(self.rgb, kept)], pairs, least)
-        if gaps(rgb, pairs).min(initial=1) == 0:
+        if measure_gaps(rgb, pairs).min(initial=1) == 0:
             return self._share_by_class(most)
         return replace(self, rgb=rgb, pairs=pairs)
 
@@ -102,14 +102,17 @@ class Paint:
             margin=self.colouring.margin,
         )
         rgb = self.rgb[np.concatenate([kept, kept + self.faded]) if self.faded else kept]
-        return Paint(colouring, rgb, every_pair(len(rgb)), len(rgb) - len(kept), self.pictorial)
+        pairs, faded = every_pair(len(rgb)), len(rgb) - len(kept)
+        return replace(self, colouring=colouring, rgb=rgb, pairs=pairs, faded=faded)
 
     def _least(self) -> float:
         """What a change to these colours must keep between neighbours."""
-        return float(gaps(self.rgb, self.pairs).min(initial=LEAST))
+        return float(measure_gaps(self.rgb, self.pairs).min(initial=LEAST))
 
 
-def _sampled(palette: tuple[Colour, ...], count: int, sampling: Sampling) -> Sequence[Colour]:
+def _sample_palette(
+    palette: tuple[Colour, ...], count: int, sampling: Sampling
+) -> Sequence[Colour]:
     if sampling == "last":
         return [palette[number % len(palette)] for number in range(-count, 0)]
     return gradient(palette, count) if sampling == "gradient" else palette[:count]

@@ -14,10 +14,11 @@ import numpy as np
 from ..model.errors import InputError, warn
 from ..model.textfile import read_bytes
 from ..model.tiles import Array
+from ..model.vocabulary import list_some
 from ..styling.colours import Colour, Inked, channels
 from .lab import as_colours, as_rgb, distance, to_lab
 from .paint import Paint
-from .rule import CLEAR, LEAST, gaps, kept_apart
+from .rule import CLEAR, LEAST, keep_apart, measure_gaps
 
 _UNPRINTABLE = 8  # In CIE76, between a colour and the nearest that the press makes of it.
 _PURE = {"#000000": (0.0, 0.0, 0.0, 1.0), "#ffffff": (0.0, 0.0, 0.0, 0.0)}  # Keeps text sharp.
@@ -43,7 +44,7 @@ class Press:
     def inks(self, rgb: Array) -> Array:
         """Cyan, magenta, yellow and black, from 0 to 1, along the last axis."""
         if self.profile:
-            inks = _converted(rgb, "RGB", _transforms(self.profile)[1]) / 255
+            inks = _convert(rgb, "RGB", _transforms(self.profile)[1]) / 255
         else:  # All of the grey goes into black.
             bright = rgb.max(axis=-1, keepdims=True)
             inks = np.concatenate([(bright - rgb) / np.maximum(bright, 1), 1 - bright / 255], -1)
@@ -55,9 +56,9 @@ class Press:
         """The Lab of each colour once it is printed, as near as sRGB can show it."""
         assert self.profile
         inks = np.rint(255 * self.inks(rgb)).astype(np.uint8)
-        return to_lab(_converted(inks, "CMYK", _transforms(self.profile)[2]))
+        return to_lab(_convert(inks, "CMYK", _transforms(self.profile)[2]))
 
-    def checked(self, paint: Paint) -> Paint:
+    def fit_paint(self, paint: Paint) -> Paint:
         """Colours beyond the press are drawn to its edge, where they may meet. Those are moved."""
         if not self.profile:
             return paint
@@ -67,12 +68,11 @@ class Press:
             paint.rgb[used[np.argsort(-off)[: np.count_nonzero(off > _UNPRINTABLE)]]]
         )
         if worst := tuple(colour for colour in worst if colour not in self.exact):
-            more = f" and {len(worst) - 5:,} more" * (len(worst) > 5)
-            warn(f"this press cannot print {', '.join(worst[:5])}{more}; they will come out duller")
-        before = gaps(paint.rgb, paint.pairs).min(initial=CLEAR)
+            warn(f"this press cannot print {list_some(worst, 5)}; they will come out duller")
+        before = measure_gaps(paint.rgb, paint.pairs).min(initial=CLEAR)
         free = ~np.isin(as_colours(paint.rgb), list(self.exact))
-        rgb = kept_apart(paint.rgb, paint.pairs, min(LEAST, before), free, seen=self.printed)
-        after = gaps(rgb, paint.pairs, self.printed)
+        rgb = keep_apart(paint.rgb, paint.pairs, min(LEAST, before), free, seen=self.printed)
+        after = measure_gaps(rgb, paint.pairs, self.printed)
         if after.min(initial=CLEAR) < 0.8 * before:
             first, second = as_colours(paint.rgb[paint.pairs[after.argmin()]])
             warn(
@@ -116,7 +116,7 @@ def _transforms(profile: bytes) -> tuple[str, Any, Any]:
         raise InputError("the profile is cut short or damaged") from None
 
 
-def _converted(values: Array, mode: str, transform: Any) -> Array:
+def _convert(values: Array, mode: str, transform: Any) -> Array:
     from PIL import Image
 
     row = Image.frombytes(mode, (values.size // len(mode), 1), values.astype(np.uint8).tobytes())

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..model.adjacency import runs_from
 from ..model.errors import InputError, warn
-from ..model.noise import scrambled
+from ..model.noise import scramble
 from ..model.tiles import Array
-from .lab import as_colours, clipped, distance, to_lab
+from .lab import as_colours, clip_to_rgb, distance, to_lab
 
 CLEAR = 15.0  # In CIE76: told apart at a glance. The built-in themes keep this.
 LEAST = 5.0  # What any colours that we derive keep, whatever the palette.
@@ -26,12 +26,12 @@ _AT_ONCE = 4096  # This many neighbours are compared with hundreds of candidates
 _FIRST_TRIES = 32
 
 
-def gaps(rgb: Array, pairs: Array, seen: Seen = to_lab) -> Array:
+def measure_gaps(rgb: Array, pairs: Array, seen: Seen = to_lab) -> Array:
     lab = seen(rgb)
     return distance(lab[pairs[:, 0]], lab[pairs[:, 1]])
 
 
-def kept_apart(
+def keep_apart(
     rgb: Array,
     pairs: Array,
     least: float,
@@ -43,12 +43,12 @@ def kept_apart(
     do and no further than `reach`."""
 
     def nearby(rows: Array) -> Array:
-        return clipped(to_lab(rgb[rows])[:, None] + _moves(least, reach))
+        return clip_to_rgb(to_lab(rgb[rows])[:, None] + _moves(least, reach))
 
-    return chosen_from(nearby, rgb, pairs, least, free, seen)
+    return choose_apart(nearby, rgb, pairs, least, free, seen)
 
 
-def pushed_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: int) -> Array:
+def push_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: int) -> Array:
     """RGB near these Lab colours in which all pairs differ by `least`, and never by nothing.
 
     Close pairs push each other off, the lighter in weight giving way more. That moves colours
@@ -60,11 +60,11 @@ def pushed_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: i
     near = distance(lab[first], lab[second]) < 3 * least + 2
     first, second = first[near], second[near]
     share = (weights[second] / (weights[first] + weights[second])).clip(0.02, 0.98)[:, None]
-    draws = scrambled(np.arange(lab.size, dtype=np.uint64) + np.uint64(seed % 2**32 << 32))
+    draws = scramble(np.arange(lab.size, dtype=np.uint64) + np.uint64(seed % 2**32 << 32))
     wanted, aim = lab, least + 0.25  # With room for rounding.
     lab = lab + (draws.reshape(-1, 3) / 2.0**64 - 0.5) * 0.15 * least
     for turn, spring in enumerate(_SPRINGS):
-        lab = to_lab(clipped(lab)) if turn % 4 == 3 else lab  # Back to what sRGB can show.
+        lab = to_lab(clip_to_rgb(lab)) if turn % 4 == 3 else lab  # Back to what sRGB can show.
         lab = lab + (wanted - lab) * spring
         between = lab.take(first, 0) - lab.take(second, 0)
         apart = np.sqrt(np.einsum("ij,ij->i", between, between))
@@ -72,9 +72,9 @@ def pushed_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: i
         push = between[short] * (0.85 * (aim - apart[short]) / (apart[short] + 1e-3))[:, None]
         for ends, amount in ((first, share[short]), (second, share[short] - 1)):
             lab += np.transpose([np.bincount(ends[short], v, len(lab)) for v in (push * amount).T])
-    rgb = kept_apart(clipped(lab), pairs, least, reach=max(least, 1.5) / 3)  # Most need little.
+    rgb = keep_apart(clip_to_rgb(lab), pairs, least, reach=max(least, 1.5) / 3)  # Most need little.
     for _ in range(4):
-        if not (gaps(rgb := kept_apart(rgb, pairs, least), pairs) < least).any():
+        if not (measure_gaps(rgb := keep_apart(rgb, pairs, least), pairs) < least).any():
             return rgb
     raise InputError(
         "no colours were found that keep all neighbours so far apart; lower --contrast"
@@ -92,10 +92,10 @@ def separate_within(
         found: Array = palette[distance(to_lab(wanted[rows])[:, None], lab).argsort(axis=1)]
         return found
 
-    return chosen_from(sort_by_nearness, rgb, pairs, least, free)
+    return choose_apart(sort_by_nearness, rgb, pairs, least, free)
 
 
-def chosen_from(
+def choose_apart(
     candidates: Candidates,
     rgb: Array,
     pairs: Array,
@@ -112,7 +112,7 @@ def chosen_from(
     own, other = np.concatenate([pairs, pairs[:, ::-1]]).T
     other = other[np.argsort(own, kind="stable")]
     degree = np.bincount(own, minlength=len(rgb))
-    start, rank = degree.cumsum() - degree, scrambled(np.arange(len(rgb)))
+    start, rank = degree.cumsum() - degree, scramble(np.arange(len(rgb)))
 
     def around(rows: Array) -> tuple[Array, Array, Array]:
         """For each neighbour of these rows: whose it is, and which; and each row's first."""
@@ -149,7 +149,7 @@ def chosen_from(
 
 def warn_of_close_colours(rgb: Array, pairs: Array, advice: str = "") -> None:
     """Warns once, of the closest pair."""
-    apart = gaps(rgb, pairs)
+    apart = measure_gaps(rgb, pairs)
     if apart.min(initial=CLEAR) < CLEAR:
         first, second = as_colours(rgb[pairs[apart.argmin()]])
         warn(

@@ -11,18 +11,18 @@ import numpy as np
 
 from ..colouring import graph
 from ..colouring.indices import Colouring, Legend, Table
-from ..colouring.schemes import BUILT_IN_SCHEMES, Brief, Scheme
+from ..colouring.schemes import BUILT_IN_SCHEMES, ColouringSettings, Scheme
 from ..model.adjacency import distinct_pairs, touching_pairs
 from ..model.arrangement import MAX_LISTED_CELLS, Arrangement
 from ..model.board_facts import BoardFacts, bind_board
-from ..model.errors import InputError, LimitError, quoted
+from ..model.errors import InputError, LimitError, quote
 from ..model.registry import Blame, Registry, name_of, require_function
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import MAX_MIXED_TILES, SCHEME_NAMES
 from ..styling.colours import Colour, gradient, parse_colour
 from .fills import numbers_to_rgb
 from .lab import as_colours, as_rgb
-from .rule import LEAST, gaps, kept_apart
+from .rule import LEAST, keep_apart, measure_gaps
 from .shades import NEAR_STEP, near_shades
 
 _GRADIENT_STEPS = 32
@@ -39,21 +39,23 @@ SCHEMES = Registry(SCHEME_NAMES, {scheme.name: scheme for scheme in BUILT_IN_SCH
 
 
 def _colour_by_hues(
-    function: Any, blame: Blame, arrangement: Arrangement, brief: Brief
+    function: Any, blame: Blame, arrangement: Arrangement, settings: ColouringSettings
 ) -> Colouring:
-    tiles = _tiles_to_ask_about(arrangement, brief)
-    board = BoardFacts(*arrangement.whole[2:], arrangement.holes, arrangement.pull, brief.seed)
+    tiles = _tiles_to_ask_about(arrangement, settings)
+    board = BoardFacts(
+        *arrangement.whole[2:], arrangement.holes, arrangement.focal_point, settings.seed
+    )
     with blame():
         answers = list(map(bind_board(function, board), tiles))
-        wanted = _read_hues(answers, brief.palette)
+        wanted = _read_hues(answers, settings.palette)
     hues, firsts, hue = np.unique(wanted, axis=0, return_index=True, return_inverse=True)
     pairs, hue = touching_pairs(tiles), hue.ravel()
-    shade = _choose_shades(tiles, pairs[gaps(hues, hue[pairs]) < NEAR_STEP])
+    shade = _choose_shades(tiles, pairs[measure_gaps(hues, hue[pairs]) < NEAR_STEP])
     used, rows = np.unique(4 * hue + shade, return_inverse=True)
     meetings = distinct_pairs(rows[pairs])
     # A shade may still be close to another hue. Shades give way first, and then the hues.
-    rgb = kept_apart(near_shades(hues[used // 4], used % 4), meetings, LEAST, used % 4 > 0)
-    rgb = kept_apart(rgb, meetings, LEAST)
+    rgb = keep_apart(near_shades(hues[used // 4], used % 4), meetings, LEAST, used % 4 > 0)
+    rgb = keep_apart(rgb, meetings, LEAST)
     some = None if len(tiles) == arrangement.count else arrangement.positions(tiles)
     legend = _name_hues([answers[n] for n in firsts], used.searchsorted(4 * np.arange(len(hues))))
     rule = Table(arrangement, rows, some)
@@ -62,10 +64,10 @@ def _colour_by_hues(
     )
 
 
-def _tiles_to_ask_about(arrangement: Arrangement, brief: Brief) -> Tiles:
+def _tiles_to_ask_about(arrangement: Arrangement, settings: ColouringSettings) -> Tiles:
     """Returns all of them, so that a window matches the whole; of a huge board, the window's."""
     huge = arrangement.recursion and arrangement.count > MAX_MIXED_TILES
-    window = (brief.window if huge else None) or arrangement.whole
+    window = (settings.window if huge else None) or arrangement.whole
     if arrangement.recursion and window.area > MAX_LISTED_CELLS:
         raise LimitError("a colouring of your own goes up to side 2048; draw a part with --window")
     tiles = arrangement.within(window)
@@ -95,7 +97,7 @@ def _read_hue(answer: Any, palette: tuple[Colour, ...]) -> Colour:
         return as_colours(numbers_to_rgb(np.asarray([answer])))[0]
     except TypeError:
         raise InputError(
-            f"expected a colour, a palette's index or a float from 0 to 1, not {quoted(answer)}"
+            f"expected a colour, a palette's index or a float from 0 to 1, not {quote(answer)}"
         ) from None
 
 

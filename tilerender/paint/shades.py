@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..model.tiles import Array
-from .lab import clipped, fitted, to_lab
+from .lab import clip_to_rgb, fit_to_rgb, to_lab
 
 NEAR_STEP = 6  # In lightness.
 _DARKEST, _LIGHTEST = 10, 95
@@ -30,14 +30,14 @@ def shades_of(rgb: Array, number: int) -> Array:
     """Up to four of each colour, one after another. The first is the nearest to it."""
     if number == 1:
         return rgb
-    return fitted(np.concatenate([_shades(lab, number) for lab in to_lab(rgb)]))
+    return fit_to_rgb(np.concatenate([_shades(lab, number) for lab in to_lab(rgb)]))
 
 
 def quiet_shades(rgb: Array) -> Array:
     """Four of each colour, which differ only a little, and in lightness: for a background."""
     lab = to_lab(rgb).repeat(len(_QUIET), axis=0)
     lab[:, 0] = lab[:, 0].clip(-min(_QUIET) + 2, 98 - max(_QUIET)) + np.tile(_QUIET, len(rgb))
-    return fitted(lab)
+    return fit_to_rgb(lab)
 
 
 def near_shades(rgb: Array, numbers: Array) -> Array:
@@ -46,7 +46,7 @@ def near_shades(rgb: Array, numbers: Array) -> Array:
     # Near white all are darker, and near black all are lighter.
     steps = np.array([(0, 1, 2, 3), (0, -1, 1, -2), (0, -1, -2, -3)])
     lab[:, 0] += NEAR_STEP * steps[np.digitize(lab[:, 0], (25, 88)), numbers]
-    return np.where(numbers[:, None] == 0, rgb, clipped(lab))
+    return np.where(numbers[:, None] == 0, rgb, clip_to_rgb(lab))
 
 
 def _shades(lab: Array, number: int) -> Array:

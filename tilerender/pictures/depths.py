@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from PIL.TiffImagePlugin import BITSPERSAMPLE, PHOTOMETRIC_INTERPRETATION, SAMPLEFORMAT
 
-from ..model.errors import InputError, quoted, warn
+from ..model.errors import InputError, quote, warn
 from ..model.tiles import Array
 
 _BAND_PIXELS = 1_000_000
@@ -40,7 +40,7 @@ def convert_array(source: Any) -> Image.Image:
     has_rows = values.ndim >= 2 and values.shape[2:] in ((), (3,), (4,))
     if not has_rows or values.dtype.kind not in "buif":
         raise InputError(
-            f"expected a path, a Pillow image, or rows of grey, RGB or RGBA, not {quoted(source)}"
+            f"expected a path, a Pillow image, or rows of grey, RGB or RGBA, not {quote(source)}"
         )
     if values.dtype == np.uint8:
         return Image.fromarray(values)

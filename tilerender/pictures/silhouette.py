@@ -24,7 +24,7 @@ def trace_silhouette(picture: Picture, size: tuple[int, int] | None, usual: int)
     """
     longer = max(picture.image.size)
     rows, cols = size or (longer if longer <= _LARGEST_MASK else usual,) * 2
-    tall, wide = fitted(picture.aspect, rows, cols)
+    tall, wide = fit_sides(picture.aspect, rows, cols)
     finer = min(max(1, longer // max(tall, wide)), _FINER)
     rgba = picture.covering(tall * finer, wide * finer, picture.aspect, (0.5, 0.5))
     if not (opacity := rgba[..., 3]).any():
@@ -37,13 +37,13 @@ def trace_silhouette(picture: Picture, size: tuple[int, int] | None, usual: int)
         away = abs(rgb - paper).max(axis=1)
         ink = away > min(away.max() / 2, _INK)
     mask: Array = ink.reshape(tall, finer, wide, finer).mean(axis=(1, 3)) >= 0.5
-    return mask if rows == cols else centred(mask, rows, cols)
+    return mask if rows == cols else centre_mask(mask, rows, cols)
 
 
-def fitted(aspect: float, rows: int, cols: int) -> tuple[int, int]:
+def fit_sides(aspect: float, rows: int, cols: int) -> tuple[int, int]:
     return max(1, min(rows, round(cols / aspect))), max(1, min(cols, round(rows * aspect)))
 
 
-def centred(mask: Array, rows: int, cols: int) -> Array:
+def centre_mask(mask: Array, rows: int, cols: int) -> Array:
     spare = np.subtract((rows, cols), mask.shape)
     return np.pad(mask, np.column_stack([spare // 2, spare - spare // 2]))

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..model.errors import InputError, LimitError, quoted, warn
+from ..model.errors import InputError, LimitError, quote, warn
 from ..model.region import MAX_REGION_CELLS, require_small_region
 from ..model.tiles import Array
 from .lengths import refuse_endless_row
@@ -37,7 +37,7 @@ def read_mask(text: str) -> Array:
     for number, row in lines:
         if odd := _MARKS.sub("", row)[:1]:
             raise InputError(
-                f"line {number}: {quoted(odd)} is neither inside (# or 1) nor outside (. or 0)"
+                f"line {number}: {quote(odd)} is neither inside (# or 1) nor outside (. or 0)"
             )
         if re.search(r"\d[, ]\d", row) and re.search(r"\d *[;\t] *\d", row):
             raise InputError(

@@ -11,7 +11,7 @@ import numpy as np
 from ..checking.pieces import Grid, assemble
 from ..checking.report import Report
 from ..checking.tile_lists import check_triominoes, check_triples
-from ..model.errors import InputError, LimitError, located, quoted
+from ..model.errors import InputError, LimitError, locate_errors, quote
 from ..model.textfile import decode, read_text
 from ..model.tiling import Tiling
 from ..model.triomino import Triomino
@@ -30,7 +30,7 @@ def report_on(source: Any, board: int | None, of_region: bool = False) -> Report
         name, text = "the input", _read_text_from(sys.stdin.buffer if source == "-" else source)
     else:
         return _choose_board([_check_python_value(source, of_region)], board)
-    with located(name):
+    with locate_errors(name):
         return _choose_board(check_text(text, of_region), board)
 
 
@@ -61,7 +61,7 @@ def _check_python_value(source: Any, of_region: bool) -> Report:
         return check_triominoes(source)
     rows = [_read_row(row) for row in source] if isinstance(source, list) else []
     if not rows or not all(rows):
-        raise InputError(f"expected rows of labels or a list of tiles, not {quoted(source)}")
+        raise InputError(f"expected rows of labels or a list of tiles, not {quote(source)}")
     if isinstance(rows[0][0], list | tuple | np.ndarray):
         return check_triples(rows, of_region)
     for number, row in enumerate(rows):

@@ -12,8 +12,8 @@ from ..checking.report import (
 )
 from ..checking.tile_lists import CELLS_BY_NOTCH, check_cells, parse_cell, parse_whole_number
 from ..checking.within import within
-from ..model.errors import InputError, LimitError, quoted
-from ..model.pull import Pull
+from ..model.errors import InputError, LimitError, quote
+from ..model.focal_point import FocalPoint
 from ..model.stored import require_version
 from ..model.tiles import Array, Tiles
 from ..model.triomino import CORNERS
@@ -78,9 +78,9 @@ def _check_rectangle(document: dict[str, Any], rows: int, cols: int) -> Report:
 def _read_tile(tile: Any, number: int) -> tuple[int, ...]:
     try:
         if not isinstance(tile, dict):
-            raise InputError(f"expected an object, not {quoted(tile)}")
+            raise InputError(f"expected an object, not {quote(tile)}")
         if (notch := _require_field(tile, "notch")) not in CORNERS:
-            raise InputError(f'"notch" is {quoted(notch)}, not one of {", ".join(CORNERS)}')
+            raise InputError(f'"notch" is {quote(notch)}, not one of {", ".join(CORNERS)}')
         level = 0 if tile.get("level") is None else parse_whole_number(tile["level"], '"level"')
         if not 0 <= level <= 62:
             raise InputError(f'"level" is {level}, not from 1 to 62 or null')
@@ -95,14 +95,14 @@ def _read_tile(tile: Any, number: int) -> tuple[int, ...]:
     return row, col, CORNERS.index(notch), level, scale
 
 
-def _read_pull(value: Any, board: Window) -> Pull:
+def _read_pull(value: Any, board: Window) -> FocalPoint:
     if isinstance(value, list) and len(value) == 2 and value != [None, None]:
         row, col = (
             None if each is None else parse_whole_number(each, '"toward"') for each in value
         )
         if board.holds(row or 0, col or 0):
-            return Pull(row, col)
-    raise InputError(f'"toward" is a row and a column of the board, not {quoted(value)}')
+            return FocalPoint(row, col)
+    raise InputError(f'"toward" is a row and a column of the board, not {quote(value)}')
 
 
 def _require_field(table: dict[str, Any], key: str) -> Any:
@@ -113,5 +113,5 @@ def _require_field(table: dict[str, Any], key: str) -> Any:
 
 def _require_list(table: dict[str, Any], key: str) -> list[Any]:
     if not isinstance(value := _require_field(table, key), list):
-        raise InputError(f'"{key}" must be a list, not {quoted(value)}')
+        raise InputError(f'"{key}" must be a list, not {quote(value)}')
     return value

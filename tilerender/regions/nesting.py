@@ -6,11 +6,11 @@ import numpy as np
 
 from ..model.splitting import split
 from ..model.tiles import Array, Tiles
-from .shuffle import shuffled
-from .solver import packed
+from .shuffle import shuffle_tiles
+from .solver import tile_most
 
 
-def nested_start(mask: Array, seed: int) -> Tiles | None:
+def start_from_half_scale(mask: Array, seed: int) -> Tiles | None:
     """Unit tiles for most of the mask, made by splitting a tiling of it at half the scale.
 
     Those that the solver then leaves alone merge back into large ones.
@@ -20,11 +20,11 @@ def nested_start(mask: Array, seed: int) -> Tiles | None:
     half = np.asarray(blocks.all(axis=(1, 3)))
     if np.count_nonzero(half) < 3:
         return None
-    start = nested_start(half, seed)
-    tiles = packed(
+    start = start_from_half_scale(half, seed)
+    tiles = tile_most(
         half, seed, start, quickly=True
     ).tiles  # What is left over is tiled at our scale.
-    tiles = shuffled(tiles, seed) if start is None else tiles
+    tiles = shuffle_tiles(tiles, seed) if start is None else tiles
     return (
         split(replace(tiles, row=2 * tiles.row, col=2 * tiles.col, scale=2)) if len(tiles) else None
     )

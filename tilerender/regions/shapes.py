@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..model.errors import InputError, quoted
+from ..model.errors import InputError, quote
 from ..model.region import Region, require_small_region
 from ..model.tiles import Array
 
@@ -26,13 +26,13 @@ _SHAPES: dict[str, tuple[str, int, Callable[[Array, Array, int], Array]]] = {
 }
 
 
-def named_shape(text: str) -> Region:
+def build_named_shape(text: str) -> Region:
     """From "disc:D", "aztec:N" or "ell:N"."""
     name, _, number = text.lower().replace("disk", "disc").partition(":")
     if name not in _SHAPES:
-        raise InputError(f"{quoted(text)} is for a tiling that is read, with check or --input")
+        raise InputError(f"{quote(text)} is for a tiling that is read, with check or --input")
     if not re.fullmatch(r"[1-9]\d{0,8}", number.strip()):
-        raise InputError(f"{quoted(text)} needs a size from 1, as in {name}:12")
+        raise InputError(f"{quote(text)} needs a size from 1, as in {name}:12")
     description, factor, inside = _SHAPES[name]
     side = factor * int(number)
     require_small_region(side, side)

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from ..model.noise import scrambled
+from ..model.noise import scramble
 from ..model.progress import track
 from ..model.tiles import Array, Tiles
 
@@ -16,7 +16,7 @@ _BOXES = _SIDE - 1
 _SWEEPS = 150
 
 
-def shuffled(tiles: Tiles, seed: int) -> Tiles:
+def shuffle_tiles(tiles: Tiles, seed: int) -> Tiles:
     if not len(tiles):
         return tiles
     top, left, rows, cols = tiles.bounds()
@@ -27,7 +27,7 @@ def shuffled(tiles: Tiles, seed: int) -> Tiles:
     covers, firsts, counts, packings, cover_of_row = _table()
     for sweep in track(range(_SWEEPS), _SWEEPS):
         start = np.uint64((seed * _SWEEPS + sweep) % 2**40 << 24)
-        draws = scrambled(np.arange(down * across + 1, dtype=np.uint64) + start) >> np.uint64(33)
+        draws = scramble(np.arange(down * across + 1, dtype=np.uint64) + start) >> np.uint64(33)
         y, x = divmod(int(draws[-1]) % _SIDE**2, _SIDE)
         # Each row of a window's boxes as one number, of a byte a box.
         strides = _SIDE * boxes.strides[0], _SIDE, boxes.strides[0]

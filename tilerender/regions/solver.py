@@ -40,7 +40,7 @@ class Solution(NamedTuple):
     least: int  # It is proved that at least this many cells must stay bare.
 
 
-def tiled(mask: Array, seed: int, laid: Tiles | None = None) -> Tiles:
+def tile_exactly(mask: Array, seed: int, laid: Tiles | None = None) -> Tiles:
     """All of the mask. Raises NoTilingError with a proof, or else UndecidedError."""
     _require_no_plain_obstacle(mask)
     solver = _Solver(Packing(mask, laid), seed)
@@ -50,7 +50,7 @@ def tiled(mask: Array, seed: int, laid: Tiles | None = None) -> Tiles:
         cells = min((each.cells for each in proofs), key=len)
         raise NoTilingError(
             "no tiling exists: a search of every way shows that these cells cannot all be covered, "
-            f"wherever the other tiles lie: {_listed(sorted(map(packing.cell, cells)))}{_MEND}"
+            f"wherever the other tiles lie: {_list_cells(sorted(map(packing.cell, cells)))}{_MEND}"
         )
     if packing.leftovers:
         raise UndecidedError(
@@ -60,7 +60,7 @@ def tiled(mask: Array, seed: int, laid: Tiles | None = None) -> Tiles:
     return packing.tiles()
 
 
-def packed(mask: Array, seed: int, laid: Tiles | None = None, quickly: bool = False) -> Solution:
+def tile_most(mask: Array, seed: int, laid: Tiles | None = None, quickly: bool = False) -> Solution:
     """As much of the mask as is found possible, with the bare cells on its edge."""
     solver = _Solver(packing := Packing(mask, laid), seed)
     solver.run(_QUICK_ROUNDS if quickly else len(_ROUNDS), until_proof=False)
@@ -93,14 +93,14 @@ class _Solver:
     def run(self, rounds: int, until_proof: bool) -> None:
         for number, (effort, radii) in enumerate(_ROUNDS[:rounds]):
             self._join_all(effort)
-            for cells in self._unsettled().values():
+            for cells in self._find_unsettled().values():
                 self._prove(cells, radii, effort.budget, until_proof)
-            for part, cells in self._unsettled().items() if number in (1, 3) else ():
+            for part, cells in self._find_unsettled().items() if number in (1, 3) else ():
                 self._search_whole(part, cells, _WHOLE_BUDGET // (4 - number))
             if until_proof and self.proofs:
                 return
 
-    def _unsettled(self) -> dict[int, list[int]]:
+    def _find_unsettled(self) -> dict[int, list[int]]:
         return {
             part: cells for part, cells in self.by_part().items() if len(cells) > self.bound(part)
         }
@@ -110,7 +110,7 @@ class _Solver:
         packing, before = self.packing, None
         while before != len(packing.leftovers):
             before, loose = len(packing.leftovers), set[int]()
-            for part, cells in self._unsettled().items():
+            for part, cells in self._find_unsettled().items():
                 free = set(cells)
                 for each in strongest(self.proofs.get(part, [])):  # These cannot all be covered.
                     free -= set(some_of(each.cells & free, each.bare, self._draw))
@@ -151,7 +151,9 @@ def _require_no_plain_obstacle(mask: Array) -> None:
     if (total := int(mask.sum())) % 3:
         reason = f"its area, {total:,}, is not a multiple of 3"
     elif total > areas.sum():
-        reason = f"no tile fits on the cells {_listed(np.argwhere(mask & (parts == 0)).tolist())}"
+        reason = (
+            f"no tile fits on the cells {_list_cells(np.argwhere(mask & (parts == 0)).tolist())}"
+        )
     elif (areas % 3).any():
         part = int(np.flatnonzero(areas % 3)[0])
         row, col = np.argwhere(parts == part + 1)[0]
@@ -164,6 +166,6 @@ def _require_no_plain_obstacle(mask: Array) -> None:
     raise NoTilingError(f"no tiling exists: {reason}{_MEND}")
 
 
-def _listed(cells: Sequence[Sequence[int]]) -> str:
+def _list_cells(cells: Sequence[Sequence[int]]) -> str:
     more = f" and {len(cells) - 30:,} more round them" if len(cells) > 30 else ""
     return " ".join(f"{row},{col}" for row, col in cells[:30]) + more

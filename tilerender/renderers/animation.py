@@ -11,7 +11,7 @@ from zlib_ng import zlib_ng
 
 from ..model.progress import track
 from ..scene.page import Scene
-from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
+from .png_chunks import COMPRESSION, filter_rows, write_chunk, write_header
 from .raster.neighbours import keep_blends_apart
 from .raster.page import Raster, pixel_format_for
 from .raster.reduction import Frame, Screen
@@ -65,7 +65,7 @@ def write_apng(scene: Scene, stream: BinaryIO) -> None:
         pixels = frame.whole[frame.part]
         box = *pixels.shape[::-1], frame.part[1].start, frame.part[0].start
         write_chunk(stream, b"fcTL", struct.pack(">5I2H2B", number, *box, duration, 1000, 0, 0))
-        data = zlib_ng.compress(filtered(pixels, frame.raster.transparent).data, COMPRESSION)
+        data = zlib_ng.compress(filter_rows(pixels, frame.raster.transparent).data, COMPRESSION)
         if number:
             write_chunk(stream, b"fdAT", struct.pack(">I", next(sequence)) + data)
         else:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..model.errors import InputError, OutputError, quoted
+from ..model.errors import InputError, OutputError, quote
 from ..model.tiles import Array
 from ..scene import paths
 from ..scene.board import Board
@@ -51,7 +51,7 @@ def add_artists(scene: Scene, axes: Axes | None) -> list[Artist]:
 
         axes = gca()
     if not isinstance(axes, Axes):
-        raise InputError(f"expected one of matplotlib's Axes, not {quoted(axes)}")
+        raise InputError(f"expected one of matplotlib's Axes, not {quote(axes)}")
     page = scene.pages[0]
     scale, x, y = 1.0, 0.0, 0.0
     if page.boards:
@@ -61,7 +61,7 @@ def add_artists(scene: Scene, axes: Axes | None) -> list[Artist]:
     paper = Box(0, 0, page.width, page.height).placed(scale, x, y)
     items = Group(page.items, page.width, page.height).placed(scale, x, y)
     backing = [Rules((paper,), page.background)] if page.background else []
-    added = [artist for item in (*backing, *items) for artist in _added(axes, item)]
+    added = [artist for item in (*backing, *items) for artist in _add_item(axes, item)]
     axes.set_xlim(paper.x, paper.x + paper.width)
     axes.set_ylim(paper.y + paper.height, paper.y)
     axes.set_aspect("equal")
@@ -69,13 +69,13 @@ def add_artists(scene: Scene, axes: Axes | None) -> list[Artist]:
     return added
 
 
-def _added(axes: Axes, item: Item) -> Iterator[Artist]:
+def _add_item(axes: Axes, item: Item) -> Iterator[Artist]:
     match item:
         case Board():
-            yield from _added(axes, Rules((item.box,), item.ground)) if item.ground else ()
+            yield from _add_item(axes, Rules((item.box,), item.ground)) if item.ground else ()
             box = Rectangle(item.box[:2], *item.box[2:], transform=axes.transData)
             for outline, fill, spots in runs(item, item.placements()):
-                for shape in outline.painted(fill).shapes:
+                for shape in outline.paint_with(fill).shapes:
                     at = spots * item.cell + (item.x, item.y)
                     patch = axes.add_artist(_patch(shape.placed(item.cell, 0, 0), at))
                     patch.set(antialiased=not item.seamless)
@@ -85,10 +85,10 @@ def _added(axes: Axes, item: Item) -> Iterator[Artist]:
         case Shape():
             yield from [axes.add_artist(_patch(item, np.zeros((1, 2))))] if item.path else ()
         case Rules():
-            yield from _added(axes, item.shape())
+            yield from _add_item(axes, item.shape())
         case Text():
-            glyphs = paths.joined(shape.path for shape in item.shapes())
-            yield from _added(axes, Shape(glyphs, item.colour))
+            glyphs = paths.join_paths(shape.path for shape in item.shapes())
+            yield from _add_item(axes, Shape(glyphs, item.colour))
         case Bitmap(png, (x, y, width, height)):
             from PIL import Image
 

@@ -10,7 +10,7 @@ import numpy as np
 from ..model.errors import warn
 from ..model.tiles import Array
 from ..scene.board import Board, Placements
-from ..scene.cropping import cropped_outline
+from ..scene.cropping import crop_outline
 from ..scene.outlines import Outline
 from ..scene.paths import Box
 from ..styling.colours import Colour
@@ -68,7 +68,7 @@ def runs(board: Board, placed: Placements) -> Iterator[Run]:
             yield board.outlines[outline], board.fills[paint], spots[first : min(first + _RUN, end)]
 
 
-def parted_by(board: Board, box: Box) -> tuple[Placements, list[Run]]:
+def part_by_box(board: Board, box: Box) -> tuple[Placements, list[Run]]:
     """The tiles that lie wholly in a box of cells, and runs of the others, cut to it."""
     placed = board.placements()
     if not board.cropped and box == (0, 0, board.window.cols, board.window.rows):
@@ -81,7 +81,7 @@ def parted_by(board: Board, box: Box) -> tuple[Placements, list[Run]]:
     cut = defaultdict(list)
     for outline, fill, spots in runs(board, placed.where(~inside)):
         for x, y in spots.tolist():
-            cut[cropped_outline(outline, x, y, box), fill].append((x, y))
+            cut[crop_outline(outline, x, y, box), fill].append((x, y))
     return placed.where(inside), [(*key, np.array(spots)) for key, spots in cut.items()]
 
 

@@ -24,7 +24,7 @@ def write_eps(scene: Scene, stream: BinaryIO) -> None:
     box = b"0 0 %d %d" % tuple(
         math.ceil(side * 72 / scene.dpi - 1e-3) for side in (page.width, page.height)
     )
-    eps = _converted(scene, "svg2eps")
+    eps = _convert(scene, "svg2eps")
     if b"\nshowpage\n" not in eps[-100:]:  # It overlooks a failure to write the last 4 kB.
         raise OutputError(_NO_ROOM)
     stream.write(_BOUNDING_BOX.sub(rb"\g<1>" + box, eps))
@@ -32,10 +32,10 @@ def write_eps(scene: Scene, stream: BinaryIO) -> None:
 
 @Traits(media_type="application/pdf", sizes=True, bitmaps=True, max_cells=_MAX_CELLS)
 def write_pdf(scene: Scene, stream: BinaryIO) -> None:
-    stream.write(_converted(scene, "svg2pdf"))
+    stream.write(_convert(scene, "svg2pdf"))
 
 
-def _converted(scene: Scene, function: str) -> bytes:
+def _convert(scene: Scene, function: str) -> bytes:
     if scene.cmyk:
         raise InputError("CairoSVG writes only RGB; for CMYK, write a plain PDF")
     cairosvg, svg = load_cairosvg(), io.BytesIO()

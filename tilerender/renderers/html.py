@@ -14,10 +14,10 @@ from ..scene.captions import power
 from ..scene.items import Rules, Shape
 from ..scene.outlines import Layer, TileSet
 from ..scene.page import Scene
-from ..scene.play import Play, Stage
+from ..scene.player import PlayerData, PlayerLook
 from .decimals import path_data
 from .registry import Traits
-from .web.templates import filled
+from .web.templates import fill_template
 
 _Data = dict[str, Any]
 
@@ -28,7 +28,7 @@ def write_html(scene: Scene, stream: BinaryIO) -> None:
     board = scene.play.stages[0].board
     (*_, rows, cols), region = board.arrangement.whole, board.arrangement.region
     name = region.name if region and region.name else f"the {_side(rows)} × {_side(cols)} board"
-    pieces = filled(
+    pieces = fill_template(
         Path(__file__).parent / "web" / "player",
         scene=scene,
         heading=scene.title or name[0].upper() + name[1:],
@@ -50,7 +50,7 @@ class _Writer:
     def __init__(self) -> None:
         self._paths: dict[paths.Path, int] = {}
 
-    def play(self, play: Play) -> _Data:
+    def play(self, play: PlayerData) -> _Data:
         board = play.stages[0].board
         looks = [self._look(stage, play.movable) for stage in play.stages]
         (top, left, *_), (row, col, *_) = board.window, play.window
@@ -64,14 +64,16 @@ class _Writer:
             "bounds": board.window._replace(row=0, col=0)._asdict(),
             "window": play.window._replace(row=row - top, col=col - left)._asdict(),
             "holes": [(r - top, c - left) for r, c in holes if play.marked],
-            "golomb" if play.movable else "listed": (_golomb if play.movable else _listed)(board),
+            "golomb" if play.movable else "listed": (_golomb if play.movable else _list_tiles)(
+                board
+            ),
             "captions": play.captions,
             "shown": shown,
             "looks": looks,
             "paths": [path_data(path, 4) for path in self._paths],
         }
 
-    def _look(self, stage: Stage, movable: bool) -> _Data:
+    def _look(self, stage: PlayerLook, movable: bool) -> _Data:
         board = stage.board
         formula = board.colouring.formula if movable else None
         return {
@@ -119,7 +121,7 @@ def _golomb(board: Board) -> _Data:
     recursion = board.arrangement.recursion
     assert recursion
     centre_last = recursion.order == "centre-last"
-    return {"depth": recursion.depth, "centreLast": centre_last, "picked": _picked(board)}
+    return {"depth": recursion.depth, "centreLast": centre_last, "picked": _list_highlights(board)}
 
 
 def _formula(formula: Formula, board: Board) -> _Data:
@@ -129,7 +131,7 @@ def _formula(formula: Formula, board: Board) -> _Data:
     return formula._asdict() | {"base": formula.base(kinds).reshape(-1, 2, 4).tolist()}
 
 
-def _listed(board: Board) -> _Data:
+def _list_tiles(board: Board) -> _Data:
     """Columns, in placement order. A tile that dwarfs the window is drawn smaller than it is."""
     tiles, placed = board.tiles()[0], board.placements()
     positions = board.arrangement.positions(tiles)
@@ -148,7 +150,7 @@ def _listed(board: Board) -> _Data:
     }
 
 
-def _picked(board: Board) -> list[tuple[int, int]]:
+def _list_highlights(board: Board) -> list[tuple[int, int]]:
     """The box of each highlighted tile. On Golomb's board no two share one, and none moves."""
     elbows = board.selection.picked if board.selection else ()
     tiles = filter(None, (board.arrangement.tile_at(*elbow) for elbow in elbows))

@@ -21,8 +21,8 @@ def write_json(scene: Scene, stream: BinaryIO) -> None:
     tiling, mixed = board.tiling, board.arrangement.mixed
     head: dict[str, object] = {"format": JSON_FORMAT, "version": 1, "rows": tiling.rows}
     head |= {"cols": tiling.cols, "holes": tiling.holes}
-    if mixed and board.arrangement.pull != board.arrangement.focus:
-        head["toward"] = board.arrangement.pull
+    if mixed and board.arrangement.focal_point != board.arrangement.focus:
+        head["toward"] = board.arrangement.focal_point
     if (mask := tiling.region) is not None and not mask.all():
         head["region"] = [row.tobytes().decode() for row in np.where(mask, b"#", b".")]
     if tiling.trimmed:

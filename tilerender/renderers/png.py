@@ -12,7 +12,7 @@ from zlib_ng import zlib_ng
 
 from ..model.progress import track
 from ..scene.page import Page, Scene
-from .png_chunks import COMPRESSION, filtered, write_chunk, write_header
+from .png_chunks import COMPRESSION, filter_rows, write_chunk, write_header
 from .raster.neighbours import keep_blends_apart
 from .raster.page import BAND_BYTES, Raster
 from .registry import Traits
@@ -38,10 +38,10 @@ def write_png(scene: Scene, stream: BinaryIO) -> None:
     write_header(stream, scene, raster)
     chunk = partial(write_chunk, stream)
     header, checksum = b"\x78\x9c", 1
-    bands = _packed_bands(raster, level_for(scene.pages[0]))
+    bands = _pack_bands(raster, level_for(scene.pages[0]))
     for data, adler, length in track(bands, raster.bands):
         chunk(b"IDAT", header + data)
-        header, checksum = b"", _joined_adler(checksum, adler, length)
+        header, checksum = b"", _join_adlers(checksum, adler, length)
     chunk(b"IDAT", b"\x03\x00" + struct.pack(">I", checksum))  # An empty last block.
     chunk(b"IEND", b"")
 
@@ -53,7 +53,7 @@ def level_for(page: Page) -> int:
     return 1 if dense and page.width * page.height >= _HUGE_PIXELS else COMPRESSION
 
 
-def _packed_bands(raster: Raster, level: int) -> Iterator[_Packed]:
+def _pack_bands(raster: Raster, level: int) -> Iterator[_Packed]:
     """In order, with only a few in flight. NumPy and zlib-ng let other threads run."""
     if raster.width * raster.height < _THREADED_PIXELS:
         yield from (_pack(raster, level, number) for number in range(raster.bands))
@@ -72,13 +72,13 @@ def _packed_bands(raster: Raster, level: int) -> Iterator[_Packed]:
 
 
 def _pack(raster: Raster, level: int, number: int) -> _Packed:
-    rows = filtered(raster.band(number), raster.transparent)
+    rows = filter_rows(raster.band(number), raster.transparent)
     deflate = zlib_ng.compressobj(level, wbits=-15)
     packed = deflate.compress(rows.data) + deflate.flush(zlib_ng.Z_SYNC_FLUSH)
     return packed, zlib_ng.adler32(rows.data), rows.size
 
 
-def _joined_adler(first: int, second: int, second_length: int) -> int:
+def _join_adlers(first: int, second: int, second_length: int) -> int:
     """The Adler-32 of two pieces of data, from that of each."""
     low = (first & 0xFFFF) - 1
     high = (first >> 16) + (second >> 16) + second_length * low

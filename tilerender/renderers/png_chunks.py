@@ -34,7 +34,7 @@ def write_header(stream: BinaryIO, scene: Scene, raster: Raster) -> None:
             write_chunk(stream, b"iTXt", keyword + bytes(5) + text.encode())
 
 
-def filtered(pixels: Array, transparent: bool) -> Array:
+def filter_rows(pixels: Array, transparent: bool) -> Array:
     """The rows of bytes to deflate. The first does not depend on any before it."""
     true_colour = pixels.dtype != np.uint8
     if true_colour:

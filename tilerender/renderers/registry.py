@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, BinaryIO, Literal, get_args
 
-from ..model.errors import OutputError, unknown
-from ..model.registry import installed
+from ..model.errors import OutputError, unknown_name_error
+from ..model.registry import find_entry_points
 
 if TYPE_CHECKING:
     from ..scene.page import Scene
@@ -72,7 +72,7 @@ class Traits:
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):
-            raise unknown("kind", self.kind, get_args(Kind))
+            raise unknown_name_error("kind", self.kind, get_args(Kind))
         cells = "text" if self.text else "data"
         flags = {"player": self.plays, cells: not self.picture, "cuts": self.cuts}
         kind = next((kind for kind, flag in flags.items() if flag), self.kind)
@@ -94,20 +94,20 @@ class Renderer:
 
 def formats() -> list[str]:
     """The formats' names, which are also their file suffixes."""
-    return sorted(name for name in _registered() if "." not in name)
+    return sorted(name for name in _list_targets() if "." not in name)
 
 
 def engines() -> list[str]:
-    return sorted({name.partition(".")[2] for name in _registered() if "." in name})
+    return sorted({name.partition(".")[2] for name in _list_targets() if "." in name})
 
 
 def find_renderer(format: str, engine: str | None = None) -> Renderer:
     """The format's renderer; or the one registered as FORMAT.ENGINE, if there is one."""
     name = str(format).lower()
-    name = name if name in _YIELDING and name in _registered() else _ALIASES.get(name, name)
-    known = _BUILT_IN if name in _BUILT_IN.keys() - _YIELDING and not engine else _registered()
+    name = name if name in _YIELDING and name in _list_targets() else _ALIASES.get(name, name)
+    known = _BUILT_IN if name in _BUILT_IN.keys() - _YIELDING and not engine else _list_targets()
     if name not in known or "." in name:
-        raise unknown("format", format, formats())
+        raise unknown_name_error("format", format, formats())
     target = known.get(f"{name}.{engine}", known[name])
     try:
         write = resolve_name(target.partition("[")[0].replace(" ", ""))  # It may name extras.
@@ -116,7 +116,7 @@ def find_renderer(format: str, engine: str | None = None) -> Renderer:
     return Renderer(name, write, getattr(write, "traits", Traits()))
 
 
-def _registered() -> dict[str, str]:
+def _list_targets() -> dict[str, str]:
     """Installing a plug-in never changes a format of the first release."""
-    plugins = {name: targets[-1] for name, targets in installed(GROUP).items()}
+    plugins = {name: targets[-1] for name, targets in find_entry_points(GROUP).items()}
     return plugins | _BUILT_IN | {name: plugins[name] for name in plugins.keys() & _YIELDING}

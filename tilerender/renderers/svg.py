@@ -18,7 +18,7 @@ from ..scene.outlines import Outline
 from ..scene.page import Page, Scene, unknown_item
 from ..scene.paths import Box, Path, points
 from ..styling.colours import Colour
-from .blocks import Run, cells_to_a_unit, find_blocks, parted_by, runs
+from .blocks import Run, cells_to_a_unit, find_blocks, part_by_box, runs
 from .decimals import number, path_data
 from .registry import Traits
 
@@ -114,7 +114,7 @@ class _Document:
             tiles["clip-path"] = f"url({self._define(clip, clip)})"
         if board.seamless:
             tiles["shape-rendering"] = "crispEdges"
-        whole, cut = parted_by(board, seen)
+        whole, cut = part_by_box(board, seen)
         if cut:
             tiles.add(self._group(self._tiles(board, cut)))
         blocks, loose = find_blocks(board, whole)

@@ -10,7 +10,7 @@ import numpy as np
 from ..fonts.runs import is_backward
 from ..model.errors import LimitError
 from ..scene.board import Board
-from ..scene.cropping import cropped_outline
+from ..scene.cropping import crop_outline
 from ..scene.items import Bitmap, Rules, Shape, Text
 from ..scene.page import Item, Page, Scene, unknown_item
 from ..scene.paths import Box
@@ -70,7 +70,7 @@ def _tiles(board: Board, paper: Box, prefix: str) -> Iterator[str]:
     numbers, seen = (board.arrangement.positions(tiles) + 1).tolist(), board.seen_on(paper)
     by_colour: dict[str, list[str]] = defaultdict(list)
     for count, (row, col, index, paint) in enumerate(np.column_stack(board.placements()).tolist()):
-        stamp = cropped_outline(board.outlines[index], col, row, seen).painted(board.fills[paint])
+        stamp = crop_outline(board.outlines[index], col, row, seen).paint_with(board.fills[paint])
         at = board.x + col * board.cell, board.y + row * board.cell
         parts = [_path(shape.placed(board.cell, *at)) for shape in stamp.shapes]
         is_tile = count < len(numbers)  # Uncovered cells follow the tiles.
@@ -80,9 +80,9 @@ def _tiles(board: Board, paper: Box, prefix: str) -> Iterator[str]:
             if len(parts) == 1
             else f"<g{name}>{''.join(parts)}</g>"
         )
-        by_colour[board.fills[paint] if is_tile else "#blank"] += [markup] * bool(parts)
+        by_colour[board.fills[paint] if is_tile else "#blank"] += [markup] if parts else []
     for colour, content in by_colour.items():
-        key = f"{prefix}tiles-{colour[1:]}" + f"-{board.piece}" * bool(board.piece)
+        key = f"{prefix}tiles-{colour[1:]}" + (f"-{board.piece}" if board.piece else "")
         few = len(by_colour) <= _MOST_COLOUR_LAYERS
         yield from _layer(key, f"Tiles {colour}", content) if few else content
 

@@ -28,7 +28,7 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
         parts.append([*heading, *_STYLES[scene.text_style](page.boards[0])])
     parts += [[scene.caption]] if scene.caption else []
     for number, lines in enumerate(parts):
-        stream.write(b"\n" * bool(number))
+        stream.write(b"\n" if number else b"")
         for line in lines:
             stream.write(line.encode() + b"\n")
 

@@ -64,7 +64,7 @@ def write_beamer(scene: Scene, stream: BinaryIO) -> None:
     overlays = (
         line
         for slide, page in enumerate(pages, 1)
-        for line in (rf"\only<{slide}{'-' * (slide == len(pages))}>{{", *_items(page), "}")
+        for line in (rf"\only<{slide}{'-' if slide == len(pages) else ''}>{{", *_items(page), "}")
     )
     lines = _picture(pages[0], overlays)
     if not scene.physical:
@@ -134,7 +134,7 @@ def _board(board: Board) -> Iterator[str]:
             )
         yield r"\begin{pgfinterruptpicture}\global\setbox\tilerenderstamp\hbox{%"
         yield r"\tikz[x=1bp,y=-1bp,line cap=round,line join=round,overlay]{"
-        for layer, shape in enumerate(outline.painted(fill).shapes):
+        for layer, shape in enumerate(outline.paint_with(fill).shapes):
             yield _shape(shape.placed(board.cell, 0, 0), board.seamless and not layer)
         yield r"}}\end{pgfinterruptpicture}"
         for x, y in (spots * board.cell + (board.x, board.y)).tolist():
@@ -145,7 +145,9 @@ def _board(board: Board) -> Iterator[str]:
 def _node(text: Text) -> str:
     """Text in the document's font, squeezed if that is wider than the room it was given."""
     anchor = {0: "base west", 0.5: "base", 1: "base east"}[text.align]
-    font = rf"\fontsize{{{number(text.size)}bp}}{{0}}\selectfont" + r"\bfseries" * text.bold
+    font = rf"\fontsize{{{number(text.size)}bp}}{{0}}\selectfont" + (
+        r"\bfseries" if text.bold else ""
+    )
     room = f"{number(text.width)}bp"
     content = rf"\sbox0{{{font}{{}}{text.content.translate(_ESCAPES)}}}"
     content += rf"\ifdim\wd0>{room}\resizebox{{{room}}}{{!}}{{\usebox0}}\else\usebox0\fi"

@@ -7,8 +7,8 @@ import numpy as np
 from ..boards.given import GivenTiling
 from ..boards.plans import MixedSizes, Plan
 from ..boards.sizing import size_for_aspect, size_for_cells, size_for_poster
-from ..model.errors import InputError, located
-from ..model.pull import Pull
+from ..model.errors import InputError, locate_errors
+from ..model.focal_point import FocalPoint
 from ..model.region import Region
 from ..model.tiles import Array
 from ..model.tiling import Tiling
@@ -62,7 +62,7 @@ def resolve_cells(size: Any, options: Options) -> Array:
     """Returns a mask of the cells to be covered, on a board that has only the holes given."""
     refuse_conflicts(options)
     mask = _build_region(_parse_size(size, options), options, mixed=False)[0].mask
-    return Region(mask, _holes_in_region(mask, options)).covered()
+    return Region(mask, _holes_in_region(mask, options)).covered_cells()
 
 
 def _choose_layout(
@@ -102,7 +102,7 @@ def _plan(
     else:  # Small Ls always nest round the hole, so by default it lies where tiles are small.
         spot = toward or _point_at(whole, layout.hole_at if isinstance(layout, Layout) else (0, 0))
         holes = _hole_in_rectangle(whole, options, (spot.row or 0, spot.col or 0))
-    toward = toward or (Pull(*holes[0]) if holes else _point_at(whole, OFF_CENTRE))
+    toward = toward or (FocalPoint(*holes[0]) if holes else _point_at(whole, OFF_CENTRE))
     built_in = options.sizes in (None, *LAYOUT_NAMES.built_in)
     sizes = MixedSizes(layout, tiles, toward, built_in) if layout else None
     common = whole, holes, options.seed, options.order or ORDERS[0], sizes, options.blank
@@ -152,7 +152,7 @@ def _build_region(
 
 def _resolve_toward(
     whole: Window, options: Options, layout: Layout | DetailLayout | None
-) -> Pull | None:
+) -> FocalPoint | None:
     """Returns where tiles are smallest, or None if that is at the hole."""
     usual = layout.toward if isinstance(layout, Layout) else None
     if options.toward is not None and not usual:
@@ -160,13 +160,15 @@ def _resolve_toward(
     toward = options.toward or usual or "hole"
     if isinstance(toward, str):
         return None if toward == "hole" else _point_at(whole, PLACES[toward])
-    with located("toward"):
-        return Pull(*_require_on_board(whole, toward, ""))
+    with locate_errors("toward"):
+        return FocalPoint(*_require_on_board(whole, toward, ""))
 
 
-def _point_at(whole: Window, shares: tuple[float | None, float | None]) -> Pull:
+def _point_at(whole: Window, shares: tuple[float | None, float | None]) -> FocalPoint:
     sides = zip(shares, whole[2:], strict=True)
-    return Pull(*(None if share is None else min(int(share * n), n - 1) for share, n in sides))
+    return FocalPoint(
+        *(None if share is None else min(int(share * n), n - 1) for share, n in sides)
+    )
 
 
 def _hole_in_rectangle(whole: Window, options: Options, usual: Cell) -> tuple[Cell, ...]:

@@ -11,7 +11,9 @@ def has_region(options: Options) -> bool:
 
 
 def refuse_beside_fills(options: Options) -> None:
-    for name in _given(options, "colouring", "palette", "legend", "image", "surround", "blank"):
+    for name in _list_given(
+        options, "colouring", "palette", "legend", "image", "surround", "blank"
+    ):
         raise InputError(f"fills gives every tile its colour; leave {name} out")
     if options.animate == "split" and (options.window or options.fill_page):
         raise InputError("with fills, animate 'split' needs the whole board; leave the window out")
@@ -25,7 +27,7 @@ def refuse_conflicts(options: Options) -> None:
         (not has_region(options), ("invert", "surround"), "{} needs a region or a word"),
         (options.blank, _ABOUT_TILES, "a blank board has no tiles; leave {} out"),
     ):
-        if clash and (given := _given(options, *names)):
+        if clash and (given := _list_given(options, *names)):
             raise InputError(message.format(given[0]))
     for conflict, message in (
         (
@@ -75,5 +77,5 @@ def refuse_conflicts(options: Options) -> None:
             raise InputError(message)
 
 
-def _given(options: Options, *names: str) -> list[str]:
+def _list_given(options: Options, *names: str) -> list[str]:
     return [name for name in names if getattr(options, name) is not SPECS[name].default]

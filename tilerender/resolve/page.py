@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..compose.request import OutputSettings
-from ..model.errors import located, unknown
+from ..model.errors import locate_errors, unknown_name_error
 from ..model.reuse import reusable
 from ..options import values
 from ..options.table import Options
@@ -50,8 +50,8 @@ def resolve_words(options: Options, dpi: float) -> Words:
 
 def resolve_output(options: Options, dpi: float) -> OutputSettings:
     if options.engine and options.engine not in engines():
-        raise unknown("engine", options.engine, engines())
-    with located("icc"):
+        raise unknown_name_error("engine", options.engine, engines())
+    with locate_errors("icc"):
         profile = load_profile(options.icc) if options.icc else None
     return OutputSettings(
         engine=options.engine,
@@ -68,5 +68,5 @@ def resolve_output(options: Options, dpi: float) -> OutputSettings:
 
 
 def load_typeface(option: str, source: str | Path | None) -> Typeface:
-    with located(option):
+    with locate_errors(option):
         return Typeface.load(source)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..compose.colours import Colours, OwnFills, SchemeColours, Surround
 from ..compose.request import Style
-from ..model.errors import located, warn
+from ..model.errors import locate_errors, warn
 from ..model.reuse import reusable
 from ..mosaic.detail import DetailLayout
 from ..mosaic.photograph import Photograph
@@ -43,7 +43,7 @@ def resolve_picture(options: Options) -> DetailLayout | None:
 def resolve_look(source: ThemeSource, options: Options) -> PageLook:
     theme = load_theme(source)
     if options.palette is not None:
-        with located("palette"):
+        with locate_errors("palette"):
             theme = replace(theme, palette=load_palette(options.palette), large_colouring=None)
     if page := options.background:
         ink = theme.ink if difference(theme.ink, page) >= 2 * _LEGIBLE else readable_on(page)
@@ -66,7 +66,7 @@ def resolve_style(
         colours = fills or _resolve_scheme(look.theme, options, not is_built_in(source))
     if options.surround is not None:
         least = max(LEAST, 1.01 * (options.contrast or 0))
-        with located("surround"):
+        with locate_errors("surround"):
             surround = Surround(load_palette(options.surround), options.seed, least)
     return Style(look, SHAPES.find(look.theme.shape), colours, surround, options.supertiles)
 

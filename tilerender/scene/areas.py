@@ -58,7 +58,7 @@ def flatten(path: Path) -> list[Array]:
 def outline(area: Area) -> Path:
     polygons = (part for part in shapely.get_parts(area) if part.geom_type == "Polygon")
     rings = shapely.get_rings([shapely.orient_polygons(each) for each in polygons] or None)
-    return paths.joined(paths.through(ring.coords[:-1]) for ring in rings)
+    return paths.join_paths(paths.through(ring.coords[:-1]) for ring in rings)
 
 
 def fill(path: Path, even_odd: bool = False) -> Area:
@@ -91,8 +91,8 @@ def convert_even_odd(path: Path) -> Path:
     starts = np.array([contour[0][1:] for contour, _ in contours])
     shapely.prepare(polygons)
     depths = np.sum([shapely.intersects_xy(polygon, starts) for polygon in polygons], axis=0)
-    return paths.joined(
-        contour if polygon.exterior.is_ccw == bool(depth % 2) else paths.backward(contour)
+    return paths.join_paths(
+        contour if polygon.exterior.is_ccw == bool(depth % 2) else paths.reverse_contour(contour)
         for (contour, polygon), depth in zip(contours, depths, strict=True)
     )
 

@@ -132,7 +132,7 @@ class Board:
         mask, seen = np.zeros(part[2:], bool), part.clipped(self.arrangement.whole)
         row, col, rows, cols = seen
         region = self.arrangement.region
-        known = region.covered()[row : row + rows, col : col + cols] if region else True
+        known = region.covered_cells()[row : row + rows, col : col + cols] if region else True
         if self._absent is not None:
             tiles = self.arrangement.within(seen)
             known = known & ~tiles.on_grid(

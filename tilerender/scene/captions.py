@@ -5,7 +5,7 @@
 
 import re
 
-from ..model.vocabulary import SUPERSCRIPTS, counted
+from ..model.vocabulary import SUPERSCRIPTS, count_of
 from .typeface import printable
 
 Caption = tuple[str, str]  # A heading and a sentence.
@@ -32,7 +32,7 @@ def stage_caption(stage: int, count: int, own: Own) -> Caption | None:
     """For tiles that divide."""
     if own is not None:
         return _fill_in(own, stage, tiles=f"{count:,}")
-    tiles = counted(count, "tile")
+    tiles = count_of(count, "tile")
     if not stage:
         return "Start", f"The board is covered by {tiles}, as large as can be."
     return f"Step {stage}", f"Each L that divides makes four. Now there are {tiles}."

@@ -12,7 +12,7 @@ _BROAD = 0.25  # In squares. No pen is.
 _FINENESS = 150  # Curves are flattened as if a square were this many pixels.
 
 
-def cropped_outline(outline: Outline, x: float, y: float, box: Box) -> Outline:
+def crop_outline(outline: Outline, x: float, y: float, box: Box) -> Outline:
     """What is inside the box of a tile at (x, y). All three are in cells."""
     starts = ((edge - at) / outline.scale for edge, at in ((box.x, x), (box.y, y)))
     ends = (
@@ -20,28 +20,27 @@ def cropped_outline(outline: Outline, x: float, y: float, box: Box) -> Outline:
         for edge, at in ((box.x + box.width, x), (box.y + box.height, y))
     )
     limits = tuple(min(max(value, 0), 2) for value in (*starts, *ends))
-    return outline if limits == (0, 0, 2, 2) else _cropped(outline, limits)
+    return outline if limits == (0, 0, 2, 2) else _crop(outline, limits)
 
 
 @lru_cache(maxsize=512)
-def _cropped(outline: Outline, limits: tuple[float, ...]) -> Outline:
+def _crop(outline: Outline, limits: tuple[float, ...]) -> Outline:
     left, top, right, bottom = limits
     # The window may cut a large tile anywhere, and a broad stroke can reach in from outside it.
     broadest = max(layer.stroke for layer in outline.layers)
     reach = broadest / 2 if outline.scale > 1 and broadest > _BROAD else 0
     box = Box(left, top, right - left, bottom - top).grown(reach)
     layers = (
-        layer._replace(path=cropped_path(layer.path, box, bool(layer.stroke)), core=None)
+        layer._replace(path=crop_path(layer.path, box, bool(layer.stroke)), core=None)
         for layer in outline.layers
     )
     return outline._replace(layers=tuple(layer for layer in layers if layer.path))
 
 
-def cropped_path(path: Path, box: Box, stroked: bool) -> Path:
+def crop_path(path: Path, box: Box, stroked: bool) -> Path:
     """A fill is closed along the box's sides. A stroke breaks off there."""
     lines = [
-        [(x, y) for x, y in (line / _FINENESS).tolist()]
-        for line in paths.flattened(path, _FINENESS)
+        [(x, y) for x, y in (line / _FINENESS).tolist()] for line in paths.flatten(path, _FINENESS)
     ]
     sides = (0, box.x, 1), (1, box.y, 1), (0, box.x + box.width, -1), (1, box.y + box.height, -1)
     for side in sides:
@@ -52,7 +51,7 @@ def cropped_path(path: Path, box: Box, stroked: bool) -> Path:
             for line in (each if stroked else [[spot for piece in each for spot in piece]])
             if len(line) > 2 - stroked
         ]
-    return paths.joined(paths.through(line, closed=not stroked) for line in lines)
+    return paths.join_paths(paths.through(line, closed=not stroked) for line in lines)
 
 
 def _within(line: list[Point], axis: int, limit: float, sign: int) -> Iterator[list[Point]]:

@@ -11,7 +11,7 @@ from ..model.tiles import Array
 from ..model.triomino import CORNERS
 from . import paths
 from .board import Board
-from .cropping import cropped_path
+from .cropping import crop_path
 from .items import Shape
 from .page import Page
 from .paths import Box, Path, Point
@@ -35,8 +35,12 @@ def cut_page(page: Page, width: float, clearance: float) -> Page:
         box = board.seen_on(
             Box(0, 0, page.width, page.height) if page.bleed is None else page.bleed
         )
-        found = _pieces(board, box, clearance / board.cell) if clearance else _shared(board, box)
-        lines += (paths.placed(path, board.cell, board.x, board.y) for path in found)
+        found = (
+            _trace_pieces(board, box, clearance / board.cell)
+            if clearance
+            else _trace_shared_edges(board, box)
+        )
+        lines += (paths.place_path(path, board.cell, board.x, board.y) for path in found)
     return replace(page, background=None, items=tuple(Shape(line, _INK, width) for line in lines))
 
 
@@ -45,20 +49,20 @@ def require_few_pieces(pieces: int) -> None:
         raise LimitError(f"the limit for cutting is {MAX_PIECES:,} pieces; use fewer tiles")
 
 
-def _pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
+def _trace_pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
     if clearance >= 0.5 * board.arrangement.scales[0]:
         raise InputError("the clearance leaves too little of the smallest tiles; raise --cell")
     for row, col, index, _ in np.column_stack(board.placements()).tolist():
         if index < len(board.outlines) - 1:
             scale = board.outlines[index].scale
             form = Form(gap=clearance / scale, notch=CORNERS[index % 4])
-            path = paths.placed(form.edge(), scale, col, row)
+            path = paths.place_path(form.edge(), scale, col, row)
             if not all(box.holds(*spot) for step in path for spot in paths.points(step)):
-                path = cropped_path(path, box.grown(-clearance / 2), stroked=False)
+                path = crop_path(path, box.grown(-clearance / 2), stroked=False)
             yield from paths.contours(path)
 
 
-def _shared(board: Board, box: Box) -> Iterator[Path]:
+def _trace_shared_edges(board: Board, box: Box) -> Iterator[Path]:
     """Each edge once. The outer ones come last, and the outermost last of all, so that nothing
     falls out before it is finished."""
     owners, xs, ys = _owners(board, box)

@@ -33,7 +33,7 @@ def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:
     return within.nearest(Window(focus[0] - rows * 2 // 5, focus[1] - cols // 2, rows, cols))
 
 
-def filled(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
+def fill_page(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     assert setup.paper
     (width, height), reach = setup.paper, 2 * setup.bleed + 1  # The image's size is rounded.
     cell = setup.cell or max((width + reach) / picture.width, (height + reach) / picture.height)
@@ -49,8 +49,8 @@ def filled(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Pa
 
     def clearing(top: bool) -> tuple[Box, Window]:
         """The words' box, and the cells from round it out to the paper's corner."""
-        x = inner.x + words.to_the_right * (inner.width - block.width)
-        box = Box(x, inner.y + (not top) * (inner.height - block.height), *block[1:])
+        x = inner.x + (inner.width - block.width if words.to_the_right else 0)
+        box = Box(x, inner.y + (0 if top else inner.height - block.height), *block[1:])
         padded = box.grown(0.035 * min(width, height))
         rows = _span(padded.y - board.y, padded.height, cell, board.window.rows, top)
         cols = _span(

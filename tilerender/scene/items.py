@@ -20,7 +20,7 @@ class Shape:
     stroke: float = 0.0
 
     def placed(self, scale: float, x: float, y: float) -> Shape:
-        return Shape(paths.placed(self.path, scale, x, y), self.colour, self.stroke * scale)
+        return Shape(paths.place_path(self.path, scale, x, y), self.colour, self.stroke * scale)
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Rules:
         return Rules(tuple(box.placed(scale, x, y) for box in self.boxes), self.colour)
 
     def shape(self) -> Shape:
-        return Shape(paths.joined(map(paths.rectangle, self.boxes)), self.colour)
+        return Shape(paths.join_paths(map(paths.rectangle, self.boxes)), self.colour)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..model.errors import InputError
 from .board import Board
-from .filling import filled
+from .filling import fill_page
 from .look import PageLook
 from .page import Group, Item, Page
 from .page_setup import PageSetup, Sides
@@ -23,7 +23,7 @@ def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> P
     if setup.paper is None:
         page = _around_picture(look, picture, words, setup)
     elif setup.fill:
-        page = filled(look, picture, words, setup)
+        page = fill_page(look, picture, words, setup)
     else:
         page = _on_paper(look, picture, words, setup, *setup.paper)
     if not setup.bleed and not setup.crop_marks:
@@ -38,7 +38,7 @@ def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
         return Box(0, 0, *setup.paper).grown(setup.bleed)
     inner = setup.inside_margins(_MARGIN)
     side = words.side or ("right" if inner.width > 1.6 * inner.height else "bottom")
-    return _divided(look, words, side, inner, min(setup.paper), spare=0)[0]
+    return _divide_page(look, words, side, inner, min(setup.paper), spare=0)[0]
 
 
 def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
@@ -51,10 +51,10 @@ def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSet
     if words:
         measure = max(0.7 * height if beside else width, _MIN_TEXT_WIDTH)
         size = words.title_size or 0.062 * min(
-            measure * (1 + beside), 1.5 * max(height, _MIN_TEXT_WIDTH)
+            2 * measure if beside else measure, 1.5 * max(height, _MIN_TEXT_WIDTH)
         )
         words = replace(words, caption_size=max(words.caption_size, _MIN_CAPTION_SIZE / size))
-        block = set_words(look, words, measure, 12 * size + beside * height, size)
+        block = set_words(look, words, measure, 12 * size + (height if beside else 0), size)
         block = block if beside else block._replace(width=measure)
         usual, gap = max(usual, math.ceil(0.8 * size)), 0.8 * size + look.frame * cell
     margin = setup.margin or Sides(usual, usual, usual, usual)
@@ -63,7 +63,9 @@ def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSet
     area = Box(margin.left, margin.top, across, down)
     whole = across + margin.left + margin.right, down + margin.top + margin.bottom
     size_in_pixels = (whole[0], math.ceil(whole[1])) if words else whole
-    return _paired(look, picture, cell, block, words.side or "bottom", gap, area, size_in_pixels)
+    return _place_both(
+        look, picture, cell, block, words.side or "bottom", gap, area, size_in_pixels
+    )
 
 
 def _default_cell(side: float, setup: PageSetup) -> float:
@@ -84,7 +86,7 @@ def _on_paper(
     side = words.side or ("right" if spare_width > 0.22 * inner.width else "bottom")
     beside = side in ("left", "right")
     spare = spare_width if beside else spare_height
-    room, block, gap = _divided(look, words, side, inner, min(width, height), spare)
+    room, block, gap = _divide_page(look, words, side, inner, min(width, height), spare)
     fitting = min(room.width / picture.width, room.height / picture.height)
     if (cell := setup.cell or fitting) > fitting * (1 + 1e-6):
         pixels = math.floor(fitting * 100) / 100 or fitting
@@ -96,15 +98,19 @@ def _on_paper(
     across, down = picture.width * cell, picture.height * cell
     if words and not beside and across < 0.98 * inner.width:  # Their edges are to line up.
         narrower = inner._replace(width=max(across, 0.6 * inner.width))
-        block = _divided(look, words, side, narrower, min(width, height), spare, block.height)[1]
+        block = _divide_page(look, words, side, narrower, min(width, height), spare, block.height)[
+            1
+        ]
     # The two stay close together, and what is to spare goes to the margins, a little more below.
     across = across + gap + block.width if beside else max(across, block.width)
     down = max(down, block.height) if beside else down + gap + block.height
     x, y = inner.x + (inner.width - across) / 2, inner.y + 0.45 * (inner.height - down)
-    return _paired(look, picture, cell, block, side, gap, Box(x, y, across, down), (width, height))
+    return _place_both(
+        look, picture, cell, block, side, gap, Box(x, y, across, down), (width, height)
+    )
 
 
-def _divided(
+def _divide_page(
     look: PageLook,
     words: Words,
     side: str,
@@ -130,7 +136,7 @@ def _divided(
     return inner._replace(height=inner.height - block.height - gap), block, gap
 
 
-def _paired(
+def _place_both(
     look: PageLook,
     picture: Group,
     cell: float,
@@ -143,16 +149,14 @@ def _paired(
     """The picture and the words, which fill the area between them."""
     width, height = picture.width * cell, picture.height * cell
     if side in ("left", "right"):
-        x, y = area.x + (side == "left") * (block.width + gap), area.y + (area.height - height) / 2
-        text_at = (
-            area.x + (side == "right") * (width + gap),
-            area.y + (area.height - block.height) / 2,
-        )
+        x, text_x = (block.width + gap, 0.0) if side == "left" else (0, width + gap)
+        y, text_y = (area.height - height) / 2, (area.height - block.height) / 2
     else:
-        x, y = area.x, area.y + (side == "top") * (block.height + gap)
-        text_at = area.x, area.y + (side == "bottom") * (height + gap)
-    items = _put(picture, cell, x, y)
-    return Page(*size, look.page, items + block.placed(1, *text_at), words_from=len(items))
+        x = text_x = 0
+        y, text_y = (block.height + gap, 0) if side == "top" else (0, height + gap)
+    items = _put(picture, cell, area.x + x, area.y + y)
+    words = block.placed(1, area.x + text_x, area.y + text_y)
+    return Page(*size, look.page, items + words, words_from=len(items))
 
 
 def _put(picture: Group, cell: float, x: float, y: float) -> tuple[Item, ...]:

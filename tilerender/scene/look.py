@@ -19,7 +19,7 @@ from ..styling.colours import Colour, mix
 from ..styling.theme import Theme
 from .items import Shape
 from .outlines import Layer, Outline, TileSet
-from .paths import Box, backward, circle, joined, rectangle
+from .paths import Box, circle, join_paths, rectangle, reverse_contour
 from .shapes.built_in import PATTERNS
 from .shapes.form import Form, TileShape, square_centre
 from .typeface import Typeface
@@ -131,7 +131,7 @@ class Look(PageLook):
         theme, cell = self.theme, Box(0, 0, 1, 1)
         whole, inside = rectangle(cell), rectangle(cell.grown(-RULING / 2))
         if self.ruled and not theme.ground:
-            return Outline((Layer(whole + backward(inside), 0, self.ruling, 1),), (0,))
+            return Outline((Layer(whole + reverse_contour(inside), 0, self.ruling, 1),), (0,))
         if self.ruled:
             lines, face = self.ruling, theme.background
         else:  # The ground's strong lines round every cell would drown the cuts between blocks.
@@ -191,7 +191,7 @@ def _layers(
         ink = readable_on(form.behind) if shape.face == "hollow" else on_tile
         bare = (notch, 3 - notch) if markings.numbered else (notch,)
         dots = (circle(*square_centre(corner), 0.15) for corner in range(4) if corner not in bare)
-        layers.append(Layer(joined(dots), 0, ink, 1))
+        layers.append(Layer(join_paths(dots), 0, ink, 1))
         if markings.numbered:
             layers.append(Layer(circle(*elbow, 0.34), 0.04, on_tile, 1))
     return tuple(layers)

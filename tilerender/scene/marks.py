@@ -14,7 +14,7 @@ from ..styling.theme import Theme
 from .items import Rules, Shape
 from .look import Look
 from .page import Item
-from .paths import Box, circle, joined, rectangle, ring, through
+from .paths import Box, circle, join_paths, rectangle, ring, through
 
 POINTED_FROM_SIDE = 20  # On a smaller board a single cell is plain to see.
 MOST_TICKED = 12  # More make a pattern that shows by itself.
@@ -66,7 +66,7 @@ def _mark(theme: Theme, colour: str) -> Shape:
         return Shape(rectangle(Box(-0.5, -0.5, 1, 1).grown(-theme.gap / 2)), colour)
     if theme.hole == "cross":
         strokes = (through([(-0.26, y), (0.26, -y)], closed=False) for y in (-0.26, 0.26))
-        return Shape(joined(strokes), colour, 0.13)
+        return Shape(join_paths(strokes), colour, 0.13)
     if theme.hole == "ring":
         return Shape(circle(0, 0, 0.3), colour, 0.12)
     return Shape(circle(0, 0, 0.36), colour)
@@ -84,7 +84,7 @@ def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[It
     yield Rules(squares, mix(_FAULT, "#ffffff", 0.85))
     for x, y in spots[: 4096 if side <= 256 else 0]:
         ends = [[(x + 0.28, y + a), (x + 0.72, y + 1 - a)] for a in (0.28, 0.72)]
-        yield Shape(joined(through(line, closed=False) for line in ends), _FAULT, 0.13)
+        yield Shape(join_paths(through(line, closed=False) for line in ends), _FAULT, 0.13)
     if side >= POINTED_FROM_SIDE:
         firsts = [cells[0] for cells in shown if cells]
         yield from _rings(window, firsts)

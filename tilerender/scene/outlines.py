@@ -41,7 +41,7 @@ class Outline(NamedTuple):
     def colours(self, fill: Colour) -> tuple[Colour, ...]:
         return tuple(layer.colour(fill) for layer in self.layers)
 
-    def painted(self, fill: Colour) -> Stamp:
+    def paint_with(self, fill: Colour) -> Stamp:
         shapes = (Shape(layer.path, layer.colour(fill), layer.stroke) for layer in self.layers)
         return Stamp(tuple(shape.placed(self.scale, 0, 0) for shape in shapes), self.corners)
 
@@ -87,7 +87,7 @@ class TileSet:
         return self.outlines[(int(self.variants[paint]) * len(self.scales) + scale) * 4 + notch]
 
     def stamp(self, paint: int, notch: int, scale: int = 0) -> Stamp:
-        return self.outline(paint, notch, scale).painted(self.fills[paint])
+        return self.outline(paint, notch, scale).paint_with(self.fills[paint])
 
     @cached_property
     def fills(self) -> tuple[Colour, ...]:
@@ -96,5 +96,5 @@ class TileSet:
     @cached_property
     def stamps(self) -> tuple[Stamp, ...]:
         every = product(range(len(self.scales)), range(len(self.rgb)), range(4))
-        blank = self.outlines[-1].painted("#000000")
+        blank = self.outlines[-1].paint_with("#000000")
         return (*(self.stamp(paint, notch, scale) for scale, paint, notch in every), blank)

@@ -50,7 +50,7 @@ def cross(theme: Theme, board: Board) -> Rules:
     window, (row, col) = board.window, board.arrangement.whole.middle
     lines = Box(0, row - window.row, window.cols, 0), Box(col - window.col, 0, 0, window.rows)
     seen = filter(None, (_within(window, line) for line in lines))
-    return Rules(tuple(_thickened(line, theme.gap / 2) for line in seen), theme.ink)
+    return Rules(tuple(_thicken(line, theme.gap / 2) for line in seen), theme.ink)
 
 
 def finest_cut(theme: Theme) -> float:
@@ -91,11 +91,11 @@ def cuts(theme: Theme, board: Board, steps: range, side: int, width: float = 0) 
                 x0, x1 = sorted(near(col - window.col + right * end) for end in ends)
                 y0, y1 = sorted(near(row - window.row + down * end) for end in ends)
                 if line := _within(window, Box(x0, y0, x1 - x0, y1 - y0)):
-                    boxes.append(_thickened(line, half_width))
+                    boxes.append(_thicken(line, half_width))
     return Rules(tuple(boxes), theme.ink)
 
 
-def _thickened(line: Box, by: float) -> Box:
+def _thicken(line: Box, by: float) -> Box:
     """Sideways only, so that it does not stick out past the board or into a tile."""
     if line.width:
         return Box(line.x, line.y - by, line.width, 2 * by)
@@ -151,10 +151,11 @@ def with_coordinates(look: Look, window: Window, picture: Group, gap: float = 0)
     reach = across / 2 - 0.5 - 0.3 * size  # Long numbers at either end would run off the page.
     inside = [col for col in cols if reach <= col - window.col <= window.cols - 1 - reach]
     for col in inside or cols[:1]:
-        x = col - window.col + 0.5 + gap * (col >= window.middle[1]) if inside else across / 2
+        shift = gap if col >= window.middle[1] else 0
+        x = col - window.col + 0.5 + shift if inside else across / 2
         labels.append(look.typeface.line(str(col), (x, -pad), size, look.muted_ink, align=0.5))
     for row in numbers(window.row, window.rows, 1.5 * size):
-        y = row - window.row + 0.5 + gap * (row >= window.middle[0])
+        y = row - window.row + 0.5 + (gap if row >= window.middle[0] else 0)
         at = -pad, y + size * CAP_HEIGHT / 2
         labels.append(look.typeface.line(str(row), at, size, look.muted_ink, align=1))
     left, top = widest(window.row + window.rows - 1) + pad, size * CAP_HEIGHT + pad

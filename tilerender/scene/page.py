@@ -22,7 +22,7 @@ from ..styling.colours import Colour
 from .board import Board
 from .items import Bitmap, Rules, Shape, Text
 from .paths import Box
-from .play import Play
+from .player import PlayerData
 
 Item = Shape | Rules | Text | Bitmap | Board
 
@@ -86,4 +86,4 @@ class Scene:
     )
     pdfx: bool = False
     editable: bool = False
-    play: Play | None = None  # If the renderer declares `plays`.
+    play: PlayerData | None = None  # If the renderer declares `plays`.

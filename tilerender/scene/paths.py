@@ -88,7 +88,7 @@ def rectangle(box: Box) -> Path:
     return through([(x, y), (x + width, y), (x + width, y + height), (x, y + height)])
 
 
-def joined(paths: Iterable[Path]) -> Path:
+def join_paths(paths: Iterable[Path]) -> Path:
     return tuple(step for path in paths for step in path)
 
 
@@ -96,7 +96,7 @@ def points(step: Step) -> Sequence[Point]:
     return list(zip(step[1::2], step[2::2], strict=True))
 
 
-def placed(path: Path, scale: float, x: float, y: float) -> Path:
+def place_path(path: Path, scale: float, x: float, y: float) -> Path:
     return tuple(
         (step[0], *(v for px, py in points(step) for v in (px * scale + x, py * scale + y)))
         for step in path
@@ -108,17 +108,17 @@ def contours(path: Path) -> list[Path]:
     return [path[start:end] for start, end in pairwise([*starts, len(path)])]
 
 
-def backward(contour: Path) -> Path:
+def reverse_contour(contour: Path) -> Path:
     """The same closed contour, the other way round."""
     steps = [step for step in contour if step[0] != "Z"]
     back = [
-        (step[0], *step[3:5] * (step[0] == "C"), *step[1:3] * (step[0] == "C"), *before[-2:])
+        ("C", *step[3:5], *step[1:3], *before[-2:]) if step[0] == "C" else (step[0], *before[-2:])
         for before, step in pairwise(steps)
     ]
     return ("M", *steps[-1][-2:]), *back[::-1], ("Z",)
 
 
-def flattened(path: Path, scale: float) -> list[Array]:
+def flatten(path: Path, scale: float) -> list[Array]:
     """Each contour as points, close enough for the path at that scale in pixels."""
     lines: list[list[Array]] = []
     for step in path:

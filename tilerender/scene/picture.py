@@ -48,7 +48,7 @@ class View:
         return bool(self.highlight) or self.halo
 
 
-def picture(look: Look, view: View) -> Group:
+def draw_board(look: Look, view: View) -> Group:
     theme, window, board = look.theme, view.window, board_of(look, view)
     holes = [hole for hole in look.arrangement.holes if view.marked and window.holds(*hole)]
     items: list[Item] = [board]

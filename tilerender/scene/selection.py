@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrangement import Arrangement
-from ..model.pull import Pull
+from ..model.focal_point import FocalPoint
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Cell, Window
 
@@ -48,7 +48,7 @@ class Selection:
     def _near(self, tiles: Tiles) -> Array:
         near = np.zeros(len(tiles), bool)
         for hole in self.haloed:
-            near |= Pull(*hole).to_nearest(tiles) + tiles.scale / 2 <= self.radius
+            near |= FocalPoint(*hole).to_nearest(tiles) + tiles.scale / 2 <= self.radius
         return near
 
 

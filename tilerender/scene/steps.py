@@ -28,7 +28,7 @@ def steps_seen(depth: int, window: Window) -> list[int]:
     ]
 
 
-def captioned(look: PageLook, picture: Group, heading: str, sentence: str) -> Group:
+def add_caption(look: PageLook, picture: Group, heading: str, sentence: str) -> Group:
     """The picture above its caption. The size does not depend on the words, so frames match."""
     width = max(picture.width, 0.7 * picture.height)
     size = min(width, 1.4 * max(picture.height, 0.3 * width)) / 21
@@ -39,12 +39,12 @@ def captioned(look: PageLook, picture: Group, heading: str, sentence: str) -> Gr
         items.append(_set_heading(look, typeface, heading, (0, baseline), 1.2 * size, width))
     em, lines = _fit_sentence(typeface, sentence, size, width, lambda _: _CAPTION_LINES)
     for number, line in enumerate(lines):
-        at = 0, baseline + (1.5 * bool(heading) + 1.3 * number) * size
+        at = 0, baseline + ((1.5 if heading else 0) + 1.3 * number) * size
         items.append(typeface.line(line, at, em, look.muted_ink, backward=is_backward(sentence)))
     return Group(tuple(items), width, baseline + (0.5 + 1.3 * _CAPTION_LINES) * size)
 
 
-def captioned_beside(look: PageLook, picture: Group, heading: str, sentence: str) -> Group:
+def add_caption_beside(look: PageLook, picture: Group, heading: str, sentence: str) -> Group:
     """For a slide, which is wide and is read from afar."""
     size, column = picture.height / 17, 0.6 * picture.height
     x, y = picture.width + look.frame + 1.2 * size, 0.36 * picture.height
@@ -56,7 +56,7 @@ def captioned_beside(look: PageLook, picture: Group, heading: str, sentence: str
         typeface, sentence, size, column, lambda em: 0.42 * picture.height / em
     )
     for number, line in enumerate(lines):
-        at = x, y + (1.7 * bool(heading) + 1.3 * number) * em
+        at = x, y + ((1.7 if heading else 0) + 1.3 * number) * em
         items.append(typeface.line(line, at, em, look.muted_ink, backward=is_backward(sentence)))
     return Group(tuple(items), x + column, picture.height)
 
@@ -92,7 +92,7 @@ def _fit_sentence(
     return em, wrap(typeface, sentence, width / em)
 
 
-def arranged(panels: Sequence[Group], aspect: float, spacing: float = 0.1) -> Group:
+def arrange_in_grid(panels: Sequence[Group], aspect: float, spacing: float = 0.1) -> Group:
     """Panels of one size, in the grid that best fills a page of that width to height."""
     width, height = panels[0].width, panels[0].height
     gap = spacing * width

@@ -37,7 +37,7 @@ def read_outline(element: Element, measure: Callable[[Element, str], float]) -> 
     recorder = _Recorder()
     # In a scene every contour starts with a move, where an SVG may draw on after closing one.
     parse_path(re.sub(r"[zZ]\s*(?=[^mM\s])", "zm0 0", text), recorder)
-    return paths.joined(each for each in paths.contours(tuple(recorder.steps)) if len(each) > 1)
+    return paths.join_paths(each for each in paths.contours(tuple(recorder.steps)) if len(each) > 1)
 
 
 def _write_path_data(element: Element, measure: Callable[[str], float]) -> str:

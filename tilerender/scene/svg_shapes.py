@@ -173,7 +173,7 @@ def _is_zero(opacity: str) -> bool:
 
 def _fill(path: Path, colour: str, rule: str | None) -> Shape:
     # A single straight line fills nothing, and must not add to the logo's size.
-    path = paths.joined(each for each in paths.contours(path) if _count_points(each) > 2)
+    path = paths.join_paths(each for each in paths.contours(path) if _count_points(each) > 2)
     return Shape(areas.convert_even_odd(path) if rule == "evenodd" else path, colour)
 
 

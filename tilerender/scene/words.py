@@ -74,9 +74,9 @@ def _block(look: PageLook, words: Words, width: float, size: float) -> Group:
         return text
     title = words.title_typeface or look.typeface
     longest = max(title.width(line, True) for line in words.title.split("\n")) * size
-    if spare < max(longest, 0.55 * width * bool(text.items)):
-        top = text.height + 0.55 * size * bool(text.items)
-        x = (max(text.width, logos.width) - logos.width) * _is_flush_right(words)
+    if spare < max(longest, 0.55 * width if text.items else 0):
+        top = text.height + (0.55 * size if text.items else 0)
+        x = max(text.width, logos.width) - logos.width if _is_flush_right(words) else 0
         return Group(
             text.items + logos.placed(1, x, top), max(text.width, logos.width), top + logos.height
         )
@@ -117,7 +117,8 @@ def _text(look: PageLook, words: Words, width: float, size: float) -> Group:
             backward = is_backward(paragraph)
             for line in wrap(typeface, paragraph, ems, bold) or [""]:
                 set_line = typeface.line(line, (0, 0), em, colour, bold=bold, backward=backward)
-                rows += [(Group((set_line,), set_line.width, 0), baseline)] * bool(line)
+                if line:
+                    rows.append((Group((set_line,), set_line.width, 0), baseline))
                 bottom, baseline = baseline + _DESCENT * em, baseline + leading * em
     if words.legend:
         legend, top = _legend(look, width / (0.85 * small)), bottom + (1.5 * small if bottom else 0)
@@ -125,7 +126,9 @@ def _text(look: PageLook, words: Words, width: float, size: float) -> Group:
         bottom = top + legend.height * 0.85 * small
     widest, flush = max((row.width for row, _ in rows), default=0), _is_flush_right(words)
     widest = width if flush and not words.tight else widest
-    items = (item for row, y in rows for item in row.placed(1, flush * (widest - row.width), y))
+    items = (
+        item for row, y in rows for item in row.placed(1, widest - row.width if flush else 0, y)
+    )
     return Group(tuple(items), widest, bottom)
 
 

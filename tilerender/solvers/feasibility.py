@@ -51,10 +51,13 @@ def _reason(rows: int, cols: int, hole: Cell | None) -> str:
         return f"its area, {area}, is not a multiple of 3; give it a hole"
     if not hole:
         return "a 3 x odd board cannot be tiled; make the odd side even"
-    lines = [
-        " ".join("o" if tileable(rows, cols, (r, c)) else "x" for c in range(min(cols, _MAP_SIDE)))
-        + " ..." * (cols > _MAP_SIDE)
-        for r in range(min(rows, _MAP_SIDE))
-    ] + ["..."] * (rows > _MAP_SIDE)
+    lines = []
+    for row in range(min(rows, _MAP_SIDE)):
+        marks = [
+            "o" if tileable(rows, cols, (row, c)) else "x" for c in range(min(cols, _MAP_SIDE))
+        ]
+        lines.append(" ".join([*marks, "..."] if cols > _MAP_SIDE else marks))
+    if rows > _MAP_SIDE:
+        lines.append("...")
     heading = f"the hole {hole[0]},{hole[1]} does not work. Those marked o do:"
     return "\n  ".join([heading, *lines])

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrangement import Recursion
-from ..model.splitting import nested_round
+from ..model.splitting import nest_round
 from ..model.tiles import Array, Tiles
 from ..model.triomino import CORNERS, Triomino
 from ..model.window import Cell, Window
@@ -53,13 +53,13 @@ class Golomb(Recursion):
         return golomb(self.whole.rows >> levels, (row >> levels, col >> levels), self.order)
 
     def coarsest(self) -> Tiles:
-        return nested_round(self.holes[0], self.depth)
+        return nest_round(self.holes[0], self.depth)
 
     def quadrant(self, corner: int) -> Golomb:
         taken = _taken_in_quadrant(self.holes[0], self.depth, corner)
         return golomb(self.whole.rows // 2, taken, self.order)
 
-    def reordered(self, order: str) -> Golomb:
+    def in_order_of(self, order: str) -> Golomb:
         return golomb(self.whole.rows, self.holes[0], order)
 
     def tile_at(self, row: int, col: int) -> Triomino | None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..model.arrangement import MAX_LISTED_CELLS, Listed
 from ..model.errors import LimitError
-from ..model.splitting import fully_split
+from ..model.splitting import split_fully
 from ..model.tiles import Array, Tiles
 from ..model.window import Cell, Window
 from . import small_boards
@@ -49,7 +49,7 @@ def tile_rectangle(rows: int, cols: int, hole: Cell | None, seed: int) -> Listed
             f"{rows} x {cols} is past the limit of {MAX_LISTED_CELLS:,} cells for a rectangle; "
             "a square of side 2^n may be larger, and so may a board with --sizes"
         )
-    tiles = fully_split(coarse_rectangle(rows, cols, hole, seed)).sorted()
+    tiles = split_fully(coarse_rectangle(rows, cols, hole, seed)).sorted()
     return Listed(Window(0, 0, rows, cols), (hole,) if hole else (), tiles)
 
 
@@ -73,10 +73,10 @@ class _Builder:
 
     def _build(self, board: _Board) -> Array:
         if board.cols > board.rows:
-            return _transposed(self.tile(board.transposed()))
+            return _transpose(self.tile(board.transposed()))
         area = board.rows * board.cols
         if area > 64 and (half := board.halved()):
-            return _doubled(self.tile(half), board.hole)
+            return _double(self.tile(half), board.hole)
         if area <= small_boards.MAX_AREA:
             found = small_boards.search(*board, self._random)
             return np.array([(*tile, 1) for tile in found], np.int64).reshape(-1, 4)
@@ -91,7 +91,7 @@ class _Builder:
                 "choose sides that can be halved many times, such as 2^20 by 2^19+2^18"
             )
         table = np.concatenate([above, below + np.array([row, 0, 0, 0])])
-        return table if turned is board else _transposed(table)
+        return table if turned is board else _transpose(table)
 
 
 def _is_long(board: _Board) -> bool:
@@ -117,12 +117,12 @@ def _plainness(board: _Board) -> int:
     return weight * board.rows * board.cols
 
 
-def _transposed(table: Array) -> Array:
+def _transpose(table: Array) -> Array:
     row, col, notch, scale = table.T
     return np.column_stack([col, row, np.array([0, 2, 1, 3])[notch], scale])
 
 
-def _doubled(table: Array, hole: Cell | None) -> Array:
+def _double(table: Array, hole: Cell | None) -> Array:
     """The hole doubles too, and one more tile fills all but a cell of it."""
     doubled: Array = table * (2, 2, 1, 2)
     if not hole:

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 
 from ..model.arrangement import Listed
 from ..model.board_facts import BoardFacts, bind_board
-from ..model.errors import InputError, LimitError, choice, quoted, warn
+from ..model.errors import InputError, LimitError, choice_parser, quote, warn
 from ..model.noise import uniform
 from ..model.registry import Blame, Record, Registry, require_function
-from ..model.splitting import refined
+from ..model.splitting import split_by_urgency
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PLACES
 
@@ -74,8 +74,8 @@ def split_into(
 ) -> Listed:
     """Splits into `count` tiles. Without one, it stops at `usual` tiles or at the `threshold`."""
     if count is None:
-        return replace(coarse, given=refined(coarse.given, urgency, usual, threshold))
-    tiles = refined(coarse.given, urgency, count)
+        return replace(coarse, given=split_by_urgency(coarse.given, urgency, usual, threshold))
+    tiles = split_by_urgency(coarse.given, urgency, count)
     if abs(len(tiles) - count) > 2:
         most = "is split by its layout into" if (tiles.scales % 2 == 0).any() else "holds at most"
         bound = "needs at least" if len(tiles) > count else most
@@ -102,7 +102,7 @@ def _adapt(given: Any, blame: Blame) -> Layout:
     with blame():
         require_function(given.urgency if isinstance(given, Layout) else given)
         if layout.toward is not None:
-            choice("place", [*PLACES, "hole"])(layout.toward)
+            choice_parser("place", [*PLACES, "hole"])(layout.toward)
 
     def urgency(tiles: Tiles, board: BoardFacts) -> Array:
         if not len(tiles):
@@ -110,7 +110,7 @@ def _adapt(given: Any, blame: Blame) -> Layout:
         with blame():
             found = np.asarray(layout.urgency(tiles, board))
             if found.shape != (len(tiles),) or found.dtype.kind not in "biuf":
-                raise InputError(f"expected a number for each tile, not {quoted(found)}")
+                raise InputError(f"expected a number for each tile, not {quote(found)}")
             if np.isnan(found).any():
                 raise InputError("an urgency is NaN")
             return found
@@ -122,7 +122,7 @@ def _ask_each_tile(function: Any, tiles: Tiles, board: BoardFacts) -> list[Any]:
     answers = list(map(bind_board(function, board), tiles))
     for answer in answers:
         if not isinstance(answer, Real | np.bool_):
-            raise InputError(f"expected True, False or a number for a tile, not {quoted(answer)}")
+            raise InputError(f"expected True, False or a number for a tile, not {quote(answer)}")
     if all(isinstance(answer, bool | np.bool_) for answer in answers):
         return answers
     return [

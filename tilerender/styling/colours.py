@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import inf
 from typing import TYPE_CHECKING
 
-from ..model.errors import InputError, quoted
+from ..model.errors import InputError, quote
 
 if TYPE_CHECKING:
     from coloraide import Color
@@ -39,7 +39,7 @@ def parse_colour(value: object) -> Colour:
     """Any opaque CSS colour, hex digits without the #, or a tuple of channels from 0 to 255."""
     colour, opacity = colour_and_opacity(value)
     if opacity < 1:
-        raise InputError(f"{quoted(value)} is see-through; give an opaque colour")
+        raise InputError(f"{quote(value)} is see-through; give an opaque colour")
     return colour
 
 
@@ -50,18 +50,18 @@ def colour_and_opacity(value: object) -> tuple[Colour, float]:
         return from_channels(value), 1
     text = " ".join(value.lower().split()) if isinstance(value, str) else ""
     if match := re.fullmatch(r"device-cmyk\((.*)\)", text):
-        return _inked(value, re.split(r"[\s,]+", match[1].strip())), 1
+        return _parse_inks(value, re.split(r"[\s,]+", match[1].strip())), 1
     if match := _HEX.fullmatch(text):
         digits = match[1]
         return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits)), 1
     if any(abs(float(number)) > _LARGEST for number in _NUMBER.findall(text.partition("(")[2])):
-        raise InputError(f"{quoted(value)} has a number far too large for a colour")
+        raise InputError(f"{quote(value)} has a number far too large for a colour")
     try:
         colour = _load("#" + text if re.fullmatch(r"[0-9a-f]{8}", text) else text)
-        return _hex(_clamped(colour)), colour.alpha()
+        return _hex(_clamp(colour)), colour.alpha()
     except (ValueError, ArithmeticError):
         raise InputError(
-            f"{quoted(value)} is not a colour; write one as CSS does, such as '#1d3557' or 'tomato'"
+            f"{quote(value)} is not a colour; write one as CSS does, such as '#1d3557' or 'tomato'"
         ) from None
 
 
@@ -99,13 +99,13 @@ def gradient(stops: tuple[Colour, ...], steps: int) -> tuple[Colour, ...]:
     return tuple(map(_hex, _load(stops[0]).steps(list(stops), steps=steps, space="oklch")))
 
 
-def _inked(value: object, parts: list[str]) -> Inked:
+def _parse_inks(value: object, parts: list[str]) -> Inked:
     try:
         inks = tuple(float(part.rstrip("%")) / (100 if "%" in part else 1) for part in parts)
     except ValueError:
         inks = ()
     if len(inks) != 4 or not all(0 <= ink <= 1 for ink in inks):
-        raise InputError(f"{quoted(value)} is not four inks from 0 to 1, or from 0% to 100%")
+        raise InputError(f"{quote(value)} is not four inks from 0 to 1, or from 0% to 100%")
     colour = Inked(from_channels([255 * (1 - ink) * (1 - inks[3]) for ink in inks[:3]]))
     colour.inks = inks
     return colour
@@ -117,7 +117,7 @@ def _load(text: str) -> "Color":
     return Color(text)
 
 
-def _clamped(colour: "Color") -> "Color":
+def _clamp(colour: "Color") -> "Color":
     for index, (least, most) in enumerate(_RANGES.get(colour.space(), ())):
         colour[index] = min(max(colour[index], least), most)  # `none` is NaN, and stays so.
     return colour

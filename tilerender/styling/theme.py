@@ -7,13 +7,20 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from ..model.errors import InputError, british, choice, located, quoted, unknown
+from ..model.errors import (
+    InputError,
+    choice_parser,
+    locate_errors,
+    quote,
+    spell_british,
+    unknown_name_error,
+)
 from ..model.stored import parse_toml, require_version
 from ..model.textfile import read_text
 from ..model.vocabulary import HOLE_MARKS, SCHEME_NAMES, SHAPE_NAMES
 from .colours import Colour, parse_colour
 from .palette import distinct, load_palette
-from .palette.typed import typed_colours
+from .palette.typed import parse_typed_colours
 
 FORMAT_VERSION = 1
 
@@ -30,19 +37,19 @@ def _key(default: Any, parse: Callable[[Any], Any], meaning: str) -> Any:
 
 def _text(value: object) -> str:
     if not isinstance(value, str):
-        raise InputError(f"expected text in quotes, not {quoted(value)}")
+        raise InputError(f"expected text in quotes, not {quote(value)}")
     return value
 
 
 def _one_of(what: str, names: Collection[str]) -> Callable[[object], str]:
-    return lambda value: choice(what, names)(_text(value))
+    return lambda value: choice_parser(what, names)(_text(value))
 
 
 def _palette(value: object) -> tuple[Colour, ...]:
     if not isinstance(value, list | tuple | str):
-        raise InputError(f"expected a list of colours, not {quoted(value)}")
+        raise InputError(f"expected a list of colours, not {quote(value)}")
     # Text is never a file's name here.
-    return distinct(typed_colours(value)) if isinstance(value, str) else load_palette(value)
+    return distinct(parse_typed_colours(value)) if isinstance(value, str) else load_palette(value)
 
 
 def _optional_colour(value: object) -> Colour | None:
@@ -56,7 +63,7 @@ def _optional_scheme(value: object) -> Any:
 def _up_to(most: float) -> Callable[[object], float]:
     def parse(value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real) or value < 0 or not value <= most:
-            raise InputError(f"expected a number from 0 to {most}, not {quoted(value)}")
+            raise InputError(f"expected a number from 0 to {most}, not {quote(value)}")
         return float(value)
 
     return parse
@@ -135,7 +142,7 @@ def is_built_in(theme: ThemeSource) -> bool:
 def load_theme(theme: ThemeSource) -> Theme:
     """A built-in theme by its name, or the user's own by its path or as the keys of a file."""
     if isinstance(theme, Mapping):
-        with located("theme"):
+        with locate_errors("theme"):
             base = {} if "palette" in theme else {"extends": "bauhaus"}
             return _from_table(base | {str(key): value for key, value in theme.items()}, "custom")
     return _read(Path(theme)) if names_a_file(theme) else _built_in(str(theme))
@@ -159,27 +166,27 @@ def starting_file(theme: Theme) -> str:
 
 @cache
 def _built_in(written: str) -> Theme:
-    if (name := british(written.lower())) not in theme_names():
-        raise unknown("theme", written, theme_names())
+    if (name := spell_british(written.lower())) not in theme_names():
+        raise unknown_name_error("theme", written, theme_names())
     return _read(_FOLDER / f"{name}.toml")
 
 
 def _read(path: Path) -> Theme:
     where = f"theme file {str(path)!r}"
     table = parse_toml(read_text(path, "theme file"), where)
-    with located(where):
+    with locate_errors(where):
         return _from_table(table, path.stem)
 
 
 def _from_table(table: dict[str, Any], name: str) -> Theme:
     require_version(table.pop("version", FORMAT_VERSION), FORMAT_VERSION)
-    with located("extends"):
+    with locate_errors("extends"):
         base = _built_in(_text(table.pop("extends"))) if "extends" in table else Theme()
     values = {"name": _text(table.pop("name", name))}
     for written, value in table.items():
-        if (key := british(written).replace("-", "_")) not in KEYS:
-            raise unknown("key", written, [*KEYS, "extends"])
-        with located(written):
+        if (key := spell_british(written).replace("-", "_")) not in KEYS:
+            raise unknown_name_error("key", written, [*KEYS, "extends"])
+        with locate_errors(written):
             values[key] = KEYS[key].metadata["parse"](value)
     if "colouring" in values:  # It is meant for every board, unless this theme says otherwise.
         base = replace(base, large_colouring=None, mixed_colouring=None)

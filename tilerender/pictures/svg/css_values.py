@@ -8,7 +8,7 @@ from typing import Any
 import tinycss2
 from tinycss2.color3 import parse_color
 
-from ...model.errors import quoted, warn
+from ...model.errors import quote, warn
 
 FALLBACK_FONT = "FiraGO"
 
@@ -66,7 +66,7 @@ def _normalise_paint(value: str) -> str | None:
         return Color(value).convert("srgb").clip().to_string(hex=True)
     except (ValueError, ArithmeticError):
         if "(" in value:
-            warn(f"the SVG's colour {quoted(value)} cannot be read, and is passed over")
+            warn(f"the SVG's colour {quote(value)} cannot be read, and is passed over")
         return None
 
 
@@ -80,7 +80,7 @@ def _normalise_transform(value: str) -> str | None:
             form = _ONE_AXIS.get(token.lower_name, token.lower_name + "({})")
             is_flat = re.match(r"(matrix|translate|scale|rotate|skewX|skewY)\(", form)
             if None in numbers or not is_flat:
-                warn(f"the SVG's transform {quoted(value)} cannot be drawn, and is passed over")
+                warn(f"the SVG's transform {quote(value)} cannot be drawn, and is passed over")
                 return None
             steps.append(form.format(" ".join(map(str, numbers))))
     return " ".join(steps)

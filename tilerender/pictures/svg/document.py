@@ -7,7 +7,7 @@ from functools import cache
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from ...model.errors import InputError, LimitError, quoted, warn
+from ...model.errors import InputError, LimitError, quote, warn
 from .styles import apply_styles
 
 NAMESPACE = "http://www.w3.org/2000/svg"
@@ -29,7 +29,7 @@ def read_svg(data: bytes) -> Element:
         if _XLINK_HREF in element.attrib:
             element.attrib.setdefault("href", element.attrib.pop(_XLINK_HREF))
     if root.tag != "svg":
-        raise InputError(f"the file is not an SVG: its outermost tag is {quoted(root.tag)}")
+        raise InputError(f"the file is not an SVG: its outermost tag is {quote(root.tag)}")
     _require_moderate_size(root)
     apply_styles(root)
     _require_moderate_size(root)  # A style sheet may have added references.
@@ -93,4 +93,4 @@ def _remove_outside_links(root: Element) -> None:
         if is_local or _EMBEDDED_PICTURE.match(link):
             element.set("href", link)
         elif link and element.tag in ("image", "feImage", "use") and not link.startswith("#"):
-            warn(f"the SVG links to {quoted(link)}, which is left out; embed it in the file")
+            warn(f"the SVG links to {quote(link)}, which is left out; embed it in the file")

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 import cssselect2
 import tinycss2
 
-from ...model.errors import LimitError, quoted, warn
+from ...model.errors import LimitError, quote, warn
 from .css_values import normalise_value
 
 # These become attributes. The rest stay in `style`, the only place where resvg reads some of them.
@@ -59,7 +59,7 @@ def _add_rules(matcher: Any, rules: list[Any]) -> None:
                     matcher.add_selector(selector, declarations)
         elif rule.type == "at-rule" and rule.lower_at_keyword == "import":
             link = tinycss2.serialize(rule.prelude).strip()
-            warn(f"the SVG imports the style sheet {quoted(link)}, which is left out")
+            warn(f"the SVG imports the style sheet {quote(link)}, which is left out")
         elif rule.type == "at-rule" and rule.content and _block_applies(rule):
             _add_rules(matcher, tinycss2.parse_rule_list(rule.content, True, True))
 

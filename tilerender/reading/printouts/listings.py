@@ -13,7 +13,7 @@ import numpy as np
 
 from ...checking.report import Report, measure_soundness
 from ...checking.tile_lists import check_pieces
-from ...model.errors import InputError, quoted
+from ...model.errors import InputError, quote
 from .entries import Entry, find_records, find_runs_of_pairs, is_nested_list, split_into_sections
 from .placements import place_tiles
 
@@ -116,7 +116,7 @@ def _read_alike_lines(
     tiles = [entry for entry in entries if is_tile(entry.values)]
     report = read(tiles, of_region) if 4 * len(tiles) > 3 * len(entries) else None
     if report and (odd := next((entry for entry in entries if not is_tile(entry.values)), None)):
-        values = quoted(" ".join(odd.values))
+        values = quote(" ".join(odd.values))
         raise InputError(f"line {odd.line}: {values} is unlike the other tiles of the list")
     return report if report and (report.valid or len(tiles) > 2) else None
 

@@ -188,5 +188,5 @@ class _Document:
 
 @lru_cache(maxsize=1024)
 def _outline(path: Path, scale: float = 1) -> str:
-    path = paths.placed(path, scale, 0, 0)
+    path = paths.place_path(path, scale, 0, 0)
     return " ".join(" ".join([*map(number, step[1:]), _OPERATORS[step[0]]]) for step in path)

@@ -9,9 +9,9 @@ import numpy as np
 from ...model.tiles import SQUARES, Array
 from ...scene.board import Board
 from ...scene.outlines import TileSet
-from .canvas import Canvas, snapped
+from .canvas import Canvas, snap_to_pixels
 from .masks import mask_of
-from .pixels import Ink, TrueColour, as_image, as_pixels, shrunk
+from .pixels import Ink, TrueColour, as_image, as_pixels, shrink
 
 MAX_ATLAS_BYTES = 32 * 2**20
 _MOST_FILLS = 1024
@@ -51,17 +51,17 @@ def _atlas(tile_set: TileSet, ground: Ink, size: int, pixels: TrueColour) -> Arr
             outline = tile_set.outline(paints[0], notch)
             for corner in outline.corners:
                 mask = mask_of(outline.layers, corner, size, size)
-                tinted = mask.tinted(tile_set.rgb[paints], ground, pixels)
+                tinted = mask.tint(tile_set.rgb[paints], ground, pixels)
                 entries[16 * paints + 4 * notch + corner] = tinted
     blank = mask_of(tile_set.outlines[-1].layers, 0, size, size)
-    entries[-1:] = blank.tinted(tile_set.rgb[:1], ground, pixels) if fills else entries[:1]
+    entries[-1:] = blank.tint(tile_set.rgb[:1], ground, pixels) if fills else entries[:1]
     return np.ascontiguousarray(entries.swapaxes(0, 1))
 
 
 class AtlasPainter:
     def __init__(self, board: Board, pixels: TrueColour) -> None:
         self._board = board
-        self._left, self._top, self._width, self._height = snapped(board.box)
+        self._left, self._top, self._width, self._height = snap_to_pixels(board.box)
         self._size = _drawn_size(board)
         self._chunk_rows = max(
             _CHUNK_CELLS // board.window.cols, min(256, 2**24 // board.window.cols)
@@ -77,7 +77,7 @@ class AtlasPainter:
         top, left = view.top - self._top, view.left - self._left
         height, width = view.array.shape
         if resamples(self._board):
-            view.array[:] = self._resampled(top, top + height)[:, left : left + width]
+            view.array[:] = self._resample(top, top + height)[:, left : left + width]
         else:
             self._stamp(view.array, top, left)
 
@@ -96,12 +96,12 @@ class AtlasPainter:
             rows = strips.swapaxes(0, 1).reshape(-1, cells.shape[1] * size)
             target[max(y, 0) : y + len(rows)] = rows[max(-y, 0) : height - y, left : left + width]
 
-    def _stamped(self, top: int, bottom: int) -> Array:
+    def _stamp_rows(self, top: int, bottom: int) -> Array:
         rows = np.empty((bottom - top, self._board.window.cols * self._size), self._atlas.dtype)
         self._stamp(rows, top, 0)
         return rows
 
-    def _resampled(self, top: int, bottom: int) -> Array:
+    def _resample(self, top: int, bottom: int) -> Array:
         from PIL.Image import Resampling
 
         window, cell = self._board.window, self._board.cell
@@ -110,22 +110,22 @@ class AtlasPainter:
         height, width = (side * self._size / block for side in (window.rows, window.cols))
         scale = height / self._height
         first, last = max(0, int(top * scale) - 3), min(math.ceil(height), int(bottom * scale) + 4)
-        source = self._averaged(first, last, block) if cell < 1 else self._stamped(first, last)
+        source = self._average(first, last, block) if cell < 1 else self._stamp_rows(first, last)
         box = 0, top * scale - first, width, min(bottom * scale, height) - first
         method = Resampling.HAMMING if cell > 8 else Resampling.BILINEAR
         return as_pixels(as_image(source).resize((self._width, bottom - top), method, box))
 
-    def _averaged(self, first: int, last: int, block: int) -> Array:
+    def _average(self, first: int, last: int, block: int) -> Array:
         """Rows of blocks, each pixel the mean of block x block cells."""
         step = min(block, 256)  # In two stages, to bound the memory of very large blocks.
         rows = max(step, self._chunk_rows // step * step)
         end = min(last * block, self._board.window.rows)
         opaque = bool(self._board.ground)
         parts = [
-            shrunk(self._stamped(top, min(top + rows, end)), step, opaque)
+            shrink(self._stamp_rows(top, min(top + rows, end)), step, opaque)
             for top in range(first * block, end, rows)
         ]
-        return shrunk(np.concatenate(parts), block // step, opaque)
+        return shrink(np.concatenate(parts), block // step, opaque)
 
     def _cells(self, top: int, bottom: int) -> Array:
         """The atlas entry of each cell in these rows."""

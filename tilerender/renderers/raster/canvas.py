@@ -82,7 +82,7 @@ class Canvas(NamedTuple):
     def paste(self, bitmap: Bitmap) -> None:
         from PIL import Image
 
-        left, top, width, height = snapped(bitmap.box)
+        left, top, width, height = snap_to_pixels(bitmap.box)
         view = self.part(left, top, width, height)
         if view.array.size:
             with Image.open(io.BytesIO(bitmap.png)) as file:
@@ -92,7 +92,7 @@ class Canvas(NamedTuple):
             view.array[:] = as_pixels(Image.alpha_composite(as_image(view.array), part))
 
 
-def snapped(box: Box) -> tuple[int, int, int, int]:
+def snap_to_pixels(box: Box) -> tuple[int, int, int, int]:
     """The left, top, width and height of the nearest whole pixels."""
     left, top = math.floor(box.x + 0.5), math.floor(box.y + 0.5)
     right, bottom = math.floor(box.x + box.width + 0.5), math.floor(box.y + box.height + 0.5)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...model.tiles import Array
-from ...scene.paths import Path, flattened
+from ...scene.paths import Path, flatten
 
 FULL = 16  # The coverage of a pixel that is wholly inside; also the scan lines to a pixel.
 _GENTLE = 0.5  # In radians.
@@ -15,15 +15,15 @@ _GENTLE = 0.5  # In radians.
 @lru_cache(maxsize=512)
 def edges_of(path: Path, stroke: float, scale: float) -> Array:
     """The straight edges (x0, y0, x1, y1) that bound a filled or stroked path, in pixels."""
-    lines = flattened(path, scale)
+    lines = flatten(path, scale)
     if not lines:
         return np.zeros((0, 4))
     if not stroke:
         return np.concatenate([np.hstack([line, np.roll(line, -1, 0)]) for line in lines])
-    return _stroked(lines, stroke * scale / 2)
+    return _outline_stroke(lines, stroke * scale / 2)
 
 
-def _stroked(lines: list[Array], radius: float) -> Array:
+def _outline_stroke(lines: list[Array], radius: float) -> Array:
     """A capsule for each segment, all wound the same way. Where a line bends gently, two
     capsules share a cut and lose their caps, which would be most of the edges."""
     spots = [line @ (1, 1j) for line in lines]  # Complex, so that a product turns them.

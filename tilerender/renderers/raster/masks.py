@@ -23,7 +23,7 @@ class Mask(NamedTuple):
     rows: Array  # and these say which one each row and column of pixels is.
     cols: Array
 
-    def tinted(self, rgb: Array, ground: Ink, pixels: TrueColour) -> Array:
+    def tint(self, rgb: Array, ground: Ink, pixels: TrueColour) -> Array:
         """The pixels for each of these colours."""
         share, added, opacity = np.split(self.mixtures, [1, 4], axis=1)
         light = share * rgb[:, None] + added
@@ -44,19 +44,21 @@ def mask_of(
     cols: slice = slice(None),
 ) -> Mask:
     """These rows and columns of the square. Memory follows them, however large the square."""
-    if whole := _kept(layers, corner, height, width):
+    if whole := _draw_whole_square(layers, corner, height, width):
         return whole._replace(rows=whole.rows[rows], cols=whole.cols[cols])
-    return _drawn(layers, *_squeezed(layers, corner, height, width, rows, cols))
+    return _draw_mask(layers, *_squeeze(layers, corner, height, width, rows, cols))
 
 
 @lru_cache(maxsize=512)
-def _kept(layers: tuple[Layer, ...], corner: int, height: int, width: int) -> Mask | None:
+def _draw_whole_square(
+    layers: tuple[Layer, ...], corner: int, height: int, width: int
+) -> Mask | None:
     zoom = -(-32 // min(height, width)) if max(height, width) < SMALLEST_DRAWN else 1
     whole = slice(None)
-    edges, rows, cols = _squeezed(layers, corner, height * zoom, width * zoom, whole, whole)
+    edges, rows, cols = _squeeze(layers, corner, height * zoom, width * zoom, whole, whole)
     if (rows[-1] + 1) * (cols[-1] + 1) > _KEPT_PIXELS:
         return None
-    mask = _drawn(layers, edges, rows, cols)
+    mask = _draw_mask(layers, edges, rows, cols)
     if zoom == 1:
         return mask
     fine = mask.mixtures[mask.indices[rows][:, cols]].reshape(height, zoom, width, zoom, -1)
@@ -65,7 +67,7 @@ def _kept(layers: tuple[Layer, ...], corner: int, height: int, width: int) -> Ma
     return Mask(means, indices, np.arange(height), np.arange(width))
 
 
-def _squeezed(
+def _squeeze(
     layers: tuple[Layer, ...], corner: int, height: int, width: int, rows: slice, cols: slice
 ) -> tuple[list[Array], Array, Array]:
     """Each layer's edges, with every run of equal rows or columns squeezed into one."""
@@ -94,7 +96,7 @@ def _squeezed(
     return edges, maps[0], maps[1]
 
 
-def _drawn(layers: tuple[Layer, ...], edges: list[Array], rows: Array, cols: Array) -> Mask:
+def _draw_mask(layers: tuple[Layer, ...], edges: list[Array], rows: Array, cols: Array) -> Mask:
     indices = np.zeros((rows[-1] + 1, cols[-1] + 1), np.int32)
     mixtures = np.zeros((1, 5))
     for layer, boundary in zip(layers, edges, strict=True):

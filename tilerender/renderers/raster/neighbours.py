@@ -9,7 +9,7 @@ from ...colouring.indices import every_pair
 from ...model.adjacency import distinct_pairs, touching_pairs
 from ...model.tiles import Array, Tiles
 from ...model.window import Window
-from ...paint.rule import gaps, kept_apart
+from ...paint.rule import keep_apart, measure_gaps
 from ...scene.board import Board
 from ...scene.outlines import TileSet
 from ...scene.page import Page
@@ -52,7 +52,7 @@ def separate_colours(board: Board, gap: float) -> Array:
     """Returns the board's colours, with neighbours moved at least `gap` apart."""
     found = find_neighbours(board, only_close=True)
     strips = [distinct_pairs(paint[pairs]) for _, paint, pairs in found]
-    return kept_apart(board.rgb, np.vstack([np.empty((0, 2), int), *strips]), gap)
+    return keep_apart(board.rgb, np.vstack([np.empty((0, 2), int), *strips]), gap)
 
 
 def repaint(page: Page, colours: list[Array]) -> Page:
@@ -71,8 +71,8 @@ def keep_blends_apart(pages: Sequence[Page]) -> list[Page]:
     for board in (board for page in pages for board in page.boards):
         if board.cell < SMALL_CELL and not board.seamless and board.tile_set not in colours:
             rgb, pairs = board.rgb, board.tile_set.pairs
-            close = gaps(rgb, pairs).min(initial=SAFE_GAP) < SAFE_GAP
-            colours[board.tile_set] = kept_apart(rgb, pairs, SAFE_GAP) if close else rgb
+            close = measure_gaps(rgb, pairs).min(initial=SAFE_GAP) < SAFE_GAP
+            colours[board.tile_set] = keep_apart(rgb, pairs, SAFE_GAP) if close else rgb
     return [
         repaint(page, [colours.get(board.tile_set, board.rgb) for board in page.boards])
         for page in pages

@@ -33,7 +33,7 @@ def as_pixels(image: Image) -> Array:
     return np.asarray(image).view(np.uint32)[..., 0]
 
 
-def shrunk(pixels: Array, times: int, opaque: bool) -> Array:
+def shrink(pixels: Array, times: int, opaque: bool) -> Array:
     """Each pixel the mean of times x times."""
     if times == 1:
         return pixels
@@ -131,8 +131,8 @@ def pixel_format(
     if len(flats) > 256:
         return TrueColour()
     stacked = (pair for stack in stacks for pair in combinations(stack, 2))
-    often = _unordered([*stacked, *product(grounds or flats, over)])
-    seldom = _unordered(product(flats, over)) - often
+    often = _drop_order([*stacked, *product(grounds or flats, over)])
+    seldom = _drop_order(product(flats, over)) - often
     for coarse, least in ((FULL - 1, FULL - 1), (7, FULL - 1), (3, 7)):
         fine = min(FULL - 1, (256 - len(flats) - coarse * len(seldom)) // max(1, len(often)))
         if fine >= least:
@@ -141,7 +141,7 @@ def pixel_format(
     return TrueColour()
 
 
-def _unordered(pairs: Iterable[tuple[Ink, ...]]) -> set[tuple[Ink, Colour]]:
+def _drop_order(pairs: Iterable[tuple[Ink, ...]]) -> set[tuple[Ink, Colour]]:
     return {(min(a or "", b or "") or None, max(a or "", b or "")) for a, b in pairs if a != b}
 
 

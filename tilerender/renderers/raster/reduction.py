@@ -8,7 +8,7 @@ from PIL import Image
 from ...model.adjacency import distinct_pairs
 from ...model.errors import InputError
 from ...model.tiles import Array
-from ...paint.rule import gaps, separate_within
+from ...paint.rule import measure_gaps, separate_within
 from ...scene.board import Board
 from ...scene.page import Page
 from ...styling.colours import Colour, channels
@@ -76,7 +76,7 @@ class Screen:
         # A colour that is in the palette gives way only if that is the last resort.
         for movable in (free & (wanted != start).any(axis=1), free):
             start = separate_within(palette, wanted, start, pairs, _ANY_GAP, movable)
-        if (gaps(start, pairs) < _ANY_GAP).any():
+        if (measure_gaps(start, pairs) < _ANY_GAP).any():
             raise InputError(
                 "GIF's 256 colours are too few to keep all neighbours apart; "
                 "raise --cell, or write webp or apng"

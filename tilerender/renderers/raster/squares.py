@@ -10,9 +10,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...model.tiles import Array
 from ...scene.board import Board
-from .canvas import Canvas, snapped
+from .canvas import Canvas, snap_to_pixels
 from .masks import mask_of
-from .pixels import TrueColour, shrunk
+from .pixels import TrueColour, shrink
 
 _SMALL = 64  # Pixels. Squares up to this are copied many at once; larger ones are clipped singly.
 _UNEVEN = 6  # Below this many pixels, a square that is one pixel wider than the next shows.
@@ -32,7 +32,7 @@ def zoom_for(board: Board) -> int:
 class SquarePainter:
     def __init__(self, board: Board, pixels: TrueColour) -> None:
         self._zoom, self._pixels = zoom_for(board), pixels
-        self._box = snapped(board.box)
+        self._box = snap_to_pixels(board.box)
         self._board = board.placed(self._zoom, 0, 0)
         self._scales = np.array([outline.scale for outline in board.outlines])
         self._covers = np.array([[c in each.corners for c in range(4)] for each in board.outlines])
@@ -43,12 +43,12 @@ class SquarePainter:
         step = max(16, height // zoom**2)
         for start in range(0, height if width else 0, step):
             strip = view.array[start : start + step]
-            drawn = self._drawn(
+            drawn = self._draw_pixels(
                 view.left * zoom, (view.top + start) * zoom, width * zoom, len(strip) * zoom
             )
-            strip[:] = shrunk(drawn, zoom, opaque=bool(self._board.ground))
+            strip[:] = shrink(drawn, zoom, opaque=bool(self._board.ground))
 
-    def _drawn(self, left: int, top: int, width: int, height: int) -> Array:
+    def _draw_pixels(self, left: int, top: int, width: int, height: int) -> Array:
         """These pixels of the zoomed page."""
         board, pixels = self._board, self._pixels
         padded = Canvas.blank(pixels, width + 2 * _SMALL, height + 2 * _SMALL, board.ground).array
@@ -62,13 +62,13 @@ class SquarePainter:
                 used, which = np.unique(paints, return_inverse=True)
                 mask = mask_of(layers, corner, tall, wide)
                 places = sliding_window_view(padded, (tall, wide), writeable=True)
-                tinted = mask.tinted(board.rgb[used], board.ground, pixels)
+                tinted = mask.tint(board.rgb[used], board.ground, pixels)
                 places[ys + _SMALL, xs + _SMALL] = tinted[which]
                 continue
             for y, x, paint in group[4:].T.tolist():
                 rows, cols = slice(max(-y, 0), height - y), slice(max(-x, 0), width - x)
                 mask = mask_of(layers, corner, tall, wide, rows, cols)
-                tinted = mask.tinted(board.rgb[[paint]], board.ground, pixels)
+                tinted = mask.tint(board.rgb[[paint]], board.ground, pixels)
                 inner[max(y, 0) : y + tall, max(x, 0) : x + wide] = tinted[0]
         return inner
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.M)
 
 
-def filled(folder: Path, **values: Any) -> Iterator[str]:
+def fill_template(folder: Path, **values: Any) -> Iterator[str]:
     """`index.html` of that folder, in pieces. It may include the shared `base.css`."""
     templates = Environment(
         loader=FileSystemLoader([folder, Path(__file__).parent]),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, get_args
 
-from ...model.errors import choice
+from ...model.errors import choice_parser
 from ...model.registry import Blame, Registry, require_function
 from ...model.vocabulary import SHAPE_NAMES
 from ..outlines import Layer
@@ -17,7 +17,7 @@ def _adapt(given: Any, blame: Blame) -> TileShape:
     shape = given if isinstance(given, TileShape) else TileShape(given)
     with blame():
         require_function(shape.draw)
-        choice("face", get_args(Face))(shape.face)
+        choice_parser("face", get_args(Face))(shape.face)
 
     def draw(form: Form) -> list[Layer]:
         with blame():

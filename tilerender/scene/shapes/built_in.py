@@ -6,7 +6,7 @@ from itertools import product
 
 from ...styling.colours import Colour
 from ..outlines import Layer
-from ..paths import Arc, Path, Point, circle, joined, through
+from ..paths import Arc, Path, Point, circle, join_paths, through
 from .form import TURNS, Form, TileShape, corner_arcs, edge_path, turn_point
 
 _FINEST_PATTERN = 1 / 4  # Past this, hatching and contours grow with the tile again.
@@ -81,7 +81,7 @@ def _draw_contours(form: Form) -> list[Layer]:
     count = min(round(8 / fine), max(1, round(depth / (2.2 * width))))
     rings = [form.edge(width / 2 + depth * ring / count) for ring in range(count)]
     spine = corner_arcs(form.notch, form.gap, form.radius, 0.5 - form.gap / 2, form.filleted)[1:4]
-    return [Layer(joined([*rings, through(spine, closed=False)]), width)]
+    return [Layer(join_paths([*rings, through(spine, closed=False)]), width)]
 
 
 def _draw_hatching(form: Form) -> list[Layer]:
@@ -112,7 +112,7 @@ def _facets(notch: str, gap: float, radius: float, width: float, filleted: bool)
             ),
         ]
         facets[(side + TURNS[notch]) % 4].append(through(parts))
-    return [joined(paths) for paths in facets]
+    return [join_paths(paths) for paths in facets]
 
 
 @lru_cache(maxsize=256)
@@ -122,7 +122,7 @@ def _hatching(
     if directions is None:
         spots = [(step + 0.5) / per_cell for step in range(2 * per_cell)]
         clear = inset + 1.2 * width
-        return joined(
+        return join_paths(
             circle(*turn_point((x, y), notch), width * 0.9)
             for x, y in product(spots, repeat=2)
             if clear <= min(x, y) and max(x, y) <= 2 - clear and min(x - 1, 1 - y) <= -clear
@@ -139,7 +139,7 @@ def _hatching(
                 crossings.append((x0 + along * (x1 - x0), y0 + along * (y1 - y0)))
         crossings.sort()
         lines += [through(crossings[i : i + 2], False) for i in range(0, len(crossings), 2)]
-    return joined(lines)
+    return join_paths(lines)
 
 
 def _middle(arc: Arc) -> float:

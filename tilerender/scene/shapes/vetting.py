@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ...model.errors import InputError, quoted
+from ...model.errors import InputError, quote
 from ...styling.colours import parse_colour
 from ..outlines import Layer
-from ..paths import Path, contours, flattened, joined
+from ..paths import Path, contours, flatten, join_paths
 from .form import as_layers
 
 _NUMBERS_IN_STEP = {"M": 2, "L": 2, "C": 6, "Z": 0}
@@ -21,7 +21,7 @@ _SLACK = 0.01  # In squares: how far a drawing may stray from its tile.
 def vet_drawing(drawing: Any, notch: str) -> list[Layer]:
     given = as_layers(drawing) if isinstance(drawing, Iterable) else (drawing,)
     if not all(isinstance(layer, Layer) for layer in given):
-        raise InputError(f"expected a list of Layers, as in [Layer(path)], not {quoted(drawing)}")
+        raise InputError(f"expected a list of Layers, as in [Layer(path)], not {quote(drawing)}")
     layers = [layer for layer in map(_vet_layer, given) if layer.path]
     if not any(layer.amount < 1 for layer in layers):
         raise InputError("no layer shows the tile's colour, so neighbours would look alike")
@@ -34,12 +34,12 @@ def vet_drawing(drawing: Any, notch: str) -> list[Layer]:
 
 def _vet_layer(layer: Layer) -> Layer:
     if not (isinstance(layer.stroke, Real) and 0 <= layer.stroke < math.inf):
-        raise InputError(f"a layer's stroke is a width from 0, not {quoted(layer.stroke)}")
+        raise InputError(f"a layer's stroke is a width from 0, not {quote(layer.stroke)}")
     if not (isinstance(layer.amount, Real) and 0 <= layer.amount <= 1):
-        raise InputError(f"a layer's amount runs from 0 to 1, not {quoted(layer.amount)}")
+        raise InputError(f"a layer's amount runs from 0 to 1, not {quote(layer.amount)}")
     path = _vet_path(layer.path)
     if not layer.stroke:  # Not every format closes a contour before it fills it.
-        path = joined(c if c[-1] == ("Z",) else (*c, ("Z",)) for c in contours(path))
+        path = join_paths(c if c[-1] == ("Z",) else (*c, ("Z",)) for c in contours(path))
     return Layer(path, float(layer.stroke), parse_colour(layer.coat), float(layer.amount))
 
 
@@ -54,7 +54,7 @@ def _vet_path(path: Iterable[Any]) -> Path:
             or not all(isinstance(n, Real) and abs(float(n)) < 1000 for n in numbers)
         ):
             raise InputError(
-                f"{quoted(step)} is no step of a path here; make paths with polygon, polyline, "
+                f"{quote(step)} is no step of a path here; make paths with polygon, polyline, "
                 "circle or form.edge"
             )
         steps.append((letter, *map(float, numbers)))
@@ -64,7 +64,7 @@ def _vet_path(path: Iterable[Any]) -> Path:
 def _require_inside_tile(layer: Layer, notch: str) -> None:
     """Tiles are drawn one at a time, so what strays would be cut off or would cover a neighbour."""
     along = np.linspace(0, 1, 33)[:, None, None]
-    for line in flattened(layer.path, 32):
+    for line in flatten(layer.path, 32):
         line = np.vstack([line, line[-1]]) / 32
         points = (line[:-1] + along * np.diff(line, axis=0)).reshape(-1, 2)
         # How far each point is to the notch's side of the box's centre, across and down.

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ...model.errors import InputError, LimitError, located
+from ...model.errors import InputError, LimitError, locate_errors
 from ...model.textfile import read_bytes
 from ..colours import Colour, parse_colour
 from .entries import MAX_COLOURS
-from .typed import typed_colours
+from .typed import parse_typed_colours
 
 
 def load_palette(source: str | Path | Sequence[str]) -> tuple[Colour, ...]:
@@ -18,9 +18,11 @@ def load_palette(source: str | Path | Sequence[str]) -> tuple[Colour, ...]:
         from .files import read_file
 
         data, name = read_bytes(Path(source), "palette file", 1), f"palette file {str(source)!r}"
-        with located(name):
+        with locate_errors(name):
             return distinct(read_file(data, name))
-    return distinct(typed_colours(source) if isinstance(source, str) else map(parse_colour, source))
+    return distinct(
+        parse_typed_colours(source) if isinstance(source, str) else map(parse_colour, source)
+    )
 
 
 def distinct(colours: Iterable[Colour]) -> tuple[Colour, ...]:

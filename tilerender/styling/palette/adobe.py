@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
-from ...model.errors import InputError, located, quoted
+from ...model.errors import InputError, locate_errors, quote
 from ..colours import Colour, from_channels, parse_colour
 from .entries import Entry, Skipped, require_few
 
@@ -36,11 +36,11 @@ def read_ase(data: bytes) -> list[Entry]:
 def _read_ase_swatch(stream: BytesIO) -> Entry:
     (letters,) = _unpack(stream, "H")
     name, code = _unpack(stream, f"{2 * letters}s4s")
-    what = "swatch " + quoted(name.decode("utf-16-be", "replace").rstrip("\0"))
+    what = "swatch " + quote(name.decode("utf-16-be", "replace").rstrip("\0"))
     if (model := code.decode("latin-1").strip().lower()) not in _ASE_CHANNELS:
         return Skipped(what, _UNKNOWN)
     values = _unpack(stream, f"{_ASE_CHANNELS[model]}f")
-    with located(what):
+    with locate_errors(what):
         return _convert(model, values)
 
 
@@ -51,7 +51,7 @@ def read_aco(data: bytes) -> list[Entry]:
     require_few(range(count))
     entries = []
     for number in range(1, count + 1):
-        with located(what := f"swatch {number}"):
+        with locate_errors(what := f"swatch {number}"):
             entries.append(_read_aco_swatch(*_unpack(stream, "H8s")) or Skipped(what, _UNKNOWN))
             if version == 2:
                 _unpack(stream, f"{2 * _unpack(stream, 'I')[0]}x")

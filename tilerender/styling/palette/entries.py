@@ -5,7 +5,7 @@ from collections.abc import Sized
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...model.errors import LimitError, quoted
+from ...model.errors import LimitError, quote
 from ..colours import Colour, colour_and_opacity
 
 MAX_COLOURS = 1024
@@ -28,7 +28,7 @@ def read_colour(css: str, written: str = "") -> tuple[Entry, ...]:
     """A wholly clear entry marks an empty slot. It is no colour, so nothing is said of it."""
     colour, opacity = colour_and_opacity(_BARE_HSL.sub(r"\1%\2%", css))
     if opacity < 1:
-        return (Skipped(quoted(written or css), "see-through"),) if opacity else ()
+        return (Skipped(quote(written or css), "see-through"),) if opacity else ()
     return (colour,)
 
 

@@ -18,7 +18,7 @@ from .settings import parse_settings
 from .strip import read_strip
 from .stylesheet import parse_stylesheet
 from .table import parse_table
-from .typed import COOLORS, typed_colours
+from .typed import COOLORS, parse_typed_colours
 
 _READABLE = "a palette is text, Adobe's ASE or ACO, or a PNG strip"
 _CONTROL_CODE = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1f]")
@@ -85,7 +85,7 @@ def _read_text(text: str) -> list[Entry]:
         return read_channel_table(text, jasc=start.startswith("jasc"))
     bare = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     link = COOLORS.search(bare)
-    linked: list[Entry] = [*typed_colours(link[0])] if link else []
+    linked: list[Entry] = [*parse_typed_colours(link[0])] if link else []
     if data := parse_markup(text) if start.startswith("<") else _parse(text, bare):
         return select_colours(data, text.lower()) or linked
     return linked or read_list(bare)

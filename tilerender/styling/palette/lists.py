@@ -4,11 +4,11 @@ import csv
 import re
 from typing import NamedTuple
 
-from ...model.errors import InputError, located, quoted
+from ...model.errors import InputError, locate_errors, quote
 from ..colours import is_colour_name
 from .entries import HOW_TO_WRITE, Entry, Skipped, read_colour, require_few
 from .notations import BARE_HEX, CODE, differ_by_rounding, move_alpha_last
-from .typed import split_words, typed_colours
+from .typed import parse_typed_colours, split_words
 
 _CHANNELS = re.compile(r"(\d++)[\s,;]++(\d++)[\s,;]++(\d++)(?![\w.])(?:[\s,;]++(\d++)\b)?")
 # These are a line that is commented out, Markdown's marks, and brackets round a colour.
@@ -29,19 +29,19 @@ def read_channel_table(text: str, jasc: bool) -> list[Entry]:
     has_alpha = jasc or bool(re.search(r"^[ \t]*channels:[ \t]*rgba", text, re.I | re.M))
     entries: list[Entry] = []
     for number, line in _split_lines(text)[3 if jasc else 1 :]:
-        with located(f"line {number}"):
+        with locate_errors(f"line {number}"):
             if match := _CHANNELS.match(line):
                 numbers = [*filter(None, match.groups()[: 4 if has_alpha else 3])]
                 entries += read_colour(_write_hex(numbers), match[0])
             elif not re.match(r"#|\w+\s*:", line):
-                raise InputError(f"expected red, green and blue, not {quoted(line)}")
+                raise InputError(f"expected red, green and blue, not {quote(line)}")
     return entries
 
 
 def read_list(text: str) -> list[Entry]:
     """Every word must be a colour, unless the lines are of one colour each and its name."""
     if (credit := _CREDIT.fullmatch(text.strip())) and _is_prose(split_words(credit[1])):
-        return [Skipped(quoted(credit[1]), "a title"), *typed_colours(credit[2])]
+        return [Skipped(quote(credit[1]), "a title"), *parse_typed_colours(credit[2])]
     require_few(set(CODE.findall(text)))
     lines = _split_lines(text)
     eights = [line.lower() for _, line in lines if re.fullmatch("[0-9a-fA-F]{8}", line)]
@@ -49,27 +49,27 @@ def read_list(text: str) -> list[Entry]:
     argb = not all(e.endswith("ff") for e in eights) or all(e.startswith("ff") for e in eights)
     rows = []
     for number, line in lines:
-        with located(f"line {number}"):
+        with locate_errors(f"line {number}"):
             css = move_alpha_last(line) if argb and re.fullmatch("[0-9a-fA-F]{8}", line) else line
             css = re.sub(r"\b0x(?=\w{6}\b)", "#", _ASIDE.sub(r" \1 ", css))
-            words = typed_colours(css) if css.startswith("http") else split_words(css)
+            words = parse_typed_colours(css) if css.startswith("http") else split_words(css)
             rows += [_Row(number, line, words, _find_codes(css, words))] if words else []
     captions = _find_captions(rows)
     why = "a title" if list(captions.values()) == rows[:1] else "not a colour"
-    entries: list[Entry] = [Skipped(quoted(row.text), why) for row in captions.values()]
+    entries: list[Entry] = [Skipped(quote(row.text), why) for row in captions.values()]
     rows = [row for row in rows if row.number not in captions]
     named = [row for row in rows if len(row.codes) == 1 and len(row.words) > 1]
     has_names = len(named) > max(1, len(rows) / 2)
     for row in rows:
-        with located(f"line {row.number}"):
+        with locate_errors(f"line {row.number}"):
             is_single = len(row.codes) == 1 and (has_names or row.codes[0] not in row.words)
             if row.codes[1:] and (_is_prose(row.words) or row.codes[0] not in row.words):
-                raise InputError(f"{quoted(row.text)} is not plainly colours; {HOW_TO_WRITE}")
+                raise InputError(f"{quote(row.text)} is not plainly colours; {HOW_TO_WRITE}")
             for word in row.codes if is_single else row.words:
                 entries += read_colour(word, row.text if len(row.words) == 1 else word)
     names = [word for row in named for word in row.words if word not in row.codes]
     if has_names and all(map(is_colour_name, names)):  # They may have been meant as colours.
-        entries += (Skipped(quoted(name), "the name of the colour on its line") for name in names)
+        entries += (Skipped(quote(name), "the name of the colour on its line") for name in names)
     return entries
 
 
@@ -102,7 +102,7 @@ def _find_channels(line: str) -> str:
             if all(len(n) == 3 for n in numbers) and max(map(int, numbers)) > 255:
                 return ""  # "000 333 666" is three greys.
             if runs[1:] or (numbers[3:] not in ([], ["255"]) and set(numbers) != {"0"}):
-                raise InputError(f"the channels in {quoted(line)} are unclear; {HOW_TO_WRITE}")
+                raise InputError(f"the channels in {quote(line)} are unclear; {HOW_TO_WRITE}")
             return _write_hex(numbers)
     return ""
 
@@ -127,5 +127,5 @@ def _is_prose(words: list[str]) -> bool:
 def _write_hex(numbers: list[str]) -> str:
     values = [int(number[:9]) for number in numbers]
     if max(values) > 255:
-        raise InputError(f"{quoted(' '.join(numbers))} is not a colour with channels from 0 to 255")
+        raise InputError(f"{quote(' '.join(numbers))} is not a colour with channels from 0 to 255")
     return "#" + bytes(values[:3] if values[3:] == [255] else values).hex()

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ...model.errors import InputError, quoted
+from ...model.errors import InputError, quote
 from .channels import write_as_css
 from .entries import HOW_TO_WRITE, Entry, Skipped, read_colour, require_few
 from .notations import NOTATIONS, differ_by_rounding, split_key
@@ -31,7 +31,7 @@ def select_colours(data: Any, source: str) -> list[Entry]:
     entries = _read([each for each in found if each.sure or each.kind in trusted], source)
     left = {each.text: each.kind for each in found if not each.sure and each.kind not in trusted}
     skipped = [
-        Skipped(quoted(text) + _find_line(text, source, " on line {}"), _REASONS.get(kind, _DOUBT))
+        Skipped(quote(text) + _find_line(text, source, " on line {}"), _REASONS.get(kind, _DOUBT))
         for text, kind in left.items()
         if kind != "part" and f"#{text.lower().lstrip('#')}" not in entries
     ]

@@ -2,18 +2,18 @@
 
 import re
 
-from ...model.errors import InputError, quoted
+from ...model.errors import InputError, quote
 from ..colours import Colour, parse_colour
 
 COOLORS = re.compile(r"coolors\.co/(?:[\w-]+/)*?([0-9a-f]{6}(?:-[0-9a-f]{6})+)(?![\w-])", re.I)
 _TOKEN = re.compile(r"[\w-]+\([^()]*\)|#?[^\s,;|#\"'\[\]]+")
 
 
-def typed_colours(text: str) -> list[Colour]:
+def parse_typed_colours(text: str) -> list[Colour]:
     if link := COOLORS.search(text):
         text = link[1]
     elif "://" in text:
-        raise InputError(f"{quoted(text.strip())} is not a Coolors link with the colours in it")
+        raise InputError(f"{quote(text.strip())} is not a Coolors link with the colours in it")
     return list(map(parse_colour, split_words(text)))
 
 

@@ -9,7 +9,7 @@ from .tiles import SQUARES, Array, Tiles
 from .window import Window
 
 
-class Pull(NamedTuple):
+class FocalPoint(NamedTuple):
     """A cell; or with one of the two left out, a whole row or column."""
 
     row: int | None

@@ -14,7 +14,7 @@ from .outlines import TileSet
 
 
 @dataclass(frozen=True)
-class Stage:
+class PlayerLook:
     """The board in one theme."""
 
     board: Board  # Finished. If the hole may move, its colours are proper for every hole.
@@ -36,8 +36,8 @@ class Stage:
 
 
 @dataclass(frozen=True)
-class Play:
-    stages: tuple[Stage, ...]  # A second is for a dark surround.
+class PlayerData:
+    stages: tuple[PlayerLook, ...]  # A second is for a dark surround.
     movable: bool  # The tiling is Golomb's, and the page works it out for any hole.
     captions: tuple[Caption | None, ...]  # For each step. None at all: tiles come one by one.
     shown: int | None  # The step, or the number of tiles, to begin with. None is the last.
