@@ -25,7 +25,7 @@ def site_options(defaults: Any) -> dict[str, Any]:
 def recipe_for(
     given: Mapping[str, Any], folder: Path, site: Mapping[str, Any], root: Path
 ) -> Recipe:
-    """A figure's options over the site's. Files are found from where each was written.
+    """Lays a figure's options over the site's. Files are found from where each was written.
 
     False drops the site's value of an option that is no flag.
     """

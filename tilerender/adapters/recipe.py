@@ -62,7 +62,8 @@ class Recipe:
         return Recipe(visit(self.options))
 
     def members(self) -> list["Recipe"]:
-        """A sheet's figures. They share its theme, and whatever options a sheet has no use for."""
+        """Returns a sheet's figures. They share its theme, and whatever options a sheet has no use
+        for."""
         own = SHEET_OPTIONS - {"theme", "font", "transparent"} | {"figures"}
         shared = {name: value for name, value in self.options.items() if name not in own}
         return [Recipe(shared | each) for each in self.options["figures"]]

@@ -139,7 +139,7 @@ def _trace_word(word: Word, sides: tuple[int, int] | None, em: int) -> Region:
 
 
 def _from_python(source: Any) -> Array:
-    """Rows of truth values, rows of text, or cells."""
+    """Reads rows of truth values, rows of text, or a collection of cells."""
     items = list(source) if np.iterable(source) and not isinstance(source, np.ndarray) else source
     if isinstance(items, list) and items and all(isinstance(row, str) for row in items):
         return read_mask("\n".join(items))

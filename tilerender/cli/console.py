@@ -24,7 +24,8 @@ def wants_colour() -> bool:
 
 
 def text_style(asked: str | None) -> str:
-    """The style to print: the one asked for, or the nearest that standard output can show."""
+    """Returns the style to print: the one asked for, or the nearest that standard output can
+    show."""
     style = asked or "letters"
     if not asked and sys.stdout.isatty():
         # Fewer than 24 bits could give two neighbours the same colour.

@@ -10,7 +10,7 @@ from .indices import Rule, Table
 
 
 def classes_of(arrangement: Arrangement, available: int = 4) -> tuple[Rule, int]:
-    """The rule that gives a tile its class, and the number of classes."""
+    """Returns the rule that gives a tile its class, and the number of classes."""
     if recursion := arrangement.recursion:
         needed = 3 if recursion.depth > 1 else 1
         require_colours(needed, available, "this tiling")
@@ -42,7 +42,7 @@ def golomb_classes(tiles: Tiles) -> Array:
 
 
 def classes_by_notch(arrangement: Arrangement) -> tuple[Rule, int]:
-    """Classes that tell apart only the neighbours which face the same way."""
+    """Returns classes that tell apart only the neighbours which face the same way."""
     if arrangement.recursion:
         return _diagonal_classes, 2
     pairs = arrangement.pairs()

@@ -15,7 +15,7 @@ _REPAIR_RADII = (2, 3, 4, 6, 9)
 
 
 def graph_of(pairs: Array, count: int) -> Graph:
-    """Sorted adjacency lists, from sorted pairs."""
+    """Turns sorted pairs into sorted lists of each vertex's neighbours."""
     own, others = np.concatenate([pairs[:, ::-1], pairs]).T
     flat = tuple(others[np.argsort(own, kind="stable")].tolist())
     ends = np.bincount(own, minlength=count).cumsum().tolist()
@@ -28,7 +28,7 @@ def two_colour(graph: Graph) -> list[int] | None:
 
 
 def three_colour(graph: Graph) -> list[int] | str:
-    """A colouring with three colours, or else the verdict "impossible" or "not found"."""
+    """Returns a colouring with three colours, or else the verdict "impossible" or "not found"."""
     search = ExactSearch(graph, dict.fromkeys(range(len(graph)), 0b111))
     if (colours := search.run()) is not None:
         return list(colours.values())
@@ -43,7 +43,8 @@ def three_colour(graph: Graph) -> list[int] | str:
 
 
 def four_colour(graph: Graph) -> list[int]:
-    """Greedy in smallest-last order, with Kempe chains and then an exact repair where stuck."""
+    """Colours greedily in smallest-last order. Where stuck, it tries Kempe chains, then a
+    search."""
     colours = [_UNCOLOURED] * len(graph)
     lowest_free = [(~used & (used + 1)).bit_length() - 1 for used in range(16)] * 2
     for vertex in _smallest_last(graph):

@@ -51,7 +51,7 @@ class Formula(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Colouring:
-    """Indices of the form `hue * shades + shade`."""
+    """A rule that gives each tile an index, of the form `hue * shades + shade`."""
 
     arrangement: Arrangement
     rule: Rule
@@ -73,11 +73,11 @@ class Colouring:
         return tiles[inside], self.rule(tiles)[inside]
 
     def in_order(self) -> Array:
-        """One index for each tile of the tiling, in placement order."""
+        """Returns an index for each tile of the tiling, in placement order."""
         return self.rule(self.arrangement.all())
 
     def touching(self) -> Array:
-        """Pairs of indices, among which are those of every two neighbours."""
+        """Returns pairs of indices, which include those of every two neighbours."""
         if self.meetings is not None:
             return self.meetings
         if self.arrangement.recursion:

@@ -50,14 +50,14 @@ class Scheme(Record):
     needs_recursion: bool = False
 
     def require_colours(self, available: int, depth: int | None = None) -> None:
-        """How many a tiling needs is known unsolved only if it is Golomb's, of this depth."""
+        """Given the `depth` of Golomb's tiling, it also checks what that tiling needs."""
         require_colours(self.fewest_colours, available, f"the colouring '{self.name}'")
         if self.exact and (depth or 0) > 1:
             require_colours(3, available, "this tiling")
 
 
 def minimal(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """As few colours as can be found: three on Golomb's tiling, at most four on any."""
+    """Uses as few colours as it can: three on Golomb's tiling, and at most four on any."""
     rule, count = classes_of(arrangement, settings.available)
     if arrangement.mixed:
         rule = _by_area(arrangement, rule, count, settings.seed)
@@ -67,7 +67,7 @@ def minimal(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 
 
 def level(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """Two colours for level 1, then one for each level; the last serves all that remain."""
+    """Gives level 1 two colours, and each higher level one. The last serves all that remain."""
     if not (recursion := arrangement.recursion):
         raise recursion_error("the colouring 'level'", "choose another, such as 'spread'")
     classes, needed = classes_of(arrangement, settings.available)
@@ -78,7 +78,7 @@ def level(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 
 
 def spread_evenly(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """All of the palette, evenly and at random."""
+    """Uses all of the palette, evenly and at random."""
     classes, _ = classes_of(arrangement, settings.available)
     coloured = partial(
         Colouring, arrangement, hues=settings.available, legend=number_colours(settings.available)
@@ -102,7 +102,7 @@ def spread_evenly(arrangement: Arrangement, settings: ColouringSettings) -> Colo
 
 
 def orientation(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """A hue for each notch, in shades that tell apart neighbours which face the same way."""
+    """Gives each notch a hue. Neighbours that face the same way get different shades of it."""
     shade, shades = classes_by_notch(arrangement)
     sides = ("top left", "top right", "bottom left", "bottom right")
     legend = tuple((notch * shades, notch, f"Open {side}") for notch, side in enumerate(sides))
@@ -111,7 +111,7 @@ def orientation(arrangement: Arrangement, settings: ColouringSettings) -> Colour
 
 
 def shell(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """A hue for each nested L round the hole; without the recursion, for each square ring."""
+    """Gives a hue to each nested L round the hole, or without the recursion to each square ring."""
     whole, recursion = arrangement.whole, arrangement.recursion
     count = max(1, recursion.depth if recursion else max(_farthest(arrangement)).bit_length())
     powers = 1 << np.arange(1, count, dtype=np.int64)
@@ -128,7 +128,7 @@ def shell(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 
 
 def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """A gradient out from the hole, along which each class of tiles runs ahead of the last.
+    """Runs a gradient out from the hole, with each class of tiles some steps ahead of the last.
 
     Among mixed sizes it runs from where the tiles are smallest, in shades.
     """
@@ -162,7 +162,7 @@ def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 
 
 def supertile(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """A hue for each large L, and shades of it for the tiles that make it up."""
+    """Gives each large L a hue, and shades of it to the tiles that make it up."""
     groups, count = supertiles_of(arrangement, settings.seen), min(settings.available, 4)
     pairs = touching_pairs(groups)
     classes = np.array(graph.four_colour(graph.graph_of(pairs, len(groups))), int)
@@ -172,7 +172,7 @@ def supertile(arrangement: Arrangement, settings: ColouringSettings) -> Colourin
 
 
 def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """A hue for each size of tile, from the smallest; where all are of one, of supertile."""
+    """Gives each size of tile a hue. If all are of one size, it goes by their supertiles."""
     tiles = arrangement.all() if arrangement.mixed else supertiles_of(arrangement, settings.seen)
     bounds = np.unique(tiles.scales)[-_MOST_SIZES:][1:]
     hue: Rule = partial(_size, bounds)

@@ -11,7 +11,7 @@ _SWEEPS = 12
 
 
 def reach(roomy: bool) -> int:
-    """How far, in cells, one tile can influence another: two for each class in each sweep."""
+    """Returns how many cells away one tile can influence another: two for each class and sweep."""
     return 2 * 4 * (1 if roomy else _SWEEPS) + 2
 
 

@@ -60,6 +60,8 @@ class OutputSettings(NamedTuple):
 
 
 class Request(NamedTuple):
+    """Its parts compare by value, so that a stage can tell when its input is unchanged."""
+
     board: Plan | GivenTiling
     styles: tuple[Style, ...]  # A second one is for a dark page.
     view: ViewSettings

@@ -10,7 +10,7 @@ from ..options.values import flag
 
 
 def command(name: str, written: dict[str, Any], formats: Collection[str]) -> list[list[str]]:
-    """Its words, in the groups that belong on one line: an option with its value."""
+    """Returns the command's words, with each option and its value in a group."""
     if "figures" in written:  # A sheet has no command of its own.
         return [["tilerender", "gallery", "MANIFEST"], ["-o", "FOLDER"]]
     start = ["tilerender", "render", *([str(written["size"])] if "size" in written else [])]

@@ -17,7 +17,7 @@ _LONGEST = 80
 
 
 def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> str:
-    """The given name and the values that vary; or, with no name, all that the item sets."""
+    """Joins the given name and the values that vary. With no name, it joins all the values."""
     if name is None:
         written = {"theme": default_theme("image" in written)} | written
         words, keys = [], list(written)

@@ -11,7 +11,7 @@ _LARGEST_SVG_SHOWN = 256 * 256
 
 
 def still_of(name: str, written: dict[str, Any], formats: Collection[str]) -> str:
-    """A picture among its formats; or else a preview that is made for the purpose."""
+    """Names a still picture among its formats, or else a preview that is made for the purpose."""
     area = math.prod(values.size(written.get("size", 1)))
     area = values.window(written["window"]).area if "window" in written else area
     light = area <= _LARGEST_SVG_SHOWN or written.get("sizes", "one") != "one"
@@ -28,7 +28,7 @@ def animation_of(name: str, written: dict[str, Any], formats: Collection[str]) -
 
 
 def is_text(written: dict[str, Any], formats: Collection[str]) -> bool:
-    """Whether it is best shown as its text. A terminal's colour codes are not."""
+    """Tells whether the item is best shown as its text. A terminal's colour codes are not."""
     return "txt" in formats and set(formats) <= {"txt", "json"} and written.get("style") != "blocks"
 
 

@@ -69,7 +69,7 @@ def run(
 
 
 def make(job: Job) -> Outcome:
-    """What a worker runs. It returns bytes and writes nothing, so no disk need be shared."""
+    """Runs on a worker. It returns bytes and writes nothing, so no disk need be shared."""
     try:
         with _unpack_inputs(job) as recipe, collect_warnings() as warnings:
             suffixes = {f: f.rpartition(".")[2] for f in job.files if not f.startswith("thumbs/")}

@@ -18,7 +18,7 @@ _AROUND = np.array(
 
 
 def neighbour_table(tiles: Tiles) -> Array:
-    """For unit tiles: seven indices each, of its edge neighbours, with repeats and -1 for none."""
+    """Returns seven neighbours' indices for each unit tile. Some repeat, and -1 is none."""
     if not len(tiles):
         return np.empty((0, 7), np.int32)
     frame = tiles.bounds().grown(1)
@@ -30,7 +30,7 @@ def neighbour_table(tiles: Tiles) -> Array:
 
 
 def touching_pairs(tiles: Tiles) -> Array:
-    """The sorted pairs (i, j), i < j, of tiles that share an edge."""
+    """Returns the sorted pairs (i, j), i < j, of tiles that share an edge."""
     if tiles.unit:
         table = np.sort(neighbour_table(tiles), axis=1)
         keep = table > np.arange(len(table))[:, None]
@@ -42,7 +42,7 @@ def touching_pairs(tiles: Tiles) -> Array:
 
 
 def distinct_pairs(pairs: Array) -> Array:
-    """Each pair once, as (i, j) with i < j, sorted."""
+    """Returns each pair once, as (i, j) with i < j, in sorted order."""
     first, second = pairs.astype(np.int64).T
     keys = np.sort((np.minimum(first, second) << 32 | np.maximum(first, second))[first != second])
     keys = keys[np.diff(keys, prepend=-1) > 0]
@@ -50,7 +50,7 @@ def distinct_pairs(pairs: Array) -> Array:
 
 
 def runs_from(starts: Array, counts: Array) -> Array:
-    """The ranges of these lengths from these starts, one after another."""
+    """Returns the ranges of these lengths from these starts, one after another."""
     runs: Array = np.arange(counts.sum()) + np.repeat(starts - counts.cumsum() + counts, counts)
     return runs
 

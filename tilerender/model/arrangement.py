@@ -23,6 +23,8 @@ MAX_LISTED_CELLS = 4_200_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Arrangement(ABC):
+    """A tiling that can list its tiles for any window. `Tiling` is its public face."""
+
     whole: Window
     holes: tuple[Cell, ...]
 
@@ -32,18 +34,19 @@ class Arrangement(ABC):
 
     @abstractmethod
     def within(self, window: Window) -> Tiles:
-        """The tiles with a cell in a window on the board. The whole is in placement order."""
+        """Returns the tiles with a cell in a window on the board. The whole is in placement
+        order."""
 
     @abstractmethod
     def positions(self, tiles: Tiles) -> Array:
-        """Where tiles that came from `within` stand in the placement order, from 0."""
+        """Returns the places in the placement order, from 0, of tiles that came from `within`."""
 
     @abstractmethod
     def tile(self, position: int) -> Triomino: ...
 
     @abstractmethod
     def coarsest(self) -> Tiles:
-        """The largest Ls into which the tiles merge."""
+        """Returns the largest Ls into which the tiles merge."""
 
     @property
     def recursion(self) -> Recursion | None:
@@ -101,7 +104,7 @@ class Arrangement(ABC):
         return self.within(self.whole)
 
     def pairs(self) -> Array:
-        """The sorted pairs (i, j), i < j, of the positions of tiles that share an edge."""
+        """Returns the sorted pairs (i, j), i < j, of the positions of tiles that share an edge."""
         return touching_pairs(self.all())
 
 
@@ -120,11 +123,12 @@ class Recursion(Arrangement):
 
     @abstractmethod
     def coarser(self, levels: int) -> Recursion:
-        """The same problem with cells 2^levels times as large. Its tiles are our supertiles."""
+        """Returns the same problem with cells 2^levels times as large. Its tiles are our
+        supertiles."""
 
     @abstractmethod
     def quadrant(self, corner: int) -> Recursion:
-        """That quadrant, as a board whose hole is its taken cell."""
+        """Returns that quadrant as a board, whose hole is the cell that is already taken."""
 
     @abstractmethod
     def in_order_of(self, order: str) -> Recursion: ...

@@ -69,7 +69,7 @@ def locate_errors(place: str) -> Iterator[None]:
 
 
 def quote(value: object) -> str:
-    """A user's value, made short and printable enough for a one-line message."""
+    """Returns a user's value, made short and printable enough for a one-line message."""
     try:
         text = repr(value)
     except (ValueError, RecursionError):  # Python will not print a number of 4,301 digits.
@@ -78,7 +78,7 @@ def quote(value: object) -> str:
 
 
 def unknown_name_error(what: str, name: object, known: Collection[str]) -> InputError:
-    """The error for a name that is not among `known`, with the nearest one as a hint."""
+    """Returns the error for a name that is not among `known`, with the nearest one as a hint."""
     from difflib import get_close_matches
 
     typed = name if isinstance(name, str) else quote(name)
@@ -94,12 +94,12 @@ def recursion_error(what: str, mend: str) -> InputError:
 
 
 def spell_british(name: str) -> str:
-    """The spelling in which names are declared, so that American ones work too."""
+    """Returns the spelling in which names are declared, so that American ones work too."""
     return name.replace("color", "colour").replace("center", "centre").replace("gray", "grey")
 
 
 def choice_parser(what: str, names: Collection[str]) -> Callable[[object], str]:
-    """A parser that accepts one of the names, in either spelling."""
+    """Returns a parser that accepts one of the names, in either spelling."""
 
     def parse(value: object) -> str:
         name = spell_british(str(value).strip().lower()).replace("beveled", "bevelled")

@@ -16,7 +16,7 @@ class FocalPoint(NamedTuple):
     col: int | None
 
     def to_nearest(self, tiles: Tiles) -> Array:
-        """The distance, in cells, from each tile's nearest cell."""
+        """Returns the distance, in cells, from each tile's nearest cell."""
 
         def gap(start: Array, target: int | None) -> Array:
             if target is None:
@@ -28,7 +28,7 @@ class FocalPoint(NamedTuple):
         return nearest
 
     def share_of(self, board: Window, tiles: Tiles) -> Array:
-        """How far off each tile's centre is: from 0, to 1 at the farthest corner."""
+        """Returns the distance to each tile's centre, as a share of that to the farthest corner."""
         offsets, farthest = [], []
         for target, start, length in zip(self, (tiles.row, tiles.col), board[2:], strict=True):
             offsets.append(0.0 * start if target is None else start - target + tiles.scale - 0.5)

@@ -21,7 +21,7 @@ def by_place(tiles: Tiles, seed: int) -> Array:
 
 
 def uniform(tiles: Tiles, seed: int) -> Array:
-    """From 0 to 1. Tiles of different scales or notches at one place get different draws."""
+    """Returns a number from 0 to 1 for each tile, by its place, scale and notch."""
     kind = scramble(tiles.scales) + tiles.notch
     draws: Array = scramble(by_place(tiles, seed) + kind) / 2.0**64
     return draws

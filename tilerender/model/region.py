@@ -18,7 +18,7 @@ class Region:
     subject: Array | None = None  # With a surround: the cells of the tiles that are not in it.
 
     def covered_cells(self) -> Array:
-        """The cells that have a tile or a hole."""
+        """Returns the cells that have a tile or a hole."""
         mask = self.mask.copy()
         if self.trimmed:
             mask[tuple(zip(*self.trimmed, strict=True))] = False

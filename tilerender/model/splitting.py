@@ -15,14 +15,15 @@ from .window import Cell
 
 
 def nest_round(cell: Cell, depth: int) -> Tiles:
-    """The `depth` Ls, each half the last, that with the cell fill a square of side 2^depth."""
+    """Returns the `depth` Ls, each half the last, that with the cell fill a square of side
+    2^depth."""
     shift = np.arange(depth, dtype=np.int64)[::-1]
     row, col = (np.int64(value) >> shift for value in cell)
     return Tiles.of(row >> 1 << shift + 1, col >> 1 << shift + 1, row % 2 * 2 + col % 2, 1 << shift)
 
 
 def split(tiles: Tiles) -> Tiles:
-    """All the centre tiles, and then those of each square. The scales must be even."""
+    """Returns all the centre tiles, and then those of each square. The scales must be even."""
     half = tiles.scales // 2
     parts = [Tiles.of(tiles.row + half, tiles.col + half, tiles.notch, half)]
     parts += [Tiles.of(*tiles.square(which), tiles.notch ^ which ^ 3, half) for which in SQUARES]
@@ -59,7 +60,7 @@ def split_by_urgency(
 
 
 def merge_scale(tiles: Tiles, scale: int) -> Tiles:
-    """With every four tiles of this scale that make an L replaced by it.
+    """Replaces every four tiles of this scale that make an L by that L.
 
     The L takes the position of its centre tile.
     """
@@ -78,7 +79,7 @@ def merge_scale(tiles: Tiles, scale: int) -> Tiles:
 
 
 def merge_stepwise(tiles: Tiles) -> list[Tiles]:
-    """The tiles, and what they become as each scale in turn is merged."""
+    """Returns the tiles, and what they become as each scale in turn is merged."""
     found, scale = [tiles], 0
     while len(larger := found[-1].scales[found[-1].scales > scale]):
         scale = int(larger.min())
@@ -88,7 +89,7 @@ def merge_stepwise(tiles: Tiles) -> list[Tiles]:
 
 
 def find(tiles: Tiles, among: Tiles) -> Array:
-    """Where each tile stands `among` others, or -1."""
+    """Returns the index of each tile `among` the others, or -1."""
     both = Tiles.joined([among, tiles])
     columns = both.notch, both.scales, both.col, both.row
     order = np.lexsort(columns)  # Stable, so that one of `among` leads each run of equals.

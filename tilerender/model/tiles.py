@@ -30,7 +30,7 @@ class Tiles:
 
     @classmethod
     def of(cls, row: Array, col: Array, notch: Array, scale: Array | int = 1) -> Tiles:
-        """Tiles with no level."""
+        """Makes tiles that have no level."""
         if not isinstance(scale, int) and (scale == 1).all():
             scale = 1
         return cls(row, col, notch.astype(np.uint8), np.zeros(len(row), np.uint8), scale)
@@ -41,7 +41,7 @@ class Tiles:
 
     @classmethod
     def joined(cls, parts: Sequence[Tiles]) -> Tiles:
-        """One list of them all, with no levels and no positions."""
+        """Joins them in one list, which has no levels and no positions."""
         columns = zip(*((t.row, t.col, t.notch, t.scales) for t in parts), strict=True)
         return cls.of(*map(np.concatenate, columns))
 
@@ -70,7 +70,7 @@ class Tiles:
         return replace(self, position=np.arange(len(self), dtype=np.int32))
 
     def square(self, which: int) -> tuple[Array, Array]:
-        """The top left cell of one of the SQUARES of each tile, as rows and columns."""
+        """Returns the top left cell of one of the SQUARES of each tile, as rows and columns."""
         corner = self.notch ^ which
         if self.unit:
             return self.row + (corner >> 1), self.col + (corner & 1)
@@ -78,18 +78,19 @@ class Tiles:
         return self.row + (corner >> 1) * scale, self.col + (corner & 1) * scale
 
     def squares(self) -> tuple[Array, Array, Array]:
-        """The top, left and side of every square. Square i belongs to tile i % len(self)."""
+        """Returns the top, left and side of every square. Square i belongs to tile i %
+        len(self)."""
         top, left = map(np.concatenate, zip(*map(self.square, SQUARES), strict=True))
         return top, left, np.tile(self.scales, 3)
 
     def bounds(self) -> Window:
-        """The smallest window that holds them all. There must be one."""
+        """Returns the smallest window that holds them all. There must be one."""
         top, left = int(self.row.min()), int(self.col.min())
         bottom, right = (int((start + 2 * self.scale).max()) for start in (self.row, self.col))
         return Window(top, left, bottom - top, right - left)
 
     def touching(self, window: Window) -> Array:
-        """A mask of the tiles that have a cell in the window."""
+        """Returns a mask of the tiles that have a cell in the window."""
         mask = np.zeros(len(self), bool)
         for which in SQUARES:
             row, col = self.square(which)
@@ -98,7 +99,8 @@ class Tiles:
         return mask
 
     def on_grid(self, values: Array, window: Window, empty: int) -> Array:
-        """A grid of the window with each tile's value in its cells. All tiles must touch it."""
+        """Returns a grid of the window with each tile's value in its cells. All tiles must touch
+        it."""
         grid = np.full((window.rows + 2, window.cols + 2), empty, values.dtype)
         for which in SQUARES:
             row, col = self.square(which)
@@ -112,5 +114,5 @@ class Tiles:
         return grid[1:-1, 1:-1]
 
     def sorted(self) -> Tiles:
-        """The largest first, and then in reading order."""
+        """Puts the largest first, and those of one size in reading order."""
         return self[np.lexsort((self.notch, self.col, self.row, -self.scales))]

@@ -75,7 +75,7 @@ class Tiling(Sequence[Triomino]):
         return recursion.depth if recursion else None
 
     def tile_at(self, row: int, col: int) -> Triomino | None:
-        """The tile that covers a cell, or None on a hole or outside the region."""
+        """Returns the tile that covers a cell, or None on a hole or outside the region."""
         try:
             cell = operator.index(row), operator.index(col)
         except TypeError:
@@ -85,7 +85,7 @@ class Tiling(Sequence[Triomino]):
         return self._arrangement.tile_at(*cell)
 
     def quadrant(self, corner: str) -> Tiling:
-        """The quadrant "nw", "ne", "sw" or "se" as a board whose hole is its taken cell."""
+        """Returns the quadrant "nw", "ne", "sw" or "se" as a board whose hole is its taken cell."""
         if not (recursion := self._arrangement.recursion):
             raise InputError("only a board of side 2^n tiled by the recursion has quadrants")
         if corner not in CORNERS:
@@ -95,7 +95,8 @@ class Tiling(Sequence[Triomino]):
         return Tiling(recursion.quadrant(CORNERS.index(corner)))
 
     def grid(self) -> Array:
-        """The board as an array of tile numbers: placement order from 1, and 0 where none is."""
+        """Returns the board as an array of tile numbers: placement order from 1, and 0 where none
+        is."""
         tiles, whole = self._arrangement.all(), self._arrangement.whole
         if whole.area > MAX_CELLS_IN_MEMORY:
             raise LimitError(
@@ -105,7 +106,8 @@ class Tiling(Sequence[Triomino]):
         return tiles.on_grid(np.arange(1, len(tiles) + 1), whole, 0)
 
     def adjacency(self) -> Array:
-        """The pairs (i, j), i < j, of tiles that share an edge, as a sorted array of indices."""
+        """Returns the pairs (i, j), i < j, of tiles that share an edge, as a sorted array of
+        indices."""
         return self._arrangement.pairs().copy()
 
     def __len__(self) -> int:
@@ -164,5 +166,5 @@ class Tiling(Sequence[Triomino]):
 
 
 def arrangement_of(tiling: Tiling) -> Arrangement:
-    """The way in for the other stages. Users' programs have no need of it."""
+    """Leads the stages behind the public class. Users' programs have no need of it."""
     return tiling._arrangement

@@ -72,11 +72,11 @@ class Triomino:
         return {"type": "Polygon", "coordinates": ((*ring, ring[0]),)}
 
     def rotated(self, turns: int = 1) -> Triomino:
-        """The tile turned clockwise within its box by that many quarter turns."""
+        """Returns the tile turned clockwise within its box by that many quarter turns."""
         return replace(self, notch=_CLOCKWISE[(_CLOCKWISE.index(self.notch) + turns) % 4])
 
     def split(self) -> tuple[Triomino, Triomino, Triomino, Triomino]:
-        """The four Ls of half its scale that make it up: the centre one, the arms', the elbow's."""
+        """Returns its four Ls of half the scale: at the centre, in each arm, and in the elbow."""
         half, odd = divmod(self.scale, 2)
         if odd:
             raise InputError(

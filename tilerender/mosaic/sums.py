@@ -22,12 +22,12 @@ class Sums:
             np.cumsum(table, axis=axis, out=table)
 
     def colours(self, tiles: Tiles) -> tuple[Array, Array]:
-        """The mean Lab of each tile, on the background, and its mean opacity."""
+        """Returns the mean Lab of each tile, on the background, and its mean opacity."""
         means = self._means(tiles)
         return means[:, :3], means[:, 4:]
 
     def variance(self, tiles: Tiles) -> Array:
-        """The mean squared CIE76 error of painting each tile in one colour."""
+        """Returns the mean squared CIE76 error of painting each tile in one colour."""
         means = self._means(tiles)
         variance: Array = np.maximum(0, means[:, 3] - (means[:, :3] ** 2).sum(axis=1))
         return variance

@@ -9,7 +9,7 @@ from . import values
 
 
 def shading(value: Any) -> Shading | None:
-    """The name of a pattern, its rows parted by slashes as in "#./.#", or cells."""
+    """Parses a pattern's name, its rows parted by slashes as in "#./.#", or a list of cells."""
     if isinstance(value, str | bool) and (typed := str(value).strip().lower())[:1].isalpha():
         if typed in ("none", "false"):
             return None
@@ -26,7 +26,7 @@ def shading(value: Any) -> Shading | None:
 
 
 def captions(value: Any) -> tuple[str, ...] | None:
-    """A list, or text parted by bars. An empty tuple leaves captions out; None keeps ours."""
+    """Parses a list, or text parted by bars. An empty result means none, and None means ours."""
     if isinstance(value, list | tuple):
         return tuple(values.text(each).strip() for each in value)
     if (typed := values.text(value).strip()).lower() in ("", "none", "false", "no", "off"):

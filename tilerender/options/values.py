@@ -47,7 +47,8 @@ class Length(NamedTuple):
 
 
 def require_printable(value: Any, depth: int = 0) -> Any:
-    """The value, unless it is too long a number or too deep a list for Python to write out."""
+    """Returns the value, unless it is too long a number or too deep a list for Python to write
+    out."""
     if isinstance(value, int) and value.bit_length() > _MAX_BITS:
         raise LimitError("the number is too large")
     if isinstance(value, range) and value[10**7 :]:
@@ -61,7 +62,7 @@ def require_printable(value: Any, depth: int = 0) -> Any:
 
 
 def integer(value: Any) -> int:
-    """A whole number, which may be written as a sum of powers: `2^61-8`."""
+    """Parses a whole number, which may be written as a sum of powers: `2^61-8`."""
     if not isinstance(require_printable(value), bool):
         with suppress(TypeError):
             return operator.index(value)
@@ -134,7 +135,7 @@ def cell(value: Any) -> Cell:
 
 
 def holes(value: Any) -> tuple[Cell, ...] | str | None:
-    """One cell or several, "random" or "none". In text, several are parted by spaces: "0,0 7,7"."""
+    """Parses "random", "none", one cell or several. In text, spaces part them: "0,0 7,7"."""
     parts = list(value) if _is_collection(value) else [value]
     if len(parts) == 2 and not any(_is_collection(p) or re.search("[,; ]", str(p)) for p in parts):
         return (cell(parts),)
@@ -148,7 +149,7 @@ def holes(value: Any) -> tuple[Cell, ...] | str | None:
 
 
 def region(value: Any) -> Any:
-    """A path, if it is no shape's name and no mask. The rest is judged when it is read."""
+    """Makes a Path of a file's name. Any other value is judged when the region is built."""
     is_path = isinstance(value, os.PathLike) or (
         isinstance(value, str) and names_a_mask_file(value)
     )
@@ -160,14 +161,14 @@ def names_a_mask_file(value: str, folder: Path = Path()) -> bool:
 
 
 def place(value: Any) -> Cell | str:
-    """A cell, the hole, or the name of a side, a corner or the centre."""
+    """Parses a cell, "hole", or the name of a side, a corner or the centre."""
     if isinstance(value, str) and value.strip()[:1].isalpha():
         return choice_parser("place", [*PLACES, "hole"])(re.sub(r"[\s_]+", "-", value.strip()))
     return cell(value)
 
 
 def point(value: Any) -> tuple[float, float]:
-    """Shares of a height and a width, from the name of a place or from two percentages."""
+    """Turns a place's name or two percentages into shares of the height and the width."""
     if isinstance(value, str) and value.strip()[:1].isalpha():
         down, across = PLACES[choice_parser("place", PLACES)(re.sub(r"[\s_]+", "-", value.strip()))]
         return 0.5 if down is None else down, 0.5 if across is None else across
@@ -183,7 +184,7 @@ def point(value: Any) -> tuple[float, float]:
 
 
 def picture(value: Any) -> Any:
-    """A path. Anything else is judged when it is opened."""
+    """Makes a Path of a file's name. Any other value is judged when it is opened."""
     return Path(value) if isinstance(value, str | os.PathLike) else value
 
 
@@ -226,7 +227,7 @@ def tiles(value: Any) -> tuple[int | Cell, ...]:
 
 
 def _words(text: str) -> list[str]:
-    """Parted by spaces and semicolons, but not at a comma."""
+    """Splits at spaces and semicolons, but not at the spaces beside a comma."""
     return ",".join(part.strip() for part in text.split(",")).replace(";", " ").split()
 
 
@@ -293,7 +294,7 @@ def paper(value: Any) -> tuple[Length, Length]:
 
 
 def is_named(size: tuple[Length, Length] | None) -> bool:
-    """Whether it is a standard paper, which says nothing of which way up it is to be."""
+    """Tells whether it is a standard paper, whose name does not say which way up it is."""
     return any(size == paper(name) for name in _PAPERS)
 
 

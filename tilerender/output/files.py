@@ -78,7 +78,7 @@ class Staging:
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """A stream whose content reaches the path only if the block ends without an exception."""
+    """Yields a stream, whose content reaches the path only if the block raises nothing."""
     with Staging() as staging, staging.open(path) as stream:
         yield stream
 
@@ -91,7 +91,7 @@ def write_if_changed(path: Path, data: bytes) -> None:
 
 
 def discard_unfinished() -> None:
-    """For a process that is about to end in the middle of a `Staging`."""
+    """Deletes the temporary files of a process that is about to end."""
     for temporary in list(_unfinished):
         _discard(temporary)
 

@@ -20,7 +20,7 @@ _NOTEBOOK_WINDOW = 64
 
 
 def thumbnail(document: Document, pixels: int) -> bytes:
-    """A PNG of at most that many pixels a side, in the figure's exact colours."""
+    """Returns a PNG of at most that many pixels a side, in the figure's exact colours."""
     page, stream = compose_still(crop_if_huge(document, MAX_CELLS_OF_ANY_FORMAT)), io.BytesIO()
     scale, cell = pixels / max(page.width, page.height), page.boards[0].cell if page.boards else 0
     if cell * scale >= 8:  # Whole pixels to a cell are sharper, smaller and faster.
@@ -30,7 +30,7 @@ def thumbnail(document: Document, pixels: int) -> bytes:
 
 
 def for_notebook(document: Document) -> dict[str, Any]:
-    """A small board as SVG, a large one as a small PNG, a huge one as a part round its hole."""
+    """Shows a small board as SVG, a large one as PNG, and of a huge one a part round its hole."""
     from html import escape
 
     document = crop_if_huge(document, _NOTEBOOK_PNG_CELLS)
@@ -50,7 +50,7 @@ def for_notebook(document: Document) -> dict[str, Any]:
 
 
 def crop_if_huge(document: Document, cells: int) -> Document:
-    """Of a board with more cells than that, keeps only a part round its hole."""
+    """Keeps only a part round the hole, if the board has more cells than that."""
     within, arrangement = document.panel.view.window, document.panel.arrangement
     if within.area <= cells or arrangement.mixed or isinstance(document, Sheet):
         return document

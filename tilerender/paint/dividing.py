@@ -15,7 +15,7 @@ _CHOICES = 12
 
 
 def stages_of(arrangement: Arrangement) -> list[Listed]:
-    """From the largest Ls, and without the finished tiling."""
+    """Returns each stage of splitting, from the largest Ls to the last before the finished one."""
     whole, holes = arrangement.whole, arrangement.holes
     _, *states = merge_stepwise(arrangement.all().with_positions())
     # Each state is the first with its newest scale, which leads its list.

@@ -105,7 +105,7 @@ def _as_rgb(colours: Any, positions: Array) -> Array:
 
 
 def numbers_to_rgb(values: Array) -> Array:
-    """Rows of RGB or opaque RGBA: from 0 to 255, or as floats from 0 to 1 like matplotlib's."""
+    """Reads rows of RGB or opaque RGBA, from 0 to 255 or as floats from 0 to 1."""
     if values.ndim != 2 or values.shape[1] not in (3, 4) or values.dtype.kind not in "iuf":
         raise TypeError
     rgb, alpha = values[:, :3], values[:, 3:]

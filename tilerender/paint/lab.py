@@ -41,7 +41,7 @@ def to_lab(rgb: Array) -> Array:
 
 
 def clip_to_rgb(lab: Array) -> Array:
-    """As sRGB, with each channel cut off at its ends."""
+    """Converts Lab to sRGB, cutting each channel off at its ends."""
     linear = np.clip(_linear(lab), 0, 1)
     levels = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
     rgb: Array = np.rint(255 * levels).astype(np.uint8)
@@ -49,7 +49,7 @@ def clip_to_rgb(lab: Array) -> Array:
 
 
 def fit_to_rgb(lab: Array) -> Array:
-    """As sRGB, with the lightness and the hue kept, and as much of the chroma as fits."""
+    """Converts Lab to sRGB, keeping the lightness, the hue, and as much chroma as fits."""
     dulled = lab[..., None, :] * np.linspace((1, 1, 1), (1, 0, 0), 41)
     fits: Array = np.asarray((abs(_linear(dulled) - 0.5) <= 0.503).all(axis=-1))
     fits[..., -1] = True
@@ -59,7 +59,7 @@ def fit_to_rgb(lab: Array) -> Array:
 
 
 def distance(lab: Array, other: Array) -> Array:
-    """The CIE76 colour difference."""
+    """Returns the CIE76 colour difference."""
     apart: Array = np.sqrt(((lab - other) ** 2).sum(axis=-1))
     return apart
 
@@ -69,7 +69,7 @@ def difference(colour: Colour, other: Colour) -> float:
 
 
 def is_light(rgb: Array) -> Array:
-    """Whether black has more contrast (WCAG) with each colour than white has."""
+    """Tells for each colour whether black has more contrast (WCAG) with it than white has."""
     light: Array = (_LINEAR[rgb] @ _TO_XYZ[1] + 0.05) ** 2 >= 1.05 * 0.05
     return light
 
@@ -79,7 +79,7 @@ def readable_on(fill: Colour) -> Colour:
 
 
 def blends(rgb: Array, other: Colour) -> Array:
-    """Whether each colour all but vanishes on the other."""
+    """Tells for each colour whether it all but vanishes on the other."""
     close: Array = abs(rgb.astype(int) - channels(other)).max(axis=-1) < 20
     return close
 

@@ -24,6 +24,8 @@ _MOST_LISTED = 25_000  # Among more tiles, most colours of a large palette meet.
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Paint:
+    """Each tile's colour is the row of `rgb` that the colouring gives it."""
+
     colouring: Colouring
     rgb: Array  # A row for each index; after `with_faded`, as many again.
     pairs: Array  # The rows that may touch.
@@ -52,7 +54,7 @@ class Paint:
         return cls(colouring, rgb, pairs)
 
     def with_faded(self, page: Colour) -> Paint:
-        """With a second row for each index, in which the colour recedes into the page."""
+        """Adds a second row for each index, in which the colour recedes into the page."""
         count = len(self.rgb)
         pale = np.rint(self.rgb + (np.array(channels(page)) - self.rgb) * FADE).astype(np.uint8)
         pairs = np.concatenate([self.pairs + count * np.array(ends) for ends in np.ndindex(2, 2)])
@@ -61,7 +63,7 @@ class Paint:
         return replace(self, rgb=rgb, pairs=pairs, faded=count)
 
     def limit_colours(self, most: int) -> Paint:
-        """In at most this many different colours, for a format with a palette."""
+        """Returns a paint of at most this many different colours, for a format with a palette."""
         if len(np.unique(self.rgb, axis=0)) <= most:
             return self
         pairs, shown = self.pairs, self.rgb

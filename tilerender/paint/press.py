@@ -53,7 +53,7 @@ class Press:
         return inks
 
     def printed(self, rgb: Array) -> Array:
-        """The Lab of each colour once it is printed, as near as sRGB can show it."""
+        """Returns the Lab of each colour once it is printed, as near as sRGB can show it."""
         assert self.profile
         inks = np.rint(255 * self.inks(rgb)).astype(np.uint8)
         return to_lab(_convert(inks, "CMYK", _transforms(self.profile)[2]))

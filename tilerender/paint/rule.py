@@ -49,7 +49,7 @@ def keep_apart(
 
 
 def push_apart(lab: Array, pairs: Array, least: float, weights: Array, seed: int) -> Array:
-    """RGB near these Lab colours in which all pairs differ by `least`, and never by nothing.
+    """Returns RGB near these Lab colours, in which every pair differs by `least` or more.
 
     Close pairs push each other off, the lighter in weight giving way more. That moves colours
     less than choosing them one by one, and since they start in random directions it leaves no

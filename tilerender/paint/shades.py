@@ -27,14 +27,14 @@ _OFF_WHITE = [(0, 0, 0), (-5, 1, 15), (-9, -1, -13), (-17, 0, 1)]  # In Lab: war
 
 
 def shades_of(rgb: Array, number: int) -> Array:
-    """Up to four of each colour, one after another. The first is the nearest to it."""
+    """Returns up to four shades of each colour in turn. The first is the nearest to it."""
     if number == 1:
         return rgb
     return fit_to_rgb(np.concatenate([_shades(lab, number) for lab in to_lab(rgb)]))
 
 
 def quiet_shades(rgb: Array) -> Array:
-    """Four of each colour, which differ only a little, and in lightness: for a background."""
+    """Returns four shades of each colour, which differ so little that they suit a background."""
     lab = to_lab(rgb).repeat(len(_QUIET), axis=0)
     lab[:, 0] = lab[:, 0].clip(-min(_QUIET) + 2, 98 - max(_QUIET)) + np.tile(_QUIET, len(rgb))
     return fit_to_rgb(lab)

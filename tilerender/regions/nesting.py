@@ -11,7 +11,7 @@ from .solver import tile_most
 
 
 def start_from_half_scale(mask: Array, seed: int) -> Tiles | None:
-    """Unit tiles for most of the mask, made by splitting a tiling of it at half the scale.
+    """Covers most of the mask with unit tiles, by splitting a tiling of it at half the scale.
 
     Those that the solver then leaves alone merge back into large ones.
     """

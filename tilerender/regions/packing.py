@@ -48,7 +48,7 @@ class Packing:
         return number // self.width - 1, number % self.width - 1
 
     def rings(self, starts: Iterable[int], among: Container[int] | None = None) -> Iterator[Path]:
-        """The starts, then their neighbours in the same part, and so on outward."""
+        """Yields the starts, then their neighbours in the same part, and so on outward."""
         ring, part = list(dict.fromkeys(starts)), self.part
         seen = set(ring)
         while ring:

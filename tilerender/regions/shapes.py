@@ -27,7 +27,7 @@ _SHAPES: dict[str, tuple[str, int, Callable[[Array, Array, int], Array]]] = {
 
 
 def build_named_shape(text: str) -> Region:
-    """From "disc:D", "aztec:N" or "ell:N"."""
+    """Builds "disc:D", "aztec:N" or "ell:N"."""
     name, _, number = text.lower().replace("disk", "disc").partition(":")
     if name not in _SHAPES:
         raise InputError(f"{quote(text)} is for a tiling that is read, with check or --input")

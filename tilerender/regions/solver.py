@@ -41,7 +41,7 @@ class Solution(NamedTuple):
 
 
 def tile_exactly(mask: Array, seed: int, laid: Tiles | None = None) -> Tiles:
-    """All of the mask. Raises NoTilingError with a proof, or else UndecidedError."""
+    """Tiles all of the mask, or raises NoTilingError with a proof, or else UndecidedError."""
     _require_no_plain_obstacle(mask)
     solver = _Solver(Packing(mask, laid), seed)
     solver.run(len(_ROUNDS), until_proof=True)
@@ -61,7 +61,7 @@ def tile_exactly(mask: Array, seed: int, laid: Tiles | None = None) -> Tiles:
 
 
 def tile_most(mask: Array, seed: int, laid: Tiles | None = None, quickly: bool = False) -> Solution:
-    """As much of the mask as is found possible, with the bare cells on its edge."""
+    """Tiles as much of the mask as it can, and moves the bare cells to its edge."""
     solver = _Solver(packing := Packing(mask, laid), seed)
     solver.run(_QUICK_ROUNDS if quickly else len(_ROUNDS), until_proof=False)
     exposed = exposure(np.pad(mask, 1))

@@ -31,7 +31,7 @@ class Block(NamedTuple):
 
 
 def find_blocks(board: Board, placed: Placements) -> tuple[list[Block], Placements]:
-    """The repeated blocks, and the tiles that are left over."""
+    """Returns the repeated blocks, and the tiles that are left over."""
     blocks: list[Block] = []
     loose, window = placed, board.window
     even = not board.arrangement.mixed
@@ -53,7 +53,7 @@ def find_blocks(board: Board, placed: Placements) -> tuple[list[Block], Placemen
 
 
 def runs(board: Board, placed: Placements) -> Iterator[Run]:
-    """Runs of one outline in one colour, with an (x, y) in cells for each copy.
+    """Yields runs of one outline in one colour, with an (x, y) in cells for each copy.
 
     Tiles under a millionth of the board are left out: no viewer's numbers could hold them.
     """
@@ -69,7 +69,7 @@ def runs(board: Board, placed: Placements) -> Iterator[Run]:
 
 
 def part_by_box(board: Board, box: Box) -> tuple[Placements, list[Run]]:
-    """The tiles that lie wholly in a box of cells, and runs of the others, cut to it."""
+    """Returns the tiles that lie wholly in a box of cells, and runs of the others, cut to it."""
     placed = board.placements()
     if not board.cropped and box == (0, 0, board.window.cols, board.window.rows):
         return placed, []
@@ -86,7 +86,7 @@ def part_by_box(board: Board, box: Box) -> tuple[Placements, list[Run]]:
 
 
 def cells_to_a_unit(board: Board) -> int:
-    """A power of two that keeps a board's coordinates within what 32-bit floats resolve."""
+    """Returns a power of two that keeps a board's coordinates within what 32-bit floats resolve."""
     return 1 << (board.window.longer_side - 1 >> 12).bit_length() if board.arrangement.mixed else 1
 
 

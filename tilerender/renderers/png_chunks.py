@@ -35,7 +35,7 @@ def write_header(stream: BinaryIO, scene: Scene, raster: Raster) -> None:
 
 
 def filter_rows(pixels: Array, transparent: bool) -> Array:
-    """The rows of bytes to deflate. The first does not depend on any before it."""
+    """Returns the rows of bytes to deflate. The first does not depend on any before it."""
     true_colour = pixels.dtype != np.uint8
     if true_colour:
         data = as_image(pixels).tobytes("raw", "RGBA" if transparent else "RGB")

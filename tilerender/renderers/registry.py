@@ -93,7 +93,7 @@ class Renderer:
 
 
 def formats() -> list[str]:
-    """The formats' names, which are also their file suffixes."""
+    """Returns the formats' names, which are also their file suffixes."""
     return sorted(name for name in _list_targets() if "." not in name)
 
 
@@ -102,7 +102,7 @@ def engines() -> list[str]:
 
 
 def find_renderer(format: str, engine: str | None = None) -> Renderer:
-    """The format's renderer; or the one registered as FORMAT.ENGINE, if there is one."""
+    """Returns the renderer that is registered as FORMAT.ENGINE, or else the format's own."""
     name = str(format).lower()
     name = name if name in _YIELDING and name in _list_targets() else _ALIASES.get(name, name)
     known = _BUILT_IN if name in _BUILT_IN.keys() - _YIELDING and not engine else _list_targets()

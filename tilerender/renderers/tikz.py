@@ -56,7 +56,7 @@ def write_tikz(scene: Scene, stream: BinaryIO) -> None:
 
 @Traits(media_type="application/x-tex", steps="frames", slides=True, sizes=True, max_cells=256**2)
 def write_beamer(scene: Scene, stream: BinaryIO) -> None:
-    """An overlay for each page, of which the last stays. It is to fit a slide."""
+    """Writes an overlay for each page, at a size that fits a slide. The last one stays."""
     pages = [_in_points(scene, page) for page in scene.pages]
     if not scene.physical:
         shrink = min(1, _SLIDE[0] / pages[0].width, _SLIDE[1] / pages[0].height)

@@ -106,7 +106,8 @@ class Board:
         return replace(self, x=self.x * scale + x, y=self.y * scale + y, cell=self.cell * scale)
 
     def tiles(self, part: Window | None = None) -> tuple[Tiles, Array]:
-        """The tiles shown in the window, or in a part of it, and their indices in `fills`."""
+        """Returns the tiles shown in the window, or in a part of it, and their indices in
+        `fills`."""
         tiles, paint = self.colouring.within(part or self.window)
         for cell in self.vacant:
             clear = ~tiles.touching(Window(*cell, 1, 1))
@@ -116,7 +117,7 @@ class Board:
         )
 
     def seen_on(self, paper: Box) -> Box:
-        """The part of the window that is on the paper, in cells from its top left."""
+        """Returns the part of the window that is on the paper, in cells from its top left."""
         x, y, width, height = paper.placed(1, -self.x, -self.y).placed(1 / self.cell, 0, 0)
         # Pixels are rounded, so less than one over the edge is not worth a cut.
         slack = 1 / self.cell
@@ -128,7 +129,8 @@ class Board:
         return Box(left, top, right - left, bottom - top)
 
     def inside(self, part: Window) -> Array:
-        """A mask of the cells that belong to the board: not beyond its edge or its region's."""
+        """Returns a mask of the cells that belong to the board: not beyond its edge or its
+        region's."""
         mask, seen = np.zeros(part[2:], bool), part.clipped(self.arrangement.whole)
         row, col, rows, cols = seen
         region = self.arrangement.region
@@ -142,14 +144,15 @@ class Board:
         return _without(mask, part, self.vacant)
 
     def uncovered(self, part: Window | None = None, tiles: Tiles | None = None) -> Array:
-        """A mask of the cells that await a tile. `tiles` are the part's, if they are at hand."""
+        """Returns a mask of the cells that await a tile. `tiles` are the part's, if they are at
+        hand."""
         part = part or self.window
         tiles = self.tiles(part)[0] if tiles is None else tiles
         bare = tiles.on_grid(np.zeros(len(tiles), bool), part, True) & self.inside(part)
         return _without(bare, part, self.arrangement.holes)
 
     def placements(self, part: Window | None = None) -> Placements:
-        """In cells from the top left of the window or of the part."""
+        """Returns where the tiles stand, in cells from the top left of the window or the part."""
         part = part or self.window
         tiles, paint = self.tiles(part)
         shown = tiles if tiles.unit else _with_stand_ins(tiles, self.window)

@@ -29,7 +29,7 @@ def step_caption(depth: int, step: int, own: Own) -> Caption | None:
 
 
 def stage_caption(stage: int, count: int, own: Own) -> Caption | None:
-    """For tiles that divide."""
+    """Returns the caption for one stage of tiles that divide."""
     if own is not None:
         return _fill_in(own, stage, tiles=f"{count:,}")
     tiles = count_of(count, "tile")
@@ -39,7 +39,7 @@ def stage_caption(stage: int, count: int, own: Own) -> Caption | None:
 
 
 def placing_caption(placed: int, count: int, own: Own) -> Caption | None:
-    """For tiles that come one by one, of which we say nothing."""
+    """Returns the user's caption for tiles that come one by one. We have none of our own."""
     return _fill_in(own or (), placed, tiles=f"{count:,}")
 
 
@@ -57,7 +57,7 @@ def _fill_in(own: tuple[str, ...], step: int, **numbers: str) -> Caption | None:
 
 
 def power(base: int, exponent: int, grouped: bool = True) -> str:
-    """In digits while that is short enough to read."""
+    """Writes a power in digits, as long as those are few enough to read."""
     if (value := base**exponent) < 10**7:
         return f"{value:,}" if grouped else str(value)
     return f"{base}{str(exponent).translate(_RAISED)}"

@@ -24,7 +24,7 @@ _BADGE = 0.56  # The side of the mark on a shaded cell that a tile covers.
 
 
 def runs_in(mask: Array) -> Iterator[tuple[int, int, int]]:
-    """The row, the start and the length of each stretch of a row that is set."""
+    """Yields the row, the start and the length of each stretch of a row that is set."""
     padded = np.pad(mask, ((0, 0), (1, 1)))
     for row, start, _, end in np.argwhere(padded[:, 1:] != padded[:, :-1]).reshape(-1, 4).tolist():
         yield row, start, end - start
@@ -37,14 +37,15 @@ def covering(mask: Array) -> Iterator[Box]:
 
 
 def walls(owners: Array) -> Iterator[Box]:
-    """The longest straight lines between cells of different owners, as boxes with no area."""
+    """Yields the longest straight lines between cells of different owners, as boxes with no
+    area."""
     across = owners.T
     yield from (Box(x, y + 1, length, 0) for y, x, length in runs_in(owners[1:] != owners[:-1]))
     yield from (Box(x + 1, y, 0, length) for x, y, length in runs_in(across[1:] != across[:-1]))
 
 
 def ruling(look: Look, board: Board) -> Iterator[Item]:
-    """The uncovered cells among tiles of many sizes, which the board itself leaves out."""
+    """Yields the uncovered cells among tiles of many sizes, which the board itself leaves out."""
     if board.window.area > _LARGEST_RULED or not (bare := board.uncovered()).any():
         return
     if look.theme.ground:
@@ -54,8 +55,8 @@ def ruling(look: Look, board: Board) -> Iterator[Item]:
 
 
 def edging(look: Look, board: Board) -> Iterator[Item]:
-    """A line round the uncovered cells. Each cell draws only its own half of a line, so without
-    it the lines beside them would be half as heavy as those between tiles."""
+    """Yields a line round the uncovered cells. Each cell draws only its own half of a line, so
+    without it the lines beside them would be half as heavy as those between tiles."""
     theme, most = look.theme, _LARGEST_RULED if look.ruled else _LARGEST_EDGED
     if board.window.area > most or not (theme.ground or look.ruled):
         return

@@ -26,7 +26,7 @@ _Wall = tuple[_Node, _Node]
 
 
 def cut_page(page: Page, width: float, clearance: float) -> Page:
-    """Only the cuts, as strokes of this width. With a `clearance`, each piece has its own."""
+    """Returns a page of only the cuts. With a `clearance`, each piece has its own outline."""
     lines: list[Path] = []
     for board in page.boards:
         if not (pieces := len(board.tiles()[0])):

@@ -18,7 +18,8 @@ from .words import Words, set_words
 
 
 def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:
-    """The part of `within` that covers the paper and its bleed, as near `focus` as it can be."""
+    """Returns the part of `within` that covers the paper and its bleed, as near `focus` as it can
+    be."""
     assert setup.paper
     width, height = (side + 2 * setup.bleed for side in setup.paper)
     cell = setup.cell or max(width / within.cols, height / within.rows)
@@ -48,7 +49,7 @@ def fill_page(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
     block = set_words(look, replace(words, tight=True), measure, 0.4 * inner.height, size)
 
     def clearing(top: bool) -> tuple[Box, Window]:
-        """The words' box, and the cells from round it out to the paper's corner."""
+        """Returns the words' box, and the cells from round it out to the paper's corner."""
         x = inner.x + (inner.width - block.width if words.to_the_right else 0)
         box = Box(x, inner.y + (0 if top else inner.height - block.height), *block[1:])
         padded = box.grown(0.035 * min(width, height))

@@ -20,6 +20,7 @@ _MARGIN = 0.075  # Of the paper's shorter side.
 
 
 def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
+    """Puts the picture and the words on the paper, or on a page that is made to fit them."""
     if setup.paper is None:
         page = _around_picture(look, picture, words, setup)
     elif setup.fill:
@@ -32,7 +33,7 @@ def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> P
 
 
 def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
-    """What the words leave of the paper, for a board that is yet to be chosen."""
+    """Returns what the words leave of the paper, for a board that is yet to be chosen."""
     assert setup.paper
     if setup.fill:
         return Box(0, 0, *setup.paper).grown(setup.bleed)

@@ -77,6 +77,8 @@ class PageLook:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Look(PageLook):
+    """A theme and a tile shape applied to a paint. It makes the outlines of the tiles."""
+
     shape: TileShape
     paint: Paint
     ruled: bool = False  # Uncovered cells are to be drawn on: bare, in dark lines.

@@ -24,7 +24,7 @@ _FAULT = "#e0122c"
 
 
 def hole_mark(look: Look) -> Shape:
-    """Centred on (0, 0)."""
+    """Returns the mark, centred on (0, 0)."""
     theme = look.theme
     # Only tiles that cover their cells can frame a mark in the colour of the ground.
     lost = not look.shape.covers and blends(as_rgb([theme.ink]), theme.behind)[0]
@@ -37,7 +37,7 @@ def hole_marks(look: Look, window: Window, holes: Sequence[Cell]) -> Iterator[It
 
 
 def ticks(look: Look, window: Window, cells: Sequence[Cell], numbered: bool) -> Iterator[Item]:
-    """Arrowheads in the margin, on each cell's row and column, except where numbers stand."""
+    """Yields arrowheads in the margin, on each cell's row and column, unless numbers are there."""
     if window.longer_side < POINTED_FROM_SIDE or not 0 < len(cells) <= MOST_TICKED:
         return
     length = window.longer_side / 75
@@ -73,7 +73,7 @@ def _mark(theme: Theme, colour: str) -> Shape:
 
 
 def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[Item]:
-    """A red cross on each faulty cell, and a ring round each fault of a large board."""
+    """Yields a red cross on each faulty cell, and a ring round each fault of a large board."""
     side = window.longer_side
     shown = [list(islice((c for c in cells if window.holds(*c)), _MOST_MARKED)) for cells in faults]
     # The smallest faults first: they are the hardest to find, and one of millions shows anyway.

@@ -22,7 +22,7 @@ _MOST_BLOCKS_CUT = 32  # Along a side. More lines than that would only darken th
 
 
 def supertile_lines(theme: Theme, board: Board) -> Iterator[Item]:
-    """The outlines of the L-shaped groups of 4, 16, 64... tiles, heavier as they grow.
+    """Yields the outlines of the L-shaped groups of 4, 16, 64... tiles, heavier as they grow.
 
     They run inside the gaps, and so cover no tile.
     """
@@ -46,7 +46,7 @@ def supertile_lines(theme: Theme, board: Board) -> Iterator[Item]:
 
 
 def cross(theme: Theme, board: Board) -> Rules:
-    """The lines between the quadrants of a board that has no tile at its centre."""
+    """Returns the lines between the quadrants of a board that has no tile at its centre."""
     window, (row, col) = board.window, board.arrangement.whole.middle
     lines = Box(0, row - window.row, window.cols, 0), Box(col - window.col, 0, 0, window.rows)
     seen = filter(None, (_within(window, line) for line in lines))
@@ -58,7 +58,7 @@ def finest_cut(theme: Theme) -> float:
 
 
 def cuts(theme: Theme, board: Board, steps: range, side: int, width: float = 0) -> Rules:
-    """The lines along which these steps divide the board. They cover no tile.
+    """Returns the lines along which these steps divide the board. They cover no tile.
 
     By default they match the lines between tiles. If there are none, or `side` cells are too many
     for them to show, they are heavier for larger blocks, which takes a board that is mostly blank.

@@ -50,7 +50,7 @@ class Arc(NamedTuple):
 
 
 def through(parts: Iterable[Arc | Point], closed: bool = True) -> Path:
-    """The path that joins points and arcs with straight lines."""
+    """Returns the path that joins points and arcs with straight lines."""
     steps: list[Step] = []
     for part in parts:
         start = part.point(part.start) if isinstance(part, Arc) else part
@@ -76,7 +76,7 @@ def circle(x: float, y: float, radius: float) -> Path:
 
 
 def ring(x: float, y: float, radius: float, width: float) -> Path:
-    """To be filled. A large one rasterises several times faster than a stroked circle."""
+    """Returns a ring to fill. A large one is drawn several times faster than a stroked circle."""
     inside = (
         Arc(x, y, radius - width / 2, -quarter / 4, -(quarter + 1) / 4) for quarter in range(4)
     )
@@ -109,7 +109,7 @@ def contours(path: Path) -> list[Path]:
 
 
 def reverse_contour(contour: Path) -> Path:
-    """The same closed contour, the other way round."""
+    """Returns the same closed contour, the other way round."""
     steps = [step for step in contour if step[0] != "Z"]
     back = [
         ("C", *step[3:5], *step[1:3], *before[-2:]) if step[0] == "C" else (step[0], *before[-2:])
@@ -119,7 +119,7 @@ def reverse_contour(contour: Path) -> Path:
 
 
 def flatten(path: Path, scale: float) -> list[Array]:
-    """Each contour as points, close enough for the path at that scale in pixels."""
+    """Returns each contour as points, which are close enough at that scale in pixels."""
     lines: list[list[Array]] = []
     for step in path:
         spots = np.array(points(step)) * scale

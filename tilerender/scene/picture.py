@@ -49,6 +49,7 @@ class View:
 
 
 def draw_board(look: Look, view: View) -> Group:
+    """Returns the board with its ground beneath it, and its lines, marks and numbers above."""
     theme, window, board = look.theme, view.window, board_of(look, view)
     holes = [hole for hole in look.arrangement.holes if view.marked and window.holds(*hole)]
     items: list[Item] = [board]
@@ -85,7 +86,7 @@ def draw_board(look: Look, view: View) -> Group:
 
 
 def centre_tile(board: Board) -> Triomino | None:
-    """That of Golomb's recursion, if it is laid."""
+    """Returns the first tile of Golomb's recursion, if it is laid."""
     recursion = board.arrangement.recursion
     if not recursion or not recursion.depth:
         return None

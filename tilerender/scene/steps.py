@@ -15,7 +15,8 @@ _CAPTION_LINES = 2
 
 
 def steps_seen(depth: int, window: Window) -> list[int]:
-    """The start, and the steps that lay a tile at the window: most of a huge board's do not."""
+    """Returns the start, and the steps that lay a tile at the window: most of a huge board's do
+    not."""
 
     def holds_a_centre(start: int, length: int, level: int) -> bool:
         return ((1 << (level - 1)) - start) % (1 << level) <= length
@@ -29,7 +30,8 @@ def steps_seen(depth: int, window: Window) -> list[int]:
 
 
 def add_caption(look: PageLook, picture: Group, heading: str, sentence: str) -> Group:
-    """The picture above its caption. The size does not depend on the words, so frames match."""
+    """Returns the picture above its caption. The size does not depend on the words, so frames
+    match."""
     width = max(picture.width, 0.7 * picture.height)
     size = min(width, 1.4 * max(picture.height, 0.3 * width)) / 21
     baseline = picture.height + look.frame + 1.9 * size
@@ -45,7 +47,7 @@ def add_caption(look: PageLook, picture: Group, heading: str, sentence: str) -> 
 
 
 def add_caption_beside(look: PageLook, picture: Group, heading: str, sentence: str) -> Group:
-    """For a slide, which is wide and is read from afar."""
+    """Sets the caption beside the picture, for a slide that is wide and is read from afar."""
     size, column = picture.height / 17, 0.6 * picture.height
     x, y = picture.width + look.frame + 1.2 * size, 0.36 * picture.height
     typeface = look.typeface.adapt_to(heading + sentence)
@@ -93,7 +95,7 @@ def _fit_sentence(
 
 
 def arrange_in_grid(panels: Sequence[Group], aspect: float, spacing: float = 0.1) -> Group:
-    """Panels of one size, in the grid that best fills a page of that width to height."""
+    """Puts panels of one size in the grid that best fills a page of that width over height."""
     width, height = panels[0].width, panels[0].height
     gap = spacing * width
 

@@ -31,7 +31,8 @@ class _Line(NamedTuple):
 
 
 def printable(text: str) -> str:
-    """The text with its control characters spelled out, as in `\\x07`. Line breaks are kept."""
+    """Returns the text with its control characters spelled out, as in `\x07`. Line breaks are
+    kept."""
     text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\t", " "))
     return "".join(
         ascii(char)[1:-1]

@@ -39,7 +39,7 @@ class Words:
 
 
 def set_words(look: PageLook, words: Words, width: float, height: float, size: float) -> Group:
-    """The block with a title of `size`, or as much smaller as it takes to fit."""
+    """Sets the block with a title of `size`, or as much smaller as it takes to fit."""
     text = f"{words.title}\n{words.caption}"
     typeface = (words.title_typeface or look.typeface).adapt_to(text)
     look = replace(look, typeface=look.typeface.adapt_to(text))

@@ -28,7 +28,7 @@ def require_tileable(rows: int, cols: int, hole: Cell | None) -> None:
 
 
 def random_hole(rows: int, cols: int, seed: int) -> Cell | None:
-    """A hole that works, or None where the area calls for no hole."""
+    """Returns a hole that works, or None where the area calls for no hole."""
     if rows * cols % 3 == 0:
         return None
     require_tileable(rows, cols, (0, 0))  # A corner works if any hole does.

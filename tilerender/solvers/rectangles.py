@@ -54,7 +54,7 @@ def tile_rectangle(rows: int, cols: int, hole: Cell | None, seed: int) -> Listed
 
 
 def coarse_rectangle(rows: int, cols: int, hole: Cell | None, seed: int) -> Tiles:
-    """The same tiling with each doubled tile left whole, so the cost ignores the area."""
+    """Returns the same tiling with each doubled tile left whole, so the cost ignores the area."""
     return Tiles.of(*_Builder(seed).tile(_Board(rows, cols, hole)).T)
 
 

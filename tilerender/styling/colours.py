@@ -36,7 +36,7 @@ class Inked(str):
 
 
 def parse_colour(value: object) -> Colour:
-    """Any opaque CSS colour, hex digits without the #, or a tuple of channels from 0 to 255."""
+    """Parses any opaque CSS colour, hex digits without the #, or channels from 0 to 255."""
     colour, opacity = colour_and_opacity(value)
     if opacity < 1:
         raise InputError(f"{quote(value)} is see-through; give an opaque colour")
@@ -81,7 +81,7 @@ def from_channels(values: Sequence[float]) -> Colour:
 
 
 def swatch(colour: Colour) -> str:
-    """Two spaces on that colour, for a terminal. The caller resets the colour."""
+    """Returns two spaces on that colour, for a terminal. The caller resets the colour."""
     return "\x1b[48;2;{};{};{}m  ".format(*channels(colour))
 
 
@@ -93,7 +93,7 @@ def mix(colour: Colour, other: Colour, amount: float) -> Colour:
 
 @lru_cache(maxsize=64)
 def gradient(stops: tuple[Colour, ...], steps: int) -> tuple[Colour, ...]:
-    """Evenly spaced colours from first to last: the stops themselves, if there are enough."""
+    """Returns evenly spaced colours from first to last. With enough stops, it picks from those."""
     if steps <= len(stops) or len(stops) == 1:
         return tuple(stops[round(i * (len(stops) - 1) / max(1, steps - 1))] for i in range(steps))
     return tuple(map(_hex, _load(stops[0]).steps(list(stops), steps=steps, space="oklch")))

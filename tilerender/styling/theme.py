@@ -140,7 +140,7 @@ def is_built_in(theme: ThemeSource) -> bool:
 
 
 def load_theme(theme: ThemeSource) -> Theme:
-    """A built-in theme by its name, or the user's own by its path or as the keys of a file."""
+    """Loads a built-in theme by its name, or the user's own from a path or a dict."""
     if isinstance(theme, Mapping):
         with locate_errors("theme"):
             base = {} if "palette" in theme else {"extends": "bauhaus"}
@@ -149,7 +149,7 @@ def load_theme(theme: ThemeSource) -> Theme:
 
 
 def starting_file(theme: Theme) -> str:
-    """The theme as TOML, with every key and what it means."""
+    """Returns the theme as TOML, with every key and what it means."""
     import json
 
     lines = [

@@ -93,7 +93,7 @@ class Canvas(NamedTuple):
 
 
 def snap_to_pixels(box: Box) -> tuple[int, int, int, int]:
-    """The left, top, width and height of the nearest whole pixels."""
+    """Returns the left, top, width and height of the nearest whole pixels."""
     left, top = math.floor(box.x + 0.5), math.floor(box.y + 0.5)
     right, bottom = math.floor(box.x + box.width + 0.5), math.floor(box.y + box.height + 0.5)
     return left, top, max(1, right - left), max(1, bottom - top)

@@ -14,7 +14,8 @@ _GENTLE = 0.5  # In radians.
 
 @lru_cache(maxsize=512)
 def edges_of(path: Path, stroke: float, scale: float) -> Array:
-    """The straight edges (x0, y0, x1, y1) that bound a filled or stroked path, in pixels."""
+    """Returns the straight edges (x0, y0, x1, y1) that bound a filled or stroked path, in
+    pixels."""
     lines = flatten(path, scale)
     if not lines:
         return np.zeros((0, 4))
@@ -49,7 +50,7 @@ def _outline_stroke(lines: list[Array], radius: float) -> Array:
 
 
 def coverage(edges: Array, height: int, width: int) -> Array:
-    """From 0 to FULL for each pixel, by the non-zero rule: exact across, sampled down."""
+    """Returns 0 to FULL for each pixel, by the non-zero rule. It is exact across, sampled down."""
     x0, y0, x1, y1 = edges.T
     first, last = (
         np.clip(np.ceil(y * FULL - 0.5), 0, height * FULL).astype(np.intp)

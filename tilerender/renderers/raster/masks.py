@@ -24,7 +24,7 @@ class Mask(NamedTuple):
     cols: Array
 
     def tint(self, rgb: Array, ground: Ink, pixels: TrueColour) -> Array:
-        """The pixels for each of these colours."""
+        """Returns the pixels for each of these colours."""
         share, added, opacity = np.split(self.mixtures, [1, 4], axis=1)
         light = share * rgb[:, None] + added
         rgba = np.empty((*light.shape[:2], 4), np.uint8)
@@ -43,7 +43,7 @@ def mask_of(
     rows: slice = slice(None),
     cols: slice = slice(None),
 ) -> Mask:
-    """These rows and columns of the square. Memory follows them, however large the square."""
+    """Returns these rows and columns of a square. Memory follows them, however large it is."""
     if whole := _draw_whole_square(layers, corner, height, width):
         return whole._replace(rows=whole.rows[rows], cols=whole.cols[cols])
     return _draw_mask(layers, *_squeeze(layers, corner, height, width, rows, cols))

@@ -80,7 +80,7 @@ class Raster:
         return np.concatenate([self.band(number) for number in range(self.bands)])
 
     def image(self) -> Image:
-        """The whole page, in mode RGB or RGBA."""
+        """Returns the whole page, in mode RGB or RGBA."""
         from PIL.Image import new
 
         image = new("RGBA" if self.transparent else "RGB", (self.width, self.height))
@@ -90,7 +90,7 @@ class Raster:
 
 
 def pixel_format_for(pages: Iterable[Page]) -> TrueColour:
-    """One format, and so one palette, that serves all these pages."""
+    """Chooses one format, and so one palette, that serves all these pages."""
     grounds: set[Ink] = set()
     over: set[Colour] = set()
     drawn: set[tuple[TileSet, Ink, bool]] = set()

@@ -114,7 +114,8 @@ class Indexed(TrueColour):
 
 
 def nearest(colours: Array, palette: Array) -> Array:
-    """The index of the nearest row for each row. Exact, as floats hold these sums of bytes."""
+    """Returns the index of the nearest row for each row. Exact, as floats hold these sums of
+    bytes."""
     known = palette.astype(np.float32)
     parts = np.array_split(colours.astype(np.float32), 1 + len(colours) // 8192)
     return np.concatenate([((known**2).sum(1) - 2 * part @ known.T).argmin(1) for part in parts])

@@ -19,7 +19,7 @@ _UNEVEN = 6  # Below this many pixels, a square that is one pixel wider than the
 
 
 def zoom_for(board: Board) -> int:
-    """How many times larger to draw it and then shrink it, against a grid of uneven squares."""
+    """Returns how many times larger to draw the board, so that tiny squares come out even."""
     sides = board.tile_set.scales * board.cell
     uneven = (sides < _UNEVEN) & (abs(sides - np.rint(sides)) > 1e-9 * sides)
     if board.arrangement.mixed and uneven.any():  # A speck round the hole is not worth it.
