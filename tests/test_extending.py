@@ -1,5 +1,6 @@
 """Users' own layouts, tile shapes and colourings, as functions and as installed plug-ins."""
 
+import pickle
 import re
 import sys
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from support import (
     pdf_pixels,
     pixels,
     run,
+    scene_of,
 )
 
 from tilerender import (
@@ -35,7 +37,7 @@ from tilerender import (
 from tilerender.model.registry import find_entry_points
 from tilerender.model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
 from tilerender.paint.schemes import SCHEMES
-from tilerender.plugin import Layer, Layout, TileShape, circle, polygon, polyline
+from tilerender.plugin import Layer, Layout, TileShape, circle, polygon, polyline, reverse
 from tilerender.renderers.registry import formats
 from tilerender.scene.shapes import SHAPES
 from tilerender.solvers.sizes import LAYOUTS
@@ -278,6 +280,7 @@ def test_the_usual_edge_gives_the_solid_shape():
         ([Layer(polygon([(0, 0), (2, 0), (2, 2), (0, 2)]))], "leaves the tile"),
         ([Layer(circle(0.5, 0.5, 0.3), coat="red", amount=1)], "no layer shows the tile's colour"),
         ([], "no layer shows"),
+        ([Layer(polyline([(0.5, 0.5), (0.5, 1.5)]))], "a line needs a stroke"),
         ([Layer([(0, 0), (1, 1)])], "is no step of a path"),
         ([Layer([("M", 0, float("nan"))])], "is no step of a path"),
         ([Layer(circle(0.5, 0.5, 0.3), coat="rde", amount=0.5)], "is not a colour"),
@@ -334,3 +337,47 @@ def test_a_window_is_coloured_as_the_whole_and_a_huge_board_is_asked_only_about_
     assert len(set(listed(render(2**62, colouring=lambda tile: 0, window="5,5,9x9"))[1])) > 1
     with pytest.raises(LimitError, match="up to side 2048"):
         render(4096, colouring=lambda tile: 0)
+
+
+def test_every_frame_of_a_split_asks_the_users_colouring():
+    figure = render(32, colouring=lambda tile: "red" if tile.scale > 2 else "blue", animate="split")
+    for page in scene_of(figure, "gif").pages:
+        for tile, row in zip(*(board := page.boards[0]).tiles(), strict=True):
+            red, _, blue = board.rgb[row].tolist()
+            assert (red > blue) == (tile.scale > 2)
+
+
+def test_a_whole_number_among_floats_is_a_share_and_a_stray_float_is_refused():
+    mixed, floats = (
+        render(8, colouring=lambda t, one=one: min(one, t.row / 4)) for one in (1, 1.0)
+    )
+    assert listed(mixed) == listed(floats)
+    with pytest.raises(InputError, match=r"a float from 0 to 1, not 30\.0"):
+        render(8, colouring=lambda tile: tile.row * 10.0)
+
+
+def test_true_and_numbers_together_keep_to_the_usual_count():
+    tiling = solve((192, 256), sizes=lambda tile: tile.scale > 8 or 1 / (1 + tile.col))
+    assert abs(len(tiling) - 900) <= 2 and tiling[0].scale == 8
+
+
+def test_a_function_is_told_what_its_second_parameter_must_be_called():
+    with pytest.raises(InputError, match="only a tile and `board`, and has no value for `b`"):
+        solve(8, sizes=lambda t, b: True)
+
+
+def test_a_shape_is_called_by_render_and_its_figure_pickles():
+    with pytest.raises(InputError, match=r"ZeroDivisionError.*test_extending.py, line"):
+        render(4, shape=lambda form: 1 / 0)
+    figure = render(4, shape=arm_only)
+    assert pickle.loads(pickle.dumps(figure)).to_bytes("png") == figure.to_bytes("png")
+
+
+def test_a_reversed_path_makes_a_hole_and_a_lost_coat_gets_a_warning():
+    def holed(form):
+        return Layer(form.edge() + reverse(circle(0.5, 0.5, 0.2)))
+
+    image = pixels(render(2, hole=(0, 1), shape=holed, cell=20, margin=0).image())
+    assert (colour_at(image, 10, 10), colour_at(image, 30, 10)) == ("#f4ecd8", "#1d3557")
+    with pytest.warns(TilerenderWarning, match="give it an amount"):
+        render(2, shape=lambda form: Layer(form.edge(), coat="white"))

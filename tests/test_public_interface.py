@@ -111,7 +111,7 @@ def test_members():
 
 
 def test_what_a_plugin_may_use():
-    assert set(plugin.__all__) == {*SCENE, "circle", "polygon", "polyline"}
+    assert set(plugin.__all__) == {*SCENE, "circle", "polygon", "polyline", "reverse"}
     for name, members in SCENE.items():
         kind = getattr(plugin, name)
         assert set(members.split()) <= public(kind) | set(kind.__annotations__)

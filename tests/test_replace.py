@@ -152,3 +152,17 @@ def test_a_figure_can_be_pickled():
     assert copy.to_bytes("png") == figure.to_bytes("png")
     with pytest.raises(InputError, match="fills: they were lost"):
         copy.replace(title="New")
+
+
+def test_a_method_that_is_given_again_is_asked_again_and_a_dict_is_copied():
+    class Stripes:
+        width = 4
+
+        def hue(self, tile):
+            return tile.col // self.width
+
+    stripes, theme = Stripes(), {"gap": 0.1}
+    figure = render(16, colouring=stripes.hue, theme=theme)
+    stripes.width, theme["gap"] = 2, 0.3
+    expected = render(16, colouring=stripes.hue, theme={"gap": 0.1}).to_bytes("svg")
+    assert figure.replace(colouring=stripes.hue).to_bytes("svg") == expected

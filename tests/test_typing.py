@@ -41,6 +41,8 @@ t.render(8, sizes="focsu")  # wrong
 t.render(8, colouring="sprad")  # wrong
 t.render(8, title_at="middle")  # wrong
 t.render(8.5)  # wrong
+t.render(np.int64(8), seed=np.int64(1))
+t.render(8, sizes=lambda tile: None)  # wrong
 t.sheet([figure], labels=True)  # wrong
 t.sheet([figure], style="fancy")  # wrong
 figure.replace(tilte="A")  # wrong

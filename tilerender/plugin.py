@@ -6,7 +6,7 @@ from .scene.board import Board
 from .scene.items import Rules, Shape, Text
 from .scene.outlines import Layer
 from .scene.page import Page, Scene
-from .scene.paths import circle, polygon, polyline
+from .scene.paths import circle, polygon, polyline, reverse
 from .scene.shapes.form import Form, TileShape
 from .solvers.sizes import Layout
 
@@ -26,4 +26,5 @@ __all__ = [
     "circle",
     "polygon",
     "polyline",
+    "reverse",
 ]

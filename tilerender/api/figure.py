@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, Unpack
@@ -106,6 +107,8 @@ class Figure:
     ) -> None:
         self._document, self._page_options, self._results = document, page_options, results
         self._given = {canonical(name): v for name, v in given.items() if v is not None}
+        for name in self._given.keys() & {"theme", "dark_theme", "palette", "surround"}:
+            self._given[name] = copy(self._given[name])  # The caller may go on to change theirs.
 
     @property
     def options(self) -> dict[str, Any]:
@@ -118,6 +121,8 @@ class Figure:
         Only the stages that depend on them are redone, so a new title solves no board again.
         """
         changes = {canonical(name): value for name, value in options.items()}
+        if "tiling" in changes:  # That is what `render` calls its first argument.
+            changes["size"] = changes.pop("tiling")
         if isinstance(self._document, Sheet):
             return _make_sheet(self._document.members, self._page_options, self._given | changes)
         return make_figure(self._given | changes, (), forget(self._results, changes.values()))

@@ -5,7 +5,7 @@ A test holds them to the options' table. None always stands for the default.
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, Protocol, SupportsFloat, SupportsIndex, TypedDict
 
 from ..model.triomino import Triomino
 from ..model.window import Cell
@@ -21,21 +21,24 @@ class Pixels(Protocol):
 
 
 File = str | os.PathLike[str]
-Size = int | str | Sequence[int]
+Whole = SupportsIndex  # It is an int, or one of NumPy's.
+Size = Whole | str | Sequence[int]
 Cells = str | Cell | Sequence[int] | Collection[Cell | Sequence[int]]
 Length = float | str
 Colour = str | tuple[int, int, int]
 Palette = File | Sequence[Colour]
 Theme = File | Mapping[str, Any]
 Region = File | Pixels | Iterable[Any]
+Hue = str | SupportsFloat | Sequence[float] | Pixels
 # A function of a tile may also take `board`.
-TileFunction = Callable[[Triomino], Any] | Callable[[Triomino, Any], Any]
+SplitTile = Callable[[Triomino], SupportsFloat] | Callable[[Triomino, Any], SupportsFloat]
+ColourTile = Callable[[Triomino], Hue] | Callable[[Triomino, Any], Hue]
 
 Order = Literal["centre-first", "centre-last"]
-Sizes = Literal["one", "focus", "scatter", "fade", "detail"] | TileFunction | Layout
+Sizes = Literal["one", "focus", "scatter", "fade", "detail"] | SplitTile | Layout
 Colouring = (
     Literal["minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "size"]
-    | TileFunction
+    | ColourTile
 )
 Shape = Literal["solid", "bevelled", "arc", "contour", "hatched", "tube"] | DrawTile | TileShape
 Side = Literal[
@@ -80,13 +83,13 @@ class SheetOptions(TypedDict, total=False):
 class FigureOptions(SheetOptions, total=False):
     size: Size | Iterable[Any] | None
     hole: Cells | None
-    seed: int | None
+    seed: Whole | None
     order: Order | None
     window: str | Sequence[int] | None
     input: File | None
-    board: int | None
+    board: Whole | None
     sizes: Sizes | None
-    tiles: int | None
+    tiles: Whole | None
     toward: Side | Literal["centre", "hole"] | str | Sequence[int] | None
 
     region: Region | None
@@ -117,11 +120,11 @@ class FigureOptions(SheetOptions, total=False):
     quadrants: bool | None
     highlight: int | str | Triomino | Collection[int | str | Triomino | Sequence[int]] | None
     blank: bool | None
-    placed: int | None
+    placed: Whole | None
     shade: bool | Cells | None
     explode: bool | None
-    step: int | None
+    step: Whole | None
     steps: bool | None
     step_captions: str | bool | Sequence[str] | None
     animate: Literal["level", "tile", "split"] | None
-    frame_ms: int | None
+    frame_ms: Whole | None

@@ -75,10 +75,15 @@ def part_to_suit(whole: Window, window: Window, mixed: bool) -> Window:
     return whole if mixed or whole.longer_side <= _LARGEST_DRAWN_WHOLE else window
 
 
-def _paint_by_scheme(arrangement: Arrangement, window: Window, colours: SchemeColours) -> Paint:
+def scheme_for(arrangement: Arrangement, window: Window, colours: SchemeColours) -> Scheme:
     seen = part_to_suit(arrangement.whole, window, arrangement.mixed)
     side = math.isqrt(arrangement.area) if arrangement.region else seen.longer_side
-    scheme = colours.choose_scheme(arrangement.mixed, side)
+    return colours.choose_scheme(arrangement.mixed, side)
+
+
+def _paint_by_scheme(arrangement: Arrangement, window: Window, colours: SchemeColours) -> Paint:
+    seen = part_to_suit(arrangement.whole, window, arrangement.mixed)
+    scheme = scheme_for(arrangement, window, colours)
     if scheme.needs_recursion and not arrangement.recursion:
         warn(
             f"the theme '{colours.theme}' colours by {scheme.name}, which needs the recursion of "

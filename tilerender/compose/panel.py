@@ -14,7 +14,7 @@ from ..scene.look import Look, grain_of
 from ..scene.marks import POINTED_FROM_SIDE
 from ..scene.overlays import number_size
 from ..scene.page_setup import PageSetup
-from ..scene.picture import View
+from ..scene.picture import View, board_of
 from .request import Request, Sequence, Style
 
 LABEL_PIXELS = 10
@@ -60,6 +60,8 @@ def choose_view(request: Request, arrangement: Arrangement) -> View:
 def build_panel(request: Request, view: View, paints: list[Paint]) -> Panel:
     blank, styles = request.board.blank, request.styles
     looks = tuple(_apply_style(*pair, view, blank) for pair in zip(styles, paints, strict=True))
+    for look in looks:  # A user's shape is called now, as their layout and colouring were.
+        board_of(look, view)
     return Panel(styles, looks, view, request.sequence, blank)
 
 

@@ -60,7 +60,7 @@ class OutputSettings(NamedTuple):
 
 
 class Request(NamedTuple):
-    """Its parts compare by value, so that a stage can tell when its input is unchanged."""
+    """A stage whose part equals that of an earlier request can reuse its result."""
 
     board: Plan | GivenTiling
     styles: tuple[Style, ...]  # A second one is for a dark page.

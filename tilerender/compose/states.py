@@ -13,7 +13,7 @@ from ..scene.look import Look
 from ..scene.picture import View
 from ..scene.steps import steps_seen
 from . import limits
-from .colours import OwnFills
+from .colours import OwnFills, SchemeColours, paint_tiles, scheme_for
 from .panel import Panel
 from .request import Style
 
@@ -71,13 +71,17 @@ def _states_in_order(panel: Panel, target: Target) -> list[State]:
 
 
 def _states_of_splitting(panel: Panel, style: Style, look: Look) -> list[State]:
-    spare = as_rgb(() if isinstance(style.colours, OwnFills) else look.theme.palette)
-    earlier = [
-        style.colours.paint(stage)
-        if isinstance(style.colours, Mosaic) and not style.surround
-        else paint_stage(look.paint, stage, spare)
-        for stage in stages_of(panel.arrangement)
-    ]
+    colours, stages = style.colours, stages_of(panel.arrangement)
+    has_own_hues = look.paint.colouring.rgb is not None
+    if isinstance(colours, SchemeColours) and has_own_hues:
+        scheme = scheme_for(panel.arrangement, panel.view.window, colours)
+        colours = colours._replace(scheme=scheme, large_scheme=None, mixed_scheme=None)
+    # A picture or a user's function can colour any tile. Otherwise a tile follows its centre.
+    if (isinstance(colours, Mosaic) or has_own_hues) and not style.surround:
+        earlier = [paint_tiles(stage, stage.whole, colours, None) for stage in stages]
+    else:
+        spare = as_rgb(() if isinstance(colours, OwnFills) else look.theme.palette)
+        earlier = [paint_stage(look.paint, stage, spare) for stage in stages]
     plain = replace(panel.view, halo=False, highlight=(), labels=False, quadrants=False)
     states = [*(State(replace(look, paint=p), plain) for p in earlier), State(look, panel.view)]
     if not ((own := panel.sequence.captions) or panel.sequence.on_pages):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from .errors import InputError
 from .focal_point import FocalPoint
 from .registry import require_function
 from .triomino import CORNERS, Triomino
@@ -41,7 +42,16 @@ def bind_board(function: Any, board: BoardFacts) -> Callable[[Triomino], Any]:
 
     require_function(function)
     try:
-        takes_board = "board" in signature(function).parameters
+        parameters = signature(function).parameters
     except ValueError:  # Some built-in functions do not say what they take.
-        takes_board = False
-    return partial(function, board=board) if takes_board else partial(function)
+        return partial(function)
+    for each in list(parameters.values())[1:]:
+        if (
+            each.kind is each.POSITIONAL_OR_KEYWORD
+            and each.default is each.empty
+            and each.name != "board"
+        ):
+            raise InputError(
+                f"it is given only a tile and `board`, and has no value for `{each.name}`"
+            )
+    return partial(function, board=board) if "board" in parameters else partial(function)

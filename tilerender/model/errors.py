@@ -102,7 +102,8 @@ def choice_parser(what: str, names: Collection[str]) -> Callable[[object], str]:
     """Returns a parser that accepts one of the names, in either spelling."""
 
     def parse(value: object) -> str:
-        name = spell_british(str(value).strip().lower()).replace("beveled", "bevelled")
+        typed = quote(value) if isinstance(value, int) else str(value)  # A huge int has no str.
+        name = spell_british(typed.strip().lower()).replace("beveled", "bevelled")
         if name not in names:
             raise unknown_name_error(what, value, names)
         return name

@@ -128,5 +128,10 @@ def _blame(culprit: str) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        reason = error if isinstance(error, TilerenderError) else f"{type(error).__name__}: {error}"
+        from traceback import extract_tb
+
+        reason = str(error)
+        if not isinstance(error, TilerenderError):
+            file, line, *_ = extract_tb(error.__traceback__)[-1]
+            reason = f"{type(error).__name__}: {error} ({Path(file).name}, line {line})"
         raise ContentError(f"{culprit} failed: {reason}") from error

@@ -1,7 +1,7 @@
 """Lets a changed figure reuse the result of every step whose input is the same as before."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
@@ -21,7 +21,7 @@ class _Result(NamedTuple):
 
 
 # For each step, the results of the last figure that ran it, by their arguments.
-Results = dict[Callable[..., Any], dict[Hashable, _Result]]
+Results = dict[Callable[..., Any], dict[tuple[Hashable, ...], _Result]]
 
 _in_use: ContextVar[tuple[Results, Results] | None] = ContextVar("results", default=None)
 
@@ -35,7 +35,8 @@ def reusing(earlier: Results) -> Iterator[Results]:
         yield fresh
     finally:
         _in_use.reset(token)
-        fresh.update(earlier | fresh)
+        for step, kept in earlier.items():  # A step that did not run this time keeps its results.
+            fresh.setdefault(step, kept)
 
 
 def reusable(step: _Step) -> _Step:
@@ -63,11 +64,14 @@ def reusable(step: _Step) -> _Step:
     return cast(_Step, run)
 
 
-def forget(results: Results, values: Iterable[Any]) -> Results:
+def forget(results: Results, values: Collection[Any]) -> Results:
     """Drops what was made from these objects, since they may have been changed in place."""
-    mutable = {id(each) for each in values if not isinstance(each, str | int | Path | None)}
+    inner = [each for value in values if isinstance(value, dict) for each in value.values()]
+    keys = {
+        _key_of(each) for each in (*values, *inner) if not isinstance(each, str | int | Path | None)
+    }
     return {
-        step: {key: r for key, r in kept.items() if mutable.isdisjoint(map(id, r.arguments))}
+        step: {key: result for key, result in kept.items() if keys.isdisjoint(key)}
         for step, kept in results.items()
     }
 

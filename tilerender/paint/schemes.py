@@ -1,7 +1,6 @@
 """The registry of colourings. A user's function asks for hues, and we find shades of them that
 keep neighbours apart."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from numbers import Integral, Real
@@ -75,6 +74,8 @@ def _tiles_to_ask_about(arrangement: Arrangement, settings: ColouringSettings) -
 
 
 def _read_hues(answers: list[Any], palette: tuple[Colour, ...]) -> Array:
+    if any(isinstance(answer, float) for answer in answers):  # As from min(1, share).
+        answers = [float(a) if type(a) is int and a in (0, 1) else a for a in answers]
     known: dict[object, Colour] = {}
     colours = []
     for answer in answers:
@@ -90,8 +91,8 @@ def _read_hue(answer: Any, palette: tuple[Colour, ...]) -> Colour:
         return parse_colour(answer)
     if isinstance(answer, Integral | np.bool_):
         return palette[int(answer) % len(palette)]
-    if isinstance(answer, Real) and math.isfinite(answer):
-        step = round(min(max(float(answer), 0), 1) * (_GRADIENT_STEPS - 1))
+    if isinstance(answer, Real) and abs(float(answer) - 0.5) < 0.501:
+        step = round(float(answer) * (_GRADIENT_STEPS - 1))
         return gradient(palette, _GRADIENT_STEPS)[step]
     try:
         return as_colours(numbers_to_rgb(np.asarray([answer])))[0]

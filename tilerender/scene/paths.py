@@ -118,6 +118,11 @@ def reverse_contour(contour: Path) -> Path:
     return ("M", *steps[-1][-2:]), *back[::-1], ("Z",)
 
 
+def reverse(path: Path) -> Path:
+    """Returns the closed path the other way round. Added to a filled path, it makes a hole."""
+    return join_paths(map(reverse_contour, contours(path)))
+
+
 def flatten(path: Path, scale: float) -> list[Array]:
     """Returns each contour as points, which are close enough at that scale in pixels."""
     lines: list[list[Array]] = []

@@ -45,24 +45,31 @@ class Layout(Record):
     hole_at: tuple[float, float] = (0, 0)  # The default, as shares of the height and the width.
 
     def split(self, coarse: Listed, board: BoardFacts, count: int | None) -> Listed:
-        coarse = replace(coarse, toward=board.toward)
-        most = max(self.most, coarse.count + self.most // 8)
-        usual = min(round(self.density * coarse.area / 3), most)
-        first = np.asarray(self.urgency(coarse.given[coarse.given.scales % 2 == 0], board))
-        if first.dtype == bool:  # It says itself which tiles to split, and so how many.
-            usual = MAX_MIXED_TILES + 3
+        coarse, numbers_seen = replace(coarse, toward=board.toward), False
 
         def urgency(tiles: Tiles) -> Array:
+            nonlocal numbers_seen
             found = np.asarray(self.urgency(tiles, board))
-            return np.where(found, _SURE * tiles.scales, -np.inf) if found.dtype == bool else found
+            if found.dtype == bool:
+                return np.where(found, _SURE * tiles.scales, -np.inf)
+            numbers_seen |= bool(len(found))
+            return found
 
-        result = split_into(coarse, urgency, count, usual, self.threshold)
-        if count is None and first.dtype == bool and result.count > MAX_MIXED_TILES + 1:
+        most = max(self.most, coarse.count + self.most // 8)
+        usual = min(round(self.density * coarse.area / 3), most)
+        if count is not None:
+            return split_into(coarse, urgency, count, usual)
+        # Every True is obeyed first. Numbers then share out what is left of the usual count.
+        sure = split_into(coarse, urgency, None, MAX_MIXED_TILES + 3, _SURE / 2)
+        if sure.count > max(MAX_MIXED_TILES + 1, coarse.count):
             raise LimitError(
                 f"this layout splits the board into more than {MAX_MIXED_TILES:,} tiles; "
                 "stop at a larger scale, or give tiles="
             )
-        return result
+        if not numbers_seen:
+            return sure
+        start = sure if sure.count > coarse.count else coarse
+        return split_into(start, urgency, None, usual, self.threshold)
 
 
 def split_into(

@@ -36,6 +36,7 @@ class Form:
 
     def edge(self, inset: float = 0.0) -> Path:
         """Returns the tile's edge, with its gap and round corners, or a line parallel to it."""
+        inset = min(inset, 0.5 - self.gap / 2)  # Any further, and it would turn inside out.
         return edge_path(self.notch, self.gap, self.radius, inset, self.filleted)
 
     def turn(self, path: Path) -> Path:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...model.errors import InputError, quote
+from ...model.errors import InputError, quote, warn
 from ...styling.colours import parse_colour
 from ..outlines import Layer
 from ..paths import Path, contours, flatten, join_paths
@@ -27,6 +27,8 @@ def vet_drawing(drawing: Any, notch: str) -> list[Layer]:
         raise InputError("no layer shows the tile's colour, so neighbours would look alike")
     if sum(len(layer.path) for layer in layers) > _MOST_STEPS:
         raise InputError(f"a tile's paths may have up to {_MOST_STEPS:,} steps")
+    if not any(layer.stroke or _has_area(layer.path) for layer in layers):
+        raise InputError("it draws nothing; a line needs a stroke, as in Layer(path, stroke=0.2)")
     for layer in layers:
         _require_inside_tile(layer, notch)
     return layers
@@ -38,6 +40,8 @@ def _vet_layer(layer: Layer) -> Layer:
     if not (isinstance(layer.amount, Real) and 0 <= layer.amount <= 1):
         raise InputError(f"a layer's amount runs from 0 to 1, not {quote(layer.amount)}")
     path = _vet_path(layer.path)
+    if layer.coat != Layer(()).coat and not layer.amount:
+        warn(f"a layer's coat {quote(layer.coat)} does not show; give it an amount, up to 1")
     if not layer.stroke:  # Not every format closes a contour before it fills it.
         path = join_paths(c if c[-1] == ("Z",) else (*c, ("Z",)) for c in contours(path))
     return Layer(path, float(layer.stroke), parse_colour(layer.coat), float(layer.amount))
@@ -61,6 +65,10 @@ def _vet_path(path: Iterable[Any]) -> Path:
     return tuple(steps)
 
 
+def _has_area(path: Path) -> bool:
+    return any(np.linalg.matrix_rank(line - line[0]) > 1 for line in flatten(path, 32))
+
+
 def _require_inside_tile(layer: Layer, notch: str) -> None:
     """Tiles are drawn one at a time, so what strays would be cut off or would cover a neighbour."""
     along = np.linspace(0, 1, 33)[:, None, None]
@@ -72,8 +80,9 @@ def _require_inside_tile(layer: Layer, notch: str) -> None:
         from_notch = np.hypot(*np.minimum(past, 0).T) - np.maximum(past.min(axis=1), 0)
         room = np.minimum(from_notch, 1 - abs(past).max(axis=1))
         if room.min() < layer.stroke / 2 - _SLACK:
-            x, y = points[room.argmin()]
+            (x, y), what = points[room.argmin()], "stroke" if layer.stroke else "drawing"
             raise InputError(
-                f"its drawing leaves the tile at x={x:.2f}, y={y:.2f}; stay inside the box from 0 "
-                f"to 2, and out of the notch '{notch}', with half of any stroke to spare"
+                f"its {what} leaves the tile at x={x:.2f}, y={y:.2f}; "
+                f"stay inside the box from 0 to 2 and out of the notch '{notch}', with half of "
+                "any stroke to spare"
             )
