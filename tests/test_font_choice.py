@@ -9,10 +9,9 @@ from fontTools.ttLib import TTCollection
 from support import page_of
 
 from tilerender import InputError, TilerenderWarning, render
-from tilerender.fonts import installed
+from tilerender.fonts import installed, lines
 from tilerender.fonts.fallback import find_fallback
 from tilerender.plugin import Text
-from tilerender.scene import typeface
 
 ASSETS = "System/Library/AssetsV2/com_apple_MobileAsset_Font7/0a1b.asset/AssetData"
 CHARACTERS = "I直盘盤駅の한"
@@ -72,7 +71,7 @@ def list_fonts(**options):
 
 
 def forget_fonts():
-    for function in (installed.list_installed_faces, find_fallback, typeface._shape):
+    for function in (installed.list_installed_faces, find_fallback, lines._shape):
         function.cache_clear()
 
 
@@ -118,7 +117,7 @@ def test_a_collection_gives_the_bold_and_the_regular_of_its_first_family():
 )
 def test_all_the_words_decide_the_language_of_a_collection(caption, tag):
     save_regional_faces("han.ttc")
-    han = typeface.Typeface.load("han.ttc").adapt_to(caption)
+    han = Typeface.load("han.ttc").adapt_to(caption)
     assert han.line("直", (0, 0), 1, "#000000").glyphs[0][0].family == f"Han {tag}"
 
 

@@ -12,7 +12,7 @@ import tilerender
 from ..api.figure import document_of, make_figure, sheet
 from ..compose.document import Document
 from ..compose.request import Request
-from ..fonts.sources import split_face_name
+from ..fonts.names import split_face_name
 from ..model.errors import InputError, locate_errors
 from ..model.textfile import read_bytes
 from ..model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES

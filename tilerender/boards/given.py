@@ -1,8 +1,8 @@
 """A tiling that the user gives, to be read and checked in place of solving one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from ..checking.report import Report
 
 
-@dataclass(frozen=True, eq=False)
-class GivenTiling:
+class GivenTiling(NamedTuple):
     source: Any  # A Tiling, or anything that `check_tiling` takes.
     board: int | None
     region: Any

@@ -37,7 +37,7 @@ class MixedSizes(NamedTuple):
     reaches_count: bool  # A user's layout may stop splitting short of `tiles`.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Plan:
     """A rectangle with one hole or none. Unless it is `blank`, it is certain to have a tiling."""
 

@@ -11,7 +11,7 @@ import click
 from .. import __version__
 from ..model.errors import InputError, spell_british, warn
 from ..model.vocabulary import count_of, list_some
-from ..options.table import SPECS
+from ..options.table import SPECS, parse_options
 from ..output.files import Staging, atomic_write
 from . import console
 from .palette import palette
@@ -80,8 +80,8 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
 
     SIZE is a side in cells (8, 2^10) or ROWSxCOLS. A cell is ROW,COL, from 0 at the top left.
     """
-    from ..api.figure import document_of, make_figure
-    from ..output.saving import format_for, save_all
+    from ..api.pipeline import build_document
+    from ..output.saving import format_for, save_all, to_bytes
     from ..renderers.registry import find_renderer, formats
 
     files = [path for path in outputs if str(path) != "-"]
@@ -102,16 +102,17 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     wanted = [name for _, name in targets] + ([printed.name] if printed else [])
     with Staging() as staging:
         with console.progress_bar("Rendering"):
-            figure = make_figure({"size": size, **options}, wanted)
-            data = figure.to_bytes(printed.name) if printed else b""
-            save_all(document_of(figure), targets, staging)
-        if figure.tiling.trimmed and not options["input"]:
-            console.tell(_trimming(len(figure.tiling.trimmed), figure.tiling.least_trimmed))
+            document = build_document(size, parse_options(options), formats=wanted)
+            data = to_bytes(document, printed.name) if printed else b""
+            save_all(document, targets, staging)
+        region = document.panel.arrangement.region
+        if region and region.trimmed and not options["input"]:
+            console.tell(_describe_trimming(len(region.trimmed), region.least))
         if printed:
             console.show(data.decode() if printed.traits.text else data)
 
 
-def _trimming(count: int, least: int) -> str:
+def _describe_trimming(count: int, least: int) -> str:
     proof = "proved to be the fewest" if count == least else "not proved to be the fewest"
     if 0 < least < count:
         proof += f": at least {least:,} must go"

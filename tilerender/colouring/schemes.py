@@ -41,7 +41,7 @@ class ColouringSettings(NamedTuple):
     window: Window | None = None  # The part that is drawn.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Scheme(Record):
     name: str
     colour: Callable[[Arrangement, ColouringSettings], Colouring]

@@ -1,7 +1,6 @@
 """The paint stage. Tiles get their colours from a scheme, the user's fills or a picture."""
 
 import math
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..colouring.schemes import ColouringSettings, Scheme
@@ -13,7 +12,6 @@ from ..mosaic.tones import Mosaic
 from ..paint.fills import paint_with_fills
 from ..paint.paint import Paint
 from ..paint.schemes import SCHEMES
-from ..paint.surround import paint_surround
 from ..styling.colours import Colour
 
 _LARGE_FROM_SIDE = 129
@@ -35,9 +33,11 @@ class SchemeColours(NamedTuple):
         return (self.large_scheme if side >= _LARGE_FROM_SIDE else None) or self.scheme
 
 
-@dataclass(frozen=True, eq=False)
 class OwnFills:
-    fills: Any  # A sequence, a mapping or a function.
+    """A sequence, a mapping or a function. It compares by identity, whatever it holds."""
+
+    def __init__(self, fills: Any) -> None:
+        self.fills = fills
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OwnFills, (None,)  # A figure is painted by then, and a lambda would not pickle.
@@ -66,6 +66,8 @@ def paint_tiles(
         return paint
     if not arrangement.region or arrangement.region.subject is None:
         raise InputError("surround is tiled with its region; give it beside region or word")
+    from ..paint.surround import paint_surround
+
     with locate_errors("surround"):
         return paint_surround(paint, arrangement.region.subject, *surround)
 

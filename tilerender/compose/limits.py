@@ -10,7 +10,6 @@ from ..model.errors import InputError, LimitError
 from ..model.window import Window
 from ..mosaic.tones import Mosaic
 from ..renderers.registry import Kind, Renderer
-from ..scene.cutting import require_few_pieces
 from ..scene.filling import window_to_fill
 from ..scene.items import Bitmap
 from ..scene.page import Page
@@ -76,6 +75,8 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
         require_few_frames(board.fewest_tiles + 1)
     require_drawable(renderer, work)
     if kind == "cuts" and view.step is None:
+        from ..scene.cutting import require_few_pieces
+
         require_few_pieces(tiles if view.placed is None else min(tiles, view.placed))
     if renderer.traits.picture and (setup.paper or setup.cell):
         cell, margins = setup.cell or 0, 0 if setup.margin else 0.1 * window.longer_side

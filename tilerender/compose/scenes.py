@@ -6,7 +6,6 @@ from ..colouring.schemes import ColouringSettings, minimal
 from ..model.errors import InputError, warn
 from ..model.vocabulary import LETTERS
 from ..renderers.registry import Renderer, Steps, find_renderer
-from ..scene.cutting import cut_page
 from ..scene.overlays import number_size
 from ..scene.page import Page, Scene
 from ..scene.picture import View, board_of
@@ -87,6 +86,8 @@ def _player_scene(document: Document, renderer: Renderer) -> Scene:
 
 
 def _cut_pages(document: Document, target: Target) -> list[Page]:
+    from ..scene.cutting import cut_page
+
     preview = target.renderer.traits.max_pixels  # Pixels cannot show a hairline.
     width = 1 if preview else _HAIRLINE * document.setup.dpi
     steps_in_grid = target.steps == "sheet" and document.panel.sequence.on_pages

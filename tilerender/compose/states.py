@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..mosaic.tones import Mosaic
-from ..paint.dividing import paint_stage, stages_of
 from ..paint.lab import as_rgb
 from ..paint.press import Press
 from ..renderers.registry import Renderer, Steps
@@ -71,6 +70,8 @@ def _states_in_order(panel: Panel, target: Target) -> list[State]:
 
 
 def _states_of_splitting(panel: Panel, style: Style, look: Look) -> list[State]:
+    from ..paint.dividing import paint_stage, stages_of
+
     colours, stages = style.colours, stages_of(panel.arrangement)
     has_own_hues = look.paint.colouring.rgb is not None
     if isinstance(colours, SchemeColours) and has_own_hues:

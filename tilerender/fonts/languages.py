@@ -1,6 +1,7 @@
 """Tells Chinese, Japanese and Korean apart, since each draws the same characters in its own way."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -18,6 +19,7 @@ KOREAN = Language("Korean", "euc_kr", ("KR",), 19)
 _LANGUAGES = SIMPLIFIED, TRADITIONAL, JAPANESE, KOREAN
 
 
+@lru_cache(maxsize=64)
 def detect_languages(text: str) -> tuple[Language, ...]:
     """Returns the languages that the text may be in, the likeliest first, or none of the four."""
     if max(text, default="") < "\u1100":

@@ -4,8 +4,6 @@ from itertools import groupby
 
 from .directions import is_backward, resolve_levels
 
-__all__ = ["is_backward", "split_into_runs"]
-
 _FIRST_GREEK = "\u0370"
 
 

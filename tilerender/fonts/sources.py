@@ -1,8 +1,6 @@
 """Finds the faces that the user means by a file or a name, and the default font."""
 
 import io
-import os
-import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -12,18 +10,7 @@ from ..model.textfile import read_bytes
 from .faces import BOLD, REGULAR, Face, choose_face, find_faces, list_faces, simplify_name
 from .font import Font, open_font
 from .installed import list_installed_faces
-
-
-def names_a_font_file(text: str, folder: Path = Path()) -> bool:
-    return bool(re.search(r"[/\\]|\.\w{3,5}(#.+)?$", text)) or os.path.isfile(folder / text)  # noqa: PTH113
-
-
-def split_face_name(path: Path) -> tuple[Path, str]:
-    """Splits `fonts.ttc#Name` into the file and the name of a face in it, which may be absent."""
-    found = re.fullmatch(r"(.+\.\w{3,5})#(.+)", path.name)
-    if not found or os.path.isfile(path):  # noqa: PTH113
-        return path, ""
-    return path.with_name(found[1]), found[2]
+from .names import names_a_font_file, split_face_name
 
 
 @cache

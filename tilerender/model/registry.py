@@ -6,7 +6,6 @@ parts, since the command line and themes need the `Names` without the weight of 
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -25,11 +24,11 @@ class Record:
 _R = TypeVar("_R", bound=Record)
 
 
-@dataclass(frozen=True)
 class Names(Collection[str]):
-    what: str
-    group: str  # Of the entry points.
-    built_in: tuple[str, ...]
+    """The built-in names, and those that are installed in a `group` of entry points."""
+
+    def __init__(self, what: str, group: str, built_in: tuple[str, ...]) -> None:
+        self.what, self.group, self.built_in = what, group, built_in
 
     def __contains__(self, name: object) -> bool:
         return name in self.built_in or name in self._plugins()

@@ -17,7 +17,7 @@ Array = NDArray[Any]
 SQUARES = ARM, OTHER_ARM, ELBOW = 1, 2, 3  # A square's corner is the notch XOR one of these.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tiles:
     """Parallel arrays, one entry a tile. `notch` indexes CORNERS; `level` 0 means none."""
 

@@ -1,7 +1,6 @@
 """The names among which options and themes choose. Light enough for `--help` to import."""
 
 from collections.abc import Sequence
-from string import ascii_letters
 
 from .registry import Names
 
@@ -32,7 +31,7 @@ SHAPE_NAMES = Names(
 HOLE_MARKS = ("dot", "square", "cross", "ring")
 TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "counts")
 
-LETTERS = ascii_letters.swapcase()  # For the colours, in text.
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"  # For the colours, in text.
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "0123456789n", strict=True))
 
 PICTURE_SUFFIXES = tuple(

@@ -1,10 +1,9 @@
 """The colours of a mosaic's tiles."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..colouring.by_cost import colour_by_cost
 from ..colouring.classes import classes_of
 from ..colouring.indices import Colouring, Table, every_pair
 from ..model.arrangement import Arrangement
@@ -20,8 +19,7 @@ from .sums import Sums
 _HUE_WEIGHT = 0.4  # Against lightness, in choosing among exact colours. Likeness is mostly tone.
 
 
-@dataclass(frozen=True)
-class Mosaic:
+class Mosaic(NamedTuple):
     """A picture laid over a board, ready to paint any tiling of it."""
 
     photograph: Photograph
@@ -64,6 +62,8 @@ class Mosaic:
     def _paint_exactly(
         self, arrangement: Arrangement, lab: Array, areas: Array, absent: Array | None
     ) -> Paint:
+        from ..colouring.by_cost import colour_by_cost
+
         palette, pairs = as_rgb(self.palette), every_pair(len(self.palette))
         if (apart := measure_gaps(palette, pairs)).min() < self.contrast:
             first, second = as_colours(palette[pairs[apart.argmin()]])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..fonts.sources import names_a_font_file
+from ..fonts.names import names_a_font_file
 from ..model.errors import choice_parser, locate_errors, spell_british, unknown_name_error
 from ..model.registry import Names
 from ..model.shading import PATTERNS, Shading

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, BinaryIO, Literal, get_args
+from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple, get_args
 
 from ..model.errors import OutputError, unknown_name_error
 from ..model.registry import find_entry_points
@@ -85,8 +85,7 @@ class Traits:
         return write
 
 
-@dataclass(frozen=True)
-class Renderer:
+class Renderer(NamedTuple):
     name: str
     write: Write
     traits: Traits

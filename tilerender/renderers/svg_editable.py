@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
-from ..fonts.runs import is_backward
+from ..fonts.directions import is_backward
 from ..model.errors import LimitError
 from ..scene.board import Board
 from ..scene.cropping import crop_outline

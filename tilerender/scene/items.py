@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from ..fonts.font import Glyph
 from ..styling.colours import Colour
 from . import paths
 from .paths import Box, Path
+
+if TYPE_CHECKING:
+    from ..fonts.font import Glyph
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class Text:
             yield Shape(glyph.outline, self.colour).placed(self.size, x, y)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Bitmap:
     """The bytes of a PNG file, stretched over a box."""
 

@@ -54,7 +54,7 @@ class Stamp:
     corners: tuple[int, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class TileSet:
     """Every colour and outline that a board's tiles may take. Frames share one."""
 

@@ -15,14 +15,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from ..paint.press import Press
 from ..styling.colours import Colour
 from .board import Board
 from .items import Bitmap, Rules, Shape, Text
 from .paths import Box
-from .player import PlayerData
+
+if TYPE_CHECKING:
+    from .player import PlayerData
 
 Item = Shape | Rules | Text | Bitmap | Board
 

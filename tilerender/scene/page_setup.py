@@ -14,7 +14,7 @@ class Sides(NamedTuple):
     left: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class PageSetup:
     """In pixels. The layout chooses whatever is None."""
 

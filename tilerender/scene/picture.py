@@ -23,7 +23,7 @@ class Piece(NamedTuple):
     longer_side: int  # Of the whole.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class View:
     """Which part of the tiling is shown, in which state, and what is marked on it."""
 

@@ -10,7 +10,7 @@ from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Cell, Window
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Selection:
     above_level: int = 0
     first: int | None = None  # Only this many, in placement order.

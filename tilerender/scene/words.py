@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from ..fonts.runs import is_backward
+from ..fonts.directions import is_backward
 from ..model.errors import warn
 from .look import PageLook
 from .page import Group, Item
@@ -14,7 +14,7 @@ _CAPTION_MEASURE = 38  # A comfortable line of a caption, in its own ems.
 _DESCENT = 0.25
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Words:
     title: str = ""
     caption: str = ""

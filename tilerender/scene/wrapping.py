@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from ..fonts.breaks import split_into_letters, split_into_parts, split_into_words
 from .typeface import Typeface
 
 _SOFT_HYPHEN = "\xad"
@@ -38,6 +37,8 @@ def shrink_to_fit(size: float, factor: float, fits: Callable[[float], bool]) -> 
 def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:
     if measure(paragraph) <= ems:
         return [paragraph]
+    from ..fonts.breaks import split_into_letters, split_into_parts, split_into_words
+
     pieces = split_into_words(paragraph)
     for split in (split_into_parts, split_into_letters):
         pieces = tuple(

@@ -1,7 +1,5 @@
 """Which rectangles can be tiled (Chu and Johnsonbaugh; Ash and Golomb), and why not."""
 
-import random
-
 from ..model.errors import NoTilingError
 from ..model.window import Cell
 
@@ -32,7 +30,9 @@ def random_hole(rows: int, cols: int, seed: int) -> Cell | None:
     if rows * cols % 3 == 0:
         return None
     require_tileable(rows, cols, (0, 0))  # A corner works if any hole does.
-    generator = random.Random(seed)
+    from random import Random
+
+    generator = Random(seed)
     while True:  # At least 9 cells in 25 work.
         hole = generator.randrange(rows), generator.randrange(cols)
         if tileable(rows, cols, hole):

@@ -168,7 +168,8 @@ def starting_file(theme: Theme) -> str:
 def _built_in(written: str) -> Theme:
     if (name := spell_british(written.lower())) not in theme_names():
         raise unknown_name_error("theme", written, theme_names())
-    return _read(_FOLDER / f"{name}.toml")
+    text = (_FOLDER / f"{name}.toml").read_text(encoding="utf-8")
+    return _from_table(parse_toml(text, name), name)
 
 
 def _read(path: Path) -> Theme:

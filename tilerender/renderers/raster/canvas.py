@@ -6,17 +6,19 @@ import io
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...fonts.font import Glyph
 from ...model.tiles import Array
 from ...scene.items import Bitmap, Text
 from ...scene.paths import Box
 from ...styling.colours import Colour
 from .coverage import FULL, coverage, edges_of
 from .pixels import Ink, TrueColour, as_image, as_pixels
+
+if TYPE_CHECKING:
+    from ...fonts.font import Glyph
 
 _LARGEST_CACHED_EM = 200
 
