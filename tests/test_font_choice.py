@@ -12,6 +12,7 @@ from tilerender import InputError, TilerenderWarning, render
 from tilerender.fonts import installed, lines
 from tilerender.fonts.fallback import find_fallback
 from tilerender.plugin import Text
+from tilerender.scene.typeface import Typeface
 
 ASSETS = "System/Library/AssetsV2/com_apple_MobileAsset_Font7/0a1b.asset/AssetData"
 CHARACTERS = "I直盘盤駅の한"
