@@ -19,6 +19,7 @@ target = Path(sys.argv[1]) if len(sys.argv) > 1 else HERE
 for arguments, status in (
     (["gallery", HERE / "showcase.toml", "-o", target, "--prune"], 0),
     (["themes", "-o", target / "themes.png"], 0),
+    (["explore", "--paper", "A2", "--title", "One cell short", "-o", target / "explore.jpg"], 0),
     (["check", HERE / "typo.txt", "--cell", "56", "-o", target / "faults.png"], 1),
 ):
     if subprocess.run([sys.executable, "-m", "tilerender", *arguments]).returncode != status:

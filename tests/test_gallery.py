@@ -15,7 +15,7 @@ from support import THEMES, cli, install_plugin, pdf_pixels, run
 
 import tilerender
 from tilerender import InputError, OutputError, build_gallery, render
-from tilerender.gallery.commands import command
+from tilerender.adapters.commands import command
 from tilerender.gallery.manifest import load_manifest
 
 SMALL = '[[item]]\nsize = 4\nhole = ["0,0", [1, 2]]\ntheme = ["bauhaus", "mono"]\n'

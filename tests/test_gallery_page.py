@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from support import colour_at
 
 from tilerender import build_gallery, render, solve
-from tilerender.gallery.commands import for_posix, for_powershell
+from tilerender.adapters.commands import for_posix, for_powershell
 
 TITLE = "<script>document.title='x'</script> & \"co\""
 MANIFEST = f"""

@@ -38,7 +38,8 @@ CLASSES = "Figure Report Tiling Triomino"
 ERRORS = """TilerenderError InputError LimitError NoTilingError UndecidedError OutputError
 TilerenderWarning"""
 OPTIONS = """hole seed order window input board sizes tiles toward region word invert trim shuffle
-surround theme dark_theme palette colouring shape supertiles halo background transparent image keep
+surround theme dark_theme palette colouring shape gap radius weight supertiles halo background
+ink transparent image keep
 tones contrast cell margin paper landscape dpi fill_page bleed crop_marks cmyk icc pdfx cut
 clearance title caption legend font title_font title_size title_at logo alt labels coordinates
 quadrants highlight blank placed shade explode step steps step_captions animate frame_ms style

@@ -49,6 +49,7 @@ Side = Literal[
 class SheetOptions(TypedDict, total=False):
     theme: Theme | None
     background: Colour | None
+    ink: Colour | None
     transparent: bool | None
 
     cell: Length | None
@@ -105,6 +106,9 @@ class FigureOptions(SheetOptions, total=False):
     coloring: Colouring | None
     fills: Iterable[Any] | Callable[[Triomino], Any] | None
     shape: Shape | None
+    gap: float | None
+    radius: float | None
+    weight: float | None
     supertiles: float | None
     halo: bool | None
 

@@ -14,6 +14,7 @@ from ..model.vocabulary import count_of, list_some
 from ..options.table import SPECS, parse_options
 from ..output.files import Staging, atomic_write
 from . import console
+from .explore import explore
 from .palette import palette
 from .parameters import GroupedCommand, ReportingGroup, make_parameters
 
@@ -33,6 +34,7 @@ Examples:
   tilerender render 64 --hole 19,41 -o board.svg -o board.png -o board.pdf
   tilerender render 256 --sizes focus -o poster.png
   tilerender render 8 --hole 2,5
+  tilerender explore --paper A2 -o ideas.png
   tilerender themes -o themes.png
 
 \b
@@ -44,6 +46,7 @@ def main() -> None:
     """Tile a board with L-shaped triominoes, and draw it."""
 
 
+main.add_command(explore)
 main.add_command(palette)
 
 

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from io import BytesIO
+from itertools import groupby
 from pathlib import Path
 
 from ..adapters.recipe import Recipe, digest
@@ -22,11 +24,13 @@ from ..model.progress import track
 from ..model.reuse import Results, reusing
 from ..options.values import at_least, path
 from ..output.destinations import find_destination, is_read_only
+from ..renderers.registry import find_renderer
 from . import workers
 from .manifest import Item, Manifest, load_manifest, parse_sheet_format
 from .state import STATE_FILE, State
 
 _INDEX = "index.html"
+_LONGEST_CAPTION = 30
 
 
 @dataclass
@@ -170,12 +174,25 @@ def _write_overviews(
         if state.current(file, source):
             result.kept.append(file)
         elif shown:
-            from .contact_sheet import contact_sheet
-
-            thumbnails = [target / item.thumbnail for item in shown]
-            sheet = contact_sheet(listed.title, thumbnails, file.endswith(".pdf"))
-            state.write({file: sheet}, source)
+            state.write({file: _draw_sheet(listed.title, shown, target, file)}, source)
             result.made.append(file)
     alts = [entry.alt if entry else "" for entry in entries]
     page = index_page(listed, zip(shown, alts, strict=True), sheets if shown else [], target)
     state.write({_INDEX: page}, "")
+
+
+def _draw_sheet(title: str, items: list[Item], folder: Path, file: str) -> bytes:
+    """Each caption is the item's name. A long one gives way to the values that vary."""
+    from ..adapters.contact_sheet import Card, describe_differences, draw_contact_sheet
+
+    cards = []
+    for _, group in groupby(items, lambda item: item.number):
+        alike = list(group)
+        differences = describe_differences([item.written for item in alike])
+        for item, varying in zip(alike, differences, strict=True):
+            cut = varying and len(item.name) > _LONGEST_CAPTION
+            caption = f"{item.name[:20]}…{item.name[-8:]}\n{varying}" if cut else item.name
+            cards.append(Card((folder / item.thumbnail).read_bytes(), caption))
+    format = file.rpartition(".")[2]
+    find_renderer(format).write(draw_contact_sheet(title, cards, format == "pdf"), out := BytesIO())
+    return out.getvalue()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any
 
+from ..adapters.commands import command, for_posix, for_powershell
 from ..adapters.recipe import Recipe
 from ..compose.request import Request
 from ..model.errors import collect_warnings
@@ -15,7 +16,6 @@ from ..options.table import default_theme
 from ..renderers.web.templates import fill_template
 from ..scene.typeface import printable
 from . import views
-from .commands import command, for_posix, for_powershell
 from .manifest import Item, Manifest
 
 _LONGEST_HEADING = 40  # A longer file name is no use as a heading.

@@ -162,6 +162,15 @@ class Options:
     )
     colouring: Any = _extensible(LOOK, SCHEME_NAMES, "How tiles get their colours")
     shape: Any = _extensible(LOOK, SHAPE_NAMES, "How a tile is drawn")
+    gap: float | None = _option(
+        LOOK, "CELLS", values.between(0, 0.5), "The space between tiles, up to 0.5."
+    )
+    radius: float | None = _option(
+        LOOK, "CELLS", values.between(0, 0.5), "The rounding of corners, up to 0.5."
+    )
+    weight: float | None = _option(
+        LOOK, "CELLS", values.between(0, 0.7), "The width of a shape's bevel or line, up to 0.7."
+    )
     supertiles: float | None = _option(
         LOOK,
         "WIDTH",
@@ -175,6 +184,9 @@ class Options:
     )
     background: str | None = _option(
         LOOK, "COLOUR", parse_colour, "The page, in place of the theme's."
+    )
+    ink: str | None = _option(
+        LOOK, "COLOUR", parse_colour, "Text and lines, in place of the theme's."
     )
     transparent: bool = _flag(LOOK, "Leave the background out.")
 
@@ -320,7 +332,8 @@ VALUE_OPTIONAL = ("shade",)  # Given with no value, it is true.
 SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
 
 SHEET_OPTIONS = {name for name, spec in SPECS.items() if spec.group in (PAGE, PRINT, WORDS, OUTPUT)}
-SHEET_OPTIONS = SHEET_OPTIONS - {"fill_page", "legend"} | {"theme", "background", "transparent"}
+SHEET_OPTIONS -= {"fill_page", "legend"}
+SHEET_OPTIONS |= {"theme", "background", "ink", "transparent"}
 
 
 def parse_options(given: Mapping[str, Any]) -> Options:

@@ -62,10 +62,12 @@ def to_data_uri(document: Document, format: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(to_bytes(document, format)).decode()}"
 
 
-def save_picture(path: Path, what: str, draw: Callable[[], Scene]) -> None:
+def save_picture(
+    path: Path, what: str, draw: Callable[[], Scene], has_pixels: bool = False
+) -> None:
     """Saves a picture that is no figure, such as swatches, and so suits no other kind of format."""
     renderer = find_renderer(format_for(path, None))
-    if renderer.traits.kind != "picture":
+    if renderer.traits.kind != "picture" or (has_pixels and not renderer.traits.bitmaps):
         raise InputError(f"{what} is a picture; write it as png, not {renderer.name}")
     with atomic_write(path) as stream:
         renderer.write(draw(), stream)

@@ -36,7 +36,7 @@ def resolve(source: Any, options: Options, fills: Any = None) -> Request:
 
 def page_options_of(figure: Options) -> Options:
     """Returns what a sheet takes from the options of its first figure."""
-    return Options(theme=choose_theme(figure), background=figure.background)
+    return Options(theme=choose_theme(figure), background=figure.background, ink=figure.ink)
 
 
 def resolve_sheet(options: Options, first: Options, members: tuple[Document, ...]) -> Sheet:
@@ -44,7 +44,8 @@ def resolve_sheet(options: Options, first: Options, members: tuple[Document, ...
     refuse_conflicts(options)
     if options.theme is None:
         background = options.background or first.background
-        options = replace(options, theme=first.theme, background=background)
+        ink = options.ink or (None if options.background else first.ink)
+        options = replace(options, theme=first.theme, background=background, ink=ink)
     page, look = resolve_page(options), resolve_look(choose_theme(options), options)
     words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
     return Sheet(tuple(member.panel for member in members), page, words, output, look, members)

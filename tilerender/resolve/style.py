@@ -1,6 +1,7 @@
 """From the options to a theme, and to where the tiles' colours come from."""
 
 from dataclasses import replace
+from typing import Any
 
 from ..compose.colours import Colours, OwnFills, SchemeColours, Surround
 from ..compose.request import Style
@@ -50,8 +51,22 @@ def resolve_look(source: ThemeSource, options: Options) -> PageLook:
         theme = replace(theme, background=page, ink=ink)
     if options.shape and options.shape != theme.shape:
         theme = replace(theme, shape=options.shape, weight=0.0)
-    if not is_built_in(source) and difference(theme.ink, theme.background) < _LEGIBLE:
-        warn(f"the ink of the theme '{theme.name}' hardly shows on its background; set ink too")
+    keys = {
+        "gap": options.gap,
+        "radius": options.radius,
+        "weight": options.weight,
+        "ink": options.ink,
+    }
+    given: dict[str, Any] = {key: value for key, value in keys.items() if value is not None}
+    theme = replace(theme, **given)
+    if (options.ink or not is_built_in(source)) and difference(
+        theme.ink, theme.background
+    ) < _LEGIBLE:
+        warn(
+            f"the ink {options.ink} hardly shows on the page, which is {theme.background}"
+            if options.ink
+            else f"the ink of the theme '{theme.name}' hardly shows on its background; set ink too"
+        )
     return PageLook(theme, load_typeface("font", options.font), options.transparent)
 
 

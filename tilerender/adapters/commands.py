@@ -1,4 +1,4 @@
-"""The command that makes an item's files, when it is run in the manifest's folder."""
+"""The command that makes a figure. For a manifest's item, it is to be run in that folder."""
 
 import re
 import shlex

@@ -1,0 +1,159 @@
+"""`tilerender explore`: one sheet of figures whose options differ."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..api.pipeline import build_document
+from ..model.errors import (
+    InputError,
+    LimitError,
+    TilerenderError,
+    collect_warnings,
+    locate_errors,
+    quote,
+    unknown_name_error,
+    warn,
+)
+from ..model.progress import track
+from ..model.reuse import Results, reusing
+from ..options import values
+from ..options.table import SPECS, canonical, parse_options
+from ..output.previews import thumbnail
+from .contact_sheet import Card, describe_differences
+from .embedding import BOARD_OPTIONS
+from .expansion import count_figures, list_axes, multiply_out
+from .variations import list_usual_values, suggest_changes
+
+MAX_FIGURES = 100
+_SPREAD, _MOST_TRIES = 12, 60
+_DEFAULT_SIZE = 16
+_SHEET_PIXELS, _LARGEST_THUMBNAIL = 2000, 720
+
+Written = dict[str, Any]  # A figure's options as they are typed, with its size.
+
+
+class Sample(NamedTuple):
+    written: Written
+    card: Card
+
+
+def explore(base: Written, varied: Sequence[str]) -> list[Sample]:
+    """Each of `varied` is NAME or NAME=VALUES. With none, it draws a spread round the `base`."""
+    given, unlisted = _parse_varied(varied)
+    if not (base | given).keys() & BOARD_OPTIONS:
+        base = {"size": _DEFAULT_SIZE} | base
+    axes = list_axes({k: v for k, v in base.items() if k not in given} | given, Path())
+    if (count := count_figures(axes)) > MAX_FIGURES:
+        raise LimitError(
+            f"these values multiply out to {count:,} figures, past the limit of {MAX_FIGURES} "
+            "for a sheet; list fewer, or make a gallery"
+        )
+    figures = list(multiply_out(axes))
+    if not varied and len(figures) == 1:
+        return _draw_spread(figures[0])
+    return _draw_all(figures, may_skip=bool(unlisted))
+
+
+def _parse_varied(varied: Sequence[str]) -> tuple[Written, list[str]]:
+    """Returns the values of each option, and the names of those for which we chose them."""
+    given: Written = {}
+    unlisted = []
+    for each in varied:
+        typed, has_values, text = each.partition("=")
+        if (name := canonical(typed.strip().removeprefix("--"))) not in ("size", *SPECS):
+            raise unknown_name_error("option", typed, ["size", *SPECS])
+        with locate_errors(f"vary {typed}"):
+            if name in given:
+                raise InputError("it is varied twice; list all its values at once")
+            given[name] = _parse_values(name, text) if has_values else list_usual_values(name)
+        if not has_values:
+            unlisted.append(name)
+    return given, unlisted
+
+
+def _parse_values(name: str, text: str) -> Any:
+    if text == "all" and name in ("theme", "hole"):
+        return text
+    found: list[Any] = []
+    for part in (part.strip() for part in text.split("|" if "|" in text else ",")):
+        if not part:
+            raise InputError(f"{quote(text)} has an empty value")
+        if span := re.fullmatch(r"(-?\d{1,18})\.\.(-?\d{1,18})", part):
+            first, last = map(int, span.groups())
+            if not 0 <= last - first < MAX_FIGURES:
+                raise InputError(f"a range runs upward, through at most {MAX_FIGURES} numbers")
+            found += range(first, last + 1)
+        else:
+            found.append(part)
+    for value in found if name not in ("size", "image") else ():
+        try:
+            parse_options({name: value})
+        except InputError as error:
+            hint = "; if a value has commas, part the values by |" if "," in text else ""
+            raise InputError(f"{str(error).partition(': ')[2]}{hint}") from None
+    if name == "logo":
+        raise InputError("logos cannot vary here; make a gallery with an item for each")
+    is_flag = name in SPECS and not SPECS[name].metavar
+    return list(dict.fromkeys(map(values.flag, found) if is_flag else found))
+
+
+def _draw_all(figures: list[Written], may_skip: bool) -> list[Sample]:
+    """If we chose some of the values, a figure that they do not suit is passed over."""
+    samples, failures = [], []
+    captions = describe_differences(figures)
+    for written, caption, card in _draw_each(zip(figures, captions, strict=True), len(figures)):
+        name = caption.replace("\n", ", ")
+        if isinstance(card, Card):
+            samples.append(Sample(written, card))
+        elif may_skip:
+            failures.append((name, card))
+        else:
+            raise type(card)(f"{name}: {card}" if name else str(card))
+    if not samples:
+        raise failures[0][1]
+    for caption, error in failures:
+        warn(f"{caption} is left out: {error}")
+    return samples
+
+
+def _draw_spread(base: Written) -> list[Sample]:
+    """Returns the figure itself, and then others that can be drawn and that look different."""
+    suggestions = suggest_changes(values.integer(base.get("seed", 0)), "image" in base)
+    changed = ((base | each, _describe(each)) for each in islice(suggestions, _MOST_TRIES))
+    samples: dict[bytes, Sample] = {}
+    for written, _, card in _draw_each([(base, "as given"), *changed], _SPREAD):
+        if isinstance(card, Card):
+            samples.setdefault(card.png, Sample(written, card))
+        elif not samples:
+            raise card
+        if len(samples) == _SPREAD:
+            break
+    return list(samples.values())
+
+
+def _describe(changes: Written) -> str:
+    return describe_differences([changes, {}])[0]
+
+
+def _draw_each(
+    figures: Iterable[tuple[Written, str]], count: int
+) -> Iterator[tuple[Written, str, Card | TilerenderError]]:
+    """Each figure reuses what it shares with the one before, such as a photograph or a tiling."""
+    pixels = min(_LARGEST_THUMBNAIL, round(_SHEET_PIXELS / count**0.5))
+    results: Results = {}
+    for written, caption in track(figures, count):
+        options = dict(written)
+        try:
+            with reusing(results) as results, collect_warnings() as warnings:
+                document = build_document(options.pop("size", None), parse_options(options))
+                png = thumbnail(document, pixels)
+        except TilerenderError as error:
+            yield written, caption, error
+            continue
+        for message in warnings:
+            warn(message)
+        backing = document.look.theme.background if document.look.transparent else None
+        yield written, caption, Card(png, caption, backing)

@@ -1,0 +1,69 @@
+"""Figures near a given one: every value of an option, or a spread across several options."""
+
+import random
+from collections.abc import Iterator
+from itertools import cycle
+from typing import Any
+
+from ..model.errors import InputError
+from ..model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
+from ..options.table import SPECS
+from ..styling.theme import theme_names
+
+# These options take any number of values, of which a few show their range.
+_SAMPLES: dict[str, tuple[Any, ...]] = {
+    "seed": (1, 2, 3, 4, 5, 6),
+    "gap": (0, 0.04, 0.08, 0.16, 0.28, 0.4),
+    "radius": (0, 0.06, 0.12, 0.2, 0.35, 0.5),
+    "weight": (0.04, 0.08, 0.16, 0.3, 0.45, 0.7),
+    "tiles": (100, 250, 600, 1500, 4000, 9000),
+    "contrast": (0, 1.5, 3, 6, 10, 15),
+    "toward": ("top", "bottom", "left", "right", "top-left", "centre"),
+    "keep": ("top", "bottom", "left", "right", "centre"),
+}
+_THEMES_FOR_DOCUMENTS = ("accessible", "docs-dark", "docs-light", "mosaic", "textbook")
+# What is changed, in turn. Some changes of one option come first, and bolder ones later.
+_CHANGES = (
+    *("theme", "sizes", "shape", "theme", "colouring", "sizes theme"),
+    *(
+        "shape theme",
+        "seed sizes",
+        "theme",
+        "colouring theme",
+        "shape sizes theme",
+        "colouring sizes",
+    ),
+)
+
+
+def list_usual_values(name: str) -> list[Any]:
+    """Returns what to try for an option that is to vary, where no values are given."""
+    spec = SPECS.get(name)
+    if name == "theme":
+        return list(theme_names())
+    if name in _SAMPLES:
+        return list(_SAMPLES[name])
+    if spec and (spec.choices or not spec.metavar):
+        return list(spec.choices or (False, True))
+    raise InputError(f"there are no usual values to try; list some, as in {name}=A,B")
+
+
+def suggest_changes(seed: int, of_mosaic: bool) -> Iterator[dict[str, Any]]:
+    """Yields changes to a figure's options without end. Some will not suit the figure."""
+    choices: dict[str, list[Any]] = {
+        "theme": [name for name in theme_names() if name not in _THEMES_FOR_DOCUMENTS],
+        "sizes": [name for name in LAYOUT_NAMES if name not in ("one", "detail")],
+        "shape": list(SHAPE_NAMES),
+        "colouring": list(SCHEME_NAMES),
+        "seed": list(range(1, 100)),
+        "tiles": [1500, 2500, 4000, 20_000],
+    }
+    # Only `random()` is promised to give the same numbers in every version of Python.
+    draw = random.Random(seed)
+    decks = {
+        name: cycle(sorted(each, key=lambda _: draw.random())) for name, each in choices.items()
+    }
+    for names in map(str.split, cycle(_CHANGES)):
+        if of_mosaic:  # Another layout would lose the likeness, so its density varies instead.
+            names = ["tiles" if name == "sizes" else name for name in names]
+        yield {name: next(decks[name]) for name in names}

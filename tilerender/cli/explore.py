@@ -1,0 +1,70 @@
+"""The command that draws many variations of a figure on one sheet."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..options.table import OUTPUT, SPECS
+from . import console
+from .parameters import GroupedCommand, make_parameters
+
+
+@click.command(
+    cls=GroupedCommand,
+    params=make_parameters(name for name, spec in SPECS.items() if spec.group != OUTPUT),
+    epilog="""\b
+Examples:
+  tilerender explore --paper A2 --title "One cell short" -o ideas.png
+  tilerender explore 64 --sizes focus --vary theme -o themes.png
+  tilerender explore 64 --sizes scatter --vary shape=arc,solid --vary seed=1..6 -o seeds.png
+  tilerender explore 8 --vary "hole=0,0|2,5|7,3" -o holes.png""",
+)
+@click.argument("size", required=False)
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME[=VALUES]",
+    help="An option to vary; may repeat. VALUES are A,B or 1..6, or A|B if they hold commas. "
+    "Without them, the option's usual values are tried.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="FILE",
+    help="Where to write the sheet: a png, jpg, pdf or svg.",
+)
+def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
+    """Draw variations of a figure on one sheet, and print the command for each.
+
+    The options are those of render. Without --vary, it draws a spread of twelve.
+    """
+    from ..adapters import commands, exploring
+    from ..adapters.contact_sheet import draw_contact_sheet
+    from ..output.saving import save_picture
+    from ..scene.page import Scene
+
+    base = {
+        name: _as_written(name, value) for name, value in options.items() if value not in (None, ())
+    }
+    quote = commands.for_powershell if os.name == "nt" else commands.for_posix
+    lines: list[str] = []
+
+    def draw() -> Scene:
+        samples = exploring.explore(base, vary)
+        lines.extend(" ".join(map(quote, commands.command("", s.written, ()))) for s in samples)
+        return draw_contact_sheet("", [sample.card for sample in samples])
+
+    with console.progress_bar("Rendering"):
+        save_picture(output, "the sheet", draw, has_pixels=True)
+    console.show("".join(f"{line}\n" for line in lines))
+
+
+def _as_written(name: str, value: Any) -> Any:
+    """An option that may repeat arrives as a tuple, and is written as in a manifest."""
+    if not isinstance(value, tuple):
+        return value
+    return list(value) if name == "logo" else " ".join(value)
