@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from skimage import data
 
 import tilerender
@@ -24,6 +25,9 @@ for arguments, status in (
 ):
     if subprocess.run([sys.executable, "-m", "tilerender", *arguments]).returncode != status:
         sys.exit(f"tilerender {arguments[0]} failed")
+
+with Image.open(target / "explore.jpg") as sheet:
+    sheet.reduce(2).save(target / "explore.jpg", quality=72)
 
 for name, image, options in (
     ("face.jpg", data.astronaut()[:330, 70:370], {"tiles": 6000, "cell": 3}),

@@ -34,7 +34,7 @@ def _crop(outline: Outline, limits: tuple[float, ...]) -> Outline:
         layer._replace(path=crop_path(layer.path, box, bool(layer.stroke)), core=None)
         for layer in outline.layers
     )
-    return outline._replace(layers=tuple(layer for layer in layers if layer.path))
+    return Outline(tuple(layer for layer in layers if layer.path), outline.corners, outline.scale)
 
 
 def crop_path(path: Path, box: Box, stroked: bool) -> Path:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from .items import Shape
 from .outlines import Layer, Outline, TileSet
 from .paths import Box, circle, join_paths, rectangle, reverse_contour
 from .shapes.built_in import PATTERNS
-from .shapes.form import Form, TileShape, square_centre
+from .shapes.form import TURNS, Form, TileShape, square_centre
 from .typeface import Typeface
 
 
@@ -122,8 +122,12 @@ class Look(PageLook):
             form = self._form_for(variant, notch).with_finer_details(min(1, self.grain / scale))
             picked = self.theme.ink if markings.picked and not variant.faded else None
             keyline = mix(behind, readable_on(behind), 0.55) if variant.keylined else None
-            layers = _layers(self.shape, form, keyline, markings, picked, bool(variant.light))
-            outlines.append(Outline(layers, tuple(c for c in range(4) if c != notch), scale))
+            draw = partial(_layers, self.shape, keyline, markings, picked, bool(variant.light))
+            outline = Outline(draw(form), tuple(c for c in range(4) if c != notch), scale)
+            if not self.shape.follows_notch:
+                original = draw(replace(form, notch="ne"))
+                outline = outline._replace(original=original, turns=TURNS[form.notch])
+            outlines.append(outline)
         outlines.append(self._blank())
         return TileSet(
             self.paint.rgb, variants, np.array(scales), tuple(outlines), self.paint.pairs
@@ -176,11 +180,11 @@ def grain_of(arrangement: Arrangement, window: Window) -> float:
 @lru_cache(maxsize=1024)
 def _layers(
     shape: TileShape,
-    form: Form,
     keyline: Colour | None,
     markings: Markings,
     picked: Colour | None,
     light: bool,
+    form: Form,
 ) -> tuple[Layer, ...]:
     notch = CORNERS.index(form.notch)
     layers, elbow = list(shape.layers(form, keyline)), square_centre(3 - notch)

@@ -50,10 +50,10 @@ def _atlas(tile_set: TileSet, ground: Ink, size: int, pixels: TrueColour) -> Arr
         for notch in range(4):
             outline = tile_set.outline(paints[0], notch)
             for corner in outline.corners:
-                mask = mask_of(outline.layers, corner, size, size)
+                mask = mask_of(outline, corner, size, size)
                 tinted = mask.tint(tile_set.rgb[paints], ground, pixels)
                 entries[16 * paints + 4 * notch + corner] = tinted
-    blank = mask_of(tile_set.outlines[-1].layers, 0, size, size)
+    blank = mask_of(tile_set.outlines[-1], 0, size, size)
     entries[-1:] = blank.tint(tile_set.rgb[:1], ground, pixels) if fills else entries[:1]
     return np.ascontiguousarray(entries.swapaxes(0, 1))
 

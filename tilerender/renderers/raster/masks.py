@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.tiles import Array
-from ...scene.outlines import Layer
+from ...scene.outlines import Layer, Outline
 from ...styling.colours import channels
 from .coverage import FULL, coverage, edges_of
 from .pixels import Ink, TrueColour
 
 SMALLEST_DRAWN = 8  # Pixels to a square. In a smaller one, layers and hairlines share pixels.
 _KEPT_PIXELS = 2**15
+_ANTICLOCKWISE = (2, 0, 3, 1)  # Where a quarter turn takes each corner of a box.
 
 
 class Mask(NamedTuple):
@@ -36,7 +37,7 @@ class Mask(NamedTuple):
 
 
 def mask_of(
-    layers: tuple[Layer, ...],
+    outline: Outline,
     corner: int,
     height: int,
     width: int,
@@ -44,9 +45,23 @@ def mask_of(
     cols: slice = slice(None),
 ) -> Mask:
     """Returns these rows and columns of a square. Memory follows them, however large it is."""
-    if whole := _draw_whole_square(layers, corner, height, width):
+    if whole := _turn_whole_square(outline, corner, height, width):
         return whole._replace(rows=whole.rows[rows], cols=whole.cols[cols])
+    layers = outline.layers
     return _draw_mask(layers, *_squeeze(layers, corner, height, width, rows, cols))
+
+
+def _turn_whole_square(outline: Outline, corner: int, height: int, width: int) -> Mask | None:
+    """Turning the mask of the original costs far less than drawing the turned outline."""
+    for _ in range(outline.turns):
+        corner, height, width = _ANTICLOCKWISE[corner], width, height
+    mask = _draw_whole_square(outline.original or outline.layers, corner, height, width)
+    if not mask:
+        return None
+    for _ in range(outline.turns):
+        cols = len(mask.indices) - 1 - mask.rows[::-1]
+        mask = Mask(mask.mixtures, mask.indices[::-1].T, mask.cols, cols)
+    return mask
 
 
 @lru_cache(maxsize=512)

@@ -56,18 +56,18 @@ class SquarePainter:
         squares = self._squares(left, top, width, height)
         breaks = np.flatnonzero(np.diff(squares[:4]).any(axis=0)) + 1
         for group in np.split(squares, breaks, axis=1) if squares.size else ():
-            outline, corner, tall, wide = group[:4, 0].tolist()
-            layers, (ys, xs, paints) = board.outlines[outline].layers, group[4:]
+            index, corner, tall, wide = group[:4, 0].tolist()
+            outline, (ys, xs, paints) = board.outlines[index], group[4:]
             if max(tall, wide) <= _SMALL:
                 used, which = np.unique(paints, return_inverse=True)
-                mask = mask_of(layers, corner, tall, wide)
+                mask = mask_of(outline, corner, tall, wide)
                 places = sliding_window_view(padded, (tall, wide), writeable=True)
                 tinted = mask.tint(board.rgb[used], board.ground, pixels)
                 places[ys + _SMALL, xs + _SMALL] = tinted[which]
                 continue
             for y, x, paint in group[4:].T.tolist():
                 rows, cols = slice(max(-y, 0), height - y), slice(max(-x, 0), width - x)
-                mask = mask_of(layers, corner, tall, wide, rows, cols)
+                mask = mask_of(outline, corner, tall, wide, rows, cols)
                 tinted = mask.tint(board.rgb[[paint]], board.ground, pixels)
                 inner[max(y, 0) : y + tall, max(x, 0) : x + wide] = tinted[0]
         return inner

@@ -147,7 +147,7 @@ def _middle(arc: Arc) -> float:
 
 
 BUILT_IN_SHAPES = {
-    "solid": TileShape(_draw_solid, face="plain", follows_notch=True),
+    "solid": TileShape(_draw_solid, face="plain"),
     # The light and the hatching keep their directions, whichever way a tile is turned.
     "bevelled": TileShape(_draw_bevel, face="plain", follows_notch=True),
     "hatched": TileShape(_draw_hatching, face="patterned", follows_notch=True),
