@@ -43,8 +43,8 @@ def write_gif(scene: Scene, stream: BinaryIO) -> None:
     screen = Screen(*scene.pages[0].pixels, scene.matte)
     # A transparent frame must be whole and then cleared, or its caption shows through the next.
     frames = _draw_frames(scene, cropped=not clear)
-    for frame, duration in zip(frames, _durations(scene), strict=True):
-        image = screen.reduce(frame)
+    for number, (frame, duration) in enumerate(zip(frames, _durations(scene), strict=True), 1):
+        image = screen.reduce(frame, is_last=number == len(scene.pages))
         options = {"disposal": 2, "transparency": 0} if clear else {"disposal": 1}
         offset = frame.part[1].start, frame.part[0].start
         nearest = (duration + 5) // 10 * 10  # GIF counts hundredths, and Pillow rounds down.

@@ -117,17 +117,17 @@ class Look(PageLook):
     def _new_tile_set(self, scales: tuple[int, ...], markings: Markings) -> TileSet:
         codes, variants = np.unique(self._variant_codes(markings), return_inverse=True)
         outlines, behind = [], self.theme.behind
-        for code, scale, notch in product(codes, scales, range(4)):
+        for code, scale in product(codes, scales):
             variant = _Variant(*map(int, np.unravel_index(code, _VARIANTS)))
-            form = self._form_for(variant, notch).with_finer_details(min(1, self.grain / scale))
+            form = self._form_for(variant).with_finer_details(min(1, self.grain / scale))
             picked = self.theme.ink if markings.picked and not variant.faded else None
             keyline = mix(behind, readable_on(behind), 0.55) if variant.keylined else None
             draw = partial(_layers, self.shape, keyline, markings, picked, bool(variant.light))
-            outline = Outline(draw(form), tuple(c for c in range(4) if c != notch), scale)
-            if not self.shape.follows_notch:
-                original = draw(replace(form, notch="ne"))
-                outline = outline._replace(original=original, turns=TURNS[form.notch])
-            outlines.append(outline)
+            original = () if self.shape.follows_notch else draw(form)
+            for notch, name in enumerate(CORNERS):
+                corners, turns = tuple(c for c in range(4) if c != notch), TURNS[name]
+                layers = draw(replace(form, notch=name))
+                outlines.append(Outline(layers, corners, scale, original, turns if original else 0))
         outlines.append(self._blank())
         return TileSet(
             self.paint.rgb, variants, np.array(scales), tuple(outlines), self.paint.pairs
@@ -156,14 +156,13 @@ class Look(PageLook):
         parts = faded, keylined, light, pattern * hatched
         return np.asarray(np.ravel_multi_index(parts, _VARIANTS))
 
-    def _form_for(self, variant: _Variant, notch: int) -> Form:
+    def _form_for(self, variant: _Variant) -> Form:
         form = self.form
         return replace(
             form,
             line=mix(form.line, self.theme.background, FADE * variant.faded),
             pattern=variant.pattern,
             hatching=None if variant.light else "#ffffff",
-            notch=CORNERS[notch],
         )
 
 

@@ -38,7 +38,7 @@ class Screen:
         self._shown = np.zeros((height, width), np.int32)  # Each pixel has a row of those.
         self._has_loss = False
 
-    def reduce(self, frame: Frame) -> Image.Image:
+    def reduce(self, frame: Frame, is_last: bool) -> Image.Image:
         """The tiles' colours stay exact, and then the commonest. The rest take the nearest."""
         pixels = frame.raster.pixels.decode(frame.whole[frame.part])
         codes, counts = np.unique(pixels, return_counts=True)
@@ -54,8 +54,9 @@ class Screen:
         self._has_loss |= len(codes) > _COLOURS
         if self._has_loss and any(map(_could_merge, frame.page.boards)):
             indices = nearest(self._separate(frame, rows, rgb, palette), palette)
-        self._shown[frame.part] = (len(self._colours) + indices).astype(np.int32).take(rows)
-        self._colours = np.vstack([self._colours, palette])
+        if not is_last:  # This spares a large still picture two more copies of itself.
+            self._shown[frame.part] = (len(self._colours) + indices).astype(np.int32).take(rows)
+            self._colours = np.vstack([self._colours, palette])
         image = Image.fromarray(np.where(is_opaque, 1 + indices, 0).astype(np.uint8).take(rows))
         image.putpalette(self._matte.tobytes() + palette.tobytes())
         return image
