@@ -292,7 +292,7 @@ class Options:
         teaching.shading,
         f"Shade cells: {', '.join(PATTERNS)}, rows that repeat as in '#./..', or '0,0 2,2'.",
     )
-    explode: bool = _flag(FIGURE, "FocalPoint the four quadrants apart round the centre tile.")
+    explode: bool = _flag(FIGURE, "Pull the four quadrants apart round the centre tile.")
     step: int | None = _option(
         FIGURE, "K", values.at_least(0), "Show the state after K levels of the recursion."
     )
