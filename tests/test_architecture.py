@@ -21,6 +21,7 @@ FLOORS = [
     {"api", "plugin"},
     {"adapters"},
     {"gallery", "sphinx", "markdown"},
+    {"studio"},
     {"cli"},
     {"__main__"},
 ]
@@ -40,6 +41,7 @@ HEAVY = {
     "resvg_py",
     "shapely",
     "matplotlib",
+    "flask",
 }
 
 

@@ -1,5 +1,7 @@
-"""The command that makes a figure. For a manifest's item, it is to be run in that folder."""
+"""The command or the Python that makes a figure. For a manifest's item, run it in that folder."""
 
+import json
+import os
 import re
 import shlex
 from collections.abc import Collection, Iterator
@@ -8,6 +10,8 @@ from typing import Any
 from ..options.table import SPECS
 from ..options.values import flag
 
+_NUMERIC = ("N", "K", "MS", "D", "CELLS", "WIDTH", "LENGTH")  # These are metavars.
+
 
 def command(name: str, written: dict[str, Any], formats: Collection[str]) -> list[list[str]]:
     """Returns the command's words, with each option and its value in a group."""
@@ -15,6 +19,28 @@ def command(name: str, written: dict[str, Any], formats: Collection[str]) -> lis
         return [["tilerender", "gallery", "MANIFEST"], ["-o", "FOLDER"]]
     start = ["tilerender", "render", *([str(written["size"])] if "size" in written else [])]
     return [start, *_options(written), *(["-o", f"{name}.{suffix}"] for suffix in formats)]
+
+
+def write_command(name: str, written: dict[str, Any], formats: Collection[str]) -> str:
+    """Returns the command as one line, for this system's shell."""
+    quote = for_powershell if os.name == "nt" else for_posix
+    return " ".join(map(quote, command(name, written, formats)))
+
+
+def write_python(file: str, written: dict[str, Any]) -> str:
+    def spell(value: Any) -> str:
+        return str(value) if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
+
+    keywords = "".join(f"    {key}={spell(as_literal(key, v))},\n" for key, v in written.items())
+    call = f"figure = tilerender.render(\n{keywords})"
+    return f"import tilerender\n\n{call}\nfigure.save({spell(file)})\n"
+
+
+def as_literal(key: str, value: Any) -> Any:
+    """Turns a number that was typed as text into a number, as one would write it in a file."""
+    numeric = key == "size" or (key in SPECS and SPECS[key].metavar in _NUMERIC)
+    plain = numeric and re.fullmatch(r"(0|[1-9][0-9]{0,17})(\.[0-9]{0,3}[1-9])?", str(value))
+    return json.loads(str(value)) if plain else value
 
 
 def for_posix(words: list[str]) -> str:

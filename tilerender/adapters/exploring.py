@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,14 +24,11 @@ from ..output.previews import thumbnail
 from .contact_sheet import Card, describe_differences
 from .embedding import BOARD_OPTIONS
 from .expansion import count_figures, list_axes, multiply_out
-from .variations import list_usual_values, suggest_changes
+from .variations import SPREAD, Written, list_usual_values, suggest_neighbours
 
 MAX_FIGURES = 100
-_SPREAD, _MOST_TRIES = 12, 60
 _DEFAULT_SIZE = 16
 _SHEET_PIXELS, _LARGEST_THUMBNAIL = 2000, 720
-
-Written = dict[str, Any]  # A figure's options as they are typed, with its size.
 
 
 class Sample(NamedTuple):
@@ -121,21 +117,21 @@ def _draw_all(figures: list[Written], may_skip: bool) -> list[Sample]:
 
 def _draw_spread(base: Written) -> list[Sample]:
     """Returns the figure itself, and then others that can be drawn and that look different."""
-    suggestions = suggest_changes(values.integer(base.get("seed", 0)), "image" in base)
-    changed = ((base | each, _describe(each)) for each in islice(suggestions, _MOST_TRIES))
+    neighbours = suggest_neighbours(base, values.integer(base.get("seed", 0)))
+    changed = ((each, describe_change(base, each)) for each in neighbours)
     samples: dict[bytes, Sample] = {}
-    for written, _, card in _draw_each([(base, "as given"), *changed], _SPREAD):
+    for written, _, card in _draw_each([(base, "as given"), *changed], SPREAD):
         if isinstance(card, Card):
             samples.setdefault(card.png, Sample(written, card))
         elif not samples:
             raise card
-        if len(samples) == _SPREAD:
+        if len(samples) == SPREAD:
             break
     return list(samples.values())
 
 
-def _describe(changes: Written) -> str:
-    return describe_differences([changes, {}])[0]
+def describe_change(before: Written, after: Written) -> str:
+    return describe_differences([{k: v for k, v in after.items() if before.get(k) != v}, {}])[0]
 
 
 def _draw_each(

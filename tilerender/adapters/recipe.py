@@ -61,6 +61,16 @@ class Recipe:
 
         return Recipe(visit(self.options))
 
+    def as_typed(self) -> dict[str, Any]:
+        """Returns the options with their paths as text."""
+
+        def spell(value: Any) -> Any:
+            if isinstance(value, list):
+                return list(map(spell, value))
+            return value.as_posix() if isinstance(value, Path) else value
+
+        return {name: spell(value) for name, value in self.options.items()}
+
     def members(self) -> list["Recipe"]:
         """Returns a sheet's figures. They share its theme, and whatever options a sheet has no use
         for."""

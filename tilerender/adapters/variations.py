@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
 from typing import Any
 
 from ..model.errors import InputError
@@ -10,6 +10,35 @@ from ..model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
 from ..options.table import SPECS
 from ..styling.theme import theme_names
 
+Written = dict[str, Any]  # A figure's options as they are typed, with its size.
+
+SPREAD, _MOST_TRIES = 12, 60
+
+_OF_A_BOARD = ("size", "hole", "toward", "window", "highlight", "shuffle", "blank", "placed")
+_OF_THE_RECURSION = ("steps", "step", "labels", "quadrants", "explode", "supertiles", "order")
+_OF_A_NEW_BOARD = (*_OF_A_BOARD, *_OF_THE_RECURSION)
+_OF_A_LAYOUT = ("sizes", "tiles")
+_MAKE_WAY_FOR = {
+    "image": (
+        *_OF_A_NEW_BOARD,
+        "sizes",
+        "tiles",
+        "theme",
+        "shape",
+        "colouring",
+        "palette",
+        "legend",
+    ),
+    "word": (*_OF_A_NEW_BOARD, "region", "input"),
+    "region": (*_OF_A_NEW_BOARD, "word"),
+    "input": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, "word", "region", "surround", "invert", "trim"),
+}
+_LEAVE_WITH = {
+    "image": ("keep", "tones", "contrast"),
+    "paper": ("landscape", "fill_page"),
+    "input": ("board",),
+    "icc": ("pdfx",),
+}
 # These options take any number of values, of which a few show their range.
 _SAMPLES: dict[str, tuple[Any, ...]] = {
     "seed": (1, 2, 3, 4, 5, 6),
@@ -48,7 +77,29 @@ def list_usual_values(name: str) -> list[Any]:
     raise InputError(f"there are no usual values to try; list some, as in {name}=A,B")
 
 
-def suggest_changes(seed: int, of_mosaic: bool) -> Iterator[dict[str, Any]]:
+def apply_changes(figure: Written, changes: Written) -> Written:
+    """None clears an option. Options that made sense only before the change go with it."""
+    leaving = set()
+    for name, value in changes.items():
+        if name == "sizes" and value != figure.get(name):
+            leaving |= {"toward", "tiles"}
+        elif value is None and name in figure:
+            leaving.update(_LEAVE_WITH.get(name, ()))
+        elif value is not None and name not in figure:
+            leaving.update(_MAKE_WAY_FOR.get(name, ()))
+    changed = {name: value for name, value in figure.items() if name not in leaving} | changes
+    return {name: value for name, value in changed.items() if value is not None}
+
+
+def suggest_neighbours(figure: Written, seed: int) -> Iterator[Written]:
+    """Yields more than enough for a spread, since some will not suit the figure or will look the
+    same."""
+    for changes in islice(_suggest_changes(seed, "image" in figure), _MOST_TRIES):
+        if (neighbour := apply_changes(figure, changes)) != figure:
+            yield neighbour
+
+
+def _suggest_changes(seed: int, of_mosaic: bool) -> Iterator[dict[str, Any]]:
     """Yields changes to a figure's options without end. Some will not suit the figure."""
     choices: dict[str, list[Any]] = {
         "theme": [name for name in theme_names() if name not in _THEMES_FOR_DOCUMENTS],

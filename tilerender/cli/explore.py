@@ -1,6 +1,5 @@
 """The command that draws many variations of a figure on one sheet."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -50,12 +49,11 @@ def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     base = {
         name: _as_written(name, value) for name, value in options.items() if value not in (None, ())
     }
-    quote = commands.for_powershell if os.name == "nt" else commands.for_posix
     lines: list[str] = []
 
     def draw() -> Scene:
         samples = exploring.explore(base, vary)
-        lines.extend(" ".join(map(quote, commands.command("", s.written, ()))) for s in samples)
+        lines.extend(commands.write_command("", each.written, ()) for each in samples)
         return draw_contact_sheet("", [sample.card for sample in samples])
 
     with console.progress_bar("Rendering"):

@@ -17,6 +17,7 @@ from . import console
 from .explore import explore
 from .palette import palette
 from .parameters import GroupedCommand, ReportingGroup, make_parameters
+from .studio import studio
 
 _FILE = click.Path(path_type=Path)
 _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
@@ -31,6 +32,7 @@ _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal
     },
     epilog="""\b
 Examples:
+  tilerender studio
   tilerender render 64 --hole 19,41 -o board.svg -o board.png -o board.pdf
   tilerender render 256 --sizes focus -o poster.png
   tilerender render 8 --hole 2,5
@@ -48,6 +50,7 @@ def main() -> None:
 
 main.add_command(explore)
 main.add_command(palette)
+main.add_command(studio)
 
 
 @main.command(

@@ -91,18 +91,22 @@ def at_least(least: int, most: float = math.inf) -> Callable[[Any], int]:
     return parse
 
 
-def between(least: float, most: float) -> Callable[[Any], float]:
-    def parse(value: Any) -> float:
+class between(NamedTuple):
+    """Parses a number in this range. The studio reads the range to make a slider."""
+
+    least: float
+    most: float
+
+    def __call__(self, value: Any) -> float:
         try:
             top, _, bottom = str(value).removesuffix("px").partition("/")
             number = float(top) / float(bottom or 1)
         except (ValueError, ZeroDivisionError):
             number = math.nan
-        if not least <= number <= most:
-            raise InputError(f"expected a number from {least:g} to {most:g}, not {quote(value)}")
+        if not self.least <= number <= self.most:
+            span = f"from {self.least:g} to {self.most:g}"
+            raise InputError(f"expected a number {span}, not {quote(value)}")
         return number
-
-    return parse
 
 
 def size(value: Any) -> tuple[int, int]:
@@ -174,7 +178,7 @@ def point(value: Any) -> tuple[float, float]:
         return 0.5 if down is None else down, 0.5 if across is None else across
     try:
         parts = value.replace("%", "").split(",") if isinstance(value, str) else value
-        down, across = map(between(0, 100), parts)
+        down, across = (between(0, 100)(part) for part in parts)
     except (ValueError, TypeError):
         raise InputError(
             f"{quote(value)} is not a place; give one such as top or bottom-left, or "

@@ -10,7 +10,7 @@ from ..compose.limits import MAX_CELLS_OF_ANY_FORMAT, Workload
 from ..compose.scenes import compose_still
 from ..model.window import Window
 from ..renderers.registry import find_renderer
-from ..scene.page import Scene
+from ..scene.page import Page, Scene
 from .saving import to_bytes
 
 _NOTEBOOK_SVG_CELLS = 64 * 64
@@ -21,11 +21,19 @@ _NOTEBOOK_WINDOW = 64
 
 def thumbnail(document: Document, pixels: int) -> bytes:
     """Returns a PNG of at most that many pixels a side, in the figure's exact colours."""
-    page, stream = compose_still(crop_if_huge(document, MAX_CELLS_OF_ANY_FORMAT)), io.BytesIO()
+    page = compose_preview(document)
     scale, cell = pixels / max(page.width, page.height), page.boards[0].cell if page.boards else 0
     if cell * scale >= 8:  # Whole pixels to a cell are sharper, smaller and faster.
         scale = int(cell * scale) / cell
-    find_renderer("png").write(Scene([page.scaled(scale)], ""), stream)
+    return to_png(page.scaled(scale))
+
+
+def compose_preview(document: Document) -> Page:
+    return compose_still(crop_if_huge(document, MAX_CELLS_OF_ANY_FORMAT))
+
+
+def to_png(page: Page) -> bytes:
+    find_renderer("png").write(Scene([page], ""), stream := io.BytesIO())
     return stream.getvalue()
 
 

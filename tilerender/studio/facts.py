@@ -1,0 +1,95 @@
+"""What the page is told of a figure, beside its picture."""
+
+from typing import Any
+
+from ..compose.colours import SchemeColours, scheme_for
+from ..compose.document import Document
+from ..mosaic.tones import Mosaic
+from ..scene.page import Page
+from ..solvers.sizes import LAYOUTS
+
+_CSS_DPI = 96
+_MM_TO_AN_INCH = 25.4
+
+
+def describe(given: dict[str, Any], document: Document, page: Page) -> dict[str, Any]:
+    setup, in_effect = document.setup, _find_values_in_effect(given, document)
+    to_css = _CSS_DPI / setup.dpi if setup.physical else 1
+    if setup.physical:
+        size = "{:.0f} × {:.0f} mm".format(
+            *(side / setup.dpi * _MM_TO_AN_INCH for side in (page.width, page.height))
+        )
+    else:
+        size = "{:,} × {:,} px".format(*page.pixels)
+    return {
+        "alt": document.description,
+        "summary": f"{size} · {document.panel.arrangement.count:,} tiles",
+        "physical": setup.physical,
+        "width": page.width * to_css,
+        "height": page.height * to_css,
+        "plays": bool(document.panel.sequence.in_frames),
+        "inEffect": in_effect,
+        "essentials": _list_essentials(given, document),
+        "pointable": _list_pointable(given, document, in_effect["sizes"]) if page.boards else [],
+    }
+
+
+def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[str, Any]:
+    """Returns what options came to that may have been left out."""
+    panel, style = document.panel, document.panel.styles[0]
+    theme, board = style.look.theme, panel.arrangement
+    usual_layout = "one" if not board.mixed else "detail" if panel.is_mosaic else "focus"
+    values = {
+        name: getattr(theme, name) for name in ("shape", "gap", "radius", "background", "ink")
+    }
+    values |= {
+        "theme": theme.name,
+        "palette": theme.palette,
+        "surround": style.surround.palette if style.surround else (),
+        "sizes": given.get("sizes", usual_layout),
+        "size": f"{board.whole.rows}x{board.whole.cols}",
+        "tiles": board.count if board.mixed or panel.is_mosaic else None,
+        "hole": " ".join(f"{row},{col}" for row, col in board.holes[:8]),
+        "dpi": document.setup.dpi,
+    }
+    if isinstance(style.colours, Mosaic):
+        values["tones"] = style.colours.tones
+        values["palette"] = () if style.colours.tones == "natural" else theme.palette
+    if isinstance(style.colours, SchemeColours):
+        scheme = scheme_for(board, panel.view.window, style.colours)
+        values["colouring"] = given.get("colouring") or scheme.name
+    return values
+
+
+def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
+    """Returns the few options that matter most for this kind of figure, in order."""
+    panel, shaped = document.panel, "word" in given or "region" in given
+    rows = (
+        (panel.is_mosaic, "image"),
+        ("word" in given, "word font"),
+        ("region" in given, "region invert"),
+        (True, "title"),
+        ("paper" in given, "caption"),
+        (panel.arrangement.recursion and "paper" not in given, "size hole steps labels"),
+        (True, "paper"),
+        ("paper" in given, "landscape"),
+        (True, "palette background ink"),
+        (shaped, "surround"),
+        (True, "looks"),  # The page puts its pickers here.
+        (panel.arrangement.mixed or panel.is_mosaic, "tiles"),
+        (not panel.arrangement.recursion, "seed"),
+        (panel.is_mosaic, "tones"),
+        ("paper" in given, "font logo"),
+    )
+    return list(dict.fromkeys(name for fits, names in rows if fits for name in names.split()))
+
+
+def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> list[str]:
+    """Returns the options that a click on the picture can set."""
+    if "input" in given:
+        return []
+    board = document.panel.arrangement
+    has_focus = layout not in ("one", "detail") and LAYOUTS.find(layout).toward
+    # Where no size is given, one is chosen that has room for a hole.
+    has_hole = not board.region and (len(board.holes) == 1 or "size" not in given)
+    return [name for name, can in (("toward", has_focus), ("hole", has_hole)) if can]

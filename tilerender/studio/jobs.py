@@ -1,0 +1,85 @@
+"""What the workers do. Each keeps the stages of its last figure, for the next to reuse."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO, cast
+
+from ..adapters.recipe import Recipe, digest
+from ..api.pipeline import build_document
+from ..compose.document import Document
+from ..model.errors import NoTilingError, collect_warnings
+from ..model.reuse import Results, reusing
+from ..options.table import parse_options
+from ..output.previews import compose_preview, thumbnail, to_png
+from ..output.saving import prepare
+from ..scene.page import Group
+from ..scene.paths import Box
+from .facts import describe
+from .pointing import point_at
+from .workers import Message
+
+_CHUNK_BYTES = 2**20
+
+_results: Results = {}
+
+
+def draw_preview(recipe: Recipe, width: float, height: float) -> Iterator[Message]:
+    """Draws the whole page, as large as fits that many pixels."""
+    with collect_warnings() as warnings:
+        page = compose_preview(document := _build(recipe))
+        png = to_png(page.scaled(min(width / page.width, height / page.height)))
+    yield describe(recipe.options, document, page) | {"warnings": warnings, "bytes": len(png)}
+    yield png
+
+
+def draw_part(recipe: Recipe, page_width: float, part: Box) -> Iterator[Message]:
+    """Draws a part of the page, as it is when the whole is `page_width` pixels wide."""
+    with collect_warnings():
+        page = compose_preview(_build(recipe))
+        items = Group(page.items, 0, 0).placed(page_width / page.width, -part.x, -part.y)
+        png = to_png(replace(page, width=part.width, height=part.height, items=items))
+    yield {"bytes": len(png)}
+    yield png
+
+
+def draw_thumbnail(recipe: Recipe, pixels: int) -> Iterator[Message]:
+    with collect_warnings():
+        png = thumbnail(document := _build(recipe), pixels)
+    yield {"alt": document.description, "digest": digest(png), "bytes": len(png)}
+    yield png
+
+
+def find_point(recipe: Recipe, down: float, across: float) -> Iterator[Message]:
+    with collect_warnings():
+        page = compose_preview(_build(recipe))
+    yield {"value": point_at(recipe.options, page, down, across)}
+
+
+def vet_file(recipe: Recipe) -> Iterator[Message]:
+    """Reads the recipe's file as the command line would, under the same limits."""
+    with collect_warnings() as warnings:
+        try:
+            request = recipe.resolve()[0]
+            if "input" in recipe.options:  # Only then is it read.
+                request.board.solve()
+        except NoTilingError as error:  # Other options may mend that.
+            warnings.append(str(error))
+    yield {"warnings": warnings}
+
+
+def write_file(recipe: Recipe, format: str) -> Iterator[Message]:
+    with SpooledTemporaryFile(32 * _CHUNK_BYTES) as file:
+        with collect_warnings() as warnings:
+            renderer, scene = prepare(recipe.document([format]), format)
+            renderer.write(scene, cast(BinaryIO, file))
+        yield {"warnings": warnings, "bytes": file.tell()}
+        file.seek(0)
+        yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
+
+
+def _build(recipe: Recipe) -> Document:
+    global _results
+    options = dict(recipe.options)
+    with reusing(_results) as _results:
+        return build_document(options.pop("size", None), parse_options(options))

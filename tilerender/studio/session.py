@@ -1,0 +1,36 @@
+"""Gathers what one run of the studio works with."""
+
+from functools import partial
+from pathlib import Path
+
+from ..adapters.recipe import Recipe, digest
+from ..output.destinations import explain_errors
+from .jobs import draw_thumbnail
+from .library import Library
+from .manifests import ManifestFile
+from .starts import STARTS, provide_sample_picture
+from .work import WorkFile
+from .workers import Pool, Worker
+
+_USUAL_MANIFEST = Path("favourites.toml")
+
+
+class Studio:
+    """Each manifest has work of its own in the `folder`. The uploads there are shared."""
+
+    def __init__(self, folder: Path, manifest: Path | None) -> None:
+        self.manifest = ManifestFile(manifest or _USUAL_MANIFEST, is_named=manifest is not None)
+        with explain_errors(folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.library = Library(folder.absolute() / "files", self.manifest.list_files())
+        provide_sample_picture(self.library.uploads)
+        name = f"work-{digest(bytes(manifest.resolve()))}" if manifest else "work"
+        self.work = WorkFile(folder / f"{name}.json", STARTS["Poster"])
+        with self.work.edit() as work:
+            self.manifest.open_into(work)
+
+        warm_up = partial(draw_thumbnail, Recipe({"size": 4, "sizes": "focus", "title": "L"}), 32)
+        start_worker = partial(Worker, self.library.uploads, warm_up)
+        # The second worker for previews is ready to take over when a slow one is ended.
+        self.previews = Pool(2, start_worker)
+        self.thumbnails = Pool(2, partial(start_worker, is_urgent=False))

@@ -1,0 +1,136 @@
+"""Runs jobs in other processes, so that one can be ended at any moment and harms nothing else."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..model import progress
+from ..model.errors import TilerenderError
+
+# A job yields a table of facts, and then the bytes of a file. A table with "error" ends it.
+Message = dict[str, Any] | bytes
+Messages = Generator[Message, None, None]
+Job = Callable[[], Iterator[Message]]
+
+MOST_MEMORY = 4 * 2**30  # For each worker.
+_POLL_SECONDS = 0.02
+_PROGRESS_SECONDS = 0.1
+_TOO_LARGE = "it needs more memory than the studio allows; make it smaller, or run its command"
+_DIED = "the process that drew it has died; it may have run out of memory"
+
+
+class Worker:
+    def __init__(self, folder: Path, warm_up: Job | None = None, is_urgent: bool = True) -> None:
+        context = multiprocessing.get_context("spawn")  # The server's threads rule out a fork.
+        self._pipe, far_end = context.Pipe()
+        arguments = far_end, folder, warm_up, is_urgent
+        self._process = context.Process(target=_serve, args=arguments, daemon=True)
+        self._process.start()
+        far_end.close()
+        self.is_busy = False
+
+    def run(self, job: Job, is_abandoned: Callable[[], bool]) -> Messages:
+        """Yields the job's messages. It stays busy if the job was abandoned, or if it died."""
+        self.is_busy = True
+        try:
+            self._pipe.send(job)
+            while self.is_busy and not is_abandoned():
+                if self._pipe.poll(_POLL_SECONDS):
+                    if (message := self._pipe.recv()) is None:
+                        self.is_busy = False
+                    else:
+                        yield message
+        except (EOFError, OSError):
+            yield {"error": _DIED}
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
+
+
+class Pool:
+    """The worker that was used last goes first, since it holds the stages of the last figure."""
+
+    def __init__(self, count: int, start_worker: Callable[[], Worker]) -> None:
+        self._start_worker, self._free = start_worker, threading.Semaphore(count)
+        self._idle = deque(start_worker() for _ in range(count))
+
+    def run(self, job: Job, is_abandoned: Callable[[], bool]) -> Messages:
+        while not self._free.acquire(timeout=_POLL_SECONDS):
+            if is_abandoned():
+                return
+        worker = self._idle.popleft()
+        try:
+            yield from worker.run(job, is_abandoned)
+        finally:
+            if worker.is_busy:  # Its successor joins the back, and warms up while it waits.
+                worker.close()
+                self._idle.append(self._start_worker())
+            else:
+                self._idle.appendleft(worker)
+            self._free.release()
+
+
+def _serve(pipe: Any, folder: Path, warm_up: Job | None, is_urgent: bool) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    os.chdir(folder)  # A bare word in an option is looked for as a file here, and nowhere else.
+    if sys.platform != "win32":
+        _limit_memory()
+        os.nice(0 if is_urgent else 3)
+    deque(_run(warm_up) if warm_up else (), maxlen=0)
+    with suppress(EOFError, BrokenPipeError):  # The server has gone.
+        while True:
+            job = pipe.recv()
+            progress.listener.set(_make_reporter(pipe.send))
+            for message in _run(job):
+                pipe.send(message)
+            pipe.send(None)
+
+
+def _run(job: Job) -> Iterator[Message]:
+    try:
+        yield from job()
+    except TilerenderError as error:
+        yield {"error": str(error)}
+    except MemoryError:
+        yield {"error": _TOO_LARGE}
+    except Exception as error:  # A fault of ours, or of a format's plug-in.
+        traceback.print_exc()
+        yield {"error": f"drawing failed with {type(error).__name__}: {error}"}
+
+
+def _make_reporter(send: Callable[[Message], None]) -> Callable[[int, int], None]:
+    last = time.monotonic()
+
+    def report(done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > _PROGRESS_SECONDS:
+            last = time.monotonic()
+            send({"progress": done / total})
+
+    return report
+
+
+def _follow_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _limit_memory() -> None:
+    import resource
+
+    half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+    with suppress(ValueError, OSError):  # The system has a lower limit already.
+        resource.setrlimit(resource.RLIMIT_DATA, (min(MOST_MEMORY, half),) * 2)
