@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..model.ragged import count_from
 from ..model.tiles import Array
 
 Point = tuple[float, float]
@@ -125,17 +126,34 @@ def reverse(path: Path) -> Path:
 
 def flatten(path: Path, scale: float) -> list[Array]:
     """Returns each contour as points, which are close enough at that scale in pixels."""
-    lines: list[list[Array]] = []
-    for step in path:
-        spots = np.array(points(step)) * scale
+    spots, starts, _ = flatten_all([path], [scale])
+    return np.split(np.column_stack([spots.real, spots.imag]), starts)[1:]
+
+
+class Lines(NamedTuple):
+    """Contours of straight lines, one after another."""
+
+    spots: Array  # These are complex, so that a product turns them.
+    starts: Array  # Each contour has the index of its first spot,
+    paths: Array  # and the index of its path.
+
+
+def flatten_all(paths: Sequence[Path], scales: Sequence[float]) -> Lines:
+    """Flattens each path at its own scale. Many take hardly longer than one."""
+    numbers: list[float] = []
+    for step in chain.from_iterable(paths):
         if step[0] == "M":
-            lines.append([spots])
-        elif step[0] == "C":
-            controls = np.vstack([lines[-1][-1][-1], spots])
-            pieces = 2 + int(1.5 * math.sqrt(np.ptp(controls, axis=0).max()))
-            t = np.arange(1, pieces + 1)[:, None] / pieces
-            weights = (1, 3, 3, 1) * t ** np.arange(4) * (1 - t) ** np.arange(3, -1, -1)
-            lines[-1].append((weights[:, :, None] * controls).sum(axis=1))
-        else:
-            lines[-1].append(spots if step[0] == "L" else lines[-1][0])
-    return [np.concatenate(line) for line in lines]
+            home = step[1:]
+        numbers += step[1:] if step[0] == "C" else (step[1:] or home) * 3
+    kinds = np.array([step[0] for path in paths for step in path], str)
+    owners = np.arange(len(paths)).repeat([len(path) for path in paths])
+    # Every step is now a curve. One that is not really gives only its end.
+    controls = (np.reshape(numbers, (-1, 6)) * np.take(scales, owners)[:, None]).view(complex).T
+    controls = np.vstack([np.roll(controls[2], 1), controls])
+    extent = np.maximum(np.ptp(controls.real, axis=0), np.ptp(controls.imag, axis=0))
+    pieces = np.where(kinds == "C", 2 + (1.5 * np.sqrt(extent)).astype(np.intp), 1)
+    curve, piece = count_from(1, pieces)
+    t, (a, b, c, d) = piece / pieces[curve], controls.take(curve, axis=1)
+    u = 1 - t
+    spots = u * u * u * a + 3 * t * u * u * b + 3 * t * t * u * c + t * t * t * d
+    return Lines(spots, pieces.cumsum()[kinds == "M"] - 1, owners[kinds == "M"])

@@ -10,7 +10,8 @@ from ...model.tiles import SQUARES, Array
 from ...scene.board import Board
 from ...scene.outlines import TileSet
 from .canvas import Canvas, snap_to_pixels
-from .masks import mask_of
+from .mask_store import Square, find_store
+from .masks import tint_masks
 from .pixels import Ink, TrueColour, as_image, as_pixels, shrink
 
 MAX_ATLAS_BYTES = 32 * 2**20
@@ -45,16 +46,22 @@ def _atlas(tile_set: TileSet, ground: Ink, size: int, pixels: TrueColour) -> Arr
     cell of that tile; the last two are bare ground and an uncovered cell."""
     fills = len(tile_set.rgb)
     entries: Array = np.full((16 * fills + 2, size, size), pixels.code(ground), pixels.dtype)
-    for variant in set(tile_set.variants.tolist()):
-        paints = np.flatnonzero(tile_set.variants == variant)
-        for notch in range(4):
-            outline = tile_set.outline(paints[0], notch)
-            for corner in outline.corners:
-                mask = mask_of(outline, corner, size, size)
-                tinted = mask.tint(tile_set.rgb[paints], ground, pixels)
-                entries[16 * paints + 4 * notch + corner] = tinted
-    blank = mask_of(tile_set.outlines[-1], 0, size, size)
-    entries[-1:] = blank.tint(tile_set.rgb[:1], ground, pixels) if fills else entries[:1]
+    squares = [
+        Square(index, corner, size, size)
+        for index, outline in enumerate(tile_set.outlines)
+        for corner in outline.corners
+    ]
+    masks = find_store(tile_set).fetch(squares)
+    outline, corner = np.array(squares).T[:2]
+    # A colour takes the squares of its own variant. The uncovered cell comes last, in any colour.
+    paint, square = np.nonzero(tile_set.variants[:, None] == outline[:-1] // 4)
+    entry = np.append(16 * paint + 4 * (outline[square] % 4) + corner[square], -1)
+    square, rgb = np.append(square, len(masks) - 1), np.vstack([tile_set.rgb[paint], [0, 0, 0]])
+    colours, starts = tint_masks(masks, square, rgb, ground, pixels)
+    for number, mask in enumerate(masks):
+        own = np.flatnonzero(square == number)
+        table = colours[starts[own, None] + np.arange(len(mask.mixtures))]
+        entries[entry[own]] = table.take(mask.indices, axis=1)
     return np.ascontiguousarray(entries.swapaxes(0, 1))
 
 

@@ -1,126 +1,172 @@
-"""One square of an outline as pixels, worked out once and then tinted for each colour."""
+"""The squares of outlines as pixels that have no colour yet.
 
-from functools import lru_cache
+A board needs hundreds, and a call to NumPy costs more than a small one does. So they are drawn and
+tinted many at a time.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from ...model.ragged import count_from
 from ...model.tiles import Array
-from ...scene.outlines import Layer, Outline
+from ...scene.outlines import Layer
 from ...styling.colours import channels
-from .coverage import FULL, coverage, edges_of
+from .coverage import FULL
+from .edges import Edges, trace_edges
 from .pixels import Ink, TrueColour
+from .runs import Runs, measure_runs
 
 SMALLEST_DRAWN = 8  # Pixels to a square. In a smaller one, layers and hairlines share pixels.
-_KEPT_PIXELS = 2**15
-_ANTICLOCKWISE = (2, 0, 3, 1)  # Where a quarter turn takes each corner of a box.
+_BATCH_WORK = 2**15  # Roughly the pixels that edges pass. This bounds the memory of a batch.
+_BATCH_COLOURS = 2**14
 
 
 class Mask(NamedTuple):
     """A picture has few different mixtures of its layers, so a pixel is an index into them."""
 
     mixtures: Array  # Rows of: the share of the tile's colour; red, green and blue added; opacity.
-    indices: Array  # Rows and columns that repeat are held once,
-    rows: Array  # and these say which one each row and column of pixels is.
-    cols: Array
-
-    def tint(self, rgb: Array, ground: Ink, pixels: TrueColour) -> Array:
-        """Returns the pixels for each of these colours."""
-        share, added, opacity = np.split(self.mixtures, [1, 4], axis=1)
-        light = share * rgb[:, None] + added
-        rgba = np.empty((*light.shape[:2], 4), np.uint8)
-        if ground:
-            light, opacity = light + (1 - opacity) * channels(ground), np.ones_like(opacity)
-        rgba[..., :3] = np.rint(light / np.maximum(opacity, 1e-6))
-        rgba[..., 3:] = np.rint(255 * opacity)
-        return pixels.encode(rgba).take(self.indices, 1).take(self.cols, 2).take(self.rows, 1)
+    indices: Array
 
 
-def mask_of(
-    outline: Outline,
-    corner: int,
-    height: int,
-    width: int,
-    rows: slice = slice(None),
-    cols: slice = slice(None),
-) -> Mask:
-    """Returns these rows and columns of a square. Memory follows them, however large it is."""
-    if whole := _turn_whole_square(outline, corner, height, width):
-        return whole._replace(rows=whole.rows[rows], cols=whole.cols[cols])
-    layers = outline.layers
-    return _draw_mask(layers, *_squeeze(layers, corner, height, width, rows, cols))
+class Patch(NamedTuple):
+    """What to draw: these rows and columns of a tile's box, whose squares are of this size."""
+
+    layers: tuple[Layer, ...]
+    height: int
+    width: int
+    rows: range
+    cols: range
 
 
-def _turn_whole_square(outline: Outline, corner: int, height: int, width: int) -> Mask | None:
-    """Turning the mask of the original costs far less than drawing the turned outline."""
-    for _ in range(outline.turns):
-        corner, height, width = _ANTICLOCKWISE[corner], width, height
-    mask = _draw_whole_square(outline.original or outline.layers, corner, height, width)
-    if not mask:
-        return None
-    for _ in range(outline.turns):
-        cols = len(mask.indices) - 1 - mask.rows[::-1]
-        mask = Mask(mask.mixtures, mask.indices[::-1].T, mask.cols, cols)
-    return mask
+def draw_masks(patches: Sequence[Patch]) -> list[Mask]:
+    zooms = [_choose_zoom(patch) for patch in patches]
+    enlarged = [_enlarge(*pair) for pair in zip(patches, zooms, strict=True)]
+    masks = (mask for batch in _batch(enlarged) for mask in _draw_batch(batch))
+    return [_average(*pair) for pair in zip(masks, zooms, strict=True)]
 
 
-@lru_cache(maxsize=512)
-def _draw_whole_square(
-    layers: tuple[Layer, ...], corner: int, height: int, width: int
-) -> Mask | None:
-    zoom = -(-32 // min(height, width)) if max(height, width) < SMALLEST_DRAWN else 1
-    whole = slice(None)
-    edges, rows, cols = _squeeze(layers, corner, height * zoom, width * zoom, whole, whole)
-    if (rows[-1] + 1) * (cols[-1] + 1) > _KEPT_PIXELS:
-        return None
-    mask = _draw_mask(layers, edges, rows, cols)
+def tint_masks(
+    masks: Sequence[Mask], which: Array, rgb: Array, ground: Ink, pixels: TrueColour
+) -> tuple[Array, Array]:
+    """Gives each of `masks[which]` its row of `rgb`. Returns the pixels of all their mixtures, and
+    where each one's start."""
+    sizes = np.array([len(mask.mixtures) for mask in masks])
+    mixtures = np.concatenate([mask.mixtures for mask in masks]).T.copy()
+    if ground:
+        mixtures[1:4] += (1 - mixtures[4]) * np.array(channels(ground), np.float32)[:, None]
+        mixtures[4] = 1
+    firsts, counts = (sizes.cumsum() - sizes)[which], sizes[which]
+    starts, tints = counts.cumsum() - counts, rgb.T.astype(np.float32)
+    rgba = np.empty((counts.sum(), 4), np.uint8)
+    breaks = np.flatnonzero(np.diff(starts // _BATCH_COLOURS, prepend=-1, append=-1))
+    for first, last in pairwise(breaks.tolist()):
+        owner, row = count_from(firsts[first:last], counts[first:last])
+        mixed = mixtures.take(row, axis=1)
+        mixed[1:4] += mixed[0] * tints.take(first + owner, axis=1)
+        if not ground:
+            mixed[1:4] /= np.maximum(mixed[4], 1e-6)
+        mixed[4] *= 255
+        for channel, values in zip(rgba[starts[first] :].T, np.rint(mixed[1:]), strict=True):
+            channel[: len(row)] = values
+    return pixels.encode(rgba), starts
+
+
+def _choose_zoom(patch: Patch) -> int:
+    is_tiny = max(patch.height, patch.width) < SMALLEST_DRAWN
+    return -(-32 // min(patch.height, patch.width)) if is_tiny else 1
+
+
+def _enlarge(patch: Patch, zoom: int) -> Patch:
+    rows, cols = (range(zoom * each.start, zoom * each.stop) for each in (patch.rows, patch.cols))
+    return Patch(patch.layers, zoom * patch.height, zoom * patch.width, rows, cols)
+
+
+def _average(mask: Mask, zoom: int) -> Mask:
     if zoom == 1:
         return mask
-    fine = mask.mixtures[mask.indices[rows][:, cols]].reshape(height, zoom, width, zoom, -1)
-    indices = np.arange(height * width).reshape(height, width)
-    means = fine.mean(axis=(1, 3)).reshape(height * width, -1)
-    return Mask(means, indices, np.arange(height), np.arange(width))
+    height, width = (side // zoom for side in mask.indices.shape)
+    blocks = mask.indices.reshape(height, zoom, width, zoom).transpose(1, 3, 0, 2)
+    means = mask.mixtures.take(blocks.reshape(zoom**2, -1), axis=0).sum(axis=0) / zoom**2
+    return Mask(means, np.arange(height * width, dtype=np.uint8).reshape(height, width))
 
 
-def _squeeze(
-    layers: tuple[Layer, ...], corner: int, height: int, width: int, rows: slice, cols: slice
-) -> tuple[list[Array], Array, Array]:
-    """Each layer's edges, with every run of equal rows or columns squeezed into one."""
-    (top, bottom, _), (left, right, _) = rows.indices(height), cols.indices(width)
-    origin = np.array([corner % 2 * width + left, corner // 2 * height + top] * 2)
-    side = max(height, width)
-    stretch = np.array([width, height] * 2) / side
-    edges = [edges_of(layer.path, layer.stroke, side) * stretch - origin for layer in layers]
-    every = np.concatenate(edges)
-    xs, ys = np.sort(every[:, ::2]), np.sort(every[:, 1::2])
-    maps = []
-    for axis, along, other, length in ((1, ys, xs, bottom - top), (0, xs, ys, right - left)):
-        # Pixels differ from the last where an edge slants past them, or ends.
-        slanting = other[:, 1] - other[:, 0] > 1e-6
-        spans = np.concatenate([along[slanting], along.reshape(-1, 1).repeat(2, 1)])
-        starts, ends = np.clip(np.floor(spans) + np.array([0, 2]), 0, length).astype(np.intp).T
-        marks = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
-        differs = marks.cumsum()[:length] > 0
-        differs[0] = True
-        kept = differs.cumsum()
-        for layer in edges:
-            values = layer[:, axis::2]
-            beyond = values - np.clip(values, 0, length)
-            values[:] = np.interp(values, np.arange(length + 1), np.append(0, kept)) + beyond
-        maps.append(kept - 1)
-    return edges, maps[0], maps[1]
+def _batch(patches: list[Patch]) -> Iterator[list[Patch]]:
+    start, work = 0, 0
+    for end, patch in enumerate(patches, 1):
+        steps = sum(len(layer.path) for layer in patch.layers)
+        work += len(patch.rows) * (len(patch.layers) + len(patch.cols) // 32) + 4 * steps
+        if work > _BATCH_WORK or end == len(patches):
+            yield patches[start:end]
+            start, work = end, 0
 
 
-def _draw_mask(layers: tuple[Layer, ...], edges: list[Array], rows: Array, cols: Array) -> Mask:
-    indices = np.zeros((rows[-1] + 1, cols[-1] + 1), np.int32)
-    mixtures = np.zeros((1, 5))
-    for layer, boundary in zip(layers, edges, strict=True):
-        cover = coverage(boundary, *indices.shape)
-        soft = np.flatnonzero(cover & FULL - 1)  # Neither bare nor wholly covered.
-        met, which = np.unique(indices.flat[soft] * FULL + cover.flat[soft], return_inverse=True)
-        np.putmask(indices, cover == FULL, len(mixtures))
-        indices.flat[soft] = len(mixtures) + 1 + which
-        own = np.array([1 - layer.amount, *np.multiply(layer.amount, channels(layer.coat)), 1])
-        below, share = mixtures[met // FULL], (met % FULL / FULL)[:, None]
-        mixtures = np.vstack([mixtures, own, below + (own - below) * share])
-    return Mask(mixtures, indices, rows, cols)
+def _draw_batch(patches: list[Patch]) -> Iterator[Mask]:
+    heights, widths = np.array([(len(patch.rows), len(patch.cols)) for patch in patches]).T
+    runs = measure_runs(*_place_edges(patches), heights, widths)
+    examples, mixture_of_run = _find_mixtures(runs)
+    owners = runs.pictures[examples]
+    mixtures = _mix(patches, owners, runs.covers[:, examples])
+    bounds = np.arange(len(patches) + 1)
+    spans = (pairwise(each.searchsorted(bounds).tolist()) for each in (owners, runs.pictures))
+    for patch, (first, last), (start, end) in zip(patches, *spans, strict=True):
+        indices = (mixture_of_run[start:end] - first).astype(np.min_scalar_type(last - first))
+        rows = indices.repeat(runs.lengths[start:end]).reshape(len(patch.rows), -1)
+        yield Mask(mixtures[first:last].copy(), rows)
+
+
+def _place_edges(patches: list[Patch]) -> tuple[Edges, Array]:
+    """Returns the edges of every patch, from its own top left, and the layer of each."""
+    layers: list[Layer] = []
+    scales: list[int] = []
+    traced: dict[tuple[int, int], int] = {}  # Patches of about one size share their edges.
+    table = []
+    for own, height, width, rows, cols in patches:
+        scale = 1 << (max(height, width) - 1).bit_length()
+        if (first := traced.setdefault((id(own), scale), len(layers))) == len(layers):
+            layers += own
+            scales += [scale] * len(own)
+        table.append((first, first + len(own), scale, height, width, rows.start, cols.start))
+    first_layer, last_layer, sides, heights, widths, tops, lefts = np.array(table).T
+    edges = trace_edges([each.path for each in layers], [each.stroke for each in layers], scales)
+    edges = edges.where(edges.tails.imag != edges.heads.imag)  # A level edge adds no area.
+    starts, ends = edges.owners.searchsorted([first_layer, last_layer])
+    patch, edge = count_from(starts, ends - starts)
+    tails, heads, layer = edges.where(edge)
+    for values, stretch, origin in (
+        ((tails.real, heads.real), (widths / sides)[patch], lefts[patch]),
+        ((tails.imag, heads.imag), (heights / sides)[patch], tops[patch]),
+    ):
+        for each in values:
+            each[:] = each * stretch - origin
+    return Edges(tails, heads, patch), layer - first_layer[patch]
+
+
+def _find_mixtures(runs: Runs) -> tuple[Array, Array]:
+    """Returns one run for each different mixture of each patch, and every run's mixture."""
+    codes = runs.pictures
+    for depth, cover in enumerate(runs.covers, 1):
+        codes = codes * (FULL + 1) + cover
+        if depth % 9 == 0:  # Ranks take the codes' place before those can overflow.
+            codes = np.unique(codes, return_inverse=True)[1]
+    distinct, mixture_of_run = np.unique(codes, return_inverse=True)
+    examples = np.empty(len(distinct), np.intp)
+    examples[mixture_of_run] = np.arange(len(codes))
+    return examples, mixture_of_run
+
+
+def _mix(patches: list[Patch], owners: Array, covers: Array) -> Array:
+    """Lays the layers on one another. Each column of `covers` is a mixture of its owner's."""
+    drawings = {id(patch.layers): patch.layers for patch in patches}
+    numbers = {key: number for number, key in enumerate(drawings)}
+    owners = np.array([numbers[id(patch.layers)] for patch in patches])[owners]
+    coats = np.zeros((len(covers), len(drawings), 5), np.float32)
+    for number, layers in enumerate(drawings.values()):
+        for coat, layer in zip(coats[:, number], layers, strict=False):
+            coat[:] = 1 - layer.amount, *(layer.amount * c for c in channels(layer.coat)), 1
+    mixtures = np.zeros((len(owners), 5), np.float32)
+    for coat, share in zip(coats, covers[..., None] / np.float32(FULL), strict=True):
+        mixtures = mixtures * (1 - share) + coat.take(owners, axis=0) * share
+    return mixtures

@@ -95,7 +95,9 @@ class Indexed(TrueColour):
         return self._codes[ink]
 
     def encode(self, rgba: Array) -> Array:
-        return nearest(rgba.reshape(-1, 4), self.palette).astype(np.uint8).reshape(rgba.shape[:-1])
+        distinct, which = np.unique(super().encode(rgba), return_inverse=True)
+        indices = nearest(distinct[:, None].view(np.uint8), self.palette).astype(np.uint8)
+        return indices.take(which).reshape(rgba.shape[:-1])
 
     def decode(self, pixels: Array) -> Array:
         return self._colours.take(pixels)

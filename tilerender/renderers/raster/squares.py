@@ -3,7 +3,11 @@
 The borders of squares are moved onto those of pixels, so that gaps are even and leave no seam.
 """
 
+from __future__ import annotations
+
 import math
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -11,11 +15,28 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ...model.tiles import Array
 from ...scene.board import Board
 from .canvas import Canvas, snap_to_pixels
-from .masks import mask_of
+from .mask_store import LARGEST_KEPT, Square, find_store
+from .masks import Patch, draw_masks, tint_masks
 from .pixels import TrueColour, shrink
 
 _SMALL = 64  # Pixels. Squares up to this are copied many at once; larger ones are clipped singly.
 _UNEVEN = 6  # Below this many pixels, a square that is one pixel wider than the next shows.
+_ZOOMED_PIXELS = 2**20  # A zoomed board is drawn in strips of about this many.
+
+
+class _Squares(NamedTuple):
+    """Parallel arrays. Lengths are in pixels, and places are from the top left of a strip."""
+
+    height: Array
+    width: Array
+    outline: Array
+    corner: Array
+    y: Array
+    x: Array
+    paint: Array
+
+    def where(self, which: Array) -> _Squares:
+        return _Squares(*(column[which] for column in self))
 
 
 def zoom_for(board: Board) -> int:
@@ -34,14 +55,18 @@ class SquarePainter:
         self._zoom, self._pixels = zoom_for(board), pixels
         self._box = snap_to_pixels(board.box)
         self._board = board.placed(self._zoom, 0, 0)
+        self._store = find_store(board.tile_set)
         self._scales = np.array([outline.scale for outline in board.outlines])
         self._covers = np.array([[c in each.corners for c in range(4)] for each in board.outlines])
 
     def paint(self, canvas: Canvas) -> None:
         view, zoom = canvas.part(*self._box), self._zoom
         height, width = view.array.shape
-        step = max(16, height // zoom**2)
-        for start in range(0, height if width else 0, step):
+        if not view.array.size:
+            return
+        strips = 1 if zoom == 1 else -(-height * width * zoom**2 // _ZOOMED_PIXELS)
+        step = max(16, -(-height // strips))
+        for start in range(0, height, step):
             strip = view.array[start : start + step]
             drawn = self._draw_pixels(
                 view.left * zoom, (view.top + start) * zoom, width * zoom, len(strip) * zoom
@@ -53,27 +78,57 @@ class SquarePainter:
         board, pixels = self._board, self._pixels
         padded = Canvas.blank(pixels, width + 2 * _SMALL, height + 2 * _SMALL, board.ground).array
         inner = padded[_SMALL:-_SMALL, _SMALL:-_SMALL]
-        squares = self._squares(left, top, width, height)
-        breaks = np.flatnonzero(np.diff(squares[:4]).any(axis=0)) + 1
-        for group in np.split(squares, breaks, axis=1) if squares.size else ():
-            index, corner, tall, wide = group[:4, 0].tolist()
-            outline, (ys, xs, paints) = board.outlines[index], group[4:]
-            if max(tall, wide) <= _SMALL:
-                used, which = np.unique(paints, return_inverse=True)
-                mask = mask_of(outline, corner, tall, wide)
-                places = sliding_window_view(padded, (tall, wide), writeable=True)
-                tinted = mask.tint(board.rgb[used], board.ground, pixels)
-                places[ys + _SMALL, xs + _SMALL] = tinted[which]
-                continue
-            for y, x, paint in group[4:].T.tolist():
-                rows, cols = slice(max(-y, 0), height - y), slice(max(-x, 0), width - x)
-                mask = mask_of(outline, corner, tall, wide, rows, cols)
-                tinted = mask.tint(board.rgb[[paint]], board.ground, pixels)
-                inner[max(y, 0) : y + tall, max(x, 0) : x + wide] = tinted[0]
+        squares = self._find_squares(left, top, width, height)
+        is_huge = np.maximum(squares.height, squares.width) > LARGEST_KEPT
+        if is_huge.any():
+            self._draw_huge(inner, squares.where(is_huge))
+            squares = squares.where(~is_huge)
+        if len(squares.y):
+            self._copy_kept(padded, squares)
         return inner
 
-    def _squares(self, left: int, top: int, width: int, height: int) -> Array:
-        """Those that show, sorted, as rows of: outline, corner, height, width, y, x, paint."""
+    def _draw_huge(self, target: Array, squares: _Squares) -> None:
+        board, (height, width), patches = self._board, target.shape, []
+        for tall, wide, index, corner, y, x, _ in np.array(squares).T.tolist():
+            top, left = corner // 2 * tall, corner % 2 * wide
+            rows = range(top + max(-y, 0), top + min(tall, height - y))
+            cols = range(left + max(-x, 0), left + min(wide, width - x))
+            patches.append(Patch(board.outlines[index].layers, tall, wide, rows, cols))
+        masks, rgb = draw_masks(patches), board.rgb[squares.paint]
+        colours, starts = tint_masks(masks, np.arange(len(masks)), rgb, board.ground, self._pixels)
+        for mask, start, y, x in zip(masks, starts, squares.y, squares.x, strict=True):
+            _copy_one(target, mask.indices, colours[start:], max(y, 0), max(x, 0))
+
+    def _copy_kept(self, padded: Array, squares: _Squares) -> None:
+        """A stamp is a mask in one colour. Sorting brings equal sizes and stamps together."""
+        board, inner = self._board, padded[_SMALL:-_SMALL, _SMALL:-_SMALL]
+        limits = LARGEST_KEPT + 1, LARGEST_KEPT + 1, len(board.outlines), 4, len(board.rgb) or 1
+        codes = np.ravel_multi_index((*squares[:4], squares.paint), limits)
+        order = codes.argsort()
+        squares, codes = squares.where(order), codes[order]
+        stamps, stamp_of = _find_changes(codes)
+        kinds, mask_of = _find_changes(codes[stamps] // limits[-1])
+        wanted = np.array(squares.where(stamps[kinds])[:4]).T.tolist()
+        masks = self._store.fetch([Square(index, corner, *size) for *size, index, corner in wanted])
+        rgb = board.rgb.take(squares.paint[stamps], axis=0)
+        colours, starts = tint_masks(masks, mask_of, rgb, board.ground, self._pixels)
+        sizes = _find_changes(codes // math.prod(limits[2:]))[0].tolist()
+        for first, last in pairwise([*sizes, len(codes)]):
+            stamp, ys, xs = stamp_of[first:last], squares.y[first:last], squares.x[first:last]
+            if max(squares.height[first], squares.width[first]) > _SMALL:
+                for each, y, x in zip(stamp.tolist(), ys.tolist(), xs.tolist(), strict=True):
+                    _copy_one(inner, masks[mask_of[each]].indices, colours[starts[each] :], y, x)
+                continue
+            used = slice(stamp[0], stamp[-1] + 1)
+            mask = mask_of[used]
+            stack = np.array([each.indices for each in masks[mask[0] : mask[-1] + 1]], np.intp)
+            indices = stack.take(mask - mask[0], axis=0)
+            indices += starts[used, None, None]
+            places = sliding_window_view(padded, stack.shape[1:], writeable=True)
+            places[ys + _SMALL, xs + _SMALL] = colours.take(indices).take(stamp - stamp[0], axis=0)
+
+    def _find_squares(self, left: int, top: int, width: int, height: int) -> _Squares:
+        """Returns those that show."""
         board, window, cell = self._board, self._board.window, self._board.cell
         first = min(max(0, math.floor((top - 1 - board.y) / cell)), window.rows - 1)
         last = max(min(window.rows, math.ceil((top + height + 1 - board.y) / cell)), first + 1)
@@ -87,5 +142,17 @@ class SquarePainter:
         x, right = np.floor(board.x + cols * cell + 0.5).astype(np.int64) - left
         shows = np.maximum(y, 0) < np.minimum(bottom, height)
         shows &= np.maximum(x, 0) < np.minimum(right, width)
-        table = np.array([outline, corner, bottom - y, right - x, y, x, paint])[:, shows]
-        return table[:, np.lexsort(table[:4])]
+        return _Squares(bottom - y, right - x, outline, corner, y, x, paint).where(shows)
+
+
+def _find_changes(values: Array) -> tuple[Array, Array]:
+    """Returns where each run of equal values starts, and the number of each value's run."""
+    is_new = np.ones(len(values), bool)
+    is_new[1:] = values[1:] != values[:-1]
+    return np.flatnonzero(is_new), is_new.cumsum() - 1
+
+
+def _copy_one(target: Array, indices: Array, colours: Array, y: int, x: int) -> None:
+    part = target[max(y, 0) : y + len(indices), max(x, 0) : x + indices.shape[1]]
+    shown = indices[max(-y, 0) :, max(-x, 0) :][: len(part), : part.shape[1]]
+    part[:] = colours.take(shown, mode="wrap")
