@@ -1,12 +1,25 @@
 """One small interface to a tab in either browser. Playwright cannot drive a stock Firefox."""
 
+import tempfile
 import time
 from pathlib import Path
 
 from support import pixels
 
 _KEYS = {"Enter": "\ue006", "Escape": "\ue00c", "PageUp": "\ue00e", "PageDown": "\ue00f"}
+_KEYS |= {"Tab": "\ue004", "Control": "\ue009", "Shift": "\ue008"}
 _KEYS |= {f"Arrow{way}": chr(0xE012 + n) for n, way in enumerate(("Left", "Up", "Right", "Down"))}
+
+
+def wait_for(condition, what="a condition"):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, what
+        time.sleep(0.03)
+
+
+def _is_whole(download):
+    return download.suffix != ".part" and download.stat().st_size
 
 
 class Tab:
@@ -20,10 +33,7 @@ class Tab:
         self.js("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def until(self, condition):
-        deadline = time.monotonic() + 30
-        while not self.js(f"Boolean({condition})"):
-            assert time.monotonic() < deadline, condition
-            time.sleep(0.03)
+        wait_for(lambda: self.js(f"Boolean({condition})"), condition)
 
     def text(self, selector):
         return self.js(f"document.querySelector({selector!r}).textContent")
@@ -47,7 +57,13 @@ class Chromium(Tab):
             page.go_back,
             page.reload,
         )
-        self.press, self.point = page.keyboard.press, page.mouse.move
+        self.press, self.point, self.type = page.keyboard.press, page.mouse.move, page.keyboard.type
+
+    def download(self, selector):
+        with self.page.expect_download() as started:
+            self.click(selector)
+        started.value.save_as(path := Path("downloads", started.value.suggested_filename))
+        return path
 
     def prefer(self, dark=False, calm=False):
         motion = "reduce" if calm else "no-preference"
@@ -83,8 +99,25 @@ class Firefox(Tab):
         self.driver.set_window_rect(width=width + across, height=height + down)
 
     def press(self, key):
-        key = _KEYS.get(key, key)
-        self.driver.actions.sequence("key", "keys").key_down(key).key_up(key).perform()
+        keys = [_KEYS.get(each, each) for each in (key.split("+") if key[1:] else key)]
+        steps = self.driver.actions.sequence("key", "keys")
+        for each in keys:
+            steps.key_down(each)
+        for each in reversed(keys):
+            steps.key_up(each)
+        steps.perform()
+
+    def type(self, text):
+        self.driver.actions.sequence("key", "keys").send_keys(text).perform()
+
+    def download(self, selector):
+        folder = Path(tempfile.mkdtemp(dir=".")).absolute()
+        settings = {"dir": str(folder), "folderList": 2, "alwaysOpenPanel": False}
+        settings["force_save_internally_handled_attachments"] = True  # Or a PDF opens in a tab.
+        self.driver.set_prefs({f"browser.download.{key}": v for key, v in settings.items()})
+        self.click(selector)
+        wait_for(lambda: (files := list(folder.iterdir())) and all(map(_is_whole, files)))
+        return next(folder.iterdir())
 
     def point(self, x, y):
         self._mouse().pointer_move(int(x), int(y)).perform()

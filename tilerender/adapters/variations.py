@@ -19,16 +19,7 @@ _OF_THE_RECURSION = ("steps", "step", "labels", "quadrants", "explode", "superti
 _OF_A_NEW_BOARD = (*_OF_A_BOARD, *_OF_THE_RECURSION)
 _OF_A_LAYOUT = ("sizes", "tiles")
 _MAKE_WAY_FOR = {
-    "image": (
-        *_OF_A_NEW_BOARD,
-        "sizes",
-        "tiles",
-        "theme",
-        "shape",
-        "colouring",
-        "palette",
-        "legend",
-    ),
+    "image": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, "theme", "shape", "colouring", "palette", "legend"),
     "word": (*_OF_A_NEW_BOARD, "region", "input"),
     "region": (*_OF_A_NEW_BOARD, "word"),
     "input": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, "word", "region", "surround", "invert", "trim"),

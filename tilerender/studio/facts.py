@@ -5,6 +5,7 @@ from typing import Any
 from ..compose.colours import SchemeColours, scheme_for
 from ..compose.document import Document
 from ..mosaic.tones import Mosaic
+from ..options.table import default_theme
 from ..scene.page import Page
 from ..solvers.sizes import LAYOUTS
 
@@ -28,6 +29,7 @@ def describe(given: dict[str, Any], document: Document, page: Page) -> dict[str,
         "width": page.width * to_css,
         "height": page.height * to_css,
         "plays": bool(document.panel.sequence.in_frames),
+        "usualTheme": default_theme(document.panel.is_mosaic),
         "inEffect": in_effect,
         "essentials": _list_essentials(given, document),
         "pointable": _list_pointable(given, document, in_effect["sizes"]) if page.boards else [],

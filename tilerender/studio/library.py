@@ -20,8 +20,7 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)\d)(\.|$)", re.I)  # On Windows
 
 
 class Library:
-    def __init__(self, uploads: Path, of_manifest: dict[str, Path]) -> None:
-        uploads.mkdir(exist_ok=True)
+    def __init__(self, uploads: Path, of_manifest: dict[str, str]) -> None:
         self.uploads, self._of_manifest = uploads, of_manifest
 
     def locate(self, figure: Written) -> Recipe:
@@ -47,7 +46,7 @@ class Library:
         if not (names_a_file := option in SPECS and SPECS[option].names_a_file):
             return value
         if value in self._of_manifest:
-            return self._of_manifest[value]
+            return Path(self._of_manifest[value])
         # The disk is asked only about a name that stays among the uploads.
         path = PureWindowsPath(value)  # It knows both kinds of separator, and drives.
         if not path.anchor and ".." not in path.parts:

@@ -38,20 +38,21 @@ class ManifestFile:
         left_out = f"The studio shows no sheets, so it leaves out {count_of(sheets, 'item')}."
         self.notice = left_out if sheets else ""
 
-    def list_files(self) -> dict[str, Path]:
+    def _list_files(self) -> dict[str, str]:
         """Returns the files that the manifest names, by the names that it gives them."""
-        files: dict[str, Path] = {}
+        files: dict[str, str] = {}
         for item in self._items:
             located = Recipe.written_in(self.path.parent, item.written).options
             for option, value in item.written.items():
                 pairs = zip(as_list(value), as_list(located[option]), strict=True)
-                files |= {name: path for name, path in pairs if isinstance(path, Path)}
+                files |= {name: str(path) for name, path in pairs if isinstance(path, Path)}
         return files
 
     def open_into(self, work: Work) -> None:
         """If the manifest has changed, its figures replace the favourites that were saved."""
         if not self._items or (content := _digest_of(self.path)) == work.manifest_seen:
             return
+        work.manifest_files |= self._list_files()
         work.formats = list(self._items[0].formats)
         listed = [
             Favourite(parse_figure(item.written), item.name, list(item.formats), saved=True)

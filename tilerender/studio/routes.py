@@ -91,9 +91,11 @@ def upload() -> dict[str, Any]:
     with studio.library.receive(request.args.get("name", ""), request.stream) as file:
         board = {} if option in BOARD_OPTIONS else {"region": "ell:2"}
         job = partial(jobs.vet_file, Recipe(board | {option: file}))
-        verdict = [m for m in studio.thumbnails.run(job, _abandonment()) if isinstance(m, dict)]
-        if not verdict or "error" in verdict[-1]:
-            reason = verdict[-1]["error"] if verdict else "the upload was cancelled"
+        messages = list(studio.previews.run(job, _abandonment()))
+        verdict = messages[-1] if messages else {}
+        assert isinstance(verdict, dict)
+        if "warnings" not in verdict:
+            reason = verdict.get("error", "the upload was cancelled")
             raise InputError(reason.replace(str(file), file.name))
         return {"name": studio.library.add(file)}
 

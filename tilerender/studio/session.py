@@ -20,17 +20,19 @@ class Studio:
 
     def __init__(self, folder: Path, manifest: Path | None) -> None:
         self.manifest = ManifestFile(manifest or _USUAL_MANIFEST, is_named=manifest is not None)
+        uploads = folder.absolute() / "files"
         with explain_errors(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.library = Library(folder.absolute() / "files", self.manifest.list_files())
-        provide_sample_picture(self.library.uploads)
+            uploads.mkdir(exist_ok=True)
+        provide_sample_picture(uploads)
         name = f"work-{digest(bytes(manifest.resolve()))}" if manifest else "work"
         self.work = WorkFile(folder / f"{name}.json", STARTS["Poster"])
         with self.work.edit() as work:
             self.manifest.open_into(work)
+        self.library = Library(uploads, work.manifest_files)
 
         warm_up = partial(draw_thumbnail, Recipe({"size": 4, "sizes": "focus", "title": "L"}), 32)
-        start_worker = partial(Worker, self.library.uploads, warm_up)
+        start_worker = partial(Worker, uploads, warm_up)
         # The second worker for previews is ready to take over when a slow one is ended.
         self.previews = Pool(2, start_worker)
         self.thumbnails = Pool(2, partial(start_worker, is_urgent=False))

@@ -35,6 +35,8 @@ class Work:
     formats: list[str] = field(default_factory=lambda: ["pdf", "png"])  # For a saved manifest.
     manifest_seen: str = ""  # The digest of the opened manifest, as it was last read or written.
     own_manifests: dict[str, str] = field(default_factory=dict)  # Digests of what we wrote.
+    # Every file that the manifest has named, since the history may still use it.
+    manifest_files: dict[str, str] = field(default_factory=dict)
     revision: int = 0
 
     @property

@@ -43,6 +43,7 @@ class Worker:
         self.is_busy = True
         try:
             self._pipe.send(job)
+            yield {"progress": None}  # It has begun.
             while self.is_busy and not is_abandoned():
                 if self._pipe.poll(_POLL_SECONDS):
                     if (message := self._pipe.recv()) is None:

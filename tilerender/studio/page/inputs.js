@@ -10,7 +10,7 @@ function makeText({ name, form, suggestions }, id) {
   if (name === "seed") extras.push(makeButton("Another", () => change(name, 1 + Math.floor(999 * Math.random()))));
   const show = (value, inEffect) => {
     setValue(input, value ?? "");
-    input.placeholder = inEffect || (form.length > 2 ? form.toLowerCase().replaceAll("|", " or ") : "");
+    input.placeholder = inEffect || (form.includes(",") ? form.toLowerCase().replaceAll("|", " or ") : "automatic");
   };
   return { elements: [input, ...extras], show };
 }
@@ -72,7 +72,7 @@ function makeSlider(control, id) {
   const toScale = logarithmic ? Math.log : Number;
   const [min, max] = range.map((end) => toScale(end));
   const slider = make("input", { type: "range", min, max, step: (max - min) / 50, ariaLabel: label });
-  const typed = makeText({ ...control, form: "" }, id);
+  const typed = makeText(control, id);
   slider.oninput = () => {
     const value = logarithmic ? Math.exp(slider.value).toPrecision(2) : Number(slider.value).toFixed(3);
     change(name, Number(value), true);

@@ -13,6 +13,11 @@ function pick(figure, names) {
   return Object.fromEntries(names.filter((name) => name in figure).map((name) => [name, figure[name]]));
 }
 
+// Naming a mosaic's usual theme would recolour the photograph in its palette.
+function asOption(name, value) {
+  return name === "theme" && value === state.facts.usualTheme ? null : value;
+}
+
 // A sample is small, so it is quick and clear whatever the figure is.
 function describeSample(name, value) {
   const figure = state.drawn;
@@ -23,12 +28,12 @@ function describeSample(name, value) {
   else if (figure.image) board = { ...pick(figure, ["image", "tones"]), sizes: layout, tiles: "400" };
   else if (layout !== "one") board = { ...board, size: "16", hole: "5,10", sizes: layout, tiles: "31" };
   const fallback = name === "colouring" ? { ...look, size: "8", colouring: value } : undefined;
-  return [{ ...look, ...board, [name]: value }, fallback];
+  return [{ ...look, ...board, [name]: asOption(name, value) }, fallback];
 }
 
 function makePicker({ name, label, choices }) {
   const options = choices.map((value) => {
-    const radio = make("input", { type: "radio", name, value, onchange: () => change(name, value) });
+    const radio = make("input", { type: "radio", name, value, onchange: () => change(name, asOption(name, value)) });
     const thumbnail = makeThumbnail(SAMPLE_SIDE);
     return { value, radio, thumbnail, element: make("label", {}, radio, thumbnail.element, make("span", {}, value)) };
   });
@@ -49,7 +54,7 @@ export function makePickers() {
   const notes = make("div", { className: "notes", ariaLive: "polite" });
   let open;
   const tabs = pickers.map((picker, index) =>
-    makeButton(picker.label, () => show(index), { id: `pick-${picker.name}` }),
+    makeButton(picker.label, () => reveal(index), { id: `pick-${picker.name}` }),
   );
   const reset = makeButton("Reset", () => change(open.name, null), { className: "link" });
 
@@ -60,6 +65,11 @@ export function makePickers() {
       tabs[n].ariaPressed = n === index;
     }
     update();
+  }
+
+  function reveal(index) {
+    show(index);
+    open.element.parentElement.scrollIntoView({ block: "nearest" });
   }
 
   function update() {

@@ -7,6 +7,7 @@ const DRAG_PIXELS = 4;
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 let crosshair = [0.5, 0.5]; // In shares of the sheet's height and width.
+let preferred = null; // The option that the user last chose to move.
 
 async function pointAt(down, across) {
   const option = byId("pointing").querySelector(":checked")?.value;
@@ -56,8 +57,7 @@ function showPointable() {
   const { pointable } = state.facts;
   const choices = byId("pointing");
   if (choices.dataset.names === String(pointable)) return;
-  const chosen = choices.querySelector(":checked")?.value;
-  const checked = pointable.includes(chosen) ? chosen : pointable[0];
+  const checked = pointable.includes(preferred) ? preferred : pointable[0];
   choices.dataset.names = pointable;
   choices.hidden = !pointable.length;
   byId("sheet").classList.toggle("pointable", pointable.length > 0);
@@ -73,6 +73,9 @@ function showPointable() {
 export function startPointer() {
   byId("sheet").onpointerdown = followPointer;
   byId("sheet").onkeydown = followKeys;
+  byId("pointing").onchange = ({ target }) => {
+    preferred = target.value;
+  };
   moveCrosshair(crosshair);
   listen("state", showPointable);
 }
