@@ -259,15 +259,13 @@ def _glow(focus: Cell, radius: float, classes: Rule, count: int, tiles: Tiles) -
 def _lead(classes: Rule, count: int, tiles: Tiles) -> Array:
     lead = (classes(tiles).astype(np.int16) + 1) % count
     # Neighbours differ in their lead, and so modulo `count`.
-    indices: Array = lead * _GLOW_LEAD * count + lead
-    return indices
+    return lead * _GLOW_LEAD * count + lead
 
 
 def _along_pull(arrangement: Arrangement, tiles: Tiles) -> Array:
     # The farthest tiles are the largest, so their centres stop short of the far end.
     share = arrangement.focal_point.share_of(arrangement.whole, tiles) / 0.9
-    steps: Array = np.minimum(share * _MIXED_GLOW_STEPS, _MIXED_GLOW_STEPS - 1).astype(np.int16)
-    return steps
+    return np.minimum(share * _MIXED_GLOW_STEPS, _MIXED_GLOW_STEPS - 1).astype(np.int16)
 
 
 def _near_and_far(arrangement: Arrangement) -> tuple[str, str]:

@@ -60,13 +60,11 @@ class Zones:
 
     def __call__(self, tiles: Tiles) -> Array:
         row, col = tiles.square(ELBOW)
-        found: Array = self.values[_band(self.rows, row), _band(self.cols, col)]
-        return found
+        return self.values[_band(self.rows, row), _band(self.cols, col)]
 
 
 def _band(lines: Array, at: Array) -> Array:
     """How many lines lie at or before each place. For many places a table beats a search."""
     if not len(at) or (last := int(at.max())) - (first := int(at.min())) > len(at):
         return lines.searchsorted(at, side="right")
-    bands: Array = lines.searchsorted(np.arange(first, last + 1), side="right").take(at - first)
-    return bands
+    return lines.searchsorted(np.arange(first, last + 1), side="right").take(at - first)

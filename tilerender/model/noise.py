@@ -23,5 +23,4 @@ def by_place(tiles: Tiles, seed: int) -> Array:
 def uniform(tiles: Tiles, seed: int) -> Array:
     """Returns a number from 0 to 1 for each tile, by its place, scale and notch."""
     kind = scramble(tiles.scales) + tiles.notch
-    draws: Array = scramble(by_place(tiles, seed) + kind) / 2.0**64
-    return draws
+    return scramble(by_place(tiles, seed) + kind) / 2.0**64

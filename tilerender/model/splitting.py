@@ -97,5 +97,4 @@ def find(tiles: Tiles, among: Tiles) -> Array:
     leads[1:] = np.any([np.diff(column[order]) != 0 for column in columns], axis=0)
     first = np.empty_like(order)
     first[order] = order[leads][leads.cumsum() - 1]
-    places: Array = np.where(first < len(among), first, -1)[len(among) :]
-    return places
+    return np.where(first < len(among), first, -1)[len(among) :]

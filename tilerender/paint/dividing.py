@@ -38,8 +38,7 @@ def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:
 
     def others(some: Array) -> Array:
         near = distance(to_lab(rgb[some])[:, None], to_lab(choices)).argsort(axis=1)
-        found: Array = choices[near[:, :_CHOICES]]
-        return found
+        return choices[near[:, :_CHOICES]]
 
     rgb = keep_apart(choose_apart(others, rgb, pairs, CLEAR, grown), pairs, CLEAR, grown)
     table, rows = np.unique(rgb, axis=0, return_inverse=True)

@@ -138,5 +138,4 @@ def _find_nearest(rgb: Array, among: Array) -> Array:
 
 
 def _look_up(table: Array, classes: Rule, rule: Rule, tiles: Tiles) -> Array:
-    indices: Array = table[classes(tiles), rule(tiles)]
-    return indices
+    return table[classes(tiles), rule(tiles)]

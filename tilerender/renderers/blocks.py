@@ -91,8 +91,7 @@ def cells_to_a_unit(board: Board) -> int:
 
 
 def _keys(board: Board, placed: Placements) -> Array:
-    keys: Array = placed.paint.astype(np.int32) * len(board.outlines) + placed.outline
-    return keys
+    return placed.paint.astype(np.int32) * len(board.outlines) + placed.outline
 
 
 def _repeats(board: Board, placed: Placements, side: int) -> tuple[list[Block], Placements]:
