@@ -5,7 +5,7 @@ import numpy as np
 from ..model.noise import uniform
 from ..model.tiles import Array, Tiles
 from .exact import Graph
-from .graph import graph_of, swap_chain
+from .graph import chain_from, graph_of, swap_colours
 
 _STEERED = 200  # The largest tiles, for which a whole chain of others may change colour.
 _LONGEST_CHAIN = 2000
@@ -35,12 +35,11 @@ def _colour_in_turn(
             if colour not in taken:
                 colours[tile] = colour
                 break
-            if len(settled) < _STEERED and _steer(graph, colours, tile, colour, settled):
-                break
+            if len(settled) < _STEERED:
+                two = colours[tile], colour
+                if chain := chain_from(graph, colours, [tile], two, settled, _LONGEST_CHAIN):
+                    swap_colours(colours, chain, two)
+                    break
         settled.add(tile)
         covered[colours[tile]] += areas[tile]
     return np.array(colours, np.int16)
-
-
-def _steer(graph: Graph, colours: list[int], tile: int, colour: int, settled: set[int]) -> bool:
-    return swap_chain(graph, colours, [tile], (colours[tile], colour), settled, _LONGEST_CHAIN)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..model.progress import track
 from ..model.tiles import Array
-from .graph import chain_from, graph_of
+from .graph import chain_from, graph_of, swap_colours
 
 _SWEEPS = 4
 _CHOICES = 6
@@ -38,9 +38,8 @@ def colour_by_cost(
                 if choice == colours[tile]:
                     break
                 two = choice, colours[tile]
-                chain = chain_from(graph, colours, [tile], two, (), _LONGEST_CHAIN) or []
+                chain = chain_from(graph, colours, [tile], two, (), _LONGEST_CHAIN)
                 if sum(cost(n, sum(two) - colours[n]) - cost(n, colours[n]) for n in chain) < 0:
-                    for member in chain:
-                        colours[member] = sum(two) - colours[member]
+                    swap_colours(colours, chain, two)
                     break
     return np.array(colours, np.int16)

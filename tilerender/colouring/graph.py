@@ -1,6 +1,6 @@
 """Colours the adjacency graph of any tiling. It is planar, so four colours always suffice."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise, permutations
 
 import numpy as np
@@ -83,25 +83,16 @@ def _free_a_colour(graph: Graph, colours: list[int], vertex: int) -> bool:
         for freed, other in permutations(range(4), 2):
             starts = [near for near in graph[vertex] if colours[near] == freed]
             blockers = {near for near in graph[vertex] if colours[near] == other}
-            if swap_chain(graph, colours, starts, (freed, other), blockers, limit):
+            if chain := chain_from(graph, colours, starts, (freed, other), blockers, limit):
+                swap_colours(colours, chain, (freed, other))
                 colours[vertex] = freed
                 return True
     return False
 
 
-def swap_chain(
-    graph: Graph,
-    colours: list[int],
-    starts: list[int],
-    two: tuple[int, int],
-    blockers: Container[int],
-    limit: int,
-) -> bool:
-    """Swaps two colours on all that they connect to `starts`, unless that reaches a blocker."""
-    chain = chain_from(graph, colours, starts, two, blockers, limit)
-    for member in chain or ():
+def swap_colours(colours: list[int], chain: list[int], two: tuple[int, int]) -> None:
+    for member in chain:
         colours[member] = sum(two) - colours[member]
-    return chain is not None
 
 
 def chain_from(
@@ -111,11 +102,12 @@ def chain_from(
     two: tuple[int, int],
     blockers: Container[int],
     limit: int,
-) -> list[int] | None:
+) -> list[int]:
+    """Returns all that two colours connect to `starts`, or nothing if that holds a blocker."""
     chain, seen = list(starts), set(starts)
     for member in chain:
         if member in blockers or len(chain) > limit:
-            return None
+            return []
         fresh = [near for near in graph[member] if colours[near] in two and near not in seen]
         seen.update(fresh)
         chain += fresh
@@ -131,16 +123,13 @@ def _repair(graph: Graph, colours: list[int], vertex: int) -> None:
             if near == vertex or colours[near] != _UNCOLOURED
         }
         for member in region:
-            region[member] &= ~_bits(colours[n] for n in graph[member] if n not in region)
+            for outside in (near for near in graph[member] if near not in region):
+                region[member] &= ~(1 << colours[outside])
         if (found := ExactSearch(graph, region).run()) is not None:
             for member, colour in found.items():
                 colours[member] = colour
             return
     raise LimitError("the bounded search found no colouring with four colours; please report this")
-
-
-def _bits(colours: Iterable[int]) -> int:
-    return sum({1 << colour for colour in colours})
 
 
 def _ball(graph: Graph, centre: int, radius: int) -> Sequence[int]:

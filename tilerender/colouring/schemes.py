@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -106,7 +107,7 @@ def orientation(arrangement: Arrangement, settings: ColouringSettings) -> Colour
     shade, shades = classes_by_notch(arrangement)
     sides = ("top left", "top right", "bottom left", "bottom right")
     legend = tuple((notch * shades, notch, f"Open {side}") for notch, side in enumerate(sides))
-    rule = partial(_index_of_shade, _notch, shade, shades)
+    rule = partial(_index_of_shade, attrgetter("notch"), shade, shades)
     return Colouring(arrangement, rule, 4, shades, legend=legend, formula=Formula(rule))
 
 
@@ -135,7 +136,7 @@ def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     if arrangement.mixed:
         ends = "At the start", "At the far end"
         return _colour_in_shades(
-            arrangement, partial(_along_pull, arrangement), _MIXED_GLOW_STEPS, ends
+            arrangement, partial(_from_focal_point, arrangement), _MIXED_GLOW_STEPS, ends
         )
     farthest = math.hypot(*_farthest(arrangement))
     radius = max(farthest + 1, _GLOW_MIN_RADIUS)
@@ -227,10 +228,6 @@ def _index_of_shade(hue: Rule, shade: Rule, shades: int, tiles: Tiles) -> Array:
     return indices
 
 
-def _notch(tiles: Tiles) -> Array:
-    return tiles.notch
-
-
 def _level(classes: Rule, count: int, tiles: Tiles) -> Array:
     return np.where(tiles.level == 1, classes(tiles), np.minimum(tiles.level, count - 1))
 
@@ -262,7 +259,7 @@ def _lead(classes: Rule, count: int, tiles: Tiles) -> Array:
     return lead * _GLOW_LEAD * count + lead
 
 
-def _along_pull(arrangement: Arrangement, tiles: Tiles) -> Array:
+def _from_focal_point(arrangement: Arrangement, tiles: Tiles) -> Array:
     # The farthest tiles are the largest, so their centres stop short of the far end.
     share = arrangement.focal_point.share_of(arrangement.whole, tiles) / 0.9
     return np.minimum(share * _MIXED_GLOW_STEPS, _MIXED_GLOW_STEPS - 1).astype(np.int16)

@@ -19,7 +19,7 @@ _LARGE, _LARGEST = 1 / 12, 1 / 5  # As scales, in the board's longer sides.
 def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
     """Smaller toward the hole. They are the tiling's own Ls, if most of it merges into large
     ones; otherwise those of Golomb's tiling are laid over it."""
-    whole, pull = arrangement.whole, FocalPoint(*arrangement.focus)
+    whole, focus = arrangement.whole, FocalPoint(*arrangement.focus)
     nested = nest_round(arrangement.focus, max(1, (whole.longer_side - 1).bit_length()))
     coarse, seen = nested if arrangement.region else arrangement.coarsest(), seen or whole
     large = coarse.scales[coarse.scales >= _LARGE * whole.longer_side].astype(float)
@@ -27,7 +27,7 @@ def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
         coarse = nested
 
     def urgency(tiles: Tiles) -> Array:
-        near = tiles.scales / (pull.to_nearest(tiles) + 0.5)
+        near = tiles.scales / (focus.to_nearest(tiles) + 0.5)
         near[tiles.touching(seen) & (tiles.scales > _LARGEST * seen.longer_side)] = np.inf
         return np.where(tiles.scales < _SMALLEST_SPLIT, 0, near)
 
