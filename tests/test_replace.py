@@ -42,7 +42,7 @@ def work(monkeypatch):
     watch(opening, "open_picture", "open")
     watch(masks, "_trace_word", "trace")
     watch(sizes, "split_by_urgency", "solve")
-    watch(regions.RegionPlan, "_tile_coarsely", "solve")
+    watch(regions.RegionPlan, "_lay_tiles", "solve")
     watch(colours, "_paint_by_scheme", "paint")
     watch(Mosaic, "paint", "paint")
     return done

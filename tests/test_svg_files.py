@@ -155,7 +155,7 @@ def test_forms_of_the_file():
 
 
 def trace(content, side=40):
-    return read_region(save(content), (side, side))[0].mask
+    return read_region(save(content), (side, side)).mask
 
 
 def test_a_region_has_all_that_the_page_shows_and_no_more():

@@ -34,7 +34,7 @@ class GivenTiling(NamedTuple):
             tiling = read_tiling(self.source, self.board, self.region)
         arrangement = arrangement_of(tiling)
         if arrangement.recursion and self.order:
-            arrangement = arrangement.recursion.in_order_of(self.order)
+            arrangement = golomb(tiling.rows, tiling.holes[0], self.order)
         return arrangement.without_tiles() if self.blank else arrangement
 
 
@@ -67,9 +67,9 @@ def _mask_to_check(region: Any, tiling: Tiling) -> Array | None:
     if isinstance(region, str | Path) and str(region) == "auto":
         return tiling.region
     with locate_errors("region"):
-        found, traced = read_region(region, None)
-        if traced:  # A picture becomes as many cells as the tiling has.
-            found, _ = read_region(region, (tiling.rows, tiling.cols))
+        found = read_region(region, None)
+        if found.traced:  # A picture becomes as many cells as the tiling has.
+            found = read_region(region, (tiling.rows, tiling.cols))
     return found.mask
 
 

@@ -38,29 +38,24 @@ class Word:
 
 
 @reusable
-def build_region(
-    source: Any, sides: tuple[int, int] | None, mixed: bool, invert: bool
-) -> tuple[Region, bool]:
-    """Returns the region, and whether it was traced from a picture or a word.
-
-    `source` is a Word, anything that `read_region` takes, or None for the whole rectangle.
-    """
+def build_region(source: Any, sides: tuple[int, int] | None, mixed: bool, invert: bool) -> Region:
+    """`source` is a Word, anything that `read_region` takes, or None for the whole rectangle."""
     if sides:
         require_small_region(*sides)
     if isinstance(source, Word):
         with locate_errors("word"):
-            region, traced = _trace_word(source, sides, _WORD_EMS[mixed]), True
+            region = _trace_word(source, sides, _WORD_EMS[mixed])
     elif source is None:
         assert sides
-        region, traced = Region(np.ones(sides, bool)), False
+        region = Region(np.ones(sides, bool))
     else:
         with locate_errors("region"):
-            region, traced = read_region(source, sides, _PICTURE_SIDES[mixed])
+            region = read_region(source, sides, _PICTURE_SIDES[mixed])
     if invert:
         region = replace(region, mask=~region.mask, name=region.name and f"all but {region.name}")
     if not region.mask.any():
         raise InputError("the region has no cells; --invert swaps inside and outside")
-    return region, traced
+    return region
 
 
 @reusable
@@ -81,37 +76,37 @@ def _round_up(side: float) -> int:
 
 def read_region(
     source: Any, sides: tuple[int, int] | None, usual: int = _PICTURE_SIDES[0]
-) -> tuple[Region, bool]:
-    """Also returns whether it was traced. A picture's longer side is by default `usual` cells."""
+) -> Region:
+    """A picture's longer side is by default `usual` cells."""
     if isinstance(source, Path):
         data = read_bytes(source, "region file", megabytes=200)
         if _PICTURE.match(data):
-            return Region(_trace_picture(source, sides, usual)), True
+            return _trace_picture(source, sides, usual)
         if is_svg(data):
             from ..pictures.svg.stencil import draw_stencil
 
             stencil = draw_stencil(data, max(sides or (usual,)))
-            return Region(_trace_picture(stencil, sides or (usual, usual), usual)), True
+            return _trace_picture(stencil, sides or (usual, usual), usual)
         with locate_errors(str(source)):
             region = Region(read_mask(decode(data, "it")))
     elif isinstance(source, str):
         region = Region(read_mask(source)) if "\n" in source else build_named_shape(source)
     elif hasattr(source, "getbands"):
-        return Region(_trace_picture(source, sides, usual)), True
+        return _trace_picture(source, sides, usual)
     else:
         region = Region(_from_python(source))
     if sides and sides != region.mask.shape:
         raise InputError(
             "it has its own size, {} x {}; leave the size out".format(*region.mask.shape)
         )
-    return region, False
+    return region
 
 
-def _trace_picture(source: Any, sides: tuple[int, int] | None, usual: int) -> Array:
+def _trace_picture(source: Any, sides: tuple[int, int] | None, usual: int) -> Region:
     from ..pictures.opening import open_picture
     from ..pictures.silhouette import trace_silhouette
 
-    return trace_silhouette(open_picture(source), sides, usual)
+    return Region(trace_silhouette(open_picture(source), sides, usual), traced=True)
 
 
 def _trace_word(word: Word, sides: tuple[int, int] | None, em: int) -> Region:
@@ -132,10 +127,11 @@ def _trace_word(word: Word, sides: tuple[int, int] | None, em: int) -> Region:
     rows, cols = sides or (min(round(em * max(width, height)), _WIDEST_WORD),) * 2
     tall, wide = fit_sides(width / height, rows, cols)
     mask = coverage(edges * ((wide / width, tall / height) * 2), tall, wide) >= FULL // 2
-    name = f'the text "{" ".join(text.split())}"'
     if not sides and border:
-        return Region(centre_mask(mask, *map(_round_up, mask.shape)), name=name)
-    return Region(mask if rows == cols else centre_mask(mask, rows, cols), name=name)
+        mask = centre_mask(mask, *map(_round_up, mask.shape))
+    elif rows != cols:
+        mask = centre_mask(mask, rows, cols)
+    return Region(mask, name=f'the text "{" ".join(text.split())}"', traced=True)
 
 
 def _from_python(source: Any) -> Array:

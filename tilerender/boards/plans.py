@@ -59,11 +59,13 @@ class Plan:
     def solve(self) -> Arrangement:
         if self.blank:
             return self._leave_blank()
+        if self._is_recursive():
+            return golomb(self.whole.rows, self.holes[0], self.order)
         if not self.sizes:
-            return self._tile_in_one_size()
+            return self._lay_tiles()
         layout, tiles, toward, _ = self.sizes
         board = BoardFacts(*self.whole[2:], self.holes, toward, self.seed)
-        return layout.split(self._tile_coarsely(), board, tiles)
+        return layout.split(self._lay_tiles(), board, tiles)
 
     def _is_recursive(self) -> bool:
         return is_golomb_size(*self.whole[2:]) and not (self.sizes or self.blank)
@@ -75,19 +77,12 @@ class Plan:
     def _leave_blank(self) -> Listed:
         return Listed(self.whole, self.holes, Tiles.none())
 
-    def _tile_in_one_size(self) -> Arrangement:
-        if self._is_recursive():
-            return golomb(self.whole.rows, self.holes[0], self.order)
+    def _lay_tiles(self) -> Listed:
+        """Returns tiles of one size, or for mixed sizes the largest Ls, which are then split."""
         from ..solvers.rectangles import tile_rectangle
 
-        return tile_rectangle(*self.whole[2:], next(iter(self.holes), None), self.seed)
-
-    def _tile_coarsely(self) -> Listed:
-        """Returns the largest Ls, from which mixed sizes are split."""
-        from ..solvers.rectangles import coarse_rectangle
-
-        *_, rows, cols = self.whole
+        rows, cols, hole = self.whole.rows, self.whole.cols, next(iter(self.holes), None)
         if is_golomb_size(rows, cols):
             return Listed(self.whole, self.holes, golomb(rows, self.holes[0]).coarsest())
-        tiles = coarse_rectangle(rows, cols, next(iter(self.holes), None), self.seed)
+        tiles = tile_rectangle(rows, cols, hole, self.seed, coarse=bool(self.sizes))
         return Listed(self.whole, self.holes, tiles)

@@ -9,11 +9,9 @@ from ..model.arrangement import Listed
 from ..model.errors import warn
 from ..model.region import Region
 from ..model.splitting import merge_stepwise
-from ..model.tiles import Array, Tiles
-from ..regions.nesting import start_from_half_scale
+from ..model.tiles import SQUARES, Array, Tiles
 from ..regions.shuffle import shuffle_tiles
-from ..regions.solver import tile_exactly, tile_most
-from ..regions.surround import tile_surround
+from ..regions.solver import start_from_half_scale, tile_exactly, tile_most
 from .plans import Plan
 
 
@@ -37,34 +35,46 @@ class RegionPlan(Plan):
 
     def _leave_blank(self) -> Listed:
         if self.trim or self.surround:  # Only solving tells which cells go.
-            return self._tile_coarsely().without_tiles()
-        shape = None if self.region.mask.all() else self.region
-        return Listed(self.whole, self.holes, Tiles.none(), shape=shape)
+            return self._lay_tiles().without_tiles()
+        region = None if self.region.mask.all() else self.region
+        return Listed(self.whole, self.holes, Tiles.none(), region=region)
 
-    def _tile_in_one_size(self) -> Listed:
-        return self._tile_coarsely()
-
-    def _tile_coarsely(self) -> Listed:
-        region, mixed, seed = self.region, bool(self.sizes), self.seed
-        mask = self._without_holes(region.mask)
-        start = start_from_half_scale(mask, seed) if mixed else None
-        tiles, least = (
-            tile_most(mask, seed, start) if self.trim else (tile_exactly(mask, seed, start), 0)
-        )
+    def _lay_tiles(self) -> Listed:
+        region, mask = self.region, self._without_holes(self.region.mask)
+        start = start_from_half_scale(mask, self.seed) if self.sizes else None
+        if self.trim:
+            tiles, least = tile_most(mask, self.seed, start)
+        else:
+            tiles, least = tile_exactly(mask, self.seed, start), 0
         if not len(tiles) and mask.any():
             warn("no tile fits anywhere in the region; give it a larger size")
         if self.surround:
-            everything = self._without_holes(np.ones_like(mask))
-            tiles, subject, least = tile_surround(
-                tiles, mask, everything, not self.trim, mixed, seed
-            )
-            region, mask = replace(region, mask=np.ones_like(mask), subject=subject), everything
+            tiles, least = self._add_surround(tiles)
+            inside = np.sum([mask[tiles.square(which)] for which in SQUARES], axis=0) >= 2
+            subject = tiles.on_grid(inside, self.whole, False)
+            region = replace(region, mask=np.ones_like(mask), subject=subject)
+            tiles = Tiles.joined([self._finish(tiles[inside]), self._finish(tiles[~inside])])
         else:
-            tiles = merge_stepwise(tiles)[-1] if mixed else shuffle_tiles(tiles, seed)
-        bare = mask & tiles.on_grid(np.zeros(len(tiles), bool), self.whole, True)
-        region = replace(region, trimmed=as_cells(np.argwhere(bare)), least=least)
+            tiles = self._finish(tiles)
+        bare = tiles.on_grid(np.zeros(len(tiles), bool), self.whole, True)
+        trimmed = as_cells(np.argwhere(bare & self._without_holes(region.mask)))
+        region = replace(region, trimmed=trimmed, least=least)
         plain = region.mask.all() and not region.trimmed and not self.surround
-        return Listed(self.whole, self.holes, tiles.sorted(), shape=None if plain else region)
+        return Listed(self.whole, self.holes, tiles.sorted(), region=None if plain else region)
+
+    def _add_surround(self, inner: Tiles) -> tuple[Tiles, int]:
+        """Tiles the rest of the rectangle too, and says how many cells must stay bare."""
+        everything = self._without_holes(np.ones_like(self.region.mask))
+        rest = everything & inner.on_grid(np.zeros(len(inner), bool), self.whole, True)
+        start = start_from_half_scale(rest, self.seed) if self.sizes else None
+        outer, least = tile_most(rest, self.seed, start, quickly=self.trim)
+        tiles = Tiles.joined([inner, outer])
+        # With trim, tiles may straddle the region's edge, which leaves fewer cells bare.
+        return tile_most(everything, self.seed, tiles) if self.trim else (tiles, least)
+
+    def _finish(self, tiles: Tiles) -> Tiles:
+        """Merges the solver's tiles into large ones, or else wears away their grain."""
+        return merge_stepwise(tiles)[-1] if self.sizes else shuffle_tiles(tiles, self.seed)
 
     def _without_holes(self, mask: Array) -> Array:
         return Region(mask, self.holes).covered_cells()

@@ -46,7 +46,7 @@ def check_tiles(
         over = np.pad((excess > 0).cumsum(0, np.int32).cumsum(1, np.int32), ((1, 0), (1, 0)))
         clashes = (over[down, across] * signs)[:-4].reshape(4, -1).sum(axis=0)
         tiles = tiles[~clashes[: 3 * len(tiles)].reshape(3, -1).any(axis=0)]
-    return Report(Tiling(Listed(board, holes, tiles, toward)), tuple(faults))
+    return Report(Tiling(Listed(board, holes, tiles, toward=toward)), tuple(faults))
 
 
 def _list_faults(

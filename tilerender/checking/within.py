@@ -60,7 +60,7 @@ def within(
         holes, missed = missed, ()
     faults += [Fault(missed, UNCOVERED)] if missed else []
     sound = tiles[~np.isin(np.arange(len(tiles)), owners[~mask])]
-    plain = mask.all() and not region.trimmed
+    kept = None if mask.all() and not region.trimmed else region  # None is a plain rectangle.
     listed = found if isinstance(found, Listed) else Listed(whole, holes, tiles)
-    listed = replace(listed, whole=whole, holes=holes, given=sound, shape=None if plain else region)
+    listed = replace(listed, whole=whole, holes=holes, given=sound, region=kept)
     return replace(report, tiling=Tiling(listed), faults=tuple(faults))

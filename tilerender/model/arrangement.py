@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,9 @@ class Arrangement(ABC):
 
     whole: Window
     holes: tuple[Cell, ...]
+    _: KW_ONLY
+    region: Region | None = None  # None is the whole rectangle.
+    toward: FocalPoint | None = None  # It is there if a rule for sizes made the tiles.
 
     @property
     @abstractmethod
@@ -63,11 +66,6 @@ class Arrangement(ABC):
         return self.scales != (1,)
 
     @property
-    def region(self) -> Region | None:
-        """None for the whole rectangle."""
-        return None
-
-    @property
     def complete(self) -> bool:
         """False where faults have left cells uncovered."""
         return True
@@ -84,23 +82,20 @@ class Arrangement(ABC):
 
     @property
     def focal_point(self) -> FocalPoint:
-        return FocalPoint(*self.focus)
+        return self.toward or FocalPoint(*self.focus)
 
     def tile_at(self, row: int, col: int) -> Triomino | None:
         return next(iter(self.within(Window(row, col, 1, 1))), None)
 
     def without_tiles(self) -> Listed:
-        return Listed(self.whole, self.holes, Tiles.none(), shape=self.region)
+        return Listed(self.whole, self.holes, Tiles.none(), region=self.region)
 
-    def require_listable(self) -> None:
+    def all(self) -> Tiles:
         if 3 * self.count > MAX_CELLS_IN_MEMORY:
             raise LimitError(
                 f"a {self.whole.rows} x {self.whole.cols} board is too large to list (the limit "
                 "is side 8192); use tile_at, indexing or a window"
             )
-
-    def all(self) -> Tiles:
-        self.require_listable()
         return self.within(self.whole)
 
     def pairs(self) -> Array:
@@ -130,18 +125,13 @@ class Recursion(Arrangement):
     def quadrant(self, corner: int) -> Recursion:
         """Returns that quadrant as a board, whose hole is the cell that is already taken."""
 
-    @abstractmethod
-    def in_order_of(self, order: str) -> Recursion: ...
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Listed(Arrangement):
     """Tiles given one by one. They lie on the board and do not overlap, but may leave gaps."""
 
     given: Tiles
-    toward: FocalPoint | None = None  # If a rule for sizes made them.
     ordered: bool = True  # False if their source gave them no order, as a grid does not.
-    shape: Region | None = None
 
     @cached_property
     def _tiles(self) -> Tiles:
@@ -171,17 +161,9 @@ class Listed(Arrangement):
         return tuple(self._scale_counts)
 
     @property
-    def region(self) -> Region | None:
-        return self.shape
-
-    @property
     def complete(self) -> bool:
         covered = sum(3 * scale**2 * count for scale, count in self._scale_counts.items())
         return covered + len(self.holes) == self.area
-
-    @property
-    def focal_point(self) -> FocalPoint:
-        return self.toward or super().focal_point
 
     def within(self, window: Window) -> Tiles:
         if window == self.whole:

@@ -16,9 +16,8 @@ class BoardFacts(NamedTuple):
     rows: int
     cols: int
     holes: tuple[Cell, ...]
-    toward: (
-        FocalPoint  # Where tiles are to be smallest. For a whole side, its row or column is None.
-    )
+    # Where tiles are to be smallest. For a whole side, its row or column is None.
+    toward: FocalPoint
     seed: int
 
     @property

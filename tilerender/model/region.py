@@ -15,6 +15,7 @@ class Region:
     trimmed: tuple[Cell, ...] = ()
     least: int = 0  # It is proved that at least this many cells must be trimmed.
     name: str = ""  # For alternative text: "a disc".
+    traced: bool = False  # It comes from a picture or a word, so it has no size of its own.
     subject: Array | None = None  # With a surround: the cells of the tiles that are not in it.
 
     def covered_cells(self) -> Array:

@@ -20,7 +20,7 @@ def stages_of(arrangement: Arrangement) -> list[Listed]:
     _, *states = merge_stepwise(arrangement.all().with_positions())
     # Each state is the first with its newest scale, which leads its list.
     seen = [s for s in states[:-1] if _FINEST * int(s.scales[0]) > whole.longer_side]
-    return [Listed(whole, holes, s, shape=arrangement.region) for s in (seen + states[-1:])[::-1]]
+    return [Listed(whole, holes, s, region=arrangement.region) for s in (seen + states[-1:])[::-1]]
 
 
 def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:

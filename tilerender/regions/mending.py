@@ -8,6 +8,7 @@ import numpy as np
 
 from ..model.tiles import Array
 from .packing import Packing, Path
+from .search import search
 
 _NEAR = 16  # Leftovers further apart than this are first walked closer.
 _HOP = 8
@@ -44,7 +45,7 @@ def join(packing: Packing, cell: int, loose: set[int], effort: Effort, draw: ran
         lifted = packing.with_their_tiles(packing.ball(paths[0] + paths[1], radius))
         left = lifted & packing.leftovers
         cells = packing.in_order(lifted, cell)
-        if (tiles := packing.search(cells, effort.budget, len(left) - 3).tiles) is not None:
+        if (tiles := search(packing, cells, effort.budget, len(left) - 3).tiles) is not None:
             pinned = len(left - loose)
             loose -= left
             loose.update(sorted(packing.relay(cells, tiles))[pinned:])
@@ -63,7 +64,7 @@ def walk(packing: Packing, path: Path, effort: Effort, goal: set[int] | None = N
             lifted -= (lifted & packing.leftovers) - {cell}
             cells = packing.in_order(lifted, hop[-1])
             ends = goal if last and goal else set(packing.ball(hop[-1:], 2))
-            if (tiles := packing.search(cells, effort.budget, 1, ends).tiles) is not None:
+            if (tiles := search(packing, cells, effort.budget, 1, ends).tiles) is not None:
                 (cell,) = packing.relay(cells, tiles)
                 break
         else:

@@ -2,13 +2,13 @@
 
 import heapq
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
 from ..model.tiles import SQUARES, Array, Tiles
 from ..model.window import Cell
 from .parts import exposure, parts_of
-from .search import Found, offsets, search
 
 _BARE, _OUTSIDE = -1, -2
 _CLOSE = 5
@@ -16,8 +16,16 @@ _CLOSE = 5
 Path = list[int]
 
 
+@cache
+def offsets(width: int) -> tuple[tuple[int, ...], ...]:
+    """Cells are numbered along rows of this width, and a tile is 4 * its box's first + notch.
+    For each notch: its three cells, from the box's first."""
+    box = 0, 1, width, width + 1
+    return tuple(box[:notch] + box[notch + 1 :] for notch in range(4))
+
+
 class Packing:
-    """Cells are numbered along the rows of the mask with a border, and tiles as in `search`."""
+    """Cells are numbered along the rows of the mask with a border, and tiles as in `offsets`."""
 
     def __init__(self, mask: Array, laid: Tiles | None = None) -> None:
         self.parts = parts_of(np.pad(mask, 1))
@@ -25,7 +33,7 @@ class Packing:
         self.steps = 0  # Spent on searching.
         self._owners = np.where(self.parts > 0, _BARE, _OUTSIDE).astype(np.int32)
         # Single entries are several times quicker to read through a view.
-        self._owner, self.part = self._owners.ravel().data, self.parts.ravel().data
+        self.owner, self.part = self._owners.ravel().data, self.parts.ravel().data
         self._sides = 1, self.width, -1, -self.width
         # Tiles that were laid for us are worth keeping, so paths then hug the edge.
         inland = np.zeros(self.parts.shape, bool)
@@ -36,7 +44,7 @@ class Packing:
         self._lay_bricks()
         self.leftovers: set[int] = set()
         for cell in np.flatnonzero(self._owners == _BARE).tolist():
-            if self._owner[cell] == _BARE:
+            if self.owner[cell] == _BARE:
                 self._lay_any(cell)
 
     def tiles(self) -> Tiles:
@@ -97,7 +105,7 @@ class Packing:
 
     def with_their_tiles(self, cells: Iterable[int]) -> set[int]:
         found, shapes = set(cells), offsets(self.width)
-        for tile in {self._owner[cell] for cell in found} - {_BARE}:
+        for tile in {self.owner[cell] for cell in found} - {_BARE}:
             found.update((tile >> 2) + offset for offset in shapes[tile & 3])
         return found
 
@@ -107,37 +115,25 @@ class Packing:
         ordered = [cell for ring in self.rings(last[:1], cells) for cell in ring]
         return ordered + sorted(cells.difference(ordered))
 
-    def search(
-        self,
-        cells: Sequence[int],
-        budget: int,
-        skips: int,
-        skippable: Container[int] | None = None,
-        optional: int = 0,
-    ) -> Found:
-        found = search(cells, self.width, budget, skips, skippable, optional, self._owner)
-        self.steps += found.steps + len(cells)
-        return found
-
     def relay(self, cells: Sequence[int], tiles: list[int]) -> set[int]:
         """Lays these tiles in place of those on the cells. Returns the cells then left over."""
         for cell in cells:
-            self._owner[cell] = _BARE
+            self.owner[cell] = _BARE
         for tile in tiles:
             self._lay(tile)
-        left = {cell for cell in cells if self._owner[cell] == _BARE}
+        left = {cell for cell in cells if self.owner[cell] == _BARE}
         self.leftovers.difference_update(cells)
         self.leftovers |= left
         return left
 
     def _lay(self, tile: int) -> None:
         for offset in offsets(self.width)[tile & 3]:
-            self._owner[(tile >> 2) + offset] = tile
+            self.owner[(tile >> 2) + offset] = tile
 
     def _lay_any(self, cell: int) -> None:
         """Greedily, where every earlier cell is settled."""
         for tile in (4 * cell + 3, 4 * cell + 2, 4 * cell + 1, 4 * cell - 4):
-            if all(self._owner[(tile >> 2) + o] == _BARE for o in offsets(self.width)[tile & 3]):
+            if all(self.owner[(tile >> 2) + o] == _BARE for o in offsets(self.width)[tile & 3]):
                 return self._lay(tile)
         self.leftovers.add(cell)
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from .packing import Packing
+from .search import search
 
 
 class Obstruction(NamedTuple):
@@ -18,7 +19,7 @@ def obstruction_at(packing: Packing, cell: int, radius: int, budget: int) -> Obs
     cells, bare = ball + rim, 0
     # No more can be proved than the present tiles leave bare.
     while bare < len(inside & packing.leftovers):
-        if not packing.search(cells, budget, bare, optional=len(rim)).exhausted:
+        if not search(packing, cells, budget, bare, optional=len(rim)).exhausted:
             break
         bare += 1
     return Obstruction(frozenset(ball), bare) if bare else None

@@ -4,19 +4,12 @@ from collections.abc import Container, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from .packing import Packing, offsets
+
 
 class Found(NamedTuple):
     tiles: list[int] | None
-    steps: int
     exhausted: bool = False  # With no tiles: it is proved that there are none.
-
-
-@cache
-def offsets(width: int) -> tuple[tuple[int, ...], ...]:
-    """Cells are numbered along rows of this width, and a tile is 4 * its box's first + notch.
-    For each notch: its three cells, from the box's first."""
-    box = 0, 1, width, width + 1
-    return tuple(box[:notch] + box[notch + 1 :] for notch in range(4))
 
 
 @cache
@@ -30,25 +23,25 @@ def _ways_to_cover(width: int) -> tuple[tuple[int, int, int], ...]:
 
 
 def search(
+    packing: Packing,
     cells: Sequence[int],
-    width: int,
     budget: int,
-    skips: int = 0,
+    skips: int,
     skippable: Container[int] | None = None,
     optional: int = 0,
-    present: Sequence[int] | None = None,
 ) -> Found:
     """Covers the cells in turn, but for up to `skips` of the `skippable`, and the last `optional`.
 
     A state is the first uncovered cell and those covered beyond it, so an order with a short
-    front, such as breadth first from one end, leaves few states. The tile that is `present` on a
-    cell is tried first, so that little changes.
+    front, such as breadth first from one end, leaves few states. The tile that the packing has on
+    a cell is tried first, so that little changes.
     """
     index = {cell: number for number, cell in enumerate(cells)}
-    ways, required = _ways_to_cover(width), len(cells) - optional
+    ways, required = _ways_to_cover(packing.width), len(cells) - optional
     known: dict[int, list[tuple[int, int]]] = {}
     seen: set[tuple[int, int, int]] = set()
     stack: list[tuple[int, int, int, Any]] = [(0, 0, skips, None)]
+    found = Found(None, exhausted=True)
     while stack:
         at, covered, left, trail = stack.pop()
         done = (~covered & (covered + 1)).bit_length() - 1
@@ -58,11 +51,13 @@ def search(
             while trail:
                 tile, trail = trail
                 tiles.append(tile)
-            return Found(tiles, len(seen))
+            found = Found(tiles)
+            break
         if (state := (at, covered, left)) in seen:
             continue
         if len(seen) >= budget:
-            return Found(None, len(seen))
+            found = Found(None)
+            break
         seen.add(state)
         cell = cells[at]
         if at not in known:
@@ -73,11 +68,11 @@ def search(
                 and (second := index.get(cell + other, 0) - at) > 0
             ]
             known[at] = sorted(options, reverse=True)  # The last, and most compact, is tried first.
-            if present:
-                known[at].sort(key=lambda option: option[1] == present[cell])
+            known[at].sort(key=lambda option: option[1] == packing.owner[cell])
         if left and (skippable is None or cell in skippable):
             stack.append((at, covered | 1, left - 1, trail))
         stack += [
             (at, covered | b, left, (tile, trail)) for b, tile in known[at] if not b & covered
         ]
-    return Found(None, len(seen), exhausted=True)
+    packing.steps += len(seen) + len(cells)
+    return found

@@ -9,17 +9,19 @@ a lower bound, and the work stops when it is met.
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from ..model.errors import NoTilingError, UndecidedError
 from ..model.progress import track
+from ..model.splitting import split
 from ..model.tiles import Array, Tiles
 from .mending import Effort, hide, join, some_of
 from .packing import Packing
 from .parts import exposure, parts_of
 from .proofs import Obstruction, obstruction_at, strongest
+from .search import search
+from .shuffle import shuffle_tiles
 
 # Each round: the effort of joining, then the radii of the balls that are tried as obstructions.
 _ROUNDS = (
@@ -33,11 +35,6 @@ _ROUNDS = (
 _QUICK_ROUNDS = 2
 _WHOLE_BUDGET = 150_000
 _STEPS = 6_000_000  # For all searches together, and ten more for each cell.
-
-
-class Solution(NamedTuple):
-    tiles: Tiles
-    least: int  # It is proved that at least this many cells must stay bare.
 
 
 def tile_exactly(mask: Array, seed: int, laid: Tiles | None = None) -> Tiles:
@@ -60,8 +57,12 @@ def tile_exactly(mask: Array, seed: int, laid: Tiles | None = None) -> Tiles:
     return packing.tiles()
 
 
-def tile_most(mask: Array, seed: int, laid: Tiles | None = None, quickly: bool = False) -> Solution:
-    """Tiles as much of the mask as it can, and moves the bare cells to its edge."""
+def tile_most(
+    mask: Array, seed: int, laid: Tiles | None = None, quickly: bool = False
+) -> tuple[Tiles, int]:
+    """Tiles as much of the mask as it can, and moves the bare cells to its edge.
+
+    Also returns how many cells it is proved that any tiling leaves bare."""
     solver = _Solver(packing := Packing(mask, laid), seed)
     solver.run(_QUICK_ROUNDS if quickly else len(_ROUNDS), until_proof=False)
     exposed = exposure(np.pad(mask, 1))
@@ -70,7 +71,24 @@ def tile_most(mask: Array, seed: int, laid: Tiles | None = None, quickly: bool =
         if packing.steps < limit:
             hide(packing, cell, exposed)
     unreachable = int(mask.sum() - np.count_nonzero(packing.parts))
-    return Solution(packing.tiles(), unreachable + sum(map(solver.bound, solver.by_part())))
+    return packing.tiles(), unreachable + sum(map(solver.bound, solver.by_part()))
+
+
+def start_from_half_scale(mask: Array, seed: int) -> Tiles | None:
+    """Covers most of the mask with unit tiles, by splitting a tiling of it at half the scale.
+
+    Those that the solver then leaves alone merge back into large ones, so that small tiles remain
+    only along the edge.
+    """
+    rows, cols = mask.shape
+    blocks = mask[: rows & ~1, : cols & ~1].reshape(rows // 2, 2, cols // 2, 2)
+    half = np.asarray(blocks.all(axis=(1, 3)))
+    if np.count_nonzero(half) < 3:
+        return None
+    start = start_from_half_scale(half, seed)
+    tiles, _ = tile_most(half, seed, start, quickly=True)  # The rest is tiled at our scale.
+    tiles = shuffle_tiles(tiles, seed) if start is None else tiles
+    return split(Tiles.of(2 * tiles.row, 2 * tiles.col, tiles.notch, 2)) if len(tiles) else None
 
 
 class _Solver:
@@ -134,7 +152,7 @@ class _Solver:
         whole = set(packing.ball(leftovers[:1], self._areas[part]))
         cells = packing.in_order(whole, leftovers[0])
         while bare > self.bound(part) and packing.steps < self._limit:
-            found = packing.search(cells, budget, bare - 3)
+            found = search(packing, cells, budget, bare - 3)
             if found.tiles is None:
                 if found.exhausted:
                     self.proofs[part].append(Obstruction(frozenset(whole), bare))

@@ -61,7 +61,7 @@ def resolve_plan(size: Any, options: Options) -> Plan:
 def resolve_cells(size: Any, options: Options) -> Array:
     """Returns a mask of the cells to be covered, on a board that has only the holes given."""
     refuse_conflicts(options)
-    mask = _build_region(_parse_size(size, options), options, mixed=False)[0].mask
+    mask = _build_region(_parse_size(size, options), options, mixed=False).mask
     return Region(mask, _holes_in_region(mask, options)).covered_cells()
 
 
@@ -84,11 +84,11 @@ def _plan(
     page_aspect: float | None,
 ) -> Plan:
     """`page_aspect` is given if the board is to cover the page."""
-    sides, region, traced = _parse_size(size, options), None, False
+    sides, region = _parse_size(size, options), None
     several_holes = isinstance(options.hole, tuple) and len(options.hole) > 1
     rectangle = not (has_region(options) or several_holes or options.trim)
     if options.shuffle or not rectangle:
-        region, traced = _build_region(sides, options, bool(layout))
+        region = _build_region(sides, options, bool(layout))
         if page_aspect and options.surround and not options.hole:
             from ..boards.masks import pad_to_aspect
 
@@ -110,7 +110,7 @@ def _plan(
         return Plan(*common)
     from ..boards.regions import RegionPlan
 
-    trim = traced if options.trim is None else options.trim
+    trim = region.traced if options.trim is None else options.trim
     return RegionPlan(*common, region, trim, options.surround is not None)
 
 
@@ -138,9 +138,7 @@ def _parse_size(size: Any, options: Options) -> tuple[int, int] | None:
     return None if size is None else values.size(size)
 
 
-def _build_region(
-    sides: tuple[int, int] | None, options: Options, mixed: bool
-) -> tuple[Region, bool]:
+def _build_region(sides: tuple[int, int] | None, options: Options, mixed: bool) -> Region:
     from ..boards.masks import Word, build_region
 
     source = options.region

@@ -59,9 +59,6 @@ class Golomb(Recursion):
         taken = _taken_in_quadrant(self.holes[0], self.depth, corner)
         return golomb(self.whole.rows // 2, taken, self.order)
 
-    def in_order_of(self, order: str) -> Golomb:
-        return golomb(self.whole.rows, self.holes[0], order)
-
     def tile_at(self, row: int, col: int) -> Triomino | None:
         cell, top, left, taken = (row, col), 0, 0, self.holes[0]
         for level in range(self.depth, 0, -1):

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.arrangement import MAX_LISTED_CELLS, Listed
+from ..model.arrangement import MAX_LISTED_CELLS
 from ..model.errors import LimitError
 from ..model.splitting import split_fully
 from ..model.tiles import Array, Tiles
-from ..model.window import Cell, Window
+from ..model.window import Cell
 from . import small_boards
-from .feasibility import require_tileable, tileable
+from .feasibility import tileable
 
 _VARIANTS = 3  # Different tilings kept of each part: enough to hide that parts repeat.
 
@@ -42,20 +42,15 @@ class _Board(NamedTuple):
         return _Board(row, self.cols, above), _Board(self.rows - row, self.cols, below)
 
 
-def tile_rectangle(rows: int, cols: int, hole: Cell | None, seed: int) -> Listed:
-    require_tileable(rows, cols, hole)
-    if rows * cols > MAX_LISTED_CELLS:
+def tile_rectangle(rows: int, cols: int, hole: Cell | None, seed: int, coarse: bool) -> Tiles:
+    """If it is `coarse`, each doubled tile is left whole, so the cost ignores the area."""
+    if not coarse and rows * cols > MAX_LISTED_CELLS:
         raise LimitError(
             f"{rows} x {cols} is past the limit of {MAX_LISTED_CELLS:,} cells for a rectangle; "
             "a square of side 2^n may be larger, and so may a board with --sizes"
         )
-    tiles = split_fully(coarse_rectangle(rows, cols, hole, seed)).sorted()
-    return Listed(Window(0, 0, rows, cols), (hole,) if hole else (), tiles)
-
-
-def coarse_rectangle(rows: int, cols: int, hole: Cell | None, seed: int) -> Tiles:
-    """Returns the same tiling with each doubled tile left whole, so the cost ignores the area."""
-    return Tiles.of(*_Builder(seed).tile(_Board(rows, cols, hole)).T)
+    tiles = Tiles.of(*_Builder(seed).tile(_Board(rows, cols, hole)).T)
+    return tiles if coarse else split_fully(tiles).sorted()
 
 
 class _Builder:
