@@ -22,8 +22,7 @@ from .report import (
     require_readable_size,
 )
 
-_BOX = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
-CELLS_BY_NOTCH = np.array([np.delete(_BOX, notch, axis=0) for notch in range(4)])
+CELLS_BY_NOTCH = np.array([Triomino(0, 0, notch).cells for notch in CORNERS])
 
 
 def check_triominoes(listed: Sequence[Any]) -> Report:

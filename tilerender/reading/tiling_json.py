@@ -33,9 +33,7 @@ def check_json(text: str) -> Report:
     require_version(_require_field(document, "version"), JSON_VERSION)
     if "window" in document:
         raise InputError("this JSON holds only a window of a tiling; write it without --window")
-    rows, cols = (
-        parse_whole_number(_require_field(document, key), f'"{key}"') for key in ("rows", "cols")
-    )
+    rows, cols = _require_number(document, "rows"), _require_number(document, "cols")
     if min(rows, cols) < 1:
         raise InputError('"rows" and "cols" must be at least 1')
     report = _check_rectangle(document, rows, cols)
@@ -68,7 +66,7 @@ def _check_rectangle(document: dict[str, Any], rows: int, cols: int) -> Report:
     row, col, notch, level, scale = table.reshape(-1, 5).T
     if (scale > 1).any():
         board = Window(0, 0, rows, cols)
-        toward = _read_pull(document["toward"], board) if "toward" in document else None
+        toward = _read_focal_point(document["toward"], board) if "toward" in document else None
         return scaled.check_tiles(board, holes, Tiles.of(row, col, notch, scale), toward)
     require_readable_size(rows, cols)
     cells = np.column_stack([row, col])[:, None] + CELLS_BY_NOTCH[notch]
@@ -84,10 +82,7 @@ def _read_tile(tile: Any, number: int) -> tuple[int, ...]:
         level = 0 if tile.get("level") is None else parse_whole_number(tile["level"], '"level"')
         if not 0 <= level <= 62:
             raise InputError(f'"level" is {level}, not from 1 to 62 or null')
-        row, col = (
-            parse_whole_number(_require_field(tile, "row"), '"row"'),
-            parse_whole_number(_require_field(tile, "col"), '"col"'),
-        )
+        row, col = _require_number(tile, "row"), _require_number(tile, "col")
         if (scale := parse_whole_number(tile.get("scale", 1), '"scale"')) < 1:
             raise InputError(f'"scale" is {scale}, not a number from 1')
     except InputError as error:
@@ -95,7 +90,7 @@ def _read_tile(tile: Any, number: int) -> tuple[int, ...]:
     return row, col, CORNERS.index(notch), level, scale
 
 
-def _read_pull(value: Any, board: Window) -> FocalPoint:
+def _read_focal_point(value: Any, board: Window) -> FocalPoint:
     if isinstance(value, list) and len(value) == 2 and value != [None, None]:
         row, col = (
             None if each is None else parse_whole_number(each, '"toward"') for each in value
@@ -109,6 +104,10 @@ def _require_field(table: dict[str, Any], key: str) -> Any:
     if key not in table:
         raise InputError(f'"{key}" is missing')
     return table[key]
+
+
+def _require_number(table: dict[str, Any], key: str) -> int:
+    return parse_whole_number(_require_field(table, key), f'"{key}"')
 
 
 def _require_list(table: dict[str, Any], key: str) -> list[Any]:

@@ -23,10 +23,8 @@ def _list_glyphs_with_arm(*words: str) -> str:
     return "".join(glyph for glyph in BOX if set(words) & set(unicodedata.name(glyph).split()))
 
 
-_UP, _DOWN = (
-    _list_glyphs_with_arm("UP", "VERTICAL") + "|",
-    _list_glyphs_with_arm("DOWN", "VERTICAL") + "|",
-)
+_UP = _list_glyphs_with_arm("UP", "VERTICAL") + "|"
+_DOWN = _list_glyphs_with_arm("DOWN", "VERTICAL") + "|"
 _RIGHT = _list_glyphs_with_arm("RIGHT", "HORIZONTAL")
 _GLYPHS = f"-=_+|{BOX}"
 _GLYPH = re.compile(f"[{_GLYPHS}]")

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from math import isqrt
 from typing import NamedTuple
 
@@ -29,32 +28,31 @@ class Listing(NamedTuple):
 def find_listing(text: str, of_region: bool) -> Listing | None:
     entries = find_runs_of_pairs(text)
     if is_nested_list(text):
-        boards = _read_boards(entries, partial(_read_cells, of_region=of_region))
-        return Listing(boards, entries, sure=True)
+        return Listing(_read_boards(entries, _read_cells, of_region), entries, sure=True)
     opening = re.search(r"(?:[\[({]\s*+){1,3}+(?=-?\d)", text) if len(entries) == 1 else None
     brackets = "".join(opening[0].split()) if opening else ""
     if brackets in ("[[", "{{"):
         return None  # [[1, 1], [1, 2], [2, 2]] is a grid of three rows, and so may [(1, 1), ... be.
-    if boards := _read_boards(entries, partial(_read_cells_if_bent, of_region=of_region)):
+    if boards := _read_boards(entries, _read_cells_if_bent, of_region):
         return Listing(boards, entries, sure=len(brackets) != 2)
     entries = find_records(text)
     if len(entries) == 1 and text.rstrip().count("\n") >= min(entries[0].line, 3):
         return None  # Any title may hold three numbers.
-    if boards := _read_boards(entries, partial(_read_records, of_region=of_region)):
+    if boards := _read_boards(entries, _read_records, of_region):
         sure = len(entries) > _MANY and measure_soundness(boards) > 0.9
         return Listing(boards, entries, sure)
     return None
 
 
 def _read_boards(
-    entries: list[Entry], read: Callable[[list[Entry]], Report | None]
+    entries: list[Entry], read: Callable[[list[Entry], bool], Report | None], of_region: bool
 ) -> list[Report]:
     """Returns one board, unless each run of lines all but fills one."""
     parts = []
     for section in split_into_sections(entries):
-        part = read(section) if len(section) < len(entries) else None
+        part = read(section, of_region) if len(section) < len(entries) else None
         if not part or measure_soundness([part]) < 2 / 3:
-            return [whole] if (whole := read(entries)) else []
+            return [whole] if (whole := read(entries, of_region)) else []
         parts.append(part)
     return parts
 
@@ -75,7 +73,7 @@ def _read_cells_if_bent(entries: list[Entry], of_region: bool) -> Report | None:
 
 def _read_records(entries: list[Entry], of_region: bool) -> Report | None:
     if len(entries[0].values) != 3:
-        return _read_alike_lines(entries, _read_cells_if_bent, of_region)
+        return _read_alike_lines(entries, 6, of_region)
     return _read_after_input(entries, of_region) or _read_three_values(entries, of_region)
 
 
@@ -85,16 +83,14 @@ def _read_three_values(entries: list[Entry], of_region: bool) -> Report | None:
     usual: Report | None = None
     doubt: InputError | None = None
     try:
-        usual = _read_alike_lines(entries, _read_placements, of_region)
+        usual = _read_alike_lines(entries, 3, of_region)
     except InputError as error:
         doubt = error
     if usual and usual.valid:
         return usual
     others = [_read_labelled_cells(entries, of_region), _read_labelled_cells(rotations, of_region)]
     with suppress(InputError):
-        others.append(
-            _read_alike_lines(rotations, _read_placements, of_region) if entries[2:] else None
-        )
+        others.append(_read_alike_lines(rotations, 3, of_region) if entries[2:] else None)
     found = [usual, *(other for other in others if other and measure_soundness([other]) > 1 / 2)]
     best = max(filter(None, found), key=lambda report: measure_soundness([report]), default=None)
     if doubt and not (best and best.valid):
@@ -102,11 +98,10 @@ def _read_three_values(entries: list[Entry], of_region: bool) -> Report | None:
     return best
 
 
-def _read_alike_lines(
-    entries: list[Entry], read: Callable[[list[Entry], bool], Report | None], of_region: bool
-) -> Report | None:
-    """A line that is unlike the others is refused, since it may be meant as a tile."""
-    length = 3 if read is _read_placements else 6
+def _read_alike_lines(entries: list[Entry], length: int, of_region: bool) -> Report | None:
+    """Reads lines of three values as placements, or lines of six as cells. A line that is unlike
+    the others is refused, since it may be meant as a tile."""
+    read = _read_placements if length == 3 else _read_cells_if_bent
     turns = dict(Counter(entry.values[-1] for entry in entries).most_common(4))
 
     def is_tile(values: list[str]) -> bool:
