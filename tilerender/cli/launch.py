@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 
 
 def launch() -> None:
@@ -12,14 +13,35 @@ def launch() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
     from .signals import end_cleanly_on_signals
-    from .streams import drop_undeliverable, stand_in_for_closed
 
-    stand_in_for_closed()
+    _stand_in_for_closed_streams()
     end_cleanly_on_signals()
     from .main import main
 
     try:
         main(prog_name="tilerender")
     finally:
-        drop_undeliverable()
+        _drop_undeliverable()
         gc.freeze()  # Spares the last collection, over everything that was imported.
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Left free, a stream's number would go to the next file opened, and messages with it.
+
+    Each open takes the lowest free number. Output fails when it is used, and messages vanish.
+    """
+    if sys.stdin is None:
+        os.open(os.devnull, os.O_RDONLY)
+    for name, access in (("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            os.set_inheritable(number := os.open(os.devnull, access), True)  # For the workers.
+            setattr(sys, name, os.fdopen(number, "w", encoding="utf-8", errors="backslashreplace"))
+
+
+def _drop_undeliverable() -> None:
+    """Python flushes again as it exits, and a failure then would change the exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -7,13 +7,18 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from ..model.errors import InputError, LimitError, OutputError
-from ..model.libcairo import load_cairosvg
 from ..scene.page import Scene
 from .registry import Traits
 from .svg import write_svg
 
 _MAX_CELLS = 512**2  # CairoSVG expands every reference, and stops at 100,000 of them.
 _BOUNDING_BOX = re.compile(rb"^(%%(?:Page)?BoundingBox: ).*", re.M)
+_INSTALL = (
+    "EPS and --engine cairo need the system library libcairo: run "
+    "'sudo apt install libcairo2' (Debian, Ubuntu), 'sudo dnf install cairo' (Fedora), "
+    "'brew install cairo' and then 'export DYLD_FALLBACK_LIBRARY_PATH=$(brew --prefix)/lib' "
+    "(macOS), or 'conda install -c conda-forge cairo' (Windows). Plain PDF needs none"
+)
 _NO_ROOM = "Cairo cannot write its temporary file for EPS; the disk that holds it may be full"
 
 
@@ -38,8 +43,11 @@ def write_pdf(scene: Scene, stream: BinaryIO) -> None:
 def _convert(scene: Scene, function: str) -> bytes:
     if scene.cmyk:
         raise InputError("CairoSVG writes only RGB; for CMYK, write a plain PDF")
-    cairosvg, svg = load_cairosvg(), io.BytesIO()
-    write_svg(replace(scene, dark=None, editable=False), svg)
+    try:
+        import cairosvg
+    except OSError as error:  # Not ImportError: the package is there, its library is not.
+        raise OutputError(_INSTALL) from error
+    write_svg(replace(scene, dark=None, editable=False), svg := io.BytesIO())
     try:
         return bytes(getattr(cairosvg, function)(bytestring=svg.getvalue()))
     except ValueError as error:
