@@ -95,9 +95,9 @@ def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
 
 def _crop_to_page(arrangement: Arrangement, window: Window, setup: PageSetup) -> Window:
     row, col = arrangement.focal_point
-    pull = window.middle[0] if row is None else row, window.middle[1] if col is None else col
+    point = window.middle[0] if row is None else row, window.middle[1] if col is None else col
     focus = next(
-        (cell for cell in (pull, *arrangement.holes) if window.holds(*cell)), window.middle
+        (cell for cell in (point, *arrangement.holes) if window.holds(*cell)), window.middle
     )
     filling = window_to_fill(setup, window, focus)
     if setup.bleed and focus in arrangement.holes and not filling.grown(-1).holds(*focus):

@@ -73,10 +73,9 @@ def build_gallery(
     """
     listed, target = load_manifest(path(manifest)), path(folder)
     processes = None if jobs is None else at_least(1)(jobs)
-    formats = [
-        *listed.contact_sheets,
-        *([parse_sheet_format(contact_sheet)] if contact_sheet else []),
-    ]
+    formats = list(listed.contact_sheets)
+    if contact_sheet:
+        formats.append(parse_sheet_format(contact_sheet))
     sheets = [f"contact-sheet.{suffix}" for suffix in dict.fromkeys(formats)]
     state, result = State(target), GalleryResult(dry_run=dry_run)
     for file in (_INDEX, *sheets):
@@ -105,8 +104,11 @@ def build_gallery(
     for file in (STATE_FILE, _INDEX, *sheets) if due else ():
         find_destination(target / file)  # Refused before the work.
     state.save()
-    outcomes = workers.run(_jobs(listed, due, state), processes, executor)
-    for job, outcome in track(outcomes, len(due)):
+    work = (
+        workers.Job(name, Recipe.written_in(listed.folder, item.written), _missing(item, state))
+        for name, item in due.items()
+    )
+    for job, outcome in track(workers.run(work, processes, executor), len(due)):
         _store(due[job.name], outcome, state, result)
     _write_overviews(listed, sheets, target, state, result)
     for file in result.pruned:
@@ -141,13 +143,6 @@ def _foresee_failure(recipe: Recipe, formats: Iterable[str]) -> str | None:
 
 def _missing(item: Item, state: State) -> tuple[str, ...]:
     return tuple(file for file in item.files if not state.current(file, item.fingerprint))
-
-
-def _jobs(listed: Manifest, due: dict[str, Item], state: State) -> Iterator[workers.Job]:
-    for name, item in due.items():
-        yield workers.Job(
-            name, Recipe.written_in(listed.folder, item.written), _missing(item, state)
-        )
 
 
 def _store(item: Item, outcome: workers.Outcome, state: State, result: GalleryResult) -> None:

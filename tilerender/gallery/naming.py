@@ -12,6 +12,7 @@ from ..options.values import flag
 
 _LEADING = ("image", "word", "region", "size", "input", "hole", "theme")
 _SPEAK_FOR_THEMSELVES = (*_LEADING, "colouring", "shape", "paper", "style", "title", "order")
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
 _RESERVED = re.compile(r"index|contact-sheet|con|prn|aux|nul|(com|lpt)\d")
 _LONGEST = 80
 
@@ -21,10 +22,8 @@ def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> s
     if name is None:
         written = {"theme": default_theme("image" in written)} | written
         words, keys = [], list(written)
-    elif re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", str(name).lower()) and not _RESERVED.fullmatch(
-        str(name).lower()
-    ):
-        words, keys = [str(name).lower()], list(varying)
+    elif _NAME.fullmatch(lower := str(name).lower()) and not _RESERVED.fullmatch(lower):
+        words, keys = [lower], list(varying)
     else:
         raise InputError(
             f"{quote(name)} cannot name a file; use up to 60 letters, digits, - and _, "
@@ -35,9 +34,8 @@ def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> s
     stem = "-".join([*words, *filter(None, (text for text, _ in parts))])
     if len(stem) <= _LONGEST and all(exact for _, exact in parts):
         return stem
-    return (
-        f"{stem[:_LONGEST].strip('-')}-{digest(repr([(k, written[k]) for k in keys]).encode())[:8]}"
-    )
+    checksum = digest(repr([(key, written[key]) for key in keys]).encode())[:8]
+    return f"{stem[:_LONGEST].strip('-')}-{checksum}"
 
 
 def _words(key: str, value: Any) -> tuple[str, bool]:
@@ -49,11 +47,8 @@ def _words(key: str, value: Any) -> tuple[str, bool]:
     text = str(value)
     if key == "hole":
         text = re.sub(r"^(\d+), ?(\d+)$", r"r\1c\2", text)
-    shown = (
-        PurePath(text).stem
-        if key not in ("size", "palette", "surround") and SPECS[key].names_a_file
-        else text
-    )
+    is_file = key not in ("size", "palette", "surround") and SPECS[key].names_a_file
+    shown = PurePath(text).stem if is_file else text
     slug = re.sub(r"[^a-z0-9]+", "-", shown.lower())[:30].strip("-")
     exact = key not in ("title", "word") and slug == (text.lower() if key == "paper" else text)
     if key not in _SPEAK_FOR_THEMSELVES:

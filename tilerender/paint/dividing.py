@@ -29,11 +29,8 @@ def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:
     tiles, rows = final.colouring.within(stage.whole)
     centres = stage.given.position
     assert centres is not None
-    rgb, pairs, grown = (
-        final.rgb[rows[centres]],
-        stage.pairs(),
-        stage.given.scales > tiles.scales[centres],
-    )
+    rgb, pairs = final.rgb[rows[centres]], stage.pairs()
+    grown = stage.given.scales > tiles.scales[centres]
     choices = np.vstack([final.rgb[: final.faded or None][:256], spare])
 
     def others(some: Array) -> Array:

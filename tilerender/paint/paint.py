@@ -59,7 +59,8 @@ class Paint:
         pale = np.rint(self.rgb + (np.array(channels(page)) - self.rgb) * FADE).astype(np.uint8)
         pairs = np.concatenate([self.pairs + count * np.array(ends) for ends in np.ndindex(2, 2)])
         rgb = np.concatenate([self.rgb, pale])
-        rgb = keep_apart(rgb, pairs, self._least(), free=np.arange(2 * count) >= count)
+        least = float(measure_gaps(self.rgb, self.pairs).min(initial=LEAST))
+        rgb = keep_apart(rgb, pairs, least, free=np.arange(2 * count) >= count)
         return replace(self, rgb=rgb, pairs=pairs, faded=count)
 
     def limit_colours(self, most: int) -> Paint:
@@ -106,10 +107,6 @@ class Paint:
         rgb = self.rgb[np.concatenate([kept, kept + self.faded]) if self.faded else kept]
         pairs, faded = every_pair(len(rgb)), len(rgb) - len(kept)
         return replace(self, colouring=colouring, rgb=rgb, pairs=pairs, faded=faded)
-
-    def _least(self) -> float:
-        """What a change to these colours must keep between neighbours."""
-        return float(measure_gaps(self.rgb, self.pairs).min(initial=LEAST))
 
 
 def _sample_palette(

@@ -102,10 +102,8 @@ def _transforms(profile: bytes) -> tuple[str, Any, Any]:
     from PIL import ImageCms
 
     try:
-        press, screen = (
-            ImageCms.ImageCmsProfile(io.BytesIO(profile)),
-            ImageCms.createProfile("sRGB"),
-        )
+        press = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        screen = ImageCms.createProfile("sRGB")
         how = ImageCms.Intent.RELATIVE_COLORIMETRIC, ImageCms.Flags.BLACKPOINTCOMPENSATION
         return (
             ImageCms.getProfileDescription(press).strip(),

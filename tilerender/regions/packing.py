@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -74,9 +75,7 @@ class Packing:
                         ring.append(near)
 
     def ball(self, starts: Iterable[int], radius: int) -> Path:
-        return [
-            c for _, ring in zip(range(radius + 1), self.rings(starts), strict=False) for c in ring
-        ]
+        return [cell for ring in islice(self.rings(starts), radius + 1) for cell in ring]
 
     def nearest(self, start: int, wanted: Callable[[int], bool], count: int, most: int) -> Path:
         """Up to `count` other cells that are wanted, among about the `most` nearest."""

@@ -64,9 +64,7 @@ class _Writer:
             "bounds": board.window._replace(row=0, col=0)._asdict(),
             "window": play.window._replace(row=row - top, col=col - left)._asdict(),
             "holes": [(r - top, c - left) for r, c in holes if play.marked],
-            "golomb" if play.movable else "listed": (_golomb if play.movable else _list_tiles)(
-                board
-            ),
+            **({"golomb": _golomb(board)} if play.movable else {"listed": _list_tiles(board)}),
             "captions": play.captions,
             "shown": shown,
             "looks": looks,

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..model.tiles import Array
+from ..model.tiles import Array, Tiles
 from ..model.vocabulary import LETTERS, SUPERSCRIPTS
 from ..scene.board import Board
 from ..scene.page import Scene
@@ -36,16 +36,14 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
 def _letters(board: Board) -> Iterator[str]:
     tiles, indices = replace(board, colouring=board.lettering or board.colouring).tiles()
     symbols = np.array([f"{symbol} " for symbol in (*LETTERS, " ", "_", ".")])
-    return _lines(
-        symbols[_grid(board, tiles.on_grid(indices.astype(np.int16), board.window, _UNCOVERED))]
-    )
+    return _lines(symbols[_grid(board, tiles, indices.astype(np.int16))])
 
 
 def _numbers(board: Board) -> Iterator[str]:
     tiles, _ = board.tiles()
     numbers = board.arrangement.positions(tiles) + 1
     width = len(str(numbers.max(initial=1)))
-    for row in _grid(board, tiles.on_grid(numbers, board.window, _UNCOVERED)):
+    for row in _grid(board, tiles, numbers):
         line = (f" %{width}d" * len(row) % tuple(row.tolist()))[1:]
         if row.min() < 0:
             marks = {_HOLE: ".", _UNCOVERED: "_", _OUTSIDE: ""}
@@ -54,12 +52,10 @@ def _numbers(board: Board) -> Iterator[str]:
 
 
 def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str]:
-    # One cell more all round, so that a tile which the window cuts is left open there.
-    frame = board.window.grown(1)
     tiles, _ = board.tiles()
-    owners = tiles.on_grid(np.arange(len(tiles), dtype=np.int32), frame, _UNCOVERED)
-    inner = _grid(board, owners[1:-1, 1:-1])
-    owners[~board.inside(frame)] = _OUTSIDE
+    # One cell more all round, so that a tile which the window cuts is left open there.
+    owners = _grid(board, tiles, np.arange(len(tiles), dtype=np.int32), border=1)
+    inner = owners[1:-1, 1:-1]
     level = owners[1:, 1:-1] != owners[:-1, 1:-1]
     upright = owners[1:-1, 1:] != owners[1:-1, :-1]
     sideways, lengthways = np.pad(level, ((0, 0), (1, 1))), np.pad(upright, ((1, 1), (0, 0)))
@@ -84,7 +80,7 @@ def _blocks(board: Board) -> Iterator[str]:
     """Coloured backgrounds behind spaces: no font leaves gaps in them, or lacks them."""
     tiles, indices = board.tiles()
     cells = np.array([*map(swatch, board.fills), "\x1b[0m  ", "\x1b[0m. ", "\x1b[0m()"], object)
-    for row in _grid(board, tiles.on_grid(indices.astype(np.int32), board.window, _UNCOVERED)):
+    for row in _grid(board, tiles, indices.astype(np.int32)):
         yield "".join(cells[row]) + "\x1b[0m"
 
 
@@ -103,11 +99,14 @@ def _counts(board: Board) -> Iterator[str]:
         yield f"{name:<7}" + "".join(f"  {entry:>{width}}" for entry in line)
 
 
-def _grid(board: Board, grid: Array) -> Array:
-    grid[~board.inside(board.window)] = _OUTSIDE
+def _grid(board: Board, tiles: Tiles, values: Array, border: int = 0) -> Array:
+    """Returns each tile's value in its cells, for the window and a border round it."""
+    frame = board.window.grown(border)
+    grid = tiles.on_grid(values, frame, _UNCOVERED)
+    grid[~board.inside(frame)] = _OUTSIDE
     for row, col in board.arrangement.holes:
         if board.window.holds(row, col):
-            grid[row - board.window.row, col - board.window.col] = _HOLE
+            grid[row - frame.row, col - frame.col] = _HOLE
     return grid
 
 

@@ -10,7 +10,6 @@ from itertools import chain, islice
 from ..model.window import Cell, Window
 from ..paint.lab import as_rgb, blends, readable_on
 from ..styling.colours import mix
-from ..styling.theme import Theme
 from .items import Rules, Shape
 from .look import Look
 from .page import Item
@@ -28,7 +27,15 @@ def hole_mark(look: Look) -> Shape:
     theme = look.theme
     # Only tiles that cover their cells can frame a mark in the colour of the ground.
     lost = not look.shape.covers and blends(as_rgb([theme.ink]), theme.behind)[0]
-    return _mark(theme, theme.hole_colour or (readable_on(theme.behind) if lost else theme.ink))
+    colour = theme.hole_colour or (readable_on(theme.behind) if lost else theme.ink)
+    if theme.hole == "square":
+        return Shape(rectangle(Box(-0.5, -0.5, 1, 1).grown(-theme.gap / 2)), colour)
+    if theme.hole == "cross":
+        strokes = (through([(-0.26, y), (0.26, -y)], closed=False) for y in (-0.26, 0.26))
+        return Shape(join_paths(strokes), colour, 0.13)
+    if theme.hole == "ring":
+        return Shape(circle(0, 0, 0.3), colour, 0.12)
+    return Shape(circle(0, 0, 0.36), colour)
 
 
 def hole_marks(look: Look, window: Window, holes: Sequence[Cell]) -> Iterator[Item]:
@@ -59,17 +66,6 @@ def halo_radius(side: int) -> float:
 
 def _centre(window: Window, cell: Cell) -> tuple[float, float]:
     return cell[1] - window.col + 0.5, cell[0] - window.row + 0.5
-
-
-def _mark(theme: Theme, colour: str) -> Shape:
-    if theme.hole == "square":
-        return Shape(rectangle(Box(-0.5, -0.5, 1, 1).grown(-theme.gap / 2)), colour)
-    if theme.hole == "cross":
-        strokes = (through([(-0.26, y), (0.26, -y)], closed=False) for y in (-0.26, 0.26))
-        return Shape(join_paths(strokes), colour, 0.13)
-    if theme.hole == "ring":
-        return Shape(circle(0, 0, 0.3), colour, 0.12)
-    return Shape(circle(0, 0, 0.36), colour)
 
 
 def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[Item]:

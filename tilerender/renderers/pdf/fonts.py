@@ -23,6 +23,7 @@ _FIRST_CODE, _CODES = 33, 222  # Code 32 would take word spacing.
 class Fonts:
     def __init__(self) -> None:
         self._subsets: list[list[Glyph]] = []
+        self._latest: dict[str, int] = {}  # For each font, the subset that is being filled.
         self._codes: dict[Glyph, tuple[int, int]] = {}
 
     def shown(self, text: Text) -> str:
@@ -45,12 +46,9 @@ class Fonts:
 
     def _encode(self, glyph: Glyph) -> tuple[int, int]:
         if glyph not in self._codes:
-            roomy = (
-                n
-                for n, s in enumerate(self._subsets)
-                if s[0].font == glyph.font and len(s) < _CODES
-            )
-            if (subset := next(roomy, len(self._subsets))) == len(self._subsets):
+            subset = self._latest.get(glyph.font)
+            if subset is None or len(self._subsets[subset]) == _CODES:
+                subset = self._latest[glyph.font] = len(self._subsets)
                 self._subsets.append([])
             self._codes[glyph] = subset, _FIRST_CODE + len(self._subsets[subset])
             self._subsets[subset].append(glyph)

@@ -44,7 +44,7 @@ def write_pdf(scene: Scene, stream: BinaryIO) -> None:
 
 class _Document:
     def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+        self._scene, self._version = scene, "1.6" if scene.pdfx else "1.4"
         self._objects, self._fonts = Objects(), Fonts()
         self._pdf = self._objects.pdf
         self._forms, self._font_names = pydyf.Dictionary(), pydyf.Dictionary()
@@ -73,7 +73,9 @@ class _Document:
         }
         if self._scene.press:  # Or a viewer would blend a logo's soft edges in RGB.
             entries["Group"] = pydyf.Dictionary({"S": "/Transparency", "CS": "/DeviceCMYK"})
-        self._pdf.add_page(pydyf.Dictionary(entries | ({"UserUnit": unit} if unit > 1 else {})))
+        if unit > 1:
+            entries["UserUnit"], self._version = unit, "1.6"
+        self._pdf.add_page(pydyf.Dictionary(entries))
 
     def write(self, stream: BinaryIO) -> None:
         scene, title = self._scene, self._scene.title or self._scene.description
@@ -86,11 +88,7 @@ class _Document:
             from .pdfx import declare_pdfx
 
             declare_pdfx(self._objects, scene.press, title, scene.caption)
-        version = "1.6" if scene.pdfx or self._has_large_page() else "1.4"
-        self._pdf.write(stream, version=version, identifier=True)
-
-    def _has_large_page(self) -> bool:
-        return any(isinstance(entry, dict) and "UserUnit" in entry for entry in self._pdf.objects)
+        self._pdf.write(stream, version=self._version, identifier=True)
 
     def _content(self, page: Page) -> Iterator[str]:
         if page.background:
@@ -139,10 +137,8 @@ class _Document:
         hop = "%d %d" if cells == 1 else "%.4f %.4f"
         for outline, fill, spots in runs(board, placed):
             spots = spots if cells == 1 else np.round(spots / cells, 4)
-            hops, scale = (
-                tuple(np.diff(spots, axis=0, prepend=0).ravel().tolist()),
-                outline.scale / cells,
-            )
+            hops = tuple(np.diff(spots, axis=0, prepend=0).ravel().tolist())
+            scale = outline.scale / cells
             for layer in outline.layers:
                 # A stroke of width 0 is one device pixel at any zoom: just enough to close a seam.
                 seam = board.seamless and layer is outline.layers[0]
