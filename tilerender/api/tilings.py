@@ -13,7 +13,7 @@ from ..options import values
 from ..options.table import parse_options
 from ..paint.schemes import SCHEMES
 from ..resolve.board import resolve_cells, resolve_plan
-from ..styling.palette.entries import MAX_COLOURS
+from ..styling.colours import MAX_COLOURS
 from .keywords import Cells, Colouring, File, Order, Sizes
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ On Golomb's tiling every scheme is a local rule, so a window agrees with the who
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
@@ -15,14 +15,13 @@ import numpy as np
 from ..model.adjacency import neighbour_table, touching_pairs
 from ..model.arrangement import Arrangement
 from ..model.errors import recursion_error
-from ..model.registry import Record
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Cell, Window
 from . import graph, spread
 from .by_area import share_by_area
 from .classes import classes_by_notch, classes_of, golomb_classes, require_colours
 from .indices import Colouring, Formula, Legend, Rule, Sampling, Table, every_pair
-from .supertiles import Zones, supertiles_of
+from .supertiles import colour_by_zone, supertiles_of
 
 _GLOW_STEPS = 36
 _GLOW_LEAD = 8  # In steps.
@@ -42,8 +41,7 @@ class ColouringSettings(NamedTuple):
     window: Window | None = None  # The part that is drawn.
 
 
-@dataclass(frozen=True, repr=False)
-class Scheme(Record):
+class Scheme(NamedTuple):
     name: str
     colour: Callable[[Arrangement, ColouringSettings], Colouring]
     fewest_colours: int = 1
@@ -169,7 +167,7 @@ def supertile(arrangement: Arrangement, settings: ColouringSettings) -> Colourin
     classes = np.array(graph.four_colour(graph.graph_of(pairs, len(groups))), int)
     # With fewer than four hues two Ls of one may meet. The shades still keep their tiles apart.
     hues = share_by_area(groups, pairs, classes, 4, settings.seed) % count
-    return _colour_in_shades(arrangement, Zones.of(groups, hues), count, None, "first")
+    return _colour_in_shades(arrangement, colour_by_zone(groups, hues), count, None, "first")
 
 
 def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
@@ -177,7 +175,7 @@ def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     tiles = arrangement.all() if arrangement.mixed else supertiles_of(arrangement, settings.seen)
     bounds = np.unique(tiles.scales)[-_MOST_SIZES:][1:]
     hue: Rule = partial(_size, bounds)
-    hue = hue if arrangement.mixed else Zones.of(tiles, hue(tiles))
+    hue = hue if arrangement.mixed else colour_by_zone(tiles, hue(tiles))
     return _colour_in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
 
 

@@ -1,6 +1,6 @@
 """The large Ls by which a board of small tiles is coloured, so that it reads from afar."""
 
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ..model.focal_point import FocalPoint
 from ..model.splitting import nest_round, split_by_urgency
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Window
+from .indices import Rule
 
 _REACH = 1.9  # A supertile splits if the hole is within this many times its scale.
 _SMALLEST_SPLIT = 8  # Smaller supertiles would hold too few tiles to show as blocks.
@@ -35,32 +36,25 @@ def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
     return found[found.touching(seen)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Zones:
-    """The rule that gives a tile the value of the supertile at its elbow.
+def colour_by_zone(supertiles: Tiles, values: Array) -> Rule:
+    """Returns the rule that gives a tile the value of the supertile at its elbow.
 
     The grid has lines only where a supertile has an edge, so its size ignores the board's.
     """
+    top, left, side = supertiles.squares()
+    (rows, down), (cols, across) = (
+        np.unique([start, start + side], return_inverse=True) for start in (top, left)
+    )
+    grid = np.zeros((len(rows) + 1, len(cols) + 1), np.uint8)
+    spans = np.vstack([down.reshape(2, -1), across.reshape(2, -1)]).T + 1
+    for (first, last, start, end), value in zip(spans, np.tile(values, 3), strict=True):
+        grid[first:last, start:end] = value
+    return partial(_look_up_zone, rows, cols, grid)
 
-    rows: Array
-    cols: Array
-    values: Array
 
-    @classmethod
-    def of(cls, supertiles: Tiles, values: Array) -> "Zones":
-        top, left, side = supertiles.squares()
-        (rows, down), (cols, across) = (
-            np.unique([start, start + side], return_inverse=True) for start in (top, left)
-        )
-        grid = np.zeros((len(rows) + 1, len(cols) + 1), np.uint8)
-        spans = np.vstack([down.reshape(2, -1), across.reshape(2, -1)]).T + 1
-        for (first, last, start, end), value in zip(spans, np.tile(values, 3), strict=True):
-            grid[first:last, start:end] = value
-        return cls(rows, cols, grid)
-
-    def __call__(self, tiles: Tiles) -> Array:
-        row, col = tiles.square(ELBOW)
-        return self.values[_band(self.rows, row), _band(self.cols, col)]
+def _look_up_zone(rows: Array, cols: Array, grid: Array, tiles: Tiles) -> Array:
+    row, col = tiles.square(ELBOW)
+    return grid[_band(rows, row), _band(cols, col)]
 
 
 def _band(lines: Array, at: Array) -> Array:

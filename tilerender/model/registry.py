@@ -18,10 +18,10 @@ Blame = Callable[[], AbstractContextManager[None]]
 
 
 class Record:
-    """The base of what registries hold."""
+    """The base of the records that users may make, and give in place of a name."""
 
 
-_R = TypeVar("_R", bound=Record)
+_R = TypeVar("_R")
 
 
 class Names(Collection[str]):

@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from coloraide import Color
 
 Colour = str
+MAX_COLOURS = 1024  # In a palette.
 
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
-_NUMBER = re.compile(r"(?:\d*+\.)?\d++(?:e[+-]?\d++)?")
 _LARGEST = 100_000  # Fitting a colour far beyond this into sRGB overflows, or never ends.
 # The ranges into which a browser forces each space's first channels, in ColorAide's units.
 _ANY, _UNIT, _POSITIVE = (-inf, inf), (0, 1), (0, inf)
@@ -54,7 +54,8 @@ def colour_and_opacity(value: object) -> tuple[Colour, float]:
     if match := _HEX.fullmatch(text):
         digits = match[1]
         return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits)), 1
-    if any(abs(float(number)) > _LARGEST for number in _NUMBER.findall(text.partition("(")[2])):
+    numbers = re.findall(r"(?:\d*+\.)?\d++(?:e[+-]?\d++)?", text.partition("(")[2])
+    if any(abs(float(number)) > _LARGEST for number in numbers):
         raise InputError(f"{quote(value)} has a number far too large for a colour")
     try:
         colour = _load("#" + text if re.fullmatch(r"[0-9a-f]{8}", text) else text)

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from ...model.errors import InputError, LimitError, locate_errors
 from ...model.textfile import read_bytes
-from ..colours import Colour, parse_colour
-from .entries import MAX_COLOURS
+from ..colours import MAX_COLOURS, Colour, parse_colour
 from .typed import parse_typed_colours
 
 

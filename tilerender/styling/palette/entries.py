@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...model.errors import LimitError, quote
-from ..colours import Colour, colour_and_opacity
+from ..colours import MAX_COLOURS, Colour, colour_and_opacity
 
-MAX_COLOURS = 1024
 _MAX_ENTRIES = 5 * MAX_COLOURS  # This leaves room for repeats. Many more would take seconds.
 HOW_TO_WRITE = "write one colour to a line, as '#1d3557', or give a table a heading 'hex'"
 # Adobe Color leaves out the percent signs, which CSS allows only where there are no commas.

@@ -84,7 +84,7 @@ def _read_text(text: str) -> list[Entry]:
     if start.startswith(("gimp palette", "jasc-pal")):
         return read_channel_table(text, jasc=start.startswith("jasc"))
     bare = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
-    link = COOLORS.search(bare)
+    link = re.search(COOLORS, bare)
     linked: list[Entry] = [*parse_typed_colours(link[0])] if link else []
     if data := parse_markup(text) if start.startswith("<") else _parse(text, bare):
         return select_colours(data, text.lower()) or linked

@@ -3,7 +3,8 @@
 from io import BytesIO
 
 from ...model.errors import InputError, LimitError
-from .entries import MAX_COLOURS, Entry, read_colour
+from ..colours import MAX_COLOURS
+from .entries import Entry, read_colour
 
 _MAX_PIXELS = 16_000_000
 

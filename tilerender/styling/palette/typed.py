@@ -5,12 +5,13 @@ import re
 from ...model.errors import InputError, quote
 from ..colours import Colour, parse_colour
 
-COOLORS = re.compile(r"coolors\.co/(?:[\w-]+/)*?([0-9a-f]{6}(?:-[0-9a-f]{6})+)(?![\w-])", re.I)
-_TOKEN = re.compile(r"[\w-]+\([^()]*\)|#?[^\s,;|#\"'\[\]]+")
+# Every command imports this module, so these are compiled only when they are first used.
+COOLORS = r"(?i)coolors\.co/(?:[\w-]+/)*?([0-9a-f]{6}(?:-[0-9a-f]{6})+)(?![\w-])"
+_TOKEN = r"[\w-]+\([^()]*\)|#?[^\s,;|#\"'\[\]]+"
 
 
 def parse_typed_colours(text: str) -> list[Colour]:
-    if link := COOLORS.search(text):
+    if link := re.search(COOLORS, text):
         text = link[1]
     elif "://" in text:
         raise InputError(f"{quote(text.strip())} is not a Coolors link with the colours in it")
@@ -18,6 +19,6 @@ def parse_typed_colours(text: str) -> list[Colour]:
 
 
 def split_words(text: str) -> list[str]:
-    tokens = _TOKEN.findall(text)
+    tokens = re.findall(_TOKEN, text)
     parts = (part for token in tokens for part in ([token] if "(" in token else token.split("-")))
     return [part for part in parts if part]
