@@ -6,7 +6,7 @@ from typing import Any
 
 from ..options import values
 
-PREVIEW_PIXELS = 1800
+PREVIEW_ENDING, PREVIEW_PIXELS = ".large.png", 1800
 _LARGEST_SVG_SHOWN = 256 * 256
 
 
@@ -19,7 +19,7 @@ def still_of(name: str, written: dict[str, Any], formats: Collection[str]) -> st
     stills += [] if _moves(written) else ["gif", "webp", "apng"]
     if suffix := next((suffix for suffix in stills if suffix in formats), None):
         return f"{name}.{suffix}"
-    return f"thumbs/{name}.png" if is_text(written, formats) else f"thumbs/{name}.large.png"
+    return f"thumbs/{name}" + (".png" if is_text(written, formats) else PREVIEW_ENDING)
 
 
 def animation_of(name: str, written: dict[str, Any], formats: Collection[str]) -> str | None:

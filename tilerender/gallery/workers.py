@@ -15,7 +15,7 @@ from ..output.previews import thumbnail
 from ..output.saving import to_bytes
 from .cluster import Cluster, ExecutorGone
 from .pool import Pool
-from .views import PREVIEW_PIXELS
+from .views import PREVIEW_ENDING, PREVIEW_PIXELS
 
 THUMBNAIL_PIXELS = 360
 _IN_FLIGHT_ELSEWHERE = 128  # Enough to feed a cluster, and few enough to keep memory flat.
@@ -74,12 +74,10 @@ def make(job: Job) -> Outcome:
         with _unpack_inputs(job) as recipe, collect_warnings() as warnings:
             suffixes = {f: f.rpartition(".")[2] for f in job.files if not f.startswith("thumbs/")}
             document = recipe.document(suffixes.values())
-            files = {
-                file: to_bytes(document, suffixes[file])
-                if file in suffixes
-                else thumbnail(document, PREVIEW_PIXELS if ".large." in file else THUMBNAIL_PIXELS)
-                for file in job.files
-            }
+            files = {file: to_bytes(document, suffix) for file, suffix in suffixes.items()}
+            for file in (file for file in job.files if file not in suffixes):
+                pixels = PREVIEW_PIXELS if file.endswith(PREVIEW_ENDING) else THUMBNAIL_PIXELS
+                files[file] = thumbnail(document, pixels)
     except TilerenderError as error:
         return Outcome(error=str(error))
     return Outcome(files, document.description, tuple(warnings))
