@@ -5,8 +5,9 @@ On Golomb's tiling every scheme is a local rule, so a window agrees with the who
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +15,13 @@ import numpy as np
 from ..model.adjacency import neighbour_table, touching_pairs
 from ..model.arrangement import Arrangement
 from ..model.errors import recursion_error
-from ..model.registry import Record
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Cell, Window
 from . import graph, spread
 from .by_area import share_by_area
 from .classes import classes_by_notch, classes_of, golomb_classes, require_colours
 from .indices import Colouring, Formula, Legend, Rule, Sampling, Table, every_pair
-from .supertiles import Zones, supertiles_of
+from .supertiles import colour_by_zone, supertiles_of
 
 _GLOW_STEPS = 36
 _GLOW_LEAD = 8  # In steps.
@@ -41,8 +41,7 @@ class ColouringSettings(NamedTuple):
     window: Window | None = None  # The part that is drawn.
 
 
-@dataclass(frozen=True, repr=False)
-class Scheme(Record):
+class Scheme(NamedTuple):
     name: str
     colour: Callable[[Arrangement, ColouringSettings], Colouring]
     fewest_colours: int = 1
@@ -106,7 +105,7 @@ def orientation(arrangement: Arrangement, settings: ColouringSettings) -> Colour
     shade, shades = classes_by_notch(arrangement)
     sides = ("top left", "top right", "bottom left", "bottom right")
     legend = tuple((notch * shades, notch, f"Open {side}") for notch, side in enumerate(sides))
-    rule = partial(_index_of_shade, _notch, shade, shades)
+    rule = partial(_index_of_shade, attrgetter("notch"), shade, shades)
     return Colouring(arrangement, rule, 4, shades, legend=legend, formula=Formula(rule))
 
 
@@ -135,7 +134,7 @@ def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     if arrangement.mixed:
         ends = "At the start", "At the far end"
         return _colour_in_shades(
-            arrangement, partial(_along_pull, arrangement), _MIXED_GLOW_STEPS, ends
+            arrangement, partial(_from_focal_point, arrangement), _MIXED_GLOW_STEPS, ends
         )
     farthest = math.hypot(*_farthest(arrangement))
     radius = max(farthest + 1, _GLOW_MIN_RADIUS)
@@ -168,7 +167,7 @@ def supertile(arrangement: Arrangement, settings: ColouringSettings) -> Colourin
     classes = np.array(graph.four_colour(graph.graph_of(pairs, len(groups))), int)
     # With fewer than four hues two Ls of one may meet. The shades still keep their tiles apart.
     hues = share_by_area(groups, pairs, classes, 4, settings.seed) % count
-    return _colour_in_shades(arrangement, Zones.of(groups, hues), count, None, "first")
+    return _colour_in_shades(arrangement, colour_by_zone(groups, hues), count, None, "first")
 
 
 def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
@@ -176,7 +175,7 @@ def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     tiles = arrangement.all() if arrangement.mixed else supertiles_of(arrangement, settings.seen)
     bounds = np.unique(tiles.scales)[-_MOST_SIZES:][1:]
     hue: Rule = partial(_size, bounds)
-    hue = hue if arrangement.mixed else Zones.of(tiles, hue(tiles))
+    hue = hue if arrangement.mixed else colour_by_zone(tiles, hue(tiles))
     return _colour_in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
 
 
@@ -227,10 +226,6 @@ def _index_of_shade(hue: Rule, shade: Rule, shades: int, tiles: Tiles) -> Array:
     return indices
 
 
-def _notch(tiles: Tiles) -> Array:
-    return tiles.notch
-
-
 def _level(classes: Rule, count: int, tiles: Tiles) -> Array:
     return np.where(tiles.level == 1, classes(tiles), np.minimum(tiles.level, count - 1))
 
@@ -259,15 +254,13 @@ def _glow(focus: Cell, radius: float, classes: Rule, count: int, tiles: Tiles) -
 def _lead(classes: Rule, count: int, tiles: Tiles) -> Array:
     lead = (classes(tiles).astype(np.int16) + 1) % count
     # Neighbours differ in their lead, and so modulo `count`.
-    indices: Array = lead * _GLOW_LEAD * count + lead
-    return indices
+    return lead * _GLOW_LEAD * count + lead
 
 
-def _along_pull(arrangement: Arrangement, tiles: Tiles) -> Array:
+def _from_focal_point(arrangement: Arrangement, tiles: Tiles) -> Array:
     # The farthest tiles are the largest, so their centres stop short of the far end.
     share = arrangement.focal_point.share_of(arrangement.whole, tiles) / 0.9
-    steps: Array = np.minimum(share * _MIXED_GLOW_STEPS, _MIXED_GLOW_STEPS - 1).astype(np.int16)
-    return steps
+    return np.minimum(share * _MIXED_GLOW_STEPS, _MIXED_GLOW_STEPS - 1).astype(np.int16)
 
 
 def _near_and_far(arrangement: Arrangement) -> tuple[str, str]:

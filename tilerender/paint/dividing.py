@@ -20,7 +20,7 @@ def stages_of(arrangement: Arrangement) -> list[Listed]:
     _, *states = merge_stepwise(arrangement.all().with_positions())
     # Each state is the first with its newest scale, which leads its list.
     seen = [s for s in states[:-1] if _FINEST * int(s.scales[0]) > whole.longer_side]
-    return [Listed(whole, holes, s, shape=arrangement.region) for s in (seen + states[-1:])[::-1]]
+    return [Listed(whole, holes, s, region=arrangement.region) for s in (seen + states[-1:])[::-1]]
 
 
 def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:
@@ -29,17 +29,13 @@ def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:
     tiles, rows = final.colouring.within(stage.whole)
     centres = stage.given.position
     assert centres is not None
-    rgb, pairs, grown = (
-        final.rgb[rows[centres]],
-        stage.pairs(),
-        stage.given.scales > tiles.scales[centres],
-    )
+    rgb, pairs = final.rgb[rows[centres]], stage.pairs()
+    grown = stage.given.scales > tiles.scales[centres]
     choices = np.vstack([final.rgb[: final.faded or None][:256], spare])
 
     def others(some: Array) -> Array:
         near = distance(to_lab(rgb[some])[:, None], to_lab(choices)).argsort(axis=1)
-        found: Array = choices[near[:, :_CHOICES]]
-        return found
+        return choices[near[:, :_CHOICES]]
 
     rgb = keep_apart(choose_apart(others, rgb, pairs, CLEAR, grown), pairs, CLEAR, grown)
     table, rows = np.unique(rgb, axis=0, return_inverse=True)

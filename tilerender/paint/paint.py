@@ -59,7 +59,8 @@ class Paint:
         pale = np.rint(self.rgb + (np.array(channels(page)) - self.rgb) * FADE).astype(np.uint8)
         pairs = np.concatenate([self.pairs + count * np.array(ends) for ends in np.ndindex(2, 2)])
         rgb = np.concatenate([self.rgb, pale])
-        rgb = keep_apart(rgb, pairs, self._least(), free=np.arange(2 * count) >= count)
+        least = float(measure_gaps(self.rgb, self.pairs).min(initial=LEAST))
+        rgb = keep_apart(rgb, pairs, least, free=np.arange(2 * count) >= count)
         return replace(self, rgb=rgb, pairs=pairs, faded=count)
 
     def limit_colours(self, most: int) -> Paint:
@@ -107,10 +108,6 @@ class Paint:
         pairs, faded = every_pair(len(rgb)), len(rgb) - len(kept)
         return replace(self, colouring=colouring, rgb=rgb, pairs=pairs, faded=faded)
 
-    def _least(self) -> float:
-        """What a change to these colours must keep between neighbours."""
-        return float(measure_gaps(self.rgb, self.pairs).min(initial=LEAST))
-
 
 def _sample_palette(
     palette: tuple[Colour, ...], count: int, sampling: Sampling
@@ -138,5 +135,4 @@ def _find_nearest(rgb: Array, among: Array) -> Array:
 
 
 def _look_up(table: Array, classes: Rule, rule: Rule, tiles: Tiles) -> Array:
-    indices: Array = table[classes(tiles), rule(tiles)]
-    return indices
+    return table[classes(tiles), rule(tiles)]
