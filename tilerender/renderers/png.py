@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO
 
-import numpy as np
 from zlib_ng import zlib_ng
 
 from ..model.progress import track
 from ..scene.page import Page, Scene
 from .png_chunks import COMPRESSION, filter_rows, write_chunk, write_header
 from .raster.neighbours import keep_blends_apart
-from .raster.page import BAND_BYTES, Raster
+from .raster.page import Raster
 from .registry import Traits
 
 _THREADS = min(4, os.cpu_count() or 1)
@@ -58,8 +57,6 @@ def _pack_bands(raster: Raster, level: int) -> Iterator[_Packed]:
     if raster.width * raster.height < _THREADED_PIXELS:
         yield from (_pack(raster, level, number) for number in range(raster.bands))
         return
-    # Once a block this large has been freed, glibc reuses the bands' memory and stops mapping anew.
-    np.empty(4 * BAND_BYTES, np.uint8)
     from concurrent.futures import Future, ThreadPoolExecutor
 
     with ThreadPoolExecutor(_THREADS) as pool:

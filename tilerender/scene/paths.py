@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -73,7 +74,23 @@ def polyline(corners: Iterable[Point]) -> Path:
 
 
 def circle(x: float, y: float, radius: float) -> Path:
-    return through(Arc(x, y, radius, quarter / 4, (quarter + 1) / 4) for quarter in range(4))
+    """It is written out, and not made of arcs, because a dotted tile has thousands."""
+    left, near_left, x, near_right, right = _list_stops(x, radius)
+    top, near_top, y, near_bottom, bottom = _list_stops(y, radius)
+    curves = (
+        ("C", right, near_bottom, near_right, bottom, x, bottom),
+        ("C", near_left, bottom, left, near_bottom, left, y),
+        ("C", left, near_top, near_left, top, x, top),
+        ("C", near_right, top, right, near_top, right, y),
+    )
+    return ("M", right, y), *(curves if radius else ()), ("Z",)
+
+
+@lru_cache(maxsize=256)
+def _list_stops(centre: float, radius: float) -> tuple[float, ...]:
+    """Returns where a circle's ends and control points lie along one axis."""
+    pull = 4 / 3 * math.tan(math.tau / 16)
+    return tuple(round(centre + radius * share, 9) for share in (-1.0, -pull, 0.0, pull, 1.0))
 
 
 def ring(x: float, y: float, radius: float, width: float) -> Path:
@@ -148,7 +165,8 @@ def flatten_all(paths: Sequence[Path], scales: Sequence[float]) -> Lines:
     kinds = np.array([step[0] for path in paths for step in path], str)
     owners = np.arange(len(paths)).repeat([len(path) for path in paths])
     # Every step is now a curve. One that is not really gives only its end.
-    controls = (np.reshape(numbers, (-1, 6)) * np.take(scales, owners)[:, None]).view(complex).T
+    controls = np.fromiter(numbers, float, len(numbers)).view(complex).reshape(-1, 3).T
+    controls = controls * np.array(scales, float)[owners]
     controls = np.vstack([np.roll(controls[2], 1), controls])
     extent = np.maximum(np.ptp(controls.real, axis=0), np.ptp(controls.imag, axis=0))
     pieces = np.where(kinds == "C", 2 + (1.5 * np.sqrt(extent)).astype(np.intp), 1)

@@ -12,7 +12,7 @@ from ...scene.outlines import TileSet
 from .canvas import Canvas, snap_to_pixels
 from .mask_store import Square, find_store
 from .masks import tint_masks
-from .pixels import Ink, TrueColour, as_image, as_pixels, shrink
+from .pixels import Ink, TrueColour, as_pixels, shrink, view_as_image
 
 MAX_ATLAS_BYTES = 32 * 2**20
 _MOST_FILLS = 1024
@@ -120,7 +120,8 @@ class AtlasPainter:
         source = self._average(first, last, block) if cell < 1 else self._stamp_rows(first, last)
         box = 0, top * scale - first, width, min(bottom * scale, height) - first
         method = Resampling.HAMMING if cell > 8 else Resampling.BILINEAR
-        return as_pixels(as_image(source).resize((self._width, bottom - top), method, box))
+        image = view_as_image(source, opaque=bool(self._board.ground))
+        return as_pixels(image.resize((self._width, bottom - top), method, box))
 
     def _average(self, first: int, last: int, block: int) -> Array:
         """Rows of blocks, each pixel the mean of block x block cells."""

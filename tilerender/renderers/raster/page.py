@@ -27,10 +27,13 @@ if TYPE_CHECKING:
 BAND_BYTES = 4 * 2**20
 BAND_ROWS = 384  # Small images too are faster in bands: memory is reused, not mapped anew.
 _MOST_INDEXED_FILLS = 32
+_LARGE_BLOCK = 16 * 2**20
 
 
 class Raster:
     def __init__(self, page: Page, pixels: TrueColour | None = None) -> None:
+        # Once a block this large has been freed, glibc reuses memory and stops mapping it anew.
+        np.empty(_LARGE_BLOCK, np.uint8)
         self.width, self.height = page.pixels
         self.transparent = page.background is None
         self.pixels = pixels or pixel_format_for([page])

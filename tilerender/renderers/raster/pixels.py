@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Ink = Colour | None  # None is transparent.
+PixelBox = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 
 def _rgba(ink: Ink) -> tuple[int, int, int, int]:
@@ -33,15 +34,19 @@ def as_pixels(image: Image) -> Array:
     return np.asarray(image).view(np.uint32)[..., 0]
 
 
-def shrink(pixels: Array, times: int, opaque: bool) -> Array:
-    """Each pixel the mean of times x times."""
-    if times == 1:
-        return pixels
+def view_as_image(pixels: Array, opaque: bool) -> Image:
+    """Returns an image to resample. Opacity would cost Pillow two more passes."""
     from PIL.Image import frombuffer
 
-    mode = "RGBX" if opaque else "RGBA"  # Opacity costs Pillow two more passes.
-    image = frombuffer(mode, pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", mode, 0, 1)
-    return as_pixels(image.reduce(min(times, max(image.size))))
+    mode = "RGBX" if opaque else "RGBA"
+    return frombuffer(mode, pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", mode, 0, 1)
+
+
+def shrink(pixels: Array, times: int, opaque: bool, box: PixelBox | None = None) -> Array:
+    """Each pixel the mean of times x times, from all the array or from a box in it."""
+    if times == 1:
+        return pixels[box[1] : box[3], box[0] : box[2]] if box else pixels
+    return as_pixels(view_as_image(pixels, opaque).reduce(min(times, max(pixels.shape)), box))
 
 
 class TrueColour:

@@ -5,12 +5,15 @@ the pixels that an edge passes cost anything. That is far quicker than `coverage
 lies twice on part of a pixel, that part counts twice.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ...model.ragged import count_from
 from ...model.tiles import Array
+from ...scene.outlines import Layer
+from ...scene.paths import Path, contours, join_paths
 from .coverage import FULL
 from .edges import Edges
 
@@ -23,6 +26,16 @@ class Runs(NamedTuple):
     pictures: Array
     lengths: Array
     covers: Array  # By layer and run, from 0 to FULL.
+
+
+def uncross(layer: Layer) -> list[Layer]:
+    """Gives each direction of a mesh a layer, or fine lines would be bold where they cross."""
+    if not layer.stroke:
+        return [layer]
+    groups: dict[bool, list[Path]] = {}
+    for line in contours(layer.path):
+        groups.setdefault(_is_steep(line), []).append(line)
+    return [layer._replace(path=join_paths(lines)) for lines in groups.values()]
 
 
 def measure_runs(edges: Edges, layers: Array, heights: Array, widths: Array) -> Runs:
@@ -84,3 +97,11 @@ def _cut_into_pixels(left: Array, right: Array, rise: Array, widths: Array) -> t
     rise = np.rint((end - left) * density) - np.rint((start - left) * density)
     beyond = np.where(is_outside, 0, np.rint(rise * ((start + end) / 2 - column)))
     return piece, np.maximum(column, 0), rise, beyond
+
+
+def _is_steep(line: Path) -> bool:
+    """Of two straight lines at right angles, just one is. Any other line is not."""
+    if len(line) != 2 or line[1][0] != "L":
+        return False
+    (_, x0, y0), (_, x1, y1) = line
+    return math.sin(2 * math.atan2(y1 - y0, x1 - x0) + 0.5) < 0  # No usual angle is borderline.

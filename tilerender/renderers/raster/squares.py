@@ -16,8 +16,8 @@ from ...model.tiles import Array
 from ...scene.board import Board
 from .canvas import Canvas, snap_to_pixels
 from .mask_store import LARGEST_KEPT, Square, find_store
-from .masks import Patch, draw_masks, tint_masks
-from .pixels import TrueColour, shrink
+from .masks import draw_masks, tint_masks
+from .pixels import PixelBox, TrueColour, shrink
 
 _SMALL = 64  # Pixels. Squares up to this are copied many at once; larger ones are clipped singly.
 _UNEVEN = 6  # Below this many pixels, a square that is one pixel wider than the next shows.
@@ -27,10 +27,10 @@ _ZOOMED_PIXELS = 2**20  # A zoomed board is drawn in strips of about this many.
 class _Squares(NamedTuple):
     """Parallel arrays. Lengths are in pixels, and places are from the top left of a strip."""
 
-    height: Array
-    width: Array
     outline: Array
     corner: Array
+    height: Array
+    width: Array
     y: Array
     x: Array
     paint: Array
@@ -68,48 +68,48 @@ class SquarePainter:
         step = max(16, -(-height // strips))
         for start in range(0, height, step):
             strip = view.array[start : start + step]
-            drawn = self._draw_pixels(
+            drawn, box = self._draw_pixels(
                 view.left * zoom, (view.top + start) * zoom, width * zoom, len(strip) * zoom
             )
-            strip[:] = shrink(drawn, zoom, opaque=bool(self._board.ground))
+            strip[:] = shrink(drawn, zoom, bool(self._board.ground), box)
 
-    def _draw_pixels(self, left: int, top: int, width: int, height: int) -> Array:
-        """These pixels of the zoomed page."""
-        board, pixels = self._board, self._pixels
-        padded = Canvas.blank(pixels, width + 2 * _SMALL, height + 2 * _SMALL, board.ground).array
-        inner = padded[_SMALL:-_SMALL, _SMALL:-_SMALL]
+    def _draw_pixels(self, left: int, top: int, width: int, height: int) -> tuple[Array, PixelBox]:
+        """Returns an array, and the box in it that holds these pixels of the zoomed page. The rest
+        is room for small squares to overhang, which spares clipping them."""
         squares = self._find_squares(left, top, width, height)
-        is_huge = np.maximum(squares.height, squares.width) > LARGEST_KEPT
-        if is_huge.any():
+        sides = np.maximum(squares.height, squares.width)
+        pad = int(sides[sides <= _SMALL].max(initial=0))
+        padded = Canvas.blank(self._pixels, width + 2 * pad, height + 2 * pad, self._board.ground)
+        inner = padded.part(pad, pad, width, height).array
+        if (is_huge := sides > LARGEST_KEPT).any():
             self._draw_huge(inner, squares.where(is_huge))
             squares = squares.where(~is_huge)
         if len(squares.y):
-            self._copy_kept(padded, squares)
-        return inner
+            self._copy_kept(padded.array, inner, pad, squares)
+        return padded.array, (pad, pad, pad + width, pad + height)
 
     def _draw_huge(self, target: Array, squares: _Squares) -> None:
-        board, (height, width), patches = self._board, target.shape, []
-        for tall, wide, index, corner, y, x, _ in np.array(squares).T.tolist():
-            top, left = corner // 2 * tall, corner % 2 * wide
-            rows = range(top + max(-y, 0), top + min(tall, height - y))
-            cols = range(left + max(-x, 0), left + min(wide, width - x))
-            patches.append(Patch(board.outlines[index].layers, tall, wide, rows, cols))
-        masks, rgb = draw_masks(patches), board.rgb[squares.paint]
-        colours, starts = tint_masks(masks, np.arange(len(masks)), rgb, board.ground, self._pixels)
+        (height, width), patches = target.shape, []
+        for *square, y, x, _ in np.array(squares).T.tolist():
+            rows, cols = slice(max(-y, 0), height - y), slice(max(-x, 0), width - x)
+            patches.append(self._store.cut_patch(Square(*square), rows, cols))
+        masks, rgb, ground = draw_masks(patches), self._board.rgb[squares.paint], self._board.ground
+        colours, starts = tint_masks(masks, np.arange(len(masks)), rgb, ground, self._pixels)
         for mask, start, y, x in zip(masks, starts, squares.y, squares.x, strict=True):
             _copy_one(target, mask.indices, colours[start:], max(y, 0), max(x, 0))
 
-    def _copy_kept(self, padded: Array, squares: _Squares) -> None:
+    def _copy_kept(self, padded: Array, inner: Array, pad: int, squares: _Squares) -> None:
         """A stamp is a mask in one colour. Sorting brings equal sizes and stamps together."""
-        board, inner = self._board, padded[_SMALL:-_SMALL, _SMALL:-_SMALL]
+        board = self._board
         limits = LARGEST_KEPT + 1, LARGEST_KEPT + 1, len(board.outlines), 4, len(board.rgb) or 1
-        codes = np.ravel_multi_index((*squares[:4], squares.paint), limits)
+        keys = squares.height, squares.width, squares.outline, squares.corner, squares.paint
+        codes = np.ravel_multi_index(keys, limits)
         order = codes.argsort()
         squares, codes = squares.where(order), codes[order]
         stamps, stamp_of = _find_changes(codes)
         kinds, mask_of = _find_changes(codes[stamps] // limits[-1])
         wanted = np.array(squares.where(stamps[kinds])[:4]).T.tolist()
-        masks = self._store.fetch([Square(index, corner, *size) for *size, index, corner in wanted])
+        masks = self._store.fetch([Square(*square) for square in wanted])
         rgb = board.rgb.take(squares.paint[stamps], axis=0)
         colours, starts = tint_masks(masks, mask_of, rgb, board.ground, self._pixels)
         sizes = _find_changes(codes // math.prod(limits[2:]))[0].tolist()
@@ -121,11 +121,14 @@ class SquarePainter:
                 continue
             used = slice(stamp[0], stamp[-1] + 1)
             mask = mask_of[used]
-            stack = np.array([each.indices for each in masks[mask[0] : mask[-1] + 1]], np.intp)
-            indices = stack.take(mask - mask[0], axis=0)
-            indices += starts[used, None, None]
-            places = sliding_window_view(padded, stack.shape[1:], writeable=True)
-            places[ys + _SMALL, xs + _SMALL] = colours.take(indices).take(stamp - stamp[0], axis=0)
+            stack = np.array([each.indices for each in masks[mask[0] : mask[-1] + 1]])
+            indices = stack.take(mask - mask[0], axis=0) + starts[used, None, None]
+            tinted = colours.take(indices, mode="wrap")  # That is the quickest mode.
+            if len(tinted) < len(stamp):
+                tinted = tinted.take(stamp - stamp[0], axis=0)
+            sliding_window_view(padded, stack.shape[1:], writeable=True)[ys + pad, xs + pad] = (
+                tinted
+            )
 
     def _find_squares(self, left: int, top: int, width: int, height: int) -> _Squares:
         """Returns those that show."""
@@ -142,7 +145,7 @@ class SquarePainter:
         x, right = np.floor(board.x + cols * cell + 0.5).astype(np.int64) - left
         shows = np.maximum(y, 0) < np.minimum(bottom, height)
         shows &= np.maximum(x, 0) < np.minimum(right, width)
-        return _Squares(bottom - y, right - x, outline, corner, y, x, paint).where(shows)
+        return _Squares(outline, corner, bottom - y, right - x, y, x, paint).where(shows)
 
 
 def _find_changes(values: Array) -> tuple[Array, Array]:
@@ -153,6 +156,9 @@ def _find_changes(values: Array) -> tuple[Array, Array]:
 
 
 def _copy_one(target: Array, indices: Array, colours: Array, y: int, x: int) -> None:
+    """Most rows of a large square repeat the last, and copying is quicker than looking up."""
     part = target[max(y, 0) : y + len(indices), max(x, 0) : x + indices.shape[1]]
-    shown = indices[max(-y, 0) :, max(-x, 0) :][: len(part), : part.shape[1]]
-    part[:] = colours.take(shown, mode="wrap")
+    shown = np.ascontiguousarray(indices[max(-y, 0) :, max(-x, 0) :][: len(part), : part.shape[1]])
+    is_new = np.ones(len(shown), bool)
+    is_new[1:] = (shown[1:] != shown[:-1]).any(axis=1)
+    part[:] = colours.take(shown[is_new], mode="wrap").take(is_new.cumsum() - 1, axis=0)
