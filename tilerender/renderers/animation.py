@@ -1,20 +1,20 @@
 """GIF, APNG and WebP: a frame for each page, with only two in memory at a time."""
 
 import struct
-from collections.abc import Iterator
 from itertools import count
 from typing import BinaryIO
 
-import numpy as np
 from PIL import GifImagePlugin, Image
 from zlib_ng import zlib_ng
 
 from ..model.progress import track
-from ..scene.page import Scene
+from ..scene.page import Page, Scene
 from .png_chunks import COMPRESSION, filter_rows, write_chunk, write_header
+from .raster.frames import draw_frames
 from .raster.neighbours import keep_blends_apart
 from .raster.page import Raster, pixel_format_for
-from .raster.reduction import Frame, Screen
+from .raster.pixels import TrueColour
+from .raster.reduction import Screen
 from .registry import Traits
 
 _LAST_FRAME_MS = 2500
@@ -36,20 +36,21 @@ def _traits(media_type: str, max_fills: int | None = None) -> Traits:
 
 @_traits("image/gif", _GIF_FILLS)
 def write_gif(scene: Scene, stream: BinaryIO) -> None:
-    clear = scene.pages[0].background is None
-    stream.write(b"GIF89a" + struct.pack("<2H3B", *scene.pages[0].pixels, 0x70, 0, 0))
-    if len(scene.pages) > 1:
+    (pages, pixels), clear = _choose_pixels(scene), scene.pages[0].background is None
+    screen = Screen(*pages[0].pixels, scene.matte, pixels)
+    flags = 0xF7 if screen.shared else 0x70  # Whether 256 colours for all frames follow.
+    stream.write(b"GIF89a" + struct.pack("<2H3B", *pages[0].pixels, flags, 0, 0) + screen.shared)
+    if len(pages) > 1:
         stream.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")  # Loop for ever.
-    screen = Screen(*scene.pages[0].pixels, scene.matte)
+    options = {"disposal": 2, "transparency": 0} if clear else {"disposal": 1}
     # A transparent frame must be whole and then cleared, or its caption shows through the next.
-    frames = _draw_frames(scene, cropped=not clear)
+    frames = draw_frames(track(pages, len(pages)), pixels, cropped=not clear)
     for number, (frame, duration) in enumerate(zip(frames, _durations(scene), strict=True), 1):
-        image = screen.reduce(frame, is_last=number == len(scene.pages))
-        options = {"disposal": 2, "transparency": 0} if clear else {"disposal": 1}
+        image = screen.reduce(frame, is_last=number == len(pages))
         offset = frame.part[1].start, frame.part[0].start
         nearest = (duration + 5) // 10 * 10  # GIF counts hundredths, and Pillow rounds down.
         parts = GifImagePlugin.getdata(
-            image, offset, include_color_table=True, duration=nearest, **options
+            image, offset, include_color_table=not screen.shared, duration=nearest, **options
         )
         stream.write(b"".join(parts))
     stream.write(b";")
@@ -57,15 +58,15 @@ def write_gif(scene: Scene, stream: BinaryIO) -> None:
 
 @_traits("image/apng")
 def write_apng(scene: Scene, stream: BinaryIO) -> None:
-    sequence = count()
-    for frame, duration in zip(_draw_frames(scene), _durations(scene), strict=True):
-        if not (number := next(sequence)):
-            write_header(stream, scene, frame.raster)
-            write_chunk(stream, b"acTL", struct.pack(">2I", len(scene.pages), 0))
-        pixels = frame.whole[frame.part]
-        box = *pixels.shape[::-1], frame.part[1].start, frame.part[0].start
+    (pages, pixels), sequence = _choose_pixels(scene), count()
+    write_header(stream, scene, pixels)
+    write_chunk(stream, b"acTL", struct.pack(">2I", len(pages), 0))
+    frames = draw_frames(track(pages, len(pages)), pixels, cropped=True)
+    for frame, duration in zip(frames, _durations(scene), strict=True):
+        number, changed = next(sequence), frame.whole[frame.part]
+        box = *changed.shape[::-1], frame.part[1].start, frame.part[0].start
         write_chunk(stream, b"fcTL", struct.pack(">5I2H2B", number, *box, duration, 1000, 0, 0))
-        data = zlib_ng.compress(filter_rows(pixels, frame.raster.transparent).data, COMPRESSION)
+        data = zlib_ng.compress(filter_rows(changed, not frame.page.background).data, COMPRESSION)
         if number:
             write_chunk(stream, b"fdAT", struct.pack(">I", next(sequence)) + data)
         else:
@@ -94,15 +95,7 @@ def _durations(scene: Scene) -> list[int]:
     return [scene.frame_ms] * (len(scene.pages) - 1) + [max(scene.frame_ms, _LAST_FRAME_MS)]
 
 
-def _draw_frames(scene: Scene, cropped: bool = True) -> Iterator[Frame]:
+def _choose_pixels(scene: Scene) -> tuple[list[Page], TrueColour]:
+    """Returns the pages to draw, and one format for them all, as APNG has only one palette."""
     pages = keep_blends_apart(scene.pages)
-    pixels, last = pixel_format_for(pages), None  # APNG has one palette for all frames.
-    for page in track(pages, len(pages)):
-        raster = Raster(page, pixels)
-        whole = raster.array()
-        rows, cols = [0, raster.height - 1], [0, raster.width - 1]
-        if last is not None and cropped:
-            changed = whole != last
-            rows, cols = (np.flatnonzero(changed.any(axis=axis)).tolist() or [0] for axis in (1, 0))
-        yield Frame(page, raster, whole, np.s_[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1])
-        last = whole
+    return pages, pixel_format_for(pages)

@@ -34,7 +34,7 @@ _Packed = tuple[bytes, int, int]  # Deflated rows, with their checksum and lengt
 )
 def write_png(scene: Scene, stream: BinaryIO) -> None:
     raster = Raster(keep_blends_apart(scene.pages)[0])
-    write_header(stream, scene, raster)
+    write_header(stream, scene, raster.pixels)
     chunk = partial(write_chunk, stream)
     header, checksum = b"\x78\x9c", 1
     bands = _pack_bands(raster, level_for(scene.pages[0]))

@@ -8,26 +8,24 @@ from zlib_ng import zlib_ng
 
 from ..model.tiles import Array
 from ..scene.page import Scene
-from .raster.page import Raster
-from .raster.pixels import as_image
+from .raster.pixels import TrueColour, as_image
 
 COMPRESSION = 3  # Level 6 makes up to a half less, and takes up to twice as long.
 _INDEXED, _RGB, _RGBA = 3, 2, 6
 
 
-def write_header(stream: BinaryIO, scene: Scene, raster: Raster) -> None:
-    palette = raster.pixels.palette
-    kind = _INDEXED if palette is not None else _RGBA if raster.transparent else _RGB
+def write_header(stream: BinaryIO, scene: Scene, pixels: TrueColour) -> None:
+    page, palette = scene.pages[0], pixels.palette
+    transparent = page.background is None
+    kind = _INDEXED if palette is not None else _RGBA if transparent else _RGB
     stream.write(b"\x89PNG\r\n\x1a\n")
-    write_chunk(
-        stream, b"IHDR", struct.pack(">2I5B", raster.width, raster.height, 8, kind, 0, 0, 0)
-    )
+    write_chunk(stream, b"IHDR", struct.pack(">2I5B", *page.pixels, 8, kind, 0, 0, 0))
     write_chunk(stream, b"sRGB", b"\0")
     per_metre = round(scene.dpi / 0.0254)
     write_chunk(stream, b"pHYs", struct.pack(">2IB", per_metre, per_metre, 1))
     if palette is not None:
         write_chunk(stream, b"PLTE", palette[:, :3].tobytes())
-        if raster.transparent:
+        if transparent:
             write_chunk(stream, b"tRNS", palette[:, 3].tobytes())
     for keyword, text in ((b"Title", scene.title), (b"Description", scene.description)):
         if text:

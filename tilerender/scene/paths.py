@@ -115,10 +115,13 @@ def points(step: Step) -> Sequence[Point]:
 
 
 def place_path(path: Path, scale: float, x: float, y: float) -> Path:
-    return tuple(
-        (step[0], *(v for px, py in points(step) for v in (px * scale + x, py * scale + y)))
-        for step in path
-    )
+    placed = []
+    for step in path:
+        numbers = list(step)
+        for at in range(1, len(step), 2):
+            numbers[at], numbers[at + 1] = step[at] * scale + x, step[at + 1] * scale + y
+        placed.append(tuple(numbers))
+    return tuple(placed)
 
 
 def contours(path: Path) -> list[Path]:

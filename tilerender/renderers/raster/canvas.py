@@ -42,7 +42,7 @@ class Canvas(NamedTuple):
         return Canvas(self.pixels, view, self.left + x, self.top + y)
 
     def fill(self, edges: Array, colour: Colour) -> None:
-        view = self.part(*_bounds(edges))
+        view = self.part(*bound_edges(edges))
         if view.array.size:
             cover = coverage(edges - (view.left, view.top) * 2, *view.array.shape)
             self.pixels.blend(view.array, colour, cover)
@@ -104,11 +104,12 @@ def snap_to_pixels(box: Box) -> tuple[int, int, int, int]:
 @lru_cache(maxsize=1024)
 def _glyph_cover(glyph: Glyph, size: float, across: int, below: int) -> tuple[int, int, Array]:
     edges = edges_of(glyph.outline, 0, size) + (across / 4, below / 4) * 2
-    left, top, width, height = _bounds(edges)
+    left, top, width, height = bound_edges(edges)
     return left, top, coverage(edges - (left, top) * 2, height, width)
 
 
-def _bounds(edges: Array) -> tuple[int, int, int, int]:
+def bound_edges(edges: Array) -> tuple[int, int, int, int]:
+    """Returns the left, top, width and height of the pixels that they pass."""
     if not len(edges):
         return 0, 0, 0, 0
     left, top = map(math.floor, edges[:, :2].min(axis=0))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,13 +12,12 @@ from ...model.tiles import Array
 from ...scene.board import Board
 from ...scene.items import Bitmap, Rules, Shape, Text
 from ...scene.outlines import TileSet
-from ...scene.page import Page, unknown_item
+from ...scene.page import Page
 from ...styling.colours import Colour
-from . import atlas, squares
 from .canvas import Canvas
-from .coverage import edges_of
 from .masks import SMALLEST_DRAWN
 from .pixels import Ink, TrueColour, as_image, pixel_format
+from .tasks import is_overlaid, is_resampled, list_tasks
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -43,33 +41,10 @@ class Raster:
         self.bands = -(-self.height // self._rows)
         self._work: dict[int, list[Callable[[Canvas], None]]] = defaultdict(list)
         for item in page.items:
-            match item:
-                case Board():
-                    painter = atlas.AtlasPainter if atlas.suits(item) else squares.SquarePainter
-                    paint = painter(item, self.pixels).paint
-                    if _is_overlaid(item):
-                        paint = partial(Canvas.overlay, paint=paint)
-                    self._add(item.y, item.box.height, paint)
-                case Text():
-                    self._add(
-                        item.y - 2 * item.size, 3 * item.size, partial(Canvas.write, text=item)
-                    )
-                case Shape():
-                    if len(edges := edges_of(item.path, item.stroke, 1)):
-                        fill = partial(Canvas.fill, edges=edges, colour=item.colour)
-                        self._add(edges[:, 1].min(), np.ptp(edges[:, 1]), fill)
-                case Rules(boxes, colour):
-                    for box in boxes:
-                        self._add(box.y, box.height, partial(Canvas.rule, box=box, colour=colour))
-                case Bitmap():
-                    self._add(item.box.y, item.box.height, partial(Canvas.paste, bitmap=item))
-                case _:
-                    unknown_item(item)
-
-    def _add(self, top: float, height: float, paint: Callable[[Canvas], None]) -> None:
-        first, last = int(top - 1) // self._rows, int(top + height + 1) // self._rows
-        for band in range(max(first, 0), min(last + 1, self.bands)):
-            self._work[band].append(paint)
+            for box, paint in list_tasks(item, self.pixels):
+                first, last = (int(y) // self._rows for y in (box.y - 1, box.y + box.height + 1))
+                for band in range(max(first, 0), min(last + 1, self.bands)):
+                    self._work[band].append(paint)
 
     def band(self, number: int) -> Array:
         top = number * self._rows
@@ -112,19 +87,14 @@ def pixel_format_for(pages: Iterable[Page]) -> TrueColour:
     return pixel_format(stacks, over, None if lettered else grounds)
 
 
-def _is_overlaid(board: Board) -> bool:
-    """Whether something may lie beneath it. Any other board simply replaces the pixels."""
-    return board.ground is None and board.shaped
-
-
 def _mixes_freely(board: Board) -> bool:
     """Whether the board's pixels mix more colours than a palette can foresee."""
     layered = any(len(outline.layers) > 1 for outline in board.outlines[:-1])
-    if _is_overlaid(board):
+    if is_overlaid(board):
         return True
     if len(board.rgb) > _MOST_INDEXED_FILLS or (layered and board.cell < SMALLEST_DRAWN):
         return True
-    return atlas.resamples(board) if atlas.suits(board) else squares.zoom_for(board) > 1
+    return is_resampled(board)
 
 
 def _stacks(tile_set: TileSet, ground: Ink, with_blanks: bool) -> set[tuple[Ink, ...]]:

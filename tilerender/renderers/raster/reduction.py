@@ -1,7 +1,5 @@
 """Brings frames down to GIF's 256 colours and one level of opacity, and keeps neighbours apart."""
 
-from typing import NamedTuple
-
 import numpy as np
 from PIL import Image
 
@@ -10,11 +8,10 @@ from ...model.errors import InputError
 from ...model.tiles import Array
 from ...paint.rule import measure_gaps, separate_within
 from ...scene.board import Board
-from ...scene.page import Page
 from ...styling.colours import Colour, channels
+from .frames import Frame
 from .neighbours import has_close_colours
-from .page import Raster
-from .pixels import nearest
+from .pixels import TrueColour, nearest
 from .probes import find_probes
 
 _COLOURS = 255  # Index 0 is transparent.
@@ -22,35 +19,47 @@ _FEW_FILLS = 12  # So few leave the palette room for their blends.
 _ANY_GAP = 1e-3  # In CIE76, any two different colours are further apart than this.
 
 
-class Frame(NamedTuple):
-    page: Page
-    raster: Raster
-    whole: Array
-    part: tuple[slice, slice]  # These rows and columns hold all that differs from the last frame.
-
-
 class Screen:
     """What a viewer shows. A frame's tiles must also differ from those that earlier frames left."""
 
-    def __init__(self, width: int, height: int, matte: Colour) -> None:
+    def __init__(self, width: int, height: int, matte: Colour, pixels: TrueColour) -> None:
         self._matte = np.array(channels(matte), np.uint8)
         self._colours = np.empty((0, 3), np.uint8)  # These are all the frames' palettes in turn.
         self._shown = np.zeros((height, width), np.int32)  # Each pixel has a row of those.
         self._has_loss = False
+        self.shared = b""  # A palette for all frames, if the pixels have one that fits.
+        if pixels.palette is not None and len(pixels.palette) <= _COLOURS:
+            rgb, is_opaque = self._lay_on_matte(pixels.palette)
+            self.shared = (self._matte.tobytes() + rgb.tobytes()).ljust(3 * 256, b"\0")
+            indices = np.where(is_opaque, 1 + np.arange(len(rgb)), 0).astype(np.uint8)
+            self._translation = indices.tobytes().ljust(256, b"\0")
 
     def reduce(self, frame: Frame, is_last: bool) -> Image.Image:
-        """The tiles' colours stay exact, and then the commonest. The rest take the nearest."""
-        pixels = frame.raster.pixels.decode(frame.whole[frame.part])
-        codes, counts = np.unique(pixels, return_counts=True)
-        rgba, rows = codes[:, None].view(np.uint8), codes.searchsorted(pixels)
+        """Returns the frame's part, as indices into the shared palette or else into its own."""
+        if not self.shared:
+            return self._give_own_palette(frame, is_last)
+        part = frame.whole[frame.part]
+        return Image.frombytes("P", part.shape[::-1], part.tobytes().translate(self._translation))
+
+    def _lay_on_matte(self, rgba: Array) -> tuple[Array, Array]:
+        """Returns the colours without their opacity, and whether each is to show."""
         # A gap too thin to be cleared still shows, as a tint of the page that is left out.
         tints = (rgba[:, :3].astype(int) - self._matte) * (rgba[:, 3:] / 255)
-        rgb, is_opaque = np.rint(self._matte + tints).astype(np.uint8), rgba[:, 3] >= 128
-        fills = np.vstack([np.empty((0, 3), np.uint8), *(board.rgb for board in frame.page.boards)])
-        is_fill = np.isin(codes, _pack(fills))
-        order = np.lexsort((-counts, ~is_fill, ~is_opaque))
-        palette = rgb[order[: min(_COLOURS, max(1, is_opaque.sum()))]]
-        indices = nearest(rgb, palette)
+        return np.rint(self._matte + tints).astype(np.uint8), rgba[:, 3] >= 128
+
+    def _give_own_palette(self, frame: Frame, is_last: bool) -> Image.Image:
+        """The tiles' colours stay exact, and then the commonest. The rest take the nearest."""
+        pixels = frame.pixels.decode(frame.whole[frame.part])
+        codes, counts = np.unique(pixels, return_counts=True)
+        rows = codes.searchsorted(pixels)
+        rgb, is_opaque = self._lay_on_matte(codes[:, None].view(np.uint8))
+        if len(codes) <= _COLOURS and is_opaque.all():
+            palette, indices = rgb, np.arange(len(rgb))
+        else:
+            fills = np.vstack([self._colours[:0], *(board.rgb for board in frame.page.boards)])
+            order = np.lexsort((-counts, ~np.isin(codes, _pack(fills)), ~is_opaque))
+            palette = rgb[order[: min(_COLOURS, max(1, is_opaque.sum()))]]
+            indices = nearest(rgb, palette)
         self._has_loss |= len(codes) > _COLOURS
         if self._has_loss and any(map(_could_merge, frame.page.boards)):
             indices = nearest(self._separate(frame, rows, rgb, palette), palette)
@@ -63,7 +72,7 @@ class Screen:
 
     def _separate(self, frame: Frame, rows: Array, rgb: Array, palette: Array) -> Array:
         """Returns a colour of the palette for each of `rgb`, whose `rows` are the part's pixels."""
-        picture = frame.raster.pixels.decode(frame.whole).reshape(-1, 1).view(np.uint8)
+        picture = frame.pixels.decode(frame.whole).reshape(-1, 1).view(np.uint8)
         # Each pixel gets the number of its colour: first the part's own, then those that stay.
         numbers = self._shown + len(rgb)
         numbers[frame.part] = rows

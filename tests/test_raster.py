@@ -1,0 +1,141 @@
+"""The rasteriser's quick ways give what its plain ways do."""
+
+import io
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageSequence
+from support import pixels
+
+from tilerender import render
+from tilerender.api.figure import document_of
+from tilerender.model.vocabulary import SHAPE_NAMES
+from tilerender.output.saving import prepare
+from tilerender.renderers.raster import frames, mask_store, masks, squares
+from tilerender.renderers.raster.coverage import FULL, coverage, edges_of
+from tilerender.renderers.raster.page import Raster, pixel_format_for
+from tilerender.scene.outlines import Layer
+from tilerender.scene.paths import Arc, circle, polygon, polyline, through
+
+SIDE = 24
+POINTS = st.tuples(*[st.integers(-4, 20).map(lambda eighths: eighths / 8)] * 2)
+
+
+def list_pages(figure, format="png"):
+    return prepare(document_of(figure), format)[1].pages
+
+
+def draw_opacity(*layers, rows=range(2 * SIDE), cols=range(2 * SIDE)):
+    (mask,) = masks.draw_masks([masks.Patch(layers, SIDE, SIDE, rows, cols)])
+    return mask.mixtures[mask.indices, 4]
+
+
+def measure_shares(area):
+    """Returns how much of each pixel of a tile's box the area covers."""
+    y, x = np.mgrid[: 2 * SIDE, : 2 * SIDE] / SIDE
+    boxes = shapely.box(x, y, x + 1 / SIDE, y + 1 / SIDE)
+    return shapely.area(shapely.intersection(boxes, area)) * SIDE**2
+
+
+@given(st.lists(POINTS, min_size=3, max_size=3), st.integers(0, 47), st.integers(0, 47))
+def test_any_part_of_a_mask_holds_the_exact_areas(corners, top, left):
+    part = {"rows": range(top, 2 * SIDE), "cols": range(left, min(left + 9, 2 * SIDE))}
+    exact = measure_shares(shapely.MultiPoint(corners).convex_hull)[top:, left : left + 9]
+    assert abs(draw_opacity(Layer(polygon(corners)), **part) - exact).max() <= 0.51 / FULL
+
+
+@given(st.lists(POINTS, min_size=2, max_size=5), st.booleans(), st.sampled_from([0.05, 0.4, 1.5]))
+def test_a_stroke_covers_what_is_within_reach_of_its_line(corners, closed, width):
+    path = (("M", *corners[0]), *(("L", *at) for at in corners[1:]), *[("Z",)] * closed)
+    line = shapely.LineString(corners + corners[:1] * closed)
+    y, x = (np.mgrid[: 2 * SIDE, : 2 * SIDE] + 0.5) / SIDE
+    beyond = (shapely.distance(line, shapely.points(x, y)) - width / 2) * SIDE
+    sampled = coverage(edges_of(path, width, SIDE), 2 * SIDE, 2 * SIDE) / FULL
+    for drawn in (sampled, draw_opacity(Layer(path, width))):
+        assert (drawn[beyond < -0.85] == 1).all() and (drawn[beyond > 0.75] == 0).all()
+
+
+def test_a_closed_line_is_no_bolder_where_it_starts():
+    drawn = draw_opacity(Layer(circle(1, 1, 0.7), 0.03))
+    assert abs(drawn - drawn[:, ::-1]).max() <= 1 / FULL
+
+
+def test_an_empty_path_and_many_layers_can_be_drawn():
+    assert not draw_opacity(Layer(()), Layer(polyline([(1, 1)]), 0.1)).any()
+    dots = [Layer(circle(x / 4, y / 4, 0.1)) for x in range(1, 8) for y in range(1, 8)]
+    assert np.array_equal(draw_opacity(*dots), sum(map(draw_opacity, dots)))
+
+
+@pytest.mark.parametrize("radius", [0, 0.03, 7])
+def test_a_circle_is_four_arcs(radius):
+    arcs = (Arc(0.3, 2, radius, quarter / 4, (quarter + 1) / 4) for quarter in range(4))
+    assert circle(0.3, 2, radius) == through(arcs)
+
+
+def test_a_mesh_is_no_bolder_where_it_crosses():
+    lines = polyline([(0, 1), (2, 1)]) + polyline([(1, 0), (1, 2)])
+    crossing = draw_opacity(*mask_store.uncross(Layer(lines, 1 / SIDE)))[SIDE, SIDE]
+    assert crossing == 0.75
+
+
+@pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
+def test_masks_do_not_depend_on_batches_turning_or_keeping(shape, monkeypatch):
+    def draw():
+        mask_store.find_store.cache_clear()
+        return pixels(render(32, sizes="scatter", shape=shape, cell=16.4, theme="ember").image())
+
+    usual = draw()
+    monkeypatch.setattr(masks, "_BATCH_WORK", 0)
+    monkeypatch.setattr(masks, "_BATCH_COLOURS", 100)
+    monkeypatch.setattr(mask_store, "_KEPT_BYTES", 0)
+    assert np.array_equal(draw(), usual)
+    monkeypatch.setattr(squares, "LARGEST_KEPT", 20)
+    assert abs(draw() - usual).max() <= 32
+
+
+def test_a_store_stays_small_at_any_number_of_sizes(monkeypatch):
+    monkeypatch.setattr(mask_store, "_KEPT_BYTES", 50_000)
+    store = mask_store.MaskStore(list_pages(render(4))[0].boards[0].outlines)
+    for side in range(8, 100):
+        store.fetch([mask_store.Square(0, 3, side, side)])
+        assert sum(mask.indices.nbytes for mask in store._masks.values()) < 60_000
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"theme": "ceramic"},
+        {"theme": "neon", "transparent": True, "title": "Laid"},
+        {"labels": True, "cell": 30},
+        {"step_captions": ["Tile {step}: of {tiles}"]},
+        {"window": "1,2,5x4", "quadrants": True, "highlight": 3},
+        {"size": 16, "sizes": "scatter", "tiles": 30, "cell": 9.3, "theme": "cathedral"},
+        {"size": None, "region": np.tri(9, dtype=bool), "trim": True, "theme": "ceramic"},
+        {"size": 16, "paper": "A6", "fill_page": True, "title": "Laid", "dpi": 40, "cell": 20},
+        {"cell": 140, "size": 4, "shade": "chess"},
+    ],
+    ids=lambda options: "-".join(options),
+)
+def test_laying_a_tile_equals_painting_the_page_again(options):
+    options = {"size": 8, "cell": 12, "animate": "tile"} | options
+    pages = list_pages(render(options.pop("size"), **options), "apng")
+    assert sum(map(frames.adds_a_tile, pages[1:], pages)) == len(pages) - 2 > 2
+    format = pixel_format_for(pages)
+    shown = np.zeros(pages[0].pixels[::-1], format.dtype)
+    for frame in frames.draw_frames(pages, format, cropped=True):
+        shown[frame.part] = frame.whole[frame.part]
+        assert np.array_equal(shown, Raster(frame.page, format).array())
+
+
+@pytest.mark.parametrize("options", [{}, {"theme": "ceramic"}, {"cell": 7.5}], ids=str)
+def test_a_gif_shows_the_frames_of_an_apng(options):
+    figure = render(8, **{"animate": "tile", "cell": 6, "colouring": "minimal"} | options)
+    gif, apng = (
+        [pixels(frame) for frame in ImageSequence.Iterator(Image.open(io.BytesIO(data)))]
+        for data in map(figure.to_bytes, ("gif", "apng"))
+    )
+    assert len(gif) == 22 and abs(np.array(gif) - apng).max() <= (24 if options else 0)

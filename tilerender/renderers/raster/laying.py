@@ -1,0 +1,126 @@
+"""Paints a board that gains a tile in each frame, by repainting only what changes.
+
+The finished board is drawn once, and each tile is copied from it in turn.
+"""
+
+import math
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+import numpy as np
+
+from ...model.tiles import Array
+from ...scene.board import Board
+from ...scene.items import Rules
+from ...scene.page import Item, Page
+from ...scene.paths import Box
+from .canvas import Canvas
+from .page import Raster
+from .pixels import PixelBox, TrueColour
+from .tasks import Task, is_resampled, list_tasks
+
+Part = tuple[slice, slice]  # Rows and columns.
+
+
+def adds_a_tile(page: Page, last: Page) -> bool:
+    """Whether the two differ by that alone, and by what lies over the board."""
+    if len(page.boards) != 1 or len(last.boards) != 1:
+        return False
+    (under, board, _), (was_under, was, _) = _split(page), _split(last)
+    if not board.selection or not was.selection or was.selection.first is None:
+        return False
+    return (
+        (page.pixels, page.background, under) == (last.pixels, last.background, was_under)
+        and _are_alike(board, was, selection=board.selection)
+        and _are_alike(board.selection, was.selection, first=was.selection.first + 1)
+        and not is_resampled(board)
+    )
+
+
+class Laying:
+    def __init__(self, page: Page, pixels: TrueColour) -> None:
+        under, board, over = _split(page)
+        assert board.selection
+        finished = replace(board, selection=replace(board.selection, first=board.arrangement.count))
+        self._pixels = pixels
+        self._laid, self._finished = (
+            Raster(replace(page, items=(*under, each)), pixels).array()
+            for each in (board, finished)
+        )
+        self._squares = _locate_squares(finished, *page.pixels)
+        self._over = over
+        self._tasks = [list(list_tasks(item, pixels)) for item in over]
+
+    def advance(self, page: Page) -> tuple[Part, Array]:
+        """Takes the next page. Returns a part that holds all that has changed, and its pixels."""
+        _, board, over = _split(page)
+        assert board.selection and board.selection.first
+        squares = self._squares.get(board.selection.first - 1, [])
+        for left, top, right, bottom in squares:
+            self._laid[top:bottom, left:right] = self._finished[top:bottom, left:right]
+        changed = [*squares, *map(_reach_of, self._replace_overlays(over))] or [(0, 0, 0, 0)]
+        lefts, tops, rights, bottoms = zip(*changed, strict=True)
+        left, top, right, bottom = (
+            max(0, side) for side in (min(lefts), min(tops), max(rights), max(bottoms))
+        )
+        part = np.s_[top:bottom, left:right]
+        canvas = Canvas(self._pixels, self._laid[part].copy(), left, top)
+        for (x, y, width, height), paint in chain.from_iterable(self._tasks):
+            if left - width - 1 < x < right + 1 and top - height - 1 < y < bottom + 1:
+                paint(canvas)
+        return part, canvas.array
+
+    def _replace_overlays(self, over: tuple[Item, ...]) -> list[Box]:
+        """Returns the boxes of what has gone, and of what has come."""
+        changed: list[Box] = []
+        tasks: list[list[Task]] = []
+        for new, old, old_tasks in zip_longest(over, self._over, self._tasks):
+            if new == old:
+                tasks.append(old_tasks)
+                continue
+            tasks.append(list(list_tasks(new, self._pixels)) if new else [])
+            if isinstance(new, Rules) and isinstance(old, Rules) and new.colour == old.colour:
+                changed += set(new.boxes) ^ set(old.boxes)
+            else:
+                changed += (task.box for task in chain(old_tasks or (), tasks[-1]))
+        self._over, self._tasks = over, tasks[: len(over)]
+        return changed
+
+
+def _split(page: Page) -> tuple[tuple[Item, ...], Board, tuple[Item, ...]]:
+    """Returns what lies under the page's board, the board, and what lies over it."""
+    at, board = next((at, item) for at, item in enumerate(page.items) if isinstance(item, Board))
+    return page.items[:at], board, page.items[at + 1 :]
+
+
+def _are_alike(record: object, other: object, **changes: object) -> bool:
+    """Whether `record` is `other` with these changes. Arrays must be the very same."""
+    own = vars(record)
+    return all(
+        own[name] is value or (not isinstance(value, np.ndarray) and own[name] == value)
+        for name, value in (vars(other) | changes).items()
+    )
+
+
+def _locate_squares(board: Board, width: int, height: int) -> dict[int, list[PixelBox]]:
+    """Returns the pixels of each tile that shows, by its place in the order of laying."""
+    tiles, window = board.tiles()[0], board.window
+    tops, lefts, sides = tiles.squares()
+    (top, bottom), (left, right) = (
+        np.floor(origin + np.clip([at, at + sides], 0, cells) * float(board.cell) + 0.5)
+        .clip(0, limit)
+        .astype(np.intp)
+        .tolist()
+        for at, cells, origin, limit in (
+            (tops - window.row, window.rows, board.y, height),
+            (lefts - window.col, window.cols, board.x, width),
+        )
+    )
+    squares = list(zip(left, top, right, bottom, strict=True))
+    positions = board.arrangement.positions(tiles).tolist()
+    return {position: squares[number :: len(tiles)] for number, position in enumerate(positions)}
+
+
+def _reach_of(box: Box) -> PixelBox:
+    x, y, width, height = box.grown(1)
+    return math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height)
