@@ -127,7 +127,9 @@ def test_title_size_background_and_margins():
 )
 def test_an_svg_logo_stays_vector_and_looks_as_it_should(content, program):
     Path("logo.svg").write_text(SVG.format(content))
-    figure = render(2, logo="logo.svg", background="white", margin=0, title_size=200, cell=200)
+    figure = render(
+        2, logo="logo.svg", background="white", margin=0, title_size=200, logo_size=270, cell=200
+    )
     assert not PdfReader(io.BytesIO(figure.to_bytes("pdf"))).pages[0].images and figure.to_bytes(
         "tex"
     )
@@ -140,7 +142,7 @@ def test_logos_of_pixels_reach_each_picture_without_their_metadata(cairosvg):
     Image.new("RGB", (60, 40), "lime").save("a.jpg", comment="Secret")
     Path("b.svg").write_text(SVG.format('<circle cx="50" cy="50" r="50" opacity="0.5"/>'))
     with pytest.warns(TilerenderWarning, match="uses opacity, so it is drawn as pixels"):
-        figure = render(8, logo=["a.jpg", "b.svg"], title="Up", cell=60)
+        figure = render(8, logo=["a.jpg", "b.svg"], title="Up", cell=60, logo_size=48)
     png, svg = pixels(figure.image()), figure.to_bytes("svg")
     assert (np.abs(png - (0, 255, 0)).max(axis=-1) < 4).sum() > 1000
     assert mismatch(png, pixels(cairosvg.svg2png(svg)), 8) < 30

@@ -67,12 +67,15 @@ class SheetOptions(TypedDict, total=False):
     clearance: Length | None
 
     title: str | None
+    subtitle: str | None
     caption: str | None
     font: File | None
     title_font: File | None
     title_size: Length | None
+    text_size: Length | None
     title_at: Side | None
     logo: File | Sequence[File] | None
+    logo_size: Length | None
     alt: str | None
 
     style: Literal["letters", "numbers", "ascii", "box", "blocks", "counts"] | None

@@ -1,4 +1,4 @@
-"""Reads a logo's file."""
+"""Reads a logo's file, and checks that the logo shows on the page."""
 
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -8,9 +8,12 @@ from ..model.textfile import read_bytes
 from ..pictures.opening import open_picture
 from ..pictures.svg import is_svg
 from ..pictures.svg.drawing import has_text, open_drawing
+from ..scene.logo_contrast import measure_lost_share
 from ..scene.logos import build_bitmap_logo, build_vector_logo
 from ..scene.page import Group
+from ..styling.colours import Colour
 
+_MUCH_LOST, _ALL_LOST = 0.15, 0.95  # Shares of a logo's ink.
 _EFFECTS = {
     "image": "an image",
     "filter": "a filter",
@@ -33,6 +36,14 @@ def load_logo(path: Path) -> Group:
         effects = _name_effects(drawing.content)
         warn(f"the logo {path.name!r} uses {effects}, so it is drawn as pixels, not shapes")
         return build_bitmap_logo(open_picture(drawing.draw()))
+
+
+def warn_if_lost(logo: Group, name: str, page: Colour) -> None:
+    if (lost := measure_lost_share(logo, page)) >= _MUCH_LOST:
+        warn(
+            f"{'the' if lost >= _ALL_LOST else 'part of the'} logo {name!r} hardly shows on the "
+            f"page, which is {page}; use a version in other colours, or another --background"
+        )
 
 
 def _name_effects(root: Element) -> str:

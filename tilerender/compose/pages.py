@@ -1,16 +1,22 @@
 """Lays a document's states out on pages, as pictures."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from ..scene.captioning import add_caption, add_caption_beside, match_sizes
 from ..scene.exploding import draw_exploded
 from ..scene.items import Rules
-from ..scene.layout import lay_out
+from ..scene.layout import lay_out, measure_cell
 from ..scene.look import PageLook
 from ..scene.page import Group, Page
+from ..scene.page_setup import PageSetup
 from ..scene.paths import Box
 from ..scene.picture import draw_board
-from ..scene.steps import add_caption, add_caption_beside, arrange_in_grid
+from ..scene.steps import arrange_in_grid
+from ..scene.text_size import fit_text
+from ..scene.words import Words
 from .document import Document, Sheet
 from .states import State, Target, list_states
 
@@ -21,41 +27,78 @@ _GRID_SIDE = 1800
 _GRID_ASPECT = 1.3
 _CARD_SIDE = 16  # Each figure of a sheet is scaled to this many of the sheet's cells.
 
+# It draws a picture for each page, with small text of a size in cells. None suits the picture.
+_Draw = Callable[[float | None], list[Group]]
+
 
 def picture_pages(document: Document, target: Target) -> list[Page]:
     if isinstance(document, Sheet):
-        return [_lay_out_grid(document, document.look, _draw_cards(document, target))]
+        return _lay_out_grid(document, document.look, _prepare_cards(document, target))
     states, words, setup = list_states(document.panel, target), document.words, document.setup
-    if len(states) == 1:
-        if (state := states[0]) not in document.stills:
-            document.stills[state] = lay_out(state.look, _draw(document, state), words, setup)
-        return [document.stills[state]]
-    if target.steps == "sheet":
-        drawings = [_draw(document, state) for state in states]
-        return [_lay_out_grid(document, document.panel.looks[target.dark], drawings)]
-    if target.steps == "frames":
+    if len(states) > 1 and target.steps == "sheet":
+        draw = partial(_draw_states, document, states, False)
+        return _lay_out_grid(document, document.panel.looks[target.dark], draw)
+    if len(states) == 1 and states[0] in document.stills:
+        return [document.stills[states[0]]]
+    if len(states) > 1 and target.steps == "frames":
         side = _MIXED_FRAME_SIDE if document.panel.arrangement.mixed else _FRAME_SIDE
         side = min(side, math.isqrt(_FILM_PIXELS // len(states)))
         setup = replace(setup, preferred_side=side, preferred_cell=0)
+    slides = len(states) > 1 and target.renderer.traits.slides
+    size = words.text_size if _has_text(document, states) else None
     # Every page has the finished tiling's legend.
-    look, slides = states[-1].look, target.renderer.traits.slides
-    return [lay_out(look, _draw(document, state, slides), words, setup) for state in states]
+    draw = partial(_draw_states, document, states, slides)
+    pages = _lay_out_each(states[-1].look, draw, size, words, setup)
+    if len(states) == 1:
+        document.stills[states[0]] = pages[0]
+    return pages
 
 
-def _draw(document: Document, state: State, slide: bool = False) -> Group:
-    drawing = (draw_exploded if state.view.exploded else draw_board)(state.look, state.view)
-    if not state.caption or document.setup.fill:
-        return drawing
-    return (add_caption_beside if slide else add_caption)(state.look, drawing, *state.caption)
+def _lay_out_each(
+    look: PageLook, draw: _Draw, size: float | None, words: Words, setup: PageSetup
+) -> list[Page]:
+    """Gives the pictures' own text this `size` in pixels, which settles the cell too."""
+    if size is None:
+        return [lay_out(look, picture, words, setup) for picture in draw(None)]
+
+    def measure(em: float | None) -> float:
+        return measure_cell(look, draw(em)[0], words, setup)
+
+    if setup.cell or not setup.paper:
+        cell = setup.cell or measure(None)
+    else:
+        cell, size = fit_text(measure, size)
+    return [lay_out(look, each, words, replace(setup, cell=cell)) for each in draw(size / cell)]
 
 
-def _lay_out_grid(document: Document, look: PageLook, drawings: list[Group]) -> Page:
+def _has_text(document: Document, states: list[State]) -> bool:
+    has_captions = any(state.caption for state in states) and not document.setup.fill
+    return has_captions or document.panel.view.coordinates
+
+
+def _draw_states(
+    document: Document, states: list[State], slides: bool, text_size: float | None
+) -> list[Group]:
+    looks = {state.look: state.look for state in states}  # States that share one share its tiles.
+    if text_size and document.panel.view.coordinates:
+        looks = {look: replace(look, text_size=text_size) for look in looks}
+    caption, drawings = add_caption_beside if slides else add_caption, []
+    for look, view, words in states:
+        drawing = (draw_exploded if view.exploded else draw_board)(looks[look], view)
+        has_caption = words and not document.setup.fill
+        drawings.append(caption(look, drawing, words or (), text_size) if has_caption else drawing)
+    return match_sizes(drawings)
+
+
+def _lay_out_grid(document: Document, look: PageLook, draw: _Draw) -> list[Page]:
     setup, words = document.setup, replace(document.words, at=document.words.at or "top")
     aspect = setup.paper[0] / setup.paper[1] if setup.paper else _GRID_ASPECT
     if setup.paper and aspect > 1:  # A row across a wide page looks better than a block.
         aspect *= 1.4 if words else 1.2
     setup = replace(setup, preferred_side=_GRID_SIDE)
-    return lay_out(look, _arrange(document, drawings, aspect), words, setup)
+    return _lay_out_each(
+        look, lambda size: [_arrange(document, draw(size), aspect)], words.text_size, words, setup
+    )
 
 
 def _arrange(document: Document, drawings: list[Group], aspect: float) -> Group:
@@ -63,31 +106,66 @@ def _arrange(document: Document, drawings: list[Group], aspect: float) -> Group:
     return arrange_in_grid(drawings, aspect, spacing=0.24 if apart else 0.1)
 
 
-def _draw_cards(sheet: Sheet, target: Target) -> list[Group]:
-    """Returns the sheet's figures at one size, each above its own title and caption."""
-    drawings = []
-    for member in sheet.members:
-        states = list_states(member.panel, target._replace(steps="sheet"))
-        steps = [_draw(member, state) for state in states]
-        drawings.append(_arrange(member, steps, _GRID_ASPECT) if steps[1:] else steps[0])
+def _prepare_cards(sheet: Sheet, target: Target) -> _Draw:
+    """Returns what draws the sheet's figures at one size, each above its own words."""
+    states = [list_states(member.panel, target._replace(steps="sheet")) for member in sheet.members]
+    figures = list(zip(sheet.members, states, strict=True))
+    drawings = [_draw_figure(*figure, None) for figure in figures]
     scales = [_CARD_SIDE / math.sqrt(each.width * each.height) for each in drawings]
     width = max(each.width * scale for each, scale in zip(drawings, scales, strict=True))
     height = max(each.height * scale for each, scale in zip(drawings, scales, strict=True))
-    worded = any(member.words.title or member.words.caption for member in sheet.members)
-    cards = []
-    for member, drawing in zip(sheet.members, drawings, strict=True):
-        card = _mount(sheet.look, member.look, drawing, width, height)
-        words = (text.replace("\n", " ") for text in (member.words.title, member.words.caption))
-        cards.append(add_caption(sheet.look, card, *words) if worded else card)
-    return cards
+    worded = any(any(_list_words(member)) for member in sheet.members)
+
+    def draw_cards(text_size: float | None) -> list[Group]:
+        cards = []
+        for (member, states), drawing in zip(figures, drawings, strict=True):
+            fit = partial(_fit_to_card, sheet.look, member.look, width, height)
+            scale = fit(drawing)
+            if text_size and _has_text(member, states):
+                drawing, scale = _draw_to_fit(member, states, fit, text_size)
+            card = _mount(sheet.look, member.look, drawing, scale, width, height)
+            words = _list_words(member)
+            cards.append(add_caption(sheet.look, card, words, text_size) if worded else card)
+        return match_sizes(cards)
+
+    return draw_cards
 
 
-def _mount(page: PageLook, own: PageLook, drawing: Group, width: float, height: float) -> Group:
-    """Fits the drawing to the box, on its own page's colour if that is not the sheet's."""
-    mounted = own.page not in (None, page.theme.background)
-    pad = 0.06 * min(width, height) if mounted else 0
-    scale = min((width - 2 * pad) / drawing.width, (height - 2 * pad) / drawing.height)
+def _list_words(member: Document) -> list[str]:
+    words = member.words
+    return [text.replace("\n", " ") for text in (words.title, words.caption, words.subtitle)]
+
+
+def _draw_figure(member: Document, states: list[State], text_size: float | None) -> Group:
+    steps = _draw_states(member, states, False, text_size)
+    return _arrange(member, steps, _GRID_ASPECT) if steps[1:] else steps[0]
+
+
+def _draw_to_fit(
+    member: Document, states: list[State], fit: Callable[[Group], float], text_size: float
+) -> tuple[Group, float]:
+    """Returns a figure of a sheet and its scale, at which its text has the sheet's size."""
+    scale, size = fit_text(lambda em: fit(_draw_figure(member, states, em)), text_size)
+    return _draw_figure(member, states, size / scale), scale
+
+
+def _measure_mount(page: PageLook, own: PageLook, width: float, height: float) -> float:
+    """A figure stands on its own page's colour, with this border, if that is not the sheet's."""
+    return 0 if own.page in (None, page.theme.background) else 0.06 * min(width, height)
+
+
+def _fit_to_card(
+    page: PageLook, own: PageLook, width: float, height: float, drawing: Group
+) -> float:
+    pad = _measure_mount(page, own, width, height)
+    return min((width - 2 * pad) / drawing.width, (height - 2 * pad) / drawing.height)
+
+
+def _mount(
+    page: PageLook, own: PageLook, drawing: Group, scale: float, width: float, height: float
+) -> Group:
+    pad = _measure_mount(page, own, width, height)
     across, down = drawing.width * scale + 2 * pad, drawing.height * scale + 2 * pad
     items = drawing.placed(scale, pad, height - down + pad)
     mount = Rules((Box(0, height - down, across, down),), own.theme.background)
-    return Group((mount, *items) if mounted else items, width, height)
+    return Group((mount, *items) if pad else items, width, height)

@@ -253,6 +253,9 @@ class Options:
     )
 
     title: str = _option(WORDS, "TEXT", values.text, "Set in bold.", "")
+    subtitle: str = _option(
+        WORDS, "TEXT", values.text, "A second line, such as a date: less large and less bold.", ""
+    )
     caption: str = _option(WORDS, "TEXT", values.text, "Smaller text under the title.", "")
     legend: bool = _flag(WORDS, "Say what the colours mean.")
     font: str | Path | None = _file(
@@ -266,9 +269,18 @@ class Options:
         WORDS, "FILE|NAME", values.name_or_path, "Another for the title.", when=names_a_font_file
     )
     title_size: Length | None = _option(WORDS, "LENGTH", values.positive_length, "As in 96pt.")
+    text_size: Length | None = _option(
+        WORDS,
+        "LENGTH",
+        values.positive_length,
+        "The size of captions, the legend and the numbers round the board, as in 8pt.",
+    )
     title_at: str | None = _choice(WORDS, "place", WORD_PLACES, "Where the words stand")
     logo: tuple[Path, ...] = _file(
         WORDS, "FILE", values.paths, "A PNG, JPEG or SVG to set with the words; may repeat.", ()
+    )
+    logo_size: Length | None = _option(
+        WORDS, "LENGTH", values.positive_length, "The height of the tallest logo, as in 15mm."
     )
     alt: str = _option(
         WORDS, "TEXT", values.text, "Alternative text. Default: a description of the board.", ""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..compose.request import OutputSettings
-from ..model.errors import locate_errors, unknown_name_error
+from ..model.errors import collect_warnings, locate_errors, unknown_name_error
 from ..model.reuse import reusable
 from ..options import values
 from ..options.table import Options
@@ -37,15 +37,36 @@ def resolve_page(options: Options, picture_aspect: float | None = None) -> PageS
 
 
 def resolve_words(options: Options, dpi: float) -> Words:
-    logos: tuple[Group, ...] = ()
-    if options.logo:
-        from ..compose.logos import load_logo
-
-        logos = tuple(map(reusable(load_logo), options.logo))
     typeface = load_typeface("title-font", options.title_font) if options.title_font else None
-    size = options.title_size.pixels(dpi) if options.title_size else None
-    title, caption = printable(options.title), printable(options.caption)
-    return Words(title, caption, options.legend, logos, options.title_at, size, typeface)
+    return Words(
+        title=printable(options.title),
+        subtitle=printable(options.subtitle),
+        caption=printable(options.caption),
+        legend=options.legend,
+        logos=load_logos(options),
+        at=options.title_at,
+        title_typeface=typeface,
+        title_size=options.title_size.pixels(dpi) if options.title_size else None,
+        text_size=options.text_size.pixels(dpi) if options.text_size else None,
+        logo_size=options.logo_size.pixels(dpi) if options.logo_size else None,
+    )
+
+
+def load_logos(options: Options) -> tuple[Group, ...]:
+    if not options.logo:
+        return ()
+    from ..compose.logos import load_logo
+
+    return tuple(map(reusable(load_logo), options.logo))
+
+
+def warn_of_lost_logos(options: Options, page: str) -> None:
+    with collect_warnings():  # Those of reading the files are given once, with the words.
+        logos = load_logos(options)
+    for path, logo in zip(options.logo, logos, strict=True):
+        from ..compose.logos import warn_if_lost
+
+        reusable(warn_if_lost)(logo, path.name, page)
 
 
 def resolve_output(options: Options, dpi: float) -> OutputSettings:

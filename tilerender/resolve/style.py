@@ -18,7 +18,7 @@ from ..scene.look import PageLook
 from ..scene.shapes import SHAPES
 from ..styling.palette import load_palette
 from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
-from .page import load_typeface
+from .page import load_typeface, warn_of_lost_logos
 
 _LEGIBLE = 25  # In CIE76.
 _DEFAULT_CONTRAST = 3.0
@@ -67,6 +67,8 @@ def resolve_look(source: ThemeSource, options: Options) -> PageLook:
             if options.ink
             else f"the ink of the theme '{theme.name}' hardly shows on its background; set ink too"
         )
+    if not options.transparent:  # What a clear page will lie on is not known.
+        warn_of_lost_logos(options, theme.background)
     return PageLook(theme, load_typeface("font", options.font), options.transparent)
 
 

@@ -53,6 +53,7 @@ class Text:
     colour: Colour
     bold: bool = False
     align: float = 0.0  # The point to keep if set in another font: 0 start, 0.5 middle, 1 end.
+    medium: bool = False  # Its weight lies between regular and bold.
 
     def placed(self, scale: float, x: float, y: float) -> Text:
         x, y, size, width = Box(self.x, self.y, self.size, self.width).placed(scale, x, y)

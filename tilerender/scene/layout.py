@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
-from ..model.errors import InputError
+from ..model.errors import InputError, collect_warnings
 from .board import Board
 from .filling import fill_page
+from .items import Text
+from .logo_row import set_logos
 from .look import PageLook
 from .page import Group, Item, Page
 from .page_setup import PageSetup, Sides
@@ -17,6 +20,17 @@ _MIN_TEXT_WIDTH = 320
 _MIN_CAPTION_SIZE = 12
 _MAX_SIDE_FOR_LABELS = 8192
 _MARGIN = 0.075  # Of the paper's shorter side.
+_FEED_WIDTH = 480  # A card is often shown this many pixels wide, whatever its own size.
+_RESERVED_LOGO_SHARE = 1.35  # Of the title's size.
+
+
+class _Division(NamedTuple):
+    """How a paper is shared."""
+
+    room: Box  # For the picture.
+    block: Group
+    gap: float
+    side: str
 
 
 def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
@@ -24,9 +38,9 @@ def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> P
     if setup.paper is None:
         page = _around_picture(look, picture, words, setup)
     elif setup.fill:
-        page = fill_page(look, picture, words, setup)
+        page = fill_page(look, picture, _keep_legible(words, setup), setup)
     else:
-        page = _on_paper(look, picture, words, setup, *setup.paper)
+        page = _on_paper(look, picture, words, setup)
     if not setup.bleed and not setup.crop_marks:
         return page
     return for_print(page, setup.bleed, setup.crop_marks, setup.dpi)
@@ -39,7 +53,37 @@ def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
         return Box(0, 0, *setup.paper).grown(setup.bleed)
     inner = setup.inside_margins(_MARGIN)
     side = words.side or ("right" if inner.width > 1.6 * inner.height else "bottom")
-    return _divide_page(look, words, side, inner, min(setup.paper), spare=0)[0]
+    with collect_warnings():  # The page itself gives any that still hold.
+        reserved = _as_reserved(words, setup)
+        return _divide_page(look, reserved, side, inner, min(setup.paper), spare=0).room
+
+
+def measure_cell(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> float:
+    """Returns the largest cell that fits the paper. Without paper, it returns the default."""
+    if setup.paper is None:
+        return _default_cell(max(picture.width, picture.height), setup)
+    with collect_warnings():
+        return _fit_cell(picture, _share_paper(look, picture, words, setup).room)
+
+
+def _as_reserved(words: Words, setup: PageSetup) -> Words:
+    """Returns the words for which room is kept when a board is chosen.
+
+    The same options must always give the same tiling. So without a subtitle, the room does not
+    follow the size that logos or a card's caption are drawn at.
+    """
+    if words.subtitle:
+        return _keep_legible(words, setup)
+    return replace(words, logo_share=_RESERVED_LOGO_SHARE)
+
+
+def _keep_legible(words: Words, setup: PageSetup) -> Words:
+    """A page for a screen is seen shrunk, and its caption must survive that."""
+    if setup.physical or not setup.paper:
+        return words
+    width, height = setup.paper
+    shown = max(_FEED_WIDTH, width / height * _FEED_WIDTH / 2)  # A banner is shown wider.
+    return replace(words, least_text_size=_MIN_CAPTION_SIZE * width / shown)
 
 
 def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
@@ -51,13 +95,16 @@ def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSet
     block, gap, beside = Group((), 0, 0), 0.0, words.side in ("left", "right")
     if words:
         measure = max(0.7 * height if beside else width, _MIN_TEXT_WIDTH)
-        size = words.title_size or 0.062 * min(
-            2 * measure if beside else measure, 1.5 * max(height, _MIN_TEXT_WIDTH)
-        )
-        words = replace(words, caption_size=max(words.caption_size, _MIN_CAPTION_SIZE / size))
-        block = set_words(look, words, measure, 12 * size + (height if beside else 0), size)
-        block = block if beside else block._replace(width=measure)
-        usual, gap = max(usual, math.ceil(0.8 * size)), 0.8 * size + look.frame * cell
+        words = replace(words, least_text_size=_MIN_CAPTION_SIZE)
+        size = 0.062 * min(2 * measure if beside else measure, 1.5 * max(height, _MIN_TEXT_WIDTH))
+        title = words.choose_title_size(size)
+        measure = max(measure, _measure_needs(words, title))
+        most = 12 * title + (height if beside else 0) + 2 * (words.logo_size or 0)
+        if not beside:
+            words, measure = _choose_measure(look, words, width, measure, most, size)
+        block = set_words(look, words, measure, most, size)
+        space = 0.8 * title / words.title_rise
+        usual, gap = max(usual, math.ceil(space)), space + look.frame * cell
     margin = setup.margin or Sides(usual, usual, usual, usual)
     across = width + gap + block.width if beside else max(width, block.width)
     down = max(height, block.height) if beside else height + gap + block.height
@@ -69,6 +116,32 @@ def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSet
     )
 
 
+def _measure_needs(words: Words, size: float) -> float:
+    """Returns the width that the sizes which were asked for need."""
+    logos = set_logos(words.logos, words.scale_type(size, size).logo, math.inf)
+    return max(1.01 * logos.width if words.logo_size else 0, 20 * words.held_size)
+
+
+def _choose_measure(
+    look: PageLook, words: Words, width: float, roomy: float, height: float, size: float
+) -> tuple[Words, float]:
+    """Words keep to the picture's `width`, unless it cramps them. Then they take what they need."""
+    if roomy <= width:
+        return words, width
+    tight = replace(words, tight=True)
+    with collect_warnings() as complaints:
+        wide, narrow = (
+            set_words(look, each, measure, height, size)
+            for each, measure in ((tight, roomy), (words, width))
+        )
+    is_cramped = _list_sizes(narrow) != _list_sizes(wide) or narrow.height > 1.5 * wide.height
+    return (tight, roomy) if (complaints or is_cramped) and wide.width > width else (words, width)
+
+
+def _list_sizes(block: Group) -> set[float]:
+    return {item.size for item in block.items if isinstance(item, Text)}
+
+
 def _default_cell(side: float, setup: PageSetup) -> float:
     """Whole pixels where they fit. Only labels take it past four times the preferred side."""
     scale = setup.dpi / 96
@@ -78,17 +151,10 @@ def _default_cell(side: float, setup: PageSetup) -> float:
     return math.floor(max(roomy, tight, legible)) or max(roomy, tight)
 
 
-def _on_paper(
-    look: PageLook, picture: Group, words: Words, setup: PageSetup, width: float, height: float
-) -> Page:
-    inner = setup.inside_margins(_MARGIN)
-    spare_width = inner.width - inner.height * picture.width / picture.height
-    spare_height = inner.height - inner.width * picture.height / picture.width
-    side = words.side or ("right" if spare_width > 0.22 * inner.width else "bottom")
-    beside = side in ("left", "right")
-    spare = spare_width if beside else spare_height
-    room, block, gap = _divide_page(look, words, side, inner, min(width, height), spare)
-    fitting = min(room.width / picture.width, room.height / picture.height)
+def _on_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
+    assert setup.paper
+    room, block, gap, side = _share_paper(look, picture, words, setup)
+    inner, fitting = setup.inside_margins(_MARGIN), _fit_cell(picture, room)
     if (cell := setup.cell or fitting) > fitting * (1 + 1e-6):
         pixels = math.floor(fitting * 100) / 100 or fitting
         most = f"{pixels:g} px ({pixels * 25.4 / setup.dpi:.3g} mm)"
@@ -96,19 +162,56 @@ def _on_paper(
             f"cells of {cell:g} px do not fit this paper; use at most {most}, leave the cell "
             "size out, or use --fill-page"
         )
-    across, down = picture.width * cell, picture.height * cell
+    across, down, beside = picture.width * cell, picture.height * cell, side in ("left", "right")
     if words and not beside and across < 0.98 * inner.width:  # Their edges are to line up.
         narrower = inner._replace(width=max(across, 0.6 * inner.width))
-        block = _divide_page(look, words, side, narrower, min(width, height), spare, block.height)[
-            1
-        ]
+        block = _narrow_block(look, picture, words, setup, narrower, block)
     # The two stay close together, and what is to spare goes to the margins, a little more below.
     across = across + gap + block.width if beside else max(across, block.width)
     down = max(down, block.height) if beside else down + gap + block.height
     x, y = inner.x + (inner.width - across) / 2, inner.y + 0.45 * (inner.height - down)
-    return _place_both(
-        look, picture, cell, block, side, gap, Box(x, y, across, down), (width, height)
+    return _place_both(look, picture, cell, block, side, gap, Box(x, y, across, down), setup.paper)
+
+
+def _narrow_block(
+    look: PageLook, picture: Group, words: Words, setup: PageSetup, within: Box, block: Group
+) -> Group:
+    """Sets the words again, narrower and no higher. Sizes that were asked for must not suffer."""
+    assert setup.paper
+    words, spare = _keep_legible(words, setup), _measure_spare(picture, setup)[1]
+    with collect_warnings() as complaints:
+        narrow = _divide_page(look, words, "bottom", within, min(setup.paper), spare, block.height)
+    has_shrunk = min(_list_sizes(narrow.block), default=0) < 0.99 * words.held_size
+    return block if complaints or has_shrunk else narrow.block
+
+
+def _measure_spare(picture: Group, setup: PageSetup) -> tuple[float, float]:
+    """Returns the width and the height that the picture alone would leave unused."""
+    inner, aspect = setup.inside_margins(_MARGIN), picture.width / picture.height
+    return inner.width - inner.height * aspect, inner.height - inner.width / aspect
+
+
+def _fit_cell(picture: Group, room: Box) -> float:
+    return min(room.width / picture.width, room.height / picture.height)
+
+
+def _share_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> _Division:
+    assert setup.paper
+    inner, (spare_width, spare_height) = (
+        setup.inside_margins(_MARGIN),
+        _measure_spare(picture, setup),
     )
+    side = words.side or ("right" if spare_width > 0.22 * inner.width else "bottom")
+    spare, shorter = spare_width if side in ("left", "right") else spare_height, min(setup.paper)
+    chosen = _keep_legible(words, setup)
+    with collect_warnings():
+        room = _divide_page(look, chosen, side, inner, shorter, spare).room
+    if (setup.cell or 0) > _fit_cell(picture, room) * (1 + 1e-6):  # The user's cell comes first.
+        chosen = _as_reserved(words, setup)
+    room, block, gap, _ = _divide_page(look, chosen, side, inner, shorter, spare)
+    if side in ("left", "right"):  # The picture may have what the words leave of their column.
+        room = room._replace(width=inner.width - gap - block.width)
+    return _Division(room, block, gap, side)
 
 
 def _divide_page(
@@ -119,22 +222,21 @@ def _divide_page(
     shorter: float,
     spare: float,
     most: float = math.inf,
-) -> tuple[Box, Group, float]:
-    """The room for the picture, the words, and the gap between. The words grow into the room that
-    the picture has to `spare`."""
+) -> _Division:
+    """The words grow into the room that the picture has to `spare`."""
     if not words:
-        return inner, Group((), 0, 0), 0
+        return _Division(inner, Group((), 0, 0), 0, side)
     if side in ("left", "right"):
         gap = min(0.075 * shorter, 0.1 * inner.width)
-        column = min(max(spare - gap, 0.3 * inner.width), 0.6 * inner.width)
-        size = words.title_size or min(0.16 * shorter, 0.19 * column)
+        column = min(max(spare - gap, 0.3 * inner.width, 15 * words.held_size), 0.6 * inner.width)
+        size = min(0.16 * shorter, 0.19 * column) / words.title_rise  # A column has no more room.
         block = set_words(look, words, column, inner.height, size)
-        return inner._replace(width=inner.width - column - gap), block, gap
+        return _Division(inner._replace(width=inner.width - column - gap), block, gap, side)
     gap = min(0.06 * shorter, 0.08 * inner.height)
-    size = words.title_size or max(0.078 * shorter, min(0.135 * shorter, 0.36 * spare))
-    height = max(spare - gap, (0.6 if words.title_size else 0.24) * inner.height)
+    size = max(0.078 * shorter, min(0.135 * shorter, 0.36 * spare) / words.title_rise)
+    height = max(spare - gap, (0.6 if words.is_sized else 0.24 * words.title_rise) * inner.height)
     block = set_words(look, words, inner.width, min(height, most), size)
-    return inner._replace(height=inner.height - block.height - gap), block, gap
+    return _Division(inner._replace(height=inner.height - block.height - gap), block, gap, side)
 
 
 def _place_both(
@@ -153,7 +255,7 @@ def _place_both(
         x, text_x = (block.width + gap, 0.0) if side == "left" else (0, width + gap)
         y, text_y = (area.height - height) / 2, (area.height - block.height) / 2
     else:
-        x = text_x = 0
+        x, text_x = (area.width - width) / 2, 0
         y, text_y = (block.height + gap, 0) if side == "top" else (0, height + gap)
     items = _put(picture, cell, area.x + x, area.y + y)
     words = block.placed(1, area.x + text_x, area.y + text_y)

@@ -41,6 +41,16 @@ def build_vector_logo(drawing: Drawing) -> Group | None:
     return Group(tuple(each.placed(1, -left, -top) for each in shapes), right - left, bottom - top)
 
 
+def draw_logo(logo: Group, side: int) -> Image.Image:
+    """Returns it as RGBA, with about that many pixels along its longer side."""
+    scale = side / max(logo.width, logo.height)
+    size = max(1, round(logo.width * scale)), max(1, round(logo.height * scale))
+    if isinstance(first := logo.items[0], Bitmap):
+        return Image.open(io.BytesIO(first.png)).convert("RGBA").resize(size, Image.Resampling.BOX)
+    shapes = [item for item in logo.placed(scale, 0, 0) if isinstance(item, Shape)]
+    return rasterise(_write_svg(shapes, Element("svg", width=str(size[0]), height=str(size[1]))))
+
+
 def _write_svg(shapes: list[Shape], frame: Element) -> Element:
     root = Element("svg", {side: frame.attrib[side] for side in ("width", "height")})
     root.attrib |= {"fill": "none", "stroke-linecap": "round", "stroke-linejoin": "round"}

@@ -57,6 +57,7 @@ class PageLook:
     typeface: Typeface
     transparent: bool = False
     grain: float = 1.0  # The scale up to which gaps and lines grow with the tile.
+    text_size: float | None = None  # Of the numbers round the board, in cells, if it is asked for.
 
     @property
     def page(self) -> Colour | None:

@@ -89,3 +89,4 @@ class Scene:
     pdfx: bool = False
     editable: bool = False
     play: PlayerData | None = None  # If the renderer declares `plays`.
+    subtitle: str = ""

@@ -42,6 +42,12 @@ class Typeface(NamedTuple):
 
         return cls(load_faces(source))
 
+    @property
+    def has_bold(self) -> bool:
+        """Whether its bold is heavier than its regular. A single font file has but one weight."""
+        weights = [weight for face in self.faces for weight in face.weights]
+        return not weights or min(weights) < 500 < max(weights)
+
     def adapt_to(self, text: str) -> Typeface:
         return self._replace(context=text)
 
