@@ -121,7 +121,7 @@ def test_fills_leave_no_room_for_a_palette():
 
 
 @pytest.mark.filterwarnings("ignore:the colours")
-@pytest.mark.parametrize("scheme", ["orientation", "shell", "glow", "supertile", "size"])
+@pytest.mark.parametrize("scheme", ["orientation", "shell", "glow", "supertile", "size", "accent"])
 @given(tiling=tilings(), first=colours, spread=st.sampled_from([1, 0x010101, 0x2B6F1D]))
 def test_derived_shades_are_5_apart_for_any_palette(scheme, tiling, first, spread):
     palette = [f"#{(int(first[1:], 16) + n * spread) % 2**24:06x}" for n in range(4)]

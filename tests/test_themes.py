@@ -8,8 +8,10 @@ import pytest
 from support import THEMES, cli, from_afar, lab, listed, page_of, pixels
 
 from tilerender import InputError, TilerenderWarning, colour, render, solve
+from tilerender.adapters.theme_sheet import draw_theme_sheet
 from tilerender.model.adjacency import distinct_pairs, touching_pairs
 from tilerender.model.vocabulary import SHAPE_NAMES
+from tilerender.plugin import Text
 from tilerender.styling import colours
 from tilerender.styling.palette import load_palette
 from tilerender.styling.theme import load_theme
@@ -259,3 +261,50 @@ def test_a_bevel_is_lit_from_the_top_left_whichever_way_its_tile_is_turned(hole)
     col, row = 20 + 40 * (1 - hole[1]), 20 + 40 * (1 - hole[0])
     top, bottom, left, right = image[3, col], image[76, col], image[row, 3], image[row, 76]
     assert top > left > image[row, col] > right > bottom
+
+
+def test_the_sheet_names_every_theme_and_every_shape():
+    names = {item.content for item in draw_theme_sheet().pages[0].items if isinstance(item, Text)}
+    assert names >= {*THEMES, *SHAPE_NAMES.built_in}
+
+
+@pytest.mark.parametrize("size", [256, "192x256"])
+def test_the_smallest_tiles_of_ember_are_a_bright_yellow_from_afar(size):
+    image = pixels(render(size, sizes="fade", theme="ember", cell=3, margin=0).image())
+    lightness, a, b = lab(colours.from_channels(image[:30].mean(axis=(0, 1))))
+    assert lightness > 80 and np.hypot(a, b) > 55
+
+
+@pytest.mark.parametrize("theme", ["ember", "pulse", "dawn"])
+@pytest.mark.parametrize("sizes", ["focus", "fade", "scatter"])
+def test_no_shade_of_a_warm_gradient_is_khaki_or_brown(theme, sizes):
+    fills = set(listed(render("192x256", sizes=sizes, theme=theme))[1])
+    yellowish = [f for f in fills if 65 < np.degrees(np.arctan2(*lab(f)[:0:-1])) < 110]
+    assert len(yellowish) > 3 and min(colours.channels(fill)[0] for fill in yellowish) > 225
+
+
+def test_a_tile_in_the_colour_of_the_page_is_edged_in_one_of_the_palettes():
+    def list_colours(first):
+        board = page_of(render(4, palette=[first, "navy", "#e9b44c"], background="white")).boards[0]
+        return {shape.colour for stamp in board.stamps[:-1] for shape in stamp.shapes}, board
+
+    drawn, board = list_colours("white")
+    assert drawn == {"#ffffff", "#000080", "#e9b44c"}
+    assert [shape.colour for shape in board.stamps[0].shapes] == ["#e9b44c", "#ffffff"]
+    assert len(list_colours("#fff6ec")[1].stamps[0].shapes) == 1  # It is pale, but it shows.
+
+
+@pytest.mark.parametrize("board", [{"size": 16}, {"size": 128}, {"size": "22x31"}], ids=str)
+def test_accents_cover_about_a_third_in_the_palettes_own_colours(board):
+    palette = ["#fbfaf5", "#d9261c", "#17449e", "#f9cf16"]
+    fills = listed(render(colouring="accent", palette=palette, **board))[1]
+    shares = [fills.count(each) / len(fills) for each in palette[1:]]
+    assert 0.24 < sum(shares) < 0.36 and min(shares) > 0.05
+
+
+def test_accents_gather_among_the_small_tiles():
+    tiling = solve(256, sizes="scatter")
+    scales = np.array([tile.scale for tile in tiling])
+    indices = colour(tiling, colouring="accent")
+    accented = indices > colour(tiling).max()
+    assert accented[scales == scales.min()].mean() > 1.5 * accented[scales >= 16].mean()

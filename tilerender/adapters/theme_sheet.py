@@ -1,38 +1,66 @@
-"""A sheet that shows every built-in theme on two boards: in tiles of one size, and of many."""
+"""A sheet of samples: every built-in theme on two boards, and then every shape of tile."""
 
 from dataclasses import replace
 
 from ..api.pipeline import build_document
 from ..api.tilings import solve
+from ..model.tiling import Tiling
+from ..model.vocabulary import SHAPE_NAMES
 from ..options.table import Options
 from ..scene.items import Rules
 from ..scene.layout import lay_out
+from ..scene.look import PageLook
 from ..scene.page import Group, Item, Scene
 from ..scene.page_setup import PageSetup, Sides
 from ..scene.paths import Box
 from ..scene.picture import draw_board
 from ..scene.steps import arrange_in_grid
+from ..scene.typeface import Typeface
 from ..scene.words import Words
-from ..styling.theme import theme_names
+from ..styling.theme import load_theme, theme_names
 
 _SIDE, _HOLE = 16, (10, 5)
 _BORDER = 2
+_CARD = Box(0, 0, 2 * _SIDE + 3 * _BORDER, _SIDE + 2 * _BORDER + 2)
+_SHAPES_TO_A_CARD, _SHAPE_SIDE = 4, 7
+_WALL = "#d9d7d2"
 
 
 def draw_theme_sheet() -> Scene:
     boards = solve(_SIDE, hole=_HOLE), solve(4 * _SIDE, sizes="focus")
-    card = Box(0, 0, 2 * _SIDE + 3 * _BORDER, _SIDE + 2 * _BORDER + 2)
-    panels = []
-    for name in theme_names():
-        items: list[Item] = []
-        for number, board in enumerate(boards):
-            panel = build_document(board, Options(theme=name)).panel
-            look, left = panel.look, _BORDER + number * (_SIDE + _BORDER)
-            items += draw_board(look, panel.view).placed(_SIDE / board.cols, left, _BORDER)
-        at = _BORDER, card.height - 1.2
-        label = look.typeface.line(name, at, 1.4, look.theme.ink, bold=True)
-        panels.append(Group((Rules((card,), look.theme.background), *items, label), *card[2:]))
-    wall = replace(look, theme=replace(look.theme, background="#d9d7d2"))
-    cards = arrange_in_grid(panels, aspect=1.4, spacing=1 / panels[0].width)
-    page = lay_out(wall, cards, Words(), PageSetup(cell=12, margin=Sides(12, 12, 12, 12)))
-    return Scene([page], f"The themes {', '.join(theme_names())}.")
+    cards = [_draw_theme(name, boards) for name in theme_names()]
+    shapes = SHAPE_NAMES.built_in
+    starts = range(0, len(shapes), _SHAPES_TO_A_CARD)
+    cards += [_draw_shapes(shapes[start : start + _SHAPES_TO_A_CARD]) for start in starts]
+    wall = PageLook(replace(load_theme("bauhaus"), background=_WALL), Typeface())
+    grid = arrange_in_grid(cards, aspect=1.4, spacing=1 / _CARD.width)
+    page = lay_out(wall, grid, Words(), PageSetup(cell=12, margin=Sides(12, 12, 12, 12)))
+    return Scene([page], f"The themes {', '.join(theme_names())}. The shapes {', '.join(shapes)}.")
+
+
+def _draw_theme(name: str, boards: tuple[Tiling, ...]) -> Group:
+    theme = load_theme(name)
+    items: list[Item] = [Rules((_CARD,), theme.background)]
+    for number, board in enumerate(boards):
+        left = _BORDER + number * (_SIDE + _BORDER)
+        items += _draw_sample(board, Options(theme=name), left, _SIDE)
+    items.append(Typeface().line(name, (_BORDER, _CARD.height - 1.2), 1.4, theme.ink, bold=True))
+    return Group(tuple(items), *_CARD[2:])
+
+
+def _draw_shapes(names: tuple[str, ...]) -> Group:
+    """Each is in the default theme, so that only the shape differs."""
+    theme, board = load_theme("bauhaus"), solve("7x4", hole=(0, 0))
+    items: list[Item] = [Rules((_CARD,), theme.background)]
+    for number, name in enumerate(names):
+        left = _BORDER + number * (_SHAPE_SIDE + _BORDER)
+        items += _draw_sample(board, Options(shape=name, colouring="spread"), left, _SHAPE_SIDE)
+        items.append(Typeface().line(name, (left, _SIDE + 0.4), 1.3, theme.ink))
+    at = _BORDER, _CARD.height - 1.2
+    items.append(Typeface().line("--shape", at, 1.4, theme.ink, bold=True))
+    return Group(tuple(items), *_CARD[2:])
+
+
+def _draw_sample(board: Tiling, options: Options, left: float, width: float) -> tuple[Item, ...]:
+    panel = build_document(board, options).panel
+    return draw_board(panel.look, panel.view).placed(width / board.cols, left, _BORDER)

@@ -37,10 +37,16 @@ ColourTile = Callable[[Triomino], Hue] | Callable[[Triomino, Any], Hue]
 Order = Literal["centre-first", "centre-last"]
 Sizes = Literal["one", "focus", "scatter", "fade", "detail"] | SplitTile | Layout
 Colouring = (
-    Literal["minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "size"]
+    Literal[
+        "minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "accent", "size"
+    ]
     | ColourTile
 )
-Shape = Literal["solid", "bevelled", "arc", "contour", "hatched", "tube"] | DrawTile | TileShape
+Shape = (
+    Literal["solid", "bevelled", "glass", "glazed", "arc", "contour", "hatched", "tube"]
+    | DrawTile
+    | TileShape
+)
 Side = Literal[
     "top", "bottom", "left", "right", "top-left", "top-right", "bottom-left", "bottom-right"
 ]

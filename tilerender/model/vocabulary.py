@@ -23,10 +23,12 @@ WORD_PLACES = tuple(place for place in PLACES if place != "centre")
 SCHEME_NAMES = Names(
     "colouring",
     "tilerender.colourings",
-    ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "size"),
+    ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "accent", "size"),
 )
 SHAPE_NAMES = Names(
-    "shape", "tilerender.shapes", ("solid", "bevelled", "arc", "contour", "hatched", "tube")
+    "shape",
+    "tilerender.shapes",
+    ("solid", "bevelled", "glass", "glazed", "arc", "contour", "hatched", "tube"),
 )
 HOLE_MARKS = ("dot", "square", "cross", "ring")
 TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "counts")

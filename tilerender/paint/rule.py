@@ -11,6 +11,7 @@ from ..model.errors import InputError, warn
 from ..model.noise import scramble
 from ..model.tiles import Array
 from .lab import as_colours, clip_to_rgb, distance, to_lab
+from .shades import is_muddied
 
 CLEAR = 15.0  # In CIE76: told apart at a glance. The built-in themes keep this.
 LEAST = 5.0  # What any colours that we derive keep, whatever the palette.
@@ -43,7 +44,12 @@ def keep_apart(
     do and no further than `reach`."""
 
     def nearby(rows: Array) -> Array:
-        return clip_to_rgb(to_lab(rgb[rows])[:, None] + _moves(least, reach))
+        moved = clip_to_rgb(to_lab(rgb[rows])[:, None] + _moves(least, reach))
+        if least < CLEAR:
+            return moved
+        # A move as long as this can spoil a colour, so those that would are tried last.
+        order = is_muddied(rgb[rows], moved).argsort(axis=1, kind="stable")
+        return np.take_along_axis(moved, order[..., None], axis=1)
 
     return choose_apart(nearby, rgb, pairs, least, free, seen)
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..colouring import graph
+from ..colouring.accents import accent
 from ..colouring.indices import Colouring, Legend, Table
 from ..colouring.schemes import BUILT_IN_SCHEMES, ColouringSettings, Scheme
 from ..model.adjacency import distinct_pairs, touching_pairs
@@ -34,7 +35,8 @@ def _adapt(function: Any, blame: Blame) -> Scheme:
     return Scheme(name_of(function), partial(_colour_by_hues, function, blame))
 
 
-SCHEMES = Registry(SCHEME_NAMES, {scheme.name: scheme for scheme in BUILT_IN_SCHEMES}, _adapt)
+_BUILT_IN = *BUILT_IN_SCHEMES, Scheme("accent", accent)
+SCHEMES = Registry(SCHEME_NAMES, {scheme.name: scheme for scheme in _BUILT_IN}, _adapt)
 
 
 def _colour_by_hues(

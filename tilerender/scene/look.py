@@ -13,11 +13,12 @@ from ..model.arrangement import Arrangement
 from ..model.tiles import Array
 from ..model.triomino import CORNERS
 from ..model.window import Window
-from ..paint.lab import blends, is_light, readable_on, to_lab
+from ..paint.lab import is_light, readable_on, to_lab
 from ..paint.paint import FADE, Paint
 from ..styling.colours import Colour, mix
 from ..styling.theme import Theme
 from .items import Shape
+from .keylines import choose_keyline, needs_keyline
 from .outlines import Layer, Outline, TileSet
 from .paths import Box, circle, join_paths, rectangle, reverse_contour
 from .shapes.built_in import PATTERNS
@@ -118,11 +119,12 @@ class Look(PageLook):
     def _new_tile_set(self, scales: tuple[int, ...], markings: Markings) -> TileSet:
         codes, variants = np.unique(self._variant_codes(markings), return_inverse=True)
         outlines, behind = [], self.theme.behind
+        unfaded = self.paint.rgb[: self.paint.faded or None]
         for code, scale in product(codes, scales):
             variant = _Variant(*map(int, np.unravel_index(code, _VARIANTS)))
             form = self._form_for(variant).with_finer_details(min(1, self.grain / scale))
             picked = self.theme.ink if markings.picked and not variant.faded else None
-            keyline = mix(behind, readable_on(behind), 0.55) if variant.keylined else None
+            keyline = choose_keyline(unfaded, behind) if variant.keylined else None
             draw = partial(_layers, self.shape, keyline, markings, picked, bool(variant.light))
             original = () if self.shape.follows_notch else draw(form)
             for notch, name in enumerate(CORNERS):
@@ -151,7 +153,7 @@ class Look(PageLook):
         rgb, hatched = self.paint.rgb, self.shape.face == "patterned"
         faded, plain = np.divmod(np.arange(len(rgb)), self.paint.faded or len(rgb))
         light = is_light(rgb) & (hatched or markings.dotted)
-        keylined, pattern = blends(rgb[plain], self.theme.behind), plain % PATTERNS
+        keylined, pattern = needs_keyline(rgb[plain], self.theme.behind), plain % PATTERNS
         if self.paint.pictorial:  # From dots on the lightest tiles to a mesh on the darker.
             keylined[:], pattern = False, np.digitize(to_lab(rgb[plain])[:, 0], (78, 62))
         parts = faded, keylined, light, pattern * hatched

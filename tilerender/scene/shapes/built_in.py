@@ -29,6 +29,10 @@ PATTERNS = 3 * len(_PATTERNS)  # Each at three spacings.
 # A tube's light, from the outside in: how far it reaches, and how much ground shows through.
 _GLOW = ((1, 0.92), (0.84, 0.85), (0.68, 0.76), (0.52, 0.64), (0.35, 0.5), (0.18, 0.3), (0, 0))
 
+# A pane's bands from the lead inward: where each starts, and how much shadow lies on it.
+_PANE = ((0, 0.4), (0.16, 0.26), (0.38, 0.15), (0.66, 0.07), (1, 0))
+_SHADOW = "#2c0220"  # Under black, gold would turn olive.
+
 
 def _face(form: Form, inset: float = 0.0, coat: Colour | None = None) -> Layer:
     radius = min(max(form.radius - inset, 0), 0.49 - form.gap / 2 - inset)
@@ -50,6 +54,28 @@ def _draw_bevel(form: Form) -> list[Layer]:
         _face(form),
         *(Layer(path, 0, *light) for path, light in zip(facets, _LIGHT, strict=True)),
         _face(form, width),
+    ]
+
+
+def _draw_glass(form: Form) -> list[Layer]:
+    """A pane that is lit from behind, and darkens towards its lead."""
+    depth = min((form.weight or 0.22) * form.fine**0.35, 0.4 - form.gap / 2)
+    rim = [_face(form, coat=form.line)] if form.outline else []
+    return rim + [
+        _face(form, max(form.outline, depth * start))._replace(coat=_SHADOW, amount=shadow)
+        for start, shadow in _PANE
+    ]
+
+
+def _draw_glaze(form: Form) -> list[Layer]:
+    """A glaze that pools at the rim, with a painted border. Its two lines suit any colour."""
+    width = min((form.weight or 0.035) * math.sqrt(form.fine), (0.4 - form.gap / 2) / 5)
+    return [
+        _face(form)._replace(coat=form.line, amount=0.3),
+        _face(form, 0.7 * width),
+        _face(form, 3 * width)._replace(coat="#ffffff", amount=0.85),
+        _face(form, 4 * width)._replace(coat=form.line, amount=0.75),
+        _face(form, 4.8 * width),
     ]
 
 
@@ -151,6 +177,8 @@ BUILT_IN_SHAPES = {
     # The light and the hatching keep their directions, whichever way a tile is turned.
     "bevelled": TileShape(_draw_bevel, face="plain", follows_notch=True),
     "hatched": TileShape(_draw_hatching, face="patterned", follows_notch=True),
+    "glass": TileShape(_draw_glass, face="plain"),
+    "glazed": TileShape(_draw_glaze, face="plain"),
     "arc": TileShape(_draw_arc),
     "tube": TileShape(_draw_tube),
     "contour": TileShape(_draw_contours, face="hollow"),

@@ -12,7 +12,7 @@ from ..outlines import Layer
 from ..paths import Arc, Path, Point, points, through
 
 TURNS = {"ne": 0, "se": 1, "sw": 2, "nw": 3}  # Clockwise quarter turns, by notch.
-_KEYLINE = 0.025
+_KEYLINE = 0.04
 
 
 @dataclass(frozen=True)
