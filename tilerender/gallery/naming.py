@@ -13,7 +13,7 @@ from ..options.values import flag
 _LEADING = ("image", "word", "region", "size", "input", "hole", "theme")
 _SPEAK_FOR_THEMSELVES = (*_LEADING, "colouring", "shape", "paper", "style", "title", "order")
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
-_RESERVED = re.compile(r"index|contact-sheet|con|prn|aux|nul|(com|lpt)\d")
+RESERVED_NAME = re.compile(r"index|contact-sheet|con|prn|aux|nul|(com|lpt)\d")
 _LONGEST = 80
 
 
@@ -22,7 +22,7 @@ def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> s
     if name is None:
         written = {"theme": default_theme("image" in written)} | written
         words, keys = [], list(written)
-    elif _NAME.fullmatch(lower := str(name).lower()) and not _RESERVED.fullmatch(lower):
+    elif _NAME.fullmatch(lower := str(name).lower()) and not RESERVED_NAME.fullmatch(lower):
         words, keys = [lower], list(varying)
     else:
         raise InputError(

@@ -11,7 +11,7 @@ from ..adapters.expansion import as_list
 from ..adapters.recipe import Recipe, digest
 from ..adapters.variations import Written
 from ..gallery.manifest import FORMAT_VERSION, Manifest, load_manifest
-from ..gallery.naming import _RESERVED
+from ..gallery.naming import RESERVED_NAME
 from ..model.errors import InputError, LimitError
 from ..model.vocabulary import count_of
 from ..output.destinations import explain_errors
@@ -149,7 +149,7 @@ def choose_stem(figure: Written, name: str = "") -> str:
     """Returns a name for the figure's files, which any gallery and any system accepts."""
     words = name or figure.get("title") or figure.get("word", "")
     stem = re.sub(r"[^a-z0-9_]+", "-", words.lower())[:55].strip("-_")
-    return f"figure-{stem}".strip("-") if not stem or _RESERVED.fullmatch(stem) else stem
+    return f"figure-{stem}".strip("-") if not stem or RESERVED_NAME.fullmatch(stem) else stem
 
 
 def _write_keys(table: dict[str, Any]) -> str:
