@@ -259,3 +259,14 @@ def test_chance_blurs_the_borders_between_the_sizes_of_a_fade():
         lowest = max(tile.row for tile in first if tile.scale == scale and tile.col > 32)
         highest = min(tile.row for tile in first if tile.scale == 2 * scale and tile.col > 32)
         assert lowest - highest > 7 * scale
+
+
+def test_a_hole_or_a_focus_may_be_given_in_percentages():
+    assert cli("render", 8, "--hole", "30%,70%").stdout == cli("render", 8, "--hole", "2,5").stdout
+    assert solve(4, hole="100%, 0%").holes == ((3, 0),)
+    assert solve(region="disc:9", hole="50%,50%", trim=True).holes == ((4, 4),)
+    by_share, by_cell = (solve("48x72", sizes="focus", toward=x) for x in ("25%,75%", "12,54"))
+    assert list(by_share) == list(by_cell)
+    for options in ({"hole": "101%,0%"}, {"hole": ["1%,1%", "2,2"]}, {"shade": "1%,1%"}):
+        with pytest.raises(InputError, match=next(iter(options))):
+            render(8, **options)

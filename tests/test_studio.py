@@ -191,6 +191,9 @@ def test_a_click_names_the_cell_beneath_it(studio):
     figure = {"size": "8", "cell": "10", "margin": "10"}
     assert studio.run("point", figure, down=0.35, across=0.69)["value"] == "2,5"
     assert studio.run("point", figure, down=1, across=0)["value"] == "7,0"
+    poster = {"paper": "600x900px", "margin": "0", "fill_page": True}
+    down, across = studio.run("point", poster, down=0.25, across=0.7)["value"].split(",")
+    assert (float(down[:-1]), float(across[:-1])) == pytest.approx((25, 70), abs=2)
     far = {"size": "2^62", "window": "2^61,2^61+8,8x8", "margin": "0"}
     assert studio.run("point", far, down=0.2, across=0.9)["value"] == f"{2**61 + 1},{2**61 + 15}"
 

@@ -18,7 +18,7 @@ class Pool(ProcessPoolExecutor):
     """Its workers do not run the caller's script, which so needs no `__main__` guard."""
 
     def __init__(self, processes: int) -> None:
-        super().__init__(min(processes, 61), initializer=_start_worker)  # Windows' most.
+        super().__init__(min(processes, 61), initializer=start_worker)  # Windows' most.
 
     def submit(self, *args: Any, **kwargs: Any) -> Future[Any]:
         # Workers start here. Unless forked, they import whatever `__main__` is at this moment.
@@ -30,7 +30,7 @@ class Pool(ProcessPoolExecutor):
                 sys.modules["__main__"] = script
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     """A worker ends quietly on Ctrl-C, and does not outlive a parent that was killed."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)

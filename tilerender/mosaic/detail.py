@@ -32,7 +32,7 @@ class DetailLayout(NamedTuple):
     cut_out: bool  # The tiles on those parts will be left out.
 
     def split(self, coarse: Listed, board: BoardFacts, count: int | None) -> Listed:
-        sums = Sums(self.photograph.sample(board.whole, self.keep), board.whole, self.background)
+        sums = self.photograph.sum_over(board.whole, self.keep, self.background)
         usual = min(DEFAULT_TILES + coarse.count // 2, round(_DENSEST * coarse.area))
         return split_into(coarse, partial(_urgency, sums, board, self.cut_out), count, usual)
 

@@ -14,7 +14,7 @@ class Sums:
         lab = to_lab(
             np.rint(opacity * rgba[..., :3] + (1 - opacity) * channels(background)).astype("u1")
         )
-        rows, cols, _ = lab.shape
+        self.rgba, (rows, cols, _) = rgba, lab.shape
         self._shape, self._steps = (rows, cols), (rows / board.rows, cols / board.cols)
         self._table = table = np.zeros((rows + 1, cols + 1, 5))  # Lab, its square, and opacity.
         table[1:, 1:, :3], table[1:, 1:, 3], table[1:, 1:, 4:] = lab, (lab**2).sum(axis=-1), opacity

@@ -14,7 +14,6 @@ from ..paint.paint import Paint
 from ..paint.rule import measure_gaps, push_apart
 from ..styling.colours import Colour
 from .photograph import Keep, Photograph
-from .sums import Sums
 
 _HUE_WEIGHT = 0.4  # Against lightness, in choosing among exact colours. Likeness is mostly tone.
 
@@ -32,8 +31,8 @@ class Mosaic(NamedTuple):
     seed: int
 
     def paint(self, arrangement: Arrangement) -> Paint:
-        tiles, rgba = arrangement.all(), self.photograph.sample(arrangement.whole, self.keep)
-        lab, opacity = Sums(rgba, arrangement.whole, self.background).colours(tiles)
+        sums = self.photograph.sum_over(arrangement.whole, self.keep, self.background)
+        lab, opacity = sums.colours(tiles := arrangement.all())
         areas, absent = tiles.scales.astype(float) ** 2, None
         page = to_lab(as_rgb([self.background]))
         if self.cut_out:  # A tile is either there or not, so none is paled by the page.
@@ -45,7 +44,7 @@ class Mosaic(NamedTuple):
             if len(stops := to_lab(as_rgb(self.palette))) < 2:
                 raise InputError("a mosaic needs two colours or more, but the palette has 1")
             lab = page + (lab - page) / np.maximum(opacity, 0.01)  # The picture's own colours.
-            tone = _tone(lab[:, 0], rgba)
+            tone = _tone(lab[:, 0], sums.rgba)
             if self.tones == "ramp":
                 lab = _along_ramp(tone, stops)
             else:

@@ -20,7 +20,7 @@ def shading(value: Any) -> Shading | None:
         if len(set(map(len, rows))) != 1:
             raise InputError(f"the rows of {quote(value)} must be equally long, as in #./.#")
         return Shading(pattern=rows)
-    if isinstance(cells := values.holes(value), str):
+    if isinstance(cells := values.cells(value), str):
         raise InputError(f"expected a pattern or cells, not {quote(value)}")
     return Shading(cells=cells) if cells else None
 

@@ -46,6 +46,13 @@ class Length(NamedTuple):
         return self.amount if self.unit == "px" else self.amount / _PER_INCH[self.unit] * dpi
 
 
+class Shares:
+    """A place that is given in percentages, and so suits a board of any size."""
+
+    def __init__(self, typed: str) -> None:
+        self.down, self.across = point(typed)
+
+
 def require_printable(value: Any, depth: int = 0) -> Any:
     """Returns the value, unless it is too long a number or too deep a list for Python to write
     out."""
@@ -138,18 +145,24 @@ def cell(value: Any) -> Cell:
     return row, col
 
 
-def holes(value: Any) -> tuple[Cell, ...] | str | None:
+def holes(value: Any) -> tuple[Cell, ...] | str | Shares | None:
+    """Parses cells, or one place in percentages."""
+    typed = " ".join(map(str, value)) if isinstance(value, list | tuple) else value
+    return Shares(typed) if isinstance(typed, str) and "%" in typed else cells(value)
+
+
+def cells(value: Any) -> tuple[Cell, ...] | str | None:
     """Parses "random", "none", one cell or several. In text, spaces part them: "0,0 7,7"."""
     parts = list(value) if _is_collection(value) else [value]
     if len(parts) == 2 and not any(_is_collection(p) or re.search("[,; ]", str(p)) for p in parts):
         return (cell(parts),)
     if len(parts) == 1 and isinstance(parts[0], str) and parts[0].lower() in ("random", "none"):
         return parts[0].lower()
-    cells: list[Cell] = []
+    found: list[Cell] = []
     for part in parts:
         several = isinstance(part, str) and part.count(",") > 1
-        cells += map(cell, _words(part) if several else [part])
-    return tuple(dict.fromkeys(cells)) or None
+        found += map(cell, _words(part) if several else [part])
+    return tuple(dict.fromkeys(found)) or None
 
 
 def region(value: Any) -> Any:
@@ -164,8 +177,10 @@ def names_a_mask_file(value: str, folder: Path = Path()) -> bool:
     return "\n" not in value and not re.match(r"(dis[ck]|aztec|ell)(:|$)|auto$", value, re.I)
 
 
-def place(value: Any) -> Cell | str:
-    """Parses a cell, "hole", or the name of a side, a corner or the centre."""
+def place(value: Any) -> Cell | str | Shares:
+    """Parses a cell, percentages, "hole", or the name of a side, a corner or the centre."""
+    if isinstance(value, str) and "%" in value:
+        return Shares(value)
     if isinstance(value, str) and value.strip()[:1].isalpha():
         return choice_parser("place", [*PLACES, "hole"])(re.sub(r"[\s_]+", "-", value.strip()))
     return cell(value)

@@ -17,6 +17,7 @@ from ..model.window import Cell, Window
 from ..mosaic.detail import DEFAULT_TILES, DetailLayout
 from ..options import values
 from ..options.table import Options
+from ..options.values import Shares
 from ..scene.layout import room_for_picture
 from ..scene.look import PageLook
 from ..scene.page_setup import PageSetup
@@ -159,7 +160,7 @@ def _resolve_toward(
     if isinstance(toward, str):
         return None if toward == "hole" else _point_at(whole, PLACES[toward])
     with locate_errors("toward"):
-        return FocalPoint(*_require_on_board(whole, toward, ""))
+        return FocalPoint(*_find_cell(whole, toward, ""))
 
 
 def _point_at(whole: Window, shares: tuple[float | None, float | None]) -> FocalPoint:
@@ -173,8 +174,8 @@ def _hole_in_rectangle(whole: Window, options: Options, usual: Cell) -> tuple[Ce
     *_, rows, cols = whole
     if options.hole is None and whole.area % 3 in ((1,) if options.blank else (1, 2)):
         hole: Cell | None = usual if tileable(rows, cols, usual) else (0, 0)
-    elif isinstance(options.hole, tuple):
-        hole = _require_on_board(whole, options.hole[0], "the hole ")
+    elif given := _list_holes(whole, options):
+        hole = given[0]
     else:
         hole = random_hole(rows, cols, options.seed) if options.hole == "random" else None
     if not options.blank:
@@ -185,14 +186,22 @@ def _hole_in_rectangle(whole: Window, options: Options, usual: Cell) -> tuple[Ce
 def _holes_in_region(mask: Array, options: Options) -> tuple[Cell, ...]:
     if options.hole == "random":
         raise InputError("hole: it cannot be random here; give ROW,COL")
-    holes = options.hole if isinstance(options.hole, tuple) else ()
-    for hole in holes:
-        if not mask[_require_on_board(Window(0, 0, *mask.shape), hole, "the hole ")]:
+    for hole in (holes := _list_holes(Window(0, 0, *mask.shape), options)):
+        if not mask[hole]:
             raise InputError(f"the hole {hole[0]},{hole[1]} is outside the region")
     return holes
 
 
-def _require_on_board(whole: Window, cell: Cell, what: str) -> Cell:
+def _list_holes(whole: Window, options: Options) -> tuple[Cell, ...]:
+    given = (options.hole,) if isinstance(options.hole, Shares) else options.hole
+    places = given if isinstance(given, tuple) else ()
+    return tuple(_find_cell(whole, place, "the hole ") for place in places)
+
+
+def _find_cell(whole: Window, cell: Cell | Shares, what: str) -> Cell:
+    if isinstance(cell, Shares):
+        row, col = _point_at(whole, (cell.down, cell.across))
+        return row or 0, col or 0
     if not whole.holds(*cell):
         raise InputError(
             f"{what}{cell[0]},{cell[1]} is outside the {whole.rows} x {whole.cols} board; "

@@ -71,7 +71,7 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
         ("word" in given, "word font"),
         ("region" in given, "region invert"),
         (True, "title"),
-        ("paper" in given, "caption"),
+        ("paper" in given, "subtitle caption"),
         (panel.arrangement.recursion and "paper" not in given, "size hole steps labels"),
         (True, "paper"),
         ("paper" in given, "landscape"),

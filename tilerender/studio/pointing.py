@@ -14,7 +14,11 @@ def point_at(given: dict[str, Any], page: Page, down: float, across: float) -> s
     window = board.window
     row = window.row + _count_cells((y - board.y) / board.box.height, window.rows)
     col = window.col + _count_cells((x - board.x) / board.box.width, window.cols)
-    return f"{row},{col}"
+    if "size" in given:
+        return f"{row},{col}"
+    # The board is chosen to suit the page, and changes with it. A cell would not stay in place.
+    whole = board.arrangement.whole
+    return f"{(row + 0.5) / whole.rows:.1%},{(col + 0.5) / whole.cols:.1%}"
 
 
 def _count_cells(share: float, cells: int) -> int:

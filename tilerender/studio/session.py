@@ -32,7 +32,7 @@ class Studio:
         self.library = Library(uploads, work.manifest_files)
 
         warm_up = partial(draw_thumbnail, Recipe({"size": 4, "sizes": "focus", "title": "L"}), 32)
-        start_worker = partial(Worker, uploads, warm_up)
+        make_worker = partial(Worker, uploads, warm_up)
         # The second worker for previews is ready to take over when a slow one is ended.
-        self.previews = Pool(2, start_worker)
-        self.thumbnails = Pool(2, partial(start_worker, is_urgent=False))
+        self.previews = Pool(2, make_worker)
+        self.thumbnails = Pool(2, partial(make_worker, is_urgent=False))

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import signal
 import sys
 import threading
 import time
@@ -13,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..gallery.pool import start_worker
 from ..model import progress
 from ..model.errors import TilerenderError
 
@@ -62,9 +62,9 @@ class Worker:
 class Pool:
     """The worker that was used last goes first, since it holds the stages of the last figure."""
 
-    def __init__(self, count: int, start_worker: Callable[[], Worker]) -> None:
-        self._start_worker, self._free = start_worker, threading.Semaphore(count)
-        self._idle = deque(start_worker() for _ in range(count))
+    def __init__(self, count: int, make_worker: Callable[[], Worker]) -> None:
+        self._make_worker, self._free = make_worker, threading.Semaphore(count)
+        self._idle = deque(make_worker() for _ in range(count))
 
     def run(self, job: Job, is_abandoned: Callable[[], bool]) -> Messages:
         while not self._free.acquire(timeout=_POLL_SECONDS):
@@ -76,15 +76,14 @@ class Pool:
         finally:
             if worker.is_busy:  # Its successor joins the back, and warms up while it waits.
                 worker.close()
-                self._idle.append(self._start_worker())
+                self._idle.append(self._make_worker())
             else:
                 self._idle.appendleft(worker)
             self._free.release()
 
 
 def _serve(pipe: Any, folder: Path, warm_up: Job | None, is_urgent: bool) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    start_worker()
     os.chdir(folder)  # A bare word in an option is looked for as a file here, and nowhere else.
     if sys.platform != "win32":
         _limit_memory()
@@ -121,12 +120,6 @@ def _make_reporter(send: Callable[[Message], None]) -> Callable[[int, int], None
             send({"progress": done / total})
 
     return report
-
-
-def _follow_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _limit_memory() -> None:
