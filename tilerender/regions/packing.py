@@ -1,9 +1,9 @@
 """Tiles laid in a region without overlap, and the means to lift some and lay them better."""
 
-import heapq
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from heapq import heappop, heappush
+from itertools import chain, islice
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..model.window import Cell
 from .parts import exposure, parts_of
 
 _BARE, _OUTSIDE = -1, -2
-_CLOSE = 5
+_CLOSE = 5**2  # A squared distance. This near to its end, a path may leave the edge.
 
 Path = list[int]
 
@@ -35,7 +35,7 @@ class Packing:
         self._owners = np.where(self.parts > 0, _BARE, _OUTSIDE).astype(np.int32)
         # Single entries are several times quicker to read through a view.
         self.owner, self.part = self._owners.ravel().data, self.parts.ravel().data
-        self._sides = 1, self.width, -1, -self.width
+        self._sides, self._offsets = (1, self.width, -1, -self.width), offsets(self.width)
         # Tiles that were laid for us are worth keeping, so paths then hug the edge.
         inland = np.zeros(self.parts.shape, bool)
         if laid is not None:
@@ -56,84 +56,96 @@ class Packing:
     def cell(self, number: int) -> Cell:
         return number // self.width - 1, number % self.width - 1
 
-    def rings(self, starts: Iterable[int], among: Container[int] | None = None) -> Iterator[Path]:
-        """Yields the starts, then their neighbours in the same part, and so on outward."""
-        ring, part = list(dict.fromkeys(starts)), self.part
-        seen = set(ring)
+    def rings(self, starts: Iterable[int]) -> Iterator[Path]:
+        """Yields the starts, which are of one part, then their neighbours there, and so on."""
+        ring, part, sides = list(dict.fromkeys(starts)), self.part, self._sides
+        seen, own = set(ring), part[ring[0]]
         while ring:
             yield ring
             last, ring = ring, []
             for cell in last:
-                for side in self._sides:
-                    near = cell + side
-                    if (
-                        near not in seen
-                        and part[near] == part[cell]
-                        and (not among or near in among)
-                    ):
+                for side in sides:
+                    if (near := cell + side) not in seen and part[near] == own:
                         seen.add(near)
                         ring.append(near)
 
     def ball(self, starts: Iterable[int], radius: int) -> Path:
-        return [cell for ring in islice(self.rings(starts), radius + 1) for cell in ring]
+        return list(chain.from_iterable(islice(self.rings(starts), radius + 1)))
 
     def nearest(self, start: int, wanted: Callable[[int], bool], count: int, most: int) -> Path:
         """Up to `count` other cells that are wanted, among about the `most` nearest."""
         found: Path = []
-        for ring in self.rings([start]):
-            found += [cell for cell in ring if cell != start and wanted(cell)]
-            if len(found) >= count or (most := most - len(ring)) < 0:
+        for ring in islice(self.rings([start]), 1, None):
+            found += filter(wanted, ring)
+            if len(found) >= count or (most := most - len(ring)) <= 0:
                 break
         return found[:count]
 
     def path(self, start: int, end: int) -> Path:
         """Within their part. It heads straight for the end, and so is quick but not shortest."""
-        row, col = divmod(end, self.width)
+        width, part, own = self.width, self.part, self.part[start]
+        row, col = divmod(end, width)
         before, waiting = {start: start}, [(0, 0, start)]
         while end not in before:
-            cell = heapq.heappop(waiting)[2]
+            cell = heappop(waiting)[2]
             for side in self._sides:
-                if (near := cell + side) not in before and self.part[near] == self.part[cell]:
+                if (near := cell + side) not in before and part[near] == own:
                     before[near] = cell
-                    away = (near // self.width - row) ** 2 + (near % self.width - col) ** 2
-                    heapq.heappush(waiting, (self._inland[near] * (away > _CLOSE**2), away, near))
+                    down, across = near // width - row, near % width - col
+                    away = down * down + across * across
+                    heappush(waiting, (away > _CLOSE and self._inland[near], away, near))
         path = [end]
         while path[-1] != start:
             path.append(before[path[-1]])
         return path[::-1]
 
-    def with_their_tiles(self, cells: Iterable[int]) -> set[int]:
-        found, shapes = set(cells), offsets(self.width)
-        for tile in {self.owner[cell] for cell in found} - {_BARE}:
-            found.update((tile >> 2) + offset for offset in shapes[tile & 3])
+    def with_their_tiles(self, cells: Path) -> set[int]:
+        found = set(cells)
+        for tile in set(map(self.owner.__getitem__, cells)) - {_BARE}:
+            box, (a, b, c) = tile >> 2, self._offsets[tile & 3]
+            found.update((box + a, box + b, box + c))
         return found
 
     def in_order(self, cells: set[int], start: int) -> Path:
-        """Breadth first, from the far side of the start."""
-        *_, last = self.rings([start], cells)
-        ordered = [cell for ring in self.rings(last[:1], cells) for cell in ring]
-        return ordered + sorted(cells.difference(ordered))
+        """These cells of one part, breadth first from the far side of the start."""
+        _, farthest = self._flood(start, set(cells))
+        ordered, _ = self._flood(farthest, unreached := set(cells))
+        return ordered + sorted(unreached)
 
     def relay(self, cells: Sequence[int], tiles: list[int]) -> set[int]:
         """Lays these tiles in place of those on the cells. Returns the cells then left over."""
-        for cell in cells:
-            self.owner[cell] = _BARE
+        left, owner = set(cells), self.owner
         for tile in tiles:
-            self._lay(tile)
-        left = {cell for cell in cells if self.owner[cell] == _BARE}
+            for offset in self._offsets[tile & 3]:
+                owner[cell := (tile >> 2) + offset] = tile
+                left.remove(cell)
+        for cell in left:
+            owner[cell] = _BARE
         self.leftovers.difference_update(cells)
         self.leftovers |= left
         return left
 
-    def _lay(self, tile: int) -> None:
-        for offset in offsets(self.width)[tile & 3]:
-            self.owner[(tile >> 2) + offset] = tile
+    def _flood(self, start: int, unreached: set[int]) -> tuple[Path, int]:
+        """Takes cells from the set, breadth first. Returns them, and the first of the farthest."""
+        reached, sides, done = [start], self._sides, 0
+        unreached.discard(start)
+        while ring := reached[done:]:
+            farthest, done = ring[0], len(reached)
+            for cell in ring:
+                for side in sides:
+                    if (near := cell + side) in unreached:
+                        unreached.remove(near)
+                        reached.append(near)
+        return reached, farthest
 
     def _lay_any(self, cell: int) -> None:
         """Greedily, where every earlier cell is settled."""
+        owner = self.owner
         for tile in (4 * cell + 3, 4 * cell + 2, 4 * cell + 1, 4 * cell - 4):
-            if all(self.owner[(tile >> 2) + o] == _BARE for o in offsets(self.width)[tile & 3]):
-                return self._lay(tile)
+            box, (a, b, c) = tile >> 2, self._offsets[tile & 3]
+            if owner[box + a] == owner[box + b] == owner[box + c] == _BARE:
+                owner[box + a] = owner[box + b] = owner[box + c] = tile
+                return
         self.leftovers.add(cell)
 
     def _lay_all(self, tiles: Tiles) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from functools import cache
+from itertools import count
 from typing import Any, NamedTuple
 
 from .packing import Packing, offsets
@@ -13,13 +14,15 @@ class Found(NamedTuple):
 
 
 @cache
-def _ways_to_cover(width: int) -> tuple[tuple[int, int, int], ...]:
-    """The twelve tiles on cell 0, each as its two other cells and itself."""
-    return tuple(
-        (cells[own - 1] - cells[own], cells[own - 2] - cells[own], notch - 4 * cells[own])
-        for notch, cells in enumerate(offsets(width))
-        for own in range(3)
-    )
+def _ways_to_cover(width: int) -> list[tuple[int, list[tuple[int, int]]]]:
+    """The twelve tiles on cell 0, by a neighbour that they cover: the third cell, and the tile."""
+    ways: dict[int, list[tuple[int, int]]] = {1: [], width: [], -1: [], -width: []}
+    for notch, cells in enumerate(offsets(width)):
+        for own in cells:
+            others = [cell - own for cell in cells if cell != own]
+            third, side = sorted(others, key=ways.__contains__)
+            ways[side].append((third, notch - 4 * own))
+    return list(ways.items())
 
 
 def search(
@@ -36,43 +39,51 @@ def search(
     front, such as breadth first from one end, leaves few states. The tile that the packing has on
     a cell is tried first, so that little changes.
     """
-    index = {cell: number for number, cell in enumerate(cells)}
+    index = dict(zip(cells, count()))
     ways, required = _ways_to_cover(packing.width), len(cells) - optional
-    known: dict[int, list[tuple[int, int]]] = {}
+    known: list[list[tuple[bool, int, int]] | None] = [None] * len(cells)
     seen: set[tuple[int, int, int]] = set()
-    stack: list[tuple[int, int, int, Any]] = [(0, 0, skips, None)]
-    found = Found(None, exhausted=True)
+    # A move is a state, the tile that led to it, and the move before.
+    stack: list[tuple[int, int, int, int | None, Any]] = [(0, 0, skips, None, None)]
+    found, steps = Found(None, exhausted=True), 0
     while stack:
-        at, covered, left, trail = stack.pop()
-        done = (~covered & (covered + 1)).bit_length() - 1
-        at, covered = at + done, covered >> done
+        at, covered, left, _, _ = move = stack.pop()
+        while covered & 1:
+            at, covered = at + 1, covered >> 1
         if at >= required:
-            tiles = []
-            while trail:
-                tile, trail = trail
-                tiles.append(tile)
-            found = Found(tiles)
+            found = Found(_trace_tiles(move))
             break
-        if (state := (at, covered, left)) in seen:
+        seen.add((at, covered, left))
+        if len(seen) == steps:  # The state is not new.
             continue
-        if len(seen) >= budget:
+        if steps >= budget:
             found = Found(None)
             break
-        seen.add(state)
+        steps += 1
         cell = cells[at]
-        if at not in known:
-            options = [
-                (1 | 1 << first | 1 << second, 4 * cell + tile)
-                for one, other, tile in ways
-                if (first := index.get(cell + one, 0) - at) > 0
-                and (second := index.get(cell + other, 0) - at) > 0
-            ]
-            known[at] = sorted(options, reverse=True)  # The last, and most compact, is tried first.
-            known[at].sort(key=lambda option: option[1] == packing.owner[cell])
+        if (options := known[at]) is None:
+            options = known[at] = []
+            present = packing.owner[cell]
+            for side, thirds in ways:
+                if (first := index.get(cell + side, 0) - at) > 0:
+                    for third, tile in thirds:
+                        if (second := index.get(cell + third, 0) - at) > 0:
+                            tile += 4 * cell
+                            options.append((tile != present, 1 << first | 1 << second, tile))
+            options.sort(reverse=True)  # The present tile is tried first, then compact ones.
         if left and (skippable is None or cell in skippable):
-            stack.append((at, covered | 1, left - 1, trail))
-        stack += [
-            (at, covered | b, left, (tile, trail)) for b, tile in known[at] if not b & covered
-        ]
-    packing.steps += len(seen) + len(cells)
+            stack.append((at + 1, covered >> 1, left - 1, None, move))
+        for _, bits, tile in options:
+            if not bits & covered:
+                stack.append((at + 1, (covered | bits) >> 1, left, tile, move))
+    packing.steps += steps + len(cells)
     return found
+
+
+def _trace_tiles(move: Any) -> list[int]:
+    tiles = []
+    while move:
+        _, _, _, tile, move = move
+        if tile is not None:
+            tiles.append(tile)
+    return tiles
