@@ -24,7 +24,7 @@ def shuffle_tiles(tiles: Tiles, seed: int) -> Tiles:
     # No two tiles share a box, so a grid holds them: at each box's top left, 1 + the notch.
     boxes = np.zeros(((down + 1) * _SIDE, (across + 1) * _SIDE), np.uint8)
     boxes[tiles.row - top + _SIDE, tiles.col - left + _SIDE] = tiles.notch + 1
-    covers, firsts, counts, packings, cover_of_row = _table()
+    kinds, halves, firsts, counts, packings, cover_of_row = _table()
     for sweep in track(range(_SWEEPS), _SWEEPS):
         start = np.uint64((seed * _SWEEPS + sweep) % 2**40 << 24)
         draws = scramble(np.arange(down * across + 1, dtype=np.uint64) + start) >> np.uint64(33)
@@ -34,9 +34,8 @@ def shuffle_tiles(tiles: Tiles, seed: int) -> Tiles:
         at = y * boxes.strides[0] + x
         windows = np.ndarray((down, across, _BOXES), "<u4", boxes, at, strides)
         codes = windows.reshape(-1, _BOXES)
-        codes = (codes | codes >> 12) & 0xFFFF
-        cover = sum(cover_of_row.take(codes[:, n]) << _SIDE * n for n in range(_BOXES))
-        kind = covers.searchsorted(cover)
+        a, b, c, d = cover_of_row.take((codes | codes >> 12) & 0xFFFF).T
+        kind = kinds.take(halves.take(a | b << _SIDE) * len(kinds) + halves.take(c | d << _SIDE))
         chosen = firsts.take(kind) + draws[:-1].astype(np.int32) % counts.take(kind)
         windows[:] = packings.take(chosen, 0).reshape(windows.shape)
     row, col = np.nonzero(boxes)
@@ -56,7 +55,12 @@ def _table() -> tuple[Array, ...]:
         packings[:, number] = code
     order = np.argsort(covers, kind="stable")
     covers, firsts, counts = np.unique(covers[order], return_index=True, return_counts=True)
-    # The same for one row of boxes, by its four bytes folded into two.
+    # Half a window has few covers. So a table of their pairs finds a window's without a search.
+    few = covers[covers < 1 << 3 * _SIDE]
+    halves = few.searchsorted(np.arange(1 << 3 * _SIDE))
+    kinds = np.array([covers.searchsorted(top | few << 2 * _SIDE) for top in few], np.int32)
+    # The cover of one row of boxes, by its four bytes folded into two.
     cover_of_row, codes = np.zeros(2**16, np.int32), np.array([*np.ndindex(5, 5, 5, 5)])
     cover_of_row[codes @ (1, 256, 16, 4096)] = (np.array(shapes)[codes] << np.arange(4)).sum(axis=1)
-    return covers, firsts, counts.astype(np.int32), packings[order].view("<u4"), cover_of_row
+    firsts, counts = firsts.astype(np.int32), counts.astype(np.int32)
+    return kinds, halves, firsts, counts, packings[order].view("<u4"), cover_of_row
