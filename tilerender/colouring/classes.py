@@ -4,6 +4,7 @@ import numpy as np
 
 from ..model.arrangement import Arrangement
 from ..model.errors import InputError
+from ..model.reuse import reusable
 from ..model.tiles import Array, Tiles
 from . import graph
 from .indices import Rule, Table
@@ -15,6 +16,12 @@ def classes_of(arrangement: Arrangement, available: int = 4) -> tuple[Rule, int]
         needed = 3 if recursion.depth > 1 else 1
         require_colours(needed, available, "this tiling")
         return golomb_classes, needed
+    return _find_classes(arrangement, min(available, 4))  # Further colours change nothing.
+
+
+@reusable
+def _find_classes(arrangement: Arrangement, available: int) -> tuple[Rule, int]:
+    """It is reused because a region and its surround both build on the same classes."""
     adjacency = graph.graph_of(arrangement.pairs(), arrangement.count)
     colours = graph.three_colour(adjacency)
     if isinstance(colours, str):

@@ -108,9 +108,10 @@ def chain_from(
     for member in chain:
         if member in blockers or len(chain) > limit:
             return []
-        fresh = [near for near in graph[member] if colours[near] in two and near not in seen]
-        seen.update(fresh)
-        chain += fresh
+        for near in graph[member]:
+            if colours[near] in two and near not in seen:
+                seen.add(near)
+                chain.append(near)
     return chain
 
 
