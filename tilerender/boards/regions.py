@@ -50,13 +50,14 @@ class RegionPlan(Plan):
             warn("no tile fits anywhere in the region; give it a larger size")
         if self.surround:
             tiles, least = self._add_surround(tiles)
+        bare = tiles.on_grid(np.zeros(len(tiles), bool), self.whole, True)  # Quickest unmerged.
+        if self.surround:
             inside = np.sum([mask[tiles.square(which)] for which in SQUARES], axis=0) >= 2
             subject = tiles.on_grid(inside, self.whole, False)
             region = replace(region, mask=np.ones_like(mask), subject=subject)
             tiles = Tiles.joined([self._finish(tiles[inside]), self._finish(tiles[~inside])])
         else:
             tiles = self._finish(tiles)
-        bare = tiles.on_grid(np.zeros(len(tiles), bool), self.whole, True)
         trimmed = as_cells(np.argwhere(bare & self._without_holes(region.mask)))
         region = replace(region, trimmed=trimmed, least=least)
         plain = region.mask.all() and not region.trimmed and not self.surround
