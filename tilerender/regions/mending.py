@@ -25,7 +25,9 @@ class Effort(NamedTuple):
 
 def join(packing: Packing, cell: int, loose: set[int], effort: Effort, draw: random.Random) -> None:
     """Tries to cover the cell and two more of the `loose` leftovers, which it keeps up to date."""
-    others = packing.nearest(cell, loose.__contains__, effort.choice, _LOOKED_AT)
+    if (count := min(effort.choice, len(loose) - 1)) < 2:
+        return
+    others = packing.nearest(cell, loose.__contains__, count, _LOOKED_AT)
     if len(others) < 2 and effort.far:
         others = _as_the_crow_flies(packing, cell, loose)[: effort.choice]
     if len(others) < 2:
