@@ -34,8 +34,9 @@ def shuffle_tiles(tiles: Tiles, seed: int) -> Tiles:
         at = y * boxes.strides[0] + x
         windows = np.ndarray((down, across, _BOXES), "<u4", boxes, at, strides)
         codes = windows.reshape(-1, _BOXES)
-        a, b, c, d = cover_of_row.take((codes | codes >> 12) & 0xFFFF).T
-        kind = kinds.take(halves.take(a | b << _SIDE) * len(kinds) + halves.take(c | d << _SIDE))
+        cover = cover_of_row.take((codes | codes >> 12) & 0xFFFF).T
+        upper, lower = (halves.take(cover[n] | cover[n + 1] << _SIDE) for n in (0, 2))
+        kind = kinds.take(upper * len(kinds) + lower)
         chosen = firsts.take(kind) + draws[:-1].astype(np.int32) % counts.take(kind)
         windows[:] = packings.take(chosen, 0).reshape(windows.shape)
     row, col = np.nonzero(boxes)
