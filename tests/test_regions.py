@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 from support import cli, digest, owners
 
-from tilerender import InputError, LimitError, NoTilingError, UndecidedError, count, solve
+from tilerender import (
+    InputError,
+    LimitError,
+    NoTilingError,
+    UndecidedError,
+    colour,
+    count,
+    render,
+    solve,
+)
 from tilerender.regions import solver
 
 BENDS = ((0, 1), (1, 0)), ((0, 1), (1, 1)), ((1, 0), (1, 1)), ((1, -1), (1, 0))
@@ -131,6 +140,16 @@ def test_no_grain_of_bricks_is_left_and_the_seed_decides():
     assert brick_share(first) < 0.08 and brick_share(solve(64, shuffle=True)) < 0.08
     assert first != other and digest(first.grid()) == "e0baa785"
     assert solve(64, shuffle=True).holes == ((0, 0),) and solve(64, shuffle=True).depth is None
+
+
+@pytest.mark.parametrize(
+    ("sizes", "tiles", "colours"),
+    [(None, "2bb2ac60", "9eba1fd1"), ("scatter", "19d90fb2", "4326389d")],
+)
+def test_a_seed_keeps_its_tiles_and_colours_with_a_surround(sizes, tiles, colours):
+    tiling = render(region="disc:70", trim=True, surround="#222,#333", sizes=sizes, seed=2).tiling
+    assert digest(tiling.grid()) == tiles
+    assert digest(colour(tiling, colouring="spread", colours=5)) == colours
 
 
 @pytest.mark.parametrize("sizes", ["focus", "scatter", "fade"])
