@@ -58,10 +58,10 @@ def _table() -> tuple[Array, ...]:
     covers, firsts, counts = np.unique(covers[order], return_index=True, return_counts=True)
     # Half a window has few covers. So a table of their pairs finds a window's without a search.
     few = covers[covers < 1 << 3 * _SIDE]
-    halves = few.searchsorted(np.arange(1 << 3 * _SIDE))
+    halves = few.searchsorted(np.arange(1 << 3 * _SIDE)).astype(np.int32)
     kinds = np.array([covers.searchsorted(top | few << 2 * _SIDE) for top in few], np.int32)
     # The cover of one row of boxes, by its four bytes folded into two.
-    cover_of_row, codes = np.zeros(2**16, np.int32), np.array([*np.ndindex(5, 5, 5, 5)])
+    cover_of_row, codes = np.zeros(2**16, np.int16), np.array([*np.ndindex(5, 5, 5, 5)])
     cover_of_row[codes @ (1, 256, 16, 4096)] = (np.array(shapes)[codes] << np.arange(4)).sum(axis=1)
-    firsts, counts = firsts.astype(np.int32), counts.astype(np.int32)
+    firsts, counts = firsts.astype(np.int32), counts.astype(np.uint8)
     return kinds, halves, firsts, counts, packings[order].view("<u4"), cover_of_row
