@@ -98,11 +98,13 @@ class Theme:
     gap: float = _key(0.08, _up_to(0.5), "The space between tiles, in cells.")
     radius: float = _key(0.12, _up_to(0.5), "The rounding of corners, in cells.")
     weight: float = _key(
-        0.0, _up_to(0.7), "The width of the bevel, arc, tube, contour or hatching; 0 suits it."
+        0.0, _up_to(0.7), "The width of the shape's bevel, shadow, arc or line; 0 suits it."
     )
-    outline: float = _key(0.0, _up_to(0.2), "The width of a line round a solid or hatched tile.")
+    outline: float = _key(
+        0.0, _up_to(0.2), "The width of a line round a solid, glass or hatched tile."
+    )
     outline_colour: Colour | None = _key(
-        None, _optional_colour, 'Outlines and hatching; "auto" is the ink.'
+        None, _optional_colour, 'Outlines, hatching and glazed borders; "auto" is the ink.'
     )
     hole: str = _key(
         "dot", _one_of("hole mark", HOLE_MARKS), f"The hole's mark: {', '.join(HOLE_MARKS)}."

@@ -62,7 +62,7 @@ def _draw_glass(form: Form) -> list[Layer]:
     depth = min((form.weight or 0.22) * form.fine**0.35, 0.4 - form.gap / 2)
     rim = [_face(form, coat=form.line)] if form.outline else []
     return rim + [
-        _face(form, max(form.outline, depth * start))._replace(coat=_SHADOW, amount=shadow)
+        Layer(form.edge(max(form.outline, depth * start)), 0, _SHADOW, shadow)
         for start, shadow in _PANE
     ]
 
@@ -71,11 +71,11 @@ def _draw_glaze(form: Form) -> list[Layer]:
     """A glaze that pools at the rim, with a painted border. Its two lines suit any colour."""
     width = min((form.weight or 0.035) * math.sqrt(form.fine), (0.4 - form.gap / 2) / 5)
     return [
-        _face(form)._replace(coat=form.line, amount=0.3),
-        _face(form, 0.7 * width),
-        _face(form, 3 * width)._replace(coat="#ffffff", amount=0.85),
-        _face(form, 4 * width)._replace(coat=form.line, amount=0.75),
-        _face(form, 4.8 * width),
+        Layer(form.edge(), 0, form.line, 1 if form.outline else 0.3),
+        Layer(form.edge(0.7 * width)),
+        Layer(form.edge(3 * width), 0, "#ffffff", 0.85),
+        Layer(form.edge(4 * width), 0, form.line, 0.75),
+        Layer(form.edge(4.8 * width)),
     ]
 
 
