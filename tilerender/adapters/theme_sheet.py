@@ -34,7 +34,7 @@ def draw_theme_sheet() -> Scene:
     cards += [_draw_shapes(shapes[start : start + _SHAPES_TO_A_CARD]) for start in starts]
     wall = PageLook(replace(load_theme("bauhaus"), background=_WALL), Typeface())
     grid = arrange_in_grid(cards, aspect=1.4, spacing=1 / _CARD.width)
-    page = lay_out(wall, grid, Words(), PageSetup(cell=12, margin=Sides(12, 12, 12, 12)))
+    page = lay_out(wall, grid, Words(), PageSetup(cell=10, margin=Sides(10, 10, 10, 10)))
     return Scene([page], f"The themes {', '.join(theme_names())}. The shapes {', '.join(shapes)}.")
 
 
