@@ -69,13 +69,13 @@ def _draw_glass(form: Form) -> list[Layer]:
 
 def _draw_glaze(form: Form) -> list[Layer]:
     """A glaze that pools at the rim, with a painted border. Its two lines suit any colour."""
-    width = min((form.weight or 0.035) * math.sqrt(form.fine), (0.4 - form.gap / 2) / 5)
+    width = min((form.weight or 0.04) * math.sqrt(form.fine), (0.4 - form.gap / 2) / 5)
     return [
         Layer(form.edge(), 0, form.line, 1 if form.outline else 0.3),
-        Layer(form.edge(0.7 * width)),
+        Layer(form.edge(0.75 * width)),
         Layer(form.edge(3 * width), 0, "#ffffff", 0.85),
         Layer(form.edge(4 * width), 0, form.line, 0.75),
-        Layer(form.edge(4.8 * width)),
+        Layer(form.edge(4.75 * width)),
     ]
 
 
