@@ -41,7 +41,8 @@ OPTIONS = """hole seed order window input board sizes tiles toward region word i
 surround theme dark_theme palette colouring shape gap radius weight supertiles halo background
 ink transparent image keep
 tones contrast cell margin paper landscape dpi fill_page bleed crop_marks cmyk icc pdfx cut
-clearance title caption legend font title_font title_size title_at logo alt labels coordinates
+clearance title subtitle caption legend font title_font title_size text_size title_at logo logo_size
+alt labels coordinates
 quadrants highlight blank placed shade explode step steps step_captions animate frame_ms style
 engine editable standalone"""
 FLAGS = {

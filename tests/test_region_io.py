@@ -144,7 +144,7 @@ def test_words():
     assert render(word="<b>").alt.startswith('The text "<b>", on a')
 
 
-@pytest.mark.parametrize("theme", ["bauhaus", "ceramic", "textbook"])
+@pytest.mark.parametrize("theme", ["bauhaus", "cathedral", "textbook"])
 @pytest.mark.parametrize("transparent", [False, True])
 def test_outside_cells_are_bare_page_and_the_frame_follows_the_outline(
     theme, transparent, cairosvg

@@ -36,10 +36,10 @@ class Document:
     @property
     def description(self) -> str:
         """The alternative text."""
-        alt, title = (printable(t).replace("\n", " ") for t in (self.output.alt, self.words.title))
-        return alt or (
-            f"{title.strip()}: {self._describe()}" if title.strip() else self._describe()
-        )
+        texts = self.output.alt, self.words.title, self.words.subtitle
+        alt, *headings = (printable(text).replace("\n", " ") for text in texts)
+        heading = ", ".join(filter(None, map(str.strip, headings)))
+        return alt or (f"{heading}: {self._describe()}" if heading else self._describe())
 
     @property
     def press(self) -> Press | None:

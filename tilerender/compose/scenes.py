@@ -61,6 +61,7 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         press=target.press,
         pdfx=output.pdfx,
         editable=output.editable,
+        subtitle=document.words.subtitle,
     )
 
 
@@ -82,7 +83,8 @@ def _player_scene(document: Document, renderer: Renderer) -> Scene:
     play, words = build_player(document, renderer), document.words
     board, pace = play.stages[0].board, document.panel.sequence.frame_ms or _STEP_MS["level"]
     page = Page(*board.box[2:], document.look.page, (board,))
-    return Scene([page], document.description, words.title, words.caption, frame_ms=pace, play=play)
+    texts = document.description, words.title, words.caption
+    return Scene([page], *texts, frame_ms=pace, play=play, subtitle=words.subtitle)
 
 
 def _cut_pages(document: Document, target: Target) -> list[Page]:
@@ -106,7 +108,8 @@ def _bare_pages(document: Document, target: Target) -> list[Page]:
         ]
     pages = []
     for member in document.members:
-        heading = ": ".join(filter(None, (member.words.title, member.words.caption)))
+        words = member.words
+        heading = ": ".join(filter(None, (words.title, words.subtitle, words.caption)))
         page = _bare_pages(member, target._replace(steps="pages"))[-1]
         pages.append(replace(page, heading=heading))
     return pages

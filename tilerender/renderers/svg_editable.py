@@ -123,7 +123,7 @@ def _text(text: Text) -> str:
     return (
         f'<text x="{number(text.x + text.align * text.width)}" y="{number(text.y)}" '
         f'font-family={quoteattr(family)} font-size="{number(text.size)}" '
-        f'font-weight="{700 if text.bold else 400}" text-anchor="{anchor}" '
+        f'font-weight="{700 if text.bold else 500 if text.medium else 400}" text-anchor="{anchor}" '
         f'direction="{"rtl" if backward else "ltr"}" fill="{text.colour}" xml:space="preserve">'
         f"{escape(text.content)}</text>"
     )

@@ -22,7 +22,8 @@ _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # Indexed by the 
 
 @Traits(media_type="text/plain", kind="text", steps="pages", sizes=True, max_cells=4096**2)
 def write_text(scene: Scene, stream: BinaryIO) -> None:
-    parts = [[scene.title]] if scene.title else []
+    headings = [text for text in (scene.title, scene.subtitle) if text]
+    parts = [headings] if headings else []
     for page in scene.pages:
         heading = [_in_ascii(page.heading)] if page.heading else []
         parts.append([*heading, *_STYLES[scene.text_style](page.boards[0])])

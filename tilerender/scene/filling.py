@@ -46,7 +46,8 @@ def fill_page(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
     inner, board = setup.inside_margins(0.065), next(i for i in items if isinstance(i, Board))
     size = words.title_size or 0.075 * min(width, height)
     measure = min(0.78 * inner.width, max(9 * size, 0.5 * inner.width))
-    block = set_words(look, replace(words, tight=True), measure, 0.4 * inner.height, size)
+    most = (0.6 if words.is_sized else 0.4) * inner.height
+    block = set_words(look, replace(words, tight=True), measure, most, size)
 
     def clearing(top: bool) -> tuple[Box, Window]:
         """Returns the words' box, and the cells from round it out to the paper's corner."""

@@ -134,7 +134,7 @@ def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
 
 def with_coordinates(look: Look, window: Window, picture: Group, gap: float = 0) -> Group:
     """Adds row and column numbers, at a stride that keeps them apart. A `gap` parts the halves."""
-    size = max(0.3, window.longer_side / 56)
+    size = look.text_size or max(0.3, window.longer_side / 56)
     pad = look.frame + 0.6 * size
 
     def numbers(first: int, length: int, room: float) -> range:
