@@ -30,9 +30,9 @@ with Image.open(target / "explore.jpg") as sheet:
     sheet.reduce(2).save(target / "explore.jpg", quality=72)
 
 for name, image, options in (
-    ("face.jpg", data.astronaut()[:330, 70:370], {"tiles": 6000, "cell": 3}),
-    ("sky.jpg", data.rocket(), {"cell": 3}),
-    ("ramp.jpg", data.coffee(), {"theme": "jazz", "tiles": 4000, "cell": 3}),
+    ("face.jpg", data.astronaut(), {"crop": 1.9, "detail": "24%,44%", "cell": 4}),
+    ("sky.jpg", data.rocket(), {"cell": 4}),
+    ("ramp.jpg", data.coffee(), {"theme": "jazz", "cell": 3}),
     (
         "exact.png",
         ~data.horse(),

@@ -50,7 +50,9 @@ def test_paper():
     assert page_of(render(image=CAT, tiles=99, paper="A4")).pixels == (3508, 2480)
     assert page_of(render(image=CAT, tiles=99, paper="A4", landscape=False)).pixels == (2480, 3508)
     filling = render(image=CAT, tiles=900, paper="A4", fill_page=True).tiling
-    assert filling.rows / filling.cols == pytest.approx(297 / 210, rel=0.01)
+    assert filling.cols / filling.rows == pytest.approx(297 / 210, rel=0.01)
+    tall = render(image=CAT, tiles=99, paper="A4", crop="0%,0%,100%x40%")
+    assert page_of(tall).pixels == (2480, 3508)
 
 
 def test_tiles_are_small_where_the_detail_is():
@@ -107,9 +109,99 @@ def test_a_plain_sky_has_no_pattern():
         assert abs((field * np.roll(field, shift, (0, 1))).mean() / (field**2).mean()) < 0.2
 
 
-def test_likeness_is_near_a_quadtrees():
-    errors = [likeness(each()) for each in (data.astronaut, data.chelsea, data.coffee, data.rocket)]
-    assert np.mean([ours / theirs for ours, theirs in errors]) < 1.15
+def test_likeness_is_better_than_a_quadtrees():
+    photographs = data.astronaut(), data.chelsea(), data.coffee(), data.rocket()
+    errors = map(likeness, (*photographs, data.stereo_motorcycle()[0]))
+    assert np.mean([ours / theirs for ours, theirs in errors]) <= 0.96
+
+
+@pytest.mark.parametrize(
+    "board", [{"size": 64, "hole": (9, 40)}, {"size": "60x63"}, {"region": "disc:61", "trim": True}]
+)
+def test_tiles_of_one_size_are_turned_to_follow_the_picture(board):
+    def error(tiling):
+        grid, light = tiling.grid(), picture[: tiling.rows, : tiling.cols]
+        means = np.bincount(grid.clip(0).ravel(), light.ravel()) / 3
+        return ((means[grid] - light)[grid > 0] ** 2).mean()
+
+    plain = solve(**board)
+    picture = data.camera()[60:190:2, 180:310:2][: plain.rows, : plain.cols]
+    turned = render(**board, image=picture, sizes="one").tiling
+    assert read(render(turned).to_bytes("json")) == turned
+    assert np.array_equal(turned.grid() > 0, plain.grid() > 0) and error(turned) < 0.8 * error(
+        plain
+    )
+
+
+@pytest.mark.parametrize(
+    "board", [{"size": "2^40"}, {"word": "O"}, {"region": "disc:150", "trim": True}]
+)
+def test_any_board_gets_a_valid_mosaic_of_the_count(board):
+    figure = render(**board, image=CAT, tiles=1000)
+    assert len(read(figure.to_bytes("json"))) == pytest.approx(1000, abs=2)
+
+
+@pytest.mark.parametrize("needs", [{"steps": True}, {"quadrants": True}, {"order": "centre-last"}])
+def test_tiles_are_not_turned_where_the_recursion_is_shown(needs):
+    tiling = render(16, image=CAT, sizes="one", **needs).tiling
+    assert set(tiling) == set(solve(16))
+
+
+NOISE = np.random.default_rng(0).integers(0, 255, (64, 64, 3), "u1")
+RIGHT_HALF = np.tile(np.arange(8) > 3, (8, 1))
+
+
+@pytest.mark.parametrize(
+    ("options", "fine", "coarse"),
+    [
+        ({}, (0.45, 0.5), (0.9, 0.1)),
+        ({"detail": "80%,20%"}, (0.8, 0.2), (0.4, 0.6)),
+        ({"detail": "top-right"}, (0.1, 0.9), (0.5, 0.5)),
+        ({"detail": RIGHT_HALF}, (0.5, 0.9), (0.5, 0.3)),
+        # Both are places in the whole picture, whatever is cropped.
+        ({"detail": "45%,45%", "crop": "0%,0%,50%x50%"}, (0.9, 0.9), (0.4, 0.4)),
+        ({"detail": RIGHT_HALF, "crop": "0%,0%,60%x60%"}, (0.5, 0.95), (0.5, 0.6)),
+    ],
+    ids=range(6),
+)
+def test_detail_says_where_tiles_are_small(options, fine, coarse):
+    def count_near(down, across, **options):
+        tiling = render(128, image=NOISE, tiles=900, **options).tiling
+        return sum(abs(t.row / 128 - down) < 0.12 > abs(t.col / 128 - across) for t in tiling)
+
+    assert count_near(*fine, **options) > 2.5 * count_near(*coarse, **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "colour"),
+    [
+        ({"crop": 3}, "lime"),
+        ({"crop": "3x", "keep": "left"}, "red"),
+        ({"crop": 3, "detail": "right"}, "blue"),
+        ({"crop": "10%,70%,50%x25%"}, "blue"),
+    ],
+    ids=str,
+)
+def test_crop_zooms_in(options, colour):
+    picture = bands((255, 0, 0), (0, 255, 0), (0, 0, 255), width=60)
+    figure = render(image=picture, tiles=300, **options)
+    assert near(fill_at(figure, 0.5, 0.05), colour) and near(fill_at(figure, 0.5, 0.95), colour)
+    aspect = 1.5 if "%" in str(options["crop"]) else 3
+    assert figure.tiling.cols / figure.tiling.rows == pytest.approx(aspect, rel=0.05)
+
+
+@pytest.mark.parametrize("options", [{}, {"sizes": "one"}, {"contrast": 10}], ids=str)
+def test_a_grey_photograph_stays_grey(options):
+    fills = listed(figure := render(image=data.camera(), tiles=1500, **options))[1]
+    assert np.abs([lab(fill)[1:] for fill in set(fills)]).max() <= 1.5
+    assert least_apart(figure.tiling, fills) >= options.get("contrast", 3)
+
+
+@pytest.mark.parametrize("theme", ["relief", "leadlight"])
+def test_the_looks_for_photographs_keep_their_colours(theme):
+    options = {"image": bands((0, 160, 0)), "tiles": 99, "theme": theme}
+    assert near(fill_at(render(**options), 0.5, 0.5), "#00a000")
+    assert not near(fill_at(render(**options, palette=PALETTE[:3]), 0.5, 0.5), "#00a000")
 
 
 @pytest.mark.parametrize(
@@ -208,9 +300,15 @@ def test_png_and_jpeg_are_marked_as_srgb():
         ({"image": CAT, "fills": ["red"]}, "leave image out"),
         ({"image": CAT, "palette": "red"}, "two colours"),
         ({"image": CAT, "keep": "1,2,3"}, "30%,60%"),
+        ({"size": 8, "crop": 2}, "crop needs an image"),
+        ({"image": CAT, "crop": 0.5}, "zoom from 1"),
+        ({"image": CAT, "crop": "50%"}, "zoom from 1"),
+        ({"image": CAT, "crop": "60%,0%,50%x50%"}, "within it"),
+        ({"image": CAT, "detail": "none.png"}, "detail: cannot read"),
+        ({"image": CAT, "detail": "even", "sizes": "focus"}, "leave sizes out"),
         ({"image": CAT, "tones": "exact", "palette": "red #fe0000 blue gold"}, "lower --contrast"),
     ],
-    ids=range(8),
+    ids=range(14),
 )
 def test_mistakes(options, message):
     with pytest.raises(InputError, match=message):

@@ -21,7 +21,7 @@ ORANGE = (200, 110, 60)
 
 def read(source):
     picture = opening.open_picture(Path(source) if isinstance(source, str) else source)
-    return picture.covering(*picture.image.size[::-1], picture.aspect, (0.5, 0.5)).astype(int)
+    return picture.sample(*picture.image.size[::-1]).astype(int)
 
 
 def write_png(samples, bits, **chunks):

@@ -37,7 +37,7 @@ def mosaic(image):
 def off_by(path, expected=CAT):
     """The mean difference in sRGB, out of 255."""
     seen = opening.open_picture(Path(path))
-    rgba = seen.covering(expected.height, expected.width, seen.aspect, (0.5, 0.5))
+    rgba = seen.sample(expected.height, expected.width)
     return np.abs(rgba.astype(int) - np.asarray(expected.convert("RGBA"))).mean()
 
 

@@ -187,15 +187,23 @@ def test_a_part_is_that_part_of_the_whole(studio, figure):
     assert np.abs(difference).mean() < 1
 
 
-def test_a_click_names_the_cell_beneath_it(studio):
+def test_a_click_or_a_drag_names_the_place_beneath_it(studio):
+    def point(figure, option, end, start=(0, 0)):
+        return studio.run("point", figure, option=option, start=start, end=end)["value"]
+
+    def percentages(*arguments):
+        return [float(each) for each in re.findall(r"([\d.]+)%", point(*arguments))]
+
     figure = {"size": "8", "cell": "10", "margin": "10"}
-    assert studio.run("point", figure, down=0.35, across=0.69)["value"] == "2,5"
-    assert studio.run("point", figure, down=1, across=0)["value"] == "7,0"
-    poster = {"paper": "600x900px", "margin": "0", "fill_page": True}
-    down, across = studio.run("point", poster, down=0.25, across=0.7)["value"].split(",")
-    assert (float(down[:-1]), float(across[:-1])) == pytest.approx((25, 70), abs=2)
+    assert (point(figure, "hole", (35, 69)), point(figure, "hole", (100, 0))) == ("2,5", "7,0")
     far = {"size": "2^62", "window": "2^61,2^61+8,8x8", "margin": "0"}
-    assert studio.run("point", far, down=0.2, across=0.9)["value"] == f"{2**61 + 1},{2**61 + 15}"
+    assert point(far, "hole", (20, 90)) == f"{2**61 + 1},{2**61 + 15}"
+    poster = {"paper": "600x900px", "margin": "0", "fill_page": True}
+    assert percentages(poster, "toward", (25, 70)) == pytest.approx([25, 70], abs=2)
+    image = studio.upload("image", "a.jpg", photograph())["name"]
+    mosaic = {"image": image, "crop": "50%,0%,50%x50%", "margin": "0", "tiles": "1000"}
+    assert percentages(mosaic, "detail", (50, 20)) == pytest.approx([75, 10], abs=1)
+    assert percentages(mosaic, "crop", (20, 80), (60, 40)) == pytest.approx([60, 20, 20, 20], abs=1)
 
 
 @pytest.mark.parametrize(
@@ -252,6 +260,19 @@ def test_a_plugin_that_is_greedy_or_dies_costs_only_its_picture():
         for _ in range(3):
             assert "died" in studio.preview({"size": "8", "sizes": "fatal"})["error"]["text"]
         assert studio.preview({"size": "8"})["data"]
+
+
+def test_retyping_an_option_takes_no_other_away(studio):
+    studio.edit("show", figure={"paper": "A2", "landscape": True})
+    for paper, amend in (("", False), ("A", True), ("A3", True)):
+        work = studio.edit("change", changes={"paper": paper}, gradual=True, amend=amend)
+    assert work["figure"] == {"paper": "A3", "landscape": True}
+    assert studio.edit("change", changes={"paper": None})["figure"] == {}
+
+
+def test_a_broken_figure_cannot_be_kept(studio):
+    assert "#12" in studio.edit("keep", figure={"size": 4, "palette": "#12"})["error"]["text"]
+    assert not studio.ask("work")["favourites"]
 
 
 def test_work_is_undone_in_steps_and_outlasts_a_restart():
@@ -344,7 +365,7 @@ def test_download_command_python_and_manifest_give_the_same_bytes(program):
         shutil.move(name, "moved")
     shutil.rmtree("home")
     assert not tilerender.build_gallery("moved/favourites.toml", "out", jobs=1).failed
-    stems = "it-s-home-2", "figure-index"
+    stems = "it-s-home-e-2", "figure-index"
     assert [Path(f"out/{stem}.{x}").read_bytes() for stem in stems for x in formats] == wanted
     with Studio(".", "moved/favourites.toml") as studio:
         first, _ = studio.ask("work")["favourites"]
@@ -374,6 +395,9 @@ def test_a_manifest_that_was_written_by_hand_is_never_replaced_unasked():
         assert work["favourites"] == [{"image": "../cat.jpg", "tiles": n} for n in ("100", "200")]
         assert studio.preview(work["figure"])["data"]
         assert "not among" in studio.preview({"image": "../dog.jpg"})["error"]["text"]
+
+        for action in ("drop", "keep"):  # It is put back with its name.
+            studio.edit(action, figure=work["favourites"][1])
 
         def save(answer):
             return studio.ask("manifest", {"formats": ["png"], "ifForeign": answer})

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -80,7 +81,6 @@ def drop(page, name, data, onto="#viewport"):
     }})()""")
 
 
-@pytest.mark.filterwarnings("ignore:the colours")
 def test_a_poster_with_ones_own_title_and_colours_as_a_pdf(page, studio):
     page.click("#starts .card")
     await_picture(page, STARTS["Poster"]["title"])
@@ -94,12 +94,13 @@ def test_a_poster_with_ones_own_title_and_colours_as_a_pdf(page, studio):
         swatch.dispatchEvent(new Event('input'));
     })()""")
     await_option(studio, "palette", colours := "#123456, #ffd700, #ff6347, #000080")
-    page.until("document.querySelector('#option-palette').value.startsWith('#123456')")
+    await_element(page, "#essentials .blending .link")
+    page.click("#essentials .blending .link")
+    retype(page, "#option-subtitle", "Typed up to the last moment")
     page.click("#show-formats")
     file = page.download("#download")
-    expected = tilerender.render(
-        **STARTS["Poster"] | {"title": "Spring concert", "palette": colours}
-    )
+    words = {"title": "Spring concert", "subtitle": "Typed up to the last moment"}
+    expected = tilerender.render(**STARTS["Poster"] | words, palette=colours, colouring="spread")
     assert file.name == "spring-concert.pdf" and file.read_bytes() == expected.to_bytes("pdf")
     assert cli(*shlex.split(page.text("#command"))[1:]).exit_code == 0
     assert Path(file.name).read_bytes() == file.read_bytes()
@@ -135,6 +136,9 @@ def test_an_error_stands_beside_its_control_and_the_picture_stays(page):
         "#stale"
     )
     assert page.js("document.querySelector('#preview').src") == shown
+    page.reload()
+    await_picture(page, "8 by 8")
+    await_element(page, "#option-paper-notes .error")
     page.click("#essentials [data-option=paper] .link")
     await_picture(page, "Later")
     assert not count(page, "#essentials .error")
@@ -153,13 +157,31 @@ def test_clicks_and_keys_move_the_hole_and_undo_takes_it_back(page):
     await_picture(page, "row 5, column 2")
 
 
+def test_a_click_and_a_drag_place_a_mosaics_detail_and_crop_it(page, studio):
+    def await_percentages(name):
+        wait_for(lambda: name in studio.ask("work")["figure"], name)
+        return [float(x) for x in re.findall(r"[\d.]+", studio.ask("work")["figure"][name])]
+
+    def at(down, across):
+        box = page.box("#sheet")
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    studio.edit("show", figure=STARTS["Photograph"] | {"margin": "0", "tiles": "1000"})
+    await_picture(page, "mosaic")
+    page.drag(*[at(0.3, 0.7)] * 2)
+    assert await_percentages("detail") == pytest.approx([30, 70], abs=2)
+    page.click("#pointing label:has([value=crop])")
+    page.drag(at(0.2, 0.4), at(0.7, 0.8))
+    assert await_percentages("crop") == pytest.approx([20, 40, 50, 40], abs=2)
+
+
 def test_variations_and_pickers_show_thumbnails(page, studio):
     page.press("v")
     page.until("document.querySelectorAll('#neighbours .card:enabled').length == 12")
     caption = page.text("#neighbours .card")
     page.click("#neighbours .card")
     wait_for(lambda: studio.ask("work")["figure"] != PLAIN)
-    name, value = caption.split(", ")[0].split()
+    name, value = caption.replace("layout", "sizes").split(", ")[0].split()
     assert studio.ask("work")["figure"][name] == value
     page.click("#pick-sizes")
     await_element(page, "[name=sizes][value=even] + * img[src]")  # It is a plug-in.

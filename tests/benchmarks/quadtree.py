@@ -37,7 +37,7 @@ def likeness(photograph, count=4000, side=256):
     import tilerender
 
     pixels = np.asarray(ImageOps.fit(Image.fromarray(photograph).convert("RGB"), (side, side)))
-    figure = tilerender.render(side, image=pixels, tiles=count)
+    figure = tilerender.render(side, image=pixels, tiles=count, detail="even")
     fills = [bytes.fromhex(t["fill"][1:]) for t in json.loads(figure.to_bytes("json"))["tiles"]]
     ours = np.array([pixels[0, 0], *map(list, fills)], np.uint8)[figure.tiling.grid()]
     theirs = np.empty_like(pixels)
@@ -57,7 +57,7 @@ def likeness_table():
         ours, theirs = likeness(pixels[0] if isinstance(pixels, tuple) else pixels)
         ratios.append(ours / theirs)
         print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ratios[-1]:.2f} |")
-    print(f"| mean | | | {np.mean(ratios):.2f} |")
+    print(f"| mean of the five in colour | | | {np.mean(ratios[:5]):.3f} |")
 
 
 def photograph(output):

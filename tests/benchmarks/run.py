@@ -1,7 +1,7 @@
 """Times whole processes side by side, and prints the tables of docs/performance.md.
 
 Usage: python tests/benchmarks/run.py [rivals] [large] [sizes] [mosaics] [regions]
-       [growth] [boards] [gallery]
+       [growth] [boards] [gallery] [resvg] [studio]
 Needs a POSIX system and the `benchmark` extra.
 """
 
@@ -160,6 +160,7 @@ def large():
         "2^30 -o a.html",
         "4 --theme ember --paper A4 -o a.png",
         "4 --theme ember --paper A0 --highlight 1 -o a.png",
+        "64 --animate tile -o a.gif",
         "64 --animate tile --theme ceramic -o a.gif",
         "4096 --cell 8 -o a.png",
         "16384 --cell 0.125 -o a.png",
@@ -207,7 +208,7 @@ def mosaics():
     theirs = measure(f"{QUADTREE} a.jpg 20000 a.png")
     row("the quadtree, 20,000 squares", theirs)
     few, many = (
-        measure(f"{OURS} render --image a.jpg --tiles {n} --paper 4000x3000px --fill-page -o a.png")
+        measure(f"{OURS} render --image a.jpg --tiles {n} --paper 4000x3000px -o a.png")
         for n in (20_000, 200_000)
     )
     row("20,000 tiles", f"{few}; {ratio(theirs, few)} times faster")
@@ -288,10 +289,29 @@ def gallery():
         row(f"a gallery of {count:,}", measure(command, fresh="out"))
 
 
+def resvg():
+    subprocess.run(shlex.split(RIVAL.replace("rivals.py", "beside_resvg.py")), check=True)
+
+
+def studio():
+    subprocess.run(shlex.split(RIVAL.replace("rivals.py", "studio.py")), check=True)
+
+
 if __name__ == "__main__":
     sections = {
         section.__name__: section
-        for section in (rivals, large, sizes, mosaics, regions, growth, boards, gallery)
+        for section in (
+            rivals,
+            large,
+            sizes,
+            mosaics,
+            regions,
+            growth,
+            boards,
+            gallery,
+            resvg,
+            studio,
+        )
     }
     # The same start for everyone: compiled modules, and no BLAS threads to spin up.
     compileall.compile_dir(Path(tilerender.__file__).parent, quiet=1)

@@ -1,7 +1,7 @@
 """Times the studio in headless Chromium, from a change to the picture on the screen.
 
 Usage: python tests/benchmarks/studio.py
-Needs Linux, Chromium, and the `test` extra.
+Needs Linux, Chromium, and the `benchmark` extra.
 """
 
 import shutil

@@ -66,7 +66,7 @@ def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
         return True
     if key == "region":  # The rows of a mask.
         return all(isinstance(each, str) and not each.strip("#. ") for each in value)
-    return key in ("hole", "toward", "keep", "window", "shade") and all(
+    return key in ("hole", "toward", "keep", "detail", "window", "shade") and all(
         isinstance(each, int) for each in value
     )
 

@@ -14,8 +14,8 @@ Written = dict[str, Any]  # A figure's options as they are typed, with its size.
 
 SPREAD, _MOST_TRIES = 12, 60
 
-_OF_A_BOARD = ("size", "hole", "toward", "window", "highlight", "shuffle", "blank", "placed")
-_OF_THE_RECURSION = ("steps", "step", "labels", "quadrants", "explode", "supertiles", "order")
+_OF_A_BOARD = ("size", "hole", "toward", "window", "highlight", "labels", "shuffle", "blank")
+_OF_THE_RECURSION = ("steps", "step", "quadrants", "explode", "supertiles", "order", "placed")
 _OF_A_NEW_BOARD = (*_OF_A_BOARD, *_OF_THE_RECURSION)
 _OF_A_LAYOUT = ("sizes", "tiles")
 _MAKE_WAY_FOR = {
@@ -25,7 +25,7 @@ _MAKE_WAY_FOR = {
     "input": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, "word", "region", "surround", "invert", "trim"),
 }
 _LEAVE_WITH = {
-    "image": ("keep", "tones", "contrast"),
+    "image": ("keep", "crop", "detail", "tones", "contrast"),
     "paper": ("landscape", "fill_page"),
     "input": ("board",),
     "icc": ("pdfx",),
@@ -39,6 +39,8 @@ _SAMPLES: dict[str, tuple[Any, ...]] = {
     "tiles": (100, 250, 600, 1500, 4000, 9000),
     "contrast": (0, 1.5, 3, 6, 10, 15),
     "toward": ("top", "bottom", "left", "right", "top-left", "centre"),
+    "detail": ("even", "centre", "top", "bottom", "left", "right"),
+    "crop": (1, 1.25, 1.5, 2, 3),
     "keep": ("top", "bottom", "left", "right", "centre"),
 }
 _THEMES_FOR_DOCUMENTS = ("accessible", "docs-dark", "docs-light", "mosaic", "textbook")
@@ -73,7 +75,9 @@ def apply_changes(figure: Written, changes: Written) -> Written:
     leaving = set()
     for name, value in changes.items():
         if name == "sizes" and value != figure.get(name):
-            leaving |= {"toward", "tiles"}
+            leaving |= {"toward", "tiles", "detail", *(_OF_THE_RECURSION if value != "one" else ())}
+        elif name == "image" and value is not None and name in figure:
+            leaving |= {"keep", "crop", "detail"}  # They were places in the old picture.
         elif value is None and name in figure:
             leaving.update(_LEAVE_WITH.get(name, ()))
         elif value is not None and name not in figure:
@@ -98,7 +102,7 @@ def _suggest_changes(seed: int, of_mosaic: bool) -> Iterator[dict[str, Any]]:
         "shape": list(SHAPE_NAMES),
         "colouring": list(SCHEME_NAMES),
         "seed": list(range(1, 100)),
-        "tiles": [1500, 2500, 4000, 20_000],
+        "tiles": [900, 1500, 2400, 7000],
     }
     # Only `random()` is promised to give the same numbers in every version of Python.
     draw = random.Random(seed)

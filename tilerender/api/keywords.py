@@ -43,7 +43,7 @@ Colouring = (
     | ColourTile
 )
 Shape = (
-    Literal["solid", "bevelled", "glass", "glazed", "arc", "contour", "hatched", "tube"]
+    Literal["solid", "bevelled", "glass", "glazed", "inlaid", "arc", "contour", "hatched", "tube"]
     | DrawTile
     | TileShape
 )
@@ -123,6 +123,8 @@ class FigureOptions(SheetOptions, total=False):
 
     image: File | Pixels | Sequence[Any] | None
     keep: Side | Literal["centre"] | str | Sequence[float] | None
+    crop: float | str | Sequence[float] | None
+    detail: Side | Literal["even", "centre"] | File | Pixels | Sequence[float] | None
     tones: Literal["natural", "ramp", "exact"] | None
     contrast: float | None
 

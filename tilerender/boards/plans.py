@@ -1,12 +1,13 @@
 """A board that is ready to be solved, and what is known of it beforehand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..model.arrangement import Arrangement, Listed
 from ..model.board_facts import BoardFacts
 from ..model.focal_point import FocalPoint
 from ..model.reuse import reusable
+from ..model.splitting import split_fully
 from ..model.tiles import Tiles
 from ..model.window import Cell, Window
 from ..mosaic.detail import DetailLayout
@@ -47,6 +48,8 @@ class Plan:
     order: str
     sizes: MixedSizes | None  # None is tiles of one size.
     blank: bool
+    # Tiles of one size are turned to suit this picture.
+    picture: DetailLayout | None = field(default=None, kw_only=True)
 
     def forecast(self) -> Forecast:
         fewest, most = (0, 0) if self.blank else self._count_unit_tiles()
@@ -61,6 +64,9 @@ class Plan:
             return self._leave_blank()
         if self._is_recursive():
             return golomb(self.whole.rows, self.holes[0], self.order)
+        if self.picture:
+            tiled = self._lay_tiles()
+            return self.picture.turn(replace(tiled, given=split_fully(tiled.given)), self.seed)
         if not self.sizes:
             return self._lay_tiles()
         layout, tiles, toward, _ = self.sizes
@@ -68,7 +74,7 @@ class Plan:
         return layout.split(self._lay_tiles(), board, tiles)
 
     def _is_recursive(self) -> bool:
-        return is_golomb_size(*self.whole[2:]) and not (self.sizes or self.blank)
+        return is_golomb_size(*self.whole[2:]) and not (self.sizes or self.blank or self.picture)
 
     def _count_unit_tiles(self) -> tuple[int, int]:
         """Returns the fewest and the most that there can be, were they all of scale 1."""

@@ -1,6 +1,7 @@
 """Chooses a board where no size is given: one with the shape of a picture or of a page."""
 
 import math
+from collections.abc import Callable
 
 from ..model.errors import InputError
 from ..scene.paths import Box
@@ -8,6 +9,9 @@ from ..solvers.feasibility import tileable
 
 _COARSE_TILES = 300  # At most, before any is split: enough to match a shape within a percent.
 _CELLS_TO_A_TILE = 9  # At least, so that the detail has room to be three times as fine.
+_MOSAIC_CELLS_TO_A_TILE = 12
+_MOST_COARSE_CELLS = 2000
+_FEWEST_STEERED = 1000  # With fewer tiles, such a coarse board would leave few to split.
 _POSTER_LARGE_LS = 54  # This makes a board of about 6 x 9 before it is doubled.
 _POSTER_UNIT_TILES = 1200
 
@@ -17,6 +21,18 @@ def size_for_poster(room: Box, mixed: bool, holed: bool) -> tuple[int, int]:
         return size_for_aspect(room.width / room.height, _POSTER_UNIT_TILES, mixed, holed)
     rows, cols = size_for_aspect(room.width / room.height, _POSTER_LARGE_LS, mixed, holed)
     return 8 * rows, 8 * cols
+
+
+def size_for_mosaic(aspect: float, tiles: int, mixed: bool, holed: bool) -> tuple[int, int]:
+    """In mixed sizes it is a small board doubled, with so many cells to a tile that the smallest
+    tiles are fine enough for an eye, and still large enough to show."""
+    if not mixed or tiles < _FEWEST_STEERED:
+        return size_for_aspect(aspect, tiles, mixed, holed)
+    area, doublings = float(_MOSAIC_CELLS_TO_A_TILE * tiles), 0
+    while area > _MOST_COARSE_CELLS:
+        area, doublings = area / 4, doublings + 1
+    rows, cols = _find_nearest_board(aspect, area, holed, lambda size: 0.15 * abs(size), 0.85)
+    return rows << doublings, cols << doublings
 
 
 def size_for_cells(room: Box, cell: float, holed: bool, covering: bool) -> tuple[int, int]:
@@ -32,24 +48,40 @@ def size_for_cells(room: Box, cell: float, holed: bool, covering: bool) -> tuple
 
 def size_for_aspect(aspect: float, tiles: int, mixed: bool, holed: bool) -> tuple[int, int]:
     """Returns rows and columns for about that many tiles. Mixed sizes get a small board doubled."""
-    area = 3 * (min(_COARSE_TILES, tiles / 3) if mixed else tiles)
+    if not mixed:
+        return _find_nearest_board(
+            aspect, 3 * tiles, holed, lambda size: 0.5 * abs(size) + 10 * max(0, abs(size) - 0.04)
+        )
+    area = 3 * min(_COARSE_TILES, tiles / 3)  # Any size will do that leaves tiles to split.
+    rows, cols = _find_nearest_board(
+        aspect, area, holed, lambda size: 0.01 * abs(size) + max(0, size - 1), 0.6
+    )
+    while rows * cols < _CELLS_TO_A_TILE * tiles:
+        rows, cols = 2 * rows, 2 * cols
+    return rows, cols
+
+
+def _find_nearest_board(
+    aspect: float,
+    area: float,
+    holed: bool,
+    judge_size: Callable[[float], float],
+    least_share: float | None = None,
+) -> tuple[int, int]:
+    """Weighs the error in shape against that in size. Both are the logarithms of ratios."""
     ratio = max(aspect, 1 / aspect)
     ideal = math.sqrt(area / ratio)
 
     def badness(sides: tuple[int, int]) -> float:
         shape, size = math.log(sides[1] / sides[0] / ratio), math.log(sides[0] * sides[1] / area)
-        if mixed:  # Any size will do that leaves tiles to split.
-            return abs(shape) + 0.01 * abs(size) + max(0, size - 1)
-        return abs(shape) + 0.5 * abs(size) + 10 * max(0, abs(size) - 0.04)
+        return abs(shape) + judge_size(size)
 
-    shorts = range(max(2, int(0.6 * ideal) if mixed else int(ideal) - 6), int(ideal) + 8)
+    least = int(least_share * ideal) if least_share else int(ideal) - 6
     boards = [
         (short, long)
-        for short in shorts
+        for short in range(max(2, least), int(ideal) + 8)
         for long in range(max(short, round(short * ratio) - 3), round(short * ratio) + 4)
         if tileable(short, long, (0, 0) if holed else None)
     ]
     short, long = min(boards, key=badness)
-    while mixed and short * long < _CELLS_TO_A_TILE * tiles:
-        short, long = 2 * short, 2 * long
     return (short, long) if aspect >= 1 else (long, short)

@@ -28,7 +28,7 @@ SCHEME_NAMES = Names(
 SHAPE_NAMES = Names(
     "shape",
     "tilerender.shapes",
-    ("solid", "bevelled", "glass", "glazed", "arc", "contour", "hatched", "tube"),
+    ("solid", "bevelled", "glass", "glazed", "inlaid", "arc", "contour", "hatched", "tube"),
 )
 HOLE_MARKS = ("dot", "square", "cross", "ring")
 TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "counts")

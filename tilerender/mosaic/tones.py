@@ -9,12 +9,13 @@ from ..colouring.indices import Colouring, Table, every_pair
 from ..model.arrangement import Arrangement
 from ..model.errors import InputError, warn
 from ..model.tiles import Array
-from ..paint.lab import as_colours, as_rgb, to_lab
+from ..paint.lab import as_colours, as_rgb, clip_to_rgb, to_lab
 from ..paint.paint import Paint
-from ..paint.rule import measure_gaps, push_apart
+from ..paint.rule import choose_apart, measure_gaps, push_apart
 from ..styling.colours import Colour
-from .photograph import Keep, Photograph
+from .photograph import Framing, Photograph
 
+_GREY = 1.5  # A picture is grey if no tile's a* or b* is further than this from 0.
 _HUE_WEIGHT = 0.4  # Against lightness, in choosing among exact colours. Likeness is mostly tone.
 
 
@@ -22,7 +23,7 @@ class Mosaic(NamedTuple):
     """A picture laid over a board, ready to paint any tiling of it."""
 
     photograph: Photograph
-    keep: Keep
+    framing: Framing
     cut_out: bool  # The tiles on the picture's clear parts are left out.
     tones: str
     contrast: float
@@ -31,7 +32,7 @@ class Mosaic(NamedTuple):
     seed: int
 
     def paint(self, arrangement: Arrangement) -> Paint:
-        sums = self.photograph.sum_over(arrangement.whole, self.keep, self.background)
+        sums = self.photograph.sum_over(arrangement.whole, self.framing, self.background)
         lab, opacity = sums.colours(tiles := arrangement.all())
         areas, absent = tiles.scales.astype(float) ** 2, None
         page = to_lab(as_rgb([self.background]))
@@ -54,7 +55,10 @@ class Mosaic(NamedTuple):
         if self.tones == "exact":
             return self._paint_exactly(arrangement, lab, areas, absent)
         pairs = arrangement.pairs()
-        rgb = push_apart(lab, pairs, self.contrast, areas, self.seed)
+        is_grey = np.abs(lab[:, 1:]).max(initial=0) < _GREY
+        rgb = _part_greys(lab, pairs, self.contrast, tiles.scales) if is_grey else None
+        if rgb is None:
+            rgb = push_apart(lab, pairs, self.contrast, areas, self.seed)
         colouring = Colouring(arrangement, arrangement.positions, len(rgb), repeats=False)
         return Paint(colouring, rgb, pairs, pictorial=True, absent=absent)
 
@@ -81,6 +85,21 @@ class Mosaic(NamedTuple):
         rule = Table(arrangement, chosen)
         colouring = Colouring(arrangement, rule, len(palette), legend=tuple(legend), repeats=False)
         return Paint(colouring, palette, pairs, pictorial=True, absent=absent)
+
+
+def _part_greys(lab: Array, pairs: Array, contrast: float, scales: Array) -> Array | None:
+    """Keeps neighbours apart by lightness alone. Returns None if there are too few greys."""
+    least, rgb = 1.005 * contrast + 0.01, clip_to_rgb(lab * (1, 0, 0))[:, [1, 1, 1]]
+    steps = np.arange(1, 256).repeat(2) * np.tile((1, -1), 255)
+
+    def list_greys(rows: Array) -> Array:
+        greys: Array = (rgb[rows, None] + steps[:, None]).clip(0, 255).astype(np.uint8)
+        return greys
+
+    for scale in np.unique(scales)[::-1]:  # Large tiles choose first, since their error shows more.
+        settled = pairs[scales[pairs].min(axis=1) >= scale]
+        rgb = choose_apart(list_greys, rgb, settled, least, scales == scale)
+    return rgb if measure_gaps(rgb, pairs).min(initial=least) >= least else None
 
 
 def _tone(lightness: Array, rgba: Array) -> Array:

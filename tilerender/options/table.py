@@ -23,7 +23,7 @@ from ..styling.colours import parse_colour
 from ..styling.palette import names_a_palette_file
 from ..styling.theme import ThemeSource, names_a_file
 from . import teaching, values
-from .values import Length
+from .values import Length, Shares
 
 BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Figure", "Output"
 REGION, MOSAIC, PRINT = "Region", "Mosaic", "Printing and cutting"
@@ -75,13 +75,12 @@ def _extensible(group: str, names: Names, help: str) -> Any:
 class Options:
     """The parsed values, which only `resolve` reads. None leaves the choice to it."""
 
-    hole: tuple[Cell, ...] | str | None = _option(
+    hole: tuple[Cell, ...] | str | Shares | None = _option(
         BOARD,
         "R,C",
         values.holes,
-        "The missing cell, or 'random'; may repeat. On a rectangle to render, the default is "
-        "0,0, or where tiles are smallest; none where 3 "
-        "divides the area.",
+        "The missing cell, DOWN%,ACROSS% or 'random'. Cells may repeat. On a rectangle to render, "
+        "the default is 0,0, or where tiles are smallest; none where 3 divides the area.",
     )
     seed: int = _option(
         BOARD,
@@ -108,12 +107,12 @@ class Options:
     tiles: int | None = _option(
         BOARD, "N", values.tile_count, "About how many tiles there are, with --sizes."
     )
-    toward: Cell | str | None = _option(
+    toward: Cell | str | Shares | None = _option(
         BOARD,
         "R,C|PLACE",
         values.place,
-        "Where tiles are smallest: a cell, hole, centre, top, bottom-left and so on. "
-        "Default: the hole for focus, the top for fade.",
+        "Where tiles are smallest: a cell, DOWN%,ACROSS%, hole, centre, top, bottom-left and so "
+        "on. Default: the hole for focus, the top for fade.",
     )
 
     region: Any = _file(
@@ -198,6 +197,20 @@ class Options:
         "PLACE",
         values.point,
         "The part to keep if the picture is cropped: top, left and so on, or DOWN%,ACROSS%.",
+    )
+    crop: float | tuple[float, ...] | None = _option(
+        MOSAIC,
+        "ZOOM|PART",
+        values.crop,
+        "Zoom in, as in 1.5; or take the part TOP%,LEFT%,HEIGHT%xWIDTH%.",
+    )
+    detail: Any = _file(
+        MOSAIC,
+        "PLACE|FILE",
+        values.emphasis,
+        "Where tiles are smallest: DOWN%,ACROSS%, the light parts of a grey mask, or 'even'. "
+        "The default favours the middle.",
+        when=values.names_a_picture_file,
     )
     tones: str | None = _choice(
         MOSAIC,

@@ -202,6 +202,34 @@ def point(value: Any) -> tuple[float, float]:
     return down / 100, across / 100
 
 
+def emphasis(value: Any) -> Any:
+    """Parses "even", a point, or a grey mask, which is judged when it is opened."""
+    if isinstance(value, str) and not names_a_picture_file(value):
+        return "even" if value.strip().lower() == "even" else point(value)
+    return point(value) if isinstance(value, list | tuple) else picture(value)
+
+
+def names_a_picture_file(value: str, folder: Path = Path()) -> bool:
+    return bool(re.search(r"[/\\]|\.[a-z]\w*$", value, re.I))
+
+
+def crop(value: Any) -> float | tuple[float, ...]:
+    """Parses a zoom, or a top, left, height and width in percent, which it turns into shares."""
+    typed = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    parts = re.split(r"[,x×]", typed.lower().replace("%", "").removesuffix("x"))
+    with suppress(InputError):
+        if len(parts) == 1 and "%" not in typed:
+            return between(1, 100)(parts[0])
+        if len(parts) == 4:
+            top, left, height, width = (between(0, 100)(part) / 100 for part in parts)
+            if min(height, width) >= 0.001 and max(top + height, left + width) < 1.0001:
+                return top, left, height, width
+    raise InputError(
+        f"{quote(value)} is not a part of the picture; give a zoom from 1 to 100, or "
+        "TOP%,LEFT%,HEIGHT%xWIDTH% within it, as in 10%,25%,60%x50%"
+    )
+
+
 def picture(value: Any) -> Any:
     """Makes a Path of a file's name. Any other value is judged when it is opened."""
     return Path(value) if isinstance(value, str | os.PathLike) else value

@@ -18,19 +18,14 @@ class Picture:
     def aspect(self) -> float:
         return self.image.width / self.image.height
 
-    def covering(self, rows: int, cols: int, aspect: float, keep: tuple[float, float]) -> Array:
-        """RGBA of the largest part with that width to height, as near as can be to centred on
-        the point `keep`, which is a share of the height and of the width."""
-        whole = self.image
-        width, height = (
-            min(whole.width, whole.height * aspect),
-            min(whole.height, whole.width / aspect),
-        )
-        top = min(max(keep[0] * whole.height - height / 2, 0), whole.height - height)
-        left = min(max(keep[1] * whole.width - width / 2, 0), whole.width - width)
-        box = left, top, min(left + width, whole.width), min(top + height, whole.height)
-        method = Image.Resampling.BOX if width >= 2 * cols else Image.Resampling.HAMMING
-        small = whole.resize((cols, rows), method, box)
+    def sample(
+        self, rows: int, cols: int, part: tuple[float, float, float, float] = (0, 0, 1, 1)
+    ) -> Array:
+        """Returns RGBA. The `part` is a top, left, height and width, in shares of the picture's."""
+        (top, left, height, width), (across, down) = part, self.image.size
+        box = left * across, top * down, min(left + width, 1) * across, min(top + height, 1) * down
+        method = Image.Resampling.BOX if width * across >= 2 * cols else Image.Resampling.HAMMING
+        small = self.image.resize((cols, rows), method, box)
         rgba = np.array(small.convert("RGBA"))
         if self.space:
             rgba[..., :3] = self.space.convert(small)

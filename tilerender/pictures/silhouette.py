@@ -26,7 +26,7 @@ def trace_silhouette(picture: Picture, size: tuple[int, int] | None, usual: int)
     rows, cols = size or (longer if longer <= _LARGEST_MASK else usual,) * 2
     tall, wide = fit_sides(picture.aspect, rows, cols)
     finer = min(max(1, longer // max(tall, wide)), _FINER)
-    rgba = picture.covering(tall * finer, wide * finer, picture.aspect, (0.5, 0.5))
+    rgba = picture.sample(tall * finer, wide * finer)
     if not (opacity := rgba[..., 3]).any():
         raise InputError("the picture is wholly transparent, so it has no shape")
     if 2 * int(opacity.min()) < opacity.max():

@@ -1,12 +1,13 @@
 """From the options to a board: its size, region, holes and layout."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..boards.given import GivenTiling
 from ..boards.plans import MixedSizes, Plan
-from ..boards.sizing import size_for_aspect, size_for_cells, size_for_poster
+from ..boards.sizing import size_for_cells, size_for_mosaic, size_for_poster
 from ..model.errors import InputError, locate_errors
 from ..model.focal_point import FocalPoint
 from ..model.region import Region
@@ -43,14 +44,15 @@ def resolve_board(
     poster = unsized and setup.paper is not None and not detail
     layout, tiles = _choose_layout(options, detail, poster), options.tiles
     if unsized and detail:  # In tiles of one size, the board's size settles their number.
-        aspect = setup.inked_aspect if setup.fill else detail.photograph.aspect
-        source = size_for_aspect(aspect, tiles or DEFAULT_TILES, bool(layout), holed)
+        aspect = setup.inked_aspect if setup.fill else detail.aspect
+        source = size_for_mosaic(aspect, tiles or DEFAULT_TILES, bool(layout), holed)
         tiles = (tiles or DEFAULT_TILES) if layout else None
     elif poster and setup.cell:
         source = size_for_cells(room_for_picture(look, words, setup), setup.cell, holed, setup.fill)
     elif poster:
         source = size_for_poster(room_for_picture(look, words, setup), bool(layout), holed)
-    return _plan(source, options, layout, tiles, setup.inked_aspect if setup.fill else None)
+    plan = _plan(source, options, layout, tiles, setup.inked_aspect if setup.fill else None)
+    return replace(plan, picture=detail) if detail and detail.turns and not layout else plan
 
 
 def resolve_plan(size: Any, options: Options) -> Plan:
@@ -122,7 +124,7 @@ def _resolve_given_tiling(source: Any, options: Options) -> GivenTiling:
         raise InputError("an array of truth values is a region; give it as region=")
     if options.hole:
         raise InputError("a tiling has its own hole; give the hole to solve(), or give a size here")
-    if options.sizes or options.tiles or options.toward:
+    if options.sizes or options.tiles or options.toward or options.detail is not None:
         raise InputError("a tiling has its own sizes; give them to solve(), or give a size here")
     reshaped = has_region(options) if isinstance(source, Tiling) else options.word is not None
     if reshaped or options.trim or options.shuffle:

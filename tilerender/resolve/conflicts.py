@@ -10,6 +10,13 @@ def has_region(options: Options) -> bool:
     return options.region is not None or options.word is not None
 
 
+def needs_nesting(options: Options) -> bool:
+    """Tells whether a mosaic's tiles must stay as they were split, and not be turned."""
+    in_turn = options.animate in ("level", "split") or options.order == "centre-last"
+    shown = "steps", "step", "quadrants", "explode", "supertiles", "surround"
+    return in_turn or bool(_list_given(options, *shown))
+
+
 def refuse_beside_fills(options: Options) -> None:
     for name in _list_given(
         options, "colouring", "palette", "legend", "image", "surround", "blank"
@@ -23,7 +30,7 @@ def refuse_conflicts(options: Options) -> None:
     sequence, mosaic = options.steps or options.animate, options.image is not None
     marked = options.coordinates or options.steps
     for clash, names, message in (
-        (not mosaic, ("keep", "tones", "contrast"), "{} needs an image"),
+        (not mosaic, ("keep", "crop", "detail", "tones", "contrast"), "{} needs an image"),
         (not has_region(options), ("invert", "surround"), "{} needs a region or a word"),
         (options.blank, _ABOUT_TILES, "a blank board has no tiles; leave {} out"),
     ):
@@ -48,6 +55,10 @@ def refuse_conflicts(options: Options) -> None:
         (
             options.shuffle and options.sizes not in (None, "one"),
             "shuffle is for tiles of one size",
+        ),
+        (
+            options.detail is not None and options.sizes not in (None, "detail"),
+            "detail says where a mosaic's tiles are smallest; leave sizes out",
         ),
         (options.pdfx and not options.icc, "pdfx needs the press's profile; add --icc FILE"),
         (

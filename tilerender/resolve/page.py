@@ -19,7 +19,7 @@ def resolve_page(options: Options, picture_aspect: float | None = None) -> PageS
     lengths = options.cell, options.paper and options.paper[0]
     on_paper = any(length and length.unit != "px" for length in lengths)
     dpi, paper, landscape = options.dpi or (300 if on_paper else 96), None, options.landscape
-    if landscape is None and picture_aspect and not options.fill_page:
+    if landscape is None and picture_aspect:
         landscape = values.is_named(options.paper) and picture_aspect > 1.05
     if options.paper:
         width, height = (side.pixels(dpi) for side in options.paper)

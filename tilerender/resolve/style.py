@@ -8,7 +8,7 @@ from ..compose.request import Style
 from ..model.errors import locate_errors, warn
 from ..model.reuse import reusable
 from ..mosaic.detail import DetailLayout
-from ..mosaic.photograph import Photograph
+from ..mosaic.photograph import Framing, Part, Photograph
 from ..mosaic.tones import Mosaic
 from ..options.table import Options, default_theme
 from ..paint.lab import difference, readable_on
@@ -18,6 +18,7 @@ from ..scene.look import PageLook
 from ..scene.shapes import SHAPES
 from ..styling.palette import load_palette
 from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
+from .conflicts import needs_nesting
 from .page import load_typeface, warn_of_lost_logos
 
 _LEGIBLE = 25  # In CIE76.
@@ -38,7 +39,19 @@ def resolve_picture(options: Options) -> DetailLayout | None:
     # No theme shows through an opaque picture, so a new theme need not solve it again.
     behind = load_theme(choose_theme(options)).background if photograph.may_be_clear else "#ffffff"
     cut_out = options.transparent and photograph.may_be_clear
-    return DetailLayout(photograph, options.keep or (0.5, 0.5), behind, cut_out)
+    emphasis = options.detail
+    if emphasis is not None and not isinstance(emphasis, str | tuple):
+        emphasis = _open_photograph(emphasis, "detail")
+    framing, turns = _resolve_framing(options), not needs_nesting(options)
+    return DetailLayout(photograph, framing, behind, cut_out, emphasis, turns)
+
+
+def _resolve_framing(options: Options) -> Framing:
+    keep = options.keep or (options.detail if isinstance(options.detail, tuple) else None)
+    if isinstance(options.crop, tuple):
+        return Framing(Part(*options.crop), keep)
+    share = 1 / (options.crop or 1)
+    return Framing(Part().narrow(share, share, keep), keep)
 
 
 def resolve_look(source: ThemeSource, options: Options) -> PageLook:
@@ -97,8 +110,8 @@ def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeCo
 
 
 def _resolve_mosaic(theme: Theme, options: Options, picture: DetailLayout) -> Mosaic:
-    styled = options.theme is not None or options.palette is not None
-    tones = options.tones or ("ramp" if styled else "natural")
+    usual = "natural" if options.theme is None else theme.tones
+    tones = options.tones or (usual if options.palette is None else "ramp")
     contrast = _DEFAULT_CONTRAST if options.contrast is None else options.contrast
     colours = tones, contrast, theme.palette, theme.background
-    return Mosaic(picture.photograph, picture.keep, picture.cut_out, *colours, options.seed)
+    return Mosaic(picture.photograph, picture.framing, picture.cut_out, *colours, options.seed)

@@ -19,7 +19,7 @@ def build_bitmap_logo(picture: Picture) -> Group:
     shrink = min(1, LONGEST_SIDE / max(picture.image.size))
     cols, rows = (max(1, round(side * shrink)) for side in picture.image.size)
     stream = io.BytesIO()
-    Image.fromarray(picture.covering(rows, cols, picture.aspect, (0.5, 0.5))).save(stream, "PNG")
+    Image.fromarray(picture.sample(rows, cols)).save(stream, "PNG")
     return Group((Bitmap(stream.getvalue(), Box(0, 0, cols, rows)),), cols, rows)
 
 

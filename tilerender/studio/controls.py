@@ -36,6 +36,8 @@ _SUGGESTIONS = {
     "paper": _PAPERS,
     "toward": ("hole", *PLACES),
     "keep": tuple(PLACES),
+    "detail": ("even", *PLACES),
+    "crop": ("1.25", "1.5", "2", "3"),
     "region": ("disc:48", "aztec:12", "ell:16"),
     "shade": ("chessboard", "lattice"),
     "dpi": ("96", "150", "300", "600"),

@@ -6,6 +6,7 @@ from ..compose.colours import SchemeColours, scheme_for
 from ..compose.document import Document
 from ..mosaic.tones import Mosaic
 from ..options.table import default_theme
+from ..paint.lab import as_colours
 from ..scene.page import Page
 from ..solvers.sizes import LAYOUTS
 
@@ -29,6 +30,7 @@ def describe(given: dict[str, Any], document: Document, page: Page) -> dict[str,
         "width": page.width * to_css,
         "height": page.height * to_css,
         "plays": bool(document.panel.sequence.in_frames),
+        "blends": _blends_palette(document),
         "usualTheme": default_theme(document.panel.is_mosaic),
         "inEffect": in_effect,
         "essentials": _list_essentials(given, document),
@@ -36,11 +38,20 @@ def describe(given: dict[str, Any], document: Document, page: Page) -> dict[str,
     }
 
 
+def _blends_palette(document: Document) -> bool:
+    """Tells whether a colouring gives tiles other colours than the palette's own."""
+    look = document.panel.look
+    if document.panel.is_mosaic or document.panel.styles[0].surround:
+        return False
+    return not set(as_colours(look.paint.rgb[: look.paint.faded or None])) <= {*look.theme.palette}
+
+
 def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[str, Any]:
     """Returns what options came to that may have been left out."""
     panel, style = document.panel, document.panel.styles[0]
     theme, board = style.look.theme, panel.arrangement
-    usual_layout = "one" if not board.mixed else "detail" if panel.is_mosaic else "focus"
+    has_layout = board.mixed or "tiles" in given  # With enough tiles, all are of the least size.
+    usual_layout = "one" if not has_layout else "detail" if panel.is_mosaic else "focus"
     values = {
         name: getattr(theme, name) for name in ("shape", "gap", "radius", "background", "ink")
     }
@@ -78,9 +89,9 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
         (True, "palette background ink"),
         (shaped, "surround"),
         (True, "looks"),  # The page puts its pickers here.
-        (panel.arrangement.mixed or panel.is_mosaic, "tiles"),
+        (panel.arrangement.mixed or panel.is_mosaic or "tiles" in given, "tiles"),
         (not panel.arrangement.recursion, "seed"),
-        (panel.is_mosaic, "tones"),
+        (panel.is_mosaic, "tones detail crop"),
         ("paper" in given, "font logo"),
     )
     return list(dict.fromkeys(name for fits, names in rows if fits for name in names.split()))
@@ -88,10 +99,14 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
 
 def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> list[str]:
     """Returns the options that a click on the picture can set."""
-    if "input" in given:
-        return []
-    board = document.panel.arrangement
+    board, is_mosaic, is_solved = document.panel.arrangement, "image" in given, "input" not in given
     has_focus = layout not in ("one", "detail") and LAYOUTS.find(layout).toward
     # Where no size is given, one is chosen that has room for a hole.
     has_hole = not board.region and (len(board.holes) == 1 or "size" not in given)
-    return [name for name, can in (("toward", has_focus), ("hole", has_hole)) if can]
+    rows = (
+        ("detail", is_solved and layout == "detail"),
+        ("toward", is_solved and has_focus),
+        ("crop", is_mosaic),
+        ("hole", is_solved and has_hole and (not is_mosaic or "hole" in given)),
+    )
+    return [name for name, can in rows if can]

@@ -1,6 +1,7 @@
 """What the workers do. Each keeps the stages of its last figure, for the next to reuse."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, cast
@@ -10,6 +11,7 @@ from ..api.pipeline import build_document
 from ..compose.document import Document
 from ..model.errors import NoTilingError, collect_warnings
 from ..model.reuse import Results, reusing
+from ..mosaic.photograph import Point
 from ..options.table import parse_options
 from ..output.previews import compose_preview, thumbnail, to_png
 from ..output.saving import prepare
@@ -19,6 +21,7 @@ from .facts import describe
 from .pointing import point_at
 from .workers import Message
 
+PASSED = {"passed": True}
 _CHUNK_BYTES = 2**20
 
 _results: Results = {}
@@ -50,22 +53,26 @@ def draw_thumbnail(recipe: Recipe, pixels: int) -> Iterator[Message]:
     yield png
 
 
-def find_point(recipe: Recipe, down: float, across: float) -> Iterator[Message]:
+def find_point(recipe: Recipe, option: str, drag: list[Point]) -> Iterator[Message]:
     with collect_warnings():
-        page = compose_preview(_build(recipe))
-    yield {"value": point_at(recipe.options, page, down, across)}
+        page = compose_preview(document := _build(recipe))
+    yield {"value": point_at(document, page, option, drag, sized="size" in recipe.options)}
+
+
+def vet_figure(recipe: Recipe) -> Iterator[Message]:
+    """Raises for whatever would stop a gallery before it began."""
+    with collect_warnings():
+        recipe.resolve()
+    yield PASSED
 
 
 def vet_file(recipe: Recipe) -> Iterator[Message]:
     """Reads the recipe's file as the command line would, under the same limits."""
-    with collect_warnings() as warnings:
-        try:
-            request = recipe.resolve()[0]
-            if "input" in recipe.options:  # Only then is it read.
-                request.board.solve()
-        except NoTilingError as error:  # Other options may mend that.
-            warnings.append(str(error))
-    yield {"warnings": warnings}
+    with collect_warnings(), suppress(NoTilingError):  # Other options may mend that.
+        request = recipe.resolve()[0]
+        if "input" in recipe.options:  # Only then is it read.
+            request.board.solve()
+    yield PASSED
 
 
 def write_file(recipe: Recipe, format: str) -> Iterator[Message]:

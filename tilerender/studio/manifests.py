@@ -3,7 +3,9 @@
 import json
 import re
 import shutil
+import unicodedata
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from ..adapters.commands import as_literal
@@ -53,7 +55,7 @@ class ManifestFile:
         if not self._items or (content := _digest_of(self.path)) == work.manifest_seen:
             return
         work.manifest_files |= self._list_files()
-        work.formats = list(self._items[0].formats)
+        work.formats = list(mode(item.formats for item in self._items))
         listed = [
             Favourite(parse_figure(item.written), item.name, list(item.formats), saved=True)
             for item in self._items
@@ -148,6 +150,9 @@ def _write_toml(opened: Manifest | None, formats: list[str], items: list[Favouri
 def choose_stem(figure: Written, name: str = "") -> str:
     """Returns a name for the figure's files, which any gallery and any system accepts."""
     words = name or figure.get("title") or figure.get("word", "")
+    words = re.sub(
+        "[\u0300-\u036f]", "", unicodedata.normalize("NFKD", words)
+    )  # These are accents.
     stem = re.sub(r"[^a-z0-9_]+", "-", words.lower())[:55].strip("-_")
     return f"figure-{stem}".strip("-") if not stem or RESERVED_NAME.fullmatch(stem) else stem
 

@@ -20,7 +20,7 @@ from ..options.table import SPECS
 from ..renderers.registry import formats
 from ..renderers.web.templates import fill_template
 from ..scene.paths import Box
-from . import jobs
+from . import jobs, pointing
 from .controls import describe_controls, describe_formats, describe_roles
 from .figures import name_culprits, parse_changes, parse_figure
 from .manifests import choose_stem
@@ -34,6 +34,7 @@ _MAX_REQUEST_BYTES = 2**20
 _MAX_PREVIEW_SIDE = 4096
 _MAX_ZOOMED_SIDE = 2**20
 _MAX_THUMBNAIL_SIDE = 1024
+_EARLIER_STEPS = 8
 
 routes = Blueprint("studio", __name__)
 
@@ -62,11 +63,16 @@ def read_work() -> dict[str, Any]:
 @routes.post("/work")
 def edit_work() -> dict[str, Any]:
     """A change names only what changes, so that one tab does not undo what another did."""
+    if _field("action") == "keep":  # One broken favourite would stop a whole gallery.
+        _require_success(partial(jobs.vet_figure, _studio().library.locate(_figure())))
     with _studio().work.edit() as work:
         match _field("action"):
             case "change":
-                changed = apply_changes(work.figure, parse_changes(_field("changes")))
-                work.show(changed, amend=_field("amend") is True)
+                changes, amend = parse_changes(_field("changes")), _field("amend") is True
+                # A field that is emptied on the way to a new value takes no other option with it.
+                passing = amend or (_field("gradual") and None in changes.values())
+                plainly = parse_figure(work.figure | changes)
+                work.show(plainly if passing else apply_changes(work.figure, changes), amend)
             case "show":
                 work.show(_figure())
             case "undo":
@@ -74,7 +80,6 @@ def edit_work() -> dict[str, Any]:
             case "redo":
                 work.step(1)
             case "keep":
-                _studio().library.locate(_figure())
                 work.keep(_figure())
             case "drop":
                 work.drop(_figure())
@@ -90,13 +95,10 @@ def upload() -> dict[str, Any]:
     studio = _studio()
     with studio.library.receive(request.args.get("name", ""), request.stream) as file:
         board = {} if option in BOARD_OPTIONS else {"region": "ell:2"}
-        job = partial(jobs.vet_file, Recipe(board | {option: file}))
-        messages = list(studio.previews.run(job, _abandonment()))
-        verdict = messages[-1] if messages else {}
-        assert isinstance(verdict, dict)
-        if "warnings" not in verdict:
-            reason = verdict.get("error", "the upload was cancelled")
-            raise InputError(reason.replace(str(file), file.name))
+        try:
+            _require_success(partial(jobs.vet_file, Recipe(board | {option: file})))
+        except InputError as error:
+            raise InputError(str(error).replace(str(file), file.name)) from None
         return {"name": studio.library.add(file)}
 
 
@@ -115,8 +117,9 @@ def part() -> Response:
 
 @routes.post("/point")
 def point() -> Response:
-    shares = (_number(name, 0, 1) for name in ("down", "across"))
-    return _stream(_studio().previews.run, jobs.find_point, *shares)
+    option = choice_parser("option", pointing.OPTIONS)(_field("option"))
+    drag = [values.point(_field(name)) for name in ("start", "end")]  # They are percentages.
+    return _stream(_studio().previews.run, jobs.find_point, option, drag)
 
 
 @routes.post("/thumbnail")
@@ -180,6 +183,13 @@ def report_error(error: TilerenderError) -> tuple[dict[str, Any], int]:
     return {"error": _explain(str(error), {})}, 400
 
 
+def _require_success(job: Job) -> None:
+    messages = list(_studio().previews.run(job, _abandonment()))
+    if messages[-1:] != [jobs.PASSED]:
+        last = messages[-1] if messages and isinstance(messages[-1], dict) else {}
+        raise InputError(last.get("error", "it was cancelled"))
+
+
 def _stream(
     run: Callable[[Job, Callable[[], bool]], Messages], job: Any, *arguments: Any
 ) -> Response:
@@ -216,7 +226,9 @@ def _describe(work: Work) -> dict[str, Any]:
         "figure": work.figure,
         "canUndo": work.position > 0,
         "canRedo": work.position < len(work.history) - 1,
+        "earlier": work.history[: work.position][: -_EARLIER_STEPS - 1 : -1],
         "favourites": [each.figure for each in work.favourites],
+        "names": [each.name for each in work.favourites],
     }
 
 

@@ -15,11 +15,12 @@ STARTS: dict[str, Written] = {
         "paper": "A2",
         "theme": "pulse",
         "title": "Your title",
-        "caption": "Say when and where, or leave this out.",
+        "subtitle": "The date",
+        "caption": "The place, and whatever else there is to say",
     },
-    "Photograph": {"image": _LANDSCAPE, "tiles": "2500"},
-    "Word": {"word": "MAKE\nGOOD", "theme": "jazz"},
-    "Teaching figure": {"size": "8", "hole": "2,5", "theme": "textbook", "steps": True},
+    "Photograph": {"image": _LANDSCAPE},
+    "Word": {"word": "MAKE\nGOOD", "theme": "ember"},
+    "Teaching figure": {"size": "8", "hole": "30%,70%", "theme": "textbook", "steps": True},
 }
 
 

@@ -5,7 +5,7 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from ..adapters.variations import Written
@@ -32,6 +32,7 @@ class Work:
     history: list[Written]
     position: int = 0  # Of the present figure in the history.
     favourites: list[Favourite] = field(default_factory=list)
+    dropped: list[Favourite] = field(default_factory=list)  # The last, to be put back whole.
     formats: list[str] = field(default_factory=lambda: ["pdf", "png"])  # For a saved manifest.
     manifest_seen: str = ""  # The digest of the opened manifest, as it was last read or written.
     own_manifests: dict[str, str] = field(default_factory=dict)  # Digests of what we wrote.
@@ -57,9 +58,11 @@ class Work:
         if all(each.figure != figure for each in self.favourites):
             if len(self.favourites) >= MAX_FAVOURITES:
                 raise LimitError(f"the limit is {MAX_FAVOURITES:,} favourites; remove some")
-            self.favourites.append(Favourite(figure))
+            put_back = [each for each in self.dropped if each.figure == figure]
+            self.favourites += put_back or [Favourite(figure)]
 
     def drop(self, figure: Written) -> None:
+        self.dropped = [replace(x, saved=False) for x in self.favourites if x.figure == figure]
         self.favourites = [each for each in self.favourites if each.figure != figure]
 
 
@@ -77,8 +80,9 @@ class WorkFile:
             with locate_errors(str(self._path)):
                 require_version(stored.pop("version"), _VERSION)
             del stored["format"]
-            favourites = [Favourite(**each) for each in stored.pop("favourites")]
-            work = Work(favourites=favourites, **stored)
+            for key in ("favourites", "dropped"):
+                stored[key] = [Favourite(**each) for each in stored[key]]
+            work = Work(**stored)
             dict(work.figure)
         except InputError:
             raise

@@ -17,7 +17,7 @@ from ..model.errors import (
 )
 from ..model.stored import parse_toml, require_version
 from ..model.textfile import read_text
-from ..model.vocabulary import HOLE_MARKS, SCHEME_NAMES, SHAPE_NAMES
+from ..model.vocabulary import HOLE_MARKS, SCHEME_NAMES, SHAPE_NAMES, TONES
 from .colours import Colour, parse_colour
 from .palette import distinct, load_palette
 from .palette.typed import parse_typed_colours
@@ -87,6 +87,9 @@ class Theme:
     )
     mixed_colouring: Any = _key(
         None, _optional_scheme, 'The colouring of tiles of many sizes; "auto" is the first.'
+    )
+    tones: str = _key(
+        "ramp", _one_of("tones", TONES), f"How a picture's tiles get colours: {', '.join(TONES)}."
     )
     background: Colour = _key("#ffffff", parse_colour, "The page.")
     ink: Colour = _key("#111111", parse_colour, "Text and lines on the page.")
@@ -194,7 +197,7 @@ def _from_table(table: dict[str, Any], name: str) -> Theme:
     if "colouring" in values:  # It is meant for every board, unless this theme says otherwise.
         base = replace(base, large_colouring=None, mixed_colouring=None)
     if "palette" in values:  # Its colours are meant, not shades of them.
-        base = replace(base, large_colouring=None)
+        base = replace(base, large_colouring=None, tones="ramp")
     theme = replace(base, **values)  # type: ignore[arg-type]
     if not theme.palette:
         raise InputError('it has no palette; add one, or extends = "bauhaus"')

@@ -32,6 +32,7 @@ _GLOW = ((1, 0.92), (0.84, 0.85), (0.68, 0.76), (0.52, 0.64), (0.35, 0.5), (0.18
 # A pane's bands from the lead inward: where each starts, and how much shadow lies on it.
 _PANE = ((0, 0.4), (0.16, 0.26), (0.38, 0.15), (0.66, 0.07), (1, 0))
 _SHADOW = "#2c0220"  # Under black, gold would turn olive.
+_JOINT_DARKNESS = 0.35
 
 
 def _face(form: Form, inset: float = 0.0, coat: Colour | None = None) -> Layer:
@@ -77,6 +78,12 @@ def _draw_glaze(form: Form) -> list[Layer]:
         Layer(form.edge(4 * width), 0, form.line, 0.75),
         Layer(form.edge(4.75 * width)),
     ]
+
+
+def _draw_inlay(form: Form) -> list[Layer]:
+    """The gap is filled with a darker shade of the tile, so joints take the picture's colours."""
+    joint = Layer(edge_path(form.notch, 0, 0, 0, False), 0, "#000000", _JOINT_DARKNESS)
+    return [joint, *_draw_solid(form)]
 
 
 def _draw_arc(form: Form) -> list[Layer]:
@@ -179,6 +186,7 @@ BUILT_IN_SHAPES = {
     "hatched": TileShape(_draw_hatching, face="patterned", follows_notch=True),
     "glass": TileShape(_draw_glass, face="plain"),
     "glazed": TileShape(_draw_glaze, face="plain"),
+    "inlaid": TileShape(_draw_inlay, face="plain"),
     "arc": TileShape(_draw_arc),
     "tube": TileShape(_draw_tube),
     "contour": TileShape(_draw_contours, face="hollow"),

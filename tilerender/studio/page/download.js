@@ -1,7 +1,7 @@
 // Leaving with the file and its recipe.
 import { byId, make, setup, showNotes, showProgress } from "./dom.js";
 import { ask, Refusal, runJob } from "./server.js";
-import { listen, state } from "./state.js";
+import { listen, nameControls, settledFigure } from "./state.js";
 
 let downloading = null;
 let fileAddress = "";
@@ -17,14 +17,14 @@ async function reportRefusal(step) {
     await step();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    showNotes(byId("download-notes"), [error.note]);
+    showNotes(byId("download-notes"), [{ text: nameControls(error.message), kind: "error" }]);
   }
 }
 
 async function showRecipe() {
   const format = chosenFormat();
   byId("download").textContent = `Download ${format.toUpperCase()}`;
-  const { command, python } = await ask("recipe", { figure: state.work.figure, format });
+  const { command, python } = await ask("recipe", { figure: await settledFigure(), format });
   if (format !== chosenFormat()) return;
   byId("command").textContent = command;
   byId("python").textContent = python;
@@ -37,7 +37,7 @@ function showWhetherDownloading() {
 }
 
 async function downloadFile() {
-  const request = { figure: state.work.figure, format: chosenFormat() };
+  const request = { figure: await settledFigure(), format: chosenFormat() };
   const bar = byId("downloading");
   downloading = new AbortController();
   const { signal } = downloading;

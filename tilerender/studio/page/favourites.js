@@ -1,19 +1,16 @@
 // The row of kept figures, and saving them as a manifest.
 import { byId, keyOf, make, makeButton, setup, showNotes, toast } from "./dom.js";
 import { ask, Refusal } from "./server.js";
-import { edit, isDrawn, listen, state } from "./state.js";
+import { edit, listen, settledFigure, state } from "./state.js";
 import { makeThumbnail } from "./thumbnails.js";
 
 const FAVOURITE_SIDE = 64;
 const shelved = new Map();
 
-function isKept() {
-  return state.work.favourites.some((figure) => keyOf(figure) === keyOf(state.work.figure));
-}
-
-export function toggleKept() {
-  if (isKept()) dropFavourite(state.work.figure);
-  else if (!state.notes.some(({ kind }) => kind === "error")) edit("keep", { figure: state.work.figure });
+export async function toggleKept() {
+  const figure = await settledFigure();
+  if (shelved.has(keyOf(figure))) await dropFavourite(figure);
+  else await edit("keep", { figure });
 }
 
 async function dropFavourite(figure) {
@@ -23,18 +20,18 @@ async function dropFavourite(figure) {
   toast("Removed from the favourites.", makeButton("Put it back", putBack));
 }
 
-function makeFavourite(figure) {
+function makeFavourite(figure, givenName) {
   const thumbnail = makeThumbnail(FAVOURITE_SIDE);
   thumbnail.show(figure);
   const words = [figure.title, figure.word, figure.image, figure.theme, figure.sizes].filter(Boolean);
-  const name = words.join(", ") || "figure";
+  const name = givenName || words.join(", ") || "figure";
   const show = makeButton(thumbnail.element, () => edit("show", { figure }), { className: "card", ariaLabel: name });
   const remove = makeButton("×", () => dropFavourite(figure), { className: "remove", ariaLabel: `Remove ${name}` });
   return { element: make("li", { title: name }, show, remove), show, thumbnail };
 }
 
 function updateFavourites() {
-  const { favourites, figure } = state.work;
+  const { favourites, names, figure } = state.work;
   const wanted = new Map(favourites.map((each) => [keyOf(each), each]));
   for (const [key, { element, thumbnail }] of shelved) {
     if (wanted.has(key)) continue;
@@ -45,14 +42,14 @@ function updateFavourites() {
   const present = keyOf(figure);
   for (const [key, each] of wanted) {
     if (!shelved.has(key)) {
-      shelved.set(key, makeFavourite(each));
+      shelved.set(key, makeFavourite(each, names[favourites.indexOf(each)]));
       byId("favourites").append(shelved.get(key).element);
       if (key === present) shelved.get(key).element.scrollIntoView({ inline: "nearest", block: "nearest" });
     }
     shelved.get(key).show.ariaCurrent = key === present;
   }
   byId("keep").ariaPressed = wanted.has(present);
-  byId("keep").disabled = !wanted.has(present) && !isDrawn() && state.notes.some(({ kind }) => kind === "error");
+  byId("keep").disabled = !wanted.has(present) && state.notes.some(({ kind }) => kind === "error");
   byId("no-favourites").hidden = wanted.size > 0;
   byId("favourites").hidden = byId("show-saving").hidden = !wanted.size;
 }

@@ -95,14 +95,29 @@ function makeColour(control, id) {
   return { elements: [swatch, ...typed.elements], show };
 }
 
+// Without shades most tilings need four colours, so the text's colour makes up a short palette.
+function useExactColours() {
+  const { palette, ink } = state.facts.inEffect;
+  if (palette.length < 4) change("palette", [...palette, ink].join(", "));
+  change("colouring", "spread");
+}
+
 function makePalette(control, id) {
   const swatches = makeSwatches(control);
   const typed = makeText(control, id);
+  const exactly = makeButton("Use them exactly", useExactColours, { className: "link" });
+  const blending = make(
+    "p",
+    { className: "help blending" },
+    "This colouring blends and shades your colours. ",
+    exactly,
+  );
   const show = (value, inEffect = []) => {
+    blending.hidden = !(control.name === "palette" && value && state.facts.blends);
     swatches.show(value, inEffect);
     typed.show(value, "or paste colours, or a Coolors link");
   };
-  return { elements: [swatches.element, ...typed.elements], show };
+  return { elements: [swatches.element, blending, ...typed.elements], show };
 }
 
 function makeFileNames({ name }) {

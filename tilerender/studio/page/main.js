@@ -3,7 +3,7 @@ import { byId, make, makeButton, setup, toast } from "./dom.js";
 import { showDownload, startDownload } from "./download.js";
 import { startFavourites, toggleKept } from "./favourites.js";
 import { startMotion } from "./motion.js";
-import { findOption, startPanel } from "./panel.js";
+import { findOption, showTopOfPanel, startPanel } from "./panel.js";
 import { startPointer } from "./pointer.js";
 import { startPreview } from "./preview.js";
 import { Refusal, Stopped } from "./server.js";
@@ -27,7 +27,9 @@ const SHORTCUTS = {
 function showStarts() {
   for (const [name, figure] of setup.starts) {
     const thumbnail = makeThumbnail(START_SIDE);
-    const button = makeButton(thumbnail.element, () => edit("show", { figure }), { className: "card" });
+    const button = makeButton(thumbnail.element, () => edit("show", { figure }).then(showTopOfPanel), {
+      className: "card",
+    });
     button.append(make("span", {}, name));
     byId("starts").append(button);
     thumbnail.show(figure);
@@ -42,7 +44,7 @@ function followShortcuts(event) {
   if (event.ctrlKey || event.metaKey) {
     // The studio's history holds typing too, so it takes the place of a text field's own.
     const step = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key];
-    action = step && (() => edit(step));
+    action = step && event.target.id !== "search" && (() => edit(step));
   }
   if (!action) return;
   event.preventDefault();

@@ -58,6 +58,7 @@ function filterOptions() {
     group.hidden = !group.querySelector(".field:not([hidden])");
     group.open = words.length > 0;
   }
+  byId("no-match").hidden = allFields.some(({ element }) => !element.hidden);
 }
 
 function updatePanel() {
@@ -73,6 +74,11 @@ function showView(isAll) {
   byId("show-all").ariaPressed = isAll;
   byId("show-essentials").ariaPressed = !isAll;
   updatePanel();
+}
+
+export function showTopOfPanel() {
+  showView(false);
+  byId("scroller").scrollTop = 0;
 }
 
 export function findOption() {

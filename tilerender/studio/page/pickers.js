@@ -25,7 +25,7 @@ function describeSample(name, value) {
   const layout = name === "sizes" ? value : state.facts.inEffect.sizes;
   let board = { ...pick(figure, ["colouring"]), size: "8", hole: "2,5" };
   if (name === "shape") board = { size: "4", hole: "1,2" };
-  else if (figure.image) board = { ...pick(figure, ["image", "tones"]), sizes: layout, tiles: "400" };
+  else if (figure.image) board = { ...pick(figure, ["image", "tones", "crop", "keep"]), sizes: layout, tiles: "400" };
   else if (layout !== "one") board = { ...board, size: "16", hole: "5,10", sizes: layout, tiles: "31" };
   const fallback = name === "colouring" ? { ...look, size: "8", colouring: value } : undefined;
   return [{ ...look, ...board, [name]: asOption(name, value) }, fallback];
@@ -56,7 +56,11 @@ export function makePickers() {
   const tabs = pickers.map((picker, index) =>
     makeButton(picker.label, () => reveal(index), { id: `pick-${picker.name}` }),
   );
-  const reset = makeButton("Reset", () => change(open.name, null), { className: "link" });
+  const resetOption = () => {
+    tabs[pickers.indexOf(open)].focus(); // This button is about to go.
+    change(open.name, null);
+  };
+  const reset = makeButton("Reset", resetOption, { className: "link" });
 
   function show(index) {
     open = pickers[index];

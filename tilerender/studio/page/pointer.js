@@ -1,4 +1,4 @@
-// A click on the picture moves the hole or the smallest tiles. A drag moves an enlarged sheet.
+// A click on the picture moves the hole or the smallest tiles. A drag crops a photograph, or moves an enlarged sheet.
 import { byId, controlsByName, make } from "./dom.js";
 import { runJob } from "./server.js";
 import { change, listen, state } from "./state.js";
@@ -7,13 +7,29 @@ const DRAG_PIXELS = 4;
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 let crosshair = [0.5, 0.5]; // In shares of the sheet's height and width.
+let anchor = null;
 let preferred = null; // The option that the user last chose to move.
 
-async function pointAt(down, across) {
-  const option = byId("pointing").querySelector(":checked")?.value;
+function chosenOption() {
+  return byId("pointing").querySelector(":checked")?.value;
+}
+
+async function pointAt(from, to) {
+  const option = chosenOption();
   if (!option) return;
-  const { value } = await runJob("point", { figure: state.drawn, down, across });
+  const [start, end] = [from, to].map((shares) => shares.map((share) => 100 * share));
+  const { value } = await runJob("point", { figure: state.drawn, option, start, end });
   await change(option, value);
+}
+
+// A crop's first corner stays, and the crosshair is the other. Null takes the frame away.
+function showFrame(corner) {
+  anchor = corner;
+  byId("frame").hidden = !corner;
+  if (!corner) return;
+  const [top, left] = corner.map((share, axis) => `${100 * Math.min(share, crosshair[axis])}%`);
+  const [height, width] = corner.map((share, axis) => `${100 * Math.abs(share - crosshair[axis])}%`);
+  Object.assign(byId("frame").style, { top, left, height, width });
 }
 
 function moveCrosshair(shares) {
@@ -26,31 +42,51 @@ function followPointer(start) {
   if (start.button) return;
   const [surface, scroller] = [byId("sheet"), byId("viewport")];
   const { scrollLeft, scrollTop } = scroller;
+  const isCropping = chosenOption() === "crop";
+  const aimAt = ({ clientX, clientY }) => {
+    const box = surface.getBoundingClientRect();
+    moveCrosshair([(clientY - box.top) / box.height, (clientX - box.left) / box.width]);
+  };
+  aimAt(start);
+  const first = crosshair;
   let dragged = false;
   surface.setPointerCapture(start.pointerId);
-  surface.onpointermove = ({ clientX, clientY }) => {
-    const [right, down] = [clientX - start.clientX, clientY - start.clientY];
+  surface.onpointermove = (event) => {
+    const [right, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
     dragged ||= Math.hypot(right, down) > DRAG_PIXELS;
-    if (dragged) scroller.scrollTo(scrollLeft - right, scrollTop - down);
+    if (dragged && isCropping) {
+      aimAt(event);
+      showFrame(first);
+    } else if (dragged) scroller.scrollTo(scrollLeft - right, scrollTop - down);
   };
   surface.onlostpointercapture = () => {
     surface.onpointermove = surface.onpointerup = null;
+    showFrame(null);
   };
-  surface.onpointerup = ({ clientX, clientY }) => {
-    if (dragged) return;
-    const box = surface.getBoundingClientRect();
-    moveCrosshair([(clientY - box.top) / box.height, (clientX - box.left) / box.width]);
-    pointAt(...crosshair);
-  };
+  surface.onpointerup = () => dragged === isCropping && pointAt(first, crosshair);
 }
 
 function followKeys(event) {
   const way = ARROWS[event.key];
+  if (event.key === "Escape") showFrame(null);
   if (!way && event.key !== "Enter" && event.key !== " ") return;
   event.preventDefault();
-  if (!way) return pointAt(...crosshair);
-  moveCrosshair(crosshair.map((share, axis) => share + way[axis] * (event.shiftKey ? 0.1 : 0.02)));
-  byId("crosshair").scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (way) {
+    moveCrosshair(crosshair.map((share, axis) => share + way[axis] * (event.shiftKey ? 0.1 : 0.02)));
+    showFrame(anchor);
+    byId("crosshair").scrollIntoView({ block: "nearest", inline: "nearest" });
+  } else if (chosenOption() === "crop" && !anchor) showFrame(crosshair);
+  else {
+    pointAt(anchor ?? crosshair, crosshair);
+    showFrame(null);
+  }
+}
+
+function nameGesture() {
+  const isCropping = chosenOption() === "crop";
+  byId("pointing").querySelector("legend").textContent = isCropping ? "Drag to set" : "Click to move";
+  byId("sheet").classList.toggle("cropping", isCropping);
+  showFrame(null);
 }
 
 function showPointable() {
@@ -68,6 +104,7 @@ function showPointable() {
       return make("label", {}, radio, controlsByName[value].label);
     }),
   );
+  nameGesture();
 }
 
 export function startPointer() {
@@ -75,6 +112,7 @@ export function startPointer() {
   byId("sheet").onkeydown = followKeys;
   byId("pointing").onchange = ({ target }) => {
     preferred = target.value;
+    nameGesture();
   };
   moveCrosshair(crosshair);
   listen("state", showPointable);

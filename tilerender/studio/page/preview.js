@@ -1,5 +1,5 @@
 // Keeps the large picture up to date. After an error, the last good one stays.
-import { byId, controlsByName, showBlob, showProgress } from "./dom.js";
+import { byId, controlsByName, setup, showBlob, showProgress } from "./dom.js";
 import { latestOnly, Refusal, runJob } from "./server.js";
 import { announce, listen, setNotes, state } from "./state.js";
 import { fitSheet, measureRoom, toPixels } from "./zoom.js";
@@ -9,35 +9,40 @@ const QUIET_MS = 400; // A half-typed value earns no error, and a quick drawing 
 let errorTimer;
 
 const drawPreview = latestOnly(async (signal) => {
-  const { figure } = state.work;
-  const [width, height] = measureRoom().map(toPixels);
   const bar = byId("drawing");
   const barTimer = setTimeout(() => showProgress(bar, null), QUIET_MS);
+  const draw = (figure) => showFigure(figure, signal, (share) => bar.hidden || showProgress(bar, share));
   clearTimeout(errorTimer);
   try {
-    const onProgress = (share) => bar.hidden || showProgress(bar, share);
-    const { blob, ...facts } = await runJob("preview", { figure, width, height }, signal, onProgress);
-    await showPicture(blob, facts);
-    state.drawn = figure;
-    fitSheet();
-    setNotes(facts.warnings.map((warning) => ({ ...warning, kind: "warning" })));
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    errorTimer = setTimeout(() => setNotes([error.note]), QUIET_MS);
+    const error = await draw(state.work.figure);
+    if (!error) return setNotes(state.facts.warnings.map((warning) => ({ ...warning, kind: "warning" })));
+    errorTimer = setTimeout(() => setNotes([error]), QUIET_MS);
+    // After a reload there is no last good picture, so it is looked for among the earlier steps.
+    for (const figure of [...state.work.earlier, setup.starts[0][1]]) if (!state.drawn) await draw(figure);
+    announce();
   } finally {
     clearTimeout(barTimer);
     bar.hidden = true;
   }
 });
 
-async function showPicture(blob, facts) {
-  const picture = byId("preview");
-  showBlob(picture, blob);
-  await picture.decode().catch(() => {}); // It fails only if a newer picture has come.
-  state.facts = facts;
-  picture.alt = facts.alt;
-  byId("sheet").hidden = false;
-  byId("summary").textContent = facts.summary;
+// Returns the reason, if the figure cannot be drawn.
+async function showFigure(figure, signal, onProgress) {
+  const [width, height] = measureRoom().map(toPixels);
+  try {
+    const { blob, ...facts } = await runJob("preview", { figure, width, height }, signal, onProgress);
+    const picture = byId("preview");
+    showBlob(picture, blob);
+    await picture.decode().catch(() => {}); // It fails only if a newer picture has come.
+    Object.assign(state, { facts, drawn: figure });
+    picture.alt = facts.alt;
+    byId("sheet").hidden = false;
+    byId("summary").textContent = facts.summary;
+    fitSheet();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return error.note;
+  }
 }
 
 function showWhetherStale() {

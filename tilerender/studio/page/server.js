@@ -23,6 +23,7 @@ async function send(path, { query = {}, body, signal }) {
     method: body === undefined ? "GET" : "POST",
     headers: isTable ? { "Content-Type": "application/json" } : {},
     body: isTable ? JSON.stringify(body) : body,
+    keepalive: document.hidden && path === "work", // The page may be on its way out.
     signal,
   }).catch(() => signal?.throwIfAborted());
   if (!response || response.status === 403) {

@@ -1,5 +1,5 @@
 // What the page shows. The server holds the work; this is its copy, with what is known of the last picture.
-import { keyOf } from "./dom.js";
+import { controlsByName, keyOf } from "./dom.js";
 import { ask } from "./server.js";
 
 const SAME_STEP_MS = 1200;
@@ -15,6 +15,7 @@ export const state = {
 
 const listeners = { figure: [], state: [] };
 let lastEdit = Promise.resolve();
+let waiting = null; // The last edit, until it is sent.
 let lastTyping = { name: null, time: 0 };
 
 // The event is "figure" for a new figure, or "state" for any change at all.
@@ -27,7 +28,7 @@ export function announce(event = "state") {
 }
 
 function receive(work) {
-  if (work.revision === undefined || state.editsUnderWay) return;
+  if (work.revision === undefined) return;
   const isNew = state.work.revision < 0 || keyOf(work.figure) !== keyOf(state.work.figure);
   state.work = work;
   if (isNew) announce("figure");
@@ -37,38 +38,60 @@ function receive(work) {
 export async function refresh() {
   const before = lastEdit;
   const work = await ask("work", undefined, { seen: state.work.revision });
-  if (before === lastEdit) receive(work);
+  if (before === lastEdit && !state.editsUnderWay) receive(work);
 }
 
 // Edits go one at a time, so that they arrive in order.
-export function edit(action, fields = {}) {
-  if (action !== "change") lastTyping = { name: null, time: 0 };
-  if (action !== "change" && action !== "keep" && action !== "drop") state.lastChanged = null;
+function enqueue(request) {
+  waiting = request;
   state.editsUnderWay++;
-  const sent = lastEdit.then(() => ask("work", { action, ...fields })).finally(() => state.editsUnderWay--);
-  lastEdit = sent.catch(() => {});
-  return sent.then(receive);
+  const send = () => {
+    if (waiting === request) waiting = null;
+    return ask("work", request).finally(() => state.editsUnderWay--);
+  };
+  const done = lastEdit.then(send).then(receive);
+  lastEdit = done.catch(() => {});
+  return done;
 }
 
-// Typing or dragging is `gradual`: a run of it is undone as one step.
+export function edit(action, fields = {}) {
+  lastTyping = { name: null, time: 0 };
+  if (action !== "keep" && action !== "drop") state.lastChanged = null;
+  return enqueue({ action, ...fields });
+}
+
+// Typing or dragging is `gradual`: a run of it is undone as one step, and only its latest value need be sent.
 export function change(name, value, gradual = false) {
   const time = performance.now();
   const amend = gradual && lastTyping.name === name && time - lastTyping.time < SAME_STEP_MS;
   lastTyping = { name: gradual ? name : null, time };
   state.lastChanged = name;
-  return edit("change", { changes: { [name]: value }, amend });
+  if (!amend || !waiting) return enqueue({ action: "change", changes: { [name]: value }, gradual, amend });
+  waiting.changes[name] = value;
+  return lastEdit;
 }
+
+// Gives the figure once the server has every edit.
+export async function settledFigure() {
+  while (state.editsUnderWay) await lastEdit;
+  return state.work.figure;
+}
+
+addEventListener("pagehide", () => waiting && ask("work", waiting));
 
 // A note stays where it first stood, even if the user goes on to other options.
 export function setNotes(notes) {
   state.notes = notes.map((note) => {
-    const earlier = state.notes.find(({ text }) => text === note.text);
+    const text = nameControls(note.text);
+    const earlier = state.notes.find((each) => each.text === text);
     const isOfLast = !note.about.length || note.about.includes(state.lastChanged);
-    return { ...note, at: earlier ? earlier.at : isOfLast ? state.lastChanged : note.about[0] };
+    return { ...note, text, at: earlier ? earlier.at : isOfLast ? state.lastChanged : note.about[0] };
   });
   announce();
 }
 
-export function isDrawn() {
-  return state.drawn !== null && keyOf(state.drawn) === keyOf(state.work.figure);
+// Messages are worded for the command line.
+export function nameControls(text) {
+  const findLabel = (name) => controlsByName[name.replaceAll("-", "_")]?.label;
+  return text.replace(/(?<![\w'"])--([a-z]+(?:-[a-z]+)*)( FILE)?/g, (flag, name) => findLabel(name) ?? flag);
 }

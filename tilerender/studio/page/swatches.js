@@ -3,6 +3,7 @@ import { make, makeButton, setValue } from "./dom.js";
 import { change } from "./state.js";
 
 const NEW_COLOURS = ["#2a9d8f", "#e9b44c", "#c8452d", "#1d3557", "#f2b8c6", "#8e6c9e", "#f4efe6", "#111111"];
+const FIRST_COLOURS = ["#1d3557", "#f4efe6"]; // One alone could not keep neighbours apart.
 const PLAIN_LIST = /^#[0-9a-f]{6}(, #[0-9a-f]{6})*$/;
 
 export function makeSwatches({ name, label }) {
@@ -13,6 +14,7 @@ export function makeSwatches({ name, label }) {
   };
   const addColour = () => {
     const random = `#${Math.random().toString(16).padEnd(8, "0").slice(2, 8)}`;
+    if (!colours.length) return set(FIRST_COLOURS);
     set([...colours, NEW_COLOURS.find((colour) => !colours.includes(colour)) ?? random]);
   };
   const add = makeButton("+", addColour, { className: "add", ariaLabel: `Add to ${label}`, title: "Add a colour" });

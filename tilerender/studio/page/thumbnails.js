@@ -11,7 +11,7 @@ const remembered = new Map();
 const waiting = [];
 let underWay = 0;
 
-// Gives null if the picture stopped being wanted. The urgent ones go before all others.
+// Gives null if the picture stopped being wanted, or took too long. The urgent ones go before all others.
 export async function fetchThumbnail(figure, side, isWanted, isUrgent = false) {
   const pixels = Math.min(Math.round(Math.max(side * devicePixelRatio, LEAST_PIXELS)), 1024);
   const key = `${pixels} ${keyOf(figure)}`;
@@ -37,8 +37,7 @@ async function drawThumbnail(request, isWanted) {
   const controller = new AbortController();
   const since = performance.now();
   const watch = setInterval(() => {
-    if (!isWanted()) controller.abort();
-    else if (performance.now() - since > LONGEST_MS) controller.abort(new Refusal({ text: "it is too slow to show" }));
+    if (!isWanted() || performance.now() - since > LONGEST_MS) controller.abort();
   }, PATIENCE_MS);
   try {
     return await runJob("thumbnail", request, controller.signal);
@@ -68,6 +67,7 @@ export function makeThumbnail(side) {
     const isWanted = () => own === wanted && frame.isConnected;
     let reason = "";
     const found = await fetchThumbnail(own.figure, side, isWanted).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
       reason = error.message;
       return own.fallback && fetchThumbnail(own.fallback, side, isWanted).catch(() => null);
     });
@@ -75,6 +75,7 @@ export function makeThumbnail(side) {
     frame.title = reason;
     frame.classList.toggle("refused", reason !== "");
     image.hidden = !found;
+    if (!found && !reason) asked = null; // It gets another try when it next comes into sight.
     if (found) showBlob(image, found.blob);
   }
 
@@ -88,6 +89,7 @@ export function makeThumbnail(side) {
     show(figure, fallback) {
       if (wanted && keyOf(wanted.figure) === keyOf(figure)) return;
       wanted = { figure, fallback };
+      frame.classList.remove("refused");
       load();
     },
     discard() {

@@ -25,7 +25,7 @@ async function fillCard(card, candidates, seen) {
       seen.add(found.digest);
       showBlob(card.querySelector("img"), found.blob);
       card.querySelector("img").hidden = card.disabled = false;
-      card.append(make("span", {}, caption.replaceAll("\n", ", ")));
+      card.append(make("span", {}, caption.replaceAll("\n", ", ").replace("sizes ", "layout ")));
       card.onclick = () => {
         byId("variations").close();
         edit("show", { figure });

@@ -1,0 +1,36 @@
+"""Takes the manual's picture of the studio: python gallery/screenshot.py
+
+It needs Chromium and the test extra. It is not in build.py, as it varies with the system's fonts.
+"""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tilerender.studio.starts import STARTS
+
+ROOT = Path(__file__).parent.parent
+sys.path.append(str(ROOT / "tests"))
+from studios import Studio  # noqa: E402
+
+POSTER = STARTS["Poster"] | {
+    "title": "Night Shift",
+    "subtitle": "12 to 17 May",
+    "caption": "Six nights of new music at the Old Tram Shed",
+}
+OTHERS = {"sizes": "fade", "theme": "ember"}, {"theme": "cathedral"}, {"theme": "mondrian"}, {}
+
+with tempfile.TemporaryDirectory() as folder, Studio(folder) as studio, sync_playwright() as tools:
+    for changes in OTHERS:
+        studio.edit("keep", figure=POSTER | changes)
+    studio.edit("show", figure=POSTER)
+    browser = tools.chromium.launch(executable_path=shutil.which("chromium"))
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    page.goto(studio.address)
+    for group, count in (("#starts", len(STARTS)), ("#favourites", len(OTHERS)), (".samples", 8)):
+        page.locator(f"{group} img[src]").nth(count - 1).wait_for()
+    page.wait_for_timeout(1000)
+    page.screenshot(path=ROOT / "docs" / "studio.jpg", quality=85)
