@@ -3,6 +3,7 @@
 import math
 import threading
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,7 @@ MAX_ATLAS_BYTES = 32 * 2**20
 _MOST_FILLS = 1024
 _LARGEST_COPIED, _LARGEST_RESAMPLED = 128, 32  # Pixels to a cell.
 _CHUNK_CELLS = 2**18
+_MOST_CHUNK_CELLS = 2**20  # The arrays of a larger chunk outgrow the processor's cache.
 _CACHED_PIXELS = 2**16  # Copied at a time: few enough to stay in the processor's cache.
 
 
@@ -70,9 +72,8 @@ class AtlasPainter:
         self._board = board
         self._left, self._top, self._width, self._height = snap_to_pixels(board.box)
         self._size = _drawn_size(board)
-        self._chunk_rows = max(
-            _CHUNK_CELLS // board.window.cols, min(256, 2**24 // board.window.cols)
-        )
+        least, most = (cells // board.window.cols for cells in (_CHUNK_CELLS, _MOST_CHUNK_CELLS))
+        self._chunk_rows = max(least, min(256, most), 16)
         self._chunks: dict[int, Array] = {}  # The last few, by their first row.
         self._lock = threading.Lock()
         self._atlas = _atlas(board.tile_set, board.ground, self._size, pixels)
@@ -127,12 +128,11 @@ class AtlasPainter:
         """Rows of blocks, each pixel the mean of block x block cells."""
         step = min(block, 256)  # In two stages, to bound the memory of very large blocks.
         rows = max(step, self._chunk_rows // step * step)
-        end = min(last * block, self._board.window.rows)
+        start, end = first * block, min(last * block, self._board.window.rows)
+        # The parts follow the chunks, or two threads would push out chunks that are still needed.
+        cuts = start, *range(start - start % rows + rows, end, rows), end
         opaque = bool(self._board.ground)
-        parts = [
-            shrink(self._stamp_rows(top, min(top + rows, end)), step, opaque)
-            for top in range(first * block, end, rows)
-        ]
+        parts = [shrink(self._stamp_rows(*span), step, opaque) for span in pairwise(cuts)]
         return shrink(np.concatenate(parts), block // step, opaque)
 
     def _cells(self, top: int, bottom: int) -> Array:
@@ -166,5 +166,7 @@ class AtlasPainter:
         entry = paint.astype(np.uint16) * 16 + notch * 4
         for which in SQUARES:
             corner = notch ^ which
-            grid[start + np.array([0, 1, width, width + 1]).take(corner)] = entry + corner
+            places = np.array([0, 1, width, width + 1]).take(corner, mode="wrap")
+            places += start
+            grid[places] = entry + corner
         return grid.reshape(-1, width)[1:-1, 1:-1]
