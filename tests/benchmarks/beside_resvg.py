@@ -18,7 +18,7 @@ from skimage import data
 
 import tilerender
 
-ROUNDS = 5
+ROUNDS = 3
 RESOLUTIONS = 45, 200
 
 
