@@ -15,7 +15,7 @@ export const state = {
 
 const listeners = { figure: [], state: [] };
 let lastEdit = Promise.resolve();
-let waiting = null; // The last edit, until it is sent.
+let unsent = null; // The last edit, until it is sent.
 let lastTyping = { name: null, time: 0 };
 
 // The event is "figure" for a new figure, or "state" for any change at all.
@@ -43,10 +43,10 @@ export async function refresh() {
 
 // Edits go one at a time, so that they arrive in order.
 function enqueue(request) {
-  waiting = request;
+  unsent = request;
   state.editsUnderWay++;
   const send = () => {
-    if (waiting === request) waiting = null;
+    if (unsent === request) unsent = null;
     return ask("work", request).finally(() => state.editsUnderWay--);
   };
   const done = lastEdit.then(send).then(receive);
@@ -66,8 +66,8 @@ export function change(name, value, gradual = false) {
   const amend = gradual && lastTyping.name === name && time - lastTyping.time < SAME_STEP_MS;
   lastTyping = { name: gradual ? name : null, time };
   state.lastChanged = name;
-  if (!amend || !waiting) return enqueue({ action: "change", changes: { [name]: value }, gradual, amend });
-  waiting.changes[name] = value;
+  if (!amend || !unsent) return enqueue({ action: "change", changes: { [name]: value }, gradual, amend });
+  unsent.changes[name] = value;
   return lastEdit;
 }
 
@@ -77,7 +77,7 @@ export async function settledFigure() {
   return state.work.figure;
 }
 
-addEventListener("pagehide", () => waiting && ask("work", waiting));
+addEventListener("pagehide", () => unsent && ask("work", unsent));
 
 // A note stays where it first stood, even if the user goes on to other options.
 export function setNotes(notes) {
