@@ -19,7 +19,7 @@ from studios import Studio  # noqa: E402
 POSTER = STARTS["Poster"] | {
     "title": "Night Shift",
     "subtitle": "12 to 17 May",
-    "caption": "Six nights of new music at the Old Tram Shed",
+    "caption": "New music at the Old Tram Shed",
 }
 OTHERS = {"sizes": "fade", "theme": "ember"}, {"theme": "cathedral"}, {"theme": "mondrian"}, {}
 

@@ -76,3 +76,9 @@ def test_the_flags_of_released_traits_give_a_kind(flags, kind):
     traits = Traits(**flags)
     assert traits.kind == kind
     assert (traits.picture, traits.text) == (flags.get("picture", True), flags.get("text", False))
+
+
+@pytest.mark.parametrize("theme", ["cathedral", "mondrian"])
+def test_a_theme_of_accents_keeps_the_higher_limit_of_repeating_boards(theme):
+    done = cli("render", 2**12, "--theme", theme, "-o", "a.svg")
+    assert done.exit_code == 0, done.stderr

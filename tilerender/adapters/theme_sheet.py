@@ -22,7 +22,7 @@ from ..styling.theme import load_theme, theme_names
 _SIDE, _HOLE = 16, (10, 5)
 _BORDER = 2
 _CARD = Box(0, 0, 2 * _SIDE + 3 * _BORDER, _SIDE + 2 * _BORDER + 2)
-_SHAPES_TO_A_CARD, _SHAPE_SIDE = 4, 7
+_SHAPES_TO_A_CARD, _SHAPE_SIDE = 3, 7
 _WALL = "#d9d7d2"
 
 
@@ -53,7 +53,7 @@ def _draw_shapes(names: tuple[str, ...]) -> Group:
     theme, board = load_theme("bauhaus"), solve("7x4", hole=(0, 0))
     items: list[Item] = [Rules((_CARD,), theme.background)]
     for number, name in enumerate(names):
-        left = _BORDER + number * (_SHAPE_SIDE + _BORDER)
+        left = _BORDER + number * (_CARD.width - _BORDER) / _SHAPES_TO_A_CARD
         items += _draw_sample(board, Options(shape=name, colouring="spread"), left, _SHAPE_SIDE)
         items.append(Typeface().line(name, (left, _SIDE + 0.4), 1.3, theme.ink))
     at = _BORDER, _CARD.height - 1.2

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..colouring.indices import Colouring
-from ..colouring.schemes import BUILT_IN_SCHEMES
 from ..model.errors import InputError, LimitError
 from ..model.window import Window
 from ..mosaic.tones import Mosaic
+from ..paint.schemes import BUILT_IN
 from ..renderers.registry import Kind, Renderer
 from ..scene.filling import window_to_fill
 from ..scene.items import Bitmap
@@ -59,7 +59,7 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
     board, view, setup = request.board.forecast(), request.view, request.page
     # Golomb's tiling is coloured by formula, so its exact workload is known at no cost later.
     colours = request.styles[0].colours
-    by_formula = isinstance(colours, SchemeColours) and colours.scheme in BUILT_IN_SCHEMES
+    by_formula = isinstance(colours, SchemeColours) and colours.scheme in BUILT_IN
     if not board or (board.depth and by_formula):
         return
     window, kind = view.window or board.whole, kind_of(renderer, request.output)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .ragged import count_from
 from .tiles import Array, Tiles
 from .triomino import CORNERS, Triomino
 
@@ -49,12 +50,6 @@ def distinct_pairs(pairs: Array) -> Array:
     return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])
 
 
-def runs_from(starts: Array, counts: Array) -> Array:
-    """Returns the ranges of these lengths from these starts, one after another."""
-    runs: Array = np.arange(counts.sum()) + np.repeat(starts - counts.cumsum() + counts, counts)
-    return runs
-
-
 def _abutting(top: Array, left: Array, side: Array) -> Array:
     """Pairs of squares of which the second stands on the first. The cost ignores their size."""
     # Ranks in place of coordinates, so that a line and a place along it fit one integer.
@@ -63,4 +58,5 @@ def _abutting(top: Array, left: Array, side: Array) -> Array:
     order = np.argsort(below | start)
     first = np.searchsorted((below | end)[order], above | start, side="right")
     counts = np.searchsorted((below | start)[order], above | end) - first
-    return np.column_stack([np.arange(len(top)).repeat(counts), order[runs_from(first, counts)]])
+    squares, others = count_from(first, counts)
+    return np.column_stack([squares, order[others]])

@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from ..model.adjacency import runs_from
 from ..model.errors import InputError, warn
 from ..model.noise import scramble
+from ..model.ragged import count_from
 from ..model.tiles import Array
 from .lab import as_colours, clip_to_rgb, distance, to_lab
 from .shades import is_muddied
@@ -123,8 +123,8 @@ def choose_apart(
     def around(rows: Array) -> tuple[Array, Array, Array]:
         """For each neighbour of these rows: whose it is, and which; and each row's first."""
         counts = degree[rows]
-        whose = np.arange(len(rows)).repeat(counts)
-        return whose, other[runs_from(start[rows], counts)], counts.cumsum() - counts
+        whose, places = count_from(start[rows], counts)
+        return whose, other[places], counts.cumsum() - counts
 
     def move(rows: Array) -> None:
         options = np.concatenate([rgb[rows, None], candidates(rows)], axis=1)

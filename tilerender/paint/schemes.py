@@ -35,8 +35,8 @@ def _adapt(function: Any, blame: Blame) -> Scheme:
     return Scheme(name_of(function), partial(_colour_by_hues, function, blame))
 
 
-_BUILT_IN = *BUILT_IN_SCHEMES, Scheme("accent", accent)
-SCHEMES = Registry(SCHEME_NAMES, {scheme.name: scheme for scheme in _BUILT_IN}, _adapt)
+BUILT_IN = *BUILT_IN_SCHEMES, Scheme("accent", accent)
+SCHEMES = Registry(SCHEME_NAMES, {scheme.name: scheme for scheme in BUILT_IN}, _adapt)
 
 
 def _colour_by_hues(

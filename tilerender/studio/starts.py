@@ -16,7 +16,7 @@ STARTS: dict[str, Written] = {
         "theme": "pulse",
         "title": "Your title",
         "subtitle": "The date",
-        "caption": "The place, and whatever else there is to say",
+        "caption": "The place, and anything else",
     },
     "Photograph": {"image": _LANDSCAPE},
     "Word": {"word": "MAKE\nGOOD", "theme": "ember"},

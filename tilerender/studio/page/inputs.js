@@ -30,7 +30,8 @@ function makeWords({ name }, id) {
   area.oninput = () => change(name, area.value, true);
   const show = (value = "") => {
     setValue(area, value);
-    area.rows = Math.min(Math.max(value.split("\n").length, Math.ceil(value.length / 44)), 5);
+    area.rows = 1;
+    while (area.scrollHeight > area.clientHeight + 2 && area.rows < 5) area.rows++;
   };
   return { elements: [area], show };
 }

@@ -19,11 +19,11 @@ function listEssentials() {
 
 function updateEssentials() {
   const container = byId("essentials");
-  const elements = listEssentials().map((name) => {
+  const names = listEssentials();
+  const elements = names.map((name) => {
     if (!essentialFields.has(name)) {
       essentialFields.set(name, name === "looks" ? makePickers() : makeField(controlsByName[name], "option", false));
     }
-    essentialFields.get(name).update();
     return essentialFields.get(name).element;
   });
   for (const child of [...container.children]) if (!elements.includes(child)) child.remove();
@@ -33,6 +33,7 @@ function updateEssentials() {
       container.insertBefore(element, container.children[index] ?? null);
     }
   }
+  for (const name of names) essentialFields.get(name).update();
 }
 
 function buildAllOptions() {
