@@ -41,6 +41,9 @@ for name, image, options in (
 ):
     tilerender.render(image=image, **options).save(target / f"mosaic-{name}")
 
+over = {"surround": "image", "align": "bottom", "edge": "smooth", "cell": 2}
+tilerender.render(word="Meow", image=data.chelsea(), **over).save(target / "word-on-photo.jpg")
+
 # The plug-ins' pictures are drawn by the manual's own examples.
 manual = (HERE.parent / "docs" / "extending.md").read_text(encoding="utf-8")
 with tempfile.TemporaryDirectory() as folder:

@@ -139,7 +139,7 @@ def test_words():
     one, two = solve(word="Hi"), solve(80, word="Hi\nHi")
     assert max(two.rows, two.cols) == 80 and two.rows / two.cols > 2 * one.rows / one.cols
     assert one.region[one.rows // 2 :, 1].all() and len(one.trimmed) == one.least_trimmed
-    done = cli("render", "--word", "Tiles", "-o", "a.svg")
+    done = cli("render", "--region", "disc:9", "--trim", "--hole", "4,4", "-o", "a.svg")
     assert "proved to be the fewest" in done.stderr and "not proved" not in done.stderr
     assert render(word="<b>").alt.startswith('The text "<b>", on a')
 

@@ -50,6 +50,8 @@ Shape = (
 Side = Literal[
     "top", "bottom", "left", "right", "top-left", "top-right", "bottom-left", "bottom-right"
 ]
+Align = Literal[Side, "centre"]
+Edge = Literal["cells", "smooth"]
 
 
 class SheetOptions(TypedDict, total=False):
@@ -104,6 +106,10 @@ class FigureOptions(SheetOptions, total=False):
 
     region: Region | None
     word: str | None
+    align: Align | None
+    line_spacing: float | None
+    letter_spacing: float | None
+    edge: Edge | None
     invert: bool | None
     trim: bool | None
     shuffle: bool | None

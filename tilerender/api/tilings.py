@@ -14,7 +14,7 @@ from ..options.table import parse_options
 from ..paint.schemes import SCHEMES
 from ..resolve.board import resolve_cells, resolve_plan
 from ..styling.colours import MAX_COLOURS
-from .keywords import Cells, Colouring, File, Order, Sizes
+from .keywords import Align, Cells, Colouring, Edge, File, Order, Sizes
 
 if TYPE_CHECKING:
     from ..checking.report import Report
@@ -35,6 +35,10 @@ def solve(
     invert: bool = False,
     trim: bool | None = None,
     shuffle: bool = False,
+    align: Align | None = None,
+    line_spacing: float | None = None,
+    letter_spacing: float | None = None,
+    edge: Edge | None = None,
 ) -> Tiling:
     """Tile a board: a side (`8`, `"2^10"`), `"ROWSxCOLS"` or `(rows, cols)`.
 
@@ -49,11 +53,13 @@ def solve(
 
     In place of a rectangle, `region` takes a boolean array, a set of cells, a mask's text or file,
     a picture or "disc:40", and `word` takes letters. With `trim` the fewest cells are left out
-    that let it be tiled. Without, a search that gives up raises UndecidedError.
+    that let it be tiled. Without, a search that gives up raises UndecidedError. With
+    `edge="smooth"` the tiles cover all of the shape, and `render` cuts them along its outline.
     """
     given: dict[str, Any] = {"hole": hole, "seed": seed, "order": order, "sizes": sizes}
     given |= {"tiles": tiles, "toward": toward, "region": region, "word": word, "font": font}
-    given |= {"invert": invert, "trim": trim, "shuffle": shuffle}
+    given |= {"invert": invert, "trim": trim, "shuffle": shuffle, "edge": edge}
+    given |= {"align": align, "line_spacing": line_spacing, "letter_spacing": letter_spacing}
     return Tiling(resolve_plan(size, parse_options(given)).solve())
 
 

@@ -3,70 +3,92 @@
 import math
 import re
 from collections.abc import Set
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..model.errors import InputError, locate_errors, quote
-from ..model.region import Region, require_small_region
+from ..model.region import Region, pad_region, require_small_region, round_to_bricks
 from ..model.reuse import reusable
 from ..model.textfile import decode, read_bytes
 from ..model.tiles import Array
 from ..pictures.svg import is_svg
 from ..reading.masks import read_mask
 from ..regions.shapes import build_named_shape
-from ..scene.typeface import Typeface, printable
+from .words.word import Word
 
-# In cells: for tiles of one size, and for mixed sizes, whose large tiles need more room.
-_WORD_EMS, _PICTURE_SIDES = (44, 112), (128, 384)
-_WIDEST_WORD = 1500
+
+class Tracing(NamedTuple):
+    """How a word or a picture becomes cells, where no size says how many."""
+
+    em: int  # A word's size.
+    side: int  # A picture's longer side.
+    scale: int = 1  # Tiles of this scale are to fit the letters, or the board round an outline.
+    smooth: bool = False
+
+
+# By what the tiles are, and by their edge. Large tiles need more cells, and a cut edge fewer.
+TRACINGS = {
+    ("one", "cells"): Tracing(38, 128),
+    ("mixed", "cells"): Tracing(76, 384, scale=2),
+    ("mosaic", "cells"): Tracing(112, 384),
+    ("one", "smooth"): Tracing(22, 36, smooth=True),
+    ("mixed", "smooth"): Tracing(64, 128, scale=4, smooth=True),
+    ("mosaic", "smooth"): Tracing(96, 256, scale=4, smooth=True),
+}
+_USUAL = TRACINGS["one", "cells"]
+_SMOOTH_SAMPLES = 2400  # Along the longer side of a picture whose outline is traced.
 _ROUND_SIDE = 16
 _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|II\*\0|MM\0\*|BM....\0\0|P[1-6]\s|....(ftyp|jP )", re.S
 )
 
 
-@dataclass(frozen=True)
-class Word:
-    """Letters to be tiled."""
-
-    text: str
-    typeface: Typeface
-    bordered: bool  # There are to be tiles round the letters too.
-
-
 @reusable
-def build_region(source: Any, sides: tuple[int, int] | None, mixed: bool, invert: bool) -> Region:
+def build_region(
+    source: Any, sides: tuple[int, int] | None, tracing: Tracing, invert: bool
+) -> Region:
     """`source` is a Word, anything that `read_region` takes, or None for the whole rectangle."""
     if sides:
         require_small_region(*sides)
     if isinstance(source, Word):
         with locate_errors("word"):
-            region = _trace_word(source, sides, _WORD_EMS[mixed])
+            region = _trace_word(source, sides, tracing)
     elif source is None:
         assert sides
         region = Region(np.ones(sides, bool))
     else:
         with locate_errors("region"):
-            region = read_region(source, sides, _PICTURE_SIDES[mixed])
+            region = read_region(source, sides, tracing)
+    if tracing.smooth and not region.contour:
+        raise InputError(
+            "edge 'smooth' needs a word, an SVG, a picture or a disc; this region is made of cells"
+        )
     if invert:
-        region = replace(region, mask=~region.mask, name=region.name and f"all but {region.name}")
+        region = replace(_invert(region), name=region.name and f"all but {region.name}")
     if not region.mask.any():
         raise InputError("the region has no cells; --invert swaps inside and outside")
     return region
 
 
-@reusable
-def pad_to_aspect(region: Region, aspect: float) -> Region:
-    """Centres it in a rectangle of that shape, so that filling a page crops only the surround."""
-    from ..pictures.silhouette import centre_mask
+def _invert(region: Region) -> Region:
+    if not region.contour:
+        return replace(region, mask=~region.mask)
+    import shapely
 
+    rows, cols = region.mask.shape
+    return Region.within(shapely.box(0, 0, cols, rows) - region.contour.area, rows, cols)
+
+
+@reusable
+def pad_to_aspect(region: Region, aspect: float, place: tuple[float, float]) -> Region:
+    """Sets it in a rectangle of that shape, so that filling a page crops only the surround."""
     rows, cols = region.mask.shape
     sides = _round_up(max(rows, cols / aspect)), _round_up(max(cols, rows * aspect))
     require_small_region(*sides)
-    return replace(region, mask=centre_mask(region.mask, *sides))
+    return pad_region(region, *sides, place)
 
 
 def _round_up(side: float) -> int:
@@ -74,25 +96,28 @@ def _round_up(side: float) -> int:
     return math.ceil(side / _ROUND_SIDE) * _ROUND_SIDE
 
 
-def read_region(
-    source: Any, sides: tuple[int, int] | None, usual: int = _PICTURE_SIDES[0]
-) -> Region:
-    """A picture's longer side is by default `usual` cells."""
+def read_region(source: Any, sides: tuple[int, int] | None, tracing: Tracing = _USUAL) -> Region:
     if isinstance(source, Path):
         data = read_bytes(source, "region file", megabytes=200)
         if _PICTURE.match(data):
-            return _trace_picture(source, sides, usual)
+            return _trace_picture(source, sides, tracing)
         if is_svg(data):
-            from ..pictures.svg.stencil import draw_stencil
+            from ..pictures.svg.stencil import SAMPLES, draw_stencil
 
-            stencil = draw_stencil(data, max(sides or (usual,)))
-            return _trace_picture(stencil, sides or (usual, usual), usual)
+            if tracing.smooth:
+                return _trace_picture(
+                    draw_stencil(data, _SMOOTH_SAMPLES // SAMPLES), sides, tracing
+                )
+            sides = sides or (tracing.side, tracing.side)
+            return _trace_picture(draw_stencil(data, max(sides)), sides, tracing)
         with locate_errors(str(source)):
             region = Region(read_mask(decode(data, "it")))
+    elif isinstance(source, str) and "\n" in source:
+        region = Region(read_mask(source))
     elif isinstance(source, str):
-        region = Region(read_mask(source)) if "\n" in source else build_named_shape(source)
+        region = build_named_shape(source, tracing.smooth)
     elif hasattr(source, "getbands"):
-        return _trace_picture(source, sides, usual)
+        return _trace_picture(source, sides, tracing)
     else:
         region = Region(_from_python(source))
     if sides and sides != region.mask.shape:
@@ -102,36 +127,28 @@ def read_region(
     return region
 
 
-def _trace_picture(source: Any, sides: tuple[int, int] | None, usual: int) -> Region:
+def _trace_picture(source: Any, sides: tuple[int, int] | None, tracing: Tracing) -> Region:
     from ..pictures.opening import open_picture
     from ..pictures.silhouette import trace_silhouette
 
-    return Region(trace_silhouette(open_picture(source), sides, usual), traced=True)
+    picture = open_picture(source)
+    if not tracing.smooth:
+        return Region(trace_silhouette(picture, sides, tracing.side), traced=True)
+    from ..pictures.outlining import trace_outline
 
-
-def _trace_word(word: Word, sides: tuple[int, int] | None, em: int) -> Region:
-    from ..pictures.silhouette import centre_mask, fit_sides
-    from ..renderers.raster.coverage import FULL, coverage, edges_of
-
-    typeface, text = word.typeface, printable(word.text).strip()
-    lines = (
-        typeface.line(line, (0, 110 * number), 100, "#000000", bold=True, align=0.5)
-        for number, line in enumerate(text.split("\n"))
+    area, rows, cols = trace_outline(
+        picture, sides or (tracing.side, tracing.side), _SMOOTH_SAMPLES
     )
-    outlines = [edges_of(shape.path, 0, 1) for line in lines for shape in line.shapes()]
-    if not len(edges := np.concatenate([np.empty((0, 4)), *outlines]) / 100):  # In ems.
-        raise InputError("there is nothing to draw; give some letters")
-    border = 0.16 if word.bordered else 0
-    edges -= np.tile(edges[:, :2].min(axis=0) - border, 2)
-    width, height = edges[:, :2].max(axis=0) + border
-    rows, cols = sides or (min(round(em * max(width, height)), _WIDEST_WORD),) * 2
-    tall, wide = fit_sides(width / height, rows, cols)
-    mask = coverage(edges * ((wide / width, tall / height) * 2), tall, wide) >= FULL // 2
-    if not sides and border:
-        mask = centre_mask(mask, *map(_round_up, mask.shape))
-    elif rows != cols:
-        mask = centre_mask(mask, rows, cols)
-    return Region(mask, name=f'the text "{" ".join(text.split())}"', traced=True)
+    region = Region.within(area, rows, cols)
+    return region if sides else pad_region(region, *round_to_bricks(rows, cols, tracing.scale))
+
+
+def _trace_word(word: Word, sides: tuple[int, int] | None, tracing: Tracing) -> Region:
+    from .words.tracing import outline_word, trace_word
+
+    if tracing.smooth:
+        return outline_word(word, sides, tracing.em, tracing.scale)
+    return trace_word(word, sides, tracing.em, tracing.scale)
 
 
 def _from_python(source: Any) -> Array:

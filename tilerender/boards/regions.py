@@ -68,7 +68,8 @@ class RegionPlan(Plan):
         everything = self._without_holes(np.ones_like(self.region.mask))
         rest = everything & inner.on_grid(np.zeros(len(inner), bool), self.whole, True)
         start = start_from_half_scale(rest, self.seed) if self.sizes else None
-        outer, least = tile_most(rest, self.seed, start, quickly=self.trim)
+        quickly = self.trim and not self.region.fitted
+        outer, least = tile_most(rest, self.seed, start, quickly)
         tiles = Tiles.joined([inner, outer])
         # With trim, tiles may straddle the region's edge, which leaves fewer cells bare.
         return tile_most(everything, self.seed, tiles) if self.trim else (tiles, least)

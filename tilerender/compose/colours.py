@@ -47,6 +47,7 @@ class Surround(NamedTuple):
     palette: tuple[Colour, ...]
     seed: int
     least_difference: float  # In CIE76.
+    swapped: bool  # The palette is for the region, and the picture for the rest.
 
 
 Colours = SchemeColours | OwnFills | Mosaic
@@ -69,7 +70,7 @@ def paint_tiles(
     from ..paint.surround import paint_surround
 
     with locate_errors("surround"):
-        return paint_surround(paint, arrangement.region.subject, *surround)
+        return paint_surround(paint, arrangement.region, *surround)
 
 
 def part_to_suit(whole: Window, window: Window, mixed: bool) -> Window:

@@ -53,6 +53,7 @@ def choose_view(request: Request, arrangement: Arrangement) -> View:
         "ticks": pointing if asked.halo is None else asked.halo,
         "halo": bool(asked.halo) and window.longer_side >= POINTED_FROM_SIDE,
         "highlight": tuple(_find_elbow(arrangement, each) for each in asked.highlight),
+        "contour": arrangement.region.contour if arrangement.region else None,
     }
     return View(**asked._asdict() | settled)
 

@@ -69,6 +69,7 @@ def _warn_of_unused_options(document: Document, movable: bool) -> None:
     view, words = document.panel.view, document.words
     asked = {"coordinates": view.coordinates, "quadrants": view.quadrants, "explode": view.exploded}
     asked |= {"legend": words.legend, "logo": bool(words.logos), "halo": view.halo}
+    asked["edge"] = bool(view.contour)
     asked["text-size"] = bool(words.text_size)
     asked["cut" if document.output.clearance is None else "clearance"] = document.output.cut
     asked |= {"shade": bool(view.shade)} if movable else {"step": view.step is not None}

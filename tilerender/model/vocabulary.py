@@ -19,6 +19,7 @@ PLACES: dict[str, tuple[float | None, float | None]] = {
     "bottom-right": (1, 1),
     "centre": (0.5, 0.5),
 }
+EDGES = ("cells", "smooth")
 WORD_PLACES = tuple(place for place in PLACES if place != "centre")
 SCHEME_NAMES = Names(
     "colouring",

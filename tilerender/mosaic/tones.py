@@ -13,6 +13,7 @@ from ..paint.lab import as_colours, as_rgb, clip_to_rgb, to_lab
 from ..paint.paint import Paint
 from ..paint.rule import choose_apart, measure_gaps, push_apart
 from ..styling.colours import Colour
+from .foil import Foil
 from .photograph import Framing, Photograph
 
 _GREY = 1.5  # A picture is grey if no tile's a* or b* is further than this from 0.
@@ -30,6 +31,7 @@ class Mosaic(NamedTuple):
     palette: tuple[Colour, ...]
     background: Colour
     seed: int
+    foil: Foil | None = None  # What the picture must stand out from, where it meets letters.
 
     def paint(self, arrangement: Arrangement) -> Paint:
         sums = self.photograph.sum_over(arrangement.whole, self.framing, self.background)
@@ -54,6 +56,7 @@ class Mosaic(NamedTuple):
         absent = absent if absent is not None and absent.any() else None
         if self.tones == "exact":
             return self._paint_exactly(arrangement, lab, areas, absent)
+        lab = self.foil.set_off(lab, arrangement) if self.foil else lab
         pairs = arrangement.pairs()
         is_grey = np.abs(lab[:, 1:]).max(initial=0) < _GREY
         rgb = _part_greys(lab, pairs, self.contrast, tiles.scales) if is_grey else None

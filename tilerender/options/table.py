@@ -10,8 +10,10 @@ from ..model.errors import choice_parser, locate_errors, spell_british, unknown_
 from ..model.registry import Names
 from ..model.shading import PATTERNS, Shading
 from ..model.vocabulary import (
+    EDGES,
     LAYOUT_NAMES,
     ORDERS,
+    PLACES,
     SCHEME_NAMES,
     SHAPE_NAMES,
     TEXT_STYLES,
@@ -123,6 +125,21 @@ class Options:
         when=values.names_a_mask_file,
     )
     word: str | None = _option(REGION, "TEXT", values.text, "Tile these letters.")
+    align: str | None = _choice(
+        REGION, "place", tuple(PLACES), "How a word's lines align, and where it lies in a surround"
+    )
+    line_spacing: float | None = _option(
+        REGION,
+        "EMS",
+        values.between(0.5, 3),
+        "From one baseline of a word to the next, as in 1.2. By default the lines are set close.",
+    )
+    letter_spacing: float | None = _option(
+        REGION, "EMS", values.between(-0.2, 1), "More space between a word's letters, as in 0.1."
+    )
+    edge: str | None = _choice(
+        REGION, "edge", EDGES, "Keep tiles whole, or cut them along the shape's true outline"
+    )
     invert: bool = _flag(REGION, "Swap the region's inside and outside.")
     trim: bool | None = _flag(
         REGION,
@@ -134,8 +151,8 @@ class Options:
         REGION,
         "COLOURS|FILE",
         values.palette,
-        "Tile the rest of the rectangle too, in this palette.",
-        when=names_a_palette_file,
+        "Tile the rest of the rectangle too, in this palette. 'image' puts the --image there.",
+        when=lambda value, folder: value != "image" and names_a_palette_file(value, folder),
     )
 
     theme: ThemeSource | None = _file(

@@ -1,12 +1,13 @@
-"""A second palette for the tiles round a region."""
+"""A second palette, for the tiles round a region or for a word in a picture."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..colouring.indices import Table, every_pair
 from ..colouring.schemes import ColouringSettings, spread_evenly
 from ..model.adjacency import distinct_pairs
+from ..model.region import Region
 from ..model.tiles import ELBOW, Array
 from ..styling.colours import Colour
 from .lab import as_rgb
@@ -17,21 +18,32 @@ from .shades import quiet_shades
 _ENOUGH_WITHOUT_SHADES = 4
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SurroundedPaint(Paint):
+    beyond: Array  # By position: the row for what lies outside the outline of a tile that is cut.
+
+
 def paint_surround(
-    inner: Paint, subject: Array, palette: tuple[Colour, ...], seed: int, least: float
-) -> Paint:
-    """`inner` stays on the tiles of the `subject`. The others take the palette, or shades of it."""
-    arrangement = inner.colouring.arrangement
-    colours = as_rgb(palette)
-    if len(colours) >= _ENOUGH_WITHOUT_SHADES:
-        warn_of_close_colours(colours, every_pair(min(len(colours), 32)))
-    else:
-        colours = keep_apart(quiet_shades(colours), every_pair(4 * len(colours)), LEAST)
-    outer = spread_evenly(arrangement, ColouringSettings(len(colours), seed)).in_order().astype(int)
-    inside, count = subject[arrangement.all().square(ELBOW)], len(inner.rgb)
-    rows = np.where(inside, inner.colouring.in_order(), outer + count)
-    pairs = distinct_pairs(rows[arrangement.pairs()])
-    rgb = np.concatenate([inner.rgb, colours])
+    first: Paint,
+    region: Region,
+    palette: tuple[Colour, ...],
+    seed: int,
+    least: float,
+    swapped: bool,
+) -> SurroundedPaint:
+    """`first` stays on the tiles of the region's subject, and the others take the palette or shades
+    of it. If they are `swapped`, it is the subject that takes the palette."""
+    assert region.subject is not None
+    arrangement, count = first.colouring.arrangement, len(first.rgb)
+    colours, tiles = _shade_palette(palette), arrangement.all()
+    second = spread_evenly(arrangement, ColouringSettings(len(colours), seed)).in_order()
+    inner, outer = first.colouring.in_order(), second.astype(int) + count
+    inner, outer = (outer, inner) if swapped else (inner, outer)
+    inside = region.subject[tiles.square(ELBOW)]
+    rows = np.where(inside, inner, outer)
+    beyond = np.where(region.contour.crosses(tiles), outer, rows) if region.contour else rows
+    pairs = _list_pairs(rows, beyond, arrangement.pairs())
+    rgb = np.concatenate([first.rgb, colours])
     across = pairs[(pairs[:, 0] < count) & (pairs[:, 1] >= count)]
     # The user's own colours may be as close as they like among themselves, unless told otherwise.
     bound = pairs[pairs[:, 1] >= count] if least > LEAST else across
@@ -39,8 +51,27 @@ def paint_surround(
         np.arange(len(rgb)) >= count
     )
     rgb = keep_apart(rgb, pairs, least, free)
-    if not inner.pictorial:
+    if not first.pictorial:
         warn_of_close_colours(rgb, across, "; the region will not stand out from its surround")
-    colouring = replace(inner.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)
-    absent = None if inner.absent is None else inner.absent & inside
-    return replace(inner, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
+    colouring = replace(first.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)
+    absent = None if first.absent is None else first.absent & (rows < count)
+    changed = replace(first, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
+    return SurroundedPaint(**vars(changed), beyond=beyond)
+
+
+def _shade_palette(palette: tuple[Colour, ...]) -> Array:
+    colours = as_rgb(palette)
+    if len(colours) < _ENOUGH_WITHOUT_SHADES:
+        return keep_apart(quiet_shades(colours), every_pair(4 * len(colours)), LEAST)
+    warn_of_close_colours(colours, every_pair(min(len(colours), 32)))
+    return colours
+
+
+def _list_pairs(rows: Array, beyond: Array, neighbours: Array) -> Array:
+    """Returns the rows that may touch. Either piece of a cut tile may touch either of another."""
+    (first, second), is_cut = neighbours.T, rows != beyond
+    found = [rows[neighbours], np.column_stack([rows, beyond])[is_cut]]
+    if is_cut.any():
+        sides = (rows, beyond), (beyond, rows), (beyond, beyond)
+        found += [np.column_stack([near[first], far[second]]) for near, far in sides]
+    return distinct_pairs(np.concatenate(found))

@@ -26,18 +26,21 @@ def trace_silhouette(picture: Picture, size: tuple[int, int] | None, usual: int)
     rows, cols = size or (longer if longer <= _LARGEST_MASK else usual,) * 2
     tall, wide = fit_sides(picture.aspect, rows, cols)
     finer = min(max(1, longer // max(tall, wide)), _FINER)
-    rgba = picture.sample(tall * finer, wide * finer)
+    ink = measure_inkiness(picture.sample(tall * finer, wide * finer)) > 0
+    mask: Array = ink.reshape(tall, finer, wide, finer).mean(axis=(1, 3)) >= 0.5
+    return mask if rows == cols else centre_mask(mask, rows, cols)
+
+
+def measure_inkiness(rgba: Array) -> Array:
+    """Returns a number for each pixel: above 0 for ink, and the further the surer."""
     if not (opacity := rgba[..., 3]).any():
         raise InputError("the picture is wholly transparent, so it has no shape")
     if 2 * int(opacity.min()) < opacity.max():
-        ink = opacity > opacity.max() / 2
-    else:
-        rgb = rgba[..., :3].reshape(-1, 3).astype(np.int16)
-        paper = rgb[rgb.sum(axis=1).argmax()] if np.ptp(rgb, axis=0).any() else 255
-        away = abs(rgb - paper).max(axis=1)
-        ink = away > min(away.max() / 2, _INK)
-    mask: Array = ink.reshape(tall, finer, wide, finer).mean(axis=(1, 3)) >= 0.5
-    return mask if rows == cols else centre_mask(mask, rows, cols)
+        return np.asarray(opacity - np.float32(opacity.max() / 2))
+    rgb = rgba[..., :3].reshape(-1, 3).astype(np.int16)
+    paper = rgb[rgb.sum(axis=1).argmax()] if np.ptp(rgb, axis=0).any() else 255
+    away = abs(rgb - paper).max(axis=1).reshape(opacity.shape)
+    return np.asarray(away - np.float32(min(away.max() / 2, _INK)))
 
 
 def fit_sides(aspect: float, rows: int, cols: int) -> tuple[int, int]:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from ..model.errors import InputError, quote
-from ..model.region import Region, require_small_region
+from ..model.region import Region, require_small_region, round_to_bricks
 from ..model.tiles import Array
+
+_ARC_STEPS = 128  # To a quarter of a circle.
 
 # For each: its description, its side, and whether a cell is inside. Distances are from the
 # centre of the board, in half cells.
@@ -26,8 +29,8 @@ _SHAPES: dict[str, tuple[str, int, Callable[[Array, Array, int], Array]]] = {
 }
 
 
-def build_named_shape(text: str) -> Region:
-    """Builds "disc:D", "aztec:N" or "ell:N"."""
+def build_named_shape(text: str, smooth: bool) -> Region:
+    """Builds "disc:D", "aztec:N" or "ell:N". If it is to be `smooth`, a disc has its outline."""
     name, _, number = text.lower().replace("disk", "disc").partition(":")
     if name not in _SHAPES:
         raise InputError(f"{quote(text)} is for a tiling that is read, with check or --input")
@@ -36,7 +39,14 @@ def build_named_shape(text: str) -> Region:
     description, factor, inside = _SHAPES[name]
     side = factor * int(number)
     require_small_region(side, side)
-    offsets = 2 * np.arange(side) + 1 - side
-    return Region(
-        inside(offsets[:, None], offsets, int(number)), name=description.format(int(number))
-    )
+    if smooth and name == "disc":
+        import shapely
+
+        disc = shapely.Point(side / 2, side / 2).buffer(side / 2, quad_segs=_ARC_STEPS)
+        # The corners of a larger disc's board are free, and take up any cell that is left over.
+        sides = round_to_bricks(side, side, 1) if side < 7 else (side, side)
+        region = Region.within(disc, *sides)
+    else:
+        offsets = 2 * np.arange(side) + 1 - side
+        region = Region(inside(offsets[:, None], offsets, int(number)))
+    return replace(region, name=description.format(int(number)))

@@ -11,7 +11,7 @@ from ..fonts.directions import is_backward
 from ..model.errors import LimitError
 from ..scene.board import Board
 from ..scene.cropping import crop_outline
-from ..scene.items import Bitmap, Rules, Shape, Text
+from ..scene.items import Bitmap, CutTile, Rules, Shape, Text
 from ..scene.page import Item, Page, Scene, unknown_item
 from ..scene.paths import Box
 from .decimals import number, path_data
@@ -52,8 +52,13 @@ def editable_markup(scene: Scene, size: list[str]) -> Iterator[str]:
 def _layer_of(page: Page, index: int) -> str:
     if page.words_from is not None and index >= page.words_from:
         return "Words"
+    if isinstance(page.items[index], CutTile):
+        return "Tiles"
+    after = page.items[index + 1 : index + 2] if type(page.items[index]) is Shape else ()
+    if after and isinstance(after[0], CutTile):
+        return "Ground"
     following = next((item for item in page.items[index:] if not isinstance(item, Rules)), None)
-    return "Ground" if isinstance(following, Board) else "Marks"
+    return "Ground" if isinstance(following, Board | CutTile) else "Marks"
 
 
 def _layer(key: str, name: str, content: list[str]) -> list[str]:

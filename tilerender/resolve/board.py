@@ -8,6 +8,7 @@ import numpy as np
 from ..boards.given import GivenTiling
 from ..boards.plans import MixedSizes, Plan
 from ..boards.sizing import size_for_cells, size_for_mosaic, size_for_poster
+from ..boards.words.word import Word
 from ..model.errors import InputError, locate_errors
 from ..model.focal_point import FocalPoint
 from ..model.region import Region
@@ -25,8 +26,11 @@ from ..scene.page_setup import PageSetup
 from ..scene.words import Words
 from ..solvers.feasibility import random_hole, require_tileable, tileable
 from ..solvers.sizes import LAYOUTS, OFF_CENTRE, Layout
-from .conflicts import has_region, refuse_conflicts
+from .conflicts import has_region, is_surrounded_by_image, refuse_conflicts
 from .page import load_typeface
+
+_BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
+_WORD_DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
 
 
 def resolve_board(
@@ -43,15 +47,19 @@ def resolve_board(
     unsized, holed = source is None and not has_region(options), options.hole not in (None, "none")
     poster = unsized and setup.paper is not None and not detail
     layout, tiles = _choose_layout(options, detail, poster), options.tiles
+    aspect = setup.inked_aspect if setup.fill else None
     if unsized and detail:  # In tiles of one size, the board's size settles their number.
-        aspect = setup.inked_aspect if setup.fill else detail.aspect
-        source = size_for_mosaic(aspect, tiles or DEFAULT_TILES, bool(layout), holed)
+        source = size_for_mosaic(
+            aspect or detail.aspect, tiles or DEFAULT_TILES, bool(layout), holed
+        )
         tiles = (tiles or DEFAULT_TILES) if layout else None
     elif poster and setup.cell:
         source = size_for_cells(room_for_picture(look, words, setup), setup.cell, holed, setup.fill)
     elif poster:
         source = size_for_poster(room_for_picture(look, words, setup), bool(layout), holed)
-    plan = _plan(source, options, layout, tiles, setup.inked_aspect if setup.fill else None)
+    if detail and source is None and is_surrounded_by_image(options):
+        aspect = aspect or detail.aspect
+    plan = _plan(source, options, layout, tiles, aspect)
     return replace(plan, picture=detail) if detail and detail.turns and not layout else plan
 
 
@@ -64,7 +72,7 @@ def resolve_plan(size: Any, options: Options) -> Plan:
 def resolve_cells(size: Any, options: Options) -> Array:
     """Returns a mask of the cells to be covered, on a board that has only the holes given."""
     refuse_conflicts(options)
-    mask = _build_region(_parse_size(size, options), options, mixed=False).mask
+    mask = _build_region(_parse_size(size, options), options, "one").mask
     return Region(mask, _holes_in_region(mask, options)).covered_cells()
 
 
@@ -76,7 +84,12 @@ def _choose_layout(
     name = options.sizes or ("detail" if detail else "focus" if poster and not plain else "one")
     if name == "detail" and not detail:
         raise InputError("sizes 'detail' follow a picture; give one to render with --image")
-    return None if name == "one" else detail if name == "detail" else LAYOUTS.find(name)
+    if name in ("one", "detail"):
+        return None if name == "one" else detail
+    layout = LAYOUTS.find(name)
+    if options.word is not None and name in LAYOUT_NAMES.built_in:
+        return replace(layout, density=min(layout.density, _WORD_DENSITY[options.edge or "cells"]))
+    return layout
 
 
 def _plan(
@@ -84,18 +97,19 @@ def _plan(
     options: Options,
     layout: Layout | DetailLayout | None,
     tiles: int | None,
-    page_aspect: float | None,
+    aspect: float | None,
 ) -> Plan:
-    """`page_aspect` is given if the board is to cover the page."""
+    """`aspect` is given if a surround is to take the shape of the page, or of its picture."""
     sides, region = _parse_size(size, options), None
     several_holes = isinstance(options.hole, tuple) and len(options.hole) > 1
     rectangle = not (has_region(options) or several_holes or options.trim)
     if options.shuffle or not rectangle:
-        region = _build_region(sides, options, bool(layout))
-        if page_aspect and options.surround and not options.hole:
+        kind = "mosaic" if isinstance(layout, DetailLayout) else "mixed" if layout else "one"
+        region = _build_region(sides, options, kind)
+        if aspect and options.surround and not options.hole:
             from ..boards.masks import pad_to_aspect
 
-            region = pad_to_aspect(region, page_aspect)
+            region = pad_to_aspect(region, aspect, _resolve_place(options))
     whole = Window(0, 0, *(region.mask.shape if region else sides or ()))
     if tiles is not None and not layout:
         raise InputError("tiles sets the density of mixed sizes; add --sizes focus, say")
@@ -111,6 +125,10 @@ def _plan(
     common = whole, holes, options.seed, options.order or ORDERS[0], sizes, options.blank
     if not region:
         return Plan(*common)
+    if region.contour:
+        from ..boards.smooth import SmoothPlan
+
+        return SmoothPlan(*common, region, region.contour, options.surround is not None)
     from ..boards.regions import RegionPlan
 
     trim = region.traced if options.trim is None else options.trim
@@ -127,6 +145,8 @@ def _resolve_given_tiling(source: Any, options: Options) -> GivenTiling:
     if options.sizes or options.tiles or options.toward or options.detail is not None:
         raise InputError("a tiling has its own sizes; give them to solve(), or give a size here")
     reshaped = has_region(options) if isinstance(source, Tiling) else options.word is not None
+    if options.edge == "smooth":
+        raise InputError("a tiling is already laid; give edge to solve()")
     if reshaped or options.trim or options.shuffle:
         raise InputError("a tiling is already laid; give region, word, trim or shuffle to solve()")
     source = options.input or source
@@ -141,14 +161,25 @@ def _parse_size(size: Any, options: Options) -> tuple[int, int] | None:
     return None if size is None else values.size(size)
 
 
-def _build_region(sides: tuple[int, int] | None, options: Options, mixed: bool) -> Region:
-    from ..boards.masks import Word, build_region
+def _build_region(sides: tuple[int, int] | None, options: Options, kind: str) -> Region:
+    from ..boards.masks import TRACINGS, build_region
 
-    source = options.region
-    if options.word is not None:
-        bordered = bool(options.surround or options.invert)
-        source = Word(options.word, load_typeface("font", options.font), bordered)
-    return build_region(source, sides, mixed, options.invert)
+    source = options.region if options.word is None else _resolve_word(options.word, options)
+    return build_region(source, sides, TRACINGS[kind, options.edge or "cells"], options.invert)
+
+
+def _resolve_word(text: str, options: Options) -> Word:
+    bordered = options.surround or options.invert
+    border = _PICTURE_BORDER if is_surrounded_by_image(options) else _BORDER if bordered else 0
+    spacing = options.line_spacing, options.letter_spacing or 0
+    return Word(
+        text, load_typeface("font", options.font), border, _resolve_place(options), *spacing
+    )
+
+
+def _resolve_place(options: Options) -> tuple[float, float]:
+    down, across = PLACES[options.align or "centre"]
+    return 0.5 if down is None else down, 0.5 if across is None else across
 
 
 def _resolve_toward(

@@ -10,6 +10,10 @@ def has_region(options: Options) -> bool:
     return options.region is not None or options.word is not None
 
 
+def is_surrounded_by_image(options: Options) -> bool:
+    return options.surround == "image"
+
+
 def needs_nesting(options: Options) -> bool:
     """Tells whether a mosaic's tiles must stay as they were split, and not be turned."""
     in_turn = options.animate in ("level", "split") or options.order == "centre-last"
@@ -28,14 +32,15 @@ def refuse_beside_fills(options: Options) -> None:
 
 def refuse_conflicts(options: Options) -> None:
     sequence, mosaic = options.steps or options.animate, options.image is not None
-    marked = options.coordinates or options.steps
+    marked, smooth = options.coordinates or options.steps, options.edge == "smooth"
     for clash, names, message in (
         (not mosaic, ("keep", "crop", "detail", "tones", "contrast"), "{} needs an image"),
-        (not has_region(options), ("invert", "surround"), "{} needs a region or a word"),
+        (not has_region(options), ("invert", "surround", "edge"), "{} needs a region or a word"),
+        (options.word is None, ("align", "line_spacing", "letter_spacing"), "{} needs a word"),
         (options.blank, _ABOUT_TILES, "a blank board has no tiles; leave {} out"),
     ):
         if clash and (given := _list_given(options, *names)):
-            raise InputError(message.format(given[0]))
+            raise InputError(message.format(given[0].replace("_", "-")))
     for conflict, message in (
         (
             options.placed is not None and (options.step is not None or sequence),
@@ -46,6 +51,15 @@ def refuse_conflicts(options: Options) -> None:
             "explode shows the whole board; leave out window, fill-page and animate 'split'",
         ),
         (options.region is not None and options.word is not None, "give either a region or a word"),
+        (
+            smooth and (options.blank or options.shade),
+            "blank and shade show whole cells; leave edge 'smooth' out",
+        ),
+        (
+            smooth and options.surround and options.animate == "split",
+            "animate 'split' cannot cut tiles between a shape and its surround; use --edge cells",
+        ),
+        (is_surrounded_by_image(options) and not mosaic, "surround 'image' needs --image FILE"),
         (options.input and options.word, "give either a word or an input file"),
         (
             options.fill_page and has_region(options) and not (options.surround or options.invert),
@@ -67,7 +81,7 @@ def refuse_conflicts(options: Options) -> None:
         ),
         (mosaic and options.colouring, "the image gives the colours; leave colouring out"),
         (
-            options.tones == "natural" and options.palette,
+            options.tones == "natural" and options.palette and not is_surrounded_by_image(options),
             "natural tones use no palette; leave one out",
         ),
         (

@@ -1,6 +1,7 @@
 """From the options to a theme, and to where the tiles' colours come from."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ..compose.colours import Colours, OwnFills, SchemeColours, Surround
@@ -8,6 +9,7 @@ from ..compose.request import Style
 from ..model.errors import locate_errors, warn
 from ..model.reuse import reusable
 from ..mosaic.detail import DetailLayout
+from ..mosaic.foil import Foil, lighten_lost_colours
 from ..mosaic.photograph import Framing, Part, Photograph
 from ..mosaic.tones import Mosaic
 from ..options.table import Options, default_theme
@@ -16,13 +18,15 @@ from ..paint.rule import LEAST
 from ..paint.schemes import SCHEMES
 from ..scene.look import PageLook
 from ..scene.shapes import SHAPES
+from ..styling.colours import Colour
 from ..styling.palette import load_palette
 from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
-from .conflicts import needs_nesting
+from .conflicts import is_surrounded_by_image, needs_nesting
 from .page import load_typeface, warn_of_lost_logos
 
 _LEGIBLE = 25  # In CIE76.
 _DEFAULT_CONTRAST = 3.0
+_ON_A_PICTURE = ("#fff8ec",)  # Letters are of this colour, unless a palette is given.
 
 _open_photograph = reusable(Photograph)
 
@@ -88,17 +92,35 @@ def resolve_look(source: ThemeSource, options: Options) -> PageLook:
 def resolve_style(
     source: ThemeSource, options: Options, fills: OwnFills | None, picture: DetailLayout | None
 ) -> Style:
-    look, surround = resolve_look(source, options), None
+    look = resolve_look(source, options)
+    surround = None if options.surround is None else _resolve_surround(options.surround, options)
     colours: Colours
     if picture:
-        colours = _resolve_mosaic(look.theme, options, picture)
+        colours = _resolve_mosaic(look.theme, options, picture, surround)
     else:
-        colours = fills or _resolve_scheme(look.theme, options, not is_built_in(source))
-    if options.surround is not None:
-        least = max(LEAST, 1.01 * (options.contrast or 0))
-        with locate_errors("surround"):
-            surround = Surround(load_palette(options.surround), options.seed, least)
+        own_theme, theme = not is_built_in(source), look.theme
+        is_bare = not (theme.ground or options.transparent)
+        if (
+            options.word is not None
+            and (surround or is_bare)
+            and not (own_theme or options.palette)
+        ):
+            palette = lighten_lost_colours(theme.palette, _list_beside(theme, surround))
+            theme = replace(theme, palette=palette)
+        colours = fills or _resolve_scheme(theme, options, own_theme)
     return Style(look, SHAPES.find(look.theme.shape), colours, surround, options.supertiles)
+
+
+def _list_beside(theme: Theme, surround: Surround | None) -> tuple[Colour, ...]:
+    """Returns the colours on the other side of a region's edge."""
+    return surround.palette if surround else (theme.background,)
+
+
+def _resolve_surround(given: str | Path | tuple[str, ...], options: Options) -> Surround:
+    least, swapped = max(LEAST, 1.01 * (options.contrast or 0)), is_surrounded_by_image(options)
+    with locate_errors("surround"):
+        palette = load_palette((options.palette or _ON_A_PICTURE) if swapped else given)
+    return Surround(palette, options.seed, least, swapped)
 
 
 def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeColours:
@@ -109,9 +131,18 @@ def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeCo
     return SchemeColours(*common, SCHEMES.find(theme.colouring), large, mixed, theme.name)
 
 
-def _resolve_mosaic(theme: Theme, options: Options, picture: DetailLayout) -> Mosaic:
+def _resolve_mosaic(
+    theme: Theme, options: Options, picture: DetailLayout, surround: Surround | None
+) -> Mosaic:
     usual = "natural" if options.theme is None else theme.tones
-    tones = options.tones or (usual if options.palette is None else "ramp")
+    has_palette = options.palette is not None and not is_surrounded_by_image(options)
+    tones = options.tones or ("ramp" if has_palette else usual)
     contrast = _DEFAULT_CONTRAST if options.contrast is None else options.contrast
     colours = tones, contrast, theme.palette, theme.background
-    return Mosaic(picture.photograph, picture.framing, picture.cut_out, *colours, options.seed)
+    foil = None
+    if tones != "exact" and (options.word is not None or is_surrounded_by_image(options)):
+        is_round_letters = bool(surround and surround.swapped) != options.invert
+        foil = Foil(_list_beside(theme, surround), is_round_letters)
+    return Mosaic(
+        picture.photograph, picture.framing, picture.cut_out, *colours, options.seed, foil
+    )

@@ -6,18 +6,17 @@ those of a drawing about 500 units across.
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.ops import substring
 
+from ..model.contour import Area
 from ..model.tiles import Array
 from . import paths
 from .items import Shape
 from .paths import Path
-
-Area = Any  # A Shapely geometry.
 
 _FLATNESS = 0.03  # A polygon strays from its curve by no more than about this.
 _SLACK = 0.05  # A clip that would take off no more than this is not worth a shape's curves.

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..colouring.indices import Colouring
 from ..model.arrangement import Arrangement
+from ..model.contour import Contour
 from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
 from ..model.window import Cell, Window
@@ -59,6 +60,7 @@ class Board:
     x: float = 0.0
     y: float = 0.0
     cell: float = 1.0
+    contour: Contour | None = None  # The tiles that it crosses are left out, and drawn as shapes.
 
     @property
     def arrangement(self) -> Arrangement:

@@ -29,17 +29,13 @@ def cut_page(page: Page, width: float, clearance: float) -> Page:
     """Returns a page of only the cuts. With a `clearance`, each piece has its own outline."""
     lines: list[Path] = []
     for board in page.boards:
-        if not (pieces := len(board.tiles()[0])):
+        if not (pieces := len(board.tiles()[0])) and not board.contour:
             continue
         require_few_pieces(pieces)
         box = board.seen_on(
             Box(0, 0, page.width, page.height) if page.bleed is None else page.bleed
         )
-        found = (
-            _trace_pieces(board, box, clearance / board.cell)
-            if clearance
-            else _trace_shared_edges(board, box)
-        )
+        found = _trace_cuts(board, box, clearance / board.cell)
         lines += (paths.place_path(path, board.cell, board.x, board.y) for path in found)
     return replace(page, background=None, items=tuple(Shape(line, _INK, width) for line in lines))
 
@@ -49,9 +45,17 @@ def require_few_pieces(pieces: int) -> None:
         raise LimitError(f"the limit for cutting is {MAX_PIECES:,} pieces; use fewer tiles")
 
 
-def _trace_pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
+def _trace_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:
     if clearance >= 0.5 * board.arrangement.scales[0]:
         raise InputError("the clearance leaves too little of the smallest tiles; raise --cell")
+    if board.contour:
+        from .smooth_cuts import trace_smooth_cuts
+
+        return trace_smooth_cuts(board, box, clearance)
+    return _trace_pieces(board, box, clearance) if clearance else _trace_shared_edges(board, box)
+
+
+def _trace_pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
     for row, col, index, _ in np.column_stack(board.placements()).tolist():
         if index < len(board.outlines) - 1:
             scale = board.outlines[index].scale

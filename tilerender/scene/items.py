@@ -23,7 +23,15 @@ class Shape:
     stroke: float = 0.0
 
     def placed(self, scale: float, x: float, y: float) -> Shape:
-        return Shape(paths.place_path(self.path, scale, x, y), self.colour, self.stroke * scale)
+        path = paths.place_path(self.path, scale, x, y)
+        return replace(self, path=path, stroke=self.stroke * scale)
+
+
+@dataclass(frozen=True)
+class CutTile(Shape):
+    """A layer of a tile that is cut along an outline. To most renderers it is just a shape."""
+
+    number: int = 0  # The tile's, from 1.
 
 
 @dataclass(frozen=True)

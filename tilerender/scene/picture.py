@@ -1,9 +1,10 @@
 """One board with its overlays, measured in cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..model.contour import Contour
 from ..model.shading import Shading
 from ..model.triomino import Triomino
 from ..model.window import Cell, Window
@@ -41,6 +42,7 @@ class View:
     shade: Shading | None = None
     exploded: bool = False
     piece: Piece | None = None
+    contour: Contour | None = None  # Tiles are cut along it.
 
     @property
     def fades(self) -> bool:
@@ -52,18 +54,20 @@ def draw_board(look: Look, view: View) -> Group:
     """Returns the board with its ground beneath it, and its lines, marks and numbers above."""
     theme, window, board = look.theme, view.window, board_of(look, view)
     holes = [hole for hole in look.arrangement.holes if view.marked and window.holds(*hole)]
-    items: list[Item] = [board]
-    if theme.ground and not board.ground:
-        boxes = cells.covering(board.inside(window))
-        items.insert(0, Rules(tuple(box.grown(look.frame) for box in boxes), theme.ground))
-    elif look.frame and board.ground:
-        items.insert(0, Rules((board.box.grown(look.frame),), board.ground))
+    items: list[Item] = [*_draw_ground(look, board), board]
+    edging, numbers = cells.edging(look, board), overlays.tile_numbers(look, board)
+    if view.contour:
+        from .smooth_edge import SmoothEdge
+
+        edge = SmoothEdge(look, board, view.contour)
+        items, edging = edge.draw_tiles(items[:-1]), edge.draw_edging()
+        numbers = filter(edge.is_uncut, numbers)
     if look.ruled and look.arrangement.mixed:
         items += cells.ruling(look, board)
     if view.shade:
         items += cells.shade(look, board, view.shade)
     if board.partial:
-        items += cells.edging(look, board)
+        items += edging
     elif not view.highlight and not view.piece:
         items += overlays.supertile_lines(theme, board)
     if view.step is not None and board.partial:
@@ -78,11 +82,19 @@ def draw_board(look: Look, view: View) -> Group:
     if view.ticks:
         items += marks.ticks(look, window, _specks(look, view) or holes, view.coordinates)
     if view.labels:
-        items += overlays.tile_numbers(look, board)
+        items += numbers
     if view.faults:
         items += marks.fault_marks(window, view.faults)
     group = Group(tuple(items), window.cols, window.rows)
     return overlays.with_coordinates(look, window, group) if view.coordinates else group
+
+
+def _draw_ground(look: Look, board: Board) -> Iterator[Rules]:
+    if look.theme.ground and not board.ground:
+        boxes = cells.covering(board.inside(board.window))
+        yield Rules(tuple(box.grown(look.frame) for box in boxes), look.theme.ground)
+    elif look.frame and board.ground:
+        yield Rules((board.box.grown(look.frame),), board.ground)
 
 
 def centre_tile(board: Board) -> Triomino | None:

@@ -12,6 +12,7 @@ import shapely
 import shapely.affinity
 from svgelements import Matrix, Viewbox
 
+from ..model.contour import Area
 from ..pictures.svg.document import find_target, index_by_id
 from ..pictures.svg.page import read_length, read_numbers
 from ..styling.colours import channels
@@ -107,7 +108,7 @@ def _read_viewport(element: Element, context: _Context) -> list[Shape]:
     )
 
 
-def _read_window(element: Element, context: _Context) -> areas.Area:
+def _read_window(element: Element, context: _Context) -> Area:
     """Returns what a clip path lets through, or a mask in black and white."""
     context = replace(context, style={}, in_clip_path=element.tag == "clipPath").enter(element)
     goes_by_lightness = element.tag == "mask" and element.get("mask-type") != "alpha"
@@ -211,6 +212,6 @@ def _stroke(outline: Path, colour: str, context: _Context) -> Shape:
     return Shape(areas.outline(_transform_area(area, Matrix.scale(1 / scale) * matrix)), colour)
 
 
-def _transform_area(area: areas.Area, matrix: Any) -> areas.Area:
+def _transform_area(area: Area, matrix: Any) -> Area:
     numbers = matrix.a, matrix.c, matrix.b, matrix.d, matrix.e, matrix.f
     return shapely.affinity.affine_transform(area, numbers)

@@ -79,8 +79,8 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
     panel, shaped = document.panel, "word" in given or "region" in given
     rows = (
         (panel.is_mosaic, "image"),
-        ("word" in given, "word font"),
-        ("region" in given, "region invert"),
+        ("word" in given, "word font edge align letter_spacing"),
+        ("region" in given, "region edge invert"),
         (True, "title"),
         ("paper" in given, "subtitle caption"),
         (panel.arrangement.recursion and "paper" not in given, "size hole steps labels"),

@@ -19,7 +19,7 @@ STARTS: dict[str, Written] = {
         "caption": "The place, and anything else",
     },
     "Photograph": {"image": _LANDSCAPE},
-    "Word": {"word": "MAKE\nGOOD", "theme": "ember"},
+    "Word": {"word": "MAKE\nGOOD", "edge": "smooth", "theme": "ember"},
     "Teaching figure": {"size": "8", "hole": "30%,70%", "theme": "textbook", "steps": True},
 }
 

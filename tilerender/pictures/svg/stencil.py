@@ -5,7 +5,7 @@ from PIL import Image
 
 from .drawing import open_drawing
 
-_SAMPLES = 8  # To the side of a cell, if the ink fills the page.
+SAMPLES = 8  # To the side of a cell, if the ink fills the page.
 _PALE = 230  # Out of 255. A ground whose every channel is this light is paper.
 
 
@@ -16,7 +16,7 @@ def draw_stencil(data: bytes, cells: int) -> Image.Image:
     the shape on it if it fills the page or is pale, and otherwise it is the shape itself.
     """
     drawing = open_drawing(data)
-    image = drawing.draw((_SAMPLES * max(cells, 64)) ** 2)
+    image = drawing.draw((SAMPLES * max(cells, 64)) ** 2)
     inside = np.asarray(image)[1:-1, 1:-1]  # The outermost pixels may be partly covered.
     if not inside.size or inside[..., 3].min() < 255:
         return image
