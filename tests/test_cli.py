@@ -13,7 +13,6 @@ import tilerender
 from tilerender.cli import console
 from tilerender.cli.main import main
 from tilerender.model.progress import track
-from tilerender.options.table import SPECS
 
 
 def listing():
@@ -135,11 +134,8 @@ def test_long_work_shows_a_bar_only_on_a_terminal(terminal, monkeypatch, capsys)
     assert ("Working" in capsys.readouterr().err) == terminal
 
 
-def test_help_version_and_completion():
-    text = cli("render", "--help").stdout
-    assert all(f"--{name.replace('_', '-')}" in text for name in SPECS)
-    assert all(f"\n{group}:\n" in text for group in ("Board", "Look", "Page", "Output"))
-    assert "Examples:" in text and tilerender.__version__ in cli("--version").stdout
+def test_version_and_completion():
+    assert tilerender.__version__ in cli("--version").stdout
     env = {
         "_TILERENDER_COMPLETE": "bash_complete",
         "COMP_WORDS": "tilerender render --theme mo",

@@ -7,11 +7,13 @@ import click
 
 from ..options.table import OUTPUT, SPECS
 from . import console
-from .parameters import GroupedCommand, make_parameters
+from .help import TopicalCommand
+from .parameters import make_parameters
 
 
 @click.command(
-    cls=GroupedCommand,
+    cls=TopicalCommand,
+    common=("output", "vary", "theme", "sizes", "paper", "title", "image", "word"),
     params=make_parameters(name for name, spec in SPECS.items() if spec.group != OUTPUT),
     epilog="""\b
 Examples:

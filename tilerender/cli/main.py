@@ -15,8 +15,9 @@ from ..options.table import SPECS, parse_options
 from ..output.files import Staging, atomic_write
 from . import console
 from .explore import explore
+from .help import TopicalCommand
 from .palette import palette
-from .parameters import GroupedCommand, ReportingGroup, make_parameters
+from .parameters import TYPED, ReportingGroup, make_parameters
 from .studio import studio
 
 _FILE = click.Path(path_type=Path)
@@ -54,20 +55,20 @@ main.add_command(studio)
 
 
 @main.command(
-    cls=GroupedCommand,
+    cls=TopicalCommand,
     params=make_parameters(SPECS),
+    common=(
+        *("outputs", "theme", "palette", "sizes", "shape", "colouring"),
+        *("hole", "seed", "paper", "title", "image", "word"),
+    ),
     epilog="""\b
 Examples:
-  tilerender render 8 --hole 2,5 --style box
-  tilerender render 64 --theme ember --paper A2 --title "One cell short" -o poster.pdf
-  tilerender render 256x192 --sizes fade --tiles 2500 --theme ember -o fade.png
-  tilerender render --image photo.jpg --paper A2 -o mosaic.pdf
-  tilerender render --word Hello --sizes scatter -o hello.png
-  tilerender render 8 --steps --labels --theme textbook -o proof.svg -o proof.gif
-  tilerender render 16 --hole 12,9 -o demo.html
-  tilerender render 8 --blank --hole 0,0 --hole 7,7 --shade chessboard -o mutilated.svg
-  tilerender render 2^62 --window 2^61-20,2^61-30,40x60 -o centre.png
-  tilerender render --input grid.txt -o grid.png""",
+  tilerender render 8 --hole 2,5
+  tilerender render 256 --sizes focus -o picture.png
+  tilerender render --paper A2 --theme ember --title "One cell short" -o poster.pdf
+  tilerender render --image photo.jpg -o mosaic.png
+  tilerender render --word Hello --edge smooth -o hello.svg
+  tilerender render 8 --steps --theme textbook -o proof.svg -o proof.gif""",
 )
 @click.argument("size", required=False)
 @click.option(
@@ -90,6 +91,7 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     from ..output.saving import format_for, save_all, to_bytes
     from ..renderers.registry import find_renderer, formats
 
+    has_style = options["style"] is not None
     files = [path for path in outputs if str(path) != "-"]
     printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
     if printed and printed.traits.text:
@@ -116,6 +118,20 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
             console.tell(_describe_trimming(len(region.trimmed), region.least))
         if printed:
             console.show(data.decode() if printed.traits.text else data)
+    if not (outputs or format or has_style):
+        _point_to_output(options)
+
+
+def _point_to_output(options: dict[str, Any]) -> None:
+    """Options for a picture were given, but only text was printed."""
+    from .slips import list_unseen_options, write_command
+
+    if unseen := list_unseen_options(options, is_coloured=options["style"] == "blocks"):
+        name = (
+            "tiles.gif" if options["animate"] else "tiles.pdf" if options["paper"] else "tiles.png"
+        )
+        command = write_command([*click.get_current_context().meta[TYPED], "-o", name])
+        console.tell(f"note: text cannot show {list_some(unseen, 3)}. For a picture: {command}")
 
 
 def _describe_trimming(count: int, least: int) -> str:
@@ -125,7 +141,18 @@ def _describe_trimming(count: int, least: int) -> str:
     return f"trimmed {count_of(count, 'cell')}, which is {proof}"
 
 
-@main.command(params=make_parameters(["hole", "region", "invert"]))
+@main.command(
+    params=make_parameters(
+        ["hole", "region", "invert"],
+        hole="A missing cell; may repeat. There is none by default.",
+        region="Count the tilings of this: a text mask, a picture, disc:D, aztec:N or ell:N.",
+    ),
+    epilog="""\b
+Examples:
+  tilerender count 6
+  tilerender count 8 --hole 0,0
+  tilerender count --region aztec:8""",
+)
 @click.argument("size", required=False)
 def count(size: str | None, **options: Any) -> None:
     """Print the exact number of tilings of a rectangle or a region.
@@ -177,7 +204,12 @@ def check(
     sys.exit(0 if report.valid else 1)
 
 
-@main.command()
+@main.command(
+    epilog="""\b
+Examples:
+  tilerender gallery figures.toml -o site
+  tilerender gallery figures.toml -o site --dry-run --prune"""
+)
 @click.argument("manifest", type=_FILE)
 @click.option(
     "-o", "--output", type=_FILE, required=True, metavar="DIR", help="The gallery's folder."
@@ -210,10 +242,22 @@ def gallery(manifest: Path, output: Path, scheduler: str | None, **options: Any)
     sys.exit(1 if result.failed else 0)
 
 
-@main.command()
+@main.command(
+    epilog="""\b
+Examples:
+  tilerender themes
+  tilerender themes -o themes.png
+  tilerender themes ember -o mine.toml"""
+)
 @click.argument("name", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
-@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Draw a sheet of all the themes.")
+@click.option(
+    "-o",
+    "--output",
+    type=_FILE,
+    metavar="FILE",
+    help="Draw a sheet of all the themes. With NAME, save that theme as a .toml file.",
+)
 def themes(name: str | None, as_json: bool, output: Path | None) -> None:
     """List the themes, or print NAME as a file to edit."""
     import json

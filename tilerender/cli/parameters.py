@@ -1,14 +1,17 @@
-"""Makes click parameters of the declared options, and groups them in the help."""
+"""Makes click parameters of the declared options, and reports mistakes in them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from ..model.errors import InputError
-from ..options.table import OUTPUT, REPEATING, SPECS, VALUE_OPTIONAL
+from ..options.table import REPEATING, SPECS, VALUE_OPTIONAL
 from ..output.destinations import explain_errors
 from .console import reporting
+
+TYPED = "tilerender.typed"  # The key in the context's `meta` of the words that were typed.
 
 
 class ReportingGroup(click.Group):
@@ -18,45 +21,54 @@ class ReportingGroup(click.Group):
         return super().main(*args, **kwargs)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[TYPED] = list(args)
         with reporting(), explain_errors("to standard output"):  # --help and --version.
-            return super().parse_args(ctx, args)
+            if not args:
+                return super().parse_args(ctx, args)  # It shows the help.
+            with self._suggesting(ctx):
+                return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
-        with reporting():
-            try:
-                super().invoke(ctx)
-            except click.UsageError as error:  # One line, like every other mistake.
-                raise InputError(f"{error.format_message()} See --help.") from None
+        with reporting(), self._suggesting(ctx):
+            super().invoke(ctx)
 
+    @contextmanager
+    def _suggesting(self, ctx: click.Context) -> Iterator[None]:
+        """Makes one line of any mistake, with the command that was probably meant."""
+        try:
+            yield
+        except (click.UsageError, InputError) as error:
+            from .slips import suggest_commands
 
-class GroupedCommand(click.Command):
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        groups: dict[str, list[tuple[str, str]]] = {OUTPUT: []}
-        for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
-                spec = SPECS.get(parameter.name or "")
-                groups.setdefault(spec.group if spec else OUTPUT, []).append(record)
-        for group, records in groups.items():
-            with formatter.section(group):
-                formatter.write_dl(records)
+            is_usage = isinstance(error, click.UsageError)
+            message = error.format_message() if isinstance(error, click.UsageError) else str(error)
+            if meant := suggest_commands(self.commands, ctx.meta[TYPED]):
+                message = f"{message.rstrip('.')}. Try: {'   or: '.join(meant)}"
+            elif is_usage:
+                message += " See --help."
+            raise InputError(message) from None
 
 
 class _DeclaredOption(click.Option):
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        self.help = SPECS[str(self.name)].full_help()  # Only now are plug-ins looked for.
+        # Only now are plug-ins looked for.
+        self.help = self.help or SPECS[str(self.name)].full_help()
         return super().get_help_record(ctx)
 
 
-def make_parameters(names: Iterable[str]) -> list[click.Parameter]:
-    """The values stay as typed: the options' own parsers judge them, as for every other caller."""
-    return list(map(_make_parameter, names))
+def make_parameters(names: Iterable[str], **helps: str) -> list[click.Parameter]:
+    """The values stay as typed: the options' own parsers judge them, as for every other caller.
+
+    `helps` replace the table's, where an option means something else to this command.
+    """
+    return [_make_parameter(name, helps.get(name)) for name in names]
 
 
-def _make_parameter(name: str) -> click.Option:
+def _make_parameter(name: str, help: str | None) -> click.Option:
     spec, flag = SPECS[name], "--" + name.replace("_", "-")
     if not spec.metavar:
         switch = f"{flag}/--no-{flag[2:]}" if spec.default is None else flag
-        return click.Option([switch], is_flag=True, default=None, help=spec.help)
+        return click.Option([switch], is_flag=True, default=None, help=help or spec.help)
 
     def complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
         from click.shell_completion import CompletionItem
@@ -73,7 +85,7 @@ def _make_parameter(name: str) -> click.Option:
     return _DeclaredOption(
         [flag],
         metavar=spec.metavar,
-        help=spec.help,
+        help=help,
         multiple=name in REPEATING,
         shell_complete=complete,
         **optional,
