@@ -1,5 +1,6 @@
 """The interactive page, read through what a user can get from it: its words, pixels and SVG."""
 
+import base64
 import json
 import re
 from itertools import product
@@ -70,6 +71,33 @@ def spot(tab, row, col, side):
         box[start] + box[length] / 2 + (at + 0.5 - side / 2) * cell
         for start, length, at in (("x", "width", col), ("y", "height", row))
     )
+
+
+def view_of(tab):
+    """The row, the column and the cells across, once the address has them."""
+    tab.until("location.hash.includes('view=')")
+    return tuple(map(float, tab.js("location.hash").partition("view=")[2].split(",")))
+
+
+def canvas_of(tab):
+    return pixels(base64.b64decode(tab.js("board.toDataURL()").partition(",")[2]))
+
+
+@pytest.fixture
+def stopped(open_page):
+    """Opens a figure in a small tab of its own, whose clock runs only when it is told to."""
+
+    def open_figure(figure, state="", calm=False):
+        figure.save("a.html")
+        tab = Chromium(open_page("a.html", viewport={"width": 640, "height": 330}))
+        tab.prefer(calm=calm)
+        tab.page.clock.install()
+        tab.open("a.html", state)
+        tab.page.clock.pause_at(tab.js("Date.now()") / 1000 + 60)
+        tab.wait = tab.page.clock.fast_forward  # It skips frames, as a slow machine does.
+        return tab
+
+    return open_figure
 
 
 def test_the_tiling_equals_pythons_for_every_hole(tab):
@@ -191,6 +219,7 @@ def test_zoom_and_pan_on_the_largest_board(tab):
     hole = 2**29 + 12345, 2**30 - 77
     tiling = solve(2**30, hole=hole, order="centre-last")
     render(tiling).save("a.html")
+    tab.prefer(calm=True)
     tab.open("a.html")
     assert "zoom in" in tab.text("#status")
     unfinished, finished = saved(tab, "step=29", "step=30")
@@ -202,8 +231,7 @@ def test_zoom_and_pan_on_the_largest_board(tab):
     assert all(
         (tiling[n - 1].row, tiling[n - 1].col, tiling[n - 1].notch) == found[n][:3] for n in found
     )
-    tab.until("location.hash.includes('view=')")
-    row, col, _ = map(float, tab.js("location.hash").partition("view=")[2].split(","))
+    row, col, _ = view_of(tab)
     assert 1 < hole[0] - row < 4 and 1 < col - hole[1] < 5
     tab.reload()
     assert tiles_in(saved(tab)[0], hole).keys() == found.keys()
@@ -247,13 +275,8 @@ def test_dark_mode(tab):
 
 
 @pytest.mark.parametrize("calm", [False, True])
-def test_tiles_are_seen_to_turn_unless_motion_is_unwanted(calm, open_page):
-    render(4).save("a.html")
-    chromium = Chromium(open_page("a.html"))  # One of its own, since its clock stays stopped.
-    chromium.prefer(calm=calm)
-    chromium.page.clock.install()
-    chromium.open("a.html")
-    chromium.page.clock.pause_at(chromium.js("Date.now()") / 1000 + 60)
+def test_tiles_are_seen_to_turn_unless_motion_is_unwanted(calm, stopped):
+    chromium = stopped(render(4), calm=calm)
     chromium.press("ArrowRight")
     frames = set()
     for _ in range(3):
@@ -268,7 +291,8 @@ def test_a_phone(size, open_page):
     viewport = dict(zip(("width", "height"), size, strict=True))
     tab = Chromium(open_page("a.html", viewport=viewport, has_touch=True, is_mobile=True))
     boxes = tab.js(
-        "[...document.querySelectorAll('button, input')].map(e => e.getBoundingClientRect())"
+        "[...document.querySelectorAll('#controls :is(button, input)')]"
+        ".map(e => e.getBoundingClientRect())"
     )
     assert all(min(b["width"], b["height"]) >= 44 and b["right"] <= size[0] for b in boxes)
     assert min(tab.box("#board")["width"], tab.box("#board")["height"]) > 0.55 * min(size)
@@ -287,6 +311,153 @@ def test_a_phone(size, open_page):
     tab.until("location.hash.includes('view=')")
     assert tab.js("location.hash").startswith("#hole=40,20&")
     assert float(tab.js("location.hash").rpartition(",")[2]) == pytest.approx(64 * 1.1 / 4, rel=0.1)
+
+
+@pytest.mark.parametrize("calm", [False, True])
+def test_hole_and_fit_fly_through_the_levels(calm, stopped):
+    tab = stopped(render(2**30, hole=(400_000_123, 700_000_456)), calm=calm)
+    for button, end in (("#find", ",400000123.5,700000456.5,24"), ("#fit", "step,30")):
+        tab.click(button)
+        seen = set()
+        for _ in range(10):
+            tab.wait(400)
+            seen.add(tab.text("#status"))
+            assert tab.js("way.hidden")
+        assert len(seen) == 1 if calm else len(seen) >= 7
+        tab.wait(400)
+        assert tab.js("location.hash").replace("=", ",").endswith(end)
+
+
+@pytest.mark.parametrize("hole", [(400_000_123, 700_000_456), (0, 0)], ids=str)
+def test_wheeling_in_on_the_ring_arrives_at_the_hole(hole, chromium):
+    render(2**30, hole=hole).save("a.html")
+    chromium.prefer(calm=True)
+    chromium.open("a.html")
+    x, y = spot(chromium, *hole, 2**30)
+    wheel = f"new WheelEvent('wheel', {{deltaY: -100, clientX: {x + 9}, clientY: {y - 7}}})"
+    chromium.js(f"Array.from({{length: 54}}, () => board.dispatchEvent({wheel}))")
+    assert view_of(chromium)[2] < 12 and 'id="hole-{}-{}"'.format(*hole) in saved(chromium)[0]
+    assert chromium.js("way.hidden")
+
+
+def test_an_arrow_shows_the_way_to_a_hole_out_of_sight(tab):
+    render(64, hole=(30, 60)).save("a.html")
+    tab.prefer(calm=True)
+    tab.open("a.html", "#view=30.5,10,12")
+    way, board = tab.box("#way"), tab.box("#board")
+    assert 0 < board["right"] - way["right"] < 20
+    assert way["y"] + way["height"] / 2 == pytest.approx(board["y"] + board["height"] / 2, abs=1)
+    tab.click("#way")
+    assert tab.js("way.hidden") and "hole-30-60" in saved(tab)[0]
+
+
+@pytest.mark.parametrize("size", [256, "150x180"], ids=str)
+def test_each_frame_of_a_steady_zoom_is_a_fresh_drawing(size, stopped):
+    tab = stopped(render(size), "#view=75,90,4")
+    for _ in range(5):
+        tab.press("-")
+        tab.wait(20)
+    tab.press("-")
+    tab.wait(20)
+    moving = canvas_of(tab)
+    for _ in range(2):
+        tab.wait(500)
+    assert 0 < np.abs(moving - canvas_of(tab)).mean() < 12
+
+
+def test_play_keeps_to_the_clock_and_draws_only_what_is_new(stopped):
+    tab = stopped(render(128, sizes="scatter", tiles=1500, theme="textbook"))
+    count = int(tab.js("slider.max"))
+    tab.click("#play")
+    tab.wait(4000)
+    tab.wait(20)
+    assert tab.js("slider.valueAsNumber") == pytest.approx(count * 4020 / 8000, abs=2)
+    fill = "CanvasRenderingContext2D.prototype.fill"
+    counted = f"new Proxy({fill}, {{apply: (...call) => (fills++, Reflect.apply(...call))}})"
+    tab.js(f"void (window.fills = 0, {fill} = {counted})")
+    tab.page.clock.run_for(320)
+    assert 0 < tab.js("fills") < 20 * count / 4
+    tab.click("#play")
+    tab.wait(500)
+    patched = canvas_of(tab)
+    tab.js("dispatchEvent(new Event('hashchange'))")
+    tab.wait(20)
+    assert (np.abs(patched - canvas_of(tab)).max(axis=-1) > 60).mean() < 0.001
+    tab.click("#play")
+    tab.wait(3700)
+    assert tab.js("location.hash") == f"#placed={count}" and tab.text("#play") == "Play"
+
+
+@pytest.mark.parametrize(("side", "theme"), [(16, "textbook"), (128, "bauhaus")])
+def test_turned_tiles_are_evident_and_saved_as_they_are_seen(side, theme, chromium, cairosvg):
+    render(side, theme=theme).save("a.html")
+    chromium.prefer(calm=True)
+    chromium.open("a.html")
+    before = canvas_of(chromium)
+    chromium.drag(*[spot(chromium, side - 3, side - 4, side)] * 2)
+    chromium.settle()
+    markup = saved(chromium)[0]
+    box = ElementTree.fromstring(markup).get("viewBox").split()
+    x, y, width, height = (round(float(each)) for each in box)
+    seen = canvas_of(chromium)[y : y + height, x : x + width]
+    file = pixels(cairosvg.svg2png(markup.encode(), output_width=width, output_height=height))
+    accent = {"textbook": (230, 0, 92), "bauhaus": (0, 71, 255)}[theme]
+    counts = [(np.abs(each - accent).max(axis=-1) < 60).sum() for each in (before, seen, file)]
+    assert counts[0] == 0 and counts[1] > 500 and counts[2] == pytest.approx(counts[1], rel=0.2)
+    assert ("A1 1" in markup) == (side == 128)  # The ring.
+
+
+LONG = {
+    "title": "Golomb's theorem on deficient boards, and what it teaches about induction " * 2,
+    "step_captions": ["Start", "Then: " + "each of the four quadrants lacks one cell, " * 7],
+}
+CLIPPED = """[...document.querySelectorAll('html, main, header, h1, section, div, p')]
+    .filter(e => e.scrollHeight > e.clientHeight + 4 && e.tagName !== 'H1').map(e => e.outerHTML)"""
+
+
+def size_of(tab, selector):
+    style = f"getComputedStyle(document.querySelector({selector!r}))"
+    return tab.js(f"parseFloat({style}.fontSize)")
+
+
+def test_a_hall_reads_every_word_and_a_clicker_works_at_once(tab):
+    tab.resize(1920, 1080)
+    render(8).save("a.html")
+    tab.open("a.html")
+    assert size_of(tab, "#sentence") >= 34 and "Page Down" in tab.text("#hint")
+    for step in (0, 1, 2, 3, 3):
+        tab.press("PageDown")
+        assert tab.js("slider.valueAsNumber") == step
+    render(8, **LONG).save("a.html")
+    tab.open("a.html", "#step=0")
+    board = tab.box("#board")
+    tab.press("PageDown")
+    assert size_of(tab, "#sentence") >= 24 and not tab.js(CLIPPED) and tab.box("#board") == board
+
+
+@pytest.mark.parametrize("page", [{}, {"paper": "A4"}], ids=str)
+def test_the_captions_take_the_size_that_is_asked_for(page, chromium):
+    render(8, text_size="30pt", caption="Small", **LONG, **page).save("a.html")
+    chromium.open("a.html")
+    assert size_of(chromium, "#sentence") == size_of(chromium, "#note") == 40
+    assert size_of(chromium, "h1") > 40
+
+
+def test_a_link_keeps_all_that_was_in_sight_on_any_screen(chromium):
+    def in_sight():
+        chromium.settle()
+        return set(re.findall(r'id="([a-z]+-[\d-]+)"', saved(chromium)[0].partition("</defs>")[2]))
+
+    render(64, hole=(30, 47)).save("a.html")
+    chromium.resize(1400, 500)
+    chromium.open("a.html", "#view=30,32,24")
+    chromium.press("Shift+ArrowDown")
+    chromium.until("location.hash.includes('aspect')")
+    wide, link = in_sight(), chromium.js("location.hash")
+    chromium.resize(390, 700)
+    assert "hole-30-47" in wide and wide <= in_sight()
+    chromium.open("a.html", link)
+    assert wide <= in_sight() and len(in_sight()) < 1000
 
 
 def test_the_file_is_small_and_keeps_text_as_text(chromium):

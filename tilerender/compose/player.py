@@ -8,6 +8,7 @@ from ..colouring.indices import Colouring, Table
 from ..model.arrangement import Arrangement
 from ..model.errors import LimitError, warn
 from ..model.window import Window
+from ..paint.lab import as_rgb, distance, to_lab
 from ..paint.paint import Paint
 from ..paint.rule import CLEAR, choose_apart, keep_apart, measure_gaps
 from ..paint.schemes import SCHEMES
@@ -21,6 +22,7 @@ from ..scene.overlays import SUPERTILE_WEIGHTS, finest_cut, number_size
 from ..scene.picture import View, board_of, draw_board
 from ..scene.player import PlayerData, PlayerLook
 from ..solvers.golomb import golomb
+from ..styling.colours import Colour
 from . import limits
 from .colours import OwnFills, SchemeColours, paint_tiles
 from .document import Document
@@ -28,9 +30,17 @@ from .request import Style
 
 MAX_SIDE = 2**30  # JavaScript's bitwise operators take 32 bits.
 _LARGEST_TABLE = 256  # Past this side a page holds no colour for each tile, only a formula.
+_CSS_DPI = 96
+_ACCENTS = "#e6005c", "#0047ff", "#00a63e", "#111111"  # Each shows on white.
+_EVIDENT = 45  # In CIE76.
 
 
 def build_player(document: Document, renderer: Renderer) -> PlayerData:
+    play, size = _prepare_board(document, renderer), document.words.text_size
+    return replace(play, text_size=size and size * _CSS_DPI / document.setup.dpi)
+
+
+def _prepare_board(document: Document, renderer: Renderer) -> PlayerData:
     panel = document.panel
     view, whole, recursion = panel.view, panel.arrangement.whole, panel.arrangement.recursion
     if view.window.longer_side > MAX_SIDE:
@@ -69,7 +79,6 @@ def _warn_of_unused_options(document: Document, movable: bool) -> None:
     view, words = document.panel.view, document.words
     asked = {"coordinates": view.coordinates, "quadrants": view.quadrants, "explode": view.exploded}
     asked |= {"legend": words.legend, "logo": bool(words.logos), "halo": view.halo}
-    asked["text-size"] = bool(words.text_size)
     asked["cut" if document.output.clearance is None else "clearance"] = document.output.cut
     asked |= {"shade": bool(view.shade)} if movable else {"step": view.step is not None}
     if unused := [name for name, wanted in asked.items() if wanted]:
@@ -85,6 +94,7 @@ def _stage(look: Look, view: View) -> PlayerLook:
         paper=theme.background,
         transparent=look.transparent,
         ink=theme.ink,
+        accent=_choose_accent(look),
         hole=hole_mark(look),
         ground=theme.ground,
         frame=look.frame,
@@ -94,6 +104,15 @@ def _stage(look: Look, view: View) -> PlayerLook:
         number_size=number_size(look) * view.labels,
         grain=look.grain,
     )
+
+
+def _choose_accent(look: Look) -> Colour:
+    """Returns the first that is unlike every tile and line, or else the least like any."""
+    theme = look.theme
+    lines = as_rgb([theme.behind, theme.ink, theme.outline_colour or theme.ink])
+    used = to_lab(np.concatenate([look.paint.rgb, lines]))
+    gaps = [min(_EVIDENT, distance(used, each).min()) for each in to_lab(as_rgb(_ACCENTS))]
+    return _ACCENTS[int(np.argmax(gaps))]
 
 
 def _with_overlays(look: Look, view: View) -> PlayerLook:

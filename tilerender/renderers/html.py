@@ -33,6 +33,7 @@ def write_html(scene: Scene, stream: BinaryIO) -> None:
         scene=scene,
         heading=scene.title or name[0].upper() + name[1:],
         movable=scene.play.movable,
+        text_size=scene.play.text_size and round(scene.play.text_size, 3),
         data=_Writer().play(scene.play)
         | {"pace": scene.frame_ms, "description": scene.description},
     )
@@ -78,6 +79,7 @@ class _Writer:
             "paper": stage.paper,
             "transparent": stage.transparent,
             "ink": stage.ink,
+            "accent": stage.accent,
             "ground": stage.ground,
             "frame": stage.frame,
             "line": stage.line,

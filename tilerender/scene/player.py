@@ -22,6 +22,7 @@ class PlayerLook:
     paper: Colour
     transparent: bool
     ink: Colour
+    accent: Colour  # For the outlines of tiles that turned. It is unlike the board's colours.
     hole: Shape  # Centred on (0, 0).
     ground: Colour | None
     frame: float
@@ -43,3 +44,4 @@ class PlayerData:
     shown: int | None  # The step, or the number of tiles, to begin with. None is the last.
     marked: bool  # Whether the holes are.
     window: Window  # The part to begin with.
+    text_size: float | None = None  # Of the captions, in CSS pixels, if it is asked for.

@@ -1,5 +1,5 @@
-// The state in the address, as #hole=12,9&step=2&view=ROW,COL,CELLS. What it lacks, or has wrong,
-// is as the page was written.
+// The state in the address, as #hole=12,9&step=2&aspect=1.5&view=ROW,COL,CELLS. What it lacks, or has
+// wrong, is as the page was written.
 import { clamp, holds } from "./cells.js";
 
 export function readAddress(game, written) {
@@ -17,7 +17,8 @@ export function readAddress(game, written) {
     game.last,
   );
   const view = numbers("view", 3);
-  if (view) camera.move(...view);
+  const aspect = numbers("aspect", 1)?.find((value) => value > 0) ?? 1;
+  if (view) camera.frame(view[0], view[1], view[2] * Math.max(1, 1 / aspect), view[2] * Math.max(1, aspect));
   else camera.show(written.window);
 }
 
@@ -27,8 +28,12 @@ export function writeAddress(game, written) {
   if (game.byStep) parts.push(`step=${state.shown}`);
   else if (game.last) parts.push(`placed=${state.shown}`);
   const cropped = written.window.rows < camera.bounds.rows || written.window.cols < camera.bounds.cols;
+  const rounded = (...values) => values.map((value) => Number(value.toFixed(2)));
   if (cropped || !camera.fitted)
-    parts.push(`view=${[camera.row, camera.col, camera.span].map((value) => Number(value.toFixed(2)))}`);
+    parts.push(
+      `aspect=${rounded(camera.width / camera.height)}`,
+      `view=${rounded(camera.row, camera.col, camera.span)}`,
+    );
   try {
     history.replaceState(null, "", `${location.href.split("#")[0]}#${parts.join("&")}`);
   } catch {

@@ -3,10 +3,14 @@ import { clamp } from "./cells.js";
 
 const MARGIN = 0.05;
 const FEWEST_CELLS = 3;
+const SPILL = 2; // Pixels past its box that the lines of a tile may reach.
+
+const withMargin = ({ rows, cols }) => [rows, cols].map((side) => side + 2 * MARGIN * Math.max(rows, cols));
 
 export class Camera {
   width = 1;
   height = 1;
+  #wanted; // The part that was last asked for, which stays in sight when the screen changes.
 
   constructor(bounds) {
     this.bounds = bounds;
@@ -19,11 +23,15 @@ export class Camera {
   }
 
   get widest() {
-    return this.#spanOf(this.bounds);
+    return this.#spanOf(...withMargin(this.bounds));
   }
 
   get fitted() {
     return this.span >= this.widest * 0.999;
+  }
+
+  get view() {
+    return { row: this.row, col: this.col, span: this.span };
   }
 
   /** The board with its margin, in pixels. */
@@ -51,6 +59,10 @@ export class Camera {
     return (row - this.row) * this.zoom + this.height / 2;
   }
 
+  centreOf([row, col]) {
+    return [this.x(col + 0.5), this.y(row + 0.5)];
+  }
+
   /** Cut to what is in sight: a canvas cannot place an edge that is a billion cells away. */
   box({ row, col, rows, cols }, grown = 0) {
     const [x, right] = [col - grown, col + cols + grown].map((at) => clamp(this.x(at), 0, this.width));
@@ -58,18 +70,51 @@ export class Camera {
     return { x, y, width: right - x, height: bottom - y };
   }
 
+  /** The pixels that these tiles may touch. */
+  boxRound(tiles) {
+    let [top, left, bottom, right] = [Infinity, Infinity, -Infinity, -Infinity];
+    for (const { row, col, scale } of tiles) {
+      [top, left] = [Math.min(top, row), Math.min(left, col)];
+      [bottom, right] = [Math.max(bottom, row + 2 * scale), Math.max(right, col + 2 * scale)];
+    }
+    if (!tiles.length) return { x: 0, y: 0, width: 0, height: 0 };
+    return this.box({ row: top, col: left, rows: bottom - top, cols: right - left }, this.#spill);
+  }
+
+  /** The cells whose tiles may touch these pixels. */
+  areaRound({ x, y, width, height }) {
+    const spill = Math.ceil(this.#spill + 1 / this.zoom);
+    const [[top, left], [bottom, right]] = [this.cellAt(x, y), this.cellAt(x + width, y + height)];
+    return {
+      row: top - spill,
+      col: left - spill,
+      rows: bottom - top + 1 + 2 * spill,
+      cols: right - left + 1 + 2 * spill,
+    };
+  }
+
+  get #spill() {
+    return 0.5 + SPILL / this.zoom;
+  }
+
   cellAt(x, y) {
     return [this.row + (y - this.height / 2) / this.zoom, this.col + (x - this.width / 2) / this.zoom].map(Math.floor);
   }
 
   resize(width, height) {
-    const { fitted } = this;
     Object.assign(this, { width: Math.max(1, width), height: Math.max(1, height) });
-    this.move(this.row, this.col, fitted ? this.widest : this.span);
+    this.frame(...this.#wanted);
   }
 
+  /** Shows an area with a margin round it. */
   show(area) {
-    this.move(area.row + area.rows / 2, area.col + area.cols / 2, this.#spanOf(area));
+    this.frame(area.row + area.rows / 2, area.col + area.cols / 2, ...withMargin(area));
+  }
+
+  /** Shows at least this many rows and columns round a centre. */
+  frame(row, col, rows, cols) {
+    this.move(row, col, this.#spanOf(rows, cols));
+    this.#wanted = [row, col, rows, cols];
   }
 
   /** The board stays in sight, and centred along a side that fits. */
@@ -82,6 +127,8 @@ export class Camera {
     };
     this.row = kept(row, this.bounds.row, this.bounds.rows, this.height);
     this.col = kept(col, this.bounds.col, this.bounds.cols, this.width);
+    const seen = this.fitted ? withMargin(this.bounds) : [this.height / this.zoom, this.width / this.zoom];
+    this.#wanted = [this.row, this.col, ...seen];
   }
 
   pan(across, down) {
@@ -110,8 +157,7 @@ export class Camera {
     return clamp(span, Math.min(FEWEST_CELLS, this.widest), this.widest);
   }
 
-  #spanOf({ rows, cols }) {
-    const margins = 2 * MARGIN * Math.max(rows, cols);
-    return Math.min(this.width, this.height) * Math.max((rows + margins) / this.height, (cols + margins) / this.width);
+  #spanOf(rows, cols) {
+    return Math.min(this.width, this.height) * Math.max(rows / this.height, cols / this.width);
   }
 }

@@ -3,13 +3,18 @@
 const parsed = new Map();
 
 export class CanvasPen {
-  coarse = true; // It may leave out what is smaller than a pixel.
-
-  /** Clears the canvas, and gives it the screen's resolution. */
+  /** Gives the canvas the screen's resolution. */
   constructor(canvas, { width, height }) {
     this.ratio = Math.min(window.devicePixelRatio || 1, 3);
-    Object.assign(canvas, { width: Math.round(width * this.ratio), height: Math.round(height * this.ratio) });
+    const size = { width: Math.round(width * this.ratio), height: Math.round(height * this.ratio) };
+    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
     this.context = Object.assign(canvas.getContext("2d"), { lineCap: "round", lineJoin: "round", textAlign: "center" });
+  }
+
+  clear() {
+    this.context.resetTransform();
+    this.context.clearRect(0, 0, this.context.canvas.width, this.context.canvas.height);
+    return this;
   }
 
   box({ x, y, width, height }, colour) {
@@ -36,15 +41,20 @@ export class CanvasPen {
     Object.assign(this.#place(0, 0, 1), { font: `700 ${size}px sans-serif`, fillStyle: colour }).fillText(text, x, y);
   }
 
-  image(source, x, y, width, height) {
-    this.#place(0, 0, 1).drawImage(source, x, y, width, height);
+  /** The source is a canvas of the same size. */
+  image(source) {
+    this.context.resetTransform();
+    this.context.drawImage(source, 0, 0);
   }
 
+  /** It clips to whole pixels, so that a part which is drawn again leaves no seam. */
   clipped({ x, y, width, height }, draw) {
-    const context = this.#place(0, 0, 1);
+    const { context, ratio } = this;
+    const [left, top] = [x, y].map((at) => Math.floor(at * ratio));
     context.save();
+    context.resetTransform();
     context.beginPath();
-    context.rect(x, y, width, height);
+    context.rect(left, top, Math.ceil((x + width) * ratio) - left, Math.ceil((y + height) * ratio) - top);
     context.clip();
     draw();
     context.restore();

@@ -1,12 +1,17 @@
 // Draws the board in its present state with a pen: onto the canvas, or into an SVG.
-import { holds, meets, squaresOf } from "./cells.js";
+import { holds, squaresOf } from "./cells.js";
 
-const SPECK = 2; // Pixels to a square, under which a tile is only its colour.
 const SMALLEST_NUMBER = 7;
 const MOST_NUMBERED = 5000;
 const MOST_BLOCKS_CUT = 32;
 const QUARTERS = [0, 1, 3, 2]; // Where each corner lies, clockwise.
-const EDGES = ["M1 0H2V2H0V1H1Z", "M0 0H1V1H2V2H0Z", "M0 0H2V2H1V1H0Z", "M0 0H2V1H1V2H0Z"]; // By notch.
+// A tile's edge, by its notch.
+export const EDGES = [
+  "M1 0L2 0L2 2L0 2L0 1L1 1Z",
+  "M0 0L1 0L1 1L2 1L2 2L0 2Z",
+  "M0 0L2 0L2 2L1 2L1 1L0 1Z",
+  "M0 0L2 0L2 1L1 1L1 2L0 2Z",
+];
 
 export function isLaid({ state, byStep, last }, tile) {
   if (!byStep) return tile.position < state.shown;
@@ -14,28 +19,34 @@ export function isLaid({ state, byStep, last }, tile) {
   return state.shown === last || (tile.level > last - state.shown && 2 ** (tile.level - 1) > tile.scale);
 }
 
-/** `turning` runs from 1 to 0 as the tiles turn from where they were. */
-export function drawBoard(pen, game, turning = 0) {
+/** `turning` runs from 1 to 0 as the tiles turn from where they were. `specks` draws the smallest. */
+export function drawBoard(pen, game, tiles, { turning = 0, specks } = {}) {
   const { tiling, camera, look, state } = game;
   const { area } = camera;
   const hidden = tiling.hiddenLevels(area);
-  const tiles = tiling.tiles(area, state, hidden).filter((tile) => meets(area, tile.row, tile.col, 2 * tile.scale));
-  const laid = tiles.filter((tile) => isLaid(game, tile));
+  const least = (specks?.under ?? 0) / camera.zoom;
+  const [laid, waiting, smallLaid, smallWaiting] = [[], [], [], []];
+  for (const tile of tiles) {
+    if (isLaid(game, tile)) (tile.scale < least ? smallLaid : laid).push(tile);
+    else (tile.scale < least ? smallWaiting : waiting).push(tile);
+  }
+  const unfinished = state.shown < game.last;
   const origin = [camera.x(camera.bounds.col), camera.y(camera.bounds.row), camera.zoom];
   if (look.ground && !look.under.length) pen.box(camera.box(camera.bounds, look.frame * 2 ** hidden), look.ground);
   for (const shape of look.under) pen.layers([look.shape(shape)], ...origin);
 
   pen.clipped(camera.box(camera.bounds), () => {
-    const waiting = tiles.filter((tile) => !isLaid(game, tile));
+    const stepping = game.byStep && unfinished;
+    specks?.draw(pen, game, smallWaiting, true);
     drawBare(pen, game, waiting, area);
-    if (game.byStep && waiting.length) drawCuts(pen, game, area, hidden);
-    const stepping = game.byStep && waiting.length > 0;
+    if (stepping) drawCuts(pen, game, area, hidden);
+    specks?.draw(pen, game, smallLaid);
     // Each cell draws only its own half of a line.
-    if (look.ground && waiting.length) for (const tile of laid) drawGround(pen, game, tile);
+    if (look.ground && unfinished) for (const tile of laid) drawGround(pen, game, tile);
     const turned = (tile) => turning > 0 && tile.was !== tile.notch;
     const order = [...laid.filter((tile) => !turned(tile)), ...laid.filter(turned)];
     for (const tile of order) drawTile(pen, game, tile, stepping, turned(tile) ? turning : 0, hidden);
-    if (game.movable && !waiting.length && !look.picked.size) drawSupertiles(pen, game, area, hidden);
+    if (game.movable && !unfinished && !look.picked.size) drawSupertiles(pen, game, area, hidden);
   });
 
   for (const shape of look.over) pen.layers([look.shape(shape)], ...origin);
@@ -43,25 +54,10 @@ export function drawBoard(pen, game, turning = 0) {
     for (const tile of turning ? [] : laid) drawNumber(pen, game, tile);
   for (const hole of game.movable ? [state.hole] : game.holes)
     if (holds(area, hole)) drawHole(pen, game, hole, 2 ** hidden);
-  return laid;
-}
-
-/** A line that shows on any colour. */
-export function drawEdge(pen, { camera }, tile, turning = 0) {
-  const side = camera.zoom * tile.scale;
-  const width = Math.min(3, 0.2 * side) / side;
-  const line = (colour, stroke) => ({ path: EDGES[tile.notch], colour, stroke });
-  pen.layers(
-    [line("#ffffff", 2.2 * width), line("#111111", width)],
-    camera.x(tile.col),
-    camera.y(tile.row),
-    side,
-    turnOf(tile, turning),
-  );
 }
 
 /** In quarter turns, the shorter way round. */
-const turnOf = ({ notch, was = notch }, turning) => (((QUARTERS[was] - QUARTERS[notch] + 6) % 4) - 2) * turning;
+export const turnOf = ({ notch, was = notch }, turning) => (((QUARTERS[was] - QUARTERS[notch] + 6) % 4) - 2) * turning;
 
 function drawTile(pen, { tiling, camera, look, state }, tile, stepping, turning, hidden) {
   const paint = look.paintOf(tile, state.hole);
@@ -69,14 +65,6 @@ function drawTile(pen, { tiling, camera, look, state }, tile, stepping, turning,
   pen.named(
     () => !hidden && `tile-${tiling.numberOf(tile)}`,
     () => {
-      if (side < SPECK && pen.coarse) {
-        for (const [row, col] of squaresOf(tile))
-          pen.box(
-            { x: camera.x(col), y: camera.y(row), width: Math.ceil(side), height: Math.ceil(side) },
-            look.fills[paint],
-          );
-        return;
-      }
       const layers = look.layersOf(stepping ? "stepping" : "finished", paint, tile);
       const seal = look.seamless ? [{ ...layers[0], stroke: Math.min(0.1, 0.7 / side) }] : [];
       pen.layers([...seal, ...layers], camera.x(tile.col), camera.y(tile.row), side, turnOf(tile, turning));

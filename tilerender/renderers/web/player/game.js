@@ -1,6 +1,8 @@
 // The state of play, from what html.py wrote. `state` has the hole, the one `before` it, and how
 // many steps or tiles are `shown`.
 import { Camera } from "./camera.js";
+import { meets } from "./cells.js";
+import { isLaid } from "./drawing.js";
 import { Golomb } from "./golomb.js";
 import { Listed } from "./listed.js";
 import { Look } from "./look.js";
@@ -29,5 +31,13 @@ export const game = {
   // A lone theme keeps its paper, without which its ink may not show on this page.
   get papered() {
     return !this.look.transparent || looks.length === 1;
+  },
+  tilesInSight() {
+    const { area } = camera;
+    const found = tiling.tiles(area, state, tiling.hiddenLevels(area));
+    return this.movable ? found.filter((tile) => meets(area, tile.row, tile.col, 2 * tile.scale)) : found;
+  },
+  turnedAmong(tiles) {
+    return state.before ? tiles.filter((tile) => tile.was !== tile.notch && isLaid(this, tile)) : [];
   },
 };

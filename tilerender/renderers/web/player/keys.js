@@ -3,12 +3,13 @@
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const PAN_PIXELS = 80;
 
-export function followKeys({ nudge, aim, pan, magnify, fit, play, step }) {
+export function followKeys({ nudge, aim, pan, magnify, fit, findHole, play, step, stepTo }) {
   const others = {
     "+": () => magnify(2),
     "=": () => magnify(2),
     "-": () => magnify(0.5),
     0: fit,
+    h: findHole,
     " ": play,
     w: () => aim(ARROWS.ArrowUp),
     a: () => aim(ARROWS.ArrowLeft),
@@ -16,6 +17,10 @@ export function followKeys({ nudge, aim, pan, magnify, fit, play, step }) {
     d: () => aim(ARROWS.ArrowRight),
     PageDown: () => step(1), // What a presenter's clicker sends.
     PageUp: () => step(-1),
+    n: () => step(1),
+    p: () => step(-1),
+    Home: () => stepTo(0),
+    End: () => stepTo(Infinity),
   };
   document.onkeydown = (event) => {
     const { key, target } = event;

@@ -1,6 +1,6 @@
 // A theme, as Python resolved it: which colour a tile takes, and the layers that it is drawn in.
 
-const channels = (colour) => [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
+export const channels = (colour) => [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
 
 /** `colour` under a coat of `other` with that opacity. */
 function mix(colour, other, amount) {
@@ -37,9 +37,19 @@ export class Look {
   }
 
   /** `set` is "finished" or "stepping". Lengths are in squares. */
-  layersOf(set, paint, { notch, scale }) {
+  layersOf(set, paint, tile) {
+    return this.#layers(set, this.outlineOf(set, paint, tile), paint);
+  }
+
+  outlineOf(set, paint, { notch, scale }) {
     const { scales, variants } = this[set];
-    return this.#layers(set, (variants[paint] * scales.length + Math.max(0, scales.indexOf(scale))) * 4 + notch, paint);
+    return (variants[paint] * scales.length + Math.max(0, scales.indexOf(scale))) * 4 + notch;
+  }
+
+  paintOutline(set, outline, fill) {
+    const painted = ([path, stroke, coat, amount]) =>
+      this.shape({ path, stroke, colour: mix(fill ?? coat, coat, amount) });
+    return this[set].outlines[outline].map(painted);
   }
 
   /** Those of an uncovered cell. */
@@ -53,11 +63,7 @@ export class Look {
 
   #layers(set, outline, paint) {
     const key = `${set} ${outline} ${paint}`;
-    if (!this.#known.has(key)) {
-      const painted = ([path, stroke, coat, amount]) =>
-        this.shape({ path, stroke, colour: mix(this.fills[paint] ?? coat, coat, amount) });
-      this.#known.set(key, this[set].outlines[outline].map(painted));
-    }
+    if (!this.#known.has(key)) this.#known.set(key, this.paintOutline(set, outline, this.fills[paint]));
     return this.#known.get(key);
   }
 }

@@ -1,6 +1,7 @@
 // Joins the controls to the actions.
 import {
   aim,
+  findHole,
   fit,
   magnify,
   NEAR_HOLE,
@@ -13,23 +14,24 @@ import {
   save,
   screen,
   step,
+  stepTo,
   tap,
-  zoomTo,
 } from "./actions.js";
-import { byId, byStep, camera, dark, game, state, written } from "./game.js";
+import { byId, byStep, camera, dark, game, written } from "./game.js";
 import { followGestures } from "./gestures.js";
 import { followKeys } from "./keys.js";
+import { fitWords, reserveCaptions } from "./lettering.js";
 
-byId("steps").hidden = !game.last;
+byId("steps").hidden = byId("keys").hidden = !game.last;
 byId("status").hidden = !game.movable;
 byId("find").hidden = !written.holes.length || Math.max(camera.bounds.rows, camera.bounds.cols) <= NEAR_HOLE;
 byId("slider").ariaLabel = byStep ? "Step" : "Tiles placed";
-byId("slider").oninput = (event) => step(event.target.valueAsNumber - state.shown);
+byId("slider").oninput = (event) => stepTo(event.target.valueAsNumber);
 byId("play").onclick = play;
 byId("in").onclick = () => magnify(2);
 byId("out").onclick = () => magnify(0.5);
-byId("fit").onclick = () => fit();
-byId("find").onclick = () => zoomTo(state.hole);
+byId("fit").onclick = fit;
+byId("find").onclick = byId("way").onclick = findHole;
 byId("save").onclick = save;
 followGestures(byId("board"), {
   point: (x, y) => point(camera.cellAt(x, y)),
@@ -38,9 +40,12 @@ followGestures(byId("board"), {
   pan,
   magnify,
 });
-followKeys({ nudge, aim, pan, magnify, fit, play, step });
+followKeys({ nudge, aim, pan, magnify, fit, findHole, play, step, stepTo });
 dark.onchange = () => screen.redraw();
 window.onhashchange = restore;
+window.onresize = fitWords;
+reserveCaptions(game, written.captions);
+fitWords();
 camera.resize(byId("stage").clientWidth, byId("stage").clientHeight);
 restore();
 new ResizeObserver(resize).observe(byId("stage"));

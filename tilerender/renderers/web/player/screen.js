@@ -1,22 +1,23 @@
 // Keeps the canvas up to date. The board is drawn off screen, so that pointing costs only a copy,
-// and so that a slow board can be moved as a picture until the hand rests.
+// and so that a tile can be added without drawing the others again.
 import { CanvasPen } from "./canvas.js";
-import { drawBoard, drawEdge } from "./drawing.js";
+import { meets } from "./cells.js";
+import { calm, ease } from "./clock.js";
+import { drawBoard } from "./drawing.js";
+import { drawMarks, drawPointed } from "./marks.js";
+import { drawSpecks } from "./specks.js";
 
-const SLOW_MS = 45;
-const FEW_CELLS = 32 ** 2; // These are never the reason for a slow frame.
-const REST_MS = 140;
+const SPECK = 2; // Pixels to a square, under which a tile is only its colour.
+const HURRIED_SPECK = 10; // The same, while more than MANY_TILES are on the move.
+const MANY_TILES = 6000;
+const REST_MS = 160;
 const TURN_MS = 550;
-const RINGED_UNDER = 8; // Pixels to a cell, below which the hole is hard to find.
-const RING = "M1 0A1 1 0 0 1 -1 0A1 1 0 0 1 1 0Z";
-
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Screen {
   #picture = document.createElement("canvas");
-  #drawn; // The camera of that picture, and its tiles that turned.
+  #drawn; // How many tiles or steps that picture shows, and the tiles in it.
   #stale = true;
-  #slow = false;
+  #hurried = false;
   #turnEnds = 0;
   #frame = 0;
   #rest = 0;
@@ -25,79 +26,62 @@ export class Screen {
     Object.assign(this, { canvas, game });
   }
 
-  /** Only what is pointed at has changed. */
+  /** What is pointed at has changed, or how much is shown. */
   refresh() {
     this.#frame ||= requestAnimationFrame(() => this.#paint());
   }
 
   redraw() {
-    clearTimeout(this.#rest);
     this.#stale = true;
     this.refresh();
   }
 
   cameraMoved() {
-    if (!this.#slow) return this.redraw();
-    clearTimeout(this.#rest);
-    this.#rest = setTimeout(() => this.redraw(), REST_MS);
-    this.refresh();
+    this.#hurried = true;
+    this.redraw();
   }
 
   holeMoved() {
-    this.#turnEnds = calm.matches || this.#slow ? 0 : performance.now() + TURN_MS;
+    const still = calm.matches || this.#drawn?.tiles.length > MANY_TILES;
+    this.#turnEnds = still ? 0 : performance.now() + TURN_MS;
     this.redraw();
   }
 
   #paint() {
-    const { camera, pointed } = this.game;
-    const left = Math.max(0, this.#turnEnds - performance.now()) / TURN_MS;
-    const turning = left * left * (3 - 2 * left);
+    const { game } = this;
+    const turning = ease(Math.max(0, this.#turnEnds - performance.now()) / TURN_MS);
     this.#frame = 0;
-    if (this.#stale) this.#drawPicture(turning);
-    const pen = new CanvasPen(this.canvas, camera);
-    const { row, col, zoom, width, height, turned } = this.#drawn;
-    const grown = camera.zoom / zoom;
-    if (this.game.papered) pen.box(camera.paper, this.game.look.paper);
-    pen.image(
-      this.#picture,
-      camera.x(col) - (grown * width) / 2,
-      camera.y(row) - (grown * height) / 2,
-      grown * width,
-      grown * height,
-    );
-    for (const tile of turned) drawEdge(pen, this.game, tile, turning);
-    if (pointed && !turning) pen.clipped(camera.paper, () => drawEdge(pen, this.game, pointed));
-    this.#ringHole(pen);
+    if (this.#stale || this.#drawn.shown !== game.state.shown) this.#drawPicture(turning);
+    const pen = new CanvasPen(this.canvas, game.camera).clear();
+    if (game.papered) pen.box(game.camera.paper, game.look.paper);
+    pen.image(this.#picture);
+    drawMarks(pen, game, this.#drawn.turned, turning);
+    if (game.pointed && !turning) drawPointed(pen, game);
     if (turning) this.redraw();
   }
 
   #drawPicture(turning) {
-    const { camera } = this.game;
-    const start = performance.now();
-    const laid = drawBoard(new CanvasPen(this.#picture, camera), this.game, turning);
-    this.canvas.getContext("2d").drawImage(this.#picture, 0, 0, 1, 1); // A canvas paints only when it is read.
-    const turned = laid.filter(({ notch, was = notch }) => was !== notch);
-    this.#drawn = {
-      row: camera.row,
-      col: camera.col,
-      zoom: camera.zoom,
-      width: camera.width,
-      height: camera.height,
-      turned,
-    };
-    this.#slow = camera.area.rows * camera.area.cols > FEW_CELLS && performance.now() - start > SLOW_MS;
-    this.#stale = false;
+    const { game } = this;
+    const part = this.#stale ? undefined : this.#findChanged();
+    const tiles = part ? this.#drawn.tiles : game.tilesInSight();
+    const rough = this.#hurried && tiles.length > MANY_TILES;
+    const pen = new CanvasPen(this.#picture, game.camera);
+    const specks = { under: rough ? HURRIED_SPECK : SPECK, draw: drawSpecks };
+    const draw = (some) => drawBoard(pen.clear(), game, some, { turning, specks });
+    const near = part && game.camera.areaRound(part);
+    if (part) pen.clipped(part, () => draw(tiles.filter(({ row, col, scale }) => meets(near, row, col, 2 * scale))));
+    else draw(tiles);
+    this.#drawn = { shown: game.state.shown, tiles, turned: game.turnedAmong(tiles) };
+    this.#stale = this.#hurried = false;
+    if (!part) clearTimeout(this.#rest);
+    if (rough) this.#rest = setTimeout(() => this.redraw(), REST_MS);
   }
 
-  #ringHole(pen) {
-    const { camera, state, movable } = this.game;
-    if (!movable || camera.zoom >= RINGED_UNDER) return;
-    const ring = (colour, stroke) => ({ path: RING, colour, stroke });
-    pen.layers(
-      [ring("#ffffff", 0.4), ring("#111111", 0.18)],
-      camera.x(state.hole[1] + 0.5),
-      camera.y(state.hole[0] + 0.5),
-      16,
-    );
+  /** The box round the tiles that came or went. A step changes more, as does the end. */
+  #findChanged() {
+    const { byStep, last, state, camera } = this.game;
+    const [from, to] = [Math.min, Math.max].map((pick) => pick(this.#drawn.shown, state.shown));
+    if (byStep || to === last) return undefined;
+    return camera.boxRound(this.#drawn.tiles.filter(({ position }) => position >= from && position < to));
   }
 }
