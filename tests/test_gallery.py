@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,12 +12,13 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from support import THEMES, cli, install_plugin, pdf_pixels, run
+from support import ROOT, THEMES, cli, install_plugin, pdf_pixels, run
 
 import tilerender
 from tilerender import InputError, OutputError, build_gallery, render
 from tilerender.adapters.commands import command
 from tilerender.gallery.manifest import load_manifest
+from tilerender.gallery.state import State
 
 SMALL = '[[item]]\nsize = 4\nhole = ["0,0", [1, 2]]\ntheme = ["bauhaus", "mono"]\n'
 WITH_FILES = """
@@ -304,3 +306,46 @@ def test_a_face_of_a_font_collection_travels_with_its_item(chinese_font):
         assert not build_gallery(path, "out", executor=executor).failed
     named = render(2, title="il", font="WenQuanYi Micro Hei Mono").to_bytes("svg")
     assert snapshot()["a.svg"] == named != render(2, title="il", font=chinese_font).to_bytes("svg")
+
+
+def test_the_authors_folders_are_not_published(tmp_path):
+    for folder, colour in (("secret-one", "red"), ("secret-two", "navy")):
+        Path(folder).mkdir()
+        Image.new("RGB", (8, 8), colour).save(f"{folder}/photo.png")
+    Path("secret-one/inks.hex").write_text("ff0000\n00ff00\n0000ff\n")
+    one = (tmp_path / "secret-one").as_posix()
+    path = manifest(f"""
+[[item]]
+size = 4
+image = ["{one}/photo.png", "../secret-two/photo.png"]
+formats = ["svg", "html", "json"]
+[[item]]
+size = 4
+palette = "{one}/inks.hex"
+[[item]]
+figures = [{{size = 4, image = "{one}/photo.png"}}]
+""")
+    assert not build_gallery(path, "out", jobs=1, contact_sheet="pdf").failed
+    assert not [name for name, data in snapshot().items() if b"secret" in name.encode() + data]
+    assert "secret" not in PdfReader("out/contact-sheet.pdf").pages[0].extract_text()
+    page = Path("out/index.html").read_text(encoding="utf-8")
+    assert all(f"--{x}" in page for x in ("image photo.png", "image photo-2.png", "palette inks"))
+
+
+def test_a_long_text_travels_in_a_script_that_goes_with_its_item():
+    path = manifest('[[item]]\nname = "a"\nsize = "3x600"\nstyle = "box"\nformats = "txt"')
+    build_gallery(path, "out", jobs=1)
+    assert b"This is the top left" in (first := snapshot())["thumbs/a.js"]
+    Path("out/thumbs/a.js").unlink()
+    assert not build_gallery(path, "out", prune=True).pruned and snapshot() == first
+    other = manifest('[[item]]\nsize = 2\nformats = "txt"')
+    assert "thumbs/a.js" in build_gallery(other, "out", jobs=1, prune=True).pruned
+
+
+def test_a_stored_state_of_version_2():
+    shutil.copytree(ROOT / "tests" / "stored" / "2" / "gallery", "out")
+    state = State(Path("out"))
+    facts = state.current("thumbs/old.png", "0" * 24).facts
+    assert facts == ("2 × 2", "0,0", "neon", "#07050f", "#07050f")
+    result = build_gallery(manifest("[[item]]\nsize = 2"), "out", jobs=1, prune=True)
+    assert result.pruned == ["old.txt", "thumbs/old.png"]

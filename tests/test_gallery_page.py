@@ -1,16 +1,23 @@
 import json
+import os
 import re
 import shlex
+import sys
+import threading
+from contextlib import ExitStack
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from browsers import Chromium
 from PIL import Image
 from pypdf import PdfReader
-from support import colour_at
+from support import colour_at, install_plugin, pixels, run
 
 from tilerender import build_gallery, render, solve
 from tilerender.adapters.commands import for_posix, for_powershell
+from tilerender.gallery import index as index_module
 
 TITLE = "<script>document.title='x'</script> & \"co\""
 MANIFEST = f"""
@@ -57,6 +64,50 @@ def index(tmp_path_factory):
     (folder / "mine.toml").write_text('extends = "mono"')
     Image.new("RGB", (9, 9)).save(folder / "logo.png")
     assert not build_gallery(folder / "m.toml", folder / "out").failed
+    return folder / "out" / "index.html"
+
+
+VARIED = """
+contact_sheet = "png"
+[defaults]
+formats = ["svg"]
+[[item]]
+name = "long"
+size = 64
+style = "box"
+formats = ["txt"]
+[[item]]
+size = 16
+theme = ["Mono", "mono"]
+hole = ["12,5", "2,5"]
+highlight = "2,6"
+[[item]]
+transparent = true
+figures = [{size = 4, theme = "neon", title = "It's \\"$1\\" 50%"}, {size = 2, theme = "jazz"}]
+[[item]]
+name = "cut"
+size = 4
+cut = true
+cell = "10mm"
+[[item]]
+name = "tiny"
+size = 4
+cell = 3
+formats = ["png"]
+[[item]]
+size = 2
+palette = ["red gold navy", "teal pink black"]
+hole = [1, 1]
+steps = true
+formats = ["gif", "pdf"]
+"""
+
+
+@pytest.fixture(scope="module")
+def varied(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("varied")
+    (folder / "m.toml").write_text(VARIED)
+    assert not build_gallery(folder / "m.toml", folder / "out", jobs=1).failed
     return folder / "out" / "index.html"
 
 
@@ -195,3 +246,141 @@ def test_printing_has_every_figure(open_page, index):
     pages = PdfReader(printed).pages
     assert "paper" in pages[-1].extract_text()
     assert sum(page.get_contents().get_data().count(b" Do") for page in pages) >= COUNT
+
+
+@pytest.fixture
+def served(browser):
+    """Opens a folder's page from a server of our own."""
+    handler = partial(SimpleHTTPRequestHandler, directory=Path("out").absolute())
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, ExitStack() as pages:
+
+        def open_tab():
+            page = pages.enter_context(browser.new_page())
+            page.goto(f"http://127.0.0.1:{server.server_port}/")
+            return Chromium(page)
+
+        threading.Thread(target=server.serve_forever).start()
+        yield open_tab
+        server.shutdown()
+
+
+def test_printing_from_a_server_has_every_picture(served, monkeypatch):
+    awaited = "[...document.images].filter(image => !image.naturalWidth).length"
+    Path("m.toml").write_text('[[item]]\nsize = 8\nhole = "all"\nseed = [1, 2]\nformats = "txt"')
+    build_gallery("m.toml", "out", jobs=1)
+    assert served().js(awaited) == 0
+    monkeypatch.setattr(index_module, "_MOST_EAGER", 5)  # As if the gallery were far larger.
+    Path("out/index.html").unlink()
+    build_gallery("m.toml", "out", jobs=1)
+    tab = served()
+    assert tab.js(awaited) > 0
+    tab.js(f"void (window.print = () => window.missed = {awaited})")
+    tab.press("Control+p")
+    tab.until("window.missed !== undefined")
+    assert tab.js("missed") == 0
+
+
+def test_a_long_text_scrolls_and_escape_closes_it(tab, varied):
+    tab.open(varied, "#long")
+    tab.until("shown.textContent.length > 100")
+    assert tab.text("#shown pre") == render(64, style="box").text()
+    assert tab.js("shown.firstChild.scrollWidth > 2 * shown.clientWidth")
+    tab.click("#shown pre")
+    tab.press("Escape")
+    tab.until("!viewer.open")
+
+
+def test_a_search_is_exact_and_cards_say_what_they_are(chromium, varied):
+    def find(search, part="dataset.name.slice(0, 8)"):
+        choose(chromium, "search", search)
+        return chromium.js(f"{SHOWN}.map(card => card.{part})")
+
+    chromium.open(varied)
+    assert find("hole 2,5") == find("2,5") == find("Hole (2, 5)") == ["16-r2c5-"] * 2
+    assert find("hole 2,6") == find("16x1") == find("(") == []
+    assert find("hole 0,0") == ["long", "cut", "tiny"]
+    assert find("animation", "querySelector('.badges').textContent") == ["Animation PDF "] * 2
+    assert find("pdf", "querySelector('b').textContent") == [
+        f"The 2 × 2 board, palette {colours}, steps"
+        for colours in ("red gold navy", "teal pink black")
+    ]
+    themes = chromium.js("[...theme.options].map(option => option.value)")
+    assert themes == ["", "bauhaus", "jazz", "mono", "neon"]
+    for theme, found in (("mono", 4), ("neon", 1), ("jazz", 1)):
+        choose(chromium, "theme", theme)
+        assert len(find("")) == found
+
+
+def test_faint_and_tiny_figures_are_plain_to_see(chromium, varied):
+    def large():
+        chromium.until("large.complete && !large.src.match(/thumbs\\/[^.]*\\.png/)")
+        chromium.settle()
+        box = {key: round(value) for key, value in chromium.box("#large").items()}
+        return chromium.picture()[box["top"] : box["bottom"], box["left"] : box["right"]]
+
+    chromium.open(varied, f"#{next(varied.parent.glob('neon-sheet-*')).stem}")
+    assert colour_at(large(), 3, 3) == "#07050f"
+    assert (pixels(varied.with_name("contact-sheet.png").read_bytes()) == (7, 5, 15)).all(-1).any()
+    chromium.prefer(dark=True)
+    chromium.open(varied, "#cut")
+    seen = large()
+    assert (seen == 255).all(-1).mean() > 0.8 and (seen[..., 0] - seen[..., 1] > 40).sum() > 2000
+    chromium.open(varied, "#tiny")
+    assert len({tuple(pixel) for pixel in large()[::5, ::5].reshape(-1, 3).tolist()}) < 200
+
+
+def test_a_link_that_names_no_figure_says_so(chromium, varied):
+    chromium.open(varied, "#gone%20%3Cb%3E%")
+    assert "“gone <b>%”" in chromium.text("#lost") and 0 < chromium.box("#lost")["y"] < 400
+    chromium.js("location.hash = 'cut'")
+    chromium.until("viewer.open && lost.hidden")
+
+
+def test_a_sheets_command_makes_it(chromium, varied, program):
+    made = next(varied.parent.glob("neon-sheet-*"))
+    chromium.open(varied, f"#{made.stem}")
+    run(program("sh"), "-c", chromium.text("#command"), check=True)
+    assert next(Path().glob(f"*/{made.name}")).read_bytes() == made.read_bytes()
+
+
+WEBM = """
+import av
+from tilerender.plugin import Traits
+
+@Traits(media_type="video/webm", steps="frames")
+def write(scene, stream):
+    with av.open(stream, "w", "webm") as container:
+        video = container.add_stream("libvpx-vp9", 2, width=64, height=64)
+        for _ in scene.pages:
+            container.mux(video.encode(av.VideoFrame(64, 64, "yuv420p")))
+        container.mux(video.encode(None))
+"""
+
+
+@pytest.fixture(scope="module")
+def films(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("films")
+    item = '[[item]]\nname = "{}"\nsize = 4\nanimate = "level"\nformats = ["webm", "gif"]\n'
+    (folder / "m.toml").write_text(item.format("film") + item.format("broken"))
+    env = install_plugin(folder, "webm", WEBM)
+    env["PYTHONPATH"] = os.pathsep.join([env["PYTHONPATH"], *sys.path])
+    run("tilerender", "gallery", "m.toml", "-o", "out", "-j", 1, env=env, cwd=folder, check=True)
+    (folder / "out" / "broken.webm").write_text("no video")
+    return folder / "out" / "index.html"
+
+
+def test_a_video_plays_unless_motion_is_unwanted(tab, films):
+    tab.open(films, "#film")
+    tab.until("large.currentTime > 0 && large.videoWidth === 64 && large.loop")
+    tab.click("#pause")
+    tab.until("large.paused && pause.textContent === 'Play'")
+    tab.prefer(calm=True)
+    tab.open(films, "#film")
+    assert tab.js("large.paused && !large.autoplay && large.poster.endsWith('film.large.png')")
+    tab.click("#pause")
+    tab.until("large.currentTime > 0")
+    tab.click("#next")
+    tab.until("large.src.endsWith('broken.gif')")
+    tab.click("#previous")
+    tab.press("Escape")
+    tab.until("!document.querySelector('video')")

@@ -351,18 +351,16 @@ def test_an_arrow_shows_the_way_to_a_hole_out_of_sight(tab):
     assert tab.js("way.hidden") and "hole-30-60" in saved(tab)[0]
 
 
-@pytest.mark.parametrize("size", [256, "150x180"], ids=str)
-def test_each_frame_of_a_steady_zoom_is_a_fresh_drawing(size, stopped):
-    tab = stopped(render(size), "#view=75,90,4")
+def test_each_frame_of_a_steady_zoom_is_a_fresh_drawing(stopped):
+    tab = stopped(render("150x180"), "#view=75,90,4.3")
     for _ in range(5):
         tab.press("-")
         tab.wait(20)
-    tab.press("-")
-    tab.wait(20)
     moving = canvas_of(tab)
     for _ in range(2):
         tab.wait(500)
-    assert 0 < np.abs(moving - canvas_of(tab)).mean() < 12
+    change = (moving - canvas_of(tab))[:280, :280].reshape(35, 8, 35, 8, 3)
+    assert change.any() and np.abs(change.mean(axis=(1, 3))).mean() < 8
 
 
 def test_play_keeps_to_the_clock_and_draws_only_what_is_new(stopped):

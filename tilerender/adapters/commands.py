@@ -11,14 +11,42 @@ from ..options.table import SPECS
 from ..options.values import flag
 
 _NUMERIC = ("N", "K", "MS", "D", "CELLS", "WIDTH", "LENGTH")  # These are metavars.
+_LONGEST_NAME = 60  # That a manifest takes.
 
 
 def command(name: str, written: dict[str, Any], formats: Collection[str]) -> list[list[str]]:
     """Returns the command's words, with each option and its value in a group."""
-    if "figures" in written:  # A sheet has no command of its own.
-        return [["tilerender", "gallery", "MANIFEST"], ["-o", "FOLDER"]]
     start = ["tilerender", "render", *([str(written["size"])] if "size" in written else [])]
     return [start, *_options(written), *(["-o", f"{name}.{suffix}"] for suffix in formats)]
+
+
+def spell_for_shells(
+    name: str, written: dict[str, Any], formats: Collection[str]
+) -> tuple[list[str], list[str]]:
+    """Returns the parts of the command for a POSIX shell, and for PowerShell."""
+    if "figures" not in written:
+        groups = command(name, written, formats)
+        return list(map(for_posix, groups)), list(map(for_powershell, groups))
+    # Only a manifest can describe a sheet, so the command writes one and builds it.
+    name = name[:_LONGEST_NAME]
+    keys = {"name": name, "formats": list(formats)} | written
+    lines = ["[[item]]", *(f"{key} = {_as_toml(value)}" for key, value in keys.items())]
+    file = f"{name}.sheet.toml"
+    build = [f"tilerender gallery {file}", f"-o {name}-sheet"]
+    *first, last = (for_powershell([line]) for line in lines)
+    return (
+        ["printf '%s\\n'", *map(shlex.quote, lines), f"> {file} &&", *build],
+        [f"Set-Content {file}", "-Encoding utf8", *(f"{x}," for x in first), f"{last};", *build],
+    )
+
+
+def _as_toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {_as_toml(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_toml, value))}]"
+    # JSON spells the rest as TOML does, but for one character. A date can only be meant as text.
+    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
 
 
 def write_command(name: str, written: dict[str, Any], formats: Collection[str]) -> str:

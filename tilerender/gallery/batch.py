@@ -25,7 +25,9 @@ from ..model.reuse import Results, reusing
 from ..options.values import at_least, path
 from ..output.destinations import find_destination, is_read_only
 from ..renderers.registry import find_renderer
-from . import workers
+from . import texts, views, workers
+from .index import Shown, index_page
+from .inputs import Inputs
 from .manifest import Item, Manifest, load_manifest, parse_sheet_format
 from .state import STATE_FILE, State
 
@@ -81,7 +83,8 @@ def build_gallery(
     for file in (_INDEX, *sheets):
         state.require_free(file)
 
-    stale = state.stale({_INDEX, *sheets, *(file for item in listed.items for file in item.files)})
+    wanted = {_INDEX, *sheets, *(file for item in listed.items for file in item.files)}
+    stale = state.stale(wanted | {views.script_of(item.name) for item in _of_text(listed.items)})
     for file in stale:
         if protected := prune and is_read_only(target / file):
             warn(f"{file} is read-only, so it is not deleted")
@@ -145,13 +148,17 @@ def _missing(item: Item, state: State) -> tuple[str, ...]:
     return tuple(file for file in item.files if not state.current(file, item.fingerprint))
 
 
+def _of_text(items: Iterable[Item]) -> Iterator[Item]:
+    return (item for item in items if views.is_text(item.written, item.formats))
+
+
 def _store(item: Item, outcome: workers.Outcome, state: State, result: GalleryResult) -> None:
     for message in outcome.warnings:
         warn(f"{item.name}: {message}")
     if outcome.error:
         result.failed[item.name] = outcome.error
     try:
-        state.write(outcome.files, item.fingerprint, {item.thumbnail: outcome.alt})
+        state.write(outcome.files, item.fingerprint, {item.thumbnail: (outcome.alt, outcome.facts)})
         result.made += outcome.files
     except OutputError as error:
         result.failed[item.name] = str(error)
@@ -160,34 +167,41 @@ def _store(item: Item, outcome: workers.Outcome, state: State, result: GalleryRe
 def _write_overviews(
     listed: Manifest, sheets: list[str], target: Path, state: State, result: GalleryResult
 ) -> None:
-    from .index import index_page
-
-    shown = [item for item in listed.items if item.name not in result.failed]
-    entries = [state.current(item.thumbnail, item.fingerprint) for item in shown]
-    source = digest(repr((listed.title, entries)).encode())
+    inputs = Inputs(listed.folder)
+    shown = [
+        Shown(item, entry, *inputs.publish(item.written))
+        for item in listed.items
+        if item.name not in result.failed
+        if (entry := state.current(item.thumbnail, item.fingerprint))
+    ]
+    for item in _of_text(each.item for each in shown):
+        text, script = target / f"{item.name}.txt", views.script_of(item.name)
+        if not state.current(script, item.fingerprint) and texts.read_if_short(text) is None:
+            state.write({script: texts.write_script(item.name, text)}, item.fingerprint)
+    source = digest(repr((listed.title, [each.thumbnail for each in shown])).encode())
     for file in sheets:
         if state.current(file, source):
             result.kept.append(file)
         elif shown:
             state.write({file: _draw_sheet(listed.title, shown, target, file)}, source)
             result.made.append(file)
-    alts = [entry.alt if entry else "" for entry in entries]
-    page = index_page(listed, zip(shown, alts, strict=True), sheets if shown else [], target)
+    page = index_page(listed, shown, inputs, sheets if shown else [], target)
     state.write({_INDEX: page}, "")
 
 
-def _draw_sheet(title: str, items: list[Item], folder: Path, file: str) -> bytes:
+def _draw_sheet(title: str, shown: list[Shown], folder: Path, file: str) -> bytes:
     """Each caption is the item's name. A long one gives way to the values that vary."""
     from ..adapters.contact_sheet import Card, describe_differences, draw_contact_sheet
 
     cards = []
-    for _, group in groupby(items, lambda item: item.number):
+    for _, group in groupby(shown, lambda each: each.item.number):
         alike = list(group)
-        differences = describe_differences([item.written for item in alike])
-        for item, varying in zip(alike, differences, strict=True):
+        differences = describe_differences([each.options for each in alike])
+        for (item, entry, *_), varying in zip(alike, differences, strict=True):
             cut = varying and len(item.name) > _LONGEST_CAPTION
             caption = f"{item.name[:20]}…{item.name[-8:]}\n{varying}" if cut else item.name
-            cards.append(Card((folder / item.thumbnail).read_bytes(), caption))
+            png = (folder / item.thumbnail).read_bytes()
+            cards.append(Card(png, caption, entry.facts.backing or None))
     format = file.rpartition(".")[2]
     find_renderer(format).write(draw_contact_sheet(title, cards, format == "pdf"), out := BytesIO())
     return out.getvalue()

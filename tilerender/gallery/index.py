@@ -2,40 +2,52 @@
 
 import io
 import math
-from collections.abc import Iterable
-from contextlib import suppress
-from pathlib import Path, PurePath
-from typing import Any
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from ..adapters.commands import command, for_posix, for_powershell
-from ..adapters.recipe import Recipe
-from ..compose.request import Request
-from ..model.errors import collect_warnings
+from ..adapters.commands import spell_for_shells
+from ..model.errors import InputError
 from ..options import values
-from ..options.table import default_theme
 from ..renderers.web.templates import fill_template
 from ..scene.typeface import printable
-from . import views
+from . import texts, views
+from .headings import write_headings
+from .inputs import Inputs
 from .manifest import Item, Manifest
+from .state import Entry
 
-_LONGEST_HEADING = 40  # A longer file name is no use as a heading.
-_LONGEST_TEXT = 20_000  # In bytes, for a text that the page itself holds.
+# A browser prints only the pictures that it has. So this many are fetched without being seen.
+_MOST_EAGER, _MOST_EAGER_BYTES = 1000, 12_000_000
+_MOST_HOLES_NAMED = 3
+
+
+class Shown(NamedTuple):
+    """An item whose files are in the folder."""
+
+    item: Item
+    thumbnail: Entry
+    options: dict[str, Any]  # As they may be published.
+    needs: list[str]
 
 
 def index_page(
-    manifest: Manifest, items: Iterable[tuple[Item, str]], sheets: list[str], folder: Path
+    manifest: Manifest, shown: Sequence[Shown], inputs: Inputs, sheets: list[str], folder: Path
 ) -> bytes:
-    """`items` come with their alternative text, and have their files in the folder."""
-    inputs: dict[str, str | None] = {}
-    cards = [_card(item, alt, manifest, folder, inputs) for item, alt in items]
+    headings = write_headings([each.item for each in shown], [each.options for each in shown])
+    cards = [_card(*pair, folder) for pair in zip(shown, headings, strict=True)]
+    weights = ((folder / card["thumbnail"]).stat().st_size for card in cards[:_MOST_EAGER])
+    figures = {card["name"]: card["details"] for card in cards}
     page = fill_template(
         Path(__file__).parent / "page",
         title=printable(manifest.title),
         description=printable(manifest.description),
         cards=cards,
-        data={"figures": {card["name"]: card["details"] for card in cards}, "inputs": inputs},
-        themes=sorted({card["theme"] for card in cards}),
-        sizes=list(dict.fromkeys(card["size"] for card in sorted(cards, key=lambda c: c["area"]))),
+        eager=sum(total <= _MOST_EAGER_BYTES for total in accumulate(weights)),
+        data={"figures": figures, "inputs": inputs.read_texts()},
+        themes=sorted({theme for each in figures.values() for theme in each["themes"]}),
+        sizes=sorted({card["size"] for card in cards}, key=lambda size: (_count_cells(size), size)),
         sheets=sheets,
     )
     buffer = io.BytesIO()
@@ -43,78 +55,49 @@ def index_page(
     return buffer.getvalue()
 
 
-def _card(
-    item: Item, alt: str, manifest: Manifest, folder: Path, inputs: dict[str, str | None]
-) -> dict[str, Any]:
-    written, recipe = item.written, Recipe.written_in(manifest.folder, item.written)
-    sides = values.size(written["size"]) if "size" in written else None
-    size = " × ".join(map(_side, sides)) if sides else "its own size"
-    theme = PurePath(str(written.get("theme", default_theme("image" in written)))).stem
-    untitled = item.name if len(item.name) <= _LONGEST_HEADING or not sides else size
-    still = views.still_of(item.name, written, item.formats)
-    animation = views.animation_of(item.name, written, item.formats)
-    groups = command(item.name, written, item.formats)
-    posix, powershell = (list(map(quote, groups)) for quote in (for_posix, for_powershell))
-    needs = {_as_written(path, manifest.folder): path for path in recipe.files}
-    # A photograph or a font is only named: it may not be the user's to publish.
-    inputs |= {name: _short_text(path) for name, path in needs.items() if name not in inputs}
-    textual = views.is_text(written, item.formats)
+def _card(shown: Shown, heading: str, folder: Path) -> dict[str, Any]:
+    item, facts = shown.item, shown.thumbnail.facts
+    name, written, formats = item.name, item.written, item.formats
+    holes, themes = facts.holes.split(), facts.themes.split("\n")
+    still, films = views.still_of(name, written, formats), views.films_of(name, written, formats)
+    posix, powershell = spell_for_shells(name, shown.options, formats)
+    textual = views.is_text(written, formats)
+    text = textual and texts.read_if_short(folder / f"{name}.txt")
     details = {
         "still": still,
-        "animation": animation,
-        "text": textual and (_short_text(folder / f"{item.name}.txt") or True),
-        "formats": item.formats,
+        "films": films,
+        "text": text,
+        "script": text is None and views.script_of(name),
+        "formats": formats,
+        "holes": holes,
+        "themes": themes,
         "posix": posix,
         "powershell": powershell != posix and powershell,
-        "needs": list(needs),
+        "needs": shown.needs,
     }
+    badges = {"Animation": films, "Interactive": "html" in formats, "PDF": "pdf" in formats}
     return {
-        "name": item.name,
-        "heading": printable(str(written.get("title", ""))) or untitled,
-        "facts": " · ".join(filter(None, (size, _hole(recipe), theme))),
-        "size": size,
-        "area": math.prod(sides or (0,)),
-        "theme": theme,
-        "alt": alt,
-        "backing": _backing(recipe),
+        "name": name,
+        "heading": heading,
+        "facts": " · ".join(filter(None, (facts.size, _write_holes(holes), ", ".join(themes)))),
+        "badges": [badge for badge, applies in badges.items() if applies],
+        "size": facts.size,
+        "alt": shown.thumbnail.alt,
+        "backing": facts.backing and f"--backing:{facts.backing};--night:{facts.night}",
         "thumbnail": item.thumbnail,
-        "link": f"{item.name}.txt" if textual else animation or still,
-        "command": " ".join(posix),
+        "link": f"{name}.txt" if textual else [*films, still][0],
         "details": {key: value for key, value in details.items() if value},
     }
 
 
-def _side(cells: int) -> str:
-    return f"2^{cells.bit_length() - 1}" if cells > 2**16 and cells.bit_count() == 1 else str(cells)
+def _count_cells(size: str) -> float:
+    try:
+        return math.prod(values.size(size))
+    except InputError:  # It is a word, and goes last.
+        return math.inf
 
 
-def _hole(recipe: Recipe) -> str:
-    hole = str(recipe.options.get("hole", "none"))
-    if hole.lower() == "random":
-        board = _resolve_quietly(recipe).board.forecast()
-        hole = "{},{}".format(*board.holes[0]) if board and board.holes else "none"
-    return "" if hole.lower() == "none" else f"hole {hole}"
-
-
-def _backing(recipe: Recipe) -> str:
-    """For a transparent figure: the page that its ink was chosen for, by day and by night."""
-    if not values.flag(recipe.options.get("transparent", False)):
-        return ""
-    pages = [style.look.theme.background for style in _resolve_quietly(recipe).styles]
-    return f"--backing:{pages[0]};--night:{pages[-1]}"
-
-
-def _resolve_quietly(recipe: Recipe) -> Request:
-    with collect_warnings():  # They were given when it was drawn.
-        return recipe.resolve()[0]
-
-
-def _as_written(path: Path, folder: Path) -> str:
-    return (path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)).as_posix()
-
-
-def _short_text(path: Path) -> str | None:
-    with suppress(OSError, UnicodeDecodeError):
-        if path.suffix.lower() != ".svg" and path.stat().st_size <= _LONGEST_TEXT:
-            return path.read_bytes().decode()
-    return None
+def _write_holes(holes: list[str]) -> str:
+    if len(holes) > _MOST_HOLES_NAMED:
+        return f"{len(holes)} holes"
+    return " ".join(["holes" if holes[1:] else "hole", *holes]) if holes else ""

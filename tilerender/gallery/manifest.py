@@ -39,6 +39,8 @@ class Item:
     written: dict[str, Any]  # The options as they would be typed, with paths as in the manifest.
     formats: tuple[str, ...]
     fingerprint: str
+    given_name: str  # Its table's `name`, or empty.
+    varying: tuple[str, ...]  # The options that its table has lists of.
 
     @property
     def thumbnail(self) -> str:
@@ -114,11 +116,11 @@ def _expand(
     formats = tuple(_at("formats", find_renderer, str(name)).name for name in asked)
     if not formats:
         raise InputError("formats: name at least one")
-    varying = find_varying(table, axes, folder)
+    varying = tuple(find_varying(table, axes, folder))
     for written in multiply_out(axes):
         fingerprint = Recipe.written_in(folder, written).fingerprint(digests)
         name = _at("name", file_stem, table.get("name"), written, varying)
-        yield Item(number, name, written, formats, fingerprint)
+        yield Item(number, name, written, formats, fingerprint, str(table.get("name", "")), varying)
 
 
 def _check_keys(table: Any, known: tuple[str, ...] = _ITEM_KEYS) -> dict[str, Any]:

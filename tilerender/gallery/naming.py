@@ -20,7 +20,8 @@ _LONGEST = 80
 def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> str:
     """Joins the given name and the values that vary. With no name, it joins all the values."""
     if name is None:
-        written = {"theme": default_theme("image" in written)} | written
+        first = written.get("figures", [written])[0]  # A sheet's page follows its first figure.
+        written = {"theme": first.get("theme", default_theme("image" in first))} | written
         words, keys = [], list(written)
     elif _NAME.fullmatch(lower := str(name).lower()) and not RESERVED_NAME.fullmatch(lower):
         words, keys = [lower], list(varying)
@@ -38,6 +39,11 @@ def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> s
     return f"{stem[:_LONGEST].strip('-')}-{checksum}"
 
 
+def shorten_path(path: PurePath) -> PurePath:
+    """Keeps a path that leads down from the manifest. Any other would show the author's folders."""
+    return PurePath(path.name) if path.anchor or ".." in path.parts else path
+
+
 def _words(key: str, value: Any) -> tuple[str, bool]:
     """A part of a file name, and whether it tells this value from every other."""
     if key == "figures":
@@ -49,6 +55,8 @@ def _words(key: str, value: Any) -> tuple[str, bool]:
         text = re.sub(r"^(\d+), ?(\d+)$", r"r\1c\2", text)
     is_file = key not in ("size", "palette", "surround") and SPECS[key].names_a_file
     shown = PurePath(text).stem if is_file else text
+    if key in ("palette", "surround"):  # Either may be a list of colours, which stays whole.
+        shown = str(shorten_path(PurePath(text)))
     slug = re.sub(r"[^a-z0-9]+", "-", shown.lower())[:30].strip("-")
     exact = key not in ("title", "word") and slug == (text.lower() if key == "paper" else text)
     if key not in _SPEAK_FOR_THEMSELVES:

@@ -16,10 +16,12 @@ from ..model.errors import InputError, LimitError, OutputError
 from ..model.textfile import read_bytes
 from ..output.destinations import explain_errors, find_destination
 from ..output.files import Staging, write_if_changed
+from .facts import Facts
 
 STATE_FILE = ".tilerender-gallery.jsonl"
 
-_HEADER = {"format": "tilerender/gallery-state", "version": 1}
+# Version 1 has no facts.
+_OLD_HEADER, _HEADER = ({"format": "tilerender/gallery-state", "version": n} for n in (1, 2))
 # Nothing else is ever deleted.
 _OWN_NAME = re.compile(r"(thumbs/)?[a-z0-9][a-z0-9_-]{0,120}(\.large)?\.[\w-]{1,30}")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and UTF-8 cannot.
@@ -29,7 +31,9 @@ class Entry(NamedTuple):
     file: str
     source: str  # The fingerprint of what it was made from.
     content: str  # The digest of its bytes.
+    # These two are kept with a thumbnail, and describe its figure.
     alt: str = ""
+    facts: Facts = Facts()
 
 
 class State:
@@ -56,15 +60,17 @@ class State:
         if data is None or self._content(file) != digest(data):
             raise OutputError(f"{file} was not made by this gallery, or was edited; move it away")
 
-    def write(self, files: Mapping[str, bytes], source: str, alts: Mapping[str, str] = {}) -> None:
-        """Writes all the files, or none."""
+    def write(
+        self, files: Mapping[str, bytes], source: str, about: Mapping[str, tuple[str, Facts]] = {}
+    ) -> None:
+        """Writes all the files, or none. `about` has the alt text and the facts of any."""
         entries = {
-            file: Entry(file, source, digest(data), alts.get(file, ""))
+            file: Entry(file, source, digest(data), *about.get(file, ("", Facts())))
             for file, data in files.items()
         }
         changed = [entry for file, entry in entries.items() if entry != self._entries.get(file)]
         with Staging() as staging:
-            for file, _, content, _ in changed:
+            for file, _, content, *_ in changed:
                 self.require_free(file, files[file])
                 if file not in self._entries or self._entries[file].content != content:
                     with staging.open(self._folder / file) as stream:
@@ -72,7 +78,7 @@ class State:
             if changed:
                 find_destination(self._path)
                 with explain_errors(self._path), self._path.open("a", encoding="utf-8") as journal:
-                    journal.writelines(json.dumps(entry._asdict()) + "\n" for entry in changed)
+                    journal.writelines(json.dumps(_as_row(entry)) + "\n" for entry in changed)
         self._entries |= entries
 
     def delete(self, file: str) -> None:
@@ -82,20 +88,23 @@ class State:
 
     def save(self) -> None:
         """Rewrites the journal with one line to a file."""
-        rows = [_HEADER, *(entry._asdict() for _, entry in sorted(self._entries.items()))]
+        rows = [_HEADER, *(_as_row(entry) for _, entry in sorted(self._entries.items()))]
         write_if_changed(self._path, "".join(json.dumps(row) + "\n" for row in rows).encode())
 
     def _load(self) -> None:
         header, _, rest = read_bytes(self._path, "gallery state", megabytes=500).partition(b"\n")
-        if _parse_row(header) != _HEADER:
+        if (version := _parse_row(header)) not in (_OLD_HEADER, _HEADER):
             raise InputError(
                 f"{str(self._path)!r} is not a gallery state that this version knows; "
                 "upgrade tilerender or use another folder"
             )
         recorded = defaultdict(list)
         for row in map(_parse_row, rest.splitlines()):
-            if _is_entry(row):
-                recorded[row["file"]].append(Entry(**row))
+            if entry := _as_entry(row):
+                # An old file is still the gallery's own. It is made again, which gives its facts.
+                recorded[entry.file].append(
+                    entry if version == _HEADER else entry._replace(source="")
+                )
         for file, entries in recorded.items():
             content = self._content(file)
             if matching := [entry for entry in entries if entry.content == content]:
@@ -106,9 +115,23 @@ class State:
         return digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else None
 
 
-def _is_entry(row: dict[str, Any]) -> bool:
-    texts = all(isinstance(text, str) and not _SURROGATE.search(text) for text in row.values())
-    return texts and set(row) == set(Entry._fields) and bool(_OWN_NAME.fullmatch(row["file"]))
+def _as_row(entry: Entry) -> dict[str, Any]:
+    row = entry._asdict()
+    facts = {key: text for key, text in row.pop("facts")._asdict().items() if text}
+    return row | ({"facts": facts} if facts else {})
+
+
+def _as_entry(row: dict[str, Any]) -> Entry | None:
+    """Returns None for a line that the gallery cannot have written."""
+    facts = row.pop("facts", {})
+    if not isinstance(facts, dict) or facts.keys() - Facts._fields:
+        return None
+    texts = [*row.values(), *facts.values()]
+    if not all(isinstance(text, str) and not _SURROGATE.search(text) for text in texts):
+        return None
+    if {*row, "facts"} != set(Entry._fields) or not _OWN_NAME.fullmatch(row["file"]):
+        return None
+    return Entry(**row, facts=Facts(**facts))
 
 
 def _parse_row(line: bytes) -> dict[str, Any]:

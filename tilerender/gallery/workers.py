@@ -14,6 +14,7 @@ from ..model.errors import TilerenderError, collect_warnings
 from ..output.previews import thumbnail
 from ..output.saving import to_bytes
 from .cluster import Cluster, ExecutorGone
+from .facts import Facts, gather_facts
 from .pool import Pool
 from .views import PREVIEW_ENDING, PREVIEW_PIXELS
 
@@ -36,6 +37,7 @@ class Outcome:
     alt: str = ""
     warnings: tuple[str, ...] = ()
     error: str = ""
+    facts: Facts = field(default_factory=Facts)
 
 
 def run(
@@ -80,7 +82,7 @@ def make(job: Job) -> Outcome:
                 files[file] = thumbnail(document, pixels)
     except TilerenderError as error:
         return Outcome(error=str(error))
-    return Outcome(files, document.description, tuple(warnings))
+    return Outcome(files, document.description, tuple(warnings), facts=gather_facts(document))
 
 
 def _until_broken(

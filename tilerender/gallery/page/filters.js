@@ -1,5 +1,5 @@
 // Which cards are shown. The filters live in the address, as ?search=...&theme=...&size=...
-import { byId, make } from "./elements.js";
+import { byId, isVideo, make, written } from "./elements.js";
 
 const FILTERS = ["search", "theme", "size"];
 
@@ -11,13 +11,31 @@ let shown = cards;
 export const shownCards = () => shown;
 
 const plain = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/ ?× ?/g, "x");
-const wordsOf = (card) => plain(`${card.dataset.name} ${card.textContent} ${card.dataset.command}`);
+const detailsOf = (card) => written.figures[card.dataset.name];
+const HOLE = /\bholes? *\(? *(\d+) *, *(\d+) *\)?/g;
+
+function wordsOf(card) {
+  const { posix, films = [] } = detailsOf(card);
+  const kinds = films.map((file) => (isVideo(file) ? "animated video" : "animated"));
+  const command = posix.join(" ").replace(/tilerender \w+/, "");
+  return plain([card.dataset.name, card.textContent, ...kinds, command].join(" "));
+}
+
+/** A part of a word will do, but a number must be whole: 2,5 is not in 12,5. */
+function patternOf(word) {
+  const escaped = word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+  return new RegExp(escaped.replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"));
+}
 
 export function applyFilters() {
-  const sought = plain(byId("search").value).split(/\s+/).filter(Boolean);
-  const chosen = ["theme", "size"].map((key) => [key, byId(key).value]).filter(([, value]) => value);
+  const [search, theme, size] = FILTERS.map((key) => byId(key).value);
+  const holes = [...plain(search).matchAll(HOLE)].map(([, row, col]) => `${row},${col}`);
+  const patterns = plain(search).replace(HOLE, " ").split(/\s+/).filter(Boolean).map(patternOf);
   const fits = (card) =>
-    chosen.every(([key, value]) => card.dataset[key] === value) && sought.every((word) => wordsOf(card).includes(word));
+    (!theme || detailsOf(card).themes.includes(theme)) &&
+    (!size || card.dataset.size === size) &&
+    holes.every((hole) => detailsOf(card).holes?.includes(hole)) &&
+    patterns.every((pattern) => pattern.test(wordsOf(card)));
   const found = cards.filter(fits);
   if (found.length !== shown.length || found.some((card, n) => card !== shown[n])) {
     shown = found;
@@ -34,7 +52,9 @@ export function applyFilters() {
 export function readFilters() {
   const given = new URLSearchParams(location.search);
   for (const key of FILTERS) {
-    byId(key).value = given.get(key) ?? "";
+    const value = given.get(key) ?? "";
+    byId(key).value = value;
+    if (byId(key).selectedIndex < 0) byId(key).value = value.toLowerCase();
     if (byId(key).selectedIndex < 0) byId(key).value = "";
   }
   applyFilters();

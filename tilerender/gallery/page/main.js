@@ -2,7 +2,8 @@
 // so that Back closes it; stepping to another and filtering do not.
 import { byId } from "./elements.js";
 import { applyFilters, cards, filtersAsQuery, readFilters, shownCards } from "./filters.js";
-import { showFigure } from "./viewer.js";
+import { offerPrinting } from "./printing.js";
+import { hideFigure, showFigure } from "./viewer.js";
 
 const viewer = byId("viewer");
 const named = new Map(cards.map((card) => [`#${card.dataset.name}`, card]));
@@ -26,13 +27,22 @@ function show(card) {
     if (!viewer.open) viewer.showModal();
   } else if (last) {
     viewer.close();
+    hideFigure();
     last.querySelector("a").focus();
   }
+}
+
+function reportLost() {
+  const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
+  byId("lost").hidden = Boolean(current) || !name;
+  byId("lost").textContent = `No figure here is named “${name}”. It may have been renamed or removed.`;
+  byId("lost").scrollIntoView({ block: "nearest" });
 }
 
 function followAddress() {
   readFilters();
   show(named.get(location.hash.toLowerCase()));
+  reportLost();
   setTimeout(() => {
     if (!current) history.scrollRestoration = "auto";
   });
@@ -54,6 +64,7 @@ function close() {
 function filter() {
   applyFilters();
   history.replaceState(null, "", addressOf());
+  reportLost();
   if (byId("top").getBoundingClientRect().top < 0) byId("top").scrollIntoView();
 }
 
@@ -84,10 +95,8 @@ viewer.onclick = (event) => event.target !== viewer || close();
 viewer.onclose = () => viewer.open || close();
 document.onkeydown = (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (by && current && !event.altKey && !event.target.matches("select, pre")) step(by);
+  if (by && current && !event.altKey && !event.target.matches("select, pre, video")) step(by);
 };
 window.onpopstate = followAddress;
-window.onbeforeprint = () => {
-  for (const card of cards) card.querySelector("img").loading = "eager";
-};
+offerPrinting();
 followAddress();
