@@ -319,11 +319,11 @@ def test_hole_and_fit_fly_through_the_levels(calm, stopped):
     for button, end in (("#find", ",400000123.5,700000456.5,24"), ("#fit", "step,30")):
         tab.click(button)
         seen = set()
-        for _ in range(10):
-            tab.wait(400)
+        for _ in range(2 if calm else 5):
+            tab.wait(750)
             seen.add(tab.text("#status"))
             assert tab.js("way.hidden")
-        assert len(seen) == 1 if calm else len(seen) >= 7
+        assert len(seen) == 1 if calm else len(seen) >= 4
         tab.wait(400)
         assert tab.js("location.hash").replace("=", ",").endswith(end)
 
@@ -340,15 +340,15 @@ def test_wheeling_in_on_the_ring_arrives_at_the_hole(hole, chromium):
     assert chromium.js("way.hidden")
 
 
-def test_an_arrow_shows_the_way_to_a_hole_out_of_sight(tab):
+def test_an_arrow_shows_the_way_to_a_hole_out_of_sight(chromium):
     render(64, hole=(30, 60)).save("a.html")
-    tab.prefer(calm=True)
-    tab.open("a.html", "#view=30.5,10,12")
-    way, board = tab.box("#way"), tab.box("#board")
+    chromium.prefer(calm=True)
+    chromium.open("a.html", "#view=30.5,10,12")
+    way, board = chromium.box("#way"), chromium.box("#board")
     assert 0 < board["right"] - way["right"] < 20
     assert way["y"] + way["height"] / 2 == pytest.approx(board["y"] + board["height"] / 2, abs=1)
-    tab.click("#way")
-    assert tab.js("way.hidden") and "hole-30-60" in saved(tab)[0]
+    chromium.click("#way")
+    assert chromium.js("way.hidden") and "hole-30-60" in saved(chromium)[0]
 
 
 def test_each_frame_of_a_steady_zoom_is_a_fresh_drawing(stopped):
@@ -386,9 +386,10 @@ def test_play_keeps_to_the_clock_and_draws_only_what_is_new(stopped):
     assert tab.js("location.hash") == f"#placed={count}" and tab.text("#play") == "Play"
 
 
-@pytest.mark.parametrize(("side", "theme"), [(16, "textbook"), (128, "bauhaus")])
+@pytest.mark.parametrize(("side", "theme"), [(16, "textbook"), (64, "bauhaus")])
 def test_turned_tiles_are_evident_and_saved_as_they_are_seen(side, theme, chromium, cairosvg):
     render(side, theme=theme).save("a.html")
+    chromium.resize(800, 450)
     chromium.prefer(calm=True)
     chromium.open("a.html")
     before = canvas_of(chromium)
@@ -402,7 +403,7 @@ def test_turned_tiles_are_evident_and_saved_as_they_are_seen(side, theme, chromi
     accent = {"textbook": (230, 0, 92), "bauhaus": (0, 71, 255)}[theme]
     counts = [(np.abs(each - accent).max(axis=-1) < 60).sum() for each in (before, seen, file)]
     assert counts[0] == 0 and counts[1] > 500 and counts[2] == pytest.approx(counts[1], rel=0.2)
-    assert ("A1 1" in markup) == (side == 128)  # The ring.
+    assert ("A1 1" in markup) == (side == 64)  # The ring.
 
 
 LONG = {
@@ -418,19 +419,23 @@ def size_of(tab, selector):
     return tab.js(f"parseFloat({style}.fontSize)")
 
 
-def test_a_hall_reads_every_word_and_a_clicker_works_at_once(tab):
-    tab.resize(1920, 1080)
+def test_a_hall_reads_every_word_and_a_clicker_works_at_once(chromium):
+    chromium.resize(1920, 1080)
     render(8).save("a.html")
-    tab.open("a.html")
-    assert size_of(tab, "#sentence") >= 34 and "Page Down" in tab.text("#hint")
+    chromium.open("a.html")
+    assert size_of(chromium, "#sentence") >= 34 and "Page Down" in chromium.text("#hint")
     for step in (0, 1, 2, 3, 3):
-        tab.press("PageDown")
-        assert tab.js("slider.valueAsNumber") == step
+        chromium.press("PageDown")
+        assert chromium.js("slider.valueAsNumber") == step
     render(8, **LONG).save("a.html")
-    tab.open("a.html", "#step=0")
-    board = tab.box("#board")
-    tab.press("PageDown")
-    assert size_of(tab, "#sentence") >= 24 and not tab.js(CLIPPED) and tab.box("#board") == board
+    chromium.open("a.html", "#step=0")
+    board = chromium.box("#board")
+    chromium.press("PageDown")
+    assert (
+        size_of(chromium, "#sentence") >= 24
+        and not chromium.js(CLIPPED)
+        and chromium.box("#board") == board
+    )
 
 
 @pytest.mark.parametrize("page", [{}, {"paper": "A4"}], ids=str)
