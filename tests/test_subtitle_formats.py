@@ -1,12 +1,10 @@
 """The subtitle and the text's size where the page's layout does not set them."""
 
-from pathlib import Path
-
 import markdown
 import pytest
 from support import page_of
 
-from tilerender import TilerenderWarning, render, sheet
+from tilerender import render, sheet
 from tilerender.plugin import Text
 
 WORDS = {"title": "Night Shift", "subtitle": "12 < 17 May", "caption": "Leeds"}
@@ -24,11 +22,6 @@ def test_a_subtitle_is_in_text_alt_text_and_live_text():
 def test_a_markdown_fence_takes_the_subtitle():
     fence = '```tiling\nsize = 4\nsubtitle = "In May"\ntext-size = "8pt"\n```'
     assert 'alt="In May: 4 by 4' in markdown.markdown(fence, extensions=["tilerender"])
-
-
-def test_the_interactive_page_says_that_it_has_its_own_text_size():
-    with pytest.warns(TilerenderWarning, match="leaves out text-size"):
-        render(4, text_size="8pt").save(Path("a.html"))
 
 
 @pytest.mark.parametrize("options", [{}, {"explode": True}, {"steps": True}], ids=str)

@@ -10,6 +10,7 @@ from ..compose.limits import MAX_CELLS_OF_ANY_FORMAT, Workload
 from ..compose.scenes import compose_still
 from ..model.window import Window
 from ..renderers.registry import find_renderer
+from ..scene.items import Shape
 from ..scene.page import Page, Scene
 from .saving import to_bytes
 
@@ -25,7 +26,15 @@ def thumbnail(document: Document, pixels: int) -> bytes:
     scale, cell = pixels / max(page.width, page.height), page.boards[0].cell if page.boards else 0
     if cell * scale >= 8:  # Whole pixels to a cell are sharper, smaller and faster.
         scale = int(cell * scale) / cell
-    return to_png(page.scaled(scale))
+    page = page.scaled(scale)
+    if document.output.cut:  # Its lines would fade as it shrinks.
+        width = pixels / max(8 * document.panel.arrangement.count**0.5, 240 + pixels / 5)
+        lines = (
+            replace(x, stroke=max(x.stroke, width)) if isinstance(x, Shape) and x.stroke else x
+            for x in page.items
+        )
+        page = replace(page, items=tuple(lines))
+    return to_png(page)
 
 
 def compose_preview(document: Document) -> Page:
