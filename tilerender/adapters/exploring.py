@@ -9,6 +9,7 @@ from ..api.pipeline import build_document
 from ..model.errors import (
     InputError,
     LimitError,
+    NoTilingError,
     TilerenderError,
     collect_warnings,
     locate_errors,
@@ -21,13 +22,15 @@ from ..model.reuse import Results, reusing
 from ..options import values
 from ..options.table import SPECS, canonical, parse_options
 from ..output.previews import thumbnail
+from ..resolve.board import resolve_solution
 from .contact_sheet import Card, describe_differences
 from .embedding import BOARD_OPTIONS
 from .expansion import count_figures, list_axes, multiply_out
 from .variations import SPREAD, Written, list_usual_values, suggest_neighbours
 
 MAX_FIGURES = 100
-_DEFAULT_SIZE = 16
+MAX_TILINGS = 400  # They are small boards, and a lecture wants all of them.
+_DEFAULT_SIZE, _SIZE_FOR_TILINGS = 16, 6
 _SHEET_PIXELS, _LARGEST_THUMBNAIL = 2000, 720
 
 
@@ -40,17 +43,36 @@ def explore(base: Written, varied: Sequence[str]) -> list[Sample]:
     """Each of `varied` is NAME or NAME=VALUES. With none, it draws a spread round the `base`."""
     given, unlisted = _parse_varied(varied)
     if not (base | given).keys() & BOARD_OPTIONS:
-        base = {"size": _DEFAULT_SIZE} | base
+        base = {"size": _SIZE_FOR_TILINGS if "solution" in given else _DEFAULT_SIZE} | base
     axes = list_axes({k: v for k, v in base.items() if k not in given} | given, Path())
-    if (count := count_figures(axes)) > MAX_FIGURES:
+    most = MAX_TILINGS if "solution" in given else MAX_FIGURES
+    if (count := count_figures(axes)) > most:
         raise LimitError(
-            f"these values multiply out to {count:,} figures, past the limit of {MAX_FIGURES} "
+            f"these values multiply out to {count:,} figures, past the limit of {most} "
             "for a sheet; list fewer, or make a gallery"
         )
     figures = list(multiply_out(axes))
+    if given.get("solution") == "all":
+        figures = _list_solutions(figures)
     if not varied and len(figures) == 1:
         return _draw_spread(figures[0])
     return _draw_all(figures, may_skip=bool(unlisted))
+
+
+def _list_solutions(figures: list[Written]) -> list[Written]:
+    listed: list[Written] = []
+    for written in figures:
+        options = written | {"solution": 1}
+        chosen = resolve_solution(options.pop("size", None), parse_options(options))
+        count = chosen.count_up_to(MAX_TILINGS + 1 - len(listed))
+        listed += [written | {"solution": number} for number in range(1, count + 1)]
+    if not listed:
+        raise NoTilingError("this board has no tiling")
+    if listed[MAX_TILINGS:]:
+        warn(
+            f"these are the first {MAX_TILINGS} tilings; `tilerender count` says how many there are"
+        )
+    return listed[:MAX_TILINGS]
 
 
 def _parse_varied(varied: Sequence[str]) -> tuple[Written, list[str]]:
@@ -59,7 +81,10 @@ def _parse_varied(varied: Sequence[str]) -> tuple[Written, list[str]]:
     unlisted = []
     for each in varied:
         typed, has_values, text = each.partition("=")
-        if (name := canonical(typed.strip().removeprefix("--"))) not in ("size", *SPECS):
+        name = re.sub("^tilings?$", "solution", canonical(typed.strip().removeprefix("--")))
+        if name == "solution" and not has_values:
+            has_values, text = "=", "all"
+        if name not in ("size", *SPECS):
             raise unknown_name_error("option", typed, ["size", *SPECS])
         with locate_errors(f"vary {typed}"):
             if name in given:
@@ -71,16 +96,17 @@ def _parse_varied(varied: Sequence[str]) -> tuple[Written, list[str]]:
 
 
 def _parse_values(name: str, text: str) -> Any:
-    if text == "all" and name in ("theme", "hole"):
+    if text == "all" and name in ("theme", "hole", "solution"):
         return text
+    most = MAX_TILINGS if name == "solution" else MAX_FIGURES
     found: list[Any] = []
     for part in (part.strip() for part in text.split("|" if "|" in text else ",")):
         if not part:
             raise InputError(f"{quote(text)} has an empty value")
         if span := re.fullmatch(r"(-?\d{1,18})\.\.(-?\d{1,18})", part):
             first, last = map(int, span.groups())
-            if not 0 <= last - first < MAX_FIGURES:
-                raise InputError(f"a range runs upward, through at most {MAX_FIGURES} numbers")
+            if not 0 <= last - first < most:
+                raise InputError(f"a range runs upward, through at most {most} numbers")
             found += range(first, last + 1)
         else:
             found.append(part)

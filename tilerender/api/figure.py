@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, Unpack
 from ..compose.document import Document, Sheet
 from ..compose.scenes import compose_scene
 from ..model.errors import InputError, LimitError, quote
+from ..model.pieces import PieceBoard, is_solution
 from ..model.reuse import Results, forget, reusing
 from ..model.tiling import Tiling
 from ..options.table import (
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from PIL.Image import Image
 
-MAX_FIGURES = 100
+MAX_FIGURES = 400
 MAX_PIXELS_IN_MEMORY = 2**29
 
 _inline_copies = count()
@@ -46,6 +47,8 @@ def render(tiling: Size | Iterable[Any] | None = None, **options: Unpack[FigureO
     The options are those of `tilerender render`, with underscores for hyphens. Python adds these:
 
     - `image` and `region` take a Pillow image or an array.
+    - With `pieces="any"`, the first argument is rows of labels or a list of each piece's cells.
+      A solution of the package `polyomino` is drawn as it is.
     - `theme` takes a dict of a theme's keys.
     - `sizes`, `shape` and `colouring` take a function of your own.
     - `fills` gives each tile its exact colour: a sequence in placement order, a mapping, or a
@@ -61,7 +64,8 @@ def render(tiling: Size | Iterable[Any] | None = None, **options: Unpack[FigureO
 def sheet(figures: Iterable[Figure], **options: Unpack[SheetOptions]) -> Figure:
     """Put figures side by side on one page, each above its own title and caption.
 
-    The page takes its colours from `theme`, which by default is the first figure's.
+    The page takes its colours from `theme`, which by default is the first figure's. `columns`
+    sets how many stand in a row.
     """
     listed = list(figures) if isinstance(figures, Iterable) else [figures]
     if not listed or not all(isinstance(figure, Figure) for figure in listed):
@@ -86,6 +90,8 @@ def make_figure(
     source, fills = options.pop("size", None), options.pop("fills", None)
     if isinstance(source, list | tuple) and any(isinstance(x, Tiling | Figure) for x in source):
         raise InputError("to put several on one page, use tilerender.sheet([render(a), render(b)])")
+    if is_solution(source) and options.get("pieces") is None:
+        options["pieces"] = "any"
     with reusing(earlier or {}) as results:
         parsed = parse_options(options)
         document = build_document(source, parsed, fills, formats)
@@ -129,6 +135,8 @@ class Figure:
 
     @property
     def tiling(self) -> Tiling:
+        if isinstance(self._document.panel.arrangement, PieceBoard):
+            raise InputError("a Tiling holds only L-shaped triominoes, and these are other pieces")
         return Tiling(self._document.panel.arrangement)
 
     @property

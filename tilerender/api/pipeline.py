@@ -1,6 +1,7 @@
 """The stages, in order. Every front end makes its figures here."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from ..boards.plans import Forecast
@@ -8,11 +9,14 @@ from ..compose.colours import paint_tiles
 from ..compose.document import Document
 from ..compose.limits import require_within_limits
 from ..compose.panel import build_panel, choose_view, fit_page_to
+from ..compose.pieces import choose_piece_view, paint_pieces
 from ..compose.request import Request
 from ..compose.suitability import require_suitable
+from ..model.pieces import PieceBoard
 from ..options.table import Options
 from ..renderers.registry import find_renderer
 from ..resolve.figures import resolve
+from ..scene.cells import list_removed
 
 
 def build_document(
@@ -29,8 +33,14 @@ def build_document(
     require_suitable(request, Forecast.of(arrangement))
 
     # Paint what is in view, once for each theme.
-    view = choose_view(request, arrangement)
-    paints = [paint_tiles(arrangement, view.window, s.colours, s.surround) for s in request.styles]
+    styles = request.styles
+    if isinstance(arrangement, PieceBoard):
+        view = choose_piece_view(request.view, arrangement)
+        paints = [paint_pieces(arrangement, style.colours) for style in styles]
+    else:
+        view = choose_view(request, arrangement)
+        paints = [paint_tiles(arrangement, view.window, s.colours, s.surround) for s in styles]
+    view = replace(view, removed=list_removed(arrangement, view.shade))
 
     panel = build_panel(request, view, paints)
     return Document((panel,), fit_page_to(panel, request.page), request.words, request.output)

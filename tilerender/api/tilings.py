@@ -1,18 +1,20 @@
-"""The public functions that solve, count, read, check and colour tilings."""
+"""The public functions that solve, count, list, read, check and colour tilings."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..boards.chosen import ChosenTiling
 from ..boards.given import check_tiling, read_tiling
 from ..colouring.schemes import ColouringSettings
-from ..model.errors import InputError, quote
+from ..model.errors import InputError, locate_errors, quote
 from ..model.tiles import Array
 from ..model.tiling import Tiling, arrangement_of
 from ..model.vocabulary import SCHEME_NAMES
-from ..model.window import Cell
+from ..model.window import Cell, Window
 from ..options import values
 from ..options.table import parse_options
 from ..paint.schemes import SCHEMES
-from ..resolve.board import resolve_cells, resolve_plan
+from ..resolve.board import resolve_cells, resolve_plan, resolve_tilings
 from ..styling.colours import MAX_COLOURS
 from .keywords import Cells, Colouring, File, Order, Sizes
 
@@ -65,16 +67,69 @@ def count(size: Any = None, *, hole: Any = None, region: Any = None, invert: boo
     return count_tilings(resolve_cells(size, options))
 
 
-def check(source: Any, *, board: int | None = None, region: Any = None) -> "Report":
+def tilings(
+    size: Any = None, *, hole: Any = None, region: Any = None, invert: bool = False
+) -> Iterator[Tiling]:
+    """Yield each tiling that `count` counts, once, and find it only when it is asked for.
+
+    The order is always the same. `render(..., solution=K)` draws the Kth.
+    """
+    options = parse_options({"hole": hole, "region": region, "invert": invert})
+    return map(Tiling, ChosenTiling(*resolve_tilings(size, options)).list_from_here())
+
+
+class Task(NamedTuple):
+    """What an answer is held against. None asks for nothing."""
+
+    board: int | None
+    region: Any
+    empty: str | None
+    sides: tuple[int, int] | None
+    holes: tuple[Cell, ...] | None
+
+
+def parse_task(board: Any, region: Any, size: Any, hole: Any, empty: Any) -> Task:
+    with locate_errors("hole"):
+        holes = None if hole is None else values.cells(hole) or ()
+        if isinstance(holes, str) and holes != "none":
+            raise InputError("give ROW,COL or 'none'")
+    task = Task(
+        None if board is None else values.integer(board),
+        values.region(region),
+        None if empty is None else values.text(empty).strip(),
+        None if size is None else values.size(size),
+        () if isinstance(holes, str) else holes,
+    )
+    for row, col in task.holes or ():
+        if min(row, col) < 0 or (task.sides and not Window(0, 0, *task.sides).holds(row, col)):
+            raise InputError(f"the hole {row},{col} is outside the board; cells count from 0")
+    return task
+
+
+def check(
+    source: Any,
+    *,
+    board: int | None = None,
+    region: Any = None,
+    size: Any = None,
+    hole: Any = None,
+    empty: str | int | None = None,
+) -> "Report":
     """Read a tiling and list its faults.
 
     `source` is a path, an open file, text of several lines, rows of labels (a nested list or an
     array), or a list of tiles (Triominoes or triples of cells). `board`, from 1, chooses among
     several in one text. Cells outside a `region`, as for `solve`, are to be left uncovered;
     with "auto", the region is whatever is covered.
+
+    `size` and `hole` are the task's: a tiling of another board is faulty. `empty` is the label of
+    cells that no tile covers, or "none".
     """
-    number = None if board is None else values.integer(board)
-    return check_tiling(source, number, values.region(region))
+    from ..checking.task import hold_to_task
+
+    task = parse_task(board, region, size, hole, empty)
+    report = check_tiling(source, task.board, task.region, task.empty)
+    return hold_to_task(report, task.sides, task.holes, region is not None)
 
 
 def read(source: Any, *, board: int | None = None, region: Any = None) -> Tiling:

@@ -13,6 +13,7 @@ from ..model.tiling import Tiling
 from ..model.vocabulary import count_of
 from ..model.window import Cell, Window
 from .report import (
+    Doubt,
     Fault,
     Report,
     WalledReport,
@@ -41,6 +42,7 @@ class Grid:
     walled: bool = False  # Walls drew the regions, so each must be exactly one tile.
     # These are cells that a drawing leaves without a tile, or outside its outline.
     bare: Array | None = None
+    notes: tuple[str, ...] = ()  # These say what was decided in finding it.
 
     @classmethod
     def of_labels(
@@ -65,10 +67,13 @@ def _normalise(label: str) -> str:
     return str(int(float(label))) if float(label).is_integer() else label
 
 
-def assemble(grid: Grid, with_blanks: bool = False) -> Report:
-    """`with_blanks` is for a region: cells with a blank mark are then uncovered, never tiles."""
-    rows, cols = grid.labels.shape
+def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) -> Report:
+    """`with_blanks` is for a region: cells with a blank mark are then uncovered, never tiles. So
+    are those with the label `empty`."""
+    (rows, cols), written = grid.labels.shape, grid
     blank = _find_blanks(grid, with_blanks)
+    if empty not in (None, "none"):
+        blank = blank | _find_empty(grid, _normalise(str(empty)), with_blanks)
     right = grid.joined_right & ~blank[:, 1:] & ~blank[:, :-1]
     down = grid.joined_down & ~blank[1:] & ~blank[:-1]
     grid = replace(grid, joined_right=right, joined_down=down)
@@ -83,7 +88,8 @@ def assemble(grid: Grid, with_blanks: bool = False) -> Report:
 
     splitter = Splitter(cols + 1)
     split: list[tuple[int, ...]] = []
-    faults, notes = [], []
+    faults: list[Fault] = []
+    notes: list[str] = []
     for region in regions:
         cells = tuple(divmod(spot, cols + 1) for spot in sorted(region))
         if cells == (hole,):
@@ -108,16 +114,17 @@ def assemble(grid: Grid, with_blanks: bool = False) -> Report:
         split += [(*divmod(box, cols + 1), notch) for box, notch in way]
         if hidden_hole:
             hole, hole_wanted = hidden_hole, False
-            notes.append(f"cell {hole[0]},{hole[1]} is taken as the hole; it shares a tile's label")
+            where = f"cell {hole[0]},{hole[1]}"
+            notes.append(Doubt(f"{where} is taken as the hole; it shares a tile's label"))
 
     tiles = Tiles.of(*np.concatenate([plain, np.array(split, int).reshape(-1, 3)]).T)
     if faults and (large := _read_large_tiles(regions, cols + 1, lone_hole)):
         tiles, hole, split, faults = Tiles.joined([Tiles.of(*plain.T), large]), lone_hole, [], []
-        notes = [f"the tiles are read as Ls of many sizes, up to scale {large.scales.max()}"]
+        notes = [Doubt(f"the tiles are read as Ls of many sizes, up to scale {large.scales.max()}")]
     tiles = _sort_tiles(grid, tiles)
     tiling = Tiling(Listed(Window(0, 0, rows, cols), (hole,) if hole else (), tiles, ordered=False))
-    if hole and not grid.walled and (grid.labels[tiles.square(ELBOW)] == grid.labels[hole]).any():
-        notes.append("a tile bears the hole's label; if that label means empty, a tile is missing")
+    if hole and empty is None and not grid.walled:
+        notes += _doubt_label(grid, tiles, hole)
     if gaps:
         notes.append(f"taken as no part of the region: {count_of(len(gaps), 'enclosed space')}")
     shared = 0
@@ -125,7 +132,25 @@ def assemble(grid: Grid, with_blanks: bool = False) -> Report:
         labels = grid.labels[tiles.square(ELBOW)]
         shared = int(np.equal(*labels[tiling.adjacency()].T).sum())
     faults += [report_uncovered(np.argwhere(blank))] if blank.any() else []
-    return (WalledReport if grid.walled else Report)(tiling, tuple(faults), shared, tuple(notes))
+    kind = WalledReport if grid.walled else Report
+    return kind(tiling, tuple(faults), shared, (*grid.notes, *notes), written)
+
+
+def _doubt_label(grid: Grid, tiles: Tiles, hole: Cell) -> list[Doubt]:
+    if not (grid.labels[tiles.square(ELBOW)] == grid.labels[hole]).any():
+        return []
+    doubt = "a tile bears the hole's label; if that label means empty, a tile is missing"
+    return [Doubt(f"{doubt} (--empty {grid.names[grid.labels[hole]]!r} or none settles it)")]
+
+
+def _find_empty(grid: Grid, label: str, of_region: bool) -> Array:
+    """Returns the cells with that label, but for a lone one that can be the hole."""
+    empty = np.asarray(grid.labels == (grid.names.index(label) if label in grid.names else -1))
+    around = np.pad(empty, 1)
+    lone = empty & ~(around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:])
+    if not of_region and lone.sum() == 1 and empty.sum() % 3 == empty.size % 3 == 1:
+        return np.asarray(empty & ~lone)
+    return empty
 
 
 def _find_blanks(grid: Grid, of_region: bool) -> Array:

@@ -1,8 +1,8 @@
 """What reading a tiling found."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,7 +49,23 @@ class Fault:
     def __str__(self) -> str:
         shown = " ".join(f"{row},{col}" for row, col in self.cells[:12])
         more = f" and {len(self.cells) - 12:,} more" if len(self.cells) > 12 else ""
-        return f"{self.message}: {shown}{more}"
+        return f"{self.message}: {shown}{more}" if shown else self.message
+
+
+class Doubt(str):
+    """A note on a reading that the verdict hangs on, and that a person should look at."""
+
+
+class CellList(NamedTuple):
+    """A list of pieces as it was written, which is kept for the picture of its faults."""
+
+    spots: Array  # These are the cells of one piece after another.
+    sizes: Array
+    labels: tuple[str, ...] = ()
+
+    def renumber(self, report: "Report") -> "CellList":
+        """Takes the report of `check_pieces`, whose only note is that the list counts from 1."""
+        return self._replace(spots=self.spots - bool(report.notes))
 
 
 @dataclass(frozen=True)
@@ -60,6 +76,7 @@ class Report:
     faults: tuple[Fault, ...] = ()
     shared_labels: int = 0  # This counts the pairs of edge neighbours that bear the same label.
     notes: tuple[str, ...] = ()  # These say what the reader had to decide for itself.
+    _written: object = field(default=None, compare=False, repr=False)  # A Grid or a CellList.
 
     @property
     def valid(self) -> bool:
@@ -90,11 +107,25 @@ class Report:
                 {"cells": [list(cell) for cell in fault.cells], "message": fault.message}
                 for fault in self.faults
             ],
+            "notes": list(map(str, self.notes)),
+            "doubts": list_doubts(self),
         }
 
 
 class WalledReport(Report):
     """A report on a drawing of walls, which has no margins and shows a gap as it does a piece."""
+
+
+def list_doubts(report: Report) -> list[str]:
+    return [str(note) for note in report.notes if isinstance(note, Doubt)]
+
+
+def written_in(report: Report) -> object:
+    return report._written
+
+
+def with_written(report: Report, cells: CellList) -> Report:
+    return replace(report, _written=cells)
 
 
 def measure_soundness(reports: list[Report]) -> float:

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from ..model.errors import locate_errors
+from ..options import values
 from ..options.table import OUTPUT, SPECS
 from . import console
 from .parameters import GroupedCommand, make_parameters
@@ -18,7 +20,8 @@ Examples:
   tilerender explore --paper A2 --title "One cell short" -o ideas.png
   tilerender explore 64 --sizes focus --vary theme -o themes.png
   tilerender explore 64 --sizes scatter --vary shape=arc,solid --vary seed=1..6 -o seeds.png
-  tilerender explore 8 --vary "hole=0,0|2,5|7,3" -o holes.png""",
+  tilerender explore 8 --vary "hole=0,0|2,5|7,3" -o holes.png
+  tilerender explore 6 --vary solution --columns 18 -o all.png""",
 )
 @click.argument("size", required=False)
 @click.option(
@@ -26,7 +29,7 @@ Examples:
     multiple=True,
     metavar="NAME[=VALUES]",
     help="An option to vary; may repeat. VALUES are A,B or 1..6, or A|B if they hold commas. "
-    "Without them, the option's usual values are tried.",
+    "Without them, the option's usual values are tried. 'solution' shows every tiling.",
 )
 @click.option(
     "-o",
@@ -46,6 +49,9 @@ def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     from ..output.saving import save_picture
     from ..scene.page import Scene
 
+    columns = options.pop("columns")  # Here they are the sheet's.
+    with locate_errors("columns"):
+        columns = columns and values.at_least(1)(columns)
     base = {
         name: _as_written(name, value) for name, value in options.items() if value not in (None, ())
     }
@@ -54,7 +60,7 @@ def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     def draw() -> Scene:
         samples = exploring.explore(base, vary)
         lines.extend(commands.write_command("", each.written, ()) for each in samples)
-        return draw_contact_sheet("", [sample.card for sample in samples])
+        return draw_contact_sheet("", [sample.card for sample in samples], columns=columns)
 
     with console.progress_bar("Rendering"):
         save_picture(output, "the sheet", draw, has_pixels=True)

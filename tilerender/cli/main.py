@@ -2,18 +2,18 @@
 
 import re
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from .. import __version__
-from ..model.errors import InputError, spell_british, warn
+from ..model.errors import InputError, spell_british
 from ..model.vocabulary import count_of, list_some
 from ..options.table import SPECS, parse_options
 from ..output.files import Staging, atomic_write
 from . import console
+from .check import check
 from .explore import explore
 from .palette import palette
 from .parameters import GroupedCommand, ReportingGroup, make_parameters
@@ -48,6 +48,7 @@ def main() -> None:
     """Tile a board with L-shaped triominoes, and draw it."""
 
 
+main.add_command(check)
 main.add_command(explore)
 main.add_command(palette)
 main.add_command(studio)
@@ -139,42 +140,6 @@ def count(size: str | None, **options: Any) -> None:
     with console.progress_bar("Counting"):
         ways = tilings.count(size, **options)
     console.show(f"{Decimal(ways):f}\n")  # An int will not print more than 4,300 digits.
-
-
-@main.command(params=make_parameters(["board", "theme", "cell"]))
-@click.option(
-    "--region", metavar="FILE|auto", help="The cells that are to be covered; auto: those that are."
-)
-@click.argument("file", type=click.Path(allow_dash=True))
-@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-@click.option(
-    "-o", "--output", type=_FILE, metavar="PICTURE", help="Draw the board with its faults."
-)
-def check(
-    file: str, as_json: bool, output: Path | None, board: Any, region: str | None, **options: Any
-) -> None:
-    """Check a tiling and list its faults.
-
-    FILE is tilerender's JSON, a printed grid, a drawing of walls or a list of tiles;
-    - is standard input.
-    """
-    import json
-
-    from ..adapters.faults import draw_faults
-    from ..api import tilings
-    from ..output.saving import format_for, save_all
-
-    targets = [(output, format_for(output, None))] if output else []
-    # The status is the verdict, even if the picture's reader has left.
-    with suppress(BrokenPipeError), Staging() as staging:
-        with console.progress_bar("Checking"):
-            report = tilings.check(file, board=board, region=region)
-            if output:
-                save_all(draw_faults(report, **options), targets, staging)
-        for note in report.notes:
-            warn(note)
-        console.show((json.dumps(report.as_dict()) if as_json else str(report)) + "\n")
-    sys.exit(0 if report.valid else 1)
 
 
 @main.command()

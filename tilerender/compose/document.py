@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..model.pieces import PieceBoard
 from ..model.vocabulary import count_of
 from ..paint.press import Press
 from ..scene.look import PageLook
@@ -14,6 +15,8 @@ from ..scene.words import Words
 from .panel import Panel
 from .request import OutputSettings
 from .states import State
+
+_POLYOMINOES = {2: "domino", 3: "triomino", 4: "tetromino", 5: "pentomino", 6: "hexomino"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +35,10 @@ class Document:
     @property
     def look(self) -> PageLook:
         return self.panel.look
+
+    @property
+    def has_other_pieces(self) -> bool:
+        return any(isinstance(panel.arrangement, PieceBoard) for panel in self.panels)
 
     @property
     def description(self) -> str:
@@ -84,9 +91,19 @@ def _describe_board(panel: Panel) -> str:
         shape = shape[0].upper() + shape[1:]
     if panel.blank:
         return f"{shape} board, empty"
+    if isinstance(arrangement, PieceBoard):
+        return f"{shape} board with {_describe_pieces(arrangement)}"
     kind = "mosaic of a picture, in" if panel.is_mosaic else "board tiled with"
     text = f"{shape} {kind} {count_of(arrangement.count, 'L-shaped triomino', plural='es')}"
     return f"{text} of {len(arrangement.scales)} sizes" if arrangement.scales[1:] else text
+
+
+def _describe_pieces(board: PieceBoard) -> str:
+    sizes = set(board.pieces.scales.tolist())
+    name = _POLYOMINOES.get(min(sizes), "polyomino") if len(sizes) == 1 else "polyomino"
+    bare = board.area - len(board.holes) - int(board.pieces.scales.sum())
+    left = f", which leave {count_of(bare, 'cell')} uncovered" if bare > 0 else ""
+    return count_of(board.count, name, plural="es") + left
 
 
 def _describe_view(panel: Panel) -> Iterator[str]:
@@ -103,7 +120,9 @@ def _describe_view(panel: Panel) -> Iterator[str]:
         yield f", with the first {view.placed:,} placed"
     if view.exploded:
         yield ", its quadrants pulled apart"
-    if view.shade:
-        yield ", some cells shaded"
+    if view.shade and (shades := len(view.shade.symbols)):
+        yield f", its cells shaded in {shades} colours" if shades > 1 else ", some cells shaded"
+    if view.shade and view.shade.labels:
+        yield ", its cells labelled"
     if panel.sequence.on_pages:
         yield ", step by step"

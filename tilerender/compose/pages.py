@@ -5,19 +5,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from ..model.errors import collect_warnings
+from ..model.pieces import PieceBoard
 from ..scene.captioning import add_caption, add_caption_beside, match_sizes
 from ..scene.exploding import draw_exploded
-from ..scene.items import Rules
+from ..scene.frames import leave_room_for_frame
+from ..scene.items import Rules, Text
 from ..scene.layout import lay_out, measure_cell
 from ..scene.look import PageLook
 from ..scene.page import Group, Page
 from ..scene.page_setup import PageSetup
 from ..scene.paths import Box
 from ..scene.picture import draw_board
+from ..scene.pieces import draw_pieces
 from ..scene.steps import arrange_in_grid
-from ..scene.text_size import fit_text
+from ..scene.text_size import LEAST_POINTS, fit_text
 from ..scene.words import Words
 from .document import Document, Sheet
+from .pieces import allow_for_loss
 from .states import State, Target, list_states
 
 _FRAME_SIDE = 640
@@ -25,6 +30,9 @@ _MIXED_FRAME_SIDE = 1024
 _FILM_PIXELS = 3 * 10**8  # The boards of all frames together.
 _GRID_SIDE = 1800
 _GRID_ASPECT = 1.3
+_TEX_LINE = 340  # In points. It fits the standard classes at any size of type.
+_ROW_HEIGHT = 2.5  # In inches. A grid of a given width tends to be about this high.
+_MOST_RAISED = 500  # Among more lines and numbers, there is no room for larger ones.
 _CARD_SIDE = 16  # Each figure of a sheet is scaled to this many of the sheet's cells.
 
 # It draws a picture for each page, with small text of a size in cells. None suits the picture.
@@ -32,9 +40,21 @@ _Draw = Callable[[float | None], list[Group]]
 
 
 def picture_pages(document: Document, target: Target) -> list[Page]:
+    pages, setup, traits = _lay_out_pages(document, target), document.setup, target.renderer.traits
+    is_fragment = traits.media_type == "application/x-tex" and not document.output.standalone
+    is_sized = setup.cell or setup.paper or setup.width or setup.physical or setup.fill
+    line = _TEX_LINE * setup.dpi / 72
+    if not is_fragment or traits.slides or is_sized or pages[0].width <= line:
+        return pages
+    # TeX would shrink it to the line, and its text with it.
+    fitting = replace(setup, width=line, physical=True)
+    return _lay_out_pages(replace(document, setup=fitting), target)
+
+
+def _lay_out_pages(document: Document, target: Target) -> list[Page]:
     if isinstance(document, Sheet):
         return _lay_out_grid(document, document.look, _prepare_cards(document, target))
-    states, words, setup = list_states(document.panel, target), document.words, document.setup
+    states, words, setup = _list_states(document, target), document.words, document.setup
     if len(states) > 1 and target.steps == "sheet":
         draw = partial(_draw_states, document, states, False)
         return _lay_out_grid(document, document.panel.looks[target.dark], draw)
@@ -45,46 +65,89 @@ def picture_pages(document: Document, target: Target) -> list[Page]:
         side = min(side, math.isqrt(_FILM_PIXELS // len(states)))
         setup = replace(setup, preferred_side=side, preferred_cell=0)
     slides = len(states) > 1 and target.renderer.traits.slides
-    size = words.text_size if _has_text(document, states) else None
     # Every page has the finished tiling's legend.
     draw = partial(_draw_states, document, states, slides)
-    pages = _lay_out_each(states[-1].look, draw, size, words, setup)
+    pages = _lay_out_each(states[-1].look, draw, _has_text(document, states), words, setup)
     if len(states) == 1:
         document.stills[states[0]] = pages[0]
     return pages
 
 
+def _list_states(document: Document, target: Target) -> list[State]:
+    states = list_states(document.panel, target)
+    if document.has_other_pieces:
+        return [
+            state._replace(look=allow_for_loss(state.look, target.renderer)) for state in states
+        ]
+    return states
+
+
 def _lay_out_each(
-    look: PageLook, draw: _Draw, size: float | None, words: Words, setup: PageSetup
+    look: PageLook, draw: _Draw, has_text: bool, words: Words, setup: PageSetup
 ) -> list[Page]:
-    """Gives the pictures' own text this `size` in pixels, which settles the cell too."""
-    if size is None:
-        return [lay_out(look, picture, words, setup) for picture in draw(None)]
+    """Gives the pictures' own text its size in pixels, which settles the cell too."""
+
+    def draw_framed(em: float | None) -> list[Group]:
+        return leave_room_for_frame(draw(em), setup)
 
     def measure(em: float | None) -> float:
-        return measure_cell(look, draw(em)[0], words, setup)
+        return measure_cell(look, draw_framed(em)[0], words, setup)
 
-    if setup.cell or not setup.paper:
-        cell = setup.cell or measure(None)
-    else:
+    size, is_fitted = words.text_size if has_text else None, bool(setup.paper or setup.width)
+    if size and is_fitted and not setup.cell:
         cell, size = fit_text(measure, size)
-    return [lay_out(look, each, words, replace(setup, cell=cell)) for each in draw(size / cell)]
+    elif size:
+        cell = setup.cell or measure(None)
+    elif has_text and (raised := _raise_small_text(draw_framed, measure, setup)):
+        cell, size = raised
+    else:
+        return [lay_out(look, picture, words, setup) for picture in draw_framed(None)]
+    return [lay_out(look, p, words, replace(setup, cell=cell)) for p in draw_framed(size / cell)]
+
+
+def _raise_small_text(
+    draw: _Draw, measure: Callable[[float | None], float], setup: PageSetup
+) -> tuple[float, float] | None:
+    """Returns the cell and the size that make a printed picture's text legible, if it is not, and
+    if the boards can spare the room."""
+    if not (setup.physical and (setup.width or setup.paper)) or setup.cell or setup.fill:
+        return None
+    with collect_warnings():  # The drawing that is kept gives them again.
+        sizes = [item.size for item in draw(None)[0].items if isinstance(item, Text)]
+        if not 0 < len(sizes) <= _MOST_RAISED:
+            return None
+        least, usual = LEAST_POINTS * setup.dpi / 72, measure(None)
+    if min(sizes) * usual >= least:
+        return None
+    with collect_warnings() as complaints:
+        cell, size = fit_text(measure, least)
+        draw(size / cell)
+    return None if complaints or cell < 0.7 * usual else (cell, size)
 
 
 def _has_text(document: Document, states: list[State]) -> bool:
     has_captions = any(state.caption for state in states) and not document.setup.fill
-    return has_captions or document.panel.view.coordinates
+    return has_captions or _has_numbers(document)
+
+
+def _has_numbers(document: Document) -> bool:
+    view, setup = document.panel.view, document.setup
+    on_cells = view.labels or bool(view.shade and view.shade.labels)
+    return view.coordinates or (on_cells and not setup.fill)
 
 
 def _draw_states(
     document: Document, states: list[State], slides: bool, text_size: float | None
 ) -> list[Group]:
     looks = {state.look: state.look for state in states}  # States that share one share its tiles.
-    if text_size and document.panel.view.coordinates:
+    if text_size and _has_numbers(document):
         looks = {look: replace(look, text_size=text_size) for look in looks}
     caption, drawings = add_caption_beside if slides else add_caption, []
     for look, view, words in states:
-        drawing = (draw_exploded if view.exploded else draw_board)(looks[look], view)
+        if isinstance(look.arrangement, PieceBoard):
+            drawing = draw_pieces(looks[look], view)
+        else:
+            drawing = (draw_exploded if view.exploded else draw_board)(looks[look], view)
         has_caption = words and not document.setup.fill
         drawings.append(caption(look, drawing, words or (), text_size) if has_caption else drawing)
     return match_sizes(drawings)
@@ -95,20 +158,22 @@ def _lay_out_grid(document: Document, look: PageLook, draw: _Draw) -> list[Page]
     aspect = setup.paper[0] / setup.paper[1] if setup.paper else _GRID_ASPECT
     if setup.paper and aspect > 1:  # A row across a wide page looks better than a block.
         aspect *= 1.4 if words else 1.2
+    if setup.width and setup.physical:
+        aspect = max(aspect, setup.width / setup.dpi / _ROW_HEIGHT)
     setup = replace(setup, preferred_side=_GRID_SIDE)
     return _lay_out_each(
-        look, lambda size: [_arrange(document, draw(size), aspect)], words.text_size, words, setup
+        look, lambda size: [_arrange(document, draw(size), aspect)], True, words, setup
     )
 
 
 def _arrange(document: Document, drawings: list[Group], aspect: float) -> Group:
     apart = any(panel.view.exploded for panel in document.panels)  # Further than their quadrants.
-    return arrange_in_grid(drawings, aspect, spacing=0.24 if apart else 0.1)
+    return arrange_in_grid(drawings, aspect, 0.24 if apart else 0.1, document.setup.columns)
 
 
 def _prepare_cards(sheet: Sheet, target: Target) -> _Draw:
     """Returns what draws the sheet's figures at one size, each above its own words."""
-    states = [list_states(member.panel, target._replace(steps="sheet")) for member in sheet.members]
+    states = [_list_states(member, target._replace(steps="sheet")) for member in sheet.members]
     figures = list(zip(sheet.members, states, strict=True))
     drawings = [_draw_figure(*figure, None) for figure in figures]
     scales = [_CARD_SIDE / math.sqrt(each.width * each.height) for each in drawings]

@@ -4,12 +4,12 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..checking.pieces import Grid, assemble
-from ..checking.report import Report
+from ..checking.report import CellList, Report, with_written, written_in
 from ..checking.tile_lists import check_triominoes, check_triples
 from ..model.errors import InputError, LimitError, locate_errors, quote
 from ..model.textfile import decode, read_text
@@ -20,18 +20,34 @@ from .printouts.forms import check_text
 MAX_MEGABYTES = 128
 
 
-def report_on(source: Any, board: int | None, of_region: bool = False) -> Report:
-    """`board` counts from 1, and is needed where the source holds several."""
-    if isinstance(source, str | os.PathLike) and "\n" not in str(source) and source != "-":
-        name, text = str(source), read_text(Path(source), "input file", MAX_MEGABYTES)
-    elif isinstance(source, str | bytes) or hasattr(source, "read"):
-        if source == "-" and sys.stdin is None:
-            raise InputError("standard input is closed; give the name of a file")
-        name, text = "the input", _read_text_from(sys.stdin.buffer if source == "-" else source)
+T = TypeVar("T")
+
+
+def report_on(
+    source: Any, board: int | None, of_region: bool = False, empty: str | None = None
+) -> Report:
+    """`board` counts from 1, and is needed where the source holds several. `empty` is the label
+    of cells that no tile covers."""
+    if found := fetch_text(source):
+        with locate_errors(found[0]):
+            report = choose_board(check_text(found[1], of_region), board)
     else:
-        return _choose_board([_check_python_value(source, of_region)], board)
-    with locate_errors(name):
-        return _choose_board(check_text(text, of_region), board)
+        report = choose_board([_check_python_value(source, of_region)], board)
+    grid = written_in(report)
+    if empty is not None and isinstance(grid, Grid):
+        return assemble(grid, of_region, empty)
+    return report
+
+
+def fetch_text(source: Any) -> tuple[str, str] | None:
+    """Returns a name for messages and the text, unless the source is a value of Python's."""
+    if isinstance(source, str | os.PathLike) and "\n" not in str(source) and source != "-":
+        return str(source), read_text(Path(source), "input file", MAX_MEGABYTES)
+    if not isinstance(source, str | bytes) and not hasattr(source, "read"):
+        return None
+    if source == "-" and sys.stdin is None:
+        raise InputError("standard input is closed; give the name of a file")
+    return "the input", _read_text_from(sys.stdin.buffer if source == "-" else source)
 
 
 def _read_text_from(source: Any) -> str:
@@ -42,13 +58,13 @@ def _read_text_from(source: Any) -> str:
     return decode(data.encode(errors="replace") if isinstance(data, str) else data, "the input")
 
 
-def _choose_board(reports: list[Report], board: int | None) -> Report:
-    count = len(reports)
+def choose_board(boards: list[T], board: int | None) -> T:
+    count = len(boards)
     if board is None and count > 1:
         raise InputError(f"there are {count} boards; choose one with --board K, from 1 to {count}")
     if board is not None and not 1 <= board <= count:
         raise InputError(f"there is no board {board}; the input holds {count}")
-    return reports[(board or 1) - 1]
+    return boards[(board or 1) - 1]
 
 
 def _check_python_value(source: Any, of_region: bool) -> Report:
@@ -59,26 +75,28 @@ def _check_python_value(source: Any, of_region: bool) -> Report:
     source = list(source) if isinstance(source, Iterable) else source
     if isinstance(source, list) and any(getattr(each, "scale", 1) > 1 for each in source):
         return check_triominoes(source)
-    rows = [_read_row(row) for row in source] if isinstance(source, list) else []
+    rows = [read_row(row) for row in source] if isinstance(source, list) else []
     if not rows or not all(rows):
         raise InputError(f"expected rows of labels or a list of tiles, not {quote(source)}")
     if isinstance(rows[0][0], list | tuple | np.ndarray):
-        return check_triples(rows, of_region)
+        report = check_triples(rows, of_region)
+        spots = np.array([cell for row in rows for cell in row], np.int64)
+        return with_written(
+            report, CellList(spots, np.array(list(map(len, rows)))).renumber(report)
+        )
     for number, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(f"row {number} has {len(row)} cells, but row 0 has {len(rows[0])}")
-    return assemble(
-        Grid.of_labels([[_read_label(cell) for cell in row] for row in rows]), of_region
-    )
+    return assemble(Grid.of_labels([[read_label(cell) for cell in row] for row in rows]), of_region)
 
 
-def _read_row(row: Any) -> list[Any]:
+def read_row(row: Any) -> list[Any]:
     if isinstance(row, Triomino):
         return list(row.cells)
     return list(row) if isinstance(row, Iterable) else []
 
 
-def _read_label(cell: Any) -> str:
+def read_label(cell: Any) -> str:
     if isinstance(cell, list | tuple | dict):
         raise InputError("a label is a number or a string, not a further level of nesting")
     if isinstance(cell, int) and cell.bit_length() > 1000:  # Python may refuse to print it.

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import BinaryIO
 
-from ..model.errors import InputError, LimitError
+from ..model.errors import InputError, LimitError, quote, warn
 from ..model.vocabulary import SUPERSCRIPTS
 from ..scene.board import Board
+from ..scene.formulas import FORMULA
 from ..scene.items import Bitmap, Rules, Shape, Text
 from ..scene.page import Page, Scene, unknown_item
 from ..scene.paths import Box, Path, points, rectangle
@@ -49,7 +51,9 @@ _ESCAPES = str.maketrans(
 @Traits(media_type="application/x-tex", sizes=True, max_cells=128**2)
 def write_tikz(scene: Scene, stream: BinaryIO) -> None:
     page = _in_points(scene, scene.pages[0])
-    lines = _picture(page, _items(page))
+    lines = _picture(page, _items(page, scene.tex_math))
+    if not scene.standalone:
+        lines = [r"\noindent", *(lines if scene.physical else _fit_to_text(lines))]
     preamble = [r"\documentclass{standalone}"] if scene.standalone else []
     _write(preamble, lines, stream)
 
@@ -64,15 +68,29 @@ def write_beamer(scene: Scene, stream: BinaryIO) -> None:
     overlays = (
         line
         for slide, page in enumerate(pages, 1)
-        for line in (rf"\only<{slide}{'-' if slide == len(pages) else ''}>{{", *_items(page), "}")
+        for line in (
+            rf"\only<{slide}{'-' if slide == len(pages) else ''}>{{",
+            *_items(page, scene.tex_math),
+            "}",
+        )
     )
     lines = _picture(pages[0], overlays)
     if not scene.physical:
-        lines = [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%", *lines, "}%"]
+        lines = _fit_to_line(lines)
     if scene.standalone:
         lines = [r"\begin{frame}\centering", *lines, r"\end{frame}"]
     preamble = [r"\documentclass{beamer}", r"\setbeamertemplate{navigation symbols}{}"]
     _write(preamble if scene.standalone else [], lines, stream)
+
+
+def _fit_to_line(lines: list[str]) -> list[str]:
+    return [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%", *lines, "}%"]
+
+
+def _fit_to_text(lines: list[str]) -> list[str]:
+    """Shrinks it to the line, and to the page with room for a caption. It never grows."""
+    height = r"\ifdim\height>.9\textheight.9\textheight\else\height\fi"
+    return [rf"\resizebox{{!}}{{{height}}}{{%", *_fit_to_line(lines), "}%"]
 
 
 def _in_points(scene: Scene, page: Page) -> Page:
@@ -101,15 +119,15 @@ def _picture(page: Page, content: Iterator[str]) -> list[str]:
     ]
 
 
-def _items(page: Page) -> Iterator[str]:
+def _items(page: Page, with_maths: bool) -> Iterator[str]:
     if page.background:
         yield _shape(Shape(rectangle(Box(0, 0, page.width, page.height)), page.background))
     for item in page.items:
         match item:
             case Board():
                 yield from _board(item)
-            case Text() if _SETTABLE.fullmatch(item.content):
-                yield _node(item)
+            case Text() if (content := _write_text(item.content, with_maths)) is not None:
+                yield _node(item, content)
             case Text():
                 yield from (_shape(shape) for shape in item.shapes() if shape.path)
             case Shape():
@@ -142,14 +160,42 @@ def _board(board: Board) -> Iterator[str]:
     yield r"\end{scope}"
 
 
-def _node(text: Text) -> str:
+def _write_text(line: str, with_maths: bool) -> str | None:
+    """Returns the line as LaTeX, or None if it has to be drawn as outlines."""
+    parts = FORMULA.split(line) if with_maths else [line]
+    plain, formulas = parts[::2], parts[1::2]
+    if not all(map(_SETTABLE.fullmatch, plain)):
+        if formulas:
+            raise InputError(
+                f"tex-math: pdflatex may lack a character of {quote(line)}; write it as maths too"
+            )
+        return None
+    if with_maths and any(re.search(r"(?<!\\)\$", part) for part in plain):
+        warn(f"tex-math: a $ in {quote(line)} stays text; no space may stand just inside a formula")
+    parts[::2] = (
+        (part.replace(r"\$", "$") if with_maths else part).translate(_ESCAPES) for part in plain
+    )
+    parts[1::2] = (f"${_require_closed(formula)}$" for formula in formulas)
+    return "".join(parts)
+
+
+def _require_closed(formula: str) -> str:
+    """An open brace or a comment would swallow the rest of the picture."""
+    bare = re.sub(r"\\.", "", formula)
+    depths = list(accumulate((char == "{") - (char == "}") for char in f" {bare}"))
+    if "%" in bare or min(depths) < 0 or depths[-1]:
+        raise InputError(f"tex-math: the formula {quote(formula)} has a % or an unmatched brace")
+    return formula
+
+
+def _node(text: Text, written: str) -> str:
     """Text in the document's font, squeezed if that is wider than the room it was given."""
     anchor = {0: "base west", 0.5: "base", 1: "base east"}[text.align]
     font = rf"\fontsize{{{number(text.size)}bp}}{{0}}\selectfont" + (
         r"\bfseries" if text.bold else ""
     )
     room = f"{number(text.width)}bp"
-    content = rf"\sbox0{{{font}{{}}{text.content.translate(_ESCAPES)}}}"
+    content = rf"\sbox0{{{font}{{}}{written}}}"
     content += rf"\ifdim\wd0>{room}\resizebox{{{room}}}{{!}}{{\usebox0}}\else\usebox0\fi"
     at = f"({number(text.x + text.align * text.width)},{number(text.y)})"
     options = f"anchor={anchor},inner sep=0,outer sep=0,text={_colour(text.colour)}"

@@ -3,24 +3,27 @@
 Lengths are in cells, from the top left of the window.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ..model.arrangement import Arrangement
+from ..model.pieces import MAX_PIECE_CELLS, PieceBoard
 from ..model.shading import Shading
 from ..model.tiles import Array
-from ..model.window import Window
-from ..paint.lab import is_light
-from ..styling.colours import mix
+from ..model.window import Cell, Window
+from ..styling.colours import Colour
 from .board import Board
-from .items import Rules
+from .items import Rules, Shape
 from .look import RULING, Look
 from .page import Item
-from .paths import Box
+from .paths import Box, join_paths, polyline
+from .shading import BARE, OUTSIDE, shade_cells
 
 _LARGEST_RULED = 128**2
 _LARGEST_EDGED = 32**2  # Among more cells half a line is too fine to miss, and slows an animation.
-_BADGE = 0.56  # The side of the mark on a shaded cell that a tile covers.
+_MOST_REMOVED = 256
+_FIRM_LINE = 0.06
 
 
 def runs_in(mask: Array) -> Iterator[tuple[int, int, int]]:
@@ -46,12 +49,21 @@ def walls(owners: Array) -> Iterator[Box]:
 
 def ruling(look: Look, board: Board) -> Iterator[Item]:
     """Yields the uncovered cells among tiles of many sizes, which the board itself leaves out."""
-    if board.window.area > _LARGEST_RULED or not (bare := board.uncovered()).any():
-        return
+    if board.window.area <= _LARGEST_RULED and (bare := board.uncovered()).any():
+        yield from rule_cells(look, bare)
+
+
+def rule_cells(look: Look, bare: Array) -> Iterator[Item]:
     if look.theme.ground:
         yield Rules(tuple(covering(bare)), look.theme.background)
-    owners = np.where(bare, 1 + np.arange(bare.size).reshape(bare.shape), 0)
-    yield Rules(tuple(wall.grown(RULING / 2) for wall in walls(owners)), look.ruling)
+    owners = np.pad(np.where(bare, 1 + np.arange(bare.size).reshape(bare.shape), 0), 1)
+    lines = (wall.placed(1, -1, -1).grown(RULING / 2) for wall in walls(owners))
+    yield Rules(tuple(lines), look.ruling)
+
+
+def trace_border(mask: Array, width: float, colour: Colour) -> Rules:
+    lines = (wall.placed(1, -1, -1).grown(width / 2) for wall in walls(np.pad(mask, 1)))
+    return Rules(tuple(lines), colour)
 
 
 def edging(look: Look, board: Board) -> Iterator[Item]:
@@ -62,40 +74,41 @@ def edging(look: Look, board: Board) -> Iterator[Item]:
         return
     edged = board.uncovered() if theme.ground else board.inside(board.window)
     width = look.grain * (theme.gap if theme.ground else RULING)
-    lines = (wall.placed(1, -1, -1).grown(width / 2) for wall in walls(np.pad(edged, 1)))
-    if width and (boxes := tuple(lines)):
-        yield Rules(boxes, theme.ground or look.ruling)
+    if width and edged.any():
+        yield trace_border(edged, width, theme.ground or look.ruling)
 
 
-def shade(look: Look, board: Board, shading: Shading) -> Iterator[Item]:
-    """Fills a bare cell. A tile keeps its colour, and gets a square on each shaded cell."""
-    theme, window = look.theme, board.window
-    tiles, rows = board.tiles()
-    paint = tiles.on_grid(rows.astype(np.int32), window, -1)
-    shaded = _mask(shading, window) & ((paint >= 0) | board.uncovered(window, tiles))
-    lit, bare = is_light(board.rgb).tolist(), mix(theme.background, theme.ink, 0.32)
-    for row in np.unique(paint[shaded]).tolist():
-        if row < 0:
-            colour, inset = bare, RULING / 2
-        elif not look.shape.covers:
-            colour, inset = bare, (1 - _BADGE / 2) / 2
-        else:
-            coat = "#000000" if lit[row] else "#ffffff"
-            colour, inset = mix(board.fills[row], coat, 0.3), (1 - _BADGE) / 2
-        cells = np.argwhere(shaded & (paint == row)).tolist()
-        yield Rules(tuple(Box(x, y, 1, 1).grown(-inset) for y, x in cells), colour)
+def shade(look: Look, board: Board, shading: Shading, numbered: bool = False) -> Iterator[Item]:
+    window, (tiles, rows) = board.window, board.tiles()
+    cover = tiles.on_grid(rows.astype(np.int32), window, BARE)
+    cover[(cover == BARE) & ~board.uncovered(window, tiles)] = OUTSIDE
+    return shade_cells(look, window, shading, cover, board.fills, numbered)
 
 
-def _mask(shading: Shading, window: Window) -> Array:
-    mask = np.zeros(window[2:], bool)
-    for row, col in shading.cells:
-        if window.holds(row, col):
-            mask[row - window.row, col - window.col] = True
-    if not shading.pattern:
-        return mask
-    pattern = np.array([[mark == "#" for mark in row] for row in shading.pattern])
-    rows, cols = (
-        (start % period + np.arange(length)) % period
-        for start, length, period in zip(window[:2], window[2:], pattern.shape, strict=True)
-    )
-    return np.asarray(pattern[np.ix_(rows, cols)])
+def list_removed(arrangement: Arrangement, shading: Shading | None) -> tuple[Cell, ...]:
+    """Returns the holes that are drawn as cut away, and not with the theme's mark.
+
+    On a board with no Ls, a mark among shaded cells looks like a counter, as do several marks.
+    """
+    has_ls = arrangement.count and not isinstance(arrangement, PieceBoard)
+    holes, is_small = arrangement.holes, arrangement.whole.area <= MAX_PIECE_CELLS
+    is_cut = (shading or holes[1:]) and len(holes) <= _MOST_REMOVED
+    return holes if is_cut and is_small and not has_ls else ()
+
+
+def mark_removed(
+    look: Look, window: Window, inside: Array, removed: Sequence[Cell]
+) -> Iterator[Item]:
+    """Yields a firm line round what is left. A gap that the board encloses gets a cross, or it
+    would look like one more square."""
+    if not removed:
+        return
+    theme = look.theme
+    if not theme.ground and not look.arrangement.count:
+        yield trace_border(inside, _FIRM_LINE, theme.ink)
+    around = np.pad(inside, 1)
+    for row, col in removed:
+        y, x = row - window.row, col - window.col
+        if window.holds(row, col) and around[y : y + 3, x : x + 3].sum() > 5:
+            ends = [[(x + 0.2, y + a), (x + 0.8, y + 1 - a)] for a in (0.2, 0.8)]
+            yield Shape(join_paths(map(polyline, ends)), look.muted_ink, _FIRM_LINE)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..model.errors import InputError, collect_warnings
 from .board import Board
 from .filling import fill_page
+from .frames import draw_cropped_frame
 from .items import Text
 from .logo_row import set_logos
 from .look import PageLook
@@ -14,6 +15,7 @@ from .page import Group, Item, Page
 from .page_setup import PageSetup, Sides
 from .paths import Box
 from .printing import for_print
+from .text_size import LEAST_POINTS
 from .words import Words, set_words
 
 _MIN_TEXT_WIDTH = 320
@@ -21,6 +23,7 @@ _MIN_CAPTION_SIZE = 12
 _MAX_SIDE_FOR_LABELS = 8192
 _MARGIN = 0.075  # Of the paper's shorter side.
 _FEED_WIDTH = 480  # A card is often shown this many pixels wide, whatever its own size.
+_GUTTER = 0.04  # Of a given width, between the picture and words beside it.
 _RESERVED_LOGO_SHARE = 1.35  # Of the title's size.
 
 
@@ -41,6 +44,8 @@ def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> P
         page = fill_page(look, picture, _keep_legible(words, setup), setup)
     else:
         page = _on_paper(look, picture, words, setup)
+    if setup.margin and not (setup.fill or setup.bleed):
+        page = draw_cropped_frame(look, page)
     if not setup.bleed and not setup.crop_marks:
         return page
     return for_print(page, setup.bleed, setup.crop_marks, setup.dpi)
@@ -60,6 +65,8 @@ def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
 
 def measure_cell(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> float:
     """Returns the largest cell that fits the paper. Without paper, it returns the default."""
+    if setup.width:
+        return _divide_width(look, picture, words, setup)[1] / picture.width
     if setup.paper is None:
         return _default_cell(max(picture.width, picture.height), setup)
     with collect_warnings():
@@ -88,6 +95,8 @@ def _keep_legible(words: Words, setup: PageSetup) -> Words:
 
 def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """A page that is just as large as its contents need."""
+    if setup.width:
+        return _at_width(look, picture, words, setup)
     longer = max(picture.width, picture.height)
     cell = setup.cell or _default_cell(longer, setup)
     width, height = picture.width * cell, picture.height * cell
@@ -114,6 +123,38 @@ def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSet
     return _place_both(
         look, picture, cell, block, words.side or "bottom", gap, area, size_in_pixels
     )
+
+
+def _at_width(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
+    """A page of the given width, as high as its contents need."""
+    assert setup.width
+    margin, room = _divide_width(look, picture, words, setup)
+    inner, cell = setup.width - margin.left - margin.right, setup.cell or room / picture.width
+    block, gap, beside, height = Group((), 0, 0), 0.0, room < inner, picture.height * cell
+    if words:
+        least = LEAST_POINTS * setup.dpi / 72 if setup.physical else _MIN_CAPTION_SIZE
+        words, size = replace(words, least_text_size=least), 0.05 * inner
+        title = words.choose_title_size(size)
+        gap = _GUTTER * inner if beside else 0.6 * title / words.title_rise + look.frame * cell
+        most = 12 * title + height + 2 * (words.logo_size or 0)
+        block = set_words(look, words, inner - room - gap if beside else inner, most, size)
+    down = max(height, block.height) if beside else height + gap + block.height
+    page = setup.width, math.ceil(down + margin.top + margin.bottom - 1e-6)
+    area = Box(margin.left, margin.top, inner, down)
+    return _place_both(look, picture, cell, block, words.side or "bottom", gap, area, page)
+
+
+def _divide_width(
+    look: PageLook, picture: Group, words: Words, setup: PageSetup
+) -> tuple[Sides, float]:
+    """Returns the margins, and the width that they and the words leave to the picture."""
+    assert setup.width
+    cells = look.frame + max(0.1, 0.025 * max(picture.width, picture.height))
+    usual = setup.width * min(0.2, cells / (picture.width + 2 * cells))
+    margin = setup.margin or Sides(usual, usual, usual, usual)
+    if (inner := setup.width - margin.left - margin.right) <= 0:
+        raise InputError("the margins leave no room in this width; use smaller ones")
+    return margin, 0.6 * inner if words and words.side in ("left", "right") else inner
 
 
 def _measure_needs(words: Words, size: float) -> float:

@@ -19,7 +19,7 @@ POINTED_FROM_SIDE = 20  # On a smaller board a single cell is plain to see.
 MOST_TICKED = 12  # More make a pattern that shows by itself.
 _MOST_MARKED = 20_000  # Further faulty cells still show, as uncovered.
 _MOST_RINGS = 256
-_FAULT = "#e0122c"
+FAULT = "#e0122c"
 
 
 def hole_mark(look: Look) -> Shape:
@@ -70,29 +70,42 @@ def _centre(window: Window, cell: Cell) -> tuple[float, float]:
 
 def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[Item]:
     """Yields a red cross on each faulty cell, and a ring round each fault of a large board."""
-    side = window.longer_side
     shown = [list(islice((c for c in cells if window.holds(*c)), _MOST_MARKED)) for cells in faults]
     # The smallest faults first: they are the hardest to find, and one of millions shows anyway.
     shown.sort(key=len)
     cells = islice(chain.from_iterable(shown), _MOST_MARKED)
+    yield from cross_out(window, list(cells))
+    yield from lead_eye_to(window, [cells[0] for cells in shown if cells])
+
+
+def cross_out(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
     spots = sorted({(col - window.col, row - window.row) for row, col in cells})
-    squares = tuple(Box(x, y, 1, 1).grown(-0.04) for x, y in spots)
-    yield Rules(squares, mix(_FAULT, "#ffffff", 0.85))
-    for x, y in spots[: 4096 if side <= 256 else 0]:
+    if squares := tuple(Box(x, y, 1, 1).grown(-0.04) for x, y in spots):
+        yield Rules(squares, mix(FAULT, "#ffffff", 0.85))
+    for x, y in spots[: 4096 if window.longer_side <= 256 else 0]:
         ends = [[(x + 0.28, y + a), (x + 0.72, y + 1 - a)] for a in (0.28, 0.72)]
-        yield Shape(join_paths(through(line, closed=False) for line in ends), _FAULT, 0.13)
-    if side >= POINTED_FROM_SIDE:
-        firsts = [cells[0] for cells in shown if cells]
-        yield from _rings(window, firsts)
+        yield Shape(join_paths(through(line, closed=False) for line in ends), FAULT, 0.13)
 
 
-def _rings(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
-    """Rings that lead the eye to these cells. Cells that lie close together share one."""
-    side = window.longer_side
+def mark_contested(cells: Sequence[Cell]) -> Iterator[Item]:
+    if squares := tuple(Box(col, row, 1, 1).grown(-0.04) for row, col in cells):
+        yield Rules(squares, mix(FAULT, "#ffffff", 0.5))
+
+
+def ring_cells(cells: Sequence[Cell]) -> Iterator[Item]:
+    for row, col in cells:
+        yield Shape(ring(col + 0.5, row + 0.5, 0.4, 0.16), "#ffffff")
+        yield Shape(ring(col + 0.5, row + 0.5, 0.4, 0.1), FAULT)
+
+
+def lead_eye_to(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
+    """Yields rings round these cells of a large board. Cells that lie close together share one."""
+    if (side := window.longer_side) < POINTED_FROM_SIDE:
+        return
     radius = math.hypot(2, side / 40)
     centres: list[tuple[float, float]] = []
     for at in (_centre(window, cell) for cell in cells[:_MOST_MARKED]):
         if len(centres) < _MOST_RINGS and all(math.dist(at, other) > radius for other in centres):
             centres.append(at)
             yield Shape(ring(*at, radius, side / 100), "#ffffff")
-            yield Shape(ring(*at, radius, side / 180), _FAULT)
+            yield Shape(ring(*at, radius, side / 180), FAULT)

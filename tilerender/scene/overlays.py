@@ -115,6 +115,13 @@ def number_size(look: Look) -> float:
     return min(0.42, 0.62 / look.typeface.width("0" * digits, bold=True))
 
 
+def _measure_largest_number(look: Look) -> float:
+    """It may fill its square, or the disc that is cleared for it on a patterned tile."""
+    room = 0.9 - look.theme.gap if look.shape.face == "plain" else 0.62
+    ems = look.typeface.width("0" * len(str(look.arrangement.count)), bold=True)
+    return max(number_size(look), room / max(1, ems))
+
+
 def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
     tiles, rows = board.tiles()
     window, smallest = board.window, number_size(look)
@@ -122,10 +129,14 @@ def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
         warn(
             "this board's tile numbers are too long to read in a cell; --style numbers prints them"
         )
+    largest = _measure_largest_number(look)
+    if look.text_size and look.text_size > 1.005 * (most := largest * board.arrangement.scales[0]):
+        warn(f"the tile numbers do not fit at that size, and get {most / look.text_size:.0%} of it")
     numbers = (board.arrangement.positions(tiles) + 1).tolist()
     for tile, light, number in zip(tiles, is_light(board.rgb[rows]), numbers, strict=True):
         (row, col), half = tile.elbow, tile.scale / 2
         size = smallest * min(tile.scale, 2 * look.grain)
+        size = min(look.text_size, largest * tile.scale) if look.text_size else size
         x, y = col - window.col + half, row - window.row + half
         if 0 < x < window.cols and 0 < y < window.rows:
             at, ink = (x, y + size * CAP_HEIGHT / 2), "#000000" if light else "#ffffff"

@@ -29,6 +29,8 @@ class PageSetup:
     preferred_side: int = 1024  # Of the picture, where neither paper nor cell is given.
     preferred_cell: float = 0.0  # The least that its labels need, likewise.
     smallest_cell: float = 8  # Worth a picture of up to four times the preferred side.
+    width: float | None = None  # Of a page whose height follows from what it holds.
+    columns: int | None = None  # Of a grid of steps or figures.
 
     @property
     def inked_aspect(self) -> float:

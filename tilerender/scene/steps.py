@@ -22,8 +22,11 @@ def steps_seen(depth: int, window: Window) -> list[int]:
     ]
 
 
-def arrange_in_grid(panels: Sequence[Group], aspect: float, spacing: float = 0.1) -> Group:
-    """Puts panels of one size in the grid that best fills a page of that width over height."""
+def arrange_in_grid(
+    panels: Sequence[Group], aspect: float, spacing: float = 0.1, columns: int | None = None
+) -> Group:
+    """Puts panels of one size in the grid that best fills a page of that width over height,
+    unless `columns` is given."""
     width, height = panels[0].width, panels[0].height
     gap = spacing * width
 
@@ -35,7 +38,7 @@ def arrange_in_grid(panels: Sequence[Group], aspect: float, spacing: float = 0.1
         across, down = extent(columns)
         return max(across / aspect, down) * (1 + 0.1 * (-len(panels) % columns))
 
-    columns = min(range(1, len(panels) + 1), key=page_needed)
+    columns = min(columns or min(range(1, len(panels) + 1), key=page_needed), len(panels))
     items: list[Item] = []
     for number, panel in enumerate(panels):
         row, col = divmod(number, columns)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from ..model.errors import collect_warnings, warn
 from .wrapping import shrink_to_fit
 
+LEAST_POINTS = 7  # In a paper, smaller text is hard to read.
 _SPECK = 1e-3  # Text of this size, in cells, takes next to no room.
 _LEAST_SHARE = 0.4  # Of its size with no text, a board keeps this much.
 

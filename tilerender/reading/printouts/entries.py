@@ -34,6 +34,7 @@ class Entry:
     line: int
     last_line: int
     values: list[str]
+    label: str = ""  # It is what the list calls this tile, if it says.
 
 
 def is_nested_list(text: str) -> bool:
@@ -99,7 +100,7 @@ def find_records(text: str) -> list[Entry]:
         return _group_into_pieces(found)
     for end, rest in ((0, slice(1, None)), (-1, slice(-1))):  # The tile's number is at either end.
         if len({entry.values[end] for entry in found}) == len(found) > 1:
-            return [replace(entry, values=entry.values[rest]) for entry in found]
+            return [replace(e, values=e.values[rest], label=e.values[end]) for e in found]
     return []
 
 

@@ -1,11 +1,16 @@
 """Tells which form a text is in: our JSON, a drawing, a list of tiles or a grid of labels."""
 
+import json
 import re
 from contextlib import suppress
 
+import numpy as np
+
 from ...checking.pieces import assemble
-from ...checking.report import Report, measure_soundness
+from ...checking.report import CellList, Report, measure_soundness, with_written
 from ...model.errors import InputError
+from ...model.pieces import MAX_PIECE_CELLS
+from ...model.triomino import Triomino
 from ...model.vocabulary import JSON_FORMAT
 from ..lengths import refuse_endless_row
 from ..masks import looks_like_a_mask
@@ -21,7 +26,7 @@ _TILE_LIST = re.compile(r'"tiles"\s*:\s*\[')
 
 def check_text(text: str, of_region: bool) -> list[Report]:
     if JSON_FORMAT in text[:2000]:
-        return [check_json(_FENCE.sub("", text))]
+        return [_check_own_json(_FENCE.sub("", text))]
     refuse_endless_row(text)
     text = strip_markup(text)
     if drawings := find_drawings(text, of_region):
@@ -37,6 +42,21 @@ def check_text(text: str, of_region: bool) -> list[Report]:
     if _TILE_LIST.search(text):  # Other JSON may hold a grid.
         return [check_json(_FENCE.sub("", text))]
     return _read_grids(text, of_region)
+
+
+def _check_own_json(text: str) -> Report:
+    """Keeps the tiles of a small faulty tiling, since its picture shows the unsound ones too."""
+    report = check_json(text)
+    sides = report.tiling.rows, report.tiling.cols
+    if report.valid or sides[0] * sides[1] > MAX_PIECE_CELLS:
+        return report
+    document = json.loads(text)
+    listed = [(t["row"], t["col"], t["notch"], t.get("scale", 1)) for t in document["tiles"]]
+    if not listed or sum(3 * tile[-1] ** 2 for tile in listed) > 2 * MAX_PIECE_CELLS:
+        return report
+    tiles = [Triomino(int(r), int(c), notch, None, int(s)).cells for r, c, notch, s in listed]
+    spots = np.concatenate(tiles) % sides if document.get("repeats") else np.concatenate(tiles)
+    return with_written(report, CellList(spots, np.array(list(map(len, tiles)))))
 
 
 def _choose_list_or_grids(listing: Listing, text: str, of_region: bool) -> list[Report]:

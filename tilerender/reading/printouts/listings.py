@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...checking.report import Report, measure_soundness
+from ...checking.report import CellList, Report, measure_soundness, with_written
 from ...checking.tile_lists import check_pieces
 from ...model.errors import InputError, quote
 from .entries import Entry, find_records, find_runs_of_pairs, is_nested_list, split_into_sections
@@ -60,7 +60,13 @@ def _read_boards(
 def _read_cells(entries: list[Entry], of_region: bool) -> Report:
     spots = np.array([int(value) for entry in entries for value in entry.values])
     sizes = np.array([len(entry.values) // 2 for entry in entries])
-    return check_pieces(spots.reshape(-1, 2), sizes, of_region)
+    labels = tuple(entry.label or str(number) for number, entry in enumerate(entries, 1))
+    return _check_list(CellList(spots.reshape(-1, 2), sizes, labels), of_region)
+
+
+def _check_list(cells: CellList, of_region: bool) -> Report:
+    report = check_pieces(cells.spots, cells.sizes, of_region)
+    return with_written(report, cells.renumber(report))
 
 
 def _read_cells_if_bent(entries: list[Entry], of_region: bool) -> Report | None:
@@ -140,7 +146,8 @@ def _read_labelled_cells(entries: list[Entry], of_region: bool) -> Report | None
     for entry in entries:
         if len(entry.values) != 3 or not _are_numbers(entry.values[:2]):
             return None
-        pieces.setdefault(entry.values[2], replace(entry, values=[])).values += entry.values[:2]
+        label = entry.values[2]
+        pieces.setdefault(label, replace(entry, values=[], label=label)).values += entry.values[:2]
     lone = [piece.values for piece in pieces.values() if len(piece.values) == 2]
     tiles = [piece for piece in pieces.values() if piece.values[2:]]
     if len(lone) == 1 and (report := _read_cells_if_bent(tiles, of_region)):
@@ -155,5 +162,5 @@ def _read_placements(entries: list[Entry], of_region: bool) -> Report | None:
     if not (found := place_tiles(places, [entry.values[2] for entry in entries])):
         return None
     cells, meaning = found
-    report = check_pieces(cells.reshape(-1, 2), np.full(len(entries), 3), of_region)
+    report = _check_list(CellList(cells.reshape(-1, 2), np.full(len(entries), 3)), of_region)
     return replace(report, notes=(meaning, *report.notes))

@@ -27,8 +27,8 @@ class Table:
         return self.assemble(with_blanks=False)
 
     def assemble(self, with_blanks: bool) -> Report:
-        report = assemble(Grid.of_labels([row.cells for row in self.rows]), with_blanks)
-        return replace(report, notes=self.notes + report.notes)
+        grid = Grid.of_labels([row.cells for row in self.rows])
+        return assemble(replace(grid, notes=self.notes), with_blanks)
 
     @cached_property
     def evidence(self) -> int:

@@ -1,0 +1,111 @@
+"""Polyominoes of any shape. They are drawn and never solved, so they stand beside the Ls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .adjacency import distinct_pairs
+from .arrangement import Listed
+from .errors import LimitError
+from .tiles import Array
+from .window import Cell, Window
+
+MAX_PIECE_CELLS = 256**2
+
+
+class Polyomino(NamedTuple):
+    cells: tuple[Cell, ...]
+    label: str = ""
+
+
+class Flaws(NamedTuple):
+    """What the picture of a faulty tiling points out."""
+
+    wrong: frozenset[Cell] = frozenset()  # The pieces on these cells are faulty.
+    uncovered: tuple[Cell, ...] = ()
+    overlapping: tuple[Polyomino, ...] = ()  # They are not among the board's pieces.
+    contested: tuple[Cell, ...] = ()  # Each has several pieces, or a piece and the hole.
+    ringed: tuple[Cell, ...] = ()  # Where the hole is and should not be, or the other way round.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pieces:
+    """Connected pieces that do not overlap, in order. They offer what a format asks of `Tiles`."""
+
+    each: tuple[Polyomino, ...]
+
+    def __len__(self) -> int:
+        return len(self.each)
+
+    @property
+    def scales(self) -> Array:
+        """The number of cells in each."""
+        return np.array([len(piece.cells) for piece in self.each], int)
+
+    def on_grid(self, values: Array, window: Window, empty: int) -> Array:
+        """Returns a grid of a window that holds them all, with each one's value in its cells."""
+        grid = np.full(window[2:], empty, values.dtype)
+        cells = np.array([cell for piece in self.each for cell in piece.cells], int).reshape(-1, 2)
+        grid[tuple((cells - window[:2]).T)] = values.repeat(self.scales)
+        return grid
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PieceBoard(Listed):
+    """A board with no Ls, on which other pieces lie.
+
+    Its count and its pairs are those of the pieces, so the graph colouring serves them too.
+    """
+
+    pieces: Pieces = field(kw_only=True)
+    flaws: Flaws = field(kw_only=True, default=Flaws())
+
+    @cached_property
+    def owners(self) -> Array:
+        """The position of the piece on each cell, or -1."""
+        return self.pieces.on_grid(np.arange(self.count), self.whole, -1)
+
+    @property
+    def count(self) -> int:
+        return len(self.pieces)
+
+    @property
+    def complete(self) -> bool:
+        return True  # The board itself draws no bare cells, since it cannot tell them.
+
+    def pairs(self) -> Array:
+        sides = [(grid[:-1].ravel(), grid[1:].ravel()) for grid in (self.owners, self.owners.T)]
+        pairs = np.concatenate([np.column_stack(side) for side in sides])
+        return distinct_pairs(pairs[(pairs >= 0).all(axis=1)])
+
+
+def split_into_parts(cells: Iterable[Cell]) -> Iterator[tuple[Cell, ...]]:
+    """Yields the groups of cells that share edges, in reading order."""
+    unseen = set(cells)
+    for start in sorted(unseen):
+        if start in unseen:
+            unseen.remove(start)
+            part = [start]
+            for row, col in part:
+                near = {(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)} & unseen
+                unseen -= near
+                part += near
+            yield tuple(sorted(part))
+
+
+def is_solution(source: object) -> bool:
+    """Tells a `Solution` of the package `polyomino` by its members, since we do not import that."""
+    return hasattr(source, "tiling") and hasattr(getattr(source, "board", None), "squares")
+
+
+def require_small_board(rows: int, cols: int) -> None:
+    if rows * cols > MAX_PIECE_CELLS:
+        raise LimitError(
+            f"{rows:,} x {cols:,} is past the limit of {MAX_PIECE_CELLS:,} cells for pieces of any "
+            "shape"
+        )

@@ -1,0 +1,116 @@
+"""The colours and labels of cells, for a colouring argument.
+
+Lengths are in cells, from the top left of the window.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from ..model.shading import UNMARKED, Pattern, Shading
+from ..model.tiles import Array
+from ..model.window import Window
+from ..paint.lab import readable_on
+from ..styling.colours import Colour, gradient, mix
+from .items import Rules, Text
+from .look import RULING, Look
+from .page import Item
+from .paths import Box
+from .typeface import CAP_HEIGHT, printable
+
+BARE, OUTSIDE = -1, -2  # In a grid of what lies on each cell, where the rest index the fills.
+
+_CELL = Box(0, 0, 1, 1).grown(-RULING / 2)
+_BADGE = Box(0.22, 0.22, 0.56, 0.56)  # It marks a cell that a tile covers.
+_SMALL_BADGE = Box(0.36, 0.36, 0.28, 0.28)
+_CORNER_BADGE = Box(0.09, 0.09, 0.22, 0.22)  # It leaves the middle to the tile's number.
+_RIM = 0.025
+
+_Spot = tuple[int, int]  # It is x and y.
+
+
+def shade_cells(
+    look: Look,
+    window: Window,
+    shading: Shading,
+    cover: Array,
+    fills: Sequence[Colour],
+    numbered: bool,
+) -> Iterator[Item]:
+    """Fills a bare cell. A tile keeps its colour, and gets a square on each shaded cell."""
+    shades, symbols = _choose_shades(look, shading), _find_symbols(shading, window)
+    labels = _repeat(shading.labels, window) if shading.labels else None
+    shown = (symbols >= 0) if labels is None else (symbols >= 0) | (labels != UNMARKED)
+    groups: dict[tuple[int, int], list[_Spot]] = {}
+    for y, x in np.argwhere(shown & (cover != OUTSIDE)).tolist():
+        groups.setdefault((int(cover[y, x]), int(symbols[y, x])), []).append((x, y))
+    texts: list[Text] = []
+    for (row, symbol), spots in sorted(groups.items()):
+        box = _CELL if row == BARE else _choose_badge(look, shading, numbered)
+        colour = look.theme.background if row == BARE else fills[row]
+        if symbol >= 0 and shades:
+            if row != BARE:  # The tile may be of much the same colour.
+                yield _fill(spots, box.grown(_RIM), mix(colour, readable_on(colour), 0.7))
+            colour = shades[symbol]
+        elif symbol >= 0 and (row == BARE or not look.shape.covers):
+            colour = mix(look.theme.background, look.theme.ink, 0.32)
+        elif symbol >= 0:
+            colour = mix(colour, readable_on(colour), 0.3)
+        if symbol >= 0 or (row != BARE and look.shape.face != "plain"):
+            yield _fill(spots, box, colour)
+        if labels is not None:
+            texts += _write(look, spots, labels, box, readable_on(colour))
+    yield from texts
+
+
+def _choose_badge(look: Look, shading: Shading, numbered: bool) -> Box:
+    if not shading.labels and not shading.is_coloured:
+        return _BADGE if look.shape.covers else _SMALL_BADGE
+    return _CORNER_BADGE if numbered else _BADGE
+
+
+def _choose_shades(look: Look, shading: Shading) -> Sequence[Colour]:
+    """The theme's colours are made paler, so that a cell is not taken for a tile."""
+    if shading.colours or not shading.is_coloured:
+        return shading.colours
+    palette, count = look.theme.palette, len(shading.symbols)
+    hues = palette[:count] if count <= len(palette) else gradient(palette, count)
+    page = look.theme.background
+    return [mix(hue, page, 0.2 if readable_on(hue) == readable_on(page) else 0.45) for hue in hues]
+
+
+def _fill(spots: list[_Spot], box: Box, colour: Colour) -> Rules:
+    return Rules(tuple(box.placed(1, *spot) for spot in spots), colour)
+
+
+def _write(look: Look, spots: list[_Spot], labels: Array, box: Box, ink: Colour) -> Iterator[Text]:
+    @cache
+    def set_label(label: str) -> Text:
+        ems = look.typeface.width(label := printable(label))
+        size = min(look.text_size or 0.42, 0.95 * box.height, 0.86 * box.width / (ems or 1))
+        at = box.x + box.width / 2, box.y + (box.height + size * CAP_HEIGHT) / 2
+        return look.typeface.line(label, at, size, ink, align=0.5)
+
+    return (set_label(labels[y, x]).placed(1, x, y) for x, y in spots if labels[y, x] != UNMARKED)
+
+
+def _find_symbols(shading: Shading, window: Window) -> Array:
+    """Returns the index of each cell's symbol, or -1."""
+    if shading.pattern:
+        numbers = {symbol: number for number, symbol in enumerate(shading.symbols)}
+        return _repeat([[numbers.get(each, -1) for each in row] for row in shading.pattern], window)
+    grid = np.full(window[2:], -1)
+    for row, col in shading.cells:
+        if window.holds(row, col):
+            grid[row - window.row, col - window.col] = 0
+    return grid
+
+
+def _repeat(rows: Pattern | list[list[int]], window: Window) -> Array:
+    pattern = np.array(rows, object)
+    down, across = (
+        (start % period + np.arange(length)) % period
+        for start, length, period in zip(window[:2], window[2:], pattern.shape, strict=True)
+    )
+    return np.asarray(pattern[np.ix_(down, across)])
