@@ -2,6 +2,7 @@
 
 import glob
 import math
+import re
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
@@ -64,6 +65,10 @@ def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
             )
     if key == "step_captions":
         return True
+    if key == "shade_colours":
+        return all(isinstance(each, str) and not re.search(r",(?![^(]*\))", each) for each in value)
+    if key == "cell_labels":
+        return all(isinstance(each, list) for each in value)
     if key == "region":  # The rows of a mask.
         return all(isinstance(each, str) and not each.strip("#. ") for each in value)
     return key in ("hole", "toward", "keep", "detail", "window", "shade") and all(
@@ -75,6 +80,8 @@ def _as_typed(key: str, value: Any) -> Any:
     """Writes a list as it is typed on the command line."""
     if not isinstance(value, list) or not value:
         return value
+    if key == "cell_labels":
+        return "".join(f"{' '.join(map(str, as_list(row)))}/" for row in value)
     separator = {
         "size": "x",
         "highlight": " ",

@@ -18,8 +18,7 @@ from ..options.table import Options, parse_options
 from ..resolve.figures import resolve_sheet
 from ..scene.typeface import Typeface, printable
 
-_MOST_CELLS_AS_WRITTEN = 128**2
-_MOST_LABELLED = 64  # It is the longer side.
+_MOST_CELLS_AS_WRITTEN = 64**2
 _CLOSE_UP = 32
 _LONGEST_LABEL, _LONGEST_LINE, _LONGEST_NAME = 12, 240, 48
 _SHEET_CELL, _SHEET_TEXT = 26, 15  # In pixels. A figure of a sheet is 16 of its cells wide.
@@ -61,7 +60,7 @@ def _draw(
     options = options | look | {"coordinates": True, "columns": None}
     if board.whole.area <= _MOST_CELLS_AS_WRITTEN:
         options |= {"pieces": "any", "colouring": "minimal"}
-        options["labels"] = board.whole.longer_side <= _MOST_LABELLED
+        options["labels"] = board.whole.longer_side <= (_CLOSE_UP if close_up else 64)
         return build_document(_relabel(recover_pieces(report, holes)), parse_options(options))
     cells = [fault.cells for fault in report.faults if fault.cells]
     if close_up:  # On a sheet, the whole of so large a board would show nothing.

@@ -75,7 +75,7 @@ def tilings(
     The order is always the same. `render(..., solution=K)` draws the Kth.
     """
     options = parse_options({"hole": hole, "region": region, "invert": invert})
-    return map(Tiling, ChosenTiling(*resolve_tilings(size, options)).list_from_here())
+    return map(Tiling, ChosenTiling(*resolve_tilings(size, options)).list_all())
 
 
 class Task(NamedTuple):

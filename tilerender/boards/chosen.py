@@ -4,12 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
 from ..model.arrangement import Listed
 from ..model.errors import InputError, NoTilingError
 from ..model.region import Region
+from ..model.reuse import reusable
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import count_of
 from ..model.window import Cell, Window
+
+_MOST_KEPT = 512
+
+_Placements = list[tuple[int, int, int]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,25 +31,39 @@ class ChosenTiling:
         """Nothing is known of it until the search has come that far."""
 
     def solve(self) -> Listed:
-        if found := next(self.list_from_here(), None):
-            return found
+        if self.number <= _MOST_KEPT:  # The figures of a sheet share one search.
+            batch = 1 << (self.number - 1).bit_length()
+            found = _list_first(self._covered().tobytes(), self.mask.shape, batch)
+            placements = next(islice(found, self.number - 1, None), None)
+        else:
+            placements = next(islice(_search(self._covered()), self.number - 1, None), None)
+        if placements is not None:
+            return self._arrange(placements)
         if not (count := self.count_up_to(self.number)):
             raise NoTilingError("this board has no tiling")
         raise InputError(f"solution: this board has only {count_of(count, 'tiling')}")
 
-    def list_from_here(self) -> Iterator[Listed]:
-        from ..regions.listing import as_tiles
-
-        return map(self._arrange, map(as_tiles, islice(self._search(), self.number - 1, None)))
+    def list_all(self) -> Iterator[Listed]:
+        return map(self._arrange, _search(self._covered()))
 
     def count_up_to(self, most: int) -> int:
-        return sum(1 for _ in islice(self._search(), most))
+        return sum(1 for _ in islice(_search(self._covered()), most))
 
-    def _search(self) -> Iterator[list[tuple[int, int, int]]]:
-        from ..regions.listing import list_tilings
+    def _covered(self) -> Array:
+        return Region(self.mask, self.holes).covered_cells()
 
-        return list_tilings(Region(self.mask, self.holes).covered_cells())
-
-    def _arrange(self, tiles: Tiles) -> Listed:
+    def _arrange(self, placements: _Placements) -> Listed:
+        tiles = Tiles.of(*np.array(sorted(placements), np.int64).reshape(-1, 3).T)
         region = None if self.mask.all() else Region(self.mask)
         return Listed(Window(0, 0, *self.mask.shape), self.holes, tiles, region=region)
+
+
+@reusable
+def _list_first(cells: bytes, shape: tuple[int, ...], count: int) -> list[_Placements]:
+    return list(islice(_search(np.frombuffer(cells, bool).reshape(shape)), count))
+
+
+def _search(covered: Array) -> Iterator[_Placements]:
+    from ..regions.listing import list_tilings
+
+    return list_tilings(covered)

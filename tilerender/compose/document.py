@@ -102,7 +102,7 @@ def _describe_pieces(board: PieceBoard) -> str:
     sizes = set(board.pieces.scales.tolist())
     name = _POLYOMINOES.get(min(sizes), "polyomino") if len(sizes) == 1 else "polyomino"
     bare = board.area - len(board.holes) - int(board.pieces.scales.sum())
-    left = f", which leave {count_of(bare, 'cell')} uncovered" if bare > 0 else ""
+    left = f" and {count_of(bare, 'cell')} uncovered" if bare > 0 else ""
     return count_of(board.count, name, plural="es") + left
 
 

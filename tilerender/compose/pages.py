@@ -18,7 +18,7 @@ from ..scene.page_setup import PageSetup
 from ..scene.paths import Box
 from ..scene.picture import draw_board
 from ..scene.pieces import draw_pieces
-from ..scene.steps import arrange_in_grid
+from ..scene.steps import arrange_in_grid, choose_columns
 from ..scene.text_size import LEAST_POINTS, fit_text
 from ..scene.words import Words
 from .document import Document, Sheet
@@ -31,7 +31,7 @@ _FILM_PIXELS = 3 * 10**8  # The boards of all frames together.
 _GRID_SIDE = 1800
 _GRID_ASPECT = 1.3
 _TEX_LINE = 340  # In points. It fits the standard classes at any size of type.
-_ROW_HEIGHT = 2.5  # In inches. A grid of a given width tends to be about this high.
+_ROW_HEIGHT = 3.3  # In inches. A grid of a given width tends to be about this high.
 _MOST_RAISED = 500  # Among more lines and numbers, there is no room for larger ones.
 _CARD_SIDE = 16  # Each figure of a sheet is scaled to this many of the sheet's cells.
 
@@ -93,35 +93,35 @@ def _lay_out_each(
     def measure(em: float | None) -> float:
         return measure_cell(look, draw_framed(em)[0], words, setup)
 
-    size, is_fitted = words.text_size if has_text else None, bool(setup.paper or setup.width)
-    if size and is_fitted and not setup.cell:
+    size = words.text_size if has_text else None
+    if size and (setup.paper or setup.width) and not setup.cell:
         cell, size = fit_text(measure, size)
+        pictures, setup = draw_framed(size / cell), replace(setup, cell=cell)
     elif size:
         cell = setup.cell or measure(None)
-    elif has_text and (raised := _raise_small_text(draw_framed, measure, setup)):
-        cell, size = raised
+        pictures, setup = draw_framed(size / cell), replace(setup, cell=cell)
     else:
-        return [lay_out(look, picture, words, setup) for picture in draw_framed(None)]
-    return [lay_out(look, p, words, replace(setup, cell=cell)) for p in draw_framed(size / cell)]
+        pictures = draw_framed(None)
+        if has_text and (raised := _raise_small_text(pictures[-1], measure, setup)):
+            cell, size = raised
+            with collect_warnings():  # Nobody asked for that size, so a number may fall short.
+                pictures, setup = draw_framed(size / cell), replace(setup, cell=cell)
+    return [lay_out(look, picture, words, setup) for picture in pictures]
 
 
 def _raise_small_text(
-    draw: _Draw, measure: Callable[[float | None], float], setup: PageSetup
+    picture: Group, measure: Callable[[float | None], float], setup: PageSetup
 ) -> tuple[float, float] | None:
     """Returns the cell and the size that make a printed picture's text legible, if it is not, and
     if the boards can spare the room."""
     if not (setup.physical and (setup.width or setup.paper)) or setup.cell or setup.fill:
         return None
-    with collect_warnings():  # The drawing that is kept gives them again.
-        sizes = [item.size for item in draw(None)[0].items if isinstance(item, Text)]
-        if not 0 < len(sizes) <= _MOST_RAISED:
-            return None
-        least, usual = LEAST_POINTS * setup.dpi / 72, measure(None)
-    if min(sizes) * usual >= least:
+    sizes = [item.size for item in picture.items if isinstance(item, Text)]
+    least = LEAST_POINTS * setup.dpi / 72
+    if not 0 < len(sizes) <= _MOST_RAISED or min(sizes) * (usual := measure(None)) >= least:
         return None
     with collect_warnings() as complaints:
         cell, size = fit_text(measure, least)
-        draw(size / cell)
     return None if complaints or cell < 0.7 * usual else (cell, size)
 
 
@@ -160,15 +160,21 @@ def _lay_out_grid(document: Document, look: PageLook, draw: _Draw) -> list[Page]
         aspect *= 1.4 if words else 1.2
     if setup.width and setup.physical:
         aspect = max(aspect, setup.width / setup.dpi / _ROW_HEIGHT)
+    columns = setup.columns
+    if setup.width and not columns:  # Or larger text would make it choose more, and leave no room.
+        with collect_warnings():
+            columns = choose_columns(draw(None), aspect)
     setup = replace(setup, preferred_side=_GRID_SIDE)
     return _lay_out_each(
-        look, lambda size: [_arrange(document, draw(size), aspect)], True, words, setup
+        look, lambda size: [_arrange(document, draw(size), aspect, columns)], True, words, setup
     )
 
 
-def _arrange(document: Document, drawings: list[Group], aspect: float) -> Group:
+def _arrange(
+    document: Document, drawings: list[Group], aspect: float, columns: int | None
+) -> Group:
     apart = any(panel.view.exploded for panel in document.panels)  # Further than their quadrants.
-    return arrange_in_grid(drawings, aspect, 0.24 if apart else 0.1, document.setup.columns)
+    return arrange_in_grid(drawings, aspect, 0.24 if apart else 0.1, columns)
 
 
 def _prepare_cards(sheet: Sheet, target: Target) -> _Draw:
@@ -203,7 +209,7 @@ def _list_words(member: Document) -> list[str]:
 
 def _draw_figure(member: Document, states: list[State], text_size: float | None) -> Group:
     steps = _draw_states(member, states, False, text_size)
-    return _arrange(member, steps, _GRID_ASPECT) if steps[1:] else steps[0]
+    return _arrange(member, steps, _GRID_ASPECT, member.setup.columns) if steps[1:] else steps[0]
 
 
 def _draw_to_fit(

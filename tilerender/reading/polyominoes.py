@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..checking.pieces import HOLE_MARKS, Grid, find_connected
-from ..checking.report import as_cells
+from ..checking.report import as_cells, written_in
 from ..checking.tile_lists import parse_cell
 from ..model.errors import InputError, LimitError, locate_errors, quote, warn
 from ..model.pieces import MAX_PIECE_CELLS, Polyomino, is_solution, require_small_board
@@ -25,13 +25,17 @@ from .printouts.blanks import mark_blanks
 from .printouts.dialects import Row
 from .printouts.drawings import find_drawings
 from .printouts.entries import find_runs_of_pairs, is_nested_list, split_into_sections
+from .printouts.forms import check_text
 from .printouts.markup import strip_markup
 from .sources import choose_board, fetch_text, read_label, read_row, report_on
 
 _MOST_CHARACTERS = 64 * MAX_PIECE_CELLS
+_FEWEST_LS = 4  # Fewer may be only a corner of a board with other pieces.
 _BARE_MARKS = {".", "_", "-", "-1", "?", "None", "·"}
 _OUTSIDE = "#"
 _PROSE = re.compile(r"[^\W\d]{2}|^\W*\d+\s*[x×]\s*\d+\W*$")
+_FENCE = re.compile(r"^```\w*$", re.M)
+_ONLY_WALLS = re.compile(r"(?=.*[+\u2500-\u257f])[-+|_.X\s\u2500-\u257f]+", re.S)
 _BARE_PAIRS = re.compile(r"\s*(-?\d{1,9},-?\d{1,9}[;\s]*)*")
 
 
@@ -109,10 +113,29 @@ def _read_text(text: str, empty: str | None) -> list[Written]:
         if not (report := report_on(f"{text}\n", None)).valid:
             raise InputError(f"the tiling has faults; the first is {report.faults[0]}")
         return [_read_tiling(report.tiling)]
-    text = strip_markup(text)
+    if found := _read_as_ls(text):
+        return [_read_grid(each, empty) if isinstance(each, Grid) else each for each in found]
+    text = _FENCE.sub("", strip_markup(text))
     if drawings := find_drawings(text, of_region=True):
         return [_read_grid(drawing, empty) for drawing in drawings]
     return _find_lists(text) or [_read_labels(rows, empty) for rows in _find_grids(text)]
+
+
+def _read_as_ls(text: str) -> list[Grid | Written]:
+    """Where the text is a sound tiling by Ls, the checker's reader knows many more forms."""
+    try:
+        reports = check_text(text, of_region=False)
+    except InputError:
+        return []
+    tiles = sum(report.tiling.tile_count for report in reports)
+    if tiles < _FEWEST_LS or not all(report.valid for report in reports):
+        return []
+    if any(getattr(written_in(report), "notes", ()) for report in reports):
+        return []  # A line that was passed over may be a row of other pieces.
+    found = ((report, written_in(report)) for report in reports)
+    return [
+        grid if isinstance(grid, Grid) else _read_tiling(report.tiling) for report, grid in found
+    ]
 
 
 def _find_lists(text: str) -> list[Written]:
@@ -135,16 +158,20 @@ def _pair_up(numbers: Sequence[str]) -> list[Cell]:
 
 
 def _find_grids(text: str) -> list[list[list[str]]]:
-    lines = text.split("\n")
+    lines, is_drawn = text.split("\n"), _ONLY_WALLS.fullmatch(text)
     prose = _find_prose(lines)
     text = "\n".join("" if number in prose else line for number, line in enumerate(lines))
+    text = re.sub(r"(?m)^\t", "", text) if not re.search(r"(?m)^[^\t\n]", text) else text
     read = _choose_dialect(text)
-    if read is dialects.read_spaced or read is _read_characters:
-        text = "\n\n".join(map(_mark_outside, re.split(r"\n\n", text)))
+    if read in (dialects.read_spaced, _read_characters):
+        text = "\n\n".join(map(_mark_outside, text.split("\n\n")))
         read = dialects.read_spaced if re.search(r"\S[ \t]+\S", text) else _read_characters
-    rows = [row for row in read(text) if read is not dialects.read_bracketed or _is_row(row)]
+    rows = list(read(text))
+    if read in (dialects.read_bracketed, dialects.read_strings):
+        # These give whatever stands between rows as a row of one cell.
+        rows = [row for row in rows if len(row.cells) != 1 or row.cells[0].isalnum()]
     grids = [list(run) for filled, run in groupby(rows, lambda row: bool(row.cells)) if filled]
-    if not grids:
+    if not grids or is_drawn:
         raise InputError(
             "there is no board here: give rows of labels in which the cells of a piece share one, "
             "or a list of each piece's cells"
@@ -155,44 +182,41 @@ def _find_grids(text: str) -> list[list[list[str]]]:
                 f"line {odd.line} has {len(odd.cells)} cells, but line {first.line} has "
                 f"{len(first.cells)}; write {_OUTSIDE} for a cell that is no part of the board"
             )
-    return [[row.cells for row in grid] for grid in grids]
-
-
-def _is_row(row: Row) -> bool:
-    """Between its rows, the bracketed dialect gives whatever else it meets as a row of one."""
-    return len(row.cells) != 1 or row.cells[0].isalnum()
+    ends_in_comma = not any(row.cells[-1] for grid in grids for row in grid)
+    return [[row.cells[: len(row.cells) - ends_in_comma] for row in grid] for grid in grids]
 
 
 def _find_prose(lines: list[str]) -> set[int]:
-    """Returns the lines that have words, and not the length that most lines have."""
+    """Returns the numbers of the lines that have words, and are unlike most lines."""
+    filled = {
+        n: re.findall(r"[^\s,;|\[\](){}]+", line) for n, line in enumerate(lines) if line.strip()
+    }
+    lengths = Counter(map(len, filled.values()))
+    usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
+    worded = {number for number in filled if _PROSE.search(lines[number])}
 
-    def measure(line: str) -> int:
-        return len(re.findall(r"[^\s,;|\[\](){}]+", line))
-
-    filled = [number for number, line in enumerate(lines) if line.strip()]
-    shapes = Counter(measure(lines[number]) for number in filled)
-    usual = max(shapes, key=lambda length: (shapes[length], length), default=0)
-
-    def is_prose(line: str) -> bool:
+    def is_prose(line: str, words: list[str]) -> bool:
+        if line.rstrip().endswith(":"):
+            return True
         if usual == 1:  # The labels are packed, so a row too looks like a word.
-            return line.rstrip().endswith(":") or bool(re.search(r"[A-Z][a-z]{2}.* \w", line))
-        words = re.findall(r"\w+", line)
-        is_unlike = measure(line) != usual or line.rstrip().endswith(":")
-        has_pairs = len(set(words)) < len(words) - 1 or "[" in line
-        return is_unlike and bool(_PROSE.search(line)) and not has_pairs
+            return bool(re.search(r"[A-Z][a-z]{2}.* \w", line))
+        if "[" in line or len(set(words)) < len(words) - 1:
+            return False
+        is_sentence = len(re.findall(r"[^\W\d]{2,}", line)) > 1 and 2 * len(worded) < len(filled)
+        return len(words) != usual or is_sentence
 
-    return {number for number in filled if is_prose(lines[number])}
+    return {number for number in worded if is_prose(lines[number], filled[number])}
 
 
 def _choose_dialect(text: str) -> Callable[[str], Iterator[Row]]:
     lines = [line for line in text.split("\n") if any(map(str.isalnum, line))]
     if re.search(r"\[\s*['\"][^'\"]{2,}['\"]", text) and text.count("[") == 1:
         return dialects.read_strings
-    if lines and all(re.search(r"[\[{].*[\]}]", line) for line in lines):
+    if lines and all(re.search(r"[\[{(].*[\]})]", line) for line in lines):
         return dialects.read_bracketed
     if any(lines and all(mark in line for line in lines) for mark in ",;|&"):
         return dialects.read_delimited
-    if lines and len({line.count("\t") for line in lines}) == 1 and "\t" in lines[0]:
+    if lines and len({line.count("\t") for line in lines}) == 1 and "\t" in lines[0].strip():
         return dialects.read_delimited
     words = text.split()
     is_packed = any(re.search(r"(\D)\1", word) for word in words) and len(words) < 2 * len(lines)
@@ -207,20 +231,20 @@ def _mark_outside(block: str) -> str:
     """Fills in the blanks of a board that is no rectangle. A row that only stops short is left,
     since a cell may have been lost."""
     lines = block.strip("\n").split("\n")
-    if (
-        len({len(line.split()) for line in lines}) == 1
-        and len({len(n.strip()) for n in lines}) == 1
-    ):
-        return block
-    is_padded = len(set(map(len, lines))) == 1
-    has_blank = len({len(line) - len(line.lstrip()) for line in lines}) > 1 or "   " in block
-    is_ragged = len({len(line.split()) for line in lines}) > 1 or " " not in "".join(
-        line.strip() for line in lines
-    )
-    if not (is_ragged and (is_padded or has_blank)):
+    is_packed = all(len(line.split()) <= 1 for line in lines)
+    is_indented = len({len(line) - len(line.lstrip()) for line in lines}) > 1
+    is_padded = len(set(map(len, lines))) == 1 or "   " in block
+    is_ragged = len({len(line.strip() if is_packed else line.split()) for line in lines}) > 1
+    # Numbers are indented to line up, but single characters only to leave cells out.
+    is_shifted = is_indented and (is_packed or all(len(word) == 1 for word in block.split()))
+    if not (is_shifted or (is_ragged and (is_padded or is_indented))):
         return block
     indent = min(len(line) - len(line.lstrip()) for line in lines)
     marked = mark_blanks("\n".join(line[indent:] for line in lines), _OUTSIDE)
+    if len(set(map(len, lines))) > 1:
+        warn(
+            f"the blanks in the grid are taken as no part of the board; {_OUTSIDE} says so outright"
+        )
     return block.replace(block.strip("\n"), marked)
 
 
@@ -240,20 +264,19 @@ def _read_grid(grid: Grid, empty: str | None) -> Written:
     for row, col in np.argwhere(bare).tolist():
         regions.append(Polyomino(((row, col),), "_" if grid.names[grid.labels[row, col]] else "#"))
     marks = _find_empty_marks(regions, grid.walled, empty)
-    beyond = {_OUTSIDE} if grid.walled else {_OUTSIDE, ""}
-    hole = _find_hole([each for each in regions if each.label not in beyond], marks, grid.walled)
-    pieces = [each for each in regions if each.label not in marks | beyond and each != hole]
+    hole = _find_hole([each for each in regions if each.label != _OUTSIDE], marks, grid.walled)
+    pieces = [each for each in regions if each.label not in marks | {_OUTSIDE} and each != hole]
     if all(piece.label.isdecimal() and len(piece.label) < 18 for piece in pieces):
         pieces.sort(key=lambda piece: int(piece.label))
     if grid.walled:
         pieces = [p._replace(label=p.label or str(number)) for number, p in enumerate(pieces, 1)]
-    outside = [cell for cells, label in regions if label in beyond - marks for cell in cells]
+    outside = [cell for cells, label in regions if label in {_OUTSIDE} - marks for cell in cells]
     return Written(pieces, (rows, cols), hole.cells if hole else (), tuple(outside))
 
 
 def _find_empty_marks(regions: list[Polyomino], walled: bool, empty: str | None) -> set[str]:
     """Returns the labels of cells that no piece covers. 0 may be one, or the first piece's."""
-    marks = _BARE_MARKS & {label for _, label in regions}
+    marks = (_BARE_MARKS if walled else {"", *_BARE_MARKS}) & {label for _, label in regions}
     if walled and not any(label.isalnum() and label != "X" for _, label in regions):
         marks.add("X")
     if empty is not None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..model.errors import LimitError, UndecidedError
-from ..model.tiles import Array, Tiles
+from ..model.tiles import Array
 from .counting import MAX_CELLS, MAX_WIDTH, count_tilings
 from .parts import parts_of
 
@@ -29,10 +29,6 @@ def list_tilings(mask: Array) -> Iterator[list[Placement]]:
     cells = cells[np.argsort(parts[tuple(cells.T)], kind="stable")]
     each_part = np.split(cells, areas.cumsum())[:-1]
     return _search([step for part in each_part for step in _list_steps(part.tolist())], mask)
-
-
-def as_tiles(placements: list[Placement]) -> Tiles:
-    return Tiles.of(*np.array(sorted(placements), np.int64).reshape(-1, 3).T)
 
 
 def _list_steps(cells: list[list[int]]) -> Iterator[_Step]:

@@ -52,7 +52,7 @@ def draw_cropped_frame(look: PageLook, page: Page) -> Page:
     if not (ground and look.frame) or cell < _SMALLEST_CELL:
         return page
     frames = (item for item in page.items if isinstance(item, Rules) and item.colour == ground)
-    width = min(look.frame + look.theme.gap / 2, _WIDEST_INSIDE) * cell
+    width = min(look.theme.frame + look.theme.gap / 2, _WIDEST_INSIDE) * cell
     if not (
         strips := [s for each in frames for b in each.boxes for s in _line_edges(b, page, width)]
     ):

@@ -23,7 +23,6 @@ _MIN_CAPTION_SIZE = 12
 _MAX_SIDE_FOR_LABELS = 8192
 _MARGIN = 0.075  # Of the paper's shorter side.
 _FEED_WIDTH = 480  # A card is often shown this many pixels wide, whatever its own size.
-_GUTTER = 0.04  # Of a given width, between the picture and words beside it.
 _RESERVED_LOGO_SHARE = 1.35  # Of the title's size.
 
 
@@ -66,7 +65,8 @@ def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
 def measure_cell(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> float:
     """Returns the largest cell that fits the paper. Without paper, it returns the default."""
     if setup.width:
-        return _divide_width(look, picture, words, setup)[1] / picture.width
+        with collect_warnings():
+            return _fit_cell(picture, _divide_width(look, picture, words, setup)[1].room)
     if setup.paper is None:
         return _default_cell(max(picture.width, picture.height), setup)
     with collect_warnings():
@@ -128,33 +128,34 @@ def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSet
 def _at_width(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """A page of the given width, as high as its contents need."""
     assert setup.width
-    margin, room = _divide_width(look, picture, words, setup)
-    inner, cell = setup.width - margin.left - margin.right, setup.cell or room / picture.width
-    block, gap, beside, height = Group((), 0, 0), 0.0, room < inner, picture.height * cell
-    if words:
-        least = LEAST_POINTS * setup.dpi / 72 if setup.physical else _MIN_CAPTION_SIZE
-        words, size = replace(words, least_text_size=least), 0.05 * inner
-        title = words.choose_title_size(size)
-        gap = _GUTTER * inner if beside else 0.6 * title / words.title_rise + look.frame * cell
-        most = 12 * title + height + 2 * (words.logo_size or 0)
-        block = set_words(look, words, inner - room - gap if beside else inner, most, size)
-    down = max(height, block.height) if beside else height + gap + block.height
+    margin, (room, block, gap, side) = _divide_width(look, picture, words, setup)
+    cell = setup.cell or room.width / picture.width
+    height, inner = picture.height * cell, setup.width - margin.left - margin.right
+    down = max(height, block.height) if side in ("left", "right") else height + gap + block.height
     page = setup.width, math.ceil(down + margin.top + margin.bottom - 1e-6)
     area = Box(margin.left, margin.top, inner, down)
-    return _place_both(look, picture, cell, block, words.side or "bottom", gap, area, page)
+    return _place_both(look, picture, cell, block, side, gap, area, page)
 
 
 def _divide_width(
     look: PageLook, picture: Group, words: Words, setup: PageSetup
-) -> tuple[Sides, float]:
-    """Returns the margins, and the width that they and the words leave to the picture."""
+) -> tuple[Sides, _Division]:
     assert setup.width
     cells = look.frame + max(0.1, 0.025 * max(picture.width, picture.height))
     usual = setup.width * min(0.2, cells / (picture.width + 2 * cells))
-    margin = setup.margin or Sides(usual, usual, usual, usual)
+    margin, side = setup.margin or Sides(usual, usual, usual, usual), words.side or "bottom"
     if (inner := setup.width - margin.left - margin.right) <= 0:
         raise InputError("the margins leave no room in this width; use smaller ones")
-    return margin, 0.6 * inner if words and words.side in ("left", "right") else inner
+    block, gap, beside = Group((), 0, 0), 0.0, side in ("left", "right")
+    if words:
+        least = LEAST_POINTS * setup.dpi / 72 if setup.physical else _MIN_CAPTION_SIZE
+        words, size = replace(words, least_text_size=least), 0.05 * inner
+        title = words.choose_title_size(size)
+        gap = 0.6 * title / words.title_rise + look.frame * inner / picture.width
+        most = 12 * title + inner + 2 * (words.logo_size or 0)
+        block = set_words(look, words, 0.38 * inner if beside else inner, most, size)
+    room = max(inner - gap - block.width, 0.3 * inner) if beside else inner
+    return margin, _Division(Box(0, 0, room, math.inf), block, gap, side)
 
 
 def _measure_needs(words: Words, size: float) -> float:

@@ -21,7 +21,7 @@ from .items import Rules, Shape, Text
 from .keylines import choose_keyline, needs_keyline
 from .look import RULING, Look
 from .page import Group, Item
-from .paths import Path, contours, place_path
+from .paths import Path, contours, join_paths, place_path
 from .picture import View, board_of
 from .piece_outlines import PieceForm, find_label_spot, move_to_origin
 from .shading import BARE, OUTSIDE, shade_cells
@@ -30,6 +30,7 @@ from .shapes.form import Form
 from .typeface import CAP_HEIGHT, printable
 
 PIECE_SHAPES = "solid", "glass", "glazed"  # The other shapes are built on the geometry of an L.
+_MOST_APART, _BLOCK = 300, 12
 _FIRM_OUTLINE = 0.05  # It tells a piece from the coloured cells beside it.
 
 # A faulty piece has the one with its colour's index, so that two which touch still differ.
@@ -123,9 +124,15 @@ def _draw_faces(look: Look, usual: Form, pieces: Pieces, fills: list[Colour]) ->
         layers = look.shape.layers(form, choose_keyline(palette, behind) if is_lost else None)
         return [Shape(layer.path, layer.colour(fill), layer.stroke) for layer in layers]
 
-    for piece, fill in zip(pieces.each, fills, strict=True):
-        shape, at = move_to_origin(piece.cells)
-        yield from (layer.placed(1, *at) for layer in draw(shape, fill))
+    # Among many, those of one colour that lie near each other share a path, which is faster.
+    groups: dict[object, list[list[Shape]]] = {}
+    for number, (piece, fill) in enumerate(zip(pieces.each, fills, strict=True)):
+        shape, (x, y) = move_to_origin(piece.cells)
+        key = (fill, x // _BLOCK, y // _BLOCK) if len(pieces) > _MOST_APART else number
+        groups.setdefault(key, []).append([each.placed(1, x, y) for each in draw(shape, fill)])
+    for group in groups.values():
+        for alike in zip(*group, strict=True):
+            yield replace(alike[0], path=join_paths(each.path for each in alike))
 
 
 def _draw_flaws(look: Look, arrangement: PieceBoard) -> Iterator[Item]:

@@ -25,22 +25,25 @@ def steps_seen(depth: int, window: Window) -> list[int]:
 def arrange_in_grid(
     panels: Sequence[Group], aspect: float, spacing: float = 0.1, columns: int | None = None
 ) -> Group:
-    """Puts panels of one size in the grid that best fills a page of that width over height,
-    unless `columns` is given."""
+    """Puts panels of one size in a grid, by default the one that suits that width over height."""
     width, height = panels[0].width, panels[0].height
+    columns = min(columns or choose_columns(panels, aspect, spacing), len(panels))
     gap = spacing * width
-
-    def extent(columns: int) -> tuple[float, float]:
-        rows = math.ceil(len(panels) / columns)
-        return columns * (width + gap) - gap, rows * (height + gap) - gap
-
-    def page_needed(columns: int) -> float:
-        across, down = extent(columns)
-        return max(across / aspect, down) * (1 + 0.1 * (-len(panels) % columns))
-
-    columns = min(columns or min(range(1, len(panels) + 1), key=page_needed), len(panels))
     items: list[Item] = []
     for number, panel in enumerate(panels):
         row, col = divmod(number, columns)
         items += panel.placed(1, col * (width + gap), row * (height + gap))
-    return Group(tuple(items), *extent(columns))
+    return Group(tuple(items), *_measure_grid(panels, columns, spacing))
+
+
+def choose_columns(panels: Sequence[Group], aspect: float, spacing: float = 0.1) -> int:
+    def page_needed(columns: int) -> float:
+        across, down = _measure_grid(panels, columns, spacing)
+        return max(across / aspect, down) * (1 + 0.1 * (-len(panels) % columns))
+
+    return min(range(1, len(panels) + 1), key=page_needed)
+
+
+def _measure_grid(panels: Sequence[Group], columns: int, spacing: float) -> tuple[float, float]:
+    rows, gap = math.ceil(len(panels) / columns), spacing * panels[0].width
+    return columns * (panels[0].width + gap) - gap, rows * (panels[0].height + gap) - gap
