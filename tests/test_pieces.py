@@ -354,6 +354,8 @@ def test_cells_bear_numbers_or_letters():
     ):
         with pytest.raises(InputError, match=re.escape(complaint)):
             render(4, **options)
+    with pytest.raises(LimitError, match="cell-labels"):
+        render(256, cell_labels="12/21").to_bytes("svg")
 
 
 @pytest.mark.parametrize("theme", ["bauhaus", "textbook"])

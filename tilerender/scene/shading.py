@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 
+from ..model.errors import LimitError
 from ..model.shading import UNMARKED, Pattern, Shading
 from ..model.tiles import Array
 from ..model.window import Window
@@ -26,6 +27,7 @@ _BADGE = Box(0.22, 0.22, 0.56, 0.56)  # It marks a cell that a tile covers.
 _SMALL_BADGE = Box(0.36, 0.36, 0.28, 0.28)
 _CORNER_BADGE = Box(0.09, 0.09, 0.22, 0.22)  # It leaves the middle to the tile's number.
 _RIM = 0.025
+_MOST_LABELLED = 128**2
 
 _Spot = tuple[int, int]  # It is x and y.
 
@@ -39,6 +41,10 @@ def shade_cells(
     numbered: bool,
 ) -> Iterator[Item]:
     """Fills a bare cell. A tile keeps its colour, and gets a square on each shaded cell."""
+    if shading.labels and window.area > _MOST_LABELLED:
+        raise LimitError(
+            f"cell-labels: the limit is {_MOST_LABELLED:,} cells; draw a part with --window"
+        )
     shades, symbols = _choose_shades(look, shading), _find_symbols(shading, window)
     labels = _repeat(shading.labels, window) if shading.labels else None
     shown = (symbols >= 0) if labels is None else (symbols >= 0) | (labels != UNMARKED)
