@@ -15,7 +15,8 @@ SIGNATURES = {
     "toward=None, region=None, word=None, font=None, invert=False, trim=None, shuffle=False)",
     "count": "(size=None, *, hole=None, region=None, invert=False)",
     "read": "(source, *, board=None, region=None)",
-    "check": "(source, *, board=None, region=None)",
+    "check": "(source, *, board=None, region=None, size=None, hole=None, empty=None)",
+    "tilings": "(size=None, *, hole=None, region=None, invert=False)",
     "colour": "(tiling, *, colouring='minimal', colours=4, seed=0)",
     "color": "(tiling, *, coloring='minimal', colors=4, seed=0)",
     "sheet": "(figures, **options)",
@@ -37,16 +38,20 @@ SIGNATURES = {
 CLASSES = "Figure Report Tiling Triomino"
 ERRORS = """TilerenderError InputError LimitError NoTilingError UndecidedError OutputError
 TilerenderWarning"""
-OPTIONS = """hole seed order window input board sizes tiles toward region word invert trim shuffle
+OPTIONS = """hole seed order window input board pieces empty solution
+sizes tiles toward region word invert trim shuffle
 surround theme dark_theme palette colouring shape gap radius weight supertiles halo background
 ink transparent image keep crop detail
-tones contrast cell margin paper landscape dpi fill_page bleed crop_marks cmyk icc pdfx cut
+tones contrast cell width columns
+margin paper landscape dpi fill_page bleed crop_marks cmyk icc pdfx cut
 clearance title subtitle caption legend font title_font title_size text_size title_at logo logo_size
 alt labels coordinates
-quadrants highlight blank placed shade explode step steps step_captions animate frame_ms style
-engine editable standalone"""
+quadrants highlight blank placed shade shade_colours cell_labels
+explode step steps step_captions animate frame_ms style
+engine editable standalone tex_math"""
 FLAGS = {
-    "check": "file --board --theme --cell --region --json -o --output",
+    "check": "files --board --theme --cell --region --json -o --output --size --hole --empty "
+    "--table --columns",
     "count": "size --hole --region --invert",
     "gallery": "manifest -o --output -j --jobs --scheduler --contact-sheet --dry-run --prune",
     "palette": "source --json -o --output",

@@ -259,6 +259,7 @@ def test_limits(source):
 def test_the_commands():
     result = cli("check", "-", "--json", input=FORMS["levels"])
     expected = {"valid": True, "rows": 8, "cols": 8, "holes": [[2, 5]], "tiles": 21, "faults": []}
+    expected |= {"file": "-", "verdict": "valid", "notes": [], "doubts": []}
     assert (result.exit_code, json.loads(result.stdout)) == (0, expected | {"shared_labels": 24})
     assert cli("render", "--input", "-", input=FORMS["levels"]).stdout == LETTERS
 

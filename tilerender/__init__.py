@@ -39,11 +39,12 @@ __all__ = [
     "render",
     "sheet",
     "solve",
+    "tilings",
 ]
 
 if TYPE_CHECKING:
     from .api.figure import Figure, render, sheet
-    from .api.tilings import check, color, colour, count, read, solve
+    from .api.tilings import check, color, colour, count, read, solve, tilings
     from .checking.report import Report
     from .gallery.batch import build_gallery
     from .model.tiling import Tiling
@@ -52,7 +53,7 @@ else:
     # Imported on first use, so that `tilerender --help` need not wait for NumPy.
     _HOMES = {
         ".api.figure": ("Figure", "render", "sheet"),
-        ".api.tilings": ("check", "color", "colour", "count", "read", "solve"),
+        ".api.tilings": ("check", "color", "colour", "count", "read", "solve", "tilings"),
         ".gallery.batch": ("build_gallery",),
         ".model.tiling": ("Tiling",),
         ".model.triomino": ("Triomino",),

@@ -30,14 +30,16 @@ class Card(NamedTuple):
     backing: str | None = None  # The colour to put behind a transparent figure.
 
 
-def draw_contact_sheet(title: str, cards: Sequence[Card], on_a4: bool = False) -> Scene:
+def draw_contact_sheet(
+    title: str, cards: Sequence[Card], on_a4: bool = False, columns: int | None = None
+) -> Scene:
     title = _make_settable(title)
     if on_a4:
         starts = range(0, len(cards), _COLUMNS * _ROWS)
         pages = [_draw_page(title, cards[at : at + _COLUMNS * _ROWS], _COLUMNS) for at in starts]
         pages = [_fit_to_a4(page) for page in pages]
     else:
-        pages = [_draw_page(title, cards, _choose_columns(len(cards)))]
+        pages = [_draw_page(title, cards, min(columns or _choose_columns(len(cards)), len(cards)))]
     return Scene(pages, f"A contact sheet of {count_of(len(cards), 'figure')}.", title, dpi=72)
 
 

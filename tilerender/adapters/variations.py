@@ -27,7 +27,8 @@ _MAKE_WAY_FOR = {
 _LEAVE_WITH = {
     "image": ("keep", "crop", "detail", "tones", "contrast"),
     "paper": ("landscape", "fill_page"),
-    "input": ("board",),
+    "input": ("board", "pieces", "empty"),
+    "shade": ("shade_colours",),
     "icc": ("pdfx",),
 }
 # These options take any number of values, of which a few show their range.

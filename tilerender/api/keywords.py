@@ -59,6 +59,8 @@ class SheetOptions(TypedDict, total=False):
     transparent: bool | None
 
     cell: Length | None
+    width: Length | None
+    columns: Whole | None
     margin: Length | Sequence[Length] | None
     paper: str | None
     landscape: bool | None
@@ -88,6 +90,7 @@ class SheetOptions(TypedDict, total=False):
     engine: str | None
     editable: bool | None
     standalone: bool | None
+    tex_math: bool | None
 
 
 class FigureOptions(SheetOptions, total=False):
@@ -98,6 +101,9 @@ class FigureOptions(SheetOptions, total=False):
     window: str | Sequence[int] | None
     input: File | None
     board: Whole | None
+    pieces: Literal["l", "any"] | None
+    empty: str | int | None
+    solution: Whole | None
     sizes: Sizes | None
     tiles: Whole | None
     toward: Side | Literal["centre", "hole"] | str | Sequence[int] | None
@@ -137,6 +143,8 @@ class FigureOptions(SheetOptions, total=False):
     blank: bool | None
     placed: Whole | None
     shade: bool | Cells | None
+    shade_colours: str | Sequence[Colour] | None
+    cell_labels: bool | str | Sequence[Sequence[Any]] | Pixels | None
     explode: bool | None
     step: Whole | None
     steps: bool | None

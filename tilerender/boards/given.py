@@ -38,11 +38,11 @@ class GivenTiling(NamedTuple):
         return arrangement.without_tiles() if self.blank else arrangement
 
 
-def check_tiling(source: Any, board: int | None, region: Any) -> "Report":
+def check_tiling(source: Any, board: int | None, region: Any, empty: str | None = None) -> "Report":
     from ..checking.within import within
     from ..reading.sources import report_on
 
-    report = report_on(source, board, region is not None)
+    report = report_on(source, board, region is not None, empty)
     if region is not None:
         report = within(report, _mask_to_check(region, report.tiling), report.tiling.trimmed)
     return replace(report, tiling=_recognise_golomb(report.tiling)) if report.valid else report
@@ -56,7 +56,7 @@ def read_tiling(source: Any, board: int | None, region: Any) -> Tiling:
     if report.faults:
         raise NoTilingError(
             f"the tiling has {count_of(len(report.faults), 'fault')} ('tilerender check' lists and "
-            f"draws them); the first is {report.faults[0]}"
+            f"draws them, and --pieces any draws other shapes); the first is {report.faults[0]}"
         )
     return report.tiling
 

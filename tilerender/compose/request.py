@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from ..boards.chosen import ChosenTiling
 from ..boards.given import GivenTiling
+from ..boards.pieces import GivenPieces
 from ..boards.plans import Plan
 from ..model.shading import Shading
 from ..model.window import Cell, Window
@@ -51,6 +53,7 @@ class OutputSettings(NamedTuple):
     alt: str
     text_style: str
     standalone: bool
+    tex_math: bool
     editable: bool
     cmyk: bool
     profile: bytes | None
@@ -62,7 +65,7 @@ class OutputSettings(NamedTuple):
 class Request(NamedTuple):
     """A stage whose part equals that of an earlier request can reuse its result."""
 
-    board: Plan | GivenTiling
+    board: Plan | GivenTiling | GivenPieces | ChosenTiling
     styles: tuple[Style, ...]  # A second one is for a dark page.
     view: ViewSettings
     sequence: Sequence

@@ -14,6 +14,7 @@ from . import limits
 from .document import Document, Sheet
 from .pages import picture_pages
 from .panel import LABEL_PIXELS
+from .pieces import require_format_holds_pieces
 from .states import State, Target, list_states
 
 _STEP_MS = {"level": 1100, "split": 700}
@@ -27,10 +28,14 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
     limits.require_format_suits(
         renderer, output, document.words, [p.blank for p in document.panels]
     )
+    if document.has_other_pieces:
+        require_format_holds_pieces(renderer)
     match limits.kind_of(renderer, output):
         case "data" | "player" if isinstance(document, Sheet):
             raise InputError(f"{renderer.name} holds one tiling; save each figure by itself")
         case "player":
+            if (shading := document.panel.view.shade) and shading.labels:
+                warn("the interactive page leaves out cell-labels; the picture formats do not")
             return _player_scene(document, renderer)
         case "text" | "data":
             make_pages = _bare_pages
@@ -56,6 +61,7 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         cmyk=output.cmyk,
         text_style=output.text_style,
         standalone=output.standalone,
+        tex_math=output.tex_math,
         frame_ms=_frame_ms(document, len(pages)) if single else _STEP_MS["level"],
         matte=document.look.theme.background,
         press=target.press,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..fonts.names import names_a_font_file
 from ..model.errors import choice_parser, locate_errors, spell_british, unknown_name_error
 from ..model.registry import Names
-from ..model.shading import PATTERNS, Shading
+from ..model.shading import PATTERNS, Pattern, Shading
 from ..model.vocabulary import (
     LAYOUT_NAMES,
     ORDERS,
@@ -102,6 +102,18 @@ class Options:
     )
     board: int | None = _option(
         BOARD, "K", values.at_least(1), "Which of the input's boards to take, from 1."
+    )
+    pieces: str | None = _choice(
+        BOARD, "kind of pieces", ("l", "any"), "The input's pieces: Ls, or any polyominoes"
+    )
+    empty: str | None = _option(
+        BOARD,
+        "LABEL",
+        values.text,
+        "The label of the input's cells that no piece covers, or 'none'.",
+    )
+    solution: int | None = _option(
+        BOARD, "K", values.at_least(1, 100_000), "Draw the Kth of all the board's tilings."
     )
     sizes: Any = _extensible(BOARD, LAYOUT_NAMES, "Tiles of one size, or of many")
     tiles: int | None = _option(
@@ -228,6 +240,12 @@ class Options:
         values.cell_size,
         "A cell's side: pixels, which may be a fraction, or as in 20mm.",
     )
+    width: Length | None = _option(
+        PAGE, "LENGTH", values.positive_length, "The page's width, as in 84mm. The height follows."
+    )
+    columns: int | None = _option(
+        PAGE, "N", values.at_least(1), "How many steps, or figures of a sheet, stand in a row."
+    )
     margin: tuple[Length, ...] | None = _option(
         PAGE,
         "LENGTHS",
@@ -286,7 +304,7 @@ class Options:
         WORDS,
         "LENGTH",
         values.positive_length,
-        "The size of captions, the legend and the numbers round the board, as in 8pt.",
+        "The size of captions, the legend and all numbers, as in 8pt.",
     )
     title_at: str | None = _choice(WORDS, "place", WORD_PLACES, "Where the words stand")
     logo: tuple[Path, ...] = _file(
@@ -315,7 +333,17 @@ class Options:
         FIGURE,
         "PATTERN|CELLS",
         teaching.shading,
-        f"Shade cells: {', '.join(PATTERNS)}, rows that repeat as in '#./..', or '0,0 2,2'.",
+        f"Shade cells: {', '.join(PATTERNS)}, rows that repeat as in '#./..' or '12/21', or "
+        "'0,0 2,2'.",
+    )
+    shade_colours: tuple[str, ...] | None = _option(
+        FIGURE, "COLOURS", teaching.colours, "A colour for each symbol of the shading's pattern."
+    )
+    cell_labels: Pattern | None = _option(
+        FIGURE,
+        "PATTERN",
+        teaching.cell_labels,
+        "Write in the cells: rows that repeat as in 'ab/ba'. With no value, the shading's.",
     )
     explode: bool = _flag(FIGURE, "Pull the four quadrants apart round the centre tile.")
     step: int | None = _option(
@@ -349,10 +377,11 @@ class Options:
     )
     editable: bool = _flag(OUTPUT, "Write an SVG with layers, a path for each tile and live text.")
     standalone: bool = _flag(OUTPUT, "Write a whole LaTeX document, not a fragment.")
+    tex_math: bool = _flag(OUTPUT, "In TikZ, pass what stands between two $ to LaTeX as maths.")
 
 
 REPEATING = ("highlight", "hole", "logo")
-VALUE_OPTIONAL = ("shade",)  # Given with no value, it is true.
+VALUE_OPTIONAL = ("shade", "cell_labels")  # Given with no value, it is true.
 
 SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
 

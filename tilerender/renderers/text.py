@@ -7,10 +7,12 @@ from typing import BinaryIO
 
 import numpy as np
 
+from ..model.pieces import PieceBoard, Pieces
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import LETTERS, SUPERSCRIPTS
 from ..scene.board import Board
 from ..scene.page import Scene
+from ..scene.pieces import list_laid
 from ..styling.colours import swatch
 from .registry import Traits
 
@@ -35,14 +37,16 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
 
 
 def _letters(board: Board) -> Iterator[str]:
-    tiles, indices = replace(board, colouring=board.lettering or board.colouring).tiles()
+    tiles, indices = _list_shown(replace(board, colouring=board.lettering or board.colouring))
     symbols = np.array([f"{symbol} " for symbol in (*LETTERS, " ", "_", ".")])
     return _lines(symbols[_grid(board, tiles, indices.astype(np.int16))])
 
 
 def _numbers(board: Board) -> Iterator[str]:
-    tiles, _ = board.tiles()
-    numbers = board.arrangement.positions(tiles) + 1
+    tiles, _ = _list_shown(board)
+    numbers = 1 + (
+        board.arrangement.positions(tiles) if isinstance(tiles, Tiles) else np.arange(len(tiles))
+    )
     width = len(str(numbers.max(initial=1)))
     for row in _grid(board, tiles, numbers):
         line = (f" %{width}d" * len(row) % tuple(row.tolist()))[1:]
@@ -53,7 +57,7 @@ def _numbers(board: Board) -> Iterator[str]:
 
 
 def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str]:
-    tiles, _ = board.tiles()
+    tiles, _ = _list_shown(board)
     # One cell more all round, so that a tile which the window cuts is left open there.
     owners = _grid(board, tiles, np.arange(len(tiles), dtype=np.int32), border=1)
     inner = owners[1:-1, 1:-1]
@@ -79,7 +83,7 @@ def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str
 
 def _blocks(board: Board) -> Iterator[str]:
     """Coloured backgrounds behind spaces: no font leaves gaps in them, or lacks them."""
-    tiles, indices = board.tiles()
+    tiles, indices = _list_shown(board)
     cells = np.array([*map(swatch, board.fills), "\x1b[0m  ", "\x1b[0m. ", "\x1b[0m()"], object)
     for row in _grid(board, tiles, indices.astype(np.int32)):
         yield "".join(cells[row]) + "\x1b[0m"
@@ -87,20 +91,25 @@ def _blocks(board: Board) -> Iterator[str]:
 
 def _counts(board: Board) -> Iterator[str]:
     """A table of how many tiles there are of each colour and scale: what a tiler has to buy."""
-    tiles, indices = board.tiles()
+    tiles, indices = _list_shown(board)
     scales, column = np.unique(tiles.scales, return_inverse=True)
     colours, row = np.unique(np.array(board.fills)[indices], return_inverse=True)
     counts = np.zeros((len(colours) + 1, len(scales) + 1), int)
     np.add.at(counts, (row, column), 1)
     counts[-1] = counts.sum(axis=0)
     counts[:, -1] = counts.sum(axis=1)
-    heads = [*(f"scale {scale}" for scale in scales), "all"]
+    measure = "scale" if isinstance(tiles, Tiles) else "area"
+    heads = [*(f"{measure} {scale}" for scale in scales), "all"]
     width = max(7, *map(len, heads))
     for name, line in zip(["colour", *colours, "all"], [heads, *counts.tolist()], strict=True):
         yield f"{name:<7}" + "".join(f"  {entry:>{width}}" for entry in line)
 
 
-def _grid(board: Board, tiles: Tiles, values: Array, border: int = 0) -> Array:
+def _list_shown(board: Board) -> tuple[Tiles | Pieces, Array]:
+    return list_laid(board) if isinstance(board.arrangement, PieceBoard) else board.tiles()
+
+
+def _grid(board: Board, tiles: Tiles | Pieces, values: Array, border: int = 0) -> Array:
     """Returns each tile's value in its cells, for the window and a border round it."""
     frame = board.window.grown(border)
     grid = tiles.on_grid(values, frame, _UNCOVERED)

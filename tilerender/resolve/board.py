@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ..boards.chosen import ChosenTiling
 from ..boards.given import GivenTiling
+from ..boards.pieces import GivenPieces
 from ..boards.plans import MixedSizes, Plan
 from ..boards.sizing import size_for_cells, size_for_mosaic, size_for_poster
 from ..model.errors import InputError, locate_errors
@@ -27,6 +29,7 @@ from ..solvers.feasibility import random_hole, require_tileable, tileable
 from ..solvers.sizes import LAYOUTS, OFF_CENTRE, Layout
 from .conflicts import has_region, refuse_conflicts
 from .page import load_typeface
+from .pieces import resolve_pieces
 
 
 def resolve_board(
@@ -36,8 +39,12 @@ def resolve_board(
     look: PageLook,
     words: Words,
     setup: PageSetup,
-) -> Plan | GivenTiling:
+) -> Plan | GivenTiling | GivenPieces | ChosenTiling:
     """`source` is the first argument of `render`. `detail` is there if there is a picture."""
+    if options.pieces == "any":
+        return resolve_pieces(source, options)
+    if options.solution:
+        return resolve_solution(source, options)
     if options.input or isinstance(source, Tiling | list) or getattr(source, "ndim", None):
         return _resolve_given_tiling(source, options)
     unsized, holed = source is None and not has_region(options), options.hole not in (None, "none")
@@ -66,6 +73,24 @@ def resolve_cells(size: Any, options: Options) -> Array:
     refuse_conflicts(options)
     mask = _build_region(_parse_size(size, options), options, mixed=False).mask
     return Region(mask, _holes_in_region(mask, options)).covered_cells()
+
+
+def resolve_tilings(size: Any, options: Options) -> tuple[Array, tuple[Cell, ...]]:
+    """Returns the mask and the holes of a board that has only the holes given."""
+    refuse_conflicts(options)
+    mask = _build_region(_parse_size(size, options), options, mixed=False).mask
+    return mask, _holes_in_region(mask, options)
+
+
+def resolve_solution(size: Any, options: Options) -> ChosenTiling:
+    """As on any board that is drawn, a rectangle that needs a hole gets one."""
+    if options.input or isinstance(size, Tiling | list) or getattr(size, "ndim", None):
+        raise InputError("solution chooses among a board's tilings; give a size or a region")
+    if has_region(options) or (isinstance(options.hole, tuple) and options.hole[1:]):
+        return ChosenTiling(*resolve_tilings(size, options), options.solution or 1)
+    mask = _build_region(_parse_size(size, options), options, mixed=False).mask
+    holes = _hole_in_rectangle(Window(0, 0, *mask.shape), options, (0, 0))
+    return ChosenTiling(mask, holes, options.solution or 1)
 
 
 def _choose_layout(

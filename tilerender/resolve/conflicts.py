@@ -4,6 +4,7 @@ from ..model.errors import InputError
 from ..options.table import SPECS, Options
 
 _ABOUT_TILES = "placed step steps animate explode legend image cut clearance".split()  # noqa: SIM905
+_OF_SOLVING = "sizes", "tiles", "toward", "trim", "shuffle", "surround", "blank"
 
 
 def has_region(options: Options) -> bool:
@@ -22,6 +23,8 @@ def refuse_beside_fills(options: Options) -> None:
         options, "colouring", "palette", "legend", "image", "surround", "blank"
     ):
         raise InputError(f"fills gives every tile its colour; leave {name} out")
+    if options.pieces == "any":
+        raise InputError("fills is only for L-shaped tiles; give other pieces a palette")
     if options.animate == "split" and (options.window or options.fill_page):
         raise InputError("with fills, animate 'split' needs the whole board; leave the window out")
 
@@ -32,6 +35,7 @@ def refuse_conflicts(options: Options) -> None:
     for clash, names, message in (
         (not mosaic, ("keep", "crop", "detail", "tones", "contrast"), "{} needs an image"),
         (not has_region(options), ("invert", "surround"), "{} needs a region or a word"),
+        (options.solution, _OF_SOLVING, "solution names one tiling; leave {} out"),
         (options.blank, _ABOUT_TILES, "a blank board has no tiles; leave {} out"),
     ):
         if clash and (given := _list_given(options, *names)):
@@ -82,7 +86,12 @@ def refuse_conflicts(options: Options) -> None:
             "step shows one state; leave out steps and animate",
         ),
         (options.board and not options.input, "board chooses among the boards of an input file"),
-        (options.input and options.hole, "an input file has its own hole; leave the hole out"),
+        (
+            options.input and options.hole and options.pieces != "any",
+            "an input file has its own hole; leave the hole out",
+        ),
+        (options.empty is not None and options.pieces != "any", "empty needs --pieces any"),
+        (options.width and (options.paper or options.cell), "give one of width, paper and cell"),
     ):
         if conflict:
             raise InputError(message)

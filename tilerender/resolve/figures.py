@@ -13,6 +13,7 @@ from .board import resolve_board
 from .conflicts import refuse_beside_fills, refuse_conflicts
 from .page import resolve_output, resolve_page, resolve_words
 from .style import choose_theme, resolve_look, resolve_picture, resolve_style
+from .teaching import resolve_shading
 
 
 def resolve(source: Any, options: Options, fills: Any = None) -> Request:
@@ -62,7 +63,7 @@ def _resolve_view(options: Options) -> ViewSettings:
         quadrants=options.quadrants,
         step=options.step,
         placed=options.placed,
-        shade=options.shade,
+        shade=resolve_shading(options),
         exploded=options.explode,
     )
 

@@ -16,7 +16,7 @@ from ..scene.words import Words
 
 
 def resolve_page(options: Options, picture_aspect: float | None = None) -> PageSetup:
-    lengths = options.cell, options.paper and options.paper[0]
+    lengths = options.cell, options.width, options.paper and options.paper[0]
     on_paper = any(length and length.unit != "px" for length in lengths)
     dpi, paper, landscape = options.dpi or (300 if on_paper else 96), None, options.landscape
     if landscape is None and picture_aspect:
@@ -33,6 +33,8 @@ def resolve_page(options: Options, picture_aspect: float | None = None) -> PageS
         options.fill_page,
         dpi,
         physical=on_paper or bool(options.dpi or options.cut or options.clearance),
+        width=options.width.pixels(dpi) if options.width else None,
+        columns=options.columns,
     )
 
 
@@ -79,6 +81,7 @@ def resolve_output(options: Options, dpi: float) -> OutputSettings:
         alt=options.alt,
         text_style=options.style or "letters",
         standalone=options.standalone,
+        tex_math=options.tex_math,
         editable=options.editable,
         cmyk=options.cmyk or profile is not None,
         profile=profile,

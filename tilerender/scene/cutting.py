@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.errors import InputError, LimitError
+from ..model.pieces import PieceBoard
 from ..model.tiles import Array
 from ..model.triomino import CORNERS
 from . import paths
@@ -15,6 +16,7 @@ from .cropping import crop_path
 from .items import Shape
 from .page import Page
 from .paths import Box, Path, Point
+from .pieces import list_laid, trace_apart
 from .shapes.form import Form
 
 MAX_PIECES = 50_000
@@ -29,7 +31,8 @@ def cut_page(page: Page, width: float, clearance: float) -> Page:
     """Returns a page of only the cuts. With a `clearance`, each piece has its own outline."""
     lines: list[Path] = []
     for board in page.boards:
-        if not (pieces := len(board.tiles()[0])):
+        laid = list_laid(board) if isinstance(board.arrangement, PieceBoard) else board.tiles()
+        if not (pieces := len(laid[0])):
             continue
         require_few_pieces(pieces)
         box = board.seen_on(
@@ -52,6 +55,8 @@ def require_few_pieces(pieces: int) -> None:
 def _trace_pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
     if clearance >= 0.5 * board.arrangement.scales[0]:
         raise InputError("the clearance leaves too little of the smallest tiles; raise --cell")
+    if isinstance(board.arrangement, PieceBoard):
+        yield from trace_apart(board, clearance)
     for row, col, index, _ in np.column_stack(board.placements()).tolist():
         if index < len(board.outlines) - 1:
             scale = board.outlines[index].scale
@@ -82,6 +87,10 @@ def _extent(trail: list[Point]) -> float:
 
 def _owners(board: Board, box: Box) -> tuple[Array, list[float], list[float]]:
     """Which tile covers each patch between the lines on which any has an edge, inside a border."""
+    if isinstance(board.arrangement, PieceBoard):
+        (pieces, _), window = list_laid(board), board.window
+        grid = pieces.on_grid(np.arange(len(pieces)), window.grown(1), -1)
+        return grid, list(range(window.cols + 1)), list(range(window.rows + 1))
     tiles, _ = board.tiles()
     top, left, side = tiles.squares()
     spans = (

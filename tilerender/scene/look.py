@@ -30,6 +30,7 @@ class Markings(NamedTuple):
     picked: bool = False  # A line round the tiles that are not faded.
     numbered: bool = False  # The elbow is cleared for a number.
     dotted: bool = False  # A dot on the cells that act as holes.
+    roomy: bool = False  # The numbers are larger than usual.
 
 
 class _Variant(NamedTuple):
@@ -201,5 +202,5 @@ def _layers(
         dots = (circle(*square_centre(corner), 0.15) for corner in range(4) if corner not in bare)
         layers.append(Layer(join_paths(dots), 0, ink, 1))
         if markings.numbered:
-            layers.append(Layer(circle(*elbow, 0.34), 0.04, on_tile, 1))
+            layers.append(Layer(circle(*elbow, 0.44 if markings.roomy else 0.34), 0.04, on_tile, 1))
     return tuple(layers)

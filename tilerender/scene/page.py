@@ -90,3 +90,4 @@ class Scene:
     editable: bool = False
     play: PlayerData | None = None  # If the renderer declares `plays`.
     subtitle: str = ""
+    tex_math: bool = False  # Text between two dollar signs is LaTeX.

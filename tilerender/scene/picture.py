@@ -39,6 +39,7 @@ class View:
     step: int | None = None  # Only the tiles of this many levels of the recursion.
     placed: int | None = None  # Only this many tiles, in placement order.
     shade: Shading | None = None
+    removed: tuple[Cell, ...] = ()  # The holes, if they are drawn as cut away.
     exploded: bool = False
     piece: Piece | None = None
 
@@ -61,7 +62,7 @@ def draw_board(look: Look, view: View) -> Group:
     if look.ruled and look.arrangement.mixed:
         items += cells.ruling(look, board)
     if view.shade:
-        items += cells.shade(look, board, view.shade)
+        items += cells.shade(look, board, view.shade, view.labels)
     if board.partial:
         items += cells.edging(look, board)
     elif not view.highlight and not view.piece:
@@ -74,7 +75,9 @@ def draw_board(look: Look, view: View) -> Group:
         items.append(overlays.cuts(theme, board, range(1), window.longer_side, theme.gap))
     elif view.quadrants and look.arrangement.whole.area > 1:
         items.append(overlays.cross(theme, board))
-    items += marks.hole_marks(look, window, holes)
+    if view.removed:
+        items += cells.mark_removed(look, window, board.inside(window), view.removed)
+    items += marks.hole_marks(look, window, () if view.removed else holes)
     if view.ticks:
         items += marks.ticks(look, window, _specks(look, view) or holes, view.coordinates)
     if view.labels:
@@ -109,8 +112,9 @@ def board_of(look: Look, view: View) -> Board:
     )
     scales = sorted({min(scale, largest_drawn_scale(window)) for scale in arrangement.scales})
     markings = Markings(bool(view.highlight), view.labels, bool(selection.above_level))
+    markings = markings._replace(roomy=view.labels and (look.text_size or 0) > 0.45)
     piece = view.piece or Piece(0, (), window.longer_side)
-    vacant = tuple(cell for cell in piece.vacant if window.holds(*cell))
+    vacant = tuple(cell for cell in (*piece.vacant, *view.removed) if window.holds(*cell))
     # What is not a rectangle has its ground as a shape beneath it, and may overlap another's box.
     cut_out = selection.absent is not None
     shaped = vacant or (theme.ground and (arrangement.region or cut_out))

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
+from .formulas import keep_formulas_whole
 from .typeface import Typeface
 
 _SOFT_HYPHEN = "\xad"
@@ -39,12 +40,14 @@ def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:
         return [paragraph]
     from ..fonts.breaks import split_into_letters, split_into_parts, split_into_words
 
-    pieces = split_into_words(paragraph)
+    pieces = keep_formulas_whole(split_into_words(paragraph))
     for split in (split_into_parts, split_into_letters):
         pieces = tuple(
             part
             for piece in pieces
-            for part in (split(piece) if measure(_finish(piece)) > ems else [piece])
+            for part in (
+                keep_formulas_whole(split(piece)) if measure(_finish(piece)) > ems else [piece]
+            )
         )
     best = _fill(pieces, ems, measure)
     for share in (0.92, 0.84, 0.76, 0.68, 0.6) if 1 < len(best) <= 4 else ():
