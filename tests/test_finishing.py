@@ -56,7 +56,7 @@ def test_colours_that_meet_in_print_are_parted_with_a_warning(press_profile):
         )
     messages = " ".join(str(each.message) for each in caught)
     assert "cannot print #00ff00" in messages and "once printed" in messages
-    greens = [each for each in inks if each[1] < 0.2]
+    greens = [each for each in inks if each[1] < 0.2 < each[2]]
     assert len(greens) == 2 and math.dist(*greens) > 0.04
 
 

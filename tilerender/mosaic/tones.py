@@ -13,10 +13,12 @@ from ..paint.lab import as_colours, as_rgb, clip_to_rgb, to_lab
 from ..paint.paint import Paint
 from ..paint.rule import choose_apart, measure_gaps, push_apart
 from ..styling.colours import Colour
+from .boldness import choose_boldness, find_bold_tone
 from .photograph import Framing, Photograph
 
 _GREY = 1.5  # A picture is grey if no tile's a* or b* is further than this from 0.
-_HUE_WEIGHT = 0.4  # Against lightness, in choosing among exact colours. Likeness is mostly tone.
+# Against lightness, in choosing among many exact colours and among few. Likeness is mostly tone.
+_HUE_WEIGHTS = 0.4, 0.18
 
 
 class Mosaic(NamedTuple):
@@ -49,6 +51,8 @@ class Mosaic(NamedTuple):
             if self.tones == "ramp":
                 lab = _along_ramp(tone, stops)
             else:
+                bold = find_bold_tone(lab[:, 0], tiles, sums.rgba, arrangement.whole)
+                tone += 0 if bold is None else (bold - tone) * choose_boldness(len(stops))
                 lab[:, 0] = stops[:, 0].min() + tone * np.ptp(stops[:, 0])
             lab = page + (lab - page) * opacity
         absent = absent if absent is not None and absent.any() else None
@@ -65,6 +69,7 @@ class Mosaic(NamedTuple):
     def _paint_exactly(
         self, arrangement: Arrangement, lab: Array, areas: Array, absent: Array | None
     ) -> Paint:
+        from ..colouring.annealing import anneal_colours
         from ..colouring.by_cost import colour_by_cost
 
         palette, pairs = as_rgb(self.palette), every_pair(len(self.palette))
@@ -74,17 +79,14 @@ class Mosaic(NamedTuple):
                 f"the colours {first} and {second} differ by {apart.min():.1f}, less than the "
                 f"contrast of {self.contrast:g}; leave one out, or lower --contrast"
             )
-        weights = 1, _HUE_WEIGHT, _HUE_WEIGHT
+        hue = np.interp(choose_boldness(len(palette)), (0, 1), _HUE_WEIGHTS)
+        weights = np.array([1, hue, hue])
         classes = classes_of(arrangement, len(palette))[0](arrangement.all())
-        chosen = colour_by_cost(
-            lab * weights, to_lab(palette) * weights, areas, arrangement.pairs(), classes
-        )
-        laid = chosen if absent is None else chosen[~absent]
-        counts = zip(as_colours(palette), np.bincount(laid, minlength=len(palette)), strict=True)
-        legend = [(n, 1, f"{name} × {count:,}") for n, (name, count) in enumerate(counts) if count]
-        rule = Table(arrangement, chosen)
-        colouring = Colouring(arrangement, rule, len(palette), legend=tuple(legend), repeats=False)
-        return Paint(colouring, palette, pairs, pictorial=True, absent=absent)
+        problem = lab * weights, to_lab(palette) * weights, areas, arrangement.pairs()
+        chosen = colour_by_cost(*problem, anneal_colours(*problem, classes))
+        colouring = Colouring(arrangement, Table(arrangement, chosen), len(palette), repeats=False)
+        paint = Paint(colouring, palette, pairs, pictorial=True, absent=absent)
+        return paint.recognise(self.palette)
 
 
 def _part_greys(lab: Array, pairs: Array, contrast: float, scales: Array) -> Array | None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -12,8 +12,8 @@ from ..colouring.classes import classes_of
 from ..colouring.indices import Colouring, Rule, Sampling, every_pair
 from ..model.adjacency import distinct_pairs
 from ..model.tiles import Array, Tiles
-from ..styling.colours import Colour, channels, gradient
-from .lab import as_rgb, distance, to_lab
+from ..styling.colours import Colour, annotate, channels, facts_of, gradient
+from .lab import as_colours, as_rgb, distance, to_lab
 from .rule import CLEAR, LEAST, keep_apart, measure_gaps, separate_within, warn_of_close_colours
 from .shades import shades_of
 
@@ -32,26 +32,47 @@ class Paint:
     faded: int = 0  # The first faded row, or 0 if there are none.
     pictorial: bool = False  # The tiles make a picture, in which a dark one is meant to be lost.
     absent: Array | None = None  # By position, it is true for the tiles that a cut-out lacks.
+    # By row: the colours that came with a name, a code or inks.
+    given: Mapping[int, Colour] = field(default_factory=dict)
 
     @classmethod
     def from_palette(cls, colouring: Colouring, palette: tuple[Colour, ...], own: bool) -> Paint:
         """The palette's colours are never changed. Shades and gradients are moved apart: as far
         as it takes for a built-in theme, but less for the user's `own`, who is warned."""
         if colouring.rgb is not None:
-            return cls(colouring, colouring.rgb, colouring.touching())
+            return cls(colouring, colouring.rgb, colouring.touching()).recognise(palette)
         hues, shades = colouring.hues, colouring.shades
-        base = as_rgb(_sample_palette(palette, hues, colouring.sampling))
+        base = as_rgb(sampled := _sample_palette(palette, hues, colouring.sampling))
         blended = colouring.sampling == "gradient"
         if shades == 1 and not blended:
             if own:
                 warn_of_close_colours(base, every_pair(min(len(base), 32)))
-            return cls(colouring, base, every_pair(len(base)))
+            return cls(colouring, base, every_pair(len(base))).recognise(palette)
         rgb, pairs = shades_of(base, shades), colouring.touching()
         derived = (rgb != base.repeat(shades, axis=0)).any(axis=1) | blended
         rgb = keep_apart(rgb, pairs, CLEAR, derived, _FAITHFUL if own else np.inf)
         rgb = keep_apart(rgb, pairs, LEAST if own else CLEAR)
         warn_of_close_colours(rgb, pairs, "; give the palette more contrast")
-        return cls(colouring, rgb, pairs)
+        named = {} if blended else _name_shades(sampled, shades, as_colours(rgb))
+        return cls(colouring, rgb, pairs, given=named).recognise(palette)
+
+    @property
+    def fills(self) -> tuple[Colour, ...]:
+        """A colour that has been moved keeps its name, but not its inks."""
+        fills = list(as_colours(self.rgb))
+        for row, colour in self.given.items():
+            facts = facts_of(colour)
+            moved = annotate(fills[row], name=facts.name, code=facts.code)
+            fills[row] = colour if colour == moved else moved
+        return tuple(fills)
+
+    def recognise(self, colours: Iterable[Colour], first_row: int = 0) -> Paint:
+        """Returns a paint in which the rows that have these colours know their names and inks."""
+        if not (known := {colour: colour for colour in colours if vars(facts_of(colour))}):
+            return self
+        rows = enumerate(as_colours(self.rgb[first_row:]), first_row)
+        found = {row: known[colour] for row, colour in rows if colour in known}
+        return replace(self, given={**self.given, **found})
 
     def with_faded(self, page: Colour) -> Paint:
         """Adds a second row for each index, in which the colour recedes into the page."""
@@ -106,7 +127,7 @@ class Paint:
         )
         rgb = self.rgb[np.concatenate([kept, kept + self.faded]) if self.faded else kept]
         pairs, faded = every_pair(len(rgb)), len(rgb) - len(kept)
-        return replace(self, colouring=colouring, rgb=rgb, pairs=pairs, faded=faded)
+        return replace(self, colouring=colouring, rgb=rgb, pairs=pairs, faded=faded, given={})
 
 
 def _sample_palette(
@@ -115,6 +136,11 @@ def _sample_palette(
     if sampling == "last":
         return [palette[number % len(palette)] for number in range(-count, 0)]
     return gradient(palette, count) if sampling == "gradient" else palette[:count]
+
+
+def _name_shades(hues: Sequence[Colour], shades: int, rows: Sequence[Colour]) -> dict[int, Colour]:
+    names = (facts_of(hue).name or facts_of(hue).code for hue in hues for _ in range(shades))
+    return {n: annotate(rows[n], name=f"Shade of {name}") for n, name in enumerate(names) if name}
 
 
 def _farthest_apart(rgb: Array, count: int) -> Array:

@@ -62,7 +62,7 @@ def _choose_mode(image: Image.Image) -> str:
     is_grey = image.mode in ("1", "L", "LA", "La") or image.mode.startswith(("I", "F"))
     if image.has_transparency_data:
         return "LA" if is_grey else "RGBA"
-    if image.mode == "CMYK" and image.info.get("icc_profile"):
+    if image.mode == "CMYK":
         return "CMYK"
     return "L" if is_grey else "RGB"
 

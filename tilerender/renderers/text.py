@@ -10,8 +10,10 @@ import numpy as np
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import LETTERS, SUPERSCRIPTS
 from ..scene.board import Board
-from ..scene.page import Scene
+from ..scene.materials import list_keys
+from ..scene.page import Page, Scene
 from ..styling.colours import swatch
+from .counts import list_counts
 from .registry import Traits
 
 # In a grid of indices. As negative indices they pick the last entries of a table.
@@ -26,12 +28,18 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
     parts = [headings] if headings else []
     for page in scene.pages:
         heading = [_in_ascii(page.heading)] if page.heading else []
-        parts.append([*heading, *_STYLES[scene.text_style](page.boards[0])])
+        parts.append([*heading, *_write_board(scene.text_style, page)])
     parts += [[scene.caption]] if scene.caption else []
     for number, lines in enumerate(parts):
         stream.write(b"\n" if number else b"")
         for line in lines:
             stream.write(line.encode() + b"\n")
+
+
+def _write_board(style: str, page: Page) -> Iterator[str]:
+    if style == "counts":
+        return list_counts(page.boards[0], page.cell)
+    return (_keys if style == "letters" and page.keyed else _STYLES[style])(page.boards[0])
 
 
 def _letters(board: Board) -> Iterator[str]:
@@ -85,19 +93,12 @@ def _blocks(board: Board) -> Iterator[str]:
         yield "".join(cells[row]) + "\x1b[0m"
 
 
-def _counts(board: Board) -> Iterator[str]:
-    """A table of how many tiles there are of each colour and scale: what a tiler has to buy."""
-    tiles, indices = board.tiles()
-    scales, column = np.unique(tiles.scales, return_inverse=True)
-    colours, row = np.unique(np.array(board.fills)[indices], return_inverse=True)
-    counts = np.zeros((len(colours) + 1, len(scales) + 1), int)
-    np.add.at(counts, (row, column), 1)
-    counts[-1] = counts.sum(axis=0)
-    counts[:, -1] = counts.sum(axis=1)
-    heads = [*(f"scale {scale}" for scale in scales), "all"]
-    width = max(7, *map(len, heads))
-    for name, line in zip(["colour", *colours, "all"], [heads, *counts.tolist()], strict=True):
-        yield f"{name:<7}" + "".join(f"  {entry:>{width}}" for entry in line)
+def _keys(board: Board) -> Iterator[str]:
+    """Like letters, but these are a plan's own keys, however many colours there are."""
+    (tiles, rows), keys = board.tiles(), list_keys(board.fills)
+    width = max((len(keys[row]) for row in np.unique(rows)), default=1) + 1
+    symbols = np.array([symbol.ljust(width) for symbol in (*keys, " ", "_", ".")], f"U{width}")
+    return _lines(symbols[_grid(board, tiles, rows.astype(np.int32))])
 
 
 def _grid(board: Board, tiles: Tiles, values: Array, border: int = 0) -> Array:
@@ -122,7 +123,6 @@ _STYLES: dict[str, Callable[[Board], Iterator[str]]] = {
     "ascii": lambda board: _walls(board, " " + "+" * 15, "-", "|"),
     "box": lambda board: _walls(board, _JUNCTIONS, "─", "│"),
     "blocks": _blocks,
-    "counts": _counts,
 }
 
 

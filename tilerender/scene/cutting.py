@@ -12,21 +12,24 @@ from ..model.triomino import CORNERS
 from . import paths
 from .board import Board
 from .cropping import crop_path
-from .items import Shape
+from .items import Shape, Text
 from .page import Page
 from .paths import Box, Path, Point
 from .shapes.form import Form
 
 MAX_PIECES = 50_000
 _MOST_PATCHES = 2**25
-_INK = "#ff0000"  # Most laser software takes red for "cut".
+_INK, _ENGRAVING = "#ff0000", "#0000ff"  # Most laser software cuts red, and scores blue.
 
 _Node = tuple[int, int]
 _Wall = tuple[_Node, _Node]
 
 
-def cut_page(page: Page, width: float, clearance: float) -> Page:
-    """Returns a page of only the cuts. With a `clearance`, each piece has its own outline."""
+def cut_page(page: Page, width: float, clearance: float, engraves: bool = True) -> Page:
+    """Returns a page of only the cuts. With a `clearance`, each piece has its own outline.
+
+    Labels are engraved first, while the pieces are still held in place.
+    """
     lines: list[Path] = []
     for board in page.boards:
         if not (pieces := len(board.tiles()[0])):
@@ -41,12 +44,24 @@ def cut_page(page: Page, width: float, clearance: float) -> Page:
             else _trace_shared_edges(board, box)
         )
         lines += (paths.place_path(path, board.cell, board.x, board.y) for path in found)
-    return replace(page, background=None, items=tuple(Shape(line, _INK, width) for line in lines))
+    labels = [Shape(path, _ENGRAVING, width) for path in _trace_labels(page)] if engraves else []
+    items = *labels, *(Shape(line, _INK, width) for line in lines)
+    return replace(page, background=None, items=items, words_from=None, engraved=len(labels))
 
 
 def require_few_pieces(pieces: int) -> None:
     if pieces > MAX_PIECES:
         raise LimitError(f"the limit for cutting is {MAX_PIECES:,} pieces; use fewer tiles")
+
+
+def _trace_labels(page: Page) -> Iterator[Path]:
+    """Yields the outline of each text that stands on a board and within the paper."""
+    paper, boxes = page.bleed or Box(0, 0, page.width, page.height), [b.box for b in page.boards]
+    for item in page.items:
+        if isinstance(item, Text):
+            middle = item.x + item.width / 2, item.y - item.size / 3
+            if paper.holds(*middle) and any(box.holds(*middle) for box in boxes):
+                yield paths.join_paths(shape.path for shape in item.shapes())
 
 
 def _trace_pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:

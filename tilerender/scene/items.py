@@ -12,6 +12,7 @@ from .paths import Box, Path
 
 if TYPE_CHECKING:
     from ..fonts.font import Glyph
+    from ..paint.press import Plates
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Bitmap:
 
     png: bytes
     box: Box
+    plates: Plates | None = None  # For print, if the picture came as CMYK.
 
     def placed(self, scale: float, x: float, y: float) -> Bitmap:
-        return Bitmap(self.png, self.box.placed(scale, x, y))
+        return replace(self, box=self.box.placed(scale, x, y))

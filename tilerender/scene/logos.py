@@ -6,8 +6,10 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 from PIL import Image
 
+from ..paint.press import Plates, digest_profile
 from ..pictures.likeness import look_alike
 from ..pictures.picture import Picture
+from ..pictures.spaces import Profile
 from ..pictures.svg.drawing import LONGEST_SIDE, Drawing, rasterise
 from .items import Bitmap, Shape
 from .page import Group
@@ -20,7 +22,12 @@ def build_bitmap_logo(picture: Picture) -> Group:
     cols, rows = (max(1, round(side * shrink)) for side in picture.image.size)
     stream = io.BytesIO()
     Image.fromarray(picture.sample(rows, cols)).save(stream, "PNG")
-    return Group((Bitmap(stream.getvalue(), Box(0, 0, cols, rows)),), cols, rows)
+    plates = None
+    if picture.image.mode == "CMYK":
+        inks = picture.image.resize((cols, rows), Image.Resampling.HAMMING).tobytes()
+        space = picture.space
+        plates = Plates(inks, digest_profile(space.data) if isinstance(space, Profile) else None)
+    return Group((Bitmap(stream.getvalue(), Box(0, 0, cols, rows), plates),), cols, rows)
 
 
 def build_vector_logo(drawing: Drawing) -> Group | None:

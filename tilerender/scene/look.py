@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -15,10 +15,11 @@ from ..model.triomino import CORNERS
 from ..model.window import Window
 from ..paint.lab import is_light, readable_on, to_lab
 from ..paint.paint import FADE, Paint
-from ..styling.colours import Colour, mix
+from ..styling.colours import Colour, annotate, facts_of, mix
 from ..styling.theme import Theme
 from .items import Shape
 from .keylines import choose_keyline, needs_keyline
+from .materials import Material, list_keys, list_materials
 from .outlines import Layer, Outline, TileSet
 from .paths import Box, circle, join_paths, rectangle, reverse_contour
 from .shapes.built_in import PATTERNS
@@ -42,12 +43,14 @@ class _Variant(NamedTuple):
 
 
 _VARIANTS = 2, 2, 2, PATTERNS
+_MOST_COUNTED = 2048**2  # In cells, where tiles are of one size.
 RULING = 0.03  # The width of the lines of a board that is to be drawn on, in cells.
 
 
 class LegendEntry(NamedTuple):
     meaning: str
     swatch: tuple[Shape, ...] = ()  # A tile in its box of 2 x 2 cells.
+    key: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,7 +69,7 @@ class PageLook:
 
     @property
     def muted_ink(self) -> Colour:
-        return mix(self.theme.ink, self.theme.background, 0.2)
+        return annotate(mix(self.theme.ink, self.theme.background, 0.2), muted_from=self.theme.ink)
 
     @property
     def frame(self) -> float:
@@ -84,6 +87,8 @@ class Look(PageLook):
     shape: TileShape
     paint: Paint
     ruled: bool = False  # Uncovered cells are to be drawn on: bare, in dark lines.
+    window: Window | None = None  # The legend lists the colours that are used in it.
+    keyed: bool = False  # Labels are the keys of the tiles' colours, and not their numbers.
     _tile_sets: dict[object, TileSet] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -101,15 +106,62 @@ class Look(PageLook):
         line = theme.outline_colour or theme.ink
         return Form(*lengths, line, theme.behind, filleted=not theme.supertiles)
 
+    @cached_property
+    def materials(self) -> list[Material] | None:
+        """It is None if there are too many tiles to count."""
+        window, paint = self.window or self.arrangement.whole, self.paint
+        if window.area > _MOST_COUNTED and not self.arrangement.mixed and not paint.pictorial:
+            return None
+        tiles, rows = paint.colouring.within(window)
+        if paint.absent is not None:
+            laid = ~paint.absent[self.arrangement.positions(tiles)]
+            tiles, rows = tiles[laid], rows[laid]
+        return list_materials(paint.fills, tiles, rows)
+
     def legend(self) -> list[LegendEntry]:
-        theme, entries = self.theme, []
-        for index, notch, meaning in self.paint.colouring.legend:
-            shapes = self.tile_set(scales=(1,)).stamp(index, notch).shapes
-            if theme.ground:
-                backing = replace(self.form, notch=CORNERS[notch]).edge(-theme.gap)
-                shapes = Shape(backing, theme.ground), *shapes
-            entries.append(LegendEntry(meaning, shapes))
+        return self._legend
+
+    @cached_property
+    def _legend(self) -> list[LegendEntry]:
+        """A colouring may say what its colours mean. Where it only numbers them, or where the
+        palette names them, each has its key and its name, as in the list of what to buy."""
+        paint, fills = self.paint, self.paint.fills
+        notches = {row: notch for row, notch, _ in paint.colouring.legend}
+        numbering = {meaning for *_, meaning in number_colours(len(fills))}
+        meanings = {row: text for row, _, text in paint.colouring.legend if text not in numbering}
+        is_named = any(_name_colour(fills[row]) for row in notches)
+        is_counted = self.keyed or paint.pictorial
+        if meanings and not (is_named or is_counted):
+            return [
+                LegendEntry(meanings[row], self._draw_swatch(row, notches[row])) for row in meanings
+            ]
+        # Shades and gradients can be many, so only a plan lists them all.
+        is_plain = paint.colouring.shades == 1 and paint.colouring.sampling != "gradient"
+        used = self.materials if is_counted or (is_plain and is_named) else None
+        totals = dict.fromkeys(notches, 0) if used is None else {m.row: m.total for m in used}
+        keys, entries = list_keys(fills), []
+        for row, total in totals.items():
+            text = (_name_colour(fills[row]) or fills[row]) + (
+                f" × {total:,}" if is_counted else ""
+            )
+            text = " · ".join(filter(None, (text, meanings.get(row))))
+            entries.append(
+                LegendEntry(text, self._draw_swatch(row, notches.get(row, 1)), keys[row])
+            )
         return entries
+
+    def _draw_swatch(self, row: int, notch: int) -> tuple[Shape, ...]:
+        tile_set, theme = self.tile_set(scales=(1,)), self.theme
+        shapes = [
+            replace(shape, colour=annotate(shape.colour, of_a_tile=layer.amount < 1))
+            for layer, shape in zip(
+                tile_set.outline(row, notch).layers, tile_set.stamp(row, notch).shapes, strict=True
+            )
+        ]
+        if theme.ground:
+            backing = replace(self.form, notch=CORNERS[notch]).edge(-theme.gap)
+            shapes.insert(0, Shape(backing, theme.ground))
+        return tuple(shapes)
 
     def tile_set(self, scales: tuple[int, ...], markings: Markings | None = None) -> TileSet:
         if (key := (scales, markings or Markings())) not in self._tile_sets:
@@ -125,16 +177,17 @@ class Look(PageLook):
             form = self._form_for(variant).with_finer_details(min(1, self.grain / scale))
             picked = self.theme.ink if markings.picked and not variant.faded else None
             keyline = choose_keyline(unfaded, behind) if variant.keylined else None
-            draw = partial(_layers, self.shape, keyline, markings, picked, bool(variant.light))
+            inks = tuple(facts_of(each).inks for each in (form.line, form.behind, picked))
+            draw = partial(_layers, self.shape, keyline, markings, picked, variant.light, inks)
             original = () if self.shape.follows_notch else draw(form)
             for notch, name in enumerate(CORNERS):
                 corners, turns = tuple(c for c in range(4) if c != notch), TURNS[name]
                 layers = draw(replace(form, notch=name))
                 outlines.append(Outline(layers, corners, scale, original, turns if original else 0))
         outlines.append(self._blank())
-        return TileSet(
-            self.paint.rgb, variants, np.array(scales), tuple(outlines), self.paint.pairs
-        )
+        paint = self.paint
+        fills = paint.fills if paint.given else ()
+        return TileSet(paint.rgb, variants, np.array(scales), tuple(outlines), paint.pairs, fills)
 
     def _blank(self) -> Outline:
         theme, cell = self.theme, Box(0, 0, 1, 1)
@@ -169,6 +222,11 @@ class Look(PageLook):
         )
 
 
+def _name_colour(colour: Colour) -> str:
+    facts = facts_of(colour)
+    return f"{facts.name} ({facts.code})" if facts.name and facts.code else facts.name or facts.code
+
+
 def grain_of(arrangement: Arrangement, window: Window) -> float:
     """A gap that grows with every tile looks clumsy, and a constant one swallows the smallest.
     So it grows up to about the scale of an average tile, and is constant from there."""
@@ -185,7 +243,8 @@ def _layers(
     keyline: Colour | None,
     markings: Markings,
     picked: Colour | None,
-    light: bool,
+    light: int,
+    inks: object,  # Colours that differ only in their inks are equal, so this tells the cache.
     form: Form,
 ) -> tuple[Layer, ...]:
     notch = CORNERS.index(form.notch)

@@ -29,10 +29,43 @@ _RANGES: dict[str, tuple[tuple[float, float], ...]] = {
 }
 
 
-class Inked(str):
-    """A colour that was given as cyan, magenta, yellow and black, and remembers them."""
+class Swatch(str):
+    """A colour with what else is known of it. It compares as its "#rrggbb" alone."""
 
-    inks: tuple[float, ...]
+    name: str = ""  # These two are the palette's own.
+    code: str = ""
+    inks: tuple[float, ...] = ()  # Cyan, magenta, yellow and black, if it was given as those.
+    muted_from: Colour | None = None  # It is a quieter form of this ink, and prints like it.
+    of_a_tile: bool = False  # Even if it is grey, it prints as a tile does, and not as a line.
+
+
+def annotate(colour: Colour, **facts: object) -> Swatch:
+    """Returns a copy that knows these facts too."""
+    copy = Swatch(colour)
+    vars(copy).update(getattr(colour, "__dict__", {}), **facts)
+    return copy
+
+
+def facts_of(colour: Colour | None) -> Swatch:
+    """Returns any colour as a swatch, whose facts may all be empty."""
+    return colour if isinstance(colour, Swatch) else Swatch(colour or "")
+
+
+class StrictPalette(tuple[Colour, ...]):
+    """Two of these also differ by their names and inks, so that no cache takes one for another."""
+
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, StrictPalette) and self._list_facts() != other._list_facts():
+            return False
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def _list_facts(self) -> list[dict[str, object]]:
+        return [vars(facts_of(colour)) for colour in self]
 
 
 def parse_colour(value: object) -> Colour:
@@ -44,7 +77,7 @@ def parse_colour(value: object) -> Colour:
 
 
 def colour_and_opacity(value: object) -> tuple[Colour, float]:
-    if isinstance(value, Inked):
+    if isinstance(value, Swatch):
         return value, 1
     if isinstance(value, tuple) and len(value) == 3 and all(v in range(256) for v in value):
         return from_channels(value), 1
@@ -88,6 +121,8 @@ def swatch(colour: Colour) -> str:
 
 def mix(colour: Colour, other: Colour, amount: float) -> Colour:
     """`colour` under a coat of `other` with that opacity."""
+    if amount in (0, 1):  # The colour that is left keeps its inks.
+        return other if amount else colour
     pairs = zip(channels(colour), channels(other), strict=True)
     return from_channels([ours + (theirs - ours) * amount for ours, theirs in pairs])
 
@@ -100,16 +135,14 @@ def gradient(stops: tuple[Colour, ...], steps: int) -> tuple[Colour, ...]:
     return tuple(map(_hex, _load(stops[0]).steps(list(stops), steps=steps, space="oklch")))
 
 
-def _parse_inks(value: object, parts: list[str]) -> Inked:
+def _parse_inks(value: object, parts: list[str]) -> Swatch:
     try:
         inks = tuple(float(part.rstrip("%")) / (100 if "%" in part else 1) for part in parts)
     except ValueError:
         inks = ()
     if len(inks) != 4 or not all(0 <= ink <= 1 for ink in inks):
         raise InputError(f"{quote(value)} is not four inks from 0 to 1, or from 0% to 100%")
-    colour = Inked(from_channels([255 * (1 - ink) * (1 - inks[3]) for ink in inks[:3]]))
-    colour.inks = inks
-    return colour
+    return annotate(from_channels([255 * (1 - ink) * (1 - inks[3]) for ink in inks[:3]]), inks=inks)
 
 
 def _load(text: str) -> "Color":

@@ -127,6 +127,12 @@ class Theme:
         """The colour that shows between the tiles."""
         return self.ground or self.background
 
+    @property
+    def colours(self) -> tuple[Colour, ...]:
+        """All that it names."""
+        marks = self.ground, self.outline_colour, self.hole_colour, self.supertile_colour
+        return *self.palette, self.background, self.ink, *filter(None, marks)
+
 
 KEYS = {key.name: key for key in fields(Theme) if key.metadata}
 

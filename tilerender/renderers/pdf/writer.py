@@ -2,9 +2,9 @@
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 import pydyf
@@ -26,6 +26,8 @@ _MAX_POINTS = 14400  # The longest side that Acrobat takes; past it the unit has
 _OPERATORS = {"M": "m", "L": "l", "C": "c", "Z": "h"}
 _ROUND = "1 J 1 j"
 
+_Use = Literal["area", "line", "text"]  # It decides the inks of a grey.
+
 
 @Traits(
     media_type="application/pdf",
@@ -33,24 +35,49 @@ _ROUND = "1 J 1 j"
     sizes=True,
     bitmaps=True,
     inks=True,
+    splits=True,
     max_repeating_cells=4096**2,
 )
 def write_pdf(scene: Scene, stream: BinaryIO) -> None:
     document = _Document(scene)
-    for page in track(scene.pages, len(scene.pages)):
-        document.add_page(page)
+    if scene.sheets:
+        document.add_sheets()
+    else:
+        for page in track(scene.pages, len(scene.pages)):
+            document.add_page(page)
     document.write(stream)
 
 
 class _Document:
     def __init__(self, scene: Scene) -> None:
-        self._scene, self._version = scene, "1.6" if scene.pdfx else "1.4"
+        self._scene, self._version = scene, "1.6" if scene.pdfx or scene.sheets else "1.4"
         self._objects, self._fonts = Objects(), Fonts()
         self._pdf = self._objects.pdf
         self._forms, self._font_names = pydyf.Dictionary(), pydyf.Dictionary()
         self._resources = self._objects.add({"XObject": self._forms, "Font": self._font_names})
 
-    def add_page(self, page: Page) -> None:
+    def add_sheets(self) -> None:
+        """Each of the scene's pages is stored once, as a form, of which a sheet shows a part."""
+        pages, resources = self._scene.pages, []
+        for page in track(pages, len(pages)):
+            bounds = pydyf.Array(map(number, (0, 0, page.width, page.height)))
+            form = {"Type": "/XObject", "Subtype": "/Form", "BBox": bounds}
+            whole = self._objects.stream(
+                "\n".join([_ROUND, *self._content(page)]), form | {"Resources": self._resources}
+            )
+            forms = pydyf.Dictionary({"Whole": whole})
+            resources.append(self._objects.add({"XObject": forms, "Font": self._font_names}))
+        for index, views, marks in self._scene.sheets:
+            under = [
+                f"q {' '.join(map(number, box))} re W n {number(scale, 9)} 0 0 {number(scale, 9)} "
+                f"{number(x, 4)} {number(y, 4)} cm /Whole Do Q"
+                for box, scale, x, y in views
+            ]
+            self.add_page(marks, under, resources[index])
+        # Viewers would otherwise offer to shrink the sheets to fit.
+        self._pdf.catalog["ViewerPreferences"] = pydyf.Dictionary({"PrintScaling": "/None"})
+
+    def add_page(self, page: Page, under: Sequence[str] = (), resources: Any = None) -> None:
         points = 72 / self._scene.dpi
         unit = math.ceil(max(page.width, page.height) * points / _MAX_POINTS)
         scale = points / unit
@@ -62,11 +89,12 @@ class _Document:
 
         media = Box(0, 0, page.width, page.height)
         flip = f"{number(scale, 9)} 0 0 {number(-scale, 9)} 0 {number(page.height * scale, 4)} cm"
+        content = "\n".join([flip, _ROUND, *under, *self._content(page)])
         entries = {
             "Type": "/Page",
             "Parent": self._pdf.pages.reference,
-            "Resources": self._resources,
-            "Contents": self._objects.stream("\n".join([flip, _ROUND, *self._content(page)])),
+            "Resources": resources or self._resources,
+            "Contents": self._objects.stream(content),
             "MediaBox": corners(media),
             "BleedBox": corners(page.bleed or media),
             "TrimBox": corners(page.trim or media),
@@ -92,18 +120,21 @@ class _Document:
 
     def _content(self, page: Page) -> Iterator[str]:
         if page.background:
-            yield self._boxes([Box(0, 0, page.width, page.height).grown(2)], page.background)
+            yield self._boxes(
+                [Box(0, 0, page.width, page.height).grown(2)], page.background, "area"
+            )
         for item in page.items:
             match item:
                 case Board():
                     yield from self._board(item, page)
                 case Text():
-                    yield f"BT {self._ink(item.colour)} {self._fonts.shown(item)} ET"
+                    yield f"BT {self._ink(item.colour, 'text')} {self._fonts.shown(item)} ET"
                 case Shape():
-                    pen = self._pen(item.colour, item.stroke)
+                    pen = self._pen(item.colour, item.stroke, "line")
                     yield f"{pen} {_outline(item.path)} {'S' if item.stroke else 'f'}"
                 case Rules(boxes, colour):
-                    yield self._boxes(list(boxes), colour) if boxes else ""
+                    use: _Use = "area" if colour == page.background else "line"
+                    yield self._boxes(list(boxes), colour, use) if boxes else ""
                 case Bitmap():
                     yield self._bitmap(item)
                 case _:
@@ -111,7 +142,7 @@ class _Document:
 
     def _board(self, board: Board, page: Page) -> Iterator[str]:
         if board.ground and board.ground != page.background:
-            yield self._boxes([board.box], board.ground)
+            yield self._boxes([board.box], board.ground, "line")  # Only the joints show it.
         cells = cells_to_a_unit(board)
         cell = number(board.cell * cells, 9)
         yield f"q {cell} 0 0 {cell} {number(board.x)} {number(board.y)} cm"
@@ -144,7 +175,8 @@ class _Document:
                 seam = board.seamless and layer is outline.layers[0]
                 paint = "S" if layer.stroke else "B" if seam else "f"
                 copy = f"1 0 0 1 {hop} cm {_outline(layer.path, scale)} {paint}\n"
-                pen = self._pen(layer.colour(fill), layer.stroke * scale)
+                use: _Use = "line" if layer.amount == 1 else "area"
+                pen = self._pen(layer.colour(fill), layer.stroke * scale, use)
                 yield f"q {pen}\n{copy * len(spots) % hops}Q"
 
     def _bitmap(self, bitmap: Bitmap) -> str:
@@ -159,23 +191,25 @@ class _Document:
         )
         name = f"I{len(self._forms)}"
         colours, press = np.asarray(image.convert("RGB")), self._scene.press
-        colours = np.rint(255 * press.inks(colours)).astype(np.uint8) if press else colours
+        data = press.separate_picture(colours, bitmap.plates) if press else colours.tobytes()
         form |= {"ColorSpace": "/DeviceCMYK" if press else "/DeviceRGB", "SMask": opacity}
-        self._forms[name] = self._objects.stream(colours.tobytes(), form)
+        self._forms[name] = self._objects.stream(data, form)
         x, y, width, height = bitmap.box
         return f"q {' '.join(map(number, (width, 0, 0, -height, x, y + height)))} cm /{name} Do Q"
 
-    def _boxes(self, boxes: list[Box], colour: Colour) -> str:
+    def _boxes(self, boxes: list[Box], colour: Colour, use: _Use) -> str:
         outlines = (" ".join(map(number, box)) + " re" for box in boxes)
-        return "\n".join([self._ink(colour), *outlines, "f"])
+        return "\n".join([self._ink(colour, use), *outlines, "f"])
 
-    def _pen(self, colour: Colour, stroke: float) -> str:
-        ink = self._ink(colour)
+    def _pen(self, colour: Colour, stroke: float, use: _Use) -> str:
+        ink = self._ink(colour, use)
         return f"{ink} {ink.upper()} {number(stroke, 4)} w"
 
-    def _ink(self, colour: Colour) -> str:
+    def _ink(self, colour: Colour, use: _Use) -> str:
         if press := self._scene.press:
-            return " ".join(number(ink, 6) for ink in press.inks_of(colour)) + " k"
+            is_area = use == "area"
+            inks = press.inks_of(colour) if is_area else press.inks_of_line(colour, use == "text")
+            return " ".join(number(ink, 6) for ink in inks) + " k"
         # Some viewers truncate to 8 bits, so aim a little above the exact value.
         return (
             " ".join(number(min(1, value / 255 + 0.0004), 4) for value in channels(colour)) + " rg"

@@ -3,12 +3,13 @@
 import re
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
 from ...model.errors import InputError, locate_errors, quote
 from ..colours import Colour, from_channels, parse_colour
-from .entries import Entry, Skipped, require_few
+from .entries import Entry, Skipped, name_entries, require_few
 
 # An ACO file begins with its version, its count and the first colour's space.
 ACO_START = re.compile(rb"\0[\x01\x02](?!\0\0)..\0", re.S)
@@ -35,27 +36,38 @@ def read_ase(data: bytes) -> list[Entry]:
 
 def _read_ase_swatch(stream: BytesIO) -> Entry:
     (letters,) = _unpack(stream, "H")
-    name, code = _unpack(stream, f"{2 * letters}s4s")
-    what = "swatch " + quote(name.decode("utf-16-be", "replace").rstrip("\0"))
+    written, code = _unpack(stream, f"{2 * letters}s4s")
+    what = "swatch " + quote(name := _decode_name(written))
     if (model := code.decode("latin-1").strip().lower()) not in _ASE_CHANNELS:
         return Skipped(what, _UNKNOWN)
     values = _unpack(stream, f"{_ASE_CHANNELS[model]}f")
     with locate_errors(what):
-        return _convert(model, values)
+        return name_entries([_convert(model, values)], name)[0]
 
 
 def read_aco(data: bytes) -> list[Entry]:
     """A file of version 1 may go on with the same colours in version 2, which adds only names."""
-    stream = BytesIO(data)
+    entries = _read_aco_section(stream := BytesIO(data))
+    with suppress(InputError):
+        if (named := _read_aco_section(stream)) == entries:
+            return named
+    return entries
+
+
+def _read_aco_section(stream: BytesIO) -> list[Entry]:
     version, count = _unpack(stream, "HH")
     require_few(range(count))
     entries = []
     for number in range(1, count + 1):
         with locate_errors(what := f"swatch {number}"):
-            entries.append(_read_aco_swatch(*_unpack(stream, "H8s")) or Skipped(what, _UNKNOWN))
-            if version == 2:
-                _unpack(stream, f"{2 * _unpack(stream, 'I')[0]}x")
+            entry = _read_aco_swatch(*_unpack(stream, "H8s")) or Skipped(what, _UNKNOWN)
+            (name,) = _unpack(stream, f"{2 * _unpack(stream, 'I')[0]}s") if version == 2 else (b"",)
+            entries += name_entries([entry], _decode_name(name))
     return entries
+
+
+def _decode_name(name: bytes) -> str:
+    return name.decode("utf-16-be", "replace").rstrip("\0")
 
 
 def _read_aco_swatch(space: int, body: bytes) -> Colour | None:

@@ -10,7 +10,7 @@ from ...model.textfile import decode
 from ..colours import Colour
 from .adobe import ACO_START, read_aco, read_ase
 from .data import parse_json_or_toml, parse_script, parse_yaml
-from .entries import HOW_TO_WRITE, Entry, Skipped
+from .entries import HOW_TO_WRITE, Entry, Skipped, drop_shared_names
 from .lists import read_channel_table, read_list
 from .markup import parse_markup
 from .selection import select_colours
@@ -53,7 +53,7 @@ def read_file(data: bytes, name: str) -> list[Colour]:
         raise InputError("; ".join(["no colours were found in it", *notes, HOW_TO_WRITE]))
     for note in notes:
         warn(f"{name}: {note}")
-    return colours
+    return drop_shared_names(colours)
 
 
 def _read_entries(data: bytes) -> list[Entry]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ...model.errors import InputError, locate_errors, quote
 from ..colours import is_colour_name
-from .entries import HOW_TO_WRITE, Entry, Skipped, read_colour, require_few
+from .entries import HOW_TO_WRITE, Entry, Skipped, name_entries, read_colour, require_few
+from .names import find_name_on_line
 from .notations import BARE_HEX, CODE, differ_by_rounding, move_alpha_last
 from .typed import parse_typed_colours, split_words
 
@@ -32,7 +33,8 @@ def read_channel_table(text: str, jasc: bool) -> list[Entry]:
         with locate_errors(f"line {number}"):
             if match := _CHANNELS.match(line):
                 numbers = [*filter(None, match.groups()[: 4 if has_alpha else 3])]
-                entries += read_colour(_write_hex(numbers), match[0])
+                name = line[match.end(len(numbers)) :]
+                entries += name_entries(read_colour(_write_hex(numbers), match[0]), name)
             elif not re.match(r"#|\w+\s*:", line):
                 raise InputError(f"expected red, green and blue, not {quote(line)}")
     return entries
@@ -57,6 +59,7 @@ def read_list(text: str) -> list[Entry]:
     captions = _find_captions(rows)
     why = "a title" if list(captions.values()) == rows[:1] else "not a colour"
     entries: list[Entry] = [Skipped(quote(row.text), why) for row in captions.values()]
+    headings = _pair_captions(rows, captions)
     rows = [row for row in rows if row.number not in captions]
     named = [row for row in rows if len(row.codes) == 1 and len(row.words) > 1]
     has_names = len(named) > max(1, len(rows) / 2)
@@ -66,7 +69,9 @@ def read_list(text: str) -> list[Entry]:
             if row.codes[1:] and (_is_prose(row.words) or row.codes[0] not in row.words):
                 raise InputError(f"{quote(row.text)} is not plainly colours; {HOW_TO_WRITE}")
             for word in row.codes if is_single else row.words:
-                entries += read_colour(word, row.text if len(row.words) == 1 else word)
+                found = read_colour(word, row.text if len(row.words) == 1 else word)
+                own = find_name_on_line(row.text, word) if is_single else ("", "")
+                entries += name_entries(found, headings.get(row.number) or own[0], own[1])
     names = [word for row in named for word in row.words if word not in row.codes]
     if has_names and all(map(is_colour_name, names)):  # They may have been meant as colours.
         entries += (Skipped(quote(name), "the name of the colour on its line") for name in names)
@@ -117,6 +122,15 @@ def _find_captions(rows: list[_Row]) -> dict[int, _Row]:
         return {}
     are_few = len(rows) - len(bare) >= max(2, len(bare) - 1)
     return {row.number: row for row in titles if are_few}
+
+
+def _pair_captions(rows: list[_Row], captions: dict[int, _Row]) -> dict[int, str]:
+    """Returns the name for each colour's line, if every one has a caption above it or below."""
+    rows = rows[len(rows) % 2 :]  # The first line may be a title.
+    for names, colours in ((rows[::2], rows[1::2]), (rows[1::2], rows[::2])):
+        if len(names) > 1 and all(row.number in captions for row in names):
+            return {row.number: name.text for name, row in zip(names, colours, strict=True)}
+    return {}
 
 
 def _is_prose(words: list[str]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .channels import CHANNEL_KEYS
+from .names import find_name_in_record, name_by_key
 from .notations import BARE_HEX, CODE, COLOUR_KEY, NOTATIONS, NUMBER, split_key
 from .values import Candidate, find_in_value, is_label
 
@@ -29,7 +30,7 @@ def find_candidates(data: Any, key: str = "", notation: str = "") -> list[Candid
     """The items of a list share its `key`, and all within a key share the `notation` it names."""
     notation, fields = split_key(key)[1] or notation, list_fields(data)
     if len(key) > 6 and CODE.fullmatch(key):  # The file maps colours to their names.
-        return [Candidate("code", key, "")]
+        return [Candidate("code", key, "", name=data if isinstance(data, str) else "")]
     if fields and all(not name and _is_channel(value) for name, value in fields):
         return list(find_in_value(" ".join(str(value) for _, value in fields), key, notation))
     if not fields:
@@ -61,12 +62,23 @@ def find_candidates(data: Any, key: str = "", notation: str = "") -> list[Candid
                 each = each._replace(sure=not value.istitle())  # "Navy" may be a caption.
             elif has_codes and each.kind == "bare hex" and not each.sure and value == each.text:
                 each = each._replace(sure=bool(COLOUR_KEY.search(key) or not (name or is_pair)))
-            result.append(each)
+            result.append(_name_by_key(each, name, is_alone=len(candidates) == 1))
+    if len({each.text for each in result}) == 1 and (is_record or texts):
+        own, code = find_name_in_record(fields, result[0].text)
+        result = [each._replace(name=own or each.name, code=code or each.code) for each in result]
     if isinstance(data, list) and not is_record:
         strays = [_write([value]) for _, value, candidates in found if not candidates]
         if len(strays := [text for text in strays if re.search(r"\w", text)]) <= len(data) / 2:
             result += (Candidate("stray", text, key, sure=False) for text in strays if result)
     return result
+
+
+def _name_by_key(candidate: Candidate, key: str, is_alone: bool) -> Candidate:
+    """A colour is named by the key that holds it alone. A step, as in blue 500, takes two keys."""
+    name = name_by_key(key)
+    if name and candidate.name.isdecimal():
+        return candidate._replace(name=f"{name} {candidate.name}")
+    return candidate._replace(name=candidate.name or name) if is_alone else candidate
 
 
 def _find_in_fields(texts: dict[str, str], key: str, space: str) -> list[Candidate]:

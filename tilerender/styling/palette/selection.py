@@ -5,7 +5,7 @@ from typing import Any
 
 from ...model.errors import InputError, quote
 from .channels import write_as_css
-from .entries import HOW_TO_WRITE, Entry, Skipped, read_colour, require_few
+from .entries import HOW_TO_WRITE, Entry, Skipped, name_entries, read_colour, require_few
 from .notations import NOTATIONS, differ_by_rounding, split_key
 from .records import find_candidates, walk
 from .values import Candidate
@@ -53,9 +53,8 @@ def _read(chosen: list[Candidate], source: str) -> list[Entry]:
         text, name = css.get(each, each.text), split_key(each.key)[0]
         notation = each.notation or split_key(text.partition("(")[0])[1] if "(" in text else "hex"
         try:
-            ranked |= {
-                (name, NOTATIONS.index(notation or "p3"), e): None for e in read_colour(text)
-            }
+            entries = name_entries(read_colour(text), each.name, each.code)
+            ranked |= {(name, NOTATIONS.index(notation or "p3"), e): None for e in entries}
         except InputError as error:
             raise InputError(_find_line(each.text, source, "line {}: ") + str(error)) from None
     exact: dict[tuple[str, int], list[str]] = {}

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from ..colours import is_colour_name
 from .channels import fits_hsl, read_numbers
+from .names import find_name_on_line
 from .notations import BARE_HEX, CODE, COLOUR_KEY, FORMULA, NUMBER, move_alpha_last, split_key
 
 # A key that ends in one of these describes a colour, the file or a layout.
@@ -27,6 +28,8 @@ class Candidate(NamedTuple):
     key: str
     notation: str = ""  # That of channels, if the file gives it.
     sure: bool = True
+    name: str = ""
+    code: str = ""
 
 
 def is_label(key: str) -> bool:
@@ -65,7 +68,8 @@ def find_in_value(text: str, key: str, notation: str) -> Iterator[Candidate]:
             elif key and word == text and word[0] not in "$@" and not word.isdigit():
                 yield Candidate("bare hex", word, key, sure=False)
     elif len(codes) == 1 and len(words) <= 4 and (text.startswith(codes[0]) or not key):
-        yield Candidate("code", codes[0], key)  # Its name or a remark stands beside it.
+        # Its name or a remark stands beside it.
+        yield Candidate("code", codes[0], key, "", True, *find_name_on_line(text, codes[0]))
     else:
         is_style = _STYLE.search(text)
         yield from (Candidate("part" if is_style else "mention", c, key, sure=False) for c in codes)

@@ -1,0 +1,1 @@
+"""Splits a large page over sheets of smaller paper, at its true size."""
