@@ -71,6 +71,11 @@ def test_lines_are_black_ink_alone(theme, press_profile):
     assert dark and set(dark) == {BLACK}
 
 
+def test_black_joints_on_a_black_page_are_as_rich_as_the_page(press_profile):
+    page, frame, joints, *_ = list_inks(render(4, theme="cathedral", icc=press_profile), "f")
+    assert frame == joints and sum(joints) > sum(page) > 2
+
+
 def test_a_dark_tile_has_the_same_inks_in_the_legend(press_profile):
     figure = render(8, palette="#16181d #c84 #8c4", legend=True, icc=press_profile)
     dark = [inks for inks in list_inks(figure, "f") if inks[3] > 0.5 and inks != BLACK]

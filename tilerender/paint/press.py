@@ -16,13 +16,12 @@ from ..model.textfile import read_bytes
 from ..model.tiles import Array
 from ..model.vocabulary import list_some
 from ..styling.colours import Colour, facts_of
-from .greys import is_grey, measure_greyness
+from .greys import is_grey, is_near_black, measure_greyness
 from .lab import as_colours, as_rgb, distance, to_lab
 from .paint import Paint
 from .rule import CLEAR, LEAST, keep_apart, measure_gaps
 
 _UNPRINTABLE = 8  # In CIE76, between a colour and the nearest that the press makes of it.
-_SOLID = 22  # A line that is darker than this is solid black, since a screened one is ragged.
 _HEADER_BYTES = 128  # Programs rewrite parts of a profile's header when they embed it.
 _PIXELS_AT_ONCE = 2**18
 
@@ -64,7 +63,8 @@ class Press:
             return self.inks_of(ink)
         if (key := (colour, ink, is_text)) not in self._line_inks:
             lightness = to_lab(as_rgb([colour]))[0, 0]
-            black = 1.0 if lightness < _SOLID else float(self._match_in_black(lightness))
+            # The darkest are solid, since a screened line is ragged.
+            black = 1.0 if is_near_black(colour) else float(self._match_in_black(lightness))
             is_black = is_grey(colour, is_text) or is_grey(ink, is_text)
             self._line_inks[key] = black if is_black else None
         found = self._line_inks[key]

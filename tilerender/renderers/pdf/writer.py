@@ -10,6 +10,7 @@ import numpy as np
 import pydyf
 
 from ...model.progress import track
+from ...paint.greys import is_near_black
 from ...scene import paths
 from ...scene.board import Board, Placements
 from ...scene.items import Bitmap, Rules, Shape, Text
@@ -130,11 +131,12 @@ class _Document:
                 case Text():
                     yield f"BT {self._ink(item.colour, 'text')} {self._fonts.shown(item)} ET"
                 case Shape():
-                    pen = self._pen(item.colour, item.stroke, "line")
+                    pen = self._pen(item.colour, item.stroke, _choose_use(item.colour, page))
                     yield f"{pen} {_outline(item.path)} {'S' if item.stroke else 'f'}"
                 case Rules(boxes, colour):
-                    use: _Use = "area" if colour == page.background else "line"
-                    yield self._boxes(list(boxes), colour, use) if boxes else ""
+                    yield (
+                        self._boxes(list(boxes), colour, _choose_use(colour, page)) if boxes else ""
+                    )
                 case Bitmap():
                     yield self._bitmap(item)
                 case _:
@@ -142,7 +144,7 @@ class _Document:
 
     def _board(self, board: Board, page: Page) -> Iterator[str]:
         if board.ground and board.ground != page.background:
-            yield self._boxes([board.box], board.ground, "line")  # Only the joints show it.
+            yield self._boxes([board.box], board.ground, _choose_use(board.ground, page))
         cells = cells_to_a_unit(board)
         cell = number(board.cell * cells, 9)
         yield f"q {cell} 0 0 {cell} {number(board.x)} {number(board.y)} cm"
@@ -214,6 +216,14 @@ class _Document:
         return (
             " ".join(number(min(1, value / 255 + 0.0004), 4) for value in channels(colour)) + " rg"
         )
+
+
+def _choose_use(colour: Colour, page: Page) -> _Use:
+    """Marks and joints are lines. But on a black page, black ink alone would show as paler."""
+    if not page.background:
+        return "line"
+    is_all_black = is_near_black(page.background) and is_near_black(colour)
+    return "area" if is_all_black or colour == page.background else "line"
 
 
 @lru_cache(maxsize=1024)
