@@ -40,9 +40,10 @@ TilerenderWarning"""
 OPTIONS = """hole seed order window input board sizes tiles toward region word invert trim shuffle
 surround theme dark_theme palette colouring shape gap radius weight supertiles halo background
 ink transparent image keep crop detail
-tones contrast cell margin paper landscape dpi fill_page bleed crop_marks cmyk icc pdfx cut
-clearance title subtitle caption legend font title_font title_size text_size title_at logo logo_size
-alt labels coordinates
+tones contrast cell margin paper landscape dpi fill_page bleed crop_marks print_on cmyk icc pdfx cut
+clearance tray
+title subtitle caption legend font title_font title_size text_size title_at logo logo_size
+alt labels keys coordinates
 quadrants highlight blank placed shade explode step steps step_captions animate frame_ms style
 engine editable standalone"""
 FLAGS = {

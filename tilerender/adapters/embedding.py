@@ -41,7 +41,7 @@ def recipe_for(
 
 def on_a_web_page(document: Document, recipe: Recipe) -> Document:
     """A theme that is made for docs lets the page show through, unless an option says otherwise."""
-    if recipe.options.keys() & {"transparent", "background", "figures"}:
+    if set(recipe.options) & {"transparent", "background", "figures"}:
         return document
     # Alone, the light one keeps its paper, since most sites can be switched to dark.
     panel = document.panel

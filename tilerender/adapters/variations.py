@@ -14,7 +14,17 @@ Written = dict[str, Any]  # A figure's options as they are typed, with its size.
 
 SPREAD, _MOST_TRIES = 12, 60
 
-_OF_A_BOARD = ("size", "hole", "toward", "window", "highlight", "labels", "shuffle", "blank")
+_OF_A_BOARD = (
+    "size",
+    "hole",
+    "toward",
+    "window",
+    "highlight",
+    "labels",
+    "keys",
+    "shuffle",
+    "blank",
+)
 _OF_THE_RECURSION = ("steps", "step", "quadrants", "explode", "supertiles", "order", "placed")
 _OF_A_NEW_BOARD = (*_OF_A_BOARD, *_OF_THE_RECURSION)
 _OF_A_LAYOUT = ("sizes", "tiles")

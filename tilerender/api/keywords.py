@@ -66,6 +66,7 @@ class SheetOptions(TypedDict, total=False):
     bleed: Length | None
     crop_marks: bool | None
 
+    print_on: str | None
     cmyk: bool | None
     icc: File | None
     pdfx: bool | None
@@ -130,7 +131,9 @@ class FigureOptions(SheetOptions, total=False):
 
     fill_page: bool | None
     legend: bool | None
+    tray: bool | None
     labels: bool | None
+    keys: bool | None
     coordinates: bool | None
     quadrants: bool | None
     highlight: int | str | Triomino | Collection[int | str | Triomino | Sequence[int]] | None

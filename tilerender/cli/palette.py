@@ -27,7 +27,7 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
     """Show the colours that --palette would read."""
     import json
 
-    from ..styling.colours import swatch
+    from ..styling.colours import facts_of, swatch
     from ..styling.palette import load_palette
 
     colours = load_palette(source)
@@ -40,5 +40,7 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
         console.show(json.dumps(colours) + "\n")
     elif not output:
         coloured = console.wants_colour()
-        lines = (f"{swatch(each)}    \x1b[0m {each}" if coloured else each for each in colours)
+        labels = ("  ".join(filter(None, (c, facts_of(c).name, facts_of(c).code))) for c in colours)
+        shown = (f"{swatch(c)}    \x1b[0m {text}" for c, text in zip(colours, labels, strict=True))
+        lines = shown if coloured else colours
         console.show("\n".join(lines) + "\n")

@@ -11,6 +11,7 @@ from ..scene.page import Page
 from ..scene.page_setup import PageSetup
 from ..scene.typeface import printable
 from ..scene.words import Words
+from ..styling.colours import facts_of
 from .panel import Panel
 from .request import OutputSettings
 from .states import State
@@ -44,12 +45,11 @@ class Document:
     @property
     def press(self) -> Press | None:
         """It is None unless CMYK is asked for, or one of the colours is given as inks."""
-        themes = [self.look.theme, *(panel.look.theme for panel in self.panels)]
-        colours = [
-            c for t in themes for c in (*t.palette, t.background, t.ink, t.ground, t.hole_colour)
-        ]
-        press = Press.of(self.output.profile, colours)
-        return press if self.output.cmyk or press.exact else None
+        looks = [panel.look for panel in self.panels]
+        colours = [colour for look in (self.look, *looks) for colour in look.theme.colours]
+        colours += (colour for look in looks for colour in look.paint.given.values())
+        has_inks = any(facts_of(colour).inks for colour in colours)
+        return Press(self.output.profile) if self.output.cmyk or has_inks else None
 
     def with_view(self, **changes: Any) -> "Document":
         panel = replace(self.panel, view=replace(self.panel.view, **changes))

@@ -14,6 +14,7 @@ from ..scene.filling import window_to_fill
 from ..scene.items import Bitmap
 from ..scene.page import Page
 from ..scene.picture import View
+from ..scene.sheets.grid import require_few_sheets
 from ..scene.words import Words
 from .colours import SchemeColours
 from .request import OutputSettings, Request
@@ -57,6 +58,13 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
     """Checks the least that the request can come to, before anything is solved or painted."""
     require_format_suits(renderer, request.output, request.words, [request.board.blank])
     board, view, setup = request.board.forecast(), request.view, request.page
+    if (paper := request.output.print_on) and renderer.traits.splits:
+        part = view.window or (board.whole if board else Window(0, 0, 1, 1))
+        width, height = setup.paper or (
+            part.cols * (setup.cell or 0),
+            part.rows * (setup.cell or 0),
+        )
+        require_few_sheets((width / setup.dpi * 25.4, height / setup.dpi * 25.4), paper)
     # Golomb's tiling is coloured by formula, so its exact workload is known at no cost later.
     colours = request.styles[0].colours
     by_formula = isinstance(colours, SchemeColours) and colours.scheme in BUILT_IN

@@ -1,14 +1,14 @@
 """Lays a document's states out on pages, as pictures."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from ..scene.captioning import add_caption, add_caption_beside, match_sizes
 from ..scene.exploding import draw_exploded
 from ..scene.items import Rules
-from ..scene.layout import lay_out, measure_cell
+from ..scene.layout import DoesNotFitError, lay_out, measure_cell
 from ..scene.look import PageLook
 from ..scene.page import Group, Page
 from ..scene.page_setup import PageSetup
@@ -19,6 +19,7 @@ from ..scene.text_size import fit_text
 from ..scene.words import Words
 from .document import Document, Sheet
 from .states import State, Target, list_states
+from .true_size import excuse_misfit, find_true_size
 
 _FRAME_SIDE = 640
 _MIXED_FRAME_SIDE = 1024
@@ -33,7 +34,7 @@ _Draw = Callable[[float | None], list[Group]]
 
 def picture_pages(document: Document, target: Target) -> list[Page]:
     if isinstance(document, Sheet):
-        return _lay_out_grid(document, document.look, _prepare_cards(document, target))
+        return _lay_out_sheet(document, target)
     states, words, setup = list_states(document.panel, target), document.words, document.setup
     if len(states) > 1 and target.steps == "sheet":
         draw = partial(_draw_states, document, states, False)
@@ -106,20 +107,34 @@ def _arrange(document: Document, drawings: list[Group], aspect: float) -> Group:
     return arrange_in_grid(drawings, aspect, spacing=0.24 if apart else 0.1)
 
 
-def _prepare_cards(sheet: Sheet, target: Target) -> _Draw:
-    """Returns what draws the sheet's figures at one size, each above its own words."""
+def _lay_out_sheet(sheet: Sheet, target: Target) -> list[Page]:
+    if true_size := find_true_size(sheet, target.cutting, _CARD_SIDE):
+        cell, scales = true_size
+        exact = replace(sheet, setup=replace(sheet.setup, cell=cell))
+        try:
+            return _lay_out_grid(exact, sheet.look, _prepare_cards(exact, target, scales))
+        except DoesNotFitError:
+            excuse_misfit(sheet, target.cutting)
+    free = [None] * len(sheet.members)
+    return _lay_out_grid(sheet, sheet.look, _prepare_cards(sheet, target, free))
+
+
+def _prepare_cards(sheet: Sheet, target: Target, fixed: Sequence[float | None]) -> _Draw:
+    """Returns what draws the sheet's figures, each above its own words. They are of one size,
+    except those whose scale is `fixed`."""
     states = [list_states(member.panel, target._replace(steps="sheet")) for member in sheet.members]
     figures = list(zip(sheet.members, states, strict=True))
     drawings = [_draw_figure(*figure, None) for figure in figures]
-    scales = [_CARD_SIDE / math.sqrt(each.width * each.height) for each in drawings]
+    usual = (_CARD_SIDE / math.sqrt(each.width * each.height) for each in drawings)
+    scales = [own or scale for own, scale in zip(fixed, usual, strict=True)]
     width = max(each.width * scale for each, scale in zip(drawings, scales, strict=True))
     height = max(each.height * scale for each, scale in zip(drawings, scales, strict=True))
     worded = any(any(_list_words(member)) for member in sheet.members)
 
     def draw_cards(text_size: float | None) -> list[Group]:
         cards = []
-        for (member, states), drawing in zip(figures, drawings, strict=True):
-            fit = partial(_fit_to_card, sheet.look, member.look, width, height)
+        for (member, states), drawing, own in zip(figures, drawings, fixed, strict=True):
+            fit = partial(_fit_to_card, sheet.look, member.look, width, height, own)
             scale = fit(drawing)
             if text_size and _has_text(member, states):
                 drawing, scale = _draw_to_fit(member, states, fit, text_size)
@@ -155,10 +170,10 @@ def _measure_mount(page: PageLook, own: PageLook, width: float, height: float) -
 
 
 def _fit_to_card(
-    page: PageLook, own: PageLook, width: float, height: float, drawing: Group
+    page: PageLook, own: PageLook, width: float, height: float, fixed: float | None, drawing: Group
 ) -> float:
     pad = _measure_mount(page, own, width, height)
-    return min((width - 2 * pad) / drawing.width, (height - 2 * pad) / drawing.height)
+    return fixed or min((width - 2 * pad) / drawing.width, (height - 2 * pad) / drawing.height)
 
 
 def _mount(
@@ -166,6 +181,7 @@ def _mount(
 ) -> Group:
     pad = _measure_mount(page, own, width, height)
     across, down = drawing.width * scale + 2 * pad, drawing.height * scale + 2 * pad
+    width, height = max(width, across), max(height, down)  # A figure at true size cannot shrink.
     items = drawing.placed(scale, pad, height - down + pad)
     mount = Rules((Box(0, height - down, across, down),), own.theme.background)
     return Group((mount, *items) if pad else items, width, height)

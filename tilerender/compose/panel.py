@@ -90,7 +90,9 @@ def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
     paint = paint.with_faded(theme.background) if view.fades else paint
     ruled = blank or view.placed is not None
     common = theme, page.typeface, page.transparent, grain
-    return Look(*common, shape=style.shape, paint=paint, ruled=ruled)
+    return Look(
+        *common, shape=style.shape, paint=paint, ruled=ruled, window=view.window, keyed=view.keyed
+    )
 
 
 def _crop_to_page(arrangement: Arrangement, window: Window, setup: PageSetup) -> Window:

@@ -44,7 +44,8 @@ def build_player(document: Document, renderer: Renderer) -> PlayerData:
     movable = bool(recursion and recursion.depth and not fixed)
     _warn_of_unused_options(document, movable)
 
-    shown = View(whole, marked=False, ticks=False, labels=view.labels, highlight=view.highlight)
+    labels = view.labels and not view.keyed
+    shown = View(whole, marked=False, ticks=False, labels=labels, highlight=view.highlight)
     if not (movable and recursion):
         shown = replace(shown, window=view.window, shade=view.shade)
         unlabelled = replace(shown, labels=False)  # The page sets only the numbers in sight.
@@ -69,6 +70,8 @@ def _warn_of_unused_options(document: Document, movable: bool) -> None:
     view, words = document.panel.view, document.words
     asked = {"coordinates": view.coordinates, "quadrants": view.quadrants, "explode": view.exploded}
     asked |= {"legend": words.legend, "logo": bool(words.logos), "halo": view.halo}
+    asked |= {"keys": view.keyed, "tray": document.output.tray}
+    asked["print-on"] = bool(document.output.print_on)
     asked["text-size"] = bool(words.text_size)
     asked["cut" if document.output.clearance is None else "clearance"] = document.output.cut
     asked |= {"shade": bool(view.shade)} if movable else {"step": view.step is not None}

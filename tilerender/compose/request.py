@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ..boards.given import GivenTiling
 from ..boards.plans import Plan
+from ..model.measure import Measure
 from ..model.shading import Shading
 from ..model.window import Cell, Window
 from ..scene.look import PageLook
@@ -29,6 +30,7 @@ class ViewSettings(NamedTuple):
     halo: bool | None  # None leaves it to the board whether ticks point to the hole.
     marked: bool
     labels: bool
+    keyed: bool  # The labels are the keys of the tiles' colours.
     coordinates: bool
     quadrants: bool
     step: int | None
@@ -57,6 +59,9 @@ class OutputSettings(NamedTuple):
     pdfx: bool
     cut: bool
     clearance: float | None  # In pixels.
+    tray: bool = False
+    print_on: tuple[float, float] | None = None  # In millimetres.
+    cell: Measure | None = None  # If it was given in a real unit.
 
 
 class Request(NamedTuple):

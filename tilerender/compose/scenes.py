@@ -1,5 +1,7 @@
 """The compose stage: makes the scene that one renderer asks for, according to its kind."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..colouring.schemes import ColouringSettings, minimal
@@ -7,9 +9,8 @@ from ..model.errors import InputError, warn
 from ..model.vocabulary import LETTERS
 from ..renderers.registry import Renderer, Steps, find_renderer
 from ..scene.overlays import number_size
-from ..scene.page import Page, Scene
+from ..scene.page import Page, PrintedSheet, Scene
 from ..scene.picture import View, board_of
-from ..scene.words import Words
 from . import limits
 from .document import Document, Sheet
 from .pages import picture_pages
@@ -18,7 +19,7 @@ from .states import State, Target, list_states
 
 _STEP_MS = {"level": 1100, "split": 700}
 _TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
-_HAIRLINE = 0.001  # In inches: what laser drivers take for a cut.
+_LEGIBLE_POINTS = 5
 
 
 def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = None) -> Scene:
@@ -42,6 +43,13 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
     pages = make_pages(document, target)
     limits.require_small_enough(renderer, pages)
     single = not isinstance(document, Sheet)
+    if (
+        single
+        and traits.picture
+        and pages[0].boards
+        and (output.print_on or document.setup.physical)
+    ):
+        _warn_of_small_keys(document, pages[0].boards[0].cell)
     if single and traits.max_pixels and pages[0].boards:  # Vectors can be enlarged.
         _warn_of_small_labels(document, pages[0].boards[0].cell)
     has_dark = single and traits.dark and len(document.panel.looks) > 1
@@ -60,8 +68,9 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         matte=document.look.theme.background,
         press=target.press,
         pdfx=output.pdfx,
-        editable=output.editable,
+        editable=output.editable or bool(pages[0].engraved),  # That gives it layers.
         subtitle=document.words.subtitle,
+        sheets=_split_over_sheets(document, renderer, pages),
     )
 
 
@@ -88,16 +97,23 @@ def _player_scene(document: Document, renderer: Renderer) -> Scene:
 
 
 def _cut_pages(document: Document, target: Target) -> list[Page]:
-    from ..scene.cutting import cut_page
+    from .cuts import cut_pages
 
-    preview = target.renderer.traits.max_pixels  # Pixels cannot show a hairline.
-    width = 1 if preview else _HAIRLINE * document.setup.dpi
-    steps_in_grid = target.steps == "sheet" and document.panel.sequence.on_pages
-    if not (steps_in_grid or isinstance(document, Sheet)):  # A grid keeps its place on the page.
-        document = replace(document, words=Words())
-    pages = picture_pages(document, target)
-    pages = [cut_page(page, width, document.output.clearance or 0) for page in pages]
-    return [replace(page, background="#ffffff") for page in pages] if preview else pages
+    return cut_pages(document, target)
+
+
+def _split_over_sheets(
+    document: Document, renderer: Renderer, pages: list[Page]
+) -> Sequence[PrintedSheet]:
+    if not (paper := document.output.print_on) or not renderer.traits.picture:
+        return ()
+    if not renderer.traits.splits:
+        warn(f"print-on splits only a plain PDF, so the {renderer.name} has the whole page")
+        return ()
+    from ..scene.sheets.marking import split_pages
+
+    typeface, title = document.look.typeface, document.words.title
+    return split_pages(pages, paper, document.setup.dpi, typeface.adapt_to(title), title)
 
 
 def _bare_pages(document: Document, target: Target) -> list[Page]:
@@ -111,7 +127,7 @@ def _bare_pages(document: Document, target: Target) -> list[Page]:
         words = member.words
         heading = ": ".join(filter(None, (words.title, words.subtitle, words.caption)))
         page = _bare_pages(member, target._replace(steps="pages"))[-1]
-        pages.append(replace(page, heading=heading))
+        pages.append(replace(page, heading=heading, cell=page.cell or document.output.cell))
     return pages
 
 
@@ -121,9 +137,23 @@ def _bare_page(document: Document, state: State, target: Target) -> Page:
     if is_text and (view.shade or view.exploded):
         warn("text shows only the tiles; shade and explode are for pictures")
     lettered = is_text and document.output.text_style == "letters"
-    if lettered and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
+    if lettered and not view.keyed and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
         board = replace(board, lettering=minimal(look.arrangement, ColouringSettings(4)))
-    return Page(*board.box[2:], None, (board,), heading=": ".join(filter(None, caption or ())))
+    heading, cell = ": ".join(filter(None, caption or ())), document.output.cell
+    return Page(*board.box[2:], None, (board,), heading=heading, cell=cell, keyed=view.keyed)
+
+
+def _warn_of_small_keys(document: Document, cell: float) -> None:
+    panel, inches = document.panel, cell / document.setup.dpi
+    if not panel.view.keyed:
+        return
+    points = 72 * inches * panel.arrangement.scales[0] * number_size(panel.look)
+    if points < _LEGIBLE_POINTS:
+        needed = math.ceil(254 * inches * (_LEGIBLE_POINTS + 1) / points) / 10
+        warn(
+            f"the smallest keys are {points:.2g} pt, too small to read; leave any --paper out, "
+            f"and use --cell {needed:g}mm --print-on A4"
+        )
 
 
 def _warn_of_small_labels(document: Document, cell: float) -> None:
@@ -131,6 +161,6 @@ def _warn_of_small_labels(document: Document, cell: float) -> None:
     unit = cell * panel.arrangement.scales[0]
     if panel.view.labels and unit * number_size(panel.look) < LABEL_PIXELS / 2:
         warn(
-            f"the tile numbers are too small to read at {cell:.3g} pixels a cell; they need "
+            f"the labels are too small to read at {cell:.3g} pixels a cell; they need "
             f"{needed:g}, so raise --cell or --dpi, or draw a --window"
         )

@@ -30,6 +30,7 @@ class Target(NamedTuple):
     steps: Steps
     press: Press | None = None
     dark: bool = False
+    cutting: bool = False
 
 
 def list_states(panel: Panel, target: Target) -> list[State]:

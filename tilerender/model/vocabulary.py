@@ -51,6 +51,11 @@ def count_of(count: int, noun: str, plural: str = "s") -> str:
     return f"{count:,} {noun}{'' if count == 1 else plural}"
 
 
+def spell_in_letters(index: int) -> str:
+    """Counts from 0 as a spreadsheet counts its columns: A to Z, then AA, AB and so on."""
+    return (spell_in_letters(index // 26 - 1) if index >= 26 else "") + LETTERS[index % 26]
+
+
 def list_some(items: Sequence[str], most: int) -> str:
     """Names the first few, and says how many more there are."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""

@@ -255,6 +255,9 @@ class Options:
     )
     crop_marks: bool = _flag(PAGE, "Mark where to cut.")
 
+    print_on: tuple[Length, Length] | None = _option(
+        PRINT, "SIZE", values.paper, "Split a PDF over sheets of this paper, such as A4, to join."
+    )
     cmyk: bool = _flag(PRINT, "Write a PDF's colours as device CMYK.")
     icc: Path | None = _file(
         PRINT, "FILE", values.path, "Convert them through this press's profile."
@@ -264,6 +267,7 @@ class Options:
     clearance: Length | None = _option(
         PRINT, "LENGTH", values.length_with_unit, "Cut each piece apart, this far from the next."
     )
+    tray: bool = _flag(PRINT, "Also cut a frame and a base that hold the pieces.")
 
     title: str = _option(WORDS, "TEXT", values.text, "Set in bold.", "")
     subtitle: str = _option(
@@ -300,6 +304,7 @@ class Options:
     )
 
     labels: bool = _flag(FIGURE, "Number the tiles in placement order.")
+    keys: bool = _flag(FIGURE, "Print each colour's key on its tiles, for a plan to build from.")
     coordinates: bool = _flag(FIGURE, "Number the rows and columns.")
     quadrants: bool = _flag(FIGURE, "Draw the lines between the four quadrants.")
     highlight: tuple[int | Cell, ...] = _option(
@@ -357,7 +362,7 @@ VALUE_OPTIONAL = ("shade",)  # Given with no value, it is true.
 SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
 
 SHEET_OPTIONS = {name for name, spec in SPECS.items() if spec.group in (PAGE, PRINT, WORDS, OUTPUT)}
-SHEET_OPTIONS -= {"fill_page", "legend"}
+SHEET_OPTIONS -= {"fill_page", "legend", "tray"}
 SHEET_OPTIONS |= {"theme", "background", "ink", "transparent"}
 
 

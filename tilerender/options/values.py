@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..model.errors import InputError, LimitError, choice_parser, quote, unknown_name_error
+from ..model.measure import PER_INCH
 from ..model.vocabulary import MAX_MIXED_TILES, PLACES
 from ..model.window import Cell, Window
 
@@ -21,7 +22,6 @@ _MAX_COUNT = MAX_SIDE**2  # No board has more of anything.
 _MAX_BITS = 14_284  # The 4,300 digits that Python will print.
 _MAX_DEPTH = 32
 
-_PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.0}
 _LENGTH = r"(\d+(?:\.\d*)?|\.\d+)\s*+(mm|cm|in|pt|px|)"
 _BY = r"\s*[x×*]\s*"
 _PAPERS = {
@@ -43,7 +43,7 @@ class Length(NamedTuple):
     unit: str
 
     def pixels(self, dpi: float) -> float:
-        return self.amount if self.unit == "px" else self.amount / _PER_INCH[self.unit] * dpi
+        return self.amount if self.unit == "px" else self.amount / PER_INCH[self.unit] * dpi
 
 
 class Shares:

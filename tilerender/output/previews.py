@@ -42,6 +42,7 @@ def for_notebook(document: Document) -> dict[str, Any]:
     from html import escape
 
     document = crop_if_huge(document, _NOTEBOOK_PNG_CELLS)
+    document = replace(document, output=document.output._replace(print_on=None))
     alt = document.description
     if _cells(document) <= _NOTEBOOK_SVG_CELLS:
         kind, data = "image/svg+xml", to_bytes(document, "svg")

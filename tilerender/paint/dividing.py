@@ -41,4 +41,4 @@ def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:
     table, rows = np.unique(rgb, axis=0, return_inverse=True)
     rule = Table(stage, rows.ravel())
     colouring = Colouring(stage, rule, len(table), repeats=False)
-    return Paint(colouring, table, colouring.touching())
+    return Paint(colouring, table, colouring.touching()).recognise(final.given.values())

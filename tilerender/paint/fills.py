@@ -33,7 +33,8 @@ def paint_with_fills(arrangement: Arrangement, window: Window, fills: Any) -> Pa
     tiles = tiles[np.argsort(arrangement.positions(tiles))]
     positions = arrangement.positions(tiles)
     with locate_errors("fills"):
-        rgb = _as_rgb(_look_up_fills(fills, arrangement, tiles, positions), positions)
+        found = _look_up_fills(fills, arrangement, tiles, positions)
+        rgb = _as_rgb(found, positions)
         pairs = touching_pairs(tiles)
         packed = rgb.astype(np.int32) @ (1 << 16, 1 << 8, 1)
         _refuse_equal(pairs[np.equal(*packed[pairs].T)], tiles, positions, rgb)
@@ -42,7 +43,9 @@ def paint_with_fills(arrangement: Arrangement, window: Window, fills: Any) -> Pa
         firsts = rows = np.arange(len(tiles))
     rule = Table(arrangement, rows, None if window == arrangement.whole else positions)
     colouring = Colouring(arrangement, rule, len(firsts), repeats=False)
-    return Paint(colouring, rgb[firsts], distinct_pairs(rows[pairs]))
+    typed = () if isinstance(found, np.ndarray) else (c for c in found if isinstance(c, str))
+    paint = Paint(colouring, rgb[firsts], distinct_pairs(rows[pairs]))
+    return paint.recognise(map(parse_colour, (c for c in dict.fromkeys(typed) if "(" in c)))
 
 
 def _look_up_fills(fills: Any, arrangement: Arrangement, tiles: Tiles, positions: Array) -> Any:

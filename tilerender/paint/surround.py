@@ -43,4 +43,5 @@ def paint_surround(
         warn_of_close_colours(rgb, across, "; the region will not stand out from its surround")
     colouring = replace(inner.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)
     absent = None if inner.absent is None else inner.absent & inside
-    return replace(inner, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
+    whole = replace(inner, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
+    return whole.recognise(palette, first_row=count)

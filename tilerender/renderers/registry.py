@@ -58,6 +58,8 @@ class Traits:
     dark: bool = False  # It can hold a second picture, for a dark surround.
     bitmaps: bool = False  # It draws Bitmap items, as logos of pixels are.
     inks: bool = False  # It writes CMYK, through `Scene.press`.
+    splits: bool = False  # It writes `Scene.sheets` in place of the pages, if there are any.
+    engraves: bool = False  # Among its cuts, it tells those that `Page.engraved` counts.
     slides: bool = False  # Its frames are shown in a talk, so captions are large.
     max_cells: int = 2048**2  # On all pages together.
     max_repeating_cells: int = 0  # A higher limit for boards whose blocks repeat.

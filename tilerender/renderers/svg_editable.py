@@ -34,6 +34,7 @@ def editable_markup(scene: Scene, size: list[str]) -> Iterator[str]:
     yield f"<title>{escape(scene.title or scene.description)}</title>"
     paper = Box(0, 0, page.width, page.height)
     layers: dict[str, list[str]] = {"Ground": [], "Tiles": [], "Marks": [], "Words": []}
+    layers |= {"Engrave": [], "Cut": []}
     layers["Ground"] += _element(Rules((paper,), page.background)) if page.background else ()
     panel = 0
     for index, item in enumerate(page.items):
@@ -50,6 +51,8 @@ def editable_markup(scene: Scene, size: list[str]) -> Iterator[str]:
 
 
 def _layer_of(page: Page, index: int) -> str:
+    if page.engraved:
+        return "Engrave" if index < page.engraved else "Cut"
     if page.words_from is not None and index >= page.words_from:
         return "Words"
     following = next((item for item in page.items[index:] if not isinstance(item, Rules)), None)

@@ -3,7 +3,7 @@
 from ..model.errors import InputError
 from ..options.table import SPECS, Options
 
-_ABOUT_TILES = "placed step steps animate explode legend image cut clearance".split()  # noqa: SIM905
+_ABOUT_TILES = "placed step steps animate explode legend image cut clearance tray keys".split()  # noqa: SIM905
 
 
 def has_region(options: Options) -> bool:
@@ -73,6 +73,15 @@ def refuse_conflicts(options: Options) -> None:
         (
             mosaic and options.legend and options.tones != "exact",
             "a mosaic's legend needs --tones exact",
+        ),
+        (
+            mosaic and options.keys and options.tones != "exact",
+            "a mosaic's keys need --tones exact",
+        ),
+        (options.keys and options.labels, "a tile has room for its key or its number; give one"),
+        (
+            options.tray and (sequence or options.explode or options.fill_page),
+            "a tray holds one whole puzzle; leave out steps, animate, explode and fill-page",
         ),
         (options.landscape and not options.paper, "landscape needs a paper size, such as A3"),
         (options.fill_page and not options.paper, "fill-page needs a paper size, such as A3"),

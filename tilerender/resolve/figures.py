@@ -46,6 +46,8 @@ def resolve_sheet(options: Options, first: Options, members: tuple[Document, ...
         background = options.background or first.background
         ink = options.ink or (None if options.background else first.ink)
         options = replace(options, theme=first.theme, background=background, ink=ink)
+    if not (options.dpi or options.paper or options.cell):  # Figures at true size are for paper.
+        options = replace(options, dpi=next((m.setup.dpi for m in members if m.output.cell), None))
     page, look = resolve_page(options), resolve_look(choose_theme(options), options)
     words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
     return Sheet(tuple(member.panel for member in members), page, words, output, look, members)
@@ -57,7 +59,8 @@ def _resolve_view(options: Options) -> ViewSettings:
         highlight=() if options.blank else options.highlight,
         halo=options.halo,
         marked=options.image is None or options.hole is not None,
-        labels=options.labels,
+        labels=options.labels or options.keys,
+        keyed=options.keys,
         coordinates=options.coordinates,
         quadrants=options.quadrants,
         step=options.step,

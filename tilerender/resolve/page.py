@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..compose.request import OutputSettings
 from ..model.errors import collect_warnings, locate_errors, unknown_name_error
+from ..model.measure import Measure
 from ..model.reuse import reusable
 from ..options import values
 from ..options.table import Options
@@ -32,7 +33,7 @@ def resolve_page(options: Options, picture_aspect: float | None = None) -> PageS
         options.crop_marks,
         options.fill_page,
         dpi,
-        physical=on_paper or bool(options.dpi or options.cut or options.clearance),
+        physical=on_paper or bool(options.dpi or options.cut or options.clearance or options.tray),
     )
 
 
@@ -74,6 +75,7 @@ def resolve_output(options: Options, dpi: float) -> OutputSettings:
         raise unknown_name_error("engine", options.engine, engines())
     with locate_errors("icc"):
         profile = load_profile(options.icc) if options.icc else None
+    sheet = [side.pixels(dpi) / dpi * 25.4 for side in options.print_on or ()]
     return OutputSettings(
         engine=options.engine,
         alt=options.alt,
@@ -83,8 +85,11 @@ def resolve_output(options: Options, dpi: float) -> OutputSettings:
         cmyk=options.cmyk or profile is not None,
         profile=profile,
         pdfx=options.pdfx,
-        cut=options.cut or options.clearance is not None,
+        cut=options.cut or options.clearance is not None or options.tray,
         clearance=options.clearance.pixels(dpi) if options.clearance else None,
+        tray=options.tray,
+        print_on=(sheet[0], sheet[1]) if sheet else None,
+        cell=Measure(*options.cell) if options.cell and options.cell.unit != "px" else None,
     )
 
 

@@ -16,6 +16,7 @@ from ..paint.rule import LEAST
 from ..paint.schemes import SCHEMES
 from ..scene.look import PageLook
 from ..scene.shapes import SHAPES
+from ..styling.colours import StrictPalette
 from ..styling.palette import load_palette
 from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
 from .conflicts import needs_nesting
@@ -97,12 +98,12 @@ def resolve_style(
     if options.surround is not None:
         least = max(LEAST, 1.01 * (options.contrast or 0))
         with locate_errors("surround"):
-            surround = Surround(load_palette(options.surround), options.seed, least)
+            surround = Surround(StrictPalette(load_palette(options.surround)), options.seed, least)
     return Style(look, SHAPES.find(look.theme.shape), colours, surround, options.supertiles)
 
 
 def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeColours:
-    common = theme.palette, own_theme or options.palette is not None, options.seed
+    common = StrictPalette(theme.palette), own_theme or options.palette is not None, options.seed
     if asked := ("minimal" if options.blank else options.colouring):
         return SchemeColours(*common, SCHEMES.find(asked))
     large, mixed = (x and SCHEMES.find(x) for x in (theme.large_colouring, theme.mixed_colouring))
@@ -113,5 +114,5 @@ def _resolve_mosaic(theme: Theme, options: Options, picture: DetailLayout) -> Mo
     usual = "natural" if options.theme is None else theme.tones
     tones = options.tones or (usual if options.palette is None else "ramp")
     contrast = _DEFAULT_CONTRAST if options.contrast is None else options.contrast
-    colours = tones, contrast, theme.palette, theme.background
+    colours = tones, contrast, StrictPalette(theme.palette), theme.background
     return Mosaic(picture.photograph, picture.framing, picture.cut_out, *colours, options.seed)

@@ -24,6 +24,10 @@ _FEED_WIDTH = 480  # A card is often shown this many pixels wide, whatever its o
 _RESERVED_LOGO_SHARE = 1.35  # Of the title's size.
 
 
+class DoesNotFitError(InputError):
+    """The cell that was asked for is too large for the paper."""
+
+
 class _Division(NamedTuple):
     """How a paper is shared."""
 
@@ -158,7 +162,7 @@ def _on_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
     if (cell := setup.cell or fitting) > fitting * (1 + 1e-6):
         pixels = math.floor(fitting * 100) / 100 or fitting
         most = f"{pixels:g} px ({pixels * 25.4 / setup.dpi:.3g} mm)"
-        raise InputError(
+        raise DoesNotFitError(
             f"cells of {cell:g} px do not fit this paper; use at most {most}, leave the cell "
             "size out, or use --fill-page"
         )

@@ -66,6 +66,7 @@ class TileSet:
     scales: Array  # Sorted.
     outlines: tuple[Outline, ...]  # By variant, scale and notch; the last is an uncovered cell.
     pairs: Array  # The rows of `rgb` that may touch.
+    swatches: tuple[Colour, ...] = ()  # The same colours, if any of them has a name or inks.
 
     def __eq__(self, other: object) -> bool:
         """By content, so that the figures of a gallery share what is drawn from it."""
@@ -94,7 +95,7 @@ class TileSet:
 
     @cached_property
     def fills(self) -> tuple[Colour, ...]:
-        return as_colours(self.rgb)
+        return self.swatches or as_colours(self.rgb)
 
     @cached_property
     def stamps(self) -> tuple[Stamp, ...]:

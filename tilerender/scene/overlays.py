@@ -12,6 +12,7 @@ from ..styling.theme import Theme
 from .board import Board
 from .cells import walls
 from .items import Rules, Text
+from .keys import key_size
 from .look import Look
 from .page import Group, Item
 from .paths import Box
@@ -111,6 +112,8 @@ def _within(window: Window, line: Box) -> Box | None:
 
 
 def number_size(look: Look) -> float:
+    if look.keyed:
+        return key_size(look)
     digits = len(str(look.arrangement.count))
     return min(0.42, 0.62 / look.typeface.width("0" * digits, bold=True))
 

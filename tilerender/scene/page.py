@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
+from ..model.measure import Measure
 from ..paint.press import Press
 from ..styling.colours import Colour
 from .board import Board
@@ -55,6 +56,10 @@ class Page:
     bleed: Box | None = None
     heading: str = ""  # What this page shows, among several.
     words_from: int | None = None  # The items from this one on are its words and logos.
+    engraved: int = 0  # Of a page of cuts: this many of the first items are only engraved.
+    # Of a bare board: its cell, if that is in a real unit; and whether its keys are asked for.
+    cell: Measure | None = None
+    keyed: bool = False
 
     @property
     def boards(self) -> list[Board]:
@@ -67,6 +72,23 @@ class Page:
     def scaled(self, scale: float) -> Page:
         items = Group(self.items, self.width, self.height).placed(scale, 0, 0)
         return Page(self.width * scale, self.height * scale, self.background, items)
+
+
+class PageView(NamedTuple):
+    """A page that is scaled, moved to (x, y), and then cut to the box."""
+
+    box: Box
+    scale: float
+    x: float
+    y: float
+
+
+class PrintedSheet(NamedTuple):
+    """One of the sheets of paper over which a large page is split."""
+
+    page: int
+    views: tuple[PageView, ...]
+    marks: Page  # It has the sheet's size, and lies over the views.
 
 
 @dataclass(frozen=True)
@@ -90,3 +112,4 @@ class Scene:
     editable: bool = False
     play: PlayerData | None = None  # If the renderer declares `plays`.
     subtitle: str = ""
+    sheets: Sequence[PrintedSheet] = ()  # If the renderer declares `splits`.

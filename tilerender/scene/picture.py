@@ -10,6 +10,7 @@ from ..model.window import Cell, Window
 from . import cells, marks, overlays
 from .board import Board, largest_drawn_scale
 from .items import Rules
+from .keys import tile_keys
 from .look import Look, Markings
 from .page import Group, Item
 from .selection import Selection
@@ -32,6 +33,7 @@ class View:
     ticks: bool = True
     halo: bool = False
     labels: bool = False
+    keyed: bool = False  # The labels are the keys of the tiles' colours.
     coordinates: bool = False
     quadrants: bool = False
     highlight: tuple[Cell, ...] = ()  # The elbows of the chosen tiles.
@@ -78,7 +80,7 @@ def draw_board(look: Look, view: View) -> Group:
     if view.ticks:
         items += marks.ticks(look, window, _specks(look, view) or holes, view.coordinates)
     if view.labels:
-        items += overlays.tile_numbers(look, board)
+        items += (tile_keys if view.keyed else overlays.tile_numbers)(look, board)
     if view.faults:
         items += marks.fault_marks(window, view.faults)
     group = Group(tuple(items), window.cols, window.rows)

@@ -34,6 +34,7 @@ _SUGGESTIONS = {
     "size": ("4", "8", "16", "32", "64", "256"),
     "hole": ("random", "none"),
     "paper": _PAPERS,
+    "print_on": ("A4", "A3", "Letter", "Tabloid"),
     "toward": ("hole", *PLACES),
     "keep": tuple(PLACES),
     "detail": ("even", *PLACES),
