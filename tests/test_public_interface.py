@@ -49,7 +49,7 @@ clearance title subtitle caption legend font title_font title_size text_size tit
 alt labels coordinates
 quadrants highlight blank placed shade shade_colours cell_labels
 explode step steps step_captions animate frame_ms style
-engine editable standalone tex_math"""
+engine editable standalone tex_math print_on tray keys"""
 FLAGS = {
     "check": "files --board --theme --cell --region --json -o --output --size --hole --empty "
     "--table --columns",

@@ -38,7 +38,7 @@ TRACINGS = {
     ("mixed", "smooth"): Tracing(64, 128, scale=4, smooth=True),
     ("mosaic", "smooth"): Tracing(96, 256, scale=4, smooth=True),
 }
-_USUAL = TRACINGS["one", "cells"]
+USUAL_TRACING = TRACINGS["one", "cells"]
 _SMOOTH_SAMPLES = 2400  # Along the longer side of a picture whose outline is traced.
 _ROUND_SIDE = 16
 _PICTURE = re.compile(
@@ -96,7 +96,9 @@ def _round_up(side: float) -> int:
     return math.ceil(side / _ROUND_SIDE) * _ROUND_SIDE
 
 
-def read_region(source: Any, sides: tuple[int, int] | None, tracing: Tracing = _USUAL) -> Region:
+def read_region(
+    source: Any, sides: tuple[int, int] | None, tracing: Tracing = USUAL_TRACING
+) -> Region:
     if isinstance(source, Path):
         data = read_bytes(source, "region file", megabytes=200)
         if _PICTURE.match(data):

@@ -43,12 +43,12 @@ def _lay_pieces(
     holes: tuple[Cell, ...] | None,
 ) -> PieceBoard:
     from ..reading.polyominoes import read_polyominoes
-    from .masks import build_region
+    from .masks import USUAL_TRACING, build_region
 
     written, mask = read_polyominoes(source, number, empty), None
     pieces, holes = written.pieces, written.holes if holes is None else holes
     if region is not None and str(region) != "auto":
-        mask = build_region(region, sides or written.sides, False, False).mask
+        mask = build_region(region, sides or written.sides, USUAL_TRACING, False).mask
         sides = mask.shape[0], mask.shape[1]
     if written.sides and sides not in (None, written.sides):
         raise InputError("the grid has its own size, {} x {}".format(*written.sides))

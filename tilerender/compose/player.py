@@ -54,7 +54,8 @@ def _prepare_board(document: Document, renderer: Renderer) -> PlayerData:
     movable = bool(recursion and recursion.depth and not fixed)
     _warn_of_unused_options(document, movable)
 
-    shown = View(whole, marked=False, ticks=False, labels=view.labels, highlight=view.highlight)
+    labels = view.labels and not view.keyed
+    shown = View(whole, marked=False, ticks=False, labels=labels, highlight=view.highlight)
     if not (movable and recursion):
         shown = replace(shown, window=view.window, shade=view.shade)
         unlabelled = replace(shown, labels=False)  # The page sets only the numbers in sight.
@@ -80,6 +81,8 @@ def _warn_of_unused_options(document: Document, movable: bool) -> None:
     asked = {"coordinates": view.coordinates, "quadrants": view.quadrants, "explode": view.exploded}
     asked |= {"legend": words.legend, "logo": bool(words.logos), "halo": view.halo}
     asked |= {"edge": bool(view.contour), "title-size": bool(words.title_size)}
+    asked |= {"keys": view.keyed, "tray": document.output.tray}
+    asked["print-on"] = bool(document.output.print_on)
     asked["cut" if document.output.clearance is None else "clearance"] = document.output.cut
     asked |= {"shade": bool(view.shade)} if movable else {"step": view.step is not None}
     if unused := [name for name, wanted in asked.items() if wanted]:

@@ -56,7 +56,7 @@ def paint_surround(
     colouring = replace(first.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)
     absent = None if first.absent is None else first.absent & (rows < count)
     changed = replace(first, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
-    return SurroundedPaint(**vars(changed), beyond=beyond)
+    return SurroundedPaint(**vars(changed.recognise(palette, first_row=count)), beyond=beyond)
 
 
 def _shade_palette(palette: tuple[Colour, ...]) -> Array:

@@ -7,13 +7,15 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..model.pieces import PieceBoard, Pieces
+from ..model.pieces import Pieces
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import LETTERS, SUPERSCRIPTS
 from ..scene.board import Board
-from ..scene.page import Scene
-from ..scene.pieces import list_laid
+from ..scene.materials import list_keys
+from ..scene.page import Page, Scene
+from ..scene.pieces import list_shown
 from ..styling.colours import swatch
+from .counts import list_counts
 from .registry import Traits
 
 # In a grid of indices. As negative indices they pick the last entries of a table.
@@ -28,7 +30,7 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
     parts = [headings] if headings else []
     for page in scene.pages:
         heading = [_in_ascii(page.heading)] if page.heading else []
-        parts.append([*heading, *_STYLES[scene.text_style](page.boards[0])])
+        parts.append([*heading, *_write_board(scene.text_style, page)])
     parts += [[scene.caption]] if scene.caption else []
     for number, lines in enumerate(parts):
         stream.write(b"\n" if number else b"")
@@ -36,14 +38,20 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
             stream.write(line.encode() + b"\n")
 
 
+def _write_board(style: str, page: Page) -> Iterator[str]:
+    if style == "counts":
+        return list_counts(page.boards[0], page.cell)
+    return (_keys if style == "letters" and page.keyed else _STYLES[style])(page.boards[0])
+
+
 def _letters(board: Board) -> Iterator[str]:
-    tiles, indices = _list_shown(replace(board, colouring=board.lettering or board.colouring))
+    tiles, indices = list_shown(replace(board, colouring=board.lettering or board.colouring))
     symbols = np.array([f"{symbol} " for symbol in (*LETTERS, " ", "_", ".")])
     return _lines(symbols[_grid(board, tiles, indices.astype(np.int16))])
 
 
 def _numbers(board: Board) -> Iterator[str]:
-    tiles, _ = _list_shown(board)
+    tiles, _ = list_shown(board)
     numbers = 1 + (
         board.arrangement.positions(tiles) if isinstance(tiles, Tiles) else np.arange(len(tiles))
     )
@@ -57,7 +65,7 @@ def _numbers(board: Board) -> Iterator[str]:
 
 
 def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str]:
-    tiles, _ = _list_shown(board)
+    tiles, _ = list_shown(board)
     # One cell more all round, so that a tile which the window cuts is left open there.
     owners = _grid(board, tiles, np.arange(len(tiles), dtype=np.int32), border=1)
     inner = owners[1:-1, 1:-1]
@@ -83,30 +91,18 @@ def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str
 
 def _blocks(board: Board) -> Iterator[str]:
     """Coloured backgrounds behind spaces: no font leaves gaps in them, or lacks them."""
-    tiles, indices = _list_shown(board)
+    tiles, indices = list_shown(board)
     cells = np.array([*map(swatch, board.fills), "\x1b[0m  ", "\x1b[0m. ", "\x1b[0m()"], object)
     for row in _grid(board, tiles, indices.astype(np.int32)):
         yield "".join(cells[row]) + "\x1b[0m"
 
 
-def _counts(board: Board) -> Iterator[str]:
-    """A table of how many tiles there are of each colour and scale: what a tiler has to buy."""
-    tiles, indices = _list_shown(board)
-    scales, column = np.unique(tiles.scales, return_inverse=True)
-    colours, row = np.unique(np.array(board.fills)[indices], return_inverse=True)
-    counts = np.zeros((len(colours) + 1, len(scales) + 1), int)
-    np.add.at(counts, (row, column), 1)
-    counts[-1] = counts.sum(axis=0)
-    counts[:, -1] = counts.sum(axis=1)
-    measure = "scale" if isinstance(tiles, Tiles) else "area"
-    heads = [*(f"{measure} {scale}" for scale in scales), "all"]
-    width = max(7, *map(len, heads))
-    for name, line in zip(["colour", *colours, "all"], [heads, *counts.tolist()], strict=True):
-        yield f"{name:<7}" + "".join(f"  {entry:>{width}}" for entry in line)
-
-
-def _list_shown(board: Board) -> tuple[Tiles | Pieces, Array]:
-    return list_laid(board) if isinstance(board.arrangement, PieceBoard) else board.tiles()
+def _keys(board: Board) -> Iterator[str]:
+    """Like letters, but these are a plan's own keys, however many colours there are."""
+    (tiles, rows), keys = board.tiles(), list_keys(board.fills)
+    width = max((len(keys[row]) for row in np.unique(rows)), default=1) + 1
+    symbols = np.array([symbol.ljust(width) for symbol in (*keys, " ", "_", ".")], f"U{width}")
+    return _lines(symbols[_grid(board, tiles, rows.astype(np.int32))])
 
 
 def _grid(board: Board, tiles: Tiles | Pieces, values: Array, border: int = 0) -> Array:
@@ -131,7 +127,6 @@ _STYLES: dict[str, Callable[[Board], Iterator[str]]] = {
     "ascii": lambda board: _walls(board, " " + "+" * 15, "-", "|"),
     "box": lambda board: _walls(board, _JUNCTIONS, "─", "│"),
     "blocks": _blocks,
-    "counts": _counts,
 }
 
 

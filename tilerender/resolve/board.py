@@ -86,7 +86,7 @@ def resolve_cells(size: Any, options: Options) -> Array:
 def resolve_tilings(size: Any, options: Options) -> tuple[Array, tuple[Cell, ...]]:
     """Returns the mask and the holes of a board that has only the holes given."""
     refuse_conflicts(options)
-    mask = _build_region(_parse_size(size, options), options, mixed=False).mask
+    mask = _build_region(_parse_size(size, options), options, "one").mask
     return mask, _holes_in_region(mask, options)
 
 
@@ -96,7 +96,7 @@ def resolve_solution(size: Any, options: Options) -> ChosenTiling:
         raise InputError("solution chooses among a board's tilings; give a size or a region")
     if has_region(options) or (isinstance(options.hole, tuple) and options.hole[1:]):
         return ChosenTiling(*resolve_tilings(size, options), options.solution or 1)
-    mask = _build_region(_parse_size(size, options), options, mixed=False).mask
+    mask = _build_region(_parse_size(size, options), options, "one").mask
     holes = _hole_in_rectangle(Window(0, 0, *mask.shape), options, (0, 0))
     return ChosenTiling(mask, holes, options.solution or 1)
 

@@ -18,7 +18,7 @@ from ..paint.rule import LEAST
 from ..paint.schemes import SCHEMES
 from ..scene.look import PageLook
 from ..scene.shapes import SHAPES
-from ..styling.colours import Colour
+from ..styling.colours import Colour, StrictPalette
 from ..styling.palette import load_palette
 from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
 from .conflicts import is_surrounded_by_image, needs_nesting
@@ -99,16 +99,18 @@ def resolve_style(
         colours = _resolve_mosaic(look.theme, options, picture, surround)
     else:
         own_theme, theme = not is_built_in(source), look.theme
-        is_bare = not (theme.ground or options.transparent)
-        if (
-            options.word is not None
-            and (surround or is_bare)
-            and not (own_theme or options.palette)
-        ):
-            palette = lighten_lost_colours(theme.palette, _list_beside(theme, surround))
-            theme = replace(theme, palette=palette)
+        if options.word is not None and not (own_theme or options.palette):
+            theme = _adapt_to_letters(theme, surround, options.transparent)
         colours = fills or _resolve_scheme(theme, options, own_theme)
     return Style(look, SHAPES.find(look.theme.shape), colours, surround, options.supertiles)
+
+
+def _adapt_to_letters(theme: Theme, surround: Surround | None, transparent: bool) -> Theme:
+    if not surround and (theme.ground or transparent):  # No page shows beside the tiles.
+        return theme
+    return replace(
+        theme, palette=lighten_lost_colours(theme.palette, _list_beside(theme, surround))
+    )
 
 
 def _list_beside(theme: Theme, surround: Surround | None) -> tuple[Colour, ...]:
@@ -120,11 +122,11 @@ def _resolve_surround(given: str | Path | tuple[str, ...], options: Options) -> 
     least, swapped = max(LEAST, 1.01 * (options.contrast or 0)), is_surrounded_by_image(options)
     with locate_errors("surround"):
         palette = load_palette((options.palette or _ON_A_PICTURE) if swapped else given)
-    return Surround(palette, options.seed, least, swapped)
+    return Surround(StrictPalette(palette), options.seed, least, swapped)
 
 
 def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeColours:
-    common = theme.palette, own_theme or options.palette is not None, options.seed
+    common = StrictPalette(theme.palette), own_theme or options.palette is not None, options.seed
     if asked := ("minimal" if options.blank else options.colouring):
         return SchemeColours(*common, SCHEMES.find(asked))
     large, mixed = (x and SCHEMES.find(x) for x in (theme.large_colouring, theme.mixed_colouring))
@@ -138,7 +140,7 @@ def _resolve_mosaic(
     has_palette = options.palette is not None and not is_surrounded_by_image(options)
     tones = options.tones or ("ramp" if has_palette else usual)
     contrast = _DEFAULT_CONTRAST if options.contrast is None else options.contrast
-    colours = tones, contrast, theme.palette, theme.background
+    colours = tones, contrast, StrictPalette(theme.palette), theme.background
     foil = None
     if tones != "exact" and (options.word is not None or is_surrounded_by_image(options)):
         is_round_letters = bool(surround and surround.swapped) != options.invert

@@ -11,6 +11,7 @@ from ..model.window import Cell, Window
 from . import cells, marks, overlays
 from .board import Board, largest_drawn_scale
 from .items import Rules
+from .keys import tile_keys
 from .look import Look, Markings
 from .page import Group, Item
 from .selection import Selection
@@ -33,6 +34,7 @@ class View:
     ticks: bool = True
     halo: bool = False
     labels: bool = False
+    keyed: bool = False  # The labels are the keys of the tiles' colours.
     coordinates: bool = False
     quadrants: bool = False
     highlight: tuple[Cell, ...] = ()  # The elbows of the chosen tiles.
@@ -56,7 +58,8 @@ def draw_board(look: Look, view: View) -> Group:
     theme, window, board = look.theme, view.window, board_of(look, view)
     holes = [hole for hole in look.arrangement.holes if view.marked and window.holds(*hole)]
     items: list[Item] = [*_draw_ground(look, board), board]
-    edging, numbers = cells.edging(look, board), overlays.tile_numbers(look, board)
+    edging = cells.edging(look, board)
+    numbers = (tile_keys if view.keyed else overlays.tile_numbers)(look, board)
     if view.contour:
         from .smooth_edge import SmoothEdge
 
