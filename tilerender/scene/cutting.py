@@ -107,7 +107,7 @@ def _extent(trail: list[Point]) -> float:
 def _owners(board: Board, box: Box) -> tuple[Array, list[float], list[float]]:
     """Which tile covers each patch between the lines on which any has an edge, inside a border."""
     if isinstance(board.arrangement, PieceBoard):
-        (pieces, _), window = list_laid(board), board.window
+        (pieces, _), window = list_shown(board), board.window
         grid = pieces.on_grid(np.arange(len(pieces)), window.grown(1), -1)
         return grid, list(range(window.cols + 1)), list(range(window.rows + 1))
     tiles, _ = board.tiles()
