@@ -1,10 +1,11 @@
-"""Checks a list of tiles of many sizes, at a cost that ignores the size of the board."""
+"""Checks a list of tiles of many sizes, or a repeat, at a cost that ignores the board's size."""
 
 import numpy as np
 
 from ..model.arrangement import MAX_LISTED_CELLS, Listed
 from ..model.errors import LimitError
 from ..model.focal_point import FocalPoint
+from ..model.repeat import Repeat, copy_into, require_small_unit
 from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
 from ..model.window import Cell, Window
@@ -25,7 +26,26 @@ def check_tiles(
     inside &= (tiles.col >= 0) & (tiles.scale <= (board.cols - tiles.col) // 2)
     faults += [Fault(((t.row, t.col),), "a tile reaches outside the board") for t in tiles[~inside]]
     tiles = tiles[inside]
+    found, clashing = _check_cover(board, holes, tiles)
+    sound = Listed(board, holes, tiles[~clashing], toward=toward)
+    return Report(Tiling(sound), (*faults, *found))
 
+
+def check_repeat(unit: Window, tiles: Tiles) -> Report:
+    """Rows and columns are taken modulo the unit's sides."""
+    require_small_unit(unit.rows, unit.cols)
+    tiles = tiles.wrapped(unit)
+    fits = tiles.scales <= (min(unit.rows, unit.cols) - 1) // 2
+    faults = [Fault(((t.row, t.col),), "a tile touches its own copy") for t in tiles[~fits]]
+    tiles = tiles[fits]
+    copies = copy_into(tiles.with_positions(), unit, unit)
+    found, clashing = _check_cover(unit, (), copies)
+    sound = tiles[~np.isin(np.arange(len(tiles)), np.asarray(copies.position)[clashing])]
+    return Report(Tiling(Repeat(unit, (), sound)), (*faults, *found))
+
+
+def _check_cover(board: Window, holes: tuple[Cell, ...], tiles: Tiles) -> tuple[list[Fault], Array]:
+    """Returns the gaps and overlaps on the board, and a mask of the tiles that overlap there."""
     top, left, side = tiles.squares()
     spots = np.array(holes, np.int64).reshape(-1, 2)
     top, left = np.append(top, spots[:, 0]), np.append(left, spots[:, 1])
@@ -34,19 +54,20 @@ def check_tiles(
     rows = np.concatenate([top, top, top + side, top + side, [0, 0, board.rows, board.rows]])
     cols = np.concatenate([left, left + side, left, left + side, [0, board.cols, 0, board.cols]])
     signs = np.append(np.repeat([1, -1, -1, 1], len(top)), [-1, 1, 1, -1])
-    (lines, down), (columns, across) = (np.unique(v, return_inverse=True) for v in (rows, cols))
+    lines, down = np.unique(rows.clip(0, board.rows), return_inverse=True)
+    columns, across = np.unique(cols.clip(0, board.cols), return_inverse=True)
     corners = np.unique(down << 32 | across, return_inverse=True)[1]
-    if np.bincount(corners, signs).any():
-        if len(lines) * len(columns) > _MOST_PATCHES:
-            raise LimitError("the tiles overlap or leave gaps, and are too many to say where")
-        excess = np.zeros((len(lines), len(columns)), np.int32)
-        np.add.at(excess, (down, across), signs)
-        excess = excess.cumsum(0, np.int32).cumsum(1, np.int32)[:-1, :-1]
-        faults += _list_faults(board, holes, excess, lines, columns)
-        over = np.pad((excess > 0).cumsum(0, np.int32).cumsum(1, np.int32), ((1, 0), (1, 0)))
-        clashes = (over[down, across] * signs)[:-4].reshape(4, -1).sum(axis=0)
-        tiles = tiles[~clashes[: 3 * len(tiles)].reshape(3, -1).any(axis=0)]
-    return Report(Tiling(Listed(board, holes, tiles, toward=toward)), tuple(faults))
+    if not np.bincount(corners, signs).any():
+        return [], np.zeros(len(tiles), bool)
+    if len(lines) * len(columns) > _MOST_PATCHES:
+        raise LimitError("the tiles overlap or leave gaps, and are too many to say where")
+    excess = np.zeros((len(lines), len(columns)), np.int32)
+    np.add.at(excess, (down, across), signs)
+    excess = excess.cumsum(0, np.int32).cumsum(1, np.int32)[:-1, :-1]
+    over = np.pad((excess > 0).cumsum(0, np.int32).cumsum(1, np.int32), ((1, 0), (1, 0)))
+    clashes = (over[down, across] * signs)[:-4].reshape(4, -1).sum(axis=0)
+    clashing = np.asarray(clashes[: 3 * len(tiles)].reshape(3, -1).any(axis=0))
+    return _list_faults(board, holes, excess, lines, columns), clashing
 
 
 def _list_faults(

@@ -10,13 +10,21 @@ from . import graph
 from .indices import Rule, Table
 
 
-def classes_of(arrangement: Arrangement, available: int = 4) -> tuple[Rule, int]:
-    """Returns the rule that gives a tile its class, and the number of classes."""
+def classes_of(arrangement: Arrangement, available: int | None = None) -> tuple[Rule, int]:
+    """Returns the rule that gives a tile its class, and the number of classes.
+
+    Each takes one of the `available` colours. By default they are shades, of which there are four.
+    """
     if recursion := arrangement.recursion:
+        rule: Rule = golomb_classes
         needed = 3 if recursion.depth > 1 else 1
+    else:  # Colours beyond four change nothing.
+        rule, needed = _find_classes(arrangement, 4 if available is None else min(available, 4))
+    if available is None:
+        require_few_shades(needed)
+    else:
         require_colours(needed, available, "this tiling")
-        return golomb_classes, needed
-    return _find_classes(arrangement, min(available, 4))  # Further colours change nothing.
+    return rule, needed
 
 
 @reusable
@@ -31,12 +39,10 @@ def _find_classes(arrangement: Arrangement, available: int) -> tuple[Rule, int]:
                 "not found": "a colouring with three colours was not found in a bounded search",
             }[colours]
             raise InputError(f"{verdict}, and the palette has {available}; give it four colours")
-        colours = graph.four_colour(adjacency)
+        colours = graph.colour_sparingly(adjacency)
     elif max(colours, default=0) >= available == 2:
         colours = graph.two_colour(adjacency) or colours
-    needed = max(colours, default=0) + 1
-    require_colours(needed, available, "this tiling")
-    return Table(arrangement, np.array(colours, np.uint8)), needed
+    return Table(arrangement, np.array(colours, np.uint8)), max(colours, default=0) + 1
 
 
 def golomb_classes(tiles: Tiles) -> Array:
@@ -55,7 +61,8 @@ def classes_by_notch(arrangement: Arrangement) -> tuple[Rule, int]:
     pairs = arrangement.pairs()
     alike = pairs[np.equal(*arrangement.all().notch[pairs].T)]
     adjacency = graph.graph_of(alike, arrangement.count)
-    classes = graph.two_colour(adjacency) or graph.four_colour(adjacency)
+    classes = graph.two_colour(adjacency) or graph.colour_sparingly(adjacency)
+    require_few_shades(max(classes, default=0) + 1)
     return Table(arrangement, np.array(classes, np.uint8)), max(classes, default=0) + 1
 
 
@@ -67,6 +74,15 @@ def _diagonal_classes(tiles: Tiles) -> Array:
     across = (tiles.notch ^ tiles.notch >> 1) & 1
     classes: Array = (across != golomb_classes(tiles)).astype(np.uint8)
     return classes
+
+
+def require_few_shades(needed: int) -> None:
+    """Only a repeat can need more than four."""
+    if needed > 4:
+        raise InputError(
+            f"this tiling needs {needed} different colours, and a hue has only four shades; "
+            f"use --colouring minimal or spread, with a palette of {needed}"
+        )
 
 
 def require_colours(needed: int, available: int, who: str) -> None:

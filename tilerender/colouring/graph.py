@@ -1,7 +1,10 @@
-"""Colours the adjacency graph of any tiling. It is planar, so four colours always suffice."""
+"""Colours the adjacency graph of any tiling.
+
+It is planar, so four colours always suffice. That of a repeat is not, and may need more.
+"""
 
 from collections.abc import Container, Sequence
-from itertools import pairwise, permutations
+from itertools import count, pairwise, permutations
 
 import numpy as np
 
@@ -14,11 +17,11 @@ _CHAIN_LIMITS = (32, 512, 8192)  # Short Kempe chains first: they keep the work 
 _REPAIR_RADII = (2, 3, 4, 6, 9)
 
 
-def graph_of(pairs: Array, count: int) -> Graph:
+def graph_of(pairs: Array, vertices: int) -> Graph:
     """Turns sorted pairs into sorted lists of each vertex's neighbours."""
     own, others = np.concatenate([pairs[:, ::-1], pairs]).T
     flat = tuple(others[np.argsort(own, kind="stable")].tolist())
-    ends = np.bincount(own, minlength=count).cumsum().tolist()
+    ends = np.bincount(own, minlength=vertices).cumsum().tolist()
     return [flat[start:end] for start, end in pairwise([0, *ends])]
 
 
@@ -45,6 +48,23 @@ def three_colour(graph: Graph) -> list[int] | str:
 def four_colour(graph: Graph) -> list[int]:
     """Colours greedily in smallest-last order. Where stuck, it tries Kempe chains, then a
     search."""
+    if _UNCOLOURED in (colours := _try_four_colours(graph)):
+        raise LimitError(
+            "the bounded search found no colouring with four colours; please report this"
+        )
+    return colours
+
+
+def colour_sparingly(graph: Graph) -> list[int]:
+    """Like `four_colour`, but the vertices on which that would fail get further colours."""
+    colours = _try_four_colours(graph)
+    for vertex in [each for each, colour in enumerate(colours) if colour == _UNCOLOURED]:
+        taken = {colours[other] for other in graph[vertex]}
+        colours[vertex] = next(colour for colour in count() if colour not in taken)
+    return colours
+
+
+def _try_four_colours(graph: Graph) -> list[int]:
     colours = [_UNCOLOURED] * len(graph)
     lowest_free = [(~used & (used + 1)).bit_length() - 1 for used in range(16)] * 2
     for vertex in _smallest_last(graph):
@@ -64,8 +84,8 @@ def _smallest_last(graph: Graph) -> list[int]:
     easy = [vertex for vertex, degree in enumerate(degrees) if degree <= 3]
     fours, fives = ([v for v, degree in enumerate(degrees) if degree == d] for d in (4, 5))
     waiting = {3: easy, 4: fours, 5: fives}
-    removed = []
-    while stack := easy or fours or fives:
+    removed, rest = [], list(range(len(graph)))  # In a repeat, all may have six neighbours.
+    while stack := easy or fours or fives or rest:
         vertex = stack.pop()
         if degrees[vertex] >= 0:
             degrees[vertex] = -1
@@ -116,7 +136,7 @@ def chain_from(
 
 
 def _repair(graph: Graph, colours: list[int], vertex: int) -> None:
-    """Recolours ever larger surroundings of `vertex`, leaving the rest as it is."""
+    """Recolours ever larger surroundings of `vertex`, leaving the rest as it is. It may fail."""
     for radius in _REPAIR_RADII:
         region = {
             near: 0b1111
@@ -130,7 +150,6 @@ def _repair(graph: Graph, colours: list[int], vertex: int) -> None:
             for member, colour in found.items():
                 colours[member] = colour
             return
-    raise LimitError("the bounded search found no colouring with four colours; please report this")
 
 
 def _ball(graph: Graph, centre: int, radius: int) -> Sequence[int]:

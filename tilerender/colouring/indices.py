@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -65,7 +66,14 @@ class Colouring:
     rgb: Array | None = None  # A row for each index, if the scheme itself chose the colours.
     formula: Formula | None = None  # It means nothing without the recursion.
 
+    @cached_property
+    def _by_position(self) -> Table:
+        return Table(self.arrangement, self.in_order())
+
     def within(self, window: Window) -> tuple[Tiles, Array]:
+        if self.arrangement.repeats:  # Every copy of a tile has the colour of the original.
+            copies = self.arrangement.within(window)
+            return copies, self._by_position(copies)
         tiles = self.arrangement.within(window.grown(self.margin).clipped(self.arrangement.whole))
         if not self.margin:
             return tiles, self.rule(tiles)

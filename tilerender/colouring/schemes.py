@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.adjacency import neighbour_table, touching_pairs
-from ..model.arrangement import Arrangement
+from ..model.adjacency import neighbour_table
+from ..model.arrangement import Arrangement, Listed
 from ..model.errors import recursion_error
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Cell, Window
@@ -21,6 +21,7 @@ from . import graph, spread
 from .by_area import share_by_area
 from .classes import classes_by_notch, classes_of, golomb_classes, require_colours
 from .indices import Colouring, Formula, Legend, Rule, Sampling, Table, every_pair
+from .periodic import colour_as_zones, colour_in_waves, lay_zones
 from .supertiles import colour_by_zone, supertiles_of
 
 _GLOW_STEPS = 36
@@ -58,7 +59,7 @@ class Scheme(NamedTuple):
 def minimal(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Uses as few colours as it can: three on Golomb's tiling, and at most four on any."""
     rule, count = classes_of(arrangement, settings.available)
-    if arrangement.mixed:
+    if arrangement.mixed or arrangement.repeats:
         rule = _by_area(arrangement, rule, count, settings.seed)
     deep = arrangement.recursion and arrangement.recursion.depth
     legend = _legend(_level_names(3)[:count]) if deep else number_colours(count)
@@ -82,7 +83,7 @@ def spread_evenly(arrangement: Arrangement, settings: ColouringSettings) -> Colo
     coloured = partial(
         Colouring, arrangement, hues=settings.available, legend=number_colours(settings.available)
     )
-    if arrangement.mixed:
+    if arrangement.mixed or arrangement.repeats:
         return coloured(_by_area(arrangement, classes, settings.available, settings.seed))
     deep = arrangement.recursion and arrangement.recursion.depth
     roomy = settings.available > (4 if deep else 7)  # The most neighbours drawn before a tile.
@@ -111,6 +112,10 @@ def orientation(arrangement: Arrangement, settings: ColouringSettings) -> Colour
 
 def shell(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Gives a hue to each nested L round the hole, or without the recursion to each square ring."""
+    if arrangement.repeats:
+        bands = min(settings.available, _MOST_SIZES)
+        waves = colour_in_waves(arrangement, bands, settings.seed)
+        return _colour_in_shades(arrangement, waves, bands, None, "last")
     whole, recursion = arrangement.whole, arrangement.recursion
     count = max(1, recursion.depth if recursion else max(_farthest(arrangement)).bit_length())
     powers = 1 << np.arange(1, count, dtype=np.int64)
@@ -129,8 +134,12 @@ def shell(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Runs a gradient out from the hole, with each class of tiles some steps ahead of the last.
 
-    Among mixed sizes it runs from where the tiles are smallest, in shades.
+    Among mixed sizes it runs from where the tiles are smallest, in shades. On a repeat it runs
+    to and fro, in waves.
     """
+    if arrangement.repeats:
+        waves = colour_in_waves(arrangement, _MIXED_GLOW_STEPS, settings.seed)
+        return _colour_in_shades(arrangement, waves, _MIXED_GLOW_STEPS, ("Troughs", "Crests"))
     if arrangement.mixed:
         ends = "At the start", "At the far end"
         return _colour_in_shades(
@@ -162,20 +171,20 @@ def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 
 def supertile(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Gives each large L a hue, and shades of it to the tiles that make it up."""
-    groups, count = supertiles_of(arrangement, settings.seen), min(settings.available, 4)
-    pairs = touching_pairs(groups)
-    classes = np.array(graph.four_colour(graph.graph_of(pairs, len(groups))), int)
+    zones, count = _find_zones(arrangement, settings), min(settings.available, 4)
+    groups, pairs = zones.all(), zones.pairs()
+    classes = np.array(graph.colour_sparingly(graph.graph_of(pairs, len(groups))), int) % 4
     # With fewer than four hues two Ls of one may meet. The shades still keep their tiles apart.
     hues = share_by_area(groups, pairs, classes, 4, settings.seed) % count
-    return _colour_in_shades(arrangement, colour_by_zone(groups, hues), count, None, "first")
+    return _colour_in_shades(arrangement, _follow(arrangement, zones, hues), count, None, "first")
 
 
 def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Gives each size of tile a hue. If all are of one size, it goes by their supertiles."""
-    tiles = arrangement.all() if arrangement.mixed else supertiles_of(arrangement, settings.seen)
-    bounds = np.unique(tiles.scales)[-_MOST_SIZES:][1:]
+    zones = arrangement if arrangement.mixed else _find_zones(arrangement, settings)
+    bounds = np.unique(zones.all().scales)[-_MOST_SIZES:][1:]
     hue: Rule = partial(_size, bounds)
-    hue = hue if arrangement.mixed else colour_by_zone(tiles, hue(tiles))
+    hue = hue if arrangement.mixed else _follow(arrangement, zones, hue(zones.all()))
     return _colour_in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
 
 
@@ -214,11 +223,23 @@ def _colour_in_shades(
     )
 
 
+def _find_zones(arrangement: Arrangement, settings: ColouringSettings) -> Arrangement:
+    if arrangement.repeats:
+        return lay_zones(arrangement, settings.seed)
+    return Listed(arrangement.whole, (), supertiles_of(arrangement, settings.seen))
+
+
+def _follow(arrangement: Arrangement, zones: Arrangement, values: Array) -> Rule:
+    """Returns the rule that gives each tile the value of its zone."""
+    if arrangement.repeats:
+        return colour_as_zones(arrangement, zones, values)
+    return colour_by_zone(zones.all(), values)
+
+
 def _by_area(arrangement: Arrangement, classes: Rule, count: int, seed: int) -> Rule:
-    tiles = arrangement.all()
-    return Table(
-        arrangement, share_by_area(tiles, arrangement.pairs(), classes(tiles), count, seed)
-    )
+    tiles, unit = arrangement.all(), arrangement.whole if arrangement.repeats else None
+    shared = share_by_area(tiles, arrangement.pairs(), classes(tiles), count, seed, unit)
+    return Table(arrangement, shared)
 
 
 def _index_of_shade(hue: Rule, shade: Rule, shades: int, tiles: Tiles) -> Array:

@@ -56,6 +56,11 @@ class Arrangement(ABC):
         return None
 
     @property
+    def repeats(self) -> bool:
+        """Whether it is one unit of a pattern that goes on in every direction."""
+        return False
+
+    @property
     def scales(self) -> tuple[int, ...]:
         """Those that occur, from the smallest."""
         return (1,)
@@ -86,6 +91,19 @@ class Arrangement(ABC):
 
     def tile_at(self, row: int, col: int) -> Triomino | None:
         return next(iter(self.within(Window(row, col, 1, 1))), None)
+
+    def clip(self, window: Window) -> Window:
+        """Returns the part of a window that is on the board."""
+        return window.clipped(self.whole)
+
+    def list_once(self, window: Window) -> Tiles:
+        """Returns the tiles that need a colour if the window is drawn, in placement order."""
+        tiles = self.within(window)
+        return tiles[np.argsort(self.positions(tiles))]
+
+    def pairs_among(self, tiles: Tiles) -> Array:
+        """Like `pairs`, as indices into what `list_once` returned."""
+        return touching_pairs(tiles)
 
     def without_tiles(self) -> Listed:
         return Listed(self.whole, self.holes, Tiles.none(), region=self.region)

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from .tiles import SQUARES, Array, Tiles
-from .window import Cell
+from .window import Cell, Window
 
 
 def nest_round(cell: Cell, depth: int) -> Tiles:
@@ -59,15 +59,18 @@ def split_by_urgency(
     return Tiles.joined([made[find(made, among=chosen) < 0]]).sorted()
 
 
-def merge_scale(tiles: Tiles, scale: int) -> Tiles:
+def merge_scale(tiles: Tiles, scale: int, unit: Window | None = None) -> Tiles:
     """Replaces every four tiles of this scale that make an L by that L.
 
-    The L takes the position of its centre tile.
+    The L takes the position of its centre tile. In the `unit` of a repeat, it may cross an edge.
     """
     small = np.flatnonzero(tiles.scales == scale)
     centres = tiles[small]
     parents = Tiles.of(centres.row - scale, centres.col - scale, centres.notch, 2 * scale)
-    family = find(split(parents), among=centres).reshape(4, -1)
+    children = split(parents)
+    if unit:
+        parents, children = parents.wrapped(unit), children.wrapped(unit)
+    family = find(children, among=centres).reshape(4, -1)
     # Complete Ls never share a tile: the others that it would need in each would overlap.
     taken = family.min(axis=0) >= 0
     kept = np.ones(len(tiles), bool)
@@ -78,12 +81,12 @@ def merge_scale(tiles: Tiles, scale: int) -> Tiles:
     return replace(result, position=np.append(tiles.position[small[taken]], tiles.position[kept]))
 
 
-def merge_stepwise(tiles: Tiles) -> list[Tiles]:
+def merge_stepwise(tiles: Tiles, unit: Window | None = None) -> list[Tiles]:
     """Returns the tiles, and what they become as each scale in turn is merged."""
     found, scale = [tiles], 0
     while len(larger := found[-1].scales[found[-1].scales > scale]):
         scale = int(larger.min())
-        if len(coarser := merge_scale(found[-1], scale)) < len(found[-1]):
+        if len(coarser := merge_scale(found[-1], scale, unit)) < len(found[-1]):
             found.append(coarser)
     return found
 

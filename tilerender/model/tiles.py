@@ -113,6 +113,10 @@ class Tiles:
                 grid[first:last, start:end] = value
         return grid[1:-1, 1:-1]
 
+    def wrapped(self, unit: Window) -> Tiles:
+        """Moves each tile by whole sides of a repeat's unit, until its box starts in the unit."""
+        return replace(self, row=self.row % unit.rows, col=self.col % unit.cols)
+
     def sorted(self) -> Tiles:
         """Puts the largest first, and those of one size in reading order."""
         return self[np.lexsort((self.notch, self.col, self.row, -self.scales))]

@@ -64,6 +64,11 @@ class Tiling(Sequence[Triomino]):
         return region.least if region else 0
 
     @property
+    def repeats(self) -> bool:
+        """Whether it is the unit of a seamless pattern, whose cells are taken modulo its sides."""
+        return self._arrangement.repeats
+
+    @property
     def tile_count(self) -> int:
         """Like `len`, which Python caps at 2^63 - 1."""
         return self._arrangement.count
@@ -103,6 +108,9 @@ class Tiling(Sequence[Triomino]):
                 f"a {self.rows} x {self.cols} board is too large for a grid (the limit is side "
                 "8192); use the tiles' outlines"
             )
+        if self.repeats:
+            tiles = self._arrangement.within(whole)
+            return tiles.on_grid(self._arrangement.positions(tiles).astype(int) + 1, whole, 0)
         return tiles.on_grid(np.arange(1, len(tiles) + 1), whole, 0)
 
     def adjacency(self) -> Array:
@@ -135,9 +143,12 @@ class Tiling(Sequence[Triomino]):
         return iter(self._arrangement.all())
 
     def __contains__(self, tile: object) -> bool:
-        if not isinstance(tile, Triomino) or not self._arrangement.whole.holds(*tile.elbow):
+        if not isinstance(tile, Triomino):
             return False
-        return self.tile_at(*tile.elbow) == tile
+        row, col = tile.elbow
+        if self.repeats:
+            row, col = row % self.rows, col % self.cols
+        return self._arrangement.whole.holds(row, col) and self.tile_at(row, col) == tile
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tiling):
@@ -145,6 +156,8 @@ class Tiling(Sequence[Triomino]):
         if (self.rows, self.cols, self.holes) != (other.rows, other.cols, other.holes):
             return False
         if (self.tile_count, self.trimmed) != (other.tile_count, other.trimmed):
+            return False
+        if self.repeats != other.repeats:
             return False
         if self.depth and other.depth:  # The first tile tells the two orders apart.
             return self[0] == other[0]
@@ -156,7 +169,8 @@ class Tiling(Sequence[Triomino]):
         return hash((self.rows, self.cols, self.holes))
 
     def __repr__(self) -> str:
-        return f"<Tiling {self.rows}x{self.cols}, holes {self.holes}, {self.tile_count} tiles>"
+        kind = "a repeat" if self.repeats else f"holes {self.holes}"
+        return f"<Tiling {self.rows}x{self.cols}, {kind}, {self.tile_count} tiles>"
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
         # A notebook asks the object itself, so here alone the model calls upward, and late.

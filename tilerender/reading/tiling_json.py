@@ -36,6 +36,10 @@ def check_json(text: str) -> Report:
     rows, cols = _require_number(document, "rows"), _require_number(document, "cols")
     if min(rows, cols) < 1:
         raise InputError('"rows" and "cols" must be at least 1')
+    if not isinstance(repeats := document.get("repeats", False), bool):
+        raise InputError(f'"repeats" must be true or false, not {quote(repeats)}')
+    if repeats:
+        return _check_repeat(document, rows, cols)
     report = _check_rectangle(document, rows, cols)
     if not document.keys() & {"region", "trimmed"}:
         return report
@@ -58,12 +62,18 @@ def _read_mask(document: dict[str, Any], rows: int, cols: int) -> Array:
     return np.asarray(np.frombuffer("".join(lines).encode(), "S1").reshape(rows, cols) == b"#")
 
 
+def _check_repeat(document: dict[str, Any], rows: int, cols: int) -> Report:
+    if _read_cells(document, "holes") or document.keys() & {"region", "trimmed"}:
+        raise InputError('a repeat covers every cell, so it has no "holes", "region" or "trimmed"')
+    row, col, notch, _, scale = _read_tiles(document)
+    if not (scale > 1).any():
+        require_readable_size(rows, cols)
+    return scaled.check_repeat(Window(0, 0, rows, cols), Tiles.of(row, col, notch, scale))
+
+
 def _check_rectangle(document: dict[str, Any], rows: int, cols: int) -> Report:
     holes = _read_cells(document, "holes")
-    table = np.array(
-        [_read_tile(tile, n) for n, tile in enumerate(_require_list(document, "tiles"), 1)], int
-    )
-    row, col, notch, level, scale = table.reshape(-1, 5).T
+    row, col, notch, level, scale = _read_tiles(document)
     if (scale > 1).any():
         board = Window(0, 0, rows, cols)
         toward = _read_focal_point(document["toward"], board) if "toward" in document else None
@@ -71,6 +81,12 @@ def _check_rectangle(document: dict[str, Any], rows: int, cols: int) -> Report:
     require_readable_size(rows, cols)
     cells = np.column_stack([row, col])[:, None] + CELLS_BY_NOTCH[notch]
     return check_cells(rows, cols, holes, cells, level)
+
+
+def _read_tiles(document: dict[str, Any]) -> Array:
+    """Returns the rows, columns, notches, levels and scales."""
+    table = [_read_tile(tile, n) for n, tile in enumerate(_require_list(document, "tiles"), 1)]
+    return np.array(table, int).reshape(-1, 5).T
 
 
 def _read_tile(tile: Any, number: int) -> tuple[int, ...]:

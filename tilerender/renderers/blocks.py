@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..model.errors import warn
-from ..model.tiles import Array
+from ..model.tiles import Array, Tiles
+from ..model.window import Cell
 from ..scene.board import Board, Placements
 from ..scene.cropping import crop_outline
 from ..scene.outlines import Outline
@@ -19,6 +20,7 @@ SMALLEST_REUSING_AREA = 128 * 128
 _SLOW_AREA = 2048**2
 _SLOW_LOOSE_TILES = 200_000
 _MANY_LOOSE_TILES = 2000
+_FEWEST_COPIES = 1.25  # Of a repeat. One unit alone has a little more, along its edges.
 _RUN = 2000  # Tiles to one path: XML parsers refuse attributes of many megabytes.
 
 
@@ -35,7 +37,9 @@ def find_blocks(board: Board, placed: Placements) -> tuple[list[Block], Placemen
     blocks: list[Block] = []
     loose, window = placed, board.window
     even = not board.arrangement.mixed
-    if even and window.area >= SMALLEST_REUSING_AREA and board.colouring.repeats:
+    if board.arrangement.repeats:
+        blocks, loose = _find_units(board, placed)
+    elif even and window.area >= SMALLEST_REUSING_AREA and board.colouring.repeats:
         # Viewers limit the number of references, and small nested blocks cost them gigabytes.
         side = 64 if window.area >= 4096**2 else 32
         blocks, loose = _repeats(board, loose, side)
@@ -71,6 +75,8 @@ def runs(board: Board, placed: Placements) -> Iterator[Run]:
 def part_by_box(board: Board, box: Box) -> tuple[Placements, list[Run]]:
     """Returns the tiles that lie wholly in a box of cells, and runs of the others, cut to it."""
     placed = board.placements()
+    if board.arrangement.repeats:  # Cut tiles would differ from copy to copy, and join less well.
+        return placed, []
     if not board.cropped and box == (0, 0, board.window.cols, board.window.rows):
         return placed, []
     side = np.array([each.scale * (1 + (len(each.corners) > 1)) for each in board.outlines])[
@@ -88,6 +94,39 @@ def part_by_box(board: Board, box: Box) -> tuple[Placements, list[Run]]:
 def cells_to_a_unit(board: Board) -> int:
     """Returns a power of two that keeps a board's coordinates within what 32-bit floats resolve."""
     return 1 << (board.window.longer_side - 1 >> 12).bit_length() if board.arrangement.mixed else 1
+
+
+def _find_units(board: Board, placed: Placements) -> tuple[list[Block], Placements]:
+    """A repeat's unit is one block. Tiles that some copies lack, under the words, form others."""
+    arrangement, window, unit = board.arrangement, board.window, board.arrangement.whole
+    if board.partial or len(placed.row) < _FEWEST_COPIES * arrangement.count:
+        return [], placed
+
+    def find_copies(tiles: Tiles) -> tuple[list[Cell], Array]:
+        """Returns the top left of each copy of the unit, and in which of them each tile starts."""
+        # As complex numbers, pairs are sorted far faster than as rows.
+        copies = tiles.row // unit.rows + 1j * (tiles.col // unit.cols)
+        copies, which = np.unique(copies, return_inverse=True)
+        starts = [(int(each.real) * unit.rows, int(each.imag) * unit.cols) for each in copies]
+        return [(row - window.row, col - window.col) for row, col in starts], which
+
+    tiles, cleared = board.tiles()[0], board.selection and board.selection.cleared
+    shown, firsts = np.unique(arrangement.positions(tiles), return_index=True)
+    originals = tiles[firsts].wrapped(unit)
+    content = placed.where(firsts)._replace(row=originals.row, col=originals.col)
+    uses = find_copies(tiles)[0]
+    if not cleared:
+        return [Block(content, uses)], placed.where(firsts[:0])
+    gone = arrangement.within(cleared)
+    gapped, which = find_copies(gone)
+    lacks = np.zeros((arrangement.count, len(gapped)), bool)
+    lacks[arrangement.positions(gone), which] = True
+    kinds, kind = np.unique(lacks[shown], axis=0, return_inverse=True)
+    blocks = [
+        Block(content.where(kind.ravel() == number), sorted({*uses} - {*compress(gapped, lacking)}))
+        for number, lacking in enumerate(kinds)
+    ]
+    return blocks, placed.where(firsts[:0])
 
 
 def _keys(board: Board, placed: Placements) -> Array:

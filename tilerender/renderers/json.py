@@ -29,11 +29,16 @@ def write_json(scene: Scene, stream: BinaryIO) -> None:
         head["trimmed"] = tiling.trimmed
     if mixed or head.keys() & {"region", "trimmed"}:
         head["version"] = 2
-    if board.cropped:
+    if tiling.repeats:  # The file holds the unit, however many copies the page has.
+        head |= {"version": 3, "repeats": True}
+    elif board.cropped:
         head["window"] = board.window._asdict()
     stream.write(json.dumps(head)[:-1].encode() + b',\n "tiles": [')
 
-    tiles, indices = board.colouring.within(board.window)  # Always the finished tiling.
+    if tiling.repeats:
+        tiles, indices = board.arrangement.all(), board.colouring.in_order()
+    else:
+        tiles, indices = board.colouring.within(board.window)  # Always the finished tiling.
     order = np.argsort(board.arrangement.positions(tiles))
     notches, fills = np.array(CORNERS, object), np.array(board.fills, object)
     levels = np.array(["null", *range(1, 256)], object)

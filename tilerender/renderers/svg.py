@@ -2,8 +2,10 @@
 
 import base64
 import hashlib
+import math
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, BinaryIO, NamedTuple
 
@@ -26,6 +28,7 @@ _UNITS = 1000  # To a cell and to an em, so that outlines are written in whole n
 _LONG_OUTLINE = 400  # From this many characters an outline is referred to, not repeated.
 _BRIEF_FROM_TILES = 20_000
 _BRIEF_UNITS = 100
+_OVERHANG = 0.01  # Of the page's width.
 
 # Stands for the prefix of every id until the content's hash is known. XML cannot hold it,
 # so neither can the scene's text.
@@ -100,7 +103,7 @@ class _Document:
         return group
 
     def _board(self, board: Board, page: Page) -> Any:
-        svg = self._svg
+        svg, board = self._svg, _overhang(board, page)
         units = _units_to_a_cell(board)
         group = svg.g(transform=_transform(board.x, board.y, board.cell / units))
         size = [number(side * units) for side in (board.window.cols, board.window.rows)]
@@ -175,6 +178,17 @@ class _Document:
         self._svg.defs.add(element)
         self._ids[key] = f"#{element['id']}"
         return self._ids[key]
+
+
+def _overhang(board: Board, page: Page) -> Board:
+    """A repeat that covers the page is drawn a little past it. At any zoom the viewer's own edge
+    then cuts it, and no half-covered pixels make a line between copies."""
+    box, reach = board.box.grown(0.5), math.ceil(_OVERHANG * page.width / board.cell)
+    covers = box.holds(0, 0) and box.holds(page.width, page.height)
+    if not (board.arrangement.repeats and covers):
+        return board
+    shift = -reach * board.cell
+    return replace(board, window=board.window.grown(reach)).placed(1, shift, shift)
 
 
 def _size(scene: Scene) -> list[str]:

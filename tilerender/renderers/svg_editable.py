@@ -1,7 +1,7 @@
 """SVG for a drawing program: named layers, an element for each tile, and live text."""
 
 import base64
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from xml.sax.saxutils import escape, quoteattr
 
@@ -69,12 +69,17 @@ def _tiles(board: Board, paper: Box, prefix: str) -> Iterator[str]:
         )
     numbers, seen = (board.arrangement.positions(tiles) + 1).tolist(), board.seen_on(paper)
     by_colour: dict[str, list[str]] = defaultdict(list)
+    copies: Counter[int] = Counter()
     for count, (row, col, index, paint) in enumerate(np.column_stack(board.placements()).tolist()):
         stamp = crop_outline(board.outlines[index], col, row, seen).paint_with(board.fills[paint])
         at = board.x + col * board.cell, board.y + row * board.cell
         parts = [_path(shape.placed(board.cell, *at)) for shape in stamp.shapes]
         is_tile = count < len(numbers)  # Uncovered cells follow the tiles.
-        name = f' id="{prefix}tile-{numbers[count]}"' if is_tile else ""
+        name = ""
+        if is_tile:  # A repeat shows a tile more than once, and no two elements may share an id.
+            copies[tile := numbers[count]] += 1
+            copy = f"-{copies[tile]}" if copies[tile] > 1 else ""
+            name = f' id="{prefix}tile-{tile}{copy}"'
         markup = (
             parts[0].replace("<path", f"<path{name}")
             if len(parts) == 1

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.errors import InputError
+from ..model.errors import InputError, warn
 from ..model.window import Cell, Window
 from .board import Board
 from .items import Rules
@@ -35,12 +35,18 @@ def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:
 
 
 def fill_page(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
-    assert setup.paper
+    """Without paper the picture is a repeat, and the page is one unit of it."""
+    board = next(item for item in picture.items if isinstance(item, Board))
+    if not setup.paper:
+        return _lay_out_unit(look, picture, board, words, setup)
     (width, height), reach = setup.paper, 2 * setup.bleed + 1  # The image's size is rounded.
     cell = setup.cell or max((width + reach) / picture.width, (height + reach) / picture.height)
-    items = picture.placed(
-        cell, (width - picture.width * cell) / 2, (height - picture.height * cell) / 2
-    )
+    if board.arrangement.repeats:
+        items = picture.placed(cell, board.window.col * cell, board.window.row * cell)
+    else:
+        items = picture.placed(
+            cell, (width - picture.width * cell) / 2, (height - picture.height * cell) / 2
+        )
     if not words:
         return Page(width, height, look.page, items)
     inner, board = setup.inside_margins(0.065), next(i for i in items if isinstance(i, Board))
@@ -68,6 +74,17 @@ def fill_page(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
     return Page(
         width, height, look.page, items + block.placed(1, box.x, box.y), words_from=len(items)
     )
+
+
+def _lay_out_unit(
+    look: PageLook, picture: Group, board: Board, words: Words, setup: PageSetup
+) -> Page:
+    assert setup.cell
+    if words:
+        warn("one unit of a repeat has no room for a title or other words; add --paper")
+    cell, unit = setup.cell, board.arrangement.whole
+    items = picture.placed(cell, board.window.col * cell, board.window.row * cell)
+    return Page(round(unit.cols * cell), round(unit.rows * cell), look.page, items)
 
 
 def _span(

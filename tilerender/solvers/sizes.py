@@ -83,11 +83,15 @@ def split_into(
     if count is None:
         return replace(coarse, given=split_by_urgency(coarse.given, urgency, usual, threshold))
     tiles = split_by_urgency(coarse.given, urgency, count)
-    if abs(len(tiles) - count) > 2:
+    warn_of_missed_count(tiles, count)
+    return replace(coarse, given=tiles)
+
+
+def warn_of_missed_count(tiles: Tiles, count: int | None) -> None:
+    if count is not None and abs(len(tiles) - count) > 2:
         most = "is split by its layout into" if (tiles.scales % 2 == 0).any() else "holds at most"
         bound = "needs at least" if len(tiles) > count else most
         warn(f"this board {bound} {len(tiles):,} tiles, so it has that many and not {count:,}")
-    return replace(coarse, given=tiles)
 
 
 def _focus(tiles: Tiles, board: BoardFacts) -> Array:

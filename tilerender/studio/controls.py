@@ -15,6 +15,7 @@ _WIDEST_SLIDER = 100
 # All that follows is optional polish. An option that is not named here gets a plain control.
 _LABELS = {
     "sizes": "Layout",
+    "repeat": "Seamless repeat",
     "image": "Photograph",
     "region": "Mask",
     "toward": "Smallest tiles",
@@ -31,7 +32,7 @@ _LABELS = {
 }
 _PAPERS = ("A0", "A1", "A2", "A3", "A4", "A5", "Letter", "Tabloid", "50x70cm", "1080x1080px")
 _SUGGESTIONS = {
-    "size": ("4", "8", "16", "32", "64", "256"),
+    "size": ("4", "8", "16", "24", "32", "48", "64", "96", "256"),
     "hole": ("random", "none"),
     "paper": _PAPERS,
     "toward": ("hole", *PLACES),

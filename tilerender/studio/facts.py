@@ -14,7 +14,8 @@ _CSS_DPI = 96
 _MM_TO_AN_INCH = 25.4
 
 
-def describe(given: dict[str, Any], document: Document, page: Page) -> dict[str, Any]:
+def describe(given: dict[str, Any], document: Document, page: Page, shown: Page) -> dict[str, Any]:
+    """`page` is what a file would hold. What is `shown` may be several copies of that."""
     setup, in_effect = document.setup, _find_values_in_effect(given, document)
     to_css = _CSS_DPI / setup.dpi if setup.physical else 1
     if setup.physical:
@@ -23,15 +24,17 @@ def describe(given: dict[str, Any], document: Document, page: Page) -> dict[str,
         )
     else:
         size = "{:,} × {:,} px".format(*page.pixels)
+    copies = round(shown.width / page.width), round(shown.height / page.height)
+    repeated = "" if shown is page else " · shown {} × {}".format(*copies)
     return {
         "alt": document.description,
-        "summary": f"{size} · {document.panel.arrangement.count:,} tiles",
+        "summary": f"{size} · {document.panel.arrangement.count:,} tiles{repeated}",
         "physical": setup.physical,
-        "width": page.width * to_css,
-        "height": page.height * to_css,
+        "width": shown.width * to_css,
+        "height": shown.height * to_css,
         "plays": bool(document.panel.sequence.in_frames),
         "blends": _blends_palette(document),
-        "usualTheme": default_theme(document.panel.is_mosaic),
+        "usualTheme": default_theme(document.panel.is_mosaic, given.get("repeat")),
         "inEffect": in_effect,
         "essentials": _list_essentials(given, document),
         "pointable": _list_pointable(given, document, in_effect["sizes"]) if page.boards else [],
@@ -51,7 +54,8 @@ def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[st
     panel, style = document.panel, document.panel.styles[0]
     theme, board = style.look.theme, panel.arrangement
     has_layout = board.mixed or "tiles" in given  # With enough tiles, all are of the least size.
-    usual_layout = "one" if not has_layout else "detail" if panel.is_mosaic else "focus"
+    mixed_layout = "detail" if panel.is_mosaic else "scatter" if board.repeats else "focus"
+    usual_layout = mixed_layout if has_layout else "one"
     values = {
         name: getattr(theme, name) for name in ("shape", "gap", "radius", "background", "ink")
     }
@@ -81,12 +85,15 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
         (panel.is_mosaic, "image"),
         ("word" in given, "word font"),
         ("region" in given, "region invert"),
-        (True, "title"),
+        (panel.arrangement.repeats and "input" not in given, "repeat size"),
+        (not panel.arrangement.repeats or "paper" in given, "title"),
         ("paper" in given, "subtitle caption"),
         (panel.arrangement.recursion and "paper" not in given, "size hole steps labels"),
         (True, "paper"),
         ("paper" in given, "landscape"),
-        (True, "palette background ink"),
+        (panel.arrangement.repeats, "cell"),
+        (True, "palette background"),
+        (not panel.arrangement.repeats or "paper" in given, "ink"),
         (shaped, "surround"),
         (True, "looks"),  # The page puts its pickers here.
         (panel.arrangement.mixed or panel.is_mosaic or "tiles" in given, "tiles"),
@@ -100,6 +107,8 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
 def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> list[str]:
     """Returns the options that a click on the picture can set."""
     board, is_mosaic, is_solved = document.panel.arrangement, "image" in given, "input" not in given
+    if board.repeats:
+        return []
     has_focus = layout not in ("one", "detail") and LAYOUTS.find(layout).toward
     # Where no size is given, one is chosen that has room for a hole.
     has_hole = not board.region and (len(board.holes) == 1 or "size" not in given)

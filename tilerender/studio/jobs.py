@@ -9,20 +9,24 @@ from typing import BinaryIO, cast
 from ..adapters.recipe import Recipe, digest
 from ..api.pipeline import build_document
 from ..compose.document import Document
+from ..compose.scenes import compose_still
 from ..model.errors import NoTilingError, collect_warnings
 from ..model.reuse import Results, reusing
+from ..model.window import Window
 from ..mosaic.photograph import Point
 from ..options.table import parse_options
 from ..output.previews import compose_preview, thumbnail, to_png
 from ..output.saving import prepare
-from ..scene.page import Group
+from ..scene.page import Group, Page
 from ..scene.paths import Box
+from ..scene.words import Words
 from .facts import describe
 from .pointing import point_at
 from .workers import Message
 
 PASSED = {"passed": True}
 _CHUNK_BYTES = 2**20
+_COPIES, _MOST_COPIES = 2, 6
 
 _results: Results = {}
 
@@ -31,15 +35,18 @@ def draw_preview(recipe: Recipe, width: float, height: float) -> Iterator[Messag
     """Draws the whole page, as large as fits that many pixels."""
     with collect_warnings() as warnings:
         page = compose_preview(document := _build(recipe))
-        png = to_png(page.scaled(min(width / page.width, height / page.height)))
-    yield describe(recipe.options, document, page) | {"warnings": warnings, "bytes": len(png)}
+        shown = _repeat_unit(document, page)
+        png = to_png(shown.scaled(min(width / shown.width, height / shown.height)))
+    facts = describe(recipe.options, document, page, shown)
+    yield facts | {"warnings": warnings, "bytes": len(png)}
     yield png
 
 
 def draw_part(recipe: Recipe, page_width: float, part: Box) -> Iterator[Message]:
     """Draws a part of the page, as it is when the whole is `page_width` pixels wide."""
     with collect_warnings():
-        page = compose_preview(_build(recipe))
+        document = _build(recipe)
+        page = _repeat_unit(document, compose_preview(document))
         items = Group(page.items, 0, 0).placed(page_width / page.width, -part.x, -part.y)
         png = to_png(replace(page, width=part.width, height=part.height, items=items))
     yield {"bytes": len(png)}
@@ -83,6 +90,19 @@ def write_file(recipe: Recipe, format: str) -> Iterator[Message]:
         yield {"warnings": warnings, "bytes": file.tell()}
         file.seek(0)
         yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
+
+
+def _repeat_unit(document: Document, page: Page) -> Page:
+    """Returns copies of the page side by side if it is a repeat's unit, and otherwise the page."""
+    unit, setup = document.panel.arrangement.whole, document.setup
+    if not (setup.fill and setup.cell) or setup.paper or page.trim or not page.boards:
+        return page
+    # A long unit is repeated more along its shorter side, so that the whole is about square.
+    down, across = (min(_COPIES * unit.longer_side // side, _MOST_COPIES) for side in unit[2:])
+    window = Window(0, 0, down * unit.rows, across * unit.cols)
+    paper = across * page.width, down * page.height
+    copies = replace(document, setup=replace(setup, paper=paper), words=Words())
+    return compose_still(copies.with_view(window=window))
 
 
 def _build(recipe: Recipe) -> Document:

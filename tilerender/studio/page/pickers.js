@@ -24,7 +24,9 @@ function describeSample(name, value) {
   const look = pick(figure, OF_THE_LOOK);
   const layout = name === "sizes" ? value : state.facts.inEffect.sizes;
   let board = { ...pick(figure, ["colouring"]), size: "8", hole: "2,5" };
-  if (name === "shape") board = { size: "4", hole: "1,2" };
+  if (figure.repeat && name === "shape") board = { repeat: true, size: "6" };
+  else if (figure.repeat) board = { ...pick(figure, ["colouring", "repeat"]), size: "12", sizes: layout };
+  else if (name === "shape") board = { size: "4", hole: "1,2" };
   else if (figure.image) board = { ...pick(figure, ["image", "tones", "crop", "keep"]), sizes: layout, tiles: "400" };
   else if (layout !== "one") board = { ...board, size: "16", hole: "5,10", sizes: layout, tiles: "31" };
   const fallback = name === "colouring" ? { ...look, size: "8", colouring: value } : undefined;
