@@ -37,7 +37,8 @@ BOARDS = [(24, "one"), ("9x20", "one"), (48, "scatter"), ("18x40", "scatter")]
 def lay(tiles, rows, cols):
     """The index of the tile on each cell, which must be covered just once."""
     cells = [((r % rows, c % cols), n) for n, tile in enumerate(tiles) for r, c in tile.cells]
-    assert len(cells) == len(owner := dict(cells)) == rows * cols
+    owner = dict(cells)
+    assert len(cells) == len(owner) == rows * cols
     return np.array([[owner[row, col] for col in range(cols)] for row in range(rows)])
 
 

@@ -37,16 +37,16 @@ class Repeat(Listed):
         return distinct_pairs(self.positions(copies)[touching_pairs(copies)])
 
     def within(self, window: Window) -> Tiles:
-        return copy_into(self._tiles, self.whole, window)
+        return copy_into(self.all(), self.whole, window)
 
     def clip(self, window: Window) -> Window:
         return window
 
     def all(self) -> Tiles:
-        return self._tiles
+        return super().within(self.whole)
 
     def list_once(self, window: Window) -> Tiles:
-        return self._tiles
+        return self.all()
 
     def pairs_among(self, tiles: Tiles) -> Array:
         return self._pairs

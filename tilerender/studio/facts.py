@@ -26,6 +26,7 @@ def describe(given: dict[str, Any], document: Document, page: Page, shown: Page)
         size = "{:,} × {:,} px".format(*page.pixels)
     copies = round(shown.width / page.width), round(shown.height / page.height)
     repeated = "" if shown is page else " · shown {} × {}".format(*copies)
+    has_places = page.boards and not document.panel.arrangement.repeats
     return {
         "alt": document.description,
         "summary": f"{size} · {document.panel.arrangement.count:,} tiles{repeated}",
@@ -37,7 +38,7 @@ def describe(given: dict[str, Any], document: Document, page: Page, shown: Page)
         "usualTheme": default_theme(document.panel.is_mosaic, given.get("repeat")),
         "inEffect": in_effect,
         "essentials": _list_essentials(given, document),
-        "pointable": _list_pointable(given, document, in_effect["sizes"]) if page.boards else [],
+        "pointable": _list_pointable(given, document, in_effect["sizes"]) if has_places else [],
     }
 
 
@@ -82,18 +83,17 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
     """Returns the few options that matter most for this kind of figure, in order."""
     panel, shaped = document.panel, "word" in given or "region" in given
     rows = (
+        ("repeat" in given, "repeat size"),
         (panel.is_mosaic, "image"),
         ("word" in given, "word font"),
         ("region" in given, "region invert"),
-        (panel.arrangement.repeats and "input" not in given, "repeat size"),
-        (not panel.arrangement.repeats or "paper" in given, "title"),
+        (True, "title"),
         ("paper" in given, "subtitle caption"),
         (panel.arrangement.recursion and "paper" not in given, "size hole steps labels"),
         (True, "paper"),
         ("paper" in given, "landscape"),
         (panel.arrangement.repeats, "cell"),
-        (True, "palette background"),
-        (not panel.arrangement.repeats or "paper" in given, "ink"),
+        (True, "palette background ink"),
         (shaped, "surround"),
         (True, "looks"),  # The page puts its pickers here.
         (panel.arrangement.mixed or panel.is_mosaic or "tiles" in given, "tiles"),
@@ -101,14 +101,14 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
         (panel.is_mosaic, "tones detail crop"),
         ("paper" in given, "font logo"),
     )
-    return list(dict.fromkeys(name for fits, names in rows if fits for name in names.split()))
+    listed = dict.fromkeys(name for fits, names in rows if fits for name in names.split())
+    is_wordless = panel.arrangement.repeats and "paper" not in given
+    return [name for name in listed if not (is_wordless and name in ("title", "ink"))]
 
 
 def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> list[str]:
     """Returns the options that a click on the picture can set."""
     board, is_mosaic, is_solved = document.panel.arrangement, "image" in given, "input" not in given
-    if board.repeats:
-        return []
     has_focus = layout not in ("one", "detail") and LAYOUTS.find(layout).toward
     # Where no size is given, one is chosen that has room for a hole.
     has_hole = not board.region and (len(board.holes) == 1 or "size" not in given)

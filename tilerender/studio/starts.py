@@ -19,8 +19,8 @@ STARTS: dict[str, Written] = {
         "caption": "The place, and anything else",
     },
     "Photograph": {"image": _LANDSCAPE},
-    "Word": {"word": "MAKE\nGOOD", "theme": "ember"},
     "Repeat": {"repeat": True, "sizes": "scatter"},
+    "Word": {"word": "MAKE\nGOOD", "theme": "ember"},
     "Teaching figure": {"size": "8", "hole": "30%,70%", "theme": "textbook", "steps": True},
 }
 
