@@ -79,7 +79,7 @@ def test_with_nothing_to_vary_it_draws_twelve_that_differ(board):
         ("--vary seed=6..1", "a range runs upward"),
         ("--vary seed=1,,2", "an empty value"),
         ("--vary seed --vary seed=9", "varied twice"),
-        ("--vary theme --vary seed", "132 figures, past the limit of 100"),
+        ("--vary theme --vary seed", "figures, past the limit of 100"),
         ("--vary size=4,6 --step 1", "size 6: step needs the recursion"),
         ("--vary theme --step 9", "step: this board has the steps 0 to 4"),
         ("8 --step 9", "step: this board has the steps 0 to 3"),

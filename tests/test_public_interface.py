@@ -12,7 +12,8 @@ from tilerender.options.table import SPECS
 
 SIGNATURES = {
     "solve": "(size=None, *, hole=None, seed=0, order='centre-first', sizes='one', tiles=None, "
-    "toward=None, region=None, word=None, font=None, invert=False, trim=None, shuffle=False)",
+    "toward=None, region=None, word=None, font=None, invert=False, trim=None, shuffle=False, "
+    "repeat=False)",
     "count": "(size=None, *, hole=None, region=None, invert=False)",
     "read": "(source, *, board=None, region=None)",
     "check": "(source, *, board=None, region=None)",
@@ -37,7 +38,8 @@ SIGNATURES = {
 CLASSES = "Figure Report Tiling Triomino"
 ERRORS = """TilerenderError InputError LimitError NoTilingError UndecidedError OutputError
 TilerenderWarning"""
-OPTIONS = """hole seed order window input board sizes tiles toward region word invert trim shuffle
+OPTIONS = """hole seed order window input board sizes tiles toward repeat
+region word invert trim shuffle
 surround theme dark_theme palette colouring shape gap radius weight supertiles halo background
 ink transparent image keep crop detail
 tones contrast cell margin paper landscape dpi fill_page bleed crop_marks cmyk icc pdfx cut
@@ -100,7 +102,7 @@ def test_members():
         (
             tiling,
             "rows cols holes depth tile_count tile_at quadrant grid adjacency count index "
-            "region trimmed least_trimmed",
+            "region trimmed least_trimmed repeats",
         ),
         (tiling[0], "row col notch level scale cells elbow outline rotated split"),
         (

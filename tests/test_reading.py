@@ -225,7 +225,7 @@ def test_faults_in_json():
         (b"[[1, 1, 2, 2],\n [1, 0, 3],\n [4, 3, 3, 5],\n [4, 4, 5, 5]]", "line 2 has 3 cells"),
         (repr(solve(64).grid()).encode(), "were not printed"),
         (b'{"format": "tilerender/tiling",\n "rows" 2}', "line 2: not valid JSON"),
-        (document(version=3), "upgrade"),
+        (document(version=4), "upgrade"),
         (document(rows="2"), '"rows" must be a whole number'),
         (document(tiles=[{"row": 0, "col": 0, "notch": "up"}]), 'tile 1: "notch"'),
         (document(holes=[1]), "a cell is a"),

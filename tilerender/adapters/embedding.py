@@ -11,7 +11,7 @@ from ..options.table import SPECS, canonical
 from .recipe import Recipe
 
 FRAME_HEIGHT = "560px"
-BOARD_OPTIONS = {"size", "input", "grid", "region", "word", "image", "paper", "figures"}
+BOARD_OPTIONS = {"size", "input", "grid", "region", "word", "image", "paper", "figures", "repeat"}
 
 parse_format = choice_parser("format", ("svg", "png", "jpg", "gif", "html"))
 

@@ -116,7 +116,8 @@ class Recipe:
                 digests[name, value] = _content_digest(name, value)
             return digests[name, value]
 
-        options = sorted(({"theme": default_theme("image" in self.options)} | self.options).items())
+        usual = default_theme("image" in self.options, self.options.get("repeat"))
+        options = sorted(({"theme": usual} | self.options).items())
         parts = (f"{name}={content(name, value)!r}" for name, value in options)
         return digest("\n".join([tilerender.__version__, source_digest(), *parts]).encode())
 

@@ -16,16 +16,19 @@ SPREAD, _MOST_TRIES = 12, 60
 
 _OF_A_BOARD = ("size", "hole", "toward", "window", "highlight", "labels", "shuffle", "blank")
 _OF_THE_RECURSION = ("steps", "step", "quadrants", "explode", "supertiles", "order", "placed")
-_OF_A_NEW_BOARD = (*_OF_A_BOARD, *_OF_THE_RECURSION)
+_OF_A_NEW_BOARD = (*_OF_A_BOARD, *_OF_THE_RECURSION, "repeat")
 _OF_A_LAYOUT = ("sizes", "tiles")
+_OF_A_PICTURE = ("keep", "crop", "detail", "tones", "contrast")
+_OF_A_SUBJECT = ("image", *_OF_A_PICTURE, "word", "region", "surround", "invert", "trim", "input")
 _MAKE_WAY_FOR = {
     "image": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, "theme", "shape", "colouring", "palette", "legend"),
     "word": (*_OF_A_NEW_BOARD, "region", "input"),
+    "repeat": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, *_OF_A_SUBJECT, "animate", "coordinates", "shade"),
     "region": (*_OF_A_NEW_BOARD, "word"),
     "input": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, "word", "region", "surround", "invert", "trim"),
 }
 _LEAVE_WITH = {
-    "image": ("keep", "crop", "detail", "tones", "contrast"),
+    "image": _OF_A_PICTURE,
     "paper": ("landscape", "fill_page"),
     "input": ("board",),
     "icc": ("pdfx",),

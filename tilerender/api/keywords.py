@@ -101,6 +101,7 @@ class FigureOptions(SheetOptions, total=False):
     sizes: Sizes | None
     tiles: Whole | None
     toward: Side | Literal["centre", "hole"] | str | Sequence[int] | None
+    repeat: bool | None
 
     region: Region | None
     word: str | None

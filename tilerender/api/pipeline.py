@@ -8,6 +8,7 @@ from ..compose.colours import paint_tiles
 from ..compose.document import Document
 from ..compose.limits import require_within_limits
 from ..compose.panel import build_panel, choose_view, fit_page_to
+from ..compose.repeats import frame_repeat
 from ..compose.request import Request
 from ..compose.suitability import require_suitable
 from ..options.table import Options
@@ -27,6 +28,8 @@ def build_document(
     # Solve, or read the tiling that was given.
     arrangement = request.board.solve()
     require_suitable(request, Forecast.of(arrangement))
+    if arrangement.repeats:
+        request = frame_repeat(request, arrangement)
 
     # Paint what is in view, once for each theme.
     view = choose_view(request, arrangement)

@@ -35,6 +35,7 @@ def solve(
     invert: bool = False,
     trim: bool | None = None,
     shuffle: bool = False,
+    repeat: bool = False,
 ) -> Tiling:
     """Tile a board: a side (`8`, `"2^10"`), `"ROWSxCOLS"` or `(rows, cols)`.
 
@@ -50,10 +51,12 @@ def solve(
     In place of a rectangle, `region` takes a boolean array, a set of cells, a mask's text or file,
     a picture or "disc:40", and `word` takes letters. With `trim` the fewest cells are left out
     that let it be tiled. Without, a search that gives up raises UndecidedError.
+
+    With `repeat` it is one unit of a seamless pattern, whose tiles cross its edges.
     """
     given: dict[str, Any] = {"hole": hole, "seed": seed, "order": order, "sizes": sizes}
     given |= {"tiles": tiles, "toward": toward, "region": region, "word": word, "font": font}
-    given |= {"invert": invert, "trim": trim, "shuffle": shuffle}
+    given |= {"invert": invert, "trim": trim, "shuffle": shuffle, "repeat": repeat}
     return Tiling(resolve_plan(size, parse_options(given)).solve())
 
 

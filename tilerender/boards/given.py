@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..model.arrangement import Arrangement, Listed
-from ..model.errors import NoTilingError, locate_errors, warn
+from ..model.errors import InputError, NoTilingError, locate_errors, warn
 from ..model.reuse import reusable
 from ..model.tiles import ELBOW, Array
 from ..model.tiling import Tiling, arrangement_of
@@ -24,6 +24,7 @@ class GivenTiling(NamedTuple):
     region: Any
     order: str | None
     blank: bool
+    repeat: bool = False  # The user expects it to be a repeat.
 
     def forecast(self) -> None:
         """Nothing is known of it until it is read."""
@@ -33,6 +34,8 @@ class GivenTiling(NamedTuple):
         if not isinstance(tiling, Tiling):
             tiling = read_tiling(self.source, self.board, self.region)
         arrangement = arrangement_of(tiling)
+        if self.repeat and not arrangement.repeats:
+            raise InputError("repeat: this tiling is not one; give a size in its place")
         if arrangement.recursion and self.order:
             arrangement = golomb(tiling.rows, tiling.holes[0], self.order)
         return arrangement.without_tiles() if self.blank else arrangement

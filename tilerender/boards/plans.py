@@ -24,11 +24,13 @@ class Forecast(NamedTuple):
     mixed: bool
     fewest_tiles: int
     most_tiles: int
+    repeats: bool = False
 
     @classmethod
     def of(cls, solved: Arrangement) -> "Forecast":
         depth = solved.recursion.depth if solved.recursion else None
-        return cls(solved.whole, solved.holes, depth, solved.mixed, solved.count, solved.count)
+        counts = solved.count, solved.count
+        return cls(solved.whole, solved.holes, depth, solved.mixed, *counts, solved.repeats)
 
 
 class MixedSizes(NamedTuple):

@@ -72,7 +72,8 @@ class Report:
         if tiling.trimmed:
             holes += f", {len(tiling.trimmed):,} trimmed"
         tiles = count_of(tiling.tile_count, "tile")
-        lines = [f"{verdict}: {tiling.rows} x {tiling.cols}, {tiles}, hole {holes}"]
+        kind = "a repeat" if tiling.repeats else f"hole {holes}"
+        lines = [f"{verdict}: {tiling.rows} x {tiling.cols}, {tiles}, {kind}"]
         if self.shared_labels:
             lines.append(f"  pairs of touching tiles that share a label: {self.shared_labels:,}")
         return "\n".join([*lines, *(f"  {fault}" for fault in self.faults)])
@@ -84,6 +85,7 @@ class Report:
             "rows": self.tiling.rows,
             "cols": self.tiling.cols,
             "holes": [list(hole) for hole in self.tiling.holes],
+            **({"repeats": True} if self.tiling.repeats else {}),
             "tiles": self.tiling.tile_count,
             "shared_labels": self.shared_labels,
             "faults": [

@@ -21,6 +21,8 @@ def within(
     Unless `strict`, a lone uncovered cell is the hole, as on a rectangle.
     """
     found, walled = arrangement_of(report.tiling), isinstance(report, WalledReport)
+    if found.repeats:
+        raise InputError("a repeat covers every cell; leave the region out")
     require_small_region(found.whole.rows, found.whole.cols)
     bare = np.zeros(found.whole[2:], bool)
     for fault in report.faults:

@@ -82,6 +82,8 @@ def _describe_board(panel: Panel) -> str:
         cells = int((region.mask if region.subject is None else region.subject).sum())
         shape = f"{region.name or f'a region of {cells:,} cells'}, on a {shape}"
         shape = shape[0].upper() + shape[1:]
+    if arrangement.repeats:
+        shape = f"A seamless pattern that repeats a {shape}"
     if panel.blank:
         return f"{shape} board, empty"
     kind = "mosaic of a picture, in" if panel.is_mosaic else "board tiled with"
@@ -95,7 +97,7 @@ def _describe_view(panel: Panel) -> Iterator[str]:
         yield ", with one cell missing at row {}, column {}".format(*holes[0])
     elif len(holes) > 1:
         yield f", with {len(holes):,} cells missing"
-    if view.window != arrangement.whole:
+    if view.window != arrangement.whole and not arrangement.repeats:
         yield "; a part of {2} by {3} cells from row {0}, column {1}".format(*view.window)
     if view.step is not None and arrangement.recursion:
         yield f", after step {view.step} of {arrangement.recursion.depth}"

@@ -63,7 +63,8 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
     if not board or (board.depth and by_formula):
         return
     window, kind = view.window or board.whole, kind_of(renderer, request.output)
-    window = window_to_fill(setup, window, window.middle) if setup.fill else window
+    is_cropped = setup.fill and not board.repeats
+    window = window_to_fill(setup, window, window.middle) if is_cropped else window
     tiles = max(0, board.fewest_tiles - (board.whole.area - window.area) // 3)
     if kind == "player" and board.depth and isinstance(colours, SchemeColours):
         return  # The page works the tiles out by itself.

@@ -44,7 +44,7 @@ class Panel:
 
 def choose_view(request: Request, arrangement: Arrangement) -> View:
     asked, window = request.view, request.view.window or arrangement.whole
-    if request.page.fill:
+    if request.page.fill and not arrangement.repeats:
         window = _crop_to_page(arrangement, window, request.page)
     # Among mixed sizes the small tiles round the hole show where it is.
     pointing = bool(asked.highlight) or not arrangement.mixed

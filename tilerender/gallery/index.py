@@ -49,7 +49,8 @@ def _card(
     written, recipe = item.written, Recipe.written_in(manifest.folder, item.written)
     sides = values.size(written["size"]) if "size" in written else None
     size = " × ".join(map(_side, sides)) if sides else "its own size"
-    theme = PurePath(str(written.get("theme", default_theme("image" in written)))).stem
+    usual = default_theme("image" in written, written.get("repeat"))
+    theme = PurePath(str(written.get("theme", usual))).stem
     untitled = item.name if len(item.name) <= _LONGEST_HEADING or not sides else size
     still = views.still_of(item.name, written, item.formats)
     animation = views.animation_of(item.name, written, item.formats)

@@ -20,7 +20,7 @@ _LONGEST = 80
 def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> str:
     """Joins the given name and the values that vary. With no name, it joins all the values."""
     if name is None:
-        written = {"theme": default_theme("image" in written)} | written
+        written = {"theme": default_theme("image" in written, written.get("repeat"))} | written
         words, keys = [], list(written)
     elif _NAME.fullmatch(lower := str(name).lower()) and not RESERVED_NAME.fullmatch(lower):
         words, keys = [lower], list(varying)

@@ -44,7 +44,7 @@ PICTURE_SUFFIXES = tuple(
 MAX_MIXED_TILES = 500_000  # In mixed sizes, in a mosaic, or in an animation of splitting.
 
 JSON_FORMAT = "tilerender/tiling"
-JSON_VERSION = 2  # The latest. A tiling is written in the earliest that can hold it.
+JSON_VERSION = 3  # The latest. A tiling is written in the earliest that can hold it.
 
 
 def count_of(count: int, noun: str, plural: str = "s") -> str:

@@ -114,6 +114,9 @@ class Options:
         "Where tiles are smallest: a cell, DOWN%,ACROSS%, hole, centre, top, bottom-left and so "
         "on. Default: the hole for focus, the top for fade.",
     )
+    repeat: bool = _flag(
+        BOARD, "Make one unit of a seamless pattern. With --paper, its copies fill the page."
+    )
 
     region: Any = _file(
         REGION,
@@ -142,7 +145,8 @@ class Options:
         LOOK,
         "NAME|FILE",
         values.theme,
-        "A built-in theme or a TOML file. The default is bauhaus. With --image it is mosaic.",
+        "A built-in theme or a TOML file. The default is bauhaus. With --image it is mosaic, and "
+        "with --repeat wrapping.",
         when=names_a_file,
     )
     dark_theme: ThemeSource | None = _file(
@@ -385,8 +389,8 @@ def describe_options(names: Collection[str]) -> str:
     return "\n".join(lines[1:])
 
 
-def default_theme(has_image: bool) -> str:
-    return "mosaic" if has_image else "bauhaus"
+def default_theme(has_image: bool, repeat: object = False) -> str:
+    return "mosaic" if has_image else "wrapping" if repeat else "bauhaus"
 
 
 def canonical(name: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..colouring.indices import Colouring, Table
-from ..model.adjacency import distinct_pairs, touching_pairs
+from ..model.adjacency import distinct_pairs
 from ..model.arrangement import MAX_LISTED_CELLS, Arrangement
 from ..model.errors import InputError, LimitError, locate_errors, quote
 from ..model.tiles import Array, Tiles
@@ -29,12 +29,11 @@ def paint_with_fills(arrangement: Arrangement, window: Window, fills: Any) -> Pa
     """
     if min(3 * arrangement.count, window.area) > 4 * MAX_LISTED_CELLS:
         raise LimitError("fills: the limit is side 4096; draw a part with window=")
-    tiles = arrangement.within(window)
-    tiles = tiles[np.argsort(arrangement.positions(tiles))]
+    tiles = arrangement.list_once(window)
     positions = arrangement.positions(tiles)
     with locate_errors("fills"):
         rgb = _as_rgb(_look_up_fills(fills, arrangement, tiles, positions), positions)
-        pairs = touching_pairs(tiles)
+        pairs = arrangement.pairs_among(tiles)
         packed = rgb.astype(np.int32) @ (1 << 16, 1 << 8, 1)
         _refuse_equal(pairs[np.equal(*packed[pairs].T)], tiles, positions, rgb)
     _, firsts, rows = np.unique(packed, return_index=True, return_inverse=True)

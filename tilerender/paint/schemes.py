@@ -12,7 +12,7 @@ from ..colouring import graph
 from ..colouring.accents import accent
 from ..colouring.indices import Colouring, Legend, Table
 from ..colouring.schemes import BUILT_IN_SCHEMES, ColouringSettings, Scheme
-from ..model.adjacency import distinct_pairs, touching_pairs
+from ..model.adjacency import distinct_pairs
 from ..model.arrangement import MAX_LISTED_CELLS, Arrangement
 from ..model.board_facts import BoardFacts, bind_board
 from ..model.errors import InputError, LimitError, quote
@@ -50,7 +50,7 @@ def _colour_by_hues(
         answers = list(map(bind_board(function, board), tiles))
         wanted = _read_hues(answers, settings.palette)
     hues, firsts, hue = np.unique(wanted, axis=0, return_index=True, return_inverse=True)
-    pairs, hue = touching_pairs(tiles), hue.ravel()
+    pairs, hue = arrangement.pairs_among(tiles), hue.ravel()
     shade = _choose_shades(tiles, pairs[measure_gaps(hues, hue[pairs]) < NEAR_STEP])
     used, rows = np.unique(4 * hue + shade, return_inverse=True)
     meetings = distinct_pairs(rows[pairs])
@@ -71,8 +71,7 @@ def _tiles_to_ask_about(arrangement: Arrangement, settings: ColouringSettings) -
     window = (settings.window if huge else None) or arrangement.whole
     if arrangement.recursion and window.area > MAX_LISTED_CELLS:
         raise LimitError("a colouring of your own goes up to side 2048; draw a part with --window")
-    tiles = arrangement.within(window)
-    return tiles[np.argsort(arrangement.positions(tiles))]
+    return arrangement.list_once(window)
 
 
 def _read_hues(answers: list[Any], palette: tuple[Colour, ...]) -> Array:

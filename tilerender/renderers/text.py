@@ -88,6 +88,8 @@ def _blocks(board: Board) -> Iterator[str]:
 def _counts(board: Board) -> Iterator[str]:
     """A table of how many tiles there are of each colour and scale: what a tiler has to buy."""
     tiles, indices = board.tiles()
+    if board.arrangement.repeats and board.window == board.arrangement.whole:
+        tiles, indices = board.arrangement.all(), board.colouring.in_order()  # Each of them once.
     scales, column = np.unique(tiles.scales, return_inverse=True)
     colours, row = np.unique(np.array(board.fills)[indices], return_inverse=True)
     counts = np.zeros((len(colours) + 1, len(scales) + 1), int)

@@ -27,6 +27,7 @@ from ..solvers.feasibility import random_hole, require_tileable, tileable
 from ..solvers.sizes import LAYOUTS, OFF_CENTRE, Layout
 from .conflicts import has_region, refuse_conflicts
 from .page import load_typeface
+from .repeats import resolve_repeat
 
 
 def resolve_board(
@@ -40,6 +41,8 @@ def resolve_board(
     """`source` is the first argument of `render`. `detail` is there if there is a picture."""
     if options.input or isinstance(source, Tiling | list) or getattr(source, "ndim", None):
         return _resolve_given_tiling(source, options)
+    if options.repeat:
+        return resolve_repeat(source, options)
     unsized, holed = source is None and not has_region(options), options.hole not in (None, "none")
     poster = unsized and setup.paper is not None and not detail
     layout, tiles = _choose_layout(options, detail, poster), options.tiles
@@ -58,6 +61,8 @@ def resolve_board(
 def resolve_plan(size: Any, options: Options) -> Plan:
     """Resolves a board that is to be solved and not drawn."""
     refuse_conflicts(options)
+    if options.repeat:
+        return resolve_repeat(size, options)
     return _plan(size, options, _choose_layout(options, None, False), options.tiles, None)
 
 
@@ -130,7 +135,8 @@ def _resolve_given_tiling(source: Any, options: Options) -> GivenTiling:
     if reshaped or options.trim or options.shuffle:
         raise InputError("a tiling is already laid; give region, word, trim or shuffle to solve()")
     source = options.input or source
-    return GivenTiling(source, options.board, options.region, options.order, options.blank)
+    common = options.board, options.region, options.order, options.blank
+    return GivenTiling(source, *common, repeat=options.repeat)
 
 
 def _parse_size(size: Any, options: Options) -> tuple[int, int] | None:

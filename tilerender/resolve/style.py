@@ -28,7 +28,8 @@ _open_photograph = reusable(Photograph)
 
 
 def choose_theme(options: Options) -> ThemeSource:
-    return default_theme(options.image is not None) if options.theme is None else options.theme
+    usual = default_theme(options.image is not None, options.repeat)
+    return usual if options.theme is None else options.theme
 
 
 def resolve_picture(options: Options) -> DetailLayout | None:

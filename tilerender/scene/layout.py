@@ -35,10 +35,10 @@ class _Division(NamedTuple):
 
 def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """Puts the picture and the words on the paper, or on a page that is made to fit them."""
-    if setup.paper is None:
-        page = _around_picture(look, picture, words, setup)
-    elif setup.fill:
+    if setup.fill:
         page = fill_page(look, picture, _keep_legible(words, setup), setup)
+    elif setup.paper is None:
+        page = _around_picture(look, picture, words, setup)
     else:
         page = _on_paper(look, picture, words, setup)
     if not setup.bleed and not setup.crop_marks:

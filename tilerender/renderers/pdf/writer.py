@@ -121,13 +121,16 @@ class _Document:
         blocks, loose = find_blocks(board, board.placements())
         for content, uses in blocks:
             name = f"B{len(self._forms)}"
-            bounds = pydyf.Array([-1, -1, int(content.col.max()) + 3, int(content.row.max()) + 3])
+            reach = 2 * board.arrangement.scales[-1] + 1
+            ends = ((int(starts.max()) + reach) / cells for starts in (content.col, content.row))
+            bounds = pydyf.Array([-1, -1, *map(math.ceil, ends)])
             form = {"Type": "/XObject", "Subtype": "/Form", "BBox": bounds}
             drawing = "\n".join([_ROUND, *self._tiles(board, content)])
             self._forms[name] = self._objects.stream(
                 drawing, form | {"Resources": pydyf.Dictionary()}
             )
-            yield from (f"q 1 0 0 1 {col} {row} cm /{name} Do Q" for row, col in uses)
+            for row, col in uses:
+                yield f"q 1 0 0 1 {number(col / cells)} {number(row / cells)} cm /{name} Do Q"
         yield from self._tiles(board, loose)
         yield "Q"
 
