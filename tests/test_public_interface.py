@@ -13,7 +13,7 @@ from tilerender.options.table import SPECS
 SIGNATURES = {
     "solve": "(size=None, *, hole=None, seed=0, order='centre-first', sizes='one', tiles=None, "
     "toward=None, region=None, word=None, font=None, invert=False, trim=None, shuffle=False, "
-    "align=None, line_spacing=None, letter_spacing=None, edge=None)",
+    "align=None, line_spacing=None, letter_spacing=None, edge=None, repeat=False)",
     "count": "(size=None, *, hole=None, region=None, invert=False)",
     "read": "(source, *, board=None, region=None)",
     "check": "(source, *, board=None, region=None, size=None, hole=None, empty=None)",
@@ -49,7 +49,7 @@ clearance title subtitle caption legend font title_font title_size text_size tit
 alt labels coordinates
 quadrants highlight blank placed shade shade_colours cell_labels
 explode step steps step_captions animate frame_ms style
-engine editable standalone tex_math print_on tray keys"""
+engine editable standalone tex_math print_on tray keys repeat"""
 FLAGS = {
     "check": "files --board --theme --cell --region --json -o --output --size --hole --empty "
     "--table --columns",
@@ -106,7 +106,7 @@ def test_members():
         (
             tiling,
             "rows cols holes depth tile_count tile_at quadrant grid adjacency count index "
-            "region trimmed least_trimmed",
+            "region trimmed least_trimmed repeats",
         ),
         (tiling[0], "row col notch level scale cells elbow outline rotated split"),
         (

@@ -41,6 +41,7 @@ def solve(
     line_spacing: float | None = None,
     letter_spacing: float | None = None,
     edge: Edge | None = None,
+    repeat: bool = False,
 ) -> Tiling:
     """Tile a board: a side (`8`, `"2^10"`), `"ROWSxCOLS"` or `(rows, cols)`.
 
@@ -57,10 +58,12 @@ def solve(
     a picture or "disc:40", and `word` takes letters. With `trim` the fewest cells are left out
     that let it be tiled. Without, a search that gives up raises UndecidedError. With
     `edge="smooth"` the tiles cover all of the shape, and `render` cuts them along its outline.
+
+    With `repeat` it is one unit of a seamless pattern, whose tiles cross its edges.
     """
     given: dict[str, Any] = {"hole": hole, "seed": seed, "order": order, "sizes": sizes}
     given |= {"tiles": tiles, "toward": toward, "region": region, "word": word, "font": font}
-    given |= {"invert": invert, "trim": trim, "shuffle": shuffle, "edge": edge}
+    given |= {"invert": invert, "trim": trim, "shuffle": shuffle, "edge": edge, "repeat": repeat}
     given |= {"align": align, "line_spacing": line_spacing, "letter_spacing": letter_spacing}
     return Tiling(resolve_plan(size, parse_options(given)).solve())
 

@@ -19,6 +19,8 @@ _NARROWEST = 7
 def list_counts(board: Board, cell: Measure | None) -> Iterator[str]:
     """A `cell` in a real unit adds the areas, the pieces' sizes and the finished size."""
     tiles, rows = list_shown(board)
+    if board.arrangement.repeats and board.window == board.arrangement.whole:
+        tiles, rows = board.arrangement.all(), board.colouring.in_order()  # Each of them once.
     are_ls = isinstance(tiles, Tiles)
     kind = "scale" if are_ls else "area"  # Other pieces are told apart by their cells.
     materials = list_materials(board.fills, tiles, rows)

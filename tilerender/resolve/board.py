@@ -31,6 +31,7 @@ from ..solvers.sizes import LAYOUTS, OFF_CENTRE, Layout
 from .conflicts import has_region, is_surrounded_by_image, refuse_conflicts
 from .page import load_typeface
 from .pieces import resolve_pieces
+from .repeats import resolve_repeat
 
 _BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
 _WORD_DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
@@ -51,6 +52,8 @@ def resolve_board(
         return resolve_solution(source, options)
     if options.input or isinstance(source, Tiling | list) or getattr(source, "ndim", None):
         return _resolve_given_tiling(source, options)
+    if options.repeat:
+        return resolve_repeat(source, options)
     unsized, holed = source is None and not has_region(options), options.hole not in (None, "none")
     poster = unsized and setup.paper is not None and not detail
     layout, tiles = _choose_layout(options, detail, poster), options.tiles
@@ -73,6 +76,8 @@ def resolve_board(
 def resolve_plan(size: Any, options: Options) -> Plan:
     """Resolves a board that is to be solved and not drawn."""
     refuse_conflicts(options)
+    if options.repeat:
+        return resolve_repeat(size, options)
     return _plan(size, options, _choose_layout(options, None, False), options.tiles, None)
 
 
@@ -175,7 +180,8 @@ def _resolve_given_tiling(source: Any, options: Options) -> GivenTiling:
     if reshaped or options.trim or options.shuffle:
         raise InputError("a tiling is already laid; give region, word, trim or shuffle to solve()")
     source = options.input or source
-    return GivenTiling(source, options.board, options.region, options.order, options.blank)
+    common = options.board, options.region, options.order, options.blank
+    return GivenTiling(source, *common, repeat=options.repeat)
 
 
 def _parse_size(size: Any, options: Options) -> tuple[int, int] | None:

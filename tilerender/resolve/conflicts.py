@@ -7,7 +7,7 @@ _ABOUT_TILES = (
     *("placed", "step", "steps", "animate", "explode", "legend", "image"),
     *("cut", "clearance", "tray", "keys"),
 )
-_OF_SOLVING = "sizes", "tiles", "toward", "trim", "shuffle", "surround", "blank", "edge"
+_OF_SOLVING = "sizes", "tiles", "toward", "trim", "shuffle", "surround", "blank", "edge", "repeat"
 
 
 def has_region(options: Options) -> bool:

@@ -14,7 +14,7 @@ from ..scene.pieces import PIECE_SHAPES
 _ONLY_FOR_LS = (
     *("order", "window", "sizes", "tiles", "toward", "solution", "word", "invert", "trim"),
     *("shuffle", "surround", "supertiles", "halo", "image", "fill_page", "legend", "quadrants"),
-    *("explode", "step", "steps", "edge", "keys"),
+    *("explode", "step", "steps", "edge", "keys", "repeat"),
 )
 
 

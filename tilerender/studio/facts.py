@@ -14,7 +14,8 @@ _CSS_DPI = 96
 _MM_TO_AN_INCH = 25.4
 
 
-def describe(given: dict[str, Any], document: Document, page: Page) -> dict[str, Any]:
+def describe(given: dict[str, Any], document: Document, page: Page, shown: Page) -> dict[str, Any]:
+    """`page` is what a file would hold. What is `shown` may be several copies of that."""
     setup, in_effect = document.setup, _find_values_in_effect(given, document)
     to_css = _CSS_DPI / setup.dpi if setup.physical else 1
     if setup.physical:
@@ -23,18 +24,21 @@ def describe(given: dict[str, Any], document: Document, page: Page) -> dict[str,
         )
     else:
         size = "{:,} × {:,} px".format(*page.pixels)
+    copies = round(shown.width / page.width), round(shown.height / page.height)
+    repeated = "" if shown is page else " · shown {} × {}".format(*copies)
+    has_places = page.boards and not document.panel.arrangement.repeats
     return {
         "alt": document.description,
-        "summary": f"{size} · {document.panel.arrangement.count:,} tiles",
+        "summary": f"{size} · {document.panel.arrangement.count:,} tiles{repeated}",
         "physical": setup.physical,
-        "width": page.width * to_css,
-        "height": page.height * to_css,
+        "width": shown.width * to_css,
+        "height": shown.height * to_css,
         "plays": bool(document.panel.sequence.in_frames),
         "blends": _blends_palette(document),
-        "usualTheme": default_theme(document.panel.is_mosaic),
+        "usualTheme": default_theme(document.panel.is_mosaic, given.get("repeat")),
         "inEffect": in_effect,
         "essentials": _list_essentials(given, document),
-        "pointable": _list_pointable(given, document, in_effect["sizes"]) if page.boards else [],
+        "pointable": _list_pointable(given, document, in_effect["sizes"]) if has_places else [],
     }
 
 
@@ -51,7 +55,8 @@ def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[st
     panel, style = document.panel, document.panel.styles[0]
     theme, board = style.look.theme, panel.arrangement
     has_layout = board.mixed or "tiles" in given  # With enough tiles, all are of the least size.
-    usual_layout = "one" if not has_layout else "detail" if panel.is_mosaic else "focus"
+    mixed_layout = "detail" if panel.is_mosaic else "scatter" if board.repeats else "focus"
+    usual_layout = mixed_layout if has_layout else "one"
     values = {
         name: getattr(theme, name) for name in ("shape", "gap", "radius", "background", "ink")
     }
@@ -78,6 +83,7 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
     """Returns the few options that matter most for this kind of figure, in order."""
     panel, shaped = document.panel, "word" in given or "region" in given
     rows = (
+        ("repeat" in given, "repeat size"),
         (panel.is_mosaic, "image"),
         ("word" in given, "word font edge align letter_spacing"),
         ("region" in given, "region edge invert"),
@@ -86,6 +92,7 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
         (panel.arrangement.recursion and "paper" not in given, "size hole steps labels"),
         (True, "paper"),
         ("paper" in given, "landscape"),
+        (panel.arrangement.repeats, "cell"),
         (True, "palette background ink"),
         (shaped, "surround"),
         (True, "looks"),  # The page puts its pickers here.
@@ -94,7 +101,9 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
         (panel.is_mosaic, "tones detail crop"),
         ("paper" in given, "font logo"),
     )
-    return list(dict.fromkeys(name for fits, names in rows if fits for name in names.split()))
+    listed = dict.fromkeys(name for fits, names in rows if fits for name in names.split())
+    is_wordless = panel.arrangement.repeats and "paper" not in given
+    return [name for name in listed if not (is_wordless and name in ("title", "ink"))]
 
 
 def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> list[str]:
