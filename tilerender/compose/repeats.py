@@ -51,12 +51,14 @@ def frame_repeat(request: Request, repeat: Arrangement) -> Request:
     diagram, and is laid out as any board is."""
     if request.view.coordinates:
         return request
-    unit, asked = repeat.whole, request.page.cell
-    cell = _choose_cell(unit, request.page, repeat.scales[0])
+    unit, width = repeat.whole, request.page.width
+    asked = width / unit.cols if width else request.page.cell
+    setup = replace(request.page, cell=asked, width=None)
+    cell = _choose_cell(unit, setup, repeat.scales[0])
     if asked and abs(cell / asked - 1) > 0.01:
         warn(f"a repeat is a whole number of pixels, so its cell is {cell:.4g} and not {asked:.4g}")
     view = request.view._replace(window=_cover_page(unit, request.page, cell))
-    return request._replace(view=view, page=replace(request.page, cell=cell, fill=True))
+    return request._replace(view=view, page=replace(setup, cell=cell, fill=True))
 
 
 def _choose_cell(unit: Window, setup: PageSetup, least_scale: int = 1) -> float:
