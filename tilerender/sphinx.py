@@ -11,6 +11,7 @@ from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
+from sphinx.util.osutil import relative_uri
 from sphinx.util.typing import ExtensionMetadata
 
 from . import __version__
@@ -30,6 +31,7 @@ from .output.files import write_if_changed
 from .output.iframe import Frame, css_size
 from .output.previews import crop_if_huge, thumbnail, without_tiny_labels
 from .output.saving import to_bytes
+from .output.video_element import VIDEO_FORMATS, Video, draw_video
 from .styling.theme import load_theme, theme_names
 
 _logger = logging.getLogger(__name__)
@@ -61,7 +63,13 @@ _FILES = {
     "png": ("png",),
     "jpg": ("jpg",),
     "gif": ("gif", "pdf"),
+    **dict.fromkeys(VIDEO_FORMATS, ("pdf", "png")),
 }
+# The endings of the files that take the picture's place in HTML.
+_FOR_HTML = {"html": ("-page.html",)} | {
+    format: (f"-video.{format}", "-poster.png") for format in VIDEO_FORMATS
+}
+_IMAGES = "_images"
 _STAND_IN_PIXELS = 1200
 _MOST_CELLS = 512**2  # In the picture that stands in for a page.
 
@@ -111,8 +119,8 @@ class TilingDirective(SphinxDirective):
             classes=["tiling", *own.get("class", [])],
             **{key: own[key] for key in ("width", "height", "scale") if key in own},
         )
-        if format == "html":
-            image["tiling_page"] = f"{stem.name}-page.html"
+        if format in _FOR_HTML:
+            image["tiling_files"] = [stem.name + ending for ending in _FOR_HTML[format]]
         figure = nodes.figure("", image, **{key: own[key] for key in own.keys() & {"align"}})
         if text := own.get("caption") or caption:
             inline, messages = self.state.inline_text(text, self.lineno)
@@ -170,9 +178,7 @@ def _parse_option(key: str, value: Any) -> Any:
 def _draw_files(recipe: Recipe, format: str, folder: Path) -> Path:
     """Draws what is not cached, and returns the stem of its files."""
     stem = folder / f"tiling-{format}-{recipe.fingerprint({})}"
-    endings = [f".{suffix}" for suffix in _FILES[format]] + (
-        ["-page.html"] if format == "html" else []
-    )
+    endings = [*(f".{suffix}" for suffix in _FILES[format]), *_FOR_HTML.get(format, ())]
     if not all(Path(f"{stem}{ending}").exists() for ending in (*endings, "-alt.txt", "-notes.txt")):
         with collect_warnings() as notes:
             files = _files(recipe, format)
@@ -186,10 +192,13 @@ def _draw_files(recipe: Recipe, format: str, folder: Path) -> Path:
 
 def _files(recipe: Recipe, format: str) -> dict[str, bytes]:
     """By the ending of each one's name."""
-    document = recipe.document(["html"] if format == "html" else _FILES[format])
+    document = recipe.document([format] if format in _FOR_HTML else _FILES[format])
     files = {"-alt.txt": document.description.encode()}
-    if format == "html":  # The page can zoom, and its stand-ins cannot.
+    if format == "html":
         files["-page.html"] = to_bytes(on_a_web_page(document, recipe), "html")
+    elif format in VIDEO_FORMATS:
+        files.update(zip(_FOR_HTML[format], draw_video(document, format), strict=True))
+    if format in _FOR_HTML:  # What stands in for them can neither zoom nor move.
         document = without_tiny_labels(crop_if_huge(document, _MOST_CELLS))
     for suffix in _FILES[format]:
         if suffix == "png" and format != "png":  # Only for the builders that take nothing better.
@@ -200,18 +209,38 @@ def _files(recipe: Recipe, format: str) -> dict[str, bytes]:
     return files
 
 
-def _insert_pages(app: Sphinx, tree: nodes.document, name: str) -> None:
-    """In HTML, an interactive page takes its picture's place."""
+def _replace_pictures(app: Sphinx, tree: nodes.document, name: str) -> None:
+    """In HTML, an interactive page or a video takes its picture's place."""
     if app.builder.format != "html" or "epub" in app.builder.name:
         return
-    for image in [each for each in tree.findall(nodes.image) if "tiling_page" in each]:
-        page = Path(app.doctreedir, "tilerender", image["tiling_page"]).read_text(encoding="utf-8")
-        size = {"width": "100%", "height": FRAME_HEIGHT} | image.attributes
-        if image.parent.get("align") in ("left", "right"):  # A float is only as wide as it is told.
-            image.parent["width"], size["width"] = image.get("width", "60%"), "100%"
-        style = css_size(size["width"], size["height"], size.get("scale"))
-        frame = Frame.holding(page, image["alt"], style, image["classes"])
-        image.parent.replace(image, nodes.raw("", frame, format="html", tiling=True))
+    for image in [each for each in tree.findall(nodes.image) if "tiling_files" in each]:
+        files = [Path(app.doctreedir, "tilerender", each) for each in image["tiling_files"]]
+        markup = _make_video(app, name, image, files) if files[1:] else _make_frame(image, files[0])
+        image.parent.replace(image, nodes.raw("", markup, format="html", tiling=True))
+
+
+def _make_frame(image: nodes.image, page: Path) -> str:
+    size = {"width": "100%", "height": FRAME_HEIGHT} | image.attributes
+    if image.parent.get("align") in ("left", "right"):  # A float is only as wide as it is told.
+        image.parent["width"], size["width"] = image.get("width", "60%"), "100%"
+    style = css_size(size["width"], size["height"], size.get("scale"))
+    return Frame.holding(page.read_text(encoding="utf-8"), image["alt"], style, image["classes"])
+
+
+def _make_video(app: Sphinx, name: str, image: nodes.image, files: list[Path]) -> str:
+    """Sphinx copies only pictures, so the video and its poster are put beside those here."""
+    from PIL import Image
+
+    (folder := Path(app.outdir, _IMAGES)).mkdir(parents=True, exist_ok=True)
+    for file in files:
+        write_if_changed(folder / file.name, file.read_bytes())
+    here, width = app.builder.get_target_uri(name), image.get("width")
+    video, poster = (relative_uri(here, f"{_IMAGES}/{file.name}") for file in files)
+    if "scale" in image and not (width or "height" in image):
+        with Image.open(files[1]) as still:
+            width = still.width
+    style = css_size(width, image.get("height"), image.get("scale"))
+    return Video.linking(video, poster, image["alt"], style, image["classes"])
 
 
 def _add_style(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
@@ -224,7 +253,7 @@ def _add_style(app: Sphinx, page: str, template: str, context: dict[str, Any], t
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_directive("tiling", TilingDirective)
     app.add_config_value("tilerender_defaults", {}, "env")
-    app.connect("doctree-resolved", _insert_pages)
+    app.connect("doctree-resolved", _replace_pictures)
     app.connect("html-page-context", _add_style)
     ourselves = source_digest() + repr([load_theme(name) for name in theme_names()])
     return {

@@ -8,12 +8,13 @@ from typing import Any
 from ..compose.document import Document
 from ..model.errors import InputError, choice_parser, quote
 from ..options.table import SPECS, canonical
+from ..output.video_element import VIDEO_FORMATS
 from .recipe import Recipe
 
 FRAME_HEIGHT = "560px"
 BOARD_OPTIONS = {"size", "input", "grid", "region", "word", "image", "paper", "figures"}
 
-parse_format = choice_parser("format", ("svg", "png", "jpg", "gif", "html"))
+parse_format = choice_parser("format", ("svg", "png", "jpg", "gif", "html", *VIDEO_FORMATS))
 
 
 def site_options(defaults: Any) -> dict[str, Any]:

@@ -17,10 +17,12 @@ from ..scene.picture import View
 from ..scene.words import Words
 from .colours import SchemeColours
 from .request import OutputSettings, Request
+from .request import Sequence as Steps
 
 MAX_LABELS = 100_000
 MAX_SHADED_CELLS = 512**2
 MAX_PAGES = 1500
+MAX_VIDEO_MINUTES = 20
 MAX_SIDE_OF_WINDOW = 2**22
 MAX_CELLS_OF_ANY_FORMAT = 2**30  # This is PNG's.
 
@@ -56,6 +58,9 @@ def kind_of(renderer: Renderer, output: OutputSettings) -> Kind:
 def require_within_limits(request: Request, renderer: Renderer) -> None:
     """Checks the least that the request can come to, before anything is solved or painted."""
     require_format_suits(renderer, request.output, request.words, [request.board.blank])
+    require_zoom_suits(renderer, request.output, [request.sequence])
+    if request.sequence.in_frames == "zoom":
+        return  # It is quick to solve, and its size in pixels may depend on the format.
     board, view, setup = request.board.forecast(), request.view, request.page
     # Golomb's tiling is coloured by formula, so its exact workload is known at no cost later.
     colours = request.styles[0].colours
@@ -95,6 +100,24 @@ def require_format_suits(
         raise InputError(f"{renderer.name} cannot hold a logo of pixels; use an SVG of flat shapes")
 
 
+def require_zoom_suits(renderer: Renderer, output: OutputSettings, steps: Sequence[Steps]) -> None:
+    kind = kind_of(renderer, output)
+    if kind in ("text", "cuts", "player") and any(each.in_frames == "zoom" for each in steps):
+        what = "cannot be cut" if kind == "cuts" else f"{renderer.name} cannot show"
+        raise InputError(
+            f"a zoom has tiles without end, which {what}; "
+            "write mp4, webm, gif, webp or apng, or a picture of its first frame"
+        )
+
+
+def require_short_enough(renderer: Renderer, milliseconds: float) -> None:
+    if renderer.traits.video and milliseconds > MAX_VIDEO_MINUTES * 60_000:
+        raise LimitError(
+            f"a video of {math.ceil(milliseconds / 60_000):,} minutes is past the limit of "
+            f"{MAX_VIDEO_MINUTES}; lower --frame-ms"
+        )
+
+
 def require_few_frames(frames: int) -> None:
     if frames > MAX_PAGES:
         raise LimitError(
@@ -132,8 +155,9 @@ def require_drawable(renderer: Renderer, work: Workload) -> None:
         raise LimitError(f"there would be more than {MAX_LABELS:,} labels; {_DRAW_A_PART}")
 
 
-def require_small_enough(renderer: Renderer, pages: Sequence[Page]) -> None:
-    cell = pages[0].boards[0].cell if pages[0].boards else 0
+def require_small_enough(renderer: Renderer, pages: Sequence[Page], has_cells: bool) -> None:
+    """`has_cells` is false for a zoom, whose cells are not the user's."""
+    cell = pages[0].boards[0].cell if pages[0].boards and has_cells else 0
     _require_few_pixels(renderer, *pages[0].pixels, cell, len(pages))
 
 
@@ -148,7 +172,7 @@ def _require_few_pixels(
         frames = f" in {pages:,} frames" if pages > 1 else ""
         cell *= shrink * 0.95
         cell = int(cell) or float(f"{cell:.2g}")  # Whole pixels are faster to draw.
-        smaller = f"--cell {cell:g} or " if cell else ""
+        smaller = f"--cell {cell:g} or " if cell else "a smaller --paper or "
         most = f"{int(width * shrink):,} x {int(height * shrink):,}"
         raise LimitError(
             f"{width:,} x {height:,} pixels{frames} are past the limit for {renderer.name}, "

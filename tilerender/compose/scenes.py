@@ -12,12 +12,12 @@ from ..scene.picture import View, board_of
 from ..scene.words import Words
 from . import limits
 from .document import Document, Sheet
+from .pacing import STEP_MS, choose_motion, choose_step_ms
 from .pages import picture_pages
 from .panel import LABEL_PIXELS
+from .request import Sequence
 from .states import State, Target, list_states
 
-_STEP_MS = {"level": 1100, "split": 700}
-_TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
 _HAIRLINE = 0.001  # In inches: what laser drivers take for a cut.
 
 
@@ -27,6 +27,7 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
     limits.require_format_suits(
         renderer, output, document.words, [p.blank for p in document.panels]
     )
+    limits.require_zoom_suits(renderer, output, [p.sequence for p in document.panels])
     match limits.kind_of(renderer, output):
         case "data" | "player" if isinstance(document, Sheet):
             raise InputError(f"{renderer.name} holds one tiling; save each figure by itself")
@@ -37,11 +38,19 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         case "cuts":
             make_pages = _cut_pages
         case "picture":
-            make_pages = picture_pages
+            make_pages = _picture_pages
     target = Target(renderer, steps or traits.steps, document.press if traits.inks else None)
     pages = make_pages(document, target)
-    limits.require_small_enough(renderer, pages)
     single = not isinstance(document, Sheet)
+    sequence = document.panel.sequence if single else Sequence()
+    frame_ms = choose_step_ms(sequence, len(pages))
+    motion = choose_motion(sequence, target, pages, frame_ms)
+    if motion.kind == "zoom":
+        from .zoom import fall_into
+
+        pages, frame_ms = fall_into(pages[0], frame_ms / motion.tick_ms), round(motion.tick_ms)
+    limits.require_small_enough(renderer, pages, has_cells=sequence.in_frames != "zoom")
+    limits.require_short_enough(renderer, sum(motion.list_durations(len(pages), frame_ms)))
     if single and traits.max_pixels and pages[0].boards:  # Vectors can be enlarged.
         _warn_of_small_labels(document, pages[0].boards[0].cell)
     has_dark = single and traits.dark and len(document.panel.looks) > 1
@@ -56,32 +65,35 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         cmyk=output.cmyk,
         text_style=output.text_style,
         standalone=output.standalone,
-        frame_ms=_frame_ms(document, len(pages)) if single else _STEP_MS["level"],
+        frame_ms=frame_ms,
         matte=document.look.theme.background,
         press=target.press,
         pdfx=output.pdfx,
         editable=output.editable,
         subtitle=document.words.subtitle,
+        motion=motion,
     )
 
 
 def compose_still(document: Document) -> Page:
     """Returns the page that a PNG would show, however many pixels that would take."""
-    make_pages = _cut_pages if document.output.cut else picture_pages
+    make_pages = _cut_pages if document.output.cut else _picture_pages
     return make_pages(document, Target(find_renderer("png"), "sheet"))[0]
 
 
-def _frame_ms(document: Document, frames: int) -> int:
-    sequence = document.panel.sequence
-    by_tile = min(400, max(20, _TILE_BY_TILE_MS // frames // 10 * 10))
-    return sequence.frame_ms or _STEP_MS.get(sequence.in_frames or "level", by_tile)
+def _picture_pages(document: Document, target: Target) -> list[Page]:
+    if isinstance(document, Sheet) or document.panel.sequence.in_frames != "zoom":
+        return picture_pages(document, target)
+    from .zoom import lay_out_first_frame
+
+    return [lay_out_first_frame(document, target)]
 
 
 def _player_scene(document: Document, renderer: Renderer) -> Scene:
     from .player import build_player
 
     play, words = build_player(document, renderer), document.words
-    board, pace = play.stages[0].board, document.panel.sequence.frame_ms or _STEP_MS["level"]
+    board, pace = play.stages[0].board, document.panel.sequence.frame_ms or STEP_MS["level"]
     page = Page(*board.box[2:], document.look.page, (board,))
     texts = document.description, words.title, words.caption
     return Scene([page], *texts, frame_ms=pace, play=play, subtitle=words.subtitle)

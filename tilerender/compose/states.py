@@ -47,6 +47,8 @@ def list_states(panel: Panel, target: Target) -> list[State]:
 
 def _states_in_order(panel: Panel, target: Target) -> list[State]:
     look, view, sequence = panel.looks[target.dark], panel.view, panel.sequence
+    if sequence.in_frames == "zoom":
+        return [State(_keep_in_proportion(look, view), view)]
     own, count, recursion = sequence.captions, panel.arrangement.count, panel.arrangement.recursion
     match sequence.in_frames if target.steps == "frames" else sequence.on_pages:
         case "tile":
@@ -56,7 +58,10 @@ def _states_in_order(panel: Panel, target: Target) -> list[State]:
                 for placed in range(count + 1)
             ]
         case "split":
-            return _states_of_splitting(panel, panel.styles[target.dark], look)
+            is_smooth = (
+                sequence.smooth and target.steps == "frames" and not target.renderer.traits.slides
+            )
+            return _states_of_splitting(panel, panel.styles[target.dark], look, is_smooth)
         case "level" if recursion:
             steps = steps_seen(recursion.depth, view.window)
             own = own if steps[1:] else own or ()
@@ -69,10 +74,20 @@ def _states_in_order(panel: Panel, target: Target) -> list[State]:
     return [State(look, view)]
 
 
-def _states_of_splitting(panel: Panel, style: Style, look: Look) -> list[State]:
-    from ..paint.dividing import paint_stage, stages_of
+def _keep_in_proportion(look: Look, view: View) -> Look:
+    """In a zoom each tile grows into the place of a larger one, so its gap must grow with it."""
+    grain = look.arrangement.scales[-1]
+    frame = look.theme.frame * view.window.longer_side / 32 / grain
+    return replace(look, grain=grain, theme=replace(look.theme, frame=frame))
+
+
+def _states_of_splitting(panel: Panel, style: Style, look: Look, is_smooth: bool) -> list[State]:
+    from ..paint.dividing import drop_slight_stages, paint_stage, stages_of
 
     colours, stages = style.colours, stages_of(panel.arrangement)
+    has_captions = bool((own := panel.sequence.captions) or panel.sequence.on_pages)
+    if is_smooth and not has_captions:
+        stages = drop_slight_stages(stages, panel.arrangement, panel.view.window)
     has_own_hues = look.paint.colouring.rgb is not None
     if isinstance(colours, SchemeColours) and has_own_hues:
         scheme = scheme_for(panel.arrangement, panel.view.window, colours)
@@ -85,7 +100,7 @@ def _states_of_splitting(panel: Panel, style: Style, look: Look) -> list[State]:
         earlier = [paint_stage(look.paint, stage, spare) for stage in stages]
     plain = replace(panel.view, halo=False, highlight=(), labels=False, quadrants=False)
     states = [*(State(replace(look, paint=p), plain) for p in earlier), State(look, panel.view)]
-    if not ((own := panel.sequence.captions) or panel.sequence.on_pages):
+    if not has_captions:
         return states
     return [
         state._replace(caption=stage_caption(number, state.look.arrangement.count, own))

@@ -13,6 +13,7 @@ from ..adapters.embedding import FRAME_HEIGHT, on_a_web_page, parse_format, reci
 from ..model.errors import TilerenderError, choice_parser, collect_warnings, quote, warn
 from ..output.iframe import Frame, css_size
 from ..output.saving import prepare, to_data_uri
+from ..output.video_element import VIDEO_FORMATS, Video
 from .fences import END, START, Fence
 
 _TOKEN = START.format(r"(?P<number>\d+)") + rf" (?P<caption>.*?) {END}"
@@ -60,7 +61,7 @@ class Drawer(Postprocessor):
         return html
 
     def _figure(self, given: dict[str, Any], caption: str, folder: Path, root: Path) -> str:
-        """An <img> or an <iframe> shares no ids or styles with the page."""
+        """An <img>, a <video> or an <iframe> shares no ids or styles with the page."""
         recipe = recipe_for(given, folder, self._site, root)
         own = {key: recipe.options.pop(key, None) or None for key in _OF_THE_DOCUMENT}
         align = choice_parser("alignment", _ALIGNMENTS)(own["align"] or "centre")
@@ -72,17 +73,19 @@ class Drawer(Postprocessor):
             size = css_size(own["width"] or "100%", own["height"] or FRAME_HEIGHT, own["scale"])
             content: str = Frame.of(document, size + style)
         else:
-            source = to_data_uri(document, format)
             if own["scale"] and not (own["width"] or own["height"]):
                 _, scene = prepare(document, format)
                 on_paper = scene.physical and format == "svg"
                 own["width"] = f"{scene.pages[0].width * (96 / scene.dpi if on_paper else 1):.2f}"
             size = css_size(own["width"], own["height"], own["scale"])
-            content = (
-                f'<img alt="{escape(document.description)}" '
-                f'style="{size}max-width:100%;object-fit:contain;{style}" '
-                f'src="{source}">'
-            )
+            if format in VIDEO_FORMATS:
+                content = Video.of(document, format, size + style)
+            else:
+                content = (
+                    f'<img alt="{escape(document.description)}" '
+                    f'style="{size}max-width:100%;object-fit:contain;{style}" '
+                    f'src="{to_data_uri(document, format)}">'
+                )
         words = f"<figcaption>{caption}</figcaption>" if caption else ""
         frame = f"display:block;width:auto;text-align:{align.replace('centre', 'center')}"
         return f'<figure class="tiling" style="{frame}">{content}{words}</figure>'

@@ -2,16 +2,19 @@
 
 import base64
 import io
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ..compose.document import Document, Sheet
 from ..compose.limits import MAX_CELLS_OF_ANY_FORMAT, Workload
 from ..compose.scenes import compose_still
+from ..model.errors import TilerenderError
 from ..model.window import Window
 from ..renderers.registry import find_renderer
 from ..scene.page import Page, Scene
 from .saving import to_bytes
+from .video_element import Video
 
 _NOTEBOOK_SVG_CELLS = 64 * 64
 _NOTEBOOK_PNG_CELLS = 1024 * 1024
@@ -50,11 +53,21 @@ def for_notebook(document: Document) -> dict[str, Any]:
     encoded = base64.b64encode(data).decode()
     style = "max-width:100%;max-height:36em;width:auto;height:auto"
     source = f"data:{kind};base64,{encoded}"
+    still = f'<img alt="{escape(alt)}" style="{style}" src="{source}">'
     return {
         "text/plain": alt,
-        "text/html": f'<img alt="{escape(alt)}" style="{style}" src="{source}">',
+        "text/html": _play_if_animated(document, style) or still,
         kind: encoded if kind == "image/png" else data.decode(),
     }
+
+
+def _play_if_animated(document: Document, style: str) -> str | None:
+    """Steps that are asked for as panels stay panels. So does what cannot be made a video."""
+    sequence = document.panel.sequence
+    if sequence.in_frames and not (sequence.on_pages or isinstance(document, Sheet)):
+        with suppress(TilerenderError):
+            return str(Video.of(document, "mp4", style, _NOTEBOOK_PIXELS))
+    return None
 
 
 def crop_if_huge(document: Document, cells: int) -> Document:

@@ -1,23 +1,22 @@
-"""GIF, APNG and WebP: a frame for each page, with only two in memory at a time."""
+"""GIF, APNG and WebP. Each frame holds only the part that changed, and is written at once."""
 
+import io
 import struct
 from itertools import count
 from typing import BinaryIO
 
-from PIL import GifImagePlugin, Image
+import numpy as np
+from PIL import GifImagePlugin
 from zlib_ng import zlib_ng
 
-from ..model.progress import track
-from ..scene.page import Page, Scene
+from ..model.tiles import Array
+from ..scene.page import Scene
 from .png_chunks import COMPRESSION, filter_rows, write_chunk, write_header
-from .raster.frames import draw_frames
-from .raster.neighbours import keep_blends_apart
-from .raster.page import Raster, pixel_format_for
-from .raster.pixels import TrueColour
+from .raster.film import Film
+from .raster.pixels import as_image
 from .raster.reduction import Screen
 from .registry import Traits
 
-_LAST_FRAME_MS = 2500
 _GIF_FILLS = 200  # The rest of its 256 colours are for the page, the marks and soft edges.
 
 
@@ -36,17 +35,17 @@ def _traits(media_type: str, max_fills: int | None = None) -> Traits:
 
 @_traits("image/gif", _GIF_FILLS)
 def write_gif(scene: Scene, stream: BinaryIO) -> None:
-    (pages, pixels), clear = _choose_pixels(scene), scene.pages[0].background is None
-    screen = Screen(*pages[0].pixels, scene.matte, pixels)
+    film, (width, height) = Film(scene), scene.pages[0].pixels
+    screen, clear = Screen(width, height, scene.matte, film.pixels), not scene.pages[0].background
     flags = 0xF7 if screen.shared else 0x70  # Whether 256 colours for all frames follow.
-    stream.write(b"GIF89a" + struct.pack("<2H3B", *pages[0].pixels, flags, 0, 0) + screen.shared)
-    if len(pages) > 1:
+    stream.write(b"GIF89a" + struct.pack("<2H3B", width, height, flags, 0, 0) + screen.shared)
+    if len(film) > 1:
         stream.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")  # Loop for ever.
     options = {"disposal": 2, "transparency": 0} if clear else {"disposal": 1}
-    # A transparent frame must be whole and then cleared, or its caption shows through the next.
-    frames = draw_frames(track(pages, len(pages)), pixels, cropped=not clear)
-    for number, (frame, duration) in enumerate(zip(frames, _durations(scene), strict=True), 1):
-        image = screen.reduce(frame, is_last=number == len(pages))
+    for number, (drawn, duration) in enumerate(film, 1):
+        # A transparent frame must be whole and then cleared, or its caption shows through the next.
+        frame = drawn._replace(part=np.s_[0:height, 0:width]) if clear else drawn
+        image = screen.reduce(frame, is_last=number == len(film))
         offset = frame.part[1].start, frame.part[0].start
         nearest = (duration + 5) // 10 * 10  # GIF counts hundredths, and Pillow rounds down.
         parts = GifImagePlugin.getdata(
@@ -58,14 +57,14 @@ def write_gif(scene: Scene, stream: BinaryIO) -> None:
 
 @_traits("image/apng")
 def write_apng(scene: Scene, stream: BinaryIO) -> None:
-    (pages, pixels), sequence = _choose_pixels(scene), count()
-    write_header(stream, scene, pixels)
-    write_chunk(stream, b"acTL", struct.pack(">2I", len(pages), 0))
-    frames = draw_frames(track(pages, len(pages)), pixels, cropped=True)
-    for frame, duration in zip(frames, _durations(scene), strict=True):
+    film, sequence = Film(scene), count()
+    write_header(stream, scene, film.pixels)
+    write_chunk(stream, b"acTL", struct.pack(">2I", len(film), 0))
+    for frame, duration in film:
         number, changed = next(sequence), frame.whole[frame.part]
         box = *changed.shape[::-1], frame.part[1].start, frame.part[0].start
-        write_chunk(stream, b"fcTL", struct.pack(">5I2H2B", number, *box, duration, 1000, 0, 0))
+        control = struct.pack(">5I2H2B", number, *box, round(duration), 1000, 0, 0)
+        write_chunk(stream, b"fcTL", control)
         data = zlib_ng.compress(filter_rows(changed, not frame.page.background).data, COMPRESSION)
         if number:
             write_chunk(stream, b"fdAT", struct.pack(">I", next(sequence)) + data)
@@ -76,26 +75,36 @@ def write_apng(scene: Scene, stream: BinaryIO) -> None:
 
 @_traits("image/webp")
 def write_webp(scene: Scene, stream: BinaryIO) -> None:
-    images = (
-        Raster(page).image() for page in track(keep_blends_apart(scene.pages), len(scene.pages))
-    )
-    first = next(images)
-    if len(scene.pages) == 1:
-        return first.save(stream, "WEBP", lossless=True, method=2)
-    # Pillow makes a list of the images it is given, but goes through one image's frames in turn.
-    rest: Image.Image = first.copy()
-    vars(rest).update(n_frames=len(scene.pages) - 1, seek=lambda _: rest.paste(next(images)))
-    timing = {"duration": _durations(scene), "loop": 0}
-    first.save(
-        stream, "WEBP", save_all=True, append_images=[rest], lossless=True, method=2, **timing
-    )
+    """Pillow wants all frames at once, so it encodes each as a still, and we join those."""
+    film, (width, height) = Film(scene), scene.pages[0].pixels
+    flags = 0x02 if scene.pages[0].background else 0x12  # It is animated, and may be transparent.
+    head = bytes([flags, 0, 0, 0]) + _pack_24_bits(width - 1, height - 1)
+    chunks = [_make_chunk(b"VP8X", head), _make_chunk(b"ANIM", bytes(6))]  # It loops for ever.
+    for frame, duration in film:
+        top, left = (each.start // 2 for each in frame.part)  # A frame starts on even pixels.
+        changed = frame.whole[2 * top : frame.part[0].stop, 2 * left : frame.part[1].stop]
+        still = _encode_webp(frame.pixels.decode(changed), bool(frame.page.background))
+        if len(film) == 1:
+            stream.write(still)
+            continue
+        place = _pack_24_bits(left, top, changed.shape[1] - 1, len(changed) - 1, round(duration))
+        # It replaces what is there, without blending. A still's header takes 12 bytes.
+        chunks.append(_make_chunk(b"ANMF", place + b"\x02" + still[12:]))
+    if len(film) > 1:
+        stream.write(b"RIFF" + struct.pack("<I", 4 + sum(map(len, chunks))) + b"WEBP")
+        for chunk in chunks:
+            stream.write(chunk)
 
 
-def _durations(scene: Scene) -> list[int]:
-    return [scene.frame_ms] * (len(scene.pages) - 1) + [max(scene.frame_ms, _LAST_FRAME_MS)]
+def _encode_webp(pixels: Array, opaque: bool) -> bytes:
+    image, encoded = as_image(pixels), io.BytesIO()
+    (image.convert("RGB") if opaque else image).save(encoded, "WEBP", lossless=True, method=2)
+    return encoded.getvalue()
 
 
-def _choose_pixels(scene: Scene) -> tuple[list[Page], TrueColour]:
-    """Returns the pages to draw, and one format for them all, as APNG has only one palette."""
-    pages = keep_blends_apart(scene.pages)
-    return pages, pixel_format_for(pages)
+def _make_chunk(kind: bytes, data: bytes) -> bytes:
+    return kind + struct.pack("<I", len(data)) + data + bytes(len(data) % 2)
+
+
+def _pack_24_bits(*numbers: int) -> bytes:
+    return b"".join(number.to_bytes(3, "little") for number in numbers)

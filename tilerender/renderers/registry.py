@@ -25,6 +25,7 @@ _BUILT_IN = {
     "html": f"{__package__}.html:write_html",
     "jpg": f"{__package__}.jpeg:write_jpeg",
     "json": f"{__package__}.json:write_json",
+    "mp4": f"{__package__}.video:write_mp4",
     "pdf": f"{__package__}.pdf.writer:write_pdf",
     "pdf.cairo": f"{__package__}.cairo:write_pdf",
     "png": f"{__package__}.png:write_png",
@@ -32,11 +33,12 @@ _BUILT_IN = {
     "tex": f"{__package__}.tikz:write_tikz",
     "tex.beamer": f"{__package__}.tikz:write_beamer",
     "txt": f"{__package__}.text:write_text",
+    "webm": f"{__package__}.video:write_webm",
     "webp": f"{__package__}.animation:write_webp",
 }
 _ALIASES = {"htm": "html", "jpeg": "jpg", "text": "txt", "tikz": "tex"}
 # The first release left these names to plug-ins, so a plug-in that has one keeps it.
-_YIELDING = {"dxf", "htm", "html", "jpeg", "jpg", "tex.beamer"}
+_YIELDING = {"dxf", "htm", "html", "jpeg", "jpg", "mp4", "tex.beamer", "webm"}
 
 # A picture gets whole pages. Text and data get bare boards. Cuts get only stroked Shapes, and a
 # player gets `Scene.play`.
@@ -80,6 +82,10 @@ class Traits:
         object.__setattr__(self, "picture", kind not in ("text", "data"))
         object.__setattr__(self, "text", self.text or kind == "text")
 
+    @property
+    def video(self) -> bool:
+        return self.media_type.startswith("video/")
+
     def __call__(self, write: Write) -> Write:
         write.traits = self  # type: ignore[attr-defined]
         return write
@@ -110,6 +116,8 @@ def find_renderer(format: str, engine: str | None = None) -> Renderer:
     target = known.get(f"{name}.{engine}", known[name])
     try:
         write = resolve_name(target.partition("[")[0].replace(" ", ""))  # It may name extras.
+    except OutputError:  # It says itself what to install.
+        raise
     except Exception as error:
         raise OutputError(f"the renderer {target} for {name} failed to load: {error}") from error
     return Renderer(name, write, getattr(write, "traits", Traits()))

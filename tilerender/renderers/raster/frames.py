@@ -11,35 +11,38 @@ from .laying import Laying, Part, adds_a_tile
 from .page import Raster
 from .pixels import TrueColour
 
+NOWHERE = np.s_[0:1, 0:1]  # A frame needs one pixel, even if none changes.
+
 
 class Frame(NamedTuple):
     page: Page
     pixels: TrueColour
     whole: Array  # The next frame may be painted over it.
     part: Part  # These rows and columns hold all that differs from the last frame.
+    passing: bool = False  # Some of the page's tiles are still on their way.
 
 
-def draw_frames(pages: Iterable[Page], pixels: TrueColour, cropped: bool) -> Iterator[Frame]:
+def draw_frames(pages: Iterable[Page], pixels: TrueColour) -> Iterator[Frame]:
     last, laying = None, None
     for page in pages:
         width, height = page.pixels
-        everything = part = np.s_[0:height, 0:width]
+        part = np.s_[0:height, 0:width]
         if last and adds_a_tile(page, last.page):
             laying = laying or Laying(last.page, pixels)
             whole, (part, fresh) = last.whole, laying.advance(page)
-            changed = _find_change(whole[part], fresh, part)
+            changed = find_change(whole[part], fresh, part)
             whole[part], part = fresh, changed
         else:
             whole, laying = Raster(page, pixels).array(), None
-            part = _find_change(last.whole, whole, part) if last else part
-        yield (last := Frame(page, pixels, whole, part if cropped else everything))
+            part = find_change(last.whole, whole, part) if last else part
+        yield (last := Frame(page, pixels, whole, part))
 
 
-def _find_change(old: Array, new: Array, part: Part) -> Part:
-    """Narrows the part that these pixels fill. A frame needs one pixel, even if none changes."""
+def find_change(old: Array, new: Array, part: Part) -> Part:
+    """Narrows the part that these pixels fill to those that differ."""
     changed = old != new
     rows, cols = (changed.any(axis=axis).nonzero()[0].tolist() for axis in (1, 0))
     if not rows:
-        return np.s_[0:1, 0:1]
+        return NOWHERE
     top, left = part[0].start, part[1].start
     return np.s_[top + rows[0] : top + rows[-1] + 1, left + cols[0] : left + cols[-1] + 1]

@@ -9,7 +9,7 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from ...model.tiles import Array
+from ...model.tiles import Array, Tiles
 from ...scene.board import Board
 from ...scene.items import Rules
 from ...scene.page import Item, Page
@@ -26,7 +26,7 @@ def adds_a_tile(page: Page, last: Page) -> bool:
     """Whether the two differ by that alone, and by what lies over the board."""
     if len(page.boards) != 1 or len(last.boards) != 1:
         return False
-    (under, board, _), (was_under, was, _) = _split(page), _split(last)
+    (under, board, _), (was_under, was, _) = split_at_board(page), split_at_board(last)
     if not board.selection or not was.selection or was.selection.first is None:
         return False
     return (
@@ -39,7 +39,7 @@ def adds_a_tile(page: Page, last: Page) -> bool:
 
 class Laying:
     def __init__(self, page: Page, pixels: TrueColour) -> None:
-        under, board, over = _split(page)
+        under, board, over = split_at_board(page)
         assert board.selection
         finished = replace(board, selection=replace(board.selection, first=board.arrangement.count))
         self._pixels = pixels
@@ -47,13 +47,13 @@ class Laying:
             Raster(replace(page, items=(*under, each)), pixels).array()
             for each in (board, finished)
         )
-        self._squares = _locate_squares(finished, *page.pixels)
+        self._squares = _list_squares(finished, *page.pixels)
         self._over = over
         self._tasks = [list(list_tasks(item, pixels)) for item in over]
 
     def advance(self, page: Page) -> tuple[Part, Array]:
         """Takes the next page. Returns a part that holds all that has changed, and its pixels."""
-        _, board, over = _split(page)
+        _, board, over = split_at_board(page)
         assert board.selection and board.selection.first
         squares = self._squares.get(board.selection.first - 1, [])
         for left, top, right, bottom in squares:
@@ -87,7 +87,7 @@ class Laying:
         return changed
 
 
-def _split(page: Page) -> tuple[tuple[Item, ...], Board, tuple[Item, ...]]:
+def split_at_board(page: Page) -> tuple[tuple[Item, ...], Board, tuple[Item, ...]]:
     """Returns what lies under the page's board, the board, and what lies over it."""
     at, board = next((at, item) for at, item in enumerate(page.items) if isinstance(item, Board))
     return page.items[:at], board, page.items[at + 1 :]
@@ -102,21 +102,25 @@ def _are_alike(record: object, other: object, **changes: object) -> bool:
     )
 
 
-def _locate_squares(board: Board, width: int, height: int) -> dict[int, list[PixelBox]]:
-    """Returns the pixels of each tile that shows, by its place in the order of laying."""
-    tiles, window = board.tiles()[0], board.window
-    tops, lefts, sides = tiles.squares()
+def locate_squares(board: Board, tiles: Tiles, width: int, height: int) -> tuple[Array, ...]:
+    """Returns the left, top, right and bottom, in pixels, of each of `tiles.squares()`."""
+    (tops, lefts, sides), window = tiles.squares(), board.window
     (top, bottom), (left, right) = (
         np.floor(origin + np.clip([at, at + sides], 0, cells) * float(board.cell) + 0.5)
         .clip(0, limit)
         .astype(np.intp)
-        .tolist()
         for at, cells, origin, limit in (
             (tops - window.row, window.rows, board.y, height),
             (lefts - window.col, window.cols, board.x, width),
         )
     )
-    squares = list(zip(left, top, right, bottom, strict=True))
+    return left, top, right, bottom
+
+
+def _list_squares(board: Board, width: int, height: int) -> dict[int, list[PixelBox]]:
+    """Returns the pixels of each tile that shows, by its place in the order of laying."""
+    tiles = board.tiles()[0]
+    squares = np.transpose(locate_squares(board, tiles, width, height)).tolist()
     positions = board.arrangement.positions(tiles).tolist()
     return {position: squares[number :: len(tiles)] for number, position in enumerate(positions)}
 

@@ -1,6 +1,6 @@
 """Finds the neighbours whose colours are so close that an image could run them together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -67,14 +67,21 @@ def repaint(page: Page, colours: list[Array]) -> Page:
 
 def keep_blends_apart(pages: Sequence[Page]) -> list[Page]:
     """Tiny tiles blend with their gaps, and colours that all but match would round to one."""
-    colours: dict[TileSet, Array] = {}
+    return keep_colours_apart(pages, SAFE_GAP, lambda b: b.cell < SMALL_CELL and not b.seamless)
+
+
+def keep_colours_apart(
+    pages: Sequence[Page], gap: float, needs_it: Callable[[Board], bool] = lambda board: True
+) -> list[Page]:
+    """Moves the colours that may touch at least `gap` apart, in the same way on every page."""
+    moved: dict[TileSet, Array] = {}
     for board in (board for page in pages for board in page.boards):
-        if board.cell < SMALL_CELL and not board.seamless and board.tile_set not in colours:
+        if needs_it(board) and board.tile_set not in moved:
             rgb, pairs = board.rgb, board.tile_set.pairs
-            close = measure_gaps(rgb, pairs).min(initial=SAFE_GAP) < SAFE_GAP
-            colours[board.tile_set] = keep_apart(rgb, pairs, SAFE_GAP) if close else rgb
+            close = measure_gaps(rgb, pairs).min(initial=gap) < gap
+            moved[board.tile_set] = keep_apart(rgb, pairs, gap) if close else rgb
     return [
-        repaint(page, [colours.get(board.tile_set, board.rgb) for board in page.boards])
+        repaint(page, [moved.get(board.tile_set, board.rgb) for board in page.boards])
         for page in pages
     ]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +16,7 @@ from ...scene.outlines import TileSet
 from ...scene.page import Page
 from ...styling.colours import Colour
 from .canvas import Canvas
+from .coverage import FULL
 from .masks import SMALLEST_DRAWN
 from .pixels import Ink, TrueColour, as_image, pixel_format
 from .tasks import is_overlaid, is_resampled, list_tasks
@@ -67,8 +69,19 @@ class Raster:
         return image
 
 
-def pixel_format_for(pages: Iterable[Page]) -> TrueColour:
-    """Chooses one format, and so one palette, that serves all these pages."""
+def add_matte(page: Page, matte: Colour) -> Page:
+    """Lays a transparent page on that colour, for a format that has no transparency."""
+    items = (
+        replace(item, ground=item.ground or matte)
+        if isinstance(item, Board) and not item.shaped
+        else item
+        for item in page.items
+    )
+    return replace(page, background=matte, items=tuple(items))
+
+
+def pixel_format_for(pages: Iterable[Page], mixtures: int = FULL - 1) -> TrueColour:
+    """Chooses one format for all these pages. A palette has up to that many `mixtures` an edge."""
     grounds: set[Ink] = set()
     over: set[Colour] = set()
     drawn: set[tuple[TileSet, Ink, bool]] = set()
@@ -84,7 +97,7 @@ def pixel_format_for(pages: Iterable[Page]) -> TrueColour:
                 over.add(item.colour)
             lettered |= isinstance(item, Text) and any(box.holds(item.x, item.y) for box in boxes)
     stacks = {(ground,) for ground in grounds}.union(*(_stacks(*each) for each in drawn))
-    return pixel_format(stacks, over, None if lettered else grounds)
+    return pixel_format(stacks, over, None if lettered else grounds, mixtures)
 
 
 def _mixes_freely(board: Board) -> bool:

@@ -129,11 +129,12 @@ def nearest(colours: Array, palette: Array) -> Array:
 
 
 def pixel_format(
-    stacks: set[tuple[Ink, ...]], over: set[Colour], grounds: set[Ink] | None
+    stacks: set[tuple[Ink, ...]], over: set[Colour], grounds: set[Ink] | None, most: int
 ) -> TrueColour:
     """Indexed if 256 colours are enough for these stacks of inks, and for `over` on top of any.
 
     If `grounds` is given, `over` lies mostly on those, and may have coarser edges elsewhere.
+    An edge has at `most` that many mixtures.
     """
     flats = {ink for stack in stacks for ink in stack} | over
     if len(flats) > 256:
@@ -144,7 +145,8 @@ def pixel_format(
     for coarse, least in ((FULL - 1, FULL - 1), (7, FULL - 1), (3, 7)):
         fine = min(FULL - 1, (256 - len(flats) - coarse * len(seldom)) // max(1, len(often)))
         if fine >= least:
-            meetings = [(*pair, fine) for pair in often] + [(*pair, coarse) for pair in seldom]
+            meetings = [(*pair, min(fine, most)) for pair in often]
+            meetings += [(*pair, min(coarse, most)) for pair in seldom]
             return _indexed(tuple(sorted(flats, key=str)), tuple(sorted(meetings, key=str)))
     return TrueColour()
 

@@ -13,17 +13,17 @@ from .neighbours import find_neighbours, measure_difference
 _MOST_BLEND = 96  # A pixel further than this from its tile's colour shows a label or a line.
 
 
-def find_probes(page: Page, picture: Array, only_close: bool) -> Iterator[Array]:
+def find_probes(page: Page, picture: Array, only_close: bool, smallest: int = 1) -> Iterator[Array]:
     """Yields, a strip at a time, pairs of pixels that show two neighbours in different colours.
 
     `picture` is the page without loss, with a row of channels for each pixel. Pixels are
-    numbered in reading order.
+    numbered in reading order. A square is left out unless `smallest` pixels of it show each way.
     """
     for board in page.boards:
         for tiles, paint, pairs in find_neighbours(board, only_close):
             ends: tuple[list[tuple[Array, ...]], ...] = [], []
             for square in SQUARES:
-                at, shows = _locate(page, board, tiles, square)
+                at, shows = _locate(page, board, tiles, square, smallest)
                 rgb = picture[at, :3]
                 shows &= measure_difference(rgb, board.rgb[paint]) <= _MOST_BLEND
                 for end, which in zip(ends, pairs.T, strict=True):
@@ -36,8 +36,10 @@ def find_probes(page: Page, picture: Array, only_close: bool) -> Iterator[Array]
                 yield np.vstack(found)
 
 
-def _locate(page: Page, board: Board, tiles: Tiles, square: int) -> tuple[Array, Array]:
-    """Returns the pixel amid that square of each tile, and whether a whole pixel of it shows."""
+def _locate(
+    page: Page, board: Board, tiles: Tiles, square: int, smallest: int
+) -> tuple[Array, Array]:
+    """Returns the pixel amid that square of each tile, and whether enough of it shows."""
     (width, height), (row, col, rows, cols) = page.pixels, board.window
     top, left = tiles.square(square)
     middles, shows = [], np.ones(len(tiles), bool)
@@ -48,5 +50,5 @@ def _locate(page: Page, board: Board, tiles: Tiles, square: int) -> tuple[Array,
         edges = np.clip([start, start + tiles.scales], 0, cells) * float(board.cell) + origin
         low, high = edges.clip(0, side)
         middles.append(np.minimum((low + high) / 2, side - 1).astype(np.intp))
-        shows &= high - low > 0.99
+        shows &= high - low > smallest - 0.01
     return middles[0] * width + middles[1], shows

@@ -86,7 +86,7 @@ class Screen:
         # A colour that is in the palette gives way only if that is the last resort.
         for movable in (free & (wanted != start).any(axis=1), free):
             start = separate_within(palette, wanted, start, pairs, _ANY_GAP, movable)
-        if (measure_gaps(start, pairs) < _ANY_GAP).any():
+        if not frame.passing and (measure_gaps(start, pairs) < _ANY_GAP).any():
             raise InputError(
                 "GIF's 256 colours are too few to keep all neighbours apart; "
                 "raise --cell, or write webp or apng"

@@ -1,0 +1,164 @@
+"""MP4 and WebM, through PyAV. Where their loss could break the colour rule, the file is checked."""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+
+from ..model.errors import InputError, OutputError
+from ..model.tiles import Array
+from ..scene.motion import VIDEO_RATE
+from ..scene.page import Scene
+from .raster.film import Film
+from .raster.frames import Frame
+from .raster.neighbours import has_close_colours, keep_colours_apart
+from .raster.page import add_matte
+from .raster.probes import find_probes
+from .registry import Traits
+
+try:
+    import av
+except ImportError as error:
+    raise OutputError(
+        "MP4 and WebM need the extra 'video': run pip install \"tilerender[video]\", "
+        "or write gif, webp or apng"
+    ) from error
+
+_SMALLEST_CHECKED = 4  # Pixels to a square, and so 8 to a tile.
+_BT709, _SRGB, _LIMITED_RANGE = 1, 13, 1  # FFmpeg's numbers for the colour tags.
+_THREADS = 2  # The bytes depend on it, so it is the same on every machine.
+_GAPS = 3, 4, 6  # In CIE76: how far apart neighbours are moved for each attempt.
+
+
+class _Codec(NamedTuple):
+    container: str
+    flags: dict[str, str]
+    encoder: str
+    settings: dict[str, str]
+    losses: tuple[int, ...]  # The constant rate factor for each attempt.
+
+
+_H264 = _Codec(
+    "mp4",
+    {"movflags": "+faststart"},
+    "libx264",
+    {"preset": "veryfast", "profile": "high", "x264-params": "psy=0:deblock=1,1"},
+    (17, 8, 1),
+)
+_VP9 = _Codec(
+    "webm",
+    {"cues_to_front": "1"},
+    "libvpx-vp9",
+    {"b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1", "lag-in-frames": "0"},
+    (24, 8, 0),
+)
+
+
+def _traits(media_type: str) -> Traits:
+    return Traits(
+        media_type=media_type,
+        steps="frames",
+        sizes=True,
+        bitmaps=True,
+        max_cells=2**27,
+        max_pixels=2 * 10**10,
+        max_side=4096,  # Phones decode nothing larger.
+    )
+
+
+@_traits("video/mp4")
+def write_mp4(scene: Scene, stream: BinaryIO) -> None:
+    _write_video(_H264, scene, stream)
+
+
+@_traits("video/webm")
+def write_webm(scene: Scene, stream: BinaryIO) -> None:
+    _write_video(_VP9, scene, stream)
+
+
+def _write_video(codec: _Codec, scene: Scene, stream: BinaryIO) -> None:
+    pages = [page if page.background else add_matte(page, scene.matte) for page in scene.pages]
+    boards = {board.tile_set: board for page in pages for board in page.boards}.values()
+    # The index is moved to the start once all is written, and FFmpeg needs a real file for that.
+    with TemporaryDirectory(prefix="tilerender-") as folder:
+        path = Path(folder, f"film.{codec.container}")
+        for loss, gap in zip(codec.losses, _GAPS, strict=True):
+            film = Film(replace(scene, pages=keep_colours_apart(pages, gap)), indexed=False)
+            _encode(film, scene, codec, loss, path)
+            if not any(map(has_close_colours, boards)) or _keeps_rule(film, path):
+                with path.open("rb") as file:
+                    return shutil.copyfileobj(file, stream)
+    raise InputError(
+        "video's loss would give some neighbouring tiles the same colour; "
+        "raise --cell, use colours further apart, or write webp"
+    )
+
+
+def _encode(film: Film, scene: Scene, codec: _Codec, loss: int, path: Path) -> None:
+    flags = codec.flags | {"fflags": "+bitexact"}
+    try:
+        with av.open(str(path), "w", codec.container, container_options=flags) as container:
+            texts = {"title": scene.title, "comment": scene.description}
+            container.metadata.update({key: text for key, text in texts.items() if text})
+            settings = codec.settings | {"crf": str(loss)}
+            video = container.add_stream(codec.encoder, VIDEO_RATE, settings)
+            assert isinstance(video, av.VideoStream)
+            video.width, video.height = (side + side % 2 for side in scene.pages[0].pixels)
+            context = video.codec_context
+            context.pix_fmt, context.thread_count, context.thread_type = (
+                "yuv420p",
+                _THREADS,
+                "FRAME",
+            )
+            context.colorspace = context.color_primaries = _BT709
+            context.color_trc, context.color_range = _SRGB, _LIMITED_RANGE
+            for frame, ticks in _keep_time(film):
+                picture = _convert(frame.whole)
+                for picture.pts in ticks:
+                    container.mux(video.encode(picture))
+            container.mux(video.encode(None))
+    except (av.FFmpegError, av.codec.codec.UnknownCodecError) as error:
+        raise OutputError(f"{codec.encoder} could not write the video: {error}") from error
+
+
+def _keep_time(film: Film) -> Iterator[tuple[Frame, range]]:
+    """Yields the frames that show at a constant rate, each with the ticks for which it does."""
+    clock, start = 0.0, 0
+    for frame, duration in film:
+        clock += duration
+        if (end := round(clock * VIDEO_RATE / 1000)) > start:
+            yield frame, range(start, end)
+            start = end
+
+
+def _convert(pixels: Array) -> av.VideoFrame:
+    """Colour is stored for 2 x 2 pixels, so an odd side gets its last row or column again."""
+    even = np.pad(pixels, [(0, side % 2) for side in pixels.shape], "edge")
+    picture = av.VideoFrame.from_ndarray(even[..., None].view(np.uint8), "rgba").reformat(
+        format="yuv420p", dst_colorspace="itu709", dst_color_range="MPEG", interpolation="AREA"
+    )
+    picture.time_base = Fraction(1, VIDEO_RATE)
+    return picture
+
+
+def _keeps_rule(film: Film, path: Path) -> bool:
+    with av.open(str(path)) as container:
+        decoded = container.decode(video=0)
+        for frame, ticks in _keep_time(film):
+            height, width = frame.whole.shape
+            lossless = frame.whole.reshape(-1, 1).view(np.uint8)
+            probes = find_probes(frame.page, lossless, True, _SMALLEST_CHECKED)
+            pairs = [] if frame.passing else list(probes)
+            for _, picture in zip(ticks, decoded, strict=False):
+                if pairs:
+                    seen = (
+                        picture.to_ndarray(format="rgba").view(np.uint32)[:height, :width].ravel()
+                    )
+                    if any(np.equal(*seen[each].T).any() for each in pairs):
+                        return False
+    return True
