@@ -1,5 +1,7 @@
 """Chooses how long an animation's steps last, and how many frames lie between them."""
 
+import math
+
 from ..scene.motion import ANIMATION_RATE, VIDEO_RATE, Motion
 from ..scene.page import Page
 from .request import Sequence
@@ -9,9 +11,10 @@ STEP_MS = {"level": 1100, "split": 700, "zoom": 2000}
 _TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
 _MOVING_SHARE = 0.6  # Of a step. For the rest of it the picture holds still.
 _LONGEST_MOVE_MS = {"arrive": 360, "part": 800}
-_FEWEST_TO_ARRIVE = 3  # Frames.
+_FEWEST_MOVING = 3  # Frames to a step.
+_MOVING_PIXELS = 10**8  # For all steps together. Past this the file is huge, and slow to make.
 _MOST_HELD_PIXELS = 2**26  # Each size of a growing tile is drawn once, as a whole page.
-_MOST_MOVING_TILES = 2**20
+_LEAST_CELL = 3  # In pixels. In a smaller one no tile could be seen to grow.
 
 
 def choose_step_ms(sequence: Sequence, pages: int) -> int:
@@ -20,7 +23,6 @@ def choose_step_ms(sequence: Sequence, pages: int) -> int:
 
 
 def choose_motion(sequence: Sequence, target: Target, pages: list[Page], step_ms: int) -> Motion:
-    """Frames between the steps are left out as far as they would pass the format's limits."""
     traits = target.renderer.traits
     cuts = Motion("cut", 1000 / (VIDEO_RATE if traits.video else ANIMATION_RATE))
     if target.steps != "frames" or traits.kind != "picture" or not pages[-1].boards:
@@ -30,14 +32,19 @@ def choose_motion(sequence: Sequence, target: Target, pages: list[Page], step_ms
     if len(pages) == 1 or not sequence.smooth:
         return cuts
     motion = cuts._replace(kind="part" if sequence.in_frames == "split" else "arrive")
-    moving = int(min(_MOVING_SHARE * step_ms, _LONGEST_MOVE_MS[motion.kind]) / motion.tick_ms)
     area, board = pages[0].width * pages[0].height, pages[-1].boards[0]
+    wanted = int(min(_MOVING_SHARE * step_ms, _LONGEST_MOVE_MS[motion.kind]) / motion.tick_ms)
+    moving = wanted
+    if sequence.in_frames != "tile":  # There, a frame holds only what is near one tile.
+        affordable = int(_MOVING_PIXELS * (4 if traits.video else 1) / area / len(pages))
+        moving = min(wanted, max(affordable, _FEWEST_MOVING))
     if motion.kind == "arrive":
-        is_fine = board.cell < 2 or board.window.area > 3 * _MOST_MOVING_TILES
-        if is_fine and not board.arrangement.mixed:
-            return cuts  # No tile could be seen to grow.
-        moving = min(max(moving, _FEWEST_TO_ARRIVE), int(_MOST_HELD_PIXELS / area))
-    for fewer in (motion._replace(moving=count) for count in range(moving, 0, -1)):
-        if len(fewer.list_durations(len(pages), step_ms)) * area <= (traits.max_pixels or area):
+        if board.cell < _LEAST_CELL and not board.arrangement.mixed:
+            return cuts
+        moving = min(max(moving, _FEWEST_MOVING), int(_MOST_HELD_PIXELS / area))
+    # What fits the format's limit as plain cuts is never refused for the frames between them.
+    for count in range(moving, 0, -1):
+        fewer = Motion(motion.kind, motion.tick_ms * (2 if 2 * count <= wanted else 1), count)
+        if len(fewer.list_durations(len(pages), step_ms)) * area <= (traits.max_pixels or math.inf):
             return fewer
     return cuts

@@ -49,6 +49,8 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         from .zoom import fall_into
 
         pages, frame_ms = fall_into(pages[0], frame_ms / motion.tick_ms), round(motion.tick_ms)
+        work = limits.Workload.of(document.panel.look.paint.colouring, document.panel.view)
+        limits.require_drawable(renderer, work._replace(boards=len(pages)))
     limits.require_small_enough(renderer, pages, has_cells=sequence.in_frames != "zoom")
     limits.require_short_enough(renderer, sum(motion.list_durations(len(pages), frame_ms)))
     if single and traits.max_pixels and pages[0].boards:  # Vectors can be enlarged.

@@ -32,7 +32,10 @@ except ImportError as error:
 _SMALLEST_CHECKED = 4  # Pixels to a square, and so 8 to a tile.
 _BT709, _SRGB, _LIMITED_RANGE = 1, 13, 1  # FFmpeg's numbers for the colour tags.
 _THREADS = 2  # The bytes depend on it, so it is the same on every machine.
-_GAPS = 3, 4, 6  # In CIE76: how far apart neighbours are moved for each attempt.
+_GAPS = 6, 8, 11  # In levels of the signal: how far apart close neighbours move for each attempt.
+# From RGB to BT.709's brightness and two colour differences. Those count for less, as they blur.
+_SIGNAL = np.array([[0.183, 0.614, 0.062], [-0.101, -0.339, 0.439], [0.439, -0.399, -0.040]])
+_SIGNAL[1:] *= 0.8
 
 
 class _Codec(NamedTuple):
@@ -40,22 +43,26 @@ class _Codec(NamedTuple):
     flags: dict[str, str]
     encoder: str
     settings: dict[str, str]
-    losses: tuple[int, ...]  # The constant rate factor for each attempt.
+    loss: int  # The constant rate factor.
+    lesser_losses: tuple[int, ...]  # The same for each attempt, where colours are close.
 
 
+# Tiles are flat and sharp, so the tuning for grain would only blur the smallest of them.
 _H264 = _Codec(
     "mp4",
     {"movflags": "+faststart"},
     "libx264",
-    {"preset": "veryfast", "profile": "high", "x264-params": "psy=0:deblock=1,1"},
-    (17, 8, 1),
+    {"preset": "veryfast", "profile": "high", "x264-params": "psy=0:aq-mode=0"},
+    17,
+    (13, 6, 1),
 )
 _VP9 = _Codec(
     "webm",
     {"cues_to_front": "1"},
     "libvpx-vp9",
     {"b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1", "lag-in-frames": "0"},
-    (24, 8, 0),
+    24,
+    (12, 4, 0),
 )
 
 
@@ -86,17 +93,30 @@ def _write_video(codec: _Codec, scene: Scene, stream: BinaryIO) -> None:
     boards = {board.tile_set: board for page in pages for board in page.boards}.values()
     # The index is moved to the start once all is written, and FFmpeg needs a real file for that.
     with TemporaryDirectory(prefix="tilerender-") as folder:
-        path = Path(folder, f"film.{codec.container}")
-        for loss, gap in zip(codec.losses, _GAPS, strict=True):
-            film = Film(replace(scene, pages=keep_colours_apart(pages, gap)), indexed=False)
-            _encode(film, scene, codec, loss, path)
-            if not any(map(has_close_colours, boards)) or _keeps_rule(film, path):
-                with path.open("rb") as file:
-                    return shutil.copyfileobj(file, stream)
+        path, scene = Path(folder, f"film.{codec.container}"), replace(scene, pages=pages)
+        if any(map(has_close_colours, boards)):
+            _encode_until_apart(scene, codec, path)
+        else:
+            _encode(Film(scene, indexed=False), scene, codec, codec.loss, path)
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, stream)
+
+
+def _encode_until_apart(scene: Scene, codec: _Codec, path: Path) -> None:
+    for loss, gap in zip(codec.lesser_losses, _GAPS, strict=True):
+        pages = keep_colours_apart(scene.pages, gap, has_close_colours, _to_signal)
+        film = Film(replace(scene, pages=pages), indexed=False)
+        _encode(film, scene, codec, loss, path)
+        if _keeps_rule(film, path):
+            return
     raise InputError(
         "video's loss would give some neighbouring tiles the same colour; "
         "raise --cell, use colours further apart, or write webp"
     )
+
+
+def _to_signal(rgb: Array) -> Array:
+    return np.asarray(rgb @ _SIGNAL.T)
 
 
 def _encode(film: Film, scene: Scene, codec: _Codec, loss: int, path: Path) -> None:

@@ -6,6 +6,8 @@ That tiling has no size. So a size gives only the picture's shape, and a hole it
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ..boards.plans import MixedSizes, Plan
 from ..compose.colours import SchemeColours
 from ..compose.request import OutputSettings, Request, Sequence, Style, ViewSettings
@@ -71,7 +73,8 @@ def _refuse_conflicts(source: Any, options: Options) -> None:
         raise InputError("animate 'zoom' lays its own endless tiling; leave the tiling out")
     for name, spec in SPECS.items():
         about_a_board = spec.group in _GROUPS_OF_A_BOARD or name in ("halo", "supertiles")
-        if about_a_board and name not in _KEPT and getattr(options, name) not in (spec.default,):
+        is_given = (value := getattr(options, name)) is not spec.default and value is not False
+        if about_a_board and is_given and name not in _KEPT:
             typed = name.replace("_", "-")
             raise InputError(f"animate 'zoom' lays its own endless tiling; leave {typed} out")
     if options.sizes not in (None, "focus"):
@@ -92,8 +95,6 @@ def _place_hole(options: Options, size: tuple[int, int] | None) -> tuple[float, 
     if isinstance(place, Shares):
         return place.down, place.across
     if place == "random":
-        import numpy as np
-
         draws = scramble(np.arange(2, dtype=np.uint64) + np.uint64(options.seed % 2**62 * 2))
         down, across = (0.2 + 0.6 * draws / 2.0**64).tolist()
         return down, across

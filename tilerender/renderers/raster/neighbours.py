@@ -9,7 +9,8 @@ from ...colouring.indices import every_pair
 from ...model.adjacency import distinct_pairs, touching_pairs
 from ...model.tiles import Array, Tiles
 from ...model.window import Window
-from ...paint.rule import keep_apart, measure_gaps
+from ...paint.lab import to_lab
+from ...paint.rule import Seen, keep_apart, measure_gaps
 from ...scene.board import Board
 from ...scene.outlines import TileSet
 from ...scene.page import Page
@@ -71,15 +72,15 @@ def keep_blends_apart(pages: Sequence[Page]) -> list[Page]:
 
 
 def keep_colours_apart(
-    pages: Sequence[Page], gap: float, needs_it: Callable[[Board], bool] = lambda board: True
+    pages: Sequence[Page], gap: float, needs_it: Callable[[Board], bool], seen: Seen = to_lab
 ) -> list[Page]:
     """Moves the colours that may touch at least `gap` apart, in the same way on every page."""
     moved: dict[TileSet, Array] = {}
     for board in (board for page in pages for board in page.boards):
         if needs_it(board) and board.tile_set not in moved:
             rgb, pairs = board.rgb, board.tile_set.pairs
-            close = measure_gaps(rgb, pairs).min(initial=gap) < gap
-            moved[board.tile_set] = keep_apart(rgb, pairs, gap) if close else rgb
+            close = measure_gaps(rgb, pairs, seen).min(initial=gap) < gap
+            moved[board.tile_set] = keep_apart(rgb, pairs, gap, seen=seen) if close else rgb
     return [
         repaint(page, [moved.get(board.tile_set, board.rgb) for board in page.boards])
         for page in pages

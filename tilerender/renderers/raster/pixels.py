@@ -49,6 +49,16 @@ def shrink(pixels: Array, times: int, opaque: bool, box: PixelBox | None = None)
     return as_pixels(view_as_image(pixels, opaque).reduce(min(times, max(pixels.shape)), box))
 
 
+def list_colours(pixels: Array) -> tuple[Array, Array, Array]:
+    """Does what `np.unique` does with inverse and counts, but sorts only one pixel of each run."""
+    flat = pixels.ravel()
+    starts = np.append(0, 1 + np.flatnonzero(flat[1:] != flat[:-1]))[: len(flat)]
+    runs, lengths = flat[starts], np.diff(starts, append=len(flat))
+    codes = np.unique(runs, return_counts=True)[0]  # With counts it sorts, which is quicker here.
+    rows = codes.searchsorted(runs).astype(np.int32)
+    return codes, rows.repeat(lengths).reshape(pixels.shape), np.bincount(rows, lengths)
+
+
 class TrueColour:
     dtype: type = np.uint32
     palette: Array | None = None
@@ -100,9 +110,9 @@ class Indexed(TrueColour):
         return self._codes[ink]
 
     def encode(self, rgba: Array) -> Array:
-        distinct, which = np.unique(super().encode(rgba), return_inverse=True)
+        distinct, which, _ = list_colours(super().encode(rgba))
         indices = nearest(distinct[:, None].view(np.uint8), self.palette).astype(np.uint8)
-        return indices.take(which).reshape(rgba.shape[:-1])
+        return indices.take(which)
 
     def decode(self, pixels: Array) -> Array:
         return self._colours.take(pixels)

@@ -11,7 +11,7 @@ from ...scene.board import Board
 from ...styling.colours import Colour, channels
 from .frames import Frame
 from .neighbours import has_close_colours
-from .pixels import TrueColour, nearest
+from .pixels import TrueColour, list_colours, nearest
 from .probes import find_probes
 
 _COLOURS = 255  # Index 0 is transparent.
@@ -50,8 +50,7 @@ class Screen:
     def _give_own_palette(self, frame: Frame, is_last: bool) -> Image.Image:
         """The tiles' colours stay exact, and then the commonest. The rest take the nearest."""
         pixels = frame.pixels.decode(frame.whole[frame.part])
-        codes, counts = np.unique(pixels, return_counts=True)
-        rows = codes.searchsorted(pixels)
+        codes, rows, counts = list_colours(pixels)
         rgb, is_opaque = self._lay_on_matte(codes[:, None].view(np.uint8))
         if len(codes) <= _COLOURS and is_opaque.all():
             palette, indices = rgb, np.arange(len(rgb))
