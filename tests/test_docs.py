@@ -35,7 +35,7 @@ def follow(page, program):
             told = re.sub(r"trimmed \d+ cells?, which is proved.*\n", "", done.stderr)
             assert (done.returncode, told) == (0, ""), code
         elif kind == "markdown":
-            assert "<img" in markdown.markdown(code, extensions=["tilerender"])
+            assert re.search("<img|<video", markdown.markdown(code, extensions=["tilerender"]))
         elif kind == "rst":
             Path("index.rst").write_text(f"Title\n=====\n\n{code}")
             settings = "-C", "-W", "-Dextensions=tilerender.sphinx", "-Dnumfig=1"

@@ -84,7 +84,7 @@ def test_animations_add_a_tile_or_a_level_at_a_time(format, order):
     tiles, fills = listed(render(8, order=order, **PLAIN))
 
     def frames(**options):
-        data = render(8, order=order, **PLAIN, **options).to_bytes(format)
+        data = render(8, order=order, motion="cuts", **PLAIN, **options).to_bytes(format)
         sequence = ImageSequence.Iterator(Image.open(io.BytesIO(data)))
         return [shown(pixels(frame), tiles, fills) for frame in sequence]
 

@@ -267,7 +267,7 @@ def test_every_shape(shape, cairosvg):
 
 
 def test_the_picture_comes_into_focus():
-    figure = render(image=CAT, tiles=800, animate="split", cell=4, margin=0)
+    figure = render(image=CAT, tiles=800, animate="split", motion="cuts", cell=4, margin=0)
     frames = [*map(pixels, ImageSequence.Iterator(Image.open(io.BytesIO(figure.to_bytes("webp")))))]
     errors = [np.abs(frame - pixels(figure.image())).mean() for frame in frames]
     assert len(frames) > 2 and errors == sorted(errors, reverse=True) and errors[-1] == 0

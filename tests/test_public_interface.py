@@ -32,6 +32,7 @@ SIGNATURES = {
     "Figure.to_bytes": "(self, format)",
     "Figure.draw": "(self, axes=None)",
     "Figure.html": "(self, *, height=560)",
+    "Figure.video": "(self, format='mp4')",
     "Figure.data_uri": "(self, format='svg')",
 }
 CLASSES = "Figure Report Tiling Triomino"
@@ -43,8 +44,8 @@ ink transparent image keep crop detail
 tones contrast cell margin paper landscape dpi fill_page bleed crop_marks cmyk icc pdfx cut
 clearance title subtitle caption legend font title_font title_size text_size title_at logo logo_size
 alt labels coordinates
-quadrants highlight blank placed shade explode step steps step_captions animate frame_ms style
-engine editable standalone"""
+quadrants highlight blank placed shade explode step steps step_captions animate frame_ms motion
+style engine editable standalone"""
 FLAGS = {
     "check": "file --board --theme --cell --region --json -o --output",
     "count": "size --hole --region --invert",
@@ -105,7 +106,7 @@ def test_members():
         (tiling[0], "row col notch level scale cells elbow outline rotated split"),
         (
             tilerender.render(2),
-            "save to_bytes text svg html draw data_uri image alt tiling options replace",
+            "save to_bytes text svg html video draw data_uri image alt tiling options replace",
         ),
         (tilerender.check(tiling), "valid faults shared_labels notes tiling as_dict"),
     ):

@@ -167,7 +167,7 @@ def test_png_and_apng_hold_the_dpi_and_the_alt_text(format):
     [("gif", 39, 40), ("gif", 34, 30), ("gif", 25, 30), ("gif", 20, 20), ("apng", 39, 39)],
 )
 def test_a_frame_lasts_as_nearly_as_the_format_can_say(format, asked, kept):
-    data = render(4, steps=True, frame_ms=asked, cell=4).to_bytes(format)
+    data = render(4, steps=True, frame_ms=asked, motion="cuts", cell=4).to_bytes(format)
     frames = ImageSequence.Iterator(Image.open(io.BytesIO(data)))
     assert [frame.info["duration"] for frame in frames] == [kept, kept, 2500]
 

@@ -224,7 +224,7 @@ def test_faults_in_json(side, change, messages):
 
 @pytest.mark.parametrize(("size", "sizes"), [(64, "focus"), ("48x32", "scatter"), (32, "one")])
 def test_tiles_divide_frame_by_frame_and_keep_the_colour_rule(size, sizes):
-    figure = render(size, sizes=sizes, animate="split", cell=8)
+    figure = render(size, sizes=sizes, animate="split", motion="cuts", cell=8)
     pages = scene_of(figure, "gif").pages
     states = [
         {tile: board.fills[index] for tile, index in zip(*board.tiles(), strict=True)}

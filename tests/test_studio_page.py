@@ -280,6 +280,22 @@ def test_an_animation_plays(page, studio):
 
 
 @only_chromium
+def test_a_zoom_plays_and_downloads_as_video(page, studio):
+    figure = STARTS["Endless zoom"] | {"paper": "160x160px", "frame_ms": "200", "hole": "30%,60%"}
+    pointed = studio.run("point", figure, option="hole", start=(0, 0), end=(25, 75))["value"]
+    assert [round(float(share[:-1])) for share in pointed.split(",")] == [25, 75]
+    studio.edit("show", figure=figure)
+    await_element(page, "#play")
+    page.click("#play")
+    page.until("document.querySelector('#motion').naturalWidth == 160")
+    page.click("#show-formats")
+    page.until("document.querySelector('#command').textContent")  # The dialog grows with it.
+    page.click("#formats label:has([value=mp4])")
+    page.until("document.querySelector('#command').textContent.includes('.mp4')")
+    assert page.download("#download").read_bytes() == tilerender.render(**figure).to_bytes("mp4")
+
+
+@only_chromium
 @pytest.mark.parametrize("size", [(1280, 720), (1024, 768), (768, 1024)])
 def test_it_fits_the_screen_in_light_and_dark(page, size):
     page.resize(*size)

@@ -161,6 +161,12 @@ class Figure:
 
         return Frame.of(self._document, css_size("100%", height))
 
+    def video(self, format: str = "mp4") -> str:
+        """A <video> that holds the animation, as "mp4" or "webm". A notebook displays it."""
+        from ..output.video_element import Video
+
+        return Video.of(self._document, format, "")
+
     def draw(self, axes: Axes | None = None) -> list[Artist]:
         """Add the figure to matplotlib's axes, by default the current ones, as vector artists.
 

@@ -141,5 +141,6 @@ class FigureOptions(SheetOptions, total=False):
     step: Whole | None
     steps: bool | None
     step_captions: str | bool | Sequence[str] | None
-    animate: Literal["level", "tile", "split"] | None
+    animate: Literal["level", "tile", "split", "zoom"] | None
     frame_ms: Whole | None
+    motion: Literal["smooth", "cuts"] | None

@@ -78,7 +78,7 @@ Examples:
     multiple=True,
     metavar="FILE",
     help="Where to write; may repeat. The suffix picks the format: svg, png, jpg, pdf, eps, tex, "
-    "dxf, html, txt, json, gif, webp or apng. Without it, text is printed.",
+    "dxf, html, txt, json, gif, webp, apng, mp4 or webm. Without it, text is printed.",
 )
 @click.option("--format", metavar="NAME", help="The format, where no suffix tells it.")
 def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **options: Any) -> None:

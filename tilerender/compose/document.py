@@ -56,6 +56,8 @@ class Document:
         return replace(self, panels=(panel,))
 
     def _describe(self) -> str:
+        if self.panel.sequence.in_frames == "zoom":
+            return "L-shaped triominoes that grow smaller without end toward one point."
         return _describe_board(self.panel) + "".join(_describe_view(self.panel)) + "."
 
 

@@ -38,12 +38,14 @@ class ViewSettings(NamedTuple):
 
 
 class Sequence(NamedTuple):
-    """Each of the first two is "level", "tile" or "split", or None for a single picture."""
+    """Each of the first two is "level", "tile", "split" or "zoom", or None for a single picture."""
 
     in_frames: str | None = None  # For the formats that move.
     on_pages: str | None = None  # For the others.
     captions: tuple[str, ...] | None = None  # The user's own. None is ours.
     frame_ms: int | None = None
+    smooth: bool = True  # Tiles move between the steps.
+    resizable: bool = False  # No size in pixels is asked for, so a zoom's format chooses one.
 
 
 class OutputSettings(NamedTuple):

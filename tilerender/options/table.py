@@ -333,11 +333,17 @@ class Options:
     animate: str | None = _choice(
         FIGURE,
         "animation",
-        ("level", "tile", "split"),
-        "What each frame of a .gif, .webp or .apng does",
+        ("level", "tile", "split", "zoom"),
+        "What moves in a .gif, .webp, .apng, .mp4 or .webm",
     )
     frame_ms: int | None = _option(
-        FIGURE, "MS", values.at_least(20, 60_000), "How long each frame lasts."
+        FIGURE,
+        "MS",
+        values.at_least(20, 60_000),
+        "How long each step lasts; in a zoom, each doubling.",
+    )
+    motion: str | None = _choice(
+        FIGURE, "motion", ("smooth", "cuts"), "Whether tiles move between an animation's steps"
     )
 
     style: str | None = _choice(OUTPUT, "style", TEXT_STYLES, "The style of text output")

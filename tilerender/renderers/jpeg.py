@@ -1,18 +1,15 @@
 """JPEG, through Pillow. Where its loss could break the colour rule, the file is checked."""
 
 import io
-from dataclasses import replace
 from typing import BinaryIO
 
 from PIL import Image, ImageCms
 
 from ..model.errors import InputError
-from ..scene.board import Board
-from ..scene.page import Page, Scene
-from ..styling.colours import Colour
+from ..scene.page import Scene
 from .raster.jpeg_loss import mend
 from .raster.neighbours import SAFE_GAP, has_close_colours, repaint, separate_colours
-from .raster.page import Raster
+from .raster.page import Raster, add_matte
 from .registry import Traits
 
 # Each is a quality, and a gap in CIE76 to which neighbours that are closer are first moved apart.
@@ -29,7 +26,7 @@ _PROFILE_DATE = slice(24, 36)
     max_side=65_500,
 )
 def write_jpeg(scene: Scene, stream: BinaryIO) -> None:
-    page = scene.pages[0] if scene.pages[0].background else _add_matte(scene.pages[0], scene.matte)
+    page = scene.pages[0] if scene.pages[0].background else add_matte(scene.pages[0], scene.matte)
     for quality, gap in _ATTEMPTS:
         attempt = repaint(page, [separate_colours(board, gap) for board in page.boards])
         image = Raster(attempt).image()
@@ -40,17 +37,6 @@ def write_jpeg(scene: Scene, stream: BinaryIO) -> None:
         "JPEG's loss would give some neighbouring tiles the same colour; "
         "raise --cell, use colours further apart, or write png"
     )
-
-
-def _add_matte(page: Page, matte: Colour) -> Page:
-    """JPEG has no transparency."""
-    items = (
-        replace(item, ground=item.ground or matte)
-        if isinstance(item, Board) and not item.shaped
-        else item
-        for item in page.items
-    )
-    return replace(page, background=matte, items=tuple(items))
 
 
 def _encode(image: Image.Image, scene: Scene, quality: int) -> io.BytesIO:

@@ -26,6 +26,10 @@ def resolve(source: Any, options: Options, fills: Any = None) -> Request:
     styles = tuple(resolve_style(theme, options, own_fills, picture) for theme in themes)
     page = resolve_page(options, picture.aspect if picture else None)
     words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
+    if options.animate == "zoom":
+        from .zoom import resolve_zoom
+
+        return resolve_zoom(source, options, styles, _resolve_view(options), page, words, output)
     board = resolve_board(source, options, picture, styles[0].look, words, page)
     view, sequence = _resolve_view(options), _resolve_sequence(options)
     request = Request(board, styles, view, sequence, page, words, output)
@@ -69,4 +73,5 @@ def _resolve_view(options: Options) -> ViewSettings:
 
 def _resolve_sequence(options: Options) -> Sequence:
     on_pages = ("split" if options.animate == "split" else "level") if options.steps else None
-    return Sequence(options.animate or on_pages, on_pages, options.step_captions, options.frame_ms)
+    pace = options.frame_ms, options.motion != "cuts"
+    return Sequence(options.animate or on_pages, on_pages, options.step_captions, *pace)

@@ -21,6 +21,7 @@ from ..paint.press import Press
 from ..styling.colours import Colour
 from .board import Board
 from .items import Bitmap, Rules, Shape, Text
+from .motion import Motion
 from .paths import Box
 
 if TYPE_CHECKING:
@@ -90,3 +91,4 @@ class Scene:
     editable: bool = False
     play: PlayerData | None = None  # If the renderer declares `plays`.
     subtitle: str = ""
+    motion: Motion = Motion()  # What the built-in formats draw between the pages.

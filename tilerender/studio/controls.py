@@ -27,7 +27,7 @@ _LABELS = {
     "cmyk": "CMYK",
     "pdfx": "PDF/X-4",
     "dpi": "Resolution (dpi)",
-    "frame_ms": "Frame time (ms)",
+    "frame_ms": "Step time (ms)",
 }
 _PAPERS = ("A0", "A1", "A2", "A3", "A4", "A5", "Letter", "Tabloid", "50x70cm", "1080x1080px")
 _SUGGESTIONS = {
@@ -65,6 +65,8 @@ _FORMATS = {
     "gif": "An animation",
     "webp": "A smaller animation",
     "apng": "An animation in full colour",
+    "mp4": "A video, for phones and feeds",
+    "webm": "A video, for the web",
     "html": "A page to play with",
     "dxf": "For a laser cutter",
     "tex": "TikZ, for LaTeX",

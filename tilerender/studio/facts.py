@@ -8,6 +8,7 @@ from ..mosaic.tones import Mosaic
 from ..options.table import default_theme
 from ..paint.lab import as_colours
 from ..scene.page import Page
+from ..solvers.endless import USUAL_TILES
 from ..solvers.sizes import LAYOUTS
 
 _CSS_DPI = 96
@@ -65,6 +66,8 @@ def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[st
         "hole": " ".join(f"{row},{col}" for row, col in board.holes[:8]),
         "dpi": document.setup.dpi,
     }
+    if panel.sequence.in_frames == "zoom":
+        values |= {"size": "", "hole": "50%,50%", "tiles": given.get("tiles", USUAL_TILES)}
     if isinstance(style.colours, Mosaic):
         values["tones"] = style.colours.tones
         values["palette"] = () if style.colours.tones == "natural" else theme.palette
@@ -82,6 +85,7 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
         ("word" in given, "word font"),
         ("region" in given, "region invert"),
         (True, "title"),
+        ("animate" in given, "animate frame_ms"),
         ("paper" in given, "subtitle caption"),
         (panel.arrangement.recursion and "paper" not in given, "size hole steps labels"),
         (True, "paper"),
@@ -100,6 +104,8 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
 def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> list[str]:
     """Returns the options that a click on the picture can set."""
     board, is_mosaic, is_solved = document.panel.arrangement, "image" in given, "input" not in given
+    if document.panel.sequence.in_frames == "zoom":
+        return ["toward" if "toward" in given else "hole"]
     has_focus = layout not in ("one", "detail") and LAYOUTS.find(layout).toward
     # Where no size is given, one is chosen that has room for a hole.
     has_hole = not board.region and (len(board.holes) == 1 or "size" not in given)

@@ -17,6 +17,9 @@ def point_at(document: Document, page: Page, option: str, drag: list[Point], siz
     """The `drag` is a start and an end, in shares of the page. `sized` means a size was given."""
     whole, colours = document.panel.arrangement.whole, document.panel.styles[0].colours
     cells = [_find_cell(page, *point) for point in drag]
+    if document.panel.sequence.in_frames == "zoom":  # Its hole has a place in the picture.
+        whole, sized = document.panel.view.window, False
+        cells = [(row - whole.row, col - whole.col) for row, col in cells]
     shares = [((row + 0.5) / whole.rows, (col + 0.5) / whole.cols) for row, col in cells]
     if option in ("hole", "toward"):
         # A board that is chosen to suit the page changes with it, so a cell would wander.

@@ -20,6 +20,7 @@ STARTS: dict[str, Written] = {
     },
     "Photograph": {"image": _LANDSCAPE},
     "Word": {"word": "MAKE\nGOOD", "theme": "ember"},
+    "Endless zoom": {"animate": "zoom", "theme": "ember"},
     "Teaching figure": {"size": "8", "hole": "30%,70%", "theme": "textbook", "steps": True},
 }
 

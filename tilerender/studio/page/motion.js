@@ -20,7 +20,8 @@ async function play() {
   // Paper is drawn at the screen's resolution, not at the printer's.
   const { physical, width } = state.facts;
   const dpi = Math.max(1, Math.round((96 * byId("preview").naturalWidth) / width));
-  const request = { figure: physical ? { ...state.drawn, dpi } : state.drawn, format: "gif" };
+  const isHeavy = physical && state.drawn.animate !== "zoom"; // A zoom chooses its own pixels.
+  const request = { figure: isHeavy ? { ...state.drawn, dpi } : state.drawn, format: "gif" };
   try {
     const { blob } = await runJob("download", request, playing.signal, (share) => showProgress(bar, share));
     showBlob(byId("motion"), blob);
