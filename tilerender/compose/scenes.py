@@ -1,25 +1,25 @@
 """The compose stage: makes the scene that one renderer asks for, according to its kind."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ..colouring.schemes import ColouringSettings, minimal
 from ..model.errors import InputError, warn
 from ..model.vocabulary import LETTERS
 from ..renderers.registry import Renderer, Steps, find_renderer
+from ..scene.motion import Motion
 from ..scene.overlays import number_size
 from ..scene.page import Page, PrintedSheet, Scene
 from ..scene.picture import View, board_of
 from . import limits
 from .document import Document, Sheet
+from .pacing import STEP_MS, choose_motion, choose_step_ms
 from .pages import picture_pages
 from .panel import LABEL_PIXELS
 from .pieces import require_format_holds_pieces
+from .request import Sequence
 from .states import State, Target, list_states
 
-_STEP_MS = {"level": 1100, "split": 700}
-_TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
 _LEGIBLE_POINTS = 5
 
 
@@ -31,6 +31,7 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
     )
     if document.has_other_pieces:
         require_format_holds_pieces(renderer)
+    limits.require_zoom_suits(renderer, output, [p.sequence for p in document.panels])
     match limits.kind_of(renderer, output):
         case "data" | "player" if isinstance(document, Sheet):
             raise InputError(f"{renderer.name} holds one tiling; save each figure by itself")
@@ -43,20 +44,15 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         case "cuts":
             make_pages = _cut_pages
         case "picture":
-            make_pages = picture_pages
+            make_pages = _picture_pages
     target = Target(renderer, steps or traits.steps, document.press if traits.inks else None)
-    pages = make_pages(document, target)
-    limits.require_small_enough(renderer, pages)
+    pages, frame_ms, motion = _set_in_motion(document, target, make_pages(document, target))
     single = not isinstance(document, Sheet)
-    if (
-        single
-        and traits.picture
-        and pages[0].boards
-        and (output.print_on or document.setup.physical)
-    ):
-        _warn_of_small_keys(document, pages[0].boards[0].cell)
-    if single and traits.max_pixels and pages[0].boards:  # Vectors can be enlarged.
-        _warn_of_small_labels(document, pages[0].boards[0].cell)
+    if single and traits.picture and pages[0].boards:
+        if output.print_on or document.setup.physical:
+            _warn_of_small_keys(document, pages[0].boards[0].cell)
+        if traits.max_pixels:  # Vectors can be enlarged.
+            _warn_of_small_labels(document, pages[0].boards[0].cell)
     has_dark = single and traits.dark and len(document.panel.looks) > 1
     return Scene(
         pages,
@@ -70,33 +66,54 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         text_style=output.text_style,
         standalone=output.standalone,
         tex_math=output.tex_math,
-        frame_ms=_frame_ms(document, len(pages)) if single else _STEP_MS["level"],
+        frame_ms=frame_ms,
         matte=document.look.theme.background,
         press=target.press,
         pdfx=output.pdfx,
         editable=output.editable or bool(pages[0].engraved),  # That gives it layers.
         subtitle=document.words.subtitle,
         sheets=_split_over_sheets(document, renderer, pages),
+        motion=motion,
     )
 
 
 def compose_still(document: Document) -> Page:
     """Returns the page that a PNG would show, however many pixels that would take."""
-    make_pages = _cut_pages if document.output.cut else picture_pages
+    make_pages = _cut_pages if document.output.cut else _picture_pages
     return make_pages(document, Target(find_renderer("png"), "sheet"))[0]
 
 
-def _frame_ms(document: Document, frames: int) -> int:
-    sequence = document.panel.sequence
-    by_tile = min(400, max(20, _TILE_BY_TILE_MS // frames // 10 * 10))
-    return sequence.frame_ms or _STEP_MS.get(sequence.in_frames or "level", by_tile)
+def _set_in_motion(
+    document: Document, target: Target, pages: list[Page]
+) -> tuple[list[Page], int, Motion]:
+    """Returns the pages to write, the milliseconds for each, and what moves between them."""
+    sequence = Sequence() if isinstance(document, Sheet) else document.panel.sequence
+    renderer, frame_ms = target.renderer, choose_step_ms(sequence, len(pages))
+    motion = choose_motion(sequence, target, pages, frame_ms)
+    if motion.kind == "zoom":
+        from .zoom import fall_into
+
+        pages, frame_ms = fall_into(pages[0], frame_ms / motion.tick_ms), round(motion.tick_ms)
+        work = limits.Workload.of(document.panel.look.paint.colouring, document.panel.view)
+        limits.require_drawable(renderer, work._replace(boards=len(pages)))
+    limits.require_small_enough(renderer, pages, has_cells=sequence.in_frames != "zoom")
+    limits.require_short_enough(renderer, sum(motion.list_durations(len(pages), frame_ms)))
+    return pages, frame_ms, motion
+
+
+def _picture_pages(document: Document, target: Target) -> list[Page]:
+    if isinstance(document, Sheet) or document.panel.sequence.in_frames != "zoom":
+        return picture_pages(document, target)
+    from .zoom import lay_out_first_frame
+
+    return [lay_out_first_frame(document, target)]
 
 
 def _player_scene(document: Document, renderer: Renderer) -> Scene:
     from .player import build_player
 
     play, words = build_player(document, renderer), document.words
-    board, pace = play.stages[0].board, document.panel.sequence.frame_ms or _STEP_MS["level"]
+    board, pace = play.stages[0].board, document.panel.sequence.frame_ms or STEP_MS["level"]
     page = Page(*board.box[2:], document.look.page, (board,))
     texts = document.description, words.title, words.caption
     return Scene([page], *texts, frame_ms=pace, play=play, subtitle=words.subtitle)
@@ -110,7 +127,7 @@ def _cut_pages(document: Document, target: Target) -> list[Page]:
 
 def _split_over_sheets(
     document: Document, renderer: Renderer, pages: list[Page]
-) -> Sequence[PrintedSheet]:
+) -> tuple[PrintedSheet, ...]:
     if not (paper := document.output.print_on) or not renderer.traits.picture:
         return ()
     if not renderer.traits.splits:

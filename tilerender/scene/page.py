@@ -22,6 +22,7 @@ from ..paint.press import Press
 from ..styling.colours import Colour
 from .board import Board
 from .items import Bitmap, Rules, Shape, Text
+from .motion import Motion
 from .paths import Box
 
 if TYPE_CHECKING:
@@ -114,3 +115,4 @@ class Scene:
     subtitle: str = ""
     tex_math: bool = False  # Text between two dollar signs is LaTeX.
     sheets: Sequence[PrintedSheet] = ()  # If the renderer declares `splits`.
+    motion: Motion = Motion()  # What the built-in formats draw between the pages.

@@ -21,6 +21,7 @@ STARTS: dict[str, Written] = {
     "Photograph": {"image": _LANDSCAPE},
     "Word": {"word": "MAKE\nGOOD", "edge": "smooth", "theme": "ember"},
     "Repeat": {"repeat": True, "sizes": "scatter"},
+    "Endless zoom": {"animate": "zoom", "theme": "ember"},
     "Teaching figure": {"size": "8", "hole": "30%,70%", "theme": "textbook", "steps": True},
 }
 

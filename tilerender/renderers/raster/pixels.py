@@ -49,6 +49,16 @@ def shrink(pixels: Array, times: int, opaque: bool, box: PixelBox | None = None)
     return as_pixels(view_as_image(pixels, opaque).reduce(min(times, max(pixels.shape)), box))
 
 
+def list_colours(pixels: Array) -> tuple[Array, Array, Array]:
+    """Does what `np.unique` does with inverse and counts, but sorts only one pixel of each run."""
+    flat = pixels.ravel()
+    starts = np.append(0, 1 + np.flatnonzero(flat[1:] != flat[:-1]))[: len(flat)]
+    runs, lengths = flat[starts], np.diff(starts, append=len(flat))
+    codes = np.unique(runs, return_counts=True)[0]  # With counts it sorts, which is quicker here.
+    rows = codes.searchsorted(runs).astype(np.int32)
+    return codes, rows.repeat(lengths).reshape(pixels.shape), np.bincount(rows, lengths)
+
+
 class TrueColour:
     dtype: type = np.uint32
     palette: Array | None = None
@@ -100,9 +110,9 @@ class Indexed(TrueColour):
         return self._codes[ink]
 
     def encode(self, rgba: Array) -> Array:
-        distinct, which = np.unique(super().encode(rgba), return_inverse=True)
+        distinct, which, _ = list_colours(super().encode(rgba))
         indices = nearest(distinct[:, None].view(np.uint8), self.palette).astype(np.uint8)
-        return indices.take(which).reshape(rgba.shape[:-1])
+        return indices.take(which)
 
     def decode(self, pixels: Array) -> Array:
         return self._colours.take(pixels)
@@ -129,11 +139,12 @@ def nearest(colours: Array, palette: Array) -> Array:
 
 
 def pixel_format(
-    stacks: set[tuple[Ink, ...]], over: set[Colour], grounds: set[Ink] | None
+    stacks: set[tuple[Ink, ...]], over: set[Colour], grounds: set[Ink] | None, most: int
 ) -> TrueColour:
     """Indexed if 256 colours are enough for these stacks of inks, and for `over` on top of any.
 
     If `grounds` is given, `over` lies mostly on those, and may have coarser edges elsewhere.
+    An edge has at `most` that many mixtures.
     """
     flats = {ink for stack in stacks for ink in stack} | over
     if len(flats) > 256:
@@ -144,7 +155,8 @@ def pixel_format(
     for coarse, least in ((FULL - 1, FULL - 1), (7, FULL - 1), (3, 7)):
         fine = min(FULL - 1, (256 - len(flats) - coarse * len(seldom)) // max(1, len(often)))
         if fine >= least:
-            meetings = [(*pair, fine) for pair in often] + [(*pair, coarse) for pair in seldom]
+            meetings = [(*pair, min(fine, most)) for pair in often]
+            meetings += [(*pair, min(coarse, most)) for pair in seldom]
             return _indexed(tuple(sorted(flats, key=str)), tuple(sorted(meetings, key=str)))
     return TrueColour()
 
