@@ -8,7 +8,7 @@ from PIL import Image, ImageCms
 from ..model.errors import InputError
 from ..scene.page import Scene
 from .raster.jpeg_loss import mend
-from .raster.neighbours import SAFE_GAP, has_close_colours, repaint, separate_colours
+from .raster.neighbours import SAFE_GAP, has_close_colours, repaint, separate_colours, tint_greys
 from .raster.page import Raster, add_matte
 from .registry import Traits
 
@@ -27,6 +27,7 @@ _PROFILE_DATE = slice(24, 36)
 )
 def write_jpeg(scene: Scene, stream: BinaryIO) -> None:
     page = scene.pages[0] if scene.pages[0].background else add_matte(scene.pages[0], scene.matte)
+    page = tint_greys(page)
     for quality, gap in _ATTEMPTS:
         attempt = repaint(page, [separate_colours(board, gap) for board in page.boards])
         image = Raster(attempt).image()

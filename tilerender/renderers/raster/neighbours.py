@@ -10,7 +10,7 @@ from ...model.adjacency import distinct_pairs, touching_pairs
 from ...model.tiles import Array, Tiles
 from ...model.window import Window
 from ...paint.lab import to_lab
-from ...paint.rule import Seen, keep_apart, measure_gaps
+from ...paint.rule import Seen, choose_apart, keep_apart, measure_gaps
 from ...scene.board import Board
 from ...scene.outlines import TileSet
 from ...scene.page import Page
@@ -19,6 +19,8 @@ SMALL_CELL = 4  # Under this many pixels, even the middle of a square may hold s
 SAFE_GAP = 1.5  # In CIE76, this is too little to see, and enough to outlast rounding.
 _STRIP_CELLS = 2**19
 _FEW_COLOURS = 64
+_TINT = 2  # In levels of red or blue.
+_TINTS = _TINT * np.array([(red, 0, blue) for red in (0, 1, -1) for blue in (0, 1, -1)])
 
 
 def measure_difference(rgb: Array, other: Array) -> Array:
@@ -68,7 +70,28 @@ def repaint(page: Page, colours: list[Array]) -> Page:
 
 def keep_blends_apart(pages: Sequence[Page]) -> list[Page]:
     """Tiny tiles blend with their gaps, and colours that all but match would round to one."""
-    return keep_colours_apart(pages, SAFE_GAP, lambda b: b.cell < SMALL_CELL and not b.seamless)
+    return [tint_greys(page) for page in keep_colours_apart(pages, SAFE_GAP, _is_blended)]
+
+
+def tint_greys(page: Page) -> Page:
+    """Gives the tiny tiles of a grey mosaic tints too faint to see. Two greys with unlike shares
+    of the gap can blend to the same pixel, but two tints cannot."""
+
+    def tint(board: Board) -> Array:
+        rgb = board.rgb
+        if not _is_blended(board) or len(rgb) <= _FEW_COLOURS or np.ptp(rgb, axis=1).any():
+            return rgb
+
+        def list_tints(rows: Array) -> Array:
+            tinted: Array = (rgb[rows, None] + _TINTS).clip(0, 255).astype(np.uint8)
+            return tinted
+
+        def see_tint(colours: Array) -> Array:
+            return colours - colours[..., 1:2].astype(float)
+
+        return choose_apart(list_tints, rgb, board.tile_set.pairs, _TINT, seen=see_tint)
+
+    return repaint(page, [tint(board) for board in page.boards])
 
 
 def keep_colours_apart(
@@ -85,6 +108,10 @@ def keep_colours_apart(
         repaint(page, [moved.get(board.tile_set, board.rgb) for board in page.boards])
         for page in pages
     ]
+
+
+def _is_blended(board: Board) -> bool:
+    return board.cell < SMALL_CELL and not board.seamless
 
 
 def _are_close(board: Board, pairs: Array) -> Array:
