@@ -81,17 +81,20 @@ class Options:
         BOARD,
         "R,C",
         values.holes,
-        "The missing cell, DOWN%,ACROSS% or 'random'. Cells may repeat. On a rectangle to render, "
-        "the default is 0,0, or where tiles are smallest; none where 3 divides the area.",
+        "The missing cell, as in 2,5 or 30%,60%, or 'random'. Repeat the option for more holes. "
+        "Left out, it is 0,0, or where tiles are smallest. A board whose area 3 divides has "
+        "none.",
     )
     seed: int = _option(
         BOARD,
         "N",
         values.integer,
-        "Picks the random hole, a rectangle's tiling, mixed sizes and colours. Default: 0.",
+        "Another number gives another picture, wherever chance plays a part. Default: 0.",
         0,
     )
-    order: str | None = _choice(BOARD, "order", ORDERS, "The placement order")
+    order: str | None = _choice(
+        BOARD, "order", ORDERS, "The order in which tiles are laid and numbered"
+    )
     window: Window | None = _option(
         BOARD, "ROW,COL,ROWSxCOLS", values.window, "Draw only this part of the board."
     )
@@ -103,7 +106,10 @@ class Options:
         when=lambda value, folder: "\n" not in value,  # Or else it is the grid itself.
     )
     board: int | None = _option(
-        BOARD, "K", values.at_least(1), "Which of the input's boards to take, from 1."
+        BOARD,
+        "K",
+        values.at_least(1),
+        "Which board to take, if the input holds several. The first is 1.",
     )
     pieces: str | None = _choice(
         BOARD, "kind of pieces", ("l", "any"), "The input's pieces: Ls, or any polyominoes"
@@ -119,14 +125,14 @@ class Options:
     )
     sizes: Any = _extensible(BOARD, LAYOUT_NAMES, "Tiles of one size, or of many")
     tiles: int | None = _option(
-        BOARD, "N", values.tile_count, "About how many tiles there are, with --sizes."
+        BOARD, "N", values.tile_count, "About how many tiles to lay, with --sizes or --image."
     )
     toward: Cell | str | Shares | None = _option(
         BOARD,
         "R,C|PLACE",
         values.place,
-        "Where tiles are smallest: a cell, DOWN%,ACROSS%, hole, centre, top, bottom-left and so "
-        "on. Default: the hole for focus, the top for fade.",
+        "Where tiles are smallest: a cell, DOWN%,ACROSS%, or a place such as centre or top-left. "
+        "The default is the hole for focus, and the top for fade.",
     )
     repeat: bool = _flag(
         BOARD, "Make one unit of a seamless pattern. With --paper, its copies fill the page."
@@ -136,7 +142,7 @@ class Options:
         REGION,
         "FILE|SHAPE",
         values.region,
-        "Tile this: a text mask, a picture, an SVG, disc:D, aztec:N or ell:N.",
+        "The shape to tile: a text mask, a picture, an SVG, disc:D, aztec:N or ell:N.",
         when=values.names_a_mask_file,
     )
     word: str | None = _option(REGION, "TEXT", values.text, "Tile these letters.")
@@ -158,10 +164,11 @@ class Options:
     invert: bool = _flag(REGION, "Swap the region's inside and outside.")
     trim: bool | None = _flag(
         REGION,
-        "Leave out the fewest cells that let it be tiled. Default: for words and pictures.",
+        "Leave out the fewest cells that let the shape be tiled. Words and pictures are trimmed "
+        "by default.",
         None,
     )
-    shuffle: bool = _flag(REGION, "Tile a rectangle as a region is: at random, with no pattern.")
+    shuffle: bool = _flag(REGION, "Lay a rectangle's tiles at random, with no pattern.")
     surround: str | Path | tuple[str, ...] | None = _file(
         REGION,
         "COLOURS|FILE",
@@ -189,7 +196,7 @@ class Options:
         LOOK,
         "COLOURS|FILE",
         values.palette,
-        "CSS colours, a Coolors link or a palette file.",
+        "Your own colours: a list of CSS colours, a Coolors link or a palette file.",
         when=names_a_palette_file,
     )
     colouring: Any = _extensible(LOOK, SCHEME_NAMES, "How tiles get their colours")
@@ -207,18 +214,20 @@ class Options:
         LOOK,
         "WIDTH",
         values.between(0, 0.9),
-        "Outline the nested Ls, this many cells wide at side 64, in gaps widened to fit.",
+        "Outline the large Ls that the tiles form. WIDTH is in cells of a board of side 64. The "
+        "gaps widen to fit.",
     )
     halo: bool | None = _flag(
         LOOK,
-        "From side 20, pale the tiles round the hole; or leave out even the ticks in the margin.",
+        "Make the hole easy to find, by paling the tiles round it. It needs a side of 20 or "
+        "more. Such boards also have ticks in the margin, which --no-halo removes.",
         None,
     )
     background: str | None = _option(
-        LOOK, "COLOUR", parse_colour, "The page, in place of the theme's."
+        LOOK, "COLOUR", parse_colour, "The page's colour, in place of the theme's."
     )
     ink: str | None = _option(
-        LOOK, "COLOUR", parse_colour, "Text and lines, in place of the theme's."
+        LOOK, "COLOUR", parse_colour, "The colour of text and lines, in place of the theme's."
     )
     transparent: bool = _flag(LOOK, "Leave the background out.")
 
@@ -235,7 +244,7 @@ class Options:
         MOSAIC,
         "ZOOM|PART",
         values.crop,
-        "Zoom in, as in 1.5; or take the part TOP%,LEFT%,HEIGHT%xWIDTH%.",
+        "Zoom in on the picture, as in 1.5. Or take one part of it: TOP%,LEFT%,HEIGHT%xWIDTH%.",
     )
     detail: Any = _file(
         MOSAIC,
@@ -249,17 +258,20 @@ class Options:
         MOSAIC,
         "tones",
         TONES,
-        "The picture's colours, a ramp through the palette, or the palette's own",
+        "Use the picture's colours, a ramp through the palette, or only the palette's own",
     )
     contrast: float | None = _option(
-        MOSAIC, "D", values.between(0, 25), "The least CIE76 between neighbours. Default: 3."
+        MOSAIC,
+        "D",
+        values.between(0, 25),
+        "How much neighbouring tiles must differ in colour, in CIE76. Default: 3.",
     )
 
     cell: Length | None = _option(
         PAGE,
         "LENGTH",
         values.cell_size,
-        "A cell's side: pixels, which may be a fraction, or as in 20mm.",
+        "The side of one cell: in pixels, as in 24 or 0.5, or with a unit, as in 20mm.",
     )
     width: Length | None = _option(
         PAGE, "LENGTH", values.positive_length, "The page's width, as in 84mm. The height follows."
@@ -271,49 +283,65 @@ class Options:
         PAGE,
         "LENGTHS",
         values.margins,
-        "In px, mm, cm, in or pt. Up to four: top, right, bottom, left.",
+        "The space round the picture, in px, mm, cm, in or pt. Give one length, or up to four: "
+        "top, right, bottom, left.",
     )
     paper: tuple[Length, Length] | None = _option(
         PAGE,
         "SIZE",
         values.paper,
-        "A0 to A6, Letter, Legal, Tabloid, or WxH with a unit, as in 50x70cm.",
+        "The page's size: A0 to A6, Letter, Legal, Tabloid, or WxH with a unit, as in 50x70cm.",
     )
     landscape: bool | None = _flag(
-        PAGE, "Turn the paper so that it is wider than it is tall. Default: if the image is.", None
+        PAGE,
+        "Turn the paper so that it is wider than it is tall. A wide --image turns it by default.",
+        None,
     )
     dpi: float | None = _option(
         PAGE,
         "N",
         values.between(1, 10_000),
-        "Pixels to an inch. Default: 300 on paper, otherwise 96.",
+        "Pixels to an inch. The default is 300 with --paper, and otherwise 96.",
     )
-    fill_page: bool = _flag(PAGE, "Crop the board so that it covers the paper to the bleed.")
+    fill_page: bool = _flag(PAGE, "Cover the whole paper with tiles. The board is cropped to fit.")
     bleed: Length | None = _option(
         PAGE, "LENGTH", values.length_with_unit, "How far the ink runs past the cut, as in 3mm."
     )
-    crop_marks: bool = _flag(PAGE, "Mark where to cut.")
+    crop_marks: bool = _flag(PAGE, "Mark where the print shop is to cut the paper.")
 
     print_on: tuple[Length, Length] | None = _option(
-        PRINT, "SIZE", values.paper, "Split a PDF over sheets of this paper, such as A4, to join."
+        PRINT,
+        "SIZE",
+        values.paper,
+        "Split a large PDF over sheets of this paper, such as A4, to glue together.",
     )
     cmyk: bool = _flag(PRINT, "Write a PDF's colours as device CMYK.")
     icc: Path | None = _file(
-        PRINT, "FILE", values.path, "Convert them through this press's profile."
+        PRINT,
+        "FILE",
+        values.path,
+        "Write a PDF in CMYK, converted through the print shop's ICC profile.",
     )
     pdfx: bool = _flag(PRINT, "Write PDF/X-4. It needs --icc.")
-    cut: bool = _flag(PRINT, "Draw only hairlines to cut along, as a .dxf always does.")
+    cut: bool = _flag(PRINT, "Draw only the lines to cut along, for a laser. A .dxf always does.")
     clearance: Length | None = _option(
-        PRINT, "LENGTH", values.length_with_unit, "Cut each piece apart, this far from the next."
+        PRINT,
+        "LENGTH",
+        values.length_with_unit,
+        "Cut each piece by itself, this far from the next, as in 0.2mm.",
     )
     tray: bool = _flag(PRINT, "Also cut a frame and a base that hold the pieces.")
 
-    title: str = _option(WORDS, "TEXT", values.text, "Set in bold.", "")
+    title: str = _option(WORDS, "TEXT", values.text, "The heading, in large bold type.", "")
     subtitle: str = _option(
-        WORDS, "TEXT", values.text, "A second line, such as a date: less large and less bold.", ""
+        WORDS,
+        "TEXT",
+        values.text,
+        "A second line, such as a date. Its size is between the title's and the caption's.",
+        "",
     )
     caption: str = _option(WORDS, "TEXT", values.text, "Smaller text under the title.", "")
-    legend: bool = _flag(WORDS, "Say what the colours mean.")
+    legend: bool = _flag(WORDS, "Add a legend that says what the colours mean.")
     font: str | Path | None = _file(
         WORDS,
         "FILE|NAME",
@@ -322,9 +350,15 @@ class Options:
         when=names_a_font_file,
     )
     title_font: str | Path | None = _file(
-        WORDS, "FILE|NAME", values.name_or_path, "Another for the title.", when=names_a_font_file
+        WORDS,
+        "FILE|NAME",
+        values.name_or_path,
+        "A font for the title alone.",
+        when=names_a_font_file,
     )
-    title_size: Length | None = _option(WORDS, "LENGTH", values.positive_length, "As in 96pt.")
+    title_size: Length | None = _option(
+        WORDS, "LENGTH", values.positive_length, "The size of the title's type, as in 96pt."
+    )
     text_size: Length | None = _option(
         WORDS,
         "LENGTH",
@@ -333,13 +367,21 @@ class Options:
     )
     title_at: str | None = _choice(WORDS, "place", WORD_PLACES, "Where the words stand")
     logo: tuple[Path, ...] = _file(
-        WORDS, "FILE", values.paths, "A PNG, JPEG or SVG to set with the words; may repeat.", ()
+        WORDS,
+        "FILE",
+        values.paths,
+        "A PNG, JPEG or SVG to set beside the words. Repeat the option for more logos.",
+        (),
     )
     logo_size: Length | None = _option(
         WORDS, "LENGTH", values.positive_length, "The height of the tallest logo, as in 15mm."
     )
     alt: str = _option(
-        WORDS, "TEXT", values.text, "Alternative text. Default: a description of the board.", ""
+        WORDS,
+        "TEXT",
+        values.text,
+        "Alternative text, for screen readers. The default describes the board.",
+        "",
     )
 
     labels: bool = _flag(FIGURE, "Number the tiles in placement order.")
@@ -353,7 +395,9 @@ class Options:
         "Pick out tiles, by number or by a cell, as in '1 7 2,5'.",
         (),
     )
-    blank: bool = _flag(FIGURE, "Draw the empty board, which need have no tiling.")
+    blank: bool = _flag(
+        FIGURE, "Draw the board with no tiles. Any board will do, even one that cannot be tiled."
+    )
     placed: int | None = _option(FIGURE, "K", values.at_least(0), "Show only the first K tiles.")
     shade: Shading | None = _option(
         FIGURE,
@@ -369,7 +413,8 @@ class Options:
         FIGURE,
         "PATTERN",
         teaching.cell_labels,
-        "Write in the cells: rows that repeat as in 'ab/ba'. With no value, the shading's.",
+        "Write in the cells. Give rows that repeat, as in 'ab/ba'. With no value, it writes the "
+        "symbols of --shade.",
     )
     explode: bool = _flag(FIGURE, "Pull the four quadrants apart round the centre tile.")
     step: int | None = _option(
@@ -382,7 +427,8 @@ class Options:
         FIGURE,
         "TEXTS",
         teaching.captions,
-        "Your own, parted by |, as in 'Start|Step {step}: {tiles} more'; or 'none'.",
+        "Your own captions for the steps, parted by |, as in 'Start|Step {step}'. 'none' leaves "
+        "them out.",
     )
     animate: str | None = _choice(
         FIGURE,
@@ -394,7 +440,7 @@ class Options:
         FIGURE,
         "MS",
         values.at_least(20, 60_000),
-        "How long each step lasts; in a zoom, each doubling.",
+        "How many milliseconds each step lasts. In a zoom, a step is one doubling.",
     )
     motion: str | None = _choice(
         FIGURE, "motion", ("smooth", "cuts"), "Whether tiles move between an animation's steps"
