@@ -3,12 +3,11 @@
 The mosaics' photographs come from scikit-image, which the test extra installs.
 """
 
-import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
+import manual
 from PIL import Image
 from skimage import data
 
@@ -27,32 +26,26 @@ for arguments, status in (
         sys.exit(f"tilerender {arguments[0]} failed")
 
 with Image.open(target / "explore.jpg") as sheet:
-    sheet.reduce(2).save(target / "explore.jpg", quality=72)
+    sheet.reduce(2).save(target / "explore.jpg", quality=64, optimize=True)
+with Image.open(target / "themes.png") as sheet:
+    manual.save_small(sheet, target / "themes.png", colours=256)
 
 for name, image, options in (
     ("face.jpg", data.astronaut(), {"crop": 1.9, "detail": "24%,44%", "cell": 4}),
     ("sky.jpg", data.rocket(), {"cell": 4}),
     ("ramp.jpg", data.coffee(), {"theme": "jazz", "cell": 3}),
-    (
-        "exact.png",
-        ~data.horse(),
-        {"theme": "ember", "tones": "exact", "tiles": 1500, "legend": True, "cell": 6},
-    ),
 ):
-    tilerender.render(image=image, **options).save(target / f"mosaic-{name}")
+    manual.save_small(tilerender.render(image=image, **options).image(), target / f"mosaic-{name}")
+
+exact = {"theme": "ember", "tones": "exact", "tiles": 1500, "legend": True, "cell": 6}
+tilerender.render(image=~data.horse(), **exact).save(target / "mosaic-exact.png")
 
 over = {"surround": "image", "align": "bottom", "edge": "smooth", "cell": 2}
-tilerender.render(word="Meow", image=data.chelsea(), **over).save(target / "word-on-photo.jpg")
+meow = tilerender.render(word="Meow", image=data.chelsea(), **over)
+manual.save_small(meow.image(), target / "word-on-photo.jpg")
 
-# The plug-ins' pictures are drawn by the manual's own examples.
-manual = (HERE.parent / "docs" / "extending.md").read_text(encoding="utf-8")
-with tempfile.TemporaryDirectory() as folder:
-    script = ""
-    for code in re.findall(r"^```python\n(.*?)^```$", manual, re.S | re.M):
-        if name := re.match(r"# (\w+\.py)\n", code):
-            Path(folder, name[1]).write_text(code, encoding="utf-8")
-        else:
-            script += code
-    subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
+with manual.follow("extending.md", "import") as made:
     for name in ("beads", "river", "bold"):
-        (target / f"plugin-{name}.png").write_bytes(Path(folder, f"{name}.png").read_bytes())
+        manual.save_small(Image.open(made / f"{name}.png"), target / f"plugin-{name}.png", 256)
+
+manual.build(target)

@@ -1,5 +1,6 @@
 """Draws the pictures that only the manual uses. build.py calls it."""
 
+import contextlib
 import io
 import re
 import shlex
@@ -9,51 +10,137 @@ import tempfile
 from pathlib import Path
 
 import pymupdf_fonts
+import pypdfium2
 import svgwrite
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+from skimage import data
 
 from tilerender import render
 from tilerender.model.vocabulary import SCHEME_NAMES, SHAPE_NAMES
 
 DOCS = Path(__file__).parent.parent / "docs"
-INK, GREY, PAPER = "#1c1b1a", "#6b6b6b", "#ffffff"
+INK, GREY, PAPER, DESK = "#1c1b1a", "#6b6b6b", "#ffffff", "#dcdad5"
 PLAIN = {"background": PAPER, "margin": 0}
 
 
-def build(folder):
+def build(showcase):
+    folder = showcase / "manual"
     folder.mkdir(exist_ok=True)
-    pictures = {
-        "terms": draw_terms(),
-        "shapes": draw_shapes(),
-        "layouts": draw_layouts(),
-        "colourings": draw_colourings(),
+    drawn = {
+        "range.jpg": draw_range(showcase),
+        "terms.png": draw_terms(),
+        "shapes.png": draw_shapes(),
+        "layouts.png": draw_layouts(),
+        "colourings.png": draw_colourings(),
+        "dark-mode.png": draw_dark_mode(),
     }
-    for name, picture in pictures.items():
-        save_small(picture, folder / f"{name}.png")
-    widths = {"ideas": 780, "poster": 480}
-    for name, picture in run_page("tutorial.md").items():
-        save_small(picture, folder / f"tutorial-{name}.png", widths.get(name, 390))
+    for name, picture in (drawn | collect_examples()).items():
+        save_small(picture, folder / name)
     chart_benchmark().saveas(folder / "benchmark.svg")
 
 
-def save_small(picture, path, width=None):
-    if width:
-        picture = picture.resize((width, picture.height * width // picture.width), Image.BOX)
-    picture.convert("RGB").quantize(128, Image.FASTOCTREE, dither=Image.NONE).save(
-        path, optimize=True
+def save_small(picture, path, colours=128):
+    picture = picture.convert("RGB")
+    if path.suffix == ".png":
+        picture = picture.quantize(colours, Image.FASTOCTREE, dither=Image.NONE)
+    picture.save(path, optimize=True, quality=78)
+
+
+@contextlib.contextmanager
+def follow(page, *words):
+    """Runs those of a page's examples that hold one of the words, and yields their folder."""
+    text = (DOCS / page).read_text("utf-8")
+    with tempfile.TemporaryDirectory() as temporary:
+        folder, script, commands = Path(temporary), "", []
+        Image.fromarray(data.chelsea()).save(folder / "photo.jpg", quality=95)
+        for kind, code in re.findall(r"^```(\w+)\n(.*?)^```$", text, re.S | re.M):
+            if name := re.match(r"# (\w+\.\w+)\n", code):
+                (folder / name[1]).write_text(code, "utf-8")
+            elif kind == "python":
+                script += code
+            elif kind == "sh":
+                for name, content in re.findall(r"cat > (\S+) <<END\n(.*?)END", code, re.S):
+                    (folder / name).write_text(content, "utf-8")
+                commands += re.findall(r"^tilerender .*", code.replace("\\\n", ""), re.M)
+        runs = [(line, ["-m", *shlex.split(line, comments=True)]) for line in commands]
+        for code, arguments in [*runs, (script, ["-c", script])]:
+            if any(word in code for word in words):
+                command = [sys.executable, *arguments]
+                subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        yield folder
+
+
+def collect_examples():
+    """The pictures that the manual's own examples make."""
+    pictures = {}
+    with follow("tutorial.md", ".png") as made:
+        for path in made.glob("*.png"):
+            width = {"ideas": 780, "poster": 480}.get(path.stem, 390)
+            pictures[f"tutorial-{path.name}"] = narrow(Image.open(path), width)
+    with follow("palettes.md", "swatches.png") as made:
+        pictures["swatches.png"] = narrow(Image.open(made / "swatches.png"), 640)
+    with follow("mosaics.md", "quilt.png") as made:
+        pictures["quilt.jpg"] = narrow(Image.open(made / "quilt.png"), 800)
+    with follow("pieces.md", "pentominoes.png", "mutilated.png") as made:
+        pictures["pentominoes.png"] = narrow(Image.open(made / "pentominoes.png"), 640)
+        pictures["mutilated.png"] = narrow(Image.open(made / "mutilated.png"), 480)
+    with follow("embedding.md", "annotated.pdf") as made:
+        pictures["annotated.png"] = draw_pages(made / "annotated.pdf", dpi=90)[0]
+    with follow("finishing.md", "sheets.pdf", "plan.png", "tray.pdf") as made:
+        pictures["sheets.png"] = draw_sheets(draw_pages(made / "sheets.pdf", dpi=26))
+        pictures["plan.png"] = narrow(Image.open(made / "plan.png"), 640)
+        pictures["tray.png"] = draw_pages(made / "tray.pdf", dpi=50)[0]
+    return pictures
+
+
+def narrow(picture, width):
+    return picture.convert("RGB").resize(
+        (width, picture.height * width // picture.width), Image.BOX
     )
 
 
-def run_page(name):
-    """Runs the page's own commands, and returns the PNGs that they make."""
-    blocks = re.findall(r"^```sh\n(.*?)^```$", (DOCS / name).read_text("utf-8"), re.S | re.M)
-    with tempfile.TemporaryDirectory() as folder:
-        for line in "".join(blocks).replace("\\\n", "").splitlines():
-            if ".png" in line:
-                coarse = ["--dpi", "60"] if "render --paper" in line else []
-                command = [sys.executable, "-m", *shlex.split(line), *coarse]
-                subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        return {path.stem: Image.open(path).copy() for path in Path(folder).glob("*.png")}
+def draw_pages(path, dpi):
+    return [
+        page.render(scale=dpi / 72).to_pil() for page in pypdfium2.PdfDocument(path.read_bytes())
+    ]
+
+
+def line_up(pictures, height, ground, gap):
+    """Sets pictures side by side, at one height."""
+    fitted = [ImageOps.contain(each.convert("RGB"), (10 * height, height)) for each in pictures]
+    row = Image.new("RGB", (sum(each.width + gap for each in fitted) - gap, height), ground)
+    left = 0
+    for each in fitted:
+        row.paste(each, (left, 0))
+        left += each.width + gap
+    return row
+
+
+def stack(rows, ground, gap):
+    """Sets pictures one above another, at one width and with a border."""
+    turned = [row.transpose(Image.TRANSPOSE) for row in rows]
+    column = line_up(turned, min(row.width for row in rows), ground, gap)
+    return ImageOps.expand(column.transpose(Image.TRANSPOSE), gap, ground)
+
+
+def draw_range(showcase):
+    names = (
+        ("poster-event.png", "mosaic-face.jpg", "focus.png", "poster-a1.png"),
+        ("phrase.png", "repeat.png", "steps.png", "logo.png"),
+    )
+    rows = [line_up([Image.open(showcase / name) for name in row], 400, DESK, 12) for row in names]
+    return stack(rows, DESK, 12)
+
+
+def draw_sheets(pages):
+    across = 2 if pages[0].width > pages[0].height else 4
+    rows = [pages[first : first + across] for first in range(0, len(pages), across)]
+    return stack([line_up(row, pages[0].height, DESK, 8) for row in rows], DESK, 8)
+
+
+def draw_dark_mode():
+    boards = [render(8, hole=(2, 5), theme=f"docs-{mode}", cell=36) for mode in ("light", "dark")]
+    return line_up([board.image() for board in boards], 340, PAPER, 0)
 
 
 def write(picture, at, text, size=19, colour=INK):
@@ -93,7 +180,7 @@ def draw_terms():
         8,
         hole=(0, 7),
         colouring="level",
-        palette=["#bdbdbd", "#dedede", *colours[1:]],
+        palette=["#b0b0b0", "#e2e2e2", *colours[1:]],
         cell=35,
         **PLAIN,
     )

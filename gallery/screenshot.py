@@ -1,6 +1,6 @@
-"""Takes the manual's picture of the studio: python gallery/screenshot.py
+"""Takes the manual's pictures of web pages: python gallery/screenshot.py
 
-It needs Chromium and the test extra. It is not in build.py, as it varies with the system's fonts.
+It needs Chromium and the test extra. It is not in build.py, as they vary with the system's fonts.
 """
 
 import shutil
@@ -34,3 +34,12 @@ with tempfile.TemporaryDirectory() as folder, Studio(folder) as studio, sync_pla
         page.locator(f"{group} img[src]").nth(count - 1).wait_for()
     page.wait_for_timeout(1000)
     page.screenshot(path=ROOT / "docs" / "studio.jpg", quality=85)
+
+    page.goto((ROOT / "gallery" / "index.html").absolute().as_uri())
+    page.screenshot(path=ROOT / "docs" / "gallery.jpg", quality=70)
+
+    page.set_viewport_size({"width": 900, "height": 700})
+    page.goto((ROOT / "gallery" / "play.html").absolute().as_uri())
+    page.locator("canvas").first.click(position={"x": 330, "y": 150})
+    page.wait_for_timeout(2000)
+    page.screenshot(path=ROOT / "docs" / "interactive.jpg", quality=75)

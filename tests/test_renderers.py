@@ -23,7 +23,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 AWKWARD = '<b>&amp; ]]> "q" (a\\b) %d {x} \x07\x00\x1b[31m \ud800'
 
 
-@pytest.mark.filterwarnings("ignore:.*tile numbers are too")
+@pytest.mark.filterwarnings("ignore:.*(labels|tile numbers) are too")
 @pytest.mark.parametrize("format", formats())
 def test_contract_of_every_renderer(format, request):
     if format == "eps":
