@@ -318,7 +318,7 @@ def test_faint_and_tiny_figures_are_plain_to_see(chromium, varied):
         box = {key: round(value) for key, value in chromium.box("#large").items()}
         return chromium.picture()[box["top"] : box["bottom"], box["left"] : box["right"]]
 
-    chromium.open(varied, f"#{next(varied.parent.glob('neon-sheet-*')).stem}")
+    chromium.open(varied, f"#{next(varied.parent.glob('*-sheet-*')).stem}")
     assert colour_at(large(), 3, 3) == "#07050f"
     assert (pixels(varied.with_name("contact-sheet.png").read_bytes()) == (7, 5, 15)).all(-1).any()
     chromium.prefer(dark=True)
@@ -337,7 +337,7 @@ def test_a_link_that_names_no_figure_says_so(chromium, varied):
 
 
 def test_a_sheets_command_makes_it(chromium, varied, program):
-    made = next(varied.parent.glob("neon-sheet-*"))
+    made = next(varied.parent.glob("*-sheet-*"))
     chromium.open(varied, f"#{made.stem}")
     run(program("sh"), "-c", chromium.text("#command"), check=True)
     assert next(Path().glob(f"*/{made.name}")).read_bytes() == made.read_bytes()

@@ -276,8 +276,11 @@ def test_sheets_animations_and_alternative_text():
     assert "3 by 4 board with 6 dominoes" in both.alt and len(page_of(both).boards) == 2
     assert "Dominoes" in both.text() and both.to_bytes("dxf")
     assert "3 cells uncovered" in draw(RINGS).alt
-    film = Image.open(io.BytesIO(draw(DOMINOES, animate="tile", cell=20).to_bytes("gif")))
-    assert film.n_frames == 7
+    cuts, smooth = (
+        Image.open(io.BytesIO(draw(DOMINOES, animate="tile", motion=way, cell=20).to_bytes("gif")))
+        for way in ("cuts", "smooth")
+    )
+    assert smooth.n_frames > cuts.n_frames == 7
 
 
 @pytest.mark.parametrize(

@@ -29,13 +29,15 @@ _OF_THE_RECURSION = ("steps", "step", "quadrants", "explode", "supertiles", "ord
 _OF_A_NEW_BOARD = (*_OF_A_BOARD, *_OF_THE_RECURSION, "repeat")
 _OF_A_LAYOUT = ("sizes", "tiles")
 _OF_A_PICTURE = ("keep", "crop", "detail", "tones", "contrast")
-_OF_A_SUBJECT = ("image", *_OF_A_PICTURE, "word", "region", "surround", "invert", "trim", "input")
+_OF_A_WORD = ("align", "line_spacing", "letter_spacing")
+_OF_A_SHAPE = ("word", *_OF_A_WORD, "region", "surround", "invert", "trim", "edge")
+_OF_A_SUBJECT = ("image", *_OF_A_PICTURE, *_OF_A_SHAPE, "input")
 _MAKE_WAY_FOR = {
     "image": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, "theme", "shape", "colouring", "palette", "legend"),
     "word": (*_OF_A_NEW_BOARD, "region", "input"),
     "repeat": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, *_OF_A_SUBJECT, "animate", "coordinates", "shade"),
-    "region": (*_OF_A_NEW_BOARD, "word"),
-    "input": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, "word", "region", "surround", "invert", "trim"),
+    "region": (*_OF_A_NEW_BOARD, "word", *_OF_A_WORD),
+    "input": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, *_OF_A_SHAPE),
 }
 _LEAVE_WITH = {
     "image": _OF_A_PICTURE,

@@ -14,6 +14,7 @@ _SAMPLES = 128
 _MIDDLE = 0.42, 0.5  # A subject tends to stand a little above the centre.
 # The radius of the favoured part in the board's mean sides, and the weight far from it.
 _FOR_THE_MIDDLE, _FOR_A_POINT = (0.36, 0.06), (0.22, 0.015)
+_INSET = 0.12  # Round a point on the border, too little of the board would be favoured.
 _UNDER_BLACK = 0.005
 
 
@@ -29,7 +30,7 @@ def weigh_board(
         rgba = emphasis.sample(_SAMPLES, _SAMPLES, shown)
         lightness = to_lab(rgba[..., :3])[..., 0] / 100 * rgba[..., 3] / 255
         return AreaTable([_UNDER_BLACK ** (1 - lightness)], board)
-    down, across = shown.locate(emphasis) if emphasis else _MIDDLE
+    down, across = np.clip(shown.locate(emphasis), _INSET, 1 - _INSET) if emphasis else _MIDDLE
     radius, far = _FOR_A_POINT if emphasis else _FOR_THE_MIDDLE
     steps = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
     squared = (steps[:, None] - down) ** 2 / aspect + (steps - across) ** 2 * aspect

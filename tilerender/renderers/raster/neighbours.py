@@ -87,7 +87,8 @@ def tint_greys(page: Page) -> Page:
             return tinted
 
         def see_tint(colours: Array) -> Array:
-            return colours - colours[..., 1:2].astype(float)
+            over_green: Array = colours - colours[..., 1:2].astype(float)
+            return over_green
 
         return choose_apart(list_tints, rgb, board.tile_set.pairs, _TINT, seen=see_tint)
 
