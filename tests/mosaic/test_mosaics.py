@@ -185,7 +185,8 @@ def test_detail_says_where_tiles_are_small(options, fine, coarse):
 def test_crop_zooms_in(options, colour):
     picture = bands((255, 0, 0), (0, 255, 0), (0, 0, 255), width=60)
     figure = render(image=picture, tiles=300, **options)
-    assert near(fill_at(figure, 0.5, 0.05), colour) and near(fill_at(figure, 0.5, 0.95), colour)
+    # The bands are over 170 apart. At a corner of the gamut, the contrast pushes tiles far.
+    assert all(near(lab(fill), colour, within=25) for fill in listed(figure)[1])
     aspect = 1.5 if "%" in str(options["crop"]) else 3
     assert figure.tiling.cols / figure.tiling.rows == pytest.approx(aspect, rel=0.05)
 
