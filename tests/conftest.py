@@ -1,10 +1,14 @@
 import compileall
+import gc
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# Each worker has a core. BLAS's idle threads would spin on the others'.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -14,6 +18,12 @@ def pytest_configure(config):
     """Where Python is told to keep no bytecode, each command would compile the package anew."""
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(Path(__file__).parent.parent / "tilerender", quiet=1)
+
+
+def pytest_collection_finish():
+    """Spares each garbage collection a walk over all the tests and libraries."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def missing(what):

@@ -22,20 +22,25 @@ BOARDS = [(side, seed) for side in (4, 8, 16, 32, 64, 128, 256) for seed in rang
 BOARDS += [(size, seed) for size in ("7x10", "6x6", "13x13", "22x31", "45x64") for seed in range(3)]
 
 
-@pytest.mark.filterwarnings("ignore:the theme")
-@pytest.mark.parametrize("theme", THEMES)
-def test_neighbours_are_15_apart_at_any_size(theme):
-    figures = [render(size, hole="random", seed=seed, theme=theme) for size, seed in BOARDS]
+@pytest.fixture(scope="module")
+def figures():
+    """They are solved once. A new theme only colours them again."""
+    figures = [render(size, hole="random", seed=seed) for size, seed in BOARDS]
     for depth in (9, 13, 20, 62):  # Here the hole touches the outermost shells.
         corner = 2 ** (depth - 1) - 1
         window = (corner - 32, corner - 32, 64, 64)
-        figures.append(render(2**depth, hole=(corner, corner), window=window, theme=theme))
-    figures += [
-        render(size, sizes=sizes, theme=theme)
+        figures.append(render(2**depth, hole=(corner, corner), window=window))
+    return figures + [
+        render(size, sizes=sizes)
         for size, sizes in product((64, 2**20, "256x192"), ("focus", "scatter", "fade"))
     ]
+
+
+@pytest.mark.filterwarnings("ignore:the theme")
+@pytest.mark.parametrize("theme", THEMES)
+def test_neighbours_are_15_apart_at_any_size(theme, figures):
     pairs = set()
-    for board in (page_of(figure).boards[0] for figure in figures):
+    for board in (page_of(figure.replace(theme=theme)).boards[0] for figure in figures):
         tiles, indices = board.tiles()
         met = distinct_pairs(indices[touching_pairs(tiles)])
         pairs |= {(board.fills[i], board.fills[j]) for i, j in met.tolist()}
