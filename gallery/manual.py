@@ -84,6 +84,8 @@ def collect_examples():
     with follow("pieces.md", "pentominoes.png", "mutilated.png") as made:
         pictures["pentominoes.png"] = narrow(Image.open(made / "pentominoes.png"), 640)
         pictures["mutilated.png"] = narrow(Image.open(made / "mutilated.png"), 480)
+    with follow("figures.md", "proof.pdf") as made:
+        pictures["proof.png"] = draw_pages(made / "proof.pdf", dpi=150)[0]
     with follow("embedding.md", "annotated.pdf") as made:
         pictures["annotated.png"] = draw_pages(made / "annotated.pdf", dpi=90)[0]
     with follow("finishing.md", "sheets.pdf", "plan.png", "tray.pdf") as made:

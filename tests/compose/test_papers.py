@@ -44,6 +44,16 @@ def test_the_width_is_exact_and_all_lies_inside(options):
     assert max(right for _, right, _ in spans) > 0.8 * page.width
 
 
+@pytest.mark.parametrize(
+    ("options", "boards"),
+    [({}, [1, 1, 1, 1]), ({"width": "84mm"}, [4]), ({"columns": 4, "paper": "A4"}, [4])],
+    ids=str,
+)
+def test_a_width_or_columns_put_a_pdfs_steps_on_one_page(options, boards):
+    pages = scene_of(render(**STEPS, **options), "pdf").pages
+    assert [len(page.boards) for page in pages] == boards
+
+
 def test_the_height_follows():
     assert render("6x12", width=600, margin=0).image().size == (600, 300)
     assert sheet([render(4), render(8)], width=500).image().width == 500

@@ -56,6 +56,15 @@ def measure_ink(text):
     return abs(area)
 
 
+@pytest.mark.parametrize("title", ["Harbour Lights Festival", "The Annual Festival of Lights " * 2])
+@pytest.mark.parametrize("sized", [{"text_size": "30pt"}, {"logo_size": "40mm"}], ids=str)
+def test_larger_small_text_or_logos_do_not_enlarge_the_title(title, sized):
+    poster = EVENT | {"title": title, "paper": "A2", "logo": save_logo()}
+    usual, page = (page_of(render(**poster, **more)) for more in ({}, sized))
+    assert texts(page)[0].size == pytest.approx(texts(usual)[0].size, rel=0.08)
+    assert page.boards[0].box.width > 0.78 * page.width
+
+
 @pytest.mark.parametrize("page", PAGES, ids=str)
 def test_a_subtitle_lies_between_title_and_caption_in_place_size_and_weight(page):
     title, subtitle, caption = texts(

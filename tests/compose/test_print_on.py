@@ -107,7 +107,7 @@ def test_the_drawing_is_stored_once(program):
     pages = PdfReader("a.pdf").pages
     forms = {page["/Resources"]["/XObject"].raw_get("/Whole").idnum for page in pages}
     assert len(pages) == 15 and len(forms) == 1
-    assert all(name in pages[0].extract_text() for name in ("A1", "E3", "594 × 841 mm"))
+    assert all(name in pages[0].extract_text() for name in ("1A", "5C", "594 × 841 mm"))
     assert run(program("qpdf"), "--check", "a.pdf").returncode == 0
 
 

@@ -134,6 +134,13 @@ def test_a_dry_run_lists_and_makes_nothing():
     assert "make 4-r1c2-mono.svg\n" in result.stdout and not Path("out").exists()
 
 
+def test_a_dry_run_counts_the_contact_sheet():
+    path = manifest(f'contact_sheet = "png"\n{SMALL}')
+    for _ in range(2):
+        foreseen = build_gallery(path, "out", dry_run=True)
+        assert foreseen.made == build_gallery(path, "out", jobs=1).made
+
+
 def test_a_dry_run_names_the_items_that_the_run_then_loses():
     items = {
         "untiled": "size = 5\nhole = [1, 1]",

@@ -24,6 +24,11 @@ def blocks(page):
     ]
 
 
+def list_anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def follow(page, program):
     """A block whose first line is a file's name is saved; the others are run."""
     for kind, code in blocks(page):
@@ -48,8 +53,9 @@ def test_examples_run_and_links_lead_somewhere(page, program):
     Image.fromarray(data.coffee()).save("photo.jpg")
     follow(page, program)
     text = re.sub(r"^(`{3,}).*?^\1$", "", page.read_text(encoding="utf-8"), flags=re.S | re.M)
-    for link in re.findall(r'(?:\]\(|src=")([^)"#]+)', text):
-        assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r'(?:\]\(|src=")([^)"#]*)#?([^)"]*)', text):
+        assert (target := page.parent / (link or page.name)).exists(), link
+        assert not anchor or anchor in list_anchors(target), f"{link}#{anchor}"
 
 
 def test_every_option_and_theme_key_is_documented():

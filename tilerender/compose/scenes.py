@@ -45,7 +45,8 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
             make_pages = _cut_pages
         case "picture":
             make_pages = _picture_pages
-    target = Target(renderer, steps or traits.steps, document.press if traits.inks else None)
+    steps = steps or _choose_steps(document, renderer)
+    target = Target(renderer, steps, document.press if traits.inks else None)
     pages, frame_ms, motion = _set_in_motion(document, target, make_pages(document, target))
     single = not isinstance(document, Sheet)
     if single and traits.picture and pages[0].boards:
@@ -81,6 +82,14 @@ def compose_still(document: Document) -> Page:
     """Returns the page that a PNG would show, however many pixels that would take."""
     make_pages = _cut_pages if document.output.cut else _picture_pages
     return make_pages(document, Target(find_renderer("png"), "sheet"))[0]
+
+
+def _choose_steps(document: Document, renderer: Renderer) -> Steps:
+    """A width or a number of columns asks for one figure, where a PDF would have pages."""
+    setup, is_picture = document.setup, limits.kind_of(renderer, document.output) == "picture"
+    if is_picture and renderer.traits.steps == "pages" and (setup.width or setup.columns):
+        return "sheet"
+    return renderer.traits.steps
 
 
 def _set_in_motion(

@@ -96,6 +96,7 @@ def build_gallery(
     if dry_run:
         possible = (item for name, item in due.items() if name not in foreseen)
         result.made = [file for item in possible for file in _missing(item, state)]
+        result.made += [file for file in sheets if result.made or not (target / file).exists()]
         result.failed = foreseen
         return result
 

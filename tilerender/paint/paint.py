@@ -18,6 +18,10 @@ from .rule import CLEAR, LEAST, keep_apart, measure_gaps, separate_within, warn_
 from .shades import shades_of
 
 FADE = 0.62  # How far a faded tile recedes into the page.
+_ADVICE_ON_SHADES = (
+    "; this colouring derives shades from the palette, so give that more contrast, or use its "
+    "colours as they are with the colouring 'spread'"
+)
 _FAITHFUL = 12  # In CIE76: how far a shade of the user's colours may move for clarity alone.
 _MOST_LISTED = 25_000  # Among more tiles, most colours of a large palette meet.
 
@@ -52,7 +56,7 @@ class Paint:
         derived = (rgb != base.repeat(shades, axis=0)).any(axis=1) | blended
         rgb = keep_apart(rgb, pairs, CLEAR, derived, _FAITHFUL if own else np.inf)
         rgb = keep_apart(rgb, pairs, LEAST if own else CLEAR)
-        warn_of_close_colours(rgb, pairs, "; give the palette more contrast")
+        warn_of_close_colours(rgb, pairs, _ADVICE_ON_SHADES)
         named = {} if blended else _name_shades(sampled, shades, as_colours(rgb))
         return cls(colouring, rgb, pairs, given=named).recognise(palette)
 

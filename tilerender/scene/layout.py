@@ -280,7 +280,13 @@ def _divide_page(
         return _Division(inner._replace(width=inner.width - column - gap), block, gap, side)
     gap = min(0.06 * shorter, 0.08 * inner.height)
     size = max(0.078 * shorter, min(0.135 * shorter, 0.36 * spare) / words.title_rise)
-    height = max(spare - gap, (0.6 if words.is_sized else 0.24 * words.title_rise) * inner.height)
+    usual = max(spare - gap, 0.24 * words.title_rise * inner.height)
+    if words.title and not words.title_size and (words.text_size or words.logo_size):
+        # The picture gives way to those sizes. The title must not grow into that room.
+        unsized = replace(words, text_size=None, logo_size=None)
+        size = max(_list_sizes(set_words(look, unsized, inner.width, usual, size)), default=size)
+        size /= words.title_rise
+    height = max(spare - gap, 0.6 * inner.height) if words.is_sized else usual
     block = set_words(look, words, inner.width, min(height, most), size)
     return _Division(inner._replace(height=inner.height - block.height - gap), block, gap, side)
 

@@ -39,7 +39,8 @@ class Grid(NamedTuple):
 
 
 def name_sheet(row: int, column: int) -> str:
-    return f"{spell_in_letters(row)}{column + 1}"
+    """The number comes first, since A2 and B5 are papers."""
+    return f"{row + 1}{spell_in_letters(column)}"
 
 
 def require_few_sheets(page: Size, paper: Size, pages: int = 1) -> None:
