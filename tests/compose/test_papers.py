@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
-from support import cli, page_of, pixels, run, scene_of
+from support import cli, page_of, pdf_pixels, pixels, run, scene_of
 
 from tilerender import InputError, TilerenderWarning, render, sheet
 from tilerender.scene.items import Rules, Text
@@ -52,6 +52,16 @@ def test_the_width_is_exact_and_all_lies_inside(options):
 def test_a_width_or_columns_put_a_pdfs_steps_on_one_page(options, boards):
     pages = scene_of(render(**STEPS, **options), "pdf").pages
     assert [len(page.boards) for page in pages] == boards
+
+
+@pytest.mark.parametrize("state", [{"blank": True}, {"step": 0}], ids=str)
+@pytest.mark.parametrize("dpi", [72, 99, 150])
+def test_a_pdf_viewer_shows_every_line_of_an_empty_board(state, dpi):
+    figure = render(8, theme="textbook", cell=27, margin=0, **state)
+    image = pdf_pixels(figure.to_bytes("pdf"), dpi)[..., 0]
+    row, cell = image[len(image) * 7 // 16], 27 * dpi / 96
+    darkest = [row[round(n * cell) - 2 :][:4].min() for n in range(1, 8)]
+    assert max(darkest) < row[round(cell / 2)] - 5
 
 
 def test_the_height_follows():

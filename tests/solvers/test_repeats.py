@@ -28,7 +28,7 @@ from tilerender import (
 from tilerender.model.errors import collect_warnings
 from tilerender.model.vocabulary import SCHEME_NAMES, SHAPE_NAMES
 from tilerender.options.table import parse_options
-from tilerender.resolve.board import resolve_plan
+from tilerender.resolve.plans import resolve_plan
 
 SMALL = {"size": 24, "sizes": "scatter", "repeat": True}
 BOARDS = [(24, "one"), ("9x20", "one"), (48, "scatter"), ("18x40", "scatter")]

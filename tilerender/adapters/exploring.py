@@ -22,7 +22,7 @@ from ..model.reuse import Results, reusing
 from ..options import values
 from ..options.table import SPECS, canonical, parse_options
 from ..output.previews import thumbnail
-from ..resolve.board import resolve_solution
+from ..resolve.plans import resolve_solution
 from .contact_sheet import Card, describe_differences
 from .embedding import BOARD_OPTIONS
 from .expansion import count_figures, list_axes, multiply_out

@@ -14,7 +14,7 @@ from ..model.window import Cell, Window
 from ..options import values
 from ..options.table import parse_options
 from ..paint.schemes import SCHEMES
-from ..resolve.board import resolve_cells, resolve_plan, resolve_tilings
+from ..resolve.plans import resolve_cells, resolve_plan, resolve_tilings
 from ..styling.colours import MAX_COLOURS
 from .keywords import Align, Cells, Colouring, Edge, File, Order, Sizes
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -133,6 +132,8 @@ class Press:
 
 
 def digest_profile(profile: bytes) -> bytes:
+    import hashlib
+
     return hashlib.sha256(profile[_HEADER_BYTES:]).digest()
 
 

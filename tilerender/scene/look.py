@@ -193,15 +193,17 @@ class Look(PageLook):
     def _blank(self) -> Outline:
         theme, cell = self.theme, Box(0, 0, 1, 1)
         whole, inside = rectangle(cell), rectangle(cell.grown(-RULING / 2))
-        if self.ruled and not theme.ground:
-            return Outline((Layer(whole + reverse_contour(inside), 0, self.ruling, 1),), (0,))
         if self.ruled:
             lines, face = self.ruling, theme.background
         else:  # The ground's strong lines round every cell would drown the cuts between blocks.
             lines, face = (mix(theme.background, theme.ink, share) for share in (0.2, 0.08))
             inside = rectangle(cell.grown(-0.02))
-        under = [Layer(whole, 0, lines, 1)] if theme.ground else []
-        return Outline((*under, Layer(inside, 0, face, 1)), (0,))
+        # The lines are a ring. PDF viewers round a plain rectangle out to whole pixels, so one
+        # that lay on top would cover them.
+        ring = Layer(whole + reverse_contour(inside), 0, lines, 1)
+        if theme.ground:
+            return Outline((Layer(whole, 0, face, 1), ring), (0,))
+        return Outline((ring if self.ruled else Layer(inside, 0, face, 1),), (0,))
 
     def _variant_codes(self, markings: Markings) -> Array:
         rgb, hatched = self.paint.rgb, self.shape.face == "patterned"
