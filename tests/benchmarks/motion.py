@@ -1,4 +1,4 @@
-"""Times animations and video, and prints the table of docs/motion.md.
+"""Times animations and video, and prints a table of docs/performance.md.
 
 Usage: python tests/benchmarks/motion.py
 Needs a POSIX system and the extras `benchmark` and `video`. It fails if a figure is missed.
