@@ -157,6 +157,12 @@ def test_an_upload_has_the_limits_of_the_command_line(studio):
     assert set((studio.folder / "home").rglob("*")) == before
 
 
+def test_other_pieces_can_be_uploaded(studio):
+    name = studio.upload("input", "dominoes.csv", b"a,a,b,c\nd,e,b,c\nd,e,f,f\n")["name"]
+    assert "--pieces any" in studio.preview({"input": name})["error"]["text"]
+    assert studio.preview({"input": name, "pieces": "any"})["data"].startswith(b"\x89PNG")
+
+
 def test_an_upload_stays_in_its_folder_and_replaces_no_other(studio):
     def store(name, colour):
         return studio.upload("palette", name, f"red\nblue\ngreen\n{colour}".encode())["name"]

@@ -10,7 +10,7 @@ from ..adapters.recipe import Recipe, digest
 from ..api.pipeline import build_document
 from ..compose.document import Document
 from ..compose.scenes import compose_still
-from ..model.errors import NoTilingError, collect_warnings
+from ..model.errors import InputError, NoTilingError, collect_warnings
 from ..model.reuse import Results, reusing
 from ..model.window import Window
 from ..mosaic.photograph import Point
@@ -78,7 +78,10 @@ def vet_file(recipe: Recipe) -> Iterator[Message]:
     with collect_warnings(), suppress(NoTilingError):  # Other options may mend that.
         request = recipe.resolve()[0]
         if "input" in recipe.options:  # Only then is it read.
-            request.board.solve()
+            try:
+                request.board.solve()
+            except InputError:  # It may hold pieces of other shapes.
+                Recipe(recipe.options | {"pieces": "any"}).resolve()[0].board.solve()
     yield PASSED
 
 

@@ -54,7 +54,7 @@ def find_boards(text: str, with_blanks: bool = False) -> list[Report]:
         raise InputError(
             f"line {number}: no board begins here or below, in any form that is known: two or more "
             "rows of equal length in which the cells of a tile share a label, a drawing of walls, "
-            "or a list of tiles"
+            "or a list of tiles; render draws shapes other than Ls with --pieces any"
         )
     return [table.assemble(True) if with_blanks else table.report for table in found]
 
