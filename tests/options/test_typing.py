@@ -72,7 +72,9 @@ def test_the_keywords_are_those_of_the_table():
 def test_a_type_checker_finds_each_mistake_and_nothing_else(checker, program):
     Path("program.py").write_text(PROGRAM)
     if checker == "mypy":
-        flags, env = ["--follow-imports=silent", "--cache-dir", ROOT / ".mypy_cache"], {}
+        # With the project's own settings, it can use what `mypy` has cached.
+        flags = ["--config-file", ROOT / "pyproject.toml", "--cache-dir", ROOT / ".mypy_cache"]
+        env = {}
     else:
         program("node")
         flags, env = ["--pythonpath", sys.executable], {"PYRIGHT_PYTHON_IGNORE_WARNINGS": "1"}

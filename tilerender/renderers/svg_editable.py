@@ -61,7 +61,17 @@ def _layer_of(page: Page, index: int) -> str:
     if after and isinstance(after[0], CutTile):
         return "Ground"
     following = next((item for item in page.items[index:] if not isinstance(item, Rules)), None)
+    if isinstance(following, Board) and isinstance(rules := page.items[index], Rules):
+        return "Ground" if _lies_beneath(rules, following) else "Marks"
     return "Ground" if isinstance(following, Board | CutTile) else "Marks"
+
+
+def _lies_beneath(rules: Rules, board: Board) -> bool:
+    """Lines that come before a board may instead lie on top of the board before it."""
+    corners = [
+        (x + at * width, y + at * height) for x, y, width, height in rules.boxes for at in (0, 1)
+    ]
+    return bool(corners) and board.box.holds(*(np.min(corners, 0) + np.max(corners, 0)) / 2)
 
 
 def _layer(key: str, name: str, content: list[str]) -> list[str]:
