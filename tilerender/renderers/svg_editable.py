@@ -68,10 +68,11 @@ def _layer_of(page: Page, index: int) -> str:
 
 def _lies_beneath(rules: Rules, board: Board) -> bool:
     """Lines that come before a board may instead lie on top of the board before it."""
-    corners = [
-        (x + at * width, y + at * height) for x, y, width, height in rules.boxes for at in (0, 1)
-    ]
-    return bool(corners) and board.box.holds(*(np.min(corners, 0) + np.max(corners, 0)) / 2)
+    if not rules.boxes:
+        return False
+    starts, sizes = np.hsplit(np.array(rules.boxes), 2)
+    middle = (starts.min(axis=0) + (starts + sizes).max(axis=0)) / 2
+    return board.box.holds(*middle)
 
 
 def _layer(key: str, name: str, content: list[str]) -> list[str]:

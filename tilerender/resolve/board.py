@@ -18,7 +18,7 @@ from ..scene.layout import room_for_picture
 from ..scene.look import PageLook
 from ..scene.page_setup import PageSetup
 from ..scene.words import Words
-from .conflicts import has_region, is_surrounded_by_image
+from .conflicts import has_region, is_laid, is_surrounded_by_image
 from .pieces import resolve_pieces
 from .plans import choose_layout, plan_board, resolve_solution
 from .repeats import resolve_repeat
@@ -37,7 +37,7 @@ def resolve_board(
         return resolve_pieces(source, options)
     if options.solution:
         return resolve_solution(source, options)
-    if options.input or isinstance(source, Tiling | list) or getattr(source, "ndim", None):
+    if options.input or is_laid(source):
         return _resolve_given_tiling(source, options)
     if options.repeat:
         return resolve_repeat(source, options)

@@ -1,6 +1,7 @@
 """Options that contradict each other, or that mean nothing without another."""
 
 from ..model.errors import InputError
+from ..model.tiling import Tiling
 from ..options.table import SPECS, Options
 
 _ABOUT_TILES = (
@@ -8,6 +9,11 @@ _ABOUT_TILES = (
     *("cut", "clearance", "tray", "keys"),
 )
 _OF_SOLVING = "sizes", "tiles", "toward", "trim", "shuffle", "surround", "blank", "edge", "repeat"
+
+
+def is_laid(source: object) -> bool:
+    """Tells whether the first argument of `render` is a tiling, or a grid or list of one."""
+    return isinstance(source, Tiling | list) or bool(getattr(source, "ndim", None))
 
 
 def has_region(options: Options) -> bool:

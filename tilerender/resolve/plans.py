@@ -1,4 +1,7 @@
-"""From the options to a plan: a size, region, holes and layout. It needs nothing that draws."""
+"""From the options to a plan: a size, region, holes and layout.
+
+`solve` imports this, so what draws or sets type is imported only for a word.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,6 @@ from ..model.errors import InputError, locate_errors
 from ..model.focal_point import FocalPoint
 from ..model.region import Region
 from ..model.tiles import Array
-from ..model.tiling import Tiling
 from ..model.vocabulary import LAYOUT_NAMES, ORDERS, PLACES
 from ..model.window import Cell, Window
 from ..mosaic.detail import DetailLayout
@@ -20,7 +22,7 @@ from ..options.table import Options
 from ..options.values import Shares
 from ..solvers.feasibility import random_hole, require_tileable, tileable
 from ..solvers.sizes import LAYOUTS, OFF_CENTRE, Layout
-from .conflicts import has_region, is_surrounded_by_image, refuse_conflicts
+from .conflicts import has_region, is_laid, is_surrounded_by_image, refuse_conflicts
 from .repeats import resolve_repeat
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ def resolve_tilings(size: Any, options: Options) -> tuple[Array, tuple[Cell, ...
 
 def resolve_solution(size: Any, options: Options) -> ChosenTiling:
     """As on any board that is drawn, a rectangle that needs a hole gets one."""
-    if options.input or isinstance(size, Tiling | list) or getattr(size, "ndim", None):
+    if options.input or is_laid(size):
         raise InputError("solution chooses among a board's tilings; give a size or a region")
     if has_region(options) or (isinstance(options.hole, tuple) and options.hole[1:]):
         return ChosenTiling(*resolve_tilings(size, options), options.solution or 1)

@@ -14,7 +14,6 @@ from ..compose.request import OutputSettings, Request, Sequence, Style, ViewSett
 from ..model.errors import InputError, LimitError, locate_errors, warn
 from ..model.focal_point import FocalPoint
 from ..model.noise import scramble
-from ..model.tiling import Tiling
 from ..model.vocabulary import ORDERS, PLACES
 from ..model.window import Window
 from ..options import values
@@ -26,6 +25,7 @@ from ..scene.layout import room_for_picture
 from ..scene.page_setup import PageSetup, Sides
 from ..scene.words import Words
 from ..solvers import endless
+from .conflicts import is_laid
 
 _GROUPS_OF_A_BOARD = BOARD, REGION, MOSAIC, FIGURE
 _KEPT = ("hole", "toward", "seed", "tiles", "sizes", "animate", "frame_ms", "motion")
@@ -69,7 +69,7 @@ def resolve_zoom(
 
 
 def _refuse_conflicts(source: Any, options: Options) -> None:
-    if isinstance(source, Tiling | list) or getattr(source, "ndim", None):
+    if is_laid(source):
         raise InputError("animate 'zoom' lays its own endless tiling; leave the tiling out")
     for name, spec in SPECS.items():
         about_a_board = spec.group in _GROUPS_OF_A_BOARD or name in ("halo", "supertiles")
