@@ -186,7 +186,9 @@ def test_crop_zooms_in(options, colour):
     picture = bands((255, 0, 0), (0, 255, 0), (0, 0, 255), width=60)
     figure = render(image=picture, tiles=300, **options)
     # The bands are over 170 apart. At a corner of the gamut, the contrast pushes tiles far.
-    assert all(near(lab(fill), colour, within=25) for fill in listed(figure)[1])
+    fills = [lab(fill) for fill in listed(figure)[1]]
+    assert near(np.median(fills, axis=0), colour)
+    assert all(near(fill, colour, within=25) for fill in fills)
     aspect = 1.5 if "%" in str(options["crop"]) else 3
     assert figure.tiling.cols / figure.tiling.rows == pytest.approx(aspect, rel=0.05)
 
