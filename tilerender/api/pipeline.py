@@ -9,7 +9,6 @@ from ..compose.colours import paint_tiles
 from ..compose.document import Document
 from ..compose.limits import require_within_limits
 from ..compose.panel import build_panel, choose_view, fit_page_to
-from ..compose.pieces import choose_piece_view, paint_pieces
 from ..compose.repeats import frame_repeat
 from ..compose.request import Request
 from ..compose.suitability import require_suitable
@@ -38,6 +37,8 @@ def build_document(
     # Paint what is in view, once for each theme.
     styles = request.styles
     if isinstance(arrangement, PieceBoard):
+        from ..compose.pieces import choose_piece_view, paint_pieces
+
         view = choose_piece_view(request.view, arrangement)
         paints = [paint_pieces(arrangement, style.colours) for style in styles]
     else:

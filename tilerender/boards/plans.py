@@ -1,7 +1,9 @@
 """A board that is ready to be solved, and what is known of it beforehand."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..model.arrangement import Arrangement, Listed
 from ..model.board_facts import BoardFacts
@@ -10,9 +12,11 @@ from ..model.reuse import reusable
 from ..model.splitting import split_fully
 from ..model.tiles import Tiles
 from ..model.window import Cell, Window
-from ..mosaic.detail import DetailLayout
 from ..solvers.golomb import golomb, is_golomb_size
 from ..solvers.sizes import Layout
+
+if TYPE_CHECKING:
+    from ..mosaic.detail import DetailLayout
 
 
 class Forecast(NamedTuple):
@@ -27,7 +31,7 @@ class Forecast(NamedTuple):
     repeats: bool = False
 
     @classmethod
-    def of(cls, solved: Arrangement) -> "Forecast":
+    def of(cls, solved: Arrangement) -> Forecast:
         depth = solved.recursion.depth if solved.recursion else None
         counts = solved.count, solved.count
         return cls(solved.whole, solved.holes, depth, solved.mixed, *counts, solved.repeats)

@@ -1,18 +1,23 @@
 """The paint stage. Tiles get their colours from a scheme, the user's fills or a picture."""
 
+from __future__ import annotations
+
 import math
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..colouring.schemes import ColouringSettings, Scheme
 from ..model.arrangement import Arrangement
 from ..model.errors import InputError, locate_errors, warn
 from ..model.reuse import reusable
 from ..model.window import Window
-from ..mosaic.tones import Mosaic
 from ..paint.fills import paint_with_fills
 from ..paint.paint import Paint
 from ..paint.schemes import SCHEMES
 from ..styling.colours import Colour
+from ..styling.theme import Theme
+
+if TYPE_CHECKING:
+    from ..mosaic.tones import Mosaic
 
 _LARGE_FROM_SIDE = 129
 _LARGEST_DRAWN_WHOLE = 2**15
@@ -50,7 +55,7 @@ class Surround(NamedTuple):
     swapped: bool  # The palette is for the region, and the picture for the rest.
 
 
-Colours = SchemeColours | OwnFills | Mosaic
+Colours: TypeAlias = "SchemeColours | OwnFills | Mosaic"
 
 
 @reusable
@@ -71,6 +76,11 @@ def paint_tiles(
 
     with locate_errors("surround"):
         return paint_surround(paint, arrangement.region, *surround)
+
+
+def list_beside(theme: Theme, surround: Surround | None) -> tuple[Colour, ...]:
+    """Returns the colours on the other side of a region's edge."""
+    return surround.palette if surround else (theme.background,)
 
 
 def part_to_suit(whole: Window, window: Window, mixed: bool) -> Window:

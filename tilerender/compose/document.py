@@ -1,12 +1,13 @@
 """A document: all that a Figure holds, from which a scene is made for each format."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..model.pieces import PieceBoard
 from ..model.vocabulary import count_of
-from ..paint.press import Press
 from ..scene.look import PageLook
 from ..scene.page import Page
 from ..scene.page_setup import PageSetup
@@ -16,6 +17,9 @@ from ..styling.colours import facts_of
 from .panel import Panel
 from .request import OutputSettings
 from .states import State
+
+if TYPE_CHECKING:
+    from ..paint.press import Press
 
 _POLYOMINOES = {2: "domino", 3: "triomino", 4: "tetromino", 5: "pentomino", 6: "hexomino"}
 
@@ -52,13 +56,15 @@ class Document:
     @property
     def press(self) -> Press | None:
         """It is None unless CMYK is asked for, or one of the colours is given as inks."""
+        from ..paint.press import Press
+
         looks = [panel.look for panel in self.panels]
         colours = [colour for look in (self.look, *looks) for colour in look.theme.colours]
         colours += (colour for look in looks for colour in look.paint.given.values())
         has_inks = any(facts_of(colour).inks for colour in colours)
         return Press(self.output.profile) if self.output.cmyk or has_inks else None
 
-    def with_view(self, **changes: Any) -> "Document":
+    def with_view(self, **changes: Any) -> Document:
         panel = replace(self.panel, view=replace(self.panel.view, **changes))
         return replace(self, panels=(panel,))
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ..colouring.indices import Colouring
 from ..model.errors import InputError, LimitError
 from ..model.window import Window
-from ..mosaic.tones import Mosaic
 from ..paint.schemes import BUILT_IN
 from ..renderers.registry import Kind, Renderer
 from ..scene.filling import window_to_fill
@@ -71,7 +70,7 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
         )
         require_few_sheets((width / setup.dpi * 25.4, height / setup.dpi * 25.4), paper)
     # Golomb's tiling is coloured by formula, so its exact workload is known at no cost later.
-    colours = request.styles[0].colours
+    colours, mosaic = request.styles[0].colours, request.styles[0].mosaic
     by_formula = isinstance(colours, SchemeColours) and colours.scheme in BUILT_IN
     if not board or (board.depth and by_formula):
         return
@@ -81,7 +80,7 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
     tiles = max(0, board.fewest_tiles - (board.whole.area - window.area) // 3)
     if kind == "player" and board.depth and isinstance(colours, SchemeColours):
         return  # The page works the tiles out by itself.
-    if isinstance(colours, Mosaic) and colours.cut_out and kind == "cuts":
+    if mosaic and mosaic.cut_out and kind == "cuts":
         return  # Only painting tells how many of its tiles are left to cut.
     labels = view.labels and kind != "player" and not request.board.blank
     work = Workload(window, tiles if board.mixed else None, labels, bool(view.shade))

@@ -17,12 +17,10 @@ from ..scene.page import Group, Page
 from ..scene.page_setup import PageSetup
 from ..scene.paths import Box
 from ..scene.picture import draw_board
-from ..scene.pieces import draw_pieces
 from ..scene.steps import arrange_in_grid, choose_columns
 from ..scene.text_size import LEAST_POINTS, fit_text
 from ..scene.words import Words
 from .document import Document, Sheet
-from .pieces import allow_for_loss
 from .states import State, Target, list_states
 from .true_size import excuse_misfit, find_true_size
 
@@ -77,6 +75,8 @@ def _lay_out_pages(document: Document, target: Target) -> list[Page]:
 def _list_states(document: Document, target: Target) -> list[State]:
     states = list_states(document.panel, target)
     if document.has_other_pieces:
+        from .pieces import allow_for_loss
+
         return [
             state._replace(look=allow_for_loss(state.look, target.renderer)) for state in states
         ]
@@ -146,6 +146,8 @@ def _draw_states(
     caption, drawings = add_caption_beside if slides else add_caption, []
     for look, view, words in states:
         if isinstance(look.arrangement, PieceBoard):
+            from ..scene.pieces import draw_pieces
+
             drawing = draw_pieces(looks[look], view)
         else:
             drawing = (draw_exploded if view.exploded else draw_board)(looks[look], view)

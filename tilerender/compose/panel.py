@@ -7,7 +7,6 @@ from typing import Any
 from ..model.arrangement import Arrangement
 from ..model.errors import InputError, warn
 from ..model.window import Cell, Window
-from ..mosaic.tones import Mosaic
 from ..paint.paint import Paint
 from ..scene.filling import window_to_fill
 from ..scene.look import Look, grain_of
@@ -39,7 +38,7 @@ class Panel:
 
     @property
     def is_mosaic(self) -> bool:
-        return isinstance(self.styles[0].colours, Mosaic)
+        return self.styles[0].mosaic is not None
 
 
 def choose_view(request: Request, arrangement: Arrangement) -> View:

@@ -7,7 +7,6 @@ from ..boards.plans import Forecast
 from ..model.arrangement import Arrangement
 from ..model.errors import InputError, LimitError, warn
 from ..model.window import Window
-from ..mosaic.tones import Mosaic
 from ..scene.page_setup import PageSetup
 from .request import Request
 
@@ -27,7 +26,7 @@ def require_suits_repeat(request: Request, board: Forecast) -> None:
         ("highlight", view.highlight),
         ("shade", view.shade),
         ("blank", request.board.blank),
-        ("image", isinstance(request.styles[0].colours, Mosaic)),
+        ("image", request.styles[0].mosaic),
     ):
         if given:
             raise InputError(

@@ -1,10 +1,9 @@
 """A figure as the stages see it: every default applied, in one small part for each stage."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from ..boards.chosen import ChosenTiling
-from ..boards.given import GivenTiling
-from ..boards.pieces import GivenPieces
+from typing import TYPE_CHECKING, NamedTuple
+
 from ..boards.plans import Plan
 from ..model.measure import Measure
 from ..model.shading import Shading
@@ -13,7 +12,14 @@ from ..scene.look import PageLook
 from ..scene.page_setup import PageSetup
 from ..scene.shapes.form import TileShape
 from ..scene.words import Words
-from .colours import Colours, Surround
+from .colours import OwnFills, SchemeColours, Surround
+
+if TYPE_CHECKING:
+    from ..boards.chosen import ChosenTiling
+    from ..boards.given import GivenTiling
+    from ..boards.pieces import GivenPieces
+    from ..mosaic.tones import Mosaic
+    from .colours import Colours
 
 
 class Style(NamedTuple):
@@ -22,6 +28,10 @@ class Style(NamedTuple):
     colours: Colours
     surround: Surround | None
     supertiles: float | None  # The width that their outlines would have at side 64.
+
+    @property
+    def mosaic(self) -> Mosaic | None:
+        return None if isinstance(self.colours, SchemeColours | OwnFills) else self.colours
 
 
 class ViewSettings(NamedTuple):

@@ -16,7 +16,6 @@ from .document import Document, Sheet
 from .pacing import STEP_MS, choose_motion, choose_step_ms
 from .pages import picture_pages
 from .panel import LABEL_PIXELS
-from .pieces import require_format_holds_pieces
 from .request import Sequence
 from .states import State, Target, list_states
 
@@ -30,6 +29,8 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         renderer, output, document.words, [p.blank for p in document.panels]
     )
     if document.has_other_pieces:
+        from .pieces import require_format_holds_pieces
+
         require_format_holds_pieces(renderer)
     limits.require_zoom_suits(renderer, output, [p.sequence for p in document.panels])
     match limits.kind_of(renderer, output):

@@ -1,11 +1,11 @@
 """The states in which a panel is drawn: one for each frame, page or step."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from __future__ import annotations
 
-from ..mosaic.tones import Mosaic
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
 from ..paint.lab import as_rgb
-from ..paint.press import Press
 from ..renderers.registry import Renderer, Steps
 from ..scene.captions import Caption, placing_caption, stage_caption, step_caption
 from ..scene.look import Look
@@ -15,6 +15,9 @@ from . import limits
 from .colours import OwnFills, SchemeColours, paint_tiles, scheme_for
 from .panel import Panel
 from .request import Style
+
+if TYPE_CHECKING:
+    from ..paint.press import Press
 
 
 class State(NamedTuple):
@@ -94,7 +97,7 @@ def _states_of_splitting(panel: Panel, style: Style, look: Look, is_smooth: bool
         scheme = scheme_for(panel.arrangement, panel.view.window, colours)
         colours = colours._replace(scheme=scheme, large_scheme=None, mixed_scheme=None)
     # A picture or a user's function can colour any tile. Otherwise a tile follows its centre.
-    if (isinstance(colours, Mosaic) or has_own_hues) and not style.surround:
+    if (style.mosaic or has_own_hues) and not style.surround:
         earlier = [paint_tiles(stage, stage.whole, colours, None) for stage in stages]
     else:
         spare = as_rgb(() if isinstance(colours, OwnFills) else look.theme.palette)

@@ -4,7 +4,6 @@ from ..boards.plans import Forecast
 from ..model.arrangement import MAX_CELLS_IN_MEMORY
 from ..model.errors import InputError, LimitError, locate_errors, recursion_error
 from ..model.vocabulary import MAX_MIXED_TILES
-from ..mosaic.tones import Mosaic
 from .colours import SchemeColours, part_to_suit
 from .repeats import require_suits_repeat
 from .request import Request, ViewSettings
@@ -26,13 +25,14 @@ def require_suitable(request: Request, board: Forecast) -> None:
     _require_on_board(view, board)
     if request.sequence.in_frames == "split" and board.fewest_tiles > MAX_MIXED_TILES + 2:
         raise LimitError(f"animate 'split': the limit is {MAX_MIXED_TILES:,} tiles, or side 1024")
-    for colours in (style.colours for style in request.styles):
-        if isinstance(colours, Mosaic) and board.fewest_tiles > MAX_MIXED_TILES + 2:
+    for style in request.styles:
+        colours, mosaic = style.colours, style.mosaic
+        if mosaic and board.fewest_tiles > MAX_MIXED_TILES + 2:
             raise LimitError(
                 f"a mosaic has at most {MAX_MIXED_TILES:,} tiles; use a smaller board, or "
                 "--sizes detail"
             )
-        if isinstance(colours, Mosaic) and colours.cut_out and whole.area > MAX_CELLS_IN_MEMORY:
+        if mosaic and mosaic.cut_out and whole.area > MAX_CELLS_IN_MEMORY:
             raise LimitError("a transparent cut-out goes up to side 8192; use a smaller board")
         # Elsewhere a theme's choice of scheme depends on how the tiling turns out.
         if isinstance(colours, SchemeColours) and (board.depth or not colours.theme):

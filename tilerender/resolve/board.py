@@ -1,27 +1,29 @@
 """From the options to the board of a figure. Its page or its picture may choose its size."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..boards.chosen import ChosenTiling
-from ..boards.given import GivenTiling
-from ..boards.pieces import GivenPieces
 from ..boards.plans import Plan
 from ..boards.sizing import size_for_cells, size_for_mosaic, size_for_poster
 from ..model.errors import InputError
 from ..model.tiling import Tiling
-from ..mosaic.detail import DEFAULT_TILES, DetailLayout
 from ..options.table import Options
 from ..scene.layout import room_for_picture
 from ..scene.look import PageLook
 from ..scene.page_setup import PageSetup
 from ..scene.words import Words
 from .conflicts import has_region, is_laid, is_surrounded_by_image
-from .pieces import resolve_pieces
 from .plans import choose_layout, plan_board, resolve_solution
-from .repeats import resolve_repeat
+
+if TYPE_CHECKING:
+    from ..boards.chosen import ChosenTiling
+    from ..boards.given import GivenTiling
+    from ..boards.pieces import GivenPieces
+    from ..mosaic.detail import DetailLayout
 
 
 def resolve_board(
@@ -34,18 +36,24 @@ def resolve_board(
 ) -> Plan | GivenTiling | GivenPieces | ChosenTiling:
     """`source` is the first argument of `render`. `detail` is there if there is a picture."""
     if options.pieces == "any":
+        from .pieces import resolve_pieces
+
         return resolve_pieces(source, options)
     if options.solution:
         return resolve_solution(source, options)
     if options.input or is_laid(source):
         return _resolve_given_tiling(source, options)
     if options.repeat:
+        from .repeats import resolve_repeat
+
         return resolve_repeat(source, options)
     unsized, holed = source is None and not has_region(options), options.hole not in (None, "none")
     poster = unsized and setup.paper is not None and not detail
     layout, tiles = choose_layout(options, detail, poster), options.tiles
     aspect = setup.inked_aspect if setup.fill else None
     if unsized and detail:  # In tiles of one size, the board's size settles their number.
+        from ..mosaic.detail import DEFAULT_TILES
+
         source = size_for_mosaic(
             aspect or detail.aspect, tiles or DEFAULT_TILES, bool(layout), holed
         )
@@ -61,6 +69,8 @@ def resolve_board(
 
 
 def _resolve_given_tiling(source: Any, options: Options) -> GivenTiling:
+    from ..boards.given import GivenTiling
+
     if source is not None and options.input:
         raise InputError("give either a size, such as 8, or an input file")
     if getattr(source, "dtype", None) == np.dtype(bool):

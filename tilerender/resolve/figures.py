@@ -12,7 +12,7 @@ from ..options.table import Options
 from .board import resolve_board
 from .conflicts import refuse_beside_fills, refuse_conflicts
 from .page import resolve_output, resolve_page, resolve_words
-from .style import choose_theme, resolve_look, resolve_picture, resolve_style
+from .style import choose_theme, resolve_look, resolve_style
 from .teaching import resolve_shading
 
 
@@ -21,7 +21,11 @@ def resolve(source: Any, options: Options, fills: Any = None) -> Request:
     refuse_conflicts(options)
     if fills is not None:
         refuse_beside_fills(options)
-    picture = resolve_picture(options)
+    picture = None
+    if options.image is not None:
+        from .mosaics import resolve_picture
+
+        picture = resolve_picture(options, choose_theme(options))
     own_fills = None if fills is None else reusable(OwnFills)(fills)
     themes = [choose_theme(options), *filter(None, [options.dark_theme])]
     styles = tuple(resolve_style(theme, options, own_fills, picture) for theme in themes)

@@ -8,7 +8,6 @@ from ..model.measure import Measure
 from ..model.reuse import reusable
 from ..options import values
 from ..options.table import Options
-from ..paint.press import load_profile
 from ..renderers.registry import engines
 from ..scene.page import Group
 from ..scene.page_setup import PageSetup, Sides
@@ -75,8 +74,7 @@ def warn_of_lost_logos(options: Options, page: str) -> None:
 def resolve_output(options: Options, dpi: float) -> OutputSettings:
     if options.engine and options.engine not in engines():
         raise unknown_name_error("engine", options.engine, engines())
-    with locate_errors("icc"):
-        profile = load_profile(options.icc) if options.icc else None
+    profile = _load_profile(options.icc) if options.icc else None
     sheet = [side.pixels(dpi) / dpi * 25.4 for side in options.print_on or ()]
     return OutputSettings(
         engine=options.engine,
@@ -94,6 +92,13 @@ def resolve_output(options: Options, dpi: float) -> OutputSettings:
         print_on=(sheet[0], sheet[1]) if sheet else None,
         cell=Measure(*options.cell) if options.cell and options.cell.unit != "px" else None,
     )
+
+
+def _load_profile(path: Path) -> bytes:
+    from ..paint.press import load_profile
+
+    with locate_errors("icc"):
+        return load_profile(path)
 
 
 def load_typeface(option: str, source: str | Path | None) -> Typeface:

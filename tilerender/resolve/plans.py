@@ -8,7 +8,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..boards.chosen import ChosenTiling
 from ..boards.plans import MixedSizes, Plan
 from ..model.errors import InputError, locate_errors
 from ..model.focal_point import FocalPoint
@@ -16,17 +15,17 @@ from ..model.region import Region
 from ..model.tiles import Array
 from ..model.vocabulary import LAYOUT_NAMES, ORDERS, PLACES
 from ..model.window import Cell, Window
-from ..mosaic.detail import DetailLayout
 from ..options import values
 from ..options.table import Options
 from ..options.values import Shares
 from ..solvers.feasibility import random_hole, require_tileable, tileable
 from ..solvers.sizes import LAYOUTS, OFF_CENTRE, Layout
 from .conflicts import has_region, is_laid, is_surrounded_by_image, refuse_conflicts
-from .repeats import resolve_repeat
 
 if TYPE_CHECKING:
+    from ..boards.chosen import ChosenTiling
     from ..boards.words.word import Word
+    from ..mosaic.detail import DetailLayout
 
 _BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
 _WORD_DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
@@ -36,6 +35,8 @@ def resolve_plan(size: Any, options: Options) -> Plan:
     """Resolves a board that is to be solved and not drawn."""
     refuse_conflicts(options)
     if options.repeat:
+        from .repeats import resolve_repeat
+
         return resolve_repeat(size, options)
     return plan_board(size, options, choose_layout(options, None, False), options.tiles, None)
 
@@ -56,6 +57,8 @@ def resolve_tilings(size: Any, options: Options) -> tuple[Array, tuple[Cell, ...
 
 def resolve_solution(size: Any, options: Options) -> ChosenTiling:
     """As on any board that is drawn, a rectangle that needs a hole gets one."""
+    from ..boards.chosen import ChosenTiling
+
     if options.input or is_laid(size):
         raise InputError("solution chooses among a board's tilings; give a size or a region")
     if has_region(options) or (isinstance(options.hole, tuple) and options.hole[1:]):
@@ -93,7 +96,7 @@ def plan_board(
     several_holes = isinstance(options.hole, tuple) and len(options.hole) > 1
     rectangle = not (has_region(options) or several_holes or options.trim)
     if options.shuffle or not rectangle:
-        kind = "mosaic" if isinstance(layout, DetailLayout) else "mixed" if layout else "one"
+        kind = "mixed" if isinstance(layout, Layout) else "mosaic" if layout else "one"
         region = _build_region(sides, options, kind)
         if aspect and options.surround and not options.hole:
             from ..boards.masks import pad_to_aspect

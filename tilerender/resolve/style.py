@@ -1,62 +1,36 @@
 """From the options to a theme, and to where the tiles' colours come from."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..compose.colours import Colours, OwnFills, SchemeColours, Surround
+from ..compose.colours import Colours, OwnFills, SchemeColours, Surround, list_beside
 from ..compose.request import Style
 from ..model.errors import locate_errors, warn
-from ..model.reuse import reusable
-from ..mosaic.detail import DetailLayout
-from ..mosaic.foil import Foil, lighten_lost_colours
-from ..mosaic.photograph import Framing, Part, Photograph
-from ..mosaic.tones import Mosaic
 from ..options.table import Options, default_theme
 from ..paint.lab import difference, readable_on
 from ..paint.rule import LEAST
 from ..paint.schemes import SCHEMES
 from ..scene.look import PageLook
 from ..scene.shapes import SHAPES
-from ..styling.colours import Colour, StrictPalette
+from ..styling.colours import StrictPalette
 from ..styling.palette import load_palette
 from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
-from .conflicts import is_surrounded_by_image, needs_nesting
+from .conflicts import is_surrounded_by_image
 from .page import load_typeface, warn_of_lost_logos
 
-_LEGIBLE = 25  # In CIE76.
-_DEFAULT_CONTRAST = 3.0
-_ON_A_PICTURE = ("#fff8ec",)  # Letters are of this colour, unless a palette is given.
+if TYPE_CHECKING:
+    from ..mosaic.detail import DetailLayout
 
-_open_photograph = reusable(Photograph)
+_LEGIBLE = 25  # In CIE76.
+_ON_A_PICTURE = ("#fff8ec",)  # Letters are of this colour, unless a palette is given.
 
 
 def choose_theme(options: Options) -> ThemeSource:
     usual = default_theme(options.image is not None, options.repeat)
     return usual if options.theme is None else options.theme
-
-
-def resolve_picture(options: Options) -> DetailLayout | None:
-    """Returns a mosaic's picture, in the form of the layout that follows it."""
-    if options.image is None:
-        return None
-    photograph = _open_photograph(options.image)
-    # No theme shows through an opaque picture, so a new theme need not solve it again.
-    behind = load_theme(choose_theme(options)).background if photograph.may_be_clear else "#ffffff"
-    cut_out = options.transparent and photograph.may_be_clear
-    emphasis = options.detail
-    if emphasis is not None and not isinstance(emphasis, str | tuple):
-        emphasis = _open_photograph(emphasis, "detail")
-    framing, turns = _resolve_framing(options), not needs_nesting(options)
-    return DetailLayout(photograph, framing, behind, cut_out, emphasis, turns)
-
-
-def _resolve_framing(options: Options) -> Framing:
-    keep = options.keep or (options.detail if isinstance(options.detail, tuple) else None)
-    if isinstance(options.crop, tuple):
-        return Framing(Part(*options.crop), keep)
-    share = 1 / (options.crop or 1)
-    return Framing(Part().narrow(share, share, keep), keep)
 
 
 def resolve_look(source: ThemeSource, options: Options) -> PageLook:
@@ -97,7 +71,9 @@ def resolve_style(
     surround = None if options.surround is None else _resolve_surround(options.surround, options)
     colours: Colours
     if picture:
-        colours = _resolve_mosaic(look.theme, options, picture, surround)
+        from .mosaics import resolve_mosaic
+
+        colours = resolve_mosaic(look.theme, options, picture, surround)
     else:
         own_theme, theme = not is_built_in(source), look.theme
         if options.word is not None and not (own_theme or options.palette):
@@ -107,16 +83,11 @@ def resolve_style(
 
 
 def _adapt_to_letters(theme: Theme, surround: Surround | None, transparent: bool) -> Theme:
+    from ..mosaic.foil import lighten_lost_colours
+
     if not surround and (theme.ground or transparent):  # No page shows beside the tiles.
         return theme
-    return replace(
-        theme, palette=lighten_lost_colours(theme.palette, _list_beside(theme, surround))
-    )
-
-
-def _list_beside(theme: Theme, surround: Surround | None) -> tuple[Colour, ...]:
-    """Returns the colours on the other side of a region's edge."""
-    return surround.palette if surround else (theme.background,)
+    return replace(theme, palette=lighten_lost_colours(theme.palette, list_beside(theme, surround)))
 
 
 def _resolve_surround(given: str | Path | tuple[str, ...], options: Options) -> Surround:
@@ -132,20 +103,3 @@ def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeCo
         return SchemeColours(*common, SCHEMES.find(asked))
     large, mixed = (x and SCHEMES.find(x) for x in (theme.large_colouring, theme.mixed_colouring))
     return SchemeColours(*common, SCHEMES.find(theme.colouring), large, mixed, theme.name)
-
-
-def _resolve_mosaic(
-    theme: Theme, options: Options, picture: DetailLayout, surround: Surround | None
-) -> Mosaic:
-    usual = "natural" if options.theme is None else theme.tones
-    has_palette = options.palette is not None and not is_surrounded_by_image(options)
-    tones = options.tones or ("ramp" if has_palette else usual)
-    contrast = _DEFAULT_CONTRAST if options.contrast is None else options.contrast
-    colours = tones, contrast, StrictPalette(theme.palette), theme.background
-    foil = None
-    if tones != "exact" and (options.word is not None or is_surrounded_by_image(options)):
-        is_round_letters = bool(surround and surround.swapped) != options.invert
-        foil = Foil(_list_beside(theme, surround), is_round_letters)
-    return Mosaic(
-        picture.photograph, picture.framing, picture.cut_out, *colours, options.seed, foil
-    )

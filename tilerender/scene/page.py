@@ -18,7 +18,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from ..model.measure import Measure
-from ..paint.press import Press
 from ..styling.colours import Colour
 from .board import Board
 from .items import Bitmap, Rules, Shape, Text
@@ -26,6 +25,7 @@ from .motion import Motion
 from .paths import Box
 
 if TYPE_CHECKING:
+    from ..paint.press import Press
     from .player import PlayerData
 
 Item = Shape | Rules | Text | Bitmap | Board
@@ -106,9 +106,7 @@ class Scene:
     standalone: bool = False
     frame_ms: int = 900
     matte: Colour = "#ffffff"  # The page that is left out, for a format without partial opacity.
-    press: Press | None = (
-        None  # How to turn the colours into inks, if the renderer declares `inks`.
-    )
+    press: Press | None = None  # It turns colours into inks, if the renderer declares `inks`.
     pdfx: bool = False
     editable: bool = False
     play: PlayerData | None = None  # If the renderer declares `plays`.
