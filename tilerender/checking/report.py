@@ -60,12 +60,8 @@ class CellList(NamedTuple):
     """A list of pieces as it was written, which is kept for the picture of its faults."""
 
     spots: Array  # These are the cells of one piece after another.
-    sizes: Array
+    sizes: Array  # These say how many cells each piece has.
     labels: tuple[str, ...] = ()
-
-    def renumber(self, report: "Report") -> "CellList":
-        """Takes the report of `check_pieces`, whose only note is that the list counts from 1."""
-        return self._replace(spots=self.spots - bool(report.notes))
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,13 @@ from ..model.vocabulary import count_of
 from ..model.window import Cell, Window
 from . import scaled
 from .report import (
+    CellList,
     Fault,
     Report,
     as_cells,
     report_uncovered,
     require_readable_size,
+    with_written,
 )
 
 CELLS_BY_NOTCH = np.array([Triomino(0, 0, notch).cells for notch in CORNERS])
@@ -46,14 +48,12 @@ def check_triples(pieces: Sequence[Sequence[Any]], of_region: bool) -> Report:
         [parse_cell(cell, f"tile {n}") for cell in piece] for n, piece in enumerate(pieces, 1)
     ]
     spots = np.array([cell for piece in listed for cell in piece])
-    return check_pieces(spots, np.array(list(map(len, listed))), of_region)
+    return check_pieces(CellList(spots, np.array(list(map(len, listed)))), of_region)
 
 
-def check_pieces(spots: Array, sizes: Array, of_region: bool) -> Report:
-    """`spots` lists the cells of one piece after another, and `sizes` says how many each has.
-
-    The board is the smallest that holds them all, and a single cell left over is the hole.
-    """
+def check_pieces(written: CellList, of_region: bool) -> Report:
+    """The board is the smallest that holds them all, and a single cell left over is the hole."""
+    spots, sizes, labels = written
     first = 0 if of_region else find_first_number(spots)  # A region may leave row 0 empty.
     spots = spots - first
     rows, cols = (most + 1 for most in spots.max(axis=0, initial=0).tolist())
@@ -68,7 +68,8 @@ def check_pieces(spots: Array, sizes: Array, of_region: bool) -> Report:
     ]
     report = check_cells(rows, cols, holes, cells, np.zeros(len(cells), int), odd)
     note = "the list counts rows and columns from 1; this report counts them from 0"
-    return replace(report, notes=(note,) if first else ())
+    report = replace(report, notes=(note,) if first else ())
+    return with_written(report, CellList(spots, sizes, labels))
 
 
 def find_first_number(spots: Array) -> int:

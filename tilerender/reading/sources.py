@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..checking.pieces import Grid, assemble
-from ..checking.report import CellList, Report, with_written, written_in
+from ..checking.report import Report, written_in
 from ..checking.tile_lists import check_triominoes, check_triples
 from ..model.errors import InputError, LimitError, locate_errors, quote
 from ..model.textfile import decode, read_text
@@ -79,11 +79,7 @@ def _check_python_value(source: Any, of_region: bool) -> Report:
     if not rows or not all(rows):
         raise InputError(f"expected rows of labels or a list of tiles, not {quote(source)}")
     if isinstance(rows[0][0], list | tuple | np.ndarray):
-        report = check_triples(rows, of_region)
-        spots = np.array([cell for row in rows for cell in row], np.int64)
-        return with_written(
-            report, CellList(spots, np.array(list(map(len, rows)))).renumber(report)
-        )
+        return check_triples(rows, of_region)
     for number, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(f"row {number} has {len(row)} cells, but row 0 has {len(rows[0])}")

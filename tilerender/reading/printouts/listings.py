@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...checking.report import CellList, Report, measure_soundness, with_written
+from ...checking.report import CellList, Report, measure_soundness
 from ...checking.tile_lists import check_pieces
 from ...model.errors import InputError, quote
 from .entries import Entry, find_records, find_runs_of_pairs, is_nested_list, split_into_sections
@@ -61,12 +61,7 @@ def _read_cells(entries: list[Entry], of_region: bool) -> Report:
     spots = np.array([int(value) for entry in entries for value in entry.values])
     sizes = np.array([len(entry.values) // 2 for entry in entries])
     labels = tuple(entry.label or str(number) for number, entry in enumerate(entries, 1))
-    return _check_list(CellList(spots.reshape(-1, 2), sizes, labels), of_region)
-
-
-def _check_list(cells: CellList, of_region: bool) -> Report:
-    report = check_pieces(cells.spots, cells.sizes, of_region)
-    return with_written(report, cells.renumber(report))
+    return check_pieces(CellList(spots.reshape(-1, 2), sizes, labels), of_region)
 
 
 def _read_cells_if_bent(entries: list[Entry], of_region: bool) -> Report | None:
@@ -162,5 +157,5 @@ def _read_placements(entries: list[Entry], of_region: bool) -> Report | None:
     if not (found := place_tiles(places, [entry.values[2] for entry in entries])):
         return None
     cells, meaning = found
-    report = _check_list(CellList(cells.reshape(-1, 2), np.full(len(entries), 3)), of_region)
+    report = check_pieces(CellList(cells.reshape(-1, 2), np.full(len(entries), 3)), of_region)
     return replace(report, notes=(meaning, *report.notes))
