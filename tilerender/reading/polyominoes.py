@@ -264,7 +264,7 @@ def _read_grid(grid: Grid, empty: str | None) -> Written:
     for row, col in np.argwhere(bare).tolist():
         regions.append(Polyomino(((row, col),), "_" if grid.names[grid.labels[row, col]] else "#"))
     marks = _find_empty_marks(regions, grid.walled, empty)
-    hole = _find_hole([each for each in regions if each.label != _OUTSIDE], marks, grid.walled)
+    hole = _find_hole([each for each in regions if each.label != _OUTSIDE], marks)
     pieces = [each for each in regions if each.label not in marks | {_OUTSIDE} and each != hole]
     if all(piece.label.isdecimal() and len(piece.label) < 18 for piece in pieces):
         pieces.sort(key=lambda piece: int(piece.label))
@@ -293,7 +293,7 @@ def _find_empty_marks(regions: list[Polyomino], walled: bool, empty: str | None)
     return marks
 
 
-def _find_hole(regions: list[Polyomino], marks: set[str], walled: bool) -> Polyomino | None:
+def _find_hole(regions: list[Polyomino], marks: set[str]) -> Polyomino | None:
     """The hole is a lone cell with a usual mark for it, unless it is one of several alike."""
     uses = Counter(label for _, label in regions)
     lone = [each for each in regions if len(each.cells) == 1 and each.label not in marks]

@@ -27,7 +27,7 @@ _UP = _list_glyphs_with_arm("UP", "VERTICAL") + "|"
 _DOWN = _list_glyphs_with_arm("DOWN", "VERTICAL") + "|"
 _RIGHT = _list_glyphs_with_arm("RIGHT", "HORIZONTAL")
 _GLYPHS = f"-=_+|{BOX}"
-_GLYPH = re.compile(f"[{_GLYPHS}]")
+_WALL_TO_WALL = re.compile(f"[{_GLYPHS}](.*[{_GLYPHS}])?")
 _MARK = re.compile(rf"[^{_GLYPHS}\s]")
 _REACHES_UP, _REACHES_DOWN = re.compile(f"[{_UP}]"), re.compile(f"[{_DOWN}]")
 _LEVEL_WALL = re.compile(f"[{LEVEL}_]")
@@ -131,9 +131,8 @@ def _has_walls(line: str) -> bool:
 
 def _trim_to_walls(line: str) -> str:
     """Returns the line from its first wall to its last, without row numbers or remarks."""
-    first = _GLYPH.search(line)
-    last = first and _GLYPH.search(line[::-1])
-    return line[first.start() : len(line) - last.start()] if first and last else ""
+    found = _WALL_TO_WALL.search(line)
+    return found[0] if found else ""
 
 
 def _place_first_line(lines: list[str]) -> Iterator[list[str]]:
