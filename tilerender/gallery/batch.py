@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from io import BytesIO
 from itertools import groupby
 from pathlib import Path
 
@@ -204,5 +203,4 @@ def _draw_sheet(title: str, shown: list[Shown], folder: Path, file: str) -> byte
             png = (folder / item.thumbnail).read_bytes()
             cards.append(Card(png, caption, entry.facts.backing or None))
     format = file.rpartition(".")[2]
-    find_renderer(format).write(draw_contact_sheet(title, cards, format == "pdf"), out := BytesIO())
-    return out.getvalue()
+    return find_renderer(format).to_bytes(draw_contact_sheet(title, cards, format == "pdf"))

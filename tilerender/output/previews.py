@@ -1,9 +1,9 @@
 """Small pictures of a document: for a gallery's index, and for a notebook."""
 
 import base64
-import io
 from contextlib import suppress
 from dataclasses import replace
+from html import escape
 from typing import Any
 
 from ..compose.document import Document, Sheet
@@ -45,14 +45,11 @@ def compose_preview(document: Document) -> Page:
 
 
 def to_png(page: Page) -> bytes:
-    find_renderer("png").write(Scene([page], ""), stream := io.BytesIO())
-    return stream.getvalue()
+    return find_renderer("png").to_bytes(Scene([page], ""))
 
 
 def for_notebook(document: Document) -> dict[str, Any]:
     """Shows a small board as SVG, a large one as PNG, and of a huge one a part round its hole."""
-    from html import escape
-
     document = crop_if_huge(document, _NOTEBOOK_PNG_CELLS)
     document = replace(document, output=document.output._replace(print_on=None))
     alt = document.description

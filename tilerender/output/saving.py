@@ -53,13 +53,15 @@ def save_all(document: Document, files: list[tuple[Path, str]], staging: Staging
 
 def to_bytes(document: Document, format: str, steps: Steps | None = None) -> bytes:
     renderer, scene = prepare(document, format, steps)
-    renderer.write(scene, stream := io.BytesIO())
-    return stream.getvalue()
+    return renderer.to_bytes(scene)
 
 
 def to_data_uri(document: Document, format: str) -> str:
-    media_type = find_renderer(format).traits.media_type
-    return f"data:{media_type};base64,{base64.b64encode(to_bytes(document, format)).decode()}"
+    return make_data_uri(find_renderer(format).traits.media_type, to_bytes(document, format))
+
+
+def make_data_uri(media_type: str, data: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
 def save_picture(

@@ -1,7 +1,5 @@
 """A video as an element of someone else's page."""
 
-import base64
-import io
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
@@ -11,7 +9,7 @@ from ..compose.document import Document
 from ..model.errors import choice_parser
 from ..renderers.registry import find_renderer
 from ..scene.page import Scene
-from .saving import prepare
+from .saving import make_data_uri, prepare
 
 VIDEO_FORMATS = ("mp4", "webm")
 
@@ -26,8 +24,8 @@ class Video(str):
     def of(cls, document: Document, format: str, style: str, most: int | None = None) -> "Video":
         """It holds the file itself, shrunk to at `most` that many pixels a side."""
         video, poster = draw_video(document, choice_parser("format", VIDEO_FORMATS)(format), most)
-        sources = _to_data_uri(f"video/{format.lower()}", video), _to_data_uri("image/png", poster)
-        return cls.linking(*sources, document.description, style)
+        source = make_data_uri(f"video/{format.lower()}", video)
+        return cls.linking(source, make_data_uri("image/png", poster), document.description, style)
 
     @classmethod
     def linking(
@@ -52,12 +50,6 @@ def draw_video(document: Document, format: str, most: int | None = None) -> tupl
     renderer, scene = prepare(document, format)
     if most and (scale := most / max(scene.pages[0].pixels)) < 1:
         scene = replace(scene, pages=[page.scaled(scale) for page in scene.pages])
-    renderer.write(scene, video := io.BytesIO())
     # The last step is the finished picture, but a zoom's still is its first frame.
     still = scene.pages[0 if scene.motion.kind == "zoom" else -1]
-    find_renderer("png").write(Scene([still], ""), poster := io.BytesIO())
-    return video.getvalue(), poster.getvalue()
-
-
-def _to_data_uri(media_type: str, data: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+    return renderer.to_bytes(scene), find_renderer("png").to_bytes(Scene([still], ""))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -97,6 +98,10 @@ class Renderer(NamedTuple):
     name: str
     write: Write
     traits: Traits
+
+    def to_bytes(self, scene: Scene) -> bytes:
+        self.write(scene, stream := io.BytesIO())
+        return stream.getvalue()
 
 
 def formats() -> list[str]:
