@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, BinaryIO, Self, cast
+from typing import IO, BinaryIO, cast
 
 from .destinations import Channel, File, detect_closed_pipe, explain_errors, find_destination
 
@@ -14,7 +14,7 @@ _HELD_IN_MEMORY = 32 * 2**20
 _unfinished: dict[Path, Callable[[], object]] = {}
 
 
-class Staging:
+class Staging(AbstractContextManager["Staging"]):
     """Holds outputs back, and delivers them only if its block ends without an exception.
 
     If a pipe's reader has left, the rest are still delivered, and then BrokenPipeError is raised.
@@ -24,9 +24,6 @@ class Staging:
         self._for_channels: list[tuple[Path, Channel, IO[bytes]]] = []
         self._for_files: list[tuple[Path, File, Path]] = []
         self._clean_up = ExitStack()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         with self._clean_up:
