@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, BinaryIO, Literal
 
@@ -61,11 +61,8 @@ class _Document:
         """Each of the scene's pages is stored once, as a form, of which a sheet shows a part."""
         pages, resources = self._scene.pages, []
         for page in track(pages, len(pages)):
-            bounds = pydyf.Array(map(number, (0, 0, page.width, page.height)))
-            form = {"Type": "/XObject", "Subtype": "/Form", "BBox": bounds}
-            whole = self._objects.stream(
-                "\n".join([_ROUND, *self._content(page)]), form | {"Resources": self._resources}
-            )
+            bounds = map(number, (0, 0, page.width, page.height))
+            whole = self._form(self._content(page), bounds, self._resources)
             forms = pydyf.Dictionary({"Whole": whole})
             resources.append(self._objects.add({"XObject": forms, "Font": self._font_names}))
         for index, views, marks in self._scene.sheets:
@@ -119,6 +116,10 @@ class _Document:
             declare_pdfx(self._objects, scene.press, title, scene.caption)
         self._pdf.write(stream, version=self._version, identifier=True)
 
+    def _form(self, content: Iterable[str], bounds: Iterable[object], resources: Any) -> Any:
+        form = {"Type": "/XObject", "Subtype": "/Form", "BBox": pydyf.Array(bounds)}
+        return self._objects.stream("\n".join([_ROUND, *content]), form | {"Resources": resources})
+
     def _content(self, page: Page) -> Iterator[str]:
         if page.background:
             yield self._boxes(
@@ -134,9 +135,7 @@ class _Document:
                     pen = self._pen(item.colour, item.stroke, _choose_use(item.colour, page))
                     yield f"{pen} {_outline(item.path)} {'S' if item.stroke else 'f'}"
                 case Rules(boxes, colour):
-                    yield (
-                        self._boxes(list(boxes), colour, _choose_use(colour, page)) if boxes else ""
-                    )
+                    yield (self._boxes(boxes, colour, _choose_use(colour, page)) if boxes else "")
                 case Bitmap():
                     yield self._bitmap(item)
                 case _:
@@ -156,12 +155,8 @@ class _Document:
             name = f"B{len(self._forms)}"
             reach = 2 * board.arrangement.scales[-1] + 1
             ends = ((int(starts.max()) + reach) / cells for starts in (content.col, content.row))
-            bounds = pydyf.Array([-1, -1, *map(math.ceil, ends)])
-            form = {"Type": "/XObject", "Subtype": "/Form", "BBox": bounds}
-            drawing = "\n".join([_ROUND, *self._tiles(board, content)])
-            self._forms[name] = self._objects.stream(
-                drawing, form | {"Resources": pydyf.Dictionary()}
-            )
+            bounds = -1, -1, *map(math.ceil, ends)
+            self._forms[name] = self._form(self._tiles(board, content), bounds, pydyf.Dictionary())
             for row, col in uses:
                 yield f"q 1 0 0 1 {number(col / cells)} {number(row / cells)} cm /{name} Do Q"
         yield from self._tiles(board, loose)
@@ -202,7 +197,7 @@ class _Document:
         x, y, width, height = bitmap.box
         return f"q {' '.join(map(number, (width, 0, 0, -height, x, y + height)))} cm /{name} Do Q"
 
-    def _boxes(self, boxes: list[Box], colour: Colour, use: _Use) -> str:
+    def _boxes(self, boxes: Sequence[Box], colour: Colour, use: _Use) -> str:
         outlines = (" ".join(map(number, box)) + " re" for box in boxes)
         return "\n".join([self._ink(colour, use), *outlines, "f"])
 
