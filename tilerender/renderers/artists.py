@@ -1,7 +1,5 @@
 """A scene as matplotlib's artists. It writes no file, so it is not in the registry."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterator
 from typing import Any

@@ -12,7 +12,7 @@ from ..model.errors import LimitError
 from ..scene.board import Board
 from ..scene.cropping import crop_outline
 from ..scene.items import Bitmap, CutTile, Rules, Shape, Text
-from ..scene.page import Item, Page, Scene, unknown_item
+from ..scene.page import Page, Scene, unknown_item
 from ..scene.paths import Box
 from .decimals import number, path_data
 
@@ -111,7 +111,7 @@ def _tiles(board: Board, paper: Box, prefix: str) -> Iterator[str]:
         yield from _layer(key, f"Tiles {colour}", content) if few else content
 
 
-def _element(item: Item) -> list[str]:
+def _element(item: Shape | Rules | Text | Bitmap) -> list[str]:
     match item:
         case Shape():
             return [_path(item)]
@@ -123,8 +123,6 @@ def _element(item: Item) -> list[str]:
             place = 'x="{}" y="{}" width="{}" height="{}"'.format(*map(number, box))
             data = base64.b64encode(png).decode()
             return [f'<image {place} xlink:href="data:image/png;base64,{data}"/>']
-        case Board():
-            return []
         case _:
             unknown_item(item)
 

@@ -20,10 +20,6 @@ Ink = Colour | None  # None is transparent.
 PixelBox = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 
-def _rgba(ink: Ink) -> tuple[int, int, int, int]:
-    return (*channels(ink), 255) if ink else (0, 0, 0, 0)
-
-
 def as_image(pixels: Array) -> Image:
     from PIL.Image import fromarray  # Late: most PNGs need none of Pillow.
 
@@ -64,7 +60,8 @@ class TrueColour:
     palette: Array | None = None
 
     def code(self, ink: Ink) -> int:
-        return int(np.array(_rgba(ink), np.uint8).view(np.uint32)[0])
+        rgba = (*channels(ink), 255) if ink else (0, 0, 0, 0)
+        return int(np.array(rgba, np.uint8).view(np.uint32)[0])
 
     def encode(self, rgba: Array) -> Array:
         """From bytes whose last axis is red, green, blue and opacity."""
