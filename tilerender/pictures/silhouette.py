@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..model.errors import InputError
+from ..model.region import Region, pad_region
 from ..model.tiles import Array
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def trace_silhouette(picture: Picture, size: tuple[int, int] | None, usual: int)
     finer = min(max(1, longer // max(tall, wide)), _FINER)
     ink = measure_inkiness(picture.sample(tall * finer, wide * finer)) > 0
     mask: Array = ink.reshape(tall, finer, wide, finer).mean(axis=(1, 3)) >= 0.5
-    return mask if rows == cols else centre_mask(mask, rows, cols)
+    return mask if rows == cols else pad_region(Region(mask), rows, cols).mask
 
 
 def measure_inkiness(rgba: Array) -> Array:
@@ -45,8 +46,3 @@ def measure_inkiness(rgba: Array) -> Array:
 
 def fit_sides(aspect: float, rows: int, cols: int) -> tuple[int, int]:
     return max(1, min(rows, round(cols / aspect))), max(1, min(cols, round(rows * aspect)))
-
-
-def centre_mask(mask: Array, rows: int, cols: int) -> Array:
-    spare = np.subtract((rows, cols), mask.shape)
-    return np.pad(mask, np.column_stack([spare // 2, spare - spare // 2]))
