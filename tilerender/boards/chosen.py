@@ -33,10 +33,10 @@ class ChosenTiling:
     def solve(self) -> Listed:
         if self.number <= _MOST_KEPT:  # The figures of a sheet share one search.
             batch = 1 << (self.number - 1).bit_length()
-            found = _list_first(self._covered().tobytes(), self.mask.shape, batch)
-            placements = next(islice(found, self.number - 1, None), None)
+            found = iter(_list_first(self._covered().tobytes(), self.mask.shape, batch))
         else:
-            placements = next(islice(_search(self._covered()), self.number - 1, None), None)
+            found = _search(self._covered())
+        placements = next(islice(found, self.number - 1, None), None)
         if placements is not None:
             return self._arrange(placements)
         if not (count := self.count_up_to(self.number)):

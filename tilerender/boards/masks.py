@@ -54,8 +54,11 @@ def build_region(
     if sides:
         require_small_region(*sides)
     if isinstance(source, Word):
+        from .words.tracing import outline_word, trace_word
+
+        trace = outline_word if tracing.smooth else trace_word
         with locate_errors("word"):
-            region = _trace_word(source, sides, tracing)
+            region = trace(source, sides, tracing.em, tracing.scale)
     elif source is None:
         assert sides
         region = Region(np.ones(sides, bool))
@@ -143,14 +146,6 @@ def _trace_picture(source: Any, sides: tuple[int, int] | None, tracing: Tracing)
     )
     region = Region.within(area, rows, cols)
     return region if sides else pad_region(region, *round_to_bricks(rows, cols, tracing.scale))
-
-
-def _trace_word(word: Word, sides: tuple[int, int] | None, tracing: Tracing) -> Region:
-    from .words.tracing import outline_word, trace_word
-
-    if tracing.smooth:
-        return outline_word(word, sides, tracing.em, tracing.scale)
-    return trace_word(word, sides, tracing.em, tracing.scale)
 
 
 def _from_python(source: Any) -> Array:

@@ -43,8 +43,8 @@ def _hold_to_holes(report: Report, wanted: tuple[Cell, ...]) -> Report:
             faults.append(fault)
     stray, covered = sorted(set(holes) - named), sorted(named - set(holes))
     if stray and covered:
-        wrong = f"a hole that should be at {_write(covered)}"
-        faults.insert(0, HoleFault(tuple(stray), wrong))
+        places = " ".join(f"{row},{col}" for row, col in covered)
+        faults.insert(0, HoleFault(tuple(stray), f"a hole that should be at {places}"))
     elif stray:
         faults.insert(0, HoleFault(tuple(stray), "a hole that the task does not have"))
     elif covered:
@@ -53,7 +53,3 @@ def _hold_to_holes(report: Report, wanted: tuple[Cell, ...]) -> Report:
     if len(holes) > len(tiling.holes) and isinstance(listed := arrangement_of(tiling), Listed):
         tiling = Tiling(replace(listed, holes=tuple(sorted(set(holes)))))
     return replace(report, tiling=tiling, faults=tuple(faults))
-
-
-def _write(cells: list[Cell]) -> str:
-    return " ".join(f"{row},{col}" for row, col in cells)

@@ -36,7 +36,10 @@ def set_line(
     line, *others = (_shape(faces, content, bold, backward, each) for each in languages)
     _warn_of_licences(line)
     if languages[0] and any(_list_outlines(each) != _list_outlines(line) for each in others):
-        _warn_of_language(languages[0])
+        warn(
+            f"the text does not show its language, and is set as {languages[0].name}; for other "
+            "forms of its characters, name a family with --font NAME or --font FILE#NAME"
+        )
     return line
 
 
@@ -99,10 +102,3 @@ def _warn_of_licences(line: Line) -> None:
                 f"the font {face.family!r} forbids embedding (by its fsType), and a PDF or any "
                 "other vector file holds its outlines; check its licence, or use another font"
             )
-
-
-def _warn_of_language(language: Language) -> None:
-    warn(
-        f"the text does not show its language, and is set as {language.name}; for other forms "
-        "of its characters, name a family with --font NAME or --font FILE#NAME"
-    )
