@@ -35,12 +35,8 @@ class Recipe:
 
     @classmethod
     def written_in(cls, folder: Path, given: Mapping[str, Any]) -> "Recipe":
-        return cls(
-            {
-                canonical(name): _locate_files(folder, canonical(name), v)
-                for name, v in given.items()
-            }
-        )
+        options = {canonical(name): value for name, value in given.items()}
+        return cls({name: _locate_files(folder, name, value) for name, value in options.items()})
 
     @property
     def files(self) -> list[Path]:
@@ -49,27 +45,15 @@ class Recipe:
         return found
 
     def with_files(self, change: Callable[[Path], Any]) -> "Recipe":
-        def visit(value: Any) -> Any:
-            if isinstance(value, dict):
-                return {name: visit(each) for name, each in value.items()}
-            if isinstance(value, list):
-                return list(map(visit, value))
-            if not isinstance(value, Path):
-                return value
-            file, face = split_face_name(value)
+        def keep_face(path: Path) -> Any:
+            file, face = split_face_name(path)
             return Path(f"{change(file)}#{face}") if face else change(file)
 
-        return Recipe(visit(self.options))
+        return Recipe(_map_paths(keep_face, self.options))
 
     def as_typed(self) -> dict[str, Any]:
         """Returns the options with their paths as text."""
-
-        def spell(value: Any) -> Any:
-            if isinstance(value, list):
-                return list(map(spell, value))
-            return value.as_posix() if isinstance(value, Path) else value
-
-        return {name: spell(value) for name, value in self.options.items()}
+        return dict(_map_paths(Path.as_posix, self.options))
 
     def members(self) -> list["Recipe"]:
         """Returns a sheet's figures. They share its theme, and whatever options a sheet has no use
@@ -124,6 +108,14 @@ class Recipe:
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
+
+
+def _map_paths(change: Callable[[Path], Any], value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _map_paths(change, each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_map_paths(change, each) for each in value]
+    return change(value) if isinstance(value, Path) else value
 
 
 def _locate_files(folder: Path, name: str, value: Any) -> Any:
