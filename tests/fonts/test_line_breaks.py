@@ -9,8 +9,9 @@ from support import page_of, run
 from tilerender import render
 from tilerender.fonts.font import Font
 from tilerender.plugin import Text
+from tilerender.scene.text_size import shrink_to_fit
 from tilerender.scene.typeface import Typeface
-from tilerender.scene.wrapping import shrink_to_fit, wrap
+from tilerender.scene.wrapping import wrap
 
 THAI = "กระเบื้องที่เรียงกันเป็นรูปตัวแอล"
 

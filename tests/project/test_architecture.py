@@ -44,6 +44,16 @@ HEAVY = {
     "flask",
 }
 
+# A plain board needs none of these, so it should not wait for them.
+FOR_OTHER_FIGURES = {
+    f"tilerender.{name}"
+    for name in (
+        *("mosaic", "regions", "reading", "checking", "pictures", "adapters", "fonts.font"),
+        *("model.region", "model.repeat", "model.pieces", "solvers.sizes", "paint.press"),
+        *("scene.word_block", "scene.captioning", "scene.filling", "scene.sheets", "cli.slips"),
+    )
+}
+
 
 def imports(path):
     package = ".".join(path.relative_to(ROOT).parts[:-1])
@@ -123,5 +133,7 @@ def test_only_what_is_needed_is_imported(arguments, needed):
     done = run(
         sys.executable, "-X", "importtime", "-m", "tilerender", *arguments.split(), check=True
     )
-    loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
-    assert loaded & HEAVY == needed
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert {name.split(".")[0] for name in loaded} & HEAVY == needed
+    assert all(importlib.util.find_spec(name) for name in FOR_OTHER_FIGURES)
+    assert not loaded & FOR_OTHER_FIGURES

@@ -16,7 +16,7 @@ from ..scene.paths import Box
 from ..scene.picture import draw_board
 from ..scene.steps import arrange_in_grid
 from ..scene.typeface import Typeface
-from ..scene.words import Words
+from ..scene.wording import Words
 from ..styling.theme import load_theme, theme_names
 
 _SIDE, _HOLE = 16, (10, 5)

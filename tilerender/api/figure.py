@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, Unpack
 from ..compose.document import Document, Sheet
 from ..compose.scenes import compose_scene
 from ..model.errors import InputError, LimitError, quote
-from ..model.pieces import PieceBoard, is_solution
+from ..model.pieces import is_solution
 from ..model.reuse import Results, forget, reusing
 from ..model.tiling import Tiling
 from ..options.table import (
@@ -135,7 +135,7 @@ class Figure:
 
     @property
     def tiling(self) -> Tiling:
-        if isinstance(self._document.panel.arrangement, PieceBoard):
+        if self._document.panel.arrangement.has_other_pieces:
             raise InputError("a Tiling holds only L-shaped triominoes, and these are other pieces")
         return Tiling(self._document.panel.arrangement)
 

@@ -9,10 +9,8 @@ from ..compose.colours import paint_tiles
 from ..compose.document import Document
 from ..compose.limits import require_within_limits
 from ..compose.panel import build_panel, choose_view, fit_page_to
-from ..compose.repeats import frame_repeat
 from ..compose.request import Request
 from ..compose.suitability import require_suitable
-from ..model.pieces import PieceBoard
 from ..options.table import Options
 from ..renderers.registry import find_renderer
 from ..resolve.figures import resolve
@@ -32,11 +30,13 @@ def build_document(
     arrangement = request.board.solve()
     require_suitable(request, Forecast.of(arrangement))
     if arrangement.repeats:
+        from ..compose.repeats import frame_repeat
+
         request = frame_repeat(request, arrangement)
 
     # Paint what is in view, once for each theme.
     styles = request.styles
-    if isinstance(arrangement, PieceBoard):
+    if arrangement.has_other_pieces:
         from ..compose.pieces import choose_piece_view, paint_pieces
 
         view = choose_piece_view(request.view, arrangement)

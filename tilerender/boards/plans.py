@@ -13,10 +13,10 @@ from ..model.splitting import split_fully
 from ..model.tiles import Tiles
 from ..model.window import Cell, Window
 from ..solvers.golomb import golomb, is_golomb_size
-from ..solvers.sizes import Layout
 
 if TYPE_CHECKING:
     from ..mosaic.detail import DetailLayout
+    from ..solvers.sizes import Layout
 
 
 class Forecast(NamedTuple):

@@ -17,8 +17,9 @@ from .check import check
 from .explore import explore
 from .help import TopicalCommand
 from .palette import palette
-from .parameters import TYPED, ReportingGroup, make_parameters
+from .parameters import ReportingGroup, make_parameters
 from .studio import studio
+from .unseen import point_to_output
 
 _FILE = click.Path(path_type=Path)
 _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
@@ -120,19 +121,7 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
         if printed:
             console.show(data.decode() if printed.traits.text else data)
     if not (outputs or format or has_style):
-        _point_to_output(options)
-
-
-def _point_to_output(options: dict[str, Any]) -> None:
-    """Options for a picture were given, but only text was printed."""
-    from .slips import list_unseen_options, write_command
-
-    if unseen := list_unseen_options(options, is_coloured=options["style"] == "blocks"):
-        name = (
-            "tiles.gif" if options["animate"] else "tiles.pdf" if options["paper"] else "tiles.png"
-        )
-        command = write_command([*click.get_current_context().meta[TYPED], "-o", name])
-        console.tell(f"note: text cannot show {list_some(unseen, 3)}. For a picture: {command}")
+        point_to_output(options)
 
 
 def _describe_trimming(count: int, least: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import click
@@ -64,6 +65,7 @@ def make_parameters(names: Iterable[str], **helps: str) -> list[click.Parameter]
     return [_make_parameter(name, helps.get(name)) for name in names]
 
 
+@cache  # Several commands share most of them.
 def _make_parameter(name: str, help: str | None) -> click.Option:
     spec, flag = SPECS[name], "--" + name.replace("_", "-")
     if not spec.metavar:

@@ -6,20 +6,16 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import click
 
 from ..adapters.commands import for_posix, for_powershell
 from ..model.vocabulary import PICTURE_SUFFIXES
-from ..options.table import FIGURE, LOOK, MOSAIC, PAGE, PRINT, SPECS, WORDS
 from ..renderers.registry import formats
 
 _SIZE = re.compile(r"\d[\d^+x×-]*")
 _HALF_A_CELL = re.compile(r"[(,]?\d[\d^+.%-]*[,)]?")
 _TILING_SUFFIXES = (".txt", ".json", ".csv")
-_COLOURS = ("theme", "palette", "colouring")  # A terminal can show these.
-_IN_TEXT = ("title", "subtitle", "caption", "placed", "step", "steps", "step_captions", "blank")
 
 
 @dataclass
@@ -43,17 +39,6 @@ def suggest_commands(commands: Mapping[str, click.Command], typed: list[str]) ->
         items = _join_values(list(_list_items(commands[name], rest)))
         readings = [_spell(each) for each in _place_files(items, name)]
     return [write_command([name, *words]) for words in readings if [name, *words] != typed]
-
-
-def list_unseen_options(options: Mapping[str, Any], is_coloured: bool) -> list[str]:
-    """Returns the flags that were given, and that the text of a board cannot show."""
-    shown = _IN_TEXT + _COLOURS if is_coloured else _IN_TEXT
-    return [
-        "--" + name.replace("_", "-")
-        for name, value in options.items()
-        if value not in (None, ()) and name not in shown
-        if SPECS[name].group in (LOOK, MOSAIC, PAGE, PRINT, WORDS, FIGURE) or name == "edge"
-    ]
 
 
 def write_command(words: list[str]) -> str:

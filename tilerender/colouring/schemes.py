@@ -21,7 +21,6 @@ from . import graph, spread
 from .by_area import share_by_area
 from .classes import classes_by_notch, classes_of, golomb_classes, require_colours
 from .indices import Colouring, Formula, Legend, Rule, Sampling, Table, every_pair
-from .periodic import colour_as_zones, colour_in_waves, lay_zones
 from .supertiles import colour_by_zone, supertiles_of
 
 _GLOW_STEPS = 36
@@ -113,6 +112,8 @@ def orientation(arrangement: Arrangement, settings: ColouringSettings) -> Colour
 def shell(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Gives a hue to each nested L round the hole, or without the recursion to each square ring."""
     if arrangement.repeats:
+        from .periodic import colour_in_waves
+
         bands = min(settings.available, _MOST_SIZES)
         waves = colour_in_waves(arrangement, bands, settings.seed)
         return _colour_in_shades(arrangement, waves, bands, None, "last")
@@ -138,6 +139,8 @@ def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     to and fro, in waves.
     """
     if arrangement.repeats:
+        from .periodic import colour_in_waves
+
         waves = colour_in_waves(arrangement, _MIXED_GLOW_STEPS, settings.seed)
         return _colour_in_shades(arrangement, waves, _MIXED_GLOW_STEPS, ("Troughs", "Crests"))
     if arrangement.mixed:
@@ -225,6 +228,8 @@ def _colour_in_shades(
 
 def _find_zones(arrangement: Arrangement, settings: ColouringSettings) -> Arrangement:
     if arrangement.repeats:
+        from .periodic import lay_zones
+
         return lay_zones(arrangement, settings.seed)
     return Listed(arrangement.whole, (), supertiles_of(arrangement, settings.seen))
 
@@ -232,6 +237,8 @@ def _find_zones(arrangement: Arrangement, settings: ColouringSettings) -> Arrang
 def _follow(arrangement: Arrangement, zones: Arrangement, values: Array) -> Rule:
     """Returns the rule that gives each tile the value of its zone."""
     if arrangement.repeats:
+        from .periodic import colour_as_zones
+
         return colour_as_zones(arrangement, zones, values)
     return colour_by_zone(zones.all(), values)
 

@@ -10,7 +10,6 @@ from ..model.arrangement import Arrangement
 from ..model.errors import InputError, locate_errors, warn
 from ..model.reuse import reusable
 from ..model.window import Window
-from ..paint.fills import paint_with_fills
 from ..paint.paint import Paint
 from ..paint.schemes import SCHEMES
 from ..styling.colours import Colour
@@ -65,6 +64,8 @@ def paint_tiles(
     if isinstance(colours, SchemeColours):
         paint = _paint_by_scheme(arrangement, window, colours)
     elif isinstance(colours, OwnFills):
+        from ..paint.fills import paint_with_fills
+
         paint = paint_with_fills(arrangement, window, colours.fills)
     else:
         paint = colours.paint(arrangement)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..model.errors import warn
 from ..scene.cutting import cut_page
 from ..scene.page import Page
-from ..scene.words import Words
+from ..scene.wording import Words
 from .document import Document, Sheet
 from .pages import picture_pages
 from .states import Target

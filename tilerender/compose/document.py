@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from ..model.pieces import PieceBoard
 from ..model.vocabulary import count_of
 from ..scene.look import PageLook
 from ..scene.page import Page
 from ..scene.page_setup import PageSetup
 from ..scene.typeface import printable
-from ..scene.words import Words
+from ..scene.wording import Words
 from ..styling.colours import facts_of
 from .panel import Panel
 from .request import OutputSettings
@@ -21,11 +20,11 @@ from .states import State
 if TYPE_CHECKING:
     from ..paint.press import Press
 
-_POLYOMINOES = {2: "domino", 3: "triomino", 4: "tetromino", 5: "pentomino", 6: "hexomino"}
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Document:
+    """A figure that is solved and painted, and not yet laid out for any format."""
+
     panels: tuple[Panel, ...]
     setup: PageSetup
     words: Words
@@ -43,7 +42,7 @@ class Document:
 
     @property
     def has_other_pieces(self) -> bool:
-        return any(isinstance(panel.arrangement, PieceBoard) for panel in self.panels)
+        return any(panel.arrangement.has_other_pieces for panel in self.panels)
 
     @property
     def description(self) -> str:
@@ -56,13 +55,15 @@ class Document:
     @property
     def press(self) -> Press | None:
         """It is None unless CMYK is asked for, or one of the colours is given as inks."""
-        from ..paint.press import Press
-
         looks = [panel.look for panel in self.panels]
         colours = [colour for look in (self.look, *looks) for colour in look.theme.colours]
         colours += (colour for look in looks for colour in look.paint.given.values())
         has_inks = any(facts_of(colour).inks for colour in colours)
-        return Press(self.output.profile) if self.output.cmyk or has_inks else None
+        if not (self.output.cmyk or has_inks):
+            return None
+        from ..paint.press import Press
+
+        return Press(self.output.profile)
 
     def with_view(self, **changes: Any) -> Document:
         panel = replace(self.panel, view=replace(self.panel.view, **changes))
@@ -101,19 +102,13 @@ def _describe_board(panel: Panel) -> str:
         shape = f"A seamless pattern that repeats a {shape}"
     if panel.blank:
         return f"{shape} board, empty"
-    if isinstance(arrangement, PieceBoard):
-        return f"{shape} board with {_describe_pieces(arrangement)}"
+    if arrangement.has_other_pieces:
+        from .pieces import describe_pieces
+
+        return f"{shape} board with {describe_pieces(arrangement)}"
     kind = "mosaic of a picture, in" if panel.is_mosaic else "board tiled with"
     text = f"{shape} {kind} {count_of(arrangement.count, 'L-shaped triomino', plural='es')}"
     return f"{text} of {len(arrangement.scales)} sizes" if arrangement.scales[1:] else text
-
-
-def _describe_pieces(board: PieceBoard) -> str:
-    sizes = set(board.pieces.scales.tolist())
-    name = _POLYOMINOES.get(min(sizes), "polyomino") if len(sizes) == 1 else "polyomino"
-    bare = board.area - len(board.holes) - int(board.pieces.scales.sum())
-    left = f" and {count_of(bare, 'cell')} uncovered" if bare > 0 else ""
-    return count_of(board.count, name, plural="es") + left
 
 
 def _describe_view(panel: Panel) -> Iterator[str]:

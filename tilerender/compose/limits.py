@@ -9,12 +9,10 @@ from ..model.errors import InputError, LimitError
 from ..model.window import Window
 from ..paint.schemes import BUILT_IN
 from ..renderers.registry import Kind, Renderer
-from ..scene.filling import window_to_fill
 from ..scene.items import Bitmap
 from ..scene.page import Page
 from ..scene.picture import View
-from ..scene.sheets.grid import require_few_sheets
-from ..scene.words import Words
+from ..scene.wording import Words
 from .colours import SchemeColours
 from .request import OutputSettings, Request
 from .request import Sequence as Steps
@@ -63,6 +61,8 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
         return  # It is quick to solve, and its size in pixels may depend on the format.
     board, view, setup = request.board.forecast(), request.view, request.page
     if (paper := request.output.print_on) and renderer.traits.splits:
+        from ..scene.sheets.grid import require_few_sheets
+
         part = view.window or (board.whole if board else Window(0, 0, 1, 1))
         width, height = setup.paper or (
             part.cols * (setup.cell or 0),
@@ -75,8 +75,10 @@ def require_within_limits(request: Request, renderer: Renderer) -> None:
     if not board or (board.depth and by_formula):
         return
     window, kind = view.window or board.whole, kind_of(renderer, request.output)
-    is_cropped = setup.fill and not board.repeats
-    window = window_to_fill(setup, window, window.middle) if is_cropped else window
+    if setup.fill and not board.repeats:
+        from ..scene.filling import window_to_fill
+
+        window = window_to_fill(setup, window, window.middle)
     tiles = max(0, board.fewest_tiles - (board.whole.area - window.area) // 3)
     if kind == "player" and board.depth and isinstance(colours, SchemeColours):
         return  # The page works the tiles out by itself.

@@ -6,23 +6,19 @@ from dataclasses import replace
 from functools import partial
 
 from ..model.errors import collect_warnings
-from ..model.pieces import PieceBoard
-from ..scene.captioning import add_caption, add_caption_beside, match_sizes
-from ..scene.exploding import draw_exploded
 from ..scene.frames import leave_room_for_frame
 from ..scene.items import Rules, Text
 from ..scene.layout import DoesNotFitError, lay_out, measure_cell
-from ..scene.look import PageLook
+from ..scene.look import Look, PageLook
 from ..scene.page import Group, Page
 from ..scene.page_setup import PageSetup
 from ..scene.paths import Box
-from ..scene.picture import draw_board
-from ..scene.steps import arrange_in_grid, choose_columns
+from ..scene.picture import View, draw_board
+from ..scene.steps import arrange_in_grid, choose_columns, match_sizes
 from ..scene.text_size import LEAST_POINTS, fit_text
-from ..scene.words import Words
+from ..scene.wording import Words
 from .document import Document, Sheet
 from .states import State, Target, list_states
-from .true_size import excuse_misfit, find_true_size
 
 _FRAME_SIDE = 640
 _MIXED_FRAME_SIDE = 1024
@@ -143,17 +139,28 @@ def _draw_states(
     looks = {state.look: state.look for state in states}  # States that share one share its tiles.
     if text_size and _has_numbers(document):
         looks = {look: replace(look, text_size=text_size) for look in looks}
-    caption, drawings = add_caption_beside if slides else add_caption, []
+    drawings = []
     for look, view, words in states:
-        if isinstance(look.arrangement, PieceBoard):
-            from ..scene.pieces import draw_pieces
+        drawing = _draw_view(looks[look], view)
+        if words and not document.setup.fill:
+            from ..scene.captioning import add_caption, add_caption_beside
 
-            drawing = draw_pieces(looks[look], view)
-        else:
-            drawing = (draw_exploded if view.exploded else draw_board)(looks[look], view)
-        has_caption = words and not document.setup.fill
-        drawings.append(caption(look, drawing, words or (), text_size) if has_caption else drawing)
+            caption = add_caption_beside if slides else add_caption
+            drawing = caption(look, drawing, words, text_size)
+        drawings.append(drawing)
     return match_sizes(drawings)
+
+
+def _draw_view(look: Look, view: View) -> Group:
+    if look.arrangement.has_other_pieces:
+        from ..scene.pieces import draw_pieces
+
+        return draw_pieces(look, view)
+    if view.exploded:
+        from ..scene.exploding import draw_exploded
+
+        return draw_exploded(look, view)
+    return draw_board(look, view)
 
 
 def _lay_out_grid(document: Document, look: PageLook, draw: _Draw) -> list[Page]:
@@ -181,6 +188,8 @@ def _arrange(
 
 
 def _lay_out_sheet(sheet: Sheet, target: Target) -> list[Page]:
+    from .true_size import excuse_misfit, find_true_size
+
     if true_size := find_true_size(sheet, target.cutting, _CARD_SIDE):
         cell, scales = true_size
         exact = replace(sheet, setup=replace(sheet.setup, cell=cell))
@@ -195,6 +204,8 @@ def _lay_out_sheet(sheet: Sheet, target: Target) -> list[Page]:
 def _prepare_cards(sheet: Sheet, target: Target, fixed: Sequence[float | None]) -> _Draw:
     """Returns what draws the sheet's figures, each above its own words. They are of one size,
     except those whose scale is `fixed`."""
+    from ..scene.captioning import add_caption
+
     states = [_list_states(member, target._replace(steps="sheet")) for member in sheet.members]
     figures = list(zip(sheet.members, states, strict=True))
     drawings = [_draw_figure(*figure, None) for figure in figures]

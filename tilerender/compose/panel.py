@@ -8,7 +8,6 @@ from ..model.arrangement import Arrangement
 from ..model.errors import InputError, warn
 from ..model.window import Cell, Window
 from ..paint.paint import Paint
-from ..scene.filling import window_to_fill
 from ..scene.look import Look, grain_of
 from ..scene.marks import POINTED_FROM_SIDE
 from ..scene.overlays import number_size
@@ -22,6 +21,8 @@ _MIXED_SIDE = 2048  # In pixels.
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Panel:
+    """A painted tiling, with its view and the states in which it is drawn."""
+
     styles: tuple[Style, ...]
     looks: tuple[Look, ...]  # There is one for each style.
     view: View
@@ -96,6 +97,8 @@ def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
 
 
 def _crop_to_page(arrangement: Arrangement, window: Window, setup: PageSetup) -> Window:
+    from ..scene.filling import window_to_fill
+
     row, col = arrangement.focal_point
     point = window.middle[0] if row is None else row, window.middle[1] if col is None else col
     focus = next(

@@ -1,4 +1,4 @@
-"""The paint stage and the view for pieces of any shape, and the formats that can hold them."""
+"""Pieces of any shape: their paint, their view and description, and the formats that hold them."""
 
 import random
 from dataclasses import replace
@@ -8,9 +8,10 @@ import numpy as np
 from ..colouring.classes import classes_of
 from ..colouring.graph import graph_of
 from ..colouring.indices import Colouring, Table
+from ..model.arrangement import Arrangement
 from ..model.errors import InputError
 from ..model.pieces import PieceBoard
-from ..model.vocabulary import LETTERS
+from ..model.vocabulary import LETTERS, count_of
 from ..model.window import Cell
 from ..paint.paint import Paint
 from ..paint.rule import LEAST, keep_apart
@@ -22,9 +23,10 @@ from .request import ViewSettings
 
 PIECE_COLOURINGS = "spread", "minimal"
 _SWEEPS = 3
+_POLYOMINOES = {2: "domino", 3: "triomino", 4: "tetromino", 5: "pentomino", 6: "hexomino"}
 
 
-def paint_pieces(board: PieceBoard, colours: Colours) -> Paint:
+def paint_pieces(board: Arrangement, colours: Colours) -> Paint:
     """Uses the whole palette evenly, unless the user asked for the fewest colours."""
     assert isinstance(colours, SchemeColours)
     palette = colours.palette[: len(LETTERS)]  # Then text and GIF can tell them all apart.
@@ -36,7 +38,7 @@ def paint_pieces(board: PieceBoard, colours: Colours) -> Paint:
     return Paint.from_palette(Colouring(board, classes, count), palette, colours.own_palette)
 
 
-def _spread(board: PieceBoard, classes: Table, count: int, seed: int) -> list[int]:
+def _spread(board: Arrangement, classes: Table, count: int, seed: int) -> list[int]:
     """Each piece in turn takes the rarest colour that its neighbours leave free."""
     graph, draw = graph_of(board.pairs(), board.count), random.Random(seed)
     colours: list[int] = classes.values.tolist()
@@ -50,7 +52,8 @@ def _spread(board: PieceBoard, classes: Table, count: int, seed: int) -> list[in
     return colours
 
 
-def choose_piece_view(asked: ViewSettings, board: PieceBoard) -> View:
+def choose_piece_view(asked: ViewSettings, board: Arrangement) -> View:
+    assert isinstance(board, PieceBoard)
     flaws = board.flaws
     # Beside a fault the sound pieces fade, as they do beside a chosen one.
     picked = [*flaws.wrong, *flaws.uncovered, *flaws.contested]
@@ -84,3 +87,12 @@ def allow_for_loss(look: Look, renderer: Renderer) -> Look:
         return look
     rgb = keep_apart(look.paint.rgb, look.paint.pairs, 2 * LEAST)
     return replace(look, paint=replace(look.paint, rgb=rgb))
+
+
+def describe_pieces(board: Arrangement) -> str:
+    assert isinstance(board, PieceBoard)
+    sizes = set(board.pieces.scales.tolist())
+    name = _POLYOMINOES.get(min(sizes), "polyomino") if len(sizes) == 1 else "polyomino"
+    bare = board.area - len(board.holes) - int(board.pieces.scales.sum())
+    left = f" and {count_of(bare, 'cell')} uncovered" if bare > 0 else ""
+    return count_of(board.count, name, plural="es") + left

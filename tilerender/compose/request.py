@@ -11,7 +11,7 @@ from ..model.window import Cell, Window
 from ..scene.look import PageLook
 from ..scene.page_setup import PageSetup
 from ..scene.shapes.form import TileShape
-from ..scene.words import Words
+from ..scene.wording import Words
 from .colours import OwnFills, SchemeColours, Surround
 
 if TYPE_CHECKING:

@@ -5,13 +5,14 @@ from ..model.arrangement import MAX_CELLS_IN_MEMORY
 from ..model.errors import InputError, LimitError, locate_errors, recursion_error
 from ..model.vocabulary import MAX_MIXED_TILES
 from .colours import SchemeColours, part_to_suit
-from .repeats import require_suits_repeat
 from .request import Request, ViewSettings
 
 
 def require_suitable(request: Request, board: Forecast) -> None:
     view, whole = request.view, board.whole
     if board.repeats:
+        from .repeats import require_suits_repeat
+
         require_suits_repeat(request, board)
     if request.board.blank:
         if view.quadrants and (whole.rows % 2 or whole.cols % 2):

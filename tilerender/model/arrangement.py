@@ -5,20 +5,24 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .adjacency import touching_pairs
 from .errors import LimitError
 from .focal_point import FocalPoint
-from .region import Region
 from .splitting import merge_stepwise
 from .tiles import Array, Tiles
 from .triomino import Triomino
 from .window import Cell, Window
 
+if TYPE_CHECKING:
+    from .region import Region
+
 MAX_CELLS_IN_MEMORY = 8192**2
 MAX_LISTED_CELLS = 4_200_000
+MAX_PIECE_CELLS = 256**2  # For a board with other pieces.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,6 +62,11 @@ class Arrangement(ABC):
     @property
     def repeats(self) -> bool:
         """Whether it is one unit of a pattern that goes on in every direction."""
+        return False
+
+    @property
+    def has_other_pieces(self) -> bool:
+        """Whether it is a `PieceBoard`, which holds polyominoes of any shape in place of Ls."""
         return False
 
     @property

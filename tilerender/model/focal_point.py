@@ -8,6 +8,8 @@ import numpy as np
 from .tiles import SQUARES, Array, Tiles
 from .window import Window
 
+OFF_CENTRE = 0.365, 0.665  # A focus looks best here, and on no line between large Ls.
+
 
 class FocalPoint(NamedTuple):
     """A cell; or with one of the two left out, a whole row or column."""

@@ -10,12 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .adjacency import distinct_pairs
-from .arrangement import Listed
+from .arrangement import MAX_PIECE_CELLS, Listed
 from .errors import LimitError
 from .tiles import Array
 from .window import Cell, Window
-
-MAX_PIECE_CELLS = 256**2
 
 
 class Polyomino(NamedTuple):
@@ -73,6 +71,10 @@ class PieceBoard(Listed):
     @property
     def count(self) -> int:
         return len(self.pieces)
+
+    @property
+    def has_other_pieces(self) -> bool:
+        return True
 
     @property
     def complete(self) -> bool:

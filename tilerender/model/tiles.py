@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .triomino import CORNERS, Triomino
 from .window import Window
 
-Array = NDArray[Any]
+Array = np.ndarray[Any, np.dtype[Any]]
 
 SQUARES = ARM, OTHER_ARM, ELBOW = 1, 2, 3  # A square's corner is the notch XOR one of these.
 

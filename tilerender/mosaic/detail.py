@@ -1,7 +1,7 @@
 """Lays a mosaic's tiles: small where the picture has detail, and turned to follow its edges."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -28,8 +28,14 @@ _TURNED_CHILDREN = 0.95  # Children will be turned too, which leaves about this 
 _TURNED_PRICE = 0.7  # Turned tiles leave less to mend, so the same number come at a lower price.
 
 
-class DetailLayout(NamedTuple):
+@dataclass(frozen=True)
+class DetailLayout:
     """The layout in which tiles are small where the picture has detail."""
+
+    # These are as in a `Layout`.
+    kind: ClassVar[str] = "mosaic"
+    toward: ClassVar[None] = None
+    hole_at: ClassVar[tuple[float, float]] = (0, 0)
 
     photograph: Photograph
     framing: Framing

@@ -73,9 +73,13 @@ def _extensible(group: str, names: Names, help: str) -> Any:
     return _option(group, "NAME", names.parse, help, None, names)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Options:
     """The parsed values, which only `resolve` reads. None leaves the choice to it."""
+
+    def __init__(self, **given: Any) -> None:
+        # The class holds the defaults. Compiling a parameter for each would slow every command.
+        vars(self).update(given)
 
     hole: tuple[Cell, ...] | str | Shares | None = _option(
         BOARD,

@@ -1,6 +1,5 @@
 """The last stage: a renderer writes its scene to a file or a stream."""
 
-import base64
 import io
 import os
 from collections.abc import Callable
@@ -61,6 +60,8 @@ def to_data_uri(document: Document, format: str) -> str:
 
 
 def make_data_uri(media_type: str, data: bytes) -> str:
+    import base64
+
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 

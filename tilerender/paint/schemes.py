@@ -20,7 +20,6 @@ from ..model.registry import Blame, Registry, name_of, require_function
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import MAX_MIXED_TILES, SCHEME_NAMES
 from ..styling.colours import Colour, gradient, parse_colour
-from .fills import numbers_to_rgb
 from .lab import as_colours, as_rgb
 from .rule import LEAST, keep_apart, measure_gaps
 from .shades import NEAR_STEP, near_shades
@@ -95,6 +94,8 @@ def _read_hue(answer: Any, palette: tuple[Colour, ...]) -> Colour:
     if isinstance(answer, Real) and abs(float(answer) - 0.5) < 0.501:
         step = round(float(answer) * (_GRADIENT_STEPS - 1))
         return gradient(palette, _GRADIENT_STEPS)[step]
+    from .fills import numbers_to_rgb
+
     try:
         return as_colours(numbers_to_rgb(np.asarray([answer])))[0]
     except TypeError:

@@ -15,8 +15,9 @@ import numpy as np
 from ..checking.pieces import HOLE_MARKS, Grid, find_connected
 from ..checking.report import as_cells, written_in
 from ..checking.tile_lists import parse_cell
+from ..model.arrangement import MAX_PIECE_CELLS
 from ..model.errors import InputError, LimitError, locate_errors, quote, warn
-from ..model.pieces import MAX_PIECE_CELLS, Polyomino, is_solution, require_small_board
+from ..model.pieces import Polyomino, is_solution, require_small_board
 from ..model.tiling import Tiling
 from ..model.vocabulary import JSON_FORMAT
 from ..model.window import Cell

@@ -9,7 +9,7 @@ from ..model.measure import Measure
 from ..model.tiles import Tiles
 from ..scene.board import Board
 from ..scene.materials import Material, list_materials
-from ..scene.pieces import list_shown
+from ..scene.shown import list_shown
 from ..styling.colours import facts_of
 from .decimals import number
 

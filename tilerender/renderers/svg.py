@@ -1,5 +1,7 @@
 """SVG. The only module that uses svgwrite."""
 
+from __future__ import annotations
+
 import base64
 import hashlib
 import math
@@ -7,12 +9,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 import svgwrite
 
-from ..fonts.font import Glyph
 from ..model.tiles import Array
 from ..scene.board import Board
 from ..scene.items import Bitmap, Rules, Shape, Text
@@ -23,6 +24,9 @@ from ..styling.colours import Colour
 from .blocks import Run, cells_to_a_unit, find_blocks, part_by_box, runs
 from .decimals import number, path_data
 from .registry import Traits
+
+if TYPE_CHECKING:
+    from ..fonts.font import Glyph
 
 _UNITS = 1000  # To a cell and to an em, so that outlines are written in whole numbers.
 _LONG_OUTLINE = 400  # From this many characters an outline is referred to, not repeated.

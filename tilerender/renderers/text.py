@@ -1,22 +1,25 @@
 """Text, in six styles."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
-from ..model.pieces import Pieces
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import LETTERS, SUPERSCRIPTS
 from ..scene.board import Board
 from ..scene.materials import list_keys
 from ..scene.page import Page, Scene
-from ..scene.pieces import list_shown
+from ..scene.shown import list_shown
 from ..styling.colours import swatch
-from .counts import list_counts
 from .registry import Traits
+
+if TYPE_CHECKING:
+    from ..model.pieces import Pieces
 
 # In a grid of indices. As negative indices they pick the last entries of a table.
 _OUTSIDE, _UNCOVERED, _HOLE = -3, -2, -1
@@ -40,6 +43,8 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
 
 def _write_board(style: str, page: Page) -> Iterator[str]:
     if style == "counts":
+        from .counts import list_counts
+
         return list_counts(page.boards[0], page.cell)
     return (_keys if style == "letters" and page.keyed else _STYLES[style])(page.boards[0])
 

@@ -15,7 +15,7 @@ from ..options.table import Options
 from ..scene.layout import room_for_picture
 from ..scene.look import PageLook
 from ..scene.page_setup import PageSetup
-from ..scene.words import Words
+from ..scene.wording import Words
 from .conflicts import has_region, is_laid, is_surrounded_by_image
 from .plans import choose_layout, plan_board, resolve_solution
 

@@ -12,7 +12,7 @@ from ..renderers.registry import engines
 from ..scene.page import Group
 from ..scene.page_setup import PageSetup, Sides
 from ..scene.typeface import Typeface, printable
-from ..scene.words import Words
+from ..scene.wording import Words
 
 
 def resolve_page(options: Options, picture_aspect: float | None = None) -> PageSetup:

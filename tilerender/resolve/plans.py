@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..boards.plans import MixedSizes, Plan
 from ..model.errors import InputError, locate_errors
-from ..model.focal_point import FocalPoint
-from ..model.region import Region
+from ..model.focal_point import OFF_CENTRE, FocalPoint
 from ..model.tiles import Array
 from ..model.vocabulary import LAYOUT_NAMES, ORDERS, PLACES
 from ..model.window import Cell, Window
@@ -19,13 +18,14 @@ from ..options import values
 from ..options.table import Options
 from ..options.values import Shares
 from ..solvers.feasibility import random_hole, require_tileable, tileable
-from ..solvers.sizes import LAYOUTS, OFF_CENTRE, Layout
 from .conflicts import has_region, is_laid, is_surrounded_by_image, refuse_conflicts
 
 if TYPE_CHECKING:
     from ..boards.chosen import ChosenTiling
     from ..boards.words.word import Word
+    from ..model.region import Region
     from ..mosaic.detail import DetailLayout
+    from ..solvers.sizes import Layout
 
 _BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
 _WORD_DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
@@ -45,6 +45,8 @@ def resolve_cells(size: Any, options: Options) -> Array:
     """Returns a mask of the cells to be covered, on a board that has only the holes given."""
     refuse_conflicts(options)
     mask = _build_region(_parse_size(size, options), options, "one").mask
+    from ..model.region import Region
+
     return Region(mask, _holes_in_region(mask, options)).covered_cells()
 
 
@@ -78,6 +80,8 @@ def choose_layout(
         raise InputError("sizes 'detail' follow a picture; give one to render with --image")
     if name in ("one", "detail"):
         return None if name == "one" else detail
+    from ..solvers.sizes import LAYOUTS
+
     layout = LAYOUTS.find(name)
     if options.word is not None and name in LAYOUT_NAMES.built_in:
         return replace(layout, density=min(layout.density, _WORD_DENSITY[options.edge or "cells"]))
@@ -96,7 +100,7 @@ def plan_board(
     several_holes = isinstance(options.hole, tuple) and len(options.hole) > 1
     rectangle = not (has_region(options) or several_holes or options.trim)
     if options.shuffle or not rectangle:
-        kind = "mixed" if isinstance(layout, Layout) else "mosaic" if layout else "one"
+        kind = layout.kind if layout else "one"
         region = _build_region(sides, options, kind)
         if aspect and options.surround and not options.hole:
             from ..boards.masks import pad_to_aspect
@@ -109,7 +113,7 @@ def plan_board(
     if region and not rectangle:
         holes = _holes_in_region(region.mask, options)
     else:  # Small Ls always nest round the hole, so by default it lies where tiles are small.
-        spot = toward or _point_at(whole, layout.hole_at if isinstance(layout, Layout) else (0, 0))
+        spot = toward or _point_at(whole, layout.hole_at if layout else (0, 0))
         holes = _hole_in_rectangle(whole, options, (spot.row or 0, spot.col or 0))
     toward = toward or (FocalPoint(*holes[0]) if holes else _point_at(whole, OFF_CENTRE))
     built_in = options.sizes in (None, *LAYOUT_NAMES.built_in)
@@ -163,7 +167,7 @@ def _resolve_toward(
     whole: Window, options: Options, layout: Layout | DetailLayout | None
 ) -> FocalPoint | None:
     """Returns where tiles are smallest, or None if that is at the hole."""
-    usual = layout.toward if isinstance(layout, Layout) else None
+    usual = layout.toward if layout else None
     if options.toward is not None and not usual:
         raise InputError("toward says where tiles are smallest; add --sizes focus or fade")
     toward = options.toward or usual or "hole"

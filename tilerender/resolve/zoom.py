@@ -23,7 +23,7 @@ from ..paint.endless import make_endless
 from ..paint.schemes import BUILT_IN, SCHEMES
 from ..scene.layout import room_for_picture
 from ..scene.page_setup import PageSetup, Sides
-from ..scene.words import Words
+from ..scene.wording import Words
 from ..solvers import endless
 from .conflicts import is_laid
 

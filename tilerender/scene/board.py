@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..colouring.indices import Colouring
 from ..model.arrangement import Arrangement
-from ..model.contour import Contour
 from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
 from ..model.window import Cell, Window
@@ -17,6 +16,9 @@ from ..styling.colours import Colour
 from .outlines import Outline, Stamp, TileSet
 from .paths import Box
 from .selection import Selection
+
+if TYPE_CHECKING:
+    from ..model.contour import Contour
 
 
 class Placements(NamedTuple):

@@ -10,9 +10,10 @@ from ..fonts.directions import is_backward
 from .items import Text
 from .look import PageLook
 from .page import Group
+from .text_size import shrink_to_fit
 from .thickening import thicken
 from .typeface import Typeface
-from .wrapping import shrink_to_fit, wrap
+from .wrapping import wrap
 
 _CAPTION_LINES = 2
 _LEADING = 1.3
@@ -48,12 +49,6 @@ def add_caption_beside(
     lines = _set_lines(look, (heading, "", sentence), (x, top), column, sizes, most)
     bottom = max(height, lines[-1].y + 0.5 * em if lines else 0)
     return Group((*picture.items, *lines), x + column, bottom)
-
-
-def match_sizes(pictures: Sequence[Group]) -> list[Group]:
-    """Gives each the room of the largest, since captions may differ in their number of lines."""
-    width, height = max(p.width for p in pictures), max(p.height for p in pictures)
-    return [Group(picture.items, width, height) for picture in pictures]
 
 
 def _set_lines(

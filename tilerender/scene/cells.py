@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..model.arrangement import Arrangement
-from ..model.pieces import MAX_PIECE_CELLS, PieceBoard
+from ..model.arrangement import MAX_PIECE_CELLS, Arrangement
 from ..model.shading import Shading
 from ..model.tiles import Array
 from ..model.window import Cell, Window
@@ -18,7 +17,6 @@ from .items import Rules, Shape
 from .look import RULING, Look
 from .page import Item
 from .paths import Box, join_paths, polyline
-from .shading import BARE, OUTSIDE, shade_cells
 
 _LARGEST_RULED = 128**2
 _LARGEST_EDGED = 32**2  # Among more cells half a line is too fine to miss, and slows an animation.
@@ -79,6 +77,8 @@ def edging(look: Look, board: Board) -> Iterator[Item]:
 
 
 def shade(look: Look, board: Board, shading: Shading, numbered: bool = False) -> Iterator[Item]:
+    from .shading import BARE, OUTSIDE, shade_cells
+
     window, (tiles, rows) = board.window, board.tiles()
     cover = tiles.on_grid(rows.astype(np.int32), window, BARE)
     cover[(cover == BARE) & ~board.uncovered(window, tiles)] = OUTSIDE
@@ -90,7 +90,7 @@ def list_removed(arrangement: Arrangement, shading: Shading | None) -> tuple[Cel
 
     On a board with no Ls, a mark among shaded cells looks like a counter, as do several marks.
     """
-    has_ls = arrangement.count and not isinstance(arrangement, PieceBoard)
+    has_ls = arrangement.count and not arrangement.has_other_pieces
     holes, is_small = arrangement.holes, arrangement.whole.area <= MAX_PIECE_CELLS
     is_cut = (shading or holes[1:]) and len(holes) <= _MOST_REMOVED
     return holes if is_cut and is_small and not has_ls else ()

@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.errors import InputError, LimitError
-from ..model.pieces import PieceBoard
 from ..model.tiles import Array
 from ..model.triomino import CORNERS
 from . import paths
@@ -16,8 +15,9 @@ from .cropping import crop_path
 from .items import Shape, Text
 from .page import Page
 from .paths import Box, Path, Point
-from .pieces import list_shown, trace_apart
+from .pieces import trace_apart
 from .shapes.form import Form
+from .shown import list_shown
 
 MAX_PIECES = 50_000
 _MOST_PATCHES = 2**25
@@ -74,7 +74,7 @@ def _trace_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:
 
 
 def _trace_pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
-    if isinstance(board.arrangement, PieceBoard):
+    if board.arrangement.has_other_pieces:
         yield from trace_apart(board, clearance)
     for row, col, index, _ in np.column_stack(board.placements()).tolist():
         if index < len(board.outlines) - 1:
@@ -106,7 +106,7 @@ def _extent(trail: list[Point]) -> float:
 
 def _owners(board: Board, box: Box) -> tuple[Array, list[float], list[float]]:
     """Which tile covers each patch between the lines on which any has an edge, inside a border."""
-    if isinstance(board.arrangement, PieceBoard):
+    if board.arrangement.has_other_pieces:
         (pieces, _), window = list_shown(board), board.window
         grid = pieces.on_grid(np.arange(len(pieces)), window.grown(1), -1)
         return grid, list(range(window.cols + 1)), list(range(window.rows + 1))

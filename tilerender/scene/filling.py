@@ -14,7 +14,8 @@ from .page import Group, Item, Page
 from .page_setup import PageSetup
 from .paths import Box
 from .selection import Selection
-from .words import Words, set_words
+from .wording import Words
+from .words import set_words
 
 
 def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:

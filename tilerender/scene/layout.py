@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..model.errors import InputError, collect_warnings
 from .board import Board
-from .filling import fill_page
 from .frames import draw_cropped_frame
 from .items import Text
 from .logo_row import set_logos
@@ -14,9 +13,9 @@ from .look import PageLook
 from .page import Group, Item, Page
 from .page_setup import PageSetup, Sides
 from .paths import Box
-from .printing import for_print
 from .text_size import LEAST_POINTS
-from .words import Words, set_words
+from .wording import Words
+from .words import set_words
 
 _MIN_TEXT_WIDTH = 320
 _MIN_CAPTION_SIZE = 12
@@ -42,6 +41,8 @@ class _Division(NamedTuple):
 def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """Puts the picture and the words on the paper, or on a page that is made to fit them."""
     if setup.fill:
+        from .filling import fill_page
+
         page = fill_page(look, picture, _keep_legible(words, setup), setup)
     elif setup.paper is None:
         page = _around_picture(look, picture, words, setup)
@@ -51,6 +52,8 @@ def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> P
         page = draw_cropped_frame(look, page)
     if not setup.bleed and not setup.crop_marks:
         return page
+    from .printing import for_print
+
     return for_print(page, setup.bleed, setup.crop_marks, setup.dpi)
 
 

@@ -1,14 +1,18 @@
 """What a board is built from: the tiles of each colour and size, and a key for each colour."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..model.pieces import Pieces
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import spell_in_letters
 from ..styling.colours import Colour
+
+if TYPE_CHECKING:
+    from ..model.pieces import Pieces
 
 
 class Material(NamedTuple):

@@ -49,6 +49,8 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True)
 class Page:
+    """Its items are drawn in order. Lengths are in pixels, from the top left."""
+
     width: float
     height: float
     background: Colour | None
@@ -94,6 +96,8 @@ class PrintedSheet(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
+    """All that a renderer is given, with nothing left to look up."""
+
     pages: Sequence[Page]  # Several only for a renderer that takes pages or frames.
     description: str  # Alternative text.
     title: str = ""

@@ -1,10 +1,11 @@
 """One board with its overlays, measured in cells."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..model.contour import Contour
 from ..model.shading import Shading
 from ..model.triomino import Triomino
 from ..model.window import Cell, Window
@@ -15,6 +16,9 @@ from .keys import tile_keys
 from .look import Look, Markings
 from .page import Group, Item
 from .selection import Selection
+
+if TYPE_CHECKING:
+    from ..model.contour import Contour
 
 
 class Piece(NamedTuple):

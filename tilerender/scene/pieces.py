@@ -12,7 +12,7 @@ import numpy as np
 
 from ..colouring.indices import Table
 from ..model.pieces import PieceBoard, Pieces, Polyomino
-from ..model.tiles import Array, Tiles
+from ..model.tiles import Array
 from ..paint.lab import as_rgb, readable_on
 from ..styling.colours import Colour
 from . import cells, marks, overlays
@@ -43,11 +43,6 @@ def list_laid(board: Board) -> tuple[Pieces, Array]:
     assert isinstance(arrangement, PieceBoard) and isinstance(rule, Table)
     first = board.selection.first if board.selection else None
     return Pieces(arrangement.pieces.each[:first]), rule.values[:first]
-
-
-def list_shown(board: Board) -> tuple[Tiles | Pieces, Array]:
-    """Returns the Ls or the other pieces, whichever the board has."""
-    return list_laid(board) if isinstance(board.arrangement, PieceBoard) else board.tiles()
 
 
 def trace_apart(board: Board, clearance: float) -> Iterator[Path]:

@@ -12,6 +12,8 @@ from ..model.window import Cell, Window
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Selection:
+    """Which of a board's tiles are left out, and which fade."""
+
     above_level: int = 0
     first: int | None = None  # Only this many, in placement order.
     faded: int = 0  # What is added to a faded tile's index in the colours.

@@ -22,6 +22,12 @@ def steps_seen(depth: int, window: Window) -> list[int]:
     ]
 
 
+def match_sizes(pictures: Sequence[Group]) -> list[Group]:
+    """Gives each the room of the largest, since captions may differ in their number of lines."""
+    width, height = max(p.width for p in pictures), max(p.height for p in pictures)
+    return [Group(picture.items, width, height) for picture in pictures]
+
+
 def arrange_in_grid(
     panels: Sequence[Group], aspect: float, spacing: float = 0.1, columns: int | None = None
 ) -> Group:

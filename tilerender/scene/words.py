@@ -7,15 +7,15 @@ from ..model.errors import warn
 from .logo_row import set_logos
 from .look import PageLook
 from .page import Group
-from .word_block import set_block
+from .text_size import shrink_to_fit
 from .wording import TITLE_LEAD, TypeSizes, Words
-from .wrapping import shrink_to_fit, wrap
-
-__all__ = ["Words", "set_words"]
 
 
 def set_words(look: PageLook, words: Words, width: float, height: float, size: float) -> Group:
     """Sets the block with a title of about `size`, or as much smaller as it takes to fit."""
+    from .word_block import set_block
+    from .wrapping import wrap
+
     text = f"{words.title}\n{words.subtitle}\n{words.caption}"
     typeface = (words.title_typeface or look.typeface).adapt_to(text)
     look = replace(look, typeface=look.typeface.adapt_to(text))

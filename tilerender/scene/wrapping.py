@@ -1,6 +1,6 @@
-"""Breaks text into lines, and finds the size at which it fits."""
+"""Breaks text into lines."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
@@ -20,19 +20,6 @@ def wrap(typeface: Typeface, text: str, ems: float, bold: bool = False) -> list[
 
     paragraphs = text.split("\n") if text else []
     return [line for each in paragraphs for line in _balance(each.strip(" "), ems, measure)]
-
-
-def shrink_to_fit(size: float, factor: float, fits: Callable[[float], bool]) -> float:
-    """Returns the size times the lowest power of `factor` that fits.
-
-    Each trial sets the whole text, so the power is doubled until it fits, and then bisected.
-    """
-    low = high = 0
-    while not fits(size * factor**high):
-        low, high = high + 1, 2 * high + 1
-    return size * factor ** bisect_left(
-        range(high), True, low, key=lambda n: fits(size * factor**n)
-    )
 
 
 def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:

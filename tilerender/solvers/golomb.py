@@ -38,6 +38,8 @@ def _tiles_in_block(level: int) -> int:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Golomb(Recursion):
+    """It holds no tiles, and works out those of each window that is asked for."""
+
     order: str
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,13 +13,13 @@ from numpy.typing import ArrayLike
 from ..model.arrangement import Listed
 from ..model.board_facts import BoardFacts, bind_board
 from ..model.errors import InputError, LimitError, choice_parser, quote, warn
+from ..model.focal_point import OFF_CENTRE
 from ..model.noise import uniform
 from ..model.registry import Blame, Record, Registry, require_function
 from ..model.splitting import split_by_urgency
 from ..model.tiles import Array, Tiles
 from ..model.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PLACES
 
-OFF_CENTRE = 0.365, 0.665  # A focus looks best here, and on no line between large Ls.
 _SURE = 1e200  # The urgency of True, which outranks any number.
 _FOCUS_REACH = 2.2  # By default a tile splits if the focus is within this many times its scale.
 _SCATTER_OCTAVES = 5.5  # How far chance can hasten a split, in halvings of the scale.
@@ -43,6 +43,7 @@ class Layout(Record):
     threshold: float = -math.inf
     toward: str | None = "hole"  # Where tiles are smallest by default. None refuses --toward.
     hole_at: tuple[float, float] = (0, 0)  # The default, as shares of the height and the width.
+    kind: ClassVar[str] = "mixed"  # It chooses how finely a region is traced.
 
     def split(self, coarse: Listed, board: BoardFacts, count: int | None) -> Listed:
         coarse, numbers_seen = replace(coarse, toward=board.toward), False

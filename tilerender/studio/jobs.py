@@ -19,7 +19,7 @@ from ..output.previews import compose_preview, thumbnail, to_png
 from ..output.saving import prepare
 from ..scene.page import Group, Page
 from ..scene.paths import Box
-from ..scene.words import Words
+from ..scene.wording import Words
 from .facts import describe
 from .pointing import point_at
 from .workers import Message

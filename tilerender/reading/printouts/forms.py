@@ -8,8 +8,8 @@ import numpy as np
 
 from ...checking.pieces import assemble
 from ...checking.report import CellList, Report, measure_soundness, with_written
+from ...model.arrangement import MAX_PIECE_CELLS
 from ...model.errors import InputError
-from ...model.pieces import MAX_PIECE_CELLS
 from ...model.triomino import Triomino
 from ...model.vocabulary import JSON_FORMAT
 from ..lengths import refuse_endless_row

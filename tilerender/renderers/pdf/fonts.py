@@ -3,18 +3,22 @@
 They are built from the scene's outlines, so that any kind of font works, at the weight it was set.
 """
 
+from __future__ import annotations
+
 import hashlib
 import io
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pydyf
 
-from ...fonts.font import Glyph
 from ...scene.items import Text
 from ...scene.paths import points
 from ..decimals import number
 from .objects import Objects
+
+if TYPE_CHECKING:
+    from ...fonts.font import Glyph
 
 _EM = 1000
 _FIRST_CODE, _CODES = 33, 222  # Code 32 would take word spacing.
