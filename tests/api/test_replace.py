@@ -12,7 +12,8 @@ from PIL import Image
 from support import ROOT
 
 from tilerender import InputError, TilerenderWarning, render, sheet, solve
-from tilerender.boards import masks, regions
+from tilerender.boards import regions
+from tilerender.boards.words import tracing
 from tilerender.compose import colours
 from tilerender.mosaic.tones import Mosaic
 from tilerender.pictures import opening
@@ -40,7 +41,7 @@ def work(monkeypatch):
         monkeypatch.setattr(owner, name, lambda *a: (done.update([stage]), real(*a))[1])
 
     watch(opening, "open_picture", "open")
-    watch(masks, "_trace_word", "trace")
+    watch(tracing, "trace_word", "trace")
     watch(sizes, "split_by_urgency", "solve")
     watch(regions.RegionPlan, "_lay_tiles", "solve")
     watch(colours, "_paint_by_scheme", "paint")

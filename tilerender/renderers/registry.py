@@ -127,7 +127,7 @@ def find_renderer(format: str, engine: str | None = None) -> Renderer:
         raise
     except Exception as error:
         raise OutputError(f"the renderer {target} for {name} failed to load: {error}") from error
-    return Renderer(name, write, getattr(write, "traits", Traits()))
+    return Renderer(name, write, getattr(write, "traits", None) or Traits())
 
 
 def _list_targets() -> dict[str, str]:
