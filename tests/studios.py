@@ -6,7 +6,7 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -88,5 +88,13 @@ class Studio:
         return self.run("preview", figure, width=width, height=height)
 
     def list_workers(self):
-        tasks = Path(f"/proc/{self.process.pid}/task")
-        return {pid for file in tasks.glob("*/children") for pid in file.read_text().split()}
+        return list_descendants(self.process.pid)
+
+
+def list_descendants(pid):
+    found = set()
+    for file in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):  # It has just ended.
+            for child in file.read_text().split():
+                found |= {child, *list_descendants(child)}
+    return found

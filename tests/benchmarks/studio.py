@@ -106,10 +106,12 @@ def measure_memory(page, studio):
         page.evaluate(CHANGE, [*kinds, ("palette", f"navy, gold, tomato, #{n:06}")][n % 5])
         if n % 100 == 0:
             pids = studio.process.pid, *studio.list_workers()
-            pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids)
+            # Each process counts its share of the memory that they have in common.
+            reports = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in pids)
+            kibibytes = sum(int(report.split("Pss:")[1].split()[0]) for report in reports)
             tools.send("HeapProfiler.collectGarbage")
             heap = tools.send("Runtime.getHeapUsage")["usedSize"]
-            print(f"| {n} | {pages * 4096 / 1e6:.0f} MB | {heap / 1e6:.1f} MB |", flush=True)
+            print(f"| {n} | {kibibytes * 1024 / 1e6:.0f} MB | {heap / 1e6:.1f} MB |", flush=True)
 
 
 if __name__ == "__main__":

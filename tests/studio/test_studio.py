@@ -268,6 +268,25 @@ def test_a_plugin_that_is_greedy_or_dies_costs_only_its_picture():
         assert studio.preview({"size": "8"})["data"]
 
 
+def test_a_thumbnail_is_drawn_once_unless_its_file_may_change():
+    noting = "def write(tile):\n    open('asked', 'a').write('.')\n    return False"
+    Path("inks.txt").write_text("red, green, blue")
+    Path("m.toml").write_text('[[item]]\nsize = 4\npalette = "inks.txt"')
+    with Studio(".", "m.toml", env=install_plugin(Path.cwd(), "noting", noting, "layouts")) as own:
+
+        def draw(figure, side=40):
+            return own.run("thumbnail", figure, pixels=side)
+
+        first = draw(figure := {"size": "4", "sizes": "noting"})
+        Path("home/files/asked").unlink()
+        draw({"size": "2"})  # The worker now holds the stages of another figure.
+        assert draw(figure) == first and not Path("home/files/asked").exists()
+        assert draw(figure, 50)["data"] != first["data"]
+        before = draw(figure := own.ask("work")["figure"])["data"]
+        Path("inks.txt").write_text("navy, gold, tomato, teal")
+        assert draw(figure)["data"] != before
+
+
 def test_retyping_an_option_takes_no_other_away(studio):
     studio.edit("show", figure={"paper": "A2", "landscape": True})
     for paper, amend in (("", False), ("A", True), ("A3", True)):

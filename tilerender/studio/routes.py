@@ -64,7 +64,7 @@ def read_work() -> dict[str, Any]:
 def edit_work() -> dict[str, Any]:
     """A change names only what changes, so that one tab does not undo what another did."""
     if _field("action") == "keep":  # One broken favourite would stop a whole gallery.
-        _require_success(partial(jobs.vet_figure, _studio().library.locate(_figure())))
+        _require_success(partial(jobs.vet_figure, _recipe()))
     with _studio().work.edit() as work:
         match _field("action"):
             case "change":
@@ -125,7 +125,7 @@ def point() -> Response:
 @routes.post("/thumbnail")
 def thumbnail() -> Response:
     pixels = round(_number("pixels", 1, _MAX_THUMBNAIL_SIDE))
-    return _stream(_studio().thumbnails.run, jobs.draw_thumbnail, pixels)
+    return _send(_studio().thumbnails.draw(_recipe(), pixels, _abandonment()))
 
 
 @routes.post("/download")
@@ -149,7 +149,7 @@ def variations() -> list[dict[str, Any]]:
 @routes.post("/recipe")
 def recipe() -> dict[str, str]:
     stem, format = choose_stem(_figure()), _format(_field("format"))
-    typed = _studio().library.locate(_figure()).as_typed()
+    typed = _recipe().as_typed()
     return {
         "file": f"{stem}.{format}",
         "command": write_command(stem, typed, [format]),
@@ -193,12 +193,15 @@ def _require_success(job: Job) -> None:
 def _stream(
     run: Callable[[Job, Callable[[], bool]], Messages], job: Any, *arguments: Any
 ) -> Response:
+    return _send(run(partial(job, _recipe(), *arguments), _abandonment()))
+
+
+def _send(messages: Messages) -> Response:
     """Sends lines of JSON that tell of progress, one of facts or an error, and then a file.
 
     The page cancels the job by closing the connection.
     """
     figure, library = _figure(), _studio().library
-    messages = run(partial(job, library.locate(figure), *arguments), _abandonment())
 
     def explain(text: str) -> dict[str, Any]:
         return _explain(text.replace(str(library.uploads / "_")[:-1], ""), figure)
@@ -251,6 +254,10 @@ def _field(name: str) -> Any:
 
 def _figure() -> Written:
     return parse_figure(_field("figure"))
+
+
+def _recipe() -> Recipe:
+    return _studio().library.locate(_figure())
 
 
 def _number(name: str, least: float, most: float) -> float:

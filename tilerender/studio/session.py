@@ -3,12 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from ..adapters.recipe import Recipe, digest
+from ..adapters.recipe import digest
 from ..output.destinations import explain_errors
-from .jobs import draw_thumbnail
 from .library import Library
 from .manifests import ManifestFile
 from .starts import STARTS, provide_sample_picture
+from .thumbnails import Thumbnails
 from .work import WorkFile
 from .workers import Pool, Worker
 
@@ -31,8 +31,6 @@ class Studio:
             self.manifest.open_into(work)
         self.library = Library(uploads, work.manifest_files)
 
-        warm_up = partial(draw_thumbnail, Recipe({"size": 4, "sizes": "focus", "title": "L"}), 32)
-        make_worker = partial(Worker, uploads, warm_up)
         # The second worker for previews is ready to take over when a slow one is ended.
-        self.previews = Pool(2, make_worker)
-        self.thumbnails = Pool(2, partial(make_worker, is_urgent=False))
+        self.previews = Pool(2, partial(Worker, uploads))
+        self.thumbnails = Thumbnails(Pool(2, partial(Worker, uploads, is_urgent=False)), uploads)

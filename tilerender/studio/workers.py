@@ -9,6 +9,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ Messages = Generator[Message, None, None]
 Job = Callable[[], Iterator[Message]]
 
 MOST_MEMORY = 4 * 2**30  # For each worker.
+_WARM_UP = f"{__package__}.warm_up"
 _POLL_SECONDS = 0.02
 _PROGRESS_SECONDS = 0.1
 _TOO_LARGE = "it needs more memory than the studio allows; make it smaller, or run its command"
@@ -29,10 +31,10 @@ _DIED = "the process that drew it has died; it may have run out of memory"
 
 
 class Worker:
-    def __init__(self, folder: Path, warm_up: Job | None = None, is_urgent: bool = True) -> None:
-        context = multiprocessing.get_context("spawn")  # The server's threads rule out a fork.
+    def __init__(self, folder: Path, is_urgent: bool = True) -> None:
+        context = _choose_context()
         self._pipe, far_end = context.Pipe()
-        arguments = far_end, folder, warm_up, is_urgent
+        arguments = far_end, folder, is_urgent
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
         self._process.start()
         far_end.close()
@@ -74,7 +76,7 @@ class Pool:
         try:
             yield from worker.run(job, is_abandoned)
         finally:
-            if worker.is_busy:  # Its successor joins the back, and warms up while it waits.
+            if worker.is_busy:  # Its successor joins the back, where it has time to start.
                 worker.close()
                 self._idle.append(self._make_worker())
             else:
@@ -82,13 +84,22 @@ class Pool:
             self._free.release()
 
 
-def _serve(pipe: Any, folder: Path, warm_up: Job | None, is_urgent: bool) -> None:
+def _choose_context() -> Any:
+    """The server's threads rule out a fork of its own process. On Linux, workers are forked from
+    one that has no threads and has warmed up, so a new one is ready at once."""
+    if sys.platform != "linux":
+        return multiprocessing.get_context("spawn")
+    multiprocessing.set_forkserver_preload([_WARM_UP])
+    return multiprocessing.get_context("forkserver")
+
+
+def _serve(pipe: Any, folder: Path, is_urgent: bool) -> None:
     start_worker()
     os.chdir(folder)  # A bare word in an option is looked for as a file here, and nowhere else.
     if sys.platform != "win32":
         _limit_memory()
         os.nice(0 if is_urgent else 3)
-    deque(_run(warm_up) if warm_up else (), maxlen=0)
+    import_module(_WARM_UP)
     with suppress(EOFError, BrokenPipeError):  # The server has gone.
         while True:
             job = pipe.recv()
