@@ -3,7 +3,6 @@
 The mosaics' photographs come from scikit-image, which the test extra installs.
 """
 
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,16 +13,12 @@ from skimage import data
 import tilerender
 
 HERE = Path(__file__).parent
-target = Path(sys.argv[1]) if len(sys.argv) > 1 else HERE
+target = Path(sys.argv[1]).absolute() if len(sys.argv) > 1 else HERE
 
-for arguments, status in (
-    (["gallery", HERE / "showcase.toml", "-o", target, "--prune"], 0),
-    (["themes", "-o", target / "themes.png"], 0),
-    (["explore", "--paper", "A2", "--title", "One cell short", "-o", target / "explore.jpg"], 0),
-    (["check", HERE / "typo.txt", "--cell", "56", "-o", target / "faults.png"], 1),
-):
-    if subprocess.run([sys.executable, "-m", "tilerender", *arguments]).returncode != status:
-        sys.exit(f"tilerender {arguments[0]} failed")
+manual.run("gallery", HERE / "showcase.toml", "-o", target, "--prune")
+manual.run("themes", "-o", target / "themes.png")
+manual.run("explore", "--paper", "A2", "--title", "One cell short", "-o", target / "explore.jpg")
+manual.run("check", HERE / "typo.txt", "--cell", "56", "-o", target / "faults.png", status=1)
 
 with Image.open(target / "explore.jpg") as sheet:
     sheet.reduce(2).save(target / "explore.jpg", quality=64, optimize=True)

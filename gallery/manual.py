@@ -12,10 +12,12 @@ from pathlib import Path
 import pymupdf_fonts
 import pypdfium2
 import svgwrite
+from click.testing import CliRunner
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 from skimage import data
 
 from tilerender import render
+from tilerender.cli.main import main
 from tilerender.model.vocabulary import SCHEME_NAMES, SHAPE_NAMES
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -46,6 +48,13 @@ def save_small(picture, path, colours=128):
     picture.save(path, optimize=True, quality=78)
 
 
+def run(*arguments, status=0):
+    """Runs one of tilerender's commands."""
+    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    if done.exit_code != status:
+        sys.exit(f"tilerender {arguments[0]} failed: {done.stderr}")
+
+
 @contextlib.contextmanager
 def follow(page, *words):
     """Runs those of a page's examples that hold one of the words, and yields their folder."""
@@ -62,11 +71,14 @@ def follow(page, *words):
                 for name, content in re.findall(r"cat > (\S+) <<END\n(.*?)END", code, re.S):
                     (folder / name).write_text(content, "utf-8")
                 commands += re.findall(r"^tilerender .*", code.replace("\\\n", ""), re.M)
-        runs = [(line, ["-m", *shlex.split(line, comments=True)]) for line in commands]
-        for code, arguments in [*runs, (script, ["-c", script])]:
-            if any(word in code for word in words):
-                command = [sys.executable, *arguments]
-                subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        with contextlib.chdir(folder):
+            for line in commands:
+                if any(word in line for word in words):
+                    run(*shlex.split(line, comments=True)[1:])
+            if any(word in script for word in words):
+                subprocess.run(
+                    [sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL
+                )
         yield folder
 
 

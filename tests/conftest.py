@@ -20,6 +20,13 @@ def pytest_configure(config):
         compileall.compile_dir(Path(__file__).parent.parent / "tilerender", quiet=1)
 
 
+def pytest_collection_modifyitems(items):
+    """The first worker begins with the files that need Firefox, so only it has to start one.
+    It then takes the manual's long tests, so that none is left to run alone at the end."""
+    with_firefox = {item.path for item in items if "firefox" in item.name}
+    items.sort(key=lambda item: (item.path not in with_firefox, item.path.name != "test_docs.py"))
+
+
 def pytest_collection_finish():
     """Spares each garbage collection a walk over all the tests and libraries."""
     gc.freeze()
@@ -68,7 +75,8 @@ def chinese_font():
 def browser(program):
     from playwright.sync_api import sync_playwright
 
-    chromium = program("chromium")
+    # The shell is the same engine without the browser's windows, and takes half the time.
+    chromium = shutil.which("chromium-headless-shell") or program("chromium")
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
         yield launched
@@ -108,7 +116,14 @@ def firefox(program, tmp_path_factory):
         workspace=str(folder),
         gecko_log=str(folder / "log"),
         app_args=["-remote-allow-system-access"],  # To set the user's preferences.
-        prefs={"network.dns.disabled": True},
+        prefs={
+            "network.dns.disabled": True,
+            # These spare it from starting a process for each page.
+            "dom.ipc.processPrelaunch.enabled": False,
+            "dom.ipc.keepProcessesAlive.file": 1,
+            "dom.ipc.keepProcessesAlive.web": 1,
+            "dom.ipc.keepProcessesAlive.webIsolated.perOrigin": 1,
+        },
     )
     driver.start_session()
     yield driver

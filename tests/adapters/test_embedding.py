@@ -10,6 +10,7 @@ import nbformat
 import numpy as np
 import pypdfium2
 import pytest
+from forked import run_module
 from nbclient import NotebookClient
 from PIL import Image
 from pypdf import PdfReader
@@ -28,11 +29,11 @@ def write(files):
 
 
 def sphinx(*arguments):
-    return run(sys.executable, "-m", "sphinx", "-q", "--no-color", "docs", *arguments)
+    return run_module("sphinx", "-q", "--no-color", "docs", *arguments)
 
 
 def mkdocs():
-    return run(sys.executable, "-m", "mkdocs", "build", "--strict")
+    return run_module("mkdocs", "build", "--strict")
 
 
 def theme_shown(page, selector):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import markdown
 import pytest
-from support import run
+from forked import run_module
 
 from tilerender import InputError, render
 
@@ -37,7 +37,7 @@ def test_sphinx(chromium):
     directive = ".. tiling:: 4\n   :steps:\n   :cell: 20\n   :format: mp4\n   :width: 150\n"
     Path("docs/part/film.rst").write_text(f"Film\n====\n\n{directive}\n   A caption.\n")
     settings = "-C", "-W", "-q", "-Dextensions=tilerender.sphinx", "-dtrees"
-    done = run(sys.executable, "-m", "sphinx", *settings, "docs", "html")
+    done = run_module("sphinx", *settings, "docs", "html")
     assert done.returncode == 0, done.stderr
     require_playing_unless_calm(chromium, "html/part/film.html")
     assert chromium.box("video")["width"] == 150 and "A caption." in chromium.text("figure")

@@ -1,15 +1,18 @@
 """The manual's commands and examples run, and the showcase is what the code draws."""
 
 import re
+import shlex
 import shutil
 import sys
 from pathlib import Path
+from subprocess import CompletedProcess
 
 import markdown
 import pytest
+from forked import run_module
 from PIL import Image, ImageSequence
 from skimage import data
-from support import ROOT, mismatch, pdf_pixels, pixels, run
+from support import ROOT, cli, mismatch, pdf_pixels, pixels, run
 
 from tilerender.options.table import SPECS
 from tilerender.styling.theme import KEYS
@@ -29,22 +32,36 @@ def list_anchors(page):
     return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
+def run_commands(code, program):
+    """One command of ours runs in this process, unless it needs more of a shell than quotes."""
+    unquoted = re.sub(r"""'[^']*'|"[^"$`\\]*"| #.*""", "", code).strip()
+    if not re.fullmatch(r"tilerender [\w ,.:=/%^+-]*", unquoted):
+        return run(program("bash"), "-e", "-c", code)
+    done = cli(*shlex.split(code, comments=True)[1:])
+    return CompletedProcess(code, done.exit_code, stderr=done.stderr)
+
+
+def require_quiet(done, code):
+    told = re.sub(r"trimmed \d+ cells?, which is proved.*\n", "", done.stderr)
+    assert (done.returncode, told) == (0, ""), code
+
+
 def follow(page, program):
     """A block whose first line is a file's name is saved; the others are run."""
     for kind, code in blocks(page):
         if name := re.match(r"# (\w+\.\w+)\n", code):
             Path(name[1]).write_text(code, encoding="utf-8")
-        elif kind in ("sh", "python") and "&& pytest" not in code:
-            command = [program("bash"), "-e"] if kind == "sh" else [sys.executable]
-            done = run(*command, "-c", code.replace("pip install . && ", ""))
-            told = re.sub(r"trimmed \d+ cells?, which is proved.*\n", "", done.stderr)
-            assert (done.returncode, told) == (0, ""), code
+        elif kind == "python":
+            require_quiet(run(sys.executable, "-c", code), code)
+        elif kind == "sh" and "&& pytest" not in code:
+            for part in re.split(r"^(?=tilerender )", code.replace("\\\n", ""), flags=re.M):
+                require_quiet(run_commands(part.replace("pip install . && ", ""), program), part)
         elif kind == "markdown":
             assert re.search("<img|<video", markdown.markdown(code, extensions=["tilerender"]))
         elif kind == "rst":
             Path("index.rst").write_text(f"Title\n=====\n\n{code}")
             settings = "-C", "-W", "-Dextensions=tilerender.sphinx", "-Dnumfig=1"
-            run(sys.executable, "-m", "sphinx", *settings, ".", "html", check=True)
+            run_module("sphinx", *settings, ".", "html").check_returncode()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
