@@ -7,10 +7,11 @@ from .tiles import Array, Tiles
 
 def scramble(values: Array) -> Array:
     """SplitMix64."""
-    mixed: Array = values.astype(np.uint64, copy=False) + np.uint64(0x9E3779B97F4A7C15)
+    mixed: Array = values.astype(np.uint64, copy=False) + 0x9E3779B97F4A7C15
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    mixed ^= mixed >> np.uint64(31)
+        mixed ^= mixed >> shift
+        mixed *= factor
+    mixed ^= mixed >> 31
     return mixed
 
 

@@ -3,7 +3,7 @@
 A *packing* is one way to lay tiles in a window. Each window gets another packing of the same cells.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ..model.tiles import Array, Tiles
 
 _SIDE = 5  # Windows of 4 x 4 never lose the grain of bricks.
 BOXES = _SIDE - 1
+_DRAWN_AT_ONCE = 2**13
 
 
 class Sweep(NamedTuple):
@@ -42,21 +43,18 @@ def retile_windows(tiles: Tiles, sweeps: int, seed: int, choose: Callable[[Sweep
     boxes = np.zeros(((down + 1) * _SIDE, (across + 1) * _SIDE), np.uint8)
     boxes[tiles.row - top + _SIDE, tiles.col - left + _SIDE] = tiles.notch + 1
     kinds, halves, firsts, counts, packings, cover_of_row = _table()
-    for sweep in track(range(sweeps), sweeps):
-        start = np.uint64((seed * sweeps + sweep) % 2**40 << 24)
-        draws = scramble(np.arange(down * across + 1, dtype=np.uint64) + start) >> np.uint64(33)
-        y, x = divmod(int(draws[-1]) % _SIDE**2, _SIDE)
-        # Each row of a window's boxes as one number, of a byte a box.
-        strides = _SIDE * boxes.strides[0], _SIDE, boxes.strides[0]
-        at = y * boxes.strides[0] + x
-        windows = np.ndarray((down, across, BOXES), "<u4", boxes, at, strides)
-        codes = windows.reshape(-1, BOXES)
-        cover = cover_of_row.take((codes | codes >> 12) & 0xFFFF).T
-        upper, lower = (halves.take(cover[n] | cover[n + 1] << _SIDE) for n in (0, 2))
-        kind = kinds.take(upper * len(kinds) + lower)
-        options = firsts.take(kind), counts.take(kind), draws[:-1].astype(np.int32)
+    # Each row of a window's boxes as one number, of a byte a box.
+    shape, strides = (down, across, BOXES), (_SIDE * boxes.shape[1], _SIDE, boxes.shape[1])
+    for sweep, draws in enumerate(track(_draw(sweeps, down * across + 1, seed), sweeps)):
+        y, x = divmod(draws.item(-1) % _SIDE**2, _SIDE)
+        windows = np.ndarray(shape, "<u4", boxes, y * boxes.shape[1] + x, strides)
+        codes = windows.ravel()
+        cover = cover_of_row.take((codes | codes >> 12).astype(np.uint16))
+        half = halves.take(cover[::2] | cover[1::2] << _SIDE)
+        kind = kinds.take(half[::2] * len(kinds) + half[1::2])
+        options = firsts.take(kind), counts.take(kind), draws[:-1]
         chosen = choose(Sweep(sweep, *options, top + y - _SIDE, left + x - _SIDE, across))
-        windows[:] = packings.take(chosen, 0).reshape(windows.shape)
+        windows[:] = packings.take(chosen, 0).reshape(shape)
     row, col = np.nonzero(boxes)
     return Tiles.of(row + top - _SIDE, col + left - _SIDE, boxes[row, col] - 1)
 
@@ -64,6 +62,15 @@ def retile_windows(tiles: Tiles, sweeps: int, seed: int, choose: Callable[[Sweep
 def list_packings() -> Array:
     """Returns a row for each. For every box in reading order, it has 1 + the notch, or 0."""
     return _table()[4].view(np.uint8)
+
+
+def _draw(sweeps: int, count: int, seed: int) -> Iterator[Array]:
+    """Yields `count` random numbers for each sweep. A small tiling's are made many at a time."""
+    starts = (np.arange(sweeps) + seed * sweeps % 2**40).astype(np.uint64)[:, None] << 24
+    step = 1 + _DRAWN_AT_ONCE // count
+    for first in range(0, sweeps, step):
+        places = starts[first : first + step] + np.arange(count, dtype=np.uint64)
+        yield from (scramble(places) >> 33).astype(np.int32)
 
 
 @cache
