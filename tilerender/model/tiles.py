@@ -58,7 +58,8 @@ class Tiles:
 
     @property
     def scales(self) -> Array:
-        return np.broadcast_to(self.scale, len(self))
+        scale = self.scale
+        return scale if isinstance(scale, np.ndarray) else np.broadcast_to(scale, len(self))
 
     @property
     def unit(self) -> bool:
@@ -90,12 +91,15 @@ class Tiles:
 
     def touching(self, window: Window) -> Array:
         """Returns a mask of the tiles that have a cell in the window."""
-        mask = np.zeros(len(self), bool)
-        for which in SQUARES:
-            row, col = self.square(which)
-            inside = (row > window.row - self.scale) & (row < window.row + window.rows)
-            mask |= inside & (col > window.col - self.scale) & (col < window.col + window.cols)
-        return mask
+
+        def meet(starts: Array, first: int, length: int) -> list[Array]:
+            before, end = first - self.scale, first + length
+            return [(half > before) & (half < end) for half in (starts, starts + self.scale)]
+
+        north, south = meet(self.row, window.row, window.rows)
+        west, east = meet(self.col, window.col, window.cols)
+        nw, ne, sw, se = (self.notch != corner for corner in range(4))
+        return np.asarray(north & (west & nw | east & ne) | south & (west & sw | east & se))
 
     def on_grid(self, values: Array, window: Window, empty: int) -> Array:
         """Returns a grid of the window with each tile's value in its cells. All tiles must touch

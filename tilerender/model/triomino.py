@@ -45,11 +45,16 @@ class Triomino:
     @property
     def cells(self) -> tuple[Cell, ...]:
         """All that it covers, in reading order: three at scale 1."""
-        if (scale := self.scale) > _LARGEST_LISTED_SCALE:
+        row, col, scale = self.row, self.col, self.scale
+        if scale == 1:
+            cells = [(row, col), (row, col + 1), (row + 1, col), (row + 1, col + 1)]
+            del cells[CORNERS.index(self.notch)]
+            return tuple(cells)
+        if scale > _LARGEST_LISTED_SCALE:
             raise LimitError(f"a tile of scale {scale} has too many cells to list; use its outline")
         notch, box = divmod(CORNERS.index(self.notch), 2), range(2 * scale)
         return tuple(
-            (self.row + down, self.col + across)
+            (row + down, col + across)
             for down in box
             for across in box
             if (down // scale, across // scale) != notch
