@@ -50,18 +50,18 @@ class ExactSearch:
 
     def _assign(self, vertex: int, colour: int) -> bool:
         """Gives a vertex its colour, and every vertex that is then left with one."""
-        domains = self._domains
-        self._trail.append((vertex, domains[vertex]))
+        domains, trail = self._domains, self._trail
+        trail.append((vertex, domains[vertex]))
         domains[vertex] = colour
         forced = [vertex]
         for member in forced:
-            if not domains[member]:
+            if not (taken := domains[member]):
                 self.conflict = member
                 return False
             for other in self._graph[member]:
-                if (before := domains.get(other, 0)) & domains[member]:
-                    self._trail.append((other, before))
-                    domains[other] = before ^ domains[member]
-                    if domains[other].bit_count() <= 1:
+                if (before := domains.get(other, 0)) & taken:
+                    trail.append((other, before))
+                    domains[other] = left = before ^ taken
+                    if left.bit_count() <= 1:
                         forced.append(other)
         return True
