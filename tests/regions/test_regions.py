@@ -20,7 +20,9 @@ from tilerender import (
 )
 from tilerender.regions import solver
 
-BENDS = ((0, 1), (1, 0)), ((0, 1), (1, 1)), ((1, 0), (1, 1)), ((1, -1), (1, 0))
+WIDTH = 8  # Cells are bits, in rows that are longer than any small mask's.
+BENDS = (1, WIDTH), (1, WIDTH + 1), (WIDTH, WIDTH + 1), (WIDTH - 1, WIDTH)
+TILES = [1 | 1 << second | 1 << third for second, third in BENDS]
 
 
 @cache
@@ -28,11 +30,13 @@ def exactly(free):
     """The fewest cells that must be left out, and the number of tilings that leave none."""
     if not free:
         return 0, 1
-    r, c = first = min(free)
-    tiles = ({first, *((r + dr, c + dc) for dr, dc in bend)} for bend in BENDS)
-    results = [exactly(free - tile) for tile in tiles if tile <= free]
-    fewest = min([1 + exactly(free - {first})[0], *(left for left, _ in results)])
-    return fewest, sum(ways for _, ways in results)
+    first = free & -free
+    fewest, ways = 1 + exactly(free - first)[0], 0
+    for tile in TILES:
+        if not first * tile & ~free:
+            left, more = exactly(free - first * tile)
+            fewest, ways = min(fewest, left), ways + more
+    return fewest, ways
 
 
 def cells_of(mask):
@@ -60,7 +64,7 @@ def test_verdicts_trims_and_counts_of_small_masks():
         for _ in range(mask.sum() % 3 if seed % 4 else 0):  # Mostly, no easy way to say no.
             mask[tuple(np.argwhere(mask)[draw.randint(mask.sum())])] = False
         exactly.cache_clear()
-        fewest, ways = exactly(cells_of(mask))
+        fewest, ways = exactly(sum(1 << row * WIDTH + col for row, col in cells_of(mask)))
         assert count(region=mask) == ways
         trimmed = solve(region=mask, trim=True, seed=seed)
         assert_covers(trimmed, mask)
