@@ -4,6 +4,7 @@ import io
 import pickle
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import markdown
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 from benchmarks.quadtree import likeness
 from PIL import Image, ImageCms, ImageSequence
+from resvg_py import svg_to_bytes
 from skimage import data
 from support import cli, colour_at, lab, least_apart, listed, mismatch, page_of, pixels
 
@@ -77,15 +79,26 @@ def test_a_hole_is_marked_only_on_request():
     assert marks() < marks(hole=(9, 9)) and "missing" not in render(32, image=CAT).alt
 
 
+PICTURES = {
+    "white": bands((255,) * 3),
+    "black": bands((0,) * 3),
+    "logo": bands((255, 255, 0), (0, 0, 255)),
+    "cat": CAT,
+    "upturned": CAT[::-1],
+}
+
+
+@cache
+def mosaic_of(picture, **options):
+    """A figure for tests to share. `replace` keeps its solved board."""
+    return render(image=PICTURES[picture], **options)
+
+
 @pytest.mark.parametrize("sizes", ["detail", "one"])
 @pytest.mark.parametrize("contrast", [None, 0, 12, 25])
-@pytest.mark.parametrize(
-    "picture",
-    [bands((255,) * 3), bands((0,) * 3), bands((255, 255, 0), (0, 0, 255)), CAT],
-    ids=["white", "black", "logo", "cat"],
-)
+@pytest.mark.parametrize("picture", ["white", "black", "logo", "cat"])
 def test_neighbours_keep_the_contrast(picture, contrast, sizes):
-    figure = render(image=picture, tiles=900, contrast=contrast, sizes=sizes)
+    figure = mosaic_of(picture, tiles=900, sizes=sizes).replace(contrast=contrast)
     least = least_apart(figure.tiling, listed(figure)[1])
     assert least >= (3 if contrast is None else contrast) and least > 0
 
@@ -165,11 +178,11 @@ RIGHT_HALF = np.tile(np.arange(8) > 3, (8, 1))
     ids=range(6),
 )
 def test_detail_says_where_tiles_are_small(options, fine, coarse):
-    def count_near(down, across, **options):
-        tiling = render(128, image=NOISE, tiles=900, **options).tiling
+    def count_near(down, across):
         return sum(abs(t.row / 128 - down) < 0.12 > abs(t.col / 128 - across) for t in tiling)
 
-    assert count_near(*fine, **options) > 2.5 * count_near(*coarse, **options)
+    tiling = render(128, image=NOISE, tiles=900, **options).tiling
+    assert count_near(*fine) > 2.5 * count_near(*coarse)
 
 
 @pytest.mark.parametrize(
@@ -212,9 +225,8 @@ def test_the_looks_for_photographs_keep_their_colours(theme):
 )
 def test_a_palette_is_a_ramp_from_dark_to_light(options):
     picture = bands((0, 0, 60), (110,) * 3, (255, 255, 200))
-    dark, middle, light = (
-        fill_at(render(image=picture, tiles=200, **options), 0.5, x) for x in (0.1, 0.5, 0.9)
-    )
+    figure = render(image=picture, tiles=200, **options)
+    dark, middle, light = (fill_at(figure, 0.5, x) for x in (0.1, 0.5, 0.9))
     assert (
         near(dark, "#14213d")
         and near(light, "#f6efe2")
@@ -250,20 +262,23 @@ def test_transparent_parts_show_the_background(options):
     assert near(fill_at(figure, 0.5, 0.1), page_of(figure).background)
 
 
-@pytest.mark.parametrize("format", formats())
-def test_every_format_and_no_metadata(format, cairosvg):
-    exif = Image.Exif()
+@pytest.fixture(scope="module")
+def from_a_secret(tmp_path_factory):
+    exif, path = Image.Exif(), tmp_path_factory.mktemp("photos") / "secret.jpg"
     exif[0x010E] = "Secret garden"
-    Image.fromarray(CAT).save("secret.jpg", exif=exif, comment="Secret garden")
-    made = render(image="secret.jpg", tiles=300, cell=6).to_bytes(format)
-    assert b"ecret" not in made and made != render(image=CAT[::-1], tiles=300, cell=6).to_bytes(
-        format
-    )
+    Image.fromarray(CAT).save(path, exif=exif, comment="Secret garden")
+    return render(image=str(path), tiles=300, cell=6)
+
+
+@pytest.mark.parametrize("format", formats())
+def test_every_format_and_no_metadata(format, from_a_secret, cairosvg):
+    made, other = from_a_secret.to_bytes(format), mosaic_of("upturned", tiles=300, cell=6)
+    assert b"ecret" not in made and made != other.to_bytes(format)
 
 
 @pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 def test_every_shape(shape, cairosvg):
-    figure = render(image=CAT, tiles=150, shape=shape, cell=16)
+    figure = mosaic_of("cat", tiles=150, cell=16).replace(shape=shape)
     assert (
         mismatch(pixels(figure.image()), pixels(cairosvg.svg2png(figure.to_bytes("svg"))), 16) < 20
     )
@@ -368,10 +383,11 @@ def cut_out(colour):
     ids=str,
 )
 @pytest.mark.parametrize("colour", [(200, 30, 30), (255, 255, 255)])
-def test_a_cut_outs_clear_parts_stay_clear(options, colour, cairosvg):
+def test_a_cut_outs_clear_parts_stay_clear(options, colour):
     figure = render(96, image=cut_out(colour), transparent=True, cell=4, margin=0, **options)
     away = np.hypot(*np.mgrid[-192:192, -192:192] + 0.5) / 4
-    for png in (figure.to_bytes("png"), cairosvg.svg2png(figure.to_bytes("svg"))):
+    # CairoSVG would take ten times as long over so many paths.
+    for png in (figure.to_bytes("png"), svg_to_bytes(figure.svg(), skip_system_fonts=True)):
         opacity = pixels(png, "RGBA")[..., 3]
         assert not opacity[away > 35].any() and opacity[away < 29].mean() > 200
     assert len(listed(figure)[0]) == len(figure.tiling)

@@ -160,15 +160,17 @@ def test_outside_cells_are_bare_page_and_the_frame_follows_the_outline(
         assert mismatch(image[..., :3], pdf_pixels(figure.to_bytes("pdf")), 8) < 40
 
 
-@pytest.mark.parametrize("format", formats())
-@pytest.mark.parametrize(
-    "options", [{"animate": "tile"}, {"sizes": "scatter", "animate": "split"}], ids=str
+@pytest.fixture(
+    scope="module", params=[{"animate": "tile"}, {"sizes": "scatter", "animate": "split"}], ids=str
 )
-def test_every_format(format, options, cairosvg):
-    first, second = (
-        render(region="disc:14", trim=True, hole=hole, theme="ceramic", cell=8, **options)
-        for hole in ((6, 6), (5, 7))
-    )
+def two_discs(request):
+    options = {"trim": True, "theme": "ceramic", "cell": 8, **request.param}
+    return [render(region="disc:14", hole=hole, **options) for hole in ((6, 6), (5, 7))]
+
+
+@pytest.mark.parametrize("format", formats())
+def test_every_format(format, two_discs, cairosvg):
+    first, second = two_discs
     assert first.to_bytes(format) != second.to_bytes(format)
 
 

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -30,8 +31,14 @@ from tilerender.model.vocabulary import SCHEME_NAMES, SHAPE_NAMES
 from tilerender.options.table import parse_options
 from tilerender.resolve.plans import resolve_plan
 
-SMALL = {"size": 24, "sizes": "scatter", "repeat": True}
+SMALL = 24, "scatter"
 BOARDS = [(24, "one"), ("9x20", "one"), (48, "scatter"), ("18x40", "scatter")]
+
+
+@cache
+def repeat_of(size, sizes=None):
+    """A figure for tests to share. `replace` keeps its solved board."""
+    return render(size, sizes=sizes, repeat=True)
 
 
 def lay(tiles, rows, cols):
@@ -136,22 +143,22 @@ def test_the_largest_tiles_lie_apart():
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_the_colour_rule_holds_across_the_edges_in_every_theme(theme):
-    for board in (SMALL, {"size": "12x15", "repeat": True}):
+    for figure in (repeat_of(*SMALL), repeat_of("12x15")):
         with collect_warnings():  # A theme that colours by level gives way.
-            assert least_apart(render(**board, theme=theme)) >= 14.9
+            assert least_apart(figure.replace(theme=theme)) >= 14.9
 
 
 @pytest.mark.parametrize("colouring", [name for name in SCHEME_NAMES.built_in if name != "level"])
 def test_and_in_every_colouring(colouring):
     for size, sizes in BOARDS:
-        tiling = solve(size, sizes=sizes, repeat=True)
+        tiling = repeat_of(size, sizes).tiling
         indices = colour(tiling, colouring=colouring, colours=5)
         assert all(indices[a] != indices[b] for a, b in tiling.adjacency())
 
 
 @pytest.mark.parametrize("colouring", ["glow", "shell", "supertile", "size"])
 def test_broad_patterns_of_colour_do_not_break_at_the_edges(colouring):
-    tiling = solve(96, repeat=True)
+    tiling = repeat_of(96).tiling
     hues = colour(tiling, colouring=colouring, colours=5).astype(int)[tiling.grid() - 1] // 4
     for axis in (0, 1):
         changes = abs(hues - np.roll(hues, 1, axis)).sum(axis=1 - axis)
@@ -182,8 +189,8 @@ def test_a_tiling_in_which_all_have_six_neighbours_is_coloured():
 
 @pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 def test_copies_of_the_png_are_the_pattern_itself(shape):
-    for board in (SMALL, {"size": "9x12", "repeat": True}):
-        figure = render(**board, shape=shape, cell=8, theme="leadlight")
+    for plain in (repeat_of(*SMALL), repeat_of("9x12")):
+        figure = plain.replace(shape=shape, cell=8, theme="leadlight")
         unit = pixels(figure.image())
         assert unit.shape[:2] == (8 * figure.tiling.rows, 8 * figure.tiling.cols)
         page = pixels(figure.replace(paper="430x410px").image())
@@ -220,7 +227,7 @@ def test_copies_join_without_a_line_in_a_browser(tab, format):
 
 @pytest.mark.parametrize("words", [{}, {"title": "Gift", "transparent": True}])
 def test_vector_files_hold_the_unit_once_and_show_what_the_png_does(words, cairosvg):
-    figure = render(**SMALL, cell=8, paper="700x500px", **words)
+    figure = repeat_of(*SMALL).replace(cell=8, paper="700x500px", **words)
     larger = figure.replace(paper="2800x2000px")
     subpaths = [
         sum(path.get("d").count("z") for path in tree.iter() if path.get("d", "M")[0] == "m")
@@ -236,13 +243,13 @@ def test_vector_files_hold_the_unit_once_and_show_what_the_png_does(words, cairo
 
 
 def test_the_pattern_runs_into_the_bleed():
-    figure = render(**SMALL, cell=8)
+    figure = repeat_of(*SMALL).replace(cell=8)
     unit, bled = pixels(figure.image()), pixels(figure.replace(bleed="12px").image())
     assert np.array_equal(bled, np.pad(unit, ((12, 12), (12, 12), (0, 0)), "wrap"))
 
 
 def test_words_need_paper_or_a_sheet():
-    figure = render(**SMALL, cell=4, title="Spring")
+    figure = repeat_of(*SMALL).replace(cell=4, title="Spring")
     with pytest.warns(TilerenderWarning, match="add --paper"):
         assert figure.to_bytes("png") and figure.image().size == (96, 96)
     assert 'aria-label="Spring"' in sheet([figure, figure]).svg()
@@ -250,7 +257,7 @@ def test_words_need_paper_or_a_sheet():
 
 
 def test_an_editable_svg_names_each_copy_and_a_count_has_each_tile_once():
-    figure = render(**SMALL, editable=True, style="counts")
+    figure = repeat_of(*SMALL).replace(editable=True, style="counts")
     names = Counter(re.findall(r' id="(tile-[\d-]+)"', figure.svg()))
     assert set(names.values()) == {1} and len(names) > len(figure.tiling)
     assert figure.text().split()[-1] == str(len(figure.tiling))

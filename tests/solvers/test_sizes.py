@@ -76,8 +76,8 @@ def test_count_colours_and_json(size, sizes):
     indices = colour(tiling)
     assert indices.max() <= 3 and np.not_equal(*indices[tiling.adjacency()].T).all()
     data = render(tiling).to_bytes("json")
-    assert json.loads(data)["version"] == 2 and read(data) == tiling
-    assert (colour(read(data), colouring="glow") == colour(tiling, colouring="glow")).all()
+    assert json.loads(data)["version"] == 2 and (again := read(data)) == tiling
+    assert (colour(again, colouring="glow") == colour(tiling, colouring="glow")).all()
 
 
 def test_tiles_are_small_where_they_are_asked_to_be():
@@ -153,10 +153,15 @@ def test_every_visible_tile_has_its_colour_in_every_picture(size, cairosvg):
         assert colour_at(image, *((at + tile.scale / 2) * 512 / size for at in tile.elbow)) == fill
 
 
+@pytest.fixture(scope="module")
+def scattered():
+    return render("32x24", sizes="scatter", margin=0, window="1,2,30x20")
+
+
 @pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 @pytest.mark.parametrize("cell", [24, 17.3])
-def test_png_svg_and_pdf_match(shape, cell, cairosvg):
-    figure = render("32x24", sizes="scatter", shape=shape, cell=cell, margin=0, window="1,2,30x20")
+def test_png_svg_and_pdf_match(shape, cell, scattered, cairosvg):
+    figure = scattered.replace(shape=shape, cell=cell)
     png = pixels(figure.to_bytes("png"))
     assert mismatch(png, pixels(cairosvg.svg2png(figure.to_bytes("svg"))), 12) < 20
     assert mismatch(png, pdf_pixels(figure.to_bytes("pdf")), 12) < 40
@@ -168,10 +173,10 @@ def test_a_window_on_tiles_that_dwarf_it(down, across):
     top, left = 2**49 - 4 + down, 2**49 - 4 + across
     figure = render(tiling, window=(top, left, 8, 8), cell=10, margin=0, theme="quilt")
     fill_of = dict(zip(*listed(figure), strict=True))
+    cells = list(product(range(8), repeat=2))
+    expected = [fill_of[tiling.tile_at(top + r, left + c)] for r, c in cells]
     for image in (pixels(figure.image()), pdf_pixels(figure.to_bytes("pdf"))):
-        for r, c in product(range(8), repeat=2):
-            expected = fill_of[tiling.tile_at(top + r, left + c)]
-            assert colour_at(image, 10 * r + 5, 10 * c + 5) == expected
+        assert [colour_at(image, 10 * r + 5, 10 * c + 5) for r, c in cells] == expected
 
 
 def test_gaps_neither_grow_with_large_tiles_nor_swallow_small_ones():
