@@ -9,7 +9,7 @@ import numpy as np
 
 from ..model.tiles import SQUARES, Array, Tiles
 from ..model.window import Cell
-from .parts import exposure, parts_of
+from .parts import exposure, parts_of, with_border
 
 _BARE, _OUTSIDE = -1, -2
 _CLOSE = 5**2  # A squared distance. This near to its end, a path may leave the edge.
@@ -29,7 +29,7 @@ class Packing:
     """Cells are numbered along the rows of the mask with a border, and tiles as in `offsets`."""
 
     def __init__(self, mask: Array, laid: Tiles | None = None) -> None:
-        self.parts = parts_of(np.pad(mask, 1))
+        self.parts = parts_of(with_border(mask))
         self.width = self.parts.shape[1]
         self.steps = 0  # Spent on searching.
         self._owners = np.where(self.parts > 0, _BARE, _OUTSIDE).astype(np.int32)

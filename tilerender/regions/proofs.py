@@ -27,6 +27,8 @@ def obstruction_at(packing: Packing, cell: int, radius: int, budget: int) -> Obs
 
 def strongest(found: list[Obstruction]) -> list[Obstruction]:
     """Some that share no cell, so that their counts add up. Small ones leave room for more."""
+    if len(found) < 2:
+        return found
     by_yield = sorted(found, key=lambda each: (len(each.cells) / each.bare, min(each.cells)))
     by_count = sorted(found, key=lambda each: (-each.bare, len(each.cells), min(each.cells)))
     choices = map(_disjoint, (by_yield, by_count))

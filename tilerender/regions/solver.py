@@ -18,7 +18,7 @@ from ..model.splitting import split
 from ..model.tiles import Array, Tiles
 from .mending import Effort, hide, join, some_of
 from .packing import Packing
-from .parts import exposure, parts_of
+from .parts import exposure, parts_of, with_border
 from .proofs import Obstruction, obstruction_at, strongest
 from .search import search
 from .shuffle import shuffle_tiles
@@ -65,7 +65,7 @@ def tile_most(
     Also returns how many cells it is proved that any tiling leaves bare."""
     solver = _Solver(packing := Packing(mask, laid), seed)
     solver.run(_QUICK_ROUNDS if quickly else len(_ROUNDS), until_proof=False)
-    exposed = exposure(np.pad(mask, 1))
+    exposed = exposure(with_border(mask))
     limit = packing.steps + _STEPS // 3
     for cell in sorted(packing.leftovers):
         if packing.steps < limit:

@@ -13,7 +13,7 @@ import shapely
 from ...model.contour import Area
 from ...model.tiles import Array
 from ...model.window import Window
-from ...regions.parts import parts_of
+from ...regions.parts import parts_of, with_border
 from ...regions.solver import tile_most
 from ...renderers.raster.coverage import FULL, coverage
 
@@ -32,14 +32,16 @@ def choose_cells(shape: Area, bordered: bool) -> LetterCells:
     left, top, right, bottom = (round(edge) for edge in shape.bounds)
     moved = shapely.transform(shape, lambda xy: xy - (left - _ROOM, top - _ROOM))
     ink = measure_ink(moved, bottom - top + 2 * _ROOM, right - left + 2 * _ROOM)
-    trials: list[tuple[int, int, Array]] = []
+    trials: dict[bytes, tuple[int, int, Array]] = {}
     for mask in islice(_list_variants(ink, bordered), _MOST_TRIALS):
+        if mask.tobytes() in trials:  # Straight strokes are the same at every threshold.
+            continue
         covered = _cover(mask)
         bare = mask.sum() - covered.sum() + (_count_bare_round(covered) if bordered else 0)
-        trials.append((bare, len(trials), covered))
+        trials[mask.tobytes()] = bare, len(trials), covered
         if not bare:
             break
-    mask = min(trials)[2][_ROOM:-_ROOM]
+    mask = min(trials.values())[2][_ROOM:-_ROOM]
     used = np.flatnonzero(mask.any(axis=0))
     return LetterCells(mask[:, used[0] : used[-1] + 1] if len(used) else mask, top)
 
@@ -120,7 +122,7 @@ def _smooth(mask: Array, bordered: bool) -> Array:
 
 
 def _count_neighbours(mask: Array) -> Array:
-    padded = np.pad(mask, 1).astype(np.uint8)
+    padded = with_border(mask).view(np.uint8)
     return padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
 
 
