@@ -1,12 +1,14 @@
-"""MP4 and WebM, through PyAV. Where their loss could break the colour rule, the file is checked."""
+"""MP4 and WebM, through PyAV. Where their loss could break the colour rule, they are checked."""
 
 import shutil
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, Literal, NamedTuple
 
 import numpy as np
 
@@ -42,6 +44,7 @@ class _Codec(NamedTuple):
     container: str
     flags: dict[str, str]
     encoder: str
+    decoder: Literal["h264", "vp9"]
     settings: dict[str, str]
     loss: int  # The constant rate factor.
     lesser_losses: tuple[int, ...]  # The same for each attempt, where colours are close.
@@ -52,6 +55,7 @@ _H264 = _Codec(
     "mp4",
     {"movflags": "+faststart"},
     "libx264",
+    "h264",
     {"preset": "veryfast", "profile": "high", "x264-params": "psy=0:aq-mode=0"},
     17,
     (13, 6, 1),
@@ -60,6 +64,7 @@ _VP9 = _Codec(
     "webm",
     {"cues_to_front": "1"},
     "libvpx-vp9",
+    "vp9",
     {"b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1", "lag-in-frames": "0"},
     24,
     (12, 4, 0),
@@ -97,7 +102,7 @@ def _write_video(codec: _Codec, scene: Scene, stream: BinaryIO) -> None:
         if any(map(has_close_colours, boards)):
             _encode_until_apart(scene, codec, path)
         else:
-            _encode(Film(scene, indexed=False), scene, codec, codec.loss, path)
+            _encode(scene, codec, codec.loss, path, checked=False)
         with path.open("rb") as file:
             shutil.copyfileobj(file, stream)
 
@@ -105,9 +110,7 @@ def _write_video(codec: _Codec, scene: Scene, stream: BinaryIO) -> None:
 def _encode_until_apart(scene: Scene, codec: _Codec, path: Path) -> None:
     for loss, gap in zip(codec.lesser_losses, _GAPS, strict=True):
         pages = keep_colours_apart(scene.pages, gap, has_close_colours, _to_signal)
-        film = Film(replace(scene, pages=pages), indexed=False)
-        _encode(film, scene, codec, loss, path)
-        if _keeps_rule(film, path):
+        if _encode(replace(scene, pages=pages), codec, loss, path, checked=True):
             return
     raise InputError(
         "video's loss would give some neighbouring tiles the same colour; "
@@ -119,7 +122,8 @@ def _to_signal(rgb: Array) -> Array:
     return np.asarray(rgb @ _SIGNAL.T)
 
 
-def _encode(film: Film, scene: Scene, codec: _Codec, loss: int, path: Path) -> None:
+def _encode(scene: Scene, codec: _Codec, loss: int, path: Path, checked: bool) -> bool:
+    """Returns False as soon as a frame that is `checked` breaks the colour rule."""
     flags = codec.flags | {"fflags": "+bitexact"}
     try:
         with av.open(str(path), "w", codec.container, container_options=flags) as container:
@@ -137,11 +141,18 @@ def _encode(film: Film, scene: Scene, codec: _Codec, loss: int, path: Path) -> N
             )
             context.colorspace = context.color_primaries = _BT709
             context.color_trc, context.color_range = _SRGB, _LIMITED_RANGE
-            for frame, ticks in _keep_time(film):
+            container.start_encoding()
+            check = _Check(codec, context.extradata, *scene.pages[0].pixels) if checked else None
+            for frame, ticks in _keep_time(Film(scene, indexed=False)):
                 picture = _convert(frame.whole)
+                if check:
+                    check.expect(frame, len(ticks))
                 for picture.pts in ticks:
-                    container.mux(video.encode(picture))
-            container.mux(video.encode(None))
+                    container.mux(packets := video.encode(picture))
+                    if check and not check.keeps_rule(packets):
+                        return False
+            container.mux(packets := video.encode(None))
+            return not check or check.keeps_rule([*packets, None])
     except (av.FFmpegError, av.codec.codec.UnknownCodecError) as error:
         raise OutputError(f"{codec.encoder} could not write the video: {error}") from error
 
@@ -166,19 +177,24 @@ def _convert(pixels: Array) -> av.VideoFrame:
     return picture
 
 
-def _keeps_rule(film: Film, path: Path) -> bool:
-    with av.open(str(path)) as container:
-        decoded = container.decode(video=0)
-        for frame, ticks in _keep_time(film):
-            height, width = frame.whole.shape
-            lossless = frame.whole.reshape(-1, 1).view(np.uint8)
-            probes = find_probes(frame.page, lossless, True, _SMALLEST_CHECKED)
-            pairs = [] if frame.passing else list(probes)
-            for _, picture in zip(ticks, decoded, strict=False):
-                if pairs:
-                    seen = (
-                        picture.to_ndarray(format="rgba").view(np.uint32)[:height, :width].ravel()
-                    )
-                    if any(np.equal(*seen[each].T).any() for each in pairs):
-                        return False
-    return True
+class _Check:
+    """Decodes the video while it is written, so that no frame is drawn twice."""
+
+    def __init__(self, codec: _Codec, header: bytes | None, width: int, height: int) -> None:
+        self._decoder = av.CodecContext.create(codec.decoder, "r")
+        self._decoder.extradata, self._shown = header, np.s_[:height, :width]
+        self._probes: deque[list[Array]] = deque()  # For the few ticks that are on their way.
+
+    def expect(self, frame: Frame, ticks: int) -> None:
+        lossless = frame.whole.reshape(-1, 1).view(np.uint8)
+        probes = find_probes(frame.page, lossless, True, _SMALLEST_CHECKED)
+        self._probes += [[] if frame.passing else list(probes)] * ticks
+
+    def keeps_rule(self, packets: Sequence["av.Packet[Any] | None"]) -> bool:
+        """None marks the end."""
+        for picture in chain.from_iterable(map(self._decoder.decode, packets)):
+            if pairs := self._probes.popleft():
+                seen = picture.to_ndarray(format="rgba").view(np.uint32)[self._shown].ravel()
+                if any(np.equal(*seen[each].T).any() for each in pairs):
+                    return False
+        return True
