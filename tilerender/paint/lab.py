@@ -34,7 +34,7 @@ def as_colours(rgb: Array) -> tuple[Colour, ...]:
 
 
 def to_lab(rgb: Array) -> Array:
-    xyz = _LINEAR[rgb] @ _TO_XYZ.T
+    xyz = _LINEAR.take(rgb) @ _TO_XYZ.T
     bent = np.where(xyz > _KNEE**3, np.cbrt(xyz), xyz / (3 * _KNEE**2) + 4 / 29)
     lab: Array = bent @ _TO_LAB.T - (16, 0, 0)
     return lab
@@ -59,8 +59,8 @@ def fit_to_rgb(lab: Array) -> Array:
 
 
 def distance(lab: Array, other: Array) -> Array:
-    """Returns the CIE76 colour difference."""
-    apart: Array = np.sqrt(((lab - other) ** 2).sum(axis=-1))
+    """Returns the CIE76 colour difference. NumPy is slow along so short an axis, hence the loop."""
+    apart: Array = np.sqrt(sum((lab[..., n] - other[..., n]) ** 2 for n in range(lab.shape[-1])))
     return apart
 
 
@@ -86,6 +86,7 @@ def blends(rgb: Array, other: Colour) -> Array:
 
 def _linear(lab: Array) -> Array:
     bent = (lab + np.array([16, 0, 0])) @ np.linalg.inv(_TO_LAB).T
-    xyz = np.where(bent > _KNEE, bent**3, 3 * _KNEE**2 * (bent - 4 / 29))
+    # Powers of negative numbers are ten times slower, and go unused.
+    xyz = np.where(bent > _KNEE, abs(bent) ** 3, 3 * _KNEE**2 * (bent - 4 / 29))
     linear: Array = xyz @ np.linalg.inv(_TO_XYZ).T
     return linear

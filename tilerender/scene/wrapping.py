@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import accumulate
 
 from .formulas import keep_formulas_whole
@@ -15,6 +16,7 @@ _Measure = Callable[[str], float]
 def wrap(typeface: Typeface, text: str, ems: float, bold: bool = False) -> list[str]:
     """Returns lines of about equal length. One is wider than `ems` only if it cannot be broken."""
 
+    @cache
     def measure(content: str) -> float:
         return typeface.width(content, bold)
 
