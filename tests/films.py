@@ -13,7 +13,7 @@ def read_frames(figure, format, mode="RGB"):
     data = io.BytesIO(figure.to_bytes(format))
     if format in ("mp4", "webm"):
         with av.open(data) as video:
-            frames = [frame.to_ndarray(format="rgb24").astype(int) for frame in video.decode()]
+            frames = [frame.to_ndarray(format="rgb24").astype(np.int16) for frame in video.decode()]
         return frames, [1000 / 30] * len(frames)
     each = ImageSequence.Iterator(Image.open(data))
     frames, times = zip(*((pixels(x, mode), x.info["duration"]) for x in each), strict=True)

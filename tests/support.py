@@ -111,8 +111,8 @@ def touching(tiles):
 def listed(figure):
     """The tiles of a figure's JSON and their fills."""
     rows = json.loads(figure.to_bytes("json"))["tiles"]
-    tiles = [tilerender.Triomino(**{k: v for k, v in t.items() if k != "fill"}) for t in rows]
-    return tiles, [row["fill"] for row in rows]
+    fills = [row.pop("fill") for row in rows]
+    return [tilerender.Triomino(**row) for row in rows], fills
 
 
 def scene_of(figure, format):
@@ -133,7 +133,7 @@ def lab(colour, vision=None):
 def least_apart(tiling, fills):
     """The least CIE76 difference between two neighbours."""
     pairs = {(fills[i], fills[j]) for i, j in tiling.adjacency().tolist()}
-    return min(np.linalg.norm(lab(a) - lab(b)) for a, b in pairs)
+    return np.linalg.norm([lab(a) - lab(b) for a, b in pairs], axis=1).min()
 
 
 def from_afar(image):
@@ -146,8 +146,9 @@ def from_afar(image):
 
 
 def pixels(data, mode="RGB"):
+    """In 16 bits with a sign: room for differences, but not for products."""
     image = data if isinstance(data, Image.Image) else Image.open(io.BytesIO(data))
-    return np.asarray(image.convert(mode)).astype(int)
+    return np.asarray(image if image.mode == mode else image.convert(mode)).astype(np.int16)
 
 
 def pdf_pixels(data, dpi=96, page=0):
@@ -155,8 +156,26 @@ def pdf_pixels(data, dpi=96, page=0):
     return pixels(pypdfium2.PdfDocument(data)[page].render(scale=dpi / 72 - 1e-6).to_pil())
 
 
+def svg_pixels(data, dpi=96):
+    """As CairoSVG draws it, with no PNG between. A test asks for the fixture `cairosvg` too."""
+    from cairosvg.surface import PNGSurface, Tree
+
+    drawn = PNGSurface(Tree(bytestring=data), None, dpi).cairo
+    size = drawn.get_width(), drawn.get_height()
+    return pixels(Image.frombytes("RGBA", size, drawn.get_data(), "raw", "BGRa"))
+
+
 def colour_at(image, y, x):
     return "#" + bytes(image[int(y), int(x)].tolist()).hex()
+
+
+def has_colour(image, rgb):
+    """A mask of the pixels. It goes by channel, as NumPy is slow along so short an axis."""
+    return np.all([image[..., n] == value for n, value in enumerate(rgb)], axis=0)
+
+
+def darkest_channel(image):
+    return np.minimum(np.minimum(image[..., 0], image[..., 1]), image[..., 2])
 
 
 def mismatch(ours, theirs, block=4):
@@ -164,7 +183,8 @@ def mismatch(ours, theirs, block=4):
     assert np.abs(np.subtract(ours.shape, theirs.shape)).max() <= 1
     height, width = np.minimum(ours.shape, theirs.shape)[:2] // block
     difference = ours[: height * block, : width * block] - theirs[: height * block, : width * block]
-    return np.abs(difference.reshape(height, block, width, block, -1).mean(axis=(1, 3))).max()
+    rows = sum(difference[n::block].astype(np.float32) for n in range(block))
+    return float(np.abs(sum(rows[:, n::block] for n in range(block))).max()) / block**2
 
 
 def cli(*arguments, **options):

@@ -10,7 +10,17 @@ import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from support import colour_at, listed, mismatch, page_of, pdf_pixels, pixels, run
+from support import (
+    colour_at,
+    has_colour,
+    listed,
+    mismatch,
+    page_of,
+    pdf_pixels,
+    pixels,
+    run,
+    svg_pixels,
+)
 
 from tilerender import InputError, TilerenderWarning, build_gallery, render, sheet, solve
 from tilerender.model.vocabulary import WORD_PLACES
@@ -145,7 +155,7 @@ def test_logos_of_pixels_reach_each_picture_without_their_metadata(cairosvg):
         figure = render(8, logo=["a.jpg", "b.svg"], title="Up", cell=60, logo_size=48)
     png, svg = pixels(figure.image()), figure.to_bytes("svg")
     assert (np.abs(png - (0, 255, 0)).max(axis=-1) < 4).sum() > 1000
-    assert mismatch(png, pixels(cairosvg.svg2png(svg)), 8) < 30
+    assert mismatch(png, svg_pixels(svg), 8) < 30
     assert mismatch(png, pdf_pixels(figure.to_bytes("pdf")), 8) < 40
     assert not any(b"Secret" in item.png for item in page_of(figure).items[-2:])
     with pytest.raises(InputError, match="cannot hold a logo of pixels"):
@@ -166,7 +176,7 @@ def test_an_svg_logo_runs_nothing_and_reads_nothing():
         )
         figure = render(4, logo="logo.svg")
         assert b"alert" not in figure.to_bytes("svg")
-        assert not (pixels(figure.image()) == (0, 255, 0)).all(axis=-1).any()
+        assert not has_colour(pixels(figure.image()), (0, 255, 0)).any()
 
 
 @pytest.mark.parametrize(
@@ -221,7 +231,7 @@ def test_mistakes(make, message):
 
 
 def test_a_manifest_makes_a_sheet_and_sends_its_files_along():
-    Path("logo.svg").write_text(SVG.format('<circle cx="50" cy="50" r="9"/>'))
+    Path("logo.svg").write_text(SVG.format('<circle cx="50" cy="50" r="49"/>'))
     Path("mask.txt").write_text("#.\n##\n")
     shared = {
         "name": "two",

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from films import measure_changes, read_frames
-from support import listed, pixels, scene_of
+from support import has_colour, listed, pixels, scene_of
 
 from tilerender import render
 
@@ -12,16 +12,15 @@ PLAIN = {"cell": 12, "margin": 0, "step_captions": "none"}
 
 def measure_areas(frames, tile, fill):
     """Returns how many pixels of the tile's cells have its colour, in each frame."""
-    cells = [np.s_[:, 12 * r : 12 * r + 12, 12 * c : 12 * c + 12] for r, c in tile.cells]
-    matching = (np.array(frames) == tuple(bytes.fromhex(fill[1:]))).all(axis=-1)
-    return sum(matching[cell].sum(axis=(1, 2)) for cell in cells)
+    cells = [frames[:, 12 * r : 12 * r + 12, 12 * c : 12 * c + 12] for r, c in tile.cells]
+    return has_colour(np.hstack(cells), bytes.fromhex(fill[1:])).sum(axis=(1, 2))
 
 
 @pytest.mark.parametrize("format", ["gif", "webp", "apng"])
 @pytest.mark.parametrize(("animate", "ms"), [("level", 500), ("tile", 300), ("tile", 20)])
 def test_a_tile_grows_into_place_and_stays(animate, ms, format):
     figure = render(8, animate=animate, frame_ms=ms, **PLAIN)
-    frames, _ = read_frames(figure, format)
+    frames = np.array(read_frames(figure, format)[0])
     for tile, fill in zip(*listed(figure), strict=True):
         areas = measure_areas(frames, tile, fill)
         growing = areas[: np.argmax(areas > 0.8 * areas[-1]) + 1]  # At rest it may get dots.
@@ -67,7 +66,7 @@ def test_a_split_has_no_idle_steps_and_returns_gently(format):
 
 def test_tiles_part_before_they_settle():
     frames, times = read_frames(render(4, animate="split", cell=40, margin=0), "apng")
-    bare = [(frame == frames[0][0, 0]).all(axis=-1).sum() for frame in frames]
+    bare = [has_colour(frame, frames[0][0, 0]).sum() for frame in frames]
     rest = times.index(2500)
     assert max(bare[:rest]) > 1.5 * bare[rest]
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from support import ROOT, cli, mismatch, page_of, pdf_pixels, pixels, scene_of
+from support import ROOT, cli, mismatch, page_of, pdf_pixels, pixels, scene_of, svg_pixels
 
 from tilerender import InputError, TilerenderWarning, build_gallery, render, sheet
 from tilerender.plugin import Shape, Text
@@ -97,7 +97,7 @@ def test_a_subtitle_is_no_heavier_than_a_title_in_a_font_of_one_weight():
 def test_a_subtitle_is_drawn_alike_in_each_picture(cairosvg):
     figure = render(4, subtitle="12 to 17 May")
     png, pdf = pixels(figure.image()), figure.to_bytes("pdf")
-    assert mismatch(png, pixels(cairosvg.svg2png(figure.to_bytes("svg"))), 8) < 30
+    assert mismatch(png, svg_pixels(figure.to_bytes("svg")), 8) < 30
     assert mismatch(png, pdf_pixels(pdf), 8) < 40
     assert PdfReader(io.BytesIO(pdf)).pages[0].extract_text().strip() == "12 to 17 May"
     assert b"12 to 17 May" in figure.to_bytes("tex")

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
-from support import THEMES, mismatch, page_of, pdf_pixels, pixels, run
+from support import THEMES, darkest_channel, mismatch, page_of, pdf_pixels, pixels, run, svg_pixels
 
 from tilerender import InputError, TilerenderWarning, render
 from tilerender.plugin import Text
@@ -75,10 +75,9 @@ def test_cmyk_leaves_no_rgb():
 def test_the_board_lies_within_a_pixel_in_png_and_svg(size, dpi, cairosvg):
     figure = render(size, theme="textbook", paper="A4", dpi=dpi, halo=False)
     png = pixels(figure.to_bytes("png"))
-    svg = pixels(cairosvg.svg2png(figure.to_bytes("svg"), dpi=dpi))
-    extents = [np.argwhere(image.min(axis=-1) < 225) for image in (png, svg)]
-    for end in (np.min, np.max):
-        assert np.abs(end(extents[0], axis=0) - end(extents[1], axis=0)).max() <= 1
+    svg = svg_pixels(figure.to_bytes("svg"), dpi)
+    extents = [Image.fromarray(darkest_channel(image) < 225).getbbox() for image in (png, svg)]
+    assert np.abs(np.subtract(*extents)).max() <= 1
     assert mismatch(png, svg, 16) < 32  # A pixel each way, at a corner.
 
 
@@ -142,10 +141,8 @@ def test_a_hole_in_the_bleed_gets_a_warning():
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_the_hole_of_a_large_board_shows_in_a_small_picture(theme):
-    ticked, bare = (
-        pixels(render(512, hole=(300, 100), theme=theme, cell=0.5, margin=12, halo=halo).image())
-        for halo in (None, False)
-    )
+    figure = render(512, hole=(300, 100), theme=theme, cell=0.5, margin=12)
+    ticked, bare = pixels(figure.image()), pixels(figure.replace(halo=False).image())
     rows, cols = np.nonzero(np.abs(ticked - bare).max(axis=-1) > 70)
     on_row, on_col = abs(rows - 162) <= 2, abs(cols - 62) <= 2
     assert on_row.sum() >= 6 and on_col.sum() >= 6 and (on_row | on_col).all()

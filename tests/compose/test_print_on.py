@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
-from support import cli, mismatch, pdf_pixels, pixels, run
+from support import cli, darkest_channel, mismatch, pdf_pixels, pixels, run
 
 from tilerender import InputError, LimitError, TilerenderWarning, render, sheet
 from tilerender.scene.sheets.grid import divide_page
@@ -24,7 +24,7 @@ def read_pages(figure):
 
 def join_sheets(data, width, height, dpi):
     """Cuts each sheet to its TrimBox, and lays them edge to edge in reading order."""
-    whole, x, y = np.zeros((round(height * dpi / 72), round(width * dpi / 72), 3), int), 0, 0
+    whole, x, y = np.zeros((round(height * dpi / 72), round(width * dpi / 72), 3), np.int16), 0, 0
     for page in pypdfium2.PdfDocument(data):
         left, bottom, right, top = page.get_trimbox()
         image = pixels(page.render(scale=dpi / 72).to_pil())
@@ -32,7 +32,8 @@ def join_sheets(data, width, height, dpi):
         cols = np.arange(round(x * dpi / 72), round((x + right - left) * dpi / 72))
         cols = cols[cols < whole.shape[1]]
         down, across = round((page.get_height() - top - y) * dpi / 72), round((left - x) * dpi / 72)
-        whole[np.ix_(rows, cols)] = image[np.ix_(rows + down, cols + across)]
+        kept = image.take(rows + down, axis=0).take(cols + across, axis=1)
+        whole[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1] = kept
         x += right - left
         x, y = (0, y + top - bottom) if x > width - 0.1 else (x, y)
     assert (x, y) == pytest.approx((0, height), abs=0.1)
@@ -87,7 +88,7 @@ def test_sheets_are_named_and_marked_within_the_printers_margins(paper):
     figure = render(8, paper=paper, title="A long title " * 20, theme="jazz", print_on="A4")
     data = figure.to_bytes("pdf")
     for number, page in enumerate(pages := read_pages(figure)):
-        ink = (pdf_pixels(data, dpi=127, page=number) < 250).any(axis=-1)  # 5 pixels to a mm.
+        ink = darkest_channel(pdf_pixels(data, dpi=127, page=number)) < 250  # 5 pixels to a mm.
         assert ink.sum() == ink[29:-29, 29:-29].sum()
         assert sorted(map(float, page.mediabox[2:])) == pytest.approx(
             [210 * MM, 297 * MM], abs=0.01

@@ -8,7 +8,17 @@ from coloraide import Color
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
-from support import colour_at, lab, least_apart, listed, pdf_pixels, pixels, tilings, touching
+from support import (
+    colour_at,
+    lab,
+    least_apart,
+    listed,
+    pdf_pixels,
+    pixels,
+    svg_pixels,
+    tilings,
+    touching,
+)
 
 from tilerender import InputError, TilerenderWarning, colour, render, solve
 from tilerender.api.figure import document_of
@@ -26,7 +36,7 @@ def at_elbows(image, tiling, cell):
 
 
 def all_different(count):
-    return np.random.RandomState(0).choice(2**24, count, replace=False)[:, None] >> (0, 8, 16) & 255
+    return np.random.default_rng(0).choice(2**24, (count, 1), replace=False) >> (0, 8, 16) & 255
 
 
 @given(colours)
@@ -66,7 +76,7 @@ def test_thousands_of_fills_reach_every_format(options, cairosvg):
     figure = render(tiling, fills=rgb, cell=8, margin=0, **options)
     images = [pixels(figure.to_bytes(format)) for format in ("png", "webp", "apng")]
     images += [pdf_pixels(figure.to_bytes("pdf"))]
-    images += [] if options else [pixels(cairosvg.svg2png(figure.to_bytes("svg")))]
+    images += [] if options else [svg_pixels(figure.to_bytes("svg"))]
     assert all(tuple(at_elbows(image, tiling, 8)) == as_colours(rgb) for image in images)
     letters = [line.split() for line in figure.text().splitlines()]
     assert least_apart(tiling, at_elbows(pixels(figure.to_bytes("gif")), tiling, 8)) > 0

@@ -34,6 +34,11 @@ def mosaic(image):
     return render(image=image, tiles=300).to_bytes("json")
 
 
+@pytest.fixture(scope="module")
+def upright():
+    return mosaic(CAT)
+
+
 def off_by(path, expected=CAT):
     """The mean difference in sRGB, out of 255."""
     seen = opening.open_picture(Path(path))
@@ -48,15 +53,15 @@ def profile(name):
 
 @pytest.mark.parametrize("suffix", ["png", "tiff", "webp"])
 @pytest.mark.parametrize("orientation", STORED)
-def test_orientation(orientation, suffix):
+def test_orientation(orientation, suffix, upright):
     exif = Image.Exif()
     exif[0x0112] = orientation
     stored = Image.fromarray(STORED[orientation](np.asarray(CAT)))
     stored.save(f"a.{suffix}", exif=exif, lossless=True)
-    assert mosaic(f"a.{suffix}") == mosaic(Image.open(f"a.{suffix}")) == mosaic(CAT)
+    assert mosaic(f"a.{suffix}") == mosaic(Image.open(f"a.{suffix}")) == upright
 
 
-def test_lossless_forms_give_the_same_mosaic():
+def test_lossless_forms_give_the_same_mosaic(upright):
     rows = np.asarray(CAT)
     CAT.save("wrong.jpg", "PNG", icc_profile=profile("srgb.icc"))
     CAT.save("a.bmp")
@@ -70,7 +75,7 @@ def test_lossless_forms_give_the_same_mosaic():
         rows / 255,
         rows.tolist(),
     ]
-    assert {*map(mosaic, [*same, rows.astype(np.uint16) * 257])} == {mosaic(CAT)}
+    assert {*map(mosaic, [*same, rows.astype(np.uint16) * 257])} == {upright}
 
     Image.fromarray(np.asarray(GREY).astype(np.uint16) * 257).save("deep.png")
     Image.fromarray(np.asarray(GREY, np.float32) / 255).save("float.tif")
@@ -109,10 +114,10 @@ def test_embedded_profiles(name, mode, suffix):
     assert off_by(f"with.{suffix}") < min(4, off_by(f"without.{suffix}") / 2)
 
 
-def test_a_broken_profile_is_passed_over_with_a_warning():
+def test_a_broken_profile_is_passed_over_with_a_warning(upright):
     CAT.save("a.png", icc_profile=b"nonsense")
     with pytest.warns(TilerenderWarning, match="taken as sRGB"):
-        assert mosaic("a.png") == mosaic(CAT)
+        assert mosaic("a.png") == upright
 
 
 def test_heic_needs_its_extra(monkeypatch):

@@ -12,7 +12,18 @@ import pytest
 from PIL import Image
 from shapely import LineString, unary_union
 from shapely.geometry import box
-from support import THEMES, cli, colour_at, lab, mismatch, page_of, pdf_pixels, pixels, scene_of
+from support import (
+    THEMES,
+    cli,
+    colour_at,
+    lab,
+    mismatch,
+    page_of,
+    pdf_pixels,
+    pixels,
+    scene_of,
+    svg_pixels,
+)
 
 from tilerender import InputError, LimitError, TilerenderWarning, render, sheet, solve
 from tilerender.api.figure import document_of
@@ -217,7 +228,7 @@ def test_every_picture_format_agrees(options, cairosvg):
     figure = draw(RINGS, cell=40, **options)
     png = pixels(figure.to_bytes("png"))
     others = [pixels(figure.to_bytes(name)) for name in ("gif", "webp", "apng", "jpg")]
-    others += [pixels(cairosvg.svg2png(figure.to_bytes("svg"))), pdf_pixels(figure.to_bytes("pdf"))]
+    others += [svg_pixels(figure.to_bytes("svg")), pdf_pixels(figure.to_bytes("pdf"))]
     assert max(mismatch(png, other, 8) for other in others) < 40
     assert figure.to_bytes("eps").startswith(b"%!PS") and b"tikzpicture" in figure.to_bytes("tex")
 

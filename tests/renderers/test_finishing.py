@@ -13,7 +13,7 @@ import pytest
 import svgelements
 from PIL import Image, ImageCms
 from pypdf import PdfReader
-from support import listed, mismatch, owners, pixels, run
+from support import listed, mismatch, owners, pixels, run, svg_pixels
 
 from tilerender import InputError, TilerenderWarning, render
 from tilerender.model.vocabulary import SHAPE_NAMES
@@ -129,7 +129,7 @@ def test_an_editable_svg_has_each_tile_by_name_and_looks_the_same(shape, options
     assert tiles == numbers or (options and shape in ("arc", "tube") and tiles < numbers)
     assert b"<use" not in data and b"clip" not in data
     if not options or shape in ("solid", "bevelled"):  # A cut stroke ends in a round cap.
-        assert mismatch(pixels(cairosvg.svg2png(data)), pixels(figure.image()), 10) < 16
+        assert mismatch(svg_pixels(data), pixels(figure.image()), 10) < 16
 
 
 def test_inkscape_finds_the_layers_the_tiles_and_the_words(program):

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:the colours")
 
 WHITE, GREY = (Image.new("RGB", (64, 64), colour) for colour in ("white", "#808080"))
 BLACKS = "#000001 #000002 #000003"
-NUMBERS = np.random.RandomState(0).choice(2**24, 1024, replace=False)
+NUMBERS = np.random.default_rng(0).choice(2**24, 1024, replace=False)
 LARGE = list(as_colours(NUMBERS[:, None] >> (0, 8, 16) & 255))
 
 

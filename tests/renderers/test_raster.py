@@ -33,9 +33,9 @@ def draw_opacity(*layers, rows=range(2 * SIDE), cols=range(2 * SIDE)):
     return mask.mixtures[mask.indices, 4]
 
 
-def measure_shares(area):
-    """Returns how much of each pixel of a tile's box the area covers."""
-    y, x = np.mgrid[: 2 * SIDE, : 2 * SIDE] / SIDE
+def measure_shares(area, rows, cols):
+    """Returns how much of each of these pixels of a tile's box the area covers."""
+    x, y = np.divide(np.meshgrid(cols, rows), SIDE)
     boxes = shapely.box(x, y, x + 1 / SIDE, y + 1 / SIDE)
     return shapely.area(shapely.intersection(boxes, area)) * SIDE**2
 
@@ -43,7 +43,7 @@ def measure_shares(area):
 @given(st.lists(POINTS, min_size=3, max_size=3), st.integers(0, 47), st.integers(0, 47))
 def test_any_part_of_a_mask_holds_the_exact_areas(corners, top, left):
     part = {"rows": range(top, 2 * SIDE), "cols": range(left, min(left + 9, 2 * SIDE))}
-    exact = measure_shares(shapely.MultiPoint(corners).convex_hull)[top:, left : left + 9]
+    exact = measure_shares(shapely.MultiPoint(corners).convex_hull, **part)
     assert abs(draw_opacity(Layer(polygon(corners)), **part) - exact).max() <= 0.51 / FULL
 
 
@@ -83,9 +83,11 @@ def test_a_mesh_is_no_bolder_where_it_crosses():
 
 @pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 def test_masks_do_not_depend_on_batches_turning_or_keeping(shape, monkeypatch):
+    figure = render(32, sizes="scatter", shape=shape, cell=16.4, theme="ember")
+
     def draw():
         mask_store.find_store.cache_clear()
-        return pixels(render(32, sizes="scatter", shape=shape, cell=16.4, theme="ember").image())
+        return pixels(figure.image())
 
     usual = draw()
     monkeypatch.setattr(masks, "_BATCH_WORK", 0)

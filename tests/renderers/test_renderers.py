@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from pypdf import PdfReader
-from support import THEMES, colour_at, listed, mismatch, pdf_pixels, pixels, run
+from support import THEMES, colour_at, listed, mismatch, pdf_pixels, pixels, run, svg_pixels
 
 from tilerender import OutputError, read, render, solve
 from tilerender.model.vocabulary import SHAPE_NAMES
@@ -60,7 +60,7 @@ def test_other_processes_write_the_same_bytes():
 def test_every_tile_has_its_colour_in_every_picture(size, cairosvg):
     figure = render(size, hole=(3, 4), cell=20, margin=0)
     images = [pixels(figure.to_bytes(format)) for format in ("png", "gif", "webp", "apng")]
-    images += [pixels(cairosvg.svg2png(figure.to_bytes("svg"))), pdf_pixels(figure.to_bytes("pdf"))]
+    images += [svg_pixels(figure.to_bytes("svg")), pdf_pixels(figure.to_bytes("pdf"))]
     images += [
         pdf_pixels(render(size, hole=(3, 4), cell=20, margin=0, engine="cairo").to_bytes("pdf"))
     ]
@@ -82,7 +82,7 @@ def test_every_tile_has_its_colour_in_every_picture(size, cairosvg):
 def test_png_svg_and_pdf_match(options, cairosvg):
     figure = render(16, hole=(5, 9), cell=40, title="Same", **options)
     png = pixels(figure.to_bytes("png"))
-    assert mismatch(png, pixels(cairosvg.svg2png(figure.to_bytes("svg"))), 8) < 14
+    assert mismatch(png, svg_pixels(figure.to_bytes("svg")), 8) < 14
     assert mismatch(png, pdf_pixels(figure.to_bytes("pdf")), 8) < 36
 
 
@@ -94,7 +94,7 @@ def test_a_stamp_keeps_out_of_its_notch_at_the_extremes(shape, lengths, cairosvg
         f'extends = "bauhaus"\nshape = "{shape}"\nhole_colour = "#f4ecd8"\n{keys}'
     )
     figure = render(2, hole=(0, 1), theme="odd.toml", cell=100, margin=0)
-    svg = pixels(cairosvg.svg2png(figure.to_bytes("svg")))
+    svg = svg_pixels(figure.to_bytes("svg"))
     assert np.abs(svg[:100, 100:] - (0xF4, 0xEC, 0xD8)).max() < 30
     assert mismatch(svg, pixels(figure.to_bytes("png")), 10) < 12
 

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import colour_at, listed, mismatch, pdf_pixels, pixels, run, touching
+from PIL import ImageOps
+from PIL.ImageStat import Stat
+from support import colour_at, listed, mismatch, owners, pdf_pixels, pixels, run, touching
 
 from tilerender import LimitError, TilerenderWarning, render, solve
 from tilerender.model.vocabulary import SCHEME_NAMES
@@ -17,19 +19,23 @@ from tilerender.renderers.raster.pixels import TrueColour
 BARE = {"margin": 0, "halo": False, "supertiles": 0}
 
 
+@pytest.fixture(scope="module", params=[128, 130])
+def tiling(request):
+    return solve(request.param, hole=(70, 33))
+
+
 @pytest.mark.parametrize("scheme", SCHEME_NAMES.built_in)
-@pytest.mark.parametrize("size", [128, 130])
-def test_a_window_equals_that_part_of_the_whole(scheme, size):
-    if (scheme, size) == ("level", 130):
+def test_a_window_equals_that_part_of_the_whole(tiling, scheme):
+    if (scheme, tiling.rows) == ("level", 130):
         scheme = "minimal"
-    tiling = solve(size, hole=(70, 33))
     whole = render(tiling, colouring=scheme, cell=4, **BARE)
-    fills, image = dict(zip(*listed(whole), strict=True)), pixels(whole.image())
+    (tiles, fills), image = listed(whole), pixels(whole.image())
+    owner = owners(tiles)
     for row, col, rows, cols in ((0, 0, 1, 1), (61, 29, 17, 40), (101, 120, 27, 8), (5, 0, 1, 128)):
         part = render(tiling, colouring=scheme, cell=4, window=(row, col, rows, cols), **BARE)
         inside = {(r, c) for r in range(row, row + rows) for c in range(col, col + cols)}
-        expected = {tile: fill for tile, fill in fills.items() if inside & set(tile.cells)}
-        assert list(zip(*listed(part), strict=True)) == list(expected.items())
+        shown = sorted({owner[cell] for cell in inside & owner.keys()})
+        assert listed(part) == ([tiles[n] for n in shown], [fills[n] for n in shown])
         crop = image[4 * row : 4 * (row + rows), 4 * col : 4 * (col + cols)]
         assert np.abs(pixels(part.image()) - crop).max() <= 16  # Palettes have fewer edge colours.
 
@@ -110,12 +116,11 @@ def test_copied_stamps_and_a_palette_equal_drawing_each_tile_in_true_colour(them
 @pytest.mark.parametrize("theme", ["bauhaus", "textbook", "mono"])
 @pytest.mark.parametrize("cell", [0.9, 0.5, 0.37, 0.26, 0.1])
 def test_below_a_pixel_a_cell_the_colour_is_the_average(theme, cell):
-    average = pixels(render(32, theme=theme, cell=32, **BARE).image()).mean(axis=(0, 1))
-    image = pixels(render(1024, theme=theme, cell=cell, colouring="minimal", **BARE).image())[
-        3:-3, 3:-3
-    ]
-    assert np.abs(image.mean(axis=(0, 1)) - average).max() < 8
-    assert image.std(axis=(0, 1)).max() < 6
+    average = Stat(render(32, theme=theme, cell=32, **BARE).image().convert("RGB")).mean
+    image = render(1024, theme=theme, cell=cell, colouring="minimal", **BARE).image()
+    inner = Stat(ImageOps.crop(image.convert("RGB"), 3))
+    assert np.abs(np.subtract(inner.mean, average)).max() < 8
+    assert max(inner.stddev) < 6
 
 
 @pytest.mark.parametrize(

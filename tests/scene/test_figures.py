@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from pypdf import PdfReader
-from support import THEMES, colour_at, listed, page_of, pixels
+from support import THEMES, colour_at, has_colour, listed, page_of, pixels
 
 from tilerender import TilerenderWarning, render, solve
 from tilerender.plugin import Text
@@ -131,7 +131,7 @@ def test_highlighted_tiles_keep_their_colour_and_the_rest_fade():
 
 def test_quadrant_lines_and_supertile_outlines():
     image = pixels(render(8, quadrants=True, cell=40, margin=0).image())
-    ink = (image == (0x16, 0x18, 0x1D)).all(axis=-1)
+    ink = has_colour(image, (0x16, 0x18, 0x1D))
     for line in (ink[160], ink[:, 160]):  # All the way across, except through the centre tile.
         assert line[:153].all() and line[200:].all() and not line[170:190].any()
     image = pixels(render(64, supertiles=0.8, cell=30, margin=0).image())
@@ -162,8 +162,8 @@ def test_nothing_covers_a_tile(options):
     alone = replace(page, items=tuple(page.boards))
     finished, bare = (pixels(Raster(each, TrueColour()).image()) for each in (page, alone))
     ground = [channels(colour) for colour in (page.background, page.boards[0].ground)]
-    on_tile = np.all([(bare != colour).any(axis=-1) for colour in ground], axis=0)
-    assert on_tile.mean() > 0.2 and (finished == bare)[on_tile].all()
+    on_tile = ~np.any([has_colour(bare, colour) for colour in ground], axis=0)
+    assert on_tile.mean() > 0.2 and has_colour(finished - bare, (0, 0, 0))[on_tile].all()
 
 
 @pytest.mark.parametrize("side", [16, 256])

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 from shapely import unary_union
 from shapely.geometry import box, shape
-from support import cli, colour_at, mismatch, page_of, pdf_pixels, pixels, run
+from support import cli, colour_at, mismatch, page_of, pdf_pixels, pixels, run, svg_pixels
 
 from tilerender import InputError, LimitError, TilerenderWarning, render, solve
 from tilerender.scene.items import Text
@@ -47,7 +47,7 @@ def test_every_picture_format_agrees(options, cairosvg):
     png = pixels(figure.image())
     editable = render(**options, cell=40, editable=True).to_bytes("svg")
     others = [pixels(figure.to_bytes(name)) for name in ("gif", "webp", "apng", "jpg")]
-    others += [pixels(cairosvg.svg2png(svg)) for svg in (figure.to_bytes("svg"), editable)]
+    others += [svg_pixels(svg) for svg in (figure.to_bytes("svg"), editable)]
     assert (
         max(mismatch(png, other, 8) for other in [*others, pdf_pixels(figure.to_bytes("pdf"))]) < 40
     )

@@ -8,7 +8,7 @@ import pypdf
 import pytest
 from click.testing import CliRunner
 from palette_files import BAY, TEXTS
-from support import pixels, run
+from support import has_colour, pixels, run
 
 from tilerender import InputError
 from tilerender.cli.palette import palette
@@ -33,7 +33,7 @@ def test_the_picture_has_a_card_for_each_colour_in_order(count):
     colours = [f"#{9 * n:02x}40{250 - 9 * n:02x}" for n in range(count)]
     assert shown(",".join(colours), "-o", "cards.png") == ""
     image = pixels(Path("cards.png").read_bytes())
-    cards = [np.flatnonzero((image == channels(colour)).all(axis=2)) for colour in colours]
+    cards = [np.flatnonzero(has_colour(image, channels(colour))) for colour in colours]
     assert min(map(len, cards)) > 10_000
     assert (np.diff([card[0] for card in cards]) > 0).all()
 
