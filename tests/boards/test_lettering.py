@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+from functools import cache
 
 import ezdxf
 import ezdxf.path
@@ -24,6 +25,12 @@ RING = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">
 <circle cx="50" cy="50" r="35" fill="none" stroke="black" stroke-width="20"/></svg>"""
 SOLID = {"palette": "#c00000 #0000c0 #006000 #000000", "background": "white", "gap": 0, "radius": 0}
 SMOOTH = {"edge": "smooth"}
+
+
+@cache
+def figure_of(**options):
+    """A figure for tests to share. `replace` keeps its region, and its board if it can."""
+    return render(**options)
 
 
 def cells_of(tiling):
@@ -136,7 +143,7 @@ def test_most_of_a_word_in_mixed_sizes_is_large_tiles(edge):
 def test_whole_tiles_cover_a_smooth_shape(options):
     figure = render(**options, **SMOOTH)
     boxes = [[shapely.box(c, r, c + 1, r + 1) for r, c in tile.cells] for tile in figure.tiling]
-    tiles, area = [shapely.union_all(each) for each in boxes], area_of(figure)
+    tiles, area = [shapely.coverage_union_all(each) for each in boxes], area_of(figure)
     assert (area - shapely.union_all(tiles)).area == pytest.approx(len(figure.tiling.holes))
     assert shapely.area(shapely.intersection(tiles, area)).min() > 0
     assert check(figure.to_bytes("json").decode()).valid
@@ -145,8 +152,8 @@ def test_whole_tiles_cover_a_smooth_shape(options):
 @pytest.mark.parametrize("format", ["png", "gif", "jpg", "webp", "svg", "pdf", "editable"])
 @pytest.mark.parametrize("sizes", ["one", "scatter"])
 def test_a_smooth_disc_is_round_in_every_format(format, sizes):
-    options = {"sizes": sizes, "cell": 10, "margin": 0, "editable": format == "editable"}
-    figure = render(region="disc:30", **options, **SOLID, **SMOOTH)
+    disc = figure_of(region="disc:30", sizes=sizes, cell=10, margin=0, **SOLID, **SMOOTH)
+    figure = disc.replace(editable=format == "editable")
     data = figure.to_bytes("svg" if format == "editable" else format)
     if format == "pdf":
         import pypdfium2
@@ -177,7 +184,8 @@ def test_the_outline_of_a_drawing_is_true(kind, tmp_path):
 @pytest.mark.parametrize("theme", theme_names())
 @pytest.mark.filterwarnings("ignore:.*needs the recursion")
 def test_no_theme_draws_beyond_the_outline(theme):
-    figure = render(region="disc:12", theme=theme, cell=12, margin=24, transparent=True, **SMOOTH)
+    disc = figure_of(region="disc:12", cell=12, margin=24, transparent=True, **SMOOTH)
+    figure = disc.replace(theme=theme)
     opacity = np.asarray(figure.image())[..., 3]
     radius = np.hypot(*(np.indices(opacity.shape) - (len(opacity) - 1) / 2))
     reach = 12 * (6 + document_of(figure).look.frame)
@@ -204,7 +212,8 @@ def test_a_cut_tile_has_the_surrounds_colour_outside_and_keeps_the_rule(options)
 @pytest.mark.parametrize("options", [{}, {"sizes": "scatter"}, {"surround": "#eee"}], ids=str)
 @pytest.mark.parametrize("clearance", [None, "0.2mm"])
 def test_a_cut_file_follows_the_outline_and_has_no_slivers(options, clearance):
-    figure = render(word="Ro", cell="10mm", margin=0, clearance=clearance, **options, **SMOOTH)
+    figure = figure_of(word="Ro", cell="10mm", margin=0, **options, **SMOOTH)
+    figure = figure.replace(clearance=clearance)
     drawing = ezdxf.read(io.StringIO(figure.to_bytes("dxf").decode()))
     lines = []
     for entity in drawing.modelspace():
@@ -213,7 +222,8 @@ def test_a_cut_file_follows_the_outline_and_has_no_slivers(options, clearance):
     cuts = shapely.union_all(lines, grid_size=1e-3)
     rows = figure.tiling.rows
     edge = shapely.transform(area_of(figure), lambda xy: (xy * (1, -1) + (0, rows)) * 10).boundary
-    assert (edge - cuts.buffer(0.4)).length < 0.01 * edge.length
+    nearby = cuts & edge.buffer(0.5, quad_segs=2)  # The others would be slow to widen.
+    assert (edge - nearby.buffer(0.4)).length < 0.01 * edge.length
     pieces = shapely.area(shapely.get_parts(shapely.polygonize(shapely.get_parts(cuts))))
     assert (pieces > 30).sum() > len(figure.tiling) * 0.6 and not (
         (pieces > 1) & (pieces < 30)
