@@ -106,6 +106,15 @@ def test_a_poster_with_ones_own_title_and_colours_as_a_pdf(page, studio):
     assert Path(file.name).read_bytes() == file.read_bytes()
 
 
+def test_the_download_button_stays_put_when_the_recipe_arrives(page):
+    before = page.js("""(() => {
+        document.querySelector('#show-formats').click();
+        return document.querySelector('#download').getBoundingClientRect().toJSON();
+    })()""")
+    page.until("document.querySelector('#command').textContent")
+    assert page.box("#download") == before
+
+
 def test_a_dropped_photograph_logo_and_palette_are_kept_and_saved(page, studio):
     drop(page, "cat.jpg", photograph())
     await_picture(page, "mosaic of a picture")
@@ -289,7 +298,6 @@ def test_a_zoom_plays_and_downloads_as_video(page, studio):
     page.click("#play")
     page.until("document.querySelector('#motion').naturalWidth == 160")
     page.click("#show-formats")
-    page.until("document.querySelector('#command').textContent")  # The dialog grows with it.
     page.click("#formats label:has([value=mp4])")
     page.until("document.querySelector('#command').textContent.includes('.mp4')")
     assert page.download("#download").read_bytes() == tilerender.render(**figure).to_bytes("mp4")
