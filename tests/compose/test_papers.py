@@ -134,3 +134,16 @@ def test_tikz_fits_the_line_and_the_page(program):
     )
     done = run(program("pdflatex"), "-interaction=nonstopmode", "doc.tex")
     assert done.returncode == 0 and not re.search("Overfull", done.stdout)
+
+
+def test_tikz_shrinks_lines_of_one_size_alike(program):
+    render(**STEPS, labels=True, width="120mm", text_size="8pt", standalone=True).save("a.tex")
+    run(program("pdflatex"), "-interaction=nonstopmode", "a.tex", check=True)
+    sizes = set()
+
+    def note(text, matrix, _text_matrix, _font, size):
+        if text.strip():
+            sizes.add(round(matrix[0] * size, 2))
+
+    PdfReader("a.pdf").pages[0].extract_text(visitor_text=note)
+    assert len(sizes) == 2 and all(7 < size < 8 for size in sizes)  # The words, and the numbers.

@@ -14,7 +14,7 @@ from .manifest import Item
 
 _MOST_OPTIONS, _LONGEST_VALUE = 3, 30
 _SUBJECTS = "figures", "word", "image", "region", "input"
-_AMONG_FACTS = "size", "hole", "theme"  # The line under the heading has these.
+_AMONG_FACTS = "size", "hole"  # The line under the heading has these, and the theme.
 
 
 def write_headings(items: Sequence[Item], options: Sequence[dict[str, Any]]) -> list[str]:
@@ -24,7 +24,8 @@ def write_headings(items: Sequence[Item], options: Sequence[dict[str, Any]]) -> 
     for item, written in zip(items, options, strict=True):
         keys, said = list(item.varying), [*_AMONG_FACTS, "title"]
         if not item.given_name:
-            keys += (key for key, v in written.items() if uses[key, str(v)] < len(items))
+            rare = (key for key, v in written.items() if uses[key, str(v)] < len(items))
+            keys += (key for key in rare if key != "theme")
             said += [*_SUBJECTS, *(["animate"] if written.get("animate") == "zoom" else [])]
         keys = [key for key in dict.fromkeys(keys) if key not in said][:_MOST_OPTIONS]
         parts = [item.given_name or _name_subject(written)]

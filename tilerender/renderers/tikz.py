@@ -1,6 +1,7 @@
 """TikZ, as a fragment to \\input or as a document of its own."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import BinaryIO
@@ -122,11 +123,14 @@ def _picture(page: Page, content: Iterator[str]) -> list[str]:
 def _items(page: Page, with_maths: bool) -> Iterator[str]:
     if page.background:
         yield _shape(Shape(rectangle(Box(0, 0, page.width, page.height)), page.background))
+    texts = [item for item in page.items if isinstance(item, Text)]
+    written = {text.content: _write_text(text.content, with_maths) for text in texts}
+    yield from _fit_texts(texts, written)
     for item in page.items:
         match item:
             case Board():
                 yield from _board(item)
-            case Text() if (content := _write_text(item.content, with_maths)) is not None:
+            case Text() if (content := written[item.content]) is not None:
                 yield _node(item, content)
             case Text():
                 yield from (_shape(shape) for shape in item.shapes() if shape.path)
@@ -188,18 +192,36 @@ def _require_closed(formula: str) -> str:
     return formula
 
 
+def _fit_texts(texts: list[Text], written: dict[str, str | None]) -> Iterator[str]:
+    """The document's font may be wider than ours. TeX then finds one factor for all the lines of a
+    style, at which the widest takes no more room than it did."""
+    styles = defaultdict(list)
+    for text in texts:
+        if (content := written[text.content]) is not None:
+            styles[_name_factor(text)].append((text.width, _in_font(text, content)))
+    for factor, lines in styles.items():
+        room = f"{number(max(width for width, _ in lines))}bp"
+        yield r"\begin{pgfinterruptpicture}\setbox0\vbox{\offinterlineskip"
+        yield from dict.fromkeys(rf"\hbox{{{line}}}" for _, line in lines)
+        yield rf"}}\ifdim\wd0>{room}\pgfmathparse{{{room}/\wd0}}\else\def\pgfmathresult{{1}}\fi"
+        yield rf"\expandafter\xdef{factor}{{\pgfmathresult}}\end{{pgfinterruptpicture}}"
+
+
+def _name_factor(text: Text) -> str:
+    return rf"\csname tilerender {number(text.size)} {text.align:g}\endcsname"
+
+
+def _in_font(text: Text, written: str) -> str:
+    weight = r"\bfseries" if text.bold else ""
+    return rf"\fontsize{{{number(text.size)}bp}}{{0}}\selectfont{weight}{{}}{written}"
+
+
 def _node(text: Text, written: str) -> str:
-    """Text in the document's font, squeezed if that is wider than the room it was given."""
+    """Text in the document's font."""
     anchor = {0: "base west", 0.5: "base", 1: "base east"}[text.align]
-    font = rf"\fontsize{{{number(text.size)}bp}}{{0}}\selectfont" + (
-        r"\bfseries" if text.bold else ""
-    )
-    room = f"{number(text.width)}bp"
-    content = rf"\sbox0{{{font}{{}}{written}}}"
-    content += rf"\ifdim\wd0>{room}\resizebox{{{room}}}{{!}}{{\usebox0}}\else\usebox0\fi"
     at = f"({number(text.x + text.align * text.width)},{number(text.y)})"
     options = f"anchor={anchor},inner sep=0,outer sep=0,text={_colour(text.colour)}"
-    return rf"\node[{options}] at {at} {{{content}}};"
+    return rf"\node[{options},scale={_name_factor(text)}] at {at} {{{_in_font(text, written)}}};"
 
 
 def _shape(shape: Shape, close_seams: bool = False) -> str:
