@@ -147,3 +147,8 @@ def test_tikz_shrinks_lines_of_one_size_alike(program):
 
     PdfReader("a.pdf").pages[0].extract_text(visitor_text=note)
     assert len(sizes) == 2 and all(7 < size < 8 for size in sizes)  # The words, and the numbers.
+
+
+def test_the_largest_plain_board_fits_the_memory_of_pdflatex(program):
+    render(128, standalone=True).save("a.tex")
+    assert run(program("pdflatex"), "-interaction=nonstopmode", "a.tex").returncode == 0

@@ -304,6 +304,9 @@ def test_a_search_is_exact_and_cards_say_what_they_are(chromium, varied):
         f"The 2 × 2 board, palette {colours}, steps"
         for colours in ("red gold navy", "teal pink black")
     ]
+    assert find("hole 2,5", "querySelector('b').textContent") == [
+        f"The 16 × 16 board, theme {theme}, highlight 2,6" for theme in ("Mono", "mono")
+    ]
     themes = chromium.js("[...theme.options].map(option => option.value)")
     assert themes == ["", "bauhaus", "jazz", "mono", "neon"]
     for theme, found in (("mono", 4), ("neon", 1), ("jazz", 1)):

@@ -22,7 +22,7 @@ _MAX_POINTS = 8000  # TeX's largest length is 16383 pt, and PGF adds lengths tog
 _SLIDE = 305, 210  # In bp: what Beamer's default frame leaves under a title.
 _STAMPS = (
     r"\ifdefined\tilerenderstamp\else\newsavebox\tilerenderstamp\fi"
-    r"\def\tilerenderput#1#2{\pgftext[left,base,x=#1bp,y=-#2bp]{\usebox\tilerenderstamp}}%"
+    r"\def\tilerenderput#1#2{\rlap{\kern#1bp\lower#2bp\copy\tilerenderstamp}}%"
 )
 
 # What pdflatex can set with no package and in any font encoding. Other lines become outlines.
@@ -145,7 +145,8 @@ def _items(page: Page, with_maths: bool) -> Iterator[str]:
 
 
 def _board(board: Board) -> Iterator[str]:
-    """TeX parses paths slowly, so each stamp is typeset into a box once and then copied."""
+    """TeX parses paths slowly, so each stamp is typeset into a box once and then copied.
+    Plain kerns place the copies, since PGF's own way would fill pdflatex's memory."""
     yield rf"\begin{{scope}}\clip {_path(rectangle(board.box))};"
     if board.ground:
         yield _shape(Shape(rectangle(board.box), board.ground))
@@ -158,9 +159,10 @@ def _board(board: Board) -> Iterator[str]:
         yield r"\tikz[x=1bp,y=-1bp,line cap=round,line join=round,overlay]{"
         for layer, shape in enumerate(outline.paint_with(fill).shapes):
             yield _shape(shape.placed(board.cell, 0, 0), board.seamless and not layer)
-        yield r"}}\end{pgfinterruptpicture}"
+        yield r"}}\end{pgfinterruptpicture}\pgftext[left,base]{%"
         for x, y in (spots * board.cell + (board.x, board.y)).tolist():
-            yield rf"\tilerenderput{{{number(x)}}}{{{number(y)}}}"
+            yield rf"\tilerenderput{{{number(x)}}}{{{number(y)}}}%"
+        yield "}"
     yield r"\end{scope}"
 
 
