@@ -135,10 +135,14 @@ def test_a_dry_run_lists_and_makes_nothing():
 
 
 def test_a_dry_run_counts_the_contact_sheet():
-    path = manifest(f'contact_sheet = "png"\n{SMALL}')
-    for _ in range(2):
+    fewer = SMALL.replace(", [1, 2]", "")
+    retitled = f'title = "New"\n{fewer}'
+    for items, due in ((SMALL, True), (SMALL, False), (fewer, True), (retitled, True)):
+        path = manifest(f'contact_sheet = "png"\n{items}')
         foreseen = build_gallery(path, "out", dry_run=True)
-        assert foreseen.made == build_gallery(path, "out", jobs=1).made
+        found = build_gallery(path, "out", jobs=1)
+        assert (foreseen.made, foreseen.kept) == (found.made, found.kept)
+        assert ("contact-sheet.png" in found.made) == due
 
 
 def test_a_dry_run_names_the_items_that_the_run_then_loses():

@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
-from ..model.errors import ContentError
 from ..model.vocabulary import count_of
 from ..scene.items import Bitmap, Rules, Text
 from ..scene.page import Item, Page, Scene
 from ..scene.paths import Box
-from ..scene.typeface import Typeface, printable
+from ..scene.typeface import Typeface, make_settable
 from ..scene.wrapping import wrap
 
 _A4 = 595.276, 841.89  # In points.
@@ -33,7 +32,7 @@ class Card(NamedTuple):
 def draw_contact_sheet(
     title: str, cards: Sequence[Card], on_a4: bool = False, columns: int | None = None
 ) -> Scene:
-    title = _make_settable(title)
+    title = make_settable(title)
     if on_a4:
         starts = range(0, len(cards), _COLUMNS * _ROWS)
         pages = [_draw_page(title, cards[at : at + _COLUMNS * _ROWS], _COLUMNS) for at in starts]
@@ -72,15 +71,6 @@ def _shorten(texts: list[str]) -> list[str]:
     return [text[:_LONGEST_VALUE] + "…" if text[_LONGEST_VALUE:] else text for text in texts]
 
 
-def _make_settable(text: str) -> str:
-    """A sheet must not fail for want of a glyph, so such text is spelled in ASCII."""
-    try:
-        Typeface().width(text := printable(text))
-    except ContentError:
-        return text.encode("ascii", "backslashreplace").decode()
-    return text
-
-
 def _choose_columns(count: int) -> int:
     """Prefers a grid a little wider than tall, and then one with a full last row."""
     least = count if count <= 3 else math.ceil(math.sqrt(count))
@@ -98,7 +88,7 @@ def _draw_page(title: str, cards: Sequence[Card], columns: int) -> Page:
     side, tallest = (math.ceil(max(each) * shrink) for each in zip(*sizes, strict=True))
     side = max(side, tallest * 2 // 3)  # Even a narrow figure needs room for its caption.
     em, gap = side / 17, round(0.08 * side)
-    captions = [wrap(Typeface(), _make_settable(card.caption), side / em) for card in cards]
+    captions = [wrap(Typeface(), make_settable(card.caption), side / em) for card in cards]
     down = round(tallest + (0.6 + 1.3 * max(map(len, captions))) * em + gap)
     margin = max(2 * gap, columns * side // 28)
     top, width = 2 * margin if title else margin, 2 * margin + columns * (side + gap) - gap

@@ -8,7 +8,6 @@ from ..api.pipeline import build_document
 from ..checking.report import Report
 from ..checking.showing import recover_pieces
 from ..compose.document import Document
-from ..model.errors import ContentError
 from ..model.pieces import PieceBoard, Pieces, Polyomino
 from ..model.tiling import arrangement_of
 from ..model.vocabulary import count_of
@@ -16,7 +15,7 @@ from ..model.window import Cell, Window
 from ..options import values
 from ..options.table import Options, parse_options
 from ..resolve.figures import resolve_sheet
-from ..scene.typeface import Typeface, printable
+from ..scene.typeface import make_settable
 
 _MOST_CELLS_AS_WRITTEN = 64**2
 _CLOSE_UP = 32
@@ -38,7 +37,7 @@ def draw_fault_sheet(
     members, theme = [], options.get("theme")
     for name, report in reports:
         title = name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
-        words = {"title": _make_settable(title), "caption": "; ".join(_name_faults(report, 2))}
+        words = {"title": _on_one_line(title), "caption": "; ".join(_name_faults(report, 2))}
         members.append(_draw(report, holes, words | {"theme": theme}, close_up=True))
     side = max(member.panel.view.window.longer_side for member in members)
     page = {"theme": theme or "textbook", "columns": options.get("columns")}
@@ -72,24 +71,17 @@ def _draw(
 
 def _relabel(board: PieceBoard) -> PieceBoard:
     def relabel(pieces: tuple[Polyomino, ...]) -> tuple[Polyomino, ...]:
-        return tuple(p._replace(label=_make_settable(p.label[:_LONGEST_LABEL])) for p in pieces)
+        return tuple(p._replace(label=_on_one_line(p.label[:_LONGEST_LABEL])) for p in pieces)
 
     flaws = board.flaws._replace(overlapping=relabel(board.flaws.overlapping))
     return replace(board, pieces=Pieces(relabel(board.pieces.each)), flaws=flaws)
 
 
 def _name_faults(report: Report, most: int) -> list[str]:
-    lines = [_make_settable(str(fault))[:_LONGEST_LINE] for fault in report.faults[:most]]
+    lines = [_on_one_line(str(fault))[:_LONGEST_LINE] for fault in report.faults[:most]]
     more = len(report.faults) - most
     return [*lines, f"and {more:,} more"] if more > 0 else lines
 
 
-def _make_settable(text: str) -> str:
-    """A label or a name can be any character, and the picture must not fail for want of a glyph."""
-    text = printable(text).replace("\n", " ")
-    try:
-        if not text.isascii():
-            Typeface().width(text, bold=True)
-    except ContentError:
-        return text.encode("ascii", "backslashreplace").decode()
-    return text
+def _on_one_line(text: str) -> str:
+    return make_settable(text).replace("\n", " ")

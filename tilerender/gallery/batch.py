@@ -28,7 +28,7 @@ from . import texts, views, workers
 from .index import Shown, index_page
 from .inputs import Inputs
 from .manifest import Item, Manifest, load_manifest, parse_sheet_format
-from .state import STATE_FILE, State
+from .state import STATE_FILE, Entry, State
 
 _INDEX = "index.html"
 _LONGEST_CAPTION = 30
@@ -95,7 +95,11 @@ def build_gallery(
     if dry_run:
         possible = (item for name, item in due.items() if name not in foreseen)
         result.made = [file for item in possible for file in _missing(item, state)]
-        result.made += [file for file in sheets if result.made or not (target / file).exists()]
+        spared = (item for item in listed.items if item.name not in foreseen)
+        thumbnails = [state.current(item.thumbnail, item.fingerprint) for item in spared]
+        source = _digest_sheet(listed.title, thumbnails)
+        for file in sheets if thumbnails else ():
+            (result.kept if state.current(file, source) else result.made).append(file)
         result.failed = foreseen
         return result
 
@@ -178,7 +182,7 @@ def _write_overviews(
         text, script = target / f"{item.name}.txt", views.script_of(item.name)
         if not state.current(script, item.fingerprint) and texts.read_if_short(text) is None:
             state.write({script: texts.write_script(item.name, text)}, item.fingerprint)
-    source = digest(repr((listed.title, [each.thumbnail for each in shown])).encode())
+    source = _digest_sheet(listed.title, [each.thumbnail for each in shown])
     for file in sheets:
         if state.current(file, source):
             result.kept.append(file)
@@ -187,6 +191,11 @@ def _write_overviews(
             result.made.append(file)
     page = index_page(listed, shown, inputs, sheets if shown else [], target)
     state.write({_INDEX: page}, "")
+
+
+def _digest_sheet(title: str, thumbnails: list[Entry | None]) -> str:
+    """A thumbnail that is still to be drawn is None."""
+    return digest(repr((title, thumbnails)).encode())
 
 
 def _draw_sheet(title: str, shown: list[Shown], folder: Path, file: str) -> bytes:

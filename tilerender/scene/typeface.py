@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..model.errors import ContentError
 from ..styling.colours import Colour
 from .items import Text
 
@@ -26,6 +27,17 @@ def printable(text: str) -> str:
         else char
         for char in text
     )
+
+
+def make_settable(text: str) -> str:
+    """For names and labels, which must not fail for want of a glyph: they are then put in ASCII."""
+    text = printable(text)
+    try:
+        if not text.isascii():
+            Typeface().width(text.replace("\n", " "), bold=True)
+    except ContentError:
+        return text.encode("ascii", "backslashreplace").decode()
+    return text
 
 
 class Typeface(NamedTuple):
