@@ -17,7 +17,7 @@ target = Path(sys.argv[1]).absolute() if len(sys.argv) > 1 else HERE
 
 manual.run("gallery", HERE / "showcase.toml", "-o", target, "--prune")
 manual.run("themes", "-o", target / "themes.png")
-manual.run("explore", "--paper", "A2", "--title", "One cell short", "-o", target / "explore.jpg")
+manual.run("explore", "--paper", "A2", "--title", "Open evening", "-o", target / "explore.jpg")
 manual.run("check", HERE / "typo.txt", "--cell", "56", "-o", target / "faults.png", status=1)
 
 with Image.open(target / "explore.jpg") as sheet:

@@ -64,6 +64,17 @@ def test_examples_in_the_help_use_options_that_exist(name):
             "render 8 --palette red blue gold -o a.png",
             "render 8 --palette 'red blue gold' -o a.png",
         ),
+        ("render --size 8", "render 8"),
+        ("render 8 --out a.png", "render 8 -o a.png"),
+        ("render 8 --colors red,blue,gold", "render 8 --palette red,blue,gold"),
+        (
+            "render 8 --palette red --palette tan --palette teal",
+            "render 8 --palette 'red tan teal'",
+        ),
+        ("render --image me.jpg --zoom 2", "render --image me.jpg --crop 2"),
+        ("render --zoom -o a.png", "render --animate zoom -o a.png"),
+        ("render --image my old cat.jpg a.png", "render --image 'my old cat.jpg' -o a.png"),
+        ("render 8 -o my board.svg", "render 8 -o 'my board.svg'"),
         ("render me.jpg", "render --image me.jpg -o me-tiles.png"),
         ("me.jpg a.png", "render --image me.jpg -o a.png"),
         ("render grid.txt -o a.png", "render --input grid.txt -o a.png"),
@@ -79,6 +90,7 @@ def test_a_slip_gets_the_command_that_was_meant(typed, meant):
     done = cli(*typed.split())
     assert done.exit_code == 2 and done.stderr.endswith(f". Try: tilerender {meant}\n")
     assert done.stderr.count("\n") == 1 and not Path("a.png").exists()
+    assert "Did you mean" not in done.stderr
     if "image" not in meant:
         assert cli(*shlex.split(meant)).exit_code == 0
 

@@ -19,7 +19,7 @@ from .parameters import make_parameters
     params=make_parameters(name for name, spec in SPECS.items() if spec.group != OUTPUT),
     epilog="""\b
 Examples:
-  tilerender explore --paper A2 --title "One cell short" -o ideas.png
+  tilerender explore --paper A2 --title "Open evening" -o ideas.png
   tilerender explore 64 --sizes focus --vary theme -o themes.png
   tilerender explore 64 --sizes scatter --vary shape=arc,solid --vary seed=1..6 -o seeds.png
   tilerender explore 8 --vary "hole=0,0|2,5|7,3" -o holes.png

@@ -67,7 +67,7 @@ main.add_command(studio)
 Examples:
   tilerender render 8 --hole 2,5
   tilerender render 256 --sizes focus -o picture.png
-  tilerender render --paper A2 --theme ember --title "One cell short" -o poster.pdf
+  tilerender render --paper A2 --theme ember --title "Open evening" -o poster.pdf
   tilerender render --image photo.jpg -o mosaic.png
   tilerender render --word Hello --edge smooth -o hello.svg
   tilerender render 8 --steps --theme textbook -o proof.svg -o proof.gif""",

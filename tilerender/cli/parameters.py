@@ -1,5 +1,6 @@
 """Makes click parameters of the declared options, and reports mistakes in them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -44,6 +45,7 @@ class ReportingGroup(click.Group):
             is_usage = isinstance(error, click.UsageError)
             message = error.format_message() if isinstance(error, click.UsageError) else str(error)
             if meant := suggest_commands(self.commands, ctx.meta[TYPED]):
+                message = re.sub(r" \(?Did you mean .*", "", message)  # Click's guess.
                 message = f"{message.rstrip('.')}. Try: {'   or: '.join(meant)}"
             elif is_usage:
                 message += " See --help."

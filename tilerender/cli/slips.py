@@ -5,17 +5,22 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 import click
 
 from ..adapters.commands import for_posix, for_powershell
+from ..model.errors import spell_british
 from ..model.vocabulary import PICTURE_SUFFIXES
 from ..renderers.registry import formats
 
 _SIZE = re.compile(r"\d[\d^+x×-]*")
 _HALF_A_CELL = re.compile(r"[(,]?\d[\d^+.%-]*[,)]?")
 _TILING_SUFFIXES = (".txt", ".json", ".csv")
+# What people call our options. The size has no flag.
+_SYNONYMS = {"--size": "", "--colour": "--palette", "--colours": "--palette", "--out": "-o"}
+_SYNONYMS |= {"--zoom": "--crop", "--photo": "--image", "--text": "--word"}
 
 
 @dataclass
@@ -36,7 +41,7 @@ def suggest_commands(commands: Mapping[str, click.Command], typed: list[str]) ->
     if any(
         each.name == "size" and isinstance(each, click.Argument) for each in commands[name].params
     ):
-        items = _join_values(list(_list_items(commands[name], rest)))
+        items = _join_values(list(_list_items(commands[name], _replace_synonyms(rest))))
         readings = [_spell(each) for each in _place_files(items, name)]
     return [write_command([name, *words]) for words in readings if [name, *words] != typed]
 
@@ -58,6 +63,16 @@ def _find_command(commands: Mapping[str, click.Command], typed: list[str]) -> tu
     return "render" if starts_a_figure else "", typed
 
 
+def _replace_synonyms(words: list[str]) -> list[str]:
+    replaced = []
+    for word, following in zip(words, [*words[1:], "-"], strict=False):
+        if word == "--zoom" and following.startswith("-"):
+            replaced += ["--animate", "zoom"]
+        elif (ours := _SYNONYMS.get(spell_british(word), word)) or not word:
+            replaced.append(ours)
+    return replaced
+
+
 def _list_items(command: click.Command, words: list[str]) -> Iterator[_Item]:
     forms = {
         flag: each.metavar or ""
@@ -69,9 +84,17 @@ def _list_items(command: click.Command, words: list[str]) -> Iterator[_Item]:
     while rest:
         word = rest.pop(0)
         if word in forms and rest and not rest[0].startswith("--"):
-            yield _Item(word, rest.pop(0), forms[word])
+            count = _count_words_of_name(rest) if forms[word] == "FILE" else 1
+            yield _Item(word, " ".join(rest[:count]), forms[word])
+            del rest[:count]
         else:
             yield _Item(word, None) if word.startswith("-") else _Item(None, word)
+
+
+def _count_words_of_name(words: list[str]) -> int:
+    """A file's name with spaces in it, as in `my cat.jpg`, runs up to its suffix."""
+    values = takewhile(lambda word: not word.startswith("-"), words)
+    return next((count for count, word in enumerate(values, 1) if Path(word).suffix), 1)
 
 
 def _join_values(items: list[_Item]) -> list[_Item]:
@@ -79,7 +102,8 @@ def _join_values(items: list[_Item]) -> list[_Item]:
     joined: list[_Item] = []
     for item in items:
         last = joined[-1] if joined else None
-        both = _join(last.form, last.value, item.value) if last and not item.flag else None
+        goes_on = last and (not item.flag or item.flag == last.flag == "--palette")
+        both = _join(last.form, last.value, item.value) if last and goes_on else None
         if last and both:
             last.value = both
         else:

@@ -86,8 +86,8 @@ class Options:
         "R,C",
         values.holes,
         "The missing cell, as in 2,5 or 30%,60%, or 'random'. Repeat the option for more holes. "
-        "Left out, it is 0,0, or where tiles are smallest. A board whose area 3 divides has "
-        "none.",
+        "Left out, it is 0,0, or where tiles are smallest. If whole tiles can cover the board, "
+        "there is none.",
     )
     seed: int = _option(
         BOARD,
@@ -127,7 +127,9 @@ class Options:
     solution: int | None = _option(
         BOARD, "K", values.at_least(1, 100_000), "Draw the Kth of all the board's tilings."
     )
-    sizes: Any = _extensible(BOARD, LAYOUT_NAMES, "Tiles of one size, or of many")
+    sizes: Any = _option(
+        BOARD, "NAME", values.layout, "Tiles of one size, or of many", None, LAYOUT_NAMES
+    )
     tiles: int | None = _option(
         BOARD, "N", values.tile_count, "About how many tiles to lay, with --sizes or --image."
     )

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ..model.errors import InputError, LimitError, choice_parser, quote, unknown_name_error
 from ..model.measure import PER_INCH
-from ..model.vocabulary import MAX_MIXED_TILES, PLACES
+from ..model.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PLACES
 from ..model.window import Cell, Window
 
 MAX_SIDE = 2**62  # Coordinates must fit a signed 64-bit integer, with room to add.
@@ -44,6 +44,10 @@ class Length(NamedTuple):
 
     def pixels(self, dpi: float) -> float:
         return self.amount if self.unit == "px" else self.amount / PER_INCH[self.unit] * dpi
+
+
+class BareLength(Length):
+    """It was typed without a unit, and so is in pixels."""
 
 
 class Shares:
@@ -283,11 +287,21 @@ def _is_collection(value: Any) -> bool:
     return isinstance(value, Collection) and not scalar
 
 
+def layout(value: Any) -> Any:
+    try:
+        return LAYOUT_NAMES.parse(value)
+    except InputError as error:
+        if isinstance(value, int | str) and re.match(r"'?\d", quote(value)):
+            raise InputError(f"{error}. For the board, give its size, not sizes") from None
+        raise
+
+
 def length(value: Any) -> Length:
     match = re.fullmatch(_LENGTH, str(value).strip().lower())
     if not match or float(match[1]) > 1e7:
         raise InputError(f"{quote(value)} is not a length; write it as 20, 12mm, 1cm, 0.5in or 9pt")
-    return Length(float(match[1]), match[2] or "px")
+    amount, unit = float(match[1]), match[2]
+    return Length(amount, unit) if unit else BareLength(amount, "px")
 
 
 def cell_size(value: Any) -> Length:
@@ -323,7 +337,7 @@ def paths(value: Any) -> tuple[Path, ...]:
 
 def length_with_unit(value: Any) -> Length:
     parsed = length(value)
-    if parsed.amount and not str(value).strip()[-1].isalpha():
+    if parsed.amount and isinstance(parsed, BareLength):
         raise InputError(f"give a unit, as in {value}mm")
     return parsed
 

@@ -123,7 +123,10 @@ def refuse_conflicts(options: Options) -> None:
             "an input file has its own hole; leave the hole out",
         ),
         (options.empty is not None and options.pieces != "any", "empty needs --pieces any"),
-        (options.width and (options.paper or options.cell), "give one of width, paper and cell"),
+        (
+            options.width and (options.paper or options.cell),
+            "give one of width, paper and cell; for fewer pixels on a paper, lower the dpi",
+        ),
     ):
         if conflict:
             raise InputError(message)

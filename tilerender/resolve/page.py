@@ -3,22 +3,26 @@
 from pathlib import Path
 
 from ..compose.request import OutputSettings
-from ..model.errors import collect_warnings, locate_errors, unknown_name_error
+from ..model.errors import collect_warnings, locate_errors, unknown_name_error, warn
 from ..model.measure import Measure
 from ..model.reuse import reusable
 from ..options import values
 from ..options.table import Options
+from ..options.values import BareLength, Length
 from ..renderers.registry import engines
 from ..scene.page import Group
 from ..scene.page_setup import PageSetup, Sides
 from ..scene.typeface import Typeface, printable
 from ..scene.wording import Words
 
+_WIDEST_TEXT = 200  # In mm. A bare width below this was probably meant for a printed column.
+
 
 def resolve_page(options: Options, picture_aspect: float | None = None) -> PageSetup:
     lengths = options.cell, options.width, options.paper and options.paper[0]
     on_paper = any(length and length.unit != "px" for length in lengths)
     dpi, paper, landscape = options.dpi or (300 if on_paper else 96), None, options.landscape
+    _warn_of_missing_units(options, on_paper, dpi)
     if landscape is None and picture_aspect:
         landscape = values.is_named(options.paper) and picture_aspect > 1.05
     if options.paper:
@@ -36,6 +40,27 @@ def resolve_page(options: Options, picture_aspect: float | None = None) -> PageS
         width=options.width.pixels(dpi) if options.width else None,
         columns=options.columns,
     )
+
+
+def _warn_of_missing_units(options: Options, on_paper: bool, dpi: float) -> None:
+    """A bare number is in pixels, which are tiny in print. Whoever gives the dpi knows that."""
+    doubtful: list[tuple[str, Length | None, str]] = []
+    if options.width and options.width.amount < _WIDEST_TEXT:
+        doubtful += [("width", options.width, "mm")]
+    if on_paper:
+        doubtful += [
+            ("title-size", options.title_size, "pt"),
+            ("text-size", options.text_size, "pt"),
+        ]
+        doubtful += [("logo-size", options.logo_size, "mm")]
+        doubtful += [("margin", side, "mm") for side in dict.fromkeys(options.margin or ())]
+    for name, length, unit in doubtful:
+        if isinstance(length, BareLength) and length.amount and not options.dpi:
+            printed = length.amount / Length(1, unit).pixels(dpi)
+            warn(
+                f"{name} {length.amount:g} is in pixels, and prints as {printed:.3g} {unit}; "
+                f"write {length.amount:g}{unit} or {length.amount:g}px"
+            )
 
 
 def resolve_words(options: Options, dpi: float) -> Words:

@@ -61,7 +61,8 @@ def resolve_look(source: ThemeSource, options: Options) -> PageLook:
         )
     if not options.transparent:  # What a clear page will lie on is not known.
         warn_of_lost_logos(options, theme.background)
-    return PageLook(theme, load_typeface("font", options.font), options.transparent)
+    typeface = load_typeface("font", options.font)
+    return PageLook(theme, typeface, options.transparent, exact_ink=options.ink is not None)
 
 
 def resolve_style(

@@ -63,6 +63,7 @@ class PageLook:
     transparent: bool = False
     grain: float = 1.0  # The scale up to which gaps and lines grow with the tile.
     text_size: float | None = None  # Of the numbers round the board, in cells, if it is asked for.
+    exact_ink: bool = False  # The user chose it, so small text does not get a quieter shade.
 
     @property
     def page(self) -> Colour | None:
@@ -70,7 +71,8 @@ class PageLook:
 
     @property
     def muted_ink(self) -> Colour:
-        return annotate(mix(self.theme.ink, self.theme.background, 0.2), muted_from=self.theme.ink)
+        ink, page = self.theme.ink, self.theme.background
+        return ink if self.exact_ink else annotate(mix(ink, page, 0.2), muted_from=ink)
 
     @property
     def frame(self) -> float:
