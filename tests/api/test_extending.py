@@ -22,6 +22,7 @@ from support import (
     pixels,
     run,
     scene_of,
+    svg_pixels,
 )
 
 from tilerender import (
@@ -103,7 +104,7 @@ def test_installed_plugins_draw_in_every_format_as_the_functions_do(site, use, c
     for suffix in suffixes - {"eps"}:  # It holds the time.
         assert Path(f"a.{suffix}").read_bytes() == figure.to_bytes(suffix), suffix
     ours = pixels(figure.image())
-    assert mismatch(ours, pixels(cairosvg.svg2png(url="a.svg")), 8) < 14
+    assert mismatch(ours, svg_pixels(Path("a.svg").read_bytes()), 8) < 14
     assert mismatch(ours, pdf_pixels(Path("a.pdf").read_bytes()), 8) < 20
 
 

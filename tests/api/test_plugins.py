@@ -6,7 +6,7 @@ import pickle
 from pathlib import Path
 
 import pytest
-from support import ROOT, install_plugin, listed, mismatch, pixels, run, scene_of
+from support import ROOT, install_plugin, listed, mismatch, pixels, run, scene_of, svg_pixels
 
 from tilerender import InputError, render, solve
 from tilerender.model.registry import find_entry_points
@@ -48,7 +48,7 @@ def released(install):
 )
 def test_a_plugin_of_the_first_release_draws_the_picture(size, options, released, cairosvg):
     figure = render(size, hole=(3, 4), cell=24, **options)
-    drawn = pixels(cairosvg.svg2png(released(figure)["svg"].encode()))
+    drawn = svg_pixels(released(figure)["svg"].encode())
     assert mismatch(drawn, pixels(figure.image()), 8) < 14
 
 

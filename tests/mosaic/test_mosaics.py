@@ -14,7 +14,7 @@ from benchmarks.quadtree import likeness
 from PIL import Image, ImageCms, ImageSequence
 from resvg_py import svg_to_bytes
 from skimage import data
-from support import cli, colour_at, lab, least_apart, listed, mismatch, page_of, pixels
+from support import cli, colour_at, lab, least_apart, listed, mismatch, page_of, pixels, svg_pixels
 
 from tilerender import InputError, LimitError, build_gallery, read, render, solve
 from tilerender.model.vocabulary import SHAPE_NAMES
@@ -279,9 +279,7 @@ def test_every_format_and_no_metadata(format, from_a_secret, cairosvg):
 @pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
 def test_every_shape(shape, cairosvg):
     figure = mosaic_of("cat", tiles=150, cell=16).replace(shape=shape)
-    assert (
-        mismatch(pixels(figure.image()), pixels(cairosvg.svg2png(figure.to_bytes("svg"))), 16) < 20
-    )
+    assert mismatch(pixels(figure.image()), svg_pixels(figure.to_bytes("svg")), 16) < 20
 
 
 def test_the_picture_comes_into_focus():

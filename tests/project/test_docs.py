@@ -12,7 +12,7 @@ import pytest
 from forked import run_module
 from PIL import Image, ImageSequence
 from skimage import data
-from support import ROOT, cli, mismatch, pdf_pixels, pixels, run
+from support import ROOT, cli, mismatch, pdf_pixels, pixels, run, svg_pixels
 
 from tilerender.options.table import SPECS
 from tilerender.styling.theme import KEYS
@@ -87,7 +87,7 @@ def test_every_option_and_theme_key_is_documented():
 def test_the_showcase_is_current(cairosvg):
     def drawn(path):
         if path.suffix == ".svg":
-            return [pixels(cairosvg.svg2png(path.read_bytes()))]
+            return [svg_pixels(path.read_bytes())]
         if path.suffix == ".pdf":
             return [pdf_pixels(path.read_bytes(), dpi=40)]
         return [pixels(frame) for frame in ImageSequence.Iterator(Image.open(path))]

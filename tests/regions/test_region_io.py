@@ -18,6 +18,7 @@ from support import (
     pdf_pixels,
     pixels,
     shapes,
+    svg_pixels,
 )
 
 from tilerender import InputError, build_gallery, check, read, render, solve
@@ -156,7 +157,7 @@ def test_outside_cells_are_bare_page_and_the_frame_follows_the_outline(
     assert theme == "bauhaus" or image[100, 181, :3].max() < 60
     assert len(page.items) == 1 + (theme != "bauhaus")
     if not transparent:
-        assert mismatch(image[..., :3], pixels(cairosvg.svg2png(figure.to_bytes("svg"))), 8) < 14
+        assert mismatch(image[..., :3], svg_pixels(figure.to_bytes("svg")), 8) < 14
         assert mismatch(image[..., :3], pdf_pixels(figure.to_bytes("pdf")), 8) < 40
 
 

@@ -21,6 +21,7 @@ from support import (
     pixels,
     scene_of,
     shapes,
+    svg_pixels,
     tilings,
     touching,
 )
@@ -146,7 +147,7 @@ def test_every_format(format, cairosvg):
 def test_every_visible_tile_has_its_colour_in_every_picture(size, cairosvg):
     figure = render(size, sizes="focus", cell=512 / size, margin=0)
     images = [pixels(figure.to_bytes(format)) for format in ("png", "gif", "webp", "apng")]
-    images += [pixels(cairosvg.svg2png(figure.to_bytes("svg"))), pdf_pixels(figure.to_bytes("pdf"))]
+    images += [svg_pixels(figure.to_bytes("svg")), pdf_pixels(figure.to_bytes("pdf"))]
     seen = [each for each in zip(*listed(figure), strict=True) if each[0].scale * 64 >= size]
     assert len(seen) > 90
     for image, (tile, fill) in product(images, seen):
@@ -163,7 +164,7 @@ def scattered():
 def test_png_svg_and_pdf_match(shape, cell, scattered, cairosvg):
     figure = scattered.replace(shape=shape, cell=cell)
     png = pixels(figure.to_bytes("png"))
-    assert mismatch(png, pixels(cairosvg.svg2png(figure.to_bytes("svg"))), 12) < 20
+    assert mismatch(png, svg_pixels(figure.to_bytes("svg")), 12) < 20
     assert mismatch(png, pdf_pixels(figure.to_bytes("pdf")), 12) < 40
 
 

@@ -18,9 +18,16 @@ from ..renderers.registry import formats
 _SIZE = re.compile(r"\d[\d^+x×-]*")
 _HALF_A_CELL = re.compile(r"[(,]?\d[\d^+.%-]*[,)]?")
 _TILING_SUFFIXES = (".txt", ".json", ".csv")
-# What people call our options. The size has no flag.
-_SYNONYMS = {"--size": "", "--colour": "--palette", "--colours": "--palette", "--out": "-o"}
-_SYNONYMS |= {"--zoom": "--crop", "--photo": "--image", "--text": "--word"}
+# What people call our options, and the words that they should type. The size has no flag.
+_SYNONYMS = {
+    "--size": [],
+    "--colour": ["--palette"],
+    "--colours": ["--palette"],
+    "--out": ["-o"],
+    "--zoom": ["--crop"],
+    "--photo": ["--image"],
+    "--text": ["--word"],
+}
 
 
 @dataclass
@@ -68,8 +75,8 @@ def _replace_synonyms(words: list[str]) -> list[str]:
     for word, following in zip(words, [*words[1:], "-"], strict=False):
         if word == "--zoom" and following.startswith("-"):
             replaced += ["--animate", "zoom"]
-        elif (ours := _SYNONYMS.get(spell_british(word), word)) or not word:
-            replaced.append(ours)
+        else:
+            replaced += _SYNONYMS.get(spell_british(word), [word])
     return replaced
 
 

@@ -90,17 +90,9 @@ def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
     grain = grain_of(paint.colouring.arrangement, view.window)
     paint = paint.with_faded(theme.background) if view.fades else paint
     ruled = blank or view.placed is not None
+    common = vars(replace(page, theme=theme, grain=grain))
     return Look(
-        theme,
-        page.typeface,
-        page.transparent,
-        grain,
-        exact_ink=page.exact_ink,
-        shape=style.shape,
-        paint=paint,
-        ruled=ruled,
-        window=view.window,
-        keyed=view.keyed,
+        **common, shape=style.shape, paint=paint, ruled=ruled, window=view.window, keyed=view.keyed
     )
 
 

@@ -210,6 +210,7 @@ def _fit_texts(texts: list[Text], written: dict[str, str | None]) -> Iterator[st
 
 
 def _name_factor(text: Text) -> str:
+    """Returns the TeX macro that holds the factor for all text of this size and alignment."""
     return rf"\csname tilerender {number(text.size)} {text.align:g}\endcsname"
 
 

@@ -21,13 +21,13 @@ def resolve(source: Any, options: Options, fills: Any = None) -> Request:
     refuse_conflicts(options)
     if fills is not None:
         refuse_beside_fills(options)
+    themes = [choose_theme(options), *filter(None, [options.dark_theme])]
     picture = None
     if options.image is not None:
         from .mosaics import resolve_picture
 
-        picture = resolve_picture(options, choose_theme(options))
+        picture = resolve_picture(options, themes[0])
     own_fills = None if fills is None else reusable(OwnFills)(fills)
-    themes = [choose_theme(options), *filter(None, [options.dark_theme])]
     styles = tuple(resolve_style(theme, options, own_fills, picture) for theme in themes)
     page = resolve_page(options, picture.aspect if picture else None)
     words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)

@@ -15,14 +15,15 @@ from ..scene.page_setup import PageSetup, Sides
 from ..scene.typeface import Typeface, printable
 from ..scene.wording import Words
 
-_WIDEST_TEXT = 200  # In mm. A bare width below this was probably meant for a printed column.
+_WIDEST_COLUMN = 200  # A bare width below this was probably meant in mm, for a printed column.
 
 
 def resolve_page(options: Options, picture_aspect: float | None = None) -> PageSetup:
     lengths = options.cell, options.width, options.paper and options.paper[0]
     on_paper = any(length and length.unit != "px" for length in lengths)
     dpi, paper, landscape = options.dpi or (300 if on_paper else 96), None, options.landscape
-    _warn_of_missing_units(options, on_paper, dpi)
+    if not options.dpi:  # Whoever gives it knows how large a pixel is.
+        _warn_of_missing_units(options, on_paper, dpi)
     if landscape is None and picture_aspect:
         landscape = values.is_named(options.paper) and picture_aspect > 1.05
     if options.paper:
@@ -43,19 +44,19 @@ def resolve_page(options: Options, picture_aspect: float | None = None) -> PageS
 
 
 def _warn_of_missing_units(options: Options, on_paper: bool, dpi: float) -> None:
-    """A bare number is in pixels, which are tiny in print. Whoever gives the dpi knows that."""
+    """A bare number is in pixels, which are tiny in print."""
     doubtful: list[tuple[str, Length | None, str]] = []
-    if options.width and options.width.amount < _WIDEST_TEXT:
+    if options.width and options.width.amount < _WIDEST_COLUMN:
         doubtful += [("width", options.width, "mm")]
     if on_paper:
         doubtful += [
             ("title-size", options.title_size, "pt"),
             ("text-size", options.text_size, "pt"),
+            ("logo-size", options.logo_size, "mm"),
+            *(("margin", side, "mm") for side in dict.fromkeys(options.margin or ())),
         ]
-        doubtful += [("logo-size", options.logo_size, "mm")]
-        doubtful += [("margin", side, "mm") for side in dict.fromkeys(options.margin or ())]
     for name, length, unit in doubtful:
-        if isinstance(length, BareLength) and length.amount and not options.dpi:
+        if isinstance(length, BareLength) and length.amount:
             printed = length.amount / Length(1, unit).pixels(dpi)
             warn(
                 f"{name} {length.amount:g} is in pixels, and prints as {printed:.3g} {unit}; "

@@ -43,10 +43,10 @@ def resolve_plan(size: Any, options: Options) -> Plan:
 
 def resolve_cells(size: Any, options: Options) -> Array:
     """Returns a mask of the cells to be covered, on a board that has only the holes given."""
-    refuse_conflicts(options)
-    mask = _build_region(_parse_size(size, options), options, "one").mask
     from ..model.region import Region
 
+    refuse_conflicts(options)
+    mask = _build_region(_parse_size(size, options), options, "one").mask
     return Region(mask, _holes_in_region(mask, options)).covered_cells()
 
 
