@@ -4,10 +4,12 @@ import http.client
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import numpy as np
@@ -27,10 +29,11 @@ class Studio:
         command = [sys.executable, "-m", "tilerender", "studio", "--folder", "home"]
         command += [] if opens else ["--no-browser"]
         self.folder = Path(folder).absolute()
+        self.temporary = TemporaryDirectory()  # A path in the test's own is too long for a socket.
         self.process = subprocess.Popen(
             [*command, *map(str, arguments)],
             cwd=folder,
-            env=os.environ | {"BROWSER": str(opens)} | (env or {}),
+            env=os.environ | {"BROWSER": str(opens), "TMPDIR": self.temporary.name} | (env or {}),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -51,6 +54,11 @@ class Studio:
         if self.process.returncode is None:
             self.process.terminate()
             assert "Traceback" not in self.process.communicate(timeout=30)[1]
+        with self.temporary:
+            assert self.process.returncode == -signal.SIGKILL or not self.list_temporary("*")
+
+    def list_temporary(self, pattern):
+        return list(Path(self.temporary.name).glob(pattern))
 
     def connect(self, path, body=None, headers=None, **query):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=100)

@@ -25,6 +25,20 @@ def write(scene, stream):
     stream.write(b"new")
     {statement}
 """
+STOPPED_VIDEO = """
+import multiprocessing, os, signal, time
+from tilerender.cli.launch import launch
+from tilerender.renderers import video
+
+def stop(scene, codec, loss, path, checked):
+    path.write_text("half a film")
+    os.kill({whom}, signal.SIGTERM)
+    time.sleep(600)
+
+video._encode = stop
+multiprocessing.set_start_method("fork")
+launch()
+"""
 PLACES = {
     "plain code": "send()",
     "exec, as when a dataclass is made": "exec('send()')",
@@ -53,6 +67,27 @@ def test_a_signal_leaves_the_old_file_and_nothing_else(name, place):
     assert (done.returncode, done.stderr) == (-number, "interrupted\n")
     assert sorted(path.name for path in Path().iterdir()) == ["a.stop", "site"]
     assert Path("a.stop").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("command", "whom"),
+    [
+        ("render 2 --animate tile -o a.mp4", "os.getpid()"),
+        ("gallery g.toml -o out", "os.getppid()"),
+        ("gallery g.toml -o out", "0"),  # The command and its workers, as in a terminal.
+    ],
+)
+def test_a_video_that_is_stopped_leaves_no_temporary_file(command, whom):
+    Path("g.toml").write_text('[[item]]\nsize = 2\nanimate = "tile"\nformats = ["mp4"]')
+    Path("temporary").mkdir()
+    done = run(
+        *(sys.executable, "-c", STOPPED_VIDEO.format(whom=whom), *command.split()),
+        env={"TMPDIR": "temporary"},
+        start_new_session=True,
+        timeout=120,
+    )
+    assert (done.returncode, done.stderr) == (-signal.SIGTERM, "interrupted\n")
+    assert not list(Path("temporary").iterdir())
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])

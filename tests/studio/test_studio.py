@@ -254,6 +254,12 @@ def test_a_job_that_is_given_up_loses_its_worker(studio, job):
     assert studio.preview({"size": "4"})["data"]
 
 
+def test_a_video_that_is_given_up_leaves_no_file(studio):
+    with closing(studio.connect("download", {"figure": STARTS["Endless zoom"], "format": "mp4"})):
+        wait_for(lambda: studio.list_temporary("*/tilerender-*"))
+    wait_for(lambda: not studio.list_temporary("*/tilerender-*"))
+
+
 @on_linux
 def test_a_plugin_that_is_greedy_or_dies_costs_only_its_picture():
     greedy = "import numpy\nwrite = lambda tile: len(numpy.empty(5 * 2**30, 'u1'))"

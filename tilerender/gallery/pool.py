@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from ..model import progress
+from ..model.scratch import discard_scratch
 
 _main_lock = threading.Lock()
 
@@ -33,12 +34,17 @@ class Pool(ProcessPoolExecutor):
 def start_worker() -> None:
     """A worker ends quietly on Ctrl-C, and does not outlive a parent that was killed."""
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)
+        signal.signal(number, _end_worker)
     progress.listener.set(None)
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
-            os._exit(1)
+            _end_worker()
 
     threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _end_worker(*_signal_and_frame: object) -> None:
+    discard_scratch()
+    os._exit(1)

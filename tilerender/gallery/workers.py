@@ -1,7 +1,6 @@
 """Runs jobs on local processes or on any executor. A job that fails costs only itself."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from ..adapters.recipe import Recipe
 from ..model.errors import TilerenderError, collect_warnings
+from ..model.scratch import scratch_folder
 from ..output.previews import thumbnail
 from ..output.saving import to_bytes
 from .cluster import Cluster, ExecutorGone
@@ -139,8 +139,8 @@ def _unpack_inputs(job: Job) -> Iterator[Recipe]:
     if not job.contents:
         yield job.recipe
         return
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         for name, data in job.contents.items():
             (folder / name).parent.mkdir()
             (folder / name).write_bytes(data)
-        yield job.recipe.with_files(Path(folder).joinpath)
+        yield job.recipe.with_files(folder.joinpath)

@@ -7,12 +7,12 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, Literal, NamedTuple
 
 import numpy as np
 
 from ..model.errors import InputError, OutputError
+from ..model.scratch import scratch_folder
 from ..model.tiles import Array
 from ..scene.motion import VIDEO_RATE
 from ..scene.page import Scene
@@ -97,8 +97,8 @@ def _write_video(codec: _Codec, scene: Scene, stream: BinaryIO) -> None:
     pages = [page if page.background else add_matte(page, scene.matte) for page in scene.pages]
     boards = {board.tile_set: board for page in pages for board in page.boards}.values()
     # The index is moved to the start once all is written, and FFmpeg needs a real file for that.
-    with TemporaryDirectory(prefix="tilerender-") as folder:
-        path, scene = Path(folder, f"film.{codec.container}"), replace(scene, pages=pages)
+    with scratch_folder() as folder:
+        path, scene = folder / f"film.{codec.container}", replace(scene, pages=pages)
         if any(map(has_close_colours, boards)):
             _encode_until_apart(scene, codec, path)
         else:

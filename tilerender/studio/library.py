@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
-from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from ..adapters.recipe import Recipe
 from ..adapters.variations import Written
 from ..fonts.names import split_face_name
 from ..model.errors import InputError, quote
+from ..model.scratch import scratch_folder
 from ..options.table import SPECS
 
 _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)\d)(\.|$)", re.I)  # On Windows.
@@ -30,8 +30,8 @@ class Library:
     @contextmanager
     def receive(self, name: str, stream: IO[bytes]) -> Iterator[Path]:
         """Yields an upload in a temporary place, so that it can be judged before it is added."""
-        with TemporaryDirectory(dir=self.uploads.parent) as folder:
-            with (path := Path(folder, _make_safe(name))).open("wb") as file:
+        with scratch_folder(within=self.uploads.parent) as folder:
+            with (path := folder / _make_safe(name)).open("wb") as file:
                 shutil.copyfileobj(stream, file)
             yield path
 

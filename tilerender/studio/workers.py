@@ -3,19 +3,22 @@
 import multiprocessing
 import os
 import sys
+import tempfile
 import threading
 import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
+from multiprocessing.util import get_temp_dir
 from pathlib import Path
 from typing import Any
 
 from ..gallery.pool import start_worker
 from ..model import progress
 from ..model.errors import TilerenderError
+from ..model.scratch import mark_as_scratch, scratch_folder
 
 # A job yields a table of facts, and then the bytes of a file. A table with "error" ends it.
 Message = dict[str, Any] | bytes
@@ -34,7 +37,9 @@ class Worker:
     def __init__(self, folder: Path, is_urgent: bool = True) -> None:
         context = _choose_context()
         self._pipe, far_end = context.Pipe()
-        arguments = far_end, folder, is_urgent
+        # A worker that is killed cannot remove its temporary files, so they go in a folder of ours.
+        self._clean_up = ExitStack()
+        arguments = far_end, folder, self._clean_up.enter_context(scratch_folder()), is_urgent
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
         self._process.start()
         far_end.close()
@@ -59,6 +64,7 @@ class Worker:
         self._process.kill()
         self._process.join()
         self._pipe.close()
+        self._clean_up.close()
 
 
 class Pool:
@@ -89,12 +95,14 @@ def _choose_context() -> Any:
     one that has no threads and has warmed up, so a new one is ready at once."""
     if sys.platform != "linux":
         return multiprocessing.get_context("spawn")
+    mark_as_scratch(Path(get_temp_dir()))  # It holds the socket to that process.
     multiprocessing.set_forkserver_preload([_WARM_UP])
     return multiprocessing.get_context("forkserver")
 
 
-def _serve(pipe: Any, folder: Path, is_urgent: bool) -> None:
+def _serve(pipe: Any, folder: Path, scratch: Path, is_urgent: bool) -> None:
     start_worker()
+    tempfile.tempdir = str(scratch)
     os.chdir(folder)  # A bare word in an option is looked for as a file here, and nowhere else.
     if sys.platform != "win32":
         _limit_memory()

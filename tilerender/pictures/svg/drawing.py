@@ -6,13 +6,13 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from xml.etree.ElementTree import Element, tostring
 
 import resvg_py
 from PIL import Image
 
 from ...model.errors import InputError, warn
+from ...model.scratch import scratch_folder
 from .css_values import FALLBACK_FONT
 from .document import NAMESPACE, read_svg
 from .page import build_page
@@ -81,8 +81,8 @@ def open_drawing(data: bytes) -> Drawing:
 def rasterise(root: Element) -> Image.Image:
     """Draws a tree from `read_svg`, or one of our own, as RGBA."""
     root.set("xmlns", NAMESPACE)
-    with TemporaryDirectory() as folder:
-        fonts = _write_fallback_fonts(Path(folder)) if has_text(root) else []
+    with scratch_folder() as folder:
+        fonts = _write_fallback_fonts(folder) if has_text(root) else []
         try:
             png = resvg_py.svg_to_bytes(
                 tostring(root, encoding="unicode"),
