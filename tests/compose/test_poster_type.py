@@ -75,6 +75,20 @@ def test_a_subtitle_lies_between_title_and_caption_in_place_size_and_weight(page
     assert measure_ink(title) > 1.15 * measure_ink(subtitle) > 1.15**2 * measure_ink(caption)
 
 
+@pytest.mark.parametrize("page", PAGES, ids=str)
+def test_a_subtitle_grows_with_the_text_size_though_there_is_no_caption(page):
+    small, large = (
+        texts(page_of(render(title="Hill", subtitle="Hill", text_size=size, **page)))
+        for size in (8, 24)
+    )
+    assert 1.3 * small[1].size < large[1].size < large[0].size / 1.3
+
+
+def test_a_text_size_that_a_subtitle_cannot_follow_gets_a_warning():
+    with pytest.warns(TilerenderWarning, match="the small text does not fit"):
+        page_of(render(8, title="Hill", subtitle="Hill", text_size=400, paper="400x600px"))
+
+
 def test_thickening_works_whichever_way_a_font_draws_its_contours():
     line = Typeface().line("o", (0, 0), 1, "#000000")
     ((glyph, *at),) = line.glyphs

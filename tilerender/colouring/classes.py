@@ -38,7 +38,10 @@ def _find_classes(arrangement: Arrangement, available: int) -> tuple[Rule, int]:
                 "impossible": "colouring this tiling with three colours is impossible",
                 "not found": "a colouring with three colours was not found in a bounded search",
             }[colours]
-            raise InputError(f"{verdict}, and the palette has {available}; give it four colours")
+            raise InputError(
+                f"{verdict}, and the palette has {available}; give it four colours, "
+                "or blend them with --colouring glow"
+            )
         colours = graph.colour_sparingly(adjacency)
     elif max(colours, default=0) >= available == 2:
         colours = graph.two_colour(adjacency) or colours

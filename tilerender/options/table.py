@@ -343,7 +343,7 @@ class Options:
         WORDS,
         "TEXT",
         values.text,
-        "A second line, such as a date. Its size is between the title's and the caption's.",
+        "A second line, such as a date. Its size lies between --title-size and --text-size.",
         "",
     )
     caption: str = _option(WORDS, "TEXT", values.text, "Smaller text under the title.", "")

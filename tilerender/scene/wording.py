@@ -60,8 +60,10 @@ class Words:
     @property
     def held_size(self) -> float:
         """The size that the small text keeps while the title shrinks, or 0."""
+        if self.text_size and (self.has_small_text or self.subtitle):  # A subtitle follows it.
+            return self.text_size
         least = min(self.least_text_size, (self.title_size or math.inf) / TITLE_LEAD)
-        return (self.text_size or least) if self.has_small_text else 0.0
+        return least if self.has_small_text else 0.0
 
     @property
     def title_rise(self) -> float:

@@ -64,7 +64,7 @@ def _suit_title_to_width(
 def _warn_of_shrinking(words: Words, sizes: TypeSizes, width: float) -> None:
     for what, asked, given in (
         ("title", words.title_size, sizes.title),
-        ("small text", words.has_small_text and words.text_size, sizes.small),
+        ("small text", words.text_size and words.held_size, sizes.small),
         ("logo", words.logos and words.logo_size, set_logos(words.logos, sizes.logo, width).height),
     ):
         if asked and given < 0.995 * asked:

@@ -95,7 +95,8 @@ def colour_and_opacity(value: object) -> tuple[Colour, float]:
         return _hex(_clamp(colour)), colour.alpha()
     except (ValueError, ArithmeticError):
         raise InputError(
-            f"{quote(value)} is not a colour; write one as CSS does, such as '#1d3557' or 'tomato'"
+            f"{quote(value)} is not a colour; write one as CSS does, in hex such as '#1d3557', "
+            "or in one word such as 'darkgreen'"
         ) from None
 
 
