@@ -2,6 +2,7 @@ import compileall
 import gc
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ from hypothesis import settings
 
 # Each worker has a core. BLAS's idle threads would spin on the others'.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+gc.set_threshold(50_000)  # Collecting and running tests makes many objects, and few cycles.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -30,12 +33,17 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """Spares each garbage collection a walk over all the tests and libraries."""
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 def missing(what):
     """Skips the test, except in CI, where everything must be installed."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists the folders of all earlier tests, to find a free number."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture(autouse=True)

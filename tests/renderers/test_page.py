@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from functools import cache
 from itertools import product
 from xml.etree import ElementTree
 
@@ -100,6 +101,11 @@ def stopped(open_page):
     return open_figure
 
 
+@cache
+def expected_with_hole(side, hole):
+    return expected(render(side, hole=hole))
+
+
 def test_the_tiling_equals_pythons_for_every_hole(tab):
     for side in (2, 4, 8, 16):
         render(side).save("a.html")
@@ -107,7 +113,7 @@ def test_the_tiling_equals_pythons_for_every_hole(tab):
         holes = list(product(range(side), repeat=2))
         pictures = saved(tab, *(f"hole={row},{col}" for row, col in holes))
         for hole, markup in zip(holes, pictures, strict=True):
-            assert tiles_in(markup, hole) == expected(render(side, hole=hole)), (side, hole)
+            assert tiles_in(markup, hole) == expected_with_hole(side, hole), (side, hole)
 
 
 @pytest.mark.parametrize(
