@@ -9,8 +9,9 @@ _TRIES = 12
 
 _Tile = tuple[int, int, int]
 
-# Two tiles make a brick when they face each other one cell apart: the steps, by notch.
-_BRICK_STEPS = [((-1, 0), (0, -1)), ((-1, 0), (0, 1)), ((1, 0), (0, -1)), ((1, 0), (0, 1))]
+# Two tiles make a brick when they face each other one cell apart. By notch, these are the steps
+# to such a partner: either down the rows, or along the columns.
+_BRICK_STEPS = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
 
 
 def search(rows: int, cols: int, hole: Cell | None, generator: random.Random) -> list[_Tile]:
@@ -50,6 +51,5 @@ def search(rows: int, cols: int, hole: Cell | None, generator: random.Random) ->
 
 def _bricks(tile: _Tile, placed: set[_Tile]) -> int:
     row, col, notch = tile
-    return sum(
-        (row + down, col + right, 3 - notch) in placed for down, right in _BRICK_STEPS[notch]
-    )
+    down, right = _BRICK_STEPS[notch]
+    return ((row + down, col, 3 - notch) in placed) + ((row, col + right, 3 - notch) in placed)
