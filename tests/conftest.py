@@ -79,7 +79,7 @@ def chinese_font():
     return path if path.exists() else missing("fonts-wqy-microhei")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser(program):
     from playwright.sync_api import sync_playwright
 
