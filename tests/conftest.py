@@ -126,6 +126,16 @@ def firefox(program, tmp_path_factory):
         app_args=["-remote-allow-system-access"],  # To set the user's preferences.
         prefs={
             "network.dns.disabled": True,
+            # Without these, much of its time goes on its own window and records.
+            "layout.frame_rate": 20,
+            "places.history.enabled": False,
+            "browser.pagethumbnails.capturing_disabled": True,
+            "browser.sessionstore.interval": 10**9,
+            "browser.chrome.site_icons": False,
+            "browser.newtab.preload": False,
+            "browser.translations.enable": False,
+            "reader.parse-on-load.enabled": False,
+            "browser.ml.enable": False,
             # These spare it from starting a process for each page.
             "dom.ipc.processPrelaunch.enabled": False,
             "dom.ipc.keepProcessesAlive.file": 1,
