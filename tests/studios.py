@@ -4,7 +4,6 @@ import http.client
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
 from contextlib import closing, suppress
@@ -47,15 +46,14 @@ class Studio:
         return self
 
     def __exit__(self, *_):
-        self.stop()
+        with self.temporary:
+            self.stop()
 
     def stop(self):
         """Its pipes close only when every worker has ended too."""
         if self.process.returncode is None:
             self.process.terminate()
             assert "Traceback" not in self.process.communicate(timeout=30)[1]
-        with self.temporary:
-            assert self.process.returncode == -signal.SIGKILL or not self.list_temporary("*")
 
     def list_temporary(self, pattern):
         return list(Path(self.temporary.name).glob(pattern))

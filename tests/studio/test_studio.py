@@ -254,10 +254,16 @@ def test_a_job_that_is_given_up_loses_its_worker(studio, job):
     assert studio.preview({"size": "4"})["data"]
 
 
-def test_a_video_that_is_given_up_leaves_no_file(studio):
-    with closing(studio.connect("download", {"figure": STARTS["Endless zoom"], "format": "mp4"})):
-        wait_for(lambda: studio.list_temporary("*/tilerender-*"))
-    wait_for(lambda: not studio.list_temporary("*/tilerender-*"))
+def test_no_temporary_file_outlasts_a_cancelled_video_or_the_studio():
+    video = {"figure": STARTS["Endless zoom"], "format": "mp4"}
+    with Studio(".") as studio:
+        with closing(studio.connect("download", video)):
+            wait_for(lambda: studio.list_temporary("*/*/film.mp4"))
+        wait_for(lambda: not studio.list_temporary("*/tilerender-*"))
+        with closing(studio.connect("download", video)):
+            wait_for(lambda: studio.list_temporary("*/*/film.mp4"))
+            studio.stop()
+        assert not studio.list_temporary("*")
 
 
 @on_linux

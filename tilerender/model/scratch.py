@@ -26,8 +26,8 @@ def mark_as_scratch(folder: Path) -> None:
 
 
 def discard_scratch() -> None:
-    """Removes the folders of a process that is about to end."""
-    for folder, owner in list(_owners.items()):
+    """Removes the folders of a process that is about to end, the newest first."""
+    for folder, owner in reversed(_owners.copy().items()):
         if owner == os.getpid():
             import shutil
 
