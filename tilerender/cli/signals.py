@@ -10,7 +10,6 @@ import sys
 from contextlib import suppress
 
 from ..model.scratch import discard_scratch
-from ..output.files import discard_unfinished
 
 _ERASE_BAR_AND_SHOW_CURSOR = b"\r\x1b[K\x1b[?25h"
 
@@ -26,7 +25,6 @@ def end_cleanly_on_signals() -> None:
 
 
 def _end(number: int, _frame: object) -> None:
-    discard_unfinished()
     discard_scratch()
     styled = os.isatty(2) and os.environ.get("TERM") != "dumb"
     with suppress(OSError):  # The terminal may have gone.

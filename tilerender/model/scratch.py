@@ -1,34 +1,43 @@
-"""Temporary folders that are removed even if a signal ends the process."""
+"""Removes temporary files and folders, even if a signal ends the process."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-# Each folder has the number of its process, since a forked worker inherits its parent's list.
-_owners: dict[Path, int] = {}
+CleanUp = Callable[[], object]
+
+# Each has the number of its process, since a forked worker inherits its parent's table.
+_pending: dict[CleanUp, int] = {}
 
 
 @contextmanager
 def scratch_folder(within: Path | None = None) -> Iterator[Path]:
     from tempfile import TemporaryDirectory
 
-    with TemporaryDirectory(prefix="tilerender-", dir=within) as name:
-        mark_as_scratch(folder := Path(name))
-        try:
-            yield folder
-        finally:
-            del _owners[folder]
+    folder = TemporaryDirectory(prefix="tilerender-", dir=within)
+    with run_afterwards(folder.cleanup):
+        yield Path(folder.name)
 
 
-def mark_as_scratch(folder: Path) -> None:
-    _owners[folder] = os.getpid()
+@contextmanager
+def run_afterwards(clean_up: CleanUp) -> Iterator[None]:
+    """Runs it when the block ends, or when a signal ends the process first."""
+    run_on_signal(clean_up)
+    try:
+        yield
+    finally:
+        clean_up()
+        del _pending[clean_up]
+
+
+def run_on_signal(clean_up: CleanUp) -> None:
+    _pending[clean_up] = os.getpid()
 
 
 def discard_scratch() -> None:
-    """Removes the folders of a process that is about to end, the newest first."""
-    for folder, owner in reversed(_owners.copy().items()):
+    """Runs the clean-ups of a process that is about to end, the newest first."""
+    for clean_up, owner in reversed(_pending.copy().items()):
         if owner == os.getpid():
-            import shutil
-
-            shutil.rmtree(folder, ignore_errors=True)
+            with suppress(OSError):
+                clean_up()

@@ -1,17 +1,16 @@
 """Writing files so that they are all whole, or all untouched."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
+from ..model.scratch import CleanUp, run_afterwards
 from .destinations import Channel, File, detect_closed_pipe, explain_errors, find_destination
 
 _HELD_IN_MEMORY = 32 * 2**20
-
-# The temporary files that exist, each with what closes it.
-_unfinished: dict[Path, Callable[[], object]] = {}
 
 
 class Staging(AbstractContextManager["Staging"]):
@@ -39,14 +38,16 @@ class Staging(AbstractContextManager["Staging"]):
                 yield cast(BinaryIO, spool)
                 return
             temporary = target.path.with_name(f".tilerender-{os.urandom(6).hex()}.tmp")
-            _unfinished[temporary] = lambda: None  # A signal may come as soon as it exists.
-            self._clean_up.callback(_discard, temporary)
+            self._do_at_end(temporary.unlink)  # A signal may come as soon as it exists.
             with temporary.open("xb") as stream:
-                _unfinished[temporary] = stream.raw.close
+                self._do_at_end(stream.raw.close)  # Windows deletes no open file.
                 yield stream
             if target.mode:
                 temporary.chmod(target.mode)
             self._for_files.append((path, target, temporary))
+
+    def _do_at_end(self, clean_up: CleanUp) -> None:
+        self._clean_up.enter_context(run_afterwards(partial(_quietly, clean_up)))
 
     def _spool(self) -> IO[bytes]:
         from tempfile import SpooledTemporaryFile
@@ -87,18 +88,6 @@ def write_if_changed(path: Path, data: bytes) -> None:
             stream.write(data)
 
 
-def discard_unfinished() -> None:
-    """Deletes the temporary files of a process that is about to end."""
-    for temporary in list(_unfinished):
-        _discard(temporary)
-
-
-def _discard(temporary: Path) -> None:
-    _quietly(_unfinished[temporary])  # Windows deletes no open file.
-    _quietly(temporary.unlink)
-    del _unfinished[temporary]
-
-
-def _quietly(action: Callable[[], object]) -> None:
+def _quietly(action: CleanUp) -> None:
     with suppress(OSError):
         action()

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import shutil
 import sys
 import tempfile
 import threading
@@ -10,6 +11,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, suppress
+from functools import cache, partial
 from importlib import import_module
 from multiprocessing.util import get_temp_dir
 from pathlib import Path
@@ -18,7 +20,7 @@ from typing import Any
 from ..gallery.pool import start_worker
 from ..model import progress
 from ..model.errors import TilerenderError
-from ..model.scratch import mark_as_scratch, scratch_folder
+from ..model.scratch import run_on_signal, scratch_folder
 
 # A job yields a table of facts, and then the bytes of a file. A table with "error" ends it.
 Message = dict[str, Any] | bytes
@@ -90,12 +92,13 @@ class Pool:
             self._free.release()
 
 
+@cache
 def _choose_context() -> Any:
     """The server's threads rule out a fork of its own process. On Linux, workers are forked from
     one that has no threads and has warmed up, so a new one is ready at once."""
     if sys.platform != "linux":
         return multiprocessing.get_context("spawn")
-    mark_as_scratch(Path(get_temp_dir()))  # It holds the socket to that process.
+    run_on_signal(partial(shutil.rmtree, get_temp_dir()))  # It holds the socket to that process.
     multiprocessing.set_forkserver_preload([_WARM_UP])
     return multiprocessing.get_context("forkserver")
 
