@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from PIL import Image
 
 from ..model.vocabulary import count_of
+from ..scene.boxes import lay_grid, pad_box, stack
 from ..scene.items import Bitmap, Rules, Text
-from ..scene.page import Item, Page, Scene
+from ..scene.page import Group, Item, Page, Scene
 from ..scene.paths import Box
 from ..scene.typeface import Typeface, make_settable
 from ..scene.wrapping import wrap
@@ -89,22 +90,19 @@ def _draw_page(title: str, cards: Sequence[Card], columns: int) -> Page:
     side = max(side, tallest * 2 // 3)  # Even a narrow figure needs room for its caption.
     em, gap = side / 17, round(0.08 * side)
     captions = [wrap(Typeface(), make_settable(card.caption), side / em) for card in cards]
-    down = round(tallest + (0.6 + 1.3 * max(map(len, captions))) * em + gap)
-    margin = max(2 * gap, columns * side // 28)
-    top, width = 2 * margin if title else margin, 2 * margin + columns * (side + gap) - gap
-    items: list[Item] = []
-    if title:
-        items.append(_fit_title(title, (margin, 1.5 * margin), 0.6 * margin, width - 2 * margin))
-    for number, (card, size, lines) in enumerate(zip(cards, sizes, captions, strict=True)):
-        x, y = margin + number % columns * (side + gap), top + number // columns * down + tallest
-        box = Box(x, y - size[1] * shrink, size[0] * shrink, size[1] * shrink)
-        if card.backing:
-            items.append(Rules((box,), card.backing))
+    height = round(tallest + (0.6 + 1.3 * max(map(len, captions))) * em)
+    boxes = []
+    for card, (across, down), lines in zip(cards, sizes, captions, strict=True):
+        box = Box(0, tallest - down * shrink, across * shrink, down * shrink)
+        items: list[Item] = [Rules((box,), card.backing)] if card.backing else []
         items.append(Bitmap(card.png, box))
         for row, line in enumerate(lines):
-            items.append(Typeface().line(line, (x, y + (1.5 + 1.3 * row) * em), em, _INK))
-    height = top + math.ceil(len(cards) / columns) * down - gap + margin
-    return Page(width, height, _WALL, tuple(items))
+            items.append(Typeface().line(line, (0, tallest + (1.5 + 1.3 * row) * em), em, _INK))
+        boxes.append(Group(tuple(items), side, height))
+    margin, width = max(2 * gap, columns * side // 28), columns * (side + gap) - gap
+    heading = (_fit_title(title, (0, margin / 2), 0.6 * margin, width),) if title else ()
+    sheet = stack([Group(heading, width, margin), lay_grid(boxes, columns, gap)], 0)
+    return Page.holding(pad_box(sheet._replace(width=width), *[margin] * 4), _WALL)
 
 
 def _fit_title(title: str, at: tuple[float, float], size: float, room: float) -> Text:

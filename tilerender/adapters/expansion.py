@@ -3,12 +3,13 @@
 import glob
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ..model.errors import InputError, locate_errors, quote
+from ..model.inputs import Inputs
 from ..model.vocabulary import PICTURE_SUFFIXES
 from ..options import values
 from ..solvers.feasibility import tileable
@@ -18,20 +19,25 @@ from ..styling.theme import theme_names
 Axes = dict[str, list[Any]]  # The values that each option takes.
 
 
-def list_axes(table: dict[str, Any], folder: Path) -> Axes:
-    """Returns each option's values. A list that is one cell, window or palette is one value."""
+def list_axes(table: dict[str, Any], folder: Path, own: Collection[Path] = ()) -> Axes:
+    """Returns each option's values. A list that is one cell, window or palette is one value.
+
+    No pattern matches one of our `own` outputs.
+    """
     axes = {}
     for key, value in table.items():
         if key in ("name", "formats"):
             continue
         if key == "theme" and value == "all":
             value = list(theme_names())
-        if key in ("figures", "logo") and value:  # A list that is one value, and stays a list.
+        if key == "format_option" and isinstance(value, dict):
+            value = [f"{name}={each}" for name, each in value.items()]
+        if key in ("figures", "logo", "format_option") and value:  # One value that stays a list.
             axes[key] = [value]
             continue
         several = isinstance(value, list) and not _is_one_value(key, value, folder)
         if key == "image":
-            value = [file for each in as_list(value) for file in _matches(each, folder)]
+            value = [file for each in as_list(value) for file in _find_pictures(each, folder, own)]
             several = True
         if value == []:
             raise InputError(f"{key}: an empty list makes no figures")
@@ -39,17 +45,34 @@ def list_axes(table: dict[str, Any], folder: Path) -> Axes:
     return axes
 
 
-def _is_glob(value: Any, folder: Path) -> bool:
+def is_pattern(value: Any, folder: Path) -> bool:
     return isinstance(value, str) and glob.escape(value) != value and not (folder / value).exists()
 
 
-def _matches(value: Any, folder: Path) -> list[Any]:
+def find_files(pattern: str, folder: Path) -> list[Path]:
+    """Lists the files that match, from the folder. A suffix matches in any case, as .JPG does."""
+    pattern = re.sub(
+        r"\.[A-Za-z0-9]+$",
+        lambda suffix: re.sub("[a-z]", lambda x: f"[{x[0]}{x[0].upper()}]", suffix[0].lower()),
+        pattern,
+    )
+    names = map(Path, sorted(glob.glob(pattern, root_dir=folder, recursive=True)))  # noqa: PTH207
+    return [name for name in names if (folder / name).is_file()]
+
+
+def _find_pictures(value: Any, folder: Path, own: Collection[Path]) -> list[Any]:
     """Lists the pictures that a pattern names. With no suffix, other files are passed over."""
-    if not _is_glob(value, folder):
+    if not is_pattern(value, folder):
         return [value]
-    names = map(Path, sorted(glob.glob(value, root_dir=folder, recursive=True)))  # noqa: PTH207
-    pictures = (n for n in names if not value.endswith("*") or n.suffix.lower() in PICTURE_SUFFIXES)
-    if not (found := [name.as_posix() for name in pictures if (folder / name).is_file()]):
+    names = find_files(value, folder)
+    ours = set(Inputs(own).find_among(folder / name for name in names))
+    found = [
+        name.as_posix()
+        for name in names
+        if folder / name not in ours
+        if not value.endswith("*") or name.suffix.lower() in PICTURE_SUFFIXES
+    ]
+    if not found:
         raise InputError(f"image: no picture matches {quote(value)}")
     return found
 
@@ -106,7 +129,7 @@ def count_figures(axes: Axes) -> int:
 
 def find_varying(table: dict[str, Any], axes: Axes, folder: Path) -> list[str]:
     varying = [key for key, each in axes.items() if len(each) > 1 or each == ["all"]]
-    if "image" not in varying and _is_glob(table.get("image"), folder):
+    if "image" not in varying and is_pattern(table.get("image"), folder):
         varying.append("image")  # Or the first picture's name would change when a second came.
     return varying
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..api.pipeline import build_document
+from ..figure.kinds.solution import Solution
+from ..figure.resolve import require_no_conflict
 from ..model.errors import (
     InputError,
     LimitError,
@@ -22,7 +24,6 @@ from ..model.reuse import Results, reusing
 from ..options import values
 from ..options.table import SPECS, canonical, parse_options
 from ..output.previews import thumbnail
-from ..resolve.plans import resolve_solution
 from .contact_sheet import Card, describe_differences
 from .embedding import BOARD_OPTIONS
 from .expansion import count_figures, list_axes, multiply_out
@@ -62,9 +63,8 @@ def explore(base: Written, varied: Sequence[str]) -> list[Sample]:
 def _list_solutions(figures: list[Written]) -> list[Written]:
     listed: list[Written] = []
     for written in figures:
-        options = written | {"solution": 1}
-        chosen = resolve_solution(options.pop("size", None), parse_options(options))
-        count = chosen.count_up_to(MAX_TILINGS + 1 - len(listed))
+        require_no_conflict(options := parse_options(written | {"solution": 1}))
+        count = Solution.from_options(options).count_up_to(MAX_TILINGS + 1 - len(listed))
         listed += [written | {"solution": number} for number in range(1, count + 1)]
     if not listed:
         raise NoTilingError("this board has no tiling")
@@ -167,10 +167,9 @@ def _draw_each(
     pixels = min(_LARGEST_THUMBNAIL, round(_SHEET_PIXELS / count**0.5))
     results: Results = {}
     for written, caption in track(figures, count):
-        options = dict(written)
         try:
             with reusing(results) as results, collect_warnings() as warnings:
-                document = build_document(options.pop("size", None), parse_options(options))
+                document = build_document(parse_options(written))
                 png = thumbnail(document, pixels)
         except TilerenderError as error:
             yield written, caption, error

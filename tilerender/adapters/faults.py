@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..api.pipeline import build_document
+from ..api.pipeline import build_document, build_sheet
 from ..checking.report import Report
 from ..checking.showing import recover_pieces
 from ..compose.document import Document
@@ -14,7 +14,6 @@ from ..model.vocabulary import count_of
 from ..model.window import Cell, Window
 from ..options import values
 from ..options.table import Options, parse_options
-from ..resolve.figures import resolve_sheet
 from ..scene.typeface import make_settable
 
 _MOST_CELLS_AS_WRITTEN = 64**2
@@ -48,7 +47,7 @@ def draw_fault_sheet(
         page |= {"cell": _SHEET_CELL, "text_size": _SHEET_TEXT}
     page |= {"title": f"{len(reports)} of {count_of(total, 'answer')} with faults"}
     page |= {"title_size": 2.4 * _SHEET_TEXT}
-    return resolve_sheet(parse_options(page), Options(), tuple(members))
+    return build_sheet(parse_options(page), Options(), tuple(members))
 
 
 def _draw(
@@ -60,13 +59,15 @@ def _draw(
     if board.whole.area <= _MOST_CELLS_AS_WRITTEN:
         options |= {"pieces": "any", "colouring": "minimal"}
         options["labels"] = board.whole.longer_side <= (_CLOSE_UP if close_up else 64)
-        return build_document(_relabel(recover_pieces(report, holes)), parse_options(options))
+        pieces = _relabel(recover_pieces(report, holes))
+        return build_document(parse_options(options | {"size": pieces}))
     cells = [fault.cells for fault in report.faults if fault.cells]
     if close_up:  # On a sheet, the whole of so large a board would show nothing.
         row, col = cells[0][0] if cells else (0, 0)
         sides = (min(side, _CLOSE_UP) for side in board.whole[2:])
         options["window"] = board.whole.nearest(Window(row - 16, col - 16, *sides))
-    return build_document(report.tiling, parse_options(options)).with_view(faults=tuple(cells))
+    document = build_document(parse_options(options | {"size": report.tiling}))
+    return document.with_view(faults=tuple(cells))
 
 
 def _relabel(board: PieceBoard) -> PieceBoard:

@@ -10,11 +10,14 @@ from typing import Any, NamedTuple
 
 from ..api.tilings import check
 from ..checking.report import Report, list_doubts
-from ..model.errors import InputError, TilerenderError
+from ..model.errors import TilerenderError
+from ..model.inputs import Inputs
 from ..model.vocabulary import count_of
+from .expansion import find_files, is_pattern
 
 COLUMNS = "file", "verdict", "doubt", "rows", "cols", "holes", "tiles", "faults", "detail", "notes"
 _MOST_NAMED = 20
+_TITLE_ENDINGS = "answer with faults", "answers with faults"
 
 # A spreadsheet that expects semicolons starts a new cell at each, whatever the quotes say.
 _STARTS_A_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@－＝＋＠])""")
@@ -35,22 +38,25 @@ class Mark(NamedTuple):
 
 
 def find_answers(names: Sequence[str], outputs: Sequence[Path]) -> Iterator[str]:
-    """Opens folders, and the patterns that Windows leaves to us. `outputs` are no answers."""
-    written = {path.resolve() for path in outputs}
+    """Opens folders, and the patterns that Windows leaves to us. In those, an output that holds
+    the marks of an earlier run is no answer."""
+    earlier = Inputs(path for path in outputs if _holds_marks(path))
     for name in names:
-        if name == "-":
-            yield name
-        elif Path(name).is_dir() or (not Path(name).exists() and glob.escape(name) != name):
-            pattern = str(Path(glob.escape(name), "**")) if Path(name).is_dir() else name
-            found = map(Path, sorted(glob.glob(pattern, recursive=True)))  # noqa: PTH207
-            files = [
-                str(path) for path in found if path.is_file() and path.resolve() not in written
-            ]
-            yield from files or [name]
-        elif Path(name).resolve() in written:
-            raise InputError(f"{name!r} is both an answer and an output; write to another name")
+        pattern = str(Path(glob.escape(name), "**")) if Path(name).is_dir() else name
+        if name != "-" and is_pattern(pattern, Path()):
+            found = find_files(pattern, Path())
+            ours = set(earlier.find_among(found))
+            yield from [str(path) for path in found if path not in ours] or [name]
         else:
             yield name
+
+
+def _holds_marks(path: Path) -> bool:
+    """Tells our table by its heading, and our sheet by its title, which PDF spells in UTF-16."""
+    data = path.read_bytes() if path.is_file() else b""
+    is_table = re.match(rb'(\xef\xbb\xbf)?"?file\W+verdict\W+doubt\W', data)
+    titles = (*_TITLE_ENDINGS, *(title.encode("utf-16-be").hex() for title in _TITLE_ENDINGS))
+    return bool(is_table) or any(title.encode() in data for title in titles)
 
 
 def mark_answer(file: str, task: dict[str, Any]) -> Mark:

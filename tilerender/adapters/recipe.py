@@ -9,15 +9,18 @@ from typing import Any
 
 import tilerender
 
-from ..api.figure import document_of, make_figure, sheet
+from ..api.figure import Figure, document_of, make_figure, sheet
+from ..api.pipeline import build_sheet, foresee
 from ..compose.document import Document
-from ..compose.request import Request
+from ..figure.kinds import default_theme
 from ..fonts.names import split_face_name
 from ..model.errors import InputError, locate_errors
+from ..model.registry import find_entry_points, read_source
 from ..model.textfile import read_bytes
 from ..model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
-from ..options.table import SHEET_OPTIONS, SPECS, Options, canonical, default_theme, parse_options
-from ..resolve.figures import resolve, resolve_sheet
+from ..options.table import SHEET_OPTIONS, SPECS, Options, canonical, parse_options
+from ..renderers.registry import GROUP
+from ..scene.typeface import Typeface
 from ..styling.theme import load_theme
 
 _CODE = (".py", ".js", ".css", ".html")
@@ -63,20 +66,22 @@ class Recipe:
         return [Recipe(shared | each) for each in self.options["figures"]]
 
     def document(self, formats: Iterable[str] = ()) -> Document:
-        if "figures" not in self.options:
-            return document_of(make_figure(self.options, formats))
-        figures = [make_figure(member.options) for member in self.members()]
-        return document_of(sheet(figures, **self._of_the_sheet()))
+        return document_of(self._make_figure(formats))
 
-    def resolve(self) -> list[Request]:
-        """Raises for whatever is wrong that shows without solving. A sheet has several requests."""
+    def foresee(self, formats: Iterable[str] = ()) -> None:
+        """Raises for whatever is wrong that shows without solving."""
         if "figures" not in self.options:
-            given = dict(self.options)
-            return [resolve(given.pop("size", None), parse_options(given))]
+            foresee(parse_options(self.options), formats)
+            return
         with locate_errors("figures"):
-            requests = [request for member in self.members() for request in member.resolve()]
-        resolve_sheet(parse_options(self._of_the_sheet()), Options(), ())
-        return requests
+            for member in self.members():
+                member.foresee()
+        build_sheet(parse_options(self._of_the_sheet()), Options(), ())
+
+    def _make_figure(self, formats: Iterable[str] = ()) -> Figure:
+        if "figures" not in self.options:
+            return make_figure(self.options, formats)
+        return sheet([member._make_figure() for member in self.members()], **self._of_the_sheet())
 
     def _of_the_sheet(self) -> dict[str, Any]:
         return {name: value for name, value in self.options.items() if name in SHEET_OPTIONS}
@@ -92,15 +97,15 @@ class Recipe:
                 return value, digest(source)
             if name == "figures":
                 return [Recipe(each).fingerprint(digests) for each in value]
-            if name.endswith("theme") and not isinstance(value, str | Path):
+            if name.endswith(("theme", "font")) and not isinstance(value, str | Path):
                 raise InputError(f"{name}: expected a name or a path")
-            if not isinstance(value, Path) and not name.endswith("theme"):
+            if not isinstance(value, Path) and not name.endswith(("theme", "font")):
                 return [content(name, each) for each in value] if isinstance(value, list) else value
             if (name, value) not in digests:
                 digests[name, value] = _content_digest(name, value)
             return digests[name, value]
 
-        usual = default_theme("image" in self.options, self.options.get("repeat"))
+        usual = default_theme(Options(**self.options))
         options = sorted(({"theme": usual} | self.options).items())
         parts = (f"{name}={content(name, value)!r}" for name, value in options)
         return digest("\n".join([tilerender.__version__, source_digest(), *parts]).encode())
@@ -136,6 +141,10 @@ def _content_digest(name: str, value: Any) -> str:
     if isinstance(value, Path) and not name.endswith("theme"):
         file, face = split_face_name(value)
         return digest(read_bytes(file, f"{name} file", megabytes=200)) + face
+    if name.endswith("font"):  # It is installed, and may since have been replaced.
+        with locate_errors(name.replace("_", "-")):
+            files = sorted({Path(str(face.source)) for face in Typeface.load(value).faces})
+        return " ".join([value, *(_content_digest(name, file) for file in files)])
     theme = load_theme(value)  # This includes what it extends.
     schemes = theme.colouring, theme.large_colouring, theme.mixed_colouring
     plugins = SHAPE_NAMES.source_of(theme.shape), *map(SCHEME_NAMES.source_of, schemes)
@@ -144,8 +153,11 @@ def _content_digest(name: str, value: Any) -> str:
 
 @cache
 def source_digest() -> str:
-    """An install from a repository can change without a new version number."""
+    """Covers this package and the plug-ins for formats. Code can change under one version."""
     sources = sorted(
         path for path in Path(__file__).parent.parent.rglob("*") if path.suffix in _CODE
     )
-    return digest(b"".join(source.read_bytes() for source in sources))
+    plugins = (
+        read_source(each) for targets in find_entry_points(GROUP).values() for each in targets
+    )
+    return digest(b"".join([*(source.read_bytes() for source in sources), *plugins]))

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ..paint.lab import difference, readable_on
+from ..scene.boxes import lay_grid, pad_box
 from ..scene.items import Shape
-from ..scene.page import Item, Page, Scene
+from ..scene.page import Group, Item, Page, Scene
 from ..scene.paths import Arc, Box, through
 from ..scene.typeface import Typeface
 from ..styling.colours import Colour
@@ -18,14 +19,10 @@ _ONE_ROW = 8  # Up to this many stand side by side, on tall cards.
 def draw_swatches(colours: Sequence[Colour]) -> Scene:
     rows = math.ceil(len(colours) / max(_ONE_ROW, math.isqrt(len(colours))))
     columns, height = math.ceil(len(colours) / rows), 200 if rows == 1 else 104
-    items: list[Item] = []
-    for index, colour in enumerate(colours):
-        row, col = divmod(index, columns)
-        corner = _MARGIN + col * (_WIDTH + _GAP), _MARGIN + row * (height + _GAP)
-        items += _card(Box(*corner, _WIDTH, height), colour, index + 1)
-    around = 2 * _MARGIN - _GAP
-    size = columns * (_WIDTH + _GAP) + around, rows * (height + _GAP) + around
-    return Scene([Page(*size, _PAGE, tuple(items))], f"The colours {', '.join(colours)}.")
+    box = Box(0, 0, _WIDTH, height)
+    cards = [Group(tuple(_card(box, c, n)), _WIDTH, height) for n, c in enumerate(colours, 1)]
+    sheet = pad_box(lay_grid(cards, columns, _GAP), _MARGIN, _MARGIN, _MARGIN, _MARGIN)
+    return Scene([Page.holding(sheet, _PAGE)], f"The colours {', '.join(colours)}.")
 
 
 def _card(box: Box, colour: Colour, number: int) -> Iterator[Item]:

@@ -7,14 +7,13 @@ from ..api.tilings import solve
 from ..model.tiling import Tiling
 from ..model.vocabulary import SHAPE_NAMES
 from ..options.table import Options
+from ..scene.boxes import choose_columns, lay_grid
 from ..scene.items import Rules
 from ..scene.layout import lay_out
 from ..scene.look import PageLook
-from ..scene.page import Group, Item, Scene
+from ..scene.page import Child, Group, Item, Scene
 from ..scene.page_setup import PageSetup, Sides
 from ..scene.paths import Box
-from ..scene.picture import draw_board
-from ..scene.steps import arrange_in_grid
 from ..scene.typeface import Typeface
 from ..scene.wording import Words
 from ..styling.theme import load_theme, theme_names
@@ -33,17 +32,17 @@ def draw_theme_sheet() -> Scene:
     starts = range(0, len(shapes), _SHAPES_TO_A_CARD)
     cards += [_draw_shapes(shapes[start : start + _SHAPES_TO_A_CARD]) for start in starts]
     wall = PageLook(replace(load_theme("bauhaus"), background=_WALL), Typeface())
-    grid = arrange_in_grid(cards, aspect=1.4, spacing=1 / _CARD.width)
+    grid = lay_grid(cards, choose_columns(cards, aspect=1.4, gap=1), gap=1)
     page = lay_out(wall, grid, Words(), PageSetup(cell=10, margin=Sides(10, 10, 10, 10)))
     return Scene([page], f"The themes {', '.join(theme_names())}. The shapes {', '.join(shapes)}.")
 
 
 def _draw_theme(name: str, boards: tuple[Tiling, ...]) -> Group:
     theme = load_theme(name)
-    items: list[Item] = [Rules((_CARD,), theme.background)]
+    items: list[Item | Child] = [Rules((_CARD,), theme.background)]
     for number, board in enumerate(boards):
         left = _BORDER + number * (_SIDE + _BORDER)
-        items += _draw_sample(board, Options(theme=name), left, _SIDE)
+        items.append(_draw_sample(board, left, _SIDE, theme=name))
     items.append(Typeface().line(name, (_BORDER, _CARD.height - 1.2), 1.4, theme.ink, bold=True))
     return Group(tuple(items), *_CARD[2:])
 
@@ -51,16 +50,16 @@ def _draw_theme(name: str, boards: tuple[Tiling, ...]) -> Group:
 def _draw_shapes(names: tuple[str, ...]) -> Group:
     """Each is in the default theme, so that only the shape differs."""
     theme, board = load_theme("bauhaus"), solve("7x4", hole=(0, 0))
-    items: list[Item] = [Rules((_CARD,), theme.background)]
+    items: list[Item | Child] = [Rules((_CARD,), theme.background)]
     for number, name in enumerate(names):
         left = _BORDER + number * (_CARD.width - _BORDER) / _SHAPES_TO_A_CARD
-        items += _draw_sample(board, Options(shape=name, colouring="spread"), left, _SHAPE_SIDE)
+        items.append(_draw_sample(board, left, _SHAPE_SIDE, shape=name, colouring="spread"))
         items.append(Typeface().line(name, (left, _SIDE + 0.4), 1.3, theme.ink))
     at = _BORDER, _CARD.height - 1.2
     items.append(Typeface().line("--shape", at, 1.4, theme.ink, bold=True))
     return Group(tuple(items), *_CARD[2:])
 
 
-def _draw_sample(board: Tiling, options: Options, left: float, width: float) -> tuple[Item, ...]:
-    panel = build_document(board, options).panel
-    return draw_board(panel.look, panel.view).placed(width / board.cols, left, _BORDER)
+def _draw_sample(board: Tiling, left: float, width: float, **options: str) -> Child:
+    panel = build_document(Options(size=board, **options)).panel
+    return panel.kind.drawing.draw(panel.look, panel.view).at(left, _BORDER, width / board.cols)

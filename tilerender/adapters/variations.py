@@ -5,46 +5,29 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from typing import Any
 
+from ..figure.kinds import find_any_conflict
+from ..figure.rules import Conflict
 from ..model.errors import InputError
 from ..model.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
-from ..options.table import SPECS
+from ..options.table import SPECS, Options
 from ..styling.theme import theme_names
 
 Written = dict[str, Any]  # A figure's options as they are typed, with its size.
 
 SPREAD, _MOST_TRIES = 12, 60
 
-_OF_A_BOARD = (
-    "size",
-    "hole",
-    "toward",
-    "window",
-    "highlight",
-    "labels",
-    "keys",
-    "shuffle",
-    "blank",
-)
 _OF_THE_RECURSION = ("steps", "step", "quadrants", "explode", "supertiles", "order", "placed")
-_OF_A_NEW_BOARD = (*_OF_A_BOARD, *_OF_THE_RECURSION, "repeat")
-_OF_A_LAYOUT = ("sizes", "tiles")
-_OF_A_PICTURE = ("keep", "crop", "detail", "tones", "contrast")
-_OF_A_WORD = ("align", "line_spacing", "letter_spacing")
-_OF_A_SHAPE = ("word", *_OF_A_WORD, "region", "surround", "invert", "trim", "edge")
-_OF_A_SUBJECT = ("image", *_OF_A_PICTURE, *_OF_A_SHAPE, "input")
-_MAKE_WAY_FOR = {
-    "image": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, "theme", "shape", "colouring", "palette", "legend"),
-    "word": (*_OF_A_NEW_BOARD, "region", "input"),
-    "repeat": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, *_OF_A_SUBJECT, "animate", "coordinates", "shade"),
-    "region": (*_OF_A_NEW_BOARD, "word", *_OF_A_WORD),
-    "input": (*_OF_A_NEW_BOARD, *_OF_A_LAYOUT, *_OF_A_SHAPE),
-}
-_LEAVE_WITH = {
-    "image": _OF_A_PICTURE,
-    "paper": ("landscape", "fill_page"),
-    "input": ("board", "pieces", "empty"),
-    "shade": ("shade_colours",),
-    "icc": ("pdfx",),
+_OF_A_BOARD = (
+    *("size", "hole", "toward", "window", "highlight", "labels", "keys", "shuffle", "blank"),
+    *_OF_THE_RECURSION,
+)
+# A new subject starts without these. They would not conflict, but were chosen for the old one.
+_LEFT_BEHIND_BY = {
+    "image": (*_OF_A_BOARD, "sizes", "tiles", "theme", "shape", "palette"),
+    "word": _OF_A_BOARD,
+    "region": _OF_A_BOARD,
+    "repeat": (*_OF_A_BOARD, "sizes", "tiles", "input", "coordinates"),
+    "input": (*_OF_A_BOARD, "region", "repeat"),
 }
 # These options take any number of values, of which a few show their range.
 _SAMPLES: dict[str, tuple[Any, ...]] = {
@@ -94,12 +77,26 @@ def apply_changes(figure: Written, changes: Written) -> Written:
             leaving |= {"toward", "tiles", "detail", *(_OF_THE_RECURSION if value != "one" else ())}
         elif name == "image" and value is not None and name in figure:
             leaving |= {"keep", "crop", "detail"}  # They were places in the old picture.
-        elif value is None and name in figure:
-            leaving.update(_LEAVE_WITH.get(name, ()))
         elif value is not None and name not in figure:
-            leaving.update(_MAKE_WAY_FOR.get(name, ()))
+            leaving.update(_LEFT_BEHIND_BY.get(name, ()))
     changed = {name: value for name, value in figure.items() if name not in leaving} | changes
-    return {name: value for name, value in changed.items() if value is not None}
+    changed = {name: value for name, value in changed.items() if value is not None}
+    is_new_subject = any(name in _LEFT_BEHIND_BY and name not in figure for name in changes)
+    # What the user asked for stays. So does a conflict that they typed, which they should be told.
+    while conflict := _find_conflict(changed):
+        is_orphan = None in changes.values() and not conflict.beside
+        older = [
+            name for name in (conflict.option, conflict.beside) if name in changed.keys() - changes
+        ]
+        if not older or not (is_new_subject or is_orphan):
+            break
+        del changed[older[0]]
+    return changed
+
+
+def _find_conflict(figure: Written) -> Conflict | None:
+    """Values are taken as typed, since a file among them may be known only by its name."""
+    return find_any_conflict(Options(**figure))
 
 
 def suggest_neighbours(figure: Written, seed: int) -> Iterator[Written]:

@@ -5,7 +5,7 @@ A test holds them to the options' table. None always stands for the default.
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Any, Literal, Protocol, SupportsFloat, SupportsIndex, TypedDict
+from typing import IO, Any, Literal, Protocol, SupportsFloat, SupportsIndex, TypedDict
 
 from ..model.triomino import Triomino
 from ..model.window import Cell
@@ -28,7 +28,8 @@ Length = float | str
 Colour = str | tuple[int, int, int]
 Palette = File | Sequence[Colour]
 Theme = File | Mapping[str, Any]
-Region = File | Pixels | Iterable[Any]
+Picture = File | bytes | IO[bytes] | Pixels
+Region = Picture | Iterable[Any]
 Hue = str | SupportsFloat | Sequence[float] | Pixels
 # A function of a tile may also take `board`.
 SplitTile = Callable[[Triomino], SupportsFloat] | Callable[[Triomino, Any], SupportsFloat]
@@ -85,7 +86,7 @@ class SheetOptions(TypedDict, total=False):
     title_size: Length | None
     text_size: Length | None
     title_at: Side | None
-    logo: File | Sequence[File] | None
+    logo: Picture | Sequence[Picture] | None
     logo_size: Length | None
     alt: str | None
 
@@ -94,6 +95,7 @@ class SheetOptions(TypedDict, total=False):
     editable: bool | None
     standalone: bool | None
     tex_math: bool | None
+    format_option: Mapping[str, Any] | str | Sequence[str] | None
 
 
 class FigureOptions(SheetOptions, total=False):
@@ -135,10 +137,10 @@ class FigureOptions(SheetOptions, total=False):
     supertiles: float | None
     halo: bool | None
 
-    image: File | Pixels | Sequence[Any] | None
+    image: Picture | Sequence[Any] | None
     keep: Side | Literal["centre"] | str | Sequence[float] | None
     crop: float | str | Sequence[float] | None
-    detail: Side | Literal["even", "centre"] | File | Pixels | Sequence[float] | None
+    detail: Side | Literal["even", "centre"] | Picture | Sequence[float] | None
     tones: Literal["natural", "ramp", "exact"] | None
     contrast: float | None
 

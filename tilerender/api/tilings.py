@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..boards.chosen import ChosenTiling
-from ..boards.given import check_tiling, read_tiling
 from ..colouring.schemes import ColouringSettings
+from ..figure.kinds.given import check_tiling, read_tiling
+from ..figure.resolve import resolve
+from ..figure.rules import RULES, refuse_conflicts
 from ..model.errors import InputError, locate_errors, quote
 from ..model.tiles import Array
 from ..model.tiling import Tiling, arrangement_of
@@ -14,12 +15,12 @@ from ..model.window import Cell, Window
 from ..options import values
 from ..options.table import parse_options
 from ..paint.schemes import SCHEMES
-from ..resolve.plans import resolve_cells, resolve_plan, resolve_tilings
 from ..styling.colours import MAX_COLOURS
 from .keywords import Align, Cells, Colouring, Edge, File, Order, Sizes
 
 if TYPE_CHECKING:
     from ..checking.report import Report
+    from ..figure.kinds.solution import Solution
 
 
 def solve(
@@ -65,15 +66,15 @@ def solve(
     given |= {"tiles": tiles, "toward": toward, "region": region, "word": word, "font": font}
     given |= {"invert": invert, "trim": trim, "shuffle": shuffle, "edge": edge, "repeat": repeat}
     given |= {"align": align, "line_spacing": line_spacing, "letter_spacing": letter_spacing}
-    return Tiling(resolve_plan(size, parse_options(given)).solve())
+    options = parse_options(given | {"size": None if size is None else values.size(size)})
+    return Tiling(resolve(options)[0].solve())
 
 
 def count(size: Any = None, *, hole: Any = None, region: Any = None, invert: bool = False) -> int:
     """The exact number of tilings of a rectangle or a region, which has only the holes given."""
     from ..regions.counting import count_tilings
 
-    options = parse_options({"hole": hole, "region": region, "invert": invert})
-    return count_tilings(resolve_cells(size, options))
+    return count_tilings(_take_board(size, hole, region, invert).list_covered())
 
 
 def tilings(
@@ -83,8 +84,15 @@ def tilings(
 
     The order is always the same. `render(..., solution=K)` draws the Kth.
     """
-    options = parse_options({"hole": hole, "region": region, "invert": invert})
-    return map(Tiling, ChosenTiling(*resolve_tilings(size, options)).list_all())
+    return map(Tiling, _take_board(size, hole, region, invert).list_all())
+
+
+def _take_board(size: Any, hole: Any, region: Any, invert: bool) -> "Solution":
+    from ..figure.kinds.solution import Solution
+
+    options = parse_options({"size": size, "hole": hole, "region": region, "invert": invert})
+    refuse_conflicts(options, RULES)
+    return Solution.with_given_holes(options)
 
 
 class Task(NamedTuple):

@@ -17,7 +17,6 @@ from ..model.tiles import Array
 from ..pictures.svg import is_svg
 from ..reading.masks import read_mask
 from ..regions.shapes import build_named_shape
-from .words.word import Word
 
 
 class Tracing(NamedTuple):
@@ -50,16 +49,10 @@ _PICTURE = re.compile(
 def build_region(
     source: Any, sides: tuple[int, int] | None, tracing: Tracing, invert: bool
 ) -> Region:
-    """`source` is a Word, anything that `read_region` takes, or None for the whole rectangle."""
+    """`source` is anything that `read_region` takes, or None for the whole rectangle."""
     if sides:
         require_small_region(*sides)
-    if isinstance(source, Word):
-        from .words.tracing import outline_word, trace_word
-
-        trace = outline_word if tracing.smooth else trace_word
-        with locate_errors("word"):
-            region = trace(source, sides, tracing.em, tracing.scale)
-    elif source is None:
+    if source is None:
         assert sides
         region = Region(np.ones(sides, bool))
     else:
@@ -69,6 +62,10 @@ def build_region(
         raise InputError(
             "edge 'smooth' needs a word, an SVG, a picture or a disc; this region is made of cells"
         )
+    return finish_region(region, invert)
+
+
+def finish_region(region: Region, invert: bool) -> Region:
     if invert:
         region = replace(_invert(region), name=region.name and f"all but {region.name}")
     if not region.mask.any():
@@ -102,8 +99,8 @@ def _round_up(side: float) -> int:
 def read_region(
     source: Any, sides: tuple[int, int] | None, tracing: Tracing = USUAL_TRACING
 ) -> Region:
-    if isinstance(source, Path):
-        data = read_bytes(source, "region file", megabytes=200)
+    if isinstance(source, Path | bytes):
+        data = source if isinstance(source, bytes) else read_bytes(source, "region file", 200)
         if _PICTURE.match(data):
             return _trace_picture(source, sides, tracing)
         if is_svg(data):
@@ -115,7 +112,7 @@ def read_region(
                 )
             sides = sides or (tracing.side, tracing.side)
             return _trace_picture(draw_stencil(data, max(sides)), sides, tracing)
-        with locate_errors(str(source)):
+        with locate_errors("the data" if isinstance(source, bytes) else str(source)):
             region = Region(read_mask(decode(data, "it")))
     elif isinstance(source, str) and "\n" in source:
         region = Region(read_mask(source))

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..model.errors import InputError, locate_errors, warn
+from ..model.inputs import note_input
 from ..model.progress import track
-from ..options.table import parse_options
+from ..options.table import note_inputs, parse_options
 from ..output.files import Staging
 from . import console
 
@@ -76,32 +77,36 @@ def check(
     from ..adapters import grading
     from ..api.tilings import parse_task
     from ..boards.masks import read_region
-    from ..output.destinations import find_destination
     from ..output.saving import format_for, save_all
 
     # A mistake in the options must stop the command, and not mark every answer as unread.
     look = {name: options.pop(name) for name in ("theme", "cell", "columns")}
     task = options | {"hole": options["hole"] or None}
-    parse_options(look)
-    parsed = parse_task(**task)
-    if parsed.region not in (None, "auto"):
-        with locate_errors("region"):
-            read_region(parsed.region, None)
     targets = [(output, format_for(output, None))] if output else []
-    if table:
-        find_destination(table)
-    answers = list(grading.find_answers(files, [path for path in (table, output) if path]))
+    outputs = [path for path in (table, output) if path and str(path) != "-"]
+    answers = list(grading.find_answers(files, outputs))
     is_alone = answers == list(files) and len(files) == 1
-
     # The status is the verdict, even if the picture's reader has left.
     with suppress(BrokenPipeError), Staging() as staging:
+        note_inputs(parse_options(look))
+        parsed = parse_task(**task)
+        if parsed.region not in (None, "auto"):
+            with locate_errors("region"):
+                read_region(parsed.region, None)
+        for answer in answers:
+            note_input(answer)
+        staging.plan(*outputs)
         with console.progress_bar("Checking"):
             marks = [grading.mark_answer(file, task) for file in track(answers, len(answers))]
             if output and (document := _draw(marks, is_alone, parsed.holes or (), look)):
                 save_all(document, targets, staging)
+            elif output and not is_alone:
+                ending = ", and the old one is deleted" if staging.remove(output) else ""
+                warn(f"no answer is faulty, so no picture is written{ending}")
         if table and str(table) != "-":
             with staging.open(table) as stream:
-                stream.write(grading.write_table(marks).encode())
+                # Without the mark, Excel takes the file for its own code page.
+                stream.write(grading.write_table(marks).encode("utf-8-sig"))
         if str(table) == "-":
             console.show(grading.write_table(marks).encode())
         else:
@@ -122,7 +127,6 @@ def _draw(
         return draw_faults(marks[0].report, holes, **look) if marks[0].report else None
     faulty = [(mark.file, mark.report) for mark in marks if mark.report and mark.report.faults]
     if not faulty:
-        warn("no answer is faulty, so no picture is written")
         return None
     if faulty[MAX_FIGURES:]:
         warn(f"the sheet holds the first {MAX_FIGURES} of {len(faulty):,} faulty answers")

@@ -8,6 +8,7 @@ import click
 from ..model.errors import locate_errors
 from ..options import values
 from ..options.table import OUTPUT, SPECS
+from ..output.files import Staging
 from . import console
 from .help import TopicalCommand
 from .parameters import make_parameters
@@ -64,8 +65,8 @@ def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
         lines.extend(commands.write_command("", each.written, ()) for each in samples)
         return draw_contact_sheet("", [sample.card for sample in samples], columns=columns)
 
-    with console.progress_bar("Rendering"):
-        save_picture(output, "the sheet", draw, has_pixels=True)
+    with Staging() as staging, console.progress_bar("Rendering"):
+        save_picture(output, "the sheet", draw, staging, has_pixels=True)
     console.show("".join(f"{line}\n" for line in lines))
 
 

@@ -8,9 +8,10 @@ from typing import Any
 import click
 
 from .. import __version__
-from ..model.errors import InputError, spell_british
+from ..model.errors import InputError, OutputError, spell_british
+from ..model.textfile import read_bytes
 from ..model.vocabulary import count_of, list_some
-from ..options.table import SPECS, parse_options
+from ..options.table import SPECS, note_inputs, parse_options
 from ..output.files import Staging, atomic_write
 from . import console
 from .check import check
@@ -96,7 +97,8 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     has_style = options["style"] is not None
     files = [path for path in outputs if str(path) != "-"]
     printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
-    if printed and printed.traits.text:
+    is_text = printed and printed.traits.kind == "text"
+    if is_text:
         options["style"] = console.text_style(options["style"])
     elif printed and sys.stdout.isatty() and not _READABLE.search(printed.traits.media_type):
         raise InputError(f"{printed.name} is not for a terminal; add -o board.{printed.name}")
@@ -111,15 +113,17 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     targets = [(path, format_for(path, name)) for path, name in zip(files, named, strict=True)]
     wanted = [name for _, name in targets] + ([printed.name] if printed else [])
     with Staging() as staging:
+        note_inputs(parsed := parse_options(options | {"size": size}))
+        staging.plan(*files)
         with console.progress_bar("Rendering"):
-            document = build_document(size, parse_options(options), formats=wanted)
+            document = build_document(parsed, wanted)
             data = to_bytes(document, printed.name) if printed else b""
             save_all(document, targets, staging)
         region = document.panel.arrangement.region
         if region and region.trimmed and not options["input"]:
             console.tell(_describe_trimming(len(region.trimmed), region.least))
         if printed:
-            console.show(data.decode() if printed.traits.text else data)
+            console.show(data.decode() if is_text else data)
     if not (outputs or format or has_style):
         point_to_output(options)
 
@@ -226,13 +230,20 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
             raise InputError(
                 f"a theme is saved as .toml; to draw it, use: render 16 --theme {name}"
             )
+        unedited = (starting_file(load_theme(each)).encode() for each in theme_names())
+        if output.is_file() and read_bytes(output, "theme file", megabytes=1) not in unedited:
+            raise OutputError(
+                f"{str(output)!r} is not an unedited theme, so it is not replaced; delete it, or "
+                "write to another name"
+            )
         with atomic_write(output) as stream:
             stream.write(starting_file(chosen[0]).encode())
     elif output:
         from ..adapters.theme_sheet import draw_theme_sheet
         from ..output.saving import save_picture
 
-        save_picture(output, "the sheet of themes", draw_theme_sheet)
+        with Staging() as staging:
+            save_picture(output, "the sheet of themes", draw_theme_sheet, staging)
     elif as_json:
         console.show(json.dumps(list(map(asdict, chosen)), indent=1) + "\n")
     elif name:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ..output.files import Staging
 from . import console
 
 
@@ -30,12 +31,13 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
     from ..styling.colours import facts_of, swatch
     from ..styling.palette import load_palette
 
-    colours = load_palette(source)
-    if output:
-        from ..adapters.swatches import draw_swatches
-        from ..output.saving import save_picture
+    with Staging() as staging:
+        colours = load_palette(source)
+        if output:
+            from ..adapters.swatches import draw_swatches
+            from ..output.saving import save_picture
 
-        save_picture(output, "a sheet of swatches", lambda: draw_swatches(colours))
+            save_picture(output, "a sheet of swatches", lambda: draw_swatches(colours), staging)
     if as_json:
         console.show(json.dumps(colours) + "\n")
     elif not output:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -79,6 +79,11 @@ class Colouring:
             return tiles, self.rule(tiles)
         inside = tiles.touching(window)
         return tiles[inside], self.rule(tiles)[inside]
+
+    def laid_within(self, window: Window) -> tuple[Any, Array]:
+        """Like `within`, but on a board of other pieces it returns those."""
+        pieces = self.arrangement.pieces_within(window)
+        return self.within(window) if pieces is None else (pieces, self.rule(pieces))
 
     def in_order(self) -> Array:
         """Returns an index for each tile of the tiling, in placement order."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..model.adjacency import neighbour_table
 from ..model.arrangement import Arrangement, Listed
-from ..model.errors import recursion_error
+from ..model.errors import ConflictError, needs_recursion
 from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Cell, Window
 from . import graph, spread
@@ -68,7 +68,8 @@ def minimal(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 def level(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Gives level 1 two colours, and each higher level one. The last serves all that remain."""
     if not (recursion := arrangement.recursion):
-        raise recursion_error("the colouring 'level'", "choose another, such as 'spread'")
+        mend = "choose another, such as 'spread'"
+        raise ConflictError(needs_recursion("the colouring 'level'", mend))
     classes, needed = classes_of(arrangement, settings.available)
     count = min(settings.available, recursion.depth + 1) if recursion.depth > 1 else needed
     names = _level_names(count, open_ended=count <= recursion.depth)[:count]

@@ -7,6 +7,7 @@ from ..scene.cutting import cut_page
 from ..scene.page import Page
 from ..scene.wording import Words
 from .document import Document, Sheet
+from .limits import require_few_pieces
 from .pages import picture_pages
 from .states import Target
 
@@ -26,13 +27,15 @@ def cut_pages(document: Document, target: Target) -> list[Page]:
     if not engraves and any(panel.view.labels for panel in document.panels):
         warn(f"the renderer for {target.renderer.name} cannot engrave, so labels are left out")
     if output.tray:
-        from ..scene.tray import add_tray, fit_cell
+        from ..scene.tray import add_tray, fit_cell  # It loads Shapely.
 
         cell, window = setup.cell, document.panel.view.window
-        if setup.paper and not cell:
+        if (setup.paper or setup.width) and not cell:
             cell = fit_cell(window.rows, window.cols, clearance, setup)
-        document = replace(document, setup=replace(setup, paper=None, cell=cell))
+        document = replace(document, setup=replace(setup, paper=None, width=None, cell=cell))
     pictures = picture_pages(document, target._replace(cutting=True))
+    for board in (board for page in pictures for board in page.boards):
+        require_few_pieces(len(board.laid()[0]), document.panel.measure_work())
     pages = [cut_page(page, width, clearance, engraves) for page in pictures]
     pages = [add_tray(page, clearance, setup) for page in pages] if output.tray else pages
     return [replace(page, background="#ffffff") for page in pages] if traits.max_pixels else pages

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from ..model.vocabulary import count_of
+from ..model.inputs import Inputs
 from ..scene.look import PageLook
 from ..scene.page import Page
 from ..scene.page_setup import PageSetup
@@ -29,6 +28,7 @@ class Document:
     setup: PageSetup
     words: Words
     output: OutputSettings
+    inputs: Inputs  # The files that it was made from.
     # The pages of single states, which are laid out once for all formats.
     stills: dict[State, Page] = field(default_factory=dict, init=False)
 
@@ -39,10 +39,6 @@ class Document:
     @property
     def look(self) -> PageLook:
         return self.panel.look
-
-    @property
-    def has_other_pieces(self) -> bool:
-        return any(panel.arrangement.has_other_pieces for panel in self.panels)
 
     @property
     def description(self) -> str:
@@ -70,14 +66,14 @@ class Document:
         return replace(self, panels=(panel,))
 
     def _describe(self) -> str:
-        if self.panel.sequence.in_frames == "zoom":
-            return "L-shaped triominoes that grow smaller without end toward one point."
-        return _describe_board(self.panel) + "".join(_describe_view(self.panel)) + "."
+        panel = self.panel
+        ending = ", step by step." if panel.sequence.on_pages else "."
+        return panel.kind.describe(panel.look, panel.view) + ending
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sheet(Document):
-    """Several figures on one page. Its `panels` are theirs."""
+    """Several figures or sheets on one page. Its `panels` are theirs."""
 
     page_look: PageLook
     members: tuple[Document, ...]
@@ -89,45 +85,3 @@ class Sheet(Document):
     def _describe(self) -> str:
         each = (f"{n}. {member.description}" for n, member in enumerate(self.members, 1))
         return f"A sheet of {len(self.members)} figures. {' '.join(each)}"
-
-
-def _describe_board(panel: Panel) -> str:
-    arrangement = panel.arrangement
-    shape = f"{arrangement.whole.rows} by {arrangement.whole.cols}"
-    if region := arrangement.region:
-        cells = int((region.mask if region.subject is None else region.subject).sum())
-        shape = f"{region.name or f'a region of {cells:,} cells'}, on a {shape}"
-        shape = shape[0].upper() + shape[1:]
-    if arrangement.repeats:
-        shape = f"A seamless pattern that repeats a {shape}"
-    if panel.blank:
-        return f"{shape} board, empty"
-    if arrangement.has_other_pieces:
-        from .pieces import describe_pieces
-
-        return f"{shape} board with {describe_pieces(arrangement)}"
-    kind = "mosaic of a picture, in" if panel.is_mosaic else "board tiled with"
-    text = f"{shape} {kind} {count_of(arrangement.count, 'L-shaped triomino', plural='es')}"
-    return f"{text} of {len(arrangement.scales)} sizes" if arrangement.scales[1:] else text
-
-
-def _describe_view(panel: Panel) -> Iterator[str]:
-    arrangement, view, holes = panel.arrangement, panel.view, panel.arrangement.holes
-    if len(holes) == 1 and view.marked:
-        yield ", with one cell missing at row {}, column {}".format(*holes[0])
-    elif len(holes) > 1:
-        yield f", with {len(holes):,} cells missing"
-    if view.window != arrangement.whole and not arrangement.repeats:
-        yield "; a part of {2} by {3} cells from row {0}, column {1}".format(*view.window)
-    if view.step is not None and arrangement.recursion:
-        yield f", after step {view.step} of {arrangement.recursion.depth}"
-    if view.placed is not None:
-        yield f", with the first {view.placed:,} placed"
-    if view.exploded:
-        yield ", its quadrants pulled apart"
-    if view.shade and (shades := len(view.shade.symbols)):
-        yield f", its cells shaded in {shades} colours" if shades > 1 else ", some cells shaded"
-    if view.shade and view.shade.labels:
-        yield ", its cells labelled"
-    if panel.sequence.on_pages:
-        yield ", step by step"

@@ -1,6 +1,6 @@
 """Reads a logo's file, and checks that the logo shows on the page."""
 
-from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from ..model.errors import locate_errors, warn
@@ -25,7 +25,7 @@ _EFFECTS = {
 }
 
 
-def load_logo(path: Path) -> Group:
+def load_logo(path: Any) -> Group:
     if not is_svg(data := read_bytes(path, "logo", megabytes=200)):
         with locate_errors("logo"):
             return build_bitmap_logo(open_picture(path))

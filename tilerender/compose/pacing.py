@@ -1,11 +1,12 @@
 """Chooses how long an animation's steps last, and how many frames lie between them."""
 
 import math
+from typing import NamedTuple
 
-from ..scene.motion import ANIMATION_RATE, VIDEO_RATE, Motion
+from ..renderers.registry import Renderer
+from ..scene.motion import ANIMATION_RATE, LEAST_VIDEO_CELL, VIDEO_RATE, Motion
 from ..scene.page import Page
 from .request import Sequence
-from .states import Target
 
 STEP_MS = {"level": 1100, "split": 700, "zoom": 2000}
 _TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
@@ -15,6 +16,36 @@ _FEWEST_MOVING = 3  # Frames to a step.
 _MOVING_PIXELS = 10**8  # For all steps together. Past this the file is huge, and slow to make.
 _MOST_HELD_PIXELS = 2**26  # Each size of a growing tile is drawn once, as a whole page.
 _LEAST_CELL = 3  # In pixels. In a smaller one no tile could be seen to grow.
+_VIDEO_SIDES = 1080, 1920  # The shorter side, and the most that the longer may be.
+
+
+class Film(NamedTuple):
+    pages: list[Page]
+    step_ms: int  # For each page.
+    motion: Motion  # What moves between them.
+
+
+def set_in_motion(pages: list[Page], sequence: Sequence, renderer: Renderer) -> Film:
+    step_ms = choose_step_ms(sequence, len(pages))
+    return Film(pages, step_ms, _choose_motion(sequence, renderer, pages, step_ms))
+
+
+def choose_tick_ms(renderer: Renderer) -> float:
+    return 1000 / (VIDEO_RATE if renderer.traits.video else ANIMATION_RATE)
+
+
+def resize_frames(pages: list[Page], shorter: float, longer: float) -> list[Page]:
+    sides = pages[0].width, pages[0].height
+    return [page.scaled(min(shorter / min(sides), longer / max(sides))) for page in pages]
+
+
+def resize_for_video(pages: list[Page]) -> list[Page]:
+    """A video has its usual size, or twice that if its tiles of one size would be too small."""
+    usual = resize_frames(pages, *_VIDEO_SIDES)
+    boards = [board for board in usual[-1].boards if not board.arrangement.mixed]
+    if all(board.cell >= LEAST_VIDEO_CELL for board in boards):
+        return usual
+    return [page.scaled(2) for page in usual]
 
 
 def choose_step_ms(sequence: Sequence, pages: int) -> int:
@@ -22,14 +53,11 @@ def choose_step_ms(sequence: Sequence, pages: int) -> int:
     return sequence.frame_ms or STEP_MS.get(sequence.in_frames or "level", by_tile)
 
 
-def choose_motion(sequence: Sequence, target: Target, pages: list[Page], step_ms: int) -> Motion:
-    traits = target.renderer.traits
-    cuts = Motion("cut", 1000 / (VIDEO_RATE if traits.video else ANIMATION_RATE))
-    if target.steps != "frames" or traits.kind != "picture" or not pages[-1].boards:
-        return cuts
-    if sequence.in_frames == "zoom":
-        return cuts if traits.slides else cuts._replace(kind="zoom")
-    if len(pages) == 1 or not sequence.smooth:
+def _choose_motion(
+    sequence: Sequence, renderer: Renderer, pages: list[Page], step_ms: int
+) -> Motion:
+    traits, cuts = renderer.traits, Motion("cut", choose_tick_ms(renderer))
+    if len(pages) == 1 or not sequence.smooth or not pages[-1].boards:
         return cuts
     motion = cuts._replace(kind="part" if sequence.in_frames == "split" else "arrive")
     area, board = pages[0].width * pages[0].height, pages[-1].boards[0]

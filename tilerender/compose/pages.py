@@ -1,22 +1,27 @@
-"""Lays a document's states out on pages, as pictures."""
+"""Lays a document out on pages: a figure, its steps, or a sheet of figures."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
-from ..model.errors import collect_warnings
+from ..model.errors import InputError, collect_warnings, warn
+from ..paint.lab import difference
+from ..scene.boxes import choose_columns, lay_grid, match_sizes, pad_box, scale_box, stack
+from ..scene.captioning import add_caption, add_caption_beside
 from ..scene.frames import leave_room_for_frame
-from ..scene.items import Rules, Text
+from ..scene.items import Rules, Shape, Text
 from ..scene.layout import DoesNotFitError, lay_out, measure_cell
-from ..scene.look import Look, PageLook
+from ..scene.legend import set_legend
+from ..scene.look import PageLook
 from ..scene.page import Group, Page
 from ..scene.page_setup import PageSetup
-from ..scene.paths import Box
-from ..scene.picture import View, draw_board
-from ..scene.steps import arrange_in_grid, choose_columns, match_sizes
+from ..scene.paths import Box, rectangle
 from ..scene.text_size import LEAST_POINTS, fit_text
 from ..scene.wording import Words
+from ..styling.colours import mix
 from .document import Document, Sheet
 from .states import State, Target, list_states
 
@@ -26,6 +31,7 @@ _FILM_PIXELS = 3 * 10**8  # The boards of all frames together.
 _GRID_SIDE = 1800
 _GRID_ASPECT = 1.3
 _TEX_LINE = 340  # In points. It fits the standard classes at any size of type.
+_INNER_SHEET_ASPECT = 5  # A sheet within a sheet is a row, unless it is long.
 _ROW_HEIGHT = 3.3  # In inches. A grid of a given width tends to be about this high.
 _MOST_RAISED = 500  # Among more lines and numbers, there is no room for larger ones.
 _CARD_SIDE = 16  # Each figure of a sheet is scaled to this many of the sheet's cells.
@@ -49,7 +55,7 @@ def picture_pages(document: Document, target: Target) -> list[Page]:
 def _lay_out_pages(document: Document, target: Target) -> list[Page]:
     if isinstance(document, Sheet):
         return _lay_out_sheet(document, target)
-    states, words, setup = _list_states(document, target), document.words, document.setup
+    states, words, setup = list_states(document.panel, target), document.words, document.setup
     if len(states) > 1 and target.steps == "sheet":
         draw = partial(_draw_states, document, states, False)
         return _lay_out_grid(document, document.panel.looks[target.dark], draw)
@@ -63,20 +69,10 @@ def _lay_out_pages(document: Document, target: Target) -> list[Page]:
     # Every page has the finished tiling's legend.
     draw = partial(_draw_states, document, states, slides)
     pages = _lay_out_each(states[-1].look, draw, _has_text(document, states), words, setup)
+    pages = [document.panel.kind.finish_page(page, states[-1].look) for page in pages]
     if len(states) == 1:
         document.stills[states[0]] = pages[0]
     return pages
-
-
-def _list_states(document: Document, target: Target) -> list[State]:
-    states = list_states(document.panel, target)
-    if document.has_other_pieces:
-        from .pieces import allow_for_loss
-
-        return [
-            state._replace(look=allow_for_loss(state.look, target.renderer)) for state in states
-        ]
-    return states
 
 
 def _lay_out_each(
@@ -113,7 +109,7 @@ def _raise_small_text(
     if the boards can spare the room."""
     if not (setup.physical and (setup.width or setup.paper)) or setup.cell or setup.fill:
         return None
-    sizes = [item.size for item in picture.items if isinstance(item, Text)]
+    sizes = [text.size for text in islice(picture.find(Text), _MOST_RAISED + 1)]
     least = LEAST_POINTS * setup.dpi / 72
     if not 0 < len(sizes) <= _MOST_RAISED or min(sizes) * (usual := measure(None)) >= least:
         return None
@@ -141,131 +137,201 @@ def _draw_states(
         looks = {look: replace(look, text_size=text_size) for look in looks}
     drawings = []
     for look, view, words in states:
-        drawing = _draw_view(looks[look], view)
+        drawing = document.panel.kind.drawing.draw(looks[look], view)
         if words and not document.setup.fill:
-            from ..scene.captioning import add_caption, add_caption_beside
-
             caption = add_caption_beside if slides else add_caption
             drawing = caption(look, drawing, words, text_size)
         drawings.append(drawing)
     return match_sizes(drawings)
 
 
-def _draw_view(look: Look, view: View) -> Group:
-    if look.arrangement.has_other_pieces:
-        from ..scene.pieces import draw_pieces
-
-        return draw_pieces(look, view)
-    if view.exploded:
-        from ..scene.exploding import draw_exploded
-
-        return draw_exploded(look, view)
-    return draw_board(look, view)
-
-
 def _lay_out_grid(document: Document, look: PageLook, draw: _Draw) -> list[Page]:
     setup, words = document.setup, replace(document.words, at=document.words.at or "top")
-    aspect = setup.paper[0] / setup.paper[1] if setup.paper else _GRID_ASPECT
-    if setup.paper and aspect > 1:  # A row across a wide page looks better than a block.
+    paper = None if setup.width else setup.paper
+    aspect = paper[0] / paper[1] if paper else _GRID_ASPECT
+    if paper and aspect > 1:  # A row across a wide page looks better than a block.
         aspect *= 1.4 if words else 1.2
     if setup.width and setup.physical:
         aspect = max(aspect, setup.width / setup.dpi / _ROW_HEIGHT)
     columns = setup.columns
     if setup.width and not columns:  # Or larger text would make it choose more, and leave no room.
         with collect_warnings():
-            columns = choose_columns(draw(None), aspect)
+            columns = choose_columns(boxes := draw(None), aspect, _choose_gap(document, boxes))
     setup = replace(setup, preferred_side=_GRID_SIDE)
     return _lay_out_each(
         look, lambda size: [_arrange(document, draw(size), aspect, columns)], True, words, setup
     )
 
 
-def _arrange(
-    document: Document, drawings: list[Group], aspect: float, columns: int | None
-) -> Group:
+def _arrange(document: Document, boxes: list[Group], aspect: float, columns: int | None) -> Group:
+    gap = _choose_gap(document, boxes)
+    return lay_grid(boxes, columns or choose_columns(boxes, aspect, gap), gap)
+
+
+def _choose_gap(document: Document, boxes: list[Group]) -> float:
     apart = any(panel.view.exploded for panel in document.panels)  # Further than their quadrants.
-    return arrange_in_grid(drawings, aspect, 0.24 if apart else 0.1, columns)
+    return (0.24 if apart else 0.1) * min(min(box.width, 2 * box.height) for box in boxes)
+
+
+class _Member(NamedTuple):
+    """A figure or a sheet that is to stand on a sheet."""
+
+    document: Document
+    draw: Callable[[float | None], Group]  # With small text of a size in its own units.
+    drawing: Group  # With the text that suits it.
+    has_text: bool
+    true_unit: float | None  # In the outermost sheet's pixels, if its size must be kept.
+    legend: PageLook | None = None
+
+    @property
+    def side(self) -> float:
+        """The side that it would have as a square."""
+        return math.sqrt(self.drawing.width * self.drawing.height)
+
+
+class _TrueSize(NamedTuple):
+    """Which lengths of its figures a sheet keeps."""
+
+    setup: PageSetup  # That of the outermost sheet.
+    cutting: bool
+    inherited: float | None = None  # The cell that a sheet gives to figures that have none.
+
+    def find_cell(self, document: Document) -> float | None:
+        """A cell in a real unit is kept on real paper, and any cell is kept in a cut file."""
+        cell, is_real = document.setup.cell, document.output.cell and self.setup.physical
+        if cell and (self.cutting or is_real):
+            return cell / document.setup.dpi * self.setup.dpi
+        return self.inherited
 
 
 def _lay_out_sheet(sheet: Sheet, target: Target) -> list[Page]:
-    from .true_size import excuse_misfit, find_true_size
-
-    if true_size := find_true_size(sheet, target.cutting, _CARD_SIDE):
-        cell, scales = true_size
-        exact = replace(sheet, setup=replace(sheet.setup, cell=cell))
-        try:
-            return _lay_out_grid(exact, sheet.look, _prepare_cards(exact, target, scales))
-        except DoesNotFitError:
-            excuse_misfit(sheet, target.cutting)
-    free = [None] * len(sheet.members)
-    return _lay_out_grid(sheet, sheet.look, _prepare_cards(sheet, target, free))
-
-
-def _prepare_cards(sheet: Sheet, target: Target, fixed: Sequence[float | None]) -> _Draw:
-    """Returns what draws the sheet's figures, each above its own words. They are of one size,
-    except those whose scale is `fixed`."""
-    from ..scene.captioning import add_caption
-
-    states = [_list_states(member, target._replace(steps="sheet")) for member in sheet.members]
-    figures = list(zip(sheet.members, states, strict=True))
-    drawings = [_draw_figure(*figure, None) for figure in figures]
-    usual = (_CARD_SIDE / math.sqrt(each.width * each.height) for each in drawings)
-    scales = [own or scale for own, scale in zip(fixed, usual, strict=True)]
-    width = max(each.width * scale for each, scale in zip(drawings, scales, strict=True))
-    height = max(each.height * scale for each, scale in zip(drawings, scales, strict=True))
-    worded = any(any(_list_words(member)) for member in sheet.members)
-
-    def draw_cards(text_size: float | None) -> list[Group]:
-        cards = []
-        for (member, states), drawing, own in zip(figures, drawings, fixed, strict=True):
-            fit = partial(_fit_to_card, sheet.look, member.look, width, height, own)
-            scale = fit(drawing)
-            if text_size and _has_text(member, states):
-                drawing, scale = _draw_to_fit(member, states, fit, text_size)
-            card = _mount(sheet.look, member.look, drawing, scale, width, height)
-            words = _list_words(member)
-            cards.append(add_caption(sheet.look, card, words, text_size) if worded else card)
-        return match_sizes(cards)
-
-    return draw_cards
+    unit, draw = _prepare_cards(sheet, target, _TrueSize(sheet.setup, target.cutting))
+    if not unit:
+        return _lay_out_grid(sheet, sheet.look, draw)
+    try:
+        return _lay_out_grid(
+            replace(sheet, setup=replace(sheet.setup, cell=unit)), sheet.look, draw
+        )
+    except DoesNotFitError:  # A picture may shrink. What is to be cut or built from may not.
+        misfit = "at the size of their cells, the figures do not fit this paper"
+        if target.cutting or sheet.setup.cell or sheet.output.print_on:
+            raise InputError(f"{misfit}; lower the cell, or leave the paper out") from None
+        warn(f"{misfit}, so they are scaled to it")
+    return _lay_out_grid(sheet, sheet.look, _prepare_cards(sheet, target, None)[1])
 
 
-def _list_words(member: Document) -> list[str]:
-    words = member.words
+def _prepare_cards(
+    sheet: Sheet, target: Target, true_size: _TrueSize | None
+) -> tuple[float | None, _Draw]:
+    """Returns what draws the members, each above its own words. They are of one size, except those
+    that keep their true size. If any does, it returns the sheet's unit in pixels too."""
+    true_size = true_size and true_size._replace(inherited=true_size.find_cell(sheet))
+    members = [_prepare_member(each, target, true_size) for each in sheet.members]
+    figures = [each for each in members if not _is_grid(each.document)]
+    units = [
+        each.true_unit * (1 if _is_grid(each.document) else each.side / _CARD_SIDE)
+        for each in members
+        if each.true_unit
+    ]
+    unit = max(units, default=None)
+
+    def choose_scale(member: _Member) -> float:
+        if member.true_unit and unit:
+            return member.true_unit / unit
+        return 1 if _is_grid(member.document) else _CARD_SIDE / member.side
+
+    width = max((each.drawing.width * choose_scale(each) for each in figures), default=0)
+    height = max((each.drawing.height * choose_scale(each) for each in figures), default=0)
+    has_captions = any(any(_list_caption(each.document)) for each in figures)
+
+    def draw_card(member: _Member, text_size: float | None) -> Group:
+        is_grid, caption = _is_grid(member.document), _list_caption(member.document)
+        fixed = choose_scale(member) if is_grid or member.true_unit else None
+        room = Box(0, 0, width, height)
+        card = _mount(sheet.look, member, room, fixed, text_size)
+        em = text_size or _CARD_SIDE / 21
+        if any(caption) or (has_captions and not is_grid):
+            size = em if is_grid or member.legend else text_size
+            card = add_caption(sheet.look, card, caption, size)
+        if member.legend:
+            ink, page = sheet.look.theme.ink, sheet.look.theme.background
+            look = replace(
+                member.legend, theme=replace(member.legend.theme, ink=ink, background=page)
+            )
+            legend = set_legend(look, 0.85 * em, card.width)
+            card = stack([card, scale_box(legend, 1, "words")], 0.5 * em)
+        return card
+
+    return unit, lambda text_size: [draw_card(member, text_size) for member in members]
+
+
+def _prepare_member(document: Document, target: Target, true_size: _TrueSize | None) -> _Member:
+    target = target._replace(steps="sheet")
+    if _is_page(document):
+        page = _lay_out_pages(document, target)[0]
+        drawing = Group(page.items, page.width, page.height)
+        is_true = true_size and (
+            true_size.cutting or true_size._replace(inherited=None).find_cell(document)
+        )
+        unit = true_size.setup.dpi / document.setup.dpi if true_size and is_true else None
+        return _Member(document, lambda _: drawing, drawing, False, unit)
+    if isinstance(document, Sheet):
+        unit, draw_cards = _prepare_cards(document, target, true_size)
+
+        def draw_grid(size: float | None) -> Group:
+            return _arrange(document, draw_cards(size), _INNER_SHEET_ASPECT, document.setup.columns)
+
+        return _Member(document, draw_grid, draw_grid(None), True, unit)
+    states = list_states(document.panel, target)
+
+    def draw(size: float | None) -> Group:
+        steps = _draw_states(document, states, False, size)
+        return _arrange(document, steps, _GRID_ASPECT, document.setup.columns)
+
+    unit, legend = true_size and true_size.find_cell(document), document.words.legend
+    has_text = _has_text(document, states)
+    return _Member(document, draw, draw(None), has_text, unit, states[-1].look if legend else None)
+
+
+def _is_page(document: Document) -> bool:
+    """A member with its own paper or logo stands on the sheet as the whole page that it is."""
+    return bool(document.setup.paper or document.words.logos)
+
+
+def _is_grid(document: Document) -> bool:
+    return isinstance(document, Sheet) and not _is_page(document)
+
+
+def _list_caption(member: Document) -> list[str]:
+    words = Words() if _is_page(member) else member.words
     return [text.replace("\n", " ") for text in (words.title, words.caption, words.subtitle)]
 
 
-def _draw_figure(member: Document, states: list[State], text_size: float | None) -> Group:
-    steps = _draw_states(member, states, False, text_size)
-    return _arrange(member, steps, _GRID_ASPECT, member.setup.columns) if steps[1:] else steps[0]
-
-
-def _draw_to_fit(
-    member: Document, states: list[State], fit: Callable[[Group], float], text_size: float
-) -> tuple[Group, float]:
-    """Returns a figure of a sheet and its scale, at which its text has the sheet's size."""
-    scale, size = fit_text(lambda em: fit(_draw_figure(member, states, em)), text_size)
-    return _draw_figure(member, states, size / scale), scale
-
-
-def _measure_mount(page: PageLook, own: PageLook, width: float, height: float) -> float:
-    """A figure stands on its own page's colour, with this border, if that is not the sheet's."""
-    return 0 if own.page in (None, page.theme.background) else 0.06 * min(width, height)
-
-
-def _fit_to_card(
-    page: PageLook, own: PageLook, width: float, height: float, fixed: float | None, drawing: Group
-) -> float:
-    pad = _measure_mount(page, own, width, height)
-    return fixed or min((width - 2 * pad) / drawing.width, (height - 2 * pad) / drawing.height)
-
-
 def _mount(
-    page: PageLook, own: PageLook, drawing: Group, scale: float, width: float, height: float
+    sheet: PageLook, member: _Member, room: Box, fixed: float | None, text_size: float | None
 ) -> Group:
-    pad = _measure_mount(page, own, width, height)
-    across, down = drawing.width * scale + 2 * pad, drawing.height * scale + 2 * pad
-    width, height = max(width, across), max(height, down)  # A figure at true size cannot shrink.
-    items = drawing.placed(scale, pad, height - down + pad)
-    mount = Rules((Box(0, height - down, across, down),), own.theme.background)
-    return Group((mount, *items) if pad else items, width, height)
+    """Stands it at the foot of the room, on its own page's colour if that is not the sheet's."""
+    own, is_page, drawing = member.document.look, _is_page(member.document), member.drawing
+    room = Box(0, 0, 0, 0) if _is_grid(member.document) else room
+    has_colour = own.page not in (None, sheet.theme.background)
+    pad = 0.06 * (min(room.width, room.height) or _CARD_SIDE) if has_colour and not is_page else 0
+
+    def fit(drawing: Group) -> float:
+        width, height = room.width - 2 * pad, room.height - 2 * pad
+        return fixed or min(width / drawing.width, height / drawing.height)
+
+    scale = fit(drawing)
+    if text_size and member.has_text:
+        if not fixed:
+            scale, text_size = fit_text(lambda em: fit(member.draw(em)), text_size)
+        drawing = member.draw(text_size / scale)
+    card = pad_box(scale_box(drawing, scale), pad, pad, pad, pad)
+    paper = Box(0, 0, card.width, card.height)
+    under = (Rules((paper,), own.theme.background, "ground"),) if has_colour else ()
+    over: tuple[Shape, ...] = ()
+    if is_page and difference(own.page or sheet.theme.background, sheet.theme.background) < 6:
+        edge = mix(sheet.theme.background, sheet.theme.ink, 0.3)  # Or it would not show as a page.
+        over = (Shape(rectangle(paper), edge, card.width / 300),)
+    card = card._replace(items=(*under, *card.items, *over))
+    # A figure at its true size cannot shrink.
+    return pad_box(card, max(0, room.height - card.height), max(0, room.width - card.width), 0, 0)

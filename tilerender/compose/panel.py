@@ -4,15 +4,19 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..figure.kinds.base import Kind
 from ..model.arrangement import Arrangement
-from ..model.errors import InputError, warn
-from ..model.window import Cell, Window
+from ..model.reuse import reusable
+from ..model.window import Window
 from ..paint.paint import Paint
+from ..paint.sources import ColourSource
+from ..scene.cells import list_removed
 from ..scene.look import Look, grain_of
 from ..scene.marks import POINTED_FROM_SIDE
 from ..scene.overlays import number_size
 from ..scene.page_setup import PageSetup
 from ..scene.picture import View, board_of
+from .limits import Workload
 from .request import Request, Sequence, Style
 
 LABEL_PIXELS = 10
@@ -23,6 +27,7 @@ _MIXED_SIDE = 2048  # In pixels.
 class Panel:
     """A painted tiling, with its view and the states in which it is drawn."""
 
+    kind: type[Kind]
     styles: tuple[Style, ...]
     looks: tuple[Look, ...]  # There is one for each style.
     view: View
@@ -37,40 +42,45 @@ class Panel:
     def arrangement(self) -> Arrangement:
         return self.look.arrangement
 
-    @property
-    def is_mosaic(self) -> bool:
-        return self.styles[0].mosaic is not None
+    def measure_work(self, boards: int = 1) -> Workload:
+        return Workload.of(self.look.paint.colouring, self.view, self.kind, boards)
 
 
-def choose_view(request: Request, arrangement: Arrangement) -> View:
-    asked, window = request.view, request.view.window or arrangement.whole
-    if request.page.fill and not arrangement.repeats:
-        window = _crop_to_page(arrangement, window, request.page)
-    # Among mixed sizes the small tiles round the hole show where it is.
-    pointing = bool(asked.highlight) or not arrangement.mixed
-    settled: dict[str, Any] = {
-        "window": window,
-        "ticks": pointing if asked.halo is None else asked.halo,
-        "halo": bool(asked.halo) and window.longer_side >= POINTED_FROM_SIDE,
-        "highlight": tuple(_find_elbow(arrangement, each) for each in asked.highlight),
-        "contour": arrangement.region.contour if arrangement.region else None,
-    }
-    return View(**asked._asdict() | settled)
-
-
-def build_panel(request: Request, view: View, paints: list[Paint]) -> Panel:
-    blank, styles = request.board.blank, request.styles
-    looks = tuple(_apply_style(*pair, view, blank) for pair in zip(styles, paints, strict=True))
+def paint_panel(kind: type[Kind], arrangement: Arrangement, request: Request) -> Panel:
+    """The paint stage: what is in view is painted, once for each theme."""
+    view, styles = _choose_view(kind, request, arrangement), request.styles
+    paints = (_paint(style.colours, arrangement, view.window) for style in styles)
+    looks = [_apply_style(*pair, view, request.blank) for pair in zip(styles, paints, strict=True)]
     for look in looks:  # A user's shape is called now, as their layout and colouring were.
         board_of(look, view)
-    return Panel(styles, looks, view, request.sequence, blank)
+    return Panel(kind, styles, tuple(looks), view, request.sequence, request.blank)
+
+
+@reusable
+def _paint(colours: ColourSource, arrangement: Arrangement, window: Window) -> Paint:
+    return colours.paint(arrangement, window)
+
+
+def _choose_view(kind: type[Kind], request: Request, arrangement: Arrangement) -> View:
+    asked, window = request.view._asdict(), request.view.window or arrangement.whole
+    chosen = [kind.find_tile(arrangement, each) for each in request.view.highlight]
+    # Among mixed sizes the small tiles round the hole show where it is.
+    pointing = (chosen or not arrangement.mixed) and not request.page.anchored
+    settled: dict[str, Any] = {
+        "window": window,
+        "ticks": bool(pointing) if asked["halo"] is None else asked["halo"],
+        "halo": bool(asked["halo"]) and window.longer_side >= POINTED_FROM_SIDE,
+        "highlight": (*chosen, *asked.pop("spotlit")),
+        "removed": list_removed(arrangement, request.view.shade),
+    }
+    return View(**asked | settled)
 
 
 def fit_page_to(panel: Panel, setup: PageSetup) -> PageSetup:
     """Sets how large a picture should be where neither paper nor cell is given."""
     smallest = panel.arrangement.scales[0]
     if panel.arrangement.mixed:  # A mosaic has many of the smallest tiles, and they should show.
-        least = 4 if panel.is_mosaic and smallest == 1 else 0
+        least = 4 if panel.look.paint.pictorial and smallest == 1 else 0
         setup = replace(setup, preferred_side=_MIXED_SIDE, smallest_cell=least)
     if panel.view.labels:
         legible = math.ceil(LABEL_PIXELS / number_size(panel.look)) / smallest
@@ -94,24 +104,3 @@ def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
     return Look(
         **common, shape=style.shape, paint=paint, ruled=ruled, window=view.window, keyed=view.keyed
     )
-
-
-def _crop_to_page(arrangement: Arrangement, window: Window, setup: PageSetup) -> Window:
-    from ..scene.filling import window_to_fill
-
-    row, col = arrangement.focal_point
-    point = window.middle[0] if row is None else row, window.middle[1] if col is None else col
-    focus = next(
-        (cell for cell in (point, *arrangement.holes) if window.holds(*cell)), window.middle
-    )
-    filling = window_to_fill(setup, window, focus)
-    if setup.bleed and focus in arrangement.holes and not filling.grown(-1).holds(*focus):
-        warn("the hole is at the edge, where the bleed is cut off; move it inward with --hole")
-    return filling
-
-
-def _find_elbow(arrangement: Arrangement, chosen: int | Cell) -> Cell:
-    tile = arrangement.tile(chosen - 1) if isinstance(chosen, int) else arrangement.tile_at(*chosen)
-    if not tile:
-        raise InputError(f"highlight: no tile covers the cell {chosen}")
-    return tile.elbow

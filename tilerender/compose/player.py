@@ -5,13 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..colouring.indices import Colouring, Table
-from ..model.arrangement import Arrangement
 from ..model.errors import LimitError, warn
-from ..model.window import Window
 from ..paint.lab import as_rgb, distance, to_lab
 from ..paint.paint import Paint
 from ..paint.rule import CLEAR, choose_apart, keep_apart, measure_gaps
-from ..paint.schemes import SCHEMES
 from ..renderers.registry import Renderer
 from ..scene.board import Board
 from ..scene.captions import step_caption
@@ -19,17 +16,15 @@ from ..scene.items import Rules, Shape
 from ..scene.look import Look
 from ..scene.marks import hole_mark
 from ..scene.overlays import SUPERTILE_WEIGHTS, finest_cut, number_size
-from ..scene.picture import View, board_of, draw_board
+from ..scene.picture import Drawing, View, board_of
 from ..scene.player import PlayerData, PlayerLook
 from ..solvers.golomb import golomb
 from ..styling.colours import Colour
 from . import limits
-from .colours import OwnFills, SchemeColours, paint_tiles
 from .document import Document
-from .request import Style
+from .panel import Panel
 
 MAX_SIDE = 2**30  # JavaScript's bitwise operators take 32 bits.
-_LARGEST_TABLE = 256  # Past this side a page holds no colour for each tile, only a formula.
 _CSS_DPI = 96
 _ACCENTS = "#e6005c", "#0047ff", "#00a63e", "#111111"  # Each shows on white.
 _EVIDENT = 45  # In CIE76.
@@ -48,24 +43,20 @@ def _prepare_board(document: Document, renderer: Renderer) -> PlayerData:
             f"a page takes sides up to 2^{MAX_SIDE.bit_length() - 1}; of a larger board, draw a "
             "part with --window 0,0,64x64"
         )
-    own_fills = isinstance(panel.styles[0].colours, OwnFills)
-    fixed_colours = own_fills and (view.window != whole or whole.rows > _LARGEST_TABLE)
-    fixed = panel.is_mosaic or fixed_colours or whole.longer_side > MAX_SIDE
-    movable = bool(recursion and recursion.depth and not fixed)
+    paints = _paint_for_any_hole(panel) if recursion and recursion.depth else None
+    movable = paints is not None
     _warn_of_unused_options(document, movable)
 
     labels = view.labels and not view.keyed
     shown = View(whole, marked=False, ticks=False, labels=labels, highlight=view.highlight)
-    if not (movable and recursion):
+    if not (paints and recursion):
         shown = replace(shown, window=view.window, shade=view.shade)
-        unlabelled = replace(shown, labels=False)  # The page sets only the numbers in sight.
-        limits.require_drawable(
-            renderer, limits.Workload.of(panel.look.paint.colouring, unlabelled)
-        )
-        stages = tuple(_with_overlays(look, shown) for look in panel.looks)
+        # The page sets only the numbers in sight.
+        limits.require_drawable(renderer, panel.measure_work()._replace(labels=False))
+        stages = tuple(_with_overlays(panel.kind.drawing, look, shown) for look in panel.looks)
         return PlayerData(stages, False, (), view.placed, view.marked, view.window)
-    themed = zip(panel.styles, panel.looks, strict=True)
-    stages = tuple(_stage(_for_any_hole(style, look, view), shown) for style, look in themed)
+    themed = zip(panel.looks, paints, strict=True)
+    stages = tuple(_stage(_repaint(look, paint), shown) for look, paint in themed)
     by_tile = view.placed is not None or panel.sequence.in_frames == "tile"
     if by_tile and recursion.count > 2**53:  # JavaScript's numbers would be rounded.
         warn("the interactive page cannot count so many tiles one by one, and goes by steps")
@@ -80,7 +71,8 @@ def _warn_of_unused_options(document: Document, movable: bool) -> None:
     view, words = document.panel.view, document.words
     asked = {"coordinates": view.coordinates, "quadrants": view.quadrants, "explode": view.exploded}
     asked |= {"legend": words.legend, "logo": bool(words.logos), "halo": view.halo}
-    asked |= {"edge": bool(view.contour), "title-size": bool(words.title_size)}
+    asked |= {"title-size": bool(words.title_size)}
+    asked["cell-labels"] = bool(view.shade and view.shade.labels)
     asked |= {"keys": view.keyed, "tray": document.output.tray}
     asked["print-on"] = bool(document.output.print_on)
     asked["cut" if document.output.clearance is None else "clearance"] = document.output.cut
@@ -111,7 +103,7 @@ def _stage(look: Look, view: View) -> PlayerLook:
 
 
 def _choose_accent(look: Look) -> Colour:
-    """Returns the first that is unlike every tile and line, or else the least like any."""
+    """Returns the first colour that differs from every tile and line, or else the most distant."""
     theme = look.theme
     lines = as_rgb([theme.behind, theme.ink, theme.outline_colour or theme.ink])
     used = to_lab(np.concatenate([look.paint.rgb, lines]))
@@ -119,26 +111,34 @@ def _choose_accent(look: Look) -> Colour:
     return _ACCENTS[int(np.argmax(gaps))]
 
 
-def _with_overlays(look: Look, view: View) -> PlayerLook:
-    items = draw_board(look, replace(view, labels=False)).items
-    at, board = next((n, item) for n, item in enumerate(items) if isinstance(item, Board))
-    under, over = (
-        tuple(item for item in part if isinstance(item, Shape | Rules))
-        for part in (items[:at] if board.shaped else (), items[at:])
-    )
-    return replace(_stage(look, view), under=under, over=over)
-
-
-def _for_any_hole(style: Style, look: Look, view: View) -> Look:
-    if look.paint.colouring.formula:
-        return look
-    if look.arrangement.whole.rows > _LARGEST_TABLE and isinstance(style.colours, SchemeColours):
-        paint = _paint_by_formula(look.arrangement, view.window, style.colours)
-    else:
-        paint = _paint_by_table(look.paint)
+def _with_overlays(drawing: type[Drawing], look: Look, view: View) -> PlayerLook:
+    """The page draws the board's whole tiles itself, and is given the rest as shapes."""
+    items = drawing.draw(look, replace(view, labels=False)).placed(1, 0, 0)
+    board = next(item for item in items if isinstance(item, Board))
+    shapes = [item for item in items if isinstance(item, Shape | Rules)]
     return replace(
-        look, paint=paint.with_faded(look.theme.background) if look.paint.faded else paint
+        _stage(look, view),
+        board=board,
+        under=tuple(each for each in shapes if each.role != "mark" and board.shaped),
+        over=tuple(each for each in shapes if each.role == "mark"),
     )
+
+
+def _paint_for_any_hole(panel: Panel) -> list[Paint] | None:
+    """Returns a paint for each theme, or None if the hole must stay."""
+    if panel.arrangement.whole.longer_side > MAX_SIDE:
+        return None
+    themed = zip(panel.styles, panel.looks, strict=True)
+    paints = [s.colours.paint_for_any_hole(look.paint, panel.view.window) for s, look in themed]
+    return [paint for paint in paints if paint] or None
+
+
+def _repaint(look: Look, paint: Paint) -> Look:
+    if paint is look.paint and paint.colouring.formula:
+        return look
+    paint = paint if paint.colouring.formula else _paint_by_table(paint)
+    faded = paint.with_faded(look.theme.background) if look.paint.faded else paint
+    return replace(look, paint=faded)
 
 
 def _paint_by_table(paint: Paint) -> Paint:
@@ -160,14 +160,3 @@ def _paint_by_table(paint: Paint) -> Paint:
     return Paint(
         Colouring(recursion, rule, len(table)), table, np.unique(rule.values[pairs], axis=0)
     )
-
-
-def _paint_by_formula(arrangement: Arrangement, window: Window, colours: SchemeColours) -> Paint:
-    colours = colours._replace(large_scheme=None)
-    if (paint := paint_tiles(arrangement, window, colours, None)).colouring.formula:
-        return paint
-    warn(
-        f"past side {_LARGEST_TABLE} the interactive page cannot work out the colouring "
-        f"'{colours.scheme.name}', and colours by level"
-    )
-    return paint_tiles(arrangement, window, colours._replace(scheme=SCHEMES.find("level")), None)

@@ -2,36 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
-from ..boards.plans import Plan
 from ..model.measure import Measure
 from ..model.shading import Shading
 from ..model.window import Cell, Window
+from ..paint.sources import ColourSource
 from ..scene.look import PageLook
 from ..scene.page_setup import PageSetup
 from ..scene.shapes.form import TileShape
 from ..scene.wording import Words
-from .colours import OwnFills, SchemeColours, Surround
-
-if TYPE_CHECKING:
-    from ..boards.chosen import ChosenTiling
-    from ..boards.given import GivenTiling
-    from ..boards.pieces import GivenPieces
-    from ..mosaic.tones import Mosaic
-    from .colours import Colours
 
 
 class Style(NamedTuple):
     look: PageLook  # Its theme has the options' palette, background and shape.
     shape: TileShape
-    colours: Colours
-    surround: Surround | None
+    colours: ColourSource
     supertiles: float | None  # The width that their outlines would have at side 64.
-
-    @property
-    def mosaic(self) -> Mosaic | None:
-        return None if isinstance(self.colours, SchemeColours | OwnFills) else self.colours
 
 
 class ViewSettings(NamedTuple):
@@ -49,6 +36,7 @@ class ViewSettings(NamedTuple):
     placed: int | None
     shade: Shading | None
     exploded: bool
+    spotlit: tuple[Cell, ...] = ()  # Like `highlight`, but these cells need have no tile.
 
 
 class Sequence(NamedTuple):
@@ -59,7 +47,6 @@ class Sequence(NamedTuple):
     captions: tuple[str, ...] | None = None  # The user's own. None is ours.
     frame_ms: int | None = None
     smooth: bool = True  # Tiles move between the steps.
-    resizable: bool = False  # No size in pixels is asked for, so a zoom's format chooses one.
 
 
 class OutputSettings(NamedTuple):
@@ -77,15 +64,16 @@ class OutputSettings(NamedTuple):
     tray: bool = False
     print_on: tuple[float, float] | None = None  # In millimetres.
     cell: Measure | None = None  # If it was given in a real unit.
+    format_options: tuple[tuple[str, Any], ...] = ()
 
 
 class Request(NamedTuple):
-    """A stage whose part equals that of an earlier request can reuse its result."""
+    """All but the board. A stage whose part equals an earlier request's can reuse its result."""
 
-    board: Plan | GivenTiling | GivenPieces | ChosenTiling
     styles: tuple[Style, ...]  # A second one is for a dark page.
     view: ViewSettings
     sequence: Sequence
     page: PageSetup
     words: Words
     output: OutputSettings
+    blank: bool

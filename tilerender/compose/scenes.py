@@ -6,14 +6,16 @@ from dataclasses import replace
 from ..colouring.schemes import ColouringSettings, minimal
 from ..model.errors import InputError, warn
 from ..model.vocabulary import LETTERS
-from ..renderers.registry import Renderer, Steps, find_renderer
+from ..model.window import Window
+from ..renderers.registry import Renderer, Steps, find_built_in
 from ..scene.motion import Motion
 from ..scene.overlays import number_size
 from ..scene.page import Page, PrintedSheet, Scene
+from ..scene.page_setup import PageSetup
 from ..scene.picture import View, board_of
 from . import limits
 from .document import Document, Sheet
-from .pacing import STEP_MS, choose_motion, choose_step_ms
+from .pacing import STEP_MS, Film, choose_step_ms, choose_tick_ms, resize_for_video
 from .pages import picture_pages
 from .panel import LABEL_PIXELS
 from .request import Sequence
@@ -25,32 +27,26 @@ _LEGIBLE_POINTS = 5
 def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = None) -> Scene:
     """`steps` asks for them in another way than the renderer's own."""
     traits, output = renderer.traits, document.output
-    limits.require_format_suits(
-        renderer, output, document.words, [p.blank for p in document.panels]
-    )
-    if document.has_other_pieces:
-        from .pieces import require_format_holds_pieces
-
-        require_format_holds_pieces(renderer)
-    limits.require_zoom_suits(renderer, output, [p.sequence for p in document.panels])
-    match limits.kind_of(renderer, output):
+    made, is_blank = limits.output_of(renderer, output), all(p.blank for p in document.panels)
+    limits.require_format_suits(renderer, output, document.words, is_blank)
+    for panel in document.panels:
+        panel.kind.require_format(renderer, made)
+    match made:
         case "data" | "player" if isinstance(document, Sheet):
             raise InputError(f"{renderer.name} holds one tiling; save each figure by itself")
         case "player":
-            if (shading := document.panel.view.shade) and shading.labels:
-                warn("the interactive page leaves out cell-labels; the picture formats do not")
             return _player_scene(document, renderer)
         case "text" | "data":
             make_pages = _bare_pages
         case "cuts":
             make_pages = _cut_pages
         case "picture":
-            make_pages = _picture_pages
+            make_pages = picture_pages
     steps = steps or _choose_steps(document, renderer)
     target = Target(renderer, steps, document.press if traits.inks else None)
     pages, frame_ms, motion = _set_in_motion(document, target, make_pages(document, target))
     single = not isinstance(document, Sheet)
-    if single and traits.picture and pages[0].boards:
+    if single and traits.draws and pages[0].boards:
         if output.print_on or document.setup.physical:
             _warn_of_small_keys(document, pages[0].boards[0].cell)
         if traits.max_pixels:  # Vectors can be enlarged.
@@ -72,7 +68,7 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         matte=document.look.theme.background,
         press=target.press,
         pdfx=output.pdfx,
-        editable=output.editable or bool(pages[0].engraved),  # That gives it layers.
+        editable=output.editable or any(item.role == "engraving" for item in pages[0].items),
         subtitle=document.words.subtitle,
         sheets=_split_over_sheets(document, renderer, pages),
         motion=motion,
@@ -81,42 +77,36 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
 
 def compose_still(document: Document) -> Page:
     """Returns the page that a PNG would show, however many pixels that would take."""
-    make_pages = _cut_pages if document.output.cut else _picture_pages
-    return make_pages(document, Target(find_renderer("png"), "sheet"))[0]
+    make_pages = _cut_pages if document.output.cut else picture_pages
+    return make_pages(document, Target(find_built_in("png"), "sheet"))[0]
 
 
 def _choose_steps(document: Document, renderer: Renderer) -> Steps:
     """A width or a number of columns asks for one figure, where a PDF would have pages."""
-    setup, is_picture = document.setup, limits.kind_of(renderer, document.output) == "picture"
+    setup, is_picture = document.setup, limits.output_of(renderer, document.output) == "picture"
     if is_picture and renderer.traits.steps == "pages" and (setup.width or setup.columns):
         return "sheet"
     return renderer.traits.steps
 
 
-def _set_in_motion(
-    document: Document, target: Target, pages: list[Page]
-) -> tuple[list[Page], int, Motion]:
-    """Returns the pages to write, the milliseconds for each, and what moves between them."""
-    sequence = Sequence() if isinstance(document, Sheet) else document.panel.sequence
-    renderer, frame_ms = target.renderer, choose_step_ms(sequence, len(pages))
-    motion = choose_motion(sequence, target, pages, frame_ms)
-    if motion.kind == "zoom":
-        from .zoom import fall_into
-
-        pages, frame_ms = fall_into(pages[0], frame_ms / motion.tick_ms), round(motion.tick_ms)
-        work = limits.Workload.of(document.panel.look.paint.colouring, document.panel.view)
-        limits.require_drawable(renderer, work._replace(boards=len(pages)))
-    limits.require_small_enough(renderer, pages, has_cells=sequence.in_frames != "zoom")
-    limits.require_short_enough(renderer, sum(motion.list_durations(len(pages), frame_ms)))
-    return pages, frame_ms, motion
-
-
-def _picture_pages(document: Document, target: Target) -> list[Page]:
-    if isinstance(document, Sheet) or document.panel.sequence.in_frames != "zoom":
-        return picture_pages(document, target)
-    from .zoom import lay_out_first_frame
-
-    return [lay_out_first_frame(document, target)]
+def _set_in_motion(document: Document, target: Target, pages: list[Page]) -> Film:
+    panel, renderer, is_sheet = document.panel, target.renderer, isinstance(document, Sheet)
+    sequence = Sequence() if is_sheet else panel.sequence
+    if renderer.traits.video and document.setup.resizable:
+        pages = resize_for_video(pages)
+    film = Film(
+        pages, choose_step_ms(sequence, len(pages)), Motion("cut", choose_tick_ms(renderer))
+    )
+    if target.steps == "frames" and renderer.traits.kind == "picture" and not is_sheet:
+        film = panel.kind.animate(pages, sequence, document.setup, renderer)
+    if len(film.pages) > len(pages):
+        limits.require_drawable(renderer, panel.measure_work(len(film.pages)))
+    if renderer.traits.max_pixels or renderer.traits.max_side:
+        cell = film.pages[0].boards[0].cell if film.pages[0].boards else 0
+        limits.require_few_pixels(renderer, film.pages, document.setup, cell, panel.measure_work())
+    length = sum(film.motion.list_durations(len(film.pages), film.step_ms))
+    limits.require_short_enough(renderer, length, choose_step_ms(sequence, len(pages)))
+    return film
 
 
 def _player_scene(document: Document, renderer: Renderer) -> Scene:
@@ -124,7 +114,7 @@ def _player_scene(document: Document, renderer: Renderer) -> Scene:
 
     play, words = build_player(document, renderer), document.words
     board, pace = play.stages[0].board, document.panel.sequence.frame_ms or STEP_MS["level"]
-    page = Page(*board.box[2:], document.look.page, (board,))
+    page = Page(board.box.width, board.box.height, document.look.page, (board,))
     texts = document.description, words.title, words.caption
     return Scene([page], *texts, frame_ms=pace, play=play, subtitle=words.subtitle)
 
@@ -138,7 +128,7 @@ def _cut_pages(document: Document, target: Target) -> list[Page]:
 def _split_over_sheets(
     document: Document, renderer: Renderer, pages: list[Page]
 ) -> tuple[PrintedSheet, ...]:
-    if not (paper := document.output.print_on) or not renderer.traits.picture:
+    if not (paper := document.output.print_on) or not renderer.traits.draws:
         return ()
     if not renderer.traits.splits:
         warn(f"print-on splits only a plain PDF, so the {renderer.name} has the whole page")
@@ -165,7 +155,7 @@ def _bare_pages(document: Document, target: Target) -> list[Page]:
 
 
 def _bare_page(document: Document, state: State, target: Target) -> Page:
-    (look, view, caption), is_text = state, target.renderer.traits.text
+    (look, view, caption), is_text = state, target.renderer.traits.kind == "text"
     board = board_of(look, View(view.window, step=view.step, placed=view.placed))
     if is_text and (view.shade or view.exploded):
         warn("text shows only the tiles; shade and explode are for pictures")
@@ -173,7 +163,19 @@ def _bare_page(document: Document, state: State, target: Target) -> Page:
     if lettered and not view.keyed and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
         board = replace(board, lettering=minimal(look.arrangement, ColouringSettings(4)))
     heading, cell = ": ".join(filter(None, caption or ())), document.output.cell
-    return Page(*board.box[2:], None, (board,), heading=heading, cell=cell, keyed=view.keyed)
+    board = board.placed(_choose_true_cell(document.setup, view.window), 0, 0)
+    size = board.box.width, board.box.height
+    return Page(*size, None, (board,), heading=heading, cell=cell, keyed=view.keyed)
+
+
+def _choose_true_cell(setup: PageSetup, window: Window) -> float:
+    """A bare board has the size that the options ask for, and otherwise a pixel to a cell."""
+    if setup.cell or setup.width:
+        return setup.cell or (setup.width or 0) / window.cols
+    if not setup.paper:
+        return 1.0
+    room = setup.inside_margins(0)
+    return min(room.width / window.cols, room.height / window.rows)
 
 
 def _warn_of_small_keys(document: Document, cell: float) -> None:

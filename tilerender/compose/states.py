@@ -5,14 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..paint.lab import as_rgb
+from ..paint.dividing import drop_slight_stages, stages_of
 from ..renderers.registry import Renderer, Steps
 from ..scene.captions import Caption, placing_caption, stage_caption, step_caption
 from ..scene.look import Look
 from ..scene.picture import View
 from ..scene.steps import steps_seen
 from . import limits
-from .colours import OwnFills, SchemeColours, paint_tiles, scheme_for
 from .panel import Panel
 from .request import Style
 
@@ -39,20 +38,18 @@ class Target(NamedTuple):
 def list_states(panel: Panel, target: Target) -> list[State]:
     """Returns them in the colours that the format can show, unless they are past its limits."""
     states, traits = _states_in_order(panel, target), target.renderer.traits
-    work = limits.Workload.of(states[-1].look.paint.colouring, panel.view, len(states))
-    limits.require_drawable(target.renderer, work)
+    limits.require_drawable(target.renderer, panel.measure_work(len(states)))
     fitted = {}
     for look in {state.look for state in states}:
         paint = look.paint.limit_colours(traits.max_fills) if traits.max_fills else look.paint
         paint = target.press.fit_paint(paint) if target.press else paint
-        fitted[look] = look if paint is look.paint else replace(look, paint=paint)
+        repainted = look if paint is look.paint else replace(look, paint=paint)
+        fitted[look] = panel.kind.adapt_look(repainted, panel.view, target.renderer)
     return [state._replace(look=fitted[state.look]) for state in states]
 
 
 def _states_in_order(panel: Panel, target: Target) -> list[State]:
     look, view, sequence = panel.looks[target.dark], panel.view, panel.sequence
-    if sequence.in_frames == "zoom":
-        return [State(_keep_in_proportion(look, view), view)]
     own, count, recursion = sequence.captions, panel.arrangement.count, panel.arrangement.recursion
     match sequence.in_frames if target.steps == "frames" else sequence.on_pages:
         case "tile":
@@ -78,30 +75,12 @@ def _states_in_order(panel: Panel, target: Target) -> list[State]:
     return [State(look, view)]
 
 
-def _keep_in_proportion(look: Look, view: View) -> Look:
-    """In a zoom each tile grows into the place of a larger one, so its gap must grow with it."""
-    grain = look.arrangement.scales[-1]
-    frame = look.theme.frame * view.window.longer_side / 32 / grain
-    return replace(look, grain=grain, theme=replace(look.theme, frame=frame))
-
-
 def _states_of_splitting(panel: Panel, style: Style, look: Look, is_smooth: bool) -> list[State]:
-    from ..paint.dividing import drop_slight_stages, paint_stage, stages_of
-
-    colours, stages = style.colours, stages_of(panel.arrangement)
+    stages = stages_of(panel.arrangement)
     has_captions = bool((own := panel.sequence.captions) or panel.sequence.on_pages)
     if is_smooth and not has_captions:
         stages = drop_slight_stages(stages, panel.arrangement, panel.view.window)
-    has_own_hues = look.paint.colouring.rgb is not None
-    if isinstance(colours, SchemeColours) and has_own_hues:
-        scheme = scheme_for(panel.arrangement, panel.view.window, colours)
-        colours = colours._replace(scheme=scheme, large_scheme=None, mixed_scheme=None)
-    # A picture or a user's function can colour any tile. Otherwise a tile follows its centre.
-    if (style.mosaic or has_own_hues) and not style.surround:
-        earlier = [paint_tiles(stage, stage.whole, colours, None) for stage in stages]
-    else:
-        spare = as_rgb(() if isinstance(colours, OwnFills) else look.theme.palette)
-        earlier = [paint_stage(look.paint, stage, spare) for stage in stages]
+    earlier = style.colours.paint_stages(stages, look.paint, panel.view.window)
     plain = replace(panel.view, halo=False, highlight=(), labels=False, quadrants=False)
     states = [*(State(replace(look, paint=p), plain) for p in earlier), State(look, panel.view)]
     if not has_captions:

@@ -8,7 +8,6 @@ from itertools import groupby
 from pathlib import Path
 
 from ..adapters.recipe import Recipe, digest
-from ..api.pipeline import require_formats_hold
 from ..model.errors import (
     ContentError,
     InputError,
@@ -19,14 +18,16 @@ from ..model.errors import (
     locate_errors,
     warn,
 )
+from ..model.inputs import collect_inputs
 from ..model.progress import track
 from ..model.reuse import Results, reusing
 from ..options.values import at_least, path
 from ..output.destinations import find_destination, is_read_only
+from ..output.files import require_unread
 from ..renderers.registry import find_renderer
 from . import texts, views, workers
 from .index import Shown, index_page
-from .inputs import Inputs
+from .inputs import PublishedInputs
 from .manifest import Item, Manifest, load_manifest, parse_sheet_format
 from .state import STATE_FILE, Entry, State
 
@@ -72,23 +73,28 @@ def build_gallery(
 
     A mistake in the manifest raises before any work. An item that fails is named in the result.
     """
-    listed, target = load_manifest(path(manifest)), path(folder)
+    state = State(target := path(folder))
+    with collect_inputs() as inputs:  # Taking the items' fingerprints reads all their files.
+        listed = load_manifest(path(manifest), state.paths)
     processes = None if jobs is None else at_least(1)(jobs)
     formats = list(listed.contact_sheets)
     if contact_sheet:
         formats.append(parse_sheet_format(contact_sheet))
     sheets = [f"contact-sheet.{suffix}" for suffix in dict.fromkeys(formats)]
-    state, result = State(target), GalleryResult(dry_run=dry_run)
+    result = GalleryResult(dry_run=dry_run)
     for file in (_INDEX, *sheets):
         state.require_free(file)
 
     wanted = {_INDEX, *sheets, *(file for item in listed.items for file in item.files)}
     stale = state.stale(wanted | {views.script_of(item.name) for item in _of_text(listed.items)})
-    for file in stale:
+    still_read = set(inputs.find_among(target / file for file in stale))
+    for file in (file for file in stale if target / file not in still_read):
         if protected := prune and is_read_only(target / file):
             warn(f"{file} is read-only, so it is not deleted")
         (result.pruned if prune and not protected else result.stale).append(file)
     due = {item.name: item for item in listed.items if _missing(item, state)}
+    to_write = [_INDEX, *sheets, *(file for item in due.values() for file in _missing(item, state))]
+    require_unread((target / file for file in to_write), inputs)
     for item in listed.items:
         result.kept += [file for file in item.files if state.current(file, item.fingerprint)]
     foreseen = dict(_foresee_failures(listed, due.values()))
@@ -138,11 +144,11 @@ def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> Iterator[tuple
 
 def _foresee_failure(recipe: Recipe, formats: Iterable[str]) -> str | None:
     try:
-        request, *_ = recipe.resolve()
+        recipe.foresee()
     except (NoTilingError, ContentError, LimitError) as error:
         return str(error)
     try:
-        require_formats_hold(request, () if "figures" in recipe.options else formats)
+        recipe.foresee(formats)
     except InputError as error:
         return str(error)
     return None
@@ -171,7 +177,7 @@ def _store(item: Item, outcome: workers.Outcome, state: State, result: GalleryRe
 def _write_overviews(
     listed: Manifest, sheets: list[str], target: Path, state: State, result: GalleryResult
 ) -> None:
-    inputs = Inputs(listed.folder)
+    inputs = PublishedInputs(listed.folder)
     shown = [
         Shown(item, entry, *inputs.publish(item.written))
         for item in listed.items

@@ -31,19 +31,9 @@ def gather_facts(document: Document) -> Facts:
         )
     if is_sheet:
         return facts._replace(size="sheet")
-    if panel.sequence.in_frames == "zoom":
-        return facts._replace(size="endless")
     whole, holes = panel.arrangement.whole, panel.arrangement.holes
     shown = holes if panel.view.marked and len(holes) <= _MOST_HOLES else ()
     return facts._replace(
-        size=write_size(whole.rows, whole.cols),
+        size=panel.kind.name_size(whole),
         holes=" ".join(f"{row},{col}" for row, col in shown),
     )
-
-
-def write_size(rows: int, cols: int) -> str:
-    def write_side(cells: int) -> str:
-        is_power = cells > 2**16 and cells.bit_count() == 1
-        return f"2^{cells.bit_length() - 1}" if is_power else str(cells)
-
-    return f"{write_side(rows)} × {write_side(cols)}"

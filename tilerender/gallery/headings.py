@@ -6,10 +6,10 @@ from pathlib import PurePath
 from typing import Any
 
 from ..adapters.expansion import as_list
+from ..figure.kinds.base import write_size
 from ..model.vocabulary import count_of
 from ..options import values
 from ..scene.typeface import printable
-from .facts import write_size
 from .manifest import Item
 
 _MOST_OPTIONS, _LONGEST_VALUE = 3, 30

@@ -14,7 +14,7 @@ from ..renderers.web.templates import fill_template
 from ..scene.typeface import printable
 from . import texts, views
 from .headings import write_headings
-from .inputs import Inputs
+from .inputs import PublishedInputs
 from .manifest import Item, Manifest
 from .state import Entry
 
@@ -33,7 +33,11 @@ class Shown(NamedTuple):
 
 
 def index_page(
-    manifest: Manifest, shown: Sequence[Shown], inputs: Inputs, sheets: list[str], folder: Path
+    manifest: Manifest,
+    shown: Sequence[Shown],
+    inputs: PublishedInputs,
+    sheets: list[str],
+    folder: Path,
 ) -> bytes:
     headings = write_headings([each.item for each in shown], [each.options for each in shown])
     cards = [_card(*pair, folder) for pair in zip(shown, headings, strict=True)]
@@ -45,7 +49,7 @@ def index_page(
         description=printable(manifest.description),
         cards=cards,
         eager=sum(total <= _MOST_EAGER_BYTES for total in accumulate(weights)),
-        data={"figures": figures, "inputs": inputs.read_texts()},
+        data={"figures": figures, "inputs": inputs.texts},
         themes=sorted({theme for each in figures.values() for theme in each["themes"]}),
         sizes=sorted({card["size"] for card in cards}, key=lambda size: (_count_cells(size), size)),
         sheets=sheets,

@@ -1,6 +1,6 @@
 """Reads a manifest into items."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -62,7 +62,8 @@ class Manifest:
     items: list[Item]
 
 
-def load_manifest(path: Path) -> Manifest:
+def load_manifest(path: Path, own: Collection[Path] = ()) -> Manifest:
+    """`own` are the files that the gallery has made, which its patterns must not match."""
     where = f"manifest {str(path)!r}"
     table = parse_toml(read_text(path, "manifest", megabytes=16), where)
     with locate_errors(where):
@@ -74,19 +75,22 @@ def load_manifest(path: Path) -> Manifest:
                 "it lists no figures; add an [[item]], in double brackets, with a size"
             )
         folder = path.parent.absolute()
+        defaults = _at("[defaults]", _check_keys, table.get("defaults", {}))
         return Manifest(
             where,
             folder,
             _at("title", values.text, table.get("title", "Gallery")),
             _at("description", values.text, table.get("description", "")),
             tuple(map(parse_sheet_format, as_list(table.get("contact_sheet", [])))),
-            _items(_at("[defaults]", _check_keys, table.get("defaults", {})), entries, folder),
+            _items(defaults, entries, folder, own),
         )
 
 
-def _items(defaults: dict[str, Any], entries: list[Any], folder: Path) -> list[Item]:
+def _items(
+    defaults: dict[str, Any], entries: list[Any], folder: Path, own: Collection[Path]
+) -> list[Item]:
     tables = [defaults | _at(f"item {n}", _check_keys, entry) for n, entry in enumerate(entries, 1)]
-    axes = [_at(f"item {n}", list_axes, table, folder) for n, table in enumerate(tables, 1)]
+    axes = [_at(f"item {n}", list_axes, table, folder, own) for n, table in enumerate(tables, 1)]
     total = 0
     for number, choices in enumerate(axes, 1):
         if (total := total + _at(f"item {number}", count_figures, choices)) > MAX_ITEMS:

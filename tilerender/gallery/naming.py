@@ -6,8 +6,9 @@ from pathlib import PurePath
 from typing import Any
 
 from ..adapters.recipe import digest
+from ..figure.kinds import default_theme
 from ..model.errors import InputError, quote
-from ..options.table import SPECS, default_theme
+from ..options.table import SPECS, Options
 from ..options.values import flag
 
 _LEADING = ("image", "word", "region", "size", "input", "hole", "theme")
@@ -20,7 +21,7 @@ _LONGEST = 80
 def file_stem(name: Any, written: dict[str, Any], varying: Collection[str]) -> str:
     """Joins the given name and the values that vary. With no name, it joins all the values."""
     if name is None:
-        written = {"theme": default_theme("image" in written, written.get("repeat"))} | written
+        written = {"theme": default_theme(Options(**written))} | written
         words, keys = [], list(written)
     elif _NAME.fullmatch(lower := str(name).lower()) and not RESERVED_NAME.fullmatch(lower):
         words, keys = [lower], list(varying)

@@ -50,6 +50,10 @@ class State:
         entry = self._entries.get(file)
         return entry if entry and entry.source == source else None
 
+    @property
+    def paths(self) -> list[Path]:
+        return [self._folder / file for file in self._entries]
+
     def stale(self, wanted: Collection[str]) -> list[str]:
         return sorted(file for file in self._entries if file not in wanted)
 

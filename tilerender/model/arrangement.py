@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Arrangement(ABC):
         order."""
 
     @abstractmethod
-    def positions(self, tiles: Tiles) -> Array:
+    def positions(self, tiles: Any) -> Array:
         """Returns the places in the placement order, from 0, of tiles that came from `within`."""
 
     @abstractmethod
@@ -62,11 +62,6 @@ class Arrangement(ABC):
     @property
     def repeats(self) -> bool:
         """Whether it is one unit of a pattern that goes on in every direction."""
-        return False
-
-    @property
-    def has_other_pieces(self) -> bool:
-        """Whether it is a `PieceBoard`, which holds polyominoes of any shape in place of Ls."""
         return False
 
     @property
@@ -100,6 +95,14 @@ class Arrangement(ABC):
 
     def tile_at(self, row: int, col: int) -> Triomino | None:
         return next(iter(self.within(Window(row, col, 1, 1))), None)
+
+    def pieces_within(self, window: Window) -> Any:
+        """Returns the `Pieces` with a cell in the window, or None on a board of Ls."""
+        return None
+
+    def wrap(self, rows: Array, cols: Array) -> tuple[Array, Array]:
+        """Returns the cells of the board that these cells are, or are copies of."""
+        return rows, cols
 
     def clip(self, window: Window) -> Window:
         """Returns the part of a window that is on the board."""

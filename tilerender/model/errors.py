@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+_MOST_LISTED = 40  # Only the options are more.
+
 
 class TilerenderError(Exception):
     """The base of every error that tilerender raises on purpose."""
@@ -16,6 +18,10 @@ class InputError(TilerenderError, ValueError):
 
 class LimitError(InputError):
     """The request is past a stated limit. The message says what would work."""
+
+
+class ConflictError(InputError):
+    """Options do not go together, or do not suit the board."""
 
 
 class ContentError(InputError):
@@ -82,15 +88,18 @@ def unknown_name_error(what: str, name: object, known: Collection[str]) -> Input
     from difflib import get_close_matches
 
     typed = name if isinstance(name, str) else quote(name)
-    close = get_close_matches(typed.lower()[:80], list(known), n=1)
-    hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(known)}"
+    word = typed.lower()[:80]
+    if close := get_close_matches(word, list(known), n=1):
+        hint = f"did you mean '{close[0]}'?"
+    elif len(known) <= _MOST_LISTED:
+        hint = f"choose from {', '.join(known)}"
+    else:
+        hint = "`tilerender render --help all` lists them"
     return InputError(f"unknown {what} {quote(name)}; {hint}")
 
 
-def recursion_error(what: str, mend: str) -> InputError:
-    return InputError(
-        f"{what} needs the recursion, which only a side of 2^n in tiles of one size has; {mend}"
-    )
+def needs_recursion(what: str, mend: str) -> str:
+    return f"{what} needs the recursion, which only a side of 2^n in tiles of one size has; {mend}"
 
 
 def spell_british(name: str) -> str:
@@ -109,3 +118,10 @@ def choice_parser(what: str, names: Collection[str]) -> Callable[[object], str]:
         return name
 
     return parse
+
+
+def parse_flag(value: object) -> bool:
+    text = str(value).strip().lower()
+    if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise InputError(f"expected true or false, not {quote(value)}")
+    return text in ("true", "yes", "on", "1")

@@ -36,20 +36,46 @@ class Pieces:
     """Connected pieces that do not overlap, in order. They offer what a format asks of `Tiles`."""
 
     each: tuple[Polyomino, ...]
+    position: Array | None = None  # In the list that they were taken from, if any.
 
     def __len__(self) -> int:
         return len(self.each)
 
-    @property
+    def __getitem__(self, which: Array) -> Pieces:
+        numbers = np.arange(len(self))[which]
+        position = numbers if self.position is None else self.position[numbers]
+        return Pieces(tuple(self.each[number] for number in numbers), position)
+
+    @cached_property
     def scales(self) -> Array:
         """The number of cells in each."""
         return np.array([len(piece.cells) for piece in self.each], int)
 
+    @cached_property
+    def _cells(self) -> Array:
+        return np.array([cell for piece in self.each for cell in piece.cells], int).reshape(-1, 2)
+
+    def square(self, which: int) -> tuple[Array, Array]:
+        """Returns each one's first cell, which stands for it as the elbow does for an L."""
+        rows, cols = self._cells[self.scales.cumsum() - self.scales].T
+        return rows, cols
+
+    def squares(self) -> tuple[Array, Array, Array]:
+        rows, cols = self._cells.T
+        return rows, cols, np.ones_like(rows)
+
+    def list_owners(self) -> Array:
+        return np.arange(len(self)).repeat(self.scales)
+
+    def touching(self, window: Window) -> Array:
+        return np.isin(np.arange(len(self)), self.on_grid(np.arange(len(self)), window, -1))
+
     def on_grid(self, values: Array, window: Window, empty: int) -> Array:
-        """Returns a grid of a window that holds them all, with each one's value in its cells."""
-        grid = np.full(window[2:], empty, values.dtype)
-        cells = np.array([cell for piece in self.each for cell in piece.cells], int).reshape(-1, 2)
-        grid[tuple((cells - window[:2]).T)] = values.repeat(self.scales)
+        """Returns a grid of the window, with each one's value in its cells."""
+        grid, shape = np.full((window.rows, window.cols), empty, values.dtype), window[2:]
+        cells = self._cells - (window.row, window.col)
+        seen = ((cells >= 0) & (cells < shape)).all(axis=1)
+        grid[tuple(cells[seen].T)] = values.repeat(self.scales)[seen]
         return grid
 
 
@@ -72,9 +98,8 @@ class PieceBoard(Listed):
     def count(self) -> int:
         return len(self.pieces)
 
-    @property
-    def has_other_pieces(self) -> bool:
-        return True
+    def pieces_within(self, window: Window) -> Pieces:
+        return self.pieces[self.pieces.touching(window)]
 
     @property
     def complete(self) -> bool:

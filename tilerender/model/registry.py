@@ -4,9 +4,11 @@ Each has built-in records, and takes more from installed plug-ins and from Pytho
 parts, since the command line and themes need the `Names` without the weight of the records.
 """
 
+import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -56,15 +58,9 @@ class Names(Collection[str]):
 
     def source_of(self, name: object) -> bytes:
         """Returns a plug-in's module, so that a gallery can tell when it has changed."""
-        from importlib.util import find_spec
-
         if not isinstance(name, str) or (name := self.parse(name)) in self.built_in:
             return b""
-        try:
-            spec = find_spec(self.target(name).partition(":")[0].strip())
-            return Path(spec.origin).read_bytes() if spec and spec.origin else b""
-        except Exception:  # A faulty plug-in is reported when it is used.
-            return b""
+        return b"".join(map(read_source, self._plugins()[name]))
 
     def _plugins(self) -> dict[str, list[str]]:
         return {
@@ -100,6 +96,15 @@ class Registry(Generic[_R]):
         return self._adapt(given, blame)
 
 
+def read_source(target: str) -> bytes:
+    """Returns the module of a plug-in's "module:attribute"."""
+    try:
+        spec = find_spec(target.partition(":")[0].strip())
+        return Path(spec.origin).read_bytes() if spec and spec.origin else b""
+    except Exception:  # A faulty plug-in is reported when it is used.
+        return b""
+
+
 def name_of(chosen: Any) -> str:
     return chosen if isinstance(chosen, str) else getattr(chosen, "__name__", type(chosen).__name__)
 
@@ -113,9 +118,13 @@ def require_function(given: Any) -> None:
 @cache
 def find_entry_points(group: str) -> dict[str, list[str]]:
     """Returns the targets of a group's entry points, by name. None of them is imported."""
+    found: dict[str, list[str]] = {}
+    # Most installs have no plug-in, and `importlib.metadata` would add a sixth to a short run.
+    lists = (file for folder in sys.path for file in Path(folder).glob("*-info/entry_points.txt"))
+    if not any(group.encode() in file.read_bytes() for file in lists):
+        return found
     from importlib.metadata import entry_points
 
-    found: dict[str, list[str]] = {}
     for entry in entry_points(group=group):
         if entry.value not in (targets := found.setdefault(entry.name.lower(), [])):
             targets.append(entry.value)

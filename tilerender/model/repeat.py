@@ -39,6 +39,9 @@ class Repeat(Listed):
     def within(self, window: Window) -> Tiles:
         return copy_into(self.all(), self.whole, window)
 
+    def wrap(self, rows: Array, cols: Array) -> tuple[Array, Array]:
+        return rows % self.whole.rows, cols % self.whole.cols
+
     def clip(self, window: Window) -> Window:
         return window
 

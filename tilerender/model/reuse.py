@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import wraps
 from pathlib import Path
@@ -37,6 +37,11 @@ def reusing(earlier: Results) -> Iterator[Results]:
         _in_use.reset(token)
         for step, kept in earlier.items():  # A step that did not run this time keeps its results.
             fresh.setdefault(step, kept)
+
+
+def reusing_own() -> AbstractContextManager[object]:
+    """Lets steps share results inside the block, if they do not already."""
+    return nullcontext() if _in_use.get() else reusing({})
 
 
 def reusable(step: _Step) -> _Step:

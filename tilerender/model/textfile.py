@@ -5,9 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from .errors import InputError, LimitError
+from .inputs import note_input
 
 
 def read_bytes(path: Path, what: str, megabytes: int) -> bytes:
+    note_input(path)
     limit = megabytes * 10**6
     try:
         if path.stat().st_size <= limit:

@@ -78,10 +78,13 @@ class Tiles:
         return self.row + (corner >> 1) * scale, self.col + (corner & 1) * scale
 
     def squares(self) -> tuple[Array, Array, Array]:
-        """Returns the top, left and side of every square. Square i belongs to tile i %
-        len(self)."""
+        """Returns the top, left and side of every square."""
         top, left = map(np.concatenate, zip(*map(self.square, SQUARES), strict=True))
         return top, left, np.tile(self.scales, 3)
+
+    def list_owners(self) -> Array:
+        """Returns the index of the tile that each of the `squares` belongs to."""
+        return np.tile(np.arange(len(self)), 3)
 
     def bounds(self) -> Window:
         """Returns the smallest window that holds them all. There must be one."""

@@ -1,17 +1,23 @@
 """The colours of a mosaic's tiles."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..colouring.classes import classes_of
 from ..colouring.indices import Colouring, Table, every_pair
-from ..model.arrangement import Arrangement
-from ..model.errors import InputError, warn
+from ..model.arrangement import MAX_CELLS_IN_MEMORY, Arrangement, Listed
+from ..model.errors import InputError, LimitError, warn
+from ..model.forecast import Forecast
 from ..model.tiles import Array
+from ..model.vocabulary import MAX_MIXED_TILES
+from ..model.window import Window
 from ..paint.lab import as_colours, as_rgb, clip_to_rgb, to_lab
 from ..paint.paint import Paint
 from ..paint.rule import choose_apart, measure_gaps, push_apart
+from ..paint.sources import ColourSource
 from ..styling.colours import Colour
 from .boldness import choose_boldness, find_bold_tone
 from .foil import Foil
@@ -22,7 +28,8 @@ _GREY = 1.5  # A picture is grey if no tile's a* or b* is further than this from
 _HUE_WEIGHTS = 0.4, 0.18
 
 
-class Mosaic(NamedTuple):
+@dataclass(frozen=True)
+class PictureColours(ColourSource):
     """A picture laid over a board, ready to paint any tiling of it."""
 
     photograph: Photograph
@@ -35,7 +42,30 @@ class Mosaic(NamedTuple):
     seed: int
     foil: Foil | None = None  # What the picture must stand out from, where it meets letters.
 
-    def paint(self, arrangement: Arrangement) -> Paint:
+    @property
+    def aspect(self) -> float:
+        return self.framing.measure_aspect(self.photograph.aspect)
+
+    @property
+    def drops_tiles(self) -> bool:
+        return self.cut_out
+
+    def require_suits(self, board: Forecast, window: Window) -> None:
+        if board.fewest_tiles > MAX_MIXED_TILES + 2:
+            raise LimitError(
+                f"a mosaic has at most {MAX_MIXED_TILES:,} tiles; use a smaller board, or "
+                "--sizes detail"
+            )
+        if self.cut_out and board.whole.area > MAX_CELLS_IN_MEMORY:
+            raise LimitError("a transparent cut-out goes up to side 8192; use a smaller board")
+
+    def paint_stages(self, stages: Sequence[Listed], final: Paint, window: Window) -> list[Paint]:
+        return [self.paint(stage, stage.whole) for stage in stages]
+
+    def list_choices(self, arrangement: Arrangement, window: Window) -> dict[str, Any]:
+        return {"tones": self.tones, "palette": () if self.tones == "natural" else self.palette}
+
+    def paint(self, arrangement: Arrangement, window: Window) -> Paint:
         sums = self.photograph.sum_over(arrangement.whole, self.framing, self.background)
         lab, opacity = sums.colours(tiles := arrangement.all())
         areas, absent = tiles.scales.astype(float) ** 2, None

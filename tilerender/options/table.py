@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..fonts.names import names_a_font_file
+from ..fonts.names import names_a_font_file, split_face_name
 from ..model.errors import choice_parser, locate_errors, spell_british, unknown_name_error
+from ..model.inputs import note_input
 from ..model.registry import Names
 from ..model.shading import PATTERNS, Pattern, Shading
 from ..model.vocabulary import (
@@ -75,11 +77,41 @@ def _extensible(group: str, names: Names, help: str) -> Any:
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Options:
-    """The parsed values, which only `resolve` reads. None leaves the choice to it."""
+    """The parsed values, which only `resolve` and the kinds read. None leaves them the choice."""
 
     def __init__(self, **given: Any) -> None:
         # The class holds the defaults. Compiling a parameter for each would slow every command.
         vars(self).update(given)
+
+    # The first argument of `render`, and Python's `fills`. They are judged where they are used.
+    size: Any = None
+    fills: Any = None
+
+    def find(self, terms: str) -> str | None:
+        """Returns the first of the terms that holds. Spaces part them.
+
+        A term is `name`, `name=value` or `name!=value`. None holds of an option that is left out.
+        """
+        for term in terms.split():
+            name, test, wanted = split_term(term)
+            value = getattr(self, name)
+            if value is False or value is (SPECS[name].default if name in SPECS else None):
+                continue
+            is_equal = isinstance(value, str | float) and str(value) == wanted
+            if not test or is_equal == (test == "="):
+                return term
+        return None
+
+    @property
+    def tiling(self) -> bool:
+        """Whether the first argument of `render` is no size, but a tiling or a grid of one."""
+        is_laid = isinstance(self.size, list) or hasattr(self.size, "tile_at")
+        return is_laid or bool(getattr(self.size, "ndim", None))
+
+    @property
+    def holes(self) -> bool:
+        """Whether several are given."""
+        return isinstance(self.hole, tuple) and len(self.hole) > 1
 
     hole: tuple[Cell, ...] | str | Shares | None = _option(
         BOARD,
@@ -280,7 +312,10 @@ class Options:
         "The side of one cell: in pixels, as in 24 or 0.5, or with a unit, as in 20mm.",
     )
     width: Length | None = _option(
-        PAGE, "LENGTH", values.positive_length, "The page's width, as in 84mm. The height follows."
+        PAGE,
+        "LENGTH",
+        values.positive_length,
+        "The figure's width, as in 84mm. The height follows. With --paper, it stands on that page.",
     )
     columns: int | None = _option(
         PAGE, "N", values.at_least(1), "How many steps, or figures of a sheet, stand in a row."
@@ -372,10 +407,10 @@ class Options:
         "The size of captions, the legend and all numbers, as in 8pt.",
     )
     title_at: str | None = _choice(WORDS, "place", WORD_PLACES, "Where the words stand")
-    logo: tuple[Path, ...] = _file(
+    logo: tuple[Any, ...] = _file(
         WORDS,
         "FILE",
-        values.paths,
+        values.pictures,
         "A PNG, JPEG or SVG to set beside the words. Repeat the option for more logos.",
         (),
     )
@@ -462,12 +497,17 @@ class Options:
     editable: bool = _flag(OUTPUT, "Write an SVG with layers, a path for each tile and live text.")
     standalone: bool = _flag(OUTPUT, "Write a whole LaTeX document, not a fragment.")
     tex_math: bool = _flag(OUTPUT, "In TikZ, pass what stands between two $ to LaTeX as maths.")
+    format_option: tuple[tuple[str, Any], ...] = _option(
+        OUTPUT, "NAME=VALUE", values.settings, "An option of a plug-in renderer; may repeat.", ()
+    )
 
 
-REPEATING = ("highlight", "hole", "logo")
+REPEATING = ("highlight", "hole", "logo", "format_option")
 VALUE_OPTIONAL = ("shade", "cell_labels")  # Given with no value, it is true.
 
-SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
+SPECS: dict[str, Spec] = {
+    option.name: option.metadata["spec"] for option in fields(Options) if option.metadata
+}
 
 SHEET_OPTIONS = {name for name, spec in SPECS.items() if spec.group in (PAGE, PRINT, WORDS, OUTPUT)}
 SHEET_OPTIONS -= {"fill_page", "legend", "tray"}
@@ -478,12 +518,25 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     """Parses each value by itself. The rules between options are left to `resolve`."""
     parsed = {}
     for written, value in given.items():
-        if (name := canonical(written)) not in SPECS:
+        if (name := canonical(written)) in ("size", "fills"):
+            parsed[name] = value
+        elif name not in SPECS:
             raise unknown_name_error("option", written, SPECS)
-        if value is not None:
+        elif value is not None:
             with locate_errors(written.replace("_", "-")):
                 parsed[name] = SPECS[name].parse(values.require_printable(value))
     return Options(**parsed)
+
+
+def note_inputs(options: Options) -> None:
+    """Notes every file that the options name, before any is read."""
+    for name, value in vars(options).items():
+        names_a_file = name in SPECS and SPECS[name].names_a_file
+        for each in value if name == "logo" else [value] if names_a_file else []:
+            if not isinstance(each, str | Path):
+                note_input(each)
+            elif isinstance(each, Path) or (names_a_file and names_a_file(each, Path())):
+                note_input(each if each == "-" else split_face_name(Path(each))[0])
 
 
 def describe_options(names: Collection[str]) -> str:
@@ -498,8 +551,11 @@ def describe_options(names: Collection[str]) -> str:
     return "\n".join(lines[1:])
 
 
-def default_theme(has_image: bool, repeat: object = False) -> str:
-    return "mosaic" if has_image else "wrapping" if repeat else "bauhaus"
+@cache
+def split_term(term: str) -> tuple[str, str, str]:
+    """Returns an option's name, and any test with its value."""
+    name, test, value = term.partition("!=" if "!=" in term else "=")
+    return name, test, value
 
 
 def canonical(name: str) -> str:

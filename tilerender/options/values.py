@@ -10,7 +10,15 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..model.errors import InputError, LimitError, choice_parser, quote, unknown_name_error
+from ..model.errors import (
+    InputError,
+    LimitError,
+    choice_parser,
+    parse_flag,
+    quote,
+    unknown_name_error,
+)
+from ..model.inputs import read_open_file
 from ..model.measure import PER_INCH
 from ..model.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PLACES
 from ..model.window import Cell, Window
@@ -171,6 +179,8 @@ def cells(value: Any) -> tuple[Cell, ...] | str | None:
 
 def region(value: Any) -> Any:
     """Makes a Path of a file's name. Any other value is judged when the region is built."""
+    if hasattr(value, "read"):
+        return read_open_file(value)
     is_path = isinstance(value, os.PathLike) or (
         isinstance(value, str) and names_a_mask_file(value)
     )
@@ -331,8 +341,24 @@ def margins(value: Any) -> tuple[Length, ...]:
     )
 
 
-def paths(value: Any) -> tuple[Path, ...]:
-    return tuple(map(path, value if _is_collection(value) else [value]))
+def pictures(value: Any) -> tuple[Any, ...]:
+    """Parses one or several, each a path, a file's bytes or a Pillow image."""
+    several = _is_collection(value) and not isinstance(value, bytes)
+    return tuple(
+        each if isinstance(each, bytes) or hasattr(each, "getbands") else path(each)
+        for each in (value if several else [value])
+    )
+
+
+def settings(value: Any) -> tuple[tuple[str, Any], ...]:
+    """Parses a table, or one NAME=VALUE or several."""
+    pairs = dict(value) if isinstance(value, Mapping) else {}
+    for typed in () if isinstance(value, Mapping) else value if _is_collection(value) else [value]:
+        name, has_value, setting = text(typed).partition("=")
+        if not (has_value and name.strip()):
+            raise InputError(f"expected NAME=VALUE, as in height=3, not {quote(typed)}")
+        pairs[name.strip()] = setting.strip()
+    return tuple((text(name).replace("-", "_"), setting) for name, setting in pairs.items())
 
 
 def length_with_unit(value: Any) -> Length:
@@ -359,11 +385,7 @@ def is_named(size: tuple[Length, Length] | None) -> bool:
     return any(size == paper(name) for name in _PAPERS)
 
 
-def flag(value: Any) -> bool:
-    text = str(value).strip().lower()
-    if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-        raise InputError(f"expected true or false, not {quote(value)}")
-    return text in ("true", "yes", "on", "1")
+flag = parse_flag
 
 
 def text(value: Any) -> str:

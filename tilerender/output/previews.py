@@ -7,11 +7,11 @@ from html import escape
 from typing import Any
 
 from ..compose.document import Document, Sheet
-from ..compose.limits import MAX_CELLS_OF_ANY_FORMAT, Workload
+from ..compose.limits import MAX_CELLS_OF_ANY_FORMAT
 from ..compose.scenes import compose_still
 from ..model.errors import TilerenderError
 from ..model.window import Window
-from ..renderers.registry import find_renderer
+from ..renderers.registry import find_built_in
 from ..scene.items import Shape
 from ..scene.page import Page, Scene
 from .saving import to_bytes
@@ -45,7 +45,7 @@ def compose_preview(document: Document) -> Page:
 
 
 def to_png(page: Page) -> bytes:
-    return find_renderer("png").to_bytes(Scene([page], ""))
+    return find_built_in("png").to_bytes(Scene([page], ""))
 
 
 def for_notebook(document: Document) -> dict[str, Any]:
@@ -101,4 +101,4 @@ def without_tiny_labels(document: Document) -> Document:
 
 
 def _cells(document: Document) -> int:
-    return sum(Workload.of(each.look.paint.colouring, each.view).cells for each in document.panels)
+    return sum(each.measure_work().cells for each in document.panels)

@@ -2,39 +2,52 @@
 
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..compose.document import Document
 from ..compose.scenes import compose_scene
 from ..model.errors import InputError, quote
-from ..renderers.registry import Renderer, Steps, find_renderer, formats
+from ..renderers.registry import (
+    Renderer,
+    Steps,
+    Write,
+    find_renderer,
+    formats,
+    require_options_taken,
+)
 from ..scene.page import Scene
-from .destinations import find_destination
-from .files import Staging, atomic_write
+from .files import Staging, require_unread
+
+Format = str | Write  # A name, or a user's renderer.
+_Format = TypeVar("_Format", str, Format)
 
 
-def format_for(path: Path | None, format: str | None) -> str:
-    """Also refuses a path that cannot be written, so that no work is wasted on it."""
-    if not (format := format or (path.suffix[1:] if path else "")):
+def format_for(path: Path | None, format: _Format | None) -> _Format | str:
+    if not (chosen := format or (path.suffix[1:] if path else "")):
         raise InputError(
             f"nothing tells the format of {str(path or 'a stream')!r}; "
             f"give a suffix or a format, one of {', '.join(formats())}"
         )
-    if path:
-        find_destination(path)
-    return format
+    return chosen
 
 
-def prepare(document: Document, format: str, steps: Steps | None = None) -> tuple[Renderer, Scene]:
+def prepare(
+    document: Document, format: Format, steps: Steps | None = None
+) -> tuple[Renderer, Scene]:
     renderer = find_renderer(format, document.output.engine)
-    return renderer, compose_scene(document, renderer, steps)
+    given = document.output.format_options
+    if callable(format):
+        require_options_taken(given, [renderer])
+    return renderer.with_options(given), compose_scene(document, renderer, steps)
 
 
-def save(document: Document, target: Any, format: str | None) -> None:
+def save(document: Document, target: Any, format: Format | None) -> None:
     if isinstance(target, str | os.PathLike):
+        require_unread([Path(target)], document.inputs)
         with Staging() as staging:
+            staging.plan(Path(target))
             save_all(document, [(Path(target), format_for(Path(target), format))], staging)
     elif hasattr(target, "write") and not isinstance(target, io.TextIOBase):
         renderer, scene = prepare(document, format_for(None, format))
@@ -43,14 +56,14 @@ def save(document: Document, target: Any, format: str | None) -> None:
         raise InputError(f"expected a path or a binary stream, not {quote(target)}")
 
 
-def save_all(document: Document, files: list[tuple[Path, str]], staging: Staging) -> None:
+def save_all(document: Document, files: Sequence[tuple[Path, Format]], staging: Staging) -> None:
     """Takes paths with their formats. If any is refused, that is before the first is drawn."""
     for path, renderer, scene in [(path, *prepare(document, format)) for path, format in files]:
         with staging.open(path) as stream:
             renderer.write(scene, stream)
 
 
-def to_bytes(document: Document, format: str, steps: Steps | None = None) -> bytes:
+def to_bytes(document: Document, format: Format, steps: Steps | None = None) -> bytes:
     renderer, scene = prepare(document, format, steps)
     return renderer.to_bytes(scene)
 
@@ -66,11 +79,12 @@ def make_data_uri(media_type: str, data: bytes) -> str:
 
 
 def save_picture(
-    path: Path, what: str, draw: Callable[[], Scene], has_pixels: bool = False
+    path: Path, what: str, draw: Callable[[], Scene], staging: Staging, has_pixels: bool = False
 ) -> None:
     """Saves a picture that is no figure, such as swatches, and so suits no other kind of format."""
     renderer = find_renderer(format_for(path, None))
     if renderer.traits.kind != "picture" or (has_pixels and not renderer.traits.bitmaps):
         raise InputError(f"{what} is a picture; write it as png, not {renderer.name}")
-    with atomic_write(path) as stream:
+    staging.plan(path)
+    with staging.open(path) as stream:
         renderer.write(draw(), stream)

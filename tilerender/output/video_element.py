@@ -7,7 +7,7 @@ from typing import Any
 
 from ..compose.document import Document
 from ..model.errors import choice_parser
-from ..renderers.registry import find_renderer
+from ..renderers.registry import find_built_in
 from ..scene.page import Scene
 from .saving import make_data_uri, prepare
 
@@ -52,4 +52,4 @@ def draw_video(document: Document, format: str, most: int | None = None) -> tupl
         scene = replace(scene, pages=[page.scaled(scale) for page in scene.pages])
     # The last step is the finished picture, but a zoom's still is its first frame.
     still = scene.pages[0 if scene.motion.kind == "zoom" else -1]
-    return renderer.to_bytes(scene), find_renderer("png").to_bytes(Scene([still], ""))
+    return renderer.to_bytes(scene), find_built_in("png").to_bytes(Scene([still], ""))

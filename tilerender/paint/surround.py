@@ -1,19 +1,25 @@
 """A second palette, for the tiles round a region or for a word in a picture."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ..colouring.indices import Table, every_pair
 from ..colouring.schemes import ColouringSettings, spread_evenly
 from ..model.adjacency import distinct_pairs
+from ..model.arrangement import Arrangement
+from ..model.errors import InputError, locate_errors
+from ..model.forecast import Forecast
 from ..model.region import Region
 from ..model.tiles import ELBOW, Array
+from ..model.window import Window
 from ..styling.colours import Colour
 from .lab import as_rgb
 from .paint import Paint
 from .rule import LEAST, keep_apart, measure_gaps, warn_of_close_colours
 from .shades import quiet_shades
+from .sources import ColourSource
 
 _ENOUGH_WITHOUT_SHADES = 4
 
@@ -23,40 +29,66 @@ class SurroundedPaint(Paint):
     beyond: Array  # By position: the row for what lies outside the outline of a tile that is cut.
 
 
-def paint_surround(
-    first: Paint,
-    region: Region,
-    palette: tuple[Colour, ...],
-    seed: int,
-    least: float,
-    swapped: bool,
-) -> SurroundedPaint:
-    """`first` stays on the tiles of the region's subject, and the others take the palette or shades
-    of it. If they are `swapped`, it is the subject that takes the palette."""
-    assert region.subject is not None
-    arrangement, count = first.colouring.arrangement, len(first.rgb)
-    colours, tiles = _shade_palette(palette), arrangement.all()
-    second = spread_evenly(arrangement, ColouringSettings(len(colours), seed)).in_order()
-    inner, outer = first.colouring.in_order(), second.astype(int) + count
-    inner, outer = (outer, inner) if swapped else (inner, outer)
-    inside = region.subject[tiles.square(ELBOW)]
-    rows = np.where(inside, inner, outer)
-    beyond = np.where(region.contour.crosses(tiles), outer, rows) if region.contour else rows
-    pairs = _list_pairs(rows, beyond, arrangement.pairs())
-    rgb = np.concatenate([first.rgb, colours])
-    across = pairs[(pairs[:, 0] < count) & (pairs[:, 1] >= count)]
-    # The user's own colours may be as close as they like among themselves, unless told otherwise.
-    bound = pairs[pairs[:, 1] >= count] if least > LEAST else across
-    free = np.isin(np.arange(len(rgb)), bound[measure_gaps(rgb, bound) < least]) & (
-        np.arange(len(rgb)) >= count
-    )
-    rgb = keep_apart(rgb, pairs, least, free)
-    if not first.pictorial:
-        warn_of_close_colours(rgb, across, "; the region will not stand out from its surround")
-    colouring = replace(first.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)
-    absent = None if first.absent is None else first.absent & (rows < count)
-    changed = replace(first, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
-    return SurroundedPaint(**vars(changed.recognise(palette, first_row=count)), beyond=beyond)
+@dataclass(frozen=True)
+class Surrounded(ColourSource):
+    """The `inner` colours stay on the tiles of the region's subject, and the others take the
+    palette or shades of it."""
+
+    inner: ColourSource
+    palette: tuple[Colour, ...]
+    seed: int
+    least_difference: float  # In CIE76.
+    swapped: bool  # It is the subject that takes the palette.
+
+    @property
+    def aspect(self) -> float | None:
+        return self.inner.aspect
+
+    @property
+    def drops_tiles(self) -> bool:
+        return self.inner.drops_tiles
+
+    def require_suits(self, board: Forecast, window: Window) -> None:
+        self.inner.require_suits(board, window)
+
+    def list_choices(self, arrangement: Arrangement, window: Window) -> dict[str, Any]:
+        return self.inner.list_choices(arrangement, window) | {"surround": self.palette}
+
+    def paint(self, arrangement: Arrangement, window: Window) -> Paint:
+        if not arrangement.region or arrangement.region.subject is None:
+            raise InputError("surround is tiled with its region; give it beside region or word")
+        first = self.inner.paint(arrangement, window)
+        with locate_errors("surround"):
+            return self._paint_rest(first, arrangement.region)
+
+    def _paint_rest(self, first: Paint, region: Region) -> SurroundedPaint:
+        assert region.subject is not None
+        arrangement, count = first.colouring.arrangement, len(first.rgb)
+        colours, tiles, least = (
+            _shade_palette(self.palette),
+            arrangement.all(),
+            self.least_difference,
+        )
+        second = spread_evenly(arrangement, ColouringSettings(len(colours), self.seed)).in_order()
+        inner, outer = first.colouring.in_order(), second.astype(int) + count
+        inner, outer = (outer, inner) if self.swapped else (inner, outer)
+        inside = region.subject[tiles.square(ELBOW)]
+        rows = np.where(inside, inner, outer)
+        beyond = np.where(region.contour.crosses(tiles), outer, rows) if region.contour else rows
+        pairs = _list_pairs(rows, beyond, arrangement.pairs())
+        rgb = np.concatenate([first.rgb, colours])
+        across = pairs[(pairs[:, 0] < count) & (pairs[:, 1] >= count)]
+        # The user's own colours may be as close as they like, unless an option says otherwise.
+        bound = pairs[pairs[:, 1] >= count] if least > LEAST else across
+        too_close = np.isin(np.arange(len(rgb)), bound[measure_gaps(rgb, bound) < least])
+        rgb = keep_apart(rgb, pairs, least, free=too_close & (np.arange(len(rgb)) >= count))
+        if not first.pictorial:
+            warn_of_close_colours(rgb, across, "; the region will not stand out from its surround")
+        colouring = replace(first.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)
+        absent = None if first.absent is None else first.absent & (rows < count)
+        changed = replace(first, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
+        named = changed.recognise(self.palette, first_row=count)
+        return SurroundedPaint(**vars(named), beyond=beyond)
 
 
 def _shade_palette(palette: tuple[Colour, ...]) -> Array:

@@ -1,5 +1,6 @@
 """From a file, a Pillow image or an array to an upright image of moderate size."""
 
+import io
 import math
 import threading
 import warnings
@@ -40,7 +41,7 @@ _warnings_lock = threading.Lock()
 
 @dataclass(frozen=True, eq=False)
 class LazyPicture:
-    """A path, a Pillow image or an array, which is decoded only when its pixels are needed."""
+    """A path, bytes, a Pillow image or an array. It is decoded only when its pixels are needed."""
 
     source: Any
 
@@ -50,7 +51,7 @@ class LazyPicture:
 
     def measure(self) -> tuple[float, bool]:
         """Returns its width over its height once it is upright, and whether parts may be clear."""
-        if isinstance(self.source, Path):
+        if isinstance(self.source, Path | bytes):
             with _open_source(self.source) as image:
                 if image.format in _ORIENTED_IN_HEADER:
                     on_its_side = image.getexif().get(_ORIENTATION) in (5, 6, 7, 8)
@@ -61,8 +62,9 @@ class LazyPicture:
 
 def open_picture(source: Any) -> Picture:
     with _open_source(source) as image:
-        head = _read_head(source if isinstance(source, Path) else getattr(image, "filename", ""))
-        if isinstance(source, Path):  # A JPEG can be decoded at a fraction of its size.
+        is_file = isinstance(source, Path | bytes)
+        head = _read_head(source if is_file else getattr(image, "filename", ""))
+        if is_file:  # A JPEG can be decoded at a fraction of its size.
             shrink = _choose_shrink(image)
             image.draft(None, (image.width // shrink or 1, image.height // shrink or 1))
             if isinstance(image, TiffImageFile):
@@ -85,6 +87,8 @@ def _open_source(source: Any) -> Iterator[Image.Image]:
             warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
             if isinstance(source, Path):
                 image = open_image(files.enter_context(source.open("rb")), name)
+            elif isinstance(source, bytes):
+                image = open_image(io.BytesIO(source), name)
             else:
                 image = source if isinstance(source, Image.Image) else convert_array(source)
             _require_size(image, name)
@@ -101,11 +105,13 @@ def _open_source(source: Any) -> Iterator[Image.Image]:
         raise ContentError(f"{name} is cut short or damaged ({str(error).strip()})") from None
 
 
-def _read_head(filename: str | Path) -> bytes:
+def _read_head(source: str | Path | bytes) -> bytes:
     """A Pillow image may have had no file, or have outlived it."""
-    if not Path(filename).is_file():
+    if isinstance(source, bytes):
+        return source[:_HEAD_BYTES]
+    if not Path(source).is_file():
         return b""
-    with Path(filename).open("rb") as file:
+    with Path(source).open("rb") as file:
         return file.read(_HEAD_BYTES)
 
 

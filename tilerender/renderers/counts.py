@@ -9,7 +9,6 @@ from ..model.measure import Measure
 from ..model.tiles import Tiles
 from ..scene.board import Board
 from ..scene.materials import Material, list_materials
-from ..scene.shown import list_shown
 from ..styling.colours import facts_of
 from .decimals import number
 
@@ -18,7 +17,7 @@ _NARROWEST = 7
 
 def list_counts(board: Board, cell: Measure | None) -> Iterator[str]:
     """A `cell` in a real unit adds the areas, the pieces' sizes and the finished size."""
-    tiles, rows = list_shown(board)
+    tiles, rows = board.laid()
     if board.arrangement.repeats and board.window == board.arrangement.whole:
         tiles, rows = board.arrangement.all(), board.colouring.in_order()  # Each of them once.
     are_ls = isinstance(tiles, Tiles)

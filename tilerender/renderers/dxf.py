@@ -28,11 +28,11 @@ def write_dxf(scene: Scene, stream: BinaryIO) -> None:
     # Pairs of a group code and a value.
     tags: list[object] = [0, "SECTION", 2, "HEADER", 9, "$ACADVER", 1, "AC1009"]
     tags += [9, "$INSUNITS", 70, _MILLIMETRES, 9, "$MEASUREMENT", 70, _METRIC, 0, "ENDSEC"]
-    tags += _declare_layers() if page.engraved else ()
+    tags += _declare_layers() if any(item.role == "engraving" for item in page.items) else ()
     tags += [0, "SECTION", 2, "ENTITIES"]
-    for index, item in enumerate(page.items):
+    for item in page.items:
         assert isinstance(item, Shape)
-        layer = _ENGRAVE if index < page.engraved else _CUT
+        layer = _ENGRAVE if item.role == "engraving" else _CUT
         for contour in paths.contours(paths.place_path(item.path, scale, 0, 0)):
             tags += _write_polyline(contour, layer, page.height * scale)
     stream.write("".join(f"{tag}\n" for tag in (*tags, 0, "ENDSEC", 0, "EOF")).encode())

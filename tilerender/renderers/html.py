@@ -145,7 +145,7 @@ def _list_tiles(board: Board) -> _Data:
         "level": tiles.level[order].tolist() if board.arrangement.recursion else None,
         "scale": drawn.tolist() if mixed else None,
         "trueScale": list(map(str, tiles.scales[order])) if mixed and board.cropped else None,
-        "number": list(map(str, numbers)) if board.cropped else None,
+        "number": list(map(str, numbers)) if board.cropped or board.contour else None,
         "bare": np.column_stack([bare.row, bare.col]).tolist(),
     }
 

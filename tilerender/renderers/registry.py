@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from inspect import Parameter, signature
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
-from ..model.errors import OutputError, unknown_name_error
-from ..model.registry import find_entry_points
+from ..model.errors import (
+    InputError,
+    OutputError,
+    locate_errors,
+    parse_flag,
+    quote,
+    unknown_name_error,
+)
+from ..model.registry import find_entry_points, name_of
 
 if TYPE_CHECKING:
     from ..scene.page import Scene
 
 GROUP = "tilerender.renderers"
 
-# In the form of entry points, but listed here: scanning the installed packages would add a
-# sixth to a short run. FORMAT.ENGINE is the renderer that `--engine ENGINE` picks.
+# In the form of entry points. FORMAT.ENGINE is the renderer that `--engine ENGINE` picks.
 _BUILT_IN = {
     "apng": f"{__package__}.animation:write_apng",
     "dxf": f"{__package__}.dxf:write_dxf",
@@ -38,14 +46,12 @@ _BUILT_IN = {
     "webp": f"{__package__}.animation:write_webp",
 }
 _ALIASES = {"htm": "html", "jpeg": "jpg", "text": "txt", "tikz": "tex"}
-# The first release left these names to plug-ins, so a plug-in that has one keeps it.
-_YIELDING = {"dxf", "htm", "html", "jpeg", "jpg", "mp4", "tex.beamer", "webm"}
 
 # A picture gets whole pages. Text and data get bare boards. Cuts get only stroked Shapes, and a
 # player gets `Scene.play`.
-Kind = Literal["picture", "text", "data", "cuts", "player"]
+Output = Literal["picture", "text", "data", "cuts", "player"]
 Steps = Literal["sheet", "pages", "frames"]
-Write = Callable[["Scene", BinaryIO], None]
+Write = Callable[..., None]  # It takes a scene, a binary stream, and any options of its own.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +59,7 @@ class Traits:
     """What a renderer needs from its scene. Use it as a decorator; a bare callable gets these."""
 
     media_type: str = "application/octet-stream"
-    kind: Kind = "picture"
+    kind: Output = "picture"
     # How a sequence of steps arrives: as panels on one page, or as one page each.
     steps: Steps = "sheet"
     # It draws tiles of many sizes. Such a tile counts as three cells toward the limits.
@@ -62,28 +68,22 @@ class Traits:
     bitmaps: bool = False  # It draws Bitmap items, as logos of pixels are.
     inks: bool = False  # It writes CMYK, through `Scene.press`.
     splits: bool = False  # It writes `Scene.sheets` in place of the pages, if there are any.
-    engraves: bool = False  # Among its cuts, it tells those that `Page.engraved` counts.
+    engraves: bool = False  # Among its cuts, it tells the items whose role is "engraving".
     slides: bool = False  # Its frames are shown in a talk, so captions are large.
     max_cells: int = 2048**2  # On all pages together.
     max_repeating_cells: int = 0  # A higher limit for boards whose blocks repeat.
     max_pixels: int | None = None  # On all pages together.
     max_side: int | None = None  # In pixels.
     max_fills: int | None = None  # More are merged, such that neighbours still differ.
-    # Plug-ins may also declare their kind by these flags.
-    picture: bool = True
-    text: bool = False  # Every cell counts toward the limits, and a terminal can show it.
-    cuts: bool = False
-    plays: bool = False
 
     def __post_init__(self) -> None:
-        if self.kind not in get_args(Kind):
-            raise unknown_name_error("kind", self.kind, get_args(Kind))
-        cells = "text" if self.text else "data"
-        flags = {"player": self.plays, cells: not self.picture, "cuts": self.cuts}
-        kind = next((kind for kind, flag in flags.items() if flag), self.kind)
-        object.__setattr__(self, "kind", kind)
-        object.__setattr__(self, "picture", kind not in ("text", "data"))
-        object.__setattr__(self, "text", self.text or kind == "text")
+        if self.kind not in get_args(Output):
+            raise unknown_name_error("kind", self.kind, get_args(Output))
+
+    @property
+    def draws(self) -> bool:
+        """Whether it is given whole pages, and not bare boards."""
+        return self.kind not in ("text", "data")
 
     @property
     def video(self) -> bool:
@@ -98,6 +98,30 @@ class Renderer(NamedTuple):
     name: str
     write: Write
     traits: Traits
+    is_built_in: bool = False
+
+    def list_options(self) -> dict[str, Parameter]:
+        """Returns its function's parameters after the scene and the stream."""
+        if self.is_built_in:
+            return {}
+        rest = list(signature(self.write).parameters.values())[2:]
+        return {each.name: each for each in rest if each.kind != each.VAR_POSITIONAL}
+
+    def takes(self, option: str) -> bool:
+        known = self.list_options()
+        return option in known or any(each.kind == each.VAR_KEYWORD for each in known.values())
+
+    def with_options(self, given: Iterable[tuple[str, Any]]) -> Renderer:
+        """Binds those that it takes. Text becomes the type that a parameter's default has."""
+        known, bound = self.list_options(), {}
+        for name, value in given:
+            if self.takes(name):
+                with locate_errors(f"format-option {name}"):
+                    bound[name] = _convert(value, known.get(name))
+        for name, each in known.items():
+            if each.default is each.empty and each.kind != each.VAR_KEYWORD and name not in bound:
+                raise InputError(f"the renderer for {self.name} needs --format-option {name}=VALUE")
+        return self._replace(write=partial(self.write, **bound)) if bound else self
 
     def to_bytes(self, scene: Scene) -> bytes:
         self.write(scene, stream := io.BytesIO())
@@ -113,24 +137,56 @@ def engines() -> list[str]:
     return sorted({name.partition(".")[2] for name in _list_targets() if "." in name})
 
 
-def find_renderer(format: str, engine: str | None = None) -> Renderer:
-    """Returns the renderer that is registered as FORMAT.ENGINE, or else the format's own."""
-    name = str(format).lower()
-    name = name if name in _YIELDING and name in _list_targets() else _ALIASES.get(name, name)
-    known = _BUILT_IN if name in _BUILT_IN.keys() - _YIELDING and not engine else _list_targets()
+def find_renderer(format: str | Write, engine: str | None = None) -> Renderer:
+    """Takes a user's function, or a format's name. FORMAT.ENGINE comes before the format's own
+    renderer, and a plug-in before ours."""
+    if callable(format):
+        return Renderer(name_of(format), format, getattr(format, "traits", None) or Traits())
+    name, known = str(format).lower(), _list_targets()
+    name = name if name in known else _ALIASES.get(name, name)
     if name not in known or "." in name:
         raise unknown_name_error("format", format, formats())
-    target = known.get(f"{name}.{engine}", known[name])
+    return _load(name, known.get(f"{name}.{engine}", known[name]))
+
+
+def find_built_in(format: str) -> Renderer:
+    """It is for our own thumbnails and previews, which no plug-in should change."""
+    return _load(format, _BUILT_IN[format])
+
+
+def require_options_taken(given: Iterable[tuple[str, Any]], renderers: list[Renderer]) -> None:
+    for name, _ in given:
+        if not any(renderer.takes(name) for renderer in renderers):
+            if known := [option for each in renderers for option in each.list_options()]:
+                raise unknown_name_error("format option", name, known)
+            names = " or ".join(renderer.name for renderer in renderers)
+            raise InputError(f"format-option: the renderer for {names} takes no '{name}'")
+
+
+def _load(name: str, target: str) -> Renderer:
     try:
         write = resolve_name(target.partition("[")[0].replace(" ", ""))  # It may name extras.
     except OutputError:  # It says itself what to install.
         raise
     except Exception as error:
         raise OutputError(f"the renderer {target} for {name} failed to load: {error}") from error
-    return Renderer(name, write, getattr(write, "traits", None) or Traits())
+    traits = getattr(write, "traits", None) or Traits()
+    return Renderer(name, write, traits, is_built_in=target in _BUILT_IN.values())
 
 
 def _list_targets() -> dict[str, str]:
-    """Installing a plug-in never changes a format of the first release."""
-    plugins = {name: targets[-1] for name, targets in find_entry_points(GROUP).items()}
-    return plugins | _BUILT_IN | {name: plugins[name] for name in plugins.keys() & _YIELDING}
+    return _BUILT_IN | {name: targets[-1] for name, targets in find_entry_points(GROUP).items()}
+
+
+def _convert(value: Any, parameter: Parameter | None) -> Any:
+    if not (parameter and isinstance(value, str)):
+        return value
+    declared = getattr(parameter.annotation, "__name__", parameter.annotation)
+    kind = type(parameter.default).__name__ if parameter.annotation is parameter.empty else declared
+    if kind == "bool":
+        return parse_flag(value)
+    try:
+        return {"int": int, "float": float}.get(kind, str)(value)
+    except ValueError:
+        wanted = "a whole number" if kind == "int" else "a number"
+        raise InputError(f"expected {wanted}, not {quote(value)}") from None

@@ -1,4 +1,7 @@
-"""SVG. The only module that uses svgwrite."""
+"""SVG: compact by default, or with layers, an element for each tile and live text.
+
+svgwrite makes the elements. Tiles are too many for that, so their paths are written from templates.
+"""
 
 from __future__ import annotations
 
@@ -6,19 +9,23 @@ import base64
 import hashlib
 import math
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 import svgwrite
 
+from ..model.errors import LimitError
 from ..model.tiles import Array
 from ..scene.board import Board
-from ..scene.items import Bitmap, Rules, Shape, Text
+from ..scene.cropping import crop_outline
+from ..scene.items import Bitmap, Role, Rules, Shape, Text
 from ..scene.outlines import Outline
-from ..scene.page import Page, Scene, unknown_item
+from ..scene.page import Item, Page, Scene, unknown_item
 from ..scene.paths import Box, Path, points
 from ..styling.colours import Colour
 from .blocks import Run, cells_to_a_unit, find_blocks, part_by_box, runs
@@ -28,160 +35,298 @@ from .registry import Traits
 if TYPE_CHECKING:
     from ..fonts.font import Glyph
 
+MAX_EDITABLE_TILES = 100_000
 _UNITS = 1000  # To a cell and to an em, so that outlines are written in whole numbers.
 _LONG_OUTLINE = 400  # From this many characters an outline is referred to, not repeated.
 _BRIEF_FROM_TILES = 20_000
 _BRIEF_UNITS = 100
 _OVERHANG = 0.01  # Of the page's width.
-
-# Stands for the prefix of every id until the content's hash is known. XML cannot hold it,
-# so neither can the scene's text.
-_PREFIX = "\x01"
-_MARKUP = "\x02"  # Likewise for tiles, which are too many to make an element of each.
+_MOST_COLOUR_LAYERS = 32
+_USE = '<use xlink:href="%s" x="%s" y="%s"/>'
+_LAYERS: dict[Role, str] = {
+    "ground": "Ground",
+    "tile": "Tiles",
+    "mark": "Marks",
+    "words": "Words",
+    "engraving": "Engrave",
+    "cut": "Cut",
+}
 
 
 @Traits(
     media_type="image/svg+xml", sizes=True, bitmaps=True, dark=True, max_repeating_cells=4096**2
 )
 def write_svg(scene: Scene, stream: BinaryIO) -> None:
-    if scene.editable:
-        from .svg_editable import editable_markup
-
-        markup = "\n".join(editable_markup(scene, _size(scene)))
-    else:
-        markup = _Document(scene).markup()
-    # Salted with the content, so that different figures can stand inline on one page.
-    prefix = "t" + hashlib.sha256(markup.encode()).hexdigest()[:8] + "-"
-    stream.write(b'<?xml version="1.0" encoding="utf-8"?>\n')
-    stream.write(markup.replace(_PREFIX, prefix).encode() + b"\n")
+    document = _EditableDocument(scene) if scene.editable else _CompactDocument(scene)
+    markup = _enclose(document.svg, document.write_content())
+    stream.write(b'<?xml version="1.0" encoding="utf-8"?>\n' + markup.encode() + b"\n")
 
 
 class _Document:
+    """The root element, and the items that both forms write alike."""
+
     def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+        self.scene, sides = scene, (scene.pages[0].width, scene.pages[0].height)
+        size = [
+            f"{number(s / scene.dpi * 25.4, 4)}mm" if scene.physical else number(s) for s in sides
+        ]
+        self.svg = svgwrite.Drawing(
+            size=size, viewBox="0 0 " + " ".join(map(number, sides)), debug=False
+        )
+        self.svg.update({"role": "img", "aria-label": scene.description})
+        self.svg.update({"stroke-linecap": "round", "stroke-linejoin": "round"})
+        self.svg.elements.clear()  # The definitions are not known yet.
+        self.svg.set_desc(title=scene.title or scene.description, desc=scene.caption or None)
+
+    def write_board(self, board: Board, page: Page) -> str:
+        raise NotImplementedError
+
+    def write_text(self, text: Text) -> str:
+        raise NotImplementedError
+
+    def write_item(self, item: Item, page: Page) -> str:
+        match item:
+            case Board():
+                return self.write_board(item, page)
+            case Text():
+                return self.write_text(item)
+            case Shape():
+                return _write_path(path_data(item.path), item)
+            case Rules(boxes, colour):
+                corners = ([number(v) for v in (*box, -box.width)] for box in boxes)
+                data = "".join("M{} {}h{}v{}h{}z".format(*values) for values in corners)
+                return _write_path(data, Shape((), colour))
+            case Bitmap(png, (x, y, width, height)):
+                uri = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+                image = self.svg.image(uri, (x, y), (width, height), preserveAspectRatio="none")
+                return str(image.tostring())
+            case _:
+                unknown_item(item)
+
+
+class _CompactDocument(_Document):
+    """Whatever repeats is defined once."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._definitions: dict[str, str] = {}  # By id.
+        self._glyphs: dict[Glyph, str] = {}
         page = scene.pages[0]
-        sides = page.width, page.height
-        view_box = "0 0 " + " ".join(map(number, sides))
-        self._svg = svgwrite.Drawing(size=_size(scene), viewBox=view_box, debug=False)
-        self._ids: dict[object, str] = {}
-        self._markups: list[str] = []
+        self._salt = repr(
+            (scene.description, page.width, page.height, [b.fills for b in page.boards[:1]])
+        )
+        self._salt = hashlib.sha256(self._salt.encode(errors="replace")).hexdigest()
 
-    def markup(self) -> str:
-        scene, svg = self._scene, self._svg
-        svg.update({"role": "img", "aria-label": scene.description})
-        svg.update({"stroke-linecap": "round", "stroke-linejoin": "round"})
-        svg.set_desc(title=scene.title or scene.description, desc=scene.caption or None)
-        light = svg.add(self._page(scene.pages[0]))
-        if scene.dark:
-            # Programs that ignore the style sheet go by the attribute, and show the light page.
-            dark = svg.add(self._page(scene.dark))
-            light["id"], dark["id"], dark["display"] = f"{_PREFIX}light", f"{_PREFIX}dark", "none"
-            rules = f"#{_PREFIX}light{{display:none}}#{_PREFIX}dark{{display:inline}}"
-            svg.defs.add(svg.style(f"@media (prefers-color-scheme:dark){{{rules}}}"))
-        placeholder = re.compile(f'<g id="{_MARKUP}(\\d+)" ?/>')
-        return placeholder.sub(lambda found: self._markups[int(found[1])], svg.tostring())
+    def write_content(self) -> Iterator[str]:
+        svg, light = self.svg, self._write_page(self.scene.pages[0])
+        if not self.scene.dark:
+            return iter([_enclose(svgwrite.container.Defs(), self._definitions.values()), light])
+        # Programs that ignore the style sheet go by the attribute, and show the light page.
+        dark = self._write_page(self.scene.dark)
+        light_id, dark_id = self._name(f"light{light}"), self._name(f"dark{dark}")
+        rules = f"#{light_id}{{display:none}}#{dark_id}{{display:inline}}"
+        style = svg.style(f"@media (prefers-color-scheme:dark){{{rules}}}").tostring()
+        return iter(
+            [
+                _enclose(svgwrite.container.Defs(), [*self._definitions.values(), style]),
+                _enclose(svg.g(id=light_id), [light]),
+                _enclose(svg.g(id=dark_id, display="none"), [dark]),
+            ]
+        )
 
-    def _page(self, page: Page) -> Any:
-        svg, group = self._svg, self._svg.g()
-        if page.background:
-            # A little too large, so that no edge pixel is left half covered.
+    def _write_page(self, page: Page) -> str:
+        parts = [self.write_item(item, page) for item in page.items]
+        if page.background:  # It is a little too large, so that no edge pixel is half covered.
             size = number(page.width + 2), number(page.height + 2)
-            group.add(svg.rect((-1, -1), size, fill=page.background))
-        for item in page.items:
-            match item:
-                case Board():
-                    group.add(self._board(item, page))
-                case Text():
-                    group.add(self._text(item))
-                case Shape():
-                    group.add(self._shape(item))
-                case Rules(boxes, colour):
-                    corners = ([number(v) for v in (*box, -box.width)] for box in boxes)
-                    data = "".join("M{} {}h{}v{}h{}z".format(*values) for values in corners)
-                    group.add(svg.path(data, fill=colour) if data else svg.g())
-                case Bitmap(png, box):
-                    uri = f"data:image/png;base64,{base64.b64encode(png).decode()}"
-                    group.add(svg.image(uri, box[:2], box[2:], preserveAspectRatio="none"))
-                case _:
-                    unknown_item(item)
-        return group
+            parts.insert(0, self.svg.rect((-1, -1), size, fill=page.background).tostring())
+        return "".join(parts)
 
-    def _board(self, board: Board, page: Page) -> Any:
-        svg, board = self._svg, _overhang(board, page)
+    def write_board(self, board: Board, page: Page) -> str:
+        svg, board = self.svg, _overhang(board, page)
         units = _units_to_a_cell(board)
         group = svg.g(transform=_transform(board.x, board.y, board.cell / units))
         size = [number(side * units) for side in (board.window.cols, board.window.rows)]
         if board.ground and board.ground != page.background:
             group.add(svg.rect(size=size, fill=board.ground))
-        tiles = group.add(svg.g())
-        seen = board.seen_on(Box(0, 0, page.width, page.height))
+        tiles = svg.g()
         if board.cropped:  # For the width of strokes. Plotters ignore it, so paths are cut too.
-            clip = svg.clipPath()
-            clip.add(svg.rect(size=size))
-            tiles["clip-path"] = f"url({self._define(clip, clip)})"
+            tiles["clip-path"] = (
+                f"url({self._define(svg.clipPath(), svg.rect(size=size).tostring())})"
+            )
         if board.seamless:
             tiles["shape-rendering"] = "crispEdges"
-        whole, cut = part_by_box(board, seen)
-        if cut:
-            tiles.add(self._group(self._tiles(board, cut)))
+        whole, cut = part_by_box(board, board.seen_on(Box(0, 0, page.width, page.height)))
+        parts = [self._write_tiles(board, cut)]
         blocks, loose = find_blocks(board, whole)
         for block in blocks:
-            content = self._group(self._tiles(board, runs(board, block.content)))
-            link = self._define(content, content)
-            for row, col in block.uses:
-                tiles.add(svg.use(link, (number(col * units), number(row * units))))
-        tiles.add(self._group(self._tiles(board, runs(board, loose))))
-        return group
+            link = self._define(svg.g(), self._write_tiles(board, runs(board, block.content)))
+            parts += (_USE % (link, number(c * units), number(r * units)) for r, c in block.uses)
+        parts.append(self._write_tiles(board, runs(board, loose)))
+        return _enclose(group, [_enclose(tiles, parts)])
 
-    def _group(self, markup: Iterator[str]) -> Any:
-        self._markups.append("".join(markup))
-        group = self._svg.g()
-        group.add(self._svg.g(id=f"{_MARKUP}{len(self._markups) - 1}"))
-        return group
-
-    def _tiles(self, board: Board, found: Iterable[Run]) -> Iterator[str]:
-        units, brief = _units_to_a_cell(board), _is_brief(board)
+    def _write_tiles(self, board: Board, found: Iterable[Run]) -> str:
+        units, brief, parts = _units_to_a_cell(board), _is_brief(board), list[str]()
         for outline, fill, cells in found:
-            pens = _pens(outline, units, brief)
-            spots = np.rint(cells * units).astype(np.int64)
+            pens, spots = _pens(outline, units, brief), np.rint(cells * units).astype(np.int64)
             if len(spots) <= 16 or sum(len(pen.path.steps) for pen in pens) <= _LONG_OUTLINE:
-                yield from _paths(pens, outline.colours(fill), spots)
+                parts += _paths(pens, outline.colours(fill), spots)
                 continue
-            if (key := (pens, outline.colours(fill))) not in self._ids:
-                self._define(key, self._group(_paths(*key, np.zeros((1, 2), int))))
-            use = f'<use xlink:href="{self._ids[key]}" x="%d" y="%d"/>'
-            yield use * len(spots) % tuple(spots.ravel().tolist())
+            tile = "".join(_paths(pens, outline.colours(fill), np.zeros((1, 2), int)))
+            use = _USE % (self._define(self.svg.g(), tile), "%d", "%d")
+            parts.append(use * len(spots) % tuple(spots.ravel().tolist()))
+        return "".join(parts)
 
-    def _text(self, text: Text) -> Any:
+    def write_text(self, text: Text) -> str:
         """Outlines, since only browsers load an embedded font. The words stay in the label."""
-        group = self._svg.g(
+        group = self.svg.g(
             fill=text.colour, transform=_transform(text.x, text.y, text.size / _UNITS)
         )
         group["aria-label"] = text.content
-        for glyph, x, y in text.glyphs:
-            if glyph.outline:
-                group.add(self._svg.use(self._glyph(glyph), (round(x * _UNITS), round(y * _UNITS))))
-        return group
+        uses = (
+            _USE % (self._define_glyph(glyph), round(x * _UNITS), round(y * _UNITS))
+            for glyph, x, y in text.glyphs
+            if glyph.outline
+        )
+        return _enclose(group, uses)
 
-    def _glyph(self, glyph: Glyph) -> str:
-        if glyph not in self._ids:
+    def _define_glyph(self, glyph: Glyph) -> str:
+        if glyph not in self._glyphs:
             (x, y), rest, _ = _relative(glyph.outline, _UNITS)
-            self._define(glyph, self._svg.path(f"M{x} {y}{rest}"))
-        return self._ids[glyph]
+            path = self.svg.path(data := f"M{x} {y}{rest}", id=self._name(data))
+            self._definitions[path["id"]], self._glyphs[glyph] = path.tostring(), f"#{path['id']}"
+        return self._glyphs[glyph]
 
-    def _shape(self, shape: Shape) -> Any:
-        data = path_data(shape.path)
-        if not shape.stroke:
-            return self._svg.path(data, fill=shape.colour)
-        return self._svg.path(
-            data, fill="none", stroke=shape.colour, stroke_width=number(shape.stroke)
+    def _define(self, element: Any, content: str) -> str:
+        """Returns a link to the element, with that content."""
+        element["id"] = id = self._name(element.elementname + content)
+        self._definitions[id] = _enclose(element, [content])
+        return f"#{id}"
+
+    def _name(self, content: str) -> str:
+        """An id follows from the figure and the content, so that figures can share a page."""
+        return "t" + hashlib.sha256((self._salt + content).encode()).hexdigest()[:12]
+
+
+class _EditableDocument(_Document):
+    """For a drawing program. Each role has a layer."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.svg["xmlns:inkscape"] = "http://www.inkscape.org/namespaces/inkscape"
+        self._panels = 0
+
+    def write_content(self) -> Iterator[str]:
+        page, layers = self.scene.pages[0], defaultdict[Role, list[str]](list)
+        grounds = [(Box(0, 0, page.width, page.height), page.background)]
+        grounds += ((b.box, b.ground) for b in page.boards if b.ground != page.background)
+        under = [Rules((box,), colour, "ground") for box, colour in grounds if colour]
+        # A board's own ground lies over its frame, and over the colour that it is mounted on.
+        for item in (*under[: bool(page.background)], *page.items, *under[bool(page.background) :]):
+            layers[item.role].append(self.write_item(item, page))
+        for role, name in _LAYERS.items():
+            yield self._write_layer(name.lower(), name, layers[role])
+
+    def _write_layer(self, id: str, name: str, content: list[str]) -> str:
+        layer = self.svg.g(id=id, **{"inkscape:groupmode": "layer", "inkscape:label": name})
+        return "\n" + _enclose(layer, ["\n".join(["", *content, ""])]) if any(content) else ""
+
+    def write_board(self, board: Board, page: Page) -> str:
+        self._panels += not board.part
+        prefix = f"panel-{self._panels}-" if self._panels > 1 else ""
+        by_colour = _write_each_tile(board, Box(0, 0, page.width, page.height), prefix)
+        if len(by_colour) > _MOST_COLOUR_LAYERS:
+            return "\n".join(tile for tiles in by_colour.values() for tile in tiles)
+        ending = f"-{board.part}" if board.part else ""
+        return "".join(
+            self._write_layer(f"{prefix}tiles-{colour[1:]}{ending}", f"Tiles {colour}", tiles)
+            for colour, tiles in by_colour.items()
         )
 
-    def _define(self, key: object, element: Any) -> str:
-        element["id"] = f"{_PREFIX}{len(self._ids)}"
-        self._svg.defs.add(element)
-        self._ids[key] = f"#{element['id']}"
-        return self._ids[key]
+    def write_text(self, text: Text) -> str:
+        from ..fonts.directions import is_backward
+
+        backward = is_backward(text.content)
+        names = dict.fromkeys(glyph.family.replace("'", "") for glyph, *_ in text.glyphs)
+        families = [f"'{name}'" for name in (*names, "Fira Sans") if name]
+        element = self.svg.text(
+            text.content,
+            (number(text.x + text.align * text.width), number(text.y)),
+            font_family=", ".join([*families, "sans-serif"]),
+            font_size=number(text.size),
+            font_weight=700 if text.bold else 500 if text.medium else 400,
+            text_anchor={0: "start", 0.5: "middle", 1: "end"}[abs(backward - text.align)],
+            direction="rtl" if backward else "ltr",
+            fill=text.colour,
+        )
+        element["xml:space"] = "preserve"
+        return str(element.tostring())
+
+
+def _write_each_tile(board: Board, paper: Box, prefix: str) -> dict[str, list[str]]:
+    """Returns an element for each tile, by colour. Cells that await a tile come under "#blank"."""
+    tiles, _ = board.tiles()
+    if len(tiles) > MAX_EDITABLE_TILES:
+        raise LimitError(
+            f"an editable SVG holds up to {MAX_EDITABLE_TILES:,} tiles; leave --editable out, or "
+            "draw a part with --window"
+        )
+    numbers, seen = (board.arrangement.positions(tiles) + 1).tolist(), board.seen_on(paper)
+    by_colour, copies = defaultdict[str, list[str]](list), Counter[int]()
+    placements = np.column_stack(board.placements()).tolist()
+    for (row, col, index, paint), tile in zip_longest(placements, numbers):
+        outline = board.outlines[index]
+        if not (
+            seen.holds(col, row) and seen.holds(col + 2 * outline.scale, row + 2 * outline.scale)
+        ):
+            outline = crop_outline(outline, col, row, seen)
+        x, y = board.x + col * board.cell, board.y + row * board.cell
+        parts = [
+            _write_path(f"M{number(x + left)} {number(y + top)}{steps}", shape)
+            for left, top, steps, shape in _prepare_layers(outline, board.fills[paint], board.cell)
+        ]
+        copies[tile] += 1  # A repeat shows a tile more than once, and no two may share an id.
+        copy = f"-{copies[tile]}" if copies[tile] > 1 else ""
+        name = f' id="{prefix}tile-{tile}{copy}"' if tile else ""
+        if parts:
+            element = (
+                f"<g{name}>{''.join(parts)}</g>" if parts[1:] else f"<path{name}{parts[0][5:]}"
+            )
+            by_colour[board.fills[paint] if tile else "#blank"].append(element)
+    return by_colour
+
+
+@lru_cache(maxsize=4096)
+def _prepare_layers(
+    outline: Outline, fill: Colour, cell: float
+) -> list[tuple[float, float, str, Shape]]:
+    """Returns where each layer starts, its steps from there, and its colour and stroke."""
+    layers = []
+    for shape in outline.paint_with(fill).shapes:
+        (x, y), steps = _trace_in_pixels(shape.path, cell)
+        layers.append((x, y, steps, Shape((), shape.colour, shape.stroke * cell)))
+    return layers
+
+
+@lru_cache(maxsize=1024)
+def _trace_in_pixels(path: Path, cell: float) -> tuple[tuple[float, float], str]:
+    (x, y), steps, _ = _relative(path, cell * _UNITS)
+    return (x / _UNITS, y / _UNITS), re.sub(r"\d+", lambda n: number(int(n[0]) / _UNITS), steps)
+
+
+def _write_path(data: str, pen: Shape) -> str:
+    if not pen.stroke:
+        return f'<path d="{data}" fill="{pen.colour}"/>' if data else ""
+    return (
+        f'<path d="{data}" fill="none" stroke="{pen.colour}" stroke-width="{number(pen.stroke)}"/>'
+    )
+
+
+def _enclose(element: Any, content: Iterable[str]) -> str:
+    """Returns an element of svgwrite's, with this markup after whatever it holds."""
+    end = f"</{element.elementname}>"
+    start = element.tostring()
+    start = start.removesuffix(end) if start.endswith(end) else start.removesuffix(" />") + ">"
+    return "".join([start, *content, end])
 
 
 def _overhang(board: Board, page: Page) -> Board:
@@ -193,11 +338,6 @@ def _overhang(board: Board, page: Page) -> Board:
         return board
     shift = -reach * board.cell
     return replace(board, window=board.window.grown(reach)).placed(1, shift, shift)
-
-
-def _size(scene: Scene) -> list[str]:
-    sides = scene.pages[0].width, scene.pages[0].height
-    return [f"{number(s / scene.dpi * 25.4, 4)}mm" if scene.physical else number(s) for s in sides]
 
 
 def _is_brief(board: Board) -> bool:

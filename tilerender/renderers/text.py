@@ -14,7 +14,6 @@ from ..model.vocabulary import LETTERS, SUPERSCRIPTS
 from ..scene.board import Board
 from ..scene.materials import list_keys
 from ..scene.page import Page, Scene
-from ..scene.shown import list_shown
 from ..styling.colours import swatch
 from .registry import Traits
 
@@ -50,16 +49,14 @@ def _write_board(style: str, page: Page) -> Iterator[str]:
 
 
 def _letters(board: Board) -> Iterator[str]:
-    tiles, indices = list_shown(replace(board, colouring=board.lettering or board.colouring))
+    tiles, indices = replace(board, colouring=board.lettering or board.colouring).laid()
     symbols = np.array([f"{symbol} " for symbol in (*LETTERS, " ", "_", ".")])
     return _lines(symbols[_grid(board, tiles, indices.astype(np.int16))])
 
 
 def _numbers(board: Board) -> Iterator[str]:
-    tiles, _ = list_shown(board)
-    numbers = 1 + (
-        board.arrangement.positions(tiles) if isinstance(tiles, Tiles) else np.arange(len(tiles))
-    )
+    tiles, _ = board.laid()
+    numbers = 1 + board.arrangement.positions(tiles)
     width = len(str(numbers.max(initial=1)))
     for row in _grid(board, tiles, numbers):
         line = (f" %{width}d" * len(row) % tuple(row.tolist()))[1:]
@@ -70,7 +67,7 @@ def _numbers(board: Board) -> Iterator[str]:
 
 
 def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str]:
-    tiles, _ = list_shown(board)
+    tiles, _ = board.laid()
     # One cell more all round, so that a tile which the window cuts is left open there.
     owners = _grid(board, tiles, np.arange(len(tiles), dtype=np.int32), border=1)
     inner = owners[1:-1, 1:-1]
@@ -96,7 +93,7 @@ def _walls(board: Board, junctions: str, across: str, down: str) -> Iterator[str
 
 def _blocks(board: Board) -> Iterator[str]:
     """Coloured backgrounds behind spaces: no font leaves gaps in them, or lacks them."""
-    tiles, indices = list_shown(board)
+    tiles, indices = board.laid()
     cells = np.array([*map(swatch, board.fills), "\x1b[0m  ", "\x1b[0m. ", "\x1b[0m()"], object)
     for row in _grid(board, tiles, indices.astype(np.int32)):
         yield "".join(cells[row]) + "\x1b[0m"
@@ -104,7 +101,7 @@ def _blocks(board: Board) -> Iterator[str]:
 
 def _keys(board: Board) -> Iterator[str]:
     """Like letters, but these are a plan's own keys, however many colours there are."""
-    (tiles, rows), keys = board.tiles(), list_keys(board.fills)
+    (tiles, rows), keys = board.laid(), list_keys(board.fills)
     width = max((len(keys[row]) for row in np.unique(rows)), default=1) + 1
     symbols = np.array([symbol.ljust(width) for symbol in (*keys, " ", "_", ".")], f"U{width}")
     return _lines(symbols[_grid(board, tiles, rows.astype(np.int32))])

@@ -14,7 +14,7 @@ import numpy as np
 from ..model.errors import InputError, OutputError
 from ..model.scratch import scratch_folder
 from ..model.tiles import Array
-from ..scene.motion import VIDEO_RATE
+from ..scene.motion import LEAST_VIDEO_CELL, VIDEO_RATE
 from ..scene.page import Scene
 from .raster.film import Film
 from .raster.frames import Frame
@@ -31,7 +31,6 @@ except ImportError as error:
         "or write gif, webp or apng"
     ) from error
 
-_SMALLEST_CHECKED = 4  # Pixels to a square, and so 8 to a tile.
 _BT709, _SRGB, _LIMITED_RANGE = 1, 13, 1  # FFmpeg's numbers for the colour tags.
 _THREADS = 2  # The bytes depend on it, so it is the same on every machine.
 _GAPS = 6, 8, 11  # In levels of the signal: how far apart close neighbours move for each attempt.
@@ -132,13 +131,10 @@ def _encode(scene: Scene, codec: _Codec, loss: int, path: Path, checked: bool) -
             settings = codec.settings | {"crf": str(loss)}
             video = container.add_stream(codec.encoder, VIDEO_RATE, settings)
             assert isinstance(video, av.VideoStream)
-            video.width, video.height = (side + side % 2 for side in scene.pages[0].pixels)
             context = video.codec_context
-            context.pix_fmt, context.thread_count, context.thread_type = (
-                "yuv420p",
-                _THREADS,
-                "FRAME",
-            )
+            context.width, context.height = (side + side % 2 for side in scene.pages[0].pixels)
+            context.pix_fmt = "yuv420p"
+            context.thread_count, context.thread_type = _THREADS, "FRAME"
             context.colorspace = context.color_primaries = _BT709
             context.color_trc, context.color_range = _SRGB, _LIMITED_RANGE
             container.start_encoding()
@@ -187,7 +183,7 @@ class _Check:
 
     def expect(self, frame: Frame, ticks: int) -> None:
         lossless = frame.whole.reshape(-1, 1).view(np.uint8)
-        probes = find_probes(frame.page, lossless, True, _SMALLEST_CHECKED)
+        probes = find_probes(frame.page, lossless, True, LEAST_VIDEO_CELL)
         self._probes += [[] if frame.passing else list(probes)] * ticks
 
     def keeps_rule(self, packets: Sequence["av.Packet[Any] | None"]) -> bool:

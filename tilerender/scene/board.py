@@ -13,12 +13,14 @@ from ..model.tiles import Array, Tiles
 from ..model.tiling import Tiling
 from ..model.window import Cell, Window
 from ..styling.colours import Colour
+from .items import Role
 from .outlines import Outline, Stamp, TileSet
 from .paths import Box
 from .selection import Selection
 
 if TYPE_CHECKING:
     from ..model.contour import Contour
+    from ..model.pieces import Pieces
 
 
 class Placements(NamedTuple):
@@ -56,13 +58,14 @@ class Board:
     selection: Selection | None = None
     partial: bool = False  # Some cells may be uncovered.
     lettering: Colouring | None = None  # For text, where there are more colours than letters.
-    # Of a board that is drawn in pieces: which this is, and the cells that others have.
-    piece: int = 0
+    # Of a board that is pulled apart: which this is, and the cells that others have.
+    part: int = 0
     vacant: tuple[Cell, ...] = ()
     x: float = 0.0
     y: float = 0.0
     cell: float = 1.0
     contour: Contour | None = None  # The tiles that it crosses are left out, and drawn as shapes.
+    role: Role = "tile"
 
     @property
     def arrangement(self) -> Arrangement:
@@ -109,6 +112,22 @@ class Board:
     def placed(self, scale: float, x: float, y: float) -> Board:
         return replace(self, x=self.x * scale + x, y=self.y * scale + y, cell=self.cell * scale)
 
+    def box_of(self, row: int, col: int, rows: int = 1, cols: int = 1) -> Box:
+        """Returns where a cell lies on the page, or a block of cells that starts there."""
+        cells = Box(col - self.window.col, row - self.window.row, cols, rows)
+        return cells.placed(self.cell, self.x, self.y)
+
+    def laid(self, part: Window | None = None) -> tuple[Tiles | Pieces, Array]:
+        """Like `tiles`, but on a board of other pieces it returns those."""
+        if (pieces := self.arrangement.pieces_within(part or self.window)) is None:
+            return self.tiles(part)
+        paint = self.colouring.rule(pieces)
+        return (
+            self.selection.of(self.arrangement, pieces, paint)
+            if self.selection
+            else (pieces, paint)
+        )
+
     def tiles(self, part: Window | None = None) -> tuple[Tiles, Array]:
         """Returns the tiles shown in the window, or in a part of it, and their indices in
         `fills`."""
@@ -147,7 +166,7 @@ class Board:
         mask[row - part.row :, col - part.col :][:rows, :cols] = known
         return _without(mask, part, self.vacant)
 
-    def uncovered(self, part: Window | None = None, tiles: Tiles | None = None) -> Array:
+    def uncovered(self, part: Window | None = None, tiles: Tiles | Pieces | None = None) -> Array:
         """Returns a mask of the cells that await a tile. `tiles` are the part's, if they are at
         hand."""
         part = part or self.window

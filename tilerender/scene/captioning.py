@@ -34,7 +34,9 @@ def add_caption(
     # Without a size there is always room for the longest caption, so that frames match.
     usual = 0 if size else top + (1.3 + _LEADING * _CAPTION_LINES) * em
     bottom = max(usual, lines[-1].y if lines else top) + 0.5 * em
-    return Group((*picture.items, *lines), width, bottom)
+    return Group(
+        (picture.at(0, 0), Group(tuple(lines), 0, 0).at(0, 0, role="words")), width, bottom
+    )
 
 
 def add_caption_beside(
@@ -48,7 +50,8 @@ def add_caption_beside(
     most = None if size else lambda em: 0.42 * height / em
     lines = _set_lines(look, (heading, "", sentence), (x, top), column, sizes, most)
     bottom = max(height, lines[-1].y + 0.5 * em if lines else 0)
-    return Group((*picture.items, *lines), x + column, bottom)
+    words_box = Group(tuple(lines), 0, 0).at(0, 0, role="words")
+    return Group((picture.at(0, 0), words_box), x + column, bottom)
 
 
 def _set_lines(

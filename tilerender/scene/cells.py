@@ -76,24 +76,14 @@ def edging(look: Look, board: Board) -> Iterator[Item]:
         yield trace_border(edged, width, theme.ground or look.ruling)
 
 
-def shade(look: Look, board: Board, shading: Shading, numbered: bool = False) -> Iterator[Item]:
-    from .shading import BARE, OUTSIDE, shade_cells
-
-    window, (tiles, rows) = board.window, board.tiles()
-    cover = tiles.on_grid(rows.astype(np.int32), window, BARE)
-    cover[(cover == BARE) & ~board.uncovered(window, tiles)] = OUTSIDE
-    return shade_cells(look, window, shading, cover, board.fills, numbered)
-
-
 def list_removed(arrangement: Arrangement, shading: Shading | None) -> tuple[Cell, ...]:
     """Returns the holes that are drawn as cut away, and not with the theme's mark.
 
     On a board with no Ls, a mark among shaded cells looks like a counter, as do several marks.
     """
-    has_ls = arrangement.count and not arrangement.has_other_pieces
     holes, is_small = arrangement.holes, arrangement.whole.area <= MAX_PIECE_CELLS
     is_cut = (shading or holes[1:]) and len(holes) <= _MOST_REMOVED
-    return holes if is_cut and is_small and not has_ls else ()
+    return holes if is_cut and is_small and not len(arrangement.within(arrangement.whole)) else ()
 
 
 def mark_removed(

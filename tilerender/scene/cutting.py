@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.errors import InputError, LimitError
-from ..model.tiles import Array
+from ..model.tiles import Array, Tiles
 from ..model.triomino import CORNERS
 from . import paths
 from .board import Board
@@ -17,9 +17,7 @@ from .page import Page
 from .paths import Box, Path, Point
 from .pieces import trace_apart
 from .shapes.form import Form
-from .shown import list_shown
 
-MAX_PIECES = 50_000
 _MOST_PATCHES = 2**25
 _INK, _ENGRAVING = "#ff0000", "#0000ff"  # Most laser software cuts red, and scores blue.
 
@@ -34,23 +32,20 @@ def cut_page(page: Page, width: float, clearance: float, engraves: bool = True) 
     """
     lines: list[Path] = []
     for board in page.boards:
-        laid = list_shown(board)
-        if not (pieces := len(laid[0])) and not board.contour:
+        if not len(board.laid()[0]) and not board.contour:
             continue
-        require_few_pieces(pieces)
         box = board.seen_on(
             Box(0, 0, page.width, page.height) if page.bleed is None else page.bleed
         )
         found = _trace_cuts(board, box, clearance / board.cell)
         lines += (paths.place_path(path, board.cell, board.x, board.y) for path in found)
-    labels = [Shape(path, _ENGRAVING, width) for path in _trace_labels(page)] if engraves else []
-    items = *labels, *(Shape(line, _INK, width) for line in lines)
-    return replace(page, background=None, items=items, words_from=None, engraved=len(labels))
-
-
-def require_few_pieces(pieces: int) -> None:
-    if pieces > MAX_PIECES:
-        raise LimitError(f"the limit for cutting is {MAX_PIECES:,} pieces; use fewer tiles")
+    labels = (
+        [Shape(path, _ENGRAVING, width, "engraving") for path in _trace_labels(page)]
+        if engraves
+        else []
+    )
+    items = *labels, *(Shape(line, _INK, width, "cut") for line in lines)
+    return replace(page, background=None, items=items)
 
 
 def _trace_labels(page: Page) -> Iterator[Path]:
@@ -74,7 +69,7 @@ def _trace_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:
 
 
 def _trace_pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
-    if board.arrangement.has_other_pieces:
+    if not isinstance(board.laid()[0], Tiles):
         yield from trace_apart(board, clearance)
     for row, col, index, _ in np.column_stack(board.placements()).tolist():
         if index < len(board.outlines) - 1:
@@ -106,11 +101,7 @@ def _extent(trail: list[Point]) -> float:
 
 def _owners(board: Board, box: Box) -> tuple[Array, list[float], list[float]]:
     """Which tile covers each patch between the lines on which any has an edge, inside a border."""
-    if board.arrangement.has_other_pieces:
-        (pieces, _), window = list_shown(board), board.window
-        grid = pieces.on_grid(np.arange(len(pieces)), window.grown(1), -1)
-        return grid, list(range(window.cols + 1)), list(range(window.rows + 1))
-    tiles, _ = board.tiles()
+    tiles, _ = board.laid()
     top, left, side = tiles.squares()
     spans = (
         np.clip([start - origin, start - origin + side], low, low + length)
@@ -124,8 +115,8 @@ def _owners(board: Board, box: Box) -> tuple[Array, list[float], list[float]]:
         raise LimitError("these tiles are of too many sizes to cut; use fewer, or a smaller board")
     owners = np.full((len(ys) + 1, len(xs) + 1), -1, np.int32)
     edges = np.vstack([down.reshape(2, -1), across.reshape(2, -1)]).T + 1
-    for number, (first, last, start, end) in enumerate(edges.tolist()):
-        owners[first:last, start:end] = number % len(tiles)
+    for number, (first, last, start, end) in zip(tiles.list_owners(), edges.tolist(), strict=True):
+        owners[first:last, start:end] = number
     return owners, xs.tolist(), ys.tolist()
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from ..model.errors import InputError, warn
 from ..model.window import Cell, Window
 from .board import Board
-from .items import Rules
+from .items import Rules, Shape, Text
 from .look import PageLook
-from .page import Group, Item, Page
+from .page import Child, Group, Item, Page
 from .page_setup import PageSetup
 from .paths import Box
 from .selection import Selection
@@ -22,9 +22,10 @@ def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:
     """Returns the part of `within` that covers the paper and its bleed, as near `focus` as it can
     be."""
     assert setup.paper
-    width, height = (side + 2 * setup.bleed for side in setup.paper)
-    cell = setup.cell or max(width / within.cols, height / within.rows)
-    rows, cols = (max(1, math.ceil(side / cell - 1e-6)) for side in (height, width))
+    area = setup.inside_margins(0) if setup.bordered else Box(0, 0, *setup.paper).grown(setup.bleed)
+    cell = setup.cell or max(area.width / within.cols, area.height / within.rows)
+    rows, cols = (max(1, math.ceil(side / cell - 1e-6)) for side in (area.height, area.width))
+    rows, cols = setup.count_cells_inside(cell) if setup.bordered else (rows, cols)
     if not setup.cell:  # One side fits exactly, however a huge board's length was rounded.
         rows, cols = min(rows, within.rows), min(cols, within.cols)
     if rows > within.rows or cols > within.cols:
@@ -37,55 +38,62 @@ def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:
 
 def fill_page(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """Without paper the picture is a repeat, and the page is one unit of it."""
-    board = next(item for item in picture.items if isinstance(item, Board))
+    placed = _place_picture(picture, setup)
+    page_items = Group((placed,), 0, 0).placed(1, 0, 0)
+    board = next(item for item in page_items if isinstance(item, Board))
     if not setup.paper:
-        return _lay_out_unit(look, picture, board, words, setup)
-    (width, height), reach = setup.paper, 2 * setup.bleed + 1  # The image's size is rounded.
-    cell = setup.cell or max((width + reach) / picture.width, (height + reach) / picture.height)
-    if board.arrangement.repeats:
-        items = picture.placed(cell, board.window.col * cell, board.window.row * cell)
+        if words:
+            warn("one unit of a repeat has no room for a title or other words; add --paper")
+        unit, cell = board.arrangement.whole, board.cell
+        return Page(round(unit.cols * cell), round(unit.rows * cell), look.page, page_items)
+    if words:
+        block, box, cleared = _find_clearing(look, board, words, setup)
+        page_items = _clear(look, page_items, board, cleared)
+        page_items += Group((block.at(box.x, box.y, role="words"),), 0, 0).placed(1, 0, 0)
+    return Page(*setup.paper, look.page, page_items)
+
+
+def _place_picture(picture: Group, setup: PageSetup) -> Child:
+    if setup.anchored and setup.cell and not setup.bordered:
+        window = next(picture.find(Board)).window
+        return picture.at(window.col * setup.cell, window.row * setup.cell, setup.cell)
+    assert setup.paper
+    if setup.bordered:
+        area = setup.inside_margins(0)
+        cell = setup.cell or min(area.width / picture.width, area.height / picture.height)
     else:
-        items = picture.placed(
-            cell, (width - picture.width * cell) / 2, (height - picture.height * cell) / 2
-        )
-    if not words:
-        return Page(width, height, look.page, items)
-    inner, board = setup.inside_margins(0.065), next(i for i in items if isinstance(i, Board))
-    size = words.title_size or 0.075 * min(width, height)
+        area = Box(0, 0, *setup.paper).grown(setup.bleed + 0.5)  # The image's size is rounded.
+        cell = setup.cell or max(area.width / picture.width, area.height / picture.height)
+    spare_width, spare_height = (
+        area.width - picture.width * cell,
+        area.height - picture.height * cell,
+    )
+    return picture.at(area.x + spare_width / 2, area.y + spare_height / 2, cell)
+
+
+def _find_clearing(
+    look: PageLook, board: Board, words: Words, setup: PageSetup
+) -> tuple[Group, Box, Window]:
+    """Returns the words, their box, and the cells from round it out to the paper's corner."""
+    assert setup.paper
+    inner, shorter, window = setup.inside_margins(0.065), min(setup.paper), board.window
+    size = words.title_size or 0.075 * shorter
     measure = min(0.78 * inner.width, max(9 * size, 0.5 * inner.width))
     most = (0.6 if words.is_sized else 0.4) * inner.height
     block = set_words(look, replace(words, tight=True), measure, most, size)
 
-    def clearing(top: bool) -> tuple[Box, Window]:
-        """Returns the words' box, and the cells from round it out to the paper's corner."""
+    def clear_corner(top: bool) -> tuple[Group, Box, Window]:
         x = inner.x + (inner.width - block.width if words.to_the_right else 0)
-        box = Box(x, inner.y + (0 if top else inner.height - block.height), *block[1:])
-        padded = box.grown(0.035 * min(width, height))
-        rows = _span(padded.y - board.y, padded.height, cell, board.window.rows, top)
-        cols = _span(
-            padded.x - board.x, padded.width, cell, board.window.cols, not words.to_the_right
-        )
-        return box, Window(board.window.row + rows[0], board.window.col + cols[0], rows[1], cols[1])
+        y = inner.y + (0 if top else inner.height - block.height)
+        box = Box(x, y, block.width, block.height)
+        padded = box.grown(0.035 * shorter).placed(1, -board.x, -board.y)
+        row, rows = _span(padded.y, padded.height, board.cell, window.rows, top)
+        col, cols = _span(padded.x, padded.width, board.cell, window.cols, not words.to_the_right)
+        return block, box, Window(window.row + row, window.col + col, rows, cols)
 
-    box, cleared = clearing(top=words.side == "top")
-    if not words.at and any(cleared.grown(4).holds(*hole) for hole in board.arrangement.holes):
-        box, cleared = clearing(top=True)
-    items = tuple(_without(item, cleared) if item is board else item for item in items)
-    items += _plaque(look, board, cleared) if look.page else ()
-    return Page(
-        width, height, look.page, items + block.placed(1, box.x, box.y), words_from=len(items)
-    )
-
-
-def _lay_out_unit(
-    look: PageLook, picture: Group, board: Board, words: Words, setup: PageSetup
-) -> Page:
-    assert setup.cell
-    if words:
-        warn("one unit of a repeat has no room for a title or other words; add --paper")
-    cell, unit = setup.cell, board.arrangement.whole
-    items = picture.placed(cell, board.window.col * cell, board.window.row * cell)
-    return Page(round(unit.cols * cell), round(unit.rows * cell), look.page, items)
+    *_, cleared = usual = clear_corner(top=words.side == "top")
+    hides_hole = any(cleared.grown(4).holds(*hole) for hole in board.arrangement.holes)
+    return clear_corner(top=True) if hides_hole and not words.at else usual
 
 
 def _span(
@@ -96,24 +104,23 @@ def _span(
     return first, last - first
 
 
-def _without(board: Board, cleared: Window) -> Board:
-    return replace(board, selection=replace(board.selection or Selection(), cleared=cleared))
-
-
-def _plaque(look: PageLook, board: Board, cleared: Window) -> tuple[Item, ...]:
-    """The page's colour where those tiles were, if a ground, lines or numbers would show there."""
-    if board.ground == look.page and not look.theme.supertiles and not board.partial:
-        return ()
-    top, left, side = board.tiles(cleared)[0].squares()
-    squares = np.column_stack([left - board.window.col, top - board.window.row, side, side])
-    overlap = look.theme.gap / 4  # Against seams between the squares.
-    boxes = [Box(*square).grown(overlap) for square in squares.astype(float).tolist()]
-    boxes.append(
-        Box(
-            cleared.col - board.window.col,
-            cleared.row - board.window.row,
-            cleared.cols,
-            cleared.rows,
-        )
+def _clear(
+    look: PageLook, items: tuple[Item, ...], board: Board, cleared: Window
+) -> tuple[Item, ...]:
+    """Takes away the tiles that touch those cells. The page's colour hides any ground, lines or
+    numbers that would be left."""
+    gone, _ = board.laid(cleared)
+    numbers = set((board.arrangement.positions(gone) + 1).tolist())
+    rest = replace(board, selection=replace(board.selection or Selection(), cleared=cleared))
+    kept = tuple(
+        rest if item is board else item
+        for item in items
+        if not (isinstance(item, Shape) and item.tile in numbers)
     )
-    return (Rules(tuple(boxes), look.theme.background).placed(board.cell, board.x, board.y),)
+    others = [item for item in items if isinstance(item, Text | Rules)]
+    if not look.page or (board.ground == look.page and not (others or board.partial)):
+        return kept
+    overlap = look.theme.gap / 4 * board.cell  # Against seams between the squares.
+    squares = np.column_stack(gone.squares()).tolist()
+    boxes = (board.box_of(row, col, side, side).grown(overlap) for row, col, side in squares)
+    return *kept, Rules((*boxes, board.box_of(*cleared)), look.theme.background)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from .boxes import pad_box
 from .items import Rules
 from .look import PageLook
 from .page import Group, Page
@@ -18,14 +19,8 @@ def leave_room_for_frame(pictures: list[Group], setup: PageSetup) -> list[Group]
     """Adds what the margins lack, on a page whose size is given and whose cell is not."""
     if not setup.margin or setup.cell or setup.fill or not (setup.paper or setup.width):
         return pictures
-    width, height = pictures[0][1:]
-    boxes = [
-        box
-        for each in pictures
-        for item in each.items
-        if isinstance(item, Rules)
-        for box in item.boxes
-    ]
+    width, height = pictures[0].width, pictures[0].height
+    boxes = [box for each in pictures for rules in each.find(Rules) for box in rules.boxes]
     reach = [
         max(
             (overhang[side] for box in boxes if (overhang := _overhang(box, width, height))),
@@ -41,8 +36,7 @@ def leave_room_for_frame(pictures: list[Group], setup: PageSetup) -> list[Group]
     )
     if not top + right + bottom + left:
         return pictures
-    size = width + left + right, height + top + bottom
-    return [Group(picture.placed(1, left, top), *size) for picture in pictures]
+    return [pad_box(picture, top, right, bottom, left) for picture in pictures]
 
 
 def draw_cropped_frame(look: PageLook, page: Page) -> Page:
@@ -57,9 +51,7 @@ def draw_cropped_frame(look: PageLook, page: Page) -> Page:
         strips := [s for each in frames for b in each.boxes for s in _line_edges(b, page, width)]
     ):
         return page
-    at = len(page.items) if page.words_from is None else page.words_from
-    items = *page.items[:at], Rules(tuple(strips), ground), *page.items[at:]
-    return replace(page, items=items, words_from=at + 1)
+    return replace(page, items=(*page.items, Rules(tuple(strips), ground)))
 
 
 def _line_edges(box: Box, page: Page, width: float) -> Iterator[Box]:

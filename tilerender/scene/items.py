@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ..styling.colours import Colour
 from . import paths
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from ..fonts.font import Glyph
     from ..paint.press import Plates
 
+# What an item is for. Drawing programs get a layer for each, and cutters tell the last two apart.
+Role = Literal["ground", "tile", "mark", "words", "cut", "engraving"]
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -22,17 +25,12 @@ class Shape:
     path: Path
     colour: Colour
     stroke: float = 0.0
+    role: Role = "mark"
+    tile: int = 0  # The number, from 1, of the tile that it is a layer of.
 
     def placed(self, scale: float, x: float, y: float) -> Shape:
         path = paths.place_path(self.path, scale, x, y)
-        return replace(self, path=path, stroke=self.stroke * scale)
-
-
-@dataclass(frozen=True)
-class CutTile(Shape):
-    """A layer of a tile that is cut along an outline. To most renderers it is just a shape."""
-
-    number: int = 0  # The tile's, from 1.
+        return Shape(path, self.colour, self.stroke * scale, self.role, self.tile)
 
 
 @dataclass(frozen=True)
@@ -41,12 +39,15 @@ class Rules:
 
     boxes: tuple[Box, ...]
     colour: Colour
+    role: Role = "mark"
 
     def placed(self, scale: float, x: float, y: float) -> Rules:
-        return Rules(tuple(box.placed(scale, x, y) for box in self.boxes), self.colour)
+        return Rules(tuple(box.placed(scale, x, y) for box in self.boxes), self.colour, self.role)
 
     def shape(self) -> Shape:
-        return Shape(paths.join_paths(map(paths.rectangle, self.boxes)), self.colour)
+        return Shape(
+            paths.join_paths(map(paths.rectangle, self.boxes)), self.colour, role=self.role
+        )
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Text:
     bold: bool = False
     align: float = 0.0  # The point to keep if set in another font: 0 start, 0.5 middle, 1 end.
     medium: bool = False  # Its weight lies between regular and bold.
+    role: Role = "mark"
 
     def placed(self, scale: float, x: float, y: float) -> Text:
         x, y, size, width = Box(self.x, self.y, self.size, self.width).placed(scale, x, y)
@@ -81,6 +83,7 @@ class Bitmap:
     png: bytes
     box: Box
     plates: Plates | None = None  # For print, if the picture came as CMYK.
+    role: Role = "mark"
 
     def placed(self, scale: float, x: float, y: float) -> Bitmap:
         return replace(self, box=self.box.placed(scale, x, y))

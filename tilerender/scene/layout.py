@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 from ..model.errors import InputError, collect_warnings
 from .board import Board
+from .boxes import EMPTY
+from .filling import fill_page
 from .frames import draw_cropped_frame
 from .items import Text
 from .logo_row import set_logos
 from .look import PageLook
-from .page import Group, Item, Page
+from .page import Group, Page
 from .page_setup import PageSetup, Sides
 from .paths import Box
+from .printing import for_print
 from .text_size import LEAST_POINTS
 from .wording import Words
 from .words import set_words
@@ -22,7 +25,6 @@ _MIN_CAPTION_SIZE = 12
 _MAX_SIDE_FOR_LABELS = 8192
 _MARGIN = 0.075  # Of the paper's shorter side.
 _FEED_WIDTH = 480  # A card is often shown this many pixels wide, whatever its own size.
-_RESERVED_LOGO_SHARE = 1.35  # Of the title's size.
 
 
 class DoesNotFitError(InputError):
@@ -41,9 +43,9 @@ class _Division(NamedTuple):
 def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """Puts the picture and the words on the paper, or on a page that is made to fit them."""
     if setup.fill:
-        from .filling import fill_page
-
         page = fill_page(look, picture, _keep_legible(words, setup), setup)
+    elif setup.width:
+        page = _at_width(look, picture, words, setup)
     elif setup.paper is None:
         page = _around_picture(look, picture, words, setup)
     else:
@@ -52,8 +54,6 @@ def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> P
         page = draw_cropped_frame(look, page)
     if not setup.bleed and not setup.crop_marks:
         return page
-    from .printing import for_print
-
     return for_print(page, setup.bleed, setup.crop_marks, setup.dpi)
 
 
@@ -65,8 +65,9 @@ def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
     inner = setup.inside_margins(_MARGIN)
     side = words.side or ("right" if inner.width > 1.6 * inner.height else "bottom")
     with collect_warnings():  # The page itself gives any that still hold.
-        reserved = _as_reserved(words, setup)
-        return _divide_page(look, reserved, side, inner, min(setup.paper), spare=0).room
+        return _divide_page(
+            look, _keep_legible(words, setup), side, inner, min(setup.paper), spare=0
+        ).room
 
 
 def measure_cell(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> float:
@@ -80,17 +81,6 @@ def measure_cell(look: PageLook, picture: Group, words: Words, setup: PageSetup)
         return _fit_cell(picture, _share_paper(look, picture, words, setup).room)
 
 
-def _as_reserved(words: Words, setup: PageSetup) -> Words:
-    """Returns the words for which room is kept when a board is chosen.
-
-    The same options must always give the same tiling. So without a subtitle, the room does not
-    follow the size that logos or a card's caption are drawn at.
-    """
-    if words.subtitle:
-        return _keep_legible(words, setup)
-    return replace(words, logo_share=_RESERVED_LOGO_SHARE)
-
-
 def _keep_legible(words: Words, setup: PageSetup) -> Words:
     """A page for a screen is seen shrunk, and its caption must survive that."""
     if setup.physical or not setup.paper:
@@ -102,13 +92,11 @@ def _keep_legible(words: Words, setup: PageSetup) -> Words:
 
 def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """A page that is just as large as its contents need."""
-    if setup.width:
-        return _at_width(look, picture, words, setup)
     longer = max(picture.width, picture.height)
     cell = setup.cell or _default_cell(longer, setup)
     width, height = picture.width * cell, picture.height * cell
     usual = math.ceil(max(0.05 * longer, look.frame + max(0.1, 0.035 * longer)) * cell)
-    block, gap, beside = Group((), 0, 0), 0.0, words.side in ("left", "right")
+    block, gap, beside = EMPTY, 0.0, words.side in ("left", "right")
     if words:
         measure = max(0.7 * height if beside else width, _MIN_TEXT_WIDTH)
         words = replace(words, least_text_size=_MIN_CAPTION_SIZE)
@@ -133,15 +121,29 @@ def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSet
 
 
 def _at_width(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
-    """A page of the given width, as high as its contents need."""
+    """A page of the given width, as high as its contents need. Or such a figure on the paper."""
     assert setup.width
     margin, (room, block, gap, side) = _divide_width(look, picture, words, setup)
     cell = setup.cell or room.width / picture.width
     height, inner = picture.height * cell, setup.width - margin.left - margin.right
     down = max(height, block.height) if side in ("left", "right") else height + gap + block.height
-    page = setup.width, math.ceil(down + margin.top + margin.bottom - 1e-6)
+    page: tuple[float, float] = setup.width, math.ceil(down + margin.top + margin.bottom - 1e-6)
     area = Box(margin.left, margin.top, inner, down)
+    if setup.paper:
+        page, area = setup.paper, _centre_on_paper(setup, inner, down)
     return _place_both(look, picture, cell, block, side, gap, area, page)
+
+
+def _centre_on_paper(setup: PageSetup, width: float, height: float) -> Box:
+    """What is to spare goes to the margins, a little more below."""
+    inner = setup.inside_margins(0 if setup.width else _MARGIN)
+    if setup.width and (fits := min(inner.width / width, inner.height / height)) < 1 - 1e-6:
+        most = math.floor(0.98 * fits * width * 25.4 / setup.dpi)
+        raise DoesNotFitError(
+            f"a figure of this width does not fit the paper; use --width {most}mm"
+        )
+    x, y = inner.x + (inner.width - width) / 2, inner.y + 0.45 * (inner.height - height)
+    return Box(x, y, width, height)
 
 
 def _divide_width(
@@ -151,9 +153,10 @@ def _divide_width(
     cells = look.frame + max(0.1, 0.025 * max(picture.width, picture.height))
     usual = setup.width * min(0.2, cells / (picture.width + 2 * cells))
     margin, side = setup.margin or Sides(usual, usual, usual, usual), words.side or "bottom"
+    margin = Sides(0, 0, 0, 0) if setup.paper else margin  # The paper has the margins.
     if (inner := setup.width - margin.left - margin.right) <= 0:
         raise InputError("the margins leave no room in this width; use smaller ones")
-    block, gap, beside = Group((), 0, 0), 0.0, side in ("left", "right")
+    block, gap, beside = EMPTY, 0.0, side in ("left", "right")
     if words:
         least = LEAST_POINTS * setup.dpi / 72 if setup.physical else _MIN_CAPTION_SIZE
         words, size = replace(words, least_text_size=least), 0.05 * inner
@@ -188,7 +191,7 @@ def _choose_measure(
 
 
 def _list_sizes(block: Group) -> set[float]:
-    return {item.size for item in block.items if isinstance(item, Text)}
+    return {text.size for text in block.find(Text)}
 
 
 def _default_cell(side: float, setup: PageSetup) -> float:
@@ -215,11 +218,10 @@ def _on_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
     if words and not beside and across < 0.98 * inner.width:  # Their edges are to line up.
         narrower = inner._replace(width=max(across, 0.6 * inner.width))
         block = _narrow_block(look, picture, words, setup, narrower, block)
-    # The two stay close together, and what is to spare goes to the margins, a little more below.
     across = across + gap + block.width if beside else max(across, block.width)
     down = max(down, block.height) if beside else down + gap + block.height
-    x, y = inner.x + (inner.width - across) / 2, inner.y + 0.45 * (inner.height - down)
-    return _place_both(look, picture, cell, block, side, gap, Box(x, y, across, down), setup.paper)
+    area = _centre_on_paper(setup, across, down)
+    return _place_both(look, picture, cell, block, side, gap, area, setup.paper)
 
 
 def _narrow_block(
@@ -256,7 +258,7 @@ def _share_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup)
     with collect_warnings():
         room = _divide_page(look, chosen, side, inner, shorter, spare).room
     if (setup.cell or 0) > _fit_cell(picture, room) * (1 + 1e-6):  # The user's cell comes first.
-        chosen = _as_reserved(words, setup)
+        chosen = words
     room, block, gap, _ = _divide_page(look, chosen, side, inner, shorter, spare)
     if side in ("left", "right"):  # The picture may have what the words leave of their column.
         room = room._replace(width=inner.width - gap - block.width)
@@ -274,7 +276,7 @@ def _divide_page(
 ) -> _Division:
     """The words grow into the room that the picture has to `spare`."""
     if not words:
-        return _Division(inner, Group((), 0, 0), 0, side)
+        return _Division(inner, EMPTY, 0, side)
     if side in ("left", "right"):
         gap = min(0.075 * shorter, 0.1 * inner.width)
         column = min(max(spare - gap, 0.3 * inner.width, 15 * words.held_size), 0.6 * inner.width)
@@ -312,13 +314,7 @@ def _place_both(
     else:
         x, text_x = (area.width - width) / 2, 0
         y, text_y = (block.height + gap, 0) if side == "top" else (0, height + gap)
-    items = _put(picture, cell, area.x + x, area.y + y)
-    words = block.placed(1, area.x + text_x, area.y + text_y)
-    return Page(*size, look.page, items + words, words_from=len(items))
-
-
-def _put(picture: Group, cell: float, x: float, y: float) -> tuple[Item, ...]:
-    """Places the picture with its first board on whole pixels, which keeps it sharp."""
-    board = next(item for item in picture.items if isinstance(item, Board))
-    left, top = board.x * cell, board.y * cell
-    return picture.placed(cell, round(x + left) - left, round(y + top) - top)
+    board = next(picture.find(Board, cell))  # On whole pixels it stays sharp.
+    left, top = round(area.x + x + board.x) - board.x, round(area.y + y + board.y) - board.y
+    children = picture.at(left, top, cell), block.at(area.x + text_x, area.y + text_y, role="words")
+    return Page.holding(Group(children, *size), look.page)

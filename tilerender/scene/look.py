@@ -115,7 +115,7 @@ class Look(PageLook):
         window, paint = self.window or self.arrangement.whole, self.paint
         if window.area > _MOST_COUNTED and not self.arrangement.mixed and not paint.pictorial:
             return None
-        tiles, rows = paint.colouring.within(window)
+        tiles, rows = paint.colouring.laid_within(window)
         if paint.absent is not None:
             laid = ~paint.absent[self.arrangement.positions(tiles)]
             tiles, rows = tiles[laid], rows[laid]
@@ -136,7 +136,7 @@ class Look(PageLook):
         is_counted = self.keyed or paint.pictorial
         if meanings and not (is_named or is_counted):
             return [
-                LegendEntry(meanings[row], self._draw_swatch(row, notches[row])) for row in meanings
+                LegendEntry(meanings[row], self.draw_swatch(row, notches[row])) for row in meanings
             ]
         # Shades and gradients can be many, so only a plan lists them all.
         is_plain = paint.colouring.shades == 1 and paint.colouring.sampling != "gradient"
@@ -148,12 +148,10 @@ class Look(PageLook):
                 f" × {total:,}" if is_counted else ""
             )
             text = " · ".join(filter(None, (text, meanings.get(row))))
-            entries.append(
-                LegendEntry(text, self._draw_swatch(row, notches.get(row, 1)), keys[row])
-            )
+            entries.append(LegendEntry(text, self.draw_swatch(row, notches.get(row, 1)), keys[row]))
         return entries
 
-    def _draw_swatch(self, row: int, notch: int) -> tuple[Shape, ...]:
+    def draw_swatch(self, row: int, notch: int) -> tuple[Shape, ...]:
         tile_set, theme = self.tile_set(scales=(1,)), self.theme
         shapes = [
             replace(shape, colour=annotate(shape.colour, of_a_tile=layer.amount < 1))

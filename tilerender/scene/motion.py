@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 VIDEO_RATE = 30  # Frames a second.
 ANIMATION_RATE = 25  # A GIF counts in hundredths of a second, and this divides them evenly.
+LEAST_VIDEO_CELL = 4  # In pixels. In a video, the colour rule is kept for squares of this size.
 _LAST_PAGE_MS = 2500
 
 

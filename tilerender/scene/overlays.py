@@ -10,6 +10,7 @@ from ..model.window import Window
 from ..paint.lab import is_light
 from ..styling.theme import Theme
 from .board import Board
+from .boxes import pad_box
 from .cells import walls
 from .items import Rules, Text
 from .keys import key_size
@@ -173,5 +174,5 @@ def with_coordinates(look: Look, window: Window, picture: Group, gap: float = 0)
         at = -pad, y + size * CAP_HEIGHT / 2
         labels.append(look.typeface.line(str(row), at, size, look.muted_ink, align=1))
     left, top = widest(window.row + window.rows - 1) + pad, size * CAP_HEIGHT + pad
-    items = picture._replace(items=(*picture.items, *labels)).placed(1, left, top)
-    return Group(items, max(picture.width, across) + left, picture.height + top)
+    numbered = Group((*picture.items, *labels), max(picture.width, across), picture.height)
+    return pad_box(numbered, top, 0, 0, left)

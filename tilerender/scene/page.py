@@ -5,6 +5,7 @@ A renderer may rely on this:
 - It is frozen, resolved data, and can be pickled. No theme, option or font is left to look up.
 - Lengths are pixels at `Scene.dpi`, from the page's top left, with y downward.
 - Colours are opaque and written "#rrggbb". Items are painted in order.
+- Each item has a `role`: ground, tile, mark, words, cut or engraving.
 - Fills use the non-zero rule. Strokes have round caps and joins.
 - A tile's drawing stays inside its cells, so the tiles of a board never overlap.
 - Text is one line with no control characters, and comes with its glyphs' outlines.
@@ -13,14 +14,15 @@ A renderer may rely on this:
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
+from ..model.errors import InputError
 from ..model.measure import Measure
 from ..styling.colours import Colour
 from .board import Board
-from .items import Bitmap, Rules, Shape, Text
+from .items import Bitmap, Role, Rules, Shape, Text
 from .motion import Motion
 from .paths import Box
 
@@ -37,14 +39,37 @@ def unknown_item(item: NoReturn) -> NoReturn:
 
 
 class Group(NamedTuple):
-    """Items laid out together, and the room that they take from (0, 0)."""
+    """A box in a page's tree: items and smaller boxes, and the room that they take from (0, 0)."""
 
-    items: tuple[Item, ...]
+    items: tuple[Item | Child, ...]
     width: float
     height: float
 
+    def at(self, x: float, y: float, scale: float = 1, role: Role | None = None) -> Child:
+        """Sets it in a larger box. A `role` goes to all that it holds."""
+        return Child(self, scale, x, y, role)
+
     def placed(self, scale: float, x: float, y: float) -> tuple[Item, ...]:
-        return tuple(item.placed(scale, x, y) for item in self.items)
+        """Returns the items of the whole tree, as a page holds them."""
+        return tuple(self.find(Item, scale, x, y))
+
+    def find(self, kind: Any, scale: float = 1, x: float = 0, y: float = 0) -> Iterator[Any]:
+        """Yields the tree's items of one class, placed. Its boards tell where its cells are."""
+        for item in self.items:
+            if isinstance(item, Child):
+                at = x + item.x * scale, y + item.y * scale
+                found = item.group.find(kind, scale * item.scale, *at)
+                yield from (replace(each, role=item.role) for each in found) if item.role else found
+            elif isinstance(item, kind):
+                yield item if (scale, x, y) == (1, 0, 0) else item.placed(scale, x, y)
+
+
+class Child(NamedTuple):
+    group: Group
+    scale: float
+    x: float
+    y: float
+    role: Role | None
 
 
 @dataclass(frozen=True)
@@ -58,11 +83,13 @@ class Page:
     trim: Box | None = None  # For print: where the paper is cut, and how far the ink reaches.
     bleed: Box | None = None
     heading: str = ""  # What this page shows, among several.
-    words_from: int | None = None  # The items from this one on are its words and logos.
-    engraved: int = 0  # Of a page of cuts: this many of the first items are only engraved.
     # Of a bare board: its cell, if that is in a real unit; and whether its keys are asked for.
     cell: Measure | None = None
     keyed: bool = False
+
+    @classmethod
+    def holding(cls, box: Group, background: Colour | None) -> Page:
+        return cls(box.width, box.height, background, box.placed(1, 0, 0))
 
     @property
     def boards(self) -> list[Board]:
@@ -71,6 +98,13 @@ class Page:
     @property
     def pixels(self) -> tuple[int, int]:
         return max(1, round(self.width)), max(1, round(self.height))
+
+    def box_of(self, row: int, col: int) -> Box:
+        """Returns where a cell lies, on the first board that shows it."""
+        for board in self.boards:
+            if board.window.holds(row, col) and (row, col) not in board.vacant:
+                return board.box_of(row, col)
+        raise InputError(f"this page does not show the cell {row},{col}")
 
     def scaled(self, scale: float) -> Page:
         items = Group(self.items, self.width, self.height).placed(scale, 0, 0)

@@ -29,8 +29,13 @@ class PageSetup:
     preferred_side: int = 1024  # Of the picture, where neither paper nor cell is given.
     preferred_cell: float = 0.0  # The least that its labels need, likewise.
     smallest_cell: float = 8  # Worth a picture of up to four times the preferred side.
-    width: float | None = None  # Of a page whose height follows from what it holds.
+    width: float | None = None  # Of a figure whose height follows from what it holds.
     columns: int | None = None  # Of a grid of steps or figures.
+    # Of a page that is filled: whole cells stop at the margins; cell 0,0 lies at its top left.
+    bordered: bool = False
+    anchored: bool = False
+    resizable: bool = False  # Nobody asked for its pixels, so a video may take its usual size.
+    sized_by: tuple[str, float] | None = None  # The option that settles its pixels, and its value.
 
     @property
     def inked_aspect(self) -> float:
@@ -46,3 +51,11 @@ class PageSetup:
         if min(inner.width, inner.height) < 1:
             raise InputError("the margins leave no room on this paper; use smaller ones")
         return inner
+
+    def count_cells_inside(self, cell: float) -> tuple[int, int]:
+        """Returns the rows and the columns that fit within the margins."""
+        inner = self.inside_margins(0)
+        rows, cols = (int(side / cell + 1e-6) for side in (inner.height, inner.width))
+        if not (rows and cols):
+            raise InputError("no cell fits within the margins; use smaller margins or cells")
+        return rows, cols

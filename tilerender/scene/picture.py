@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
 
 from ..model.shading import Shading
+from ..model.tiles import Array
 from ..model.triomino import Triomino
 from ..model.window import Cell, Window
+from ..styling.colours import Colour
 from . import cells, marks, overlays
 from .board import Board, largest_drawn_scale
 from .items import Rules
@@ -16,16 +21,14 @@ from .keys import tile_keys
 from .look import Look, Markings
 from .page import Group, Item
 from .selection import Selection
-
-if TYPE_CHECKING:
-    from ..model.contour import Contour
+from .shading import BARE, OUTSIDE, shade_cells
 
 
-class Piece(NamedTuple):
+class Part(NamedTuple):
     """A window that is one of several into which a board is pulled apart."""
 
     number: int
-    vacant: tuple[Cell, ...]  # The cells that belong to other pieces.
+    vacant: tuple[Cell, ...]  # The cells that belong to other parts.
     longer_side: int  # Of the whole.
 
 
@@ -48,8 +51,7 @@ class View:
     shade: Shading | None = None
     removed: tuple[Cell, ...] = ()  # The holes, if they are drawn as cut away.
     exploded: bool = False
-    piece: Piece | None = None
-    contour: Contour | None = None  # Tiles are cut along it.
+    part: Part | None = None
 
     @property
     def fades(self) -> bool:
@@ -57,54 +59,106 @@ class View:
         return bool(self.highlight) or self.halo
 
 
-def draw_board(look: Look, view: View) -> Group:
-    """Returns the board with its ground beneath it, and its lines, marks and numbers above."""
-    theme, window, board = look.theme, view.window, board_of(look, view)
-    holes = [hole for hole in look.arrangement.holes if view.marked and window.holds(*hole)]
-    items: list[Item] = [*_draw_ground(look, board), board]
-    edging = cells.edging(look, board)
-    numbers = (tile_keys if view.keyed else overlays.tile_numbers)(look, board)
-    if view.contour:
-        from .smooth_edge import SmoothEdge
+class Drawing:
+    """A board of Ls with its ground beneath it, and its lines, marks and labels above.
 
-        edge = SmoothEdge(look, board, view.contour)
-        items, edging = edge.draw_tiles(items[:-1]), edge.draw_edging()
-        numbers = filter(edge.is_uncut, numbers)
-    if look.ruled and look.arrangement.mixed:
-        items += cells.ruling(look, board)
-    if view.shade:
-        items += cells.shade(look, board, view.shade, view.labels)
-    if board.partial:
-        items += edging
-    elif not view.highlight and not view.piece:
-        items += overlays.supertile_lines(theme, board)
-    if view.step is not None and board.partial:
-        # The first cut is where the pieces part.
-        steps, side = range(bool(view.piece), view.step), (view.piece or window).longer_side
-        items.append(overlays.cuts(theme, board, steps, side))
-    if view.quadrants and centre_tile(board):
-        items.append(overlays.cuts(theme, board, range(1), window.longer_side, theme.gap))
-    elif view.quadrants and look.arrangement.whole.area > 1:
-        items.append(overlays.cross(theme, board))
-    if view.removed:
-        items += cells.mark_removed(look, window, board.inside(window), view.removed)
-    items += marks.hole_marks(look, window, () if view.removed else holes)
-    if view.ticks:
-        items += marks.ticks(look, window, _specks(look, view) or holes, view.coordinates)
-    if view.labels:
-        items += numbers
-    if view.faults:
-        items += marks.fault_marks(window, view.faults)
-    group = Group(tuple(items), window.cols, window.rows)
-    return overlays.with_coordinates(look, window, group) if view.coordinates else group
+    A kind of board that looks otherwise changes some of these steps.
+    """
+
+    def __init__(self, look: Look, view: View) -> None:
+        self.look, self.view, self.window = look, view, view.window
+        self.board = board_of(look, view)
+
+    @classmethod
+    def draw(cls, look: Look, view: View) -> Group:
+        picture, gap = _draw_exploded(look, view) if view.exploded else (cls(look, view).join(), 0)
+        if view.coordinates:
+            return overlays.with_coordinates(look, view.window, picture, gap)
+        return picture
+
+    def join(self) -> Group:
+        items = [*self.draw_ground(), *self.draw_tiles()]
+        items += self.draw_shading(self.view.shade) if self.view.shade else ()
+        items += [*self.draw_lines(), *self.draw_marks()]
+        items += self.draw_labels() if self.view.labels else ()
+        items += marks.fault_marks(self.window, self.view.faults) if self.view.faults else ()
+        return Group(tuple(items), self.window.cols, self.window.rows)
+
+    def draw_ground(self) -> Iterable[Item]:
+        look, board = self.look, self.board
+        if look.theme.ground and not board.ground:
+            boxes = cells.covering(board.inside(board.window))
+            yield Rules(tuple(box.grown(look.frame) for box in boxes), look.theme.ground, "ground")
+        elif look.frame and board.ground:
+            yield Rules((board.box.grown(look.frame),), board.ground, "ground")
+
+    def draw_tiles(self) -> Iterable[Item]:
+        yield self.board
+        if self.look.ruled and self.look.arrangement.mixed:
+            yield from cells.ruling(self.look, self.board)
+
+    def draw_shading(self, shading: Shading) -> Iterable[Item]:
+        cover, fills = self.find_cover()
+        return shade_cells(self.look, self.window, shading, cover, fills, self.view.labels)
+
+    def find_cover(self) -> tuple[Array, Sequence[Colour]]:
+        """Returns a grid of what lies on each cell, and the colours that it indexes."""
+        tiles, rows = self.board.tiles()
+        cover = tiles.on_grid(rows.astype(np.int32), self.window, BARE)
+        cover[(cover == BARE) & ~self.board.uncovered(self.window, tiles)] = OUTSIDE
+        return cover, self.board.fills
+
+    def draw_edging(self) -> Iterable[Item]:
+        return cells.edging(self.look, self.board)
+
+    def draw_lines(self) -> Iterable[Item]:
+        theme, view, board = self.look.theme, self.view, self.board
+        if board.partial:
+            yield from self.draw_edging()
+        elif not view.highlight and not view.part:
+            yield from overlays.supertile_lines(theme, board)
+        if view.step is not None and board.partial:
+            steps = range(bool(view.part), view.step)  # The first cut is where the parts separate.
+            yield overlays.cuts(theme, board, steps, (view.part or self.window).longer_side)
+        if view.quadrants and centre_tile(board):
+            yield overlays.cuts(theme, board, range(1), self.window.longer_side, theme.gap)
+        elif view.quadrants and board.arrangement.whole.area > 1:
+            yield overlays.cross(theme, board)
+
+    def draw_marks(self) -> Iterable[Item]:
+        look, view, window = self.look, self.view, self.window
+        holes = [hole for hole in look.arrangement.holes if view.marked and window.holds(*hole)]
+        if view.removed:
+            yield from cells.mark_removed(look, window, self.board.inside(window), view.removed)
+        else:
+            yield from marks.hole_marks(look, window, holes)
+        if view.ticks:
+            yield from marks.ticks(look, window, _specks(look, view) or holes, view.coordinates)
+
+    def draw_labels(self) -> Iterable[Item]:
+        return (tile_keys if self.view.keyed else overlays.tile_numbers)(self.look, self.board)
 
 
-def _draw_ground(look: Look, board: Board) -> Iterator[Rules]:
-    if look.theme.ground and not board.ground:
-        boxes = cells.covering(board.inside(board.window))
-        yield Rules(tuple(box.grown(look.frame) for box in boxes), look.theme.ground)
-    elif look.frame and board.ground:
-        yield Rules((board.box.grown(look.frame),), board.ground)
+def _draw_exploded(look: Look, view: View) -> tuple[Group, float]:
+    """The induction step as textbooks draw it: the quadrants pulled apart round the centre tile.
+
+    It returns the gap between them too.
+    """
+    side, half = view.window.rows, view.window.rows // 2
+    plain = replace(view, quadrants=False)
+    tile = centre_tile(board_of(look, plain))
+    taken = tile.cells if tile else ()
+    gap, children = max(0.9, side / 8) + 4 * look.frame, []
+    for number, (down, across) in enumerate(product((0, 1), repeat=2)):
+        window = Window(down * half, across * half, half, half)
+        quadrant = Drawing(look, replace(plain, window=window, part=Part(number, taken, side)))
+        children.append(quadrant.join().at(across * (half + gap), down * (half + gap)))
+    if taken:
+        notch = tuple(set(product((half - 1, half), (half - 1, half))) - set(taken))
+        middle, start = Window(half - 1, half - 1, 2, 2), half - 1 + gap / 2
+        centre = replace(plain, window=middle, marked=False, part=Part(4, notch, side))
+        children.append(Drawing(look, centre).join().at(start, start))
+    return Group(tuple(children), side + gap, side + gap), gap
 
 
 def centre_tile(board: Board) -> Triomino | None:
@@ -127,13 +181,13 @@ def board_of(look: Look, view: View) -> Board:
         picked=view.highlight,
         haloed=arrangement.holes[: marks.MOST_TICKED] if view.halo else (),
         absent=look.paint.absent,
-        radius=marks.halo_radius((view.piece or window).longer_side),
+        radius=marks.halo_radius((view.part or window).longer_side),
     )
     scales = sorted({min(scale, largest_drawn_scale(window)) for scale in arrangement.scales})
     markings = Markings(bool(view.highlight), view.labels, bool(selection.above_level))
     markings = markings._replace(roomy=view.labels and (look.text_size or 0) > 0.45)
-    piece = view.piece or Piece(0, (), window.longer_side)
-    vacant = tuple(cell for cell in (*piece.vacant, *view.removed) if window.holds(*cell))
+    part = view.part or Part(0, (), window.longer_side)
+    vacant = tuple(cell for cell in (*part.vacant, *view.removed) if window.holds(*cell))
     # What is not a rectangle has its ground as a shape beneath it, and may overlap another's box.
     cut_out = selection.absent is not None
     shaped = vacant or (theme.ground and (arrangement.region or cut_out))
@@ -145,7 +199,7 @@ def board_of(look: Look, view: View) -> Board:
         seamless=not theme.gap and look.shape.covers,
         selection=selection if selection.hides or selection.faded or cut_out else None,
         partial=selection.hides or not arrangement.complete,
-        piece=piece.number,
+        part=part.number,
         vacant=vacant,
     )
 

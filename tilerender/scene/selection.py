@@ -1,6 +1,7 @@
 """Which of a board's tiles are shown, and which of those are faded."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,8 @@ class Selection:
     def hides(self) -> bool:
         return bool(self.above_level) or self.first is not None
 
-    def of(self, arrangement: Arrangement, tiles: Tiles, paint: Array) -> tuple[Tiles, Array]:
+    def of(self, arrangement: Arrangement, tiles: Any, paint: Array) -> tuple[Any, Array]:
+        """Takes `Tiles` or other `Pieces`, with their rows of the colour table."""
         if self.hides:
             by_level = self.first is None
             shown = (
@@ -43,7 +45,8 @@ class Selection:
             shown = ~tiles.touching(self.cleared)
             tiles, paint = tiles[shown], paint[shown]
         if self.faded:
-            fading = ~_among(tiles.square(ELBOW), self.picked) if self.picked else self._near(tiles)
+            elbows = arrangement.wrap(*tiles.square(ELBOW))
+            fading = ~_among(elbows, self.picked) if self.picked else self._near(tiles)
             paint = paint + np.where(fading, self.faded, 0)
         return tiles, paint
 

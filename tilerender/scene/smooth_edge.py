@@ -4,29 +4,37 @@ The board leaves those tiles out. What is left of them becomes plain shapes, whi
 can draw.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
 
 from ..model.contour import Area, Contour
-from ..model.tiles import Array
+from ..model.shading import Shading
+from ..model.tiles import Array, Tiles
+from ..paint.lab import readable_on
 from ..paint.surround import SurroundedPaint
+from ..styling.colours import Colour
 from . import areas, paths
 from .board import Board
-from .items import CutTile, Shape, Text
+from .items import Rules, Shape, Text
+from .keys import tile_keys
 from .look import RULING, Look
+from .materials import list_keys
 from .outlines import Layer, Outline
+from .overlays import number_size, tile_numbers
 from .page import Item
+from .picture import Drawing, View
 from .selection import Selection
 from .typeface import CAP_HEIGHT
 
 _UNITS = 50  # To a square, while curves are flattened.
 _BROAD = 0.25  # In squares. A stroke this wide is cut as an area, and any other as a line.
 _FINEST_BLOCK, _COARSEST_BLOCK = 4, 256  # In cells.
+_LEAST_LABELLED = 0.004  # In cells. A smaller piece is a speck that nobody could lay.
 _UNDERLAP = 0.04  # Where tiles have no gap, a piece reaches this far under its neighbours.
 
 
@@ -37,63 +45,110 @@ class _Knife:
     kept: Area
 
 
-class SmoothEdge(NamedTuple):
-    look: Look
-    board: Board  # It still has all its tiles.
-    contour: Contour
+class SmoothDrawing(Drawing):
+    """Its `board` still has all its tiles."""
 
-    def draw_tiles(self, ground: list[Item]) -> list[Item]:
-        """Returns the ground, the pieces and the whole tiles. `ground` suits a rectangle."""
-        look, board = self.look, self.board
-        if look.theme.ground and not self._is_surrounded:
-            area = _grow(self.contour.area & _box_of(board), look.frame)
-            ground = [self._place(Shape(areas.outline(area), look.theme.ground))]
-        selection = board.selection or Selection()
-        absent = self.contour.crosses(board.arrangement.all())
+    def __init__(self, look: Look, view: View) -> None:
+        super().__init__(look, view)
+        region, selection = look.arrangement.region, self.board.selection or Selection()
+        assert region and region.contour
+        self.contour = region.contour
+        absent = self.contour.crosses(look.arrangement.all())
         absent = absent if selection.absent is None else selection.absent | absent
         selection = replace(selection, absent=absent)
-        rest = replace(board, selection=selection, ground=None, contour=self.contour)
-        return [*ground, *map(self._place, self._draw_pieces()), rest]
+        self._uncut = replace(self.board, selection=selection, ground=None, contour=self.contour)
+        self._is_surrounded = isinstance(look.paint, SurroundedPaint)
 
-    def draw_edging(self) -> Iterator[Item]:
+    def draw_ground(self) -> Iterable[Item]:
+        if not self.look.theme.ground or self._is_surrounded:
+            return super().draw_ground()
+        area = _grow(self.contour.area & _box_of(self.board), self.look.frame)
+        return [self._place(Shape(areas.outline(area), self.look.theme.ground, role="ground"))]
+
+    def draw_tiles(self) -> Iterable[Item]:
+        _, *ruling = super().draw_tiles()
+        return [*map(self._place, self._draw_pieces()), self._uncut, *map(self._clip, ruling)]
+
+    def draw_shading(self, shading: Shading) -> Iterable[Item]:
+        """A cell that the outline crosses keeps what is inside, and loses a label that is not."""
+        for item in super().draw_shading(shading):
+            if not isinstance(item, Text):
+                yield self._clip(item)
+            elif self._is_surrounded or self._inside.covers(_box_of_text(item)):
+                yield item
+
+    def draw_edging(self) -> Iterable[Item]:
         """Yields the outline of a board that is to be drawn on."""
         if self.look.ruled and not self.look.theme.ground:
             area = self.contour.area & _box_of(self.board)
             yield self._place(Shape(areas.outline(area), self.look.ruling, RULING))
 
-    def is_uncut(self, number: Text) -> bool:
-        """Tells whether a tile's number would stand wholly on its piece."""
-        x, y = self.board.window.col + number.x, self.board.window.row + number.y
-        box = shapely.box(x, y - CAP_HEIGHT * number.size, x + number.width, y)
-        area = self.contour.area
-        return bool(area.covers(box) or (self._is_surrounded and area.disjoint(box)))
+    def draw_labels(self) -> Iterable[Item]:
+        """What is left of a cut tile has its label where there is most room, as large as fits."""
+        look, keyed, fills = self.look, self.view.keyed, self.board.fills
+        yield from (tile_keys if keyed else tile_numbers)(look, self._uncut)
+        keys, usual = list_keys(fills[: look.paint.faded or None]), number_size(look)
+        for knife, tiles, rows in self._list_sides():
+            numbers = (look.arrangement.positions(tiles) + 1).tolist()
+            for tile, row, number in zip(tiles, rows.tolist(), numbers, strict=True):
+                left = shapely.Polygon([(x, y) for y, x in tile.outline]) & knife.kept
+                if left.area > _LEAST_LABELLED:
+                    label = keys[row % len(keys)] if keyed else str(number)
+                    size = usual * min(tile.scale, 2 * look.grain)
+                    yield self._fit_label(label, left, size, readable_on(fills[row]))
 
-    @property
-    def _is_surrounded(self) -> bool:
-        return isinstance(self.look.paint, SurroundedPaint)
+    @cached_property
+    def _inside(self) -> Area:
+        """The shape, from the top left of the window."""
+        area = _make_knife(self.contour, True, 0, _box_of(self.board)).kept
+        return shapely.transform(area, lambda xy: xy - (self.window.col, self.window.row))
+
+    def _clip(self, item: Item) -> Item:
+        if self._is_surrounded or not isinstance(item, Rules) or not item.boxes:
+            return item
+        x, y, width, height = np.array(item.boxes).T
+        boxes = shapely.box(x, y, x + width, y + height)
+        shapely.prepare(self._inside)
+        crossed = ~shapely.covers(self._inside, boxes)
+        boxes[crossed] = shapely.intersection(boxes[crossed], self._inside)
+        return Shape(paths.join_paths(areas.outline(box) for box in boxes if box.area), item.colour)
+
+    def _fit_label(self, label: str, room: Area, size: float, ink: Colour) -> Text:
+        parts = shapely.get_parts(room)
+        radius = shapely.maximum_inscribed_circle(parts[shapely.area(parts).argmax()], 0.02)
+        (x, y), ems = radius.coords[0], self.look.typeface.width(label, bold=True)
+        size = min(size, 1.9 * radius.length / math.hypot(ems, CAP_HEIGHT))
+        at = x - self.window.col, y - self.window.row + size * CAP_HEIGHT / 2
+        return self.look.typeface.line(label, at, size, ink, bold=True, align=0.5)
 
     def _place(self, shape: Shape) -> Shape:
-        return shape.placed(1, -self.board.window.col, -self.board.window.row)
+        return shape.placed(1, -self.window.col, -self.window.row)
+
+    def _list_sides(self) -> Iterator[tuple[_Knife, Tiles, Array]]:
+        """Yields the cut tiles and their colours. In a surround, they have a piece on each side."""
+        tiles, rows = self.board.tiles()
+        is_cut, gap = self.contour.crosses(tiles), self.look.theme.gap * self.look.grain
+        tiles, rows = tiles[is_cut], rows[is_cut]
+        yield _make_knife(self.contour, True, gap, _box_of(self.board)), tiles, rows
+        if isinstance(paint := self.look.paint, SurroundedPaint):
+            positions = self.board.arrangement.positions(tiles)
+            fading = rows - paint.colouring.in_order()[positions]
+            knife = _make_knife(self.contour, False, gap, _box_of(self.board))
+            yield knife, tiles, paint.beyond[positions] + fading
 
     def _draw_pieces(self) -> Iterator[Shape]:
-        """In a surround, a tile has a piece on each side of the outline."""
-        look, board, contour = self
-        tiles, rows = board.tiles()
-        is_cut = contour.crosses(tiles)
-        tiles, rows = tiles[is_cut], rows[is_cut]
-        positions, sides = board.arrangement.positions(tiles), [(True, rows)]
-        if isinstance(paint := look.paint, SurroundedPaint):
-            fading = rows - paint.colouring.in_order()[positions]
-            sides.append((False, paint.beyond[positions] + fading))
-        for is_inside, own_rows in sides:
-            knife = _sharpen(contour, is_inside, look.theme.gap * look.grain, _box_of(board))
+        board = self.board
+        for knife, tiles, rows in self._list_sides():
             yield from self._draw_bare_cells(knife) if board.partial else ()
-            outlines = board.tile_set.outline_of(tiles, own_rows)
-            columns = tiles.row, tiles.col, outlines, own_rows, positions
+            outlines, positions = (
+                board.tile_set.outline_of(tiles, rows),
+                board.arrangement.positions(tiles),
+            )
+            columns = tiles.row, tiles.col, outlines, rows, positions
             for row, col, index, own, position in np.column_stack(columns).tolist():
                 outline, fill = board.outlines[index], board.fills[own]
                 for layer, path, stroke in _cut_tile(outline, row, col, knife, board.seamless):
-                    yield CutTile(path, layer.colour(fill), stroke, position + 1)
+                    yield Shape(path, layer.colour(fill), stroke, "tile", position + 1)
 
     def _draw_bare_cells(self, knife: _Knife) -> Iterator[Shape]:
         """Yields the cells that await a tile which will be cut."""
@@ -102,11 +157,11 @@ class SmoothEdge(NamedTuple):
         bare = board.uncovered() & every.on_grid(self.contour.crosses(every), window, False)
         for row, col in (np.argwhere(bare) + window[:2]).tolist():
             for layer, path, stroke in _cut_tile(board.outlines[-1], row, col, knife, False):
-                yield Shape(path, layer.coat, stroke)
+                yield Shape(path, layer.coat, stroke, "tile")
 
 
 @lru_cache(maxsize=4)
-def _sharpen(contour: Contour, is_inside: bool, gap: float, box: Area) -> _Knife:
+def _make_knife(contour: Contour, is_inside: bool, gap: float, box: Area) -> _Knife:
     """Tiles keep half a gap from the outline, as they do from their neighbours."""
     if is_inside:
         return _Knife(box & _grow(contour.area, -gap / 2))
@@ -178,3 +233,7 @@ def _as_path(piece: Area) -> paths.Path:
 def _box_of(board: Board) -> Area:
     row, col, rows, cols = board.window
     return shapely.box(col, row, col + cols, row + rows)
+
+
+def _box_of_text(text: Text) -> Area:
+    return shapely.box(text.x, text.y - CAP_HEIGHT * text.size, text.x + text.width, text.y)

@@ -1,5 +1,6 @@
 """A tray for a puzzle: a frame that is cut round the pieces, and a base to glue it to."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -34,21 +35,20 @@ class _Layout(NamedTuple):
 
 
 def fit_cell(rows: int, cols: int, clearance: float, setup: PageSetup) -> float:
-    """Returns the largest cell at which a board's frame and base fit on the paper together."""
-    assert setup.paper
-    fits, fails = 0.0, max(setup.paper)
+    """Returns the largest cell at which a board's frame and base fit the page together."""
+    fits, fails = 0.0, _measure_room(setup)[0]
     for _ in range(40):
         cell = (fits + fails) / 2
         found = _arrange(cols * cell + clearance, rows * cell + clearance, setup)
         fits, fails = (cell, fails) if found else (fits, cell)
     if not fits:
-        raise InputError("tray: the paper is too small for a frame and a base")
+        raise InputError("tray: the page is too small for a frame and a base")
     return fits * (1 - 1e-6)
 
 
 def add_tray(cuts: Page, clearance: float, setup: PageSetup) -> Page:
     """Returns a new page. The pieces are cut out of the frame's middle, which wastes nothing."""
-    lines = [item for item in cuts.items[cuts.engraved :] if isinstance(item, Shape)]
+    lines = [item for item in cuts.items if isinstance(item, Shape) and item.role == "cut"]
     if not lines:
         raise InputError("tray: there are no pieces to hold")
     opening = _find_opening([line.path for line in lines], clearance)
@@ -58,7 +58,8 @@ def add_tray(cuts: Page, clearance: float, setup: PageSetup) -> Page:
             "tray: the frame and the base do not fit on this paper; lower --cell, or leave it out"
         )
     margin, (width, height) = _choose_margin(setup), layout.size
-    size = setup.paper or (width + margin.left + margin.right, height + margin.top + margin.bottom)
+    across, down = width + margin.left + margin.right, height + margin.top + margin.bottom
+    size = setup.paper or (setup.width or across, down)
     # Without a clearance, the cut round the pieces is the frame's opening too.
     rings = shapely.get_rings(shapely.get_parts(opening)) if clearance else []
     inner = [_as_path(ring) for ring in sorted(rings, key=lambda ring: ring.envelope.area)]
@@ -67,7 +68,7 @@ def add_tray(cuts: Page, clearance: float, setup: PageSetup) -> Page:
     items = puzzle.placed(1, layout.border - left, layout.border - top)
     items += tuple(replace(lines[0], path=path) for path in outer)
     placed = Group(items, 0, 0).placed(1, margin.left, margin.top)
-    return Page(*size, None, placed, engraved=cuts.engraved)
+    return Page(*size, None, placed)
 
 
 def _find_opening(cuts: list[Path], clearance: float) -> shapely.Geometry:
@@ -89,11 +90,14 @@ def _arrange(width: float, height: float, setup: PageSetup) -> _Layout | None:
     frame, apart = Box(0, 0, width + 2 * border, height + 2 * border), _APART * millimetre
     bases = frame._replace(x=frame.width + apart), frame._replace(y=frame.height + apart)
     layouts = sorted((_Layout(border, frame, base) for base in bases), key=lambda x: max(x.size))
-    if not setup.paper:
-        return layouts[0]
-    top, right, bottom, left = _choose_margin(setup)
-    room = setup.paper[0] - left - right, setup.paper[1] - top - bottom
+    room = _measure_room(setup)
     return next((each for each in layouts if np.less_equal(each.size, room).all()), None)
+
+
+def _measure_room(setup: PageSetup) -> tuple[float, float]:
+    top, right, bottom, left = _choose_margin(setup)
+    width, height = setup.paper or (setup.width or math.inf, math.inf)
+    return min(width - left - right, setup.width or math.inf), height - top - bottom
 
 
 def _choose_margin(setup: PageSetup) -> Sides:

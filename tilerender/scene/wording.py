@@ -10,6 +10,7 @@ from .typeface import Typeface
 
 TITLE_LEAD = 1.5  # A title stays this many times as large as the small text.
 _SMALL_SHARE = 0.31  # Of the title's size.
+_LOGO_SHARE = 0.9  # A square logo's height, likewise.
 
 
 class TypeSizes(NamedTuple):
@@ -35,7 +36,6 @@ class Words:
     text_size: float | None = None  # Of all small text, the picture's too.
     logo_size: float | None = None  # The height of the tallest.
     least_text_size: float = 0.0  # What the caption needs to be legible on this page.
-    logo_share: float = 0.9  # A square logo's height, over the title's size.
     tight: bool = False  # Logos keep close to the text, not to the far end of the room.
 
     def __bool__(self) -> bool:
@@ -88,7 +88,7 @@ class Words:
         small = (
             held if held and self.text_size else max(held, _SMALL_SHARE * title / self.title_rise)
         )
-        logo = self.logo_share * title / self.title_rise
+        logo = _LOGO_SHARE * title / self.title_rise
         if self.logos and self.logo_size:
             logo = self.logo_size / max(map(weigh_logo, self.logos)) * min(1, 2 * title / first)
         subtitle = title**0.44 * small**0.56  # A little nearer to the small text, by ratio.

@@ -38,6 +38,11 @@ class Swatch(str):
     muted_from: Colour | None = None  # It is a quieter form of this ink, and prints like it.
     of_a_tile: bool = False  # Even if it is grey, it prints as a tile does, and not as a line.
 
+    def __repr__(self) -> str:
+        """It shows every fact, so that a digest or a key made of it misses none."""
+        facts = "".join(f", {name}={fact!r}" for name, fact in sorted(vars(self).items()))
+        return f"Swatch({str(self)!r}{facts})" if facts else repr(str(self))
+
 
 def annotate(colour: Colour, **facts: object) -> Swatch:
     """Returns a copy that knows these facts too."""
@@ -57,15 +62,16 @@ class StrictPalette(tuple[Colour, ...]):
     __hash__ = tuple.__hash__
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, StrictPalette) and self._list_facts() != other._list_facts():
-            return False
-        return super().__eq__(other)
+        return repr(self) == repr(other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
-    def _list_facts(self) -> list[dict[str, object]]:
-        return [vars(facts_of(colour)) for colour in self]
+
+def write_colour(colour: Colour) -> str:
+    """Returns text that `parse_colour` reads as the same colour, with the same inks."""
+    inks = " ".join(f"{ink:g}" for ink in facts_of(colour).inks)
+    return f"device-cmyk({inks})" if inks else str(colour)
 
 
 def parse_colour(value: object) -> Colour:

@@ -18,7 +18,7 @@ from ..model.errors import (
 from ..model.stored import parse_toml, require_version
 from ..model.textfile import read_text
 from ..model.vocabulary import HOLE_MARKS, SCHEME_NAMES, SHAPE_NAMES, TONES
-from .colours import Colour, parse_colour
+from .colours import Colour, Swatch, parse_colour, write_colour
 from .palette import distinct, load_palette
 from .palette.typed import parse_typed_colours
 
@@ -169,10 +169,16 @@ def starting_file(theme: Theme) -> str:
         f"version = {FORMAT_VERSION}",
     ]
     for name, key in KEYS.items():
-        value = getattr(theme, name)
-        written = json.dumps("auto" if value is None else value, ensure_ascii=False)
+        value = _write_value(getattr(theme, name))
+        written = json.dumps(value, ensure_ascii=False)
         lines += ["", f"# {key.metadata['meaning']}", f"{name} = {written}"]
     return "\n".join(lines) + "\n"
+
+
+def _write_value(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(write_colour, value))
+    return "auto" if value is None else write_colour(value) if isinstance(value, Swatch) else value
 
 
 @cache

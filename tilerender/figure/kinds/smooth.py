@@ -1,4 +1,4 @@
-"""The plan for a shape whose tiles will be cut along its outline.
+"""A region or a word whose tiles will be cut along its outline.
 
 The whole rectangle is tiled, which is easy, and the tiles that have none of the shape are dropped.
 """
@@ -7,31 +7,32 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..checking.report import as_cells
-from ..model.arrangement import Arrangement, Listed
-from ..model.contour import Contour
-from ..model.region import Region
-from ..model.reuse import reusable
-from ..model.splitting import merge_stepwise, split
-from ..model.tiles import Array, Tiles
-from ..mosaic.turning import turn_tiles
-from ..regions.shuffle import shuffle_tiles
-from ..regions.solver import start_from_half_scale, tile_most
-from .plans import Plan
+from ...checking.report import as_cells
+from ...model.arrangement import Listed
+from ...model.contour import Contour
+from ...model.region import Region
+from ...model.splitting import merge_stepwise, split
+from ...model.tiles import Array, Tiles
+from ...mosaic.turning import turn_tiles
+from ...regions.shuffle import shuffle_tiles
+from ...regions.solver import start_from_half_scale, tile_most
+from ...scene.smooth_edge import SmoothDrawing
+from .rectangle import Rectangle
 
 _LARGEST = 0.5  # As a scale, in the shape's usual thickness. Larger tiles would not show as Ls.
 _SLIVER = 3  # How much worse a sliver is than a tile that is merely cut.
 
 
 @dataclass(frozen=True)
-class SmoothPlan(Plan):
+class SmoothShape(Rectangle):
+    drawing = SmoothDrawing
+
     region: Region
     contour: Contour
     surround: bool
 
-    @reusable
-    def solve(self) -> Arrangement:
-        tiles = self._drop_outsiders(super().solve().all())
+    def finish(self, tiled: Listed) -> Listed:
+        tiles = self._drop_outsiders(tiled.all())
         covered = tiles.on_grid(np.ones(len(tiles), bool), self.whole, False)
         wanted = self.region.mask | self.surround
         trimmed = as_cells(np.argwhere(Region(wanted & ~covered, self.holes).covered_cells()))
@@ -43,21 +44,21 @@ class SmoothPlan(Plan):
         toward = self.sizes.toward if self.sizes else None
         return Listed(self.whole, self.holes, tiles.sorted(), toward=toward, region=region)
 
-    def _is_recursive(self) -> bool:
+    def is_recursive(self) -> bool:
         return False
 
-    def _count_unit_tiles(self) -> tuple[int, int]:
+    def count_unit_tiles(self) -> tuple[int, int]:
         wanted = int((self.region.mask | self.surround).sum()) - len(self.holes)
         return max(0, wanted - 2) // 3, self.whole.area // 3
 
-    def _lay_tiles(self) -> Listed:
+    def lay_tiles(self) -> Listed:
         mask = Region(np.ones_like(self.region.mask), self.holes).covered_cells()
         if not self.surround:  # The cells that are left over must lie outside the shape.
             mask.flat[np.flatnonzero(~self.region.mask)[: mask.sum() % 3]] = False
         start = start_from_half_scale(mask, self.seed) if self.sizes else None
         tiles, _ = tile_most(mask, self.seed, start, quickly=True)
         if self.sizes:
-            tiles = self._split_to_suit(merge_stepwise(tiles)[-1])
+            tiles = self._split_to_fit_strokes(merge_stepwise(tiles)[-1])
         else:
             tiles = self._turn_from_outline(shuffle_tiles(tiles, self.seed), 1)
         tiles = self._drop_outsiders(tiles)
@@ -67,7 +68,7 @@ class SmoothPlan(Plan):
     def _drop_outsiders(self, tiles: Tiles) -> Tiles:
         return tiles if self.surround else tiles[self.contour.touches(tiles)]
 
-    def _split_to_suit(self, tiles: Tiles) -> Tiles:
+    def _split_to_fit_strokes(self, tiles: Tiles) -> Tiles:
         """Splits the tiles that are too large for the shape's strokes."""
         thickness = 2 * self.contour.area.area / self.contour.area.length
         scale = 1 << max(0, int(_LARGEST * thickness).bit_length() - 1)

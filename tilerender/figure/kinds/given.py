@@ -1,33 +1,60 @@
 """A tiling that the user gives, to be read and checked in place of solving one."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..model.arrangement import Arrangement, Listed
-from ..model.errors import InputError, NoTilingError, locate_errors, warn
-from ..model.reuse import reusable
-from ..model.tiles import ELBOW, Array
-from ..model.tiling import Tiling, arrangement_of
-from ..model.vocabulary import ORDERS, count_of
-from ..solvers.golomb import golomb, is_golomb_size
+from ...compose.request import Request
+from ...model.arrangement import Arrangement, Listed
+from ...model.errors import ConflictError, InputError, NoTilingError, locate_errors, warn
+from ...model.reuse import reusable
+from ...model.tiles import ELBOW, Array
+from ...model.tiling import Tiling, arrangement_of
+from ...model.vocabulary import ORDERS, count_of
+from ...options.table import Options
+from ...solvers.golomb import golomb, is_golomb_size
+from ..rules import Rule
+from .base import Kind
 
 if TYPE_CHECKING:
-    from ..checking.report import Report
+    from ...checking.report import Report
 
 
-class GivenTiling(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class GivenTiling(Kind):
+    rules = (
+        Rule("hole", "an input file has its own hole; leave the hole out", beside="input"),
+        Rule("hole", "a tiling has its own hole; give the hole to solve(), or give a size here"),
+        Rule(
+            "sizes tiles toward detail",
+            "a tiling has its own sizes; give them to solve(), or give a size here",
+        ),
+        Rule("edge=smooth", "a tiling is already laid; give edge to solve()"),
+        Rule("word", "give either a word or an input file", beside="input"),
+        Rule("word trim shuffle", "a tiling is already laid; give {} to solve()"),
+    )
+
     source: Any  # A Tiling, or anything that `check_tiling` takes.
     board: int | None
     region: Any
     order: str | None
     blank: bool
-    repeat: bool = False  # The user expects it to be a repeat.
+    repeat: bool  # The user expects it to be a repeat.
 
-    def forecast(self) -> None:
-        """Nothing is known of it until it is read."""
+    @classmethod
+    def from_options(cls, options: Options, request: Request) -> Kind:
+        if options.size is not None and options.input:
+            raise ConflictError("give either a size, such as 8, or an input file")
+        if getattr(options.size, "dtype", None) == np.dtype(bool):
+            raise InputError("an array of truth values is a region; give it as region=")
+        if isinstance(options.size, Tiling) and options.region is not None:
+            raise ConflictError("a tiling is already laid; give region to solve()")
+        source = options.input or options.size
+        return cls(
+            source, options.board, options.region, options.order, options.blank, options.repeat
+        )
 
     def solve(self) -> Arrangement:
         tiling = self.source
@@ -35,15 +62,26 @@ class GivenTiling(NamedTuple):
             tiling = read_tiling(self.source, self.board, self.region)
         arrangement = arrangement_of(tiling)
         if self.repeat and not arrangement.repeats:
-            raise InputError("repeat: this tiling is not one; give a size in its place")
+            raise ConflictError("repeat: this tiling is not one; give a size in its place")
         if arrangement.recursion and self.order:
             arrangement = golomb(tiling.rows, tiling.holes[0], self.order)
         return arrangement.without_tiles() if self.blank else arrangement
 
+    def shown_as(self, arrangement: Arrangement) -> type[Kind]:
+        if arrangement.repeats:
+            from .repeat import RepeatUnit
+
+            return RepeatUnit
+        if arrangement.region and arrangement.region.contour:
+            from .smooth import SmoothShape
+
+            return SmoothShape
+        return GivenTiling
+
 
 def check_tiling(source: Any, board: int | None, region: Any, empty: str | None = None) -> "Report":
-    from ..checking.within import within
-    from ..reading.sources import report_on
+    from ...checking.within import within
+    from ...reading.sources import report_on
 
     report = report_on(source, board, region is not None, empty)
     if region is not None:
@@ -65,7 +103,7 @@ def read_tiling(source: Any, board: int | None, region: Any) -> Tiling:
 
 
 def _mask_to_check(region: Any, tiling: Tiling) -> Array | None:
-    from .masks import read_region
+    from ...boards.masks import read_region
 
     if isinstance(region, str | Path) and str(region) == "auto":
         return tiling.region

@@ -1,0 +1,171 @@
+"""What the stages ask of a kind of board, with the usual answers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from ...compose.pacing import Film, set_in_motion
+from ...compose.request import Request, Sequence
+from ...model.arrangement import Arrangement
+from ...model.errors import InputError, warn
+from ...model.forecast import Forecast
+from ...model.vocabulary import count_of
+from ...model.window import Cell, Window
+from ...options.table import Options
+from ...paint.sources import ColourSource, SchemeColours
+from ...renderers.registry import Output, Renderer
+from ...scene.filling import window_to_fill
+from ...scene.look import Look, PageLook
+from ...scene.page import Page
+from ...scene.page_setup import PageSetup
+from ...scene.picture import Drawing, View
+from ...styling.colours import Colour
+from ...styling.theme import Theme
+from ..rules import Rule
+
+
+class Kind(ABC):
+    """An instance is a board that is ready to be solved. The class says how it is shown.
+
+    If instances compare by value, a changed figure can reuse their solution.
+    """
+
+    rules: ClassVar[tuple[Rule, ...]] = ()  # The options that it refuses.
+    drawing: ClassVar[type[Drawing]] = Drawing
+    chooses_tiles: ClassVar[bool] = False  # So a refusal may advise fewer.
+
+    @classmethod
+    def adapt_colours(
+        cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
+    ) -> ColourSource:
+        """Takes the colours that the theme and the options name, and those of any surround."""
+        return colours
+
+    @classmethod
+    @abstractmethod
+    def from_options(cls, options: Options, request: Request) -> Kind:
+        """The request has the page, to which the board's size may be chosen."""
+
+    def adapt_request(self, request: Request) -> Request:
+        return request
+
+    def forecast(self) -> Forecast | None:
+        """It is None if nothing is known before the board is solved."""
+        return None
+
+    @abstractmethod
+    def solve(self) -> Arrangement: ...
+
+    def shown_as(self, arrangement: Arrangement) -> type[Kind]:
+        """Returns the kind that the solution turns out to be."""
+        return type(self)
+
+    @classmethod
+    def frame(cls, request: Request, board: Forecast) -> Request:
+        """Settles the window and the page. It is asked of the forecast, and of the solution."""
+        whole, window = board.whole, request.view.window or board.whole
+        if window.clipped(whole) != window:
+            raise InputError(
+                f"window: {window.row},{window.col},{window.rows}x{window.cols} reaches outside "
+                f"the {whole.rows} x {whole.cols} board; move it or make it smaller"
+            )
+        if request.page.fill:
+            window = _crop_to_page(board, window, request.page)
+        return request._replace(view=request.view._replace(window=window))
+
+    @classmethod
+    def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
+        """Returns the cell that stands for a tile which is chosen by its number or by any cell."""
+        if isinstance(chosen, int):
+            return arrangement.tile(chosen - 1).elbow
+        if not (tile := arrangement.tile_at(*chosen)):
+            raise InputError(f"highlight: no tile covers the cell {chosen}")
+        return tile.elbow
+
+    @classmethod
+    def require_format(cls, renderer: Renderer, output: Output) -> None:
+        """Raises if the format cannot hold such a board. `output` is what it is to make."""
+        return None
+
+    @classmethod
+    def adapt_look(cls, look: Look, view: View, renderer: Renderer) -> Look:
+        return look
+
+    @classmethod
+    def finish_page(cls, page: Page, look: PageLook) -> Page:
+        return page
+
+    @classmethod
+    def animate(
+        cls, pages: list[Page], sequence: Sequence, setup: PageSetup, renderer: Renderer
+    ) -> Film:
+        """Takes a page for each step, for a format that has frames."""
+        return set_in_motion(pages, sequence, renderer)
+
+    @classmethod
+    def describe(cls, look: Look, view: View) -> str:
+        """Returns the board's part of the alternative text."""
+        arrangement = look.arrangement
+        laid = "mosaic of a picture, in" if look.paint.pictorial else "board tiled with"
+        text = f"{laid} {count_of(arrangement.count, 'L-shaped triomino', plural='es')}"
+        text += f" of {len(arrangement.scales)} sizes" if arrangement.scales[1:] else ""
+        text = text if arrangement.count or not look.ruled else "board, empty"
+        return f"{name_shape(arrangement)} {text}{describe_view(arrangement, view)}"
+
+    @classmethod
+    def name_size(cls, whole: Window) -> str:
+        """Returns it as a gallery lists it."""
+        return write_size(whole.rows, whole.cols)
+
+
+def _crop_to_page(board: Forecast, window: Window, setup: PageSetup) -> Window:
+    row, col = board.focal_point or (None, None)
+    point = window.middle[0] if row is None else row, window.middle[1] if col is None else col
+    focus = next((cell for cell in (point, *board.holes) if window.holds(*cell)), window.middle)
+    filling = window_to_fill(setup, window, focus)
+    if setup.bleed and focus in board.holes and not filling.grown(-1).holds(*focus):
+        warn("the hole is at the edge, where the bleed is cut off; move it inward with --hole")
+    return filling
+
+
+def write_size(rows: int, cols: int) -> str:
+    def write_side(cells: int) -> str:
+        is_power = cells > 2**16 and cells.bit_count() == 1
+        return f"2^{cells.bit_length() - 1}" if is_power else str(cells)
+
+    return f"{write_side(rows)} × {write_side(cols)}"
+
+
+def name_shape(arrangement: Arrangement) -> str:
+    """Returns the words that come before "board"."""
+    shape = f"{arrangement.whole.rows} by {arrangement.whole.cols}"
+    if not (region := arrangement.region):
+        return shape
+    cells = int((region.mask if region.subject is None else region.subject).sum())
+    name = region.name or f"a region of {cells:,} cells"
+    return f"{name[0].upper()}{name[1:]}, on a {shape}"
+
+
+def describe_view(arrangement: Arrangement, view: View) -> str:
+    holes, window, parts = arrangement.holes, view.window, []
+    if len(holes) == 1 and view.marked:
+        parts.append(", with one cell missing at row {}, column {}".format(*holes[0]))
+    elif len(holes) > 1:
+        parts.append(f", with {len(holes):,} cells missing")
+    if window != arrangement.whole:
+        start = f"row {window.row}, column {window.col}"
+        parts.append(f"; a part of {window.rows} by {window.cols} cells from {start}")
+    if view.step is not None and arrangement.recursion:
+        parts.append(f", after step {view.step} of {arrangement.recursion.depth}")
+    if view.placed is not None:
+        parts.append(f", with the first {view.placed:,} placed")
+    if view.exploded:
+        parts.append(", its quadrants pulled apart")
+    if view.shade and (shades := len(view.shade.symbols)):
+        parts.append(
+            f", its cells shaded in {shades} colours" if shades > 1 else ", some cells shaded"
+        )
+    if view.shade and view.shade.labels:
+        parts.append(", its cells labelled")
+    return "".join(parts)

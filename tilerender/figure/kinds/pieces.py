@@ -1,0 +1,266 @@
+"""Pieces of any shape that the user gives. They are read and laid on their board, never solved."""
+
+import random
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ...boards.masks import USUAL_TRACING, build_region
+from ...colouring.classes import classes_of
+from ...colouring.graph import graph_of
+from ...colouring.indices import Colouring, Table
+from ...colouring.schemes import number_colours
+from ...compose.request import Request
+from ...model.arrangement import Arrangement
+from ...model.errors import ConflictError, InputError, warn
+from ...model.pieces import PieceBoard, Pieces, Polyomino, require_small_board, split_into_parts
+from ...model.region import Region
+from ...model.reuse import reusable
+from ...model.tiles import Array, Tiles
+from ...model.vocabulary import LETTERS, count_of
+from ...model.window import Cell, Window
+from ...options import values
+from ...options.table import Options
+from ...paint.paint import Paint
+from ...paint.rule import LEAST, keep_apart
+from ...paint.sources import ColourSource, SchemeColours
+from ...reading.polyominoes import read_polyominoes
+from ...renderers.registry import Output, Renderer
+from ...scene.look import Look
+from ...scene.picture import View
+from ...scene.pieces import PIECE_SHAPES, PieceDrawing, PieceLook
+from ...styling.colours import Colour, StrictPalette
+from ...styling.theme import Theme
+from ..rules import Rule
+from .base import Kind, describe_view, name_shape
+
+_SWEEPS = 3
+_POLYOMINOES = {2: "domino", 3: "triomino", 4: "tetromino", 5: "pentomino", 6: "hexomino"}
+
+
+def _take_only(name: str, *allowed: str) -> Rule:
+    message = f"{name}: pieces of any shape take only {', '.join(allowed)}"
+    return Rule(name, message, unless=" ".join(f"{name}={value}" for value in allowed))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GivenPieces(Kind):
+    rules = (
+        Rule(  # These lay Ls, or follow Golomb's recursion.
+            "order sizes tiles toward solution word invert trim shuffle surround supertiles halo "
+            "image quadrants explode step steps edge repeat",
+            "{} is only for L-shaped tiles; leave it out",
+        ),
+        Rule("fills", "fills is only for L-shaped tiles; give other pieces a palette"),
+        _take_only("colouring", "spread", "minimal"),
+        _take_only("shape", *PIECE_SHAPES),
+        _take_only("animate", "tile"),
+    )
+    drawing = PieceDrawing
+
+    source: Any  # A PieceBoard, or anything that `read_polyominoes` takes.
+    number: int | None
+    empty: str | None
+    sides: tuple[int, int] | None
+    region: Any
+    holes: tuple[Cell, ...] | None  # None leaves them to the source.
+    blank: bool
+
+    @classmethod
+    def adapt_colours(
+        cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
+    ) -> ColourSource:
+        palette = colours.palette[: len(LETTERS)]  # Then text and GIF can tell them all apart.
+        is_sparing = options.blank or options.colouring == "minimal"
+        return _PieceColours(StrictPalette(palette), colours.own_palette, colours.seed, is_sparing)
+
+    @classmethod
+    def from_options(cls, options: Options, request: Request) -> Kind:
+        """The first argument is the pieces, or beside an input file the size of their board."""
+        source = options.size
+        if not options.input and (source is None or _is_size(source)):
+            raise ConflictError(
+                "other pieces are drawn and not solved; give them with --input FILE"
+            )
+        holes = () if options.hole == "none" else options.hole
+        if not isinstance(holes, tuple | None):
+            raise InputError("hole: among other pieces, give ROW,COL")
+        return cls(
+            source=options.input or source,
+            number=options.board,
+            empty=options.empty,
+            sides=values.size(source) if options.input and source is not None else None,
+            region=options.region,
+            holes=holes,
+            blank=options.blank,
+        )
+
+    def solve(self) -> Arrangement:
+        board = self.source
+        if not isinstance(board, PieceBoard):
+            board = _lay_pieces(board, self.number, self.empty, self.sides, self.region, self.holes)
+        return board.without_tiles() if self.blank else board
+
+    def shown_as(self, arrangement: Arrangement) -> type[Kind]:
+        return Kind if self.blank else GivenPieces
+
+    def adapt_request(self, request: Request) -> Request:
+        """Beside a fault the sound pieces fade, as they do beside a chosen one."""
+        if not isinstance(board := self.source, PieceBoard):
+            return request
+        cells = *board.flaws.wrong, *board.flaws.uncovered, *board.flaws.contested
+        spotlit = (self.find_tile(board, c) if board.owners[c] >= 0 else c for c in cells)
+        return request._replace(view=request.view._replace(spotlit=tuple(spotlit)))
+
+    @classmethod
+    def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
+        """A number is a piece's label if some piece bears it, and otherwise its place in order."""
+        assert isinstance(arrangement, PieceBoard)
+        pieces = arrangement.pieces.each
+        if isinstance(chosen, int):
+            named = (piece for piece in pieces if piece.label == str(chosen))
+            return next(named, pieces[chosen - 1]).cells[0]
+        if (owner := arrangement.owners[chosen]) < 0:
+            raise InputError(f"highlight: no piece covers the cell {chosen[0]},{chosen[1]}")
+        return pieces[int(owner)].cells[0]
+
+    @classmethod
+    def require_format(cls, renderer: Renderer, output: Output) -> None:
+        """A plug-in for text or data would list the board's Ls, and find none."""
+        if output not in ("picture", "cuts") and not (output == "text" and renderer.is_built_in):
+            raise InputError(
+                f"{renderer.name} holds only L-shaped triominoes; write other pieces as a picture, "
+                "as text or as a cut file"
+            )
+
+    @classmethod
+    def adapt_look(cls, look: Look, view: View, renderer: Renderer) -> Look:
+        """JPEG checks the colour rule only on Ls, so colours that it could merge move apart."""
+        paint = look.paint
+        if renderer.traits.media_type == "image/jpeg":
+            paint = replace(paint, rgb=keep_apart(paint.rgb, paint.pairs, 2 * LEAST))
+        return PieceLook.of(replace(look, paint=paint))
+
+    @classmethod
+    def describe(cls, look: Look, view: View) -> str:
+        board = look.arrangement
+        assert isinstance(board, PieceBoard)
+        sizes = set(board.pieces.scales.tolist())
+        name = _POLYOMINOES.get(min(sizes), "polyomino") if len(sizes) == 1 else "polyomino"
+        bare = board.area - len(board.holes) - int(board.pieces.scales.sum())
+        left = f" and {count_of(bare, 'cell')} uncovered" if bare > 0 else ""
+        pieces = count_of(board.count, name, plural="es") + left
+        return f"{name_shape(board)} board with {pieces}{describe_view(board, view)}"
+
+
+@dataclass(frozen=True)
+class _PieceColours(ColourSource):
+    """It uses the whole palette evenly, unless it is to be `sparing`."""
+
+    palette: tuple[Colour, ...]
+    own_palette: bool
+    seed: int
+    sparing: bool
+
+    def paint(self, arrangement: Arrangement, window: Window) -> Paint:
+        classes, count = classes_of(arrangement, len(self.palette))
+        if not self.sparing:
+            assert isinstance(classes, Table)
+            count = len(self.palette)
+            spread = _spread(arrangement, classes, count, self.seed)
+            classes = Table(arrangement, np.array(spread, int))
+        colouring = Colouring(arrangement, classes, count, legend=number_colours(count))
+        return Paint.from_palette(colouring, self.palette, self.own_palette)
+
+
+def _spread(board: Arrangement, classes: Table, count: int, seed: int) -> list[int]:
+    """Each piece in turn takes the rarest colour that its neighbours leave free."""
+    graph, draw = graph_of(board.pairs(), board.count), random.Random(seed)
+    colours: list[int] = classes.values.tolist()
+    uses = np.bincount(classes.values, minlength=count).tolist()
+    for _ in range(_SWEEPS):
+        for piece in sorted(range(board.count), key=lambda _: draw.random()):
+            uses[colours[piece]] -= 1
+            free = sorted(set(range(count)).difference(colours[near] for near in graph[piece]))
+            colours[piece] = min(free, key=uses.__getitem__)
+            uses[colours[piece]] += 1
+    return colours
+
+
+def _is_size(source: Any) -> bool:
+    try:
+        return isinstance(source, Integral) or (
+            isinstance(source, str | tuple) and bool(values.size(source))
+        )
+    except (InputError, TypeError):
+        return False
+
+
+@reusable
+def _lay_pieces(
+    source: Any,
+    number: int | None,
+    empty: str | None,
+    sides: tuple[int, int] | None,
+    region: Any,
+    holes: tuple[Cell, ...] | None,
+) -> PieceBoard:
+    written, mask = read_polyominoes(source, number, empty), None
+    pieces, holes = written.pieces, written.holes if holes is None else holes
+    if region is not None and str(region) != "auto":
+        mask = build_region(region, sides or written.sides, USUAL_TRACING, False).mask
+        sides = mask.shape[0], mask.shape[1]
+    if written.sides and sides not in (None, written.sides):
+        raise InputError("the grid has its own size, {} x {}".format(*written.sides))
+    if not (sides := sides or written.sides):
+        pieces = _move_to_corner(pieces)
+        cells = [*holes, *(cell for piece in pieces for cell in piece.cells)] or [(0, 0)]
+        sides = max(row for row, _ in cells) + 1, max(col for _, col in cells) + 1
+    require_small_board(*sides)
+    mask = np.ones(sides, bool) if mask is None else mask.copy()
+    for cell in written.outside:
+        mask[cell] = False
+    covered = _find_covered(pieces, holes, mask)
+    mask = covered if isinstance(region, str) and region == "auto" else mask
+    if not mask.any():
+        raise InputError("the board has no cells")
+    kept = None if mask.all() else Region(mask)
+    whole, parts = Window(0, 0, *sides), Pieces(tuple(_split_loose_pieces(pieces)))
+    return PieceBoard(whole, holes, Tiles.none(), region=kept, pieces=parts)
+
+
+def _move_to_corner(pieces: list[Polyomino]) -> list[Polyomino]:
+    """A list may hold negative cells, or count from 1 and cover all the rest."""
+    cells = [cell for piece in pieces for cell in piece.cells] or [(0, 0)]
+    (top, left), (bottom, right) = (map(end, zip(*cells, strict=True)) for end in (min, max))
+    if (top, left) == (1, 1) and 4 * len(cells) > 3 * bottom * right:
+        warn("the list seems to count from 1, so it is moved to 0; to keep it, give the size")
+    else:
+        top, left = min(top, 0), min(left, 0)
+    return [p._replace(cells=tuple((r - top, c - left) for r, c in p.cells)) for p in pieces]
+
+
+def _find_covered(pieces: list[Polyomino], holes: tuple[Cell, ...], mask: Array) -> Array:
+    """Returns the cells with a piece or a hole, each of which must have only one."""
+    whole, taken = Window(0, 0, *mask.shape), dict[Cell, str]()
+    named = [("the hole", holes), *((f"piece {label}", cells) for cells, label in pieces)]
+    covered = np.zeros_like(mask)
+    for name, cells in named:
+        for row, col in cells:
+            if not (whole.holds(row, col) and mask[row, col]):
+                raise InputError(f"{name} is outside the board, at {row},{col}")
+            if covered[row, col]:
+                raise InputError(f"{name} overlaps {taken[row, col]} at {row},{col}")
+            taken[row, col], covered[row, col] = name, True
+    return covered
+
+
+def _split_loose_pieces(pieces: list[Polyomino]) -> list[Polyomino]:
+    parts = []
+    for cells, label in pieces:
+        parts += (own := [Polyomino(part, label) for part in split_into_parts(cells)])
+        if own[1:]:
+            warn("a piece whose cells do not hang together is drawn as several")
+    return parts

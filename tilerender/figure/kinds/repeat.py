@@ -1,0 +1,224 @@
+"""One unit of a seamless pattern. It is shown with no margin, or as copies that fill the paper."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...boards.strewing import strew
+from ...colouring import graph
+from ...compose.request import Request
+from ...model.arrangement import Arrangement
+from ...model.board_facts import BoardFacts
+from ...model.errors import ConflictError, LimitError, collect_warnings, warn
+from ...model.focal_point import FocalPoint
+from ...model.forecast import Forecast
+from ...model.region import MAX_REGION_CELLS
+from ...model.repeat import Repeat, require_small_unit
+from ...model.reuse import reusable
+from ...model.tiles import Tiles
+from ...model.vocabulary import ORDERS
+from ...model.window import Cell, Window
+from ...options import values
+from ...options.table import Options
+from ...regions.shuffle import shuffle_repeat
+from ...scene.look import Look
+from ...scene.page_setup import PageSetup
+from ...scene.picture import View
+from ...solvers.repeats import choose_largest_scale, require_repeatable, start_repeat
+from ...solvers.sizes import LAYOUTS, Layout, warn_of_missed_count
+from ..rules import Rule
+from .base import Kind
+from .rectangle import MixedSizes, Rectangle, find_layout
+
+MAX_TILES_SHOWN = 4_000_000
+_ONE_SIZE_SIDE, _MIXED_SIDE = 24, 48
+_CELLS_TO_A_TILE = 6  # At least, where the number of tiles chooses the side.
+_TRIES = 24
+_TILES_TRIED = 2000  # In all tries together. A large unit seldom has a flaw.
+_UNIT_PIXELS = 1152  # Most sides that can repeat go into it a whole number of times.
+_LARGEST_CELL, _SMALLEST_CELL, _MOST_PIXELS = 96, 8, 4096
+_COPIES_ACROSS = 2  # Along the paper's shorter side.
+
+
+@dataclass(frozen=True, repr=False)
+class RepeatUnit(Rectangle):
+    rules = (
+        Rule(
+            "hole!=none region word image toward trim blank",
+            "a repeat covers a whole rectangle evenly; leave {} out",
+        ),
+        Rule(
+            "sizes=focus sizes=fade sizes=detail",
+            "{} does not join at a repeat's edges; use scatter or one",
+        ),
+        Rule(
+            "steps animate placed shade cell_labels",
+            "a repeat is drawn whole and still, so that it joins; leave {} out",
+        ),
+    )
+
+    def __post_init__(self) -> None:
+        rows, cols = self.whole.rows, self.whole.cols
+        require_small_unit(rows, cols)
+        require_repeatable(rows, cols, bool(self.sizes))
+        if self.whole.area > MAX_REGION_CELLS * self._choose_scale() ** 2:
+            raise LimitError(
+                f"{rows} x {cols} is past the limit of {MAX_REGION_CELLS:,} cells for a repeat; "
+                "with --sizes scatter it may be larger, if its sides can be halved many times"
+            )
+
+    @classmethod
+    def from_options(cls, options: Options, request: Request) -> Kind:
+        """With no size, tiles of many sizes are scattered, unless the options say otherwise."""
+        size = options.size
+        name = options.sizes or ("one" if size is not None or options.shuffle else "scatter")
+        layout = find_layout(name)
+        if options.tiles is not None and not layout:
+            raise ConflictError("tiles sets the density of mixed sizes; add --sizes scatter")
+        side = _MIXED_SIDE if layout else _ONE_SIZE_SIDE
+        while side**2 < _CELLS_TO_A_TILE * (options.tiles or 0):
+            side *= 2
+        whole = Window(0, 0, *values.size(side if size is None else size))
+        middle = FocalPoint(*whole.middle)
+        sizes = MixedSizes(layout, options.tiles, middle, name == "scatter") if layout else None
+        return cls(whole, (), options.seed, options.order or ORDERS[0], sizes, blank=False)
+
+    @classmethod
+    def frame(cls, request: Request, board: Forecast) -> Request:
+        """With a window or coordinates it is a diagram, and is laid out as any board is. The
+        window may reach past the unit."""
+        if request.view.window or request.view.coordinates:
+            window = request.view.window or board.whole
+            request = super().frame(request, board._replace(whole=window))
+        else:
+            request = _cover_page(request, board)
+        assert request.view.window
+        tiles = board.fewest_tiles * request.view.window.area // board.whole.area
+        if tiles > MAX_TILES_SHOWN:
+            raise LimitError(
+                f"this takes {tiles:,} tiles, and the limit is {MAX_TILES_SHOWN:,}; use a larger "
+                "--cell, or draw a part with --window 0,0,64x64"
+            )
+        return request
+
+    @classmethod
+    def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
+        row, col = super().find_tile(arrangement, chosen)
+        return row % arrangement.whole.rows, col % arrangement.whole.cols
+
+    @classmethod
+    def describe(cls, look: Look, view: View) -> str:
+        unit = replace(view, window=look.arrangement.whole)
+        return f"A seamless pattern that repeats a {super().describe(look, unit)}"
+
+    @reusable
+    def solve(self) -> Repeat:
+        with collect_warnings():  # Each try would give its own.
+            unit = self._lay_best()
+        warn_of_missed_count(unit.given, self.sizes.tiles if self.sizes else None)
+        return unit
+
+    def _lay_best(self) -> Repeat:
+        """A small unit is laid anew if it has a flaw. If every try has one, the best is kept."""
+        tried = []
+        for attempt in range(_TRIES):
+            seed = self.seed * _TRIES + attempt
+            unit = self._split(self._lay_largest(seed), seed)
+            if 2 * unit.count > _TILES_TRIED:
+                return unit
+            tried.append((flaws := _count_flaws(unit), unit))
+            if not any(flaws) or len(tried) * unit.count > _TILES_TRIED:
+                break
+        return min(tried, key=lambda each: each[0])[1]
+
+    def is_recursive(self) -> bool:
+        return False
+
+    def _choose_scale(self) -> int:
+        rows, cols = self.whole.rows, self.whole.cols
+        return choose_largest_scale(rows, cols, self.sizes.tiles) if self.sizes else 1
+
+    def _lay_largest(self, seed: int) -> Repeat:
+        whole, scale = self.whole, self._choose_scale()
+        coarse = Window(0, 0, whole.rows // scale, whole.cols // scale)
+        tiles = shuffle_repeat(start_repeat(coarse.rows, coarse.cols, seed), coarse, seed)
+        # The edges go where the most tiles cross them.
+        row, col = (starts - np.bincount(starts).argmax() - 1 for starts in (tiles.row, tiles.col))
+        laid = Tiles.of(row * scale, col * scale, tiles.notch, scale)
+        return Repeat(whole, (), laid.wrapped(whole).sorted())
+
+    def _split(self, coarse: Repeat, seed: int) -> Repeat:
+        if not self.sizes:
+            return coarse
+        layout, count, whole = self.sizes.layout, self.sizes.tiles, self.whole
+        assert isinstance(layout, Layout)
+        if layout is LAYOUTS.find("scatter"):
+            return replace(coarse, given=strew(coarse, count, seed))
+        urgency = layout.urgency
+        # The parts of a tile that crosses an edge are shown to the layout where they come in again.
+        layout = replace(layout, urgency=lambda tiles, board: urgency(tiles.wrapped(whole), board))
+        facts = BoardFacts(whole.rows, whole.cols, (), self.sizes.toward, self.seed)
+        tiles = layout.split(coarse, facts, count).given
+        return replace(coarse, given=tiles.wrapped(whole).sorted())
+
+
+def _count_flaws(unit: Repeat) -> tuple[int, int]:
+    """Returns the number of colours that it needs beyond four, and of straight joints that run
+    right through it and would look like seams."""
+    colours = graph.colour_sparingly(graph.graph_of(unit.pairs(), unit.count))
+    tiles, joints = unit.given, 0
+    for starts, side in ((tiles.row, unit.whole.rows), (tiles.col, unit.whole.cols)):
+        order = np.argsort(starts)
+        ends = (starts + 2 * tiles.scales)[order]
+        reached = np.maximum.accumulate(np.append(ends.max() - side, ends[:-1]))
+        joints += int((starts[order] >= reached).sum())
+    return max(max(colours) - 3, 0), joints
+
+
+def _cover_page(request: Request, board: Forecast) -> Request:
+    """Settles the cell, and the window that covers the page."""
+    unit, setup = board.whole, request.page
+    asked = setup.width / unit.cols if setup.width else setup.cell
+    setup = replace(setup, cell=asked, width=None, fill=True)
+    cell = _choose_cell(unit, setup, board.least_scale)
+    if asked and abs(cell / asked - 1) > 0.01:
+        warn(f"a repeat is a whole number of pixels, so its cell is {cell:.4g} and not {asked:.4g}")
+    if any(setup.margin or ()):
+        if not setup.paper:
+            raise ConflictError("margin: a repeat has none, so that its copies join; leave it out")
+        setup = replace(setup, bordered=True)
+        across = setup.inside_margins(0).width
+        cell = asked or across / math.ceil(across / cell)  # Whole cells reach from side to side.
+    window = _find_covering_window(unit, setup, cell)
+    setup = replace(setup, cell=cell, anchored=True)
+    return request._replace(view=request.view._replace(window=window), page=setup)
+
+
+def _choose_cell(unit: Window, setup: PageSetup, least_scale: int = 1) -> float:
+    if setup.paper and setup.cell:
+        return setup.cell
+    side, scale = unit.longer_side, setup.dpi / 96
+    if setup.paper:
+        cell = min(setup.paper) / _COPIES_ACROSS / math.sqrt(unit.area)
+        return round(cell) if cell >= _SMALLEST_CELL else cell
+    roomy = min(_LARGEST_CELL, _UNIT_PIXELS / side) * scale
+    usual = max(roomy, min(_SMALLEST_CELL / least_scale, _MOST_PIXELS / side))
+    # Both sides come to whole pixels if this many cells do.
+    step = math.gcd(unit.rows, unit.cols)
+    return max(1, round((setup.cell or math.floor(usual) or usual) * step)) / step
+
+
+def _find_covering_window(unit: Window, setup: PageSetup, cell: float) -> Window:
+    """The unit's top left lies at that of the page, and the bleed is before it."""
+    if setup.bordered:
+        return Window(0, 0, *setup.count_cells_inside(cell))
+    before = math.ceil(setup.bleed / cell)
+    width, height = setup.paper or (unit.cols * cell, unit.rows * cell)
+    # A picture's size is rounded, and may come to half a pixel more.
+    reach = 0.5 if setup.bleed else 0
+    rows, cols = (
+        before + math.ceil((max(side, round(side)) + setup.bleed + reach) / cell - 1e-9)
+        for side in (height, width)
+    )
+    return Window(-before, -before, rows, cols)

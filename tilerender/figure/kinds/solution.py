@@ -1,0 +1,93 @@
+"""One of all the tilings of a board, by its number."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from ...boards.masks import USUAL_TRACING
+from ...compose.request import Request
+from ...model.arrangement import Listed
+from ...model.errors import InputError, NoTilingError
+from ...model.region import Region
+from ...model.reuse import reusable
+from ...model.tiles import Array, Tiles
+from ...model.vocabulary import count_of
+from ...model.window import Cell, Window
+from ...options.table import Options
+from ...regions.listing import list_tilings
+from ..rules import Rule
+from . import find_kind
+from .base import Kind
+from .rectangle import choose_hole
+from .region import RegionBoard, list_holes_in
+
+_MOST_KEPT = 512
+_Placements = list[tuple[int, int, int]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Kind):
+    rules = (
+        Rule(
+            "sizes tiles toward trim shuffle surround blank edge repeat",
+            "solution names one tiling; leave {} out",
+        ),
+        Rule("input tiling", "solution chooses among a board's tilings; give a size or a region"),
+    )
+
+    mask: Array
+    holes: tuple[Cell, ...]
+    number: int = 1
+
+    @classmethod
+    def from_options(cls, options: Options, request: Request | None = None) -> "Solution":
+        """As on any board that is drawn, a rectangle that needs a hole gets one."""
+        mask = _trace(options)
+        if options.find("region word holes"):
+            return cls(mask, list_holes_in(mask, options), options.solution or 1)
+        holes = choose_hole(Window(0, 0, *mask.shape), options, (0, 0))
+        return cls(mask, holes, options.solution or 1)
+
+    @classmethod
+    def with_given_holes(cls, options: Options) -> "Solution":
+        return cls(mask := _trace(options), list_holes_in(mask, options))
+
+    def solve(self) -> Listed:
+        if self.number <= _MOST_KEPT:  # The figures of a sheet share one search.
+            batch = 1 << (self.number - 1).bit_length()
+            found = iter(_list_first(self.list_covered().tobytes(), self.mask.shape, batch))
+        else:
+            found = list_tilings(self.list_covered())
+        placements = next(islice(found, self.number - 1, None), None)
+        if placements is not None:
+            return self._arrange(placements)
+        if not (count := self.count_up_to(self.number)):
+            raise NoTilingError("this board has no tiling")
+        raise InputError(f"solution: this board has only {count_of(count, 'tiling')}")
+
+    def list_all(self) -> Iterator[Listed]:
+        return map(self._arrange, list_tilings(self.list_covered()))
+
+    def count_up_to(self, most: int) -> int:
+        return sum(1 for _ in islice(list_tilings(self.list_covered()), most))
+
+    def list_covered(self) -> Array:
+        return Region(self.mask, self.holes).covered_cells()
+
+    def _arrange(self, placements: _Placements) -> Listed:
+        tiles = Tiles.of(*np.array(sorted(placements), np.int64).reshape(-1, 3).T)
+        region = None if self.mask.all() else Region(self.mask)
+        return Listed(Window(0, 0, *self.mask.shape), self.holes, tiles, region=region)
+
+
+@reusable
+def _list_first(cells: bytes, shape: tuple[int, ...], count: int) -> list[_Placements]:
+    return list(islice(list_tilings(np.frombuffer(cells, bool).reshape(shape)), count))
+
+
+def _trace(options: Options) -> Array:
+    kind = find_kind(Options(word=options.word, shuffle=True))
+    assert issubclass(kind, RegionBoard)
+    return kind.trace(options, options.size, USUAL_TRACING).mask

@@ -1,0 +1,219 @@
+"""`--animate zoom`: a window that narrows on an endless tiling.
+
+That tiling has no size. So a size gives only the picture's shape, and a hole its place in it.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...compose.pacing import Film, choose_step_ms, choose_tick_ms, resize_frames
+from ...compose.request import Request, Sequence
+from ...model.arrangement import Arrangement
+from ...model.errors import ConflictError, InputError, LimitError, locate_errors, warn
+from ...model.focal_point import FocalPoint
+from ...model.noise import scramble
+from ...model.vocabulary import ORDERS, PLACES
+from ...model.window import Window
+from ...options import values
+from ...options.table import BOARD, FIGURE, MOSAIC, REGION, SPECS, Options
+from ...options.values import Shares
+from ...paint.endless import make_endless
+from ...paint.schemes import BUILT_IN, SCHEMES
+from ...paint.sources import ColourSource, SchemeColours
+from ...renderers.registry import Output, Renderer
+from ...scene.board import Board
+from ...scene.items import Rules
+from ...scene.layout import room_for_picture
+from ...scene.look import Look, PageLook
+from ...scene.motion import Motion
+from ...scene.page import Page
+from ...scene.page_setup import PageSetup, Sides
+from ...scene.picture import View
+from ...solvers import endless
+from ...styling.colours import Colour
+from ...styling.theme import Theme
+from ..rules import Rule
+from .base import Kind
+from .rectangle import MixedSizes, Rectangle
+
+_TAKEN = {"hole", "toward", "seed", "tiles", "sizes", "animate", "frame_ms", "motion"}
+_OF_A_BOARD = [
+    name for name, spec in SPECS.items() if spec.group in (BOARD, REGION, MOSAIC, FIGURE)
+]
+_WINDOW_BITS = 20  # With so many cells to a side, whole ones place it well within a pixel.
+_ANIMATION_SIDES = 540, 960  # The shorter side, and the most that the longer may be.
+_FEWEST_FRAMES = 4  # With two, nothing would tell falling from rising.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Zoom(Kind):
+    rules = (
+        Rule("tiling", "animate 'zoom' lays its own endless tiling; leave the tiling out"),
+        Rule(
+            " ".join(name for name in _OF_A_BOARD if name not in _TAKEN) + " halo supertiles",
+            "animate 'zoom' lays its own endless tiling; leave {} out",
+        ),
+        Rule("fills", "animate 'zoom' has tiles without end; leave fills out"),
+        Rule("sizes!=focus", "animate 'zoom' has the layout 'focus'; leave sizes out"),
+        Rule("motion=cuts", "animate 'zoom' has no steps to cut between; leave motion out"),
+        Rule(
+            "toward!=hole",
+            "animate 'zoom' falls toward the hole; give either hole or toward",
+            beside="hole",
+        ),
+        Rule(
+            "cell",
+            "a zoom's cells have no end; give a size beside cell, or a paper instead",
+            unless="size",
+        ),
+    )
+    chooses_tiles = True
+
+    board: Rectangle
+    window: Window
+    setup: PageSetup
+
+    @classmethod
+    def adapt_colours(
+        cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
+    ) -> ColourSource:
+        wanted = colours.choose_scheme(True, 0)
+        scheme = make_endless(wanted) if wanted in BUILT_IN else None
+        if not scheme and not colours.theme:
+            raise ConflictError(
+                f"the colouring '{wanted.name}' does not repeat, as animate 'zoom' needs; "
+                "choose another, such as 'spread'"
+            )
+        if not scheme:
+            warn(
+                f"the theme '{colours.theme}' colours by {wanted.name}, which does not repeat; "
+                "this zoom gets 'spread'"
+            )
+            scheme = make_endless(SCHEMES.find("spread"))
+        assert scheme
+        with locate_errors("palette"):
+            scheme.require_colours(len(colours.palette))
+        return colours.with_scheme(scheme)
+
+    @classmethod
+    def from_options(cls, options: Options, request: Request) -> Kind:
+        if options.tiles and not endless.FEWEST_TILES <= options.tiles <= endless.MOST_TILES:
+            raise LimitError(
+                f"tiles: a zoom shows {endless.FEWEST_TILES} to {endless.MOST_TILES:,}"
+            )
+        size, setup = None if options.size is None else values.size(options.size), request.page
+        is_on_paper = setup.paper is not None and not setup.cell
+        if not (request.words or setup.margin):  # With nothing to frame, tiles run off every edge.
+            setup = replace(setup, margin=Sides(0, 0, 0, 0), fill=is_on_paper and not setup.width)
+        height, width = size or (1.0, 1.0)
+        if is_on_paper:
+            room = room_for_picture(request.styles[0].look, request.words, setup)
+            height, width = room.height, room.width
+        unit = 2.0 ** (_WINDOW_BITS - int(max(height, width)).bit_length())
+        rows, cols = max(1, round(height * unit)), max(1, round(width * unit))
+        (row, col), (down, across) = endless.choose_hole(options.seed), _place_hole(options, size)
+        layout = endless.make_layout(options.tiles or endless.USUAL_TILES)
+        sizes = MixedSizes(layout, None, FocalPoint(row, col), reaches_count=False)
+        in_pixels = options.cell or options.dpi or (options.paper and not setup.physical)
+        setup = replace(setup, resizable=not in_pixels, sized_by=setup.sized_by or ("paper", 0))
+        return cls(
+            Rectangle(endless.WHOLE, ((row, col),), options.seed, ORDERS[0], sizes, blank=False),
+            Window(row - int(down * (rows - 1)), col - int(across * (cols - 1)), rows, cols),
+            replace(setup, cell=setup.cell and setup.cell / unit),
+        )
+
+    def adapt_request(self, request: Request) -> Request:
+        return request._replace(
+            view=request.view._replace(window=self.window, marked=False),
+            page=self.setup,
+        )
+
+    def solve(self) -> Arrangement:
+        return self.board.solve()
+
+    @classmethod
+    def require_format(cls, renderer: Renderer, output: Output) -> None:
+        if output in ("text", "cuts", "player"):
+            what = "cannot be cut" if output == "cuts" else f"{renderer.name} cannot show"
+            raise InputError(
+                f"a zoom has tiles without end, which {what}; "
+                "write mp4, webm, gif, webp or apng, or a picture of its first frame"
+            )
+
+    @classmethod
+    def adapt_look(cls, look: Look, view: View, renderer: Renderer) -> Look:
+        """Each tile grows into the place of a larger one, so its gap must grow with it."""
+        grain = look.arrangement.scales[-1]
+        frame = look.theme.frame * view.window.longer_side / 32 / grain
+        return replace(look, grain=grain, theme=replace(look.theme, frame=frame))
+
+    @classmethod
+    def finish_page(cls, page: Page, look: PageLook) -> Page:
+        """Tiles pass beneath the words on a filled page, since whole ones that left would pop."""
+        (board,) = page.boards
+        if not (cleared := board.selection and board.selection.cleared):
+            return page
+        under = page.items[: page.items.index(board)]
+        plaque = Rules((board.box_of(*cleared),), look.theme.background)
+        words = (item for item in page.items if item.role == "words")
+        return replace(page, items=(*under, replace(board, selection=None), plaque, *words))
+
+    @classmethod
+    def animate(
+        cls, pages: list[Page], sequence: Sequence, setup: PageSetup, renderer: Renderer
+    ) -> Film:
+        """Returns the frames of one loop. The next would be the first again."""
+        if renderer.traits.slides:
+            return super().animate(pages, sequence, setup, renderer)
+        if setup.resizable and not renderer.traits.video:
+            pages = resize_frames(pages, *_ANIMATION_SIDES)
+        first, tick_ms = pages[0], choose_tick_ms(renderer)
+        (board,), doubling_ms = first.boards, choose_step_ms(sequence, 1)
+        count = max(_FEWEST_FRAMES, round(endless.DOUBLINGS * doubling_ms / tick_ms))
+        boards = (_magnify(board, 2 ** (endless.DOUBLINGS * n / count)) for n in range(count))
+        frames = [
+            replace(first, items=tuple(each if item is board else item for item in first.items))
+            for each in boards
+        ]
+        return Film(frames, round(tick_ms), Motion("zoom", tick_ms))
+
+    @classmethod
+    def describe(cls, look: Look, view: View) -> str:
+        return "L-shaped triominoes that grow smaller without end toward one point"
+
+    @classmethod
+    def name_size(cls, whole: Window) -> str:
+        return "endless"
+
+
+def _place_hole(options: Options, size: tuple[int, int] | None) -> tuple[float, float]:
+    """Returns where in the picture it lies, as shares of the height and the width."""
+    place = options.hole or options.toward or "hole"
+    if isinstance(place, Shares):
+        return place.down, place.across
+    if place == "random":
+        draws = scramble(np.arange(2, dtype=np.uint64) + np.uint64(options.seed % 2**62 * 2))
+        down, across = (0.2 + 0.6 * draws / 2.0**64).tolist()
+        return down, across
+    if place == "none" or (options.hole and len(place) > 1):
+        raise InputError("hole: a zoom falls toward just one")
+    if isinstance(place, str):
+        down, across = (0.5 if share is None else share for share in PLACES.get(place, (0.5, 0.5)))
+        return down, across
+    cell: Any = place[0] if options.hole else place
+    with locate_errors("hole" if options.hole else "toward"):
+        if not size:
+            raise InputError("a cell needs a size; give one, or write DOWN%,ACROSS%")
+        if not Window(0, 0, *size).holds(*cell):
+            raise InputError("{},{} is outside the {} x {} board".format(*cell, *size))
+    return (cell[0] + 0.5) / size[0], (cell[1] + 0.5) / size[1]
+
+
+def _magnify(board: Board, times: float) -> Board:
+    (row, col), window = endless.find_point(board.arrangement.holes[0]), board.window
+    top, left = row + (window.row - row) / times, col + (window.col - col) / times
+    rows, cols = (max(1, round(side / times)) for side in (window.rows, window.cols))
+    narrowed = Window(round(top), round(left), rows, cols)
+    return replace(board, window=narrowed, cell=board.cell * window.longer_side / max(rows, cols))
