@@ -14,6 +14,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import numpy as np
 from PIL import Image
 
+AS_MODULE = sys.executable, "-m", "tilerender"
 SLOW = {"size": "32768", "colouring": "spread"}  # Its preview would take minutes.
 
 
@@ -24,8 +25,8 @@ def photograph(seed=0):
 
 
 class Studio:
-    def __init__(self, folder, *arguments, env=None, opens=None):
-        command = [sys.executable, "-m", "tilerender", "studio", "--folder", "home"]
+    def __init__(self, folder, *arguments, env=None, opens=None, program=AS_MODULE):
+        command = [*program, "studio", "--folder", "home"]
         command += [] if opens else ["--no-browser"]
         self.folder = Path(folder).absolute()
         self.temporary = TemporaryDirectory()  # A path in the test's own is too long for a socket.
@@ -78,6 +79,15 @@ class Studio:
 
     def edit(self, action, **fields):
         return self.ask("work", {"action": action, **fields})
+
+    def list_favourites(self):
+        return [each["figure"] for each in self.ask("work")["favourites"]]
+
+    def edit_favourite(self, action, place):
+        return self.edit(action, key=self.ask("work")["favourites"][place]["key"])
+
+    def save(self, formats=None):
+        return self.ask("manifest", {"formats": formats})
 
     def upload(self, option, name, data):
         return self.ask("upload", data, option=option, name=name)

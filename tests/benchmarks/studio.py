@@ -16,7 +16,7 @@ from quadtree import photograph
 sys.path.append(str(Path(__file__).parent.parent))
 from studios import Studio
 
-from tilerender.studio.starts import STARTS
+from tilerender.studio.controls import STARTS
 
 # It sets a control as a user would, and waits until the new picture has been painted.
 CHANGE = """async ([name, value]) => {

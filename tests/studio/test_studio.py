@@ -7,7 +7,6 @@ import shutil
 import signal
 import socket
 import sys
-import tomllib
 from contextlib import closing
 from pathlib import Path
 
@@ -21,8 +20,7 @@ from support import ROOT, cli, install_plugin, pixels, run
 import tilerender
 from tilerender.adapters.variations import apply_changes
 from tilerender.options.table import SPECS
-from tilerender.studio.controls import describe_controls
-from tilerender.studio.starts import STARTS
+from tilerender.studio.controls import STARTS, describe_controls
 
 LEAF = (ROOT / "gallery" / "leaf.svg").read_bytes()
 TAKING_FILES = [name for name, spec in SPECS.items() if spec.names_a_file]
@@ -36,7 +34,7 @@ def studio(tmp_path_factory):
 
 
 def list_routes():
-    source = (ROOT / "tilerender" / "studio" / "routes.py").read_text()
+    source = (ROOT / "tilerender" / "studio" / "server.py").read_text()
     return re.findall(r'@routes\.(get|post)\("/(\w*)"\)', source)
 
 
@@ -325,27 +323,18 @@ def test_work_is_undone_in_steps_and_outlasts_a_restart():
         studio.process.send_signal(signal.SIGKILL)
     with Studio(".") as studio:
         assert studio.ask("work") | {"revision": 0} == work | {"revision": 0}
-        assert work["favourites"] == [{"size": "2^62", "title": "Hey"}]
+        assert studio.list_favourites() == [{"size": "2^62", "title": "Hey"}]
         assert studio.edit("undo")["figure"] == {"size": "8"}
         assert studio.edit("redo")["figure"] == {"size": "8", "title": "Hey"}
         assert not studio.edit("change", changes={"seed": 1})["canRedo"]
 
 
-@pytest.mark.parametrize("text", ["{", "[]", '{"version": 1}', '{"version": 2}'])
+@pytest.mark.parametrize("text", ["{", "[]", '{"version": 1}', '{"version": 3}'])
 def test_work_that_cannot_be_read_is_left_as_it_is(text):
     Path("work.json").write_text(text)
     done = cli("studio", "--no-browser", "--folder", ".")
     assert done.exit_code == 2 and re.search("move it away|upgrade", done.stderr)
     assert Path("work.json").read_text() == text
-
-
-def test_the_first_version_of_the_work_opens():
-    shutil.copytree(ROOT / "tests" / "stored" / "1" / "studio", "home")
-    with Studio(".") as studio:
-        work = studio.ask("work")
-        assert work["figure"] == {"size": "8", "palette": "inks.txt"} and work["canRedo"]
-        assert work["favourites"] == [{"size": "4", "labels": True}]
-        assert studio.preview(work["figure"])["inEffect"]["palette"][0] == "#102a43"
 
 
 def test_a_port_that_is_taken_is_reported():
@@ -396,7 +385,7 @@ def test_download_command_python_and_manifest_give_the_same_bytes(program):
                 run(runner, "-c", recipe[code], check=True)
                 assert Path(recipe["file"]).read_bytes() == wanted[formats.index(format) - 3]
                 Path(recipe["file"]).unlink()
-        assert Path(studio.ask("manifest", {"formats": formats})["path"]).name == "favourites.toml"
+        assert not studio.save(formats)["unsaved"]
     Path("moved").mkdir()
     for name in ("favourites.toml", "favourites-files"):
         shutil.move(name, "moved")
@@ -405,55 +394,6 @@ def test_download_command_python_and_manifest_give_the_same_bytes(program):
     stems = "it-s-home-e-2", "figure-index"
     assert [Path(f"out/{stem}.{x}").read_bytes() for stem in stems for x in formats] == wanted
     with Studio(".", "moved/favourites.toml") as studio:
-        first, _ = studio.ask("work")["favourites"]
+        first, _ = studio.list_favourites()
         assert studio.run("download", first, format="pdf")["data"] == wanted[0]
-        assert not studio.ask("manifest")["foreign"]
-
-
-BY_HAND = """# My notes.
-title = "Mine"
-[[item]]
-name = "cat"
-image = "../cat.jpg"
-tiles = [100, 200]
-[[item]]
-figures = [{size = 2}, {size = 4}]
-"""
-
-
-def test_a_manifest_that_was_written_by_hand_is_never_replaced_unasked():
-    Path("cat.jpg").write_bytes(photograph())
-    Path("dog.jpg").write_bytes(photograph(1))
-    Path("m").mkdir()
-    (manifest := Path("m/g.toml")).write_text(BY_HAND)
-    with Studio(".", manifest) as studio:
-        assert "leaves out 1 item" in studio.request("").data.decode()
-        work = studio.ask("work")
-        assert work["favourites"] == [{"image": "../cat.jpg", "tiles": n} for n in ("100", "200")]
-        assert studio.preview(work["figure"])["data"]
-        assert "not among" in studio.preview({"image": "../dog.jpg"})["error"]["text"]
-
-        for action in ("drop", "keep"):  # It is put back with its name.
-            studio.edit(action, figure=work["favourites"][1])
-
-        def save(answer):
-            return studio.ask("manifest", {"formats": ["png"], "ifForeign": answer})
-
-        assert "not written by the studio" in save(None)["error"]["text"]
-        assert save("beside") == save("beside") == {"path": str(Path("m/g-2.toml").absolute())}
-        assert manifest.read_text() == BY_HAND
-        save("replace")
-        assert Path("m/g.toml.bak").read_text() == BY_HAND and "path" in save(None)
-        table = tomllib.loads(manifest.read_text())
-        assert table["title"] == "Mine"
-        assert table["item"][1] == {
-            "name": "cat-tiles-200",
-            "image": "g-files/cat.jpg",
-            "tiles": 200,
-        }
-        studio.edit("keep", figure={"size": "4"})
-        manifest.write_text(manifest.read_text().replace("tiles = 200", "tiles = 300"))
-        assert "error" in save(None)
-    with Studio(".", manifest) as studio:  # The edit is taken in, and what was unsaved stays.
-        assert [x.get("tiles") for x in studio.ask("work")["favourites"]] == ["100", "300", None]
-        assert studio.preview(studio.ask("work")["figure"])["data"]
+        assert not studio.ask("work")["unsaved"]

@@ -14,7 +14,7 @@ from support import ROOT, cli, install_plugin
 
 import tilerender
 from tilerender.options.table import SPECS
-from tilerender.studio.starts import STARTS
+from tilerender.studio.controls import STARTS
 
 EVEN = "from tilerender.plugin import Layout\nwrite = Layout(lambda tiles, board: tiles.scales)"
 SCRIPT = "window.attacked = true"
@@ -32,8 +32,9 @@ def studio(tmp_path_factory):
 @pytest.fixture(params=["chromium", "firefox"])
 def page(request, studio):
     """It shows a plain figure, and no favourites."""
-    for figure in studio.edit("show", figure=PLAIN)["favourites"]:
-        studio.edit("drop", figure=figure)
+    (studio.folder / "favourites.toml").unlink(missing_ok=True)
+    studio.edit("revert")
+    studio.edit("show", figure=PLAIN)
     if request.param == "firefox":
         tab = Firefox(request.getfixturevalue("firefox"))
     else:
@@ -131,9 +132,45 @@ def test_a_dropped_photograph_logo_and_palette_are_kept_and_saved(page, studio):
     page.click("#show-saving")
     await_element(page, "#save")
     page.click("#save")
-    page.until("document.querySelector('#toast').textContent.includes('Saved')")
+    page.until("document.querySelector('#toast').textContent.includes('are saved')")
     names = {path.name for path in (studio.folder / "favourites-files").iterdir()}
     assert names == {"cat.jpg", "leaf.svg", "inks.txt"}
+
+
+def test_a_favourite_is_changed_in_place_and_what_is_unsaved_shows(page, studio):
+    text = '# Mine\n[[item]]\nname = "a"\nsize = 4\n\n[[item]]\nname = "b"\nsize = 4\n'
+    (manifest := studio.folder / "favourites.toml").write_text(text)
+
+    def await_cards(*names):
+        cards = "[...document.querySelectorAll('#favourites li')].map(card => card.title)"
+        wait_for(lambda: page.js(cards) == list(names), names)
+
+    await_cards("a", "b")
+    page.click("#favourites li:last-child .card")
+    await_picture(page, "4 by 4")
+    retype(page, "#option-title", "New")
+    await_cards("a", "b (unsaved)")
+    assert "“b”" in page.text("#opened") and page.text("#keep") == "Keep as new"
+    page.click("#favourites .remove")
+    await_cards("b (unsaved)")
+    page.click("#revert")
+    await_cards("a", "b")
+    page.press("Control+z")
+    await_cards("b (unsaved)")
+    page.click("#show-saving")
+    await_element(page, "#unsaved [aria-label='Revert a']")
+    page.click("#unsaved [aria-label='Revert a']")
+    await_cards("a", "b (unsaved)")
+    page.click("#save")
+    await_cards("a", "b")
+    assert manifest.read_text() == text + 'title = "New"\n'
+
+    studio.edit("show", figure=PLAIN)
+    await_picture(page, "8 by 8")
+    page.click("#show-saving")
+    await_element(page, "#saving-notes .warning")
+    page.click("#keep-and-save")
+    await_cards("a", "b", "figure")
 
 
 def test_an_error_stands_beside_its_control_and_the_picture_stays(page):

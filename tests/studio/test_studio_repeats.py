@@ -9,7 +9,7 @@ from tilerender.adapters.recipe import Recipe
 from tilerender.adapters.variations import apply_changes
 from tilerender.scene.paths import Box
 from tilerender.studio import jobs
-from tilerender.studio.starts import STARTS, provide_sample_picture
+from tilerender.studio.controls import STARTS, provide_sample_picture
 
 UNIT = {"repeat": True, "size": "12", "cell": "10"}
 

@@ -24,7 +24,7 @@ _PATH = click.Path(path_type=Path)
 def studio(manifest: Path | None, port: int, no_browser: bool, folder: Path | None) -> None:
     """Make a figure by eye, in your browser.
 
-    The figures of a gallery's MANIFEST open as favourites, and favourites are saved to it.
+    The favourites are the figures of a gallery's MANIFEST. Default: favourites.toml.
     """
     import threading
     import webbrowser

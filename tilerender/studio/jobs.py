@@ -1,27 +1,35 @@
-"""What the workers do. Each keeps the stages of its last figure, for the next to reuse."""
+"""What the workers do: draw a figure, describe it, and say what a click on it means.
+
+Each worker keeps the stages of its last figure, for the next to reuse.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from tempfile import SpooledTemporaryFile
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from ..adapters.recipe import Recipe, digest
 from ..api.pipeline import build_document
+from ..compose.colours import SchemeColours, scheme_for
 from ..compose.document import Document
 from ..compose.scenes import compose_still
 from ..model.errors import InputError, NoTilingError, collect_warnings
 from ..model.reuse import Results, reusing
-from ..model.window import Window
+from ..model.window import Cell, Window
 from ..mosaic.photograph import Point
-from ..options.table import parse_options
+from ..mosaic.tones import Mosaic
+from ..options.table import default_theme, parse_options
 from ..output.previews import compose_preview, thumbnail, to_png
 from ..output.saving import prepare
+from ..paint.lab import as_colours
+from ..scene.board import Board
 from ..scene.page import Group, Page
 from ..scene.paths import Box
 from ..scene.wording import Words
-from .facts import describe
-from .pointing import point_at
+from ..solvers.endless import USUAL_TILES
+from ..solvers.sizes import LAYOUTS
 from .workers import Message
 
 PASSED = {"passed": True}
@@ -29,6 +37,9 @@ _CHUNK_BYTES = 2**20
 _COPIES, _MOST_COPIES = 2, 6
 
 _results: Results = {}
+_CSS_DPI = 96
+_MM_TO_AN_INCH = 25.4
+POINTABLE = "hole", "toward", "detail", "crop"
 
 
 def draw_preview(recipe: Recipe, width: float, height: float) -> Iterator[Message]:
@@ -37,7 +48,7 @@ def draw_preview(recipe: Recipe, width: float, height: float) -> Iterator[Messag
         page = compose_preview(document := _build(recipe))
         shown = _repeat_unit(document, page)
         png = to_png(shown.scaled(min(width / shown.width, height / shown.height)))
-    facts = describe(recipe.options, document, page, shown)
+    facts = _describe(recipe.options, document, page, shown)
     yield facts | {"warnings": warnings, "bytes": len(png)}
     yield png
 
@@ -63,7 +74,7 @@ def draw_thumbnail(recipe: Recipe, pixels: int) -> Iterator[Message]:
 def find_point(recipe: Recipe, option: str, drag: list[Point]) -> Iterator[Message]:
     with collect_warnings():
         page = compose_preview(document := _build(recipe))
-    yield {"value": point_at(document, page, option, drag, sized="size" in recipe.options)}
+    yield {"value": _point_at(document, page, option, drag, sized="size" in recipe.options)}
 
 
 def vet_figure(recipe: Recipe) -> Iterator[Message]:
@@ -113,3 +124,160 @@ def _build(recipe: Recipe) -> Document:
     options = dict(recipe.options)
     with reusing(_results) as _results:
         return build_document(options.pop("size", None), parse_options(options))
+
+
+def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page) -> dict[str, Any]:
+    """`page` is what a file would hold. What is `shown` may be several copies of that."""
+    setup, in_effect = document.setup, _find_values_in_effect(given, document)
+    to_css = _CSS_DPI / setup.dpi if setup.physical else 1
+    if setup.physical:
+        size = "{:.0f} × {:.0f} mm".format(
+            *(side / setup.dpi * _MM_TO_AN_INCH for side in (page.width, page.height))
+        )
+    else:
+        size = "{:,} × {:,} px".format(*page.pixels)
+    copies = round(shown.width / page.width), round(shown.height / page.height)
+    repeated = "" if shown is page else " · shown {} × {}".format(*copies)
+    has_places = page.boards and not document.panel.arrangement.repeats
+    return {
+        "alt": document.description,
+        "summary": f"{size} · {document.panel.arrangement.count:,} tiles{repeated}",
+        "physical": setup.physical,
+        "width": shown.width * to_css,
+        "height": shown.height * to_css,
+        "plays": bool(document.panel.sequence.in_frames),
+        "blends": _blends_palette(document),
+        "usualTheme": default_theme(document.panel.is_mosaic, given.get("repeat")),
+        "inEffect": in_effect,
+        "essentials": _list_essentials(given, document),
+        "pointable": _list_pointable(given, document, in_effect["sizes"]) if has_places else [],
+    }
+
+
+def _blends_palette(document: Document) -> bool:
+    """Tells whether a colouring gives tiles other colours than the palette's own."""
+    look = document.panel.look
+    if document.panel.is_mosaic or document.panel.styles[0].surround:
+        return False
+    return not set(as_colours(look.paint.rgb[: look.paint.faded or None])) <= {*look.theme.palette}
+
+
+def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[str, Any]:
+    """Returns what options came to that may have been left out."""
+    panel, style = document.panel, document.panel.styles[0]
+    theme, board = style.look.theme, panel.arrangement
+    has_layout = board.mixed or "tiles" in given  # With enough tiles, all are of the least size.
+    mixed_layout = "detail" if panel.is_mosaic else "scatter" if board.repeats else "focus"
+    usual_layout = mixed_layout if has_layout else "one"
+    values = {
+        name: getattr(theme, name) for name in ("shape", "gap", "radius", "background", "ink")
+    }
+    values |= {
+        "theme": theme.name,
+        "palette": theme.palette,
+        "surround": style.surround.palette if style.surround else (),
+        "sizes": given.get("sizes", usual_layout),
+        "size": f"{board.whole.rows}x{board.whole.cols}",
+        "tiles": board.count if board.mixed or panel.is_mosaic else None,
+        "hole": " ".join(f"{row},{col}" for row, col in board.holes[:8]),
+        "dpi": document.setup.dpi,
+    }
+    if panel.sequence.in_frames == "zoom":
+        values |= {"size": "", "hole": "50%,50%", "tiles": given.get("tiles", USUAL_TILES)}
+    if isinstance(style.colours, Mosaic):
+        values["tones"] = style.colours.tones
+        values["palette"] = () if style.colours.tones == "natural" else theme.palette
+    if isinstance(style.colours, SchemeColours):
+        scheme = scheme_for(board, panel.view.window, style.colours)
+        values["colouring"] = given.get("colouring") or scheme.name
+    return values
+
+
+def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
+    """Returns the few options that matter most for this kind of figure, in order."""
+    panel, shaped = document.panel, "word" in given or "region" in given
+    rows = (
+        ("repeat" in given, "repeat size"),
+        (panel.is_mosaic, "image"),
+        ("word" in given, "word font edge align letter_spacing"),
+        ("region" in given, "region edge invert"),
+        (True, "title"),
+        ("animate" in given, "animate frame_ms"),
+        ("paper" in given, "subtitle caption"),
+        (panel.arrangement.recursion and "paper" not in given, "size hole steps labels"),
+        (True, "paper"),
+        ("paper" in given, "landscape"),
+        (panel.arrangement.repeats, "cell"),
+        (True, "palette background ink"),
+        (shaped, "surround"),
+        (True, "looks"),  # The page puts its pickers here.
+        (panel.arrangement.mixed or panel.is_mosaic or "tiles" in given, "tiles"),
+        (not panel.arrangement.recursion, "seed"),
+        (panel.is_mosaic, "tones detail crop"),
+        ("paper" in given, "font logo"),
+    )
+    listed = dict.fromkeys(name for fits, names in rows if fits for name in names.split())
+    is_wordless = panel.arrangement.repeats and "paper" not in given
+    return [name for name in listed if not (is_wordless and name in ("title", "ink"))]
+
+
+def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> list[str]:
+    """Returns the options that a click on the picture can set."""
+    board, is_mosaic, is_solved = document.panel.arrangement, "image" in given, "input" not in given
+    if document.panel.sequence.in_frames == "zoom":
+        return ["toward" if "toward" in given else "hole"]
+    has_focus = layout not in ("one", "detail") and LAYOUTS.find(layout).toward
+    # Where no size is given, one is chosen that has room for a hole.
+    has_hole = not board.region and (len(board.holes) == 1 or "size" not in given)
+    rows = (
+        ("detail", is_solved and layout == "detail"),
+        ("toward", is_solved and has_focus),
+        ("crop", is_mosaic),
+        ("hole", is_solved and has_hole and (not is_mosaic or "hole" in given)),
+    )
+    return [name for name, can in rows if can]
+
+
+def _point_at(document: Document, page: Page, option: str, drag: list[Point], sized: bool) -> str:
+    """The `drag` is a start and an end, in shares of the page. `sized` means a size was given."""
+    whole, colours = document.panel.arrangement.whole, document.panel.styles[0].colours
+    cells = [_find_cell(page, *point) for point in drag]
+    if document.panel.sequence.in_frames == "zoom":  # Its hole has a place in the picture.
+        whole, sized = document.panel.view.window, False
+        cells = [(row - whole.row, col - whole.col) for row, col in cells]
+    shares = [((row + 0.5) / whole.rows, (col + 0.5) / whole.cols) for row, col in cells]
+    if option in ("hole", "toward"):
+        # A board that is chosen to suit the page changes with it, so a cell would wander.
+        return "{},{}".format(*cells[1]) if sized else "{:.1%},{:.1%}".format(*shares[1])
+    if not isinstance(colours, Mosaic):
+        raise InputError(f"{option} needs an image")
+    shown = colours.framing.find_part(colours.photograph.aspect, whole.cols / whole.rows)
+    start, end = map(shown.place, shares)
+    if option == "detail":
+        return "{:.1%},{:.1%}".format(*end)
+    (top, bottom), (left, right) = (
+        sorted(round(share, 3) for share in pair) for pair in zip(start, end, strict=True)
+    )
+    return f"{top:.1%},{left:.1%},{bottom - top:.1%}x{right - left:.1%}"
+
+
+def _find_cell(page: Page, down: float, across: float) -> Cell:
+    """Returns the nearest cell of the nearest board."""
+    if not page.boards:
+        raise InputError("this page shows no board to point at")
+    x, y = across * page.width, down * page.height
+    board = min(page.boards, key=lambda each: _measure_distance(each, x, y))
+    row, col, rows, cols = board.window
+    return (
+        row + _count_cells((y - board.y) / board.box.height, rows),
+        col + _count_cells((x - board.x) / board.box.width, cols),
+    )
+
+
+def _count_cells(share: float, cells: int) -> int:
+    return min(max(int(Fraction(share) * cells), 0), cells - 1)
+
+
+def _measure_distance(board: Board, x: float, y: float) -> float:
+    left, top, width, height = board.box
+    return max(left - x, x - left - width, top - y, y - top - height)

@@ -17,7 +17,7 @@ from multiprocessing.util import get_temp_dir
 from pathlib import Path
 from typing import Any
 
-from ..gallery.pool import start_worker
+from ..gallery.pool import start_worker, starting_processes
 from ..model import progress
 from ..model.errors import TilerenderError
 from ..model.scratch import run_on_signal, scratch_folder
@@ -33,6 +33,7 @@ _POLL_SECONDS = 0.02
 _PROGRESS_SECONDS = 0.1
 _TOO_LARGE = "it needs more memory than the studio allows; make it smaller, or run its command"
 _DIED = "the process that drew it has died; it may have run out of memory"
+_MOST_REMEMBERED_BYTES = 16 * 2**20
 
 
 class Worker:
@@ -43,7 +44,8 @@ class Worker:
         self._clean_up = ExitStack()
         arguments = far_end, folder, self._clean_up.enter_context(scratch_folder()), is_urgent
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
-        self._process.start()
+        with starting_processes():
+            self._process.start()
         far_end.close()
         self.is_busy = False
 
@@ -90,6 +92,33 @@ class Pool:
             else:
                 self._idle.appendleft(worker)
             self._free.release()
+
+
+class RememberingPool(Pool):
+    """Remembers its latest small files, so that a reload or a second tab has them at once."""
+
+    def __init__(self, count: int, make_worker: Callable[[], Worker]) -> None:
+        super().__init__(count, make_worker)
+        self._remembered: dict[str, tuple[Message, bytes]] = {}
+        self._lock = threading.Lock()
+
+    def run_once(self, job: Job, is_abandoned: Callable[[], bool]) -> Messages:
+        if found := self._remembered.get(repr(job)):
+            yield from found
+            return
+        facts: Message = {}
+        for message in self.run(job, is_abandoned):
+            if isinstance(message, dict):
+                facts = message
+            else:
+                self._remember(repr(job), facts, message)
+            yield message
+
+    def _remember(self, key: str, facts: Message, file: bytes) -> None:
+        with self._lock:
+            self._remembered[key] = facts, file
+            while sum(len(each) for _, each in self._remembered.values()) > _MOST_REMEMBERED_BYTES:
+                del self._remembered[next(iter(self._remembered))]
 
 
 @cache

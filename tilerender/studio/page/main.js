@@ -71,7 +71,6 @@ listen("state", () => {
 });
 addEventListener("keydown", followShortcuts);
 addEventListener("unhandledrejection", reportFailure);
-if (setup.notice) toast(setup.notice);
 
 // A hidden tab draws nothing, and catches up when it is shown.
 const refreshIfShown = () => document.hidden || refresh();

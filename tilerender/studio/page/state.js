@@ -5,7 +5,7 @@ import { ask } from "./server.js";
 const SAME_STEP_MS = 1200;
 
 export const state = {
-  work: { revision: -1, figure: {}, favourites: [] },
+  work: { revision: -1, figure: {}, favourites: [], unsaved: [] },
   facts: { inEffect: {}, essentials: [], pointable: [] },
   drawn: null, // The figure of the last good picture.
   notes: [], // Each error or warning has the option `at` which it stands, or null.
@@ -42,12 +42,12 @@ export async function refresh() {
 }
 
 // Edits go one at a time, so that they arrive in order.
-function enqueue(request) {
-  unsent = request;
+function enqueue(request, path = "work") {
+  if (path === "work") unsent = request;
   state.editsUnderWay++;
   const send = () => {
     if (unsent === request) unsent = null;
-    return ask("work", request).finally(() => state.editsUnderWay--);
+    return ask(path, request).finally(() => state.editsUnderWay--);
   };
   const done = lastEdit.then(send).then(receive);
   lastEdit = done.catch(() => {});
@@ -56,8 +56,13 @@ function enqueue(request) {
 
 export function edit(action, fields = {}) {
   lastTyping = { name: null, time: 0 };
-  if (action !== "keep" && action !== "drop") state.lastChanged = null;
+  if (!["keep", "drop", "put back"].includes(action)) state.lastChanged = null;
   return enqueue({ action, ...fields });
+}
+
+export function saveManifest(formats) {
+  lastTyping = { name: null, time: 0 };
+  return enqueue({ formats }, "manifest");
 }
 
 // Typing or dragging is `gradual`: a run of it is undone as one step, and only its latest value need be sent.
