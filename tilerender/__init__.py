@@ -16,7 +16,7 @@ from .model.errors import (
     UndecidedError,
 )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Figure",

@@ -117,7 +117,7 @@ def test_an_unknown_item_is_a_type_error(format):
         registry.find_renderer(format).write(scene, io.BytesIO())
 
 
-@pytest.mark.parametrize(("name", "taken"), [("html", True), ("jpeg", True), ("svg", False)])
-def test_a_plugin_keeps_a_name_that_the_first_release_left_free(name, taken, tmp_path):
+@pytest.mark.parametrize("name", ["html", "jpeg", "svg"])
+def test_a_plugin_takes_the_place_of_a_built_in_format(name, tmp_path):
     env = install_plugin(tmp_path, name, "def write(scene, stream): stream.write(b'mine')")
-    assert (run("tilerender", "render", 2, "--format", name, env=env).stdout == "mine") == taken
+    assert run("tilerender", "render", 2, "--format", name, env=env).stdout == "mine"

@@ -50,7 +50,7 @@ clearance title subtitle caption legend font title_font title_size text_size tit
 alt labels coordinates
 quadrants highlight blank placed shade shade_colours cell_labels
 explode step steps step_captions animate frame_ms motion style
-engine editable standalone tex_math print_on tray keys repeat"""
+engine editable standalone tex_math format_option print_on tray keys repeat"""
 FLAGS = {
     "check": "files --board --theme --cell --region --json -o --output --size --hole --empty "
     "--table --columns",
@@ -66,8 +66,7 @@ SCENE = {
     "Rules": "boxes colour",
     "Text": "content x y size colour shapes",
     "Board": "tiling window x y cell ground fills stamps tiles stamped",
-    "Traits": "media_type kind steps picture sizes text dark max_cells max_pixels max_side "
-    "max_fills",
+    "Traits": "media_type kind steps sizes dark max_cells max_pixels max_side max_fills",
     "Form": "gap radius weight outline line behind fine notch edge turn",
     "Layer": "path stroke coat amount",
     "TileShape": "draw face follows_notch",
@@ -112,7 +111,7 @@ def test_members():
         (tiling[0], "row col notch level scale cells elbow outline rotated split"),
         (
             tilerender.render(2),
-            "save to_bytes text svg html video draw data_uri image alt tiling options replace",
+            "save to_bytes text svg html video draw data_uri image alt tiling options replace scene",
         ),
         (tilerender.check(tiling), "valid faults shared_labels notes tiling as_dict"),
     ):

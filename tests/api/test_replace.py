@@ -12,10 +12,9 @@ from PIL import Image
 from support import ROOT
 
 from tilerender import InputError, TilerenderWarning, render, sheet, solve
-from tilerender.boards import regions
-from tilerender.boards.words import tracing
-from tilerender.compose import colours
-from tilerender.mosaic.tones import Mosaic
+from tilerender.figure.kinds import region, word
+from tilerender.mosaic.tones import PictureColours
+from tilerender.paint.sources import SchemeColours
 from tilerender.pictures import opening
 from tilerender.solvers import sizes
 
@@ -41,11 +40,11 @@ def work(monkeypatch):
         monkeypatch.setattr(owner, name, lambda *a: (done.update([stage]), real(*a))[1])
 
     watch(opening, "open_picture", "open")
-    watch(tracing, "trace_word", "trace")
+    watch(word, "trace_word", "trace")
     watch(sizes, "split_by_urgency", "solve")
-    watch(regions.RegionPlan, "_lay_tiles", "solve")
-    watch(colours, "_paint_by_scheme", "paint")
-    watch(Mosaic, "paint", "paint")
+    watch(region.RegionBoard, "lay_tiles", "solve")
+    watch(SchemeColours, "paint", "paint")
+    watch(PictureColours, "paint", "paint")
     return done
 
 

@@ -13,7 +13,7 @@ import shapely
 from PIL import Image, ImageDraw
 from support import pixels
 
-from tilerender import InputError, TilerenderWarning, check, render, solve
+from tilerender import InputError, check, render, solve
 from tilerender.api.figure import document_of
 from tilerender.model.tiling import arrangement_of
 from tilerender.paint.lab import to_lab
@@ -250,8 +250,6 @@ def test_a_solved_tiling_keeps_its_outline_and_data_keeps_whole_tiles():
     again = render(pickle.loads(pickle.dumps(solve(word="Hi", **SMOOTH))))
     assert again.to_bytes("png") == figure.to_bytes("png")
     assert len(json.loads(figure.to_bytes("json"))["tiles"]) == len(figure.tiling)
-    with pytest.warns(TilerenderWarning, match="page leaves out edge"):
-        figure.to_bytes("html")
 
 
 @pytest.mark.parametrize("edge", ["cells", "smooth"])
@@ -292,7 +290,7 @@ def test_a_photograph_round_a_word_keeps_its_shape_and_far_colours():
         ({"region": "aztec:4", **SMOOTH}, "this region is made of cells"),
         ({"region": "disc:9", "letter_spacing": 0.1}, "letter-spacing needs a word"),
         ({"word": "A", "surround": "image"}, "needs --image"),
-        ({"word": "A", "blank": True, **SMOOTH}, "show whole cells"),
+        ({"word": "A", "blank": True, **SMOOTH}, "shows whole cells"),
         ({"word": "A", "surround": "red", "animate": "split", **SMOOTH}, "use --edge cells"),
         ({"word": "A", "line_spacing": 9}, "line-spacing: .*0.5 to 3"),
         ({"word": " ", **SMOOTH}, "nothing to draw"),

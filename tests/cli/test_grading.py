@@ -36,7 +36,7 @@ def answers():
 
 
 def read_table(name="marks.csv"):
-    with Path(name).open(encoding="utf-8", newline="") as stream:
+    with Path(name).open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
 
 

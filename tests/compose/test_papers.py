@@ -67,7 +67,7 @@ def test_a_pdf_viewer_shows_every_line_of_an_empty_board(state, dpi):
 def test_the_height_follows():
     assert render("6x12", width=600, margin=0).image().size == (600, 300)
     assert sheet([render(4), render(8)], width=500).image().width == 500
-    for other in ({"paper": "A4"}, {"cell": 9}, {"margin": 300}):
+    for other in ({"paper": "400x900px"}, {"cell": 9}, {"margin": 300}):
         with pytest.raises(InputError, match="width"):
             render(4, width=500, **other).image()
 

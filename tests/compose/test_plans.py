@@ -38,8 +38,8 @@ def stock():
 def sort_texts(figure):
     """Returns the texts on the board, and the words beside it."""
     page = page_of(figure)
-    parts = page.items[: page.words_from], page.items[page.words_from :]
-    return ([item for item in part if isinstance(item, Text)] for part in parts)
+    texts = [item for item in page.items if isinstance(item, Text)]
+    return ([text for text in texts if text.role == role] for role in ("mark", "words"))
 
 
 def read_list(figure):

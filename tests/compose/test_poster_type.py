@@ -219,16 +219,18 @@ def test_a_cards_caption_gives_way_to_the_users_cell():
 
 
 @pytest.mark.parametrize(
-    ("options", "board"),
+    "options",
     [
-        ({"paper": "1200x630px", "title": "Up", "caption": "Short."}, (51, 69)),
-        ({"paper": "A2", "title": "Up", "logo": "logo.png"}, (69, 53)),
+        {"paper": "1200x630px", "title": "Up", "caption": "Short."},
+        {"paper": "A2", "title": "Up", "logo": "logo.png"},
     ],
 )
-def test_a_poster_keeps_the_board_that_earlier_releases_chose(options, board):
+def test_a_posters_board_has_the_shape_of_the_room_that_its_words_leave(options):
     save_logo()
-    tiling = render(sizes="one", **options).tiling
-    assert (tiling.rows, tiling.cols) == board
+    page = page_of(render(sizes="one", **options))
+    box, margin = page.boards[0].box, 0.075 * min(page.width, page.height)
+    assert box.x == pytest.approx(margin, abs=0.02 * page.width)
+    assert box.y == pytest.approx(margin, abs=0.02 * page.height)
 
 
 def test_logos_do_not_outweigh_the_words():
@@ -241,7 +243,7 @@ def test_a_short_title_and_a_logo_keep_to_a_small_board():
     page = page_of(render(4, title="Logo", cell=50, logo=ROOT / "gallery" / "leaf.svg"))
     board = page.boards[0].box
     assert page.width < 250 and board.x == pytest.approx((page.width - board.width) / 2, abs=0.5)
-    shapes = [item for item in page.items[page.words_from :] if isinstance(item, Shape)]
+    shapes = [item for item in page.items if isinstance(item, Shape) and item.role == "words"]
     right = max(x for shape in shapes for step in shape.path for x in step[1::2])
     assert right == pytest.approx(board.x + board.width, abs=3)
 

@@ -10,7 +10,7 @@ from films import measure_changes, read_frames
 from support import THEMES, cli, mismatch, page_of, pixels, scene_of
 
 from tilerender import InputError, LimitError, TilerenderWarning, render, solve
-from tilerender.compose.zoom import _magnify
+from tilerender.figure.kinds.zoom import _magnify
 from tilerender.renderers.raster.pixels import TrueColour
 from tilerender.renderers.raster.zooming import draw_zoom
 
@@ -70,7 +70,7 @@ def test_a_slow_zoom_does_not_tremble():
 def test_the_words_hold_still(options):
     figure = zoom(paper="135x240px", title="Fall", theme="cathedral", **options)
     frames, page = np.array(read_frames(figure, "apng", "RGBA")[0]), page_of(figure)
-    (title,) = page.items[page.words_from :]
+    (title,) = [item for item in page.items if item.role == "words"]
     words = frames[:, int(title.y - title.size) : int(title.y), int(title.x) :][:, :, :20]
     assert frames.shape[1:3] == (240, 135) and np.ptp(frames, axis=0).mean() > 20
     assert np.ptp(words[0, ..., 0]) > 100 and not np.ptp(words, axis=0).any()
@@ -143,5 +143,5 @@ def test_formats_that_do_not_move():
         assert done.exit_code == 2 and "tiles without end" in done.stderr
     assert not list(Path().iterdir())
     assert json.loads(zoom().to_bytes("json"))["window"] and zoom().to_bytes("svg")
-    with pytest.raises(LimitError, match="use a smaller --paper"):
+    with pytest.raises(LimitError, match="use --paper 2736x2736px"):
         zoom(paper="5000x5000px").to_bytes("mp4")

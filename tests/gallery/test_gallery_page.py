@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from browsers import Chromium
@@ -18,6 +19,7 @@ from support import colour_at, install_plugin, pixels, run
 from tilerender import build_gallery, render, solve
 from tilerender.adapters.commands import for_posix, for_powershell
 from tilerender.gallery import index as index_module
+from tilerender.styling.theme import load_theme
 
 TITLE = "<script>document.title='x'</script> & \"co\""
 MANIFEST = f"""
@@ -196,10 +198,10 @@ def test_the_command_can_be_copied_and_names_what_it_needs(tab, index):
     assert len({height for text, height in spans if len(text) < 25}) == 1
     tab.click("#copy")
     tab.until("document.getElementById('copy').textContent === 'Copied'")
-    assert tab.js("[...needs.children].map(e => [e.textContent, e.href ?? null])") == [
-        ["mine.toml", "data:application/octet-stream,extends%20%3D%20%22mono%22"],
-        ["logo.png", None],
-    ]
+    (theme, link), logo = tab.js("[...needs.children].map(e => [e.textContent, e.href ?? null])")
+    assert (theme, logo) == ("mine.toml", ["logo.png", None])
+    Path("got.toml").write_text(unquote(link.partition(",")[2]))
+    assert load_theme("got.toml").palette == load_theme("mono").palette
     links = tab.js("[...downloads.children].map(a => a.href)")
     assert links == [index.with_name(f"odd.{suffix}").as_uri() for suffix in ("svg", "png")]
 

@@ -299,7 +299,7 @@ def test_sheets_animations_and_alternative_text():
     [
         ("8 --pieces any", "not solved"),
         ("--input a.txt --pieces any --steps", "only for L"),
-        ("--input a.txt --pieces any --window 0,0,1x1", "only for L"),
+        ("--input a.txt --pieces any --quadrants", "only for L"),
         ("--input a.txt --pieces any --shape arc", "take only solid"),
         ("--input a.txt --pieces any --colouring glow", "take only spread"),
         ("--input a.txt --pieces any -o a.json", "holds only L"),

@@ -76,7 +76,7 @@ def test_progress_is_reported_frame_by_frame():
 
 
 def test_a_video_too_long_is_refused():
-    with pytest.raises(LimitError, match="23 minutes is past the limit of 20; lower --frame-ms"):
+    with pytest.raises(LimitError, match="23 minutes is past the limit of 20; use --frame-ms 49"):
         render(8, animate="tile", frame_ms=60_000, cell=4).to_bytes("mp4")
 
 

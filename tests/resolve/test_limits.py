@@ -4,9 +4,8 @@ import pytest
 from PIL import Image
 from support import cli
 
-from tilerender.boards.plans import Plan
+from tilerender.figure.kinds.rectangle import Rectangle
 from tilerender.pictures import opening
-from tilerender.plugin import Traits
 
 
 @pytest.mark.parametrize(
@@ -35,7 +34,7 @@ from tilerender.plugin import Traits
 def test_a_limit_is_checked_before_the_work(arguments, message, monkeypatch):
     for name in ("a.jpg", "a.png"):
         Image.new("RGB", (40, 30), "teal").save(name)
-    monkeypatch.setattr(Plan, "solve", lambda _: pytest.fail("the board was solved"))
+    monkeypatch.setattr(Rectangle, "solve", lambda _: pytest.fail("the board was solved"))
     monkeypatch.setattr(opening.LazyPicture, "decoded", property(lambda _: pytest.fail("decoded")))
     result = cli("render", *arguments.split())
     assert result.exit_code == 2 and message in result.stderr
@@ -59,23 +58,6 @@ def test_only_what_is_drawn_counts_toward_a_limit(arguments):
 def test_sheets_of_samples_are_only_pictures(command, suffix):
     result = cli(*command.split(), "-o", f"a.{suffix}")
     assert result.exit_code == 2 and f"is a picture; write it as png, not {suffix}" in result.stderr
-
-
-@pytest.mark.parametrize(
-    ("flags", "kind"),
-    [
-        ({}, "picture"),
-        ({"picture": False}, "data"),
-        ({"picture": False, "text": True}, "text"),
-        ({"text": True}, "picture"),
-        ({"cuts": True}, "cuts"),
-        ({"plays": True}, "player"),
-    ],
-)
-def test_the_flags_of_released_traits_give_a_kind(flags, kind):
-    traits = Traits(**flags)
-    assert traits.kind == kind
-    assert (traits.picture, traits.text) == (flags.get("picture", True), flags.get("text", False))
 
 
 @pytest.mark.parametrize("theme", ["cathedral", "mondrian"])

@@ -26,10 +26,10 @@ from tilerender import (
     sheet,
     solve,
 )
+from tilerender.figure.resolve import resolve
 from tilerender.model.errors import collect_warnings
 from tilerender.model.vocabulary import SCHEME_NAMES, SHAPE_NAMES
 from tilerender.options.table import parse_options
-from tilerender.resolve.plans import resolve_plan
 
 SMALL = 24, "scatter"
 BOARDS = [(24, "one"), ("9x20", "one"), (48, "scatter"), ("18x40", "scatter")]
@@ -99,7 +99,7 @@ def test_every_small_size_repeats_or_names_one_that_does():
             with pytest.raises(NoTilingError, match="cannot repeat") as refusal:
                 solve((rows, cols), sizes=sizes, repeat=True)
             for size in str(refusal.value).rpartition("use ")[2].split(" or "):
-                assert resolve_plan(size, parse_options({"sizes": sizes, "repeat": True}))
+                assert resolve(parse_options({"size": size, "sizes": sizes, "repeat": True}))
 
 
 @pytest.mark.parametrize(
@@ -116,8 +116,8 @@ def test_every_small_size_repeats_or_names_one_that_does():
         ("24 --tiles 100", "add --sizes scatter"),
         ("--margin 4", "a repeat has none"),
         ("--animate tile", "leave animate out"),
-        ("--window 0,0,4x4", "leave window out"),
-        ("--paper A0 --cell 0.05mm", "use a larger --cell"),
+        ("--shade chessboard", "leave shade out"),
+        ("--paper A0 --cell 0.05mm -o a.png", "use a larger --cell"),
         ("3x5 --theme ember", "needs 5 different colours"),
     ],
 )

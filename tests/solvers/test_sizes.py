@@ -130,7 +130,7 @@ def test_mistakes(options, message):
 def test_a_tiling_keeps_its_own_sizes_and_limits_count_tiles():
     with pytest.raises(InputError, match="its own sizes"):
         render(solve(8), sizes="focus")
-    with pytest.raises(LimitError, match="lower --tiles"):
+    with pytest.raises(LimitError, match="use --tiles 4914"):
         render(1024, sizes="fade", tiles=6000).to_bytes("tex")
     with pytest.raises(LimitError, match="--window"):
         render(2**40, sizes="focus").text()

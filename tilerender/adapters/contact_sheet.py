@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from PIL import Image
 
 from ..model.vocabulary import count_of
-from ..scene.boxes import lay_grid, pad_box, stack
+from ..scene.boxes import lay_grid, stack
 from ..scene.items import Bitmap, Rules, Text
 from ..scene.page import Group, Item, Page, Scene
 from ..scene.paths import Box
@@ -102,7 +102,7 @@ def _draw_page(title: str, cards: Sequence[Card], columns: int) -> Page:
     margin, width = max(2 * gap, columns * side // 28), columns * (side + gap) - gap
     heading = (_fit_title(title, (0, margin / 2), 0.6 * margin, width),) if title else ()
     sheet = stack([Group(heading, width, margin), lay_grid(boxes, columns, gap)], 0)
-    return Page.holding(pad_box(sheet._replace(width=width), *[margin] * 4), _WALL)
+    return Page.holding(sheet._replace(width=width).padded(*[margin] * 4), _WALL)
 
 
 def _fit_title(title: str, at: tuple[float, float], size: float, room: float) -> Text:

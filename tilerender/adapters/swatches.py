@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ..paint.lab import difference, readable_on
-from ..scene.boxes import lay_grid, pad_box
+from ..scene.boxes import lay_grid
 from ..scene.items import Shape
 from ..scene.page import Group, Item, Page, Scene
 from ..scene.paths import Arc, Box, through
@@ -21,7 +21,7 @@ def draw_swatches(colours: Sequence[Colour]) -> Scene:
     columns, height = math.ceil(len(colours) / rows), 200 if rows == 1 else 104
     box = Box(0, 0, _WIDTH, height)
     cards = [Group(tuple(_card(box, c, n)), _WIDTH, height) for n, c in enumerate(colours, 1)]
-    sheet = pad_box(lay_grid(cards, columns, _GAP), _MARGIN, _MARGIN, _MARGIN, _MARGIN)
+    sheet = lay_grid(cards, columns, _GAP).padded(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
     return Scene([Page.holding(sheet, _PAGE)], f"The colours {', '.join(colours)}.")
 
 

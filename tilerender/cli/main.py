@@ -12,6 +12,7 @@ from ..model.errors import InputError, OutputError, spell_british
 from ..model.textfile import read_bytes
 from ..model.vocabulary import count_of, list_some
 from ..options.table import SPECS, note_inputs, parse_options
+from ..output.destinations import find_destination
 from ..output.files import Staging, atomic_write
 from . import console
 from .check import check
@@ -230,6 +231,7 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
             raise InputError(
                 f"a theme is saved as .toml; to draw it, use: render 16 --theme {name}"
             )
+        find_destination(output)
         unedited = (starting_file(load_theme(each)).encode() for each in theme_names())
         if output.is_file() and read_bytes(output, "theme file", megabytes=1) not in unedited:
             raise OutputError(

@@ -105,7 +105,7 @@ def require_within_limits(
         can_thin=kind.chooses_tiles and window.area <= board.whole.area,
     )
     if traits.steps == "frames" and request.sequence.in_frames == "tile":
-        require_few_frames(board.fewest_tiles + 1)
+        require_few_frames(board.fewest_tiles + 1, kind, bool(board.depth))
     require_drawable(renderer, work)
     if made == "cuts" and view.step is None:
         require_few_pieces(tiles if view.placed is None else min(tiles, view.placed), work)
@@ -129,12 +129,11 @@ def require_short_enough(renderer: Renderer, milliseconds: float, step_ms: int) 
         )
 
 
-def require_few_frames(frames: int) -> None:
+def require_few_frames(frames: int, kind: type[Kind], has_levels: bool) -> None:
     if frames > MAX_PAGES:
-        raise LimitError(
-            f"{frames:,} frames are past the limit of {MAX_PAGES:,}; "
-            "use --animate split, or fewer tiles"
-        )
+        solved = "use --animate level or split" if has_levels else "use --animate split"
+        advice = f"{solved}, or fewer tiles" if kind.chooses_tiles else "leave --animate out"
+        raise LimitError(f"{frames:,} frames are past the limit of {MAX_PAGES:,}; {advice}")
 
 
 def require_few_pieces(pieces: int, work: Workload) -> None:

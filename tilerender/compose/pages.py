@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..model.errors import InputError, collect_warnings, warn
 from ..paint.lab import difference
-from ..scene.boxes import choose_columns, lay_grid, match_sizes, pad_box, scale_box, stack
+from ..scene.boxes import choose_columns, lay_grid, match_sizes, stack
 from ..scene.captioning import add_caption, add_caption_beside
 from ..scene.frames import leave_room_for_frame
 from ..scene.items import Rules, Shape, Text
@@ -251,7 +251,7 @@ def _prepare_cards(
         card = _mount(sheet.look, member, room, fixed, text_size)
         em = text_size or _CARD_SIDE / 21
         if any(caption) or (has_captions and not is_grid):
-            size = em if is_grid or member.legend else text_size
+            size = text_size or (1.4 * em if is_grid else em if member.legend else None)
             card = add_caption(sheet.look, card, caption, size)
         if member.legend:
             ink, page = sheet.look.theme.ink, sheet.look.theme.background
@@ -259,7 +259,7 @@ def _prepare_cards(
                 member.legend, theme=replace(member.legend.theme, ink=ink, background=page)
             )
             legend = set_legend(look, 0.85 * em, card.width)
-            card = stack([card, scale_box(legend, 1, "words")], 0.5 * em)
+            card = stack([card, legend.scaled(1, "words")], 0.5 * em)
         return card
 
     return unit, lambda text_size: [draw_card(member, text_size) for member in members]
@@ -325,7 +325,7 @@ def _mount(
         if not fixed:
             scale, text_size = fit_text(lambda em: fit(member.draw(em)), text_size)
         drawing = member.draw(text_size / scale)
-    card = pad_box(scale_box(drawing, scale), pad, pad, pad, pad)
+    card = drawing.scaled(scale).padded(pad, pad, pad, pad)
     paper = Box(0, 0, card.width, card.height)
     under = (Rules((paper,), own.theme.background, "ground"),) if has_colour else ()
     over: tuple[Shape, ...] = ()
@@ -334,4 +334,4 @@ def _mount(
         over = (Shape(rectangle(paper), edge, card.width / 300),)
     card = card._replace(items=(*under, *card.items, *over))
     # A figure at its true size cannot shrink.
-    return pad_box(card, max(0, room.height - card.height), max(0, room.width - card.width), 0, 0)
+    return card.padded(max(0, room.height - card.height), max(0, room.width - card.width), 0, 0)

@@ -149,8 +149,10 @@ def _bare_pages(document: Document, target: Target) -> list[Page]:
     for member in document.members:
         words = member.words
         heading = ": ".join(filter(None, (words.title, words.subtitle, words.caption)))
-        page = _bare_pages(member, target._replace(steps="pages"))[-1]
-        pages.append(replace(page, heading=heading, cell=page.cell or document.output.cell))
+        own = _bare_pages(member, target._replace(steps="pages"))
+        for page in own if isinstance(member, Sheet) else [replace(own[-1], heading="")]:
+            headings = ": ".join(filter(None, (heading, page.heading)))
+            pages.append(replace(page, heading=headings, cell=page.cell or document.output.cell))
     return pages
 
 

@@ -53,7 +53,7 @@ def _states_in_order(panel: Panel, target: Target) -> list[State]:
     own, count, recursion = sequence.captions, panel.arrangement.count, panel.arrangement.recursion
     match sequence.in_frames if target.steps == "frames" else sequence.on_pages:
         case "tile":
-            limits.require_few_frames(count + 1)
+            limits.require_few_frames(count + 1, panel.kind, bool(recursion))
             return [
                 State(look, replace(view, placed=placed), placing_caption(placed, count, own))
                 for placed in range(count + 1)

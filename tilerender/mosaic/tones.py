@@ -62,6 +62,9 @@ class PictureColours(ColourSource):
     def paint_stages(self, stages: Sequence[Listed], final: Paint, window: Window) -> list[Paint]:
         return [self.paint(stage, stage.whole) for stage in stages]
 
+    def find_in_picture(self, point: tuple[float, float], board: Window) -> tuple[float, float]:
+        return self.framing.find_part(self.photograph.aspect, board.cols / board.rows).place(point)
+
     def list_choices(self, arrangement: Arrangement, window: Window) -> dict[str, Any]:
         return {"tones": self.tones, "palette": () if self.tones == "natural" else self.palette}
 

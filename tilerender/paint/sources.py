@@ -61,6 +61,10 @@ class ColourSource(ABC):
         or None if the hole must stay."""
         return None
 
+    def find_in_picture(self, point: tuple[float, float], board: Window) -> tuple[float, float]:
+        """Turns shares of the board's height and width into shares of the picture's."""
+        return point
+
     def list_choices(self, arrangement: Arrangement, window: Window) -> dict[str, Any]:
         """Returns what the options of colour came to, for the studio to show."""
         return {}

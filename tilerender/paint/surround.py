@@ -51,6 +51,9 @@ class Surrounded(ColourSource):
     def require_suits(self, board: Forecast, window: Window) -> None:
         self.inner.require_suits(board, window)
 
+    def find_in_picture(self, point: tuple[float, float], board: Window) -> tuple[float, float]:
+        return self.inner.find_in_picture(point, board)
+
     def list_choices(self, arrangement: Arrangement, window: Window) -> dict[str, Any]:
         return self.inner.list_choices(arrangement, window) | {"surround": self.palette}
 

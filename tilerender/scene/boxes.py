@@ -3,18 +3,9 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from .items import Role
 from .page import Group
 
 EMPTY = Group((), 0, 0)
-
-
-def scale_box(box: Group, scale: float, role: Role | None = None) -> Group:
-    return Group((box.at(0, 0, scale, role),), box.width * scale, box.height * scale)
-
-
-def pad_box(box: Group, top: float, right: float, bottom: float, left: float) -> Group:
-    return Group((box.at(left, top),), left + box.width + right, top + box.height + bottom)
 
 
 def match_sizes(boxes: Sequence[Group]) -> list[Group]:

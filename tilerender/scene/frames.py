@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .boxes import pad_box
 from .items import Rules
 from .look import PageLook
 from .page import Group, Page
@@ -36,7 +35,7 @@ def leave_room_for_frame(pictures: list[Group], setup: PageSetup) -> list[Group]
     )
     if not top + right + bottom + left:
         return pictures
-    return [pad_box(picture, top, right, bottom, left) for picture in pictures]
+    return [picture.padded(top, right, bottom, left) for picture in pictures]
 
 
 def draw_cropped_frame(look: PageLook, page: Page) -> Page:

@@ -29,5 +29,4 @@ def set_legend(look: PageLook, size: float, width: float) -> Group:
         if key:
             items.append(face.line(key, (x + indent, baseline), 1, look.theme.ink, bold=True))
         items.append(face.line(meaning, (x + start, baseline), 1, look.muted_ink, backward=False))
-    in_ems = Group(tuple(items), sum(widths) - gutter, y + swatch)
-    return Group(in_ems.placed(size, 0, 0), in_ems.width * size, in_ems.height * size)
+    return Group(tuple(items), sum(widths) - gutter, y + swatch).scaled(size)

@@ -10,7 +10,6 @@ from ..model.window import Window
 from ..paint.lab import is_light
 from ..styling.theme import Theme
 from .board import Board
-from .boxes import pad_box
 from .cells import walls
 from .items import Rules, Text
 from .keys import key_size
@@ -175,4 +174,4 @@ def with_coordinates(look: Look, window: Window, picture: Group, gap: float = 0)
         labels.append(look.typeface.line(str(row), at, size, look.muted_ink, align=1))
     left, top = widest(window.row + window.rows - 1) + pad, size * CAP_HEIGHT + pad
     numbered = Group((*picture.items, *labels), max(picture.width, across), picture.height)
-    return pad_box(numbered, top, 0, 0, left)
+    return numbered.padded(top, 0, 0, left)

@@ -49,11 +49,17 @@ class Group(NamedTuple):
         """Sets it in a larger box. A `role` goes to all that it holds."""
         return Child(self, scale, x, y, role)
 
+    def scaled(self, scale: float, role: Role | None = None) -> Group:
+        return Group((self.at(0, 0, scale, role),), self.width * scale, self.height * scale)
+
+    def padded(self, top: float, right: float, bottom: float, left: float) -> Group:
+        return Group((self.at(left, top),), left + self.width + right, top + self.height + bottom)
+
     def placed(self, scale: float, x: float, y: float) -> tuple[Item, ...]:
         """Returns the items of the whole tree, as a page holds them."""
-        return tuple(self.find(Item, scale, x, y))
+        return tuple(self.find(object, scale, x, y))
 
-    def find(self, kind: Any, scale: float = 1, x: float = 0, y: float = 0) -> Iterator[Any]:
+    def find(self, kind: type, scale: float = 1, x: float = 0, y: float = 0) -> Iterator[Any]:
         """Yields the tree's items of one class, placed. Its boards tell where its cells are."""
         for item in self.items:
             if isinstance(item, Child):

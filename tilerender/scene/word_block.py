@@ -58,8 +58,10 @@ def set_block(look: PageLook, words: Words, sizes: TypeSizes, width: float) -> G
     top = max(highest, (rows[-1].bottom - _DESCENT * sizes.small if rows else 0) - logos.height)
     drop = 0 if in_the_way else max(0, logos.height - text.height) / 2
     at_left = _is_flush_right(words) == beside
-    items = text.placed(1, width - text.width if _is_flush_right(words) else 0, drop)
-    items += logos.placed(1, 0 if at_left else width - logos.width, top)
+    items = (
+        text.at(width - text.width if _is_flush_right(words) else 0, drop),
+        logos.at(0 if at_left else width - logos.width, top),
+    )
     used = width if beside or not at_left else max(text.width, logos.width)
     return Group(items, used, max(text.height, top + logos.height))
 
@@ -108,11 +110,7 @@ def _set_lines(text: str, style: _Style, width: float, top: float) -> Iterator[_
 def _align(rows: list[_Row], words: Words, width: float) -> Group:
     widest, flush = max((row.group.width for row in rows), default=0), _is_flush_right(words)
     widest = max(width, widest) if flush and not words.tight else widest
-    items = (
-        item
-        for group, y, _ in rows
-        for item in group.placed(1, widest - group.width if flush else 0, y)
-    )
+    items = (group.at(widest - group.width if flush else 0, y) for group, y, _ in rows)
     return Group(tuple(items), widest, rows[-1].bottom if rows else 0)
 
 

@@ -65,7 +65,7 @@ def name_culprits(message: str, figure: Written) -> list[str]:
 def _parse_value(name: str, value: object) -> Any:
     if value in (None, "", []):
         return None
-    if name == "logo":
+    if name in ("logo", "format_option"):
         return [_parse_text(name, each) for each in (value if isinstance(value, list) else [value])]
     if name in SPECS and not SPECS[name].metavar:
         return None if (state := flag(value)) == SPECS[name].default else state

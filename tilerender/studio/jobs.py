@@ -11,16 +11,15 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO, cast
 
 from ..adapters.recipe import Recipe, digest
-from ..api.pipeline import build_document
-from ..compose.colours import SchemeColours, scheme_for
+from ..api.pipeline import build_document, foresee
 from ..compose.document import Document
 from ..compose.scenes import compose_still
+from ..figure.kinds import default_theme
 from ..model.errors import InputError, NoTilingError, collect_warnings
 from ..model.reuse import Results, reusing
 from ..model.window import Cell, Window
 from ..mosaic.photograph import Point
-from ..mosaic.tones import Mosaic
-from ..options.table import default_theme, parse_options
+from ..options.table import Options, parse_options
 from ..output.previews import compose_preview, thumbnail, to_png
 from ..output.saving import prepare
 from ..paint.lab import as_colours
@@ -80,19 +79,19 @@ def find_point(recipe: Recipe, option: str, drag: list[Point]) -> Iterator[Messa
 def vet_figure(recipe: Recipe) -> Iterator[Message]:
     """Raises for whatever would stop a gallery before it began."""
     with collect_warnings():
-        recipe.resolve()
+        recipe.foresee()
     yield PASSED
 
 
 def vet_file(recipe: Recipe) -> Iterator[Message]:
     """Reads the recipe's file as the command line would, under the same limits."""
     with collect_warnings(), suppress(NoTilingError):  # Other options may mend that.
-        request = recipe.resolve()[0]
+        board, _ = foresee(parse_options(recipe.options))
         if "input" in recipe.options:  # Only then is it read.
             try:
-                request.board.solve()
+                board.solve()
             except InputError:  # It may hold pieces of other shapes.
-                Recipe(recipe.options | {"pieces": "any"}).resolve()[0].board.solve()
+                foresee(parse_options(recipe.options | {"pieces": "any"}))[0].solve()
     yield PASSED
 
 
@@ -121,9 +120,8 @@ def _repeat_unit(document: Document, page: Page) -> Page:
 
 def _build(recipe: Recipe) -> Document:
     global _results
-    options = dict(recipe.options)
     with reusing(_results) as _results:
-        return build_document(options.pop("size", None), parse_options(options))
+        return build_document(parse_options(recipe.options))
 
 
 def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page) -> dict[str, Any]:
@@ -146,8 +144,8 @@ def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page
         "width": shown.width * to_css,
         "height": shown.height * to_css,
         "plays": bool(document.panel.sequence.in_frames),
-        "blends": _blends_palette(document),
-        "usualTheme": default_theme(document.panel.is_mosaic, given.get("repeat")),
+        "blends": not in_effect["surround"] and _blends_palette(document),
+        "usualTheme": default_theme(Options(**given)),
         "inEffect": in_effect,
         "essentials": _list_essentials(given, document),
         "pointable": _list_pointable(given, document, in_effect["sizes"]) if has_places else [],
@@ -157,7 +155,7 @@ def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page
 def _blends_palette(document: Document) -> bool:
     """Tells whether a colouring gives tiles other colours than the palette's own."""
     look = document.panel.look
-    if document.panel.is_mosaic or document.panel.styles[0].surround:
+    if look.paint.pictorial:
         return False
     return not set(as_colours(look.paint.rgb[: look.paint.faded or None])) <= {*look.theme.palette}
 
@@ -167,7 +165,7 @@ def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[st
     panel, style = document.panel, document.panel.styles[0]
     theme, board = style.look.theme, panel.arrangement
     has_layout = board.mixed or "tiles" in given  # With enough tiles, all are of the least size.
-    mixed_layout = "detail" if panel.is_mosaic else "scatter" if board.repeats else "focus"
+    mixed_layout = "detail" if "image" in given else "scatter" if board.repeats else "focus"
     usual_layout = mixed_layout if has_layout else "one"
     values = {
         name: getattr(theme, name) for name in ("shape", "gap", "radius", "background", "ink")
@@ -175,22 +173,17 @@ def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[st
     values |= {
         "theme": theme.name,
         "palette": theme.palette,
-        "surround": style.surround.palette if style.surround else (),
+        "surround": (),
         "sizes": given.get("sizes", usual_layout),
         "size": f"{board.whole.rows}x{board.whole.cols}",
-        "tiles": board.count if board.mixed or panel.is_mosaic else None,
+        "tiles": board.count if board.mixed or "image" in given else None,
         "hole": " ".join(f"{row},{col}" for row, col in board.holes[:8]),
         "dpi": document.setup.dpi,
     }
     if panel.sequence.in_frames == "zoom":
         values |= {"size": "", "hole": "50%,50%", "tiles": given.get("tiles", USUAL_TILES)}
-    if isinstance(style.colours, Mosaic):
-        values["tones"] = style.colours.tones
-        values["palette"] = () if style.colours.tones == "natural" else theme.palette
-    if isinstance(style.colours, SchemeColours):
-        scheme = scheme_for(board, panel.view.window, style.colours)
-        values["colouring"] = given.get("colouring") or scheme.name
-    return values
+    values |= style.colours.list_choices(board, panel.view.window)
+    return values | {name: given[name] for name in given.keys() & {"colouring"}}
 
 
 def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
@@ -198,7 +191,7 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
     panel, shaped = document.panel, "word" in given or "region" in given
     rows = (
         ("repeat" in given, "repeat size"),
-        (panel.is_mosaic, "image"),
+        ("image" in given, "image"),
         ("word" in given, "word font edge align letter_spacing"),
         ("region" in given, "region edge invert"),
         (True, "title"),
@@ -211,9 +204,9 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
         (True, "palette background ink"),
         (shaped, "surround"),
         (True, "looks"),  # The page puts its pickers here.
-        (panel.arrangement.mixed or panel.is_mosaic or "tiles" in given, "tiles"),
+        (panel.arrangement.mixed or "image" in given or "tiles" in given, "tiles"),
         (not panel.arrangement.recursion, "seed"),
-        (panel.is_mosaic, "tones detail crop"),
+        ("image" in given, "tones detail crop"),
         ("paper" in given, "font logo"),
     )
     listed = dict.fromkeys(name for fits, names in rows if fits for name in names.split())
@@ -249,10 +242,9 @@ def _point_at(document: Document, page: Page, option: str, drag: list[Point], si
     if option in ("hole", "toward"):
         # A board that is chosen to suit the page changes with it, so a cell would wander.
         return "{},{}".format(*cells[1]) if sized else "{:.1%},{:.1%}".format(*shares[1])
-    if not isinstance(colours, Mosaic):
+    if not document.panel.look.paint.pictorial:
         raise InputError(f"{option} needs an image")
-    shown = colours.framing.find_part(colours.photograph.aspect, whole.cols / whole.rows)
-    start, end = map(shown.place, shares)
+    start, end = (colours.find_in_picture(point, whole) for point in shares)
     if option == "detail":
         return "{:.1%},{:.1%}".format(*end)
     (top, bottom), (left, right) = (
