@@ -13,7 +13,8 @@ from skimage import data
 import tilerender
 
 HERE = Path(__file__).parent
-target = Path(sys.argv[1]).absolute() if len(sys.argv) > 1 else HERE
+root = Path(sys.argv[1]).absolute() if len(sys.argv) > 1 else HERE
+target = root / "showcase"
 
 manual.run("gallery", HERE / "showcase.toml", "-o", target, "--prune")
 manual.run("themes", "-o", target / "themes.png")

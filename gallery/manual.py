@@ -26,7 +26,7 @@ PLAIN = {"background": PAPER, "margin": 0}
 
 
 def build(showcase):
-    folder = showcase / "manual"
+    folder = showcase.parent / "manual"
     folder.mkdir(exist_ok=True)
     drawn = {
         "range.jpg": draw_range(showcase),

@@ -35,11 +35,11 @@ with tempfile.TemporaryDirectory() as folder, Studio(folder) as studio, sync_pla
     page.wait_for_timeout(1000)
     page.screenshot(path=ROOT / "docs" / "studio.jpg", quality=85)
 
-    page.goto((ROOT / "gallery" / "index.html").absolute().as_uri())
+    page.goto((ROOT / "gallery" / "showcase" / "index.html").absolute().as_uri())
     page.screenshot(path=ROOT / "docs" / "gallery.jpg", quality=70)
 
     page.set_viewport_size({"width": 900, "height": 700})
-    page.goto((ROOT / "gallery" / "play.html").absolute().as_uri())
+    page.goto((ROOT / "gallery" / "showcase" / "play.html").absolute().as_uri())
     page.locator("canvas").first.click(position={"x": 330, "y": 150})
     page.wait_for_timeout(2000)
     page.screenshot(path=ROOT / "docs" / "interactive.jpg", quality=75)

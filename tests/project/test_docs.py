@@ -93,11 +93,7 @@ def test_the_showcase_is_current(cairosvg):
         return [pixels(frame) for frame in ImageSequence.Iterator(Image.open(path))]
 
     def made(folder):
-        files = (path for path in folder.rglob("*") if path.is_file())
-        sources = (".md", ".toml", ".txt", ".py", ".pyc", ".jsonl")
-        return {path.relative_to(folder) for path in files if path.suffix not in sources} - {
-            Path("leaf.svg")
-        }
+        return {path.relative_to(folder) for path in folder.glob("[ms]*/**/[!.]*.*")}
 
     stored, fresh = ROOT / "gallery", Path("fresh")
     run(sys.executable, stored / "build.py", fresh, check=True)

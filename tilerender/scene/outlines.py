@@ -80,7 +80,8 @@ class TileSet:
         return self.rgb.tobytes(), self.variants.tobytes(), self.outlines
 
     def outline_of(self, tiles: Tiles, paint: Array) -> Array:
-        if len(self.outlines) == 5:  # The usual case, and the one that has millions of tiles.
+        is_uniform = len(self.scales) == 1 and not self.variants.any()
+        if is_uniform:  # The usual case, and the one that has millions of tiles.
             return tiles.notch
         scale = self.scales.searchsorted(tiles.scale)
         index: Array = (self.variants[paint] * len(self.scales) + scale) * 4 + tiles.notch

@@ -1,4 +1,9 @@
-"""One unit of a seamless pattern. It is shown with no margin, or as copies that fill the paper."""
+"""One unit of a seamless pattern. It is shown with no margin, or as copies that fill the paper.
+
+A coarse rectangle is tiled, and shuffled with its edges moved several times. For `scatter`, tiles
+that lie apart stay whole, and the others are split and shuffled, and so on down. A small unit is
+laid again if it needs a fifth colour, or if a straight joint runs right through it.
+"""
 
 import math
 from dataclasses import dataclass, replace
