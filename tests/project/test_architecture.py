@@ -10,8 +10,8 @@ from tilerender.options.table import SPECS
 
 FLOORS = [
     {"model"},
-    {"solvers", "checking", "colouring", "styling", "pictures", "regions", "fonts"},
-    {"reading", "paint"},
+    {"solvers", "checking", "colouring", "styling", "regions", "fonts"},
+    {"reading", "paint", "pictures"},
     {"mosaic", "scene"},
     {"renderers"},
     {"boards"},

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from math import inf
+from math import floor, inf
 from typing import TYPE_CHECKING
 
 from ..model.errors import InputError, quote
@@ -15,7 +15,8 @@ Colour = str
 MAX_COLOURS = 1024  # In a palette.
 
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
-_LARGEST = 100_000  # Fitting a colour far beyond this into sRGB overflows, or never ends.
+_LARGEST = 100_000  # Converting a colour far beyond this overflows.
+_HALF = 0.5 + 1e-9  # Browsers round a half up, and a conversion may leave it just short.
 # The ranges into which a browser forces each space's first channels, in ColorAide's units.
 _ANY, _UNIT, _POSITIVE = (-inf, inf), (0, 1), (0, inf)
 _RANGES: dict[str, tuple[tuple[float, float], ...]] = {
@@ -87,15 +88,27 @@ def colour_and_opacity(value: object) -> tuple[Colour, float]:
     if match := _HEX.fullmatch(text):
         digits = match[1]
         return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits)), 1
+    return read_css_colour("#" + text if re.fullmatch(r"[0-9a-f]{8}", text) else text, value)
+
+
+def read_css_colour(text: str, written: object = None) -> tuple[Colour, float]:
+    """Returns the colour and its opacity. As in a browser, what lies outside sRGB is clipped."""
+    from tinycss2.color3 import parse_color
+
+    shown = quote(text if written is None else written)
     numbers = re.findall(r"(?:\d*+\.)?\d++(?:e[+-]?\d++)?", text.partition("(")[2])
     if any(abs(float(number)) > _LARGEST for number in numbers):
-        raise InputError(f"{quote(value)} has a number far too large for a colour")
+        raise InputError(f"{shown} has a number far too large for a colour")
     try:
-        colour = _load("#" + text if re.fullmatch(r"[0-9a-f]{8}", text) else text)
-        return _hex(_clamp(colour)), colour.alpha()
+        # ColorAide takes half a second to import, so names, hex and plain RGB do without it.
+        if text.startswith("hsl") or not isinstance(rgba := parse_color(text), tuple):
+            colour = _clamp(_load(text)).convert("srgb")
+            rgba = *colour.coords(nans=False), colour.alpha()
+        *shares, opacity = (min(max(share, 0), 1) for share in rgba)
+        return from_channels([floor(255 * share + _HALF) for share in shares]), opacity
     except (ValueError, ArithmeticError):
         raise InputError(
-            f"{quote(value)} is not a colour; write one as CSS does, in hex such as '#1d3557', "
+            f"{shown} is not a colour; write one as CSS does, in hex such as '#1d3557', "
             "or in one word such as 'darkgreen'"
         ) from None
 
@@ -133,7 +146,7 @@ def gradient(stops: tuple[Colour, ...], steps: int) -> tuple[Colour, ...]:
     """Returns evenly spaced colours from first to last. With enough stops, it picks from those."""
     if steps <= len(stops) or len(stops) == 1:
         return tuple(stops[round(i * (len(stops) - 1) / max(1, steps - 1))] for i in range(steps))
-    return tuple(map(_hex, _load(stops[0]).steps(list(stops), steps=steps, space="oklch")))
+    return tuple(map(_fit_into_srgb, _load(stops[0]).steps(list(stops), steps=steps, space="oklch")))
 
 
 def _parse_inks(value: object, parts: list[str]) -> Swatch:
@@ -158,6 +171,7 @@ def _clamp(colour: "Color") -> "Color":
     return colour
 
 
-def _hex(colour: "Color") -> Colour:
+def _fit_into_srgb(colour: "Color") -> Colour:
+    """Unlike clipping, this keeps the lightness, so that a gradient's steps stay even."""
     fitted = colour.clone().fit("srgb", method="raytrace", pspace="lch-d65")
     return fitted.convert("srgb").to_string(hex=True, alpha=False)

@@ -6,9 +6,9 @@ from math import pi
 from typing import Any
 
 import tinycss2
-from tinycss2.color3 import parse_color
 
-from ...model.errors import quote, warn
+from ...model.errors import InputError, quote, warn
+from ...styling.colours import read_css_colour
 
 FALLBACK_FONT = "FiraGO"
 
@@ -56,15 +56,10 @@ def _normalise_paint(value: str) -> str | None:
         value = match[1].strip()
     if value in _KEYWORDS:
         return _KEYWORDS[value]
-    if isinstance(colour := parse_color(value), tuple):
-        channels = bytes(round(255 * min(max(each, 0), 1)) for each in colour)
-        return "#" + channels.removesuffix(b"\xff").hex()
-    # ColorAide takes half a second to import, so it is left to the newer forms.
-    from coloraide import Color
-
     try:
-        return Color(value).convert("srgb").clip().to_string(hex=True)
-    except (ValueError, ArithmeticError):
+        colour, opacity = read_css_colour(value)
+        return colour if opacity == 1 else f"{colour}{round(255 * opacity):02x}"
+    except InputError:
         if "(" in value:
             warn(f"the SVG's colour {quote(value)} cannot be read, and is passed over")
         return None
