@@ -1,8 +1,9 @@
 """Reads users' files, up to a stated size."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
+
+import webencodings
 
 from .errors import InputError, LimitError
 
@@ -26,14 +27,17 @@ def read_text(path: Path, what: str, megabytes: int = 1) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Decodes UTF-8, UTF-16, UTF-32 or Windows-1252, and makes every line end in LF."""
-    # Statistical detectors will not do: they take a small grid such as "#." for UTF-16.
-    from json import detect_encoding
-
-    for encoding in (detect_encoding(data), "cp1252"):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                return re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-    if b"\0" in data:
-        raise InputError(f"{name} is a binary file, not text")
-    raise InputError(f"{name} is not text in a known encoding; save it as UTF-8")
+    """Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end in LF."""
+    advice = 'save it as UTF-8, which a spreadsheet calls "CSV UTF-8"'
+    try:
+        text, _ = webencodings.decode(data, "utf-8", errors="strict")
+    except UnicodeDecodeError as error:
+        if b"\0" not in data:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{name} is not UTF-8 (see line {line}); {advice}") from None
+        text = "\0"
+    if "\0" in text:
+        raise InputError(
+            f"{name} is a binary file, or text in UTF-32 or unmarked UTF-16; if text, {advice}"
+        )
+    return re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
