@@ -11,7 +11,7 @@ from support import cli
 
 from tilerender import InputError, check, render, solve
 from tilerender.adapters.faults import draw_faults
-from tilerender.checking.showing import recover_pieces
+from tilerender.checking.report import recover_pieces
 from tilerender.compose.scenes import compose_still
 from tilerender.scene.items import Text
 

@@ -161,7 +161,7 @@ def test_a_tile_with_the_holes_label_is_pointed_out():
 
 
 def test_rows_longer_than_the_sample_need_no_final_line_end(monkeypatch):
-    monkeypatch.setattr("tilerender.reading.printouts.grids._SAMPLE", 4)
+    monkeypatch.setattr("tilerender.reading.grids._SAMPLE", 4)
     assert check("AABAAB\nABBABB").valid
 
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..api.pipeline import build_document
-from ..checking.report import Report
-from ..checking.showing import recover_pieces
+from ..checking.report import Report, recover_pieces
 from ..compose.document import Document
 from ..model.pieces import PieceBoard, Pieces, Polyomino
 from ..model.tiling import arrangement_of

@@ -134,7 +134,7 @@ def check(
     `size` and `hole` are the task's: a tiling of another board is faulty. `empty` is the label of
     cells that no tile covers, or "none".
     """
-    from ..checking.task import hold_to_task
+    from ..checking.report import hold_to_task
 
     task = parse_task(board, region, size, hole, empty)
     report = check_tiling(source, task.board, task.region, task.empty)

@@ -42,7 +42,7 @@ class GivenTiling(NamedTuple):
 
 
 def check_tiling(source: Any, board: int | None, region: Any, empty: str | None = None) -> "Report":
-    from ..checking.within import within
+    from ..checking.report import within
     from ..reading.sources import report_on
 
     report = report_on(source, board, region is not None, empty)

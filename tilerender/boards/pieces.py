@@ -45,7 +45,7 @@ def _lay_pieces(
     from ..reading.polyominoes import read_polyominoes
     from .masks import USUAL_TRACING, build_region
 
-    written, mask = read_polyominoes(source, number, empty), None
+    written, mask = read_polyominoes(source, number, empty, sides), None
     pieces, holes = written.pieces, written.holes if holes is None else holes
     if region is not None and str(region) != "auto":
         mask = build_region(region, sides or written.sides, USUAL_TRACING, False).mask

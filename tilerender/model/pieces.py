@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -86,18 +87,61 @@ class PieceBoard(Listed):
         return distinct_pairs(pairs[(pairs >= 0).all(axis=1)])
 
 
-def split_into_parts(cells: Iterable[Cell]) -> Iterator[tuple[Cell, ...]]:
-    """Yields the groups of cells that share edges, in reading order."""
-    unseen = set(cells)
-    for start in sorted(unseen):
-        if start in unseen:
-            unseen.remove(start)
-            part = [start]
-            for row, col in part:
-                near = {(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)} & unseen
-                unseen -= near
-                part += near
-            yield tuple(sorted(part))
+def number_parts(among: Array, joined_right: Array, joined_down: Array) -> Array:
+    """Numbers the connected parts of a grid from 1, in reading order. Other cells get 0."""
+    starts = among.copy()
+    starts[:, 1:] &= ~(joined_right & among[:, :-1])
+    runs = starts.cumsum(dtype=np.int32).reshape(among.shape) * among
+    down = joined_down & among[:-1] & among[1:]
+    upper, lower = runs[:-1][down], runs[1:][down]
+    is_new = np.ones(len(upper), bool)
+    is_new[1:] = (upper[1:] != upper[:-1]) | (lower[1:] != lower[:-1])
+    links = zip(upper[is_new].tolist(), lower[is_new].tolist(), strict=True)
+    leaders = np.array(_find_leaders(int(starts.sum()) + 1, links))
+    numbers = (leaders == np.arange(len(leaders))).cumsum()[leaders] - 1
+    return np.asarray(numbers.astype(np.int32)[runs])
+
+
+def list_parts(among: Array, joined_right: Array, joined_down: Array) -> list[tuple[Cell, ...]]:
+    """Returns the cells of each connected part of a grid, in reading order."""
+    numbers = number_parts(among, joined_right, joined_down)[among].tolist()
+    rows, cols = np.nonzero(among)
+    return _group_cells(zip(rows.tolist(), cols.tolist(), strict=True), numbers)
+
+
+def split_into_parts(cells: Iterable[Cell]) -> list[tuple[Cell, ...]]:
+    """Returns the groups of cells that share edges, in reading order."""
+    places = {cell: place for place, cell in enumerate(sorted(set(cells)))}
+    links = (
+        (place, places[near])
+        for (row, col), place in places.items()
+        for near in ((row + 1, col), (row, col + 1))
+        if near in places
+    )
+    return _group_cells(places, _find_leaders(len(places), links))
+
+
+def _find_leaders(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
+    """Returns, for each number below `count`, the least to which a chain of links joins it."""
+    leaders = list(range(count))
+
+    def follow(number: int) -> int:
+        while leaders[number] != number:
+            leaders[number] = leaders[leaders[number]]
+            number = leaders[number]
+        return number
+
+    for one, other in links:
+        first, second = sorted((follow(one), follow(other)))
+        leaders[second] = first
+    return list(map(follow, range(count)))
+
+
+def _group_cells(cells: Iterable[Cell], numbers: list[int]) -> list[tuple[Cell, ...]]:
+    groups = defaultdict(list)
+    for cell, number in zip(cells, numbers, strict=True):
+        groups[number].append(cell)
+    return list(map(tuple, groups.values()))
 
 
 def is_solution(source: object) -> bool:

@@ -28,16 +28,21 @@ def read_text(path: Path, what: str, megabytes: int = 1) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end in LF."""
-    advice = 'save it as UTF-8, which a spreadsheet calls "CSV UTF-8"'
     try:
         text, _ = webencodings.decode(data, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
-        if b"\0" not in data:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{name} is not UTF-8 (see line {line}); {advice}") from None
-        text = "\0"
+        raise _explain_encoding(data, name, error.start) from None
     if "\0" in text:
-        raise InputError(
-            f"{name} is a binary file, or text in UTF-32 or unmarked UTF-16; if text, {advice}"
-        )
+        raise _explain_encoding(data, name, data.index(b"\0"))
     return re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def _explain_encoding(data: bytes, name: str, place: int) -> InputError:
+    # Unmarked UTF-16 and UTF-32 have zero bytes too, but between letters from the start.
+    if b"\0" in data and not re.match(rb"(?:\xff\xfe|\0\0\xfe\xff)?\0*(?:[\t\n\r -~]\0+){2}", data):
+        return InputError(f"{name} is a binary file, not text")
+    line = data.count(b"\n", 0, place) + 1
+    return InputError(
+        f"{name} is in an encoding other than UTF-8, as line {line} shows; save it as UTF-8, "
+        "which a spreadsheet calls CSV UTF-8"
+    )

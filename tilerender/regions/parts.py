@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..model.pieces import number_parts
 from ..model.tiles import Array
 
 
@@ -20,25 +21,7 @@ def parts_of(mask: Array) -> Array:
     right = mask[:, :-1] & mask[:, 1:] & (roomy[:-1, 1:-1] | roomy[1:, 1:-1])
     down = mask[:-1] & mask[1:] & (roomy[1:-1, :-1] | roomy[1:-1, 1:])
     reached = mask & (roomy[:-1, :-1] | roomy[:-1, 1:] | roomy[1:, :-1] | roomy[1:, 1:])
-
-    starts = reached & ~with_border(right)[1:-1, :-1]
-    runs = starts.cumsum(dtype=np.int32).reshape(mask.shape) * reached
-    leader = list(range(int(starts.sum()) + 1))
-
-    def lead(run: int) -> int:
-        while leader[run] != run:
-            leader[run] = leader[leader[run]]
-            run = leader[run]
-        return run
-
-    links = runs[:-1][down].astype(np.int64) << 32 | runs[1:][down]
-    for link in links[np.diff(links, prepend=0) != 0].tolist():
-        first, second = sorted((lead(link >> 32), lead(link & 0xFFFFFFFF)))
-        leader[second] = first
-    leaders = np.array(list(map(lead, range(len(leader)))))
-    numbers = (leaders == np.arange(len(leaders))).cumsum()[leaders] - 1
-    parts: Array = numbers.astype(np.int32)[runs]
-    return parts
+    return number_parts(reached, right, down)
 
 
 def exposure(mask: Array) -> Array:

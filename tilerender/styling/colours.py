@@ -146,7 +146,9 @@ def gradient(stops: tuple[Colour, ...], steps: int) -> tuple[Colour, ...]:
     """Returns evenly spaced colours from first to last. With enough stops, it picks from those."""
     if steps <= len(stops) or len(stops) == 1:
         return tuple(stops[round(i * (len(stops) - 1) / max(1, steps - 1))] for i in range(steps))
-    return tuple(map(_fit_into_srgb, _load(stops[0]).steps(list(stops), steps=steps, space="oklch")))
+    return tuple(
+        map(_fit_into_srgb, _load(stops[0]).steps(list(stops), steps=steps, space="oklch"))
+    )
 
 
 def _parse_inks(value: object, parts: list[str]) -> Swatch:

@@ -1,20 +1,30 @@
-"""Finds the drawings of walls in a printout, and brings each style to one form.
+"""Finds the drawings of walls in a printout, and turns each into a grid.
 
-In that form, lines of level walls alternate with lines of cells, as in our own `ascii` style.
+Every style is first brought to one form, in which lines of level walls alternate with lines of
+cells, as in our own `ascii` style.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import dropwhile, pairwise
 
-from ...checking.pieces import Grid
-from ...model.errors import InputError
-from .lines import is_counting
-from .walls import BOX, LEVEL, UPRIGHT, read_walls
+import numpy as np
 
+from ..checking.report import Grid, require_readable_size
+from ..model.errors import InputError
+from ..model.pieces import number_parts
+from ..model.tiles import Array
+from .dialects import name_unused_lines
+from .grids import is_counting
+
+BOX = "".join(map(chr, range(0x2500, 0x2580)))
+_LEVEL, _UPRIGHT = "-=─━═", "|│┃║"
+_JUNCTIONS = "+" + "".join(glyph for glyph in BOX if glyph not in _LEVEL + _UPRIGHT)
 # This is two tiles and the hole. A rectangle that lacks more is some other shape.
 _MOST_MISSING = 7
+_FILLER = "\x01"  # It widens a label along with its drawing, without parting its letters.
 
 _Line = tuple[int, str]  # A line comes with its number.
 
@@ -30,18 +40,20 @@ _GLYPHS = f"-=_+|{BOX}"
 _WALL_TO_WALL = re.compile(f"[{_GLYPHS}](.*[{_GLYPHS}])?")
 _MARK = re.compile(rf"[^{_GLYPHS}\s]")
 _REACHES_UP, _REACHES_DOWN = re.compile(f"[{_UP}]"), re.compile(f"[{_DOWN}]")
-_LEVEL_WALL = re.compile(f"[{LEVEL}_]")
+_LEVEL_WALL = re.compile(f"[{_LEVEL}_]")
 _LEVEL_LINE = re.compile(rf"[{_GLYPHS} .'*o#X]+")
 _PROMPT = re.compile(r"^.{0,80}?\w\s*[:=>?]\s+(?=[-_+\u2500-\u257f])")
+_LABEL = re.compile(rf"[^\W_](?:[^\W_]|{_FILLER})*")
 _WORD = re.compile(r"[^\W\d_]{3}|\w=")
-_CORNER = re.compile(rf"[{LEVEL}_][+|{BOX}]|[+|{BOX}][{LEVEL}_]")
+_CORNER = re.compile(rf"[{_LEVEL}_][+|{BOX}]|[+|{BOX}][{_LEVEL}_]")
 
 
-def find_drawings(text: str, of_region: bool) -> list[Grid]:
-    """Returns every drawing in which some wall is missing; the rest are tables of labels."""
-    if not any(glyph in text for glyph in UPRIGHT + "┌┏╔╭"):
-        return []
-    grids, scraps = [], []
+def find_drawings(text: str, of_region: bool) -> tuple[list[Grid], tuple[str, ...]]:
+    """Returns every drawing in which some wall is missing, as the rest are tables of labels; and
+    a note of what else the text holds."""
+    if not any(glyph in text for glyph in _UPRIGHT + "┌┏╔╭"):
+        return [], ()
+    grids, scraps, used = [], [], set()
     for block in _split_into_blocks(text, of_region):
         lines = _drop_captions([line for _, line in block])
         if grid := _read_drawing(lines):
@@ -51,19 +63,21 @@ def find_drawings(text: str, of_region: bool) -> list[Grid]:
                     "region, add --region auto, or --region with the region's mask"
                 )
             grids.append(grid)
+            kept = set(lines)
+            used |= {number for number, line in block if line in kept}
         elif _is_mostly_walls(list(map(_trim_to_walls, lines))):
             raise _explain_damage(block)
         elif _is_scrap([_trim_to_walls(line) for _, line in block]):
             scraps.append(block)
     if grids and scraps:
         raise _explain_damage(scraps[0])
-    return grids
+    return grids, name_unused_lines(text, used) if grids else ()
 
 
 def _read_drawing(lines: list[str]) -> Grid | None:
     if len(lines) > 1 and any(map(_LEVEL_WALL.search, lines)):
         for attempt in _place_first_line(lines):
-            if (plain := _normalise(attempt)) and (grid := read_walls(plain)):
+            if (plain := _normalise(attempt)) and (grid := _read_walls(plain)):
                 return grid
     return None
 
@@ -141,25 +155,29 @@ def _place_first_line(lines: list[str]) -> Iterator[list[str]]:
         yield lines
     if corner := _REACHES_UP.search(lines[1]):
         top = _trim_to_walls(_PROMPT.sub("", lines[0]))
-        yield [" " * (corner.start() + (top[:1] in LEVEL + "_")) + top, *lines[1:]]
+        yield [" " * (corner.start() + (top[:1] in _LEVEL + "_")) + top, *lines[1:]]
 
 
 def _normalise(lines: list[str]) -> list[str] | None:
     text = "\n".join(map(_trim_to_walls, lines))
-    if text.count("_") > sum(map(text.count, LEVEL)):
+    if text.count("_") > sum(map(text.count, _LEVEL)):
         # An underscore is its cell's floor. The hole's mark takes the place of one.
-        floor = rf"[^\s{UPRIGHT}]" if len(_MARK.findall(text)) < 3 else "_"
+        floor = rf"[^\s{_UPRIGHT}]" if len(_MARK.findall(text)) < 3 else "_"
         halves = ((line.replace("_", " "), re.sub(floor, "-", line)) for line in lines)
         return [half for pair in halves for half in pair][not _REACHES_UP.search(lines[0]) :]
     turns = [bool(re.search(f"[{_RIGHT}]", line)) for line in lines]
     if not any(map(all, pairwise(turns))):
         return lines
     # These box glyphs have no lines between them, so their arms are the walls.
-    wide = [re.sub(".", lambda at: at[0] + ("─" if at[0] in _RIGHT else " "), n) for n in lines]
+    wide = ["".join(glyph + _continue_glyph(glyph) for glyph in line) for line in lines]
     down, up = ([_draw_arms(line, glyphs) for line in wide] for glyphs in (_DOWN, _UP))
     if ["", *down] != [*up, ""]:
         return None
     return [line for pair in zip(wide, down, strict=True) for line in pair]
+
+
+def _continue_glyph(glyph: str) -> str:
+    return "─" if glyph in _RIGHT else _FILLER if glyph.isalnum() else " "
 
 
 def _draw_arms(line: str, glyphs: str) -> str:
@@ -176,6 +194,79 @@ def _is_mostly_walls(lines: list[str]) -> bool:
     """Tells walls from a table, whose rules run unbroken, and from labels that are such glyphs."""
     text = "\n".join(lines)
     broken = any(" " in line and _CORNER.search(line) for line in lines)
-    empty_cells = re.search(rf"[+{UPRIGHT}] {{2}}|\+ \+|\| _|_ \|", text)
-    few_labels = 4 * len(_MARK.findall(text)) < sum(map(text.count, UPRIGHT))
+    empty_cells = re.search(rf"[+{_UPRIGHT}] {{2}}|\+ \+|\| _|_ \|", text)
+    few_labels = 4 * len(_MARK.findall(text)) < sum(map(text.count, _UPRIGHT))
     return bool(broken and empty_cells and few_labels)
+
+
+def _read_walls(lines: list[str]) -> Grid | None:
+    """Returns None unless the walls lie on a lattice, close, and leave some cells joined."""
+    width = max(map(len, lines))
+    require_readable_size(len(lines) // 4, width // 8)
+    padded = "".join(line.ljust(width) for line in lines)
+    chars = np.frombuffer(padded.encode("utf-32-le"), "<U1").reshape(len(lines), width)
+    upright = _is_among(chars, _UPRIGHT)
+    columns = np.flatnonzero(upright.any(axis=0))
+    if (pitch_x := _measure_pitch(columns)) < 2:
+        return None
+    chars, upright = (each[:, columns[0] : columns[-1] + 1] for each in (chars, upright))
+    spans = _is_among(_slice_cells(chars, pitch_x), _LEVEL)
+    # A dash in a label is no wall: that runs right across a cell, or comes with a junction.
+    junctions = _is_among(chars[:, ::pitch_x], _JUNCTIONS)
+    rows = np.flatnonzero(np.any(spans.all(axis=2), axis=1) | junctions.any(axis=1))
+    if (
+        (pitch_y := _measure_pitch(rows)) < 2
+        or upright[: rows[0]].any()
+        or upright[rows[-1] + 1 :].any()
+    ):
+        return None
+    if _is_among(_slice_cells(chars[rows], pitch_x), "+").any():  # A line has slipped sideways.
+        return None
+    middles = slice(rows[0] + pitch_y // 2, rows[-1], pitch_y)
+    sides = upright[middles, ::pitch_x]
+    floors = np.asarray(spans[rows[0] : rows[-1] + 1 : pitch_y].any(axis=2))
+    right, down = ~sides[:, 1:-1], ~floors[1:-1]
+    # A table has the same bars on every line, and rules that run right across or not at all.
+    is_table = (sides == sides[0]).all() and (floors == floors[:, :1]).all()
+    if is_table or not down.any() or (outside := _find_outside(sides, floors)) is None:
+        return None
+    marks = np.ascontiguousarray(_slice_cells(chars[middles], pitch_x))
+    marks = np.strings.strip(marks.view(f"<U{pitch_x - 1}")[..., 0]).astype(object)
+    # A room's one label may stand anywhere in it, even where a wall could have been.
+    drawing = [line[columns[0] : columns[-1]] for line in lines[rows[0] : rows[-1]]]
+    corner = drawing[0].strip()[:1]
+    for y, line in enumerate(drawing):
+        for label in _LABEL.finditer(line):
+            cell = y // pitch_y, (label.start() + label.end() - 1) // 2 // pitch_x
+            if label[0] != corner and marks[cell] in label[0]:
+                marks[cell] = label[0].replace(_FILLER, "")
+    # Dots among empty cells are where our own drawings have no tile yet.
+    bare = outside | ((marks == ".") & (marks == "").any())
+    grid = Grid.of_labels(marks.tolist(), (right, down))
+    return replace(grid, bare=bare) if bare.sum() > 1 or outside.any() else grid
+
+
+def _find_outside(sides: Array, floors: Array) -> Array | None:
+    """Returns the cells that no walls enclose, or None if a wall has them on both sides."""
+    outside = np.zeros((len(sides) + 2, floors.shape[1] + 2), bool)
+    if sides[:, [0, -1]].all() and floors[[0, -1]].all():
+        return outside[1:-1, 1:-1]
+    sides, floors = np.pad(sides, ((1, 1), (0, 0))), np.pad(floors, ((0, 0), (1, 1)))
+    outside = number_parts(~outside, ~sides, ~floors) == 1
+    loose = (sides & outside[:, 1:] & outside[:, :-1], floors & outside[1:] & outside[:-1])
+    is_open = any(walls.any() for walls in loose) and outside[1:-1, 1:-1].sum() > 1
+    return None if is_open else outside[1:-1, 1:-1]
+
+
+def _slice_cells(chars: Array, pitch: int) -> Array:
+    """Returns the characters between lattice points, for each line and column of cells."""
+    return chars[:, :-1].reshape(len(chars), -1, pitch)[..., 1:]
+
+
+def _is_among(chars: Array, glyphs: str) -> Array:
+    return np.isin(chars.view(np.uint32), list(map(ord, glyphs)))
+
+
+def _measure_pitch(places: Array) -> int:
+    """An L always has two walls one cell apart."""
+    return int(np.gcd.reduce(np.diff(places)))

@@ -1,9 +1,8 @@
 """Turns a grid of labels into tiles, a hole and faults."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,59 +11,18 @@ from ..model.tiles import ELBOW, Array, Tiles
 from ..model.tiling import Tiling
 from ..model.vocabulary import count_of
 from ..model.window import Cell, Window
-from .report import (
-    Doubt,
-    Fault,
-    Report,
-    WalledReport,
-    report_uncovered,
-    require_readable_size,
-)
-from .splitting import Splitter
+from .report import Doubt, Fault, Grid, Report, normalise_label, report_uncovered
 
 # No mark is safe, so these only break a tie between several lone cells.
 HOLE_MARKS = ("", "X", "x", "-1", ".", "*", "#", "0", "None")
 _BLANK_MARKS = ("", ".", "_", "-", "0", "None", "?")
 # Unlike 0, none of these is ever the label of a first tile.
 _UNSET_MARKS = (".", "_", "-", "-1", "None")
-_NUMBER = re.compile(r"-?\d{1,15}(\.\d*([eE][+-]?\d\d?)?|[eE][+-]\d\d)?")
 _MOST_CELLS_HIDING_A_HOLE = 40
+_SPARE_STEPS = 100_000
 
-
-@dataclass(frozen=True, eq=False)
-class Grid:
-    """Cells that are joined to their right or lower neighbour belong to one region."""
-
-    names: Sequence[str]
-    labels: Array  # These are indices into `names`.
-    joined_right: Array
-    joined_down: Array
-    walled: bool = False  # Walls drew the regions, so each must be exactly one tile.
-    # These are cells that a drawing leaves without a tile, or outside its outline.
-    bare: Array | None = None
-    notes: tuple[str, ...] = ()  # These say what was decided in finding it.
-
-    @classmethod
-    def of_labels(
-        cls, rows: Sequence[Sequence[str]], walls: tuple[Array, Array] | None = None
-    ) -> "Grid":
-        require_readable_size(len(rows), len(rows[0]))
-        codes: dict[str, int] = {}
-        labels = np.array(
-            [[codes.setdefault(n, len(codes)) for n in row] for row in rows], np.int32
-        )
-        names: dict[str, int] = {}
-        merged = [names.setdefault(_normalise(name), len(names)) for name in codes]
-        labels = np.array(merged, np.int32)[labels]
-        right, down = walls or (labels[:, :-1] == labels[:, 1:], labels[:-1] == labels[1:])
-        return cls(list(names), labels, right, down, walled=bool(walls))
-
-
-def _normalise(label: str) -> str:
-    """A spreadsheet may write one number as 2, 2.0 or 2.0E+00."""
-    if (label.isascii() and label.isdigit()) or not _NUMBER.fullmatch(label):
-        return label
-    return str(int(float(label))) if float(label).is_integer() else label
+_Region = tuple[Cell, ...]
+_Way = list[tuple[int, int, int]]  # It has each tile's row, column and notch.
 
 
 def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) -> Report:
@@ -73,52 +31,45 @@ def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) ->
     (rows, cols), written = grid.labels.shape, grid
     blank = _find_blanks(grid, with_blanks)
     if empty not in (None, "none"):
-        blank = blank | _find_empty(grid, _normalise(str(empty)), with_blanks)
+        blank = blank | _find_empty(grid, normalise_label(str(empty)), with_blanks)
     right = grid.joined_right & ~blank[:, 1:] & ~blank[:, :-1]
     down = grid.joined_down & ~blank[1:] & ~blank[:-1]
     grid = replace(grid, joined_right=right, joined_down=down)
     plain, rest = _find_plain_tiles(grid)
-    regions = list(find_connected(right, down, rest & ~blank))
+    regions = grid.list_regions(rest & ~blank)
     gaps = _find_gaps(grid, regions) if grid.walled and with_blanks else []
     if gaps:
-        blank[np.divmod(np.concatenate(gaps), cols + 1)] = True
-        regions = [region for region in regions if not blank[divmod(region[0], cols + 1)]]
+        blank[tuple(np.concatenate(gaps).T)] = True
+        regions = [region for region in regions if not blank[region[0]]]
     hole = lone_hole = _find_lone_hole(grid, regions) if (~blank).sum() % 3 else None
     hole_wanted = hole is None and (~blank).sum() % 3 == 1
 
-    splitter = Splitter(cols + 1)
-    split: list[tuple[int, ...]] = []
+    splitter = _Splitter(cols)
+    split: _Way = []
     faults: list[Fault] = []
     notes: list[str] = []
-    for region in regions:
-        cells = tuple(divmod(spot, cols + 1) for spot in sorted(region))
+    for cells in regions:
         if cells == (hole,):
             continue
         name = grid.names[grid.labels[cells[0]]]
-        ways: list[tuple[list[tuple[int, int]], Cell | None]] = []
+        is_unfinished = name in _BLANK_MARKS and len(cells) > max(6, rows * cols / 2)
+        spare = [] if grid.walled or is_unfinished else _list_spare_cells(cells, hole_wanted)
         splitter.gave_up = False
-        if grid.walled or (name in _BLANK_MARKS and len(cells) > max(6, rows * cols / 2)):
-            pass
-        elif len(cells) % 3 == 0:
-            ways = [(way, None) for way in splitter.find_ways(region)]
-        elif hole_wanted and len(cells) % 3 == 1 and len(cells) <= _MOST_CELLS_HIDING_A_HOLE:
-            for spot in region:
-                others = [other for other in region if other != spot]
-                ways += [(way, divmod(spot, cols + 1)) for way in splitter.find_ways(others)]
+        ways = [(way, cell) for cell in spare for way in splitter.find_ways(cells, cell)]
         if len(ways) != 1 or splitter.gave_up:
             faults.append(
                 Fault(cells, _describe_fault(name, len(cells), len(ways), splitter.gave_up))
             )
             continue
         way, hidden_hole = ways[0]
-        split += [(*divmod(box, cols + 1), notch) for box, notch in way]
+        split += way
         if hidden_hole:
             hole, hole_wanted = hidden_hole, False
             where = f"cell {hole[0]},{hole[1]}"
             notes.append(Doubt(f"{where} is taken as the hole; it shares a tile's label"))
 
     tiles = Tiles.of(*np.concatenate([plain, np.array(split, int).reshape(-1, 3)]).T)
-    if faults and (large := _read_large_tiles(regions, cols + 1, lone_hole)):
+    if faults and (large := _read_large_tiles(regions, lone_hole)):
         tiles, hole, split, faults = Tiles.joined([Tiles.of(*plain.T), large]), lone_hole, [], []
         notes = [Doubt(f"the tiles are read as Ls of many sizes, up to scale {large.scales.max()}")]
     tiles = _sort_tiles(grid, tiles)
@@ -132,8 +83,15 @@ def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) ->
         labels = grid.labels[tiles.square(ELBOW)]
         shared = int(np.equal(*labels[tiling.adjacency()].T).sum())
     faults += [report_uncovered(np.argwhere(blank))] if blank.any() else []
-    kind = WalledReport if grid.walled else Report
-    return kind(tiling, tuple(faults), shared, (*grid.notes, *notes), written)
+    return Report(tiling, tuple(faults), shared, tuple(notes), written)
+
+
+def _list_spare_cells(cells: _Region, hole_wanted: bool) -> Sequence[Cell | None]:
+    """Returns each cell that tiles may leave as the hole, or None where they can leave none."""
+    if len(cells) % 3 == 0:
+        return [None]
+    may_hide_it = len(cells) % 3 == 1 and len(cells) <= _MOST_CELLS_HIDING_A_HOLE
+    return cells if hole_wanted and may_hide_it else []
 
 
 def _doubt_label(grid: Grid, tiles: Tiles, hole: Cell) -> list[Doubt]:
@@ -168,26 +126,25 @@ def _find_blanks(grid: Grid, of_region: bool) -> Array:
     return bare | np.isin(grid.labels, [grid.names.index(mark) for mark in marks])
 
 
-def _find_gaps(grid: Grid, regions: list[list[int]]) -> list[list[int]]:
+def _find_gaps(grid: Grid, regions: list[_Region]) -> list[_Region]:
     """Returns the gaps in a region's drawing: several holes, and spaces of over two tiles."""
-    width = grid.labels.shape[1] + 1
-    named = [(grid.names[grid.labels[divmod(each[0], width)]], each) for each in regions]
+    named = [(grid.names[grid.labels[each[0]]], each) for each in regions]
     holes = [region for name, region in named if name and len(region) == 1 and name in HOLE_MARKS]
     spaces = [region for name, region in named if not name and len(region) > 6]
-    spaces = [region for region in spaces if not _read_large_tiles([region], width, None)]
+    spaces = [region for region in spaces if not _read_large_tiles([region], None)]
     return spaces + (holes if len(holes) > 1 else [])
 
 
-def _read_large_tiles(regions: list[list[int]], width: int, hole: Cell | None) -> Tiles | None:
+def _read_large_tiles(regions: list[_Region], hole: Cell | None) -> Tiles | None:
     """Returns the regions as tiles, if each but the hole is exactly an L of some scale."""
     found = []
     for region in regions:
-        if len(region) == 1 and divmod(region[0], width) == hole:
+        if region == (hole,):
             continue
         scale = math.isqrt(len(region) // 3)
         if len(region) != 3 * scale**2:
             return None
-        rows, cols = np.divmod(region, width)
+        rows, cols = np.transpose(region)
         down, across = (rows - rows.min()) // scale, (cols - cols.min()) // scale
         corners = set((2 * down + across).tolist())
         if max(down.max(), across.max()) > 1 or len(corners) > 3:
@@ -220,34 +177,10 @@ def _view_corner(grid: Array, corner: int) -> Array:
     return grid[south : len(grid) - 1 + south, east : grid.shape[1] - 1 + east]
 
 
-def find_connected(joined_right: Array, joined_down: Array, among: Array) -> Iterator[list[int]]:
-    """Yields connected regions, as cells numbered with a spare column for the Splitter."""
-    width = among.shape[1] + 1
-    right = np.pad(joined_right, ((0, 1), (0, 2))).tobytes()
-    down = np.pad(joined_down, ((0, 2), (0, 1))).tobytes()
-    padded = np.pad(among, ((0, 0), (0, 1)))
-    unseen = bytearray(padded.tobytes())
-    for start in np.flatnonzero(padded).tolist():
-        if not unseen[start]:
-            continue
-        region, unseen[start] = [start], 0
-        for spot in region:
-            for other, joined in (
-                (spot + 1, right[spot]),
-                (spot - 1, right[spot - 1]),
-                (spot + width, down[spot]),
-                (spot - width, down[spot - width]),
-            ):
-                if joined and unseen[other]:
-                    unseen[other] = 0
-                    region.append(other)
-        yield region
-
-
-def _find_lone_hole(grid: Grid, regions: list[list[int]]) -> Cell | None:
+def _find_lone_hole(grid: Grid, regions: list[_Region]) -> Cell | None:
     """Returns the lone cell, or the likeliest of several. The others are faults."""
     uses = np.bincount(grid.labels.ravel())
-    lone = [divmod(region[0], grid.labels.shape[1] + 1) for region in regions if len(region) == 1]
+    lone = [region[0] for region in regions if len(region) == 1]
 
     def rate_unlikeliness(cell: Cell) -> tuple[bool, bool]:
         label = grid.labels[cell]
@@ -275,3 +208,76 @@ def _sort_tiles(grid: Grid, tiles: Tiles) -> Tiles:
     numbers = np.array([int(n) if n.isdecimal() and len(n) < 18 else 0 for n in grid.names])
     tiles = tiles.sorted()
     return tiles[np.argsort(numbers[grid.labels[tiles.square(ELBOW)]], kind="stable")]
+
+
+class _Splitter:
+    """Splits a region of one label into tiles, by an exact-cover search.
+
+    Cells are numbered by rows, with a spare column so that no tile wraps round. All regions share
+    one allowance of wasted steps, which grows with their size: the work stays linear.
+    """
+
+    def __init__(self, cols: int) -> None:
+        self._width = width = cols + 1
+        self.gave_up = False
+        self._allowance = _SPARE_STEPS
+        box = (0, 1, width, width + 1)
+        # Twelve tiles could cover a cell. Each is the other two cells, the box and the notch.
+        self._covers = [
+            (*(box[q] - box[own] for q in range(4) if q not in (own, notch)), -box[own], notch)
+            for notch in range(4)
+            for own in range(4)
+            if own != notch
+        ]
+        self._near = sorted({offset for cover in self._covers for offset in cover[:2]})
+
+    def find_ways(self, region: _Region, hole: Cell | None) -> list[_Way]:
+        """Returns up to two ways. See `gave_up` if there are fewer."""
+        self._allowance += len(region)
+        self.gave_up = False
+        cells = [row * self._width + col for row, col in region if (row, col) != hole]
+        free = set(cells)
+        found: list[_Way] = []
+        laid: list[tuple[int, ...]] = []
+        choices: list[tuple[int, int, int, list[tuple[int, ...]]]] = []
+        suspects, scanned = cells[::-1], 0
+        while True:
+            cell, options = self._find_forced_cell(suspects, free)
+            if cell is None and free:
+                while cells[scanned] not in free:
+                    scanned += 1
+                cell = cells[scanned]
+                options = self._list_options(cell, free)
+            if cell is None:
+                found.append([(*divmod(box, self._width), notch) for *_, box, notch in laid])
+            if not options:
+                if len(found) == 2 or not choices or self._allowance < 0:
+                    self.gave_up = len(found) < 2 and bool(choices)
+                    return found
+                depth, scanned, cell, options = choices.pop()
+                self._allowance -= len(laid) - depth
+                free.update(spot for tile in laid[depth:] for spot in tile[:3])
+                del laid[depth:], suspects[:]
+            assert cell is not None
+            first, second, box, notch = options.pop()
+            if options:
+                choices.append((len(laid), scanned, cell, options))
+            covered = cell, cell + first, cell + second
+            laid.append((*covered, cell + box, notch))
+            free.difference_update(covered)
+            suspects += free.intersection([spot + step for spot in covered for step in self._near])
+
+    def _find_forced_cell(
+        self, suspects: list[int], free: set[int]
+    ) -> tuple[int | None, list[tuple[int, ...]]]:
+        """Returns a cell that at most one tile can cover, with that tile."""
+        while suspects:
+            cell = suspects.pop()
+            if cell in free and len(options := self._list_options(cell, free)) < 2:
+                return cell, options
+        return None, []
+
+    def _list_options(self, cell: int, free: set[int]) -> list[tuple[int, ...]]:
+        return [
+            cover for cover in self._covers if cell + cover[0] in free and cell + cover[1] in free
+        ]
