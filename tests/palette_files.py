@@ -34,18 +34,8 @@ $link: map-get($all, "red");""",
     "less": "@all: #102a43, #f0b429, #d64545, #3ebd93;\n@first: extract(@all, 1);",
     "stylus": "blue = #102a43\nlink = blue\nrest = {\n  '0': #f0b429,\n  '1': #d64545\n}\n"
     "sea = #3ebd93",
-    "tailwind": """import { teal } from 'colors'
-/** @type {Config} */
-export default {
-  content: ['./src/**/*.{js,ts}'],
-  theme: { extend: { zIndex: { top: '999999' }, fontFamily: { sans: ['Inter', 'serif'] },
-    colors: { clear: 'transparent', now: 'currentColor', edge: 'hsl(var(--edge) / <alpha-value>)',
-      ink: { DEFAULT: '#102a43', 500: "#f0b429" }, teal, 'clay-red': `#d64545`, sea: '#3ebd93' },
-    boxShadow: { low: '0 1px 2px #00000022' } } },
-  plugins: [require('forms')],
-}""",
-    "identifiers": "const red = ['#102a43', '#f0b429'], tan: Hue = Object.freeze([0xd64545, "
-    "0xFF3EBD93])\nexport default { red: red, tan }",
+    "json with comments": '{\n\t// was "#111111"\n\t"ink": "#102a43", /* "#222222" */\n'
+    '\t"rest": ["#f0b429", "#d64545", "#3ebd93",],\n}',
     "json records": """{"name": "Teal", "colors": [
 {"name": "Navy", "order": 100000, "hex": "102a43", "rgb": [16, 42, 67], "hsl": [209, 61, 16]},
 {"name": "Gold", "hsl": {"h": 42, "s": 0.87, "l": 0.55}, "rgb": {"r": 240, "g": 180, "b": 41}},

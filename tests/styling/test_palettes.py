@@ -10,7 +10,6 @@ from palette_files import BAY, TEXTS, aco, ase, png, swatch
 from PIL import Image
 
 from tilerender import InputError, LimitError, TilerenderWarning
-from tilerender.model.textfile import decode
 from tilerender.styling.colours import channels, parse_colour
 from tilerender.styling.palette import load_palette
 
@@ -69,11 +68,17 @@ def test_each_form_gives_its_colours_and_no_others(form):
         ('[{"h": 0.5, "s": 1, "l": 0.5}, {"h": 0, "s": 1, "l": 0.5}]', "cyan red"),
         ("*color0: rgb:10/2a/43\n$gold = rgb(f0b429)", "#102a43 #f0b429"),
         ("#define ink #102a43\n*color0: ink", "#102a43"),
-        ("ink = Color.fromARGB(255, 16, 42, 67);", "#102a43"),
         ('{"red": "0x10", "green": "0x2A", "blue": "0x43", "alpha": "1.000"}', "#102a43"),
         ('bay <- c("#102a43", "#f0b429")', "#102a43 #f0b429"),
         ("1.0 0.0 0.0\n0.2 0.4 1.0", "red #36f"),
-        ('<script>show(["102a43", "f0b429"])</script>', "#102a43 #f0b429"),
+        ('<script>show("#111111")</script><div style="color: #102a43">', "#102a43"),
+        ('[{"en": "navy", "color": "#102a43"}, {"en": "gold", "color": "#fc0"}]', "#102a43 #fc0"),
+        ("[a]\nshade=navy\nvalue=#102a43\n[b]\nshade=gold\nvalue=#f0b429", "#102a43 #f0b429"),
+        ('{"colour": "navy", "value": "#102a43"}', "#102a43"),
+        ("shade,colour\nnavy,#102a43\ngold,#f0b429", "#102a43 #f0b429"),
+        ('[{"bg": "white", "text": "#111"}, {"bg": "black", "text": "#eee"}]', "fff 111 000 eee"),
+        ('{"colours": {"main": "navy", "second": "#f0b429"}}', "navy #f0b429"),
+        ('[{"hex": "#102a43", "shades": ["#203a53", "#304a63"]}]', "#102a43 #203a53 #304a63"),
         ("<table><td><img src=a.png><td>#102a43</table>", "#102a43"),
         (
             plistlib.dumps({"Red Component": 1.0, "Green Component": 0.0, "Blue Component": 0.2}),
@@ -121,7 +126,9 @@ def test_what_counts_as_a_colour(content, expected):
         ('{"a": "#102a43", "b": [8, 16, 32]}', "'8 16 32' on line 1 skipped as not clearly"),
         ('{"all": ["#102a43", "gren", "#102a43", "#102a43"]}', "'gren' on line 1"),
         ("name,r,g,b\nink,16,42,67\nsun,240,n/a,41", "'sun 240 n/a 41' on line 3"),
-        ('[{"en": "Navy", "color": "#102a43"}]', "'Navy' on line 1 skipped as not clearly"),
+        ('[{"nom": "navy", "teinte": "#102a43"}]', "'navy' on line 1 skipped as a record's second"),
+        ("a: {is: navy, ink: '#102a43'}\nb: {is: blue, ink: '#102a43'}", "'navy' .* and 1 more"),
+        ('[{"hex": "#102a43", "text": "#ffffff"}]', "'#ffffff' .* a record's second colour"),
         (":root { --a: #102a43;", "may be cut short"),
         ('{"build": "deadbe", "ink": "#102a43"}', "'deadbe' on line 1 skipped as not clearly"),
         ('{"news": "Replaces #111111", "ink": "#102a43"}', "'#111111' .* not clearly"),
@@ -243,12 +250,49 @@ def test_another_kind_of_file_is_refused(kind):
     assert "UTF-8" not in str(caught.value)
 
 
+@pytest.mark.parametrize(
+    "program",
+    [
+        "module.exports = { colors: { ink: '#102a43' } }",
+        "import type { Config } from 'tailwindcss'\nexport default { ink: '#102a43' }",
+        "// Colours\nconst ink: string = '#102a43';",
+        "export enum Ink { Deep = '#102a43' }",
+    ],
+)
+def test_a_program_is_refused_with_a_way_to_list_its_colours(program):
+    with pytest.raises(InputError, match=r"it is a program.*grep"):
+        read(program)
+    Path("a.JS").write_text("theme({ ink: '#102a43' })")
+    with pytest.raises(InputError, match="it is a program"):
+        load_palette("a.JS")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_names_in_any_script_are_kept(encoding):
+    colours = read("name,hex\nМох,#34603c\n藍,#102a43\n".encode(encoding))
+    assert [colour.name for colour in colours] == ["Мох", "藍"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "line"),
+    [
+        ("Мох", "cp1251", 2),
+        ("藍色", "gbk", 2),
+        ("Crème", "cp1252", 2),
+        ("Moss", "utf-16-le", 1),
+        ("Moss", "utf-16-be", 1),
+        ("Moss", "utf-32", 1),
+    ],
+)
+def test_another_encoding_is_refused_with_the_way_to_save_it(name, encoding, line):
+    with pytest.raises(InputError, match=f"as line {line} shows; save it as UTF-8"):
+        read(f"name,hex\n{name},#34603c\n".encode(encoding))
+
+
 def test_only_text_is_told_to_be_saved_as_utf_8():
     for data in (bytes(range(256)) * 3, b"\x01\x02\x03abc"):
         with pytest.raises(InputError, match="a binary file"):
             read(data)
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        decode("紺、金".encode("shift-jis"), "it")
 
 
 @pytest.mark.parametrize(
@@ -276,6 +320,8 @@ def test_long_runs_do_not_matter(filler):
         ("rgb(none 0 255)", "#0000ff"),
         ("hwb(0 -50% 0%)", "#ff0000"),
         ("lch(50 -30 90)", "#777777"),
+        ("oklch(70.5% 0.213 47.604)", "#ff6900"),
+        ("color(display-p3 0 1 0)", "#00ff00"),
     ],
 )
 def test_channels_clamp_as_in_a_browser(text, expected):

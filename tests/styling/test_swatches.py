@@ -67,5 +67,5 @@ def test_typed_colours_and_themes_import_no_reader_of_files():
         "palette.load_palette('#102a43 #f0b429'); theme.load_theme('bauhaus'); print(*sys.modules)"
     )
     loaded = set(run(sys.executable, "-c", code, check=True).stdout.split())
-    assert "tilerender.styling.palette.typed" in loaded
+    assert "tilerender.styling.palette" in loaded
     assert not loaded & {"tilerender.styling.palette.files", "coloraide", "numpy", "PIL"}

@@ -5,8 +5,7 @@ from typing import Any
 
 from ..model.errors import InputError, choice_parser, quote
 from ..model.shading import PATTERNS, Pattern, Shading
-from ..styling.colours import Colour, parse_colour
-from ..styling.palette.typed import parse_typed_colours
+from ..styling.colours import Colour, parse_colour, parse_typed_colours
 from . import values
 
 

@@ -75,7 +75,9 @@ def clean_text(text: str) -> str:
     if "@" in text:  # It lands on the last row, if that has no line end.
         text = _SHELL_PROMPT.sub("", text)
     if '"\\u' in text:  # JSON escapes whatever is not ASCII.
-        text = re.sub(r"\\u(?!d[89a-f]|00[01])([0-9a-f]{4})", lambda code: chr(int(code[1], 16)), text)
+        text = re.sub(
+            r"\\u(?!d[89a-f]|00[01])([0-9a-f]{4})", lambda code: chr(int(code[1], 16)), text
+        )
     text = _LOG_PREFIX.sub("", text)
     text = _SCALAR.sub(r"\1", _MARKUP.sub("", text))
     return text.replace("&nbsp;", " ").replace("\xa0", " ")

@@ -24,7 +24,6 @@ from .grids import (
     Table,
     find_tables,
     list_lone_cells,
-    
     name_passed_over,
 )
 from .lists import find_pieces, list_lines

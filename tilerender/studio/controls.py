@@ -45,9 +45,7 @@ _SUGGESTIONS = {
     "dpi": ("96", "150", "300", "600"),
 }
 _LOG_SLIDERS = {"tiles": (30, 30_000)}
-_PALETTES = (
-    ".ase .aco .gpl .hex .pal .css .scss .less .csv .xml .yaml .yml .js .ts .json .toml .txt"
-)
+_PALETTES = ".ase .aco .gpl .hex .pal .css .scss .less .csv .xml .yaml .yml .json .toml .txt"
 # The options that a dropped file may be meant for, the likeliest first, with their suffixes.
 _ROLES = {
     "image": ("Make a mosaic of it.", " ".join(PICTURE_SUFFIXES)),

@@ -15,6 +15,9 @@ Colour = str
 MAX_COLOURS = 1024  # In a palette.
 
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
+# Every command imports this module, so these are compiled only when they are first used.
+COOLORS = r"(?i)coolors\.co/(?:[\w-]+/)*?([0-9a-f]{6}(?:-[0-9a-f]{6})+)(?![\w-])"
+_WORD = r"[\w-]+\([^()]*\)|#?[^\s,;|#\"'\[\]]+"
 _LARGEST = 100_000  # Converting a colour far beyond this overflows.
 _HALF = 0.5 + 1e-9  # Browsers round a half up, and a conversion may leave it just short.
 # The ranges into which a browser forces each space's first channels, in ColorAide's units.
@@ -111,6 +114,20 @@ def read_css_colour(text: str, written: object = None) -> tuple[Colour, float]:
             f"{shown} is not a colour; write one as CSS does, in hex such as '#1d3557', "
             "or in one word such as 'darkgreen'"
         ) from None
+
+
+def parse_typed_colours(text: str) -> list[Colour]:
+    if link := re.search(COOLORS, text):
+        text = link[1]
+    elif "://" in text:
+        raise InputError(f"{quote(text.strip())} is not a Coolors link with the colours in it")
+    return list(map(parse_colour, split_words(text)))
+
+
+def split_words(text: str) -> list[str]:
+    tokens = re.findall(_WORD, text)
+    parts = (part for token in tokens for part in ([token] if "(" in token else token.split("-")))
+    return [part for part in parts if part]
 
 
 def is_colour_name(word: str) -> bool:

@@ -18,9 +18,8 @@ from ..model.errors import (
 from ..model.stored import parse_toml, require_version
 from ..model.textfile import read_text
 from ..model.vocabulary import HOLE_MARKS, SCHEME_NAMES, SHAPE_NAMES, TONES
-from .colours import Colour, parse_colour
+from .colours import Colour, parse_colour, parse_typed_colours
 from .palette import distinct, load_palette
-from .palette.typed import parse_typed_colours
 
 FORMAT_VERSION = 1
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ...model.errors import InputError, LimitError, locate_errors
 from ...model.textfile import read_bytes
-from ..colours import MAX_COLOURS, Colour, parse_colour
-from .typed import parse_typed_colours
+from ..colours import MAX_COLOURS, Colour, parse_colour, parse_typed_colours
+
+_PROGRAMS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 
 
 def load_palette(source: str | Path | Sequence[str]) -> tuple[Colour, ...]:
@@ -18,7 +19,7 @@ def load_palette(source: str | Path | Sequence[str]) -> tuple[Colour, ...]:
 
         data, name = read_bytes(Path(source), "palette file", 1), f"palette file {str(source)!r}"
         with locate_errors(name):
-            return distinct(read_file(data, name))
+            return distinct(read_file(data, name, Path(source).suffix.lower() in _PROGRAMS))
     return distinct(
         parse_typed_colours(source) if isinstance(source, str) else map(parse_colour, source)
     )

@@ -5,11 +5,19 @@ import re
 from typing import NamedTuple
 
 from ...model.errors import InputError, locate_errors, quote
-from ..colours import is_colour_name
-from .entries import HOW_TO_WRITE, Entry, Skipped, name_entries, read_colour, require_few
-from .names import find_name_on_line
-from .notations import BARE_HEX, CODE, differ_by_rounding, move_alpha_last
-from .typed import parse_typed_colours, split_words
+from ..colours import is_colour_name, parse_typed_colours, split_words
+from .values import (
+    BARE_HEX,
+    CODE,
+    HOW_TO_WRITE,
+    Entry,
+    Skipped,
+    differ_by_rounding,
+    find_name_on_line,
+    move_alpha_last,
+    read_colour,
+    require_few,
+)
 
 _CHANNELS = re.compile(r"(\d++)[\s,;]++(\d++)[\s,;]++(\d++)(?![\w.])(?:[\s,;]++(\d++)\b)?")
 # These are a line that is commented out, Markdown's marks, and brackets round a colour.
@@ -34,7 +42,7 @@ def read_channel_table(text: str, jasc: bool) -> list[Entry]:
             if match := _CHANNELS.match(line):
                 numbers = [*filter(None, match.groups()[: 4 if has_alpha else 3])]
                 name = line[match.end(len(numbers)) :]
-                entries += name_entries(read_colour(_write_hex(numbers), match[0]), name)
+                entries += read_colour(_write_hex(numbers), match[0], name)
             elif not re.match(r"#|\w+\s*:", line):
                 raise InputError(f"expected red, green and blue, not {quote(line)}")
     return entries
@@ -69,9 +77,9 @@ def read_list(text: str) -> list[Entry]:
             if row.codes[1:] and (_is_prose(row.words) or row.codes[0] not in row.words):
                 raise InputError(f"{quote(row.text)} is not plainly colours; {HOW_TO_WRITE}")
             for word in row.codes if is_single else row.words:
-                found = read_colour(word, row.text if len(row.words) == 1 else word)
-                own = find_name_on_line(row.text, word) if is_single else ("", "")
-                entries += name_entries(found, headings.get(row.number) or own[0], own[1])
+                written = row.text if len(row.words) == 1 else word
+                name, code = find_name_on_line(row.text, word) if is_single else ("", "")
+                entries += read_colour(word, written, headings.get(row.number, name), code)
     names = [word for row in named for word in row.words if word not in row.codes]
     if has_names and all(map(is_colour_name, names)):  # They may have been meant as colours.
         entries += (Skipped(quote(name), "the name of the colour on its line") for name in names)

@@ -1,4 +1,4 @@
-"""Adobe's swatch files: ASE (Swatch Exchange) and Photoshop's ACO. Both are big-endian."""
+"""Palettes that are not text: Adobe's ASE and ACO, which are big-endian, and a PNG of swatches."""
 
 import re
 import struct
@@ -7,19 +7,29 @@ from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
-from ...model.errors import InputError, locate_errors, quote
-from ..colours import Colour, from_channels, parse_colour
-from .entries import Entry, Skipped, name_entries, require_few
+from ...model.errors import InputError, LimitError, locate_errors, quote
+from ..colours import MAX_COLOURS, Colour, from_channels, parse_colour
+from .values import Entry, Skipped, name_colour, read_colour, require_few
 
 # An ACO file begins with its version, its count and the first colour's space.
-ACO_START = re.compile(rb"\0[\x01\x02](?!\0\0)..\0", re.S)
+_ACO_START = re.compile(rb"\0[\x01\x02](?!\0\0)..\0", re.S)
 
 _ASE_COLOUR = 1  # The other blocks open and close groups.
 _ASE_CHANNELS = {"rgb": 3, "cmyk": 4, "lab": 3, "gray": 1}
 _UNKNOWN = "of an unknown colour model"
+_MAX_PIXELS = 16_000_000
 
 
-def read_ase(data: bytes) -> list[Entry]:
+def read_binary(data: bytes) -> list[Entry] | None:
+    """Returns None for any other kind of file."""
+    if data.startswith(b"ASEF"):
+        return _read_ase(data)
+    if _ACO_START.match(data):
+        return _read_aco(data)
+    return _read_strip(data) if data.startswith(b"\x89PNG") else None
+
+
+def _read_ase(data: bytes) -> list[Entry]:
     stream = BytesIO(data)
     (blocks,) = _unpack(stream, "8xI")
     entries: list[Entry] = []
@@ -42,10 +52,10 @@ def _read_ase_swatch(stream: BytesIO) -> Entry:
         return Skipped(what, _UNKNOWN)
     values = _unpack(stream, f"{_ASE_CHANNELS[model]}f")
     with locate_errors(what):
-        return name_entries([_convert(model, values)], name)[0]
+        return name_colour(_convert(model, values), name)
 
 
-def read_aco(data: bytes) -> list[Entry]:
+def _read_aco(data: bytes) -> list[Entry]:
     """A file of version 1 may go on with the same colours in version 2, which adds only names."""
     entries = _read_aco_section(stream := BytesIO(data))
     with suppress(InputError):
@@ -57,12 +67,14 @@ def read_aco(data: bytes) -> list[Entry]:
 def _read_aco_section(stream: BytesIO) -> list[Entry]:
     version, count = _unpack(stream, "HH")
     require_few(range(count))
-    entries = []
+    entries: list[Entry] = []
     for number in range(1, count + 1):
         with locate_errors(what := f"swatch {number}"):
-            entry = _read_aco_swatch(*_unpack(stream, "H8s")) or Skipped(what, _UNKNOWN)
+            colour = _read_aco_swatch(*_unpack(stream, "H8s"))
             (name,) = _unpack(stream, f"{2 * _unpack(stream, 'I')[0]}s") if version == 2 else (b"",)
-            entries += name_entries([entry], _decode_name(name))
+            entries.append(
+                name_colour(colour, _decode_name(name)) if colour else Skipped(what, _UNKNOWN)
+            )
     return entries
 
 
@@ -105,3 +117,36 @@ def _unpack(stream: BytesIO, layout: str) -> tuple[Any, ...]:
     if len(data := stream.read(fields.size)) < fields.size:
         raise InputError("the swatch file is cut short or damaged")
     return fields.unpack(data)
+
+
+def _read_strip(data: bytes) -> list[Entry]:
+    """Reads flat swatches in a row, a column or a grid, at any scale."""
+    import numpy as np
+
+    width, height, rgba = _decode_png(data)
+    pixels = np.frombuffer(rgba, ">u4").reshape(height, width)
+    room = 1  # This many swatches as small as the smallest would fit.
+    for _ in range(2):  # Keep one of each run of equal rows, then of columns.
+        starts = np.flatnonzero(np.r_[True, (pixels[1:] != pixels[:-1]).any(axis=1)])
+        room *= len(pixels) // int(np.diff(np.r_[starts, len(pixels)]).min())
+        pixels = pixels[starts].T
+    if room > MAX_COLOURS:  # Lettering, soft edges and photographs would give colours not meant.
+        raise InputError(
+            f"the picture is not a strip or grid of up to {MAX_COLOURS:,} flat swatches, without "
+            "labels or borders; to tile a picture, use --image"
+        )
+    return [entry for pixel in pixels.flat for entry in read_colour(f"#{pixel:08x}")]
+
+
+def _decode_png(data: bytes) -> tuple[int, int, bytes]:
+    from PIL import Image, PngImagePlugin
+
+    try:
+        image: Image.Image = PngImagePlugin.PngImageFile(BytesIO(data))
+        if image.width * image.height <= _MAX_PIXELS:
+            if image.mode == "I;16":  # Pillow would clip 16-bit grey, not scale it.
+                image = Image.frombytes("L", image.size, image.tobytes()[1::2])
+            return image.width, image.height, image.convert("RGBA").tobytes()
+    except Exception as error:  # The decoder has many ways to fail.
+        raise InputError(f"the PNG is cut short or damaged ({error})") from None
+    raise LimitError(f"the picture is past the limit of {_MAX_PIXELS // 10**6} megapixels")
