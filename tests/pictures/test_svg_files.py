@@ -4,15 +4,20 @@ import base64
 import gzip
 import io
 import os
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
+from pypdf import PdfReader
+from skimage import data
+from support import page_of
 from svg_logos import DISC, EFFECTS, FLAG, FLAT, embed, svg
 
 from tilerender import InputError, LimitError, TilerenderWarning, render, solve
 from tilerender.boards.masks import read_region
+from tilerender.compose import logos
 from tilerender.compose.logos import load_logo
 from tilerender.model.errors import collect_warnings
 from tilerender.pictures.svg import drawing
@@ -20,11 +25,13 @@ from tilerender.plugin import Shape
 from tilerender.renderers.raster.coverage import FULL, coverage, edges_of
 from tilerender.scene import svg_shapes
 from tilerender.scene.items import Bitmap
+from tilerender.styling.colours import parse_colour
 
 
 @pytest.fixture(autouse=True)
 def small_pictures(monkeypatch):
     monkeypatch.setattr(drawing, "LONGEST_SIDE", 200)
+    monkeypatch.setattr(logos, "_remembered", {})
 
 
 def save(content):
@@ -247,3 +254,54 @@ def test_a_linked_picture_is_named_and_never_reaches_the_renderer(monkeypatch):
     assert texts and not any("near" in text for text in texts)
     assert "imports the style sheet" in messages[0]
     assert "links to 'near.png', which is left out" in messages[1]
+
+
+@pytest.mark.parametrize(
+    "colour",
+    [
+        "oklch(70.5% 0.213 47.604)",
+        "oklab(0.5 -0.3 0.1)",
+        "lab(60 110 -90)",
+        "lch(85 120 140)",
+        "color(display-p3 1 0.2 0)",
+        "color(a98-rgb 0.1 0.8 0.9)",
+    ],
+)
+def test_a_colour_beyond_srgb_is_as_in_chromium_for_logos_and_palettes(colour, in_chromium):
+    text = svg(f'<rect width="100" height="100" fill="{colour}"/>')
+    (shape,) = load_logo(save(text)).items
+    assert shape.colour == parse_colour(colour)
+    shown = in_chromium(text.encode()).getpixel((250, 250))[:3]
+    assert tuple(bytes.fromhex(shape.colour[1:])) == pytest.approx(shown, abs=1)
+
+
+def test_a_logo_is_remembered_by_its_bytes_with_its_warnings():
+    first = load_logo(save(svg(DISC)))
+    assert load_logo(save(svg(FLAG))) != first
+    assert load_logo(save(svg(DISC)).rename("b.svg")) is first
+    for name in ("c.svg", "d.svg"):
+        with collect_warnings() as messages:
+            load_logo(
+                save(EFFECTS["opacity"].replace("<path", '<image href="x"/><path')).rename(name)
+            )
+        assert "links to 'x'" in messages[0] and name in messages[1]
+    for size in range(1, 9):
+        load_logo(save(svg(f'<rect width="{60 + size}" height="60"/>')))
+    assert load_logo(save(svg(DISC))) is not first
+
+
+@pytest.mark.parametrize(
+    ("mode", "pixels", "density"),
+    [("RGB", data.chelsea(), 300), ("CMYK", data.chelsea(), 300), ("1", np.eye(450) < 1, 600)],
+    ids=["photograph", "inks", "line art"],
+)
+def test_a_logo_of_pixels_is_embedded_as_finely_as_print_needs(mode, pixels, density):
+    Image.fromarray(pixels).convert(mode).save("a.tif")
+    with collect_warnings():
+        figure = render(4, paper="A6", logo="a.tif", logo_size="8mm", cmyk=mode == "CMYK")
+    (bitmap,) = (item for item in page_of(figure).items if isinstance(item, Bitmap))
+    expected = pytest.approx(bitmap.box.width / 300 * density, abs=1)
+    (page,) = PdfReader(io.BytesIO(figure.to_bytes("pdf"))).pages
+    assert page.images[0].image.width == expected
+    (address,) = re.findall(rb"base64,([^\"]+)", figure.to_bytes("svg"))
+    assert Image.open(io.BytesIO(base64.b64decode(address))).width == expected

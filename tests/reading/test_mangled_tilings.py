@@ -11,6 +11,8 @@ from printing import junctions, letters, numbers, pieces, placements, triples, u
 from tilerender import InputError, TilerenderError, check, render, solve
 from tilerender.reading.masks import read_mask
 
+pytestmark = pytest.mark.filterwarnings("ignore::tilerender.TilerenderWarning")
+
 GRID = solve(4, hole=(0, 1)).grid()
 DOCUMENTS = [
     render(**options).to_bytes("json").decode()

@@ -24,6 +24,7 @@ MASK = [[1, 1, 0, 0], [1, 1, 0, 0], [1, 1, 1, 1], [1, 1, 1, 1]]
         "1 1 0 0\n\n\n1 1 0 0\n1 1 1 1\n1 1 1 1\n",
         "| 1 | 1 | 0 | 0 |\n| 1 | 1 | 0 | 0 |\n\n| 1 | 1 | 1 | 1 |\n| 1 | 1 | 1 | 1 |\n",
         "##\n\n##\n\n####\n\n####\n",
+        "[1 1 0 0; 1 1 0 0; 1 1 1 1; 1 1 1 1]\n",
         "1E+00,1,0,0E+00\n1,1e0,0,0.0E-00\n1,1,1.,1\n1,1,1,1.00E+00\n",
     ],
 )
@@ -45,8 +46,8 @@ def test_a_blank_line_among_full_rows_is_told():
     ("text", "message"),
     [
         ("1,0;1,0\n1,0;0,0\n", "line 1: the cells are parted in two ways"),
-        ("[1 1 0; 1 1 1]\n", "line 1: the cells are parted in two ways"),
-        ("1,1,1\n1,1E+01,1\n", "line 2: 'E'"),
+        ("##\n##\nand more\n##\n##\n", "line 3: 'a' is neither"),
+        ("1,1,1\n1,1E+01,1\n", "line 2: '1E.01'"),
     ],
 )
 def test_a_mask_in_doubt_is_refused(text, message):
@@ -76,6 +77,6 @@ def test_a_lone_huge_row_is_refused_by_its_length(read, unit):
 
 
 def test_a_huge_mask_is_refused_before_its_lines_are_read(monkeypatch):
-    monkeypatch.delattr(masks, "_split_lines")
+    monkeypatch.delattr(masks, "find_tables")
     with pytest.raises(LimitError, match="limit of 4,200,000 cells"):
         read_mask(("1," * 2100 + "\n") * 2100)

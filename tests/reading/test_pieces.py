@@ -31,6 +31,8 @@ from tilerender.scene import areas
 from tilerender.scene.items import Text
 from tilerender.scene.piece_outlines import PieceForm
 
+pytestmark = pytest.mark.filterwarnings("ignore:passed over")
+
 PENTOMINOES = ["IPPYYYYVVV", "IPPXYLLLLV", "IPXXXFZZLV", "ITWXFFFZUU", "ITWWNNFZZU", "TTTWWNNNUU"]
 RINGS = ["1112222", "1312.42", "1112245", "6677225", "6..7755"]
 DOMINOES = ["aabb", "cdde", "cffe"]
@@ -150,7 +152,7 @@ def test_every_form_gives_the_same_pieces(form):
         ("a b a", {}, "1 2 3"),
         ("(0,0) (0,1)\n(1,1) (1,2)", {"size": 3}, "1 1 _|_ 2 2|_ _ _"),
         ("(-1,0) (-1,1)\n(0,0) (0,1)", {}, "1 1|2 2"),
-        ("a a\n\nb c", {"board": 2}, "1 2"),
+        ("a a\nb b\n\nb c\nb c", {"board": 2}, "1 2|1 2"),
         ("a a b\nc c b", {"placed": 1}, "1 1 _|_ _ _"),
     ],
 )
@@ -163,6 +165,7 @@ def test_cells_that_no_piece_covers(text, options, expected):
     ("text", "guess"),
     [
         ("1 1 0\n2 2 0", "taken as a piece"),
+        ("a a b\nc c", "short rows and blanks, as on line 2"),
         ("1 1 0 0\n2 2 0 0", "taken as empty"),
         ("a a\n  b b", "no part of the board"),
         ("(1,1) (1,2)\n(2,1) (2,2)", "count from 1"),
@@ -306,7 +309,7 @@ def test_sheets_animations_and_alternative_text():
         ("--input a.txt --pieces any -o a.html", "holds only L"),
         ("--input a.txt --pieces any --hole 0,0", "piece a overlaps the hole at 0,0"),
         ("5 --input a.txt --pieces any", "its own size"),
-        ("--input ragged.txt --pieces any", "line 2 has 2 cells"),
+        ("--input ragged.txt --pieces any", "line 3 is indented"),
         ("--input overlap.txt --pieces any", "piece 2 overlaps piece 1 at 0,1"),
         ("--input far.txt --pieces any", "past the limit"),
         ("--input walls.txt --pieces any", "no board"),
@@ -315,7 +318,7 @@ def test_sheets_animations_and_alternative_text():
     ],
 )
 def test_refusals(arguments, complaint):
-    texts = {"a": "a a\nb b\n", "ragged": "a a b\nc c\n", "blank": "\n"}
+    texts = {"a": "a a\nb b\n", "ragged": "a a bee\nc c d d\n    d d\n", "blank": "\n"}
     texts["walls"] = draw(["aa", "bb"], style="box").text()  # It cannot be told from a table.
     texts |= {"overlap": "(0,0) (0,1)\n(0,1) (0,2)\n", "far": "(0,0) (0,1)\n(9999,0) (9999,999)\n"}
     for name, text in texts.items():

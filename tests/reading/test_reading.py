@@ -12,6 +12,8 @@ from support import ONE_SIZE, cli, colour_at, pixels, shapes, tilings, touching
 
 from tilerender import InputError, LimitError, NoTilingError, check, read, render, solve
 
+pytestmark = pytest.mark.filterwarnings("ignore:passed over")
+
 TILING = solve(8, hole=(2, 5))
 GRID = TILING.grid()
 

@@ -77,6 +77,7 @@ def region_of(source, **options):
     ],
     ids=range(32),
 )
+@pytest.mark.filterwarnings("ignore:passed over")
 def test_masks_as_people_save_them(text, encoding):
     Path("mask").write_bytes(text.encode(encoding))
     assert np.array_equal(region_of("mask"), MASK)
@@ -87,8 +88,8 @@ def test_masks_as_people_save_them(text, encoding):
     [
         ("..###\n.####\n##3..\n", "line 3: '3' is neither inside"),
         ("##.o\n####\n####\n", "line 1: 'o'"),
-        ("##.. # note\n####\n####\n", "line 1: 'n'"),
-        ("1,NaN,1,1\n1,1,1,1\n1,1,1,1\n", "line 1: 'N'"),
+        ("####\n####\n#oo?\n", "line 3: 'o'"),
+        ("1,NaN,1,1\n1,1,1,1\n1,1,1,1\n", "line 1: 'NaN'"),
         ("\t##\n####\n", "a tab"),
     ],
 )

@@ -107,7 +107,7 @@ def read_region(
         if _PICTURE.match(data):
             return _trace_picture(source, sides, tracing)
         if is_svg(data):
-            from ..pictures.svg.stencil import SAMPLES, draw_stencil
+            from ..pictures.svg.drawing import SAMPLES, draw_stencil
 
             if tracing.smooth:
                 return _trace_picture(

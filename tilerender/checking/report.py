@@ -94,7 +94,7 @@ class Grid:
 
     def label_of(self, cells: Sequence[Cell]) -> str:
         """Between walls, one cell may bear the label for all."""
-        return max(self.names[self.labels[cell]] for cell in cells)
+        return max(self.names[int(self.labels[cell])] for cell in cells)
 
     def list_regions(self, among: Array) -> list[tuple[Cell, ...]]:
         return list_parts(among, self.joined_right, self.joined_down)

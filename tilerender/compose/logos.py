@@ -1,9 +1,13 @@
 """Reads a logo's file, and checks that the logo shows on the page."""
 
+import hashlib
+from functools import lru_cache
 from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ..model.errors import locate_errors, warn
+from ..model.errors import collect_warnings, locate_errors, warn
 from ..model.textfile import read_bytes
 from ..pictures.opening import open_picture
 from ..pictures.svg import is_svg
@@ -23,23 +27,51 @@ _EFFECTS = {
     "marker": "markers",
     "mask": "a mask",
 }
+_MOST_REMEMBERED = 8
+
+
+class _Opened(NamedTuple):
+    logo: Group
+    warnings: list[str]
+    effects: str = ""  # What an SVG uses that made it pixels.
+
+
+# A run of badges has the same logos, and opening one takes longer than drawing a badge.
+_remembered: dict[bytes, _Opened] = {}
+_remembered_lock = Lock()
+_measure_lost_share = lru_cache(_MOST_REMEMBERED)(measure_lost_share)
 
 
 def load_logo(path: Path) -> Group:
-    if not is_svg(data := read_bytes(path, "logo", megabytes=200)):
-        with locate_errors("logo"):
-            return build_bitmap_logo(open_picture(path))
-    with locate_errors(f"logo {str(path)!r}"):
+    data = read_bytes(path, "logo", megabytes=200)
+    digest = hashlib.sha256(data).digest()
+    opened = _remembered.get(digest) or _open_logo(data, path)
+    with _remembered_lock:
+        _remembered.pop(digest, None)
+        _remembered[digest] = opened
+        if len(_remembered) > _MOST_REMEMBERED:
+            del _remembered[next(iter(_remembered))]
+    for message in opened.warnings:
+        warn(message)
+    if opened.effects:
+        warn(f"the logo {path.name!r} uses {opened.effects}, so it is drawn as pixels, not shapes")
+    return opened.logo
+
+
+def _open_logo(data: bytes, path: Path) -> _Opened:
+    if not is_svg(data):
+        with locate_errors("logo"), collect_warnings() as warnings:
+            return _Opened(build_bitmap_logo(open_picture(path)), warnings)
+    with locate_errors(f"logo {str(path)!r}"), collect_warnings() as warnings:
         drawing = open_drawing(data)
         if logo := build_vector_logo(drawing):
-            return logo
-        effects = _name_effects(drawing.content)
-        warn(f"the logo {path.name!r} uses {effects}, so it is drawn as pixels, not shapes")
-        return build_bitmap_logo(open_picture(drawing.draw()))
+            return _Opened(logo, warnings)
+        logo = build_bitmap_logo(open_picture(drawing.draw()))
+        return _Opened(logo, warnings, _name_effects(drawing.content))
 
 
 def warn_if_lost(logo: Group, name: str, page: Colour) -> None:
-    if (lost := measure_lost_share(logo, page)) >= _MUCH_LOST:
+    if (lost := _measure_lost_share(logo, page)) >= _MUCH_LOST:
         warn(
             f"{'the' if lost >= _ALL_LOST else 'part of the'} logo {name!r} hardly shows on the "
             f"page, which is {page}; use a version in other colours, or another --background"

@@ -7,6 +7,7 @@ from ..colouring.schemes import ColouringSettings, minimal
 from ..model.errors import InputError, warn
 from ..model.vocabulary import LETTERS
 from ..renderers.registry import Renderer, Steps, find_renderer
+from ..scene.items import Bitmap
 from ..scene.motion import Motion
 from ..scene.overlays import number_size
 from ..scene.page import Page, PrintedSheet, Scene
@@ -113,7 +114,13 @@ def _set_in_motion(
 
 def _picture_pages(document: Document, target: Target) -> list[Page]:
     if isinstance(document, Sheet) or document.panel.sequence.in_frames != "zoom":
-        return picture_pages(document, target)
+        pages = picture_pages(document, target)
+        has_bitmaps = any(isinstance(item, Bitmap) for item in pages[0].items)
+        if has_bitmaps and not target.renderer.traits.max_pixels:  # Vectors embed every pixel.
+            from ..scene.logos import reduce_bitmaps
+
+            return [reduce_bitmaps(page, document.setup.dpi) for page in pages]
+        return pages
     from .zoom import lay_out_first_frame
 
     return [lay_out_first_frame(document, target)]

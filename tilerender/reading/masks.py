@@ -38,6 +38,8 @@ def _clean_mask(text: str) -> str:
     # A cell has each of these at most once, and a row may have one more.
     if max(map(text.count, _INSIDE + ".,;")) > MAX_REGION_CELLS + text.count("\n"):
         raise LimitError(f"the mask is past the limit of {MAX_REGION_CELLS:,} cells for a region")
+    if text.lstrip().startswith("[") and text.count("[") > text.count("]"):
+        raise InputError("a bracket never closes; was the mask cut short?")
     if re.search(r"(?m)^\t++[^\s,;]{2}", text) and re.search(r"(?m)^[#.]{2}", text):
         raise InputError("a tab says nothing of how many cells it stands for; use . or spaces")
     return re.sub(r"(?m)^\t++(?=[^\s,;]{2})", "", text)
@@ -45,6 +47,8 @@ def _clean_mask(text: str) -> str:
 
 def _count_rows(cells: Cells) -> float:
     """A row with a slip counts a little, so that the message can name it."""
+    if len(cells[0]) < 2:  # Any list with a value to a line would pass for one column.
+        return 0
     shares = (_measure_marks([row]) for row in cells if "".join(row).strip())
     return sum(1 if share == 1 else share / 100 for share in shares)
 

@@ -162,11 +162,12 @@ def _tell(notes: Iterable[str]) -> None:
 
 
 def _find_boards(text: str) -> list[Table]:
-    """A lone row, or a table in which no piece lies level, is a board only if no other is."""
+    """The lines of a log match from one to the next, but in a board some pieces lie level too."""
     tables = find_tables(text, Purpose(_weigh_pieces, _measure_pieces, _MARKS, is_shaped=True))
     likely = [table for table in tables if table.rows[1:] and table.weight]
-    level = [table for table in likely if Grid.of_labels(table.cells).joined_right.any()]
-    return level or likely or [table for table in tables if not _has_separators(table.cells)]
+    widths = {table.width for table in likely if Grid.of_labels(table.cells).joined_right.any()}
+    narrow = [t for t in tables if OUTSIDE not in t.cells[0] and not _has_separators(t.cells)]
+    return [table for table in likely if table.width in widths or not widths] or narrow
 
 
 def _read_as_ls(text: str, tables: list[Table]) -> list[Report]:

@@ -138,6 +138,8 @@ def _has_walls(line: str) -> bool:
         return True
     bare = _PROMPT.sub("", line).strip()
     core = _trim_to_walls(bare)
+    if core.count("+") > 1:  # A room's label may stand where a wall is missing.
+        core = re.sub(r"(?<=[+ ])\w\w?(?=[+ ])", " ", core)
     return bool(_LEVEL_WALL.search(core) and _LEVEL_LINE.fullmatch(core if core[2:] else bare)) or (
         core.count("+") > 1 and not core.strip("+ ")
     )
@@ -226,8 +228,8 @@ def _read_walls(lines: list[str]) -> Grid | None:
     sides = upright[middles, ::pitch_x]
     floors = np.asarray(spans[rows[0] : rows[-1] + 1 : pitch_y].any(axis=2))
     right, down = ~sides[:, 1:-1], ~floors[1:-1]
-    # A table has the same bars on every line, and rules that run right across or not at all.
-    is_table = (sides == sides[0]).all() and (floors == floors[:, :1]).all()
+    # A table has the same bars on every line, and its rules run right across.
+    is_table = (sides == sides[0]).all() and floors[(rows - rows[0]) // pitch_y].all()
     if is_table or not down.any() or (outside := _find_outside(sides, floors)) is None:
         return None
     marks = np.ascontiguousarray(_slice_cells(chars[middles], pitch_x))

@@ -1,6 +1,9 @@
 """A logo as scene items: shapes from an SVG, or else a bitmap."""
 
 import io
+import math
+from dataclasses import replace
+from functools import lru_cache
 from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
@@ -12,8 +15,12 @@ from ..pictures.picture import Picture
 from ..pictures.spaces import Profile
 from ..pictures.svg.drawing import LONGEST_SIDE, Drawing, rasterise
 from .items import Bitmap, Shape
-from .page import Group
+from .page import Group, Page
 from .paths import Box
+
+# In pixels an inch. Print needs more for a hard edge than for a photograph's tones.
+_FOR_TONES, _FOR_EDGES = 300, 600
+_FEW_COLOURS = 1024
 
 
 def build_bitmap_logo(picture: Picture) -> Group:
@@ -28,6 +35,28 @@ def build_bitmap_logo(picture: Picture) -> Group:
         space = picture.space
         plates = Plates(inks, digest_profile(space.data) if isinstance(space, Profile) else None)
     return Group((Bitmap(stream.getvalue(), Box(0, 0, cols, rows), plates),), cols, rows)
+
+
+def reduce_bitmaps(page: Page, dpi: float) -> Page:
+    """Returns the page with no more pixels in its pictures than print can show."""
+    items = (_reduce(item, dpi) if isinstance(item, Bitmap) else item for item in page.items)
+    return replace(page, items=tuple(items))
+
+
+@lru_cache(maxsize=8)  # Each page of a document has the same logos.
+def _reduce(bitmap: Bitmap, dpi: float) -> Bitmap:
+    image = Image.open(io.BytesIO(bitmap.png)).convert("RGBA")
+    is_photograph = not image.getcolors(_FEW_COLOURS) and not image.getchannel("A").histogram()[0]
+    density = max(dpi, _FOR_TONES if is_photograph else _FOR_EDGES)
+    cols, rows = (max(1, math.ceil(side / dpi * density)) for side in bitmap.box[2:])
+    if cols >= image.width:
+        return bitmap
+    stream = io.BytesIO()
+    image.resize((cols, rows), Image.Resampling.HAMMING).save(stream, "PNG")
+    if plates := bitmap.plates:
+        inks = Image.frombytes("CMYK", image.size, plates.inks)
+        plates = plates._replace(inks=inks.resize((cols, rows), Image.Resampling.HAMMING).tobytes())
+    return Bitmap(stream.getvalue(), bitmap.box, plates)
 
 
 def build_vector_logo(drawing: Drawing) -> Group | None:

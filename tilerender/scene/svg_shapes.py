@@ -1,141 +1,170 @@
-"""Reads the flat fills and strokes of an SVG as shapes.
+"""Takes the flat fills and strokes of an SVG from svgelements, as shapes.
 
 Whatever else the file holds is passed over, so the result must be compared with its picture.
 """
 
+import io
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from typing import Any
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 import shapely
 import shapely.affinity
-from svgelements import Matrix, Viewbox
+import svgelements
+from svgelements import Matrix
 
 from ..model.contour import Area
 from ..pictures.svg.document import find_target, index_by_id
-from ..pictures.svg.page import read_length, read_numbers
+from ..pictures.svg.drawing import read_length, read_numbers
 from ..styling.colours import channels
 from . import areas, paths
 from .items import Shape
 from .paths import Path
-from .svg_outlines import read_outline
 
 _HAIRLINE = 1  # In pixels. The ends and corners of a thinner line are too small to see.
-_INHERITED = ("fill", "stroke", "color", "visibility", "paint-order", "clip-rule")
-
-
-@dataclass(frozen=True)
-class _Context:
-    """What an element takes from those around it."""
-
-    by_id: dict[str, Element]
-    style: dict[str, str]
-    matrix: Any
-    viewport: tuple[float, float]
-    in_clip_path: bool = False
-
-    def enter(self, element: Element) -> "_Context":
-        style = {
-            name: value
-            for name, value in element.items()
-            if name.startswith(_INHERITED) and value != "inherit"
-        }
-        return replace(self, style=self.style | style).transform(element.get("transform", ""))
-
-    def transform(self, steps: str) -> "_Context":
-        return replace(self, matrix=Matrix(steps) * self.matrix) if steps else self
-
-    def measure(self, element: Element, name: str, default: str = "0") -> float:
-        is_vertical = "y" in name or name == "height"
-        return read_length(element.get(name, default), self.viewport[is_vertical])
+_FIGURES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
+_KEPT = ("fill", "stroke", "color", "visibility", "paint-order", "clip-rule", "transform")
+_ACROSS, _DOWN = (
+    ("x", "cx", "x1", "x2", "r", "rx", "width"),
+    ("y", "cy", "y1", "y2", "ry", "height"),
+)
+_WINDOW = "data-window"  # It marks a group that clips the next one, and says how.
 
 
 def read_shapes(root: Element) -> list[Shape]:
     """The root is a `Drawing`'s frame, and the shapes are in its pixels."""
-    return _read(root, _Context(index_by_id(root), {}, Matrix(), (0, 0)))
+    plain = Element("svg")
+    plain.extend(_simplify(root, index_by_id(root), (0, 0)))
+    return _read(svgelements.SVG.parse(io.BytesIO(tostring(plain)), reify=False))
 
 
-def _read(element: Element, context: _Context) -> list[Shape]:
-    if element.get("display") == "none" or _is_zero(element.get("opacity", "1")):
+def _simplify(
+    element: Element, by_id: dict[str, Element], view: tuple[float, float]
+) -> list[Element]:
+    """Returns it as plain groups and figures, or nothing if it is not drawn. svgelements knows no
+    symbols, masks or switches, and loses track of the viewport after a nested one."""
+    is_drawn = element.tag in (*_FIGURES, "g", "a", "switch", "svg", "use")
+    if not is_drawn or element.get("display") == "none" or _is_zero(element.get("opacity", "1")):
         return []
-    context = context.enter(element)
-    match element.tag:
-        case "g" | "a":
-            shapes = _read_children(element, context)
-        case "switch":
-            options = (each for each in element if "requiredExtensions" not in each.attrib)
-            shapes = next((_read(each, context) for each in options), [])
-        case "svg":
-            shapes = _read_viewport(element, context)
-        case "use":
-            x, y = context.measure(element, "x"), context.measure(element, "y")
-            context = context.transform(f"translate({x} {y})")
-            shapes = _read_copy(element, context)
-        case _:
-            shapes = _read_figure(element, context)
-    for name in ("clip-path", "mask"):
-        if shapes and (window := find_target(element.get(name, ""), context.by_id)) is not None:
-            shapes = areas.clip(shapes, _read_window(window, context))
+    outer = Element("g", _keep_paint(element, by_id))
+    windows = [find_target(element.get(name, ""), by_id) for name in ("clip-path", "mask")]
+    box = {
+        name: read_length(element.get(name, "100%"), view[name in _DOWN])
+        for name in (*_ACROSS, *_DOWN)
+        if name in element.attrib or (element.tag == "svg" and name in ("width", "height"))
+    }
+    inner, children, x, y = Element("g"), list(element), box.get("x", 0), box.get("y", 0)
+    if element.tag in _FIGURES:
+        data = {name: value for name, value in element.items() if name in ("d", "points")}
+        inner, children = Element(element.tag, data | {n: str(v) for n, v in box.items()}), []
+    elif element.tag == "switch":
+        children = [child for child in children if "requiredExtensions" not in child.attrib][:1]
+    elif element.tag == "use":
+        outer.set("transform", f"{outer.get('transform', '')} translate({x} {y})")
+        children = _copy_target(element, by_id)
+    elif element.tag == "svg" and element.get("overflow") not in ("visible", "auto"):
+        windows.append(frame := Element("clipPath"))
+        SubElement(frame, "rect", {name: str(value) for name, value in box.items()})
+    for window in (window for window in windows if window is not None):
+        kind = "clip" if window.tag != "mask" else window.get("mask-type", "luminance")
+        paint = {"fill": "#000000", "stroke": "none"} | _keep_paint(window, by_id)
+        group = SubElement(outer, "g", paint | {_WINDOW: kind})
+        group.extend(part for child in window for part in _simplify(child, by_id, view))
+    if element.tag == "svg":
+        port = x, y, box["width"], box["height"]
+        shown = read_numbers(element.get("viewBox", "")) or [0, 0, *port[2:]]
+        fit, view = element.get("preserveAspectRatio"), (shown[2], shown[3])
+        inner.set("transform", svgelements.Viewbox.viewbox_transform(*port, *shown, fit))
+    inner.extend(part for child in children for part in _simplify(child, by_id, view))
+    outer.append(inner)
+    return [outer]
+
+
+def _copy_target(use: Element, by_id: dict[str, Element]) -> list[Element]:
+    if (target := find_target(use.get("href", ""), by_id)) is None:
+        return []
+    if target.tag not in ("symbol", "svg"):
+        return [target]
+    size = {name: value for name, value in use.items() if name in ("width", "height")}
+    copy = Element("svg", target.attrib | size)
+    copy.extend(target)
+    return [copy]
+
+
+def _keep_paint(element: Element, by_id: dict[str, Element]) -> dict[str, str]:
+    kept = {n: value for n, value in element.items() if n.startswith(_KEPT) and value != "inherit"}
+    for name in ("fill", "stroke"):
+        if (paint := kept.get(name, "")).startswith("url("):
+            kept[name] = _read_first_stop(paint, by_id) or paint.rpartition(" ")[2]
+    return kept
+
+
+def _read_first_stop(link: str, by_id: dict[str, Element]) -> str | None:
+    """Inkscape writes a swatch as a gradient of one colour, which links to its stops."""
+    if (gradient := find_target(link, by_id)) is None:
+        return None
+    if (stop := gradient.find("stop")) is None:
+        return _read_first_stop(gradient.get("href", ""), by_id)
+    return stop.get("stop-color", "#000000")
+
+
+def _read(node: Any) -> list[Shape]:
+    if isinstance(node, svgelements.Shape):
+        return _read_figure(node)
+    windows = [child for child in node if _WINDOW in child.values["attributes"]]
+    shapes = [shape for child in node[len(windows) :] for shape in _read(child)]
+    for window in windows if shapes else ():
+        shapes = areas.clip(shapes, _read_window(window))
     return shapes
 
 
-def _read_children(element: Element, context: _Context) -> list[Shape]:
-    return [shape for child in element for shape in _read(child, context)]
-
-
-def _read_copy(use: Element, context: _Context) -> list[Shape]:
-    if (target := find_target(use.get("href", ""), context.by_id)) is None:
-        return []
-    if target.tag in ("symbol", "svg"):
-        size = {name: value for name, value in use.items() if name in ("width", "height")}
-        children, target = list(target), Element("svg", target.attrib | size)
-        target.extend(children)
-    return _read(target, context)
-
-
-def _read_viewport(element: Element, context: _Context) -> list[Shape]:
-    x, y = (context.measure(element, name) for name in ("x", "y"))
-    width, height = (context.measure(element, name, "100%") for name in ("width", "height"))
-    view = read_numbers(element.get("viewBox", "")) or [0, 0, width, height]
-    fit = element.get("preserveAspectRatio")
-    steps = Viewbox.viewbox_transform(x, y, width, height, *view, fit)
-    shapes = _read_children(element, replace(context.transform(steps), viewport=(view[2], view[3])))
-    if element.get("overflow") in ("visible", "auto"):
-        return shapes
-    return areas.clip(
-        shapes, _transform_area(shapely.box(x, y, x + width, y + height), context.matrix)
-    )
-
-
-def _read_window(element: Element, context: _Context) -> Area:
+def _read_window(group: Any) -> Area:
     """Returns what a clip path lets through, or a mask in black and white."""
-    context = replace(context, style={}, in_clip_path=element.tag == "clipPath").enter(element)
-    goes_by_lightness = element.tag == "mask" and element.get("mask-type") != "alpha"
     window = shapely.Polygon()
-    for shape in _read_children(element, context):
-        hides = goes_by_lightness and max(channels(shape.colour)) < 128
+    for shape in _read(group):
+        hides = group.values[_WINDOW] == "luminance" and max(channels(shape.colour)) < 128
         window = (shapely.difference if hides else shapely.union)(window, areas.cover(shape))
     return window
 
 
-def _read_figure(element: Element, context: _Context) -> list[Shape]:
-    style = context.style
-    if style.get("visibility") in ("hidden", "collapse"):
+def _read_figure(figure: Any) -> list[Shape]:
+    style = figure.values
+    contours = paths.contours(tuple(_list_steps(figure)))
+    outline = paths.join_paths(contour for contour in contours if len(contour) > 1)
+    if not outline or style.get("visibility") in ("hidden", "collapse"):
         return []
-    if not (outline := read_outline(element, context.measure)):
-        return []
-    path = _transform_path(outline, context.matrix)
-    if context.in_clip_path:
+    path = _transform_path(outline, figure.transform)
+    if style.get(_WINDOW) == "clip":
         return [_fill(path, "#000000", style.get("clip-rule"))]
     shapes = []
-    if colour := _read_colour("fill", "#000000", context):
+    if colour := _read_colour("fill", style):
         shapes.append(_fill(path, colour, style.get("fill-rule")))
-    if colour := _read_colour("stroke", "none", context):
+    if colour := _read_colour("stroke", style):
         order = f"{style.get('paint-order')} fill stroke"
         place = len(shapes) if order.index("fill") < order.index("stroke") else 0
-        shapes.insert(place, _stroke(outline, colour, context))
+        shapes.insert(place, _stroke(outline, colour, style, figure.transform))
     return [shape for shape in shapes if shape.path]
+
+
+def _list_steps(figure: Any) -> Iterator[paths.Step]:
+    """In a scene every contour starts with a move, where an SVG may draw on after closing one."""
+    is_closed = False
+    for part in figure.segments(transformed=False):
+        if is_closed and not isinstance(part, svgelements.Move):
+            yield "M", *part.start
+        is_closed = isinstance(part, svgelements.Close)
+        if isinstance(part, svgelements.Arc) and part.sweep:
+            for curve in part.as_cubic_curves(math.ceil(abs(part.sweep) / (math.pi / 4))):
+                yield "C", *curve.control1, *curve.control2, *curve.end
+        elif isinstance(part, svgelements.CubicBezier):
+            yield "C", *part.control1, *part.control2, *part.end
+        elif isinstance(part, svgelements.QuadraticBezier):
+            first, second = ((end + part.control * 2) * (1 / 3) for end in (part.start, part.end))
+            yield "C", *first, *second, *part.end
+        else:
+            letter = "M" if isinstance(part, svgelements.Move) else "L"
+            yield ("Z",) if is_closed else (letter, *part.end)
 
 
 def _transform_path(path: Path, matrix: Any) -> Path:
@@ -149,23 +178,10 @@ def _transform_path(path: Path, matrix: Any) -> Path:
     )
 
 
-def _read_colour(name: str, default: str, context: _Context) -> str | None:
-    paint = context.style.get(name, default)
-    if paint.startswith("url("):
-        paint = _read_first_stop(paint, context.by_id) or paint.rpartition(" ")[2]
-    if paint == "currentColor":
-        paint = context.style.get("color", "#000000")
-    is_clear = paint[7:] == "00" or _is_zero(context.style.get(f"{name}-opacity", "1"))
+def _read_colour(name: str, style: dict[str, str]) -> str | None:
+    paint = "#000000" if style[name] == "black" else style[name]  # That is svgelements' default.
+    is_clear = paint[7:] == "00" or _is_zero(style.get(f"{name}-opacity", "1"))
     return paint[:7] if paint.startswith("#") and not is_clear else None
-
-
-def _read_first_stop(link: str, by_id: dict[str, Element]) -> str | None:
-    """Inkscape writes a swatch as a gradient of one colour, which links to its stops."""
-    if (gradient := find_target(link, by_id)) is None:
-        return None
-    if (stop := gradient.find("stop")) is None:
-        return _read_first_stop(gradient.get("href", ""), by_id)
-    return stop.get("stop-color", "#000000")
 
 
 def _is_zero(opacity: str) -> bool:
@@ -182,24 +198,17 @@ def _count_points(contour: Path) -> int:
     return len({spot for step in contour for spot in paths.points(step)})
 
 
-def _stroke(outline: Path, colour: str, context: _Context) -> Shape:
+def _stroke(outline: Path, colour: str, style: dict[str, str], matrix: Any) -> Shape:
     """A scene's own strokes are round, whole and even in width. Any other becomes a fill."""
-    style, matrix = context.style, context.matrix
     scale = math.sqrt(abs(matrix.determinant))
-
-    def measure(text: str) -> float:
-        return scale * read_length(text, math.hypot(*context.viewport) / math.sqrt(2))
-
+    dashes = style.get("stroke-dasharray", "").replace(",", " ").split()
     pen = areas.Pen(
-        measure(style.get("stroke-width", "1")),
+        scale * read_length(style.get("stroke-width", "1")),
         style.get("stroke-linecap", "butt"),
         style.get("stroke-linejoin", "miter"),
         float(style.get("stroke-miterlimit", 4)),
-        [
-            abs(measure(each))
-            for each in style.get("stroke-dasharray", "").replace(",", " ").split()
-        ],
-        measure(style.get("stroke-dashoffset", "0")),
+        [scale * abs(read_length(dash)) for dash in dashes],
+        scale * read_length(style.get("stroke-dashoffset", "0")),
     )
     if pen.width <= 0:
         return Shape((), colour)
@@ -209,9 +218,6 @@ def _stroke(outline: Path, colour: str, context: _Context) -> Shape:
         return Shape(_transform_path(outline, matrix), colour, pen.width)
     # The path is stroked before it is stretched or slanted, as the pen is too.
     area = areas.stroke(_transform_path(outline, Matrix.scale(scale)), pen)
-    return Shape(areas.outline(_transform_area(area, Matrix.scale(1 / scale) * matrix)), colour)
-
-
-def _transform_area(area: Area, matrix: Any) -> Area:
-    numbers = matrix.a, matrix.c, matrix.b, matrix.d, matrix.e, matrix.f
-    return shapely.affinity.affine_transform(area, numbers)
+    rest = Matrix.scale(1 / scale) * matrix
+    area = shapely.affinity.affine_transform(area, (rest.a, rest.c, rest.b, rest.d, rest.e, rest.f))
+    return Shape(areas.outline(area), colour)

@@ -1,4 +1,4 @@
-"""What an SVG looks like, according to resvg."""
+"""What an SVG looks like, according to resvg, on the page that a browser would give it."""
 
 import io
 import math
@@ -6,21 +6,27 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
+import numpy as np
 import resvg_py
 from PIL import Image
 
 from ...model.errors import InputError, warn
 from ...model.scratch import scratch_folder
-from .css_values import FALLBACK_FONT
-from .document import NAMESPACE, read_svg
-from .page import build_page
+from .document import FALLBACK_FONT, NAMESPACE, read_svg
 
 LONGEST_SIDE = 2400
 # In pixels. Time goes by their number, and a filter takes several seconds for each million.
 _PROOF_AREA, _SURVEY_AREA, _FILTER_AREA = 250_000, 1_000_000, 1_000_000
 _LEAST_SPAN = 0.6  # Ink that spans less of its page is drawn again without the page.
+SAMPLES = 8  # To the side of a cell, if the ink fills the page.
+_PALE = 230  # Out of 255. A ground whose every channel is this light is paper.
+# A file that states no size is as large as the browser's window.
+_WINDOW = 4096.0
+_PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+_PIXELS |= {"em": 16, "rem": 16, "ex": 8}
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 # Browsers draw these attributes, and resvg does not.
 _UNSUPPORTED = {
     "transform-box": "fill-box|stroke-box",
@@ -63,7 +69,7 @@ def open_drawing(data: bytes) -> Drawing:
     """Returns the file's page, or the part with ink if that is small."""
     root = read_svg(data)
     _warn_of_differences(root)
-    content, width, height = build_page(root)
+    content, width, height = _build_page(root)
     page = Drawing(content, (0, 0, width, height))
     left, top, right, bottom = page.proof.getbbox() or (0, 0, 0, 0)
     if max(right - left, bottom - top) >= _LEAST_SPAN * max(page.proof.size):
@@ -76,6 +82,59 @@ def open_drawing(data: bytes) -> Drawing:
     pixel = max(width, height) / max(survey.size)
     box = left * pixel, top * pixel, (right - left) * pixel, (bottom - top) * pixel
     return Drawing(content, box)
+
+
+def draw_stencil(data: bytes, cells: int) -> Image.Image:
+    """Returns the drawing, cropped to its ink, finely enough for that many cells to a side.
+
+    Ink that is a solid rectangle has nothing clear left once it is cropped. It is a ground with
+    the shape on it if it fills the page or is pale, and otherwise it is the shape itself.
+    """
+    drawing = open_drawing(data)
+    image = drawing.draw((SAMPLES * max(cells, 64)) ** 2)
+    inside = np.asarray(image)[1:-1, 1:-1]  # The outermost pixels may be partly covered.
+    if not inside.size or inside[..., 3].min() < 255:
+        return image
+    has_margin = np.asarray(drawing.proof)[1:-1, 1:-1, 3].min(initial=255) < 255
+    if has_margin and inside[0, 0].min() < _PALE:
+        return Image.new("L", image.size, "black")
+    return Image.fromarray(inside)
+
+
+def read_numbers(text: str) -> list[float]:
+    return [float(number) for number in re.findall(_NUMBER, text)]
+
+
+def read_length(text: str, whole: float = 0) -> float:
+    """Returns pixels, or 0 if it is no length. A percentage is a share of `whole`."""
+    match = re.fullmatch(rf"({_NUMBER})(\D*)", text.strip().lower())
+    return float(match[1]) * (_PIXELS | {"%": whole / 100}).get(match[2], 0) if match else 0
+
+
+def _build_page(root: Element) -> tuple[Element, float, float]:
+    """Returns a group that holds the drawing, and the page's width and height in pixels."""
+    width, height = _measure_page(root)
+    if not (0 < width < 1e9 and 0 < height < 1e9):
+        raise InputError(f"the SVG draws nothing: its size is {width:g} x {height:g}")
+    size = {"x": "0", "y": "0", "width": str(width), "height": str(height)}
+    page = Element("g")
+    if colour := root.get("background-color"):
+        SubElement(page, "rect", size, fill=colour)
+    # The outermost element, unlike any other, is transformed about its centre.
+    transform = root.attrib.pop("transform", "")
+    there, back = (f"translate({way * width / 2} {way * height / 2})" for way in (1, -1))
+    root.attrib.update(size, overflow="hidden")
+    SubElement(page, "g", transform=f"{there} {transform} {back}").append(root)
+    return page, width, height
+
+
+def _measure_page(root: Element) -> tuple[float, float]:
+    width, height = (read_length(root.get(side, "")) for side in ("width", "height"))
+    match read_numbers(root.get("viewBox", "")):
+        case [_, _, across, down] if across > 0 and down > 0:
+            width = width or height * across / down or across
+            return width, height or width * down / across
+    return width or _WINDOW, height or _WINDOW
 
 
 def rasterise(root: Element) -> Image.Image:
