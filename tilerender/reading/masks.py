@@ -50,7 +50,7 @@ def _count_rows(cells: Cells) -> float:
     if len(cells[0]) < 2:  # Any list with a value to a line would pass for one column.
         return 0
     shares = (_measure_marks([row]) for row in cells if "".join(row).strip())
-    return sum(1 if share == 1 else share / 100 for share in shares)
+    return sum(1 if share == 1 else share / 100 for share in shares) * _measure_marks(cells) ** 2
 
 
 def _measure_marks(cells: Cells) -> float:
