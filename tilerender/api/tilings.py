@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..colouring.schemes import ColouringSettings
-from ..figure.kinds.given import check_tiling, read_tiling
 from ..figure.resolve import resolve
 from ..figure.rules import RULES, refuse_conflicts
 from ..model.errors import InputError, locate_errors, quote
@@ -15,6 +14,7 @@ from ..model.window import Cell, Window
 from ..options import values
 from ..options.table import parse_options
 from ..paint.schemes import SCHEMES
+from ..reading.tilings import check_tiling, read_tiling
 from ..styling.colours import MAX_COLOURS
 from .keywords import Align, Cells, Colouring, Edge, File, Order, Sizes
 
@@ -142,7 +142,7 @@ def check(
     `size` and `hole` are the task's: a tiling of another board is faulty. `empty` is the label of
     cells that no tile covers, or "none".
     """
-    from ..checking.task import hold_to_task
+    from ..checking.report import hold_to_task
 
     task = parse_task(board, region, size, hole, empty)
     report = check_tiling(source, task.board, task.region, task.empty)

@@ -8,6 +8,7 @@ from ..model.errors import InputError, warn
 from ..model.vocabulary import LETTERS
 from ..model.window import Window
 from ..renderers.registry import Renderer, Steps, find_built_in
+from ..scene.items import Bitmap
 from ..scene.motion import Motion
 from ..scene.overlays import number_size
 from ..scene.page import Page, PrintedSheet, Scene
@@ -41,7 +42,7 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         case "cuts":
             make_pages = _cut_pages
         case "picture":
-            make_pages = picture_pages
+            make_pages = _picture_pages
     steps = steps or _choose_steps(document, renderer)
     target = Target(renderer, steps, document.press if traits.inks else None)
     pages, frame_ms, motion = _set_in_motion(document, target, make_pages(document, target))
@@ -107,6 +108,16 @@ def _set_in_motion(document: Document, target: Target, pages: list[Page]) -> Fil
     length = sum(film.motion.list_durations(len(film.pages), film.step_ms))
     limits.require_short_enough(renderer, length, choose_step_ms(sequence, len(pages)))
     return film
+
+
+def _picture_pages(document: Document, target: Target) -> list[Page]:
+    pages = picture_pages(document, target)
+    has_bitmaps = any(isinstance(item, Bitmap) for item in pages[0].items)
+    if has_bitmaps and not target.renderer.traits.max_pixels:  # Vectors embed every pixel.
+        from ..scene.logos import reduce_bitmaps
+
+        return [reduce_bitmaps(page, document.setup.dpi) for page in pages]
+    return pages
 
 
 def _player_scene(document: Document, renderer: Renderer) -> Scene:

@@ -275,7 +275,7 @@ def _warn_of_lost_logos(options: Options, page: str) -> None:
     for path, logo in zip(options.logo, logos, strict=True):
         from ..compose.logos import warn_if_lost
 
-        reusable(warn_if_lost)(logo, getattr(path, "name", None) or "given", page)
+        reusable(warn_if_lost)(logo, path, page)
 
 
 def resolve_output(options: Options, dpi: float) -> OutputSettings:

@@ -1,8 +1,9 @@
 """Reads users' files, up to a stated size."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
+
+import webencodings
 
 from .errors import InputError, LimitError
 from .inputs import note_input
@@ -28,14 +29,22 @@ def read_text(path: Path, what: str, megabytes: int = 1) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Decodes UTF-8, UTF-16, UTF-32 or Windows-1252, and makes every line end in LF."""
-    # Statistical detectors will not do: they take a small grid such as "#." for UTF-16.
-    from json import detect_encoding
+    """Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end in LF."""
+    try:
+        text, _ = webencodings.decode(data, "utf-8", errors="strict")
+    except UnicodeDecodeError as error:
+        raise _explain_encoding(data, name, error.start) from None
+    if "\0" in text:
+        raise _explain_encoding(data, name, data.index(b"\0"))
+    return re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
 
-    for encoding in (detect_encoding(data), "cp1252"):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                return re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-    if b"\0" in data:
-        raise InputError(f"{name} is a binary file, not text")
-    raise InputError(f"{name} is not text in a known encoding; save it as UTF-8")
+
+def _explain_encoding(data: bytes, name: str, place: int) -> InputError:
+    # Unmarked UTF-16 and UTF-32 have zero bytes too, but between letters from the start.
+    if b"\0" in data and not re.match(rb"(?:\xff\xfe|\0\0\xfe\xff)?\0*(?:[\t\n\r -~]\0+){2}", data):
+        return InputError(f"{name} is a binary file, not text")
+    line = data.count(b"\n", 0, place) + 1
+    return InputError(
+        f"{name} is in an encoding other than UTF-8, as line {line} shows; save it as UTF-8, "
+        "which a spreadsheet calls CSV UTF-8"
+    )

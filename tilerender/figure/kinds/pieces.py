@@ -207,7 +207,7 @@ def _lay_pieces(
     region: Any,
     holes: tuple[Cell, ...] | None,
 ) -> PieceBoard:
-    written, mask = read_polyominoes(source, number, empty), None
+    written, mask = read_polyominoes(source, number, empty, sides), None
     pieces, holes = written.pieces, written.holes if holes is None else holes
     if region is not None and str(region) != "auto":
         mask = build_region(region, sides or written.sides, USUAL_TRACING, False).mask
