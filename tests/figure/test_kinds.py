@@ -87,7 +87,7 @@ CHANGES = [
     ({"shape": "glass"}, {}),
     ({"gap": 0.3}, {}),
     ({"background": "pink"}, {}),
-    ({"width": 333}, {}),
+    ({"width": 222}, {}),
     ({"width": 200}, ON_PAPER),
     ({"margin": 30}, ON_PAPER),
     ({"fill_page": True}, ON_PAPER),

@@ -152,6 +152,7 @@ def test_a_pattern_matches_any_case_and_none_of_the_gallerys_own_files():
     assert (again.made, sorted(again.kept)) == ([], sorted(made))
 
 
+@pytest.mark.filterwarnings("ignore:.*passed over")
 def test_a_gallery_publishes_only_what_it_read():
     Path("stock.csv").write_text(
         "name,hex,supplier\nNavy,#1d3557,SECRET\nGold,#e9b44c,SECRET\nRust,#c8452d,SECRET\n"

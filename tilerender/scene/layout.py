@@ -138,10 +138,9 @@ def _centre_on_paper(setup: PageSetup, width: float, height: float) -> Box:
     """What is to spare goes to the margins, a little more below."""
     inner = setup.inside_margins(0 if setup.width else _MARGIN)
     if setup.width and (fits := min(inner.width / width, inner.height / height)) < 1 - 1e-6:
-        most = math.floor(0.98 * fits * width * 25.4 / setup.dpi)
-        raise DoesNotFitError(
-            f"a figure of this width does not fit the paper; use --width {most}mm"
-        )
+        unit, pixels = ("mm", setup.dpi / 25.4) if setup.physical else ("px", 1)
+        most = f"{math.floor(0.98 * fits * width / pixels)}{unit}"
+        raise DoesNotFitError(f"a figure of this width does not fit the paper; use --width {most}")
     x, y = inner.x + (inner.width - width) / 2, inner.y + 0.45 * (inner.height - height)
     return Box(x, y, width, height)
 
