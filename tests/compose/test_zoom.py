@@ -11,8 +11,8 @@ from support import THEMES, cli, mismatch, page_of, pixels, scene_of
 
 from tilerender import InputError, LimitError, TilerenderWarning, render, solve
 from tilerender.figure.kinds.zoom import _magnify
+from tilerender.renderers.raster.film import draw_zoom
 from tilerender.renderers.raster.pixels import TrueColour
-from tilerender.renderers.raster.zooming import draw_zoom
 
 
 def zoom(size=None, **options):

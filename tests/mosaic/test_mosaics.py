@@ -10,8 +10,8 @@ from pathlib import Path
 import markdown
 import numpy as np
 import pytest
-from benchmarks.quadtree import likeness
 from PIL import Image, ImageCms, ImageSequence
+from quadtree import likeness
 from resvg_py import svg_to_bytes
 from skimage import data
 from support import cli, colour_at, lab, least_apart, listed, mismatch, page_of, pixels, svg_pixels

@@ -22,9 +22,11 @@ from tilerender.compose.logos import load_logo
 from tilerender.model.errors import collect_warnings
 from tilerender.pictures.svg import drawing
 from tilerender.plugin import Shape
-from tilerender.renderers.raster.coverage import FULL, coverage, edges_of
+from tilerender.renderers.raster.page import Raster
+from tilerender.renderers.raster.pixels import TrueColour
 from tilerender.scene import svg_shapes
 from tilerender.scene.items import Bitmap
+from tilerender.scene.page import Page
 from tilerender.styling.colours import parse_colour
 
 
@@ -43,13 +45,7 @@ def paint(logo):
     """Shapes go through the rasteriser that writes our PNGs."""
     if isinstance(logo.items[0], Bitmap):
         return Image.open(io.BytesIO(logo.items[0].png))
-    image = Image.new("RGBA", (round(logo.width), round(logo.height)))
-    for shape in logo.items:
-        cover = coverage(edges_of(shape.path, shape.stroke, 1), image.height, image.width)
-        layer = Image.new("RGBA", image.size, shape.colour)
-        layer.putalpha(Image.fromarray((cover * (255 / FULL)).astype(np.uint8)))
-        image.alpha_composite(layer)
-    return image
+    return Raster(Page(logo.width, logo.height, None, logo.items), TrueColour()).image()
 
 
 def assert_alike(image, other):

@@ -9,8 +9,8 @@ from support import listed, pixels
 
 from tilerender import InputError, render
 from tilerender.paint.lab import as_colours
-from tilerender.renderers import jpeg
-from tilerender.renderers.raster import neighbours, reduction
+from tilerender.renderers import animation, jpeg
+from tilerender.renderers.raster import neighbours
 
 pytestmark = pytest.mark.filterwarnings("ignore:the colours")
 
@@ -62,13 +62,13 @@ def test_a_jpeg_that_cannot_keep_the_rule_is_refused(monkeypatch):
 
 
 def test_a_gif_that_cannot_keep_the_rule_is_refused(monkeypatch):
-    monkeypatch.setattr(reduction, "_COLOURS", 2)
+    monkeypatch.setattr(animation, "_COLOURS", 2)
     with pytest.raises(InputError, match="too few to keep all neighbours apart"):
         render(16, image=GREY, sizes="one", cell=8).to_bytes("gif")
 
 
 def test_a_frame_differs_from_what_earlier_frames_left(monkeypatch):
-    monkeypatch.setattr(reduction, "_COLOURS", 8)
+    monkeypatch.setattr(animation, "_COLOURS", 8)
     options = {"palette": LARGE[:40], "colouring": "spread", "cell": 8, "margin": 0}
     figure = render(16, animate="level", **options)
     *_, last = map(pixels, ImageSequence.Iterator(Image.open(io.BytesIO(figure.to_bytes("gif")))))

@@ -1,6 +1,9 @@
 """A puzzle to cut: its tray, its engraved labels, and several at true size on one sheet."""
 
 import io
+import pickle
+import tracemalloc
+from dataclasses import astuple, replace
 from xml.etree import ElementTree
 
 import ezdxf
@@ -13,6 +16,9 @@ from tilerender import InputError, TilerenderWarning, render, sheet
 from tilerender.api.figure import document_of
 from tilerender.compose.scenes import compose_scene
 from tilerender.renderers.registry import Renderer, Traits
+from tilerender.scene.copies import Copies, Parts
+from tilerender.scene.items import Shape
+from tilerender.scene.paths import circle, join_paths, place_path, polyline
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -133,3 +139,22 @@ def test_a_sheet_too_large_for_its_paper():
         both.to_bytes("dxf")
     with pytest.warns(TilerenderWarning, match="scaled"):
         both.to_bytes("svg")
+
+
+def test_engraving_takes_far_less_memory_than_its_file(tmp_path):
+    render(4, cell="10mm", labels=True).to_bytes("dxf")  # This loads the font.
+    figure = render(32, cell="10mm", labels=True)
+    tracemalloc.start()
+    figure.save(file := tmp_path / "a.dxf")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < file.stat().st_size
+
+
+def test_copies_are_a_shape_like_any_other():
+    parts = Parts([(circle(0, 0, 1), 2, 5, 7), (polyline([(0, 0), (1, 1)]), 1, 3, 0)])
+    copies = pickle.loads(pickle.dumps(Copies(parts, "#000000", 0.5)))
+    plain = Shape(join_paths(place_path(*part) for part in parts), "#000000", 0.5)
+    assert copies.path == plain.path == replace(copies, stroke=0).path
+    assert replace(copies, path=plain.path[:2]).path == plain.path[:2]
+    assert astuple(copies.placed(2, 0, 0)) == astuple(plain.placed(2, 0, 0))

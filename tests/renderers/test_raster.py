@@ -14,11 +14,25 @@ from tilerender import render
 from tilerender.api.figure import document_of
 from tilerender.model.vocabulary import SHAPE_NAMES
 from tilerender.output.saving import prepare
-from tilerender.renderers.raster import frames, mask_store, masks, squares
-from tilerender.renderers.raster.coverage import FULL, coverage, edges_of
+from tilerender.renderers.raster import boards, canvas, frames, masks, page
+from tilerender.renderers.raster.coverage import FULL, uncross
 from tilerender.renderers.raster.page import Raster, pixel_format_for
+from tilerender.renderers.raster.pixels import TrueColour
+from tilerender.scene.copies import Copies, Parts
+from tilerender.scene.items import Rules, Shape
 from tilerender.scene.outlines import Layer
-from tilerender.scene.paths import Arc, circle, polygon, polyline, through
+from tilerender.scene.page import Page
+from tilerender.scene.paths import (
+    Arc,
+    Box,
+    circle,
+    place_path,
+    polygon,
+    polyline,
+    rectangle,
+    through,
+)
+from tilerender.scene.typeface import Typeface
 
 SIDE = 24
 POINTS = st.tuples(*[st.integers(-4, 20).map(lambda eighths: eighths / 8)] * 2)
@@ -31,6 +45,10 @@ def list_pages(figure, format="png"):
 def draw_opacity(*layers, rows=range(2 * SIDE), cols=range(2 * SIDE)):
     (mask,) = masks.draw_masks([masks.Patch(layers, SIDE, SIDE, rows, cols)])
     return mask.mixtures[mask.indices, 4]
+
+
+def draw_marks(*items, background=None):
+    return pixels(Raster(Page(2 * SIDE, 2 * SIDE, background, items), TrueColour()).image(), "RGBA")
 
 
 def measure_shares(area, rows, cols):
@@ -53,9 +71,63 @@ def test_a_stroke_covers_what_is_within_reach_of_its_line(corners, closed, width
     line = shapely.LineString(corners + corners[:1] * closed)
     y, x = (np.mgrid[: 2 * SIDE, : 2 * SIDE] + 0.5) / SIDE
     beyond = (shapely.distance(line, shapely.points(x, y)) - width / 2) * SIDE
-    sampled = coverage(edges_of(path, width, SIDE), 2 * SIDE, 2 * SIDE) / FULL
-    for drawn in (sampled, draw_opacity(Layer(path, width))):
+    mark = draw_marks(Shape(path, "#000000", width).placed(SIDE, 0, 0))[..., 3] / 255
+    for drawn in (mark, draw_opacity(Layer(path, width))):
         assert (drawn[beyond < -0.85] == 1).all() and (drawn[beyond > 0.75] == 0).all()
+
+
+@given(st.lists(POINTS, min_size=3, max_size=3))
+def test_a_shape_covers_its_exact_area(corners):
+    exact = measure_shares(shapely.MultiPoint(corners).convex_hull, *[range(2 * SIDE)] * 2)
+    drawn = draw_marks(Shape(place_path(polygon(corners), SIDE, 0, 0), "#000000"))[..., 3] / 255
+    assert abs(drawn - exact).max() <= 0.55 / FULL
+
+
+@given(
+    st.tuples(*[st.floats(-9, 50)] * 2), st.tuples(*[st.floats(0.01, 2.3)] * 2), st.integers(1, 30)
+)
+def test_a_rule_covers_what_its_outline_does(at, sides, scale):
+    box = Box(*at, sides[0] * scale, sides[1] * scale)
+    rule, shape = (
+        draw_marks(x) for x in (Rules((box,), "#000000"), Shape(rectangle(box), "#000000"))
+    )
+    assert abs(rule - shape).max() <= 16
+
+
+def test_copies_are_painted_as_their_path_is():
+    dot = circle(0, 0, 1)
+    copies = Copies(Parts((dot, 3, 7.3 * n - 1, 9.1 * (n % 5)) for n in range(8)), "#000000")
+    assert abs(draw_marks(copies) - draw_marks(Shape(copies.path, "#000000"))).max() <= 32
+
+
+def test_a_glyph_is_copied_as_its_outline_would_be_drawn():
+    text = Typeface().line("8 g8", (-3.25, 30.5), 32, "#000000")
+    assert abs(draw_marks(text) - draw_marks(*text.shapes())).max() <= 48
+    assert draw_marks(text)[..., 3].sum() / 255 > 200
+
+
+@pytest.mark.parametrize("background", [None, "#f4ecd8"])
+def test_marks_painted_together_are_as_if_painted_in_turn(background, monkeypatch):
+    random, items = np.random.default_rng(5), []
+    for kind in np.repeat([0, 1, 0, 2, 1, 2], 12):
+        (x, y), size = random.uniform(-5, 45, 2), random.uniform(0.5, 20)
+        colour = str(random.choice(["#c8452d", "#1d3557", "#ffffff"]))
+        kinds = (
+            Rules((Box(x, y, size, 9), Box(y, x, 0.4, size)), colour),
+            Shape(circle(x, y, size / 2), colour, random.choice([0, 1.5])),
+            Typeface().line("10", (x, y), size, colour),
+        )
+        items.append(kinds[kind])
+    whole = canvas.Canvas.blank(format := TrueColour(), 2 * SIDE, 2 * SIDE, background)
+    for item in items:
+        for task in page.list_tasks([item], format):
+            task.paint(whole)
+    in_turn = whole.array[..., None].view(np.uint8)
+    assert np.array_equal(draw_marks(*items, background=background), in_turn)
+    for name in ("_BATCH_PIXELS", "_BATCH_STEPS", "_BROAD_BLOCK", "_BROAD_COAT"):
+        monkeypatch.setattr(canvas, name, 20)
+    monkeypatch.setattr(page, "BAND_ROWS", 7)
+    assert np.array_equal(draw_marks(*items, background=background), in_turn)
 
 
 def test_a_closed_line_is_no_bolder_where_it_starts():
@@ -77,7 +149,7 @@ def test_a_circle_is_four_arcs(radius):
 
 def test_a_mesh_is_no_bolder_where_it_crosses():
     lines = polyline([(0, 1), (2, 1)]) + polyline([(1, 0), (1, 2)])
-    crossing = draw_opacity(*mask_store.uncross(Layer(lines, 1 / SIDE)))[SIDE, SIDE]
+    crossing = draw_opacity(*uncross(Layer(lines, 1 / SIDE)))[SIDE, SIDE]
     assert crossing == 0.75
 
 
@@ -86,23 +158,23 @@ def test_masks_do_not_depend_on_batches_turning_or_keeping(shape, monkeypatch):
     figure = render(32, sizes="scatter", shape=shape, cell=16.4, theme="ember")
 
     def draw():
-        mask_store.find_store.cache_clear()
+        masks.find_store.cache_clear()
         return pixels(figure.image())
 
     usual = draw()
     monkeypatch.setattr(masks, "_BATCH_WORK", 0)
     monkeypatch.setattr(masks, "_BATCH_COLOURS", 100)
-    monkeypatch.setattr(mask_store, "_KEPT_BYTES", 0)
+    monkeypatch.setattr(masks, "_KEPT_BYTES", 0)
     assert np.array_equal(draw(), usual)
-    monkeypatch.setattr(squares, "LARGEST_KEPT", 20)
+    monkeypatch.setattr(boards, "LARGEST_KEPT", 20)
     assert abs(draw() - usual).max() <= 32
 
 
 def test_a_store_stays_small_at_any_number_of_sizes(monkeypatch):
-    monkeypatch.setattr(mask_store, "_KEPT_BYTES", 50_000)
-    store = mask_store.MaskStore(list_pages(render(4))[0].boards[0].outlines)
+    monkeypatch.setattr(masks, "_KEPT_BYTES", 50_000)
+    store = masks.MaskStore(list_pages(render(4))[0].boards[0].outlines)
     for side in range(8, 100):
-        store.fetch([mask_store.Square(0, 3, side, side)])
+        store.fetch([masks.Square(0, 3, side, side)])
         assert sum(mask.indices.nbytes for mask in store._masks.values()) < 60_000
 
 

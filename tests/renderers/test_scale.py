@@ -13,7 +13,7 @@ from support import colour_at, listed, mismatch, owners, pdf_pixels, pixels, run
 from tilerender import LimitError, TilerenderWarning, render, solve
 from tilerender.model.vocabulary import SCHEME_NAMES
 from tilerender.renderers import blocks
-from tilerender.renderers.raster import atlas, page
+from tilerender.renderers.raster import boards, page
 from tilerender.renderers.raster.pixels import TrueColour
 
 BARE = {"margin": 0, "halo": False, "supertiles": 0}
@@ -93,10 +93,10 @@ def test_streamed_bands_equal_one_band(cell, theme, monkeypatch):
     monkeypatch.setattr(page, "BAND_ROWS", 2**40)
     whole = pixels(figure.image())
     monkeypatch.setattr(page, "BAND_BYTES", 1)
-    monkeypatch.setattr(atlas, "_CHUNK_CELLS", 1)
-    chunks, work_out = set(), atlas.AtlasPainter._work_out_chunk
+    monkeypatch.setattr(boards, "_CHUNK_CELLS", 1)
+    chunks, work_out = set(), boards.AtlasPainter._work_out_chunk
     monkeypatch.setattr(
-        atlas.AtlasPainter,
+        boards.AtlasPainter,
         "_work_out_chunk",
         lambda self, top: chunks.add(top) or work_out(self, top),
     )
@@ -108,7 +108,7 @@ def test_streamed_bands_equal_one_band(cell, theme, monkeypatch):
 def test_copied_stamps_and_a_palette_equal_drawing_each_tile_in_true_colour(theme, monkeypatch):
     figure = render(32, hole=(9, 20), cell=16, theme=theme, window="1,1,30x31")
     fast = pixels(figure.image())
-    monkeypatch.setattr(atlas, "MAX_ATLAS_BYTES", 0)
+    monkeypatch.setattr(boards, "MAX_ATLAS_BYTES", 0)
     monkeypatch.setattr(page, "pixel_format", lambda *_: TrueColour())
     assert mismatch(fast, pixels(figure.image()), 2) <= 8
 

@@ -35,6 +35,34 @@ def test_lookup_grid_and_adjacency_agree_with_the_list(tiling):
     assert list(map(tuple, tiling.adjacency().tolist())) == sorted(touching(tiles))
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"size": 8, "order": "centre-last"},
+        {"size": "6x5"},
+        {"size": 32, "sizes": "scatter", "tiles": 30},
+        {"size": 6, "repeat": True},
+    ],
+    ids=str,
+)
+def test_index_and_count_agree_with_the_list(options):
+    tiles = list(tiling := solve(**options))
+    assert [tiling.index(tile) for tile in tiles] == list(range(len(tiles)))
+    assert [tiling.count(x) for x in (tiles[3], tiles[3].rotated(), "a")] == [1, 0, 0]
+    assert tiling.index(tiles[-2], -2, -1) == len(tiles) - 2
+    for arguments in ((tiles[3].rotated(),), (None,), (tiles[3], 4), (tiles[3], 0, 3)):
+        with pytest.raises(ValueError, match="is not in the tiling"):
+            tiling.index(*arguments)
+
+
+@pytest.mark.parametrize("side", [2**30, 2**62])
+def test_a_tile_of_a_huge_tiling_is_looked_up(side):
+    tiling = solve(side, hole=(5, 9))
+    tile = tiling[position := tiling.tile_count * 5 // 7]
+    assert (tiling.index(tile), tiling.count(tile), tile in tiling) == (position, 1, True)
+    assert tile.rotated() not in tiling and not tiling.count(tile.rotated())
+
+
 def test_rotation_is_clockwise():
     tile = Triomino(3, 4, "ne", 1)
     assert [tile.rotated(n).notch for n in (1, 2, 3, 4, -1)] == ["se", "sw", "nw", "ne", "nw"]

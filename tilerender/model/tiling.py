@@ -14,7 +14,7 @@ from .arrangement import MAX_CELLS_IN_MEMORY, MAX_LISTED_CELLS, Arrangement
 from .errors import InputError, LimitError, quote, unknown_name_error
 from .tiles import Array
 from .triomino import CORNERS, Triomino
-from .window import Cell
+from .window import Cell, Window
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -100,8 +100,7 @@ class Tiling(Sequence[Triomino]):
         return Tiling(recursion.quadrant(CORNERS.index(corner)))
 
     def grid(self) -> Array:
-        """Returns the board as an array of tile numbers: placement order from 1, and 0 where none
-        is."""
+        """Returns each cell's tile number: placement order from 1, and 0 where there is none."""
         tiles, whole = self._arrangement.all(), self._arrangement.whole
         if whole.area > MAX_CELLS_IN_MEMORY:
             raise LimitError(
@@ -114,8 +113,7 @@ class Tiling(Sequence[Triomino]):
         return tiles.on_grid(np.arange(1, len(tiles) + 1), whole, 0)
 
     def adjacency(self) -> Array:
-        """Returns the pairs (i, j), i < j, of tiles that share an edge, as a sorted array of
-        indices."""
+        """Returns a sorted array of the indices (i, j), i < j, of tiles that share an edge."""
         return self._arrangement.pairs().copy()
 
     def __len__(self) -> int:
@@ -149,6 +147,19 @@ class Tiling(Sequence[Triomino]):
         if self.repeats:
             row, col = row % self.rows, col % self.cols
         return self._arrangement.whole.holds(row, col) and self.tile_at(row, col) == tile
+
+    def index(self, tile: Any, start: int = 0, stop: int | None = None) -> int:
+        """Returns the tile's place in the placement order. It is looked up, not searched for."""
+        if tile in self:
+            row, col = tile.elbow
+            found = self._arrangement.within(Window(row, col, 1, 1))
+            position = int(self._arrangement.positions(found)[0])
+            if position in range(self.tile_count)[start:stop]:
+                return position
+        raise ValueError(f"{quote(tile)} is not in the tiling")
+
+    def count(self, tile: object) -> int:
+        return int(tile in self)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tiling):

@@ -11,11 +11,10 @@ from ..model.noise import uniform
 from ..model.splitting import split, split_by_urgency
 from ..model.tiles import Array, Tiles
 from ..model.window import Window
+from ..paint.lab import to_lab
 from ..solvers.sizes import split_into
 from ..styling.colours import Colour
-from .emphasis import Emphasis, weigh_board
-from .photograph import Framing, Photograph
-from .sums import measure_variance
+from .photograph import AreaTable, Framing, Photograph, Point, measure_variance
 from .turning import turn_tiles
 
 DEFAULT_TILES = 3600
@@ -26,6 +25,16 @@ _OUTLINE = 30  # In CIE76. The edge of a cut-out counts as a step this large.
 _LATER = 0.2  # The weight of the error that only further splits can mend.
 _TURNED_CHILDREN = 0.95  # Children will be turned too, which leaves about this share of their cost.
 _TURNED_PRICE = 0.7  # Turned tiles leave less to mend, so the same number come at a lower price.
+
+# It is a point of the picture, a grey mask that lies over it, "even", or None for the middle.
+Emphasis = Point | Photograph | str | None
+
+_SAMPLES = 128
+_MIDDLE = 0.42, 0.5  # A subject tends to stand a little above the centre.
+# The radius of the favoured part in the board's mean sides, and the weight far from it.
+_FOR_THE_MIDDLE, _FOR_A_POINT = (0.36, 0.06), (0.22, 0.015)
+_INSET = 0.12  # Round a point on the border, too little of the board would be favoured.
+_UNDER_BLACK = 0.005
 
 
 @dataclass(frozen=True)
@@ -159,3 +168,22 @@ def _turn_smallest(tiled: Listed, judge: _Judge) -> Listed:
 def _list_corners(grid: Array) -> list[Array]:
     """Returns the four squares of every box of 2 x 2, in the order of the notches."""
     return [grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]]
+
+
+def weigh_board(
+    emphasis: Emphasis, photograph: Photograph, framing: Framing, board: Window
+) -> AreaTable:
+    """Returns the weight of an error at each place, which is at most 1."""
+    aspect = board.cols / board.rows
+    shown = framing.find_part(photograph.aspect, aspect)
+    if isinstance(emphasis, str):
+        return AreaTable([np.ones((1, 1))], board)
+    if isinstance(emphasis, Photograph):
+        rgba = emphasis.sample(_SAMPLES, _SAMPLES, shown)
+        lightness = to_lab(rgba[..., :3])[..., 0] / 100 * rgba[..., 3] / 255
+        return AreaTable([_UNDER_BLACK ** (1 - lightness)], board)
+    down, across = np.clip(shown.locate(emphasis), _INSET, 1 - _INSET) if emphasis else _MIDDLE
+    radius, far = _FOR_A_POINT if emphasis else _FOR_THE_MIDDLE
+    steps = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
+    squared = (steps[:, None] - down) ** 2 / aspect + (steps - across) ** 2 * aspect
+    return AreaTable([far ** (1 - np.exp(-squared / radius**2))], board)

@@ -1,8 +1,12 @@
-"""The colours of a mosaic's tiles."""
+"""The colours of a mosaic's tiles.
+
+Neighbours differ, so in a few exact colours gentle shading drowns, and only the pattern of light
+and dark survives. Such a picture is first made bolder.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,21 +15,75 @@ from ..colouring.indices import Colouring, Table, every_pair
 from ..model.arrangement import MAX_CELLS_IN_MEMORY, Arrangement, Listed
 from ..model.errors import InputError, LimitError, warn
 from ..model.forecast import Forecast
-from ..model.tiles import Array
+from ..model.tiles import ELBOW, Array, Tiles
 from ..model.vocabulary import MAX_MIXED_TILES
 from ..model.window import Window
-from ..paint.lab import as_colours, as_rgb, clip_to_rgb, to_lab
+from ..paint.lab import as_colours, as_rgb, clip_to_rgb, distance, fit_to_rgb, to_lab
 from ..paint.paint import Paint
-from ..paint.rule import choose_apart, measure_gaps, push_apart
+from ..paint.rule import CLEAR, choose_apart, measure_gaps, push_apart
 from ..paint.sources import ColourSource
 from ..styling.colours import Colour
-from .boldness import choose_boldness, find_bold_tone
-from .foil import Foil
-from .photograph import Framing, Photograph
+from .photograph import AreaTable, Framing, Photograph
+
+_APART = 35  # In L*.
+_KNEE = 25  # Tones further off than that by this much stay as they are.
+_DISTINCT = 38  # In CIE76. A palette's colour that is further off is left alone.
+_REACH = 0.05  # Of a shadow round letters, in the board's longer sides.
 
 _GREY = 1.5  # A picture is grey if no tile's a* or b* is further than this from 0.
 # Against lightness, in choosing among many exact colours and among few. Likeness is mostly tone.
 _HUE_WEIGHTS = 0.4, 0.18
+
+_SAMPLES = 128  # About this many along the longer side.
+_SURROUNDINGS = 0.06  # Of the longer side.
+_LOCAL_CONTRAST = 0.45
+_SPREAD = 0.8  # The light and the dark parts end up this far apart in tone.
+_TO_THE_MEAN = 0.35
+_FLAT = 6  # In lightness. A picture whose light and dark parts differ less has no subject.
+# The more colours there are, the more shading they can show, and the less help is needed.
+_COLOURS, _BOLDNESS = (8, 16, 40), (1, 0.6, 0)
+
+
+class Foil(NamedTuple):
+    """A word's colours, from which a picture keeps apart in lightness so that the word is read."""
+
+    colours: tuple[Colour, ...]
+    is_local: bool  # The picture lies round the letters, and gives way only near them.
+
+    def set_off(self, lab: Array, arrangement: Arrangement) -> Array:
+        """Returns the tiles' colours. Those that come too near are pressed back, in order."""
+        own = to_lab(as_rgb(self.colours))[:, 0].mean()
+        sign = -1 if own > 50 else 1  # Beside a light colour the picture gets darker.
+        short = np.maximum(0, _APART + _KNEE - sign * (lab[:, 0] - own))
+        push = short - _KNEE * np.tanh(short / _KNEE)
+        weights = _measure_nearness(arrangement) if self.is_local else 1
+        return np.column_stack([lab[:, 0] + sign * push * weights, lab[:, 1:]])
+
+
+def lighten_lost_colours(
+    palette: tuple[Colour, ...], beside: tuple[Colour, ...]
+) -> tuple[Colour, ...]:
+    """On a dark ground a dark tile is a gap in its letter. On a light one, pale tiles are seen."""
+    lab, ground = to_lab(rgb := as_rgb(palette)), to_lab(as_rgb(beside)).mean(axis=0)
+    is_lost = (distance(lab, ground) < _DISTINCT) & (ground[0] < 40)
+    hue_gaps = distance(lab[:, 1:], ground[1:]).clip(max=_DISTINCT)
+    lab[:, 0] = ground[0] + np.sqrt(_DISTINCT**2 - hue_gaps**2)
+    lighter = np.where(is_lost[:, None], fit_to_rgb(lab), rgb)
+    stay_apart = measure_gaps(lighter, every_pair(len(rgb))).min(initial=CLEAR) >= CLEAR
+    return as_colours(lighter) if stay_apart else palette
+
+
+def _measure_nearness(arrangement: Arrangement) -> Array | int:
+    """Returns 1 for the tiles beside the letters, which falls to 0 further off."""
+    from PIL import Image, ImageFilter
+
+    if not (region := arrangement.region):
+        return 1
+    inside = region.mask if region.subject is None else region.subject
+    letters = inside != inside[0, 0]
+    blur = ImageFilter.GaussianBlur(_REACH * arrangement.whole.longer_side)
+    near = np.asarray(Image.fromarray(255 * letters.astype(np.uint8)).filter(blur))
+    return np.asarray(np.minimum(1, near[arrangement.all().square(ELBOW)] / 50))
 
 
 @dataclass(frozen=True)
@@ -156,3 +214,47 @@ def _along_ramp(tone: Array, stops: Array) -> Array:
     stops = stops[np.argsort(stops[:, 0], kind="stable")]
     at = np.linspace(0, 1, len(stops)) + (stops[:, 0] - stops[0, 0]) / max(np.ptp(stops[:, 0]), 1)
     return np.column_stack([np.interp(tone * at[-1], at, channel) for channel in stops.T])
+
+
+def choose_boldness(colours: int) -> float:
+    return float(np.interp(colours, _COLOURS, _BOLDNESS))
+
+
+def find_bold_tone(lightness: Array, tiles: Tiles, rgba: Array, board: Window) -> Array | None:
+    """Returns each tile's tone, from about 0 to 1, or None if the picture is flat."""
+    step = 1 + max(rgba.shape) // _SAMPLES
+    small = rgba[::step, ::step]
+    shows = small[..., 3] / 255
+    layers = [_blur(to_lab(small[..., :3])[..., 0] * shows), _blur(shows), shows]
+    around, coverage, weights = AreaTable(layers, board).average_tiles(tiles).T
+    # A feature is seen against its surroundings, so it is moved further from them.
+    values = lightness + _LOCAL_CONTRAST * (lightness - around / np.maximum(coverage, 1e-6))
+    # Small tiles are where the subject is, so they count for more than their area.
+    dark, light = _find_two_tones(values, weights := weights * tiles.scales)
+    if light - dark < _FLAT:
+        return None
+    # The larger part is given a little more of the palette, so that it keeps some shading.
+    middle = (dark + light) / 2
+    middle += _TO_THE_MEAN * (np.average(values, weights=weights) - middle)
+    return np.asarray(np.clip(0.5 + _SPREAD * (values - middle) / (light - dark), -0.1, 1.1))
+
+
+def _find_two_tones(values: Array, weights: Array) -> tuple[float, float]:
+    """Returns the means of the dark and the light part, by Otsu's method."""
+    order = np.argsort(values, kind="stable")
+    order = order[weights[order] > 0]
+    if len(order) < 2:
+        return 0, 0
+    mass, moment = weights[order].cumsum(), (weights * values)[order].cumsum()
+    rest = np.maximum(mass[-1] - mass[:-1], 1e-9)
+    dark, light = moment[:-1] / mass[:-1], (moment[-1] - moment[:-1]) / rest
+    best = (mass[:-1] * rest * (light - dark) ** 2).argmax()
+    return dark[best], light[best]
+
+
+def _blur(samples: Array) -> Array:
+    """It is Gaussian, and takes all beyond the edges as zero."""
+    reach = _SURROUNDINGS * max(samples.shape)
+    places = (np.arange(side) for side in samples.shape)
+    down, across = (np.exp(-0.5 * ((at[:, None] - at) / reach) ** 2) for at in places)
+    return np.asarray(down @ samples @ across)

@@ -10,7 +10,7 @@ import numpy as np
 from ..model.noise import scramble
 from ..model.ragged import count_from
 from ..model.tiles import Array, Tiles
-from ..regions.windows import BOXES, Sweep, list_packings, retile_windows
+from ..regions.shuffle import BOXES, Sweep, list_packings, retile_windows
 
 _MOST_SWEEPS, _FEWEST_SWEEPS = 64, 12
 _WORK = 400_000  # Sweeps times tiles, between those bounds.

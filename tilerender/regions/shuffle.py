@@ -1,9 +1,13 @@
-"""Wears away the grain of a tiling by tiling small windows anew, each in a way chosen at random.
+"""Tiles small windows of a tiling anew, over and over. It keeps which cells are covered.
 
-It keeps which cells are covered. It is not proved to reach every tiling, or to be uniform.
+A *packing* is one way to lay tiles in a window. Each window gets another packing of the same cells.
+Chosen at random, they wear away a tiling's grain, but are not proved to reach every tiling.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +15,28 @@ from ..model.noise import scramble
 from ..model.progress import track
 from ..model.tiles import Array, Tiles
 from ..model.window import Window
-from .windows import Sweep, retile_windows
 
 _SWEEPS = 150
 _CUTS = 6
+
+_SIDE = 5  # Windows of 4 x 4 never lose the grain of bricks.
+BOXES = _SIDE - 1
+_DRAWN_AT_ONCE = 2**13
+
+
+class Sweep(NamedTuple):
+    """Windows that lie side by side over the whole tiling, in reading order."""
+
+    number: int
+    firsts: Array  # Each window's packings have consecutive numbers, from this one.
+    counts: Array
+    draws: Array  # A random number for each.
+    top: int
+    left: int
+    across: int
+
+    def locate(self, windows: Array) -> tuple[Array, Array]:
+        return self.top + windows // self.across * _SIDE, self.left + windows % self.across * _SIDE
 
 
 def shuffle_tiles(tiles: Tiles, seed: int) -> Tiles:
@@ -39,3 +61,67 @@ def shuffle_repeat(tiles: Tiles, unit: Window, seed: int) -> Tiles:
 
 def _choose_any(sweep: Sweep) -> Array:
     return np.asarray(sweep.firsts + sweep.draws % sweep.counts)
+
+
+def retile_windows(tiles: Tiles, sweeps: int, seed: int, choose: Callable[[Sweep], Array]) -> Tiles:
+    """`choose` returns the number of a packing for each window. The tiles are of scale 1."""
+    if not len(tiles):
+        return tiles
+    top, left, rows, cols = tiles.bounds()
+    down, across = rows // _SIDE + 2, cols // _SIDE + 2
+    # No two tiles share a box, so a grid holds them: at each box's top left, 1 + the notch.
+    boxes = np.zeros(((down + 1) * _SIDE, (across + 1) * _SIDE), np.uint8)
+    boxes[tiles.row - top + _SIDE, tiles.col - left + _SIDE] = tiles.notch + 1
+    kinds, halves, firsts, counts, packings, cover_of_row = _table()
+    # Each row of a window's boxes as one number, of a byte a box.
+    shape, strides = (down, across, BOXES), (_SIDE * boxes.shape[1], _SIDE, boxes.shape[1])
+    for sweep, draws in enumerate(track(_draw(sweeps, down * across + 1, seed), sweeps)):
+        y, x = divmod(draws.item(-1) % _SIDE**2, _SIDE)
+        windows = np.ndarray(shape, "<u4", boxes, y * boxes.shape[1] + x, strides)
+        codes = windows.ravel()
+        cover = cover_of_row.take((codes | codes >> 12).astype(np.uint16))
+        half = halves.take(cover[::2] | cover[1::2] << _SIDE)
+        kind = kinds.take(half[::2] * len(kinds) + half[1::2])
+        options = firsts.take(kind), counts.take(kind), draws[:-1]
+        chosen = choose(Sweep(sweep, *options, top + y - _SIDE, left + x - _SIDE, across))
+        windows[:] = packings.take(chosen, 0).reshape(shape)
+    row, col = np.nonzero(boxes)
+    return Tiles.of(row + top - _SIDE, col + left - _SIDE, boxes[row, col] - 1)
+
+
+def list_packings() -> Array:
+    """Returns a row for each. For every box in reading order, it has 1 + the notch, or 0."""
+    return _table()[4].view(np.uint8)
+
+
+def _draw(sweeps: int, count: int, seed: int) -> Iterator[Array]:
+    """Yields `count` random numbers for each sweep. A small tiling's are made many at a time."""
+    starts = (np.arange(sweeps) + seed * sweeps % 2**40).astype(np.uint64)[:, None] << 24
+    step = 1 + _DRAWN_AT_ONCE // count
+    for first in range(0, sweeps, step):
+        places = starts[first : first + step] + np.arange(count, dtype=np.uint64)
+        yield from (scramble(places) >> 33).astype(np.int32)
+
+
+@cache
+def _table() -> tuple[Array, ...]:
+    """Every way to lay tiles in a window, sorted by the cells that they cover, as bits."""
+    box = 1 | 2 | 1 << _SIDE | 2 << _SIDE
+    shapes = [0, *(box ^ 1 << (notch // 2 * _SIDE + notch % 2) for notch in range(4))]
+    covers, packings = np.zeros(1, np.int32), np.zeros((1, BOXES**2), np.uint8)
+    for number, (row, col) in enumerate(np.ndindex(BOXES, BOXES)):
+        bits = np.array(shapes, np.int32) << row * _SIDE + col
+        which, code = np.nonzero(covers[:, None] & bits == 0)
+        covers, packings = covers[which] | bits[code], packings[which]
+        packings[:, number] = code
+    order = np.argsort(covers, kind="stable")
+    covers, firsts, counts = np.unique(covers[order], return_index=True, return_counts=True)
+    # Half a window has few covers. So a table of their pairs finds a window's without a search.
+    few = covers[covers < 1 << 3 * _SIDE]
+    halves = few.searchsorted(np.arange(1 << 3 * _SIDE)).astype(np.int32)
+    kinds = np.array([covers.searchsorted(top | few << 2 * _SIDE) for top in few], np.int32)
+    # The cover of one row of boxes, by its four bytes folded into two.
+    cover_of_row, codes = np.zeros(2**16, np.int16), np.array([*np.ndindex(5, 5, 5, 5)])
+    cover_of_row[codes @ (1, 256, 16, 4096)] = (np.array(shapes)[codes] << np.arange(4)).sum(axis=1)
+    firsts, counts = firsts.astype(np.int32), counts.astype(np.uint8)
+    return kinds, halves, firsts, counts, packings[order].view("<u4"), cover_of_row

@@ -16,11 +16,9 @@ from ..model.errors import NoTilingError, UndecidedError
 from ..model.progress import track
 from ..model.splitting import split
 from ..model.tiles import Array, Tiles
-from .mending import Effort, hide, join, some_of
-from .packing import Packing
+from .mending import Effort, Obstruction, hide, join, obstruction_at, some_of, strongest
+from .packing import Packing, search
 from .parts import exposure, parts_of, with_border
-from .proofs import Obstruction, obstruction_at, strongest
-from .search import search
 from .shuffle import shuffle_tiles
 
 # Each round: the effort of joining, then the radii of the balls that are tried as obstructions.

@@ -6,18 +6,30 @@ from itertools import count
 from typing import BinaryIO
 
 import numpy as np
-from PIL import GifImagePlugin
+from PIL import GifImagePlugin, Image
 from zlib_ng import zlib_ng
 
+from ..model.adjacency import distinct_pairs
+from ..model.errors import InputError
 from ..model.tiles import Array
+from ..paint.rule import measure_gaps, separate_within
+from ..scene.board import Board
 from ..scene.page import Scene
-from .png_chunks import COMPRESSION, filter_rows, write_chunk, write_header
+from ..styling.colours import Colour, channels
+from .png import COMPRESSION, filter_rows, write_chunk, write_header
 from .raster.film import Film
-from .raster.pixels import as_image
-from .raster.reduction import Screen
+from .raster.frames import Frame
+from .raster.neighbours import find_probes, has_close_colours
+from .raster.pixels import TrueColour, as_image, as_rgba, list_colours, nearest
 from .registry import Traits
 
 _GIF_FILLS = 200  # The rest of its 256 colours are for the page, the marks and soft edges.
+_STILL_EFFORT, _FRAME_EFFORT = 80, 0  # For WebP. The least takes half the time, for a quarter more.
+_BLEND, _REPLACE = b"\x00", b"\x02"
+
+_COLOURS = 255  # Index 0 is transparent.
+_FEW_FILLS = 12  # So few leave the palette room for their blends.
+_ANY_GAP = 1e-3  # In CIE76, any two different colours are further apart than this.
 
 
 def _traits(media_type: str, max_fills: int | None = None) -> Traits:
@@ -77,28 +89,31 @@ def write_apng(scene: Scene, stream: BinaryIO) -> None:
 def write_webp(scene: Scene, stream: BinaryIO) -> None:
     """Pillow wants all frames at once, so it encodes each as a still, and we join those."""
     film, (width, height) = Film(scene), scene.pages[0].pixels
-    flags = 0x02 if scene.pages[0].background else 0x12  # It is animated, and may be transparent.
+    is_opaque = bool(scene.pages[0].background)
+    flags = 0x02 if is_opaque else 0x12  # It is animated, and may be transparent.
     head = bytes([flags, 0, 0, 0]) + _pack_24_bits(width - 1, height - 1)
     chunks = [_make_chunk(b"VP8X", head), _make_chunk(b"ANIM", bytes(6))]  # It loops for ever.
+    shown = np.zeros((height, width), np.uint32)
     for frame, duration in film:
         top, left = (each.start // 2 for each in frame.part)  # A frame starts on even pixels.
-        changed = frame.whole[2 * top : frame.part[0].stop, 2 * left : frame.part[1].stop]
-        still = _encode_webp(frame.pixels.decode(changed), bool(frame.page.background))
+        part = np.s_[2 * top : frame.part[0].stop, 2 * left : frame.part[1].stop]
+        pixels = frame.pixels.decode(frame.whole[part])
         if len(film) == 1:
-            stream.write(still)
-            continue
-        place = _pack_24_bits(left, top, changed.shape[1] - 1, len(changed) - 1, round(duration))
-        # It replaces what is there, without blending. A still's header takes 12 bytes.
-        chunks.append(_make_chunk(b"ANMF", place + b"\x02" + still[12:]))
-    if len(film) > 1:
-        stream.write(b"RIFF" + struct.pack("<I", 4 + sum(map(len, chunks))) + b"WEBP")
-        for chunk in chunks:
-            stream.write(chunk)
+            stream.write(_encode_webp(pixels, _STILL_EFFORT))
+            return
+        # On an opaque page, what stays the same is left clear, which is quicker to encode.
+        fresh = pixels * (pixels != shown[part]) if is_opaque else pixels
+        shown[part] = pixels
+        place = _pack_24_bits(left, top, pixels.shape[1] - 1, len(pixels) - 1, round(duration))
+        image = _encode_webp(fresh, _FRAME_EFFORT)[12:]  # A still's header takes 12 bytes.
+        chunks.append(_make_chunk(b"ANMF", place + (_BLEND if is_opaque else _REPLACE) + image))
+    stream.write(b"RIFF" + struct.pack("<I", 4 + sum(map(len, chunks))) + b"WEBP")
+    stream.writelines(chunks)
 
 
-def _encode_webp(pixels: Array, opaque: bool) -> bytes:
-    image, encoded = as_image(pixels), io.BytesIO()
-    (image.convert("RGB") if opaque else image).save(encoded, "WEBP", lossless=True, method=2)
+def _encode_webp(pixels: Array, effort: int) -> bytes:
+    encoded = io.BytesIO()
+    as_image(pixels).save(encoded, "WEBP", lossless=True, method=2, quality=effort, exact=True)
     return encoded.getvalue()
 
 
@@ -108,3 +123,82 @@ def _make_chunk(kind: bytes, data: bytes) -> bytes:
 
 def _pack_24_bits(*numbers: int) -> bytes:
     return b"".join(number.to_bytes(3, "little") for number in numbers)
+
+
+class Screen:
+    """What a GIF's viewer shows, in 256 colours. A frame's tiles must differ from their neighbours,
+    also from those that earlier frames left."""
+
+    def __init__(self, width: int, height: int, matte: Colour, pixels: TrueColour) -> None:
+        self._matte = np.array(channels(matte), np.uint8)
+        self._colours = np.empty((0, 3), np.uint8)  # These are all the frames' palettes in turn.
+        self._shown = np.zeros((height, width), np.int32)  # Each pixel has a row of those.
+        self._has_loss = False
+        self.shared = b""  # A palette for all frames, if the pixels have one that fits.
+        if pixels.palette is not None and len(pixels.palette) <= _COLOURS:
+            rgb, is_opaque = self._lay_on_matte(pixels.palette)
+            self.shared = (self._matte.tobytes() + rgb.tobytes()).ljust(3 * 256, b"\0")
+            indices = np.where(is_opaque, 1 + np.arange(len(rgb)), 0).astype(np.uint8)
+            self._translation = indices.tobytes().ljust(256, b"\0")
+
+    def reduce(self, frame: Frame, is_last: bool) -> Image.Image:
+        """Returns the frame's part, as indices into the shared palette or else into its own."""
+        if not self.shared:
+            return self._give_own_palette(frame, is_last)
+        part = frame.whole[frame.part]
+        return Image.frombytes("P", part.shape[::-1], part.tobytes().translate(self._translation))
+
+    def _lay_on_matte(self, rgba: Array) -> tuple[Array, Array]:
+        """Returns the colours without their opacity, and whether each is to show."""
+        # A gap too thin to be cleared still shows, as a tint of the page that is left out.
+        tints = (rgba[:, :3].astype(int) - self._matte) * (rgba[:, 3:] / 255)
+        return np.rint(self._matte + tints).astype(np.uint8), rgba[:, 3] >= 128
+
+    def _give_own_palette(self, frame: Frame, is_last: bool) -> Image.Image:
+        """The tiles' colours stay exact, and then the commonest. The rest take the nearest."""
+        pixels = frame.pixels.decode(frame.whole[frame.part])
+        codes, rows, counts = list_colours(pixels)
+        rgb, is_opaque = self._lay_on_matte(as_rgba(codes))
+        if len(codes) <= _COLOURS and is_opaque.all():
+            palette, indices = rgb, np.arange(len(rgb))
+        else:
+            fills = [TrueColour().code(fill) for board in frame.page.boards for fill in board.fills]
+            order = np.lexsort((-counts, ~np.isin(codes, fills), ~is_opaque))
+            palette = rgb[order[: min(_COLOURS, max(1, is_opaque.sum()))]]
+            indices = nearest(rgb, palette)
+        self._has_loss |= len(codes) > _COLOURS
+        if self._has_loss and any(map(_could_merge, frame.page.boards)):
+            indices = nearest(self._separate(frame, rows, rgb, palette), palette)
+        if not is_last:  # This spares a large still picture two more copies of itself.
+            self._shown[frame.part] = (len(self._colours) + indices).astype(np.int32).take(rows)
+            self._colours = np.vstack([self._colours, palette])
+        image = Image.fromarray(np.where(is_opaque, 1 + indices, 0).astype(np.uint8).take(rows))
+        image.putpalette(self._matte.tobytes() + palette.tobytes())
+        return image
+
+    def _separate(self, frame: Frame, rows: Array, rgb: Array, palette: Array) -> Array:
+        """Returns a colour of the palette for each of `rgb`, whose `rows` are the part's pixels."""
+        picture = frame.pixels.decode(frame.whole).reshape(-1, 1).view(np.uint8)
+        # Each pixel gets the number of its colour: first the part's own, then those that stay.
+        numbers = self._shown + len(rgb)
+        numbers[frame.part] = rows
+        probes = find_probes(frame.page, picture, only_close=False)
+        strips = [distinct_pairs(numbers.take(ends)) for ends in probes]
+        pairs = np.vstack([np.empty((0, 2), int), *strips])
+        pairs = pairs[pairs[:, 0] < len(rgb)]
+        fixed = self._colours
+        wanted, start = (np.vstack([own, fixed]) for own in (rgb, palette[nearest(rgb, palette)]))
+        free = np.arange(len(wanted)) < len(rgb)
+        # A colour that is in the palette gives way only if that is the last resort.
+        for movable in (free & (wanted != start).any(axis=1), free):
+            start = separate_within(palette, wanted, start, pairs, _ANY_GAP, movable)
+        if not frame.passing and (measure_gaps(start, pairs) < _ANY_GAP).any():
+            raise InputError(
+                "GIF's 256 colours are too few to keep all neighbours apart; "
+                "raise --cell, or write webp or apng"
+            )
+        return start[: len(rgb)]
+
+
+def _could_merge(board: Board) -> bool:
+    return len(board.rgb) > _FEW_FILLS or has_close_colours(board)

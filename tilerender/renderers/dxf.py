@@ -1,17 +1,22 @@
 """DXF R12, which every cutter's software reads: polylines in millimetres."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
+import numpy as np
+
+from ..model.progress import track
+from ..model.tiles import Array
 from ..scene import paths
+from ..scene.copies import list_parts
 from ..scene.items import Shape
 from ..scene.page import Scene
 from ..scene.paths import Path
-from .decimals import number
 from .registry import Traits
 
 _MILLIMETRES, _METRIC = 4, 1
-_FINENESS = 10  # Curves are flattened as if a millimetre were this many pixels.
+_FINENESS = 2  # Curves are flattened as if a millimetre were this many pixels.
 
 
 class _Layer(NamedTuple):
@@ -25,17 +30,23 @@ _CUT, _ENGRAVE = _Layer("0", 1), _Layer("ENGRAVE", 5)  # In red and in blue.
 @Traits(media_type="image/vnd.dxf", kind="cuts", sizes=True, engraves=True)
 def write_dxf(scene: Scene, stream: BinaryIO) -> None:
     page, scale = scene.pages[0], 25.4 / scene.dpi
-    # Pairs of a group code and a value.
-    tags: list[object] = [0, "SECTION", 2, "HEADER", 9, "$ACADVER", 1, "AC1009"]
-    tags += [9, "$INSUNITS", 70, _MILLIMETRES, 9, "$MEASUREMENT", 70, _METRIC, 0, "ENDSEC"]
-    tags += _declare_layers() if any(item.role == "engraving" for item in page.items) else ()
-    tags += [0, "SECTION", 2, "ENTITIES"]
-    for item in page.items:
+    header = 0, "SECTION", 2, "HEADER", 9, "$ACADVER", 1, "AC1009"
+    units = 9, "$INSUNITS", 70, _MILLIMETRES, 9, "$MEASUREMENT", 70, _METRIC, 0, "ENDSEC"
+    layers = _declare_layers() if any(item.role == "engraving" for item in page.items) else ()
+    stream.write(_join_tags(*header, *units, *layers, 0, "SECTION", 2, "ENTITIES"))
+    for item in track(page.items, len(page.items)):
         assert isinstance(item, Shape)
         layer = _ENGRAVE if item.role == "engraving" else _CUT
-        for contour in paths.contours(paths.place_path(item.path, scale, 0, 0)):
-            tags += _write_polyline(contour, layer, page.height * scale)
-    stream.write("".join(f"{tag}\n" for tag in (*tags, 0, "ENDSEC", 0, "EOF")).encode())
+        for path, size, x, y in list_parts(item):
+            template, spots = _trace_polylines(path, size * scale, layer)
+            placed = spots * (1, -1) + (x * scale, (page.height - y) * scale)
+            stream.write(template % tuple((placed.round(4) + 0).ravel().tolist()))  # No -0.
+    stream.write(_join_tags(0, "ENDSEC", 0, "EOF"))
+
+
+def _join_tags(*tags: object) -> bytes:
+    """They are pairs of a group code and a value."""
+    return "".join(f"{tag}\n" for tag in tags).encode()
 
 
 def _declare_layers() -> Iterator[object]:
@@ -47,13 +58,19 @@ def _declare_layers() -> Iterator[object]:
     yield from (0, "ENDTAB", 0, "ENDSEC")
 
 
-def _write_polyline(contour: Path, layer: _Layer, height: float) -> Iterator[object]:
-    closed = int(contour[-1] == ("Z",))
-    spots = [step[1:] for step in contour[: len(contour) - closed]]
-    if any(step[0] == "C" for step in contour):
-        spots = (paths.flatten(contour[: len(spots)], _FINENESS)[0] / _FINENESS).tolist()
-    yield from (0, "POLYLINE", 8, layer.name, 62, layer.colour, 66, 1)
-    yield from (10, 0, 20, 0, 30, 0, 70, closed)
-    for x, y in spots:
-        yield from (0, "VERTEX", 8, layer.name, 10, number(x, 4), 20, number(height - y, 4))
-    yield from (0, "SEQEND", 8, layer.name)
+@lru_cache(maxsize=256)  # Labels share their glyphs.
+def _trace_polylines(path: Path, scale: float, layer: _Layer) -> tuple[bytes, Array]:
+    """Returns their text, with blanks for the coordinates, and their corners."""
+    template: list[bytes] = []
+    corners = []
+    start = 0, "POLYLINE", 8, layer.name, 62, layer.colour, 66, 1, 10, 0, 20, 0, 30, 0
+    vertex = _join_tags(0, "VERTEX", 8, layer.name, 10, "%.12g", 20, "%.12g")
+    for contour in paths.contours(paths.place_path(path, scale, 0, 0)):
+        closed = int(contour[-1] == ("Z",))
+        spots = [step[1:] for step in contour[: len(contour) - closed]]
+        if any(step[0] == "C" for step in contour):
+            spots = (paths.flatten(contour[: len(spots)], _FINENESS)[0] / _FINENESS).tolist()
+        end = _join_tags(0, "SEQEND", 8, layer.name)
+        template += _join_tags(*start, 70, closed), vertex * len(spots), end
+        corners += spots
+    return b"".join(template), np.reshape(corners, (-1, 2))

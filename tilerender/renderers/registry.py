@@ -35,7 +35,7 @@ _BUILT_IN = {
     "jpg": f"{__package__}.jpeg:write_jpeg",
     "json": f"{__package__}.json:write_json",
     "mp4": f"{__package__}.video:write_mp4",
-    "pdf": f"{__package__}.pdf.writer:write_pdf",
+    "pdf": f"{__package__}.pdf:write_pdf",
     "pdf.cairo": f"{__package__}.cairo:write_pdf",
     "png": f"{__package__}.png:write_png",
     "svg": f"{__package__}.svg:write_svg",

@@ -18,9 +18,8 @@ from ..scene.motion import LEAST_VIDEO_CELL, VIDEO_RATE
 from ..scene.page import Scene
 from .raster.film import Film
 from .raster.frames import Frame
-from .raster.neighbours import has_close_colours, keep_colours_apart
+from .raster.neighbours import find_probes, has_close_colours, keep_colours_apart
 from .raster.page import add_matte
-from .raster.probes import find_probes
 from .registry import Traits
 
 try:

@@ -16,9 +16,8 @@ from ..model.contour import Area
 from ..model.tiles import Array
 from . import paths
 from .items import Shape
-from .paths import Path
+from .paths import FLATNESS, Path, flatten
 
-_FLATNESS = 0.03  # A polygon strays from its curve by no more than about this.
 _SLACK = 0.05  # A clip that would take off no more than this is not worth a shape's curves.
 _ARC_STEPS = 24  # To a quarter of a circle.
 _MOST_MEETINGS = 50_000
@@ -36,28 +35,14 @@ class Pen(NamedTuple):
     dash_offset: float
 
 
-def flatten(path: Path) -> list[Array]:
-    """Returns each contour as points. All steps are worked on at once, as there may be many."""
-    curves: list[tuple[float, ...]] = []
-    start = spot = (0.0, 0.0)
-    for letter, *numbers in path:
-        end = (numbers[-2], numbers[-1]) if numbers else start
-        curves.append((*spot, *numbers) if letter == "C" else end * 4)
-        start, spot = end if letter == "M" else start, end
-    controls = np.reshape(curves, (-1, 4, 2))
-    bends = abs(np.diff(controls, 2, axis=1)).max(axis=(1, 2), initial=0)
-    counts = 1 + np.sqrt(bends / _FLATNESS).clip(max=1000).astype(int)
-    firsts, step_of = counts.cumsum() - counts, np.repeat(np.arange(len(counts)), counts)
-    t = ((np.arange(len(step_of)) - firsts[step_of] + 1) / counts[step_of])[:, None]
-    weights = (1, 3, 3, 1) * t ** np.arange(4) * (1 - t) ** np.arange(3, -1, -1)
-    spots = (weights[:, :, None] * controls[step_of]).sum(axis=1)
-    return np.split(spots, firsts[np.array([step[0] == "M" for step in path], bool)])[1:]
-
-
 def outline(area: Area) -> Path:
     polygons = (part for part in shapely.get_parts(area) if part.geom_type == "Polygon")
     rings = shapely.get_rings([shapely.orient_polygons(each) for each in polygons] or None)
-    return paths.join_paths(paths.through(ring.coords[:-1]) for ring in rings)
+    steps: list[paths.Step] = []
+    for ring in rings:
+        start, *others, _ = shapely.get_coordinates(ring).tolist()
+        steps += ("M", *start), *[("L", x, y) for x, y in others], ("Z",)
+    return tuple(steps)
 
 
 def fill(path: Path, even_odd: bool = False) -> Area:
@@ -82,7 +67,7 @@ def convert_even_odd(path: Path) -> Path:
         return ()
     polygons = [polygon for _, polygon in contours]
     # A contour often passes its own start by a rounding error, which is no crossing.
-    borders = shapely.simplify(shapely.boundary(polygons), _FLATNESS / 2, preserve_topology=False)
+    borders = shapely.simplify(shapely.boundary(polygons), FLATNESS / 2, preserve_topology=False)
     # A crowd takes too long to check. If its contours do cross, the comparison of pictures tells.
     if not _is_crowded(borders) and not shapely.multilinestrings(borders).is_simple:
         return outline(fill(path, even_odd=True))

@@ -17,6 +17,7 @@ from .items import Rules, Shape
 from .look import RULING, Look
 from .page import Item
 from .paths import Box, join_paths, polyline
+from .walls import find_walls
 
 _LARGEST_RULED = 128**2
 _LARGEST_EDGED = 32**2  # Among more cells half a line is too fine to miss, and slows an animation.
@@ -24,25 +25,19 @@ _MOST_REMOVED = 256
 _FIRM_LINE = 0.06
 
 
-def runs_in(mask: Array) -> Iterator[tuple[int, int, int]]:
-    """Yields the row, the start and the length of each stretch of a row that is set."""
-    padded = np.pad(mask, ((0, 0), (1, 1)))
-    for row, start, _, end in np.argwhere(padded[:, 1:] != padded[:, :-1]).reshape(-1, 4).tolist():
-        yield row, start, end - start
-
-
 def covering(mask: Array) -> Iterator[Box]:
     """Boxes that make up the mask: its rows, and its columns again, so that no seam shows."""
-    yield from (Box(x, y, length, 1) for y, x, length in runs_in(mask))
-    yield from (Box(x, y, 1, length) for x, y, length in runs_in(mask.T))
+    for is_across, lines in ((True, mask), (False, mask.T)):
+        ends = np.argwhere(np.diff(lines, prepend=False, append=False)).reshape(-1, 4)
+        for at, start, _, end in ends.tolist():
+            yield Box(start, at, end - start, 1) if is_across else Box(at, start, 1, end - start)
 
 
 def walls(owners: Array) -> Iterator[Box]:
-    """Yields the longest straight lines between cells of different owners, as boxes with no
-    area."""
-    across = owners.T
-    yield from (Box(x, y + 1, length, 0) for y, x, length in runs_in(owners[1:] != owners[:-1]))
-    yield from (Box(x + 1, y, 0, length) for x, y, length in runs_in(across[1:] != across[:-1]))
+    """Yields the lines between cells of different owners, as boxes with no area. The owner of
+    what lies outside is 0."""
+    for (top, left), (bottom, right) in find_walls(np.pad(owners, 1)):
+        yield Box(left, top, right - left, bottom - top)
 
 
 def ruling(look: Look, board: Board) -> Iterator[Item]:
@@ -54,14 +49,12 @@ def ruling(look: Look, board: Board) -> Iterator[Item]:
 def rule_cells(look: Look, bare: Array) -> Iterator[Item]:
     if look.theme.ground:
         yield Rules(tuple(covering(bare)), look.theme.background)
-    owners = np.pad(np.where(bare, 1 + np.arange(bare.size).reshape(bare.shape), 0), 1)
-    lines = (wall.placed(1, -1, -1).grown(RULING / 2) for wall in walls(owners))
-    yield Rules(tuple(lines), look.ruling)
+    owners = np.where(bare, 1 + np.arange(bare.size).reshape(bare.shape), 0)
+    yield trace_border(owners, RULING, look.ruling)
 
 
-def trace_border(mask: Array, width: float, colour: Colour) -> Rules:
-    lines = (wall.placed(1, -1, -1).grown(width / 2) for wall in walls(np.pad(mask, 1)))
-    return Rules(tuple(lines), colour)
+def trace_border(owners: Array, width: float, colour: Colour) -> Rules:
+    return Rules(tuple(wall.grown(width / 2) for wall in walls(owners)), colour)
 
 
 def edging(look: Look, board: Board) -> Iterator[Item]:

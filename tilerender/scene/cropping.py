@@ -9,7 +9,7 @@ from .outlines import Outline
 from .paths import Box, Path, Point
 
 _BROAD = 0.25  # In squares. No pen is.
-_FINENESS = 150  # Curves are flattened as if a square were this many pixels.
+_FINENESS = 32  # Curves are flattened as if a square were this many pixels.
 
 
 def crop_outline(outline: Outline, x: float, y: float, box: Box) -> Outline:

@@ -1,8 +1,8 @@
 """The lines along which a laser or a knife cuts a board into its tiles."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,18 +11,17 @@ from ..model.tiles import Array, Tiles
 from ..model.triomino import CORNERS
 from . import paths
 from .board import Board
+from .copies import Copies, Parts
 from .cropping import crop_path
 from .items import Shape, Text
 from .page import Page
 from .paths import Box, Path, Point
 from .pieces import trace_apart
 from .shapes.form import Form
+from .walls import find_walls, join_into_trails
 
 _MOST_PATCHES = 2**25
 _INK, _ENGRAVING = "#ff0000", "#0000ff"  # Most laser software cuts red, and scores blue.
-
-_Node = tuple[int, int]
-_Wall = tuple[_Node, _Node]
 
 
 def cut_page(page: Page, width: float, clearance: float, engraves: bool = True) -> Page:
@@ -34,35 +33,34 @@ def cut_page(page: Page, width: float, clearance: float, engraves: bool = True) 
     for board in page.boards:
         if not len(board.laid()[0]) and not board.contour:
             continue
-        box = board.seen_on(
-            Box(0, 0, page.width, page.height) if page.bleed is None else page.bleed
-        )
+        box = board.seen_on(page.bleed or Box(0, 0, page.width, page.height))
         found = _trace_cuts(board, box, clearance / board.cell)
         lines += (paths.place_path(path, board.cell, board.x, board.y) for path in found)
-    labels = (
-        [Shape(path, _ENGRAVING, width, "engraving") for path in _trace_labels(page)]
-        if engraves
-        else []
-    )
-    items = *labels, *(Shape(line, _INK, width, "cut") for line in lines)
-    return replace(page, background=None, items=items)
+    labels = _trace_labels(page) if engraves else ()
+    engraved = (Copies(label, _ENGRAVING, width, "engraving") for label in labels)
+    cuts = (Shape(line, _INK, width, "cut") for line in lines)
+    return replace(page, background=None, items=(*engraved, *cuts))
 
 
-def _trace_labels(page: Page) -> Iterator[Path]:
+def _trace_labels(page: Page) -> Iterator[Parts]:
     """Yields the outline of each text that stands on a board and within the paper."""
     paper, boxes = page.bleed or Box(0, 0, page.width, page.height), [b.box for b in page.boards]
     for item in page.items:
         if isinstance(item, Text):
             middle = item.x + item.width / 2, item.y - item.size / 3
             if paper.holds(*middle) and any(box.holds(*middle) for box in boxes):
-                yield paths.join_paths(shape.path for shape in item.shapes())
+                x, y, em = item.x, item.y, item.size
+                yield Parts(
+                    (glyph.outline, em, x + right * em, y + down * em)
+                    for glyph, right, down in item.glyphs
+                )
 
 
 def _trace_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:
     if clearance >= 0.5 * board.arrangement.scales[0]:
         raise InputError("the clearance leaves too little of the smallest tiles; raise --cell")
     if board.contour:
-        from .smooth_cuts import trace_smooth_cuts
+        from .smooth_edge import trace_smooth_cuts
 
         return trace_smooth_cuts(board, box, clearance)
     return _trace_pieces(board, box, clearance) if clearance else _trace_shared_edges(board, box)
@@ -71,12 +69,14 @@ def _trace_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:
 def _trace_pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
     if not isinstance(board.laid()[0], Tiles):
         yield from trace_apart(board, clearance)
+    edges = [
+        Form(gap=clearance / outline.scale, notch=CORNERS[index % 4]).edge()
+        for index, outline in enumerate(board.outlines[:-1])
+    ]
     for row, col, index, _ in np.column_stack(board.placements()).tolist():
-        if index < len(board.outlines) - 1:
-            scale = board.outlines[index].scale
-            form = Form(gap=clearance / scale, notch=CORNERS[index % 4])
-            path = paths.place_path(form.edge(), scale, col, row)
-            if not all(box.holds(*spot) for step in path for spot in paths.points(step)):
+        if index < len(edges):
+            path = paths.place_path(edges[index], board.outlines[index].scale, col, row)
+            if not all(box.holds(*step[-2:]) for step in path[:-1]):
                 path = crop_path(path, box.grown(-clearance / 2), stroked=False)
             yield from paths.contours(path)
 
@@ -86,13 +86,16 @@ def _trace_shared_edges(board: Board, box: Box) -> Iterator[Path]:
     falls out before it is finished."""
     owners, xs, ys = _owners(board, box)
     for outer in (False, True):
-        trails = [
-            [(xs[col], ys[row]) for row, col in t] for t in _trails(list(_walls(owners, outer)))
-        ]
+        walls = find_walls(owners, partial(_are_parted, outer=outer), stop_at_junctions=True)
+        trails = [[(xs[col], ys[row]) for row, col in nodes] for nodes in join_into_trails(walls)]
         for trail in sorted(trails, key=_extent) if outer else trails:
             yield paths.through(
                 trail[:-1] if trail[0] == trail[-1] else trail, trail[0] == trail[-1]
             )
+
+
+def _are_parted(first: Array, second: Array, outer: bool) -> Array:
+    return np.asarray((first != second) & (((first < 0) | (second < 0)) == outer))
 
 
 def _extent(trail: list[Point]) -> float:
@@ -118,39 +121,3 @@ def _owners(board: Board, box: Box) -> tuple[Array, list[float], list[float]]:
     for number, (first, last, start, end) in zip(tiles.list_owners(), edges.tolist(), strict=True):
         owners[first:last, start:end] = number
     return owners, xs.tolist(), ys.tolist()
-
-
-def _walls(owners: Array, outer: bool) -> Iterator[_Wall]:
-    """Straight stretches, each from one junction or corner to the next."""
-
-    def between(first: Array, second: Array) -> Array:
-        return np.asarray((first != second) & (((first < 0) | (second < 0)) == outer))
-
-    level, upright = between(owners[:-1], owners[1:]), between(owners[:, :-1], owners[:, 1:])
-    nodes = (level[:, :-1] | level[:, 1:]) & (upright[:-1] | upright[1:])
-    for turned, walls in enumerate((level, upright.T)):
-        stops = (nodes.T if turned else nodes) | (walls[:, :-1] != walls[:, 1:])
-        starts, ends = (
-            np.argwhere(stops & side).tolist() for side in (walls[:, 1:], walls[:, :-1])
-        )
-        for (line, start), (_, end) in zip(starts, ends, strict=True):
-            yield ((start, line), (end, line)) if turned else ((line, start), (line, end))
-
-
-def _trails(walls: list[_Wall]) -> Iterator[list[_Node]]:
-    """Long strokes. They start where an odd number of walls meet, and prefer to go straight on."""
-    onward: dict[_Node, list[_Node]] = defaultdict(list)
-    for first, second in walls:
-        onward[first].append(second)
-        onward[second].append(first)
-    for odd in (True, False):
-        for node in sorted(onward):
-            while onward[node] and (len(onward[node]) % 2 or not odd):
-                trail = [node]
-                while options := onward[here := trail[-1]]:
-                    last = trail[-2] if trail[1:] else None
-                    straight = [n for n in options if last and (n[0] == last[0] or n[1] == last[1])]
-                    options.remove(step := (straight or options)[0])
-                    onward[step].remove(here)
-                    trail[len(trail) - bool(straight) :] = [step]
-                yield trail

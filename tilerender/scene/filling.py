@@ -8,7 +8,7 @@ import numpy as np
 from ..model.errors import InputError, warn
 from ..model.window import Cell, Window
 from .board import Board
-from .items import Rules, Shape, Text
+from .items import Rules, Shape
 from .look import PageLook
 from .page import Child, Group, Item, Page
 from .page_setup import PageSetup
@@ -117,8 +117,7 @@ def _clear(
         for item in items
         if not (isinstance(item, Shape) and item.tile in numbers)
     )
-    others = [item for item in items if isinstance(item, Text | Rules)]
-    if not look.page or (board.ground == look.page and not (others or board.partial)):
+    if not look.page or (board.ground == look.page and len(kept) == 1 and not board.partial):
         return kept
     overlap = look.theme.gap / 4 * board.cell  # Against seams between the squares.
     squares = np.column_stack(gone.squares()).tolist()

@@ -17,6 +17,8 @@ Point = tuple[float, float]
 Step = tuple[Any, ...]
 Path = tuple[Step, ...]
 
+FLATNESS = 0.03  # In pixels. A polygon strays from its curve by less than this.
+
 
 class Box(NamedTuple):
     x: float
@@ -94,7 +96,7 @@ def _list_stops(centre: float, radius: float) -> tuple[float, ...]:
 
 
 def ring(x: float, y: float, radius: float, width: float) -> Path:
-    """Returns a ring to fill. A large one is drawn several times faster than a stroked circle."""
+    """Returns a ring to fill."""
     inside = (
         Arc(x, y, radius - width / 2, -quarter / 4, -(quarter + 1) / 4) for quarter in range(4)
     )
@@ -107,7 +109,7 @@ def rectangle(box: Box) -> Path:
 
 
 def join_paths(paths: Iterable[Path]) -> Path:
-    return tuple(step for path in paths for step in path)
+    return tuple(chain.from_iterable(paths))
 
 
 def points(step: Step) -> Sequence[Point]:
@@ -115,12 +117,17 @@ def points(step: Step) -> Sequence[Point]:
 
 
 def place_path(path: Path, scale: float, x: float, y: float) -> Path:
+    if (scale, x, y) == (1, 0, 0):
+        return path
     placed = []
-    for step in path:
-        numbers = list(step)
-        for at in range(1, len(step), 2):
-            numbers[at], numbers[at + 1] = step[at] * scale + x, step[at + 1] * scale + y
-        placed.append(tuple(numbers))
+    for step in path:  # Each kind is written out, since a page may have a million steps.
+        if len(step) == 3:
+            step = step[0], step[1] * scale + x, step[2] * scale + y
+        elif len(step) == 7:
+            _, x1, y1, x2, y2, x3, y3 = step
+            x1, x2, x3 = x1 * scale + x, x2 * scale + x, x3 * scale + x
+            step = "C", x1, y1 * scale + y, x2, y2 * scale + y, x3, y3 * scale + y
+        placed.append(step)
     return tuple(placed)
 
 
@@ -144,37 +151,33 @@ def reverse(path: Path) -> Path:
     return join_paths(map(reverse_contour, contours(path)))
 
 
-def flatten(path: Path, scale: float) -> list[Array]:
+def flatten(path: Path, scale: float = 1) -> list[Array]:
     """Returns each contour as points, which are close enough at that scale in pixels."""
     spots, starts, _ = flatten_all([path], [scale])
     return np.split(np.column_stack([spots.real, spots.imag]), starts)[1:]
 
 
-class Lines(NamedTuple):
-    """Contours of straight lines, one after another."""
+def flatten_all(paths: Sequence[Path], scales: Sequence[float]) -> tuple[Array, Array, Array]:
+    """Flattens each path at its own scale. Many take hardly longer than one.
 
-    spots: Array  # These are complex, so that a product turns them.
-    starts: Array  # Each contour has the index of its first spot,
-    paths: Array  # and the index of its path.
-
-
-def flatten_all(paths: Sequence[Path], scales: Sequence[float]) -> Lines:
-    """Flattens each path at its own scale. Many take hardly longer than one."""
-    numbers: list[float] = []
-    for step in chain.from_iterable(paths):
-        if step[0] == "M":
-            home = step[1:]
-        numbers += step[1:] if step[0] == "C" else (step[1:] or home) * 3
-    kinds = np.array([step[0] for path in paths for step in path], str)
+    Returns the points as complex numbers, and for each contour its first point and its path.
+    """
+    steps = list(chain.from_iterable(paths))
+    numbers = np.fromiter(chain.from_iterable(step[1:] for step in steps), float).view(complex)
+    kinds = np.frombuffer("".join([step[0] for step in steps]).encode(), "S1")
+    is_move, is_curve, is_close = kinds == b"M", kinds == b"C", kinds == b"Z"
     owners = np.arange(len(paths)).repeat([len(path) for path in paths])
-    # Every step is now a curve. One that is not really gives only its end.
-    controls = np.fromiter(numbers, float, len(numbers)).view(complex).reshape(-1, 3).T
-    controls = controls * np.array(scales, float)[owners]
-    controls = np.vstack([np.roll(controls[2], 1), controls])
-    extent = np.maximum(np.ptp(controls.real, axis=0), np.ptp(controls.imag, axis=0))
-    pieces = np.where(kinds == "C", 2 + (1.5 * np.sqrt(extent)).astype(np.intp), 1)
+    ends = (1 + 2 * is_curve - is_close).cumsum() - 1
+    ends[is_close] = np.maximum.accumulate(ends * is_move)[is_close]
+    # Every step is now a curve. One that is not really has all four points at its end.
+    starts = np.where(is_curve, np.roll(ends, 1), ends)
+    controls = numbers.take([starts, ends - 2 * is_curve, ends - is_curve, ends])
+    controls *= np.array(scales, float)[owners]
+    bends = np.diff(controls, 2, axis=0)
+    bend = np.maximum(abs(bends.real), abs(bends.imag)).max(axis=0)
+    pieces = 1 + np.sqrt(bend / FLATNESS).clip(max=1000).astype(np.intp)
     curve, piece = count_from(1, pieces)
     t, (a, b, c, d) = piece / pieces[curve], controls.take(curve, axis=1)
     u = 1 - t
     spots = u * u * u * a + 3 * t * u * u * b + 3 * t * t * u * c + t * t * t * d
-    return Lines(spots, pieces.cumsum()[kinds == "M"] - 1, owners[kinds == "M"])
+    return spots, pieces.cumsum()[is_move] - 1, owners[is_move]

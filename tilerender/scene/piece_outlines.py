@@ -1,18 +1,18 @@
 """The edge of a polyomino of any shape, with the theme's gap and round corners."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+
+import numpy as np
 
 from ..model.window import Cell
 from .paths import Arc, Path, Point, join_paths, through
 from .shapes.form import Form
+from .walls import Node, measure_turn, trace_loops
 
 # Clockwise from the east, as steps in x and y. Each is a quarter turn more than the one before.
 _HEADINGS = (1, 0), (0, 1), (-1, 0), (0, -1)
-
-_Corner = tuple[float, float, int, bool]  # Its place, the heading up to it, and if it is convex.
 
 
 @dataclass(frozen=True)
@@ -28,15 +28,17 @@ class PieceForm(Form):
         fillet = min(self.radius + self.gap, self.gap / 2 * (2 + math.sqrt(2))) + inset
         inner = min(max(fillet, 0), 0.5) if self.radius else 0
         return join_paths(
-            through(_round(corner, near, outer, inner) for corner in loop)
-            for loop in _trace_loops(self.cells)
+            through(_round(corner, near, outer, inner) for corner in corners)
+            for corners in _list_corners(self.cells)
         )
 
 
-def _round(corner: _Corner, near: float, outer: float, inner: float) -> Arc:
-    x, y, heading, convex = corner
+def _round(corner: tuple[Node, Node, Node], near: float, outer: float, inner: float) -> Arc:
+    last, (y, x), _ = corner
+    length = math.dist(last, (y, x))
+    heading = _HEADINGS.index(((x - last[1]) / length, (y - last[0]) / length))
     (ahead_x, ahead_y), (left_x, left_y) = _HEADINGS[heading], _HEADINGS[heading - 1]
-    if convex:
+    if measure_turn(*corner) > 0:
         back, start = near + outer, (heading - 1) / 4
         centre = x - (ahead_x + left_x) * back, y - (ahead_y + left_y) * back
         return Arc(*centre, outer, start, start + 0.25)
@@ -46,32 +48,15 @@ def _round(corner: _Corner, near: float, outer: float, inner: float) -> Arc:
 
 
 @lru_cache(maxsize=256)
-def _trace_loops(cells: tuple[Cell, ...]) -> list[list[_Corner]]:
-    """Walks with the piece on the right hand, so that a hole's loop runs the other way round."""
-    squares = {(col, row) for row, col in cells}
-    sides = [(x, y, heading) for x, y in sorted(squares) for heading in range(4)]
-    walked: set[tuple[int, int, int]] = set()
-
-    def walk(x: int, y: int, heading: int) -> Iterator[_Corner]:
-        while (x, y, heading) not in walked:
-            walked.add((x, y, heading))
-            (ahead_x, ahead_y), (left_x, left_y) = _HEADINGS[heading], _HEADINGS[heading - 1]
-            corner = x + (1 + ahead_x + left_x) / 2, y + (1 + ahead_y + left_y) / 2
-            if (x + ahead_x, y + ahead_y) not in squares:
-                yield *corner, heading, True
-                heading = (heading + 1) % 4
-            elif (x + ahead_x + left_x, y + ahead_y + left_y) in squares:
-                yield *corner, heading, False
-                x, y, heading = x + ahead_x + left_x, y + ahead_y + left_y, (heading - 1) % 4
-            else:
-                x, y = x + ahead_x, y + ahead_y
-
-    outer = (s for s in sides if _step_left(*s) not in squares)
-    return [loop for side in outer if (loop := list(walk(*side)))]
-
-
-def _step_left(x: int, y: int, heading: int) -> tuple[int, int]:
-    return x + _HEADINGS[heading - 1][0], y + _HEADINGS[heading - 1][1]
+def _list_corners(cells: tuple[Cell, ...]) -> list[list[tuple[Node, Node, Node]]]:
+    """Returns those of each loop, each between the last and the next."""
+    rows, cols = np.transpose(cells)
+    mask = np.zeros((rows.max() + 3, cols.max() + 3), bool)
+    mask[rows + 1, cols + 1] = True
+    return [
+        list(zip(loop[-1:] + loop[:-1], loop, loop[1:] + loop[:1], strict=True))
+        for loop in trace_loops(mask)
+    ]
 
 
 def move_to_origin(cells: tuple[Cell, ...]) -> tuple[tuple[Cell, ...], Point]:

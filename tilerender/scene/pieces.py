@@ -17,6 +17,7 @@ from ..paint.lab import as_rgb, readable_on
 from ..styling.colours import Colour
 from . import cells, marks
 from .board import Board
+from .copies import Copies, Parts
 from .cropping import crop_path
 from .items import Rules, Shape
 from .keylines import choose_keyline, needs_keyline
@@ -32,6 +33,7 @@ from .shapes.form import Form
 from .typeface import CAP_HEIGHT, printable
 
 PIECE_SHAPES = "solid", "glass", "glazed"  # The other shapes are built on the geometry of an L.
+_MOST_APART, _BLOCK = 300, 12
 _SQUARE = (0, 0), (0, 1), (1, 0), (1, 1)
 _FIRM_OUTLINE = 0.05  # It tells a piece from the coloured cells beside it.
 
@@ -108,12 +110,22 @@ class PieceDrawing(Drawing):
             form = replace(form, outline=max(form.outline, _FIRM_OUTLINE))
         draw, pieces = cache(self.look.draw_piece), self._pieces
         assert pieces.position is not None
+        # Among many, those of one colour that lie near each other are one item, which is faster.
+        groups: dict[object, list[list[tuple[Shape, float, float]]]] = {}
+        window, is_crowded = self.window, len(pieces) > _MOST_APART
         for piece, fill, position in zip(pieces.each, self._fills, pieces.position, strict=True):
             shape, (x, y) = move_to_origin(piece.cells)
-            for layer in draw(form, shape, fill):
-                placed = replace(layer, tile=int(position) + 1).placed(1, x, y)
-                if (seen := _crop(placed, self.window, piece)).path:
-                    yield seen
+            layers = draw(form, shape, fill)
+            if is_crowded and all(window.holds(*cell) for cell in piece.cells):
+                placed = [(layer, x - window.col, y - window.row) for layer in layers]
+                groups.setdefault((fill, x // _BLOCK, y // _BLOCK), []).append(placed)
+                continue
+            numbered = (replace(layer, tile=int(position) + 1).placed(1, x, y) for layer in layers)
+            yield from (seen for each in numbered if (seen := _crop(each, window, piece)).path)
+        for group in groups.values():
+            for alike in zip(*group, strict=True):
+                first, parts = alike[0][0], Parts((each.path, 1, x, y) for each, x, y in alike)
+                yield Copies(parts, first.colour, first.stroke, "tile")
 
     def find_cover(self) -> tuple[Array, Sequence[Colour]]:
         colours, rows = np.unique(self._fills, return_inverse=True)

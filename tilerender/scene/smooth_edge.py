@@ -1,7 +1,7 @@
-"""Cuts the tiles at a shape's edge along its true outline. Lengths are in cells.
+"""Cuts the tiles at a shape's edge along its true outline, for a picture or for a laser.
 
-The board leaves those tiles out. What is left of them becomes plain shapes, which every renderer
-can draw.
+The board leaves those tiles out. In a picture, what is left of them becomes plain shapes, which
+every renderer can draw. Lengths are in cells.
 """
 
 import math
@@ -14,7 +14,7 @@ import shapely
 
 from ..model.contour import Area, Contour
 from ..model.shading import Shading
-from ..model.tiles import Array, Tiles
+from ..model.tiles import SQUARES, Array, Tiles
 from ..paint.lab import readable_on
 from ..paint.surround import SurroundedPaint
 from ..styling.colours import Colour
@@ -27,6 +27,7 @@ from .materials import list_keys
 from .outlines import Layer, Outline
 from .overlays import number_size, tile_numbers
 from .page import Item
+from .paths import Box, Path
 from .picture import Drawing, View
 from .selection import Selection
 from .typeface import CAP_HEIGHT
@@ -37,10 +38,13 @@ _FINEST_BLOCK, _COARSEST_BLOCK = 4, 256  # In cells.
 _LEAST_LABELLED = 0.004  # In cells. A smaller piece is a speck that nobody could lay.
 _UNDERLAP = 0.04  # Where tiles have no gap, a piece reaches this far under its neighbours.
 
+_SLIVER = 0.5  # In squares of the smallest tiles. A smaller piece would be lost, so stays joined.
+_GRID = 1e-6  # Corners are rounded to this, so that the two sides of a cut are one line.
+
 
 @dataclass(frozen=True, eq=False)
-class _Knife:
-    """It compares by identity, so that the frames of an animation can share their pieces."""
+class _Side:
+    """One side of the outline. It compares by identity, so that frames can share their pieces."""
 
     kept: Area
 
@@ -88,10 +92,10 @@ class SmoothDrawing(Drawing):
         look, keyed, fills = self.look, self.view.keyed, self.board.fills
         yield from (tile_keys if keyed else tile_numbers)(look, self._uncut)
         keys, usual = list_keys(fills[: look.paint.faded or None]), number_size(look)
-        for knife, tiles, rows in self._list_sides():
+        for side, tiles, rows in self._list_sides():
             numbers = (look.arrangement.positions(tiles) + 1).tolist()
             for tile, row, number in zip(tiles, rows.tolist(), numbers, strict=True):
-                left = shapely.Polygon([(x, y) for y, x in tile.outline]) & knife.kept
+                left = shapely.Polygon([(x, y) for y, x in tile.outline]) & side.kept
                 if left.area > _LEAST_LABELLED:
                     label = keys[row % len(keys)] if keyed else str(number)
                     size = usual * min(tile.scale, 2 * look.grain)
@@ -100,7 +104,7 @@ class SmoothDrawing(Drawing):
     @cached_property
     def _inside(self) -> Area:
         """The shape, from the top left of the window."""
-        area = _make_knife(self.contour, True, 0, _box_of(self.board)).kept
+        area = _choose_side(self.contour, True, 0, _box_of(self.board)).kept
         return shapely.transform(area, lambda xy: xy - (self.window.col, self.window.row))
 
     def _clip(self, item: Item) -> Item:
@@ -124,22 +128,22 @@ class SmoothDrawing(Drawing):
     def _place(self, shape: Shape) -> Shape:
         return shape.placed(1, -self.window.col, -self.window.row)
 
-    def _list_sides(self) -> Iterator[tuple[_Knife, Tiles, Array]]:
+    def _list_sides(self) -> Iterator[tuple[_Side, Tiles, Array]]:
         """Yields the cut tiles and their colours. In a surround, they have a piece on each side."""
         tiles, rows = self.board.tiles()
         is_cut, gap = self.contour.crosses(tiles), self.look.theme.gap * self.look.grain
         tiles, rows = tiles[is_cut], rows[is_cut]
-        yield _make_knife(self.contour, True, gap, _box_of(self.board)), tiles, rows
+        yield _choose_side(self.contour, True, gap, _box_of(self.board)), tiles, rows
         if isinstance(paint := self.look.paint, SurroundedPaint):
             positions = self.board.arrangement.positions(tiles)
             fading = rows - paint.colouring.in_order()[positions]
-            knife = _make_knife(self.contour, False, gap, _box_of(self.board))
-            yield knife, tiles, paint.beyond[positions] + fading
+            side = _choose_side(self.contour, False, gap, _box_of(self.board))
+            yield side, tiles, paint.beyond[positions] + fading
 
     def _draw_pieces(self) -> Iterator[Shape]:
         board = self.board
-        for knife, tiles, rows in self._list_sides():
-            yield from self._draw_bare_cells(knife) if board.partial else ()
+        for side, tiles, rows in self._list_sides():
+            yield from self._draw_bare_cells(side) if board.partial else ()
             outlines, positions = (
                 board.tile_set.outline_of(tiles, rows),
                 board.arrangement.positions(tiles),
@@ -147,25 +151,25 @@ class SmoothDrawing(Drawing):
             columns = tiles.row, tiles.col, outlines, rows, positions
             for row, col, index, own, position in np.column_stack(columns).tolist():
                 outline, fill = board.outlines[index], board.fills[own]
-                for layer, path, stroke in _cut_tile(outline, row, col, knife, board.seamless):
+                for layer, path, stroke in _cut_tile(outline, row, col, side, board.seamless):
                     yield Shape(path, layer.colour(fill), stroke, "tile", position + 1)
 
-    def _draw_bare_cells(self, knife: _Knife) -> Iterator[Shape]:
+    def _draw_bare_cells(self, side: _Side) -> Iterator[Shape]:
         """Yields the cells that await a tile which will be cut."""
         board, window = self.board, self.board.window
         every = board.arrangement.within(window)
         bare = board.uncovered() & every.on_grid(self.contour.crosses(every), window, False)
         for row, col in (np.argwhere(bare) + window[:2]).tolist():
-            for layer, path, stroke in _cut_tile(board.outlines[-1], row, col, knife, False):
+            for layer, path, stroke in _cut_tile(board.outlines[-1], row, col, side, False):
                 yield Shape(path, layer.coat, stroke, "tile")
 
 
 @lru_cache(maxsize=4)
-def _make_knife(contour: Contour, is_inside: bool, gap: float, box: Area) -> _Knife:
+def _choose_side(contour: Contour, is_inside: bool, gap: float, box: Area) -> _Side:
     """Tiles keep half a gap from the outline, as they do from their neighbours."""
     if is_inside:
-        return _Knife(box & _grow(contour.area, -gap / 2))
-    return _Knife(box - _grow(contour.area, gap / 2))
+        return _Side(box & _grow(contour.area, -gap / 2))
+    return _Side(box - _grow(contour.area, gap / 2))
 
 
 def _grow(area: Area, by: float) -> Area:
@@ -174,12 +178,12 @@ def _grow(area: Area, by: float) -> Area:
 
 @lru_cache(maxsize=8192)
 def _cut_tile(
-    outline: Outline, row: int, col: int, knife: _Knife, seamless: bool
+    outline: Outline, row: int, col: int, side: _Side, seamless: bool
 ) -> list[tuple[Layer, paths.Path, float]]:
     """Returns what is left of each layer, with the width of its stroke."""
     scale, pieces = outline.scale, []
     step = max(2 * scale, _FINEST_BLOCK)
-    if not (near := _take_block(knife, step, row // step, col // step)):
+    if not (near := _take_block(side, step, row // step, col // step)):
         return []
     for number, layer in enumerate(outline.layers):
         is_line = 0 < layer.stroke < _BROAD
@@ -193,14 +197,14 @@ def _cut_tile(
 
 
 @lru_cache(maxsize=4096)
-def _take_block(knife: _Knife, step: int, down: int, across: int) -> Area:
+def _take_block(side: _Side, step: int, down: int, across: int) -> Area:
     """Returns what is kept of a square of two steps, and a little more. A long outline is slow to
     cut along, so each block is taken from a larger one."""
     if step > _COARSEST_BLOCK:
-        return knife.kept
-    left, top, side = across * step - 1, down * step - 1, 2 * step + 2
-    larger = _take_block(knife, 4 * step, down // 4, across // 4)
-    parts = shapely.get_parts(larger & shapely.box(left, top, left + side, top + side))
+        return side.kept
+    left, top, width = across * step - 1, down * step - 1, 2 * step + 2
+    larger = _take_block(side, 4 * step, down // 4, across // 4)
+    parts = shapely.get_parts(larger & shapely.box(left, top, left + width, top + width))
     return shapely.multipolygons(parts[shapely.area(parts) > 0])
 
 
@@ -210,7 +214,7 @@ def _trace_layer(layer: Layer) -> Array:
     will run along the cut too."""
     shape = Shape(layer.path, layer.coat, layer.stroke).placed(_UNITS, 0, 0)
     if 0 < layer.stroke < _BROAD:
-        lines = zip(paths.contours(shape.path), areas.flatten(shape.path), strict=True)
+        lines = zip(paths.contours(shape.path), paths.flatten(shape.path), strict=True)
         parts = [_trace_line(line, contour[-1][0] == "Z") for contour, line in lines]
     else:
         parts = [areas.cover(shape)]
@@ -237,3 +241,72 @@ def _box_of(board: Board) -> Area:
 
 def _box_of_text(text: Text) -> Area:
     return shapely.box(text.x, text.y - CAP_HEIGHT * text.size, text.x + text.width, text.y)
+
+
+def trace_smooth_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:
+    """With a `clearance` each piece has its own outline. Otherwise each edge is cut once, and the
+    outer ones last."""
+    pieces = list_pieces(board, box)
+    if clearance:
+        for piece in shapely.buffer(pieces, -clearance / 2, join_style="mitre"):
+            yield from paths.contours(areas.outline(piece))
+        return
+    whole = shapely.union_all(pieces, grid_size=_GRID)
+    walls = shapely.union_all(shapely.boundary(pieces), grid_size=_GRID)
+    inner = shapely.difference(walls, whole.boundary, grid_size=_GRID)
+    for line in shapely.get_parts(shapely.line_merge(inner)):
+        yield paths.polyline(line.simplify(0).coords)
+    rings = shapely.get_rings(shapely.get_parts(whole))
+    for ring in sorted(rings, key=lambda ring: shapely.polygons(ring).area):
+        yield paths.polygon(ring.simplify(0).coords[:-1])
+
+
+def list_pieces(board: Board, box: Box) -> Array:
+    """Returns polygons, measured from the window's top left. `box` is the part that is seen."""
+    assert board.contour
+    window, region = board.window, board.arrangement.region
+    x, y = window.col + box.x, window.row + box.y
+    seen = shapely.box(x, y, x + box.width, y + box.height)
+    sides = [seen & board.contour.area]
+    if region and region.subject is not None:
+        sides.append(seen - board.contour.area)
+    tiles, least = _list_tiles(board, board.contour), _SLIVER * board.arrangement.scales[0] ** 2
+    pieces = np.concatenate([_join_slivers(_cut(tiles, side), least) for side in sides])
+    return np.asarray(shapely.transform(pieces, lambda xy: xy - (window.col, window.row)))
+
+
+def _list_tiles(board: Board, contour: Contour) -> Array:
+    """Returns the board's tiles as polygons, with those that it leaves out to be cut."""
+    every = board.arrangement.within(board.window)
+    crossed = every[contour.crosses(every)]
+    if board.selection and board.selection.first is not None:
+        crossed = crossed[board.arrangement.positions(crossed) < board.selection.first]
+    tiles = Tiles.joined([board.tiles()[0], crossed])
+    squares = [
+        shapely.box(col, row, col + tiles.scales, row + tiles.scales)
+        for row, col in map(tiles.square, SQUARES)
+    ]
+    return np.asarray(shapely.union_all(squares, axis=0))
+
+
+def _cut(tiles: Array, area: Area) -> Array:
+    shapely.prepare(area)
+    is_cut, kept = ~shapely.covers(area, tiles), tiles.copy()  # Cutting is slow.
+    kept[is_cut] = shapely.intersection(tiles[is_cut], area, grid_size=_GRID)
+    parts = shapely.get_parts(kept)
+    return np.asarray(parts[shapely.area(parts) > 0])
+
+
+def _join_slivers(pieces: Array, least: float) -> Array:
+    """Leaves each sliver on the neighbour with which it shares the longest edge."""
+    tree, owners = shapely.STRtree(pieces.copy()), np.arange(len(pieces))
+    for number in np.argsort(shapely.area(pieces), kind="stable"):
+        if pieces[number].area >= least:
+            continue
+        near = np.setdiff1d(owners[tree.query(pieces[number])], number)
+        shared = shapely.length(shapely.intersection(pieces[near], pieces[number], grid_size=_GRID))
+        if shared.any():
+            host = near[shared.argmax()]
+            pieces[host] = shapely.union(pieces[host], pieces[number], grid_size=_GRID)
+            owners[owners == number] = host
+    return np.asarray(pieces[owners == np.arange(len(pieces))])

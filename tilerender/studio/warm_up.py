@@ -1,7 +1,7 @@
 """Importing this draws a tiny figure, so that a worker has loaded what its first job will need."""
 
 from ..adapters.recipe import Recipe
-from ..regions.windows import list_packings
+from ..regions.shuffle import list_packings
 from .jobs import draw_thumbnail
 
 # The theme's gradient needs ColorAide, which is slow to import.

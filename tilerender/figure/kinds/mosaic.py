@@ -9,9 +9,8 @@ from ...model.forecast import Forecast
 from ...model.reuse import reusable
 from ...model.splitting import split_fully
 from ...mosaic.detail import DEFAULT_TILES, DetailLayout
-from ...mosaic.foil import Foil
 from ...mosaic.photograph import Framing, Part, Photograph
-from ...mosaic.tones import PictureColours
+from ...mosaic.tones import Foil, PictureColours
 from ...options.table import Options
 from ...styling.colours import Colour, StrictPalette
 from ...styling.theme import Theme, load_theme

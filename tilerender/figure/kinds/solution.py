@@ -16,7 +16,7 @@ from ...model.tiles import Array, Tiles
 from ...model.vocabulary import count_of
 from ...model.window import Cell, Window
 from ...options.table import Options
-from ...regions.listing import list_tilings
+from ...regions.counting import list_tilings
 from ..rules import Rule
 from . import find_kind
 from .base import Kind

@@ -10,7 +10,7 @@ from ...model.errors import locate_errors
 from ...model.region import Region, require_small_region
 from ...model.reuse import reusable
 from ...model.vocabulary import LAYOUT_NAMES
-from ...mosaic.foil import lighten_lost_colours
+from ...mosaic.tones import lighten_lost_colours
 from ...options import values
 from ...options.table import Options
 from ...paint.sources import ColourSource, SchemeColours

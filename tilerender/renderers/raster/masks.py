@@ -1,10 +1,12 @@
 """The squares of outlines as pixels that have no colour yet.
 
 A board needs hundreds, and a call to NumPy costs more than a small one does. So they are drawn and
-tinted many at a time.
+tinted many at a time, and kept for all bands and notches.
 """
 
+import threading
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,16 +14,19 @@ import numpy as np
 
 from ...model.ragged import count_from
 from ...model.tiles import Array
-from ...scene.outlines import Layer
+from ...scene.outlines import Layer, Outline, TileSet
 from ...styling.colours import channels
-from .coverage import FULL
-from .edges import Edges, trace_edges
+from .coverage import FULL, Edges, Runs, measure_runs, trace_edges, uncross
 from .pixels import Ink, TrueColour
-from .runs import Runs, measure_runs
 
 SMALLEST_DRAWN = 8  # Pixels to a square. In a smaller one, layers and hairlines share pixels.
 _BATCH_WORK = 2**15  # Roughly the pixels that edges pass. This bounds the memory of a batch.
 _BATCH_COLOURS = 2**14
+
+LARGEST_KEPT = 640  # Pixels to a square. Of a larger one, only what shows is drawn.
+_KEPT_BYTES = 8 * 2**20
+_OVERHEAD = 500  # About the bytes that Python needs for a mask of no pixels.
+_ANTICLOCKWISE = (2, 0, 3, 1)  # Where a quarter turn takes each corner of a box.
 
 
 class Mask(NamedTuple):
@@ -131,7 +136,7 @@ def _place_edges(patches: list[Patch]) -> tuple[Edges, Array]:
         table.append((first, first + len(own), scale, height, width, rows.start, cols.start))
     first_layer, last_layer, sides, heights, widths, tops, lefts = np.array(table).T
     edges = trace_edges([each.path for each in layers], [each.stroke for each in layers], scales)
-    edges = edges.where(edges.tails.imag != edges.heads.imag)  # A level edge adds no area.
+    edges = edges.sloping()
     starts, ends = edges.owners.searchsorted([first_layer, last_layer])
     patch, edge = count_from(starts, ends - starts)
     tails, heads, layer = edges.where(edge)
@@ -170,3 +175,71 @@ def _mix(patches: list[Patch], owners: Array, covers: Array) -> Array:
     for coat, share in zip(coats, covers[..., None] / np.float32(FULL), strict=True):
         mixtures = mixtures * (1 - share) + coat.take(owners, axis=0) * share
     return mixtures
+
+
+class Square(NamedTuple):
+    outline: int
+    corner: int
+    height: int
+    width: int
+
+
+class MaskStore:
+    def __init__(self, outlines: tuple[Outline, ...]) -> None:
+        self._outlines = outlines
+        self._layers: dict[int, tuple[Layer, ...]] = {}
+        self._masks: dict[Square, Mask] = {}
+        self._bytes = 0
+        self._lock = threading.Lock()
+        # The index of the outline that each is a turned copy of, or else its own.
+        unturned = {id(each.original): i for i, each in enumerate(outlines) if not each.turns}
+        self._originals = [
+            unturned[id(each.original)] if each.turns else i for i, each in enumerate(outlines)
+        ]
+
+    def fetch(self, squares: Sequence[Square]) -> list[Mask]:
+        """Turning the mask of the original costs far less than drawing the turned outline."""
+        originals = [self._turn_back(square) for square in squares]
+        with self._lock:
+            if self._bytes > _KEPT_BYTES:
+                self._masks, self._bytes = {}, 0
+            # In order, so that the squares of one outline are drawn in one batch.
+            missing = sorted({square for square in originals if square not in self._masks})
+            drawn = draw_masks([self.cut_patch(square) for square in missing])
+            self._masks.update(zip(missing, drawn, strict=True))
+            self._bytes += sum(m.mixtures.nbytes + m.indices.nbytes + _OVERHEAD for m in drawn)
+            return [
+                _turn(self._masks[original], self._outlines[square.outline].turns)
+                for original, square in zip(originals, squares, strict=True)
+            ]
+
+    def cut_patch(
+        self, square: Square, rows: slice = slice(None), cols: slice = slice(None)
+    ) -> Patch:
+        """Returns what to draw for these rows and columns of a square."""
+        index, corner, height, width = square
+        if index not in self._layers:
+            layers = self._outlines[index].layers
+            self._layers[index] = tuple(part for layer in layers for part in uncross(layer))
+        top, left = corner // 2 * height, corner % 2 * width
+        down, across = range(top, top + height), range(left, left + width)
+        return Patch(self._layers[index], height, width, down[rows], across[cols])
+
+    def _turn_back(self, square: Square) -> Square:
+        index, corner, height, width = square
+        for _ in range(self._outlines[index].turns):
+            corner, height, width = _ANTICLOCKWISE[corner], width, height
+        return Square(self._originals[index], corner, height, width)
+
+
+@lru_cache(maxsize=2)
+def find_store(tile_set: TileSet) -> MaskStore:
+    """The frames of an animation share a store, and so do figures that differ only in words."""
+    return MaskStore(tile_set.outlines)
+
+
+def _turn(mask: Mask, turns: int) -> Mask:
+    indices = mask.indices
+    for _ in range(turns):
+        indices = indices[::-1].T
+    return Mask(mask.mixtures, indices)

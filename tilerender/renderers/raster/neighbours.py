@@ -1,13 +1,15 @@
-"""Finds the neighbours whose colours are so close that an image could run them together."""
+"""Keeps the colour rule in pixels: finds the neighbours that an image could run together, moves
+their colours apart, and chooses the pixels by which a lossy format checks them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from ...colouring.indices import every_pair
 from ...model.adjacency import distinct_pairs, touching_pairs
-from ...model.tiles import Array, Tiles
+from ...model.tiles import SQUARES, Array, Tiles
 from ...model.window import Window
 from ...paint.lab import to_lab
 from ...paint.rule import Seen, choose_apart, keep_apart, measure_gaps
@@ -21,6 +23,8 @@ _STRIP_CELLS = 2**19
 _FEW_COLOURS = 64
 _TINT = 2  # In levels of red or blue.
 _TINTS = _TINT * np.array([(red, 0, blue) for red in (0, 1, -1) for blue in (0, 1, -1)])
+
+_MOST_BLEND = 96  # A pixel further than this from its tile's colour shows a label or a line.
 
 
 def measure_difference(rgb: Array, other: Array) -> Array:
@@ -119,3 +123,44 @@ def _are_close(board: Board, pairs: Array) -> Array:
     """The bounds allow for JPEG's error, which is greatest among the smallest tiles."""
     first, second = (board.rgb.take(rows, 0) for rows in pairs.T)
     return measure_difference(first, second) < (34 if board.cell < SMALL_CELL else 16)
+
+
+def find_probes(page: Page, picture: Array, only_close: bool, smallest: int = 1) -> Iterator[Array]:
+    """Yields, a strip at a time, pairs of pixels that show two neighbours in different colours.
+
+    `picture` is the page without loss, with a row of channels for each pixel. Pixels are
+    numbered in reading order. A square is left out unless `smallest` pixels of it show each way.
+    """
+    for board in page.boards:
+        for tiles, paint, pairs in find_neighbours(board, only_close):
+            ends: tuple[list[tuple[Array, ...]], ...] = [], []
+            for square in SQUARES:
+                at, shows = _locate(page, board, tiles, square, smallest)
+                rgb = picture[at, :3]
+                shows &= measure_difference(rgb, board.rgb[paint]) <= _MOST_BLEND
+                for end, which in zip(ends, pairs.T, strict=True):
+                    end.append((at[which], rgb.take(which, 0), shows[which]))
+            found = []
+            for (at, rgb, shows), (other_at, other_rgb, other_shows) in product(*ends):
+                differ = shows & other_shows & (measure_difference(rgb, other_rgb) > 0)
+                found.append(np.column_stack([at[differ], other_at[differ]]))
+            if any(map(len, found)):
+                yield np.vstack(found)
+
+
+def _locate(
+    page: Page, board: Board, tiles: Tiles, square: int, smallest: int
+) -> tuple[Array, Array]:
+    """Returns the pixel amid that square of each tile, and whether enough of it shows."""
+    (width, height), (row, col, rows, cols) = page.pixels, board.window
+    top, left = tiles.square(square)
+    middles, shows = [], np.ones(len(tiles), bool)
+    for start, cells, origin, side in (
+        (top - row, rows, board.y, height),
+        (left - col, cols, board.x, width),
+    ):
+        edges = np.clip([start, start + tiles.scales], 0, cells) * float(board.cell) + origin
+        low, high = edges.clip(0, side)
+        middles.append(np.minimum((low + high) / 2, side - 1).astype(np.intp))
+        shows &= high - low > smallest - 0.01
+    return middles[0] * width + middles[1], shows

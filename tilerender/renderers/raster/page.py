@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -13,13 +14,14 @@ from ...model.tiles import Array
 from ...scene.board import Board
 from ...scene.items import Bitmap, Rules, Shape, Text
 from ...scene.outlines import TileSet
-from ...scene.page import Page
+from ...scene.page import Item, Page, unknown_item
+from ...scene.paths import Box
 from ...styling.colours import Colour
-from .canvas import Canvas
+from .boards import AtlasPainter, SquarePainter, choose_zoom, resamples_atlas, suits_atlas
+from .canvas import BitmapPainter, Canvas, RulePainter, batch_paths
 from .coverage import FULL
 from .masks import SMALLEST_DRAWN
 from .pixels import Ink, TrueColour, as_image, pixel_format
-from .tasks import is_overlaid, is_resampled, list_tasks
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -41,19 +43,13 @@ class Raster:
         fitting = BAND_BYTES // np.dtype(self.pixels.dtype).itemsize // self.width
         self._rows = min(max(16, fitting), BAND_ROWS)
         self.bands = -(-self.height // self._rows)
-        self._work: dict[int, list[Callable[[Canvas], None]]] = defaultdict(list)
-        for item in page.items:
-            for box, paint in list_tasks(item, self.pixels):
-                first, last = (int(y) // self._rows for y in (box.y - 1, box.y + box.height + 1))
-                for band in range(max(first, 0), min(last + 1, self.bands)):
-                    self._work[band].append(paint)
+        self._tasks = list(list_tasks(page.items, self.pixels))
 
     def band(self, number: int) -> Array:
         top = number * self._rows
         rows = min(self._rows, self.height - top)
         canvas = Canvas.blank(self.pixels, self.width, rows, self._background, top)
-        for paint in self._work.get(number, ()):
-            paint(canvas)
+        paint_tasks(self._tasks, canvas)
         return canvas.array
 
     def array(self) -> Array:
@@ -103,11 +99,9 @@ def pixel_format_for(pages: Iterable[Page], mixtures: int = FULL - 1) -> TrueCol
 def _mixes_freely(board: Board) -> bool:
     """Whether the board's pixels mix more colours than a palette can foresee."""
     layered = any(len(outline.layers) > 1 for outline in board.outlines[:-1])
-    if is_overlaid(board):
-        return True
     if len(board.rgb) > _MOST_INDEXED_FILLS or (layered and board.cell < SMALLEST_DRAWN):
         return True
-    return is_resampled(board)
+    return is_overlaid(board) or is_resampled(board)
 
 
 def _stacks(tile_set: TileSet, ground: Ink, with_blanks: bool) -> set[tuple[Ink, ...]]:
@@ -115,3 +109,48 @@ def _stacks(tile_set: TileSet, ground: Ink, with_blanks: bool) -> set[tuple[Ink,
     stamps = [tile_set.outline(paint).colours(fill) for paint, fill in enumerate(tile_set.fills)]
     blank = [tile_set.outlines[-1].colours("#000000")] if with_blanks else []
     return {(ground, *colours) for colours in stamps + blank}
+
+
+class Task(NamedTuple):
+    box: Box  # Nothing is painted more than a pixel beyond it.
+    paint: Callable[[Canvas], None]
+
+
+def list_tasks(items: Iterable[Item], pixels: TrueColour) -> Iterator[Task]:
+    """Rules that follow one another are painted together, and so are shapes and text."""
+    for _, group in groupby(items, lambda item: isinstance(item, Shape | Text) or type(item)):
+        alike: list[Any] = list(group)
+        first: Item = alike[0]
+        match first:
+            case Board():
+                yield from (Task(board.box, _choose_painter(board, pixels)) for board in alike)
+            case Shape() | Text():
+                yield from (Task(batch.box, batch.paint) for batch in batch_paths(alike, pixels))
+            case Rules():
+                yield Task((rules := RulePainter(alike, pixels)).box, rules.paint)
+            case Bitmap():
+                yield from (Task(bitmap.box, BitmapPainter(bitmap).paint) for bitmap in alike)
+            case _:
+                unknown_item(first)
+
+
+def paint_tasks(tasks: Iterable[Task], canvas: Canvas) -> None:
+    rows, cols = canvas.array.shape
+    for (x, y, width, height), paint in tasks:
+        if -width - 1 < x - canvas.left < cols + 1 and -height - 1 < y - canvas.top < rows + 1:
+            paint(canvas)
+
+
+def _choose_painter(board: Board, pixels: TrueColour) -> Callable[[Canvas], None]:
+    paint = (AtlasPainter if suits_atlas(board) else SquarePainter)(board, pixels).paint
+    return partial(Canvas.overlay, paint=paint) if is_overlaid(board) else paint
+
+
+def is_overlaid(board: Board) -> bool:
+    """Whether something may lie beneath it. Any other board simply replaces the pixels."""
+    return board.ground is None and board.shaped
+
+
+def is_resampled(board: Board) -> bool:
+    """Whether it is drawn at another size first, so that a pixel may mix several tiles."""
+    return resamples_atlas(board) if suits_atlas(board) else choose_zoom(board) > 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations, product
@@ -16,14 +17,21 @@ from .coverage import FULL
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_EVEN, _HALVES = 0x00FF00FF, 0x00010001 * FULL // 2
+
 Ink = Colour | None  # None is transparent.
 PixelBox = tuple[int, int, int, int]  # Left, top, right and bottom.
+
+
+def as_rgba(pixels: Array) -> Array:
+    """Returns a view whose last axis is red, green, blue and opacity."""
+    return pixels[..., None].view(np.uint8)
 
 
 def as_image(pixels: Array) -> Image:
     from PIL.Image import fromarray  # Late: most PNGs need none of Pillow.
 
-    return fromarray(np.ascontiguousarray(pixels)[..., None].view(np.uint8))
+    return fromarray(as_rgba(np.ascontiguousarray(pixels)))
 
 
 def as_pixels(image: Image) -> Array:
@@ -60,8 +68,7 @@ class TrueColour:
     palette: Array | None = None
 
     def code(self, ink: Ink) -> int:
-        rgba = (*channels(ink), 255) if ink else (0, 0, 0, 0)
-        return int(np.array(rgba, np.uint8).view(np.uint32)[0])
+        return int.from_bytes(bytes((*channels(ink), 255)), sys.byteorder) if ink else 0
 
     def encode(self, rgba: Array) -> Array:
         """From bytes whose last axis is red, green, blue and opacity."""
@@ -71,17 +78,22 @@ class TrueColour:
         """As RGBA in 32 bits."""
         return pixels
 
-    def blend(self, region: Array, colour: Colour, cover: Array | int) -> None:
-        """Paints over `region` in place, by coverage from 0 to FULL."""
-        cover = np.broadcast_to(cover, region.shape)
-        region[cover == FULL] = self.code(colour)
-        edge = (cover > 0) & (cover < FULL)
-        if edge.any():
-            below = region[edge][:, None].view(np.uint8)
-            coat = cover[edge][:, None] / FULL
-            opacity = coat + (1 - coat) * below[:, 3:] / 255
-            rgb = below[:, :3] + (np.array(channels(colour)) - below[:, :3]) * (coat / opacity)
-            region[edge] = self.encode(np.rint(np.hstack([rgb, 255 * opacity])).astype(np.uint8))
+    def blend(self, below: Array, codes: Array, covers: Array) -> Array:
+        """Returns each pixel with its colour painted over it, by a coverage from 0 to FULL."""
+        shares = covers.astype(np.uint32)
+        # Two channels are mixed at once, each with a spare byte above it for the products.
+        even, odd = (
+            (codes >> by & _EVEN) * shares + (below >> by & _EVEN) * (FULL - shares) + _HALVES
+            for by in (0, 8)
+        )
+        mixed: Array = (even // FULL & _EVEN) | (odd // FULL & _EVEN) << 8
+        if len(clear := np.flatnonzero((as_rgba(below)[:, 3] < 255) & (covers > 0))):
+            under, over = as_rgba(below[clear]), as_rgba(codes[clear]).astype(float)
+            coat = covers[clear, None] / FULL
+            opacity = coat + (1 - coat) * under[:, 3:] / 255
+            rgb = under[:, :3] + (over - under)[:, :3] * (coat / opacity)
+            mixed[clear] = self.encode(np.rint(np.hstack([rgb, 255 * opacity])).astype(np.uint8))
+        return mixed
 
 
 class Indexed(TrueColour):
@@ -93,43 +105,44 @@ class Indexed(TrueColour):
 
     def __init__(self, flats: tuple[Ink, ...], meetings: tuple[tuple[Ink, Colour, int], ...]):
         """A meeting is two inks, and the number of mixtures between them."""
-        true, ramps = TrueColour(), []
-        for below, above, steps in meetings:
-            ramps.append(np.full(steps, true.code(below), np.uint32))
-            covers = np.rint(np.linspace(0, FULL, steps + 2)[1:-1]).astype(int)
-            true.blend(ramps[-1], above, covers)
+        true = TrueColour()
+        ramps = [
+            (true.code(below), true.code(above), round(step * FULL / (steps + 1)))
+            for below, above, steps in meetings
+            for step in range(1, steps + 1)
+        ]
+        mixtures = true.blend(*np.array(ramps, np.uint32).reshape(-1, 3).T.copy())
         self._codes = {ink: index for index, ink in enumerate(flats)}
-        self._colours = np.concatenate([np.array([*map(true.code, flats)], np.uint32), *ramps])
-        self._tables: dict[Colour, Array] = {}
-        self.palette = self._colours[:, None].view(np.uint8)
+        self._colours = np.append(np.array([*map(true.code, flats)], np.uint32), mixtures)
+        self.palette = as_rgba(self._colours)
+        # What results from each flat colour, at each coverage, over each index; filled as needed.
+        self._blends = np.empty((len(flats), FULL + 1, len(self._colours)), np.uint8)
+        self._has_blends = np.zeros(len(flats), bool)
 
     def code(self, ink: Ink) -> int:
         return self._codes[ink]
 
     def encode(self, rgba: Array) -> Array:
         distinct, which, _ = list_colours(super().encode(rgba))
-        indices = nearest(distinct[:, None].view(np.uint8), self.palette).astype(np.uint8)
+        indices = nearest(as_rgba(distinct), self.palette).astype(np.uint8)
         return indices.take(which)
 
     def decode(self, pixels: Array) -> Array:
         return self._colours.take(pixels)
 
-    def blend(self, region: Array, colour: Colour, cover: Array | int) -> None:
-        if colour not in self._tables:
-            self._tables[colour] = self._table(colour)
-        table = self._tables[colour]
-        region[:] = table[cover].take(region) if isinstance(cover, int) else table[cover, region]
-
-    def _table(self, colour: Colour) -> Array:
-        """The index that results from each coverage of `colour` over each index."""
-        blended = np.tile(self._colours, (FULL + 1, 1))
-        TrueColour().blend(blended, colour, np.arange(FULL + 1)[:, None])
-        return self.encode(blended[..., None].view(np.uint8))
+    def blend(self, below: Array, codes: Array, covers: Array) -> Array:
+        _, levels, count = self._blends.shape
+        for code in np.bincount(codes[~self._has_blends.take(codes)]).nonzero()[0]:
+            cover, under = np.divmod(np.arange(levels * count), count)
+            over = self._colours[code].repeat(len(under))
+            blended = TrueColour().blend(self._colours[under], over, cover)
+            self._blends[code] = self.encode(as_rgba(blended)).reshape(levels, count)
+            self._has_blends[code] = True
+        return self._blends.take((codes.astype(np.intp) * levels + covers) * count + below)
 
 
 def nearest(colours: Array, palette: Array) -> Array:
-    """Returns the index of the nearest row for each row. Exact, as floats hold these sums of
-    bytes."""
+    """Returns the nearest row's index for each row. Floats hold these sums of bytes exactly."""
     known = palette.astype(np.float32)
     parts = np.array_split(colours.astype(np.float32), 1 + len(colours) // 8192)
     return np.concatenate([((known**2).sum(1) - 2 * part @ known.T).argmin(1) for part in parts])

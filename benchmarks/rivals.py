@@ -1,7 +1,9 @@
 """What tilerender is measured against. Usage: rivals.py NAME ARGUMENT..."""
 
 import sys
-import time
+from collections import defaultdict
+from itertools import combinations
+from pathlib import Path
 
 COLOURS = ["#1d3557", "#e9b44c", "#c8452d"]
 # The outline of a tile round the centre of its box, by the quadrant that it leaves out.
@@ -57,36 +59,33 @@ def matplotlib_loop():
         matplotlib(16, 64, f"{hole}.svg", f"{hole}.png", hole=divmod(hole, 16))
 
 
-def pretty_poly(side, cell):
-    from pretty_poly.png import write_colored_blocks_png
-
-    pieces = [
-        [(y - 1 + q // 2, x - 1 + q % 2) for q in range(4) if q != notch]
-        for y, x, notch, _ in recursion(side)
-    ]
-    write_colored_blocks_png("pretty.png", pieces, int(cell))
-
-
-def floor(pixels, level):
-    """Python, NumPy, and compressing the finished pixels: no solving and no drawing."""
-    import numpy as np
-    from zlib_ng import zlib_ng
-
-    zlib_ng.compress(np.memmap(pixels, mode="r"), int(level))
-
-
-def solve_and_colour(side):
+def tile_disc(diameter, output):
     import tilerender
 
-    tilerender.colour(tilerender.solve(side))
+    grid = tilerender.solve(region=f"disc:{diameter}", trim=True).grid().tolist()
+    Path(output).write_text("\n".join("".join(".#"[n > 0] for n in row) for row in grid))
 
 
-def timed(name, side):
-    """Prints the time of a second call, when the first has done the importing."""
-    globals()[name](4)
-    start = time.perf_counter()
-    globals()[name](side)
-    print(time.perf_counter() - start)
+def sat(mask):
+    from pysat.solvers import Cadical153
+
+    rows = Path(mask).read_text().split()
+    cells = {(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == "#"}
+    boxes = sorted({(r - dr, c - dc) for r, c in cells for dr in (0, 1) for dc in (0, 1)})
+    squares = ({(r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)} for r, c in boxes)
+    tiles = [
+        square - {notch} for square in squares for notch in square if square - {notch} <= cells
+    ]
+    covering = defaultdict(list)
+    for number, tile in enumerate(tiles, 1):
+        for cell in tile:
+            covering[cell].append(number)
+    with Cadical153() as solver:
+        for numbers in covering.values():
+            solver.add_clause(numbers)
+            for first, second in combinations(numbers, 2):
+                solver.add_clause([-first, -second])
+        assert solver.solve()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A plain quadtree mosaic, as one would write it with NumPy and Pillow, and a measure of likeness.
 
-Usage: python tests/benchmarks/quadtree.py PICTURE SQUARES OUTPUT | likeness | photograph OUTPUT
+Usage: python benchmarks/quadtree.py PICTURE SQUARES OUTPUT | likeness | photograph OUTPUT
 """
 
 import heapq

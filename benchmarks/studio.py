@@ -1,6 +1,6 @@
 """Times the studio in headless Chromium, from a change to the picture on the screen.
 
-Usage: python tests/benchmarks/studio.py
+Usage: python benchmarks/studio.py
 Needs Linux, Chromium, and the `benchmark` extra.
 """
 
@@ -13,10 +13,10 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from quadtree import photograph
 
-sys.path.append(str(Path(__file__).parent.parent))
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from studios import Studio
 
-from tilerender.studio.controls import STARTS
+POSTER = {"paper": "A2", "theme": "pulse", "title": "Your title", "subtitle": "The date"}
 
 # It sets a control as a user would, and waits until the new picture has been painted.
 CHANGE = """async ([name, value]) => {
@@ -74,7 +74,7 @@ def row(work, times):
 
 def time_previews(page, studio):
     print("\n| From a change to the screen | Median | Slowest |\n| --- | --- | --- |")
-    show(page, studio, STARTS["Poster"])
+    show(page, studio, POSTER)
     changes = [*TITLES[:6], *SEEDS, *THEMES, *LAYOUTS, *PALETTES]
     row("a poster: title, seed, theme, layout and colours", time_changes(page, changes))
 
@@ -90,7 +90,7 @@ def time_previews(page, studio):
         row(f"{work}: its title", time_changes(page, TITLES))
         row(f"the same: seed, {own[0][0]} and theme", time_changes(page, SEEDS + own + THEMES[:4]))
 
-    show(page, studio, STARTS["Poster"])
+    show(page, studio, POSTER)
     rounds = [page.evaluate(VARY) for _ in range(7)]
     row("the first of twelve variations of a poster", [times[0] for times in rounds])
     row("all twelve", [times[-1] for times in rounds])
@@ -99,7 +99,7 @@ def time_previews(page, studio):
 def measure_memory(page, studio):
     print("\n| Changes to a poster | The server with its workers | The page's scripts |")
     print("| --- | --- | --- |")
-    show(page, studio, STARTS["Poster"])
+    show(page, studio, POSTER)
     tools = page.context.new_cdp_session(page)
     for n in range(1, 501):
         kinds = [("title", f"Title {n}"), ("seed", str(n)), THEMES[n // 5 % 6], LAYOUTS[n // 5 % 3]]

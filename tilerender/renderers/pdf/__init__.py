@@ -1,1 +1,0 @@
-"""Vector PDF, written with pydyf so that it needs no system library."""
