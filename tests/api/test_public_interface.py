@@ -111,7 +111,8 @@ def test_members():
         (tiling[0], "row col notch level scale cells elbow outline rotated split"),
         (
             tilerender.render(2),
-            "save to_bytes text svg html video draw data_uri image alt tiling options replace scene",
+            "save to_bytes text svg html video draw data_uri image alt tiling options replace "
+            "scene",
         ),
         (tilerender.check(tiling), "valid faults shared_labels notes tiling as_dict"),
     ):

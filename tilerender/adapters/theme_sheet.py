@@ -22,7 +22,7 @@ _SIDE, _HOLE = 16, (10, 5)
 _BORDER = 2
 _CARD = Box(0, 0, 2 * _SIDE + 3 * _BORDER, _SIDE + 2 * _BORDER + 2)
 _SHAPES_TO_A_CARD, _SHAPE_SIDE = 3, 7
-_WALL = "#d9d7d2"
+_THEMES_WALL = "#d9d7d2"
 
 
 def draw_theme_sheet() -> Scene:
@@ -31,7 +31,7 @@ def draw_theme_sheet() -> Scene:
     shapes = SHAPE_NAMES.built_in
     starts = range(0, len(shapes), _SHAPES_TO_A_CARD)
     cards += [_draw_shapes(shapes[start : start + _SHAPES_TO_A_CARD]) for start in starts]
-    wall = PageLook(replace(load_theme("bauhaus"), background=_WALL), Typeface())
+    wall = PageLook(replace(load_theme("bauhaus"), background=_THEMES_WALL), Typeface())
     grid = lay_grid(cards, choose_columns(cards, aspect=1.4, gap=1), gap=1)
     page = lay_out(wall, grid, Words(), PageSetup(cell=10, margin=Sides(10, 10, 10, 10)))
     return Scene([page], f"The themes {', '.join(theme_names())}. The shapes {', '.join(shapes)}.")

@@ -10,7 +10,7 @@ from ..model.noise import scramble
 from ..model.progress import track
 from ..model.tiles import Array
 
-_CHOICES = 10
+_NEAREST_TRIED = 10
 _MOST_SWEEPS, _FEWEST_SWEEPS, _WORK = 200, 12, 1_500_000  # The last is in tiles times sweeps.
 # From the first sweep to the last, in squared steps between the colours that a tile can take.
 _HEATS, _PRICES = (0.6, 0.04), (0.7, 12)
@@ -59,4 +59,4 @@ def anneal_colours(
 
 def _rank(points: Array, palette: Array) -> Array:
     distances = ((points[:, None] - palette) ** 2).sum(axis=-1)
-    return np.asarray(distances.argsort(kind="stable")[:, :_CHOICES].copy())
+    return np.asarray(distances.argsort(kind="stable")[:, :_NEAREST_TRIED].copy())

@@ -11,7 +11,7 @@ from ..model.tiles import ELBOW, Array, Tiles
 from ..model.window import Window
 from .indices import Rule
 
-_REACH = 1.9  # A supertile splits if the hole is within this many times its scale.
+_SUPERTILE_REACH = 1.9  # A supertile splits if the hole is within this many times its scale.
 _SMALLEST_SPLIT = 8  # Smaller supertiles would hold too few tiles to show as blocks.
 _MOST = 2000
 _LARGE, _LARGEST = 1 / 12, 1 / 5  # As scales, in the board's longer sides.
@@ -32,7 +32,7 @@ def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
         near[tiles.touching(seen) & (tiles.scales > _LARGEST * seen.longer_side)] = np.inf
         return np.where(tiles.scales < _SMALLEST_SPLIT, 0, near)
 
-    found = split_by_urgency(coarse, urgency, len(coarse) + _MOST, 1 / _REACH)
+    found = split_by_urgency(coarse, urgency, len(coarse) + _MOST, 1 / _SUPERTILE_REACH)
     return found[found.touching(seen)]
 
 

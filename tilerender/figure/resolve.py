@@ -26,7 +26,7 @@ from ..options.values import BareLength, Length
 from ..paint.lab import difference, readable_on
 from ..paint.rule import LEAST
 from ..paint.schemes import SCHEMES
-from ..paint.sources import ColourSource, SchemeColours
+from ..paint.sources import ColourSource, OwnFills, SchemeColours
 from ..renderers.registry import engines
 from ..scene.look import PageLook
 from ..scene.page import Group
@@ -103,8 +103,6 @@ def _resolve_style(kind: type[Kind], source: ThemeSource, options: Options) -> S
     look, surround = resolve_look(source, options), _load_surround(options)
     colours: ColourSource
     if options.fills is not None:
-        from ..paint.fills import OwnFills
-
         colours = reusable(OwnFills)(options.fills)
     elif options.image is not None:
         from .kinds.mosaic import take_colours

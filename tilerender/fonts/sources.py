@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from os import PathLike
 from pathlib import Path
 
 from ..model.errors import InputError, quote
@@ -21,9 +22,9 @@ def open_default_font(weight: int) -> Font:
     return Font(face, weight)
 
 
-def load_faces(source: str | Path) -> tuple[Face, ...]:
+def load_faces(source: str | PathLike[str]) -> tuple[Face, ...]:
     """Returns the faces of a file or an installed family, or none for the default font's name."""
-    if isinstance(source, Path) or names_a_font_file(source):
+    if not isinstance(source, str) or names_a_font_file(source):
         faces = _load_file(*split_face_name(Path(source)))
     elif simplify_name(source) == "firago":
         return ()

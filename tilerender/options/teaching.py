@@ -19,9 +19,9 @@ def shading(value: Any) -> Shading | None:
             return _shade_diagonals(colours(typed))
         if re.fullmatch(r"[#./\s]+|\d+|[^\W\d][^,]*|[^,]*[/\n][^,]*", typed):
             return Shading(_parse_pattern(re.sub("(?i)^true$", "chessboard", typed)))
-    if isinstance(cells := values.cells(value), str):
+    if isinstance(listed := values.cells(value), str):
         raise InputError(f"expected a pattern or cells, not {quote(value)}")
-    return Shading(cells=cells) if cells else None
+    return Shading(cells=listed) if listed else None
 
 
 def _shade_diagonals(shades: tuple[Colour, ...]) -> Shading:

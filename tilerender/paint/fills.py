@@ -18,29 +18,11 @@ from ..model.window import Window
 from ..styling.colours import channels, parse_colour
 from .lab import as_colours
 from .paint import Paint
-from .sources import LARGEST_TABLE, ColourSource
 
 _SHARED_ROWS = 1024  # With more different colours than this, each tile has a row to itself.
 
 
-class OwnFills(ColourSource):
-    """A sequence, a mapping or a function. It compares by identity, whatever it holds."""
-
-    def __init__(self, fills: Any) -> None:
-        self._fills = fills
-
-    def paint(self, arrangement: Arrangement, window: Window) -> Paint:
-        return _paint_with_fills(arrangement, window, self._fills)
-
-    def paint_for_any_hole(self, final: Paint, window: Window) -> Paint | None:
-        whole = final.colouring.arrangement.whole
-        return final if window == whole and whole.rows <= LARGEST_TABLE else None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return OwnFills, (None,)  # A figure is painted by then, and a lambda would not pickle.
-
-
-def _paint_with_fills(arrangement: Arrangement, window: Window, fills: Any) -> Paint:
+def paint_with_fills(arrangement: Arrangement, window: Window, fills: Any) -> Paint:
     """`fills` is a sequence in placement order, a mapping, or a function of the tile.
 
     Only the tiles in the window are asked for, so a function works on a board of any size.

@@ -1,6 +1,6 @@
-"""Where tiles get their colours: usually from a scheme and a palette.
+"""Where tiles get their colours: from a scheme and a palette, or from the user's own fills.
 
-The user's own fills and a mosaic's picture are sources too.
+A mosaic's picture is a source too.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from ..model.forecast import Forecast
 from ..model.window import Window
 from ..styling.colours import Colour
 from .dividing import paint_stage
+from .fills import paint_with_fills
 from .lab import as_rgb
 from .paint import Paint
 from .schemes import BUILT_IN, SCHEMES
@@ -142,6 +143,23 @@ class SchemeColours(ColourSource):
         extent = _choose_extent(arrangement.whole, window, arrangement.mixed)
         side = math.isqrt(arrangement.area) if arrangement.region else extent.longer_side
         return self.choose_scheme(arrangement.mixed, side)
+
+
+class OwnFills(ColourSource):
+    """A sequence, a mapping or a function. It compares by identity, whatever it holds."""
+
+    def __init__(self, fills: Any) -> None:
+        self._fills = fills
+
+    def paint(self, arrangement: Arrangement, window: Window) -> Paint:
+        return paint_with_fills(arrangement, window, self._fills)
+
+    def paint_for_any_hole(self, final: Paint, window: Window) -> Paint | None:
+        whole = final.colouring.arrangement.whole
+        return final if window == whole and whole.rows <= LARGEST_TABLE else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OwnFills, (None,)  # A figure is painted by then, and a lambda would not pickle.
 
 
 def _choose_extent(whole: Window, window: Window, mixed: bool) -> Window:

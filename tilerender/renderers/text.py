@@ -34,8 +34,8 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
         heading = [_in_ascii(page.heading)] if page.heading else []
         parts.append([*heading, *_write_board(scene.text_style, page)])
     parts += [[scene.caption]] if scene.caption else []
-    for number, lines in enumerate(parts):
-        stream.write(b"\n" if number else b"")
+    for index, lines in enumerate(parts):
+        stream.write(b"\n" if index else b"")
         for line in lines:
             stream.write(line.encode() + b"\n")
 

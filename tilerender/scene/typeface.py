@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from pathlib import Path
+from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..model.errors import ContentError
@@ -47,7 +47,7 @@ class Typeface(NamedTuple):
     context: str = ""  # The whole text, since a line by itself may not show its language.
 
     @classmethod
-    def load(cls, source: str | Path | None) -> Typeface:
+    def load(cls, source: str | PathLike[str] | None) -> Typeface:
         if not source:
             return cls()
         from ..fonts.sources import load_faces
