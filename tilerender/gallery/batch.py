@@ -25,11 +25,13 @@ from ..options.values import at_least, path
 from ..output.destinations import find_destination, is_read_only
 from ..output.files import require_unread
 from ..renderers.registry import find_renderer
-from . import texts, views, workers
+from . import workers
 from .index import Shown, index_page
 from .inputs import PublishedInputs
 from .manifest import Item, Manifest, load_manifest, parse_sheet_format
 from .state import STATE_FILE, Entry, State
+from .texts import read_if_short, write_script
+from .views import is_text, script_of
 
 _INDEX = "index.html"
 _LONGEST_CAPTION = 30
@@ -86,7 +88,7 @@ def build_gallery(
         state.require_free(file)
 
     wanted = {_INDEX, *sheets, *(file for item in listed.items for file in item.files)}
-    stale = state.stale(wanted | {views.script_of(item.name) for item in _of_text(listed.items)})
+    stale = state.stale(wanted | {script_of(item.name) for item in _of_text(listed.items)})
     still_read = set(inputs.find_among(target / file for file in stale))
     for file in (file for file in stale if target / file not in still_read):
         if protected := prune and is_read_only(target / file):
@@ -159,7 +161,7 @@ def _missing(item: Item, state: State) -> tuple[str, ...]:
 
 
 def _of_text(items: Iterable[Item]) -> Iterator[Item]:
-    return (item for item in items if views.is_text(item.written, item.formats))
+    return (item for item in items if is_text(item.written, item.formats))
 
 
 def _store(item: Item, outcome: workers.Outcome, state: State, result: GalleryResult) -> None:
@@ -185,9 +187,9 @@ def _write_overviews(
         if (entry := state.current(item.thumbnail, item.fingerprint))
     ]
     for item in _of_text(each.item for each in shown):
-        text, script = target / f"{item.name}.txt", views.script_of(item.name)
-        if not state.current(script, item.fingerprint) and texts.read_if_short(text) is None:
-            state.write({script: texts.write_script(item.name, text)}, item.fingerprint)
+        text, script = target / f"{item.name}.txt", script_of(item.name)
+        if not state.current(script, item.fingerprint) and read_if_short(text) is None:
+            state.write({script: write_script(item.name, text)}, item.fingerprint)
     source = _digest_sheet(listed.title, [each.thumbnail for each in shown])
     for file in sheets:
         if state.current(file, source):
