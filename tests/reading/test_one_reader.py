@@ -97,6 +97,9 @@ def test_blanks_keep_their_columns(between):
         ("1 2 3\n1 2 3\n4 4 4\n", ["123", "123", "444"], ""),
         ("1 1 1\n2 2 2\n3 3 3\n", ["111", "222", "333"], ""),
         ("1122\n3344\nAABB\n", ["1122", "3344", "AABB"], ""),
+        ("id,a,b,c\n1,p,p,q\n2,r,r,q\n3,s,s,s\n", ["ppq", "rrq", "sss"], "line 1 'id,a,b,c'"),
+        ("  012\n0 aab\n1 ccb\n2 ddd\n", ["aab", "ccb", "ddd"], "the column on the left"),
+        ("11 11\naabbcc\nddeeff\n", ["aabbcc", "ddeeff"], "line 1 '11 11'"),
         ("P,Q,R\n1,1,2\n3,3,2\n", ["112", "332"], "line 1 'P,Q,R'"),
         (",0,1,2\n0,a,a,b\n1,c,c,b\n", ["aab", "ccb"], "the column on the left"),
         ("laid piece a\nlaid piece b\na a b\nc c b\n", ["aab", "ccb"], "line 2 'laid piece b'"),
@@ -136,6 +139,7 @@ def test_the_size_settles_whether_lone_cells_are_a_row():
     ("text", "message"),
     [
         ("[0,1,3],[2,5,8],[4,6,7]\n", "line 1: most cells .* give the size 3x3"),
+        ("p 1 1 2 2\nq 3 3 4 4\nr 5 5 6 6\n", "an outer column .* size 3x5"),
         ("0 1 3\n2 5 8\n", "most cells"),
         ("####\n#  #\n####\n", "a region with no pieces"),
         ("(0,0) (0,1)\n(1,0) (1.5,1)\n", "line 2: a cell is a pair"),

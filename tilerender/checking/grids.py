@@ -83,7 +83,7 @@ def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) ->
         labels = grid.labels[tiles.square(ELBOW)]
         shared = int(np.equal(*labels[tiling.adjacency()].T).sum())
     faults += [report_uncovered(np.argwhere(blank))] if blank.any() else []
-    return Report(tiling, tuple(faults), shared, tuple(notes), written)
+    return Report(tiling, tuple(faults), shared, (*grid.notes, *notes), written)
 
 
 def _list_spare_cells(cells: _Region, hole_wanted: bool) -> Sequence[Cell | None]:

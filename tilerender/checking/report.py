@@ -76,6 +76,7 @@ class Grid:
     walled: bool = False  # Walls drew the regions, so each must be exactly one tile.
     # These are cells that a drawing leaves without a tile, or outside its outline.
     bare: Array | None = None
+    notes: tuple[str, ...] = ()  # These say what was passed over in finding it.
 
     @classmethod
     def of_labels(

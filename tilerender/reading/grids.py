@@ -16,22 +16,29 @@ from typing import NamedTuple
 
 from ..checking.grids import HOLE_MARKS
 from ..checking.report import require_readable_size
-from .dialects import OUTSIDE, Row, blank_rules, list_dialects, name_unused_lines, pair_neighbours
+from .lines import (
+    OUTSIDE,
+    Row,
+    blank_rules,
+    count_matches,
+    counts_up,
+    cut_remark,
+    is_counting,
+    is_foreign,
+    is_rule,
+    list_dialects,
+    list_lone_cells,
+    may_be_prose,
+    name_unused_lines,
+    pair_neighbours,
+    tell_rows_from_text,
+)
 
 Cells = list[list[str]]
 
 _SAMPLE, _SAMPLE_LINES = 200_000, 10_000
-_KINDS = re.compile(
-    r"(?P<number>-?[\d.]+)|(?P<big>[A-Z])|(?P<small>[a-z])|(?P<sign>.)|(?P<word>.*)"
-)
 _FRAME = re.compile(r""">+|[#*%;,!:│|\[\]"']|//+|\.\.\.:?""")
-_RULE_SIGNS = {"*", "=", "~", "#", "+", "-"}
-_REMARK = re.compile(r"[$%>#]|(?!None|null)(?=.*[^-\d.]).{2,}")
-_WORDS = re.compile(r"(?!None|null)[^\W\d]{3,}")
-_CAPITALISED = re.compile(r"[A-Z][a-z]{2}")
 _VERDICT = re.compile(r"YES|NO|OK|[A-Z][a-z]{2,}[.:!]")
-_SENTENCE = re.compile(r"[A-Z][a-z]{2,20}+:? \w")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|^\s*\d+(/\d+)+\s*$")
 
 
 class Purpose(NamedTuple):
@@ -121,7 +128,7 @@ def _cut_remarks(rows: list[Row], purpose: Purpose) -> list[Row]:
         has_fellow = lengths[beyond : beyond + 1] == [lengths[index]]
         if has_fellow or not len(row.cells) > lengths[near] == len(rows[near].cells) > 1:
             continue
-        if (cut := _cut_remark(row, rows[near])) is not row:
+        if (cut := cut_remark(row, rows[near])) is not row:
             # A title may end in numbers too, but they complete no piece, or spoil a whole board.
             before = _build_table_around(rows, near, purpose)
             rows[index] = cut
@@ -132,22 +139,6 @@ def _cut_remarks(rows: list[Row], purpose: Purpose) -> list[Row]:
     return rows
 
 
-def _cut_remark(row: Row, model: Row) -> Row:
-    """Cuts a prompt or a remark from the row, if the rest continues the pieces of `model`."""
-    width, longest = len(model.cells), max(map(len, model.cells))
-    cuts = [(row.cells[:width], row.cells[width])]
-    if row.line < model.line:
-        cuts.insert(0, (row.cells[-width:], row.cells[-width - 1]))
-    for cells, word in cuts:
-        # A stray mark may be a cell too many, so it takes a word or the sign of a prompt.
-        is_remark = _REMARK.fullmatch(word) and (
-            _find_strangers([word], model.cells) or len(word) > longest + 1
-        )
-        if is_remark and goes_on(cells, model, max(1, width // 4)):
-            return Row(row.line, cells, titled=True)
-    return row
-
-
 def _find_rectangles(rows: list[Row], purpose: Purpose) -> list[Table]:
     """Each run of equally long rows is a table. A row that is one cell short may have a blank."""
     given = list(rows)
@@ -156,7 +147,7 @@ def _find_rectangles(rows: list[Row], purpose: Purpose) -> list[Table]:
         if row is not given[index] or not 0 < len(row.cells) == len(model.cells) - 1:
             continue
         # A title has columns too, but no tile runs on into it.
-        is_title = _may_be_prose(model) or set(row.cells).isdisjoint(model.cells)
+        is_title = may_be_prose(model) or set(row.cells).isdisjoint(model.cells)
         if is_title or not (placed := _place_in_columns([row, model])):
             continue
         cells = [own for own, other in zip(*placed, strict=True) if other != OUTSIDE]
@@ -191,9 +182,9 @@ def _build_table(runs: list[list[Row]], index: int, purpose: Purpose) -> Table:
 def _find_shapes(rows: list[Row], purpose: Purpose) -> list[Table]:
     """Each run of rows is a table, whatever their lengths. Blanks fill it out to a rectangle."""
     filled = [index for index, row in enumerate(rows) if row.cells]
-    places = list(compress(filled, _tell_rows_from_text([rows[n] for n in filled], purpose.marks)))
+    places = list(compress(filled, tell_rows_from_text([rows[n] for n in filled], purpose.marks)))
     # Where no line has a piece, the caller may still say what is wrong with those without words.
-    places = places or [n for n in filled if rows[n].cells[1:] and not _may_be_prose(rows[n])]
+    places = places or [n for n in filled if rows[n].cells[1:] and not may_be_prose(rows[n])]
     steps = {lower - upper for upper, lower in pairwise(places)}
     is_double_spaced = min(steps, default=1) > 1 and (purpose.is_one_board or len(places) > 2)
     kinds = ["text" if row.cells else "gap" for row in rows]
@@ -214,65 +205,6 @@ def _find_shapes(rows: list[Row], purpose: Purpose) -> list[Table]:
     return [_build_table(runs, n, purpose) for n, (kind, _) in enumerate(groups) if kind == "row"]
 
 
-def _tell_rows_from_text(rows: list[Row], marks: frozenset[str]) -> list[bool]:
-    """Where length does not tell rows from titles, this does: a row's cells lie in pieces."""
-    filled = [[cell for cell in row.cells if cell.strip()] for row in rows]
-    lone = list_lone_cells(rows, marks)
-    labels = {
-        left
-        for row, cells, alone in zip(rows, filled, lone, strict=True)
-        if 3 * len(alone) <= len(cells) and not marks.issuperset(cells)
-        for left, right in pairwise(row.cells)
-        if left == right and left.strip() and left not in marks
-    }
-    kinds = set(map(_classify, labels))
-
-    def is_text(index: int, row: Row) -> bool:
-        cells, neighbours = filled[index], _list_neighbours(rows, index)
-        lone_share = len(lone[index]) / (len(cells) or 1)
-        fits = any(len(near.cells) == len(row.cells) and not near.titled for near in neighbours)
-        is_numbered = any(near.titled and near.cells[2:] for near in neighbours)
-        is_statement = row.titled and len(cells) < 3 and not (fits or is_numbered)
-        is_rule = _is_rule(row, marks) and not any(cells[0] in near.cells for near in neighbours)
-        is_sentence = row.packed and _SENTENCE.search(row.text)
-        if is_statement or is_rule or is_sentence or _DATE.search(row.text):
-            return True
-        strangers = [cell for cell in cells if cell not in marks and _classify(cell) not in kinds]
-        if lone_share <= 1 / 3:  # The lines of a log repeat their words, as pieces do.
-            return bool(kinds) and 2 * sum(map(_is_word, strangers)) >= len(cells) > 0
-        is_foreign = 2 * len(strangers) > len(cells) or row.text.startswith("# ")
-        is_detached = lone_share >= 2 / 3 or _list_lone(row, [], marks) == lone[index]
-        return is_foreign or _may_be_prose(row) or (is_detached and not fits)
-
-    return [not is_text(index, row) for index, row in enumerate(rows)]
-
-
-def _list_neighbours(rows: list[Row], index: int) -> list[Row]:
-    return rows[max(0, index - 1) : index] + rows[index + 1 : index + 2]
-
-
-def list_lone_cells(rows: list[Row], marks: frozenset[str]) -> Cells:
-    """Returns each row's labels that are no marks, and that no cell next to them shares."""
-    return [_list_lone(row, _list_neighbours(rows, n), marks) for n, row in enumerate(rows)]
-
-
-def _list_lone(row: Row, neighbours: list[Row], marks: frozenset[str]) -> list[str]:
-    if set(row.cells) <= {OUTSIDE, *marks}:
-        return []
-    places = [found.span() for found in re.finditer(r"\S+", "" if row.packed else row.text)]
-
-    def is_lone(index: int, cell: str) -> bool:
-        near = row.cells[max(0, index - 1) : index] + row.cells[index + 1 : index + 2]
-        for other in neighbours:
-            near += other.cells[index : index + 1]
-            if len(places) == len(row.cells):  # Blanks may have moved its cells along.
-                start, end = places[index]
-                near.append(other.text[max(0, start - 1) : end + 1].strip())
-        return cell not in near and cell not in marks and cell != OUTSIDE
-
-    return [cell for index, cell in enumerate(row.cells) if is_lone(index, cell)]
-
-
 def _fill_out(rows: list[Row], marks: frozenset[str]) -> list[Row]:
     """Sets cells in their columns, or else from the left. Only a gap in columns is an empty row."""
     filled = [row for row in rows if row.cells]
@@ -285,12 +217,9 @@ def _fill_out(rows: list[Row], marks: frozenset[str]) -> list[Row]:
     table = placed or [row.cells for row in rows]
     width = max(map(len, table))
     require_readable_size(len(rows), width)
-    return [
-        row._replace(
-            cells=cells + [OUTSIDE if row.cells or in_columns else ""] * (width - len(cells))
-        )
-        for row, cells in zip(rows, table, strict=True)
-    ]
+    blanks = ([OUTSIDE if row.cells or in_columns else ""] * width for row in rows)
+    padded = (cells + blank[len(cells) :] for cells, blank in zip(table, blanks, strict=True))
+    return [row._replace(cells=cells) for row, cells in zip(rows, padded, strict=True)]
 
 
 def _place_in_columns(rows: list[Row]) -> Cells | None:
@@ -345,7 +274,7 @@ def _trim_prose(table: Table) -> Table:
     """Drops the fewest lines of prose that leave a sound board, if any do."""
     rows = table.rows[_begins_with_the_hole(table) :]
     whole = _cut_margins(table, rows)
-    above, below = (len([*takewhile(_may_be_prose, end)]) for end in (rows[:3], rows[:-4:-1]))
+    above, below = (len([*takewhile(may_be_prose, end)]) for end in (rows[:3], rows[:-4:-1]))
     if table.purpose.is_shaped or not (above or below) or not whole.weight or whole.soundness == 1:
         return whole
     for top, bottom in sorted(product(range(above + 1), range(below + 1)), key=sum)[1:]:
@@ -389,8 +318,9 @@ def _cut_margins(table: Table, rows: list[Row]) -> Table:
     purpose, above, notes = table.purpose, table.above, []
     edges = (cell for row in rows for cell in (row.cells[0], row.cells[-1]))
     frame = {*rows[0].cells, *rows[-1].cells, *edges}
-    if min(len(rows), table.width) > 4 and frame - purpose.marks == frame in ({"#"}, {"*"}):
+    if min(len(rows), table.width) > 4 and frame in ({"#"}, {"*"}) and not frame & purpose.marks:
         rows = [row._replace(cells=row.cells[1:-1]) for row in rows[1:-1]]
+        notes.append(f"passed over a frame of {min(frame)}")
     while len(rows) > 2 and _is_heading(rows, purpose):
         above, rows = rows[0], rows[1:]
     while len(rows) > 2 and _is_heading(rows[::-1], purpose):
@@ -403,14 +333,18 @@ def _cut_margins(table: Table, rows: list[Row]) -> Table:
     empty = {col for col in keep if not any(row.cells[col].strip() for row in rows)}
     keep = [col for col in keep if col not in empty or (purpose.is_shaped and col < keep[-1])]
     numbers = [cell for cell in above.cells if cell.strip()] if above else []
-    is_numbered = len(numbers) == len(keep) - 1 > 1 and _counts(numbers)
+    is_numbered = len(numbers) == len(keep) - 1 > 1 and counts_up(numbers)
     for end, inner, side in ((0, 1, "left"), (-1, -2, "right")):
         while len(keep) > 2:
             column, next_column = ([row.cells[keep[n]] for row in rows] for n in (end, inner))
-            if not (_is_margin(column, next_column, purpose) or (is_numbered and _counts(column))):
+            if not (
+                _is_margin(column, next_column, purpose) or (is_numbered and counts_up(column))
+            ):
                 break
             notes.append(f"passed over the column on the {side}, which begins with {column[0]!r}")
             del keep[end]
+            while keep[2:] and all(row.cells[keep[end]] == OUTSIDE for row in rows):
+                del keep[end]
             is_numbered = False
     if 0 < len(keep) < width:
         rows = [row._replace(cells=[row.cells[col] for col in keep]) for row in rows]
@@ -425,8 +359,11 @@ def _is_heading(rows: Sequence[Row], purpose: Purpose) -> bool:
     labels = [cell for cell in first if cell.strip()]
     if _is_numbering(first, second, purpose) or (is_counting(labels) and not first[0].strip()):
         return True
-    if is_counting(first[1:]) and is_counting([row.cells[0] for row in rows[1:]]):
-        return True  # These are column numbers, after a name for the row numbers.
+    column, inner = ([row.cells[n] for row in rows[1:]] for n in (0, min(1, len(first) - 1)))
+    is_indexed = _is_numbering(column, inner, purpose) and not is_counting([first[0], *column])
+    is_apart = len(set(first)) == len(first) and not any(map(eq, first, second))
+    if (is_counting(first[1:]) and is_counting(column)) or (is_apart and is_indexed):
+        return True  # It names the columns, beginning with that of the row numbers.
     words, height, width = rows[0].text.split() or labels, str(len(rows) - 1), str(len(first))
     sizes = [height, width], [width, height], [width]
     gives_size = words in sizes and rows[0].line < rows[1].line
@@ -434,7 +371,7 @@ def _is_heading(rows: Sequence[Row], purpose: Purpose) -> bool:
         return True
     if any(ours == theirs and ours.strip() for ours, theirs in zip(first, second, strict=True)):
         return False  # A piece runs from one into the other.
-    if _is_rule(rows[0], marks):  # Among labels that are signs too, it may be a straight piece.
+    if is_rule(rows[0], marks):  # Among labels that are signs too, it may be a straight piece.
         return bool(len(labels) % 3) or len({cell for cell in second if not cell.isalnum()}) < 2
     if purpose.is_shaped or len(set(first)) == 1:  # A row of dots may be yet to be filled.
         return False
@@ -456,66 +393,3 @@ def _is_numbering(edge: list[str], inner: list[str], purpose: Purpose) -> bool:
     """No edge of Ls counts up. One of straight pieces may, but then they run on inward."""
     runs_on = purpose.is_shaped and 3 * sum(map(eq, edge, inner)) >= 2 * len(edge)
     return is_counting([cell for cell in edge if cell.strip()]) and not runs_on
-
-
-def is_counting(cells: Sequence[str]) -> bool:
-    return len(cells) > 2 and (_counts(cells) or _counts(cells[::-1]))
-
-
-def _counts(cells: Sequence[str]) -> bool:
-    plain = [cell.strip("[],:.)") for cell in cells]
-    return any(plain == [str(n) for n in range(start, start + len(cells))] for start in (0, 1))
-
-
-def _may_be_prose(row: Row) -> bool:
-    """Whether it has words. One word may be the hole, so then it must have no pair of labels."""
-    if row.titled and len(row.cells) == 2:  # It may be the hole, as it was typed in.
-        return True
-    if len(row.cells) % 3 and _is_rule(row):  # No tiles could fill it.
-        return True
-    words = list(filter(_is_word, row.cells))
-    has_pair = any(left == right for left, right in pairwise(row.cells))
-    worded = words or row.titled or (row.packed and _CAPITALISED.match(row.text))
-    return len(set(words)) == len(words) and (len(words) > 1 or (bool(worded) and not has_pair))
-
-
-def _is_rule(row: Row, marks: frozenset[str] = frozenset()) -> bool:
-    signs = set(row.cells) - {OUTSIDE}
-    return len(signs) == 1 and signs <= _RULE_SIGNS - marks and row.cells.count(*signs) > 1
-
-
-def _is_word(cell: str) -> bool:
-    return bool(_WORDS.match(cell))
-
-
-def count_matches(row: Row, other: Row) -> int:
-    """Counts the cells with the label of the one above or below, aligned at the better end."""
-    ours, theirs = row.cells, other.cells
-    return max(sum(map(eq, ours, theirs)), sum(map(eq, reversed(ours), reversed(theirs))))
-
-
-def goes_on(cells: list[str], row: Row, least: int) -> bool:
-    """Whether they share so many labels with the row, and none but a hole is of another kind."""
-    if sum(map(eq, cells, row.cells)) < least:
-        return False
-    strangers = _find_strangers(cells, row.cells)
-    return len(strangers) < 2 and not _WORDS.fullmatch("".join(strangers))
-
-
-def is_foreign(row: Row, model: Row) -> bool:
-    return 2 * len(_find_strangers(row.cells, model.cells)) > len(row.cells)
-
-
-def _find_strangers(cells: list[str], model: list[str]) -> list[str]:
-    """Returns the cells of kinds that the model lacks, such as words among numbers."""
-    known = set(map(_classify, model))
-    return [cell for cell in cells if _classify(cell) not in known]
-
-
-def _classify(cell: str) -> str | None:
-    found = _KINDS.fullmatch(cell.strip())
-    return found.lastgroup if found else None
-
-
-def has_foreign_word(row: Row, model: Row) -> bool:
-    return "word" in map(_classify, _find_strangers(row.cells, model.cells))

@@ -7,8 +7,8 @@ import numpy as np
 from ..model.errors import InputError, LimitError, quote, warn
 from ..model.region import MAX_REGION_CELLS, require_small_region
 from ..model.tiles import Array
-from .dialects import OUTSIDE, blank_rules, clean_text
 from .grids import Cells, Purpose, Table, find_tables, name_passed_over
+from .lines import OUTSIDE, blank_rules, clean_text
 
 _INSIDE, _OUTSIDE = "#Xx*@█■1", "._-·░□0"
 _MARKS = frozenset([*_INSIDE, *_OUTSIDE, OUTSIDE, ""])

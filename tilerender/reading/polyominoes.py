@@ -1,7 +1,6 @@
 """Reads polyominoes of any shape: a grid of labels, a drawing of walls, or a list of cells."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -17,15 +16,8 @@ from ..model.pieces import Polyomino, is_solution, require_small_board
 from ..model.tiling import Tiling
 from ..model.vocabulary import JSON_FORMAT
 from ..model.window import Cell
-from .dialects import OUTSIDE, Row, clean_text, name_unused_lines
-from .grids import (
-    Cells,
-    Purpose,
-    Table,
-    find_tables,
-    list_lone_cells,
-    name_passed_over,
-)
+from .grids import Cells, Purpose, Table, find_tables, name_passed_over
+from .lines import OUTSIDE, Row, clean_text, list_lone_cells, name_unused_lines
 from .lists import find_pieces, list_lines
 from .sources import (
     IS_A_MASK,
@@ -126,15 +118,12 @@ def _read_text(text: str, board: int | None, empty: str | None, sides: _Sides) -
     text = clean_text(text)
     if not re.search(r"(?m)^[^\t\n]", text):  # An indent is no empty field.
         text = re.sub(r"(?m)^\t", "", text)
-    drawings, notes = find_drawings(text, of_region=True)
-    if drawings:
-        _tell(notes)
+    if drawings := find_drawings(text, of_region=True):
         return _read_grid(choose_board(drawings, board), empty)
     tables = [] if _ONLY_WALLS.fullmatch(text) else _find_boards(text)
     if reports := _read_as_ls(text, tables):
         report = choose_board(reports, board)
         if isinstance(grid := written_in(report), Grid):
-            _tell(note for note in report.notes if note.startswith("passed over"))
             return _read_grid(grid, empty)
         _tell(report.notes)
         return _read_tiling(report.tiling)
@@ -257,73 +246,65 @@ def _settle_edges(table: Table, sides: _Sides) -> list[Row]:
                 f"line {edge.line} may be a title, or a row with pieces of one cell; give the "
                 f"size {len(rest)}x{width} to pass it over, or {len(rows)}x{width} to keep it"
             )
+    columns = list_lone_cells(
+        [Row(0, list(each)) for each in zip(*table.cells, strict=True)], _MARKS
+    )
+    if len(rows) > 2 and len(rows) in (len(columns[0]), len(columns[-1])):
+        raise InputError(
+            f"line {rows[0].line}: an outer column may name the rows, or hold pieces of one cell; "
+            f"remove it, or give the size {len(rows)}x{width} to keep it"
+        )
     return rows
 
 
 def _read_grid(grid: Grid, empty: str | None) -> Written:
     rows, cols = grid.labels.shape
     require_small_board(rows, cols)
+    _tell(grid.notes)
     bare = np.zeros((rows, cols), bool) if grid.bare is None else grid.bare
     regions = [Polyomino(cells, grid.label_of(cells)) for cells in grid.list_regions(~bare)]
-    regions += [
-        Polyomino((c,), "_" if grid.label_of([c]) else _NO_CELL)
-        for c in as_cells(np.argwhere(bare))
-    ]
-    outside = tuple(
-        cell for cells, label in regions if label == _NO_CELL != empty for cell in cells
-    )
-    regions = [each for each in regions if each.label != _NO_CELL or empty == _NO_CELL]
-    marks = _find_empty_marks(regions, grid.walled, empty)
-    hole = _find_hole(regions, marks)
-    pieces = [each for each in regions if each.label not in marks and each != hole]
+    for cell in as_cells(np.argwhere(bare)):
+        regions.append(Polyomino((cell,), "_" if grid.label_of([cell]) else _NO_CELL))
+    no_cell = None if empty == _NO_CELL else _NO_CELL
+    outside = tuple(cell for cells, label in regions if label == no_cell for cell in cells)
+    regions = [each for each in regions if each.label != no_cell]
+    sizes: dict[str, list[int]] = {}
+    for cells, label in regions:
+        sizes.setdefault(label, []).append(len(cells))
+    marks = _find_empty_marks(sizes, grid.walled, empty)
+    once = {mark for mark in marks - {"_"} if sizes.get(mark) == [1]}
+    hole = next((cells for cells, label in regions if label in once), ())
+    pieces = [each for each in regions if each.label not in marks]
     if all(piece.label.isdecimal() and len(piece.label) < 18 for piece in pieces):
         pieces.sort(key=lambda piece: int(piece.label))
     if grid.walled:
         pieces = [p._replace(label=p.label or str(number)) for number, p in enumerate(pieces, 1)]
-    return Written(pieces, (rows, cols), hole.cells if hole else (), outside)
+    return Written(pieces, (rows, cols), hole, outside)
 
 
-def _find_empty_marks(regions: list[Polyomino], walled: bool, empty: str | None) -> set[str]:
-    """Returns the labels of cells that no piece covers. 0 and X may be such, or a piece's."""
-    sizes: dict[str, list[int]] = {}
-    for cells, label in regions:
-        sizes.setdefault(label.strip(), []).append(len(cells))
-    marks = {"", *_BARE_MARKS} & sizes.keys()
+def _find_empty_marks(sizes: dict[str, list[int]], walled: bool, empty: str | None) -> set[str]:
+    """Returns the labels of cells that no piece covers, given the sizes of each label's regions."""
+    marks = {"", *_BARE_MARKS, *([empty] if empty and empty != "none" else [])} & sizes.keys()
+    others = {label: each for label, each in sizes.items() if label not in {*marks, *HOLE_MARKS}}
+    usual = {size for each in others.values() for size in each}
     # Walls need no labels. If larger rooms have them, one without is bare.
-    if walled and not any(
-        label.isalnum() and label != "X" and max(n) > 1 for label, n in sizes.items()
-    ):
+    if walled and max(usual, default=1) == 1:
         marks = marks - {""} | {"X"}
     elif walled and "" in marks:
         warn("rooms without a letter are taken as uncovered")
-    if empty is not None:
-        return marks if empty == "none" else marks | {empty}
-    others = {label: each for label, each in sizes.items() if label not in {*marks, *HOLE_MARKS}}
-    usual = {size for each in others.values() for size in each}
     # A usual mark is bare if it is smaller than any piece. 0 may be the smallest, so must be alone.
     for label in sorted(sizes.keys() & set(HOLE_MARKS) - marks - {""}):
-        largest = max(sizes[label])
-        if largest < min(usual, default=2) and (largest == 1 or not (marks or label == "0")):
+        largest, is_hole = max(sizes[label]), sizes[label] == [1]
+        is_small = largest < min(usual, default=2) and (largest == 1 or not (marks or label == "0"))
+        if is_small and (empty is None or (is_hole and label != "0")):
             marks.add(label)
-            if sizes[label] != [1]:  # One cell is the hole.
+            if not is_hole:
                 warn(_TAKEN_AS_EMPTY.format(label))
     # Labels that come again are colours, of which 0 is the first.
-    if "0" not in sizes or marks or any(each[1:] for each in others.values()):
+    if "0" not in sizes or marks or empty or any(each[1:] for each in others.values()):
         return marks
     if sizes["0"][1:] or sizes["0"][0] not in usual:
         warn(_TAKEN_AS_EMPTY.format("0"))
         return {"0"}
     warn("the cells labelled 0 are taken as a piece; say so with --empty none, or give --empty 0")
     return marks
-
-
-def _find_hole(regions: list[Polyomino], marks: set[str]) -> Polyomino | None:
-    """The hole is a lone cell with a usual mark for it, unless it is one of several alike."""
-    uses = Counter(label for _, label in regions)
-    lone = [each for each in regions if len(each.cells) == 1 and each.label not in marks]
-    for each in regions:
-        if len(each.cells) == 1 and uses[each.label] == 1 and each.label != "_":
-            is_marked = each.label in HOLE_MARKS and each.label and lone == [each]
-            if each.label in marks or (is_marked and each.label != "0"):
-                return each
-    return None

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,18 +22,16 @@ from ..model.textfile import decode, read_text
 from ..model.tiling import Tiling
 from ..model.triomino import Triomino
 from ..model.vocabulary import JSON_FORMAT
-from .dialects import OUTSIDE, Row, clean_text, name_unused_lines
-from .grids import (
-    Cells,
-    Purpose,
-    Table,
+from .grids import Cells, Purpose, Table, find_marked_hole, find_tables, name_passed_over
+from .lines import (
+    OUTSIDE,
+    Row,
+    clean_text,
     count_matches,
-    find_marked_hole,
-    find_tables,
     goes_on,
     has_foreign_word,
     is_foreign,
-    name_passed_over,
+    name_unused_lines,
 )
 from .lists import Listing, find_listing, list_lines
 from .walls import BOX, find_drawings
@@ -65,8 +62,7 @@ def report_on(
         report = choose_board([_check_python_value(source, of_region)], board)
     grid = written_in(report)
     if empty is not None and isinstance(grid, Grid):
-        passed_over = tuple(note for note in report.notes if note.startswith("passed over"))
-        return _add_notes([assemble(grid, of_region, empty)], passed_over)[0]
+        return assemble(grid, of_region, empty)
     return report
 
 
@@ -150,16 +146,13 @@ def check_text(text: str, of_region: bool) -> list[Report]:
     if JSON_FORMAT in text[:2000]:
         return [check_json(_FENCE.sub("", text))]
     text = clean_text(text)
-    drawings, notes = find_drawings(text, of_region)
-    if drawings:
-        return _add_notes([assemble(drawing, of_region) for drawing in drawings], notes)
+    if drawings := find_drawings(text, of_region):
+        return [assemble(drawing, of_region) for drawing in drawings]
     try:
         listing = find_listing(text, of_region)
     except InputError:
-        if (
-            _sum_areas(grids := _try_grids(text, of_region)) > 4
-            and measure_soundness(grids) > 2 / 3
-        ):
+        grids = _try_grids(text, of_region)
+        if _sum_areas(grids) > 4 and measure_soundness(grids) > 2 / 3:
             return grids
         raise
     if listing:
@@ -169,34 +162,32 @@ def check_text(text: str, of_region: bool) -> list[Report]:
     return _read_grids(text, of_region)
 
 
-def _add_notes(reports: list[Report], notes: tuple[str, ...]) -> list[Report]:
-    return [replace(report, notes=(*notes, *report.notes)) for report in reports]
-
-
 def _choose_list_or_grids(listing: Listing, text: str, of_region: bool) -> list[Report]:
     taken = list_lines(listing.entries)
     lines = enumerate(text.split("\n"), 1)
     rest = "\n".join("" if number in taken else line for number, line in lines)
     if len(listing.entries) == 1 and len(re.findall(r"^.*\d", rest, re.M)) > 2:
         return _read_grids(text, of_region)  # One tile among so much else is only a remark.
-    beside = _try_grids(rest.rstrip(), of_region)
+    note = f"passed over the list of tiles from line {min(taken)}, since a grid is given too"
+    beside = _try_grids(rest.rstrip(), of_region, note)
     tiles = sum(report.tiling.tile_count for report in beside)  # Lines of input can hold one.
-    if tiles > 1 or (
-        len(listing.entries) == 1 and _sum_areas(beside) == 4 and measure_soundness(beside) < 1
-    ):
-        note = f"passed over the list of tiles from line {min(taken)}, since a grid is given too"
-        return _add_notes(beside, (note,))
+    is_smallest = len(listing.entries) == 1 and _sum_areas(beside) == 4
+    if tiles > 1 or (is_smallest and measure_soundness(beside) < 1):
+        return beside
     grids = [] if listing.sure else _try_grids(text, of_region)
     explains_all = _sum_areas(grids) >= 3 * len(listing.entries)
     soundness = measure_soundness(grids)
     is_better = explains_all and soundness >= measure_soundness(listing.boards)
     is_better |= _sum_areas(grids) >= 16 and soundness > 2 / 3  # No list is so by chance.
-    return grids if is_better else _add_notes(listing.boards, name_unused_lines(text, taken))
+    if is_better:
+        return grids
+    notes = name_unused_lines(text, taken)
+    return [replace(report, notes=(*notes, *report.notes)) for report in listing.boards]
 
 
-def _try_grids(text: str, of_region: bool) -> list[Report]:
+def _try_grids(text: str, of_region: bool, *notes: str) -> list[Report]:
     with suppress(InputError):
-        return _read_grids(text, of_region)
+        return _read_grids(text, of_region, *notes)
     return []
 
 
@@ -204,18 +195,17 @@ def _sum_areas(reports: list[Report]) -> int:
     return sum(report.tiling.rows * report.tiling.cols for report in reports)
 
 
-def _read_grids(text: str, of_region: bool) -> list[Report]:
+def _read_grids(text: str, of_region: bool, *notes: str) -> list[Report]:
     if len(text) < 64 and _ONE_CELL.fullmatch(text.strip()):
         return [assemble(Grid.of_labels([["."]]))]
     # A region that marks nothing as outside leaves whole lines blank too.
     is_one_board = of_region and not re.search(r"(?<![^\s,])[.0](?![^\s,])|\.\.", text)
     marks = _BLANK_MARKS | {"0", "-"} if of_region else _BLANK_MARKS
-    tables = find_tables(
-        text, Purpose(_weigh_tiles, _measure_tiles, marks, of_region, is_one_board)
-    )
-    boards = _pick_boards(tables)
-    fill = partial(_restore_margins, text=text) if of_region else lambda board: board.cells
-    reports = [_check_cells(fill(board), of_region) for board in boards]
+    purpose = Purpose(_weigh_tiles, _measure_tiles, marks, of_region, is_one_board)
+    boards = _pick_boards(tables := find_tables(text, purpose))
+    notes += name_passed_over(text, boards)
+    grids = (Grid.of_labels(_restore_margins(b, text) if of_region else b.cells) for b in boards)
+    reports = [assemble(replace(grid, notes=notes), of_region) for grid in grids]
     labels = {cell.strip() for board in boards for row in board.cells for cell in row} - {""}
     is_mask = labels in ({"#"}, {"#", "."}) or (labels == {"0", "1"} and _sum_areas(reports) > 6)
     if is_mask and _measure_tiles(boards[0].cells) < 1:  # A single tile also looks like a mask.
@@ -230,15 +220,11 @@ def _read_grids(text: str, of_region: bool) -> list[Report]:
             "or a list of tiles; a region needs --region, and render draws shapes other than Ls "
             "with --pieces any"
         )
-    return _add_notes(reports, name_passed_over(text, boards))
-
-
-def _check_cells(cells: Cells, of_region: bool = False) -> Report:
-    return assemble(Grid.of_labels(cells), of_region)
+    return reports
 
 
 def _measure_tiles(cells: Cells) -> float:
-    return measure_soundness([_check_cells(cells)])
+    return measure_soundness([assemble(Grid.of_labels(cells))])
 
 
 def _weigh_tiles(cells: Cells) -> float:
@@ -251,7 +237,8 @@ def _weigh_tiles(cells: Cells) -> float:
     if not bends:
         return 0
     corner = [row[:32] for row in cells[:32]]
-    tiled = 3 * _check_cells(corner).tiling.tile_count / (len(corner) * len(corner[0]))
+    tiling = assemble(Grid.of_labels(corner)).tiling
+    tiled = 3 * tiling.tile_count / (tiling.rows * tiling.cols)
     return bends**2 / (len(cells) * len(cells[0])) * (0.05 + tiled)
 
 
@@ -275,8 +262,7 @@ def _pick_boards(tables: list[Table]) -> list[Table]:
         tables = [t for t in tables if (t.rows[0].cells[1:], len(t.rows)) != ([OUTSIDE], 2)]
     widths = {table.width for table in tables if table.weight}
     if len(widths) > 1:  # A list of tiles beside the board has an L here and there.
-        sound = {table.width for table in tables if table.weight and table.soundness > 2 / 3}
-        widths = sound or widths
+        widths = {t.width for t in tables if t.weight and t.soundness > 1 / 3} or widths
 
     def is_board(table: Table) -> bool:
         labelled = all(len(cell) <= 3 or cell.isdigit() for cell in table.rows[0].cells)
@@ -331,9 +317,8 @@ def _is_torn_off(near: Row, row: Row, between: str, suspect: bool) -> bool:
     """Above a sound edge, numbers are likely the program's input, unless their tiles go on."""
     if not 0 <= len(near.cells) - len(row.cells) <= 2 or not _is_stray_row(near, row):
         return False
-    return suspect or (
-        not _WORD.search(between) and _continues_tiles(Row(0, between.split()), near)
-    )
+    is_bridged = not _WORD.search(between) and _continues_tiles(Row(0, between.split()), near)
+    return suspect or is_bridged
 
 
 def _explain_parted_row(line: int) -> InputError:
@@ -364,12 +349,8 @@ def _refuse_ragged(table: Table, is_valid: bool, touching: Counter[int]) -> None
     for near, row, longest_input in ends:
         if not near or len(near.cells) in (0, 1, len(row.cells)):
             continue
-        stray = (
-            touching[near.line] == 1
-            and len(near.cells) > longest_input
-            and _is_stray_row(near, row)
-        )
-        if stray or (_continues_tiles(near, row) and not is_valid):
+        is_long = touching[near.line] == 1 and len(near.cells) > longest_input
+        if (is_long and _is_stray_row(near, row)) or (_continues_tiles(near, row) and not is_valid):
             raise InputError(
                 f"line {near.line} has {len(near.cells)} cells, but line {row.line} has "
                 f"{len(row.cells)}; rows must be equally long, a blank hole needs its place, and "

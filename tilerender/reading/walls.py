@@ -16,8 +16,7 @@ from ..checking.report import Grid, require_readable_size
 from ..model.errors import InputError
 from ..model.pieces import number_parts
 from ..model.tiles import Array
-from .dialects import name_unused_lines
-from .grids import is_counting
+from .lines import is_counting, name_unused_lines
 
 BOX = "".join(map(chr, range(0x2500, 0x2580)))
 _LEVEL, _UPRIGHT = "-=─━═", "|│┃║"
@@ -48,11 +47,10 @@ _WORD = re.compile(r"[^\W\d_]{3}|\w=")
 _CORNER = re.compile(rf"[{_LEVEL}_][+|{BOX}]|[+|{BOX}][{_LEVEL}_]")
 
 
-def find_drawings(text: str, of_region: bool) -> tuple[list[Grid], tuple[str, ...]]:
-    """Returns every drawing in which some wall is missing, as the rest are tables of labels; and
-    a note of what else the text holds."""
+def find_drawings(text: str, of_region: bool) -> list[Grid]:
+    """Returns every drawing in which some wall is missing; the rest are tables of labels."""
     if not any(glyph in text for glyph in _UPRIGHT + "┌┏╔╭"):
-        return [], ()
+        return []
     grids, scraps, used = [], [], set()
     for block in _split_into_blocks(text, of_region):
         lines = _drop_captions([line for _, line in block])
@@ -71,7 +69,8 @@ def find_drawings(text: str, of_region: bool) -> tuple[list[Grid], tuple[str, ..
             scraps.append(block)
     if grids and scraps:
         raise _explain_damage(scraps[0])
-    return grids, name_unused_lines(text, used) if grids else ()
+    notes = name_unused_lines(text, used) if grids else ()
+    return [replace(grid, notes=notes) for grid in grids]
 
 
 def _read_drawing(lines: list[str]) -> Grid | None:

@@ -1,4 +1,4 @@
-"""Cleans a printout, and cuts its lines into cells.
+"""Cleans a printout, cuts its lines into cells, and judges whether a line is a row.
 
 Any character may be a label, brackets and commas too, so no line tells its own dialect. Each
 dialect reads the whole text, and `grids.py` keeps the best reading.
@@ -6,7 +6,7 @@ dialect reads the whole text, and `grids.py` keeps the best reading.
 
 import csv
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -40,7 +40,7 @@ _TITLE_BEFORE_ROW = re.compile(
     r"|[^>?]{0,80}[^\W\d]{2}[>?]+(?=[-\w])|>>+(?=[-\w])"
 )
 _PROMPT = re.compile(r"(?:[^\W\d]{2}.*[\s:=>?：]|[$>]\s+)$")
-_REMARK = re.compile(r"^\s.*[^\W\d]{2}")
+_REMARK = re.compile(r"^\s.*([^\W\d])(?!\1)[^\W\d]")
 _BARRED_END = re.compile(rf"\w[{_BARS}]")  # In a line that ends so, bars are no labels.
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _BOXED_CELL = re.compile(r"[\[({<]([^\[\](){}<>,]*)[\])}>][\s,]*")
@@ -48,6 +48,15 @@ _DIGITS_AND_HOLES = re.compile(r"[-\d Xx.*#@_]*")
 _FIELD = re.compile(r" *-?\d+|\D+")
 _STRING = re.compile(r"'[^'\n]*'|\"[^\"\n]*\"")
 _LISTS_OF_STRINGS = re.compile(r"""['"]\s*+\][\s,]*+\[\s*+['"]""")  # There a string is one cell.
+_KINDS = re.compile(
+    r"(?P<number>-?[\d.]+)|(?P<big>[A-Z])|(?P<small>[a-z])|(?P<sign>.)|(?P<word>.*)"
+)
+_RULE_SIGNS = {"*", "=", "~", "#", "+", "-"}
+_REMARK_WORD = re.compile(r"[$%>#]|(?!None|null)(?=.*[^-\d.]).{2,}")
+_WORDS = re.compile(r"(?!None|null)[^\W\d]{3,}")
+_CAPITALISED = re.compile(r"[A-Z][a-z]{2}")
+_SENTENCE = re.compile(r"[A-Z][a-z]{2,20}+:? \w")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|^\s*\d+(/\d+)+\s*$")
 _MOST_LINES_NAMED = 5
 
 
@@ -275,3 +284,143 @@ def _extract_row(line: str, near: str) -> str:
 def _cut_title(line: str) -> str:
     title = _TITLE_BEFORE_ROW.match(line)
     return line[title.end() :] if title and line[title.end() :].strip() else line
+
+
+def cut_remark(row: Row, model: Row) -> Row:
+    """Cuts a prompt or a remark from the row, if the rest continues the pieces of `model`."""
+    width, longest = len(model.cells), max(map(len, model.cells))
+    cuts = [(row.cells[:width], row.cells[width])]
+    if row.line < model.line:
+        cuts.insert(0, (row.cells[-width:], row.cells[-width - 1]))
+    for cells, word in cuts:
+        # A stray mark may be a cell too many, so it takes a word or the sign of a prompt.
+        is_remark = _REMARK_WORD.fullmatch(word) and (
+            _find_strangers([word], model.cells) or len(word) > longest + 1
+        )
+        if is_remark and goes_on(cells, model, max(1, width // 4)):
+            return Row(row.line, cells, titled=True)
+    return row
+
+
+def tell_rows_from_text(rows: list[Row], marks: frozenset[str]) -> list[bool]:
+    """Where length does not tell rows from titles, this does: a row's cells lie in pieces."""
+    filled = [[cell for cell in row.cells if cell.strip()] for row in rows]
+    lone = list_lone_cells(rows, marks)
+    labels = {
+        left
+        for row, cells, alone in zip(rows, filled, lone, strict=True)
+        if 3 * len(alone) <= len(cells) and not marks.issuperset(cells)
+        for left, right in pairwise(row.cells)
+        if left == right and left.strip() and left not in marks
+    }
+    kinds, digits = set(map(_classify, labels)), set(filter(str.isdigit, labels))
+
+    def is_text(index: int, row: Row) -> bool:
+        cells, neighbours = filled[index], _list_neighbours(rows, index)
+        lone_share = len(lone[index]) / (len(cells) or 1)
+        fits = any(len(near.cells) == len(row.cells) and not near.titled for near in neighbours)
+        is_numbered = any(near.titled and near.cells[2:] for near in neighbours)
+        is_statement = row.titled and len(cells) < 3 and not (fits or is_numbered)
+        is_ruled = is_rule(row, marks) and not any(cells[0] in near.cells for near in neighbours)
+        is_sentence = row.packed and _SENTENCE.search(row.text)
+        # A count, such as 11, has the only digits among labels that are letters.
+        is_count = not fits and "".join(cells).isdigit() and digits <= set(cells) < labels
+        if is_statement or is_count or is_ruled or is_sentence or _DATE.search(row.text):
+            return True
+        strangers = [cell for cell in cells if cell not in marks and _classify(cell) not in kinds]
+        if lone_share <= 1 / 3:  # The lines of a log repeat their words, as pieces do.
+            return bool(kinds) and 2 * sum(map(_is_word, strangers)) >= len(cells) > 0
+        is_foreign = 2 * len(strangers) > len(cells) or row.text.startswith("# ")
+        is_detached = lone_share >= 2 / 3 or _list_lone(row, [], marks) == lone[index]
+        return is_foreign or may_be_prose(row) or (is_detached and not fits)
+
+    return [not is_text(index, row) for index, row in enumerate(rows)]
+
+
+def _list_neighbours(rows: list[Row], index: int) -> list[Row]:
+    return rows[max(0, index - 1) : index] + rows[index + 1 : index + 2]
+
+
+def list_lone_cells(rows: list[Row], marks: frozenset[str]) -> list[list[str]]:
+    """Returns each row's labels that are no marks, and that no cell next to them shares."""
+    return [_list_lone(row, _list_neighbours(rows, n), marks) for n, row in enumerate(rows)]
+
+
+def _list_lone(row: Row, neighbours: list[Row], marks: frozenset[str]) -> list[str]:
+    if set(row.cells) <= {OUTSIDE, *marks}:
+        return []
+    places = [found.span() for found in re.finditer(r"\S+", "" if row.packed else row.text)]
+
+    def is_lone(index: int, cell: str) -> bool:
+        near = row.cells[max(0, index - 1) : index] + row.cells[index + 1 : index + 2]
+        for other in neighbours:
+            near += other.cells[index : index + 1]
+            if len(places) == len(row.cells):  # Blanks may have moved its cells along.
+                start, end = places[index]
+                near.append(other.text[max(0, start - 1) : end + 1].strip())
+        return cell not in near and cell not in marks and cell != OUTSIDE
+
+    return [cell for index, cell in enumerate(row.cells) if is_lone(index, cell)]
+
+
+def is_counting(cells: Sequence[str]) -> bool:
+    return len(cells) > 2 and (counts_up(cells) or counts_up(cells[::-1]))
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    plain = [cell.strip("[],:.)") for cell in cells]
+    return any(plain == [str(n) for n in range(start, start + len(cells))] for start in (0, 1))
+
+
+def may_be_prose(row: Row) -> bool:
+    """Whether it has words. One word may be the hole, so then it must have no pair of labels."""
+    if row.titled and len(row.cells) == 2:  # It may be the hole, as it was typed in.
+        return True
+    if len(row.cells) % 3 and is_rule(row):  # No tiles could fill it.
+        return True
+    words = list(filter(_is_word, row.cells))
+    has_pair = any(left == right for left, right in pairwise(row.cells))
+    worded = words or row.titled or (row.packed and _CAPITALISED.match(row.text))
+    return len(set(words)) == len(words) and (len(words) > 1 or (bool(worded) and not has_pair))
+
+
+def is_rule(row: Row, marks: frozenset[str] = frozenset()) -> bool:
+    signs = set(row.cells) - {OUTSIDE}
+    return len(signs) == 1 and signs <= _RULE_SIGNS - marks and row.cells.count(*signs) > 1
+
+
+def _is_word(cell: str) -> bool:
+    return bool(_WORDS.match(cell))
+
+
+def count_matches(row: Row, other: Row) -> int:
+    """Counts the cells with the label of the one above or below, aligned at the better end."""
+    ours, theirs = row.cells, other.cells
+    return max(sum(map(eq, ours, theirs)), sum(map(eq, reversed(ours), reversed(theirs))))
+
+
+def goes_on(cells: list[str], row: Row, least: int) -> bool:
+    """Whether they share so many labels with the row, and none but a hole is of another kind."""
+    if sum(map(eq, cells, row.cells)) < least:
+        return False
+    strangers = _find_strangers(cells, row.cells)
+    return len(strangers) < 2 and not _WORDS.fullmatch("".join(strangers))
+
+
+def is_foreign(row: Row, model: Row) -> bool:
+    return 2 * len(_find_strangers(row.cells, model.cells)) > len(row.cells)
+
+
+def _find_strangers(cells: list[str], model: list[str]) -> list[str]:
+    """Returns the cells of kinds that the model lacks, such as words among numbers."""
+    known = set(map(_classify, model))
+    return [cell for cell in cells if _classify(cell) not in known]
+
+
+def _classify(cell: str) -> str | None:
+    found = _KINDS.fullmatch(cell.strip())
+    return found.lastgroup if found else None
+
+
+def has_foreign_word(row: Row, model: Row) -> bool:
+    return "word" in map(_classify, _find_strangers(row.cells, model.cells))
