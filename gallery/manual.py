@@ -17,8 +17,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from skimage import data
 
 from tilerender import render
-from tilerender.cli.main import main
-from tilerender.model.vocabulary import SCHEME_NAMES, SHAPE_NAMES
+from tilerender.apps.cli.main import main
+from tilerender.base.vocabulary import SCHEME_NAMES, SHAPE_NAMES
 
 DOCS = Path(__file__).parent.parent / "docs"
 INK, GREY, PAPER, DESK = "#1c1b1a", "#6b6b6b", "#ffffff", "#dcdad5"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tilerender.studio.controls import STARTS
+from tilerender.apps.studio.controls import STARTS
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "tests"))

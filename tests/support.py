@@ -18,11 +18,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import tilerender
-from tilerender.api.figure import document_of
-from tilerender.cli.main import main
-from tilerender.compose.scenes import compose_still
-from tilerender.output.saving import prepare
-from tilerender.solvers.feasibility import tileable
+from tilerender.apps.cli.main import main
+from tilerender.figure.figure import document_of
+from tilerender.figure.saving import prepare
+from tilerender.figure.scenes import compose_still
+from tilerender.solving.feasibility import tileable
 
 ROOT = Path(__file__).parent.parent
 ONE_SIZE = ("golomb", "built", "found")

@@ -6,7 +6,7 @@ The names in `__all__`, and those of `tilerender.plugin`, are the public interfa
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .model.errors import (
+from .base.errors import (
     InputError,
     LimitError,
     NoTilingError,
@@ -43,12 +43,12 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from .api.figure import Figure, render, sheet
-    from .api.tilings import check, color, colour, count, read, solve, tilings
-    from .checking.report import Report
-    from .gallery.batch import build_gallery
-    from .model.tiling import Tiling
-    from .model.triomino import Triomino
+    from .apps.gallery.batch import build_gallery
+    from .figure.figure import Figure, render, sheet
+    from .figure.tilings import check, color, colour, count, read, solve, tilings
+    from .readers.checking.report import Report
+    from .tiling.tiles import Triomino
+    from .tiling.tiling import Tiling
 else:
     # Imported on first use, so that `tilerender --help` need not wait for NumPy.
     _HOMES = {

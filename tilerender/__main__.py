@@ -5,6 +5,6 @@ if __name__ == "__main__":
     # `python -m` looks for every module in the current folder first, and the command does not.
     if not sys.flags.safe_path and sys.path[0] != dirname(dirname(__file__)):  # noqa: PTH120
         del sys.path[0]
-    from .cli.launch import launch
+    from .apps.cli.launch import launch
 
     launch()

@@ -1,14 +1,14 @@
 """What a plug-in may import. docs/extending.md has a complete one of each kind."""
 
-from .model.board_facts import BoardFacts
+from .draw.board import Board
+from .draw.items import Rules, Shape, Text
+from .draw.outlines import Layer
+from .draw.scene import Page, Scene
+from .draw.shapes.form import Form, TileShape
+from .geometry.paths import circle, polygon, polyline, reverse
 from .renderers.registry import Traits
-from .scene.board import Board
-from .scene.items import Rules, Shape, Text
-from .scene.outlines import Layer
-from .scene.page import Page, Scene
-from .scene.paths import circle, polygon, polyline, reverse
-from .scene.shapes.form import Form, TileShape
-from .solvers.sizes import Layout
+from .solving.sizes import Layout
+from .tiling.facts import BoardFacts
 
 __all__ = [
     "Board",

@@ -15,7 +15,7 @@ from sphinx.util.osutil import relative_uri
 from sphinx.util.typing import ExtensionMetadata
 
 from . import __version__
-from .adapters.embedding import (
+from .apps.embedding import (
     BOARD_OPTIONS,
     FRAME_HEIGHT,
     on_a_web_page,
@@ -23,16 +23,23 @@ from .adapters.embedding import (
     recipe_for,
     site_options,
 )
-from .adapters.recipe import Recipe, digest, source_digest
-from .api.tilings import check
-from .model.errors import InputError, TilerenderError, collect_warnings, locate_errors, warn
-from .options.table import SPECS, VALUE_OPTIONAL, canonical
-from .output.files import write_if_changed
-from .output.iframe import Frame, css_size
-from .output.previews import crop_if_huge, thumbnail, without_tiny_labels
-from .output.saving import to_bytes
-from .output.video_element import VIDEO_FORMATS, Video, draw_video
-from .styling.theme import load_theme, theme_names
+from .apps.recipes import Recipe, digest, source_digest
+from .base.errors import InputError, TilerenderError, collect_warnings, locate_errors, warn
+from .base.writing import write_if_changed
+from .draw.theme import load_theme, theme_names
+from .figure.options.table import SPECS, VALUE_OPTIONAL, canonical
+from .figure.previews import (
+    VIDEO_FORMATS,
+    Frame,
+    Video,
+    crop_if_huge,
+    css_size,
+    draw_video,
+    thumbnail,
+    without_tiny_labels,
+)
+from .figure.saving import to_bytes
+from .figure.tilings import check
 
 _logger = logging.getLogger(__name__)
 

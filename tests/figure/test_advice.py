@@ -9,9 +9,9 @@ import av
 import pytest
 
 from tilerender import LimitError, render
-from tilerender.api.pipeline import foresee
 from tilerender.figure.kinds.repeat import RepeatUnit
-from tilerender.options.table import parse_options
+from tilerender.figure.options.table import parse_options
+from tilerender.figure.pipeline import foresee
 
 BOARDS = [
     {"size": 512},

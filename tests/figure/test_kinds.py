@@ -15,15 +15,15 @@ from support import cli, colour_at, page_of, pixels
 
 import tilerender
 from tilerender import InputError, render, sheet
-from tilerender.adapters.variations import apply_changes
+from tilerender.apps.exploring import apply_changes
+from tilerender.base.errors import ConflictError
 from tilerender.figure import kinds
 from tilerender.figure.kinds.base import Kind
 from tilerender.figure.rules import Rule
-from tilerender.model.arrangement import Listed
-from tilerender.model.errors import ConflictError
-from tilerender.model.tiles import Tiles
-from tilerender.model.window import Window
 from tilerender.plugin import Shape, Text, Traits
+from tilerender.tiling.arrangement import Listed
+from tilerender.tiling.tiles import Tiles
+from tilerender.tiling.window import Window
 
 PIECES = "AABBBC\nADDBCC\nEDDFFC\nEEGGFF\nHEGIIJ\nHHGIJJ\n"
 PHOTO = np.random.default_rng(0).integers(0, 256, (4, 4, 3), np.uint8).repeat(8, 0).repeat(8, 1)

@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 import pytest
 from support import ROOT, run
 
-from tilerender.options.table import SPECS
+from tilerender.figure.options.table import SPECS
 
 FLOORS = [
     {"model"},

@@ -14,8 +14,8 @@ from PIL import Image, ImageSequence
 from skimage import data
 from support import ROOT, cli, mismatch, pdf_pixels, pixels, run, svg_pixels
 
-from tilerender.options.table import SPECS
-from tilerender.styling.theme import KEYS
+from tilerender.draw.theme import KEYS
+from tilerender.figure.options.table import SPECS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

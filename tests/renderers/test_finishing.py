@@ -16,7 +16,7 @@ from pypdf import PdfReader
 from support import listed, mismatch, owners, pixels, run, svg_pixels
 
 from tilerender import InputError, TilerenderWarning, render
-from tilerender.model.vocabulary import SHAPE_NAMES
+from tilerender.base.vocabulary import SHAPE_NAMES
 
 SVG, INKSCAPE = "{http://www.w3.org/2000/svg}", "{http://www.inkscape.org/namespaces/inkscape}"
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageSequence
 from support import listed, pixels
 
 from tilerender import InputError, render
-from tilerender.paint.lab import as_colours
+from tilerender.colours.lab import as_colours
 from tilerender.renderers import animation, jpeg
 from tilerender.renderers.raster import neighbours
 

@@ -13,12 +13,11 @@ import shapely
 from support import page_of
 
 from tilerender import InputError, TilerenderWarning, render, sheet
-from tilerender.api.figure import document_of
-from tilerender.compose.scenes import compose_scene
+from tilerender.draw.items import Copies, Parts, Shape
+from tilerender.figure.figure import document_of
+from tilerender.figure.scenes import compose_scene
+from tilerender.geometry.paths import circle, join_paths, place_path, polyline
 from tilerender.renderers.registry import Renderer, Traits
-from tilerender.scene.copies import Copies, Parts
-from tilerender.scene.items import Shape
-from tilerender.scene.paths import circle, join_paths, place_path, polyline
 
 SVG = "{http://www.w3.org/2000/svg}"
 

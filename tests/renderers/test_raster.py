@@ -11,18 +11,14 @@ from PIL import Image, ImageSequence
 from support import pixels
 
 from tilerender import render
-from tilerender.api.figure import document_of
-from tilerender.model.vocabulary import SHAPE_NAMES
-from tilerender.output.saving import prepare
-from tilerender.renderers.raster import boards, canvas, frames, masks, page
-from tilerender.renderers.raster.coverage import FULL, uncross
-from tilerender.renderers.raster.page import Raster, pixel_format_for
-from tilerender.renderers.raster.pixels import TrueColour
-from tilerender.scene.copies import Copies, Parts
-from tilerender.scene.items import Rules, Shape
-from tilerender.scene.outlines import Layer
-from tilerender.scene.page import Page
-from tilerender.scene.paths import (
+from tilerender.base.vocabulary import SHAPE_NAMES
+from tilerender.draw.items import Copies, Parts, Rules, Shape
+from tilerender.draw.outlines import Layer
+from tilerender.draw.scene import Page
+from tilerender.draw.typeface import Typeface
+from tilerender.figure.figure import document_of
+from tilerender.figure.saving import prepare
+from tilerender.geometry.paths import (
     Arc,
     Box,
     circle,
@@ -32,7 +28,10 @@ from tilerender.scene.paths import (
     rectangle,
     through,
 )
-from tilerender.scene.typeface import Typeface
+from tilerender.renderers.raster import boards, canvas, frames, masks, page
+from tilerender.renderers.raster.coverage import FULL, uncross
+from tilerender.renderers.raster.page import Raster, pixel_format_for
+from tilerender.renderers.raster.pixels import TrueColour
 
 SIDE = 24
 POINTS = st.tuples(*[st.integers(-4, 20).map(lambda eighths: eighths / 8)] * 2)

@@ -15,7 +15,7 @@ from pypdf import PdfReader
 from support import THEMES, colour_at, listed, mismatch, pdf_pixels, pixels, run, svg_pixels
 
 from tilerender import OutputError, read, render, solve
-from tilerender.model.vocabulary import SHAPE_NAMES
+from tilerender.base.vocabulary import SHAPE_NAMES
 from tilerender.renderers import png
 from tilerender.renderers.registry import find_renderer, formats
 

@@ -11,8 +11,8 @@ from PIL.ImageStat import Stat
 from support import colour_at, listed, mismatch, owners, pdf_pixels, pixels, run, touching
 
 from tilerender import LimitError, TilerenderWarning, render, solve
-from tilerender.model.vocabulary import SCHEME_NAMES
-from tilerender.renderers import blocks
+from tilerender.base.vocabulary import SCHEME_NAMES
+from tilerender.renderers import vectors
 from tilerender.renderers.raster import boards, page
 from tilerender.renderers.raster.pixels import TrueColour
 
@@ -72,7 +72,7 @@ def test_reused_blocks_equal_plain_tiles(options, monkeypatch, program):
         return Path("a.svg").stat().st_size, images
 
     size, reused = draw()
-    monkeypatch.setattr(blocks, "SMALLEST_REUSING_AREA", 10**9)
+    monkeypatch.setattr(vectors, "SMALLEST_REUSING_AREA", 10**9)
     plain_size, plain = draw()
     assert size < plain_size / 2
     assert all(mismatch(a, b, 1) <= 24 for a, b in zip(reused, plain, strict=True))

@@ -13,7 +13,7 @@ from PIL import Image
 from support import install_plugin, mismatch, pixels, run
 
 from tilerender import InputError, LimitError, render
-from tilerender.model import progress
+from tilerender.base import running
 from tilerender.renderers import video
 
 FORMATS = pytest.mark.parametrize("format", ["mp4", "webm"])
@@ -69,9 +69,9 @@ def test_a_video_that_cannot_keep_the_rule_is_refused(monkeypatch):
 
 def test_progress_is_reported_frame_by_frame():
     reports = []
-    token = progress.listener.set(lambda *report: reports.append(report))
+    token = running.listener.set(lambda *report: reports.append(report))
     render(animate="zoom", paper="64x64px", frame_ms=100).to_bytes("mp4")
-    progress.listener.reset(token)
+    running.listener.reset(token)
     assert reports == [(done, 6) for done in range(1, 7)]
 
 
@@ -83,7 +83,7 @@ def test_a_video_too_long_is_refused():
 def test_without_the_extra_it_is_named_and_a_plugin_still_wins(tmp_path):
     source = "def write(scene, stream): stream.write(b'mine')"
     environment = install_plugin(tmp_path, "webm", source)
-    code = "import sys; sys.modules['av'] = None; from tilerender.cli.main import main; main()"
+    code = "import sys; sys.modules['av'] = None; from tilerender.apps.cli.main import main; main()"
     environment["PYTHONPATH"] += f"{os.pathsep}{Path(video.__file__).parents[2]}"
     mp4, webm = (
         run(sys.executable, "-c", code, "render", 4, "-o", name, env=environment)

@@ -7,8 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..compose.request import OutputSettings, Request, Sequence, Style, ViewSettings
-from ..model.errors import (
+from ..base.errors import (
     ConflictError,
     InputError,
     collect_warnings,
@@ -16,29 +15,29 @@ from ..model.errors import (
     unknown_name_error,
     warn,
 )
-from ..model.measure import Measure
-from ..model.reuse import reusable
-from ..model.shading import PLAIN, Shading
-from ..model.vocabulary import count_of
-from ..options import values
-from ..options.table import Options
-from ..options.values import BareLength, Length
-from ..paint.lab import difference, readable_on
-from ..paint.rule import LEAST
-from ..paint.schemes import SCHEMES
-from ..paint.sources import ColourSource, OwnFills, SchemeColours
+from ..base.reuse import reusable
+from ..base.vocabulary import Measure, count_of
+from ..colours.lab import difference, readable_on
+from ..colours.registry import SCHEMES
+from ..colours.rule import LEAST
+from ..colours.sources import ColourSource, OwnFills, SchemeColours
+from ..colours.values import StrictPalette
+from ..draw.look import PageLook
+from ..draw.scene import Group
+from ..draw.shapes import SHAPES
+from ..draw.theme import Theme, ThemeSource, is_built_in, load_theme
+from ..draw.typeface import Typeface, printable
+from ..page.setup import PageSetup, Sides
+from ..page.words import Words
+from ..readers.palettes import load_palette
 from ..renderers.registry import engines
-from ..scene.look import PageLook
-from ..scene.page import Group
-from ..scene.page_setup import PageSetup, Sides
-from ..scene.shapes import SHAPES
-from ..scene.typeface import Typeface, printable
-from ..scene.wording import Words
-from ..styling.colours import StrictPalette
-from ..styling.palette import load_palette
-from ..styling.theme import Theme, ThemeSource, is_built_in, load_theme
+from ..tiling.window import PLAIN, Shading
 from .kinds import default_theme, find_any_conflict, find_kind
 from .kinds.base import Kind
+from .options import values
+from .options.table import Options
+from .options.values import BareLength, Length
+from .request import OutputSettings, Request, Sequence, Style, ViewSettings
 
 _LEGIBLE = 25  # In CIE76.
 _ON_A_PICTURE = ("#fff8ec",)  # Letters are of this colour, unless a palette is given.
@@ -112,7 +111,7 @@ def _resolve_style(kind: type[Kind], source: ThemeSource, options: Options) -> S
         scheme = _resolve_scheme(look.theme, options, own_theme=not is_built_in(source))
         colours = kind.adapt_colours(scheme, look.theme, surround, options)
     if surround:
-        from ..paint.surround import Surrounded
+        from ..colours.surround import Surrounded
 
         least = max(LEAST, 1.01 * (options.contrast or 0))
         colours = Surrounded(colours, surround, options.seed, least, options.surround == "image")
@@ -262,7 +261,7 @@ def resolve_words(options: Options, dpi: float) -> Words:
 def _load_logos(options: Options) -> tuple[Group, ...]:
     if not options.logo:
         return ()
-    from ..compose.logos import load_logo
+    from ..page.logos import load_logo
 
     return tuple(map(reusable(load_logo), options.logo))
 
@@ -271,7 +270,7 @@ def _warn_of_lost_logos(options: Options, page: str) -> None:
     with collect_warnings():  # Those of reading the files are given once, with the words.
         logos = _load_logos(options)
     for path, logo in zip(options.logo, logos, strict=True):
-        from ..compose.logos import warn_if_lost
+        from ..page.logos import warn_if_lost
 
         reusable(warn_if_lost)(logo, path, page)
 
@@ -301,7 +300,7 @@ def resolve_output(options: Options, dpi: float) -> OutputSettings:
 
 
 def _load_profile(path: Path) -> bytes:
-    from ..paint.press import load_profile
+    from ..colours.press import load_profile
 
     with locate_errors("icc"):
         return load_profile(path)

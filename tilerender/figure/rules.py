@@ -6,8 +6,8 @@ Each kind of board adds its own rows. The errors, the studio and `explore` all g
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..model.errors import ConflictError, needs_recursion
-from ..options.table import Options, split_term
+from ..base.errors import ConflictError, needs_recursion
+from .options.table import Options, split_term
 
 
 class Rule(NamedTuple):

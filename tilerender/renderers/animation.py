@@ -9,13 +9,13 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 from zlib_ng import zlib_ng
 
-from ..model.adjacency import distinct_pairs
-from ..model.errors import InputError
-from ..model.tiles import Array
-from ..paint.rule import measure_gaps, separate_within
-from ..scene.board import Board
-from ..scene.page import Scene
-from ..styling.colours import Colour, channels
+from ..base.errors import InputError
+from ..colours.rule import measure_gaps, separate_within
+from ..colours.values import Colour, channels
+from ..draw.board import Board
+from ..draw.scene import Scene
+from ..tiling.adjacency import distinct_pairs
+from ..tiling.tiles import Array
 from .png import COMPRESSION, filter_rows, write_chunk, write_header
 from .raster.film import Film
 from .raster.frames import Frame

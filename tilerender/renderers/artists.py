@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ..model.errors import InputError, OutputError, quote
-from ..model.tiles import Array
-from ..scene import paths
-from ..scene.board import Board
-from ..scene.items import Bitmap, Rules, Shape, Text
-from ..scene.page import Group, Item, Scene, unknown_item
-from ..scene.paths import Box
-from .blocks import runs
+from ..base.errors import InputError, OutputError, quote
+from ..draw.board import Board
+from ..draw.items import Bitmap, Rules, Shape, Text
+from ..draw.scene import Group, Item, Scene, unknown_item
+from ..geometry import paths
+from ..geometry.paths import Box
+from ..tiling.tiles import Array
 from .registry import Renderer, Traits
+from .vectors import runs
 
 try:
     from matplotlib.artist import Artist

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 from typing import BinaryIO
 
-from ..model.errors import InputError, LimitError, OutputError
-from ..scene.page import Scene
+from ..base.errors import InputError, LimitError, OutputError
+from ..draw.scene import Scene
 from .registry import Traits
 from .svg import write_svg
 

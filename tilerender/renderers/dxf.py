@@ -6,13 +6,12 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from ..model.progress import track
-from ..model.tiles import Array
-from ..scene import paths
-from ..scene.copies import list_parts
-from ..scene.items import Shape
-from ..scene.page import Scene
-from ..scene.paths import Path
+from ..base.running import track
+from ..draw.items import Shape, list_parts
+from ..draw.scene import Scene
+from ..geometry import paths
+from ..geometry.paths import Path
+from ..tiling.tiles import Array
 from .registry import Traits
 
 _MILLIMETRES, _METRIC = 4, 1

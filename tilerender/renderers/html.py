@@ -5,18 +5,17 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..colouring.indices import Formula
-from ..model.tiles import Tiles
-from ..paint.lab import is_light
-from ..scene import paths
-from ..scene.board import Board
-from ..scene.captions import power
-from ..scene.items import Rules, Shape
-from ..scene.outlines import Layer, TileSet
-from ..scene.page import Scene
-from ..scene.player import PlayerData, PlayerLook
-from .decimals import path_data
+from ..colours.indices import Formula
+from ..colours.lab import is_light
+from ..draw.board import Board
+from ..draw.captions import power
+from ..draw.items import Rules, Shape
+from ..draw.outlines import Layer, TileSet
+from ..draw.scene import PlayerData, PlayerLook, Scene
+from ..geometry import paths
+from ..tiling.tiles import Tiles
 from .registry import Traits
+from .vectors import path_data
 from .web.templates import fill_template
 
 _Data = dict[str, Any]

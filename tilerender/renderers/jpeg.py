@@ -10,9 +10,9 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image, ImageCms
 
-from ..model.errors import InputError
-from ..model.tiles import Array
-from ..scene.page import Page, Scene
+from ..base.errors import InputError
+from ..draw.scene import Page, Scene
+from ..tiling.tiles import Array
 from .raster.neighbours import (
     SAFE_GAP,
     find_probes,

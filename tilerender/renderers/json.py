@@ -5,10 +5,10 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..model.progress import track
-from ..model.triomino import CORNERS
-from ..model.vocabulary import JSON_FORMAT
-from ..scene.page import Scene
+from ..base.running import track
+from ..base.vocabulary import JSON_FORMAT
+from ..draw.scene import Scene
+from ..tiling.tiles import CORNERS
 from .registry import Traits
 
 _TILE = ',\n  {"row": %d, "col": %d, "notch": "%s", "level": %s%s, "fill": "%s"}'

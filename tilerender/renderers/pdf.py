@@ -19,24 +19,22 @@ import numpy as np
 import pydyf
 from zlib_ng import zlib_ng
 
-from ..model.progress import track
-from ..model.tiles import Array
-from ..paint.greys import is_near_black
-from ..paint.lab import as_colours, as_rgb
-from ..scene import paths
-from ..scene.board import Board, Placements
-from ..scene.items import Bitmap, Rules, Shape, Text
-from ..scene.outlines import Outline
-from ..scene.page import Page, Scene, unknown_item
-from ..scene.paths import Box, Path, points
-from ..styling.colours import Colour, channels, facts_of
-from .blocks import cells_to_a_unit, find_blocks
-from .decimals import number
+from ..base.running import track
+from ..colours.lab import as_colours, as_rgb, is_near_black
+from ..colours.values import Colour, channels, facts_of
+from ..draw.board import Board, Placements
+from ..draw.items import Bitmap, Rules, Shape, Text
+from ..draw.outlines import Outline
+from ..draw.scene import Page, Scene, unknown_item
+from ..geometry import paths
+from ..geometry.paths import Box, Path, points
+from ..tiling.tiles import Array
 from .registry import Traits
+from .vectors import cells_to_a_unit, find_blocks, number
 
 if TYPE_CHECKING:
-    from ..fonts.font import Glyph
-    from ..paint.press import Press
+    from ..colours.press import Press
+    from ..text.font import Glyph
 
 _MAX_POINTS = 14400  # The longest side that Acrobat takes; past it the unit has to grow.
 _OPERATORS = {"M": "m", "L": "l", "C": "c", "Z": "h"}

@@ -13,9 +13,9 @@ from typing import BinaryIO
 import numpy as np
 from zlib_ng import zlib_ng
 
-from ..model.progress import track
-from ..model.tiles import Array
-from ..scene.page import Page, Scene
+from ..base.running import track
+from ..draw.scene import Page, Scene
+from ..tiling.tiles import Array
 from .raster.neighbours import keep_blends_apart
 from .raster.page import Raster
 from .raster.pixels import TrueColour, as_image

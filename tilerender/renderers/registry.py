@@ -10,7 +10,7 @@ from inspect import Parameter, signature
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
-from ..model.errors import (
+from ..base.errors import (
     InputError,
     OutputError,
     locate_errors,
@@ -18,10 +18,10 @@ from ..model.errors import (
     quote,
     unknown_name_error,
 )
-from ..model.registry import find_entry_points, name_of
+from ..base.registry import find_entry_points, name_of
 
 if TYPE_CHECKING:
-    from ..scene.page import Scene
+    from ..draw.scene import Scene
 
 GROUP = "tilerender.renderers"
 

@@ -19,21 +19,19 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 import numpy as np
 import svgwrite
 
-from ..model.errors import LimitError
-from ..model.tiles import Array
-from ..scene.board import Board
-from ..scene.cropping import crop_outline
-from ..scene.items import Bitmap, Role, Rules, Shape, Text
-from ..scene.outlines import Outline
-from ..scene.page import Item, Page, Scene, unknown_item
-from ..scene.paths import Box, Path, points
-from ..styling.colours import Colour
-from .blocks import Run, cells_to_a_unit, find_blocks, part_by_box, runs
-from .decimals import number, path_data
+from ..base.errors import LimitError
+from ..colours.values import Colour
+from ..draw.board import Board
+from ..draw.items import Bitmap, Role, Rules, Shape, Text
+from ..draw.outlines import Outline, crop_outline
+from ..draw.scene import Item, Page, Scene, unknown_item
+from ..geometry.paths import Box, Path, points
+from ..tiling.tiles import Array
 from .registry import Traits
+from .vectors import Run, cells_to_a_unit, find_blocks, number, part_by_box, path_data, runs
 
 if TYPE_CHECKING:
-    from ..fonts.font import Glyph
+    from ..text.font import Glyph
 
 MAX_EDITABLE_TILES = 100_000
 _UNITS = 1000  # To a cell and to an em, so that outlines are written in whole numbers.
@@ -243,7 +241,7 @@ class _EditableDocument(_Document):
         )
 
     def write_text(self, text: Text) -> str:
-        from ..fonts.directions import is_backward
+        from ..text.directions import is_backward
 
         backward = is_backward(text.content)
         names = dict.fromkeys(glyph.family.replace("'", "") for glyph, *_ in text.glyphs)

@@ -3,27 +3,119 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
-from ..model.tiles import Array, Tiles
-from ..model.vocabulary import LETTERS, SUPERSCRIPTS
-from ..scene.board import Board
-from ..scene.materials import list_keys
-from ..scene.page import Page, Scene
-from ..styling.colours import swatch
+from ..base.vocabulary import LETTERS, SUPERSCRIPTS, Measure
+from ..colours.values import facts_of, swatch
+from ..draw.board import Board
+from ..draw.look import Material, list_keys, list_materials
+from ..draw.scene import Page, Scene
+from ..tiling.tiles import Array, Tiles
 from .registry import Traits
+from .vectors import number
 
 if TYPE_CHECKING:
-    from ..model.pieces import Pieces
+    from ..tiling.pieces import Pieces
+
+_NARROWEST = 7
 
 # In a grid of indices. As negative indices they pick the last entries of a table.
 _OUTSIDE, _UNCOVERED, _HOLE = -3, -2, -1
 
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # Indexed by the walls that meet: up 1, right 2, down 4, left 8.
+
+
+def list_counts(board: Board, cell: Measure | None) -> Iterator[str]:
+    """A `cell` in a real unit adds the areas, the pieces' sizes and the finished size."""
+    tiles, rows = board.laid()
+    if board.arrangement.repeats and board.window == board.arrangement.whole:
+        tiles, rows = board.arrangement.all(), board.colouring.in_order()  # Each of them once.
+    are_ls = isinstance(tiles, Tiles)
+    kind = "scale" if are_ls else "area"  # Other pieces are told apart by their cells.
+    materials = list_materials(board.fills, tiles, rows)
+    scales = sorted({scale for each in materials for scale in each.counts})
+    counts = [[each.counts.get(scale, 0) for scale in scales] for each in materials]
+    counts.append([sum(column) for column in zip(*counts, strict=True)])
+    columns = [
+        ["colour", *(each.colour for each in materials), "all"],
+        *([f"{kind} {s}", *(str(row[n]) for row in counts)] for n, s in enumerate(scales)),
+        ["all", *(str(sum(row)) for row in counts)],
+    ]
+    if cell:
+        areas = [3 * scale**2 if are_ls else scale for scale in scales]
+        cells = [sum(n * area for n, area in zip(row, areas, strict=True)) for row in counts]
+        columns.append(["area", *_write_areas(cells, cell)])
+    yield from _align([*columns, *_list_names(materials, bool(cell))], range(1, len(columns)))
+    if cell and materials and isinstance(tiles, Tiles):
+        yield ""
+        yield from _list_pieces(scales, cell)
+        width, height = (_write_length(side, cell) for side in _measure_extent(board, tiles))
+        yield from ("", f"Finished size: {width} x {height} {cell.unit} (width x height)")
+
+
+def _list_names(materials: list[Material], is_wide: bool) -> list[list[str]]:
+    """The keys alone need no heading."""
+    facts = [facts_of(each.colour) for each in materials]
+    named = {"name": [each.name for each in facts], "code": [each.code for each in facts]}
+    columns = [[heading, *texts, ""] for heading, texts in named.items() if any(texts)]
+    return [["key" if columns or is_wide else "", *(each.key for each in materials), ""], *columns]
+
+
+def _list_pieces(scales: list[int], cell: Measure) -> Iterator[str]:
+    sides = (_write_length(2 * scale, cell) for scale in scales)
+    columns = [
+        ["piece", *(f"scale {scale}" for scale in scales)],
+        ["size", *(f"{side} x {side} {cell.unit}" for side in sides)],
+        ["arm width", *(f"{_write_length(scale, cell)} {cell.unit}" for scale in scales)],
+    ]
+    return _align(columns, range(1, 3))
+
+
+def _measure_extent(board: Board, tiles: Tiles) -> Iterator[int]:
+    """Yields the width and height of the tiles, as far as they are in the window."""
+    (top, left, side), window = tiles.squares(), board.window
+    for starts, first, length in ((left, window.col, window.cols), (top, window.row, window.rows)):
+        yield min(int(np.max(starts + side)), first + length) - max(int(starts.min()), first)
+
+
+def _write_length(cells: int, cell: Measure) -> str:
+    return number(cells * cell.amount, 4)
+
+
+def _write_areas(cells: list[int], cell: Measure) -> list[str]:
+    """All are in one unit, which suits the last and largest."""
+    side, unit = (cell.inches * 2.54, "cm") if cell.unit in ("mm", "cm") else (cell.inches, "in")
+    if unit == "cm" and cells[-1] * side**2 >= 100_000:
+        side, unit = side / 100, "m"
+    areas = [count * side**2 for count in cells]
+    # The smallest has about three digits, and none has a decimal that is zero in all.
+    most = max(1, 2 - int(np.floor(np.log10(min(filter(None, areas), default=1)))))
+    places = next((n for n in range(most) if np.allclose(np.round(areas, n), areas, 1e-9, 0)), most)
+    return [f"{area:.{places}f} sq {unit}" for area in areas]
+
+
+def _align(columns: Sequence[Sequence[str]], numeric: range) -> Iterator[str]:
+    widths = [max(map(_measure_text, column)) for column in columns]
+    widths[: numeric.stop] = (max(_NARROWEST, width) for width in widths[: numeric.stop])
+    for row in zip(*columns, strict=True):
+        pads = (
+            " " * (width - _measure_text(text)) for text, width in zip(row, widths, strict=True)
+        )
+        cells = enumerate(zip(row, pads, strict=True))
+        yield "  ".join(p + text if n in numeric else text + p for n, (text, p) in cells).rstrip()
+
+
+def _measure_text(text: str) -> int:
+    """Returns how many columns it takes on a terminal."""
+    if text.isascii():
+        return len(text)
+    letters = (char for char in text if not unicodedata.combining(char))
+    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in letters)
 
 
 @Traits(media_type="text/plain", kind="text", steps="pages", sizes=True, max_cells=4096**2)
@@ -42,8 +134,6 @@ def write_text(scene: Scene, stream: BinaryIO) -> None:
 
 def _write_board(style: str, page: Page) -> Iterator[str]:
     if style == "counts":
-        from .counts import list_counts
-
         return list_counts(page.boards[0], page.cell)
     return (_keys if style == "letters" and page.keyed else _STYLES[style])(page.boards[0])
 

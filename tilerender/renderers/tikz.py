@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import BinaryIO
 
-from ..model.errors import InputError, LimitError, quote, warn
-from ..model.vocabulary import SUPERSCRIPTS
-from ..scene.board import Board
-from ..scene.formulas import FORMULA
-from ..scene.items import Bitmap, Rules, Shape, Text
-from ..scene.page import Page, Scene, unknown_item
-from ..scene.paths import Box, Path, points, rectangle
-from ..styling.colours import Colour, channels
-from .blocks import runs
-from .decimals import number
+from ..base.errors import InputError, LimitError, quote, warn
+from ..base.vocabulary import SUPERSCRIPTS
+from ..colours.values import Colour, channels
+from ..draw.board import Board
+from ..draw.items import Bitmap, Rules, Shape, Text
+from ..draw.scene import Page, Scene, unknown_item
+from ..geometry.paths import Box, Path, points, rectangle
+from ..page.fitting import FORMULA
 from .registry import Traits
+from .vectors import number, runs
 
 _MAX_POINTS = 8000  # TeX's largest length is 16383 pt, and PGF adds lengths together.
 _SLIDE = 305, 210  # In bp: what Beamer's default frame leaves under a title.

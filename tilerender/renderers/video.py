@@ -11,11 +11,10 @@ from typing import Any, BinaryIO, Literal, NamedTuple
 
 import numpy as np
 
-from ..model.errors import InputError, OutputError
-from ..model.scratch import scratch_folder
-from ..model.tiles import Array
-from ..scene.motion import LEAST_VIDEO_CELL, VIDEO_RATE
-from ..scene.page import Scene
+from ..base.errors import InputError, OutputError
+from ..base.running import scratch_folder
+from ..draw.scene import LEAST_VIDEO_CELL, VIDEO_RATE, Scene
+from ..tiling.tiles import Array
 from .raster.film import Film
 from .raster.frames import Frame
 from .raster.neighbours import find_probes, has_close_colours, keep_colours_apart

@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from ...options.table import Options
+from ..options.table import Options
 from ..rules import RULES, Conflict, Rule, find_conflict
 from .base import Kind
 

@@ -5,23 +5,22 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from ...compose.pacing import Film, set_in_motion
-from ...compose.request import Request, Sequence
-from ...model.arrangement import Arrangement
-from ...model.errors import InputError, warn
-from ...model.forecast import Forecast
-from ...model.vocabulary import count_of
-from ...model.window import Cell, Window
-from ...options.table import Options
-from ...paint.sources import ColourSource, SchemeColours
+from ...base.errors import InputError, warn
+from ...base.vocabulary import count_of
+from ...colours.sources import ColourSource, SchemeColours
+from ...colours.values import Colour
+from ...draw.drawing import Drawing, View
+from ...draw.look import Look, PageLook
+from ...draw.scene import Page
+from ...draw.theme import Theme
+from ...page.filling import window_to_fill
+from ...page.setup import PageSetup
 from ...renderers.registry import Output, Renderer
-from ...scene.filling import window_to_fill
-from ...scene.look import Look, PageLook
-from ...scene.page import Page
-from ...scene.page_setup import PageSetup
-from ...scene.picture import Drawing, View
-from ...styling.colours import Colour
-from ...styling.theme import Theme
+from ...tiling.arrangement import Arrangement, Forecast
+from ...tiling.window import Cell, Window
+from ..options.table import Options
+from ..pacing import Film, set_in_motion
+from ..request import Request, Sequence
 from ..rules import Rule
 
 

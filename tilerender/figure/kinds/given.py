@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...compose.request import Request
-from ...model.arrangement import Arrangement
-from ...model.errors import ConflictError, InputError
-from ...model.tiling import Tiling, arrangement_of
-from ...options.table import Options
-from ...solvers.golomb import golomb
+from ...base.errors import ConflictError, InputError
+from ...solving.golomb import golomb
+from ...tiling.arrangement import Arrangement
+from ...tiling.tiling import Tiling, arrangement_of
+from ..options.table import Options
+from ..request import Request
 from ..rules import Rule
 from .base import Kind
 
@@ -52,7 +52,7 @@ class GivenTiling(Kind):
     def solve(self) -> Arrangement:
         tiling = self.source
         if not isinstance(tiling, Tiling):
-            from ...reading.tilings import read_tiling
+            from ...readers.tilings import read_tiling
 
             tiling = read_tiling(self.source, self.board, self.region)
         arrangement = arrangement_of(tiling)

@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-from ...boards.sizing import size_for_mosaic
-from ...compose.request import Request
-from ...model.arrangement import Arrangement
-from ...model.forecast import Forecast
-from ...model.reuse import reusable
-from ...model.splitting import split_fully
-from ...mosaic.detail import DEFAULT_TILES, DetailLayout
-from ...mosaic.photograph import Framing, Part, Photograph
-from ...mosaic.tones import Foil, PictureColours
-from ...options.table import Options
-from ...styling.colours import Colour, StrictPalette
-from ...styling.theme import Theme, load_theme
+from ...base.reuse import reusable
+from ...colours.values import Colour, StrictPalette
+from ...draw.theme import Theme, load_theme
+from ...solving.feasibility import size_for_mosaic
+from ...tiling.arrangement import Arrangement, Forecast
+from ...tiling.splitting import split_fully
+from ..mosaic.detail import DEFAULT_TILES, DetailLayout
+from ..mosaic.photograph import Framing, Part, Photograph
+from ..mosaic.tones import Foil, PictureColours
+from ..options.table import Options
+from ..request import Request
 from . import default_theme, find_kind
 from .base import Kind
 from .rectangle import Rectangle, Sizing, find_layout, needs_size

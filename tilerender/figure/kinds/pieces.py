@@ -7,32 +7,31 @@ from typing import Any
 
 import numpy as np
 
-from ...boards.masks import USUAL_TRACING, build_region
-from ...colouring.classes import classes_of
-from ...colouring.graph import graph_of
-from ...colouring.indices import Colouring, Table
-from ...colouring.schemes import number_colours
-from ...compose.request import Request
-from ...model.arrangement import Arrangement
-from ...model.errors import ConflictError, InputError, warn
-from ...model.pieces import PieceBoard, Pieces, Polyomino, require_small_board, split_into_parts
-from ...model.region import Region
-from ...model.reuse import reusable
-from ...model.tiles import Array, Tiles
-from ...model.vocabulary import LETTERS, count_of
-from ...model.window import Cell, Window
-from ...options import values
-from ...options.table import Options
-from ...paint.paint import Paint
-from ...paint.rule import LEAST, keep_apart
-from ...paint.sources import ColourSource, SchemeColours
-from ...reading.polyominoes import read_polyominoes
+from ...base.errors import ConflictError, InputError, warn
+from ...base.reuse import reusable
+from ...base.vocabulary import LETTERS, count_of
+from ...colours.graph import graph_of
+from ...colours.indices import Colouring, Table, classes_of
+from ...colours.paint import Paint
+from ...colours.rule import LEAST, keep_apart
+from ...colours.schemes import number_colours
+from ...colours.sources import ColourSource, SchemeColours
+from ...colours.values import Colour, StrictPalette
+from ...draw.drawing import View
+from ...draw.look import Look
+from ...draw.pieces import PIECE_SHAPES, PieceDrawing, PieceLook
+from ...draw.theme import Theme
+from ...readers.boards.polyominoes import read_polyominoes
+from ...readers.regions import USUAL_TRACING, build_region
 from ...renderers.registry import Output, Renderer
-from ...scene.look import Look
-from ...scene.picture import View
-from ...scene.pieces import PIECE_SHAPES, PieceDrawing, PieceLook
-from ...styling.colours import Colour, StrictPalette
-from ...styling.theme import Theme
+from ...tiling.arrangement import Arrangement
+from ...tiling.pieces import PieceBoard, Pieces, Polyomino, require_small_board, split_into_parts
+from ...tiling.region import Region
+from ...tiling.tiles import Array, Tiles
+from ...tiling.window import Cell, Window
+from ..options import values
+from ..options.table import Options
+from ..request import Request
 from ..rules import Rule
 from .base import Kind, describe_view, name_shape
 

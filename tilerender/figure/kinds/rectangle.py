@@ -5,28 +5,31 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from ...boards.sizing import size_for_cells, size_for_poster
-from ...compose.request import Request
-from ...model.arrangement import Arrangement, Listed
-from ...model.board_facts import BoardFacts
-from ...model.errors import ConflictError, InputError, locate_errors
-from ...model.focal_point import OFF_CENTRE, FocalPoint
-from ...model.forecast import Forecast
-from ...model.reuse import reusable
-from ...model.tiles import Tiles
-from ...model.vocabulary import LAYOUT_NAMES, ORDERS, PLACES
-from ...model.window import Cell, Window
-from ...options import values
-from ...options.table import Options
-from ...options.values import Shares
-from ...scene.layout import room_for_picture
-from ...solvers.feasibility import random_hole, require_tileable, tileable
-from ...solvers.golomb import golomb, is_golomb_size
+from ...base.errors import ConflictError, InputError, locate_errors
+from ...base.reuse import reusable
+from ...base.vocabulary import LAYOUT_NAMES, ORDERS, PLACES
+from ...page.layout import room_for_picture
+from ...solving.feasibility import (
+    random_hole,
+    require_tileable,
+    size_for_cells,
+    size_for_poster,
+    tileable,
+)
+from ...solving.golomb import golomb, is_golomb_size
+from ...tiling.arrangement import Arrangement, Forecast, Listed
+from ...tiling.facts import OFF_CENTRE, BoardFacts, FocalPoint
+from ...tiling.tiles import Tiles
+from ...tiling.window import Cell, Window
+from ..options import values
+from ..options.table import Options
+from ..options.values import Shares
+from ..request import Request
 from .base import Kind
 
 if TYPE_CHECKING:
-    from ...mosaic.detail import DetailLayout
-    from ...solvers.sizes import Layout
+    from ...solving.sizes import Layout
+    from ..mosaic.detail import DetailLayout
 
 AnyLayout: TypeAlias = "Layout | DetailLayout"
 
@@ -122,7 +125,7 @@ class Rectangle(Kind):
 
     def lay_tiles(self) -> Listed:
         """Returns tiles of one size, or for mixed sizes the largest Ls, which are then split."""
-        from ...solvers.rectangles import tile_rectangle
+        from ...solving.rectangles import tile_rectangle
 
         rows, cols, hole = self.whole.rows, self.whole.cols, next(iter(self.holes), None)
         if is_golomb_size(rows, cols):
@@ -152,7 +155,7 @@ def find_layout(chosen: object) -> Layout | None:
     """None is tiles of one size."""
     if chosen == "one":
         return None
-    from ...solvers.sizes import LAYOUTS
+    from ...solving.sizes import LAYOUTS
 
     return LAYOUTS.find(chosen)
 

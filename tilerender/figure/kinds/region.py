@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from ...boards.masks import TRACINGS, Tracing, build_region, pad_to_aspect
-from ...checking.report import as_cells
-from ...model.arrangement import Listed
-from ...model.errors import InputError, warn
-from ...model.region import Region
-from ...model.splitting import merge_stepwise
-from ...model.tiles import SQUARES, Array, Tiles
-from ...model.vocabulary import ORDERS, PLACES
-from ...model.window import Cell, Window
-from ...options.table import Options
-from ...regions.shuffle import shuffle_tiles
-from ...regions.solver import start_from_half_scale, tile_exactly, tile_most
+from ...base.errors import InputError, warn
+from ...base.vocabulary import ORDERS, PLACES
+from ...readers.checking.report import as_cells
+from ...readers.regions import TRACINGS, Tracing, build_region, pad_to_aspect
+from ...solving.regions.shuffle import shuffle_tiles
+from ...solving.regions.solver import start_from_half_scale, tile_exactly, tile_most
+from ...tiling.arrangement import Listed
+from ...tiling.region import Region
+from ...tiling.splitting import merge_stepwise
+from ...tiling.tiles import SQUARES, Array, Tiles
+from ...tiling.window import Cell, Window
+from ..options.table import Options
 from .rectangle import Rectangle, Sizing, list_holes, mix_sizes, parse_size
 
 

@@ -1,5 +1,8 @@
 """One unit of a seamless pattern. It is shown with no margin, or as copies that fill the paper.
 
+From the largest scale down, the tiles that stay whole are chosen to lie apart. The others are
+split, and their parts are shuffled among themselves.
+
 A coarse rectangle is tiled, and shuffled with its edges moved several times. For `scatter`, tiles
 that lie apart stay whole, and the others are split and shuffled, and so on down. A small unit is
 laid again if it needs a fifth colour, or if a straight joint runs right through it.
@@ -10,31 +13,35 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...boards.strewing import strew
-from ...colouring import graph
-from ...compose.request import Request
-from ...model.arrangement import Arrangement
-from ...model.board_facts import BoardFacts
-from ...model.errors import ConflictError, LimitError, collect_warnings, warn
-from ...model.focal_point import FocalPoint
-from ...model.forecast import Forecast
-from ...model.region import MAX_REGION_CELLS
-from ...model.repeat import Repeat, require_small_unit
-from ...model.reuse import reusable
-from ...model.tiles import Tiles
-from ...model.vocabulary import ORDERS
-from ...model.window import Cell, Window
-from ...options import values
-from ...options.table import Options
-from ...regions.shuffle import shuffle_repeat
-from ...scene.look import Look
-from ...scene.page_setup import PageSetup
-from ...scene.picture import View
-from ...solvers.repeats import choose_largest_scale, require_repeatable, start_repeat
-from ...solvers.sizes import LAYOUTS, Layout, warn_of_missed_count
+from ...base.errors import ConflictError, LimitError, collect_warnings, warn
+from ...base.reuse import reusable
+from ...base.vocabulary import ORDERS
+from ...colours import graph
+from ...colours.graph import graph_of
+from ...draw.drawing import View
+from ...draw.look import Look
+from ...page.setup import PageSetup
+from ...solving.rectangles import choose_largest_scale, require_repeatable, start_repeat
+from ...solving.regions.shuffle import shuffle_repeat
+from ...solving.sizes import LAYOUTS, Layout, warn_of_missed_count
+from ...tiling.arrangement import Arrangement, Forecast
+from ...tiling.facts import BoardFacts, FocalPoint
+from ...tiling.region import MAX_REGION_CELLS
+from ...tiling.repeat import Repeat, require_small_unit
+from ...tiling.splitting import split
+from ...tiling.tiles import Array, Tiles, uniform
+from ...tiling.window import Cell, Window
+from ..options import values
+from ..options.table import Options
+from ..request import Request
 from ..rules import Rule
 from .base import Kind
 from .rectangle import MixedSizes, Rectangle, find_layout
+
+_USUAL_SHARE = 0.7  # Of the largest tiles, this share is split. The rest can all lie apart.
+_FALL = 2.3  # With each smaller size, the power to which the share is raised grows by so much.
+_USUAL_SPLITS = 3
+_MOST_SHARE = 0.8  # Past this, a further size is better than fewer large tiles.
 
 MAX_TILES_SHOWN = 4_000_000
 _ONE_SIZE_SIDE, _MIXED_SIDE = 24, 48
@@ -44,6 +51,69 @@ _TILES_TRIED = 2000  # In all tries together. A large unit seldom has a flaw.
 _UNIT_PIXELS = 1152  # Most sides that can repeat go into it a whole number of times.
 _LARGEST_CELL, _SMALLEST_CELL, _MOST_PIXELS = 96, 8, 4096
 _COPIES_ACROSS = 2  # Along the paper's shorter side.
+
+
+def strew(coarse: Repeat, count: int | None, seed: int) -> Tiles:
+    """Splits tiles of one scale into about `count` tiles, or as near as there can be."""
+    unit, tiles, scale = coarse.whole, coarse.given, coarse.scales[0]
+    possible = (scale & -scale).bit_length() - 1
+    splits = min(possible, _USUAL_SPLITS)
+    count = count or round(len(tiles) * _measure_growth(_USUAL_SHARE, range(splits)))
+    while splits < possible and len(tiles) * _measure_growth(_MOST_SHARE, range(splits)) < count:
+        splits += 1
+    done: list[Tiles] = []
+    for level in range(splits):
+        growth = (count - sum(map(len, done))) / len(tiles)
+        share = _find_share(growth, range(level, splits)) ** (1 + _FALL * level)
+        order = _spread_out(Repeat(unit, (), tiles), seed)
+        kept, parted = np.split(order, [len(tiles) - round(share * len(tiles))])
+        done.append(tiles[kept])
+        tiles, scale = split(tiles[parted]).wrapped(unit), scale // 2
+        if not len(tiles):
+            break
+        tiles = _shuffle_at(scale, tiles, unit, seed + level + 1)
+    return Tiles.joined([*done, tiles]).sorted()
+
+
+def _measure_growth(share: float, levels: range) -> float:
+    """Returns how many tiles one becomes, on average."""
+    growth = 1.0
+    for level in reversed(levels):
+        growth = 1 + share ** (1 + _FALL * level) * (4 * growth - 1)
+    return growth
+
+
+def _find_share(growth: float, levels: range) -> float:
+    low, high = 0.0, 1.0
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _measure_growth(middle, levels) < growth else (low, middle)
+    return high
+
+
+def _spread_out(some: Repeat, seed: int) -> Array:
+    """Returns an order in which the first tiles, however many are taken, lie well apart."""
+    neighbours = graph_of(some.pairs(), some.count)
+    waiting, order = np.argsort(uniform(some.given, seed), kind="stable").tolist(), []
+    crowding, allowed = [0] * some.count, 0
+    while waiting:
+        passed = []
+        for tile in waiting:
+            if crowding[tile] > allowed:
+                passed.append(tile)
+                continue
+            order.append(tile)
+            for near in neighbours[tile]:
+                crowding[near] += 1
+        waiting, allowed = passed, allowed + 1
+    return np.array(order)
+
+
+def _shuffle_at(scale: int, tiles: Tiles, unit: Window, seed: int) -> Tiles:
+    squares = Window(0, 0, unit.rows // scale, unit.cols // scale)
+    small = Tiles.of(tiles.row // scale, tiles.col // scale, tiles.notch)
+    small = shuffle_repeat(small, squares, seed)
+    return Tiles.of(small.row * scale, small.col * scale, small.notch, scale)
 
 
 @dataclass(frozen=True, repr=False)

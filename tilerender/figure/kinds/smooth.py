@@ -7,16 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...checking.report import as_cells
-from ...model.arrangement import Listed
-from ...model.contour import Contour
-from ...model.region import Region
-from ...model.splitting import merge_stepwise, split
-from ...model.tiles import Array, Tiles
-from ...mosaic.turning import turn_tiles
-from ...regions.shuffle import shuffle_tiles
-from ...regions.solver import start_from_half_scale, tile_most
-from ...scene.smooth_edge import SmoothDrawing
+from ...draw.smooth_edge import SmoothDrawing
+from ...readers.checking.report import as_cells
+from ...solving.regions.shuffle import shuffle_tiles, turn_tiles
+from ...solving.regions.solver import start_from_half_scale, tile_most
+from ...tiling.arrangement import Listed
+from ...tiling.region import Contour, Region
+from ...tiling.splitting import merge_stepwise, split
+from ...tiling.tiles import Array, Tiles
 from .rectangle import Rectangle
 
 _LARGEST = 0.5  # As a scale, in the shape's usual thickness. Larger tiles would not show as Ls.

@@ -6,17 +6,17 @@ from itertools import islice
 
 import numpy as np
 
-from ...boards.masks import USUAL_TRACING
-from ...compose.request import Request
-from ...model.arrangement import Listed
-from ...model.errors import InputError, NoTilingError
-from ...model.region import Region
-from ...model.reuse import reusable
-from ...model.tiles import Array, Tiles
-from ...model.vocabulary import count_of
-from ...model.window import Cell, Window
-from ...options.table import Options
-from ...regions.counting import list_tilings
+from ...base.errors import InputError, NoTilingError
+from ...base.reuse import reusable
+from ...base.vocabulary import count_of
+from ...readers.regions import USUAL_TRACING
+from ...solving.regions.counting import list_tilings
+from ...tiling.arrangement import Listed
+from ...tiling.region import Region
+from ...tiling.tiles import Array, Tiles
+from ...tiling.window import Cell, Window
+from ..options.table import Options
+from ..request import Request
 from ..rules import Rule
 from . import find_kind
 from .base import Kind

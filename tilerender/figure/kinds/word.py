@@ -3,21 +3,21 @@
 from dataclasses import replace
 from typing import Any
 
-from ...boards.masks import Tracing, finish_region
-from ...boards.words.tracing import outline_word, trace_word
-from ...boards.words.word import Word
-from ...model.errors import locate_errors
-from ...model.region import Region, require_small_region
-from ...model.reuse import reusable
-from ...model.vocabulary import LAYOUT_NAMES
-from ...mosaic.tones import lighten_lost_colours
-from ...options import values
-from ...options.table import Options
-from ...paint.sources import ColourSource, SchemeColours
-from ...scene.typeface import Typeface
-from ...solvers.sizes import Layout
-from ...styling.colours import Colour, StrictPalette
-from ...styling.theme import Theme
+from ...base.errors import locate_errors
+from ...base.reuse import reusable
+from ...base.vocabulary import LAYOUT_NAMES
+from ...colours.sources import ColourSource, SchemeColours
+from ...colours.values import Colour, StrictPalette
+from ...draw.theme import Theme
+from ...draw.typeface import Typeface
+from ...readers.regions import Tracing, finish_region
+from ...solving.sizes import Layout
+from ...tiling.region import Region, require_small_region
+from ..lettering.phrase import Word
+from ..lettering.tracing import outline_word, trace_word
+from ..mosaic.tones import lighten_lost_colours
+from ..options import values
+from ..options.table import Options
 from .rectangle import Rectangle, Sizing
 from .region import RegionBoard, find_place
 

@@ -8,32 +8,31 @@ from typing import Any
 
 import numpy as np
 
-from ...compose.pacing import Film, choose_step_ms, choose_tick_ms, resize_frames
-from ...compose.request import Request, Sequence
-from ...model.arrangement import Arrangement
-from ...model.errors import ConflictError, InputError, LimitError, locate_errors, warn
-from ...model.focal_point import FocalPoint
-from ...model.noise import scramble
-from ...model.vocabulary import ORDERS, PLACES
-from ...model.window import Window
-from ...options import values
-from ...options.table import BOARD, FIGURE, MOSAIC, REGION, SPECS, Options
-from ...options.values import Shares
-from ...paint.endless import make_endless
-from ...paint.schemes import BUILT_IN, SCHEMES
-from ...paint.sources import ColourSource, SchemeColours
+from ...base.errors import ConflictError, InputError, LimitError, locate_errors, warn
+from ...base.vocabulary import ORDERS, PLACES
+from ...colours.endless import make_endless
+from ...colours.registry import BUILT_IN, SCHEMES
+from ...colours.sources import ColourSource, SchemeColours
+from ...colours.values import Colour
+from ...draw.board import Board
+from ...draw.drawing import View
+from ...draw.items import Rules
+from ...draw.look import Look, PageLook
+from ...draw.scene import Motion, Page
+from ...draw.theme import Theme
+from ...page.layout import room_for_picture
+from ...page.setup import PageSetup, Sides
 from ...renderers.registry import Output, Renderer
-from ...scene.board import Board
-from ...scene.items import Rules
-from ...scene.layout import room_for_picture
-from ...scene.look import Look, PageLook
-from ...scene.motion import Motion
-from ...scene.page import Page
-from ...scene.page_setup import PageSetup, Sides
-from ...scene.picture import View
-from ...solvers import endless
-from ...styling.colours import Colour
-from ...styling.theme import Theme
+from ...solving import endless
+from ...tiling.arrangement import Arrangement
+from ...tiling.facts import FocalPoint
+from ...tiling.tiles import scramble
+from ...tiling.window import Window
+from ..options import values
+from ..options.table import BOARD, FIGURE, MOSAIC, REGION, SPECS, Options
+from ..options.values import Shares
+from ..pacing import Film, choose_step_ms, choose_tick_ms, resize_frames
+from ..request import Request, Sequence
 from ..rules import Rule
 from .base import Kind
 from .rectangle import MixedSizes, Rectangle

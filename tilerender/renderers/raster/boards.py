@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...model.tiles import SQUARES, Array
-from ...scene.board import Board
-from ...scene.outlines import TileSet
+from ...draw.board import Board
+from ...draw.outlines import TileSet
+from ...tiling.tiles import SQUARES, Array
 from .canvas import Canvas, snap_to_pixels
 from .masks import LARGEST_KEPT, Square, draw_masks, find_store, tint_masks
 from .pixels import Ink, PixelBox, TrueColour, as_pixels, shrink, view_as_image

@@ -14,11 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.ragged import count_from
-from ...model.tiles import Array
-from ...scene.copies import list_parts
-from ...scene.items import Bitmap, Rules, Shape, Text
-from ...scene.paths import Box, Path
+from ...draw.items import Bitmap, Rules, Shape, Text, list_parts
+from ...geometry.paths import Box, Path
+from ...tiling.adjacency import count_from
+from ...tiling.tiles import Array
 from .coverage import FULL, Edges, measure_runs, trace_edges
 from .pixels import Ink, TrueColour, as_image, as_pixels
 

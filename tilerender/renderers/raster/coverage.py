@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.ragged import count_from
-from ...model.tiles import Array
-from ...scene.outlines import Layer
-from ...scene.paths import Path, contours, flatten_all, join_paths
+from ...draw.outlines import Layer
+from ...geometry.paths import Path, contours, flatten_all, join_paths
+from ...tiling.adjacency import count_from
+from ...tiling.tiles import Array
 
 _SPECK = 1e-6  # In pixels. A segment as short as this has no direction to speak of.
 

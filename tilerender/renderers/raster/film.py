@@ -12,16 +12,16 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
-from ...model.progress import track
-from ...model.splitting import find
-from ...model.tiles import Array, Tiles
-from ...model.window import Window
-from ...scene.board import Board
-from ...scene.items import Text
-from ...scene.outlines import Layer, Outline
-from ...scene.page import Page, Scene
-from ...scene.paths import join_paths, place_path
-from ...scene.shapes.form import square_centre
+from ...base.running import track
+from ...draw.board import Board
+from ...draw.items import Text
+from ...draw.outlines import Layer, Outline
+from ...draw.scene import Page, Scene
+from ...draw.shapes.form import square_centre
+from ...geometry.paths import join_paths, place_path
+from ...tiling.splitting import find
+from ...tiling.tiles import Array, Tiles
+from ...tiling.window import Window
 from .canvas import snap_to_pixels
 from .frames import NOWHERE, Frame, Part, draw_frames, find_change, locate_squares, split_at_board
 from .neighbours import keep_blends_apart

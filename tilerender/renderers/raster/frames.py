@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.tiles import Array, Tiles
-from ...scene.board import Board
-from ...scene.items import Rules
-from ...scene.page import Item, Page
-from ...scene.paths import Box
+from ...draw.board import Board
+from ...draw.items import Rules
+from ...draw.scene import Item, Page
+from ...geometry.paths import Box
+from ...tiling.tiles import Array, Tiles
 from .canvas import Canvas
 from .page import Raster, Task, is_resampled, list_tasks, paint_tasks
 from .pixels import PixelBox, TrueColour

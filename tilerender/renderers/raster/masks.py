@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.ragged import count_from
-from ...model.tiles import Array
-from ...scene.outlines import Layer, Outline, TileSet
-from ...styling.colours import channels
+from ...colours.values import channels
+from ...draw.outlines import Layer, Outline, TileSet
+from ...tiling.adjacency import count_from
+from ...tiling.tiles import Array
 from .coverage import FULL, Edges, Runs, measure_runs, trace_edges, uncross
 from .pixels import Ink, TrueColour
 

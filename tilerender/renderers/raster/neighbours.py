@@ -7,15 +7,15 @@ from itertools import product
 
 import numpy as np
 
-from ...colouring.indices import every_pair
-from ...model.adjacency import distinct_pairs, touching_pairs
-from ...model.tiles import SQUARES, Array, Tiles
-from ...model.window import Window
-from ...paint.lab import to_lab
-from ...paint.rule import Seen, choose_apart, keep_apart, measure_gaps
-from ...scene.board import Board
-from ...scene.outlines import TileSet
-from ...scene.page import Page
+from ...colours.indices import every_pair
+from ...colours.lab import to_lab
+from ...colours.rule import Seen, choose_apart, keep_apart, measure_gaps
+from ...draw.board import Board
+from ...draw.outlines import TileSet
+from ...draw.scene import Page
+from ...tiling.adjacency import distinct_pairs, touching_pairs
+from ...tiling.tiles import SQUARES, Array, Tiles
+from ...tiling.window import Window
 
 SMALL_CELL = 4  # Under this many pixels, even the middle of a square may hold some of the gap.
 SAFE_GAP = 1.5  # In CIE76, this is too little to see, and enough to outlast rounding.

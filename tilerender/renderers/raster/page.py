@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...model.tiles import Array
-from ...scene.board import Board
-from ...scene.items import Bitmap, Rules, Shape, Text
-from ...scene.outlines import TileSet
-from ...scene.page import Item, Page, unknown_item
-from ...scene.paths import Box
-from ...styling.colours import Colour
+from ...colours.values import Colour
+from ...draw.board import Board
+from ...draw.items import Bitmap, Rules, Shape, Text
+from ...draw.outlines import TileSet
+from ...draw.scene import Item, Page, unknown_item
+from ...geometry.paths import Box
+from ...tiling.tiles import Array
 from .boards import AtlasPainter, SquarePainter, choose_zoom, resamples_atlas, suits_atlas
 from .canvas import BitmapPainter, Canvas, RulePainter, batch_paths
 from .coverage import FULL

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...model.tiles import Array
-from ...styling.colours import Colour, channels
+from ...colours.values import Colour, channels
+from ...tiling.tiles import Array
 from .coverage import FULL
 
 if TYPE_CHECKING:

@@ -1,1 +1,0 @@
-"""What the front ends share: recipes, figures in web pages, and sheets of samples."""

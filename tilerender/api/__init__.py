@@ -1,1 +1,0 @@
-"""The public functions, `Figure`, and the pipeline that runs the stages in order."""

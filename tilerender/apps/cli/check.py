@@ -1,0 +1,150 @@
+"""The command that checks one tiling, or grades a class's."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...base.errors import InputError, locate_errors, warn
+from ...base.files import note_input
+from ...base.running import track
+from ...base.writing import Staging
+from ...figure.options.table import note_inputs, parse_options
+from . import console
+
+if TYPE_CHECKING:
+    from ...figure.document import Document
+    from ..grading import Mark
+
+_FILE = click.Path(path_type=Path)
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  tilerender check answer.txt -o faults.png
+  tilerender check answers/ --size 8 --hole 2,5 --table marks.csv -o faulty.pdf
+
+\b
+Exit status of one file: 0 valid; 1 faulty; 2 unread.
+Of several files: 0 if all are valid, and otherwise 1.""",
+)
+@click.argument(
+    "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False)
+)
+@click.option(
+    "--size", metavar="SIZE", help="The task's board: a side, or ROWSxCOLS. Default: any."
+)
+@click.option(
+    "--hole",
+    multiple=True,
+    metavar="R,C",
+    help="The task's hole, or 'none'; may repeat. Default: any.",
+)
+@click.option(
+    "--region", metavar="FILE|auto", help="The cells that are to be covered; auto: those that are."
+)
+@click.option(
+    "--empty", metavar="LABEL", help="The label of cells that no tile covers, such as 0; or 'none'."
+)
+@click.option("--board", metavar="K", help="Which of a file's boards to take, from 1.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print the report as JSON; of several, a list."
+)
+@click.option("--table", type=_FILE, metavar="FILE.csv", help="Write a row for each file, as CSV.")
+@click.option(
+    "-o",
+    "--output",
+    type=_FILE,
+    metavar="PICTURE",
+    help="Draw the pieces with their faults; of several files, a sheet of the faulty ones.",
+)
+@click.option("--theme", metavar="NAME|FILE", help="The picture's theme. Default: textbook.")
+@click.option(
+    "--cell", metavar="LENGTH", help="A cell's side in the picture: pixels, or as in 8mm."
+)
+@click.option("--columns", metavar="N", help="How many answers stand in a row of the sheet.")
+def check(
+    files: tuple[str, ...], as_json: bool, table: Path | None, output: Path | None, **options: Any
+) -> None:
+    """Check tilings and list their faults.
+
+    FILE is tilerender's JSON, a printed grid, a drawing of walls or a list of tiles. A folder
+    stands for all its files, and - is standard input. Several files get a line each.
+    """
+    from ...figure.saving import format_for, save_all
+    from ...figure.tilings import parse_task
+    from ...readers.regions import read_region
+    from .. import grading
+
+    # A mistake in the options must stop the command, and not mark every answer as unread.
+    look = {name: options.pop(name) for name in ("theme", "cell", "columns")}
+    task = options | {"hole": options["hole"] or None}
+    targets = [(output, format_for(output, None))] if output else []
+    outputs = [path for path in (table, output) if path and str(path) != "-"]
+    answers = list(grading.find_answers(files, outputs))
+    is_alone = answers == list(files) and len(files) == 1
+    # The status is the verdict, even if the picture's reader has left.
+    with suppress(BrokenPipeError), Staging() as staging:
+        note_inputs(parse_options(look))
+        parsed = parse_task(**task)
+        if parsed.region not in (None, "auto"):
+            with locate_errors("region"):
+                read_region(parsed.region, None)
+        for answer in answers:
+            note_input(answer)
+        staging.plan(*outputs)
+        with console.progress_bar("Checking"):
+            marks = [grading.mark_answer(file, task) for file in track(answers, len(answers))]
+            if output and (document := _draw(marks, is_alone, parsed.holes or (), look)):
+                save_all(document, targets, staging)
+            elif output and not is_alone:
+                ending = ", and the old one is deleted" if staging.remove(output) else ""
+                warn(f"no answer is faulty, so no picture is written{ending}")
+        if table and str(table) != "-":
+            with staging.open(table) as stream:
+                # Without the mark, Excel takes the file for its own code page.
+                stream.write(grading.write_table(marks).encode("utf-8-sig"))
+        if str(table) == "-":
+            console.show(grading.write_table(marks).encode())
+        else:
+            _print(marks, is_alone, as_json)
+    if is_alone and not marks[0].report:
+        name = "" if files[0] == "-" or repr(files[0]) in marks[0].error else f"{files[0]}: "
+        raise InputError(name + marks[0].error)
+    sys.exit(0 if all(mark.verdict == "valid" for mark in marks) else 1)
+
+
+def _draw(
+    marks: "list[Mark]", is_alone: bool, holes: tuple[tuple[int, int], ...], look: dict[str, Any]
+) -> "Document | None":
+    from ...figure.figure import MAX_FIGURES
+    from ..grading import draw_fault_sheet, draw_faults
+
+    if is_alone:
+        return draw_faults(marks[0].report, holes, **look) if marks[0].report else None
+    faulty = [(mark.file, mark.report) for mark in marks if mark.report and mark.report.faults]
+    if not faulty:
+        return None
+    if faulty[MAX_FIGURES:]:
+        warn(f"the sheet holds the first {MAX_FIGURES} of {len(faulty):,} faulty answers")
+    return draw_fault_sheet(faulty[:MAX_FIGURES], holes, len(marks), **look)
+
+
+def _print(marks: "list[Mark]", is_alone: bool, as_json: bool) -> None:
+    import json
+
+    from .. import grading
+
+    report = marks[0].report
+    for note in report.notes if is_alone and report else ():
+        warn(note)
+    if as_json:
+        entries = ",\n".join(json.dumps(grading.as_dict(mark)) for mark in marks)
+        console.show(f"{entries}\n" if is_alone else f"[\n{entries}\n]\n")
+    elif not is_alone:
+        console.show("".join(f"{line}\n" for line in grading.write_lines(marks)))
+    elif report:
+        console.show(f"{report}\n")

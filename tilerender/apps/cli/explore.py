@@ -1,0 +1,76 @@
+"""The command that draws many variations of a figure on one sheet."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...base.errors import locate_errors
+from ...base.writing import Staging
+from ...figure.options import values
+from ...figure.options.table import OUTPUT, SPECS
+from . import console
+from .parameters import TopicalCommand, make_parameters
+
+
+@click.command(
+    cls=TopicalCommand,
+    common=("output", "vary", "theme", "sizes", "paper", "title", "image", "word"),
+    params=make_parameters(name for name, spec in SPECS.items() if spec.group != OUTPUT),
+    epilog="""\b
+Examples:
+  tilerender explore --paper A2 --title "Open evening" -o ideas.png
+  tilerender explore 64 --sizes focus --vary theme -o themes.png
+  tilerender explore 64 --sizes scatter --vary shape=arc,solid --vary seed=1..6 -o seeds.png
+  tilerender explore 8 --vary "hole=0,0|2,5|7,3" -o holes.png
+  tilerender explore 6 --vary solution --columns 18 -o all.png""",
+)
+@click.argument("size", required=False)
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME[=VALUES]",
+    help="An option to vary; may repeat. VALUES are A,B or 1..6, or A|B if they hold commas. "
+    "Without them, the option's usual values are tried. 'solution' shows every tiling.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="FILE",
+    help="Where to write the sheet: a png, jpg, pdf or svg.",
+)
+def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
+    """Draw variations of a figure on one sheet, and print the command for each.
+
+    The options are those of render. Without --vary, it draws a spread of twelve.
+    """
+    from ...draw.scene import Scene
+    from ...figure.saving import save_picture
+    from .. import commands, exploring
+    from ..samples import draw_contact_sheet
+
+    columns = options.pop("columns")  # Here they are the sheet's.
+    with locate_errors("columns"):
+        columns = columns and values.at_least(1)(columns)
+    base = {
+        name: _as_written(name, value) for name, value in options.items() if value not in (None, ())
+    }
+    lines: list[str] = []
+
+    def draw() -> Scene:
+        samples = exploring.explore(base, vary)
+        lines.extend(commands.write_command("", each.written, ()) for each in samples)
+        return draw_contact_sheet("", [sample.card for sample in samples], columns=columns)
+
+    with Staging() as staging, console.progress_bar("Rendering"):
+        save_picture(output, "the sheet", draw, staging, has_pixels=True)
+    console.show("".join(f"{line}\n" for line in lines))
+
+
+def _as_written(name: str, value: Any) -> Any:
+    """An option that may repeat arrives as a tuple, and is written as in a manifest."""
+    if not isinstance(value, tuple):
+        return value
+    return list(value) if name == "logo" else " ".join(value)

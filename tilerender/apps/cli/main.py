@@ -1,0 +1,329 @@
+"""The commands. Each imports its work late, so that `--help` answers at once."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ... import __version__
+from ...base.errors import InputError, OutputError, spell_british
+from ...base.files import read_bytes
+from ...base.vocabulary import count_of, list_some
+from ...base.writing import Staging, atomic_write, find_destination
+from ...figure.options.table import SPECS, note_inputs, parse_options
+from . import console
+from .check import check
+from .explore import explore
+from .parameters import ReportingGroup, TopicalCommand, make_parameters
+from .unseen import point_to_output
+
+_PATH = click.Path(path_type=Path)
+
+_FILE = click.Path(path_type=Path)
+_READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  tilerender palette brand.css
+  tilerender palette "navy, gold, hsl(9 63% 48%)" --json
+  tilerender palette swatches.ase -o swatches.png"""
+)
+@click.argument("source", metavar="COLOURS|FILE")
+@click.option("--json", "as_json", is_flag=True, help="Print the colours as a JSON list.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Draw labelled swatches, in the format of the suffix.",
+)
+def palette(source: str, as_json: bool, output: Path | None) -> None:
+    """Show the colours that --palette would read."""
+    import json
+
+    from ...colours.values import facts_of, swatch
+    from ...readers.palettes import load_palette
+
+    with Staging() as staging:
+        colours = load_palette(source)
+        if output:
+            from ...figure.saving import save_picture
+            from ..samples import draw_swatches
+
+            save_picture(output, "a sheet of swatches", lambda: draw_swatches(colours), staging)
+    if as_json:
+        console.show(json.dumps(colours) + "\n")
+    elif not output:
+        coloured = console.wants_colour()
+        labels = ("  ".join(filter(None, (c, facts_of(c).name, facts_of(c).code))) for c in colours)
+        shown = (f"{swatch(c)}    \x1b[0m {text}" for c, text in zip(colours, labels, strict=True))
+        lines = shown if coloured else colours
+        console.show("\n".join(lines) + "\n")
+
+
+@click.command()
+@click.argument("manifest", type=_PATH, required=False)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one."
+)
+@click.option("--no-browser", is_flag=True, help="Print the address, and open no browser.")
+@click.option(
+    "--folder",
+    type=_PATH,
+    metavar="DIR",
+    help="Where your work and uploads are kept. Default: among your settings.",
+)
+def studio(manifest: Path | None, port: int, no_browser: bool, folder: Path | None) -> None:
+    """Make a figure by eye, in your browser.
+
+    The favourites are the figures of a gallery's MANIFEST. Default: favourites.toml.
+    """
+    import threading
+    import webbrowser
+
+    from ..studio.server import serve
+
+    home = folder or Path(click.get_app_dir("tilerender"), "studio")
+
+    def announce(address: str) -> None:
+        console.show(f"{address}\nYour work is kept in {home}. Press Ctrl-C to stop.\n")
+        if not no_browser:  # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    serve(home, manifest, port, announce)
+
+
+@click.group(
+    cls=ReportingGroup,
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 100,
+        "token_normalize_func": spell_british,
+    },
+    epilog="""\b
+Examples:
+  tilerender studio
+  tilerender render 64 --hole 19,41 -o board.svg -o board.png -o board.pdf
+  tilerender render 256 --sizes focus -o poster.png
+  tilerender render 8 --hole 2,5
+  tilerender explore --paper A2 -o ideas.png
+  tilerender themes -o themes.png
+
+\b
+Exit status: 0 done; 1 the answer is no; 2 unusable input; 3 a search gave up.
+Completion: eval "$(_TILERENDER_COMPLETE=bash_source tilerender)"  (or zsh_source)""",
+)
+@click.version_option(__version__, prog_name="tilerender")
+def main() -> None:
+    """Tile a board with L-shaped triominoes, and draw it."""
+
+
+main.add_command(check)
+main.add_command(explore)
+main.add_command(palette)
+main.add_command(studio)
+
+
+@main.command(
+    cls=TopicalCommand,
+    params=make_parameters(SPECS),
+    common=(
+        *("outputs", "theme", "palette", "sizes", "shape", "colouring"),
+        *("hole", "seed", "paper", "title", "image", "word"),
+    ),
+    epilog="""\b
+Examples:
+  tilerender render 8 --hole 2,5
+  tilerender render 256 --sizes focus -o picture.png
+  tilerender render --paper A2 --theme ember --title "Open evening" -o poster.pdf
+  tilerender render --image photo.jpg -o mosaic.png
+  tilerender render --word Hello --edge smooth -o hello.svg
+  tilerender render 8 --steps --theme textbook -o proof.svg -o proof.gif""",
+)
+@click.argument("size", required=False)
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=_FILE,
+    multiple=True,
+    metavar="FILE",
+    help="Where to write; may repeat. The suffix picks the format: svg, png, jpg, pdf, eps, tex, "
+    "dxf, html, txt, json, gif, webp, apng, mp4 or webm. Without it, text is printed.",
+)
+@click.option("--format", metavar="NAME", help="The format, where no suffix tells it.")
+def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **options: Any) -> None:
+    """Solve a board and draw it.
+
+    SIZE is a side in cells (8, 2^10) or ROWSxCOLS. A cell is ROW,COL, from 0 at the top left.
+    """
+    from ...figure.pipeline import build_document
+    from ...figure.saving import format_for, save_all, to_bytes
+    from ...renderers.registry import find_renderer, formats
+
+    has_style = options["style"] is not None
+    files = [path for path in outputs if str(path) != "-"]
+    printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
+    is_text = printed and printed.traits.kind == "text"
+    if is_text:
+        options["style"] = console.text_style(options["style"])
+    elif printed and sys.stdout.isatty() and not _READABLE.search(printed.traits.media_type):
+        raise InputError(f"{printed.name} is not for a terminal; add -o board.{printed.name}")
+    named = [None if format and p.suffix[1:].lower() in formats() else format for p in files]
+    if (
+        format
+        and not printed
+        and not any(named)
+        and find_renderer(format).name not in {p.suffix[1:].lower() for p in files}
+    ):
+        raise InputError(f"--format {format} contradicts the suffix of -o; leave one of them out")
+    targets = [(path, format_for(path, name)) for path, name in zip(files, named, strict=True)]
+    wanted = [name for _, name in targets] + ([printed.name] if printed else [])
+    with Staging() as staging:
+        note_inputs(parsed := parse_options(options | {"size": size}))
+        staging.plan(*files)
+        with console.progress_bar("Rendering"):
+            document = build_document(parsed, wanted)
+            data = to_bytes(document, printed.name) if printed else b""
+            save_all(document, targets, staging)
+        region = document.panel.arrangement.region
+        if region and region.trimmed and not options["input"]:
+            console.tell(_describe_trimming(len(region.trimmed), region.least))
+        if printed:
+            console.show(data.decode() if is_text else data)
+    if not (outputs or format or has_style):
+        point_to_output(options)
+
+
+def _describe_trimming(count: int, least: int) -> str:
+    proof = "proved to be the fewest" if count == least else "not proved to be the fewest"
+    if 0 < least < count:
+        proof += f": at least {least:,} must go"
+    return f"trimmed {count_of(count, 'cell')}, which is {proof}"
+
+
+@main.command(
+    params=make_parameters(
+        ["hole", "region", "invert"],
+        hole="A missing cell; may repeat. There is none by default.",
+        region="Count the tilings of this: a text mask, a picture, disc:D, aztec:N or ell:N.",
+    ),
+    epilog="""\b
+Examples:
+  tilerender count 6
+  tilerender count 8 --hole 0,0
+  tilerender count --region aztec:8""",
+)
+@click.argument("size", required=False)
+def count(size: str | None, **options: Any) -> None:
+    """Print the exact number of tilings of a rectangle or a region.
+
+    The board has only the holes that are given.
+    """
+    from decimal import Decimal
+
+    from ...figure import tilings
+
+    with console.progress_bar("Counting"):
+        ways = tilings.count(size, **options)
+    console.show(f"{Decimal(ways):f}\n")  # An int will not print more than 4,300 digits.
+
+
+@main.command(
+    epilog="""\b
+Examples:
+  tilerender gallery figures.toml -o site
+  tilerender gallery figures.toml -o site --dry-run --prune"""
+)
+@click.argument("manifest", type=_FILE)
+@click.option(
+    "-o", "--output", type=_FILE, required=True, metavar="DIR", help="The gallery's folder."
+)
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Render on the Dask cluster at this address.")
+@click.option(
+    "--contact-sheet", type=click.Choice(["png", "pdf"]), help="Also put all thumbnails on a sheet."
+)
+@click.option("--dry-run", is_flag=True, help="List what would be made, and make nothing.")
+@click.option("--prune", is_flag=True, help="Delete files that the manifest no longer makes.")
+def gallery(manifest: Path, output: Path, scheduler: str | None, **options: Any) -> None:
+    """Render a TOML manifest, with a page to browse."""
+    from ..gallery.batch import build_gallery
+    from ..gallery.workers import dask_executor
+
+    with console.progress_bar("Rendering"), dask_executor(scheduler) as executor:
+        result = build_gallery(manifest, output, executor=executor, **options)
+    if options["dry_run"]:
+        console.show("".join(f"make {path}\n" for path in result.made))
+        console.show("".join(f"delete {path}\n" for path in result.pruned))
+    names_by_reason: dict[str, list[str]] = {}
+    for name, reason in result.failed.items():
+        names_by_reason.setdefault(reason, []).append(name)
+    for reason, names in names_by_reason.items():
+        console.tell(f"failed: {list_some(names, 5)}: {reason}")
+    console.show(f"{result}\n")
+    sys.exit(1 if result.failed else 0)
+
+
+@main.command(
+    epilog="""\b
+Examples:
+  tilerender themes
+  tilerender themes -o themes.png
+  tilerender themes ember -o mine.toml"""
+)
+@click.argument("name", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+@click.option(
+    "-o",
+    "--output",
+    type=_FILE,
+    metavar="FILE",
+    help="Draw a sheet of all the themes. With NAME, save that theme as a .toml file.",
+)
+def themes(name: str | None, as_json: bool, output: Path | None) -> None:
+    """List the themes, or print NAME as a file to edit."""
+    import json
+    from dataclasses import asdict
+
+    from ...colours.values import swatch
+    from ...draw.theme import load_theme, starting_file, theme_names
+
+    chosen = list(map(load_theme, [name] if name else theme_names()))
+    if output and name:
+        if output.suffix.lower() != ".toml":
+            raise InputError(
+                f"a theme is saved as .toml; to draw it, use: render 16 --theme {name}"
+            )
+        find_destination(output)
+        unedited = (starting_file(load_theme(each)).encode() for each in theme_names())
+        if output.is_file() and read_bytes(output, "theme file", megabytes=1) not in unedited:
+            raise OutputError(
+                f"{str(output)!r} is not an unedited theme, so it is not replaced; delete it, or "
+                "write to another name"
+            )
+        with atomic_write(output) as stream:
+            stream.write(starting_file(chosen[0]).encode())
+    elif output:
+        from ...figure.saving import save_picture
+        from ..samples import draw_theme_sheet
+
+        with Staging() as staging:
+            save_picture(output, "the sheet of themes", draw_theme_sheet, staging)
+    elif as_json:
+        console.show(json.dumps(list(map(asdict, chosen)), indent=1) + "\n")
+    elif name:
+        console.show(starting_file(chosen[0]).encode())  # TOML is UTF-8 everywhere.
+    else:
+        widest = max(len(theme.palette) for theme in chosen)
+        for theme in chosen:
+            colours = "".join(map(swatch, theme.palette)) + "\x1b[0m"
+            colours += "  " * (widest - len(theme.palette) + 1)
+            shown = colours if console.wants_colour() else ""
+            console.show(f"{theme.name:<12}{shown}{theme.description}\n")

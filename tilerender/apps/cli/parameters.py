@@ -1,0 +1,182 @@
+"""Makes click parameters of the declared options, with help by topic and one-line mistakes."""
+
+import re
+import textwrap
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import click
+
+from ...base.errors import InputError, unknown_name_error
+from ...base.writing import explain_errors
+from ...figure.options.table import GROUPS, OUTPUT, REPEATING, SPECS, VALUE_OPTIONAL
+from .console import reporting
+
+TYPED = "tilerender.typed"  # The key in the context's `meta` of the words that were typed.
+
+_EVERYTHING = "all"
+_TOPIC = "tilerender.help_topic"  # A key in the context's `meta`.
+
+
+class ReportingGroup(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows click would act as a shell, and make file names of --title "*".
+        kwargs["windows_expand_args"] = False
+        return super().main(*args, **kwargs)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[TYPED] = list(args)
+        with reporting(), explain_errors("to standard output"):  # --help and --version.
+            if not args:
+                return super().parse_args(ctx, args)  # It shows the help.
+            with self._suggesting(ctx):
+                return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> None:
+        with reporting(), self._suggesting(ctx):
+            super().invoke(ctx)
+
+    @contextmanager
+    def _suggesting(self, ctx: click.Context) -> Iterator[None]:
+        """Makes one line of any mistake, with the command that was probably meant."""
+        try:
+            yield
+        except (click.UsageError, InputError) as error:
+            from .slips import suggest_commands
+
+            is_usage = isinstance(error, click.UsageError)
+            message = error.format_message() if isinstance(error, click.UsageError) else str(error)
+            if meant := suggest_commands(self.commands, ctx.meta[TYPED]):
+                message = re.sub(r" \(?Did you mean .*", "", message)  # Click's guess.
+                message = f"{message.rstrip('.')}. Try: {'   or: '.join(meant)}"
+            elif is_usage:
+                message += " See --help."
+            raise InputError(message) from None
+
+
+class _DeclaredOption(click.Option):
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        # Only now are plug-ins looked for.
+        self.help = self.help or SPECS[str(self.name)].full_help()
+        return super().get_help_record(ctx)
+
+
+def make_parameters(names: Iterable[str], **helps: str) -> list[click.Parameter]:
+    """The values stay as typed: the options' own parsers judge them, as for every other caller.
+
+    `helps` replace the table's, where an option means something else to this command.
+    """
+    return [_make_parameter(name, helps.get(name)) for name in names]
+
+
+@cache  # Several commands share most of them.
+def _make_parameter(name: str, help: str | None) -> click.Option:
+    spec, flag = SPECS[name], "--" + name.replace("_", "-")
+    if not spec.metavar:
+        switch = f"{flag}/--no-{flag[2:]}" if spec.default is None else flag
+        return click.Option([switch], is_flag=True, default=None, help=help or spec.help)
+
+    def complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        from ...draw.theme import theme_names
+
+        known = theme_names() if "theme" in name else spec.choices
+        files = [CompletionItem(typed, type="file")] if "FILE" in spec.metavar else []
+        return [CompletionItem(word) for word in known if word.startswith(typed)] or files
+
+    optional: dict[str, Any] = (
+        {"is_flag": False, "flag_value": "true"} if name in VALUE_OPTIONAL else {}
+    )
+    return _DeclaredOption(
+        [flag],
+        metavar=spec.metavar,
+        help=help,
+        multiple=name in REPEATING,
+        shell_complete=complete,
+        **optional,
+    )
+
+
+def name_topic(group: str) -> str:
+    return group.split()[0].lower()
+
+
+class TopicalCommand(click.Command):
+    """Its epilog holds the examples. `common` names the options that most people need."""
+
+    def __init__(self, *args: Any, common: Collection[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.add_help_option = False
+        self._common = list(common)
+        self.params.append(
+            click.Option(
+                ["-h", "--help"],
+                metavar="[TOPIC]",
+                is_flag=False,
+                flag_value="",
+                is_eager=True,
+                expose_value=False,
+                callback=self._show_help,
+                hidden=True,
+            )
+        )
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        groups = self._group_options()
+        if topic := ctx.meta.get(_TOPIC):
+            for group, options in groups.items():
+                if topic in (name_topic(group), _EVERYTHING):
+                    _write_options(ctx, formatter, group, options)
+            return
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
+        self.format_epilog(ctx, formatter)
+        by_name = {option.name: option for options in groups.values() for option in options}
+        _write_options(ctx, formatter, "Common options", [by_name[name] for name in self._common])
+        with formatter.section(
+            f"More options, which --help TOPIC or --help {_EVERYTHING} explains"
+        ):
+            for group, options in groups.items():
+                flags = " ".join(each.opts[-1] for each in options if each.name not in self._common)
+                # Click would break a line at the hyphen in an option's name.
+                start, rest = f"  {name_topic(group):<10}", " " * 12
+                lines = textwrap.fill(
+                    flags,
+                    formatter.width,
+                    initial_indent=start,
+                    subsequent_indent=rest,
+                    break_on_hyphens=False,
+                )
+                formatter.write(f"{lines}\n" if flags else "")
+
+    def _group_options(self) -> dict[str, list[click.Option]]:
+        groups: dict[str, list[click.Option]] = {group: [] for group in GROUPS}
+        for option in self.params:
+            if isinstance(option, click.Option) and not option.hidden:
+                spec = SPECS.get(option.name or "")
+                groups[spec.group if spec else OUTPUT].append(option)
+        return groups
+
+    def _show_help(self, ctx: click.Context, _: click.Parameter, asked: str | None) -> None:
+        """`asked` is a topic, or an option whose topic is wanted. A size is passed over."""
+        if asked is None or ctx.resilient_parsing:
+            return
+        topics = [*map(name_topic, GROUPS), _EVERYTHING]
+        topic, spec = asked.lower(), SPECS.get(asked.lower().replace("-", "_"))
+        if topic not in topics and spec:
+            topic = name_topic(spec.group)
+        elif topic not in topics and topic.isalpha():
+            raise unknown_name_error("topic", asked, topics)
+        ctx.meta[_TOPIC] = topic if topic in topics else None
+        click.echo(ctx.get_help())
+        ctx.exit()
+
+
+def _write_options(
+    ctx: click.Context, formatter: click.HelpFormatter, heading: str, options: list[click.Option]
+) -> None:
+    with formatter.section(heading):
+        formatter.write_dl([row for option in options if (row := option.get_help_record(ctx))])

@@ -1,0 +1,98 @@
+"""The command or the Python that makes a figure. For a manifest's item, run it in that folder."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from ..figure.options.table import SPECS
+from ..figure.options.values import flag
+
+_NUMERIC = ("N", "K", "MS", "D", "CELLS", "WIDTH", "LENGTH")  # These are metavars.
+_LONGEST_NAME = 60  # That a manifest takes.
+
+
+def command(name: str, written: dict[str, Any], formats: Collection[str]) -> list[list[str]]:
+    """Returns the command's words, with each option and its value in a group."""
+    start = ["tilerender", "render", *([str(written["size"])] if "size" in written else [])]
+    return [start, *_options(written), *(["-o", f"{name}.{suffix}"] for suffix in formats)]
+
+
+def spell_for_shells(
+    name: str, written: dict[str, Any], formats: Collection[str]
+) -> tuple[list[str], list[str]]:
+    """Returns the parts of the command for a POSIX shell, and for PowerShell."""
+    if "figures" not in written:
+        groups = command(name, written, formats)
+        return list(map(for_posix, groups)), list(map(for_powershell, groups))
+    # Only a manifest can describe a sheet, so the command writes one and builds it.
+    name = name[:_LONGEST_NAME]
+    keys = {"name": name, "formats": list(formats)} | written
+    lines = ["[[item]]", *(f"{key} = {_as_toml(value)}" for key, value in keys.items())]
+    file = f"{name}.sheet.toml"
+    build = [f"tilerender gallery {file}", f"-o {name}-sheet"]
+    *first, last = (for_powershell([line]) for line in lines)
+    return (
+        ["printf '%s\\n'", *map(shlex.quote, lines), f"> {file} &&", *build],
+        [f"Set-Content {file}", "-Encoding utf8", *(f"{x}," for x in first), f"{last};", *build],
+    )
+
+
+def _as_toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {_as_toml(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_toml, value))}]"
+    # JSON spells the rest as TOML does, but for one character. A date can only be meant as text.
+    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
+
+
+def write_command(name: str, written: dict[str, Any], formats: Collection[str]) -> str:
+    """Returns the command as one line, for this system's shell."""
+    quote = for_powershell if os.name == "nt" else for_posix
+    return " ".join(map(quote, command(name, written, formats)))
+
+
+def write_python(file: str, written: dict[str, Any]) -> str:
+    def spell(value: Any) -> str:
+        return str(value) if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
+
+    keywords = "".join(f"    {key}={spell(as_literal(key, v))},\n" for key, v in written.items())
+    call = f"figure = tilerender.render(\n{keywords})"
+    return f"import tilerender\n\n{call}\nfigure.save({spell(file)})\n"
+
+
+def as_literal(key: str, value: Any) -> Any:
+    """Turns a number that was typed as text into a number, as one would write it in a file."""
+    numeric = key == "size" or (key in SPECS and SPECS[key].metavar in _NUMERIC)
+    plain = numeric and re.fullmatch(r"(0|[1-9][0-9]{0,17})(\.[0-9]{0,3}[1-9])?", str(value))
+    return json.loads(str(value)) if plain else value
+
+
+def for_posix(words: list[str]) -> str:
+    return shlex.join(words)
+
+
+def for_powershell(words: list[str]) -> str:
+    """It takes typographic quotes for plain ones, and a comma for a list."""
+    return " ".join(
+        word
+        if re.fullmatch(r"[A-Za-z0-9_./-]+", word)
+        else "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+        for word in words
+    )
+
+
+def _options(written: dict[str, Any]) -> Iterator[list[str]]:
+    for key, value in written.items():
+        switch = key.replace("_", "-")
+        if key != "size" and SPECS[key].metavar:
+            each = value if isinstance(value, list) else [value]
+            yield from (
+                [f"--{switch}", str(one).lower() if isinstance(one, bool) else str(one)]
+                for one in each
+            )
+        elif key != "size" and flag(value) != SPECS[key].default:
+            yield [f"--{switch}" if flag(value) else f"--no-{switch}"]

@@ -1,0 +1,200 @@
+"""Checks a class's answers, writes their marks, and draws their faults."""
+
+import csv
+import glob
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..base.errors import TilerenderError
+from ..base.files import Inputs
+from ..base.vocabulary import count_of
+from ..draw.typeface import make_settable
+from ..figure.document import Document
+from ..figure.options import values
+from ..figure.options.table import Options, parse_options
+from ..figure.pipeline import build_document, build_sheet
+from ..figure.tilings import check
+from ..readers.checking.report import Report, list_doubts, recover_pieces
+from ..tiling.pieces import PieceBoard, Pieces, Polyomino
+from ..tiling.tiling import arrangement_of
+from ..tiling.window import Cell, Window
+from .recipes import find_files, is_pattern
+
+COLUMNS = "file", "verdict", "doubt", "rows", "cols", "holes", "tiles", "faults", "detail", "notes"
+_MOST_NAMED = 20
+_TITLE_ENDINGS = "answer with faults", "answers with faults"
+
+# A spreadsheet that expects semicolons starts a new cell at each, whatever the quotes say.
+_STARTS_A_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@－＝＋＠])""")
+
+_MOST_CELLS_AS_WRITTEN = 64**2
+_CLOSE_UP = 32
+_LONGEST_LABEL, _LONGEST_LINE, _LONGEST_NAME = 12, 240, 48
+_SHEET_CELL, _SHEET_TEXT = 26, 15  # In pixels. A figure of a sheet is 16 of its cells wide.
+# There is no red among them, so that a faulty piece stands out.
+_CALM_PALETTE = "#8fbce6, #f3dc82, #8fcf8e, #b7a6de"
+
+
+class Mark(NamedTuple):
+    file: str
+    report: Report | None
+    error: str = ""  # It says why there is no report.
+
+    @property
+    def verdict(self) -> str:
+        return "unread" if not self.report else "valid" if self.report.valid else "faulty"
+
+    @property
+    def doubts(self) -> list[str]:
+        return list_doubts(self.report) if self.report else []
+
+
+def find_answers(names: Sequence[str], outputs: Sequence[Path]) -> Iterator[str]:
+    """Opens folders, and the patterns that Windows leaves to us. In those, an output that holds
+    the marks of an earlier run is no answer."""
+    earlier = Inputs(path for path in outputs if _holds_marks(path))
+    for name in names:
+        pattern = str(Path(glob.escape(name), "**")) if Path(name).is_dir() else name
+        if name != "-" and is_pattern(pattern, Path()):
+            found = find_files(pattern, Path())
+            ours = set(earlier.find_among(found))
+            yield from [str(path) for path in found if path not in ours] or [name]
+        else:
+            yield name
+
+
+def _holds_marks(path: Path) -> bool:
+    """Tells our table by its heading, and our sheet by its title, which PDF spells in UTF-16."""
+    data = path.read_bytes() if path.is_file() else b""
+    is_table = re.match(rb'(\xef\xbb\xbf)?"?file\W+verdict\W+doubt\W', data)
+    titles = (*_TITLE_ENDINGS, *(title.encode("utf-16-be").hex() for title in _TITLE_ENDINGS))
+    return bool(is_table) or any(title.encode() in data for title in titles)
+
+
+def mark_answer(file: str, task: dict[str, Any]) -> Mark:
+    try:
+        return Mark(file, check(file if file == "-" else Path(file), **task))
+    except TilerenderError as error:
+        return Mark(file, None, str(error).removeprefix(f"{file}: "))
+
+
+def write_lines(marks: Sequence[Mark]) -> Iterator[str]:
+    names = [_spell_out(mark.file) for mark in marks]
+    width = min(40, max(map(len, names)))
+    for name, mark in zip(names, marks, strict=True):
+        faults = mark.report.faults if mark.report else ()
+        more = f" (and {count_of(len(faults) - 1, 'more fault')})" if faults[1:] else ""
+        remarks = [mark.error, f"{faults[0]}{more}" if faults else ""]
+        remarks += [f"in doubt: {doubt}" for doubt in mark.doubts]
+        remark = _spell_out("; ".join(filter(None, remarks)))
+        yield f"{name:<{width}}  {mark.verdict:<6}  {remark}".rstrip()
+
+
+def as_dict(mark: Mark) -> dict[str, Any]:
+    unread = {"valid": False, "error": mark.error, "faults": [], "notes": [], "doubts": []}
+    found = mark.report.as_dict() if mark.report else unread
+    return {"file": mark.file, "verdict": mark.verdict} | found
+
+
+def write_table(marks: Sequence[Mark]) -> str:
+    writer = csv.DictWriter(stream := io.StringIO(), COLUMNS)
+    writer.writeheader()
+    for mark in marks:
+        writer.writerow({name: _defuse(str(value)) for name, value in _list_fields(mark).items()})
+    return stream.getvalue()
+
+
+def _list_fields(mark: Mark) -> dict[str, object]:
+    fields: dict[str, object] = {"file": mark.file, "verdict": mark.verdict, "detail": mark.error}
+    if not (report := mark.report):
+        return fields
+    tiling, doubts = report.tiling, mark.doubts
+    return fields | {
+        "doubt": " | ".join(doubts),
+        "rows": tiling.rows,
+        "cols": tiling.cols,
+        # In brackets, since a spreadsheet may take 2,5 for a number.
+        "holes": " ".join(f"[{row},{col}]" for row, col in tiling.holes[:_MOST_NAMED]),
+        "tiles": tiling.tile_count,
+        "faults": len(report.faults),
+        "detail": " | ".join(map(str, report.faults[:_MOST_NAMED])),
+        "notes": " | ".join(note for note in report.notes if note not in doubts),
+    }
+
+
+def _defuse(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from taking the text for a formula."""
+    return _STARTS_A_FORMULA.sub(r"\1'", _spell_out(text))
+
+
+def _spell_out(text: str) -> str:
+    """A line break or a terminal's code in a student's text must not forge a line."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def draw_faults(report: Report, holes: tuple[Cell, ...] = (), **options: Any) -> Document:
+    """`holes` are the task's."""
+    return _draw(report, holes, options | {"caption": "\n".join(_name_faults(report, 4))})
+
+
+def draw_fault_sheet(
+    reports: Sequence[tuple[str, Report]], holes: tuple[Cell, ...], total: int, **options: Any
+) -> Document:
+    """Each report comes with the name of its file."""
+    members, theme = [], options.get("theme")
+    for name, report in reports:
+        title = name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
+        words = {"title": _on_one_line(title), "caption": "; ".join(_name_faults(report, 2))}
+        members.append(_draw(report, holes, words | {"theme": theme}, close_up=True))
+    side = max(member.panel.view.window.longer_side for member in members)
+    page = {"theme": theme or "textbook", "columns": options.get("columns")}
+    if cell := options.get("cell"):
+        amount, unit = values.cell_size(cell)
+        page["cell"] = f"{amount * side / 16:f}{unit}"
+    else:
+        page |= {"cell": _SHEET_CELL, "text_size": _SHEET_TEXT}
+    page |= {"title": f"{len(reports)} of {count_of(total, 'answer')} with faults"}
+    page |= {"title_size": 2.4 * _SHEET_TEXT}
+    return build_sheet(parse_options(page), Options(), tuple(members))
+
+
+def _draw(
+    report: Report, holes: tuple[Cell, ...], options: dict[str, Any], close_up: bool = False
+) -> Document:
+    board = arrangement_of(report.tiling)
+    look = {} if options.get("theme") else {"theme": "textbook", "palette": _CALM_PALETTE}
+    options = options | look | {"coordinates": True, "columns": None}
+    if board.whole.area <= _MOST_CELLS_AS_WRITTEN:
+        options |= {"pieces": "any", "colouring": "minimal"}
+        options["labels"] = board.whole.longer_side <= (_CLOSE_UP if close_up else 64)
+        pieces = _relabel(recover_pieces(report, holes))
+        return build_document(parse_options(options | {"size": pieces}))
+    cells = [fault.cells for fault in report.faults if fault.cells]
+    if close_up:  # On a sheet, the whole of so large a board would show nothing.
+        row, col = cells[0][0] if cells else (0, 0)
+        sides = (min(side, _CLOSE_UP) for side in board.whole[2:])
+        options["window"] = board.whole.nearest(Window(row - 16, col - 16, *sides))
+    document = build_document(parse_options(options | {"size": report.tiling}))
+    return document.with_view(faults=tuple(cells))
+
+
+def _relabel(board: PieceBoard) -> PieceBoard:
+    def relabel(pieces: tuple[Polyomino, ...]) -> tuple[Polyomino, ...]:
+        return tuple(p._replace(label=_on_one_line(p.label[:_LONGEST_LABEL])) for p in pieces)
+
+    flaws = board.flaws._replace(overlapping=relabel(board.flaws.overlapping))
+    return replace(board, pieces=Pieces(relabel(board.pieces.each)), flaws=flaws)
+
+
+def _name_faults(report: Report, most: int) -> list[str]:
+    lines = [_on_one_line(str(fault))[:_LONGEST_LINE] for fault in report.faults[:most]]
+    more = len(report.faults) - most
+    return [*lines, f"and {more:,} more"] if more > 0 else lines
+
+
+def _on_one_line(text: str) -> str:
+    return make_settable(text).replace("\n", " ")

@@ -1,0 +1,306 @@
+"""A figure as a manifest or a document describes it, and lists of values that make many."""
+
+import glob
+import hashlib
+import math
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import tilerender
+
+from ..base.errors import InputError, locate_errors, quote
+from ..base.files import Inputs, read_bytes
+from ..base.registry import find_entry_points, read_source
+from ..base.vocabulary import LAYOUT_NAMES, PICTURE_SUFFIXES, SCHEME_NAMES, SHAPE_NAMES
+from ..draw.theme import load_theme, theme_names
+from ..draw.typeface import Typeface
+from ..figure.document import Document
+from ..figure.figure import Figure, document_of, make_figure, sheet
+from ..figure.kinds import default_theme
+from ..figure.options import values
+from ..figure.options.table import SHEET_OPTIONS, SPECS, Options, canonical, parse_options
+from ..figure.pipeline import build_sheet, foresee
+from ..readers.palettes import load_palette, names_a_palette_file
+from ..renderers.registry import GROUP
+from ..solving.feasibility import tileable
+from ..text.names import split_face_name
+
+_CODE = (".py", ".js", ".css", ".html")
+_PLUGGABLE = {"sizes": LAYOUT_NAMES, "shape": SHAPE_NAMES, "colouring": SCHEME_NAMES}
+
+Axes = dict[str, list[Any]]  # The values that each option takes.
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """The size and the options, not yet parsed. Every file among them is a Path.
+
+    With `figures`, a list of such options, it is a sheet.
+    """
+
+    options: dict[str, Any]
+
+    @classmethod
+    def written_in(cls, folder: Path, given: Mapping[str, Any]) -> "Recipe":
+        options = {canonical(name): value for name, value in given.items()}
+        return cls({name: _locate_files(folder, name, value) for name, value in options.items()})
+
+    @property
+    def files(self) -> list[Path]:
+        found: list[Path] = []
+        self.with_files(found.append)
+        return found
+
+    def with_files(self, change: Callable[[Path], Any]) -> "Recipe":
+        def keep_face(path: Path) -> Any:
+            file, face = split_face_name(path)
+            return Path(f"{change(file)}#{face}") if face else change(file)
+
+        return Recipe(_map_paths(keep_face, self.options))
+
+    def as_typed(self) -> dict[str, Any]:
+        """Returns the options with their paths as text."""
+        return dict(_map_paths(Path.as_posix, self.options))
+
+    def members(self) -> list["Recipe"]:
+        """Returns a sheet's figures. They share its theme, and whatever options a sheet has no use
+        for."""
+        own = SHEET_OPTIONS - {"theme", "font", "transparent"} | {"figures"}
+        shared = {name: value for name, value in self.options.items() if name not in own}
+        return [Recipe(shared | each) for each in self.options["figures"]]
+
+    def document(self, formats: Iterable[str] = ()) -> Document:
+        return document_of(self._make_figure(formats))
+
+    def foresee(self, formats: Iterable[str] = ()) -> None:
+        """Raises for whatever is wrong that shows without solving."""
+        if "figures" not in self.options:
+            foresee(parse_options(self.options), formats)
+            return
+        with locate_errors("figures"):
+            for member in self.members():
+                member.foresee()
+        build_sheet(parse_options(self._of_the_sheet()), Options(), ())
+
+    def _make_figure(self, formats: Iterable[str] = ()) -> Figure:
+        if "figures" not in self.options:
+            return make_figure(self.options, formats)
+        return sheet([member._make_figure() for member in self.members()], **self._of_the_sheet())
+
+    def _of_the_sheet(self) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if name in SHEET_OPTIONS}
+
+    def fingerprint(self, digests: dict[object, str]) -> str:
+        """Changes when the picture may: with an option, a file's content, or this program.
+
+        `digests` remembers the files and themes that earlier calls have read.
+        """
+
+        def content(name: str, value: Any) -> Any:
+            if name in _PLUGGABLE and (source := _PLUGGABLE[name].source_of(value)):
+                return value, digest(source)
+            if name == "figures":
+                return [Recipe(each).fingerprint(digests) for each in value]
+            if name.endswith(("theme", "font")) and not isinstance(value, str | Path):
+                raise InputError(f"{name}: expected a name or a path")
+            if not isinstance(value, Path) and not name.endswith(("theme", "font")):
+                return [content(name, each) for each in value] if isinstance(value, list) else value
+            if (name, value) not in digests:
+                digests[name, value] = _content_digest(name, value)
+            return digests[name, value]
+
+        usual = default_theme(Options(**self.options))
+        options = sorted(({"theme": usual} | self.options).items())
+        parts = (f"{name}={content(name, value)!r}" for name, value in options)
+        return digest("\n".join([tilerender.__version__, source_digest(), *parts]).encode())
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+def _map_paths(change: Callable[[Path], Any], value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _map_paths(change, each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_map_paths(change, each) for each in value]
+    return change(value) if isinstance(value, Path) else value
+
+
+def _locate_files(folder: Path, name: str, value: Any) -> Any:
+    if name == "figures":
+        tables = isinstance(value, list) and all(isinstance(each, dict) for each in value)
+        if not (tables and value):
+            raise InputError("figures: expected a list of tables, as in [{size = 8}, {size = 16}]")
+        return [Recipe.written_in(folder, each).options for each in value]
+    if name == "logo" and isinstance(value, list):
+        return [_locate_files(folder, name, each) for each in value]
+    is_file = (spec := SPECS.get(name)) and spec.names_a_file
+    return (
+        folder / value if is_file and isinstance(value, str) and is_file(value, folder) else value
+    )
+
+
+def _content_digest(name: str, value: Any) -> str:
+    if isinstance(value, Path) and not name.endswith("theme"):
+        file, face = split_face_name(value)
+        return digest(read_bytes(file, f"{name} file", megabytes=200)) + face
+    if name.endswith("font"):  # It is installed, and may since have been replaced.
+        with locate_errors(name.replace("_", "-")):
+            files = sorted({Path(str(face.source)) for face in Typeface.load(value).faces})
+        return " ".join([value, *(_content_digest(name, file) for file in files)])
+    theme = load_theme(value)  # This includes what it extends.
+    schemes = theme.colouring, theme.large_colouring, theme.mixed_colouring
+    plugins = SHAPE_NAMES.source_of(theme.shape), *map(SCHEME_NAMES.source_of, schemes)
+    return digest(repr((theme, plugins)).encode())
+
+
+@cache
+def source_digest() -> str:
+    """Covers this package and the plug-ins for formats. Code can change under one version."""
+    sources = sorted(
+        path for path in Path(__file__).parent.parent.rglob("*") if path.suffix in _CODE
+    )
+    plugins = (
+        read_source(each) for targets in find_entry_points(GROUP).values() for each in targets
+    )
+    return digest(b"".join([*(source.read_bytes() for source in sources), *plugins]))
+
+
+def list_axes(table: dict[str, Any], folder: Path, own: Collection[Path] = ()) -> Axes:
+    """Returns each option's values. A list that is one cell, window or palette is one value.
+
+    No pattern matches one of our `own` outputs.
+    """
+    axes = {}
+    for key, value in table.items():
+        if key in ("name", "formats"):
+            continue
+        if key == "theme" and value == "all":
+            value = list(theme_names())
+        if key == "format_option" and isinstance(value, dict):
+            value = [f"{name}={each}" for name, each in value.items()]
+        if key in ("figures", "logo", "format_option") and value:  # One value that stays a list.
+            axes[key] = [value]
+            continue
+        several = isinstance(value, list) and not _is_one_value(key, value, folder)
+        if key == "image":
+            value = [file for each in as_list(value) for file in _find_pictures(each, folder, own)]
+            several = True
+        if value == []:
+            raise InputError(f"{key}: an empty list makes no figures")
+        axes[key] = [_as_typed(key, each) for each in (value if several else [value])]
+    return axes
+
+
+def is_pattern(value: Any, folder: Path) -> bool:
+    return isinstance(value, str) and glob.escape(value) != value and not (folder / value).exists()
+
+
+def find_files(pattern: str, folder: Path) -> list[Path]:
+    """Lists the files that match, from the folder. A suffix matches in any case, as .JPG does."""
+    pattern = re.sub(
+        r"\.[A-Za-z0-9]+$",
+        lambda suffix: re.sub("[a-z]", lambda x: f"[{x[0]}{x[0].upper()}]", suffix[0].lower()),
+        pattern,
+    )
+    names = map(Path, sorted(glob.glob(pattern, root_dir=folder, recursive=True)))  # noqa: PTH207
+    return [name for name in names if (folder / name).is_file()]
+
+
+def _find_pictures(value: Any, folder: Path, own: Collection[Path]) -> list[Any]:
+    """Lists the pictures that a pattern names. With no suffix, other files are passed over."""
+    if not is_pattern(value, folder):
+        return [value]
+    names = find_files(value, folder)
+    ours = set(Inputs(own).find_among(folder / name for name in names))
+    found = [
+        name.as_posix()
+        for name in names
+        if folder / name not in ours
+        if not value.endswith("*") or name.suffix.lower() in PICTURE_SUFFIXES
+    ]
+    if not found:
+        raise InputError(f"image: no picture matches {quote(value)}")
+    return found
+
+
+def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
+    if key in ("palette", "surround"):
+        with locate_errors(key):
+            return all(
+                isinstance(each, str)
+                and not names_a_palette_file(each, folder)
+                and len(load_palette(each)) == 1
+                for each in value
+            )
+    if key == "step_captions":
+        return True
+    if key == "shade_colours":
+        return all(isinstance(each, str) and not re.search(r",(?![^(]*\))", each) for each in value)
+    if key == "cell_labels":
+        return all(isinstance(each, list) for each in value)
+    if key == "region":  # The rows of a mask.
+        return all(isinstance(each, str) and not each.strip("#. ") for each in value)
+    return key in ("hole", "toward", "keep", "detail", "window", "shade") and all(
+        isinstance(each, int) for each in value
+    )
+
+
+def _as_typed(key: str, value: Any) -> Any:
+    """Writes a list as it is typed on the command line."""
+    if not isinstance(value, list) or not value:
+        return value
+    if key == "cell_labels":
+        return "".join(f"{' '.join(map(str, as_list(row)))}/" for row in value)
+    separator = {
+        "size": "x",
+        "highlight": " ",
+        "palette": ", ",
+        "region": "\n",
+        "step_captions": "|",
+    }.get(key, ",")
+    separator = " " if key in ("hole", "shade") and isinstance(value[0], list) else separator
+    return separator.join(str(_as_typed("", part)) for part in value)
+
+
+def count_figures(axes: Axes) -> int:
+    """Returns an upper bound, without listing them."""
+    with locate_errors("size"):
+        areas = [math.prod(values.size(size)) for size in axes.get("size", [1])]
+    holes = axes.get("hole", [None])
+    boards = sum(area if hole == "all" and area % 3 else 1 for area in areas for hole in holes)
+    return boards * math.prod(
+        len(each) for key, each in axes.items() if key not in ("size", "hole")
+    )
+
+
+def find_varying(table: dict[str, Any], axes: Axes, folder: Path) -> list[str]:
+    varying = [key for key, each in axes.items() if len(each) > 1 or each == ["all"]]
+    if "image" not in varying and is_pattern(table.get("image"), folder):
+        varying.append("image")  # Or the first picture's name would change when a second came.
+    return varying
+
+
+def multiply_out(axes: Axes) -> Iterator[dict[str, Any]]:
+    """Yields the options of each figure. The last axis changes fastest."""
+    for combination in product(*axes.values()):
+        yield from _each_hole(dict(zip(axes, combination, strict=True)))
+
+
+def _each_hole(written: dict[str, Any]) -> list[dict[str, Any]]:
+    if written.get("hole") != "all" or "size" not in written:
+        return [written]
+    rows, cols = values.size(written["size"])
+    cells = product(range(rows), range(cols)) if rows * cols % 3 == 1 else ()
+    holes = [f"{row},{col}" for row, col in cells if tileable(rows, cols, (row, col))]
+    return [written | {"hole": hole} for hole in holes or ["none"]]
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

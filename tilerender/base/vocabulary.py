@@ -1,0 +1,75 @@
+"""The names and units among which options choose. Light enough for `--help` to import."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .registry import Names
+
+ORDERS = ("centre-first", "centre-last")
+LAYOUT_NAMES = Names("layout", "tilerender.layouts", ("one", "focus", "scatter", "fade", "detail"))
+TONES = ("natural", "ramp", "exact")
+# Where on the board each name lies, as shares of its height and width. None is all along it.
+PLACES: dict[str, tuple[float | None, float | None]] = {
+    "top": (0, None),
+    "bottom": (1, None),
+    "left": (None, 0),
+    "right": (None, 1),
+    "top-left": (0, 0),
+    "top-right": (0, 1),
+    "bottom-left": (1, 0),
+    "bottom-right": (1, 1),
+    "centre": (0.5, 0.5),
+}
+EDGES = ("cells", "smooth")
+WORD_PLACES = tuple(place for place in PLACES if place != "centre")
+SCHEME_NAMES = Names(
+    "colouring",
+    "tilerender.colourings",
+    ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "accent", "size"),
+)
+SHAPE_NAMES = Names(
+    "shape",
+    "tilerender.shapes",
+    ("solid", "bevelled", "glass", "glazed", "inlaid", "arc", "contour", "hatched", "tube"),
+)
+HOLE_MARKS = ("dot", "square", "cross", "ring")
+TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "counts")
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"  # For the colours, in text.
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "0123456789n", strict=True))
+
+PICTURE_SUFFIXES = tuple(
+    f".{name}"
+    for name in ("jpg", "jpeg", "png", "webp", "avif", "heic", "heif", "tif", "tiff", "gif", "bmp")
+)
+
+MAX_MIXED_TILES = 500_000  # In mixed sizes, in a mosaic, or in an animation of splitting.
+
+JSON_FORMAT = "tilerender/tiling"
+JSON_VERSION = 3  # The latest. A tiling is written in the earliest that can hold it.
+
+PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.0}
+
+
+def count_of(count: int, noun: str, plural: str = "s") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else plural}"
+
+
+def spell_in_letters(index: int) -> str:
+    """Counts from 0 as a spreadsheet counts its columns: A to Z, then AA, AB and so on."""
+    return (spell_in_letters(index // 26 - 1) if index >= 26 else "") + LETTERS[index % 26]
+
+
+def list_some(items: Sequence[str], most: int) -> str:
+    """Names the first few, and says how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+class Measure(NamedTuple):
+    amount: float
+    unit: str
+
+    @property
+    def inches(self) -> float:
+        return self.amount / PER_INCH[self.unit]

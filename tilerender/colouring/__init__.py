@@ -1,1 +1,0 @@
-"""Colour indices for tiles, such that edge neighbours never share one."""

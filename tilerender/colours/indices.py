@@ -1,0 +1,191 @@
+"""A colouring: an index for each tile, for any window. The simplest has the fewest classes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.reuse import reusable
+from ..tiling.adjacency import distinct_pairs
+from ..tiling.arrangement import Arrangement
+from ..tiling.tiles import Array, Tiles
+from ..tiling.window import Window
+from . import graph
+
+# A module's function, a `partial` of one or a `Table`, so that a scene can be pickled.
+Rule = Callable[[Tiles], Array]
+# Which of the palette's colours the hues are: its first ones; evenly along it, as a gradient;
+# or its last ones, going round again if they run out.
+Sampling = Literal["first", "gradient", "last"]
+Legend = tuple[tuple[int, int, str], ...]  # (index, notch, meaning)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """The rule that looks each tile up by its position."""
+
+    arrangement: Arrangement
+    values: Array
+    positions: Array | None = None  # Sorted; given if the values are those of some tiles only.
+
+    def __call__(self, tiles: Tiles) -> Array:
+        at = self.arrangement.positions(tiles)
+        found: Array = self.values[
+            at if self.positions is None else self.positions.searchsorted(at)
+        ]
+        return found
+
+
+class Formula(NamedTuple):
+    """A rule for Golomb's tiling in a form that holds for any hole, and that a page can evaluate.
+
+    The index is `base`, which sees only a tile's level, its notch and the parity of its box, plus
+    `stride` for each of the `rings` that lie between it and the hole.
+    """
+
+    base: Rule
+    rings: Literal["nested", "round"] | None = None
+    stride: int = 0
+    last: int = 0  # The outermost ring.
+    width: float = 0.0  # Of a round one, in cells.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Colouring:
+    """A rule that gives each tile an index, of the form `hue * shades + shade`."""
+
+    arrangement: Arrangement
+    rule: Rule
+    hues: int
+    shades: int = 1
+    sampling: Sampling = "first"
+    legend: Legend = ()
+    repeats: bool = True  # Whether equal blocks of Golomb's tiling mostly get equal colours.
+    margin: int = 0  # The rule must also see the tiles this many cells round the window.
+    meetings: Array | None = None  # The pairs of indices that may touch, if the scheme knows.
+    rgb: Array | None = None  # A row for each index, if the scheme itself chose the colours.
+    formula: Formula | None = None  # It means nothing without the recursion.
+
+    @cached_property
+    def _by_position(self) -> Table:
+        return Table(self.arrangement, self.in_order())
+
+    def within(self, window: Window) -> tuple[Tiles, Array]:
+        if self.arrangement.repeats:  # Every copy of a tile has the colour of the original.
+            copies = self.arrangement.within(window)
+            return copies, self._by_position(copies)
+        tiles = self.arrangement.within(window.grown(self.margin).clipped(self.arrangement.whole))
+        if not self.margin:
+            return tiles, self.rule(tiles)
+        inside = tiles.touching(window)
+        return tiles[inside], self.rule(tiles)[inside]
+
+    def laid_within(self, window: Window) -> tuple[Any, Array]:
+        """Like `within`, but on a board of other pieces it returns those."""
+        pieces = self.arrangement.pieces_within(window)
+        return self.within(window) if pieces is None else (pieces, self.rule(pieces))
+
+    def in_order(self) -> Array:
+        """Returns an index for each tile of the tiling, in placement order."""
+        return self.rule(self.arrangement.all())
+
+    def touching(self) -> Array:
+        """Returns pairs of indices, which include those of every two neighbours."""
+        if self.meetings is not None:
+            return self.meetings
+        if self.arrangement.recursion:
+            return every_pair(self.hues * self.shades)
+        return distinct_pairs(self.in_order()[self.arrangement.pairs()])
+
+
+def every_pair(count: int) -> Array:
+    return np.column_stack(np.triu_indices(count, 1))
+
+
+def classes_of(arrangement: Arrangement, available: int | None = None) -> tuple[Rule, int]:
+    """Returns the rule that gives a tile its class, and the number of classes.
+
+    Each takes one of the `available` colours. By default they are shades, of which there are four.
+    """
+    if recursion := arrangement.recursion:
+        rule: Rule = golomb_classes
+        needed = 3 if recursion.depth > 1 else 1
+    else:  # Colours beyond four change nothing.
+        rule, needed = _find_classes(arrangement, 4 if available is None else min(available, 4))
+    if available is None:
+        require_few_shades(needed)
+    else:
+        require_colours(needed, available, "this tiling")
+    return rule, needed
+
+
+@reusable
+def _find_classes(arrangement: Arrangement, available: int) -> tuple[Rule, int]:
+    """It is reused because a region and its surround both build on the same classes."""
+    adjacency = graph.graph_of(arrangement.pairs(), arrangement.count)
+    colours = graph.three_colour(adjacency)
+    if isinstance(colours, str):
+        if available < 4:
+            verdict = {
+                "impossible": "colouring this tiling with three colours is impossible",
+                "not found": "a colouring with three colours was not found in a bounded search",
+            }[colours]
+            raise InputError(
+                f"{verdict}, and the palette has {available}; give it four colours, "
+                "or blend them with --colouring glow"
+            )
+        colours = graph.colour_sparingly(adjacency)
+    elif max(colours, default=0) >= available == 2:
+        colours = graph.two_colour(adjacency) or colours
+    return Table(arrangement, np.array(colours, np.uint8)), max(colours, default=0) + 1
+
+
+def golomb_classes(tiles: Tiles) -> Array:
+    """Level 1 alternates like a chessboard. Higher tiles never touch, so they share the third."""
+    classes: Array = np.bitwise_xor(tiles.row, tiles.col, dtype=np.uint8, casting="unsafe")
+    classes >>= 1
+    classes &= 1
+    np.putmask(classes, tiles.level > 1, 2)
+    return classes
+
+
+def classes_by_notch(arrangement: Arrangement) -> tuple[Rule, int]:
+    """Returns classes that tell apart only the neighbours which face the same way."""
+    if arrangement.recursion:
+        return _diagonal_classes, 2
+    pairs = arrangement.pairs()
+    alike = pairs[np.equal(*arrangement.all().notch[pairs].T)]
+    adjacency = graph.graph_of(alike, arrangement.count)
+    classes = graph.two_colour(adjacency) or graph.colour_sparingly(adjacency)
+    require_few_shades(max(classes, default=0) + 1)
+    return Table(arrangement, np.array(classes, np.uint8)), max(classes, default=0) + 1
+
+
+def _diagonal_classes(tiles: Tiles) -> Array:
+    """Tiles that face the same way touch only in diagonal chains, where level 1 alternates.
+
+    The exception is the tile beside the hole, if it lies across its box's usual diagonal.
+    """
+    across = (tiles.notch ^ tiles.notch >> 1) & 1
+    classes: Array = (across != golomb_classes(tiles)).astype(np.uint8)
+    return classes
+
+
+def require_few_shades(needed: int) -> None:
+    """Only a repeat can need more than four."""
+    if needed > 4:
+        raise InputError(
+            f"this tiling needs {needed} different colours, and a hue has only four shades; "
+            f"use --colouring minimal or spread, with a palette of {needed}"
+        )
+
+
+def require_colours(needed: int, available: int, who: str) -> None:
+    if available < needed:
+        raise InputError(
+            f"{who} needs {needed} different colours, but the palette has {available} "
+            f"(repeats count once); add {needed - available} more"
+        )

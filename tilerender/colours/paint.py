@@ -1,0 +1,231 @@
+"""A table of colours, and the colouring that says which row of it each tile takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from ..tiling.adjacency import distinct_pairs
+from ..tiling.arrangement import Arrangement, Listed
+from ..tiling.splitting import find, merge_stepwise
+from ..tiling.tiles import Array, Tiles
+from ..tiling.window import Window
+from .indices import Colouring, Rule, Sampling, Table, classes_of, every_pair
+from .lab import as_colours, as_rgb, distance, to_lab
+from .rule import (
+    CLEAR,
+    LEAST,
+    choose_apart,
+    keep_apart,
+    measure_gaps,
+    separate_within,
+    shades_of,
+    warn_of_close_colours,
+)
+from .values import Colour, annotate, channels, facts_of, gradient
+
+FADE = 0.62  # How far a faded tile recedes into the page.
+_ADVICE_ON_SHADES = (
+    "; this colouring derives shades from the palette, so give that more contrast, or use its "
+    "colours as they are with the colouring 'spread'"
+)
+_FAITHFUL = 12  # In CIE76: how far a shade of the user's colours may move for clarity alone.
+_MOST_LISTED = 25_000  # Among more tiles, most colours of a large palette meet.
+
+_FINEST = 512  # Tiles smaller than this part of the side divide unseen, so they get no frames.
+_CHOICES = 12
+_SLIGHT = 0.06  # A step in which less than this share of the picture divides is hardly seen.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Paint:
+    """Each tile's colour is the row of `rgb` that the colouring gives it."""
+
+    colouring: Colouring
+    rgb: Array  # A row for each index; after `with_faded`, as many again.
+    pairs: Array  # The rows that may touch.
+    faded: int = 0  # The first faded row, or 0 if there are none.
+    pictorial: bool = False  # The tiles make a picture, in which a dark one is meant to be lost.
+    absent: Array | None = None  # By position, it is true for the tiles that a cut-out lacks.
+    # By row: the colours that came with a name, a code or inks.
+    given: Mapping[int, Colour] = field(default_factory=dict)
+
+    @classmethod
+    def from_palette(cls, colouring: Colouring, palette: tuple[Colour, ...], own: bool) -> Paint:
+        """The palette's colours are never changed. Shades and gradients are moved apart: as far
+        as it takes for a built-in theme, but less for the user's `own`, who is warned."""
+        if colouring.rgb is not None:
+            return cls(colouring, colouring.rgb, colouring.touching()).recognise(palette)
+        hues, shades = colouring.hues, colouring.shades
+        base = as_rgb(sampled := _sample_palette(palette, hues, colouring.sampling))
+        blended = colouring.sampling == "gradient"
+        if shades == 1 and not blended:
+            if own:
+                warn_of_close_colours(base, every_pair(min(len(base), 32)))
+            return cls(colouring, base, every_pair(len(base))).recognise(palette)
+        rgb, pairs = shades_of(base, shades), colouring.touching()
+        derived = (rgb != base.repeat(shades, axis=0)).any(axis=1) | blended
+        rgb = keep_apart(rgb, pairs, CLEAR, derived, _FAITHFUL if own else np.inf)
+        rgb = keep_apart(rgb, pairs, LEAST if own else CLEAR)
+        warn_of_close_colours(rgb, pairs, _ADVICE_ON_SHADES)
+        named = {} if blended else _name_shades(sampled, shades, as_colours(rgb))
+        return cls(colouring, rgb, pairs, given=named).recognise(palette)
+
+    @property
+    def fills(self) -> tuple[Colour, ...]:
+        """A colour that has been moved keeps its name, but not its inks."""
+        fills = list(as_colours(self.rgb))
+        for row, colour in self.given.items():
+            facts = facts_of(colour)
+            moved = annotate(fills[row], name=facts.name, code=facts.code)
+            fills[row] = colour if colour == moved else moved
+        return tuple(fills)
+
+    def recognise(self, colours: Iterable[Colour], first_row: int = 0) -> Paint:
+        """Returns a paint in which the rows that have these colours know their names and inks."""
+        if not (known := {colour: colour for colour in colours if vars(facts_of(colour))}):
+            return self
+        rows = enumerate(as_colours(self.rgb[first_row:]), first_row)
+        found = {row: known[colour] for row, colour in rows if colour in known}
+        return replace(self, given={**self.given, **found})
+
+    def with_faded(self, page: Colour) -> Paint:
+        """Adds a second row for each index, in which the colour recedes into the page."""
+        count = len(self.rgb)
+        pale = np.rint(self.rgb + (np.array(channels(page)) - self.rgb) * FADE).astype(np.uint8)
+        pairs = np.concatenate([self.pairs + count * np.array(ends) for ends in np.ndindex(2, 2)])
+        rgb = np.concatenate([self.rgb, pale])
+        least = float(measure_gaps(self.rgb, self.pairs).min(initial=LEAST))
+        rgb = keep_apart(rgb, pairs, least, free=np.arange(2 * count) >= count)
+        return replace(self, rgb=rgb, pairs=pairs, faded=count)
+
+    def limit_colours(self, most: int) -> Paint:
+        """Returns a paint of at most this many different colours, for a format with a palette."""
+        if len(np.unique(self.rgb, axis=0)) <= most:
+            return self
+        pairs, shown = self.pairs, self.rgb
+        # Any colour of a large palette may meet any other, but a small board has few such pairs.
+        if len(pairs) > len(self.rgb) * most / 4:
+            if self.colouring.arrangement.count > _MOST_LISTED:
+                return self._share_by_class(most)
+            pairs = self._list_pairs()
+            shown = self.rgb[
+                np.union1d(pairs, [row for row, *_ in self.colouring.legend]).astype(int)
+            ]
+        distinct = np.unique(shown, axis=0)
+        kept = distinct[_farthest_apart(distinct, most)]
+        least = float(measure_gaps(self.rgb, pairs).min(initial=LEAST))
+        rgb = separate_within(kept, self.rgb, kept[_find_nearest(self.rgb, kept)], pairs, least)
+        if measure_gaps(rgb, pairs).min(initial=1) == 0:
+            return self._share_by_class(most)
+        return replace(self, rgb=rgb, pairs=pairs)
+
+    def _list_pairs(self) -> Array:
+        """Returns the rows that do touch on the board."""
+        pairs = distinct_pairs(self.colouring.in_order()[self.colouring.arrangement.pairs()])
+        return np.concatenate([pairs + self.faded * np.array(ends) for ends in np.ndindex(2, 2)])
+
+    def _share_by_class(self, most: int) -> Paint:
+        """Neighbours are of different classes, so each class gets some colours of its own."""
+        classes, count = classes_of(self.colouring.arrangement)
+        base = self.rgb[: self.faded or None]
+        kept = _farthest_apart(base, most // 2 if self.faded else most)
+        shares = [np.arange(first, len(kept), count) for first in range(count)]
+        table = np.array([share[_find_nearest(base, base[kept[share]])] for share in shares])
+        colouring = Colouring(
+            self.colouring.arrangement,
+            partial(_look_up, table, classes, self.colouring.rule),
+            len(kept),
+            legend=tuple((int(table[0, row]), a, b) for row, a, b in self.colouring.legend),
+            repeats=False,
+            margin=self.colouring.margin,
+        )
+        rgb = self.rgb[np.concatenate([kept, kept + self.faded]) if self.faded else kept]
+        pairs, faded = every_pair(len(rgb)), len(rgb) - len(kept)
+        return replace(self, colouring=colouring, rgb=rgb, pairs=pairs, faded=faded, given={})
+
+
+def _sample_palette(
+    palette: tuple[Colour, ...], count: int, sampling: Sampling
+) -> Sequence[Colour]:
+    if sampling == "last":
+        return [palette[number % len(palette)] for number in range(-count, 0)]
+    return gradient(palette, count) if sampling == "gradient" else palette[:count]
+
+
+def _name_shades(hues: Sequence[Colour], shades: int, rows: Sequence[Colour]) -> dict[int, Colour]:
+    names = (facts_of(hue).name or facts_of(hue).code for hue in hues for _ in range(shades))
+    return {n: annotate(rows[n], name=f"Shade of {name}") for n, name in enumerate(names) if name}
+
+
+def _farthest_apart(rgb: Array, count: int) -> Array:
+    """Returns the rows of that many of these colours, with all the rest near one of them."""
+    lab, chosen = to_lab(rgb), [0]
+    away = np.full(len(rgb), np.inf)
+    while len(chosen) < count:
+        away = np.minimum(away, distance(lab, lab[chosen[-1]]))
+        if not away.any():
+            break
+        chosen.append(int(away.argmax()))
+    return np.array(chosen)
+
+
+def _find_nearest(rgb: Array, among: Array) -> Array:
+    lab, runs = to_lab(among), np.array_split(to_lab(rgb), 1 + len(rgb) // 4096)
+    return np.concatenate([distance(run[:, None], lab).argmin(axis=1) for run in runs])
+
+
+def _look_up(table: Array, classes: Rule, rule: Rule, tiles: Tiles) -> Array:
+    return table[classes(tiles), rule(tiles)]
+
+
+def stages_of(arrangement: Arrangement) -> list[Listed]:
+    """Returns each stage of splitting, from the largest Ls to the last before the finished one."""
+    whole, holes = arrangement.whole, arrangement.holes
+    _, *states = merge_stepwise(arrangement.all().with_positions())
+    # Each state is the first with its newest scale, which leads its list.
+    seen = [s for s in states[:-1] if _FINEST * int(s.scales[0]) > whole.longer_side]
+    return [Listed(whole, holes, s, region=arrangement.region) for s in (seen + states[-1:])[::-1]]
+
+
+def drop_slight_stages(stages: list[Listed], final: Arrangement, window: Window) -> list[Listed]:
+    """Leaves out each stage that looks almost like the next, so that its step joins the last."""
+    kept, later = [], final.within(window)
+    for stage in stages[:0:-1]:
+        tiles = stage.within(window)
+        top, left, side = tiles[find(tiles, among=later) < 0].squares()
+        down, across = (
+            np.diff(np.clip([at - start, at - start + side], 0, length), axis=0) / length
+            for at, start, length in (
+                (top, window.row, window.rows),
+                (left, window.col, window.cols),
+            )
+        )
+        if (down * across).sum() >= _SLIGHT * final.area / final.whole.area:
+            kept.append(stage)
+            later = tiles
+    return stages[:1] + kept[::-1]
+
+
+def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:
+    """A finished tile has its last colour, so nothing flickers. One that has yet to divide has
+    that of its centre, or if a neighbour has it, a near one of the others, or else a shade."""
+    tiles, rows = final.colouring.within(stage.whole)
+    centres = stage.given.position
+    assert centres is not None
+    rgb, pairs = final.rgb[rows[centres]], stage.pairs()
+    grown = stage.given.scales > tiles.scales[centres]
+    choices = np.vstack([final.rgb[: final.faded or None][:256], spare])
+
+    def others(some: Array) -> Array:
+        near = distance(to_lab(rgb[some])[:, None], to_lab(choices)).argsort(axis=1)
+        return choices[near[:, :_CHOICES]]
+
+    rgb = keep_apart(choose_apart(others, rgb, pairs, CLEAR, grown), pairs, CLEAR, grown)
+    table, rows = np.unique(rgb, axis=0, return_inverse=True)
+    rule = Table(stage, rows.ravel())
+    colouring = Colouring(stage, rule, len(table), repeats=False)
+    return Paint(colouring, table, colouring.touching()).recognise(final.given.values())

@@ -1,0 +1,1 @@
+"""A board with its marks, as items in no particular format."""

@@ -1,0 +1,171 @@
+"""The drawings of tiles, apart from their colours and places, and how to crop them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from ..colours.lab import as_colours
+from ..colours.values import Colour, mix
+from ..geometry import paths
+from ..geometry.paths import Box, Path, Point
+from ..tiling.tiles import Array, Tiles
+from .items import Shape
+
+_BROAD = 0.25  # In squares. No pen is.
+_FINENESS = 32  # Curves are flattened as if a square were this many pixels.
+
+
+class Layer(NamedTuple):
+    """A path with its role: the tile's colour under a `coat` whose opacity is `amount`.
+
+    So a face has none, a bevel's light or shade has some, and a line has all.
+    """
+
+    path: Path
+    stroke: float = 0.0
+    coat: Colour = "#000000"
+    amount: float = 0.0
+    # A polygon and a width: filled and stroked, all but the same shape in far fewer bytes.
+    core: tuple[Path, float] | None = None
+
+    def colour(self, fill: Colour) -> Colour:
+        return mix(fill, self.coat, self.amount) if self.amount else fill
+
+
+class Outline(NamedTuple):
+    """Layers in a box of 2 x 2 squares, measured in squares, which are `scale` cells a side."""
+
+    layers: tuple[Layer, ...]
+    corners: tuple[int, ...]  # The squares that it covers.
+    scale: int = 1
+    # If it is only a turned copy: the original's layers, and the clockwise quarter turns.
+    original: tuple[Layer, ...] = ()
+    turns: int = 0
+
+    def colours(self, fill: Colour) -> tuple[Colour, ...]:
+        return tuple(layer.colour(fill) for layer in self.layers)
+
+    def paint_with(self, fill: Colour) -> Stamp:
+        shapes = (Shape(layer.path, layer.colour(fill), layer.stroke) for layer in self.layers)
+        return Stamp(tuple(shape.placed(self.scale, 0, 0) for shape in shapes), self.corners)
+
+
+@dataclass(frozen=True, eq=False)
+class Stamp:
+    """An outline in one colour, measured in cells."""
+
+    shapes: tuple[Shape, ...]
+    corners: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TileSet:
+    """Every colour and outline that a board's tiles may take. Frames share one."""
+
+    rgb: Array
+    variants: Array  # For each colour. Some need a keyline, or lighter hatching.
+    scales: Array  # Sorted.
+    outlines: tuple[Outline, ...]  # By variant, scale and notch; the last is an uncovered cell.
+    pairs: Array  # The rows of `rgb` that may touch.
+    swatches: tuple[Colour, ...] = ()  # The same colours, if any of them has a name or inks.
+
+    def __eq__(self, other: object) -> bool:
+        """By content, so that the figures of a gallery share what is drawn from it."""
+        return isinstance(other, TileSet) and self._content == other._content
+
+    def __hash__(self) -> int:
+        return hash(self._content[0])
+
+    @cached_property
+    def _content(self) -> tuple[object, ...]:
+        return self.rgb.tobytes(), self.variants.tobytes(), self.outlines
+
+    def outline_of(self, tiles: Tiles, paint: Array) -> Array:
+        is_uniform = len(self.scales) == 1 and not self.variants.any()
+        if is_uniform:  # The usual case, and the one that has millions of tiles.
+            return tiles.notch
+        scale = self.scales.searchsorted(tiles.scale)
+        index: Array = (self.variants[paint] * len(self.scales) + scale) * 4 + tiles.notch
+        return index
+
+    def outline(self, paint: int, notch: int = 0, scale: int = 0) -> Outline:
+        """`scale` indexes `scales`."""
+        return self.outlines[(int(self.variants[paint]) * len(self.scales) + scale) * 4 + notch]
+
+    def stamp(self, paint: int, notch: int, scale: int = 0) -> Stamp:
+        return self.outline(paint, notch, scale).paint_with(self.fills[paint])
+
+    @cached_property
+    def fills(self) -> tuple[Colour, ...]:
+        return self.swatches or as_colours(self.rgb)
+
+    @cached_property
+    def stamps(self) -> tuple[Stamp, ...]:
+        every = product(range(len(self.scales)), range(len(self.rgb)), range(4))
+        blank = self.outlines[-1].paint_with("#000000")
+        return (*(self.stamp(paint, notch, scale) for scale, paint, notch in every), blank)
+
+
+def crop_outline(outline: Outline, x: float, y: float, box: Box) -> Outline:
+    """What is inside the box of a tile at (x, y). All three are in cells."""
+    starts = ((edge - at) / outline.scale for edge, at in ((box.x, x), (box.y, y)))
+    ends = (
+        (edge - at) / outline.scale
+        for edge, at in ((box.x + box.width, x), (box.y + box.height, y))
+    )
+    limits = tuple(min(max(value, 0), 2) for value in (*starts, *ends))
+    return outline if limits == (0, 0, 2, 2) else _crop(outline, limits)
+
+
+@lru_cache(maxsize=512)
+def _crop(outline: Outline, limits: tuple[float, ...]) -> Outline:
+    left, top, right, bottom = limits
+    # The window may cut a large tile anywhere, and a broad stroke can reach in from outside it.
+    broadest = max(layer.stroke for layer in outline.layers)
+    reach = broadest / 2 if outline.scale > 1 and broadest > _BROAD else 0
+    box = Box(left, top, right - left, bottom - top).grown(reach)
+    layers = (
+        layer._replace(path=crop_path(layer.path, box, bool(layer.stroke)), core=None)
+        for layer in outline.layers
+    )
+    return Outline(tuple(layer for layer in layers if layer.path), outline.corners, outline.scale)
+
+
+def crop_path(path: Path, box: Box, stroked: bool) -> Path:
+    """A fill is closed along the box's sides. A stroke breaks off there."""
+    lines = [
+        [(x, y) for x, y in (line / _FINENESS).tolist()] for line in paths.flatten(path, _FINENESS)
+    ]
+    sides = (0, box.x, 1), (1, box.y, 1), (0, box.x + box.width, -1), (1, box.y + box.height, -1)
+    for side in sides:
+        pieces = [list(_within(line if stroked else [*line, line[0]], *side)) for line in lines]
+        lines = [
+            line
+            for each in pieces
+            for line in (each if stroked else [[spot for piece in each for spot in piece]])
+            if len(line) > 2 - stroked
+        ]
+    return paths.join_paths(paths.through(line, closed=not stroked) for line in lines)
+
+
+def _within(line: list[Point], axis: int, limit: float, sign: int) -> Iterator[list[Point]]:
+    """The stretches of a line that lie on one side of a limit."""
+    piece: list[Point] = line[:1] if sign * (line[0][axis] - limit) > 0 else []
+    for start, end in pairwise(line):
+        before, after = sign * (start[axis] - limit), sign * (end[axis] - limit)
+        if (before > 0) != (after > 0):
+            along = before / (before - after)
+            piece.append(
+                (start[0] + along * (end[0] - start[0]), start[1] + along * (end[1] - start[1]))
+            )
+        if after > 0:
+            piece.append(end)
+        elif piece:
+            yield piece
+            piece = []
+    if piece:
+        yield piece

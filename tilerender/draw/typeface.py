@@ -1,0 +1,142 @@
+"""A typeface, which sets lines of text. The fonts' code is imported only once there is some."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import replace
+from functools import lru_cache
+from os import PathLike
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..base.errors import ContentError
+from ..colours.values import Colour
+from ..geometry.paths import Path, contours, points
+from ..tiling.tiles import Array
+from .items import Text
+
+if TYPE_CHECKING:
+    from ..text.faces import Face
+    from ..text.font import Glyph
+
+CAP_HEIGHT = 0.69  # A line is centred on this height of the default font's capitals, in ems.
+
+# How far each edge moves, in ems. Level strokes grow less than upright ones, as in a true medium.
+_GROWTH = 0.012, 0.008
+_SHARPEST = 0.25  # This limits how far the tip of a sharp corner moves.
+
+
+def printable(text: str) -> str:
+    """Returns the text with its control characters spelled out, as in `\x07`. Line breaks are
+    kept."""
+    text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\t", " "))
+    return "".join(
+        ascii(char)[1:-1]
+        if char != "\n"
+        and (unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in "\ufffe\uffff")
+        else char
+        for char in text
+    )
+
+
+def make_settable(text: str) -> str:
+    """For names and labels, which must not fail for want of a glyph: they are then put in ASCII."""
+    text = printable(text)
+    try:
+        if not text.isascii():
+            Typeface().width(text.replace("\n", " "), bold=True)
+    except ContentError:
+        return text.encode("ascii", "backslashreplace").decode()
+    return text
+
+
+class Typeface(NamedTuple):
+    """The user's font, if any; then FiraGO; then whichever installed font has the character."""
+
+    faces: tuple[Face, ...] = ()
+    context: str = ""  # The whole text, since a line by itself may not show its language.
+
+    @classmethod
+    def load(cls, source: str | PathLike[str] | None) -> Typeface:
+        if not source:
+            return cls()
+        from ..text.font import load_faces
+
+        return cls(load_faces(source))
+
+    @property
+    def has_bold(self) -> bool:
+        """Whether its bold is heavier than its regular. A single font file has but one weight."""
+        weights = [weight for face in self.faces for weight in face.weights]
+        return not weights or min(weights) < 500 < max(weights)
+
+    def adapt_to(self, text: str) -> Typeface:
+        return self._replace(context=text)
+
+    def width(self, content: str, bold: bool = False) -> float:
+        """Returns the width in ems."""
+        from ..text.lines import measure_line
+
+        return measure_line(self.faces, content, bold, self.context)
+
+    def line(
+        self,
+        content: str,
+        at: tuple[float, float],
+        size: float,
+        colour: Colour,
+        *,
+        bold: bool = False,
+        align: float = 0.0,
+        backward: bool | None = None,
+    ) -> Text:
+        """`backward` is the direction of the line's paragraph; by default, of its first letter."""
+        from ..text.lines import set_line
+
+        line = set_line(self.faces, content, bold, backward, self.context)
+        (x, y), width = at, line.width * size
+        return Text(
+            content, line.glyphs, x - align * line.width * size, y, size, width, colour, bold, align
+        )
+
+
+def thicken(text: Text) -> Text:
+    """The letters keep their places, so the line keeps its width."""
+    glyphs = tuple((_thicken_glyph(glyph), x, y) for glyph, x, y in text.glyphs)
+    return replace(text, glyphs=glyphs, medium=True)
+
+
+@lru_cache(maxsize=1024)
+def _thicken_glyph(glyph: Glyph) -> Glyph:
+    parts = list(contours(glyph.outline))
+    rings = [np.array([point for step in part for point in points(step)]) for part in parts]
+    # TrueType draws its outer contours clockwise, and PostScript the other way round.
+    outward = np.sign(sum(map(_measure_area, rings)))
+    moved = (ring + outward * _find_mitres(ring) * _GROWTH for ring in rings)
+    outline = tuple(step for pair in zip(parts, moved, strict=True) for step in _redraw(*pair))
+    return replace(glyph, outline=outline, font=f"{glyph.font}-500")
+
+
+def _measure_area(ring: Array) -> float:
+    """Its sign says which way the ring runs."""
+    (x, y), (next_x, next_y) = ring.T, np.roll(ring, -1, axis=0).T
+    return float(x @ next_y - y @ next_x) / 2
+
+
+def _find_mitres(ring: Array) -> Array:
+    """Returns the move of each point that shifts both of its edges sideways by 1."""
+    edges = np.roll(ring, -1, axis=0) - ring
+    real = np.flatnonzero(edges.any(axis=1))  # A point that repeats makes an edge of no length.
+    if not len(real):
+        return np.zeros_like(ring)
+    normals = edges[real, ::-1] * (1, -1) / np.hypot(*edges[real].T)[:, None]
+    following = real.searchsorted(np.arange(len(ring)))
+    before, after = normals[following - 1], normals[following % len(real)]
+    mitres: Array = (before + after) / np.maximum(1 + (before * after).sum(1), _SHARPEST)[:, None]
+    return mitres
+
+
+def _redraw(contour: Path, ring: Array) -> Path:
+    numbers = iter(ring.round(4).ravel().tolist())
+    return tuple((step[0], *(next(numbers) for _ in step[1:])) for step in contour)

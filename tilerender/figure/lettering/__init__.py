@@ -1,0 +1,1 @@
+"""Turns a word into a region."""

@@ -1,0 +1,222 @@
+"""Refuses work that a format cannot do before it begins, with advice that can be followed."""
+
+import math
+from typing import NamedTuple
+
+from ..base.errors import InputError, LimitError, warn
+from ..colours.indices import Colouring
+from ..draw.drawing import View
+from ..draw.items import Bitmap
+from ..draw.scene import LEAST_VIDEO_CELL, Page
+from ..page.setup import PageSetup
+from ..page.words import Words
+from ..renderers.registry import Output, Renderer
+from ..tiling.arrangement import Forecast
+from ..tiling.window import Window
+from .kinds.base import Kind
+from .request import OutputSettings, Request
+
+MAX_LABELS = 100_000
+MAX_SHADED_CELLS = 512**2
+MAX_CUT_PIECES = 50_000
+MAX_PAGES = 1500
+MAX_VIDEO_MINUTES = 20
+MAX_SIDE_OF_WINDOW = 2**22
+MAX_CELLS_OF_ANY_FORMAT = 2**30  # This is PNG's.
+_PIXELS_AT_LEVEL_5_1 = 3840 * 2160  # Of a frame of H.264. Windows' decoder stops at this level.
+_USUAL_PART = 64
+
+
+class Workload(NamedTuple):
+    window: Window
+    mixed_tiles: int | None  # The number in the window, or None if they are of one size.
+    labels: bool
+    shaded: bool
+    exploded: bool
+    boards: int = 1
+    repeats: bool = False  # Equal blocks of the board are drawn once.
+    can_thin: bool = False  # A lower --tiles would lessen it in proportion.
+
+    @classmethod
+    def of(cls, colouring: Colouring, view: View, kind: type[Kind], boards: int = 1) -> "Workload":
+        board = colouring.arrangement
+        return cls(
+            view.window,
+            len(board.within(view.window)) if board.mixed else None,
+            labels=bool(view.labels and board.count),
+            shaded=bool(view.shade),
+            exploded=view.exploded,
+            boards=boards,
+            repeats=bool(board.recursion and colouring.repeats),
+            can_thin=kind.chooses_tiles and view.window.area <= board.whole.area,
+        )
+
+    @property
+    def cells(self) -> int:
+        """What the cost of one board follows. A tile of any size counts as three."""
+        return self.window.area if self.mixed_tiles is None else 3 * self.mixed_tiles
+
+    def advise_part(self, side: int = _USUAL_PART) -> str:
+        window, side = self.window, max(1, min(side, _USUAL_PART))
+        part = f"{window.row},{window.col},{min(side, window.rows)}x{min(side, window.cols)}"
+        return f"{'leave --explode out and ' * self.exploded}draw a part with --window {part}"
+
+
+def output_of(renderer: Renderer, output: OutputSettings) -> Output:
+    """With --cut, any picture format draws the cuts."""
+    return "cuts" if output.cut and renderer.traits.kind == "picture" else renderer.traits.kind
+
+
+def require_format_suits(
+    renderer: Renderer, output: OutputSettings, words: Words, is_blank: bool
+) -> None:
+    made = output_of(renderer, output)
+    if made == "cuts" and is_blank:
+        raise InputError("a blank board has no tiles to cut")
+    has_pixels = any(any(logo.find(Bitmap)) for logo in words.logos)
+    if made == "picture" and has_pixels and not renderer.traits.bitmaps:
+        raise InputError(f"{renderer.name} cannot hold a logo of pixels; use an SVG of flat shapes")
+
+
+def require_within_limits(
+    kind: type[Kind], request: Request, board: Forecast, renderer: Renderer
+) -> None:
+    """Checks the least that a framed request can come to, before anything is solved or painted."""
+    view, setup, traits = request.view, request.page, renderer.traits
+    window, made = view.window or board.whole, output_of(renderer, request.output)
+    if (paper := request.output.print_on) and traits.splits:
+        from ..page.print_on import require_few_sheets
+
+        width, height = _foresee_size(setup, window, margins=0)
+        require_few_sheets((width / setup.dpi * 25.4, height / setup.dpi * 25.4), paper)
+    colours = request.styles[0].colours
+    if colours.is_formula_on(board) or (made == "player" and board.depth):
+        return  # Its exact workload will be known at no cost.
+    if colours.drops_tiles and made == "cuts":
+        return  # Only painting tells how many of its tiles are left to cut.
+    tiles = max(0, board.fewest_tiles - max(0, board.whole.area - window.area) // 3)
+    work = Workload(
+        window,
+        tiles if board.mixed else None,
+        labels=view.labels and made != "player" and not request.blank,
+        shaded=bool(view.shade),
+        exploded=view.exploded,
+        can_thin=kind.chooses_tiles and window.area <= board.whole.area,
+    )
+    if traits.steps == "frames" and request.sequence.in_frames == "tile":
+        require_few_frames(board.fewest_tiles + 1, kind, bool(board.depth))
+    require_drawable(renderer, work)
+    if made == "cuts" and view.step is None:
+        require_few_pieces(tiles if view.placed is None else min(tiles, view.placed), work)
+    if traits.draws and not (traits.video and setup.resizable):
+        margins = 0 if setup.margin or setup.fill else 0.1 * window.longer_side
+        page = Page(*_foresee_size(setup, window, margins), None, ())
+        cell = setup.cell or min(page.width / window.cols, page.height / window.rows)
+        require_few_pixels(renderer, [page], setup, cell, work)
+
+
+def _foresee_size(setup: PageSetup, window: Window, margins: float) -> tuple[float, float]:
+    cell = setup.cell or (setup.width or 0) / (window.cols + margins)
+    return setup.paper or ((window.cols + margins) * cell, (window.rows + margins) * cell)
+
+
+def require_short_enough(renderer: Renderer, milliseconds: float, step_ms: int) -> None:
+    if renderer.traits.video and (excess := milliseconds / 60_000 / MAX_VIDEO_MINUTES) > 1:
+        raise LimitError(
+            f"a video of {math.ceil(milliseconds / 60_000):,} minutes is past the limit of "
+            f"{MAX_VIDEO_MINUTES}; use --frame-ms {max(20, int(0.9 * step_ms / excess))}"
+        )
+
+
+def require_few_frames(frames: int, kind: type[Kind], has_levels: bool) -> None:
+    if frames > MAX_PAGES:
+        solved = "use --animate level or split" if has_levels else "use --animate split"
+        advice = f"{solved}, or fewer tiles" if kind.chooses_tiles else "leave --animate out"
+        raise LimitError(f"{frames:,} frames are past the limit of {MAX_PAGES:,}; {advice}")
+
+
+def require_few_pieces(pieces: int, work: Workload) -> None:
+    if pieces > MAX_CUT_PIECES:
+        advice = _advise_fewer(work, MAX_CUT_PIECES)
+        raise LimitError(f"the limit for cutting is {MAX_CUT_PIECES:,} pieces; {advice}")
+
+
+def require_drawable(renderer: Renderer, work: Workload) -> None:
+    traits, window, boards = renderer.traits, work.window, work.boards
+    mixed = work.mixed_tiles is not None
+    if mixed and not traits.sizes:
+        raise InputError(
+            f"the renderer for {renderer.name} does not declare that it draws tiles of many sizes "
+            "(Traits(sizes=True)); use --sizes one, or another format"
+        )
+    by_tile = mixed and traits.kind != "text"
+    cells = boards * (work.cells if by_tile else window.area)
+    limit = max(traits.max_cells, traits.max_repeating_cells if work.repeats else 0)
+    fits_png = by_tile or (cells <= MAX_CELLS_OF_ANY_FORMAT and window.longer_side <= 2**15)
+    png = ", or write a PNG" if fits_png and limit < MAX_CELLS_OF_ANY_FORMAT else ""
+    if by_tile and cells > limit:
+        most = limit // boards // 3
+        raise LimitError(
+            f"{work.mixed_tiles:,} tiles are past the limit of {most:,} for {renderer.name} with "
+            f"these options; {_advise_fewer(work, most)}{png}"
+        )
+    if not by_tile and (cells > limit or window.longer_side > MAX_SIDE_OF_WINDOW):
+        side = math.isqrt(limit // boards)
+        raise LimitError(
+            f"{window.rows} x {window.cols} cells are past the limit of {side} x {side} for "
+            f"{renderer.name} with these options; {work.advise_part(side)}{png}"
+        )
+    if work.shaded and traits.draws and boards * window.area > MAX_SHADED_CELLS:
+        advice = work.advise_part(math.isqrt(MAX_SHADED_CELLS // boards))
+        raise LimitError(f"shade: the limit is {MAX_SHADED_CELLS:,} cells; {advice}")
+    if work.labels and traits.draws and cells // 3 > MAX_LABELS:
+        advice = work.advise_part(math.isqrt(3 * MAX_LABELS // boards))
+        raise LimitError(f"there would be more than {MAX_LABELS:,} labels; {advice}")
+
+
+def _advise_fewer(work: Workload, most: int) -> str:
+    if work.can_thin and work.mixed_tiles is not None:
+        return f"use --tiles {int(0.9 * most)}"
+    return work.advise_part(math.isqrt(2 * most))
+
+
+def require_few_pixels(
+    renderer: Renderer, pages: list[Page], setup: PageSetup, cell: float, work: Workload
+) -> None:
+    traits, (width, height) = renderer.traits, pages[0].pixels
+    shrink = min(
+        (traits.max_side or math.inf) / max(width, height),
+        math.sqrt((traits.max_pixels or math.inf) / (width * height * len(pages))),
+    )
+    is_h264 = traits.media_type == "video/mp4"
+    playable = math.sqrt(_PIXELS_AT_LEVEL_5_1 / (width * height)) if is_h264 else math.inf
+    if min(shrink, playable) >= 1:
+        return
+    advice = _advise_smaller(pages[0], setup, cell, min(shrink, playable), work, traits.video)
+    if shrink < 1:
+        frames = f" in {len(pages):,} frames" if pages[1:] else ""
+        raise LimitError(
+            f"{width:,} x {height:,} pixels{frames} are past the limit for {renderer.name}, "
+            f"which is {int(width * shrink):,} x {int(height * shrink):,} here; {advice}"
+        )
+    if pages[0].items:  # It is the page itself, and no forecast of it.
+        warn(f"some players, as on Windows, show no MP4 as large as {width} x {height}; {advice}")
+
+
+def _advise_smaller(
+    page: Page, setup: PageSetup, cell: float, shrink: float, work: Workload, is_video: bool
+) -> str:
+    """It names the option that settles the page's pixels."""
+    option, amount = setup.sized_by or ("cell", cell)
+    shrink *= 0.95
+    amount = int(amount * shrink) or float(f"{amount * shrink:.2g}")  # Whole pixels draw faster.
+    paper = f"{int(page.width * shrink)}x{int(page.height * shrink)}px"
+    smaller = f"use --{option} {paper if option == 'paper' else f'{amount:g}'}"
+    small_cell = int(cell * shrink)
+    if not is_video or small_cell >= LEAST_VIDEO_CELL or (work.mixed_tiles and cell < 1):
+        return smaller
+    # Those tiles would be too small for a video to keep the colour rule.
+    if option == "cell" or setup.cell:
+        part = work.advise_part(int(work.window.longer_side * shrink))
+        return part if option == "cell" else f"leave --cell out, {smaller} and {part}"
+    return f"{smaller} and {work.advise_part()}"

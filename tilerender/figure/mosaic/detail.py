@@ -1,0 +1,188 @@
+"""Lays a mosaic's tiles: small where the picture has detail, and turned to follow its edges."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from ...colours.lab import to_lab
+from ...colours.values import Colour
+from ...solving.regions.shuffle import turn_tiles
+from ...solving.sizes import split_into
+from ...tiling.arrangement import Listed
+from ...tiling.facts import BoardFacts
+from ...tiling.splitting import split, split_by_urgency
+from ...tiling.tiles import Array, Tiles, uniform
+from ...tiling.window import Window
+from .photograph import AreaTable, Framing, Photograph, Point, measure_variance
+
+DEFAULT_TILES = 3600
+_DENSEST = 0.12  # Tiles to a cell by default, on a board too small for more.
+_LARGEST = 1 / 15  # As a scale, in the board's longer sides. A plain sky is not to be one slab.
+_CALM = 1.0  # In CIE76. Plain parts count as this rough, so they split once the rest is sharp.
+_OUTLINE = 30  # In CIE76. The edge of a cut-out counts as a step this large.
+_LATER = 0.2  # The weight of the error that only further splits can mend.
+_TURNED_CHILDREN = 0.95  # Children will be turned too, which leaves about this share of their cost.
+_TURNED_PRICE = 0.7  # Turned tiles leave less to mend, so the same number come at a lower price.
+
+# It is a point of the picture, a grey mask that lies over it, "even", or None for the middle.
+Emphasis = Point | Photograph | str | None
+
+_SAMPLES = 128
+_MIDDLE = 0.42, 0.5  # A subject tends to stand a little above the centre.
+# The radius of the favoured part in the board's mean sides, and the weight far from it.
+_FOR_THE_MIDDLE, _FOR_A_POINT = (0.36, 0.06), (0.22, 0.015)
+_INSET = 0.12  # Round a point on the border, too little of the board would be favoured.
+_UNDER_BLACK = 0.005
+
+
+@dataclass(frozen=True)
+class DetailLayout:
+    """The layout in which tiles are small where the picture has detail."""
+
+    # These are as in a `Layout`.
+    kind: ClassVar[str] = "mosaic"
+    toward: ClassVar[None] = None
+    hole_at: ClassVar[tuple[float, float]] = (0, 0)
+
+    photograph: Photograph
+    framing: Framing
+    background: Colour  # It shows through the picture's clear parts.
+    cut_out: bool  # The tiles on those parts will be left out.
+    emphasis: Emphasis = None
+    turns: bool = True  # Turned tiles no longer nest, nor keep to a surround's border.
+
+    @property
+    def aspect(self) -> float:
+        return self.framing.measure_aspect(self.photograph.aspect)
+
+    def split(self, coarse: Listed, board: BoardFacts, count: int | None) -> Listed:
+        judge = _Judge(self, board.whole, board.seed)
+        usual = min(DEFAULT_TILES + coarse.count // 2, round(_DENSEST * coarse.area))
+        if not self.turns:
+            return split_into(coarse, judge.rate_splits, count, usual)
+        start = replace(coarse, given=_split_and_turn(coarse.given, judge, count or usual))
+        return _turn_smallest(split_into(start, judge.rate_splits, count, usual), judge)
+
+    def turn(self, tiled: Listed, seed: int) -> Listed:
+        """Turns the tiles, and splits none."""
+        return _turn_smallest(tiled, _Judge(self, tiled.whole, seed))
+
+
+class _Judge:
+    """Says how wrong a tile would be. An error is a weighted sum of squares, in CIE76, over 3."""
+
+    def __init__(self, layout: DetailLayout, board: Window, seed: int) -> None:
+        self.seed, self._cut_out, self._board = seed, layout.cut_out, board
+        self._sums = layout.photograph.sum_over(board, layout.framing, layout.background)
+        self._weights = weigh_board(layout.emphasis, layout.photograph, layout.framing, board)
+        self.finest_scale = self._sums.finest_scale
+        self._errors: dict[int, Array] = {}
+
+    def list_scales(self, tiles: Tiles) -> list[int]:
+        """Returns those at which tiles can be turned, from the largest down."""
+        scales = (1 << shift for shift in range(int(tiles.scales.max(initial=0)).bit_length()))
+        return [scale for scale in scales if scale >= self.finest_scale][::-1]
+
+    def is_too_large(self, scale: Array | int) -> Array:
+        return np.asarray(scale > _LARGEST * self._board.longer_side)
+
+    def rate_splits(self, tiles: Tiles) -> Array:
+        """Returns about how much error the splitting of each tile would mend."""
+        means, children = self._sums.average_tiles(tiles), self._sums.average_tiles(split(tiles))
+        then = measure_variance(children).reshape(4, len(tiles)).mean(axis=0)
+        gain = self._measure_error(means) - (1 - _LATER) * then
+        gain += _CALM**2 * (0.25 + uniform(tiles, self.seed) ** 2)
+        if self._cut_out:  # No tile is spent where none shows.
+            gain[means[:, 4] <= 1e-6] = 0
+        urgency: Array = gain * self._weights.average_tiles(tiles)[:, 0] * tiles.scales**2.0
+        urgency[self.is_too_large(tiles.scales)] *= 1e9
+        return urgency
+
+    def tabulate_errors(self, scale: int) -> Array:
+        """Returns the error of every L on the grid of that scale, by its box and its notch."""
+        if scale not in self._errors:
+            corners = _list_corners(self._sums.average_squares(scale))
+            whole = corners[0] + corners[1] + corners[2] + corners[3]
+            errors = np.stack([self._measure_error((whole - each) / 3) for each in corners], -1)
+            weights = sum(_list_corners(self._weights.average_squares(scale))) / 4
+            self._errors[scale] = (errors * weights * float(scale) ** 2).astype(np.float32)
+        return self._errors[scale]
+
+    def _measure_error(self, means: Array) -> Array:
+        error, opacity = measure_variance(means), means[..., 4]
+        # A cut-out's outline counts, whatever its colour.
+        return error + _OUTLINE**2 * opacity * (1 - opacity) if self._cut_out else error
+
+
+def _split_and_turn(tiles: Tiles, judge: _Judge, count: int) -> Tiles:
+    """Goes from the largest scale down. It may end with fewer tiles than `count`, never more."""
+    # A trial without turning finds the price of a split: the most error that it leaves unmended.
+    trial = split_by_urgency(tiles, judge.rate_splits, count)
+    price = _TURNED_PRICE * judge.rate_splits(trial[trial.scales % 2 == 0]).max(initial=0)
+    scales = judge.list_scales(tiles)
+    for scale, whole, parted in _tabulate_costs(judge, scales, price):
+        tiles = turn_tiles(tiles, scale, np.minimum(whole, parted), judge.seed)
+        own = np.flatnonzero(tiles.scales == scale)
+        (row, down), (col, across) = (np.divmod(x[own], scale) for x in (tiles.row, tiles.col))
+        saving = (whole - parted)[row, col, tiles.notch[own]]
+        # A region's tiles may lie off the grid, where the tables do not know them.
+        if (by_rule := (down + across > 0) | judge.is_too_large(scale)).any():
+            saving[by_rule] = judge.rate_splits(tiles[own[by_rule]]) - price
+        best = np.argsort(-saving, kind="stable")[: max(0, (count - len(tiles)) // 3)]
+        least = -price / 2 if scale == scales[-2] else 0  # The last scale uses up what is left.
+        chosen = np.isin(np.arange(len(tiles)), own[best[saving[best] > least]])
+        tiles = Tiles.joined([tiles[~chosen], split(tiles[chosen])])
+    return tiles
+
+
+def _tabulate_costs(
+    judge: _Judge, scales: list[int], price: float
+) -> list[tuple[int, Array, Array]]:
+    """For each scale that can be split, it returns what every L costs whole, and in four parts.
+
+    A tile costs its error and its price. A split adds three tiles.
+    """
+    tables, best = [], None
+    for scale in reversed(scales):
+        whole = judge.tabulate_errors(scale) + np.float32(price / 3)
+        if best is None:
+            best = whole
+            continue
+        below = best[: 2 * whole.shape[0] + 1, : 2 * whole.shape[1] + 1]
+        corners = enumerate(_list_corners(below[::2, ::2]))
+        squares = np.stack([each[..., 3 - n] for n, each in corners], -1)  # Notches point inward.
+        parts = below[1::2, 1::2] + squares.sum(axis=-1, keepdims=True) - squares
+        tables.append((scale, whole, _TURNED_CHILDREN * parts))
+        best = np.minimum(*tables[-1][1:])
+    return tables[::-1]
+
+
+def _turn_smallest(tiled: Listed, judge: _Judge) -> Listed:
+    errors = judge.tabulate_errors(judge.finest_scale)
+    turned = turn_tiles(tiled.given, judge.finest_scale, errors, judge.seed)
+    return replace(tiled, given=turned.sorted())
+
+
+def _list_corners(grid: Array) -> list[Array]:
+    """Returns the four squares of every box of 2 x 2, in the order of the notches."""
+    return [grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]]
+
+
+def weigh_board(
+    emphasis: Emphasis, photograph: Photograph, framing: Framing, board: Window
+) -> AreaTable:
+    """Returns the weight of an error at each place, which is at most 1."""
+    aspect = board.cols / board.rows
+    shown = framing.find_part(photograph.aspect, aspect)
+    if isinstance(emphasis, str):
+        return AreaTable([np.ones((1, 1))], board)
+    if isinstance(emphasis, Photograph):
+        rgba = emphasis.sample(_SAMPLES, _SAMPLES, shown)
+        lightness = to_lab(rgba[..., :3])[..., 0] / 100 * rgba[..., 3] / 255
+        return AreaTable([_UNDER_BLACK ** (1 - lightness)], board)
+    down, across = np.clip(shown.locate(emphasis), _INSET, 1 - _INSET) if emphasis else _MIDDLE
+    radius, far = _FOR_A_POINT if emphasis else _FOR_THE_MIDDLE
+    steps = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
+    squared = (steps[:, None] - down) ** 2 / aspect + (steps - across) ** 2 * aspect
+    return AreaTable([far ** (1 - np.exp(-squared / radius**2))], board)

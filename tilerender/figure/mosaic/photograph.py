@@ -1,0 +1,154 @@
+"""The picture that a mosaic shows, the part of it that covers the board, and its tables of running
+sums, which give any L's mean and error in constant time."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...base.errors import locate_errors
+from ...colours.lab import to_lab
+from ...colours.values import Colour, channels
+from ...tiling.tiles import Array, Tiles
+from ...tiling.window import Window
+
+_MOST_SAMPLES = 2_000_000
+
+Point = tuple[float, float]  # In shares of a picture's height and width.
+
+
+class Part(NamedTuple):
+    """A part of a picture, in shares of its height and width."""
+
+    top: float = 0
+    left: float = 0
+    height: float = 1
+    width: float = 1
+
+    def place(self, point: Point) -> Point:
+        """Turns shares of this part into shares of the picture."""
+        return self.top + point[0] * self.height, self.left + point[1] * self.width
+
+    def locate(self, point: Point) -> Point:
+        """Turns shares of the picture into shares of this part."""
+        return (point[0] - self.top) / self.height, (point[1] - self.left) / self.width
+
+    def narrow(self, height: float, width: float, keep: Point | None) -> Part:
+        """Returns a part within this one, as near as can be to centred on the point to `keep`."""
+        down, across = keep or (self.top + self.height / 2, self.left + self.width / 2)
+        top = max(min(down - height / 2, self.top + self.height - height), self.top)
+        left = max(min(across - width / 2, self.left + self.width - width), self.left)
+        return Part(top, left, height, width)
+
+
+class Framing(NamedTuple):
+    crop: Part
+    keep: Point | None  # It stays in sight if the board's shape crops the picture further.
+
+    def measure_aspect(self, picture_aspect: float) -> float:
+        return picture_aspect * self.crop.width / self.crop.height
+
+    def find_part(self, picture_aspect: float, board_aspect: float) -> Part:
+        excess = self.measure_aspect(picture_aspect) / board_aspect
+        height, width = self.crop.height * min(excess, 1), self.crop.width / max(excess, 1)
+        return self.crop.narrow(height, width, self.keep)
+
+
+class Photograph:
+    """It remembers its last sums, which the layout and the paint both ask for."""
+
+    def __init__(self, source: Any, option: str = "image") -> None:
+        from ...readers.pictures.opening import LazyPicture
+
+        self._picture, self._option = LazyPicture(source), option
+        self._sums: dict[tuple[Window, Framing, Colour], Sums] = {}
+        with locate_errors(option):
+            self.aspect, self.may_be_clear = self._picture.measure()
+
+    def sum_over(self, board: Window, framing: Framing, background: Colour) -> Sums:
+        """It samples each cell, or on a larger board each square of a power of two."""
+        key = board, framing, background if self.may_be_clear else "#ffffff"
+        if (sums := self._sums.get(key)) is None:
+            self._sums = {}  # The old table goes before the new one is made.
+            shift = max(0, math.ceil(math.log(board.area / _MOST_SAMPLES, 4)))
+            rows, cols = max(1, board.rows >> shift), max(1, board.cols >> shift)
+            rgba = self.sample(rows, cols, framing.find_part(self.aspect, board.cols / board.rows))
+            sums = self._sums[key] = Sums(rgba, board, key[2])
+        return sums
+
+    def sample(self, rows: int, cols: int, part: Part) -> Array:
+        with locate_errors(self._option):
+            return self._picture.decoded.sample(rows, cols, part)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_sums": {}}
+
+
+class AreaTable:
+    """Holds samples that cover a board, with any number of channels."""
+
+    def __init__(self, samples: list[Array], board: Window) -> None:
+        self._board, self._shape = board, samples[0].shape
+        self._steps = self._shape[0] / board.rows, self._shape[1] / board.cols
+        self._table = table = np.zeros((self._shape[0] + 1, self._shape[1] + 1, len(samples)))
+        np.stack(samples, axis=-1, out=table[1:, 1:])
+        for axis in (0, 1):
+            np.cumsum(table, axis=axis, out=table)
+
+    @property
+    def finest_scale(self) -> int:
+        """The least power of two that has a sample to each square."""
+        return 1 << (int(1 / min(self._steps) + 0.5) - 1).bit_length()
+
+    def average_tiles(self, tiles: Tiles) -> Array:
+        top, left, side = tiles.squares()
+        squares = self._average(self._span(top, side, 0), self._span(left, side, 1))
+        means: Array = squares.reshape(3, len(tiles), squares.shape[-1]).mean(axis=0)
+        return means
+
+    def average_squares(self, scale: int) -> Array:
+        """Returns the means of all the board's squares of that side, as a grid."""
+        tops, lefts = (np.arange(side // scale) * scale for side in self._board[2:])
+        return self._average(self._span(tops[:, None], scale, 0), self._span(lefts, scale, 1))
+
+    def _average(self, rows: tuple[Array, Array], cols: tuple[Array, Array]) -> Array:
+        (north, south), (west, east) = rows, cols
+        table, width = self._table.reshape(-1, self._table.shape[2]), self._table.shape[1]
+        sums: Array = table.take(south * width + east, 0)
+        sums -= table.take(north * width + east, 0)
+        sums -= table.take(south * width + west, 0)
+        sums += table.take(north * width + west, 0)
+        sums /= ((south - north) * (east - west))[..., None]
+        return sums
+
+    def _span(self, start: Array, length: Array | int, axis: int) -> tuple[Array, Array]:
+        """In samples, of which a square has at least one."""
+        step, limit = self._steps[axis], self._shape[axis]
+        first = np.minimum((start * step).astype(np.intp), limit - 1)
+        return first, np.clip(((start + length) * step).astype(np.intp), first + 1, limit)
+
+
+class Sums(AreaTable):
+    """Its channels are L, a, b, the sum of their squares, and opacity."""
+
+    def __init__(self, rgba: Array, board: Window, background: Colour) -> None:
+        self.rgba, rgb, opacity = rgba, rgba[..., :3], rgba[..., 3:] / np.float32(255)
+        if opacity.min() < 1:
+            rgb = np.rint(opacity * rgb + (1 - opacity) * channels(background)).astype("u1")
+        lab = to_lab(rgb)
+        squared = np.einsum("...i,...i", lab, lab)
+        super().__init__([*np.moveaxis(lab, -1, 0), squared, opacity[..., 0]], board)
+
+    def colours(self, tiles: Tiles) -> tuple[Array, Array]:
+        """Returns the mean Lab of each tile, on the background, and its mean opacity."""
+        means = self.average_tiles(tiles)
+        return means[:, :3], means[:, 4:]
+
+
+def measure_variance(means: Array) -> Array:
+    """Returns the mean squared CIE76 error of painting each part in one colour, from its `Sums`."""
+    lab = means[..., :3]
+    variance: Array = np.maximum(0, means[..., 3] - np.einsum("...i,...i", lab, lab))
+    return variance

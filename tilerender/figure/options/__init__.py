@@ -1,0 +1,1 @@
+"""The options as users type them: their table, their parsers and their types."""

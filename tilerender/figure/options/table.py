@@ -1,0 +1,561 @@
+"""Every option, declared once for the command line, Python, manifests, Sphinx and Markdown."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...base.errors import choice_parser, locate_errors, spell_british, unknown_name_error
+from ...base.files import note_input
+from ...base.registry import Names
+from ...base.vocabulary import (
+    EDGES,
+    LAYOUT_NAMES,
+    ORDERS,
+    PLACES,
+    SCHEME_NAMES,
+    SHAPE_NAMES,
+    TEXT_STYLES,
+    TONES,
+    WORD_PLACES,
+)
+from ...colours.values import parse_colour
+from ...draw.theme import ThemeSource, names_a_file
+from ...readers.palettes import names_a_palette_file
+from ...text.names import names_a_font_file, split_face_name
+from ...tiling.window import PATTERNS, Cell, Pattern, Shading, Window
+from . import values
+from .values import Length, Shares
+
+BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Figure", "Output"
+REGION, MOSAIC, PRINT = "Region", "Mosaic", "Printing and cutting"
+GROUPS = BOARD, REGION, LOOK, MOSAIC, PAGE, PRINT, WORDS, FIGURE, OUTPUT
+
+
+class Spec(NamedTuple):
+    """One row of the table."""
+
+    group: str
+    metavar: str  # It is empty for a flag.
+    parse: Callable[[Any], Any]
+    help: str
+    default: Any = None
+    choices: Collection[str] = ()
+    # Tells whether a value that was written in a folder names a file, for galleries to follow.
+    names_a_file: Callable[[str, Path], bool] | None = None
+
+    def full_help(self, with_plugins: bool = True) -> str:
+        choices = self.choices
+        if isinstance(choices, Names) and not with_plugins:
+            choices = choices.built_in
+        return f"{self.help}: {', '.join(choices)}." if choices else self.help
+
+
+def _option(*row: Any, **more: Any) -> Any:
+    spec = Spec(*row, **more)
+    return field(default=spec.default, metadata={"spec": spec})
+
+
+def _file(*row: Any, when: Callable[[str, Path], bool] = lambda value, folder: True) -> Any:
+    return _option(*row, names_a_file=when)
+
+
+def _flag(group: str, help: str, default: bool | None = False) -> Any:
+    return _option(group, "", values.flag, help, default)
+
+
+def _choice(group: str, what: str, names: tuple[str, ...], help: str) -> Any:
+    return _option(group, "NAME", choice_parser(what, names), help, None, names)
+
+
+def _extensible(group: str, names: Names, help: str) -> Any:
+    """It takes a built-in name, a plug-in's, or in Python a function or a record."""
+    return _option(group, "NAME", names.parse, help, None, names)
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Options:
+    """The parsed values, which only `resolve` and the kinds read. None leaves them the choice."""
+
+    def __init__(self, **given: Any) -> None:
+        # The class holds the defaults. Compiling a parameter for each would slow every command.
+        vars(self).update(given)
+
+    # The first argument of `render`, and Python's `fills`. They are judged where they are used.
+    size: Any = None
+    fills: Any = None
+
+    def find(self, terms: str) -> str | None:
+        """Returns the first of the terms that holds. Spaces part them.
+
+        A term is `name`, `name=value` or `name!=value`. None holds of an option that is left out.
+        """
+        for term in terms.split():
+            name, test, wanted = split_term(term)
+            value = getattr(self, name)
+            if value is False or value is (SPECS[name].default if name in SPECS else None):
+                continue
+            is_equal = isinstance(value, str | float) and str(value) == wanted
+            if not test or is_equal == (test == "="):
+                return term
+        return None
+
+    @property
+    def tiling(self) -> bool:
+        """Whether the first argument of `render` is no size, but a tiling or a grid of one."""
+        is_laid = isinstance(self.size, list) or hasattr(self.size, "tile_at")
+        return is_laid or bool(getattr(self.size, "ndim", None))
+
+    @property
+    def holes(self) -> bool:
+        """Whether several are given."""
+        return isinstance(self.hole, tuple) and len(self.hole) > 1
+
+    hole: tuple[Cell, ...] | str | Shares | None = _option(
+        BOARD,
+        "R,C",
+        values.holes,
+        "The missing cell, as in 2,5 or 30%,60%, or 'random'. Repeat the option for more holes. "
+        "Left out, it is 0,0, or where tiles are smallest. If whole tiles can cover the board, "
+        "there is none.",
+    )
+    seed: int = _option(
+        BOARD,
+        "N",
+        values.integer,
+        "Another number gives another picture, wherever chance plays a part. Default: 0.",
+        0,
+    )
+    order: str | None = _choice(
+        BOARD, "order", ORDERS, "The order in which tiles are laid and numbered"
+    )
+    window: Window | None = _option(
+        BOARD, "ROW,COL,ROWSxCOLS", values.window, "Draw only this part of the board."
+    )
+    input: str | Path | None = _file(
+        BOARD,
+        "FILE",
+        values.name_or_path,
+        "Draw the tiling in this file ('-' for standard input) in place of solving one.",
+        when=lambda value, folder: "\n" not in value,  # Or else it is the grid itself.
+    )
+    board: int | None = _option(
+        BOARD,
+        "K",
+        values.at_least(1),
+        "Which board to take, if the input holds several. The first is 1.",
+    )
+    pieces: str | None = _choice(
+        BOARD, "kind of pieces", ("l", "any"), "The input's pieces: Ls, or any polyominoes"
+    )
+    empty: str | None = _option(
+        BOARD,
+        "LABEL",
+        values.text,
+        "The label of the input's cells that no piece covers, or 'none'.",
+    )
+    solution: int | None = _option(
+        BOARD, "K", values.at_least(1, 100_000), "Draw the Kth of all the board's tilings."
+    )
+    sizes: Any = _option(
+        BOARD, "NAME", values.layout, "Tiles of one size, or of many", None, LAYOUT_NAMES
+    )
+    tiles: int | None = _option(
+        BOARD, "N", values.tile_count, "About how many tiles to lay, with --sizes or --image."
+    )
+    toward: Cell | str | Shares | None = _option(
+        BOARD,
+        "R,C|PLACE",
+        values.place,
+        "Where tiles are smallest: a cell, DOWN%,ACROSS%, or a place such as centre or top-left. "
+        "The default is the hole for focus, and the top for fade.",
+    )
+    repeat: bool = _flag(
+        BOARD, "Make one unit of a seamless pattern. With --paper, its copies fill the page."
+    )
+
+    region: Any = _file(
+        REGION,
+        "FILE|SHAPE",
+        values.region,
+        "The shape to tile: a text mask, a picture, an SVG, disc:D, aztec:N or ell:N.",
+        when=values.names_a_mask_file,
+    )
+    word: str | None = _option(REGION, "TEXT", values.text, "Tile these letters.")
+    align: str | None = _choice(
+        REGION, "place", tuple(PLACES), "How a word's lines align, and where it lies in a surround"
+    )
+    line_spacing: float | None = _option(
+        REGION,
+        "EMS",
+        values.between(0.5, 3),
+        "From one baseline of a word to the next, as in 1.2. By default the lines are set close.",
+    )
+    letter_spacing: float | None = _option(
+        REGION, "EMS", values.between(-0.2, 1), "More space between a word's letters, as in 0.1."
+    )
+    edge: str | None = _choice(
+        REGION, "edge", EDGES, "Keep tiles whole, or cut them along the shape's true outline"
+    )
+    invert: bool = _flag(REGION, "Swap the region's inside and outside.")
+    trim: bool | None = _flag(
+        REGION,
+        "Leave out the fewest cells that let the shape be tiled. Words and pictures are trimmed "
+        "by default.",
+        None,
+    )
+    shuffle: bool = _flag(REGION, "Lay a rectangle's tiles at random, with no pattern.")
+    surround: str | Path | tuple[str, ...] | None = _file(
+        REGION,
+        "COLOURS|FILE",
+        values.palette,
+        "Tile the rest of the rectangle too, in this palette. 'image' puts the --image there.",
+        when=lambda value, folder: value != "image" and names_a_palette_file(value, folder),
+    )
+
+    theme: ThemeSource | None = _file(
+        LOOK,
+        "NAME|FILE",
+        values.theme,
+        "A built-in theme or a TOML file. The default is bauhaus. With --image it is mosaic, and "
+        "with --repeat wrapping.",
+        when=names_a_file,
+    )
+    dark_theme: ThemeSource | None = _file(
+        LOOK,
+        "NAME|FILE",
+        values.theme,
+        "The theme that an SVG switches to on a dark page.",
+        when=names_a_file,
+    )
+    palette: str | Path | tuple[str, ...] | None = _file(
+        LOOK,
+        "COLOURS|FILE",
+        values.palette,
+        "Your own colours: a list of CSS colours, a Coolors link or a palette file.",
+        when=names_a_palette_file,
+    )
+    colouring: Any = _extensible(LOOK, SCHEME_NAMES, "How tiles get their colours")
+    shape: Any = _extensible(LOOK, SHAPE_NAMES, "How a tile is drawn")
+    gap: float | None = _option(
+        LOOK, "CELLS", values.between(0, 0.5), "The space between tiles, up to 0.5."
+    )
+    radius: float | None = _option(
+        LOOK, "CELLS", values.between(0, 0.5), "The rounding of corners, up to 0.5."
+    )
+    weight: float | None = _option(
+        LOOK, "CELLS", values.between(0, 0.7), "The width of a shape's bevel or line, up to 0.7."
+    )
+    supertiles: float | None = _option(
+        LOOK,
+        "WIDTH",
+        values.between(0, 0.9),
+        "Outline the large Ls that the tiles form. WIDTH is in cells of a board of side 64. The "
+        "gaps widen to fit.",
+    )
+    halo: bool | None = _flag(
+        LOOK,
+        "Make the hole easy to find, by paling the tiles round it. It needs a side of 20 or "
+        "more. Such boards also have ticks in the margin, which --no-halo removes.",
+        None,
+    )
+    background: str | None = _option(
+        LOOK, "COLOUR", parse_colour, "The page's colour, in place of the theme's."
+    )
+    ink: str | None = _option(
+        LOOK, "COLOUR", parse_colour, "The colour of text and lines, in place of the theme's."
+    )
+    transparent: bool = _flag(LOOK, "Leave the background out.")
+
+    image: Any = _file(
+        MOSAIC, "FILE", values.picture, "Make a mosaic of this picture. SIZE may then be left out."
+    )
+    keep: tuple[float, float] | None = _option(
+        MOSAIC,
+        "PLACE",
+        values.point,
+        "The part to keep if the picture is cropped: top, left and so on, or DOWN%,ACROSS%.",
+    )
+    crop: float | tuple[float, ...] | None = _option(
+        MOSAIC,
+        "ZOOM|PART",
+        values.crop,
+        "Zoom in on the picture, as in 1.5. Or take one part of it: TOP%,LEFT%,HEIGHT%xWIDTH%.",
+    )
+    detail: Any = _file(
+        MOSAIC,
+        "PLACE|FILE",
+        values.emphasis,
+        "Where tiles are smallest: DOWN%,ACROSS%, the light parts of a grey mask, or 'even'. "
+        "The default favours the middle.",
+        when=values.names_a_picture_file,
+    )
+    tones: str | None = _choice(
+        MOSAIC,
+        "tones",
+        TONES,
+        "Use the picture's colours, a ramp through the palette, or only the palette's own",
+    )
+    contrast: float | None = _option(
+        MOSAIC,
+        "D",
+        values.between(0, 25),
+        "How much neighbouring tiles must differ in colour, in CIE76. Default: 3.",
+    )
+
+    cell: Length | None = _option(
+        PAGE,
+        "LENGTH",
+        values.cell_size,
+        "The side of one cell: in pixels, as in 24 or 0.5, or with a unit, as in 20mm.",
+    )
+    width: Length | None = _option(
+        PAGE,
+        "LENGTH",
+        values.positive_length,
+        "The figure's width, as in 84mm. The height follows. With --paper, it stands on that page.",
+    )
+    columns: int | None = _option(
+        PAGE, "N", values.at_least(1), "How many steps, or figures of a sheet, stand in a row."
+    )
+    margin: tuple[Length, ...] | None = _option(
+        PAGE,
+        "LENGTHS",
+        values.margins,
+        "The space round the picture, in px, mm, cm, in or pt. Give one length, or up to four: "
+        "top, right, bottom, left.",
+    )
+    paper: tuple[Length, Length] | None = _option(
+        PAGE,
+        "SIZE",
+        values.paper,
+        "The page's size: A0 to A6, Letter, Legal, Tabloid, or WxH with a unit, as in 50x70cm.",
+    )
+    landscape: bool | None = _flag(
+        PAGE,
+        "Turn the paper so that it is wider than it is tall. A wide --image turns it by default.",
+        None,
+    )
+    dpi: float | None = _option(
+        PAGE,
+        "N",
+        values.between(1, 10_000),
+        "Pixels to an inch. The default is 300 with --paper, and otherwise 96.",
+    )
+    fill_page: bool = _flag(PAGE, "Cover the whole paper with tiles. The board is cropped to fit.")
+    bleed: Length | None = _option(
+        PAGE, "LENGTH", values.length_with_unit, "How far the ink runs past the cut, as in 3mm."
+    )
+    crop_marks: bool = _flag(PAGE, "Mark where the print shop is to cut the paper.")
+
+    print_on: tuple[Length, Length] | None = _option(
+        PRINT,
+        "SIZE",
+        values.paper,
+        "Split a large PDF over sheets of this paper, such as A4, to glue together.",
+    )
+    cmyk: bool = _flag(PRINT, "Write a PDF's colours as device CMYK.")
+    icc: Path | None = _file(
+        PRINT,
+        "FILE",
+        values.path,
+        "Write a PDF in CMYK, converted through the print shop's ICC profile.",
+    )
+    pdfx: bool = _flag(PRINT, "Write PDF/X-4. It needs --icc.")
+    cut: bool = _flag(PRINT, "Draw only the lines to cut along, for a laser. A .dxf always does.")
+    clearance: Length | None = _option(
+        PRINT,
+        "LENGTH",
+        values.length_with_unit,
+        "Cut each piece by itself, this far from the next, as in 0.2mm.",
+    )
+    tray: bool = _flag(PRINT, "Also cut a frame and a base that hold the pieces.")
+
+    title: str = _option(WORDS, "TEXT", values.text, "The heading, in large bold type.", "")
+    subtitle: str = _option(
+        WORDS,
+        "TEXT",
+        values.text,
+        "A second line, such as a date. Its size lies between --title-size and --text-size.",
+        "",
+    )
+    caption: str = _option(WORDS, "TEXT", values.text, "Smaller text under the title.", "")
+    legend: bool = _flag(WORDS, "Add a legend that says what the colours mean.")
+    font: str | Path | None = _file(
+        WORDS,
+        "FILE|NAME",
+        values.name_or_path,
+        "A font for all text: a TTF, OTF or WOFF file, or an installed family.",
+        when=names_a_font_file,
+    )
+    title_font: str | Path | None = _file(
+        WORDS,
+        "FILE|NAME",
+        values.name_or_path,
+        "A font for the title alone.",
+        when=names_a_font_file,
+    )
+    title_size: Length | None = _option(
+        WORDS, "LENGTH", values.positive_length, "The size of the title's type, as in 96pt."
+    )
+    text_size: Length | None = _option(
+        WORDS,
+        "LENGTH",
+        values.positive_length,
+        "The size of captions, the legend and all numbers, as in 8pt.",
+    )
+    title_at: str | None = _choice(WORDS, "place", WORD_PLACES, "Where the words stand")
+    logo: tuple[Any, ...] = _file(
+        WORDS,
+        "FILE",
+        values.pictures,
+        "A PNG, JPEG or SVG to set beside the words. Repeat the option for more logos.",
+        (),
+    )
+    logo_size: Length | None = _option(
+        WORDS, "LENGTH", values.positive_length, "The height of the tallest logo, as in 15mm."
+    )
+    alt: str = _option(
+        WORDS,
+        "TEXT",
+        values.text,
+        "Alternative text, for screen readers. The default describes the board.",
+        "",
+    )
+
+    labels: bool = _flag(FIGURE, "Number the tiles in placement order.")
+    keys: bool = _flag(FIGURE, "Print each colour's key on its tiles, for a plan to build from.")
+    coordinates: bool = _flag(FIGURE, "Number the rows and columns.")
+    quadrants: bool = _flag(FIGURE, "Draw the lines between the four quadrants.")
+    highlight: tuple[int | Cell, ...] = _option(
+        FIGURE,
+        "TILES",
+        values.tiles,
+        "Pick out tiles, by number or by a cell, as in '1 7 2,5'.",
+        (),
+    )
+    blank: bool = _flag(
+        FIGURE, "Draw the board with no tiles. Any board will do, even one that cannot be tiled."
+    )
+    placed: int | None = _option(FIGURE, "K", values.at_least(0), "Show only the first K tiles.")
+    shade: Shading | None = _option(
+        FIGURE,
+        "PATTERN|CELLS",
+        values.shading,
+        f"Shade cells: {', '.join(PATTERNS)}, rows that repeat as in '#./..' or '12/21', or "
+        "'0,0 2,2'.",
+    )
+    shade_colours: tuple[str, ...] | None = _option(
+        FIGURE, "COLOURS", values.colours, "A colour for each symbol of the shading's pattern."
+    )
+    cell_labels: Pattern | None = _option(
+        FIGURE,
+        "PATTERN",
+        values.cell_labels,
+        "Write in the cells. Give rows that repeat, as in 'ab/ba'. With no value, it writes the "
+        "symbols of --shade.",
+    )
+    explode: bool = _flag(FIGURE, "Pull the four quadrants apart round the centre tile.")
+    step: int | None = _option(
+        FIGURE, "K", values.at_least(0), "Show the state after K levels of the recursion."
+    )
+    steps: bool = _flag(
+        FIGURE, "Show every step: as panels, as PDF pages, or as frames of an animation."
+    )
+    step_captions: tuple[str, ...] | None = _option(
+        FIGURE,
+        "TEXTS",
+        values.captions,
+        "Your own captions for the steps, parted by |, as in 'Start|Step {step}'. 'none' leaves "
+        "them out.",
+    )
+    animate: str | None = _choice(
+        FIGURE,
+        "animation",
+        ("level", "tile", "split", "zoom"),
+        "What moves in a .gif, .webp, .apng, .mp4 or .webm",
+    )
+    frame_ms: int | None = _option(
+        FIGURE,
+        "MS",
+        values.at_least(20, 60_000),
+        "How many milliseconds each step lasts. In a zoom, a step is one doubling.",
+    )
+    motion: str | None = _choice(
+        FIGURE, "motion", ("smooth", "cuts"), "Whether tiles move between an animation's steps"
+    )
+
+    style: str | None = _choice(OUTPUT, "style", TEXT_STYLES, "The style of text output")
+    engine: str | None = _option(
+        OUTPUT,
+        "NAME",
+        values.text,
+        "'cairo' writes PDF through CairoSVG; 'beamer' writes TikZ with an overlay for each step.",
+    )
+    editable: bool = _flag(OUTPUT, "Write an SVG with layers, a path for each tile and live text.")
+    standalone: bool = _flag(OUTPUT, "Write a whole LaTeX document, not a fragment.")
+    tex_math: bool = _flag(OUTPUT, "In TikZ, pass what stands between two $ to LaTeX as maths.")
+    format_option: tuple[tuple[str, Any], ...] = _option(
+        OUTPUT, "NAME=VALUE", values.settings, "An option of a plug-in renderer; may repeat.", ()
+    )
+
+
+REPEATING = ("highlight", "hole", "logo", "format_option")
+VALUE_OPTIONAL = ("shade", "cell_labels")  # Given with no value, it is true.
+
+SPECS: dict[str, Spec] = {
+    option.name: option.metadata["spec"] for option in fields(Options) if option.metadata
+}
+
+SHEET_OPTIONS = {name for name, spec in SPECS.items() if spec.group in (PAGE, PRINT, WORDS, OUTPUT)}
+SHEET_OPTIONS -= {"fill_page", "legend", "tray"}
+SHEET_OPTIONS |= {"theme", "background", "ink", "transparent"}
+
+
+def parse_options(given: Mapping[str, Any]) -> Options:
+    """Parses each value by itself. The rules between options are left to `resolve`."""
+    parsed = {}
+    for written, value in given.items():
+        if (name := canonical(written)) in ("size", "fills"):
+            parsed[name] = value
+        elif name not in SPECS:
+            raise unknown_name_error("option", written, SPECS)
+        elif value is not None:
+            with locate_errors(written.replace("_", "-")):
+                parsed[name] = SPECS[name].parse(values.require_printable(value))
+    return Options(**parsed)
+
+
+def note_inputs(options: Options) -> None:
+    """Notes every file that the options name, before any is read."""
+    for name, value in vars(options).items():
+        names_a_file = name in SPECS and SPECS[name].names_a_file
+        for each in value if name == "logo" else [value] if names_a_file else []:
+            if not isinstance(each, str | Path):
+                note_input(each)
+            elif isinstance(each, Path) or (names_a_file and names_a_file(each, Path())):
+                note_input(each if each == "-" else split_face_name(Path(each))[0])
+
+
+def describe_options(names: Collection[str]) -> str:
+    """Returns a list of these options with their help, for a docstring."""
+    lines, group = [], None
+    for name, spec in sorted(SPECS.items(), key=lambda row: GROUPS.index(row[1].group)):
+        if name in names:
+            if spec.group != group:
+                lines += ["", f"    {(group := spec.group)}"]
+            # Looking for plug-ins would slow every import.
+            lines.append(f"      {name}: {spec.full_help(with_plugins=False)}")
+    return "\n".join(lines[1:])
+
+
+@cache
+def split_term(term: str) -> tuple[str, str, str]:
+    """Returns an option's name, and any test with its value."""
+    name, test, value = term.partition("!=" if "!=" in term else "=")
+    return name, test, value
+
+
+def canonical(name: str) -> str:
+    return spell_british(name).replace("-", "_")

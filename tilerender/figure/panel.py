@@ -1,0 +1,186 @@
+"""A panel: one painted tiling, with what is shown of it in each frame, page or step."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..base.reuse import reusable
+from ..colours.paint import Paint, drop_slight_stages, stages_of
+from ..colours.sources import ColourSource
+from ..draw.captions import Caption, placing_caption, stage_caption, step_caption, steps_seen
+from ..draw.cells import list_removed
+from ..draw.drawing import View, board_of
+from ..draw.look import Look, grain_of
+from ..draw.marks import POINTED_FROM_SIDE
+from ..draw.overlays import number_size
+from ..page.setup import PageSetup
+from ..renderers.registry import Renderer, Steps
+from ..tiling.arrangement import Arrangement
+from ..tiling.window import Window
+from . import limits
+from .kinds.base import Kind
+from .limits import Workload
+from .request import Request, Sequence, Style
+
+if TYPE_CHECKING:
+    from ..colours.press import Press
+
+LABEL_PIXELS = 10
+_MIXED_SIDE = 2048  # In pixels.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Panel:
+    """A painted tiling, with its view and the states in which it is drawn."""
+
+    kind: type[Kind]
+    styles: tuple[Style, ...]
+    looks: tuple[Look, ...]  # There is one for each style.
+    view: View
+    sequence: Sequence
+    blank: bool
+
+    @property
+    def look(self) -> Look:
+        return self.looks[0]
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return self.look.arrangement
+
+    def measure_work(self, boards: int = 1) -> Workload:
+        return Workload.of(self.look.paint.colouring, self.view, self.kind, boards)
+
+
+def paint_panel(kind: type[Kind], arrangement: Arrangement, request: Request) -> Panel:
+    """The paint stage: what is in view is painted, once for each theme."""
+    view, styles = _choose_view(kind, request, arrangement), request.styles
+    paints = (_paint(style.colours, arrangement, view.window) for style in styles)
+    looks = [_apply_style(*pair, view, request.blank) for pair in zip(styles, paints, strict=True)]
+    for look in looks:  # A user's shape is called now, as their layout and colouring were.
+        board_of(look, view)
+    return Panel(kind, styles, tuple(looks), view, request.sequence, request.blank)
+
+
+@reusable
+def _paint(colours: ColourSource, arrangement: Arrangement, window: Window) -> Paint:
+    return colours.paint(arrangement, window)
+
+
+def _choose_view(kind: type[Kind], request: Request, arrangement: Arrangement) -> View:
+    asked, window = request.view._asdict(), request.view.window or arrangement.whole
+    chosen = [kind.find_tile(arrangement, each) for each in request.view.highlight]
+    # Among mixed sizes the small tiles round the hole show where it is.
+    pointing = (chosen or not arrangement.mixed) and not request.page.anchored
+    settled: dict[str, Any] = {
+        "window": window,
+        "ticks": bool(pointing) if asked["halo"] is None else asked["halo"],
+        "halo": bool(asked["halo"]) and window.longer_side >= POINTED_FROM_SIDE,
+        "highlight": (*chosen, *asked.pop("spotlit")),
+        "removed": list_removed(arrangement, request.view.shade),
+    }
+    return View(**asked | settled)
+
+
+def fit_page_to(panel: Panel, setup: PageSetup) -> PageSetup:
+    """Sets how large a picture should be where neither paper nor cell is given."""
+    smallest = panel.arrangement.scales[0]
+    if panel.arrangement.mixed:  # A mosaic has many of the smallest tiles, and they should show.
+        least = 4 if panel.look.paint.pictorial and smallest == 1 else 0
+        setup = replace(setup, preferred_side=_MIXED_SIDE, smallest_cell=least)
+    if panel.view.labels:
+        legible = math.ceil(LABEL_PIXELS / number_size(panel.look)) / smallest
+        setup = replace(setup, preferred_cell=legible)
+    return setup
+
+
+def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
+    page, theme, side = style.look, style.look.theme, view.window.longer_side
+    # Lines cover no tile, so every gap widens to make room. Numbers need theirs too.
+    widest = 0.26 if view.labels else 0.4
+    if view.quadrants:
+        theme = replace(theme, gap=max(theme.gap, 0.125, min(side / 160, widest)))
+    if style.supertiles is not None:
+        width = min(style.supertiles * (side / 64) ** 0.6, widest)
+        theme = replace(theme, supertiles=width, gap=max(theme.gap, width))
+    grain = grain_of(paint.colouring.arrangement, view.window)
+    paint = paint.with_faded(theme.background) if view.fades else paint
+    ruled = blank or view.placed is not None
+    common = vars(replace(page, theme=theme, grain=grain))
+    return Look(
+        **common, shape=style.shape, paint=paint, ruled=ruled, window=view.window, keyed=view.keyed
+    )
+
+
+class State(NamedTuple):
+    look: Look
+    view: View
+    caption: Caption | None = None
+
+
+class Target(NamedTuple):
+    """What the pages are made for."""
+
+    renderer: Renderer
+    steps: Steps
+    press: Press | None = None
+    dark: bool = False
+    cutting: bool = False
+
+
+def list_states(panel: Panel, target: Target) -> list[State]:
+    """Returns them in the colours that the format can show, unless they are past its limits."""
+    states, traits = _states_in_order(panel, target), target.renderer.traits
+    limits.require_drawable(target.renderer, panel.measure_work(len(states)))
+    fitted = {}
+    for look in {state.look for state in states}:
+        paint = look.paint.limit_colours(traits.max_fills) if traits.max_fills else look.paint
+        paint = target.press.fit_paint(paint) if target.press else paint
+        repainted = look if paint is look.paint else replace(look, paint=paint)
+        fitted[look] = panel.kind.adapt_look(repainted, panel.view, target.renderer)
+    return [state._replace(look=fitted[state.look]) for state in states]
+
+
+def _states_in_order(panel: Panel, target: Target) -> list[State]:
+    look, view, sequence = panel.looks[target.dark], panel.view, panel.sequence
+    own, count, recursion = sequence.captions, panel.arrangement.count, panel.arrangement.recursion
+    match sequence.in_frames if target.steps == "frames" else sequence.on_pages:
+        case "tile":
+            limits.require_few_frames(count + 1, panel.kind, bool(recursion))
+            return [
+                State(look, replace(view, placed=placed), placing_caption(placed, count, own))
+                for placed in range(count + 1)
+            ]
+        case "split":
+            is_smooth = (
+                sequence.smooth and target.steps == "frames" and not target.renderer.traits.slides
+            )
+            return _states_of_splitting(panel, panel.styles[target.dark], look, is_smooth)
+        case "level" if recursion:
+            steps = steps_seen(recursion.depth, view.window)
+            own = own if steps[1:] else own or ()
+            return [
+                State(look, replace(view, step=step), step_caption(recursion.depth, step, own))
+                for step in steps
+            ]
+    if own and recursion and view.step is not None:
+        return [State(look, view, step_caption(recursion.depth, view.step, own))]
+    return [State(look, view)]
+
+
+def _states_of_splitting(panel: Panel, style: Style, look: Look, is_smooth: bool) -> list[State]:
+    stages = stages_of(panel.arrangement)
+    has_captions = bool((own := panel.sequence.captions) or panel.sequence.on_pages)
+    if is_smooth and not has_captions:
+        stages = drop_slight_stages(stages, panel.arrangement, panel.view.window)
+    earlier = style.colours.paint_stages(stages, look.paint, panel.view.window)
+    plain = replace(panel.view, halo=False, highlight=(), labels=False, quadrants=False)
+    states = [*(State(replace(look, paint=p), plain) for p in earlier), State(look, panel.view)]
+    if not has_captions:
+        return states
+    return [
+        state._replace(caption=stage_caption(number, state.look.arrangement.count, own))
+        for number, state in enumerate(states)
+    ]

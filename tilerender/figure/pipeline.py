@@ -1,0 +1,123 @@
+"""The stages, in order. Every front end makes its figures here."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..base.errors import InputError, LimitError, collect_warnings
+from ..base.files import collect_inputs
+from ..base.reuse import reusing_own
+from ..base.vocabulary import MAX_MIXED_TILES
+from ..renderers.registry import find_renderer, require_options_taken
+from ..tiling.arrangement import Forecast
+from . import limits
+from .document import Document, Sheet
+from .kinds.base import Kind
+from .options.table import Options, note_inputs
+from .panel import fit_page_to, paint_panel
+from .request import Request, ViewSettings
+from .resolve import (
+    choose_theme,
+    resolve,
+    resolve_look,
+    resolve_output,
+    resolve_page,
+    resolve_words,
+)
+from .rules import RULES, WITHOUT_RECURSION, refuse_conflicts
+
+
+def build_document(options: Options, formats: Iterable[str] = ()) -> Document:
+    """Runs the stages that all formats share. `saving` runs the last two for each format: it
+    composes a scene from the document, and has the renderer write it."""
+    with reusing_own(), collect_inputs() as inputs:
+        note_inputs(options)
+        board, request = foresee(options, formats)
+        arrangement = board.solve()
+        if not isinstance(board, kind := board.shown_as(arrangement)):
+            refuse_conflicts(options, kind.rules)
+        request = _fit_to_board(kind, request, Forecast.of(arrangement), options)
+        panel = paint_panel(kind, arrangement, request)
+    setup = fit_page_to(panel, request.page)
+    return Document((panel,), setup, request.words, request.output, inputs)
+
+
+def foresee(options: Options, formats: Iterable[str] = ()) -> tuple[Kind, Request]:
+    """Resolves the options, and raises for whatever is wrong that shows without solving."""
+    board, request = resolve(options)
+    if forecast := board.forecast():
+        with collect_warnings():  # The solved board gives those that still hold.
+            framed = _fit_to_board(type(board), request, forecast, options)
+    renderers = [find_renderer(format, request.output.engine) for format in formats]
+    for renderer in renderers:
+        limits.require_format_suits(renderer, request.output, request.words, request.blank)
+        board.require_format(renderer, limits.output_of(renderer, request.output))
+        renderer.with_options(request.output.format_options)
+        if forecast:
+            limits.require_within_limits(type(board), framed, forecast, renderer)
+    require_options_taken(request.output.format_options if renderers else (), renderers)
+    return board, request
+
+
+def build_sheet(options: Options, first: Options, members: tuple[Document, ...]) -> Sheet:
+    """By default the page takes its colours from the options of the `first` figure."""
+    refuse_conflicts(options, RULES)
+    if options.theme is None:
+        background = options.background or first.background
+        ink = options.ink or (None if options.background else first.ink)
+        options = replace(options, theme=first.theme, background=background, ink=ink)
+    if not (options.dpi or options.paper or options.cell):  # Figures at true size are for paper.
+        options = replace(options, dpi=next((m.setup.dpi for m in members if _is_true(m)), None))
+    with reusing_own(), collect_inputs() as inputs:
+        note_inputs(options)
+        page, look = resolve_page(options), resolve_look(choose_theme(options), options)
+        words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
+    inputs.update(*(member.inputs for member in members))
+    panels = tuple(panel for member in members for panel in member.panels)
+    return Sheet(panels, page, words, output, inputs, look, members)
+
+
+def _is_true(document: Document) -> bool:
+    members = document.members if isinstance(document, Sheet) else ()
+    return bool(document.output.cell) or any(map(_is_true, members))
+
+
+def take_page_options(figure: Options) -> Options:
+    """Returns what a sheet takes from the options of its first figure."""
+    return Options(theme=choose_theme(figure), background=figure.background, ink=figure.ink)
+
+
+def _fit_to_board(kind: type[Kind], request: Request, board: Forecast, options: Options) -> Request:
+    """Returns the request with its window and page settled, unless it does not suit the board."""
+    view, whole = request.view, board.whole
+    if board.depth is None:
+        refuse_conflicts(options, WITHOUT_RECURSION)
+    elif (view.step or 0) > board.depth:
+        raise InputError(f"step: this board has the steps 0 to {board.depth}")
+    if request.blank and view.quadrants and (whole.rows % 2 or whole.cols % 2):
+        raise InputError("quadrants: the board's sides must be even")
+    if view.exploded and not board.depth:
+        raise InputError("explode: a board of one cell has no quadrants")
+    framed = kind.frame(request, board)
+    _require_on_board(view, board)
+    if request.sequence.in_frames == "split" and board.fewest_tiles > MAX_MIXED_TILES + 2:
+        raise LimitError(f"animate 'split': the limit is {MAX_MIXED_TILES:,} tiles, or side 1024")
+    for style in request.styles:
+        style.colours.require_suits(board, view.window or whole)
+    return framed
+
+
+def _require_on_board(view: ViewSettings, board: Forecast) -> None:
+    whole, count = board.whole, board.most_tiles
+    outside = f"outside the {whole.rows} x {whole.cols} board"
+    if (view.placed or 0) > count:
+        raise InputError(f"placed: there are only {count:,} tiles")
+    for cell in view.shade.cells if view.shade else ():
+        if not whole.holds(*cell):
+            raise InputError(f"shade: cell {cell[0]},{cell[1]} is {outside}")
+    for chosen in view.highlight:
+        if isinstance(chosen, int):
+            if chosen > count:
+                raise InputError(f"highlight: no tile {chosen} among {count}")
+        elif chosen in board.holes or not whole.holds(*chosen):
+            where = "the hole, not a tile" if chosen in board.holes else outside
+            raise InputError(f"highlight: cell {chosen[0]},{chosen[1]} is {where}")

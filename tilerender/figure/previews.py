@@ -1,0 +1,192 @@
+"""A figure within someone else's page: as a frame, a video, a thumbnail or a notebook's cell."""
+
+import base64
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from ..base.errors import InputError, TilerenderError, choice_parser, locate_errors, quote
+from ..draw.items import Shape
+from ..draw.scene import Page, Scene
+from ..renderers.registry import find_built_in
+from ..tiling.window import Window
+from .document import Document, Sheet
+from .limits import MAX_CELLS_OF_ANY_FORMAT
+from .options import values
+from .saving import make_data_uri, prepare, to_bytes
+from .scenes import compose_still
+
+_CSS_LENGTH = re.compile(r"(\d+\.?\d*|\.\d+) ?(px|%|r?em|ex|ch|v[hw]|[cm]m|in|p[tc]|)")
+
+VIDEO_FORMATS = ("mp4", "webm")
+
+# Where a site forbids scripts, the poster and the controls remain.
+_PLAY = "if(!matchMedia('(prefers-reduced-motion:reduce)').matches)this.play().catch(()=>{})"
+
+_NOTEBOOK_SVG_CELLS = 64 * 64
+_NOTEBOOK_PNG_CELLS = 1024 * 1024
+_NOTEBOOK_PIXELS = 800
+_NOTEBOOK_WINDOW = 64
+
+
+class Frame(str):
+    """The markup of an <iframe>, which a notebook displays and does not print."""
+
+    @classmethod
+    def of(cls, document: Document, style: str) -> "Frame":
+        return cls.holding(to_bytes(document, "html").decode(), document.description, style)
+
+    @classmethod
+    def holding(
+        cls, page: str, alt: str, style: str, classes: Sequence[str] = ("tiling",)
+    ) -> "Frame":
+        look = "min-width:min(100%,22rem);max-width:100%;"
+        look += "box-sizing:border-box;border:1px solid #8884;border-radius:8px"
+        return cls(
+            f'<iframe class="{escape(" ".join(classes))}" title="{escape(alt)}" '
+            f'style="{look};{escape(style)}" '
+            f'srcdoc="{escape(page).replace(chr(10), "&#10;")}"></iframe>'
+        )
+
+    def _repr_html_(self) -> str:
+        return f"<div>{self}</div>"  # IPython warns of a bare <iframe>.
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text("<interactive tiling>")
+
+
+def css_size(width: Any, height: Any, scale: Any = None) -> str:
+    """Either may be None. As in Sphinx, `scale` is a percentage of them."""
+    with locate_errors("scale"):
+        share = values.between(1, 10_000)(str(scale or 100).removesuffix("%")) / 100
+    style = ""
+    for side, length in (("width", width), ("height", height)):
+        if length is not None:
+            if not (found := _CSS_LENGTH.fullmatch(str(length))):
+                raise InputError(
+                    f'{side}: {quote(length)} is no length; write 300, "60%" or "20em"'
+                )
+            style += f"{side}:{float(found[1]) * share:g}{found[2] or 'px'};"
+    return style
+
+
+class Video(str):
+    """The markup of a <video>. It plays by itself, unless the reader asks for less motion."""
+
+    @classmethod
+    def of(cls, document: Document, format: str, style: str, most: int | None = None) -> "Video":
+        """It holds the file itself, shrunk to at `most` that many pixels a side."""
+        video, poster = draw_video(document, choice_parser("format", VIDEO_FORMATS)(format), most)
+        source = make_data_uri(f"video/{format.lower()}", video)
+        return cls.linking(source, make_data_uri("image/png", poster), document.description, style)
+
+    @classmethod
+    def linking(
+        cls, source: str, poster: str, alt: str, style: str, classes: Sequence[str] = ("tiling",)
+    ) -> "Video":
+        return cls(
+            f'<video class="{escape(" ".join(classes))}" aria-label="{escape(alt)}" '
+            f'style="max-width:100%;{escape(style)}" controls loop muted playsinline '
+            f'preload="metadata" onloadedmetadata="{escape(_PLAY, quote=False)}" '
+            f'poster="{escape(poster)}" src="{escape(source)}">{escape(alt)}</video>'
+        )
+
+    def _repr_html_(self) -> str:
+        return str(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text("<video of a tiling>")
+
+
+def draw_video(document: Document, format: str, most: int | None = None) -> tuple[bytes, bytes]:
+    """Returns the video, and a PNG to stand as its poster."""
+    renderer, scene = prepare(document, format)
+    if most and (scale := most / max(scene.pages[0].pixels)) < 1:
+        scene = replace(scene, pages=[page.scaled(scale) for page in scene.pages])
+    # The last step is the finished picture, but a zoom's still is its first frame.
+    still = scene.pages[0 if scene.motion.kind == "zoom" else -1]
+    return renderer.to_bytes(scene), find_built_in("png").to_bytes(Scene([still], ""))
+
+
+def thumbnail(document: Document, pixels: int) -> bytes:
+    """Returns a PNG of at most that many pixels a side, in the figure's exact colours."""
+    page = compose_preview(document)
+    scale, cell = pixels / max(page.width, page.height), page.boards[0].cell if page.boards else 0
+    if cell * scale >= 8:  # Whole pixels to a cell are sharper, smaller and faster.
+        scale = int(cell * scale) / cell
+    page = page.scaled(scale)
+    if document.output.cut:  # Its lines would fade as it shrinks.
+        width = pixels / max(8 * document.panel.arrangement.count**0.5, 240 + pixels / 5)
+        lines = (
+            replace(x, stroke=max(x.stroke, width)) if isinstance(x, Shape) and x.stroke else x
+            for x in page.items
+        )
+        page = replace(page, items=tuple(lines))
+    return to_png(page)
+
+
+def compose_preview(document: Document) -> Page:
+    return compose_still(crop_if_huge(document, MAX_CELLS_OF_ANY_FORMAT))
+
+
+def to_png(page: Page) -> bytes:
+    return find_built_in("png").to_bytes(Scene([page], ""))
+
+
+def for_notebook(document: Document) -> dict[str, Any]:
+    """Shows a small board as SVG, a large one as PNG, and of a huge one a part round its hole."""
+    document = crop_if_huge(document, _NOTEBOOK_PNG_CELLS)
+    document = replace(document, output=document.output._replace(print_on=None))
+    alt = document.description
+    if _cells(document) <= _NOTEBOOK_SVG_CELLS:
+        kind, data = "image/svg+xml", to_bytes(document, "svg")
+    else:
+        kind, data = "image/png", thumbnail(without_tiny_labels(document), _NOTEBOOK_PIXELS)
+    encoded = base64.b64encode(data).decode()
+    style = "max-width:100%;max-height:36em;width:auto;height:auto"
+    source = f"data:{kind};base64,{encoded}"
+    still = f'<img alt="{escape(alt)}" style="{style}" src="{source}">'
+    return {
+        "text/plain": alt,
+        "text/html": _play_if_animated(document, style) or still,
+        kind: encoded if kind == "image/png" else data.decode(),
+    }
+
+
+def _play_if_animated(document: Document, style: str) -> str | None:
+    """Steps that are asked for as panels stay panels. So does what cannot be made a video."""
+    sequence = document.panel.sequence
+    if sequence.in_frames and not (sequence.on_pages or isinstance(document, Sheet)):
+        with suppress(TilerenderError):
+            return str(Video.of(document, "mp4", style, _NOTEBOOK_PIXELS))
+    return None
+
+
+def crop_if_huge(document: Document, cells: int) -> Document:
+    """Keeps only a part round the hole, if the board has more cells than that."""
+    within, arrangement = document.panel.view.window, document.panel.arrangement
+    if within.area <= cells or arrangement.mixed or isinstance(document, Sheet):
+        return document
+    row, col = next((hole for hole in arrangement.holes if within.holds(*hole)), within[:2])
+    rows, cols = min(within.rows, _NOTEBOOK_WINDOW), min(within.cols, _NOTEBOOK_WINDOW)
+    part = within.nearest(Window(row - rows // 2, col - cols // 2, rows, cols))
+    note = f"Preview: {rows} × {cols} cells from row {part.row}, column {part.col}."
+    return replace(
+        document.with_view(window=part, exploded=False),
+        words=replace(document.words, caption=note),
+        setup=replace(document.setup, cell=None, fill=False),
+    )
+
+
+def without_tiny_labels(document: Document) -> Document:
+    tiny = document.panel.view.labels and _cells(document) > _NOTEBOOK_SVG_CELLS
+    return (
+        document.with_view(labels=False) if tiny and not isinstance(document, Sheet) else document
+    )
+
+
+def _cells(document: Document) -> int:
+    return sum(each.measure_work().cells for each in document.panels)

@@ -1,0 +1,249 @@
+"""The compose stage: makes the scene that one renderer asks for, according to its kind."""
+
+import math
+from dataclasses import replace
+
+from ..base.errors import InputError, warn
+from ..base.vocabulary import LETTERS
+from ..colours.schemes import ColouringSettings, minimal
+from ..draw.drawing import View, board_of
+from ..draw.items import Bitmap
+from ..draw.overlays import number_size
+from ..draw.scene import Motion, Page, PrintedSheet, Scene
+from ..page.cutting import cut_page
+from ..page.setup import PageSetup
+from ..page.words import Words
+from ..renderers.registry import Renderer, Steps, find_built_in
+from ..tiling.window import Window
+from . import limits
+from .document import Document, Sheet
+from .limits import require_few_pieces
+from .pacing import STEP_MS, Film, choose_step_ms, choose_tick_ms, resize_for_video
+from .pages import picture_pages
+from .panel import LABEL_PIXELS, State, Target, list_states
+from .request import Sequence
+
+_HAIRLINE = 0.001  # In inches: what laser drivers take for a cut.
+
+_LEGIBLE_POINTS = 5
+
+
+def cut_pages(document: Document, target: Target) -> list[Page]:
+    traits, output, setup = target.renderer.traits, document.output, document.setup
+    width = 1 if traits.max_pixels else _HAIRLINE * setup.dpi  # Pixels cannot show a hairline.
+    clearance = output.clearance or 0
+    steps_in_grid = target.steps == "sheet" and document.panel.sequence.on_pages
+    if isinstance(document, Sheet):
+        _warn_of_members_options(document)
+    elif not steps_in_grid:  # A grid keeps its place on the page.
+        document = replace(document, words=Words())
+    engraves = traits.kind == "picture" or traits.engraves
+    if not engraves and any(panel.view.labels for panel in document.panels):
+        warn(f"the renderer for {target.renderer.name} cannot engrave, so labels are left out")
+    if output.tray:
+        from ..page.tray import add_tray, fit_cell  # It loads Shapely.
+
+        cell, window = setup.cell, document.panel.view.window
+        if (setup.paper or setup.width) and not cell:
+            cell = fit_cell(window.rows, window.cols, clearance, setup)
+        document = replace(document, setup=replace(setup, paper=None, width=None, cell=cell))
+    pictures = picture_pages(document, target._replace(cutting=True))
+    for board in (board for page in pictures for board in page.boards):
+        require_few_pieces(len(board.laid()[0]), document.panel.measure_work())
+    pages = [cut_page(page, width, clearance, engraves) for page in pictures]
+    pages = [add_tray(page, clearance, setup) for page in pages] if output.tray else pages
+    return [replace(page, background="#ffffff") for page in pages] if traits.max_pixels else pages
+
+
+def _warn_of_members_options(sheet: Sheet) -> None:
+    if any(member.output.tray for member in sheet.members):
+        warn("a sheet has no trays; to cut one, save its figure by itself")
+    if not sheet.output.clearance and any(member.output.clearance for member in sheet.members):
+        warn("a figure's clearance does not count on a sheet; give it to sheet()")
+
+
+def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = None) -> Scene:
+    """`steps` asks for them in another way than the renderer's own."""
+    traits, output = renderer.traits, document.output
+    made, is_blank = limits.output_of(renderer, output), all(p.blank for p in document.panels)
+    limits.require_format_suits(renderer, output, document.words, is_blank)
+    for panel in document.panels:
+        panel.kind.require_format(renderer, made)
+    match made:
+        case "data" | "player" if isinstance(document, Sheet):
+            raise InputError(f"{renderer.name} holds one tiling; save each figure by itself")
+        case "player":
+            return _player_scene(document, renderer)
+        case "text" | "data":
+            make_pages = _bare_pages
+        case "cuts":
+            make_pages = _cut_pages
+        case "picture":
+            make_pages = _picture_pages
+    steps = steps or _choose_steps(document, renderer)
+    target = Target(renderer, steps, document.press if traits.inks else None)
+    pages, frame_ms, motion = _set_in_motion(document, target, make_pages(document, target))
+    single = not isinstance(document, Sheet)
+    if single and traits.draws and pages[0].boards:
+        if output.print_on or document.setup.physical:
+            _warn_of_small_keys(document, pages[0].boards[0].cell)
+        if traits.max_pixels:  # Vectors can be enlarged.
+            _warn_of_small_labels(document, pages[0].boards[0].cell)
+    has_dark = single and traits.dark and len(document.panel.looks) > 1
+    return Scene(
+        pages,
+        document.description,
+        document.words.title,
+        document.words.caption,
+        dpi=document.setup.dpi,
+        physical=document.setup.physical,
+        dark=make_pages(document, target._replace(dark=True))[0] if has_dark else None,
+        cmyk=output.cmyk,
+        text_style=output.text_style,
+        standalone=output.standalone,
+        tex_math=output.tex_math,
+        frame_ms=frame_ms,
+        matte=document.look.theme.background,
+        press=target.press,
+        pdfx=output.pdfx,
+        editable=output.editable or any(item.role == "engraving" for item in pages[0].items),
+        subtitle=document.words.subtitle,
+        sheets=_split_over_sheets(document, renderer, pages),
+        motion=motion,
+    )
+
+
+def compose_still(document: Document) -> Page:
+    """Returns the page that a PNG would show, however many pixels that would take."""
+    make_pages = _cut_pages if document.output.cut else picture_pages
+    return make_pages(document, Target(find_built_in("png"), "sheet"))[0]
+
+
+def _choose_steps(document: Document, renderer: Renderer) -> Steps:
+    """A width or a number of columns asks for one figure, where a PDF would have pages."""
+    setup, is_picture = document.setup, limits.output_of(renderer, document.output) == "picture"
+    if is_picture and renderer.traits.steps == "pages" and (setup.width or setup.columns):
+        return "sheet"
+    return renderer.traits.steps
+
+
+def _set_in_motion(document: Document, target: Target, pages: list[Page]) -> Film:
+    panel, renderer, is_sheet = document.panel, target.renderer, isinstance(document, Sheet)
+    sequence = Sequence() if is_sheet else panel.sequence
+    if renderer.traits.video and document.setup.resizable:
+        pages = resize_for_video(pages)
+    film = Film(
+        pages, choose_step_ms(sequence, len(pages)), Motion("cut", choose_tick_ms(renderer))
+    )
+    if target.steps == "frames" and renderer.traits.kind == "picture" and not is_sheet:
+        film = panel.kind.animate(pages, sequence, document.setup, renderer)
+    if len(film.pages) > len(pages):
+        limits.require_drawable(renderer, panel.measure_work(len(film.pages)))
+    if renderer.traits.max_pixels or renderer.traits.max_side:
+        cell = film.pages[0].boards[0].cell if film.pages[0].boards else 0
+        limits.require_few_pixels(renderer, film.pages, document.setup, cell, panel.measure_work())
+    length = sum(film.motion.list_durations(len(film.pages), film.step_ms))
+    limits.require_short_enough(renderer, length, choose_step_ms(sequence, len(pages)))
+    return film
+
+
+def _picture_pages(document: Document, target: Target) -> list[Page]:
+    pages = picture_pages(document, target)
+    has_bitmaps = any(isinstance(item, Bitmap) for item in pages[0].items)
+    if has_bitmaps and not target.renderer.traits.max_pixels:  # Vectors embed every pixel.
+        from ..page.logos import reduce_bitmaps
+
+        return [reduce_bitmaps(page, document.setup.dpi) for page in pages]
+    return pages
+
+
+def _player_scene(document: Document, renderer: Renderer) -> Scene:
+    from .player import build_player
+
+    play, words = build_player(document, renderer), document.words
+    board, pace = play.stages[0].board, document.panel.sequence.frame_ms or STEP_MS["level"]
+    page = Page(board.box.width, board.box.height, document.look.page, (board,))
+    texts = document.description, words.title, words.caption
+    return Scene([page], *texts, frame_ms=pace, play=play, subtitle=words.subtitle)
+
+
+def _cut_pages(document: Document, target: Target) -> list[Page]:
+    return cut_pages(document, target)
+
+
+def _split_over_sheets(
+    document: Document, renderer: Renderer, pages: list[Page]
+) -> tuple[PrintedSheet, ...]:
+    if not (paper := document.output.print_on) or not renderer.traits.draws:
+        return ()
+    if not renderer.traits.splits:
+        warn(f"print-on splits only a plain PDF, so the {renderer.name} has the whole page")
+        return ()
+    from ..page.print_on import split_pages
+
+    typeface, title = document.look.typeface, document.words.title
+    return split_pages(pages, paper, document.setup.dpi, typeface.adapt_to(title), title)
+
+
+def _bare_pages(document: Document, target: Target) -> list[Page]:
+    """Returns pages that hold a board and nothing else, for a format that shows only cells."""
+    if not isinstance(document, Sheet):
+        return [
+            _bare_page(document, state, target) for state in list_states(document.panel, target)
+        ]
+    pages = []
+    for member in document.members:
+        words = member.words
+        heading = ": ".join(filter(None, (words.title, words.subtitle, words.caption)))
+        own = _bare_pages(member, target._replace(steps="pages"))
+        for page in own if isinstance(member, Sheet) else [replace(own[-1], heading="")]:
+            headings = ": ".join(filter(None, (heading, page.heading)))
+            pages.append(replace(page, heading=headings, cell=page.cell or document.output.cell))
+    return pages
+
+
+def _bare_page(document: Document, state: State, target: Target) -> Page:
+    (look, view, caption), is_text = state, target.renderer.traits.kind == "text"
+    board = board_of(look, View(view.window, step=view.step, placed=view.placed))
+    if is_text and (view.shade or view.exploded):
+        warn("text shows only the tiles; shade and explode are for pictures")
+    lettered = is_text and document.output.text_style == "letters"
+    if lettered and not view.keyed and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
+        board = replace(board, lettering=minimal(look.arrangement, ColouringSettings(4)))
+    heading, cell = ": ".join(filter(None, caption or ())), document.output.cell
+    board = board.placed(_choose_true_cell(document.setup, view.window), 0, 0)
+    size = board.box.width, board.box.height
+    return Page(*size, None, (board,), heading=heading, cell=cell, keyed=view.keyed)
+
+
+def _choose_true_cell(setup: PageSetup, window: Window) -> float:
+    """A bare board has the size that the options ask for, and otherwise a pixel to a cell."""
+    if setup.cell or setup.width:
+        return setup.cell or (setup.width or 0) / window.cols
+    if not setup.paper:
+        return 1.0
+    room = setup.inside_margins(0)
+    return min(room.width / window.cols, room.height / window.rows)
+
+
+def _warn_of_small_keys(document: Document, cell: float) -> None:
+    panel, inches = document.panel, cell / document.setup.dpi
+    if not panel.view.keyed:
+        return
+    points = 72 * inches * panel.arrangement.scales[0] * number_size(panel.look)
+    if points < _LEGIBLE_POINTS:
+        needed = math.ceil(254 * inches * (_LEGIBLE_POINTS + 1) / points) / 10
+        warn(
+            f"the smallest keys are {points:.2g} pt, too small to read; leave any --paper out, "
+            f"and use --cell {needed:g}mm --print-on A4"
+        )
+
+
+def _warn_of_small_labels(document: Document, cell: float) -> None:
+    panel, needed = document.panel, document.setup.preferred_cell
+    unit = cell * panel.arrangement.scales[0]
+    if panel.view.labels and unit * number_size(panel.look) < LABEL_PIXELS / 2:
+        warn(
+            f"the labels are too small to read at {cell:.3g} pixels a cell; they need "
+            f"{needed:g}, so raise --cell or --dpi, or draw a --window"
+        )

@@ -1,1 +1,0 @@
-"""Finds and reads fonts, and shapes text with HarfBuzz into outlines that every format draws."""

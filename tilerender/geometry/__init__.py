@@ -1,0 +1,1 @@
+"""Paths, and the walls between cells. It knows nothing of colours."""

@@ -1,1 +1,0 @@
-"""The abstract tiling and the errors: cells only, no colours and no pixels."""

@@ -1,1 +1,0 @@
-"""Writes scenes to files and streams, wholly or not at all."""

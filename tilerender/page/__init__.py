@@ -1,0 +1,1 @@
+"""Sets drawings and words on a page, as a tree of boxes."""

@@ -1,0 +1,48 @@
+"""Makes boxes of boxes: rows, columns and grids."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from ..draw.scene import Group
+
+EMPTY = Group((), 0, 0)
+
+
+def match_sizes(boxes: Sequence[Group]) -> list[Group]:
+    """Gives each the room of the largest, since captions may differ in their number of lines."""
+    width, height = max(box.width for box in boxes), max(box.height for box in boxes)
+    return [Group(box.items, width, height) for box in boxes]
+
+
+def stack(boxes: Sequence[Group], gap: float) -> Group:
+    """Sets those that are not empty one under another."""
+    return lay_grid([box for box in boxes if box.items] or [EMPTY], 1, gap)
+
+
+def lay_grid(boxes: Sequence[Group], columns: int, gap: float) -> Group:
+    """Each column is as wide as its widest box, and each row as high as its highest."""
+    columns = min(columns, len(boxes))
+    lefts, tops = _find_edges(boxes, columns, gap)
+    children = (box.at(lefts[n % columns], tops[n // columns]) for n, box in enumerate(boxes))
+    return Group(tuple(children), lefts[-1] - gap, tops[-1] - gap)
+
+
+def choose_columns(boxes: Sequence[Group], aspect: float, gap: float) -> int:
+    """Returns the number that best suits a page of that width over height."""
+
+    def measure_page(columns: int) -> float:
+        lefts, tops = _find_edges(boxes, columns, gap)
+        empty_places = -len(boxes) % columns
+        return max((lefts[-1] - gap) / aspect, tops[-1] - gap) * (1 + 0.1 * empty_places)
+
+    return min(range(1, len(boxes) + 1), key=measure_page)
+
+
+def _find_edges(
+    boxes: Sequence[Group], columns: int, gap: float
+) -> tuple[list[float], list[float]]:
+    """Returns where each column and each row starts, and where one more would."""
+    widths, heights = [box.width for box in boxes], [box.height for box in boxes]
+    across = (max(widths[column::columns]) + gap for column in range(columns))
+    down = (max(heights[start : start + columns]) + gap for start in range(0, len(boxes), columns))
+    return [*accumulate(across, initial=0.0)], [*accumulate(down, initial=0.0)]

@@ -1,1 +1,0 @@
-"""Reads pictures as people save them, into sRGB pixels and nothing else."""

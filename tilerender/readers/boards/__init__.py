@@ -1,0 +1,1 @@
+"""Finds the boards in a text or a value."""

@@ -1,0 +1,283 @@
+"""Turns a grid of labels into tiles, a hole and faults."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.vocabulary import count_of
+from ...tiling.arrangement import Listed
+from ...tiling.tiles import ELBOW, Array, Tiles
+from ...tiling.tiling import Tiling
+from ...tiling.window import Cell, Window
+from .report import Doubt, Fault, Grid, Report, normalise_label, report_uncovered
+
+# No mark is safe, so these only break a tie between several lone cells.
+HOLE_MARKS = ("", "X", "x", "-1", ".", "*", "#", "0", "None")
+_BLANK_MARKS = ("", ".", "_", "-", "0", "None", "?")
+# Unlike 0, none of these is ever the label of a first tile.
+_UNSET_MARKS = (".", "_", "-", "-1", "None")
+_MOST_CELLS_HIDING_A_HOLE = 40
+_SPARE_STEPS = 100_000
+
+_Region = tuple[Cell, ...]
+_Way = list[tuple[int, int, int]]  # It has each tile's row, column and notch.
+
+
+def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) -> Report:
+    """`with_blanks` is for a region: cells with a blank mark are then uncovered, never tiles. So
+    are those with the label `empty`."""
+    (rows, cols), written = grid.labels.shape, grid
+    blank = _find_blanks(grid, with_blanks)
+    if empty not in (None, "none"):
+        blank = blank | _find_empty(grid, normalise_label(str(empty)), with_blanks)
+    right = grid.joined_right & ~blank[:, 1:] & ~blank[:, :-1]
+    down = grid.joined_down & ~blank[1:] & ~blank[:-1]
+    grid = replace(grid, joined_right=right, joined_down=down)
+    plain, rest = _find_plain_tiles(grid)
+    regions = grid.list_regions(rest & ~blank)
+    gaps = _find_gaps(grid, regions) if grid.walled and with_blanks else []
+    if gaps:
+        blank[tuple(np.concatenate(gaps).T)] = True
+        regions = [region for region in regions if not blank[region[0]]]
+    hole = lone_hole = _find_lone_hole(grid, regions) if (~blank).sum() % 3 else None
+    hole_wanted = hole is None and (~blank).sum() % 3 == 1
+
+    splitter = _Splitter(cols)
+    split: _Way = []
+    faults: list[Fault] = []
+    notes: list[str] = []
+    for cells in regions:
+        if cells == (hole,):
+            continue
+        name = grid.names[grid.labels[cells[0]]]
+        is_unfinished = name in _BLANK_MARKS and len(cells) > max(6, rows * cols / 2)
+        spare = [] if grid.walled or is_unfinished else _list_spare_cells(cells, hole_wanted)
+        splitter.gave_up = False
+        ways = [(way, cell) for cell in spare for way in splitter.find_ways(cells, cell)]
+        if len(ways) != 1 or splitter.gave_up:
+            faults.append(
+                Fault(cells, _describe_fault(name, len(cells), len(ways), splitter.gave_up))
+            )
+            continue
+        way, hidden_hole = ways[0]
+        split += way
+        if hidden_hole:
+            hole, hole_wanted = hidden_hole, False
+            where = f"cell {hole[0]},{hole[1]}"
+            notes.append(Doubt(f"{where} is taken as the hole; it shares a tile's label"))
+
+    tiles = Tiles.of(*np.concatenate([plain, np.array(split, int).reshape(-1, 3)]).T)
+    if faults and (large := _read_large_tiles(regions, lone_hole)):
+        tiles, hole, split, faults = Tiles.joined([Tiles.of(*plain.T), large]), lone_hole, [], []
+        notes = [Doubt(f"the tiles are read as Ls of many sizes, up to scale {large.scales.max()}")]
+    tiles = _sort_tiles(grid, tiles)
+    tiling = Tiling(Listed(Window(0, 0, rows, cols), (hole,) if hole else (), tiles, ordered=False))
+    if hole and empty is None and not grid.walled:
+        notes += _doubt_label(grid, tiles, hole)
+    if gaps:
+        notes.append(f"taken as no part of the region: {count_of(len(gaps), 'enclosed space')}")
+    shared = 0
+    if split:
+        labels = grid.labels[tiles.square(ELBOW)]
+        shared = int(np.equal(*labels[tiling.adjacency()].T).sum())
+    faults += [report_uncovered(np.argwhere(blank))] if blank.any() else []
+    return Report(tiling, tuple(faults), shared, (*grid.notes, *notes), written)
+
+
+def _list_spare_cells(cells: _Region, hole_wanted: bool) -> Sequence[Cell | None]:
+    """Returns each cell that tiles may leave as the hole, or None where they can leave none."""
+    if len(cells) % 3 == 0:
+        return [None]
+    may_hide_it = len(cells) % 3 == 1 and len(cells) <= _MOST_CELLS_HIDING_A_HOLE
+    return cells if hole_wanted and may_hide_it else []
+
+
+def _doubt_label(grid: Grid, tiles: Tiles, hole: Cell) -> list[Doubt]:
+    if not (grid.labels[tiles.square(ELBOW)] == grid.labels[hole]).any():
+        return []
+    doubt = "a tile bears the hole's label; if that label means empty, a tile is missing"
+    return [Doubt(f"{doubt} (--empty {grid.names[grid.labels[hole]]!r} or none settles it)")]
+
+
+def _find_empty(grid: Grid, label: str, of_region: bool) -> Array:
+    """Returns the cells with that label, but for a lone one that can be the hole."""
+    empty = np.asarray(grid.labels == (grid.names.index(label) if label in grid.names else -1))
+    around = np.pad(empty, 1)
+    lone = empty & ~(around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:])
+    if not of_region and lone.sum() == 1 and empty.sum() % 3 == empty.size % 3 == 1:
+        return np.asarray(empty & ~lone)
+    return empty
+
+
+def _find_blanks(grid: Grid, of_region: bool) -> Array:
+    bare = np.zeros(grid.labels.shape, bool) if grid.bare is None else grid.bare
+    if not of_region:
+        # An untouched board of this size has the shape of a tile too.
+        if bare.shape == (2, 2) and not grid.walled:
+            commonest = int(np.bincount(grid.labels.ravel()).argmax())
+            bare = (grid.labels == commonest) & (grid.names[commonest] in _UNSET_MARKS)
+        return bare if bare.sum() > 1 else np.zeros_like(bare)  # A lone one is the hole.
+    # 0 is the first tile's number, not a blank, if it has three cells and another mark is used.
+    uses = dict(zip(grid.names, np.bincount(grid.labels.ravel()).tolist(), strict=False))
+    marks = {"." if grid.walled else mark for mark in (*_BLANK_MARKS, "-1")} & uses.keys()
+    marks = marks - {"0"} if uses.get("0") == 3 and len(marks) > 1 else marks
+    return bare | np.isin(grid.labels, [grid.names.index(mark) for mark in marks])
+
+
+def _find_gaps(grid: Grid, regions: list[_Region]) -> list[_Region]:
+    """Returns the gaps in a region's drawing: several holes, and spaces of over two tiles."""
+    named = [(grid.names[grid.labels[each[0]]], each) for each in regions]
+    holes = [region for name, region in named if name and len(region) == 1 and name in HOLE_MARKS]
+    spaces = [region for name, region in named if not name and len(region) > 6]
+    spaces = [region for region in spaces if not _read_large_tiles([region], None)]
+    return spaces + (holes if len(holes) > 1 else [])
+
+
+def _read_large_tiles(regions: list[_Region], hole: Cell | None) -> Tiles | None:
+    """Returns the regions as tiles, if each but the hole is exactly an L of some scale."""
+    found = []
+    for region in regions:
+        if region == (hole,):
+            continue
+        scale = math.isqrt(len(region) // 3)
+        if len(region) != 3 * scale**2:
+            return None
+        rows, cols = np.transpose(region)
+        down, across = (rows - rows.min()) // scale, (cols - cols.min()) // scale
+        corners = set((2 * down + across).tolist())
+        if max(down.max(), across.max()) > 1 or len(corners) > 3:
+            return None
+        found.append((rows.min(), cols.min(), 6 - sum(corners), scale))
+    return Tiles.of(*np.array(found).T)
+
+
+def _find_plain_tiles(grid: Grid) -> tuple[Array, Array]:
+    """Returns the regions that are one L, as (row, col, notch), and a mask of other cells."""
+    right, down = grid.joined_right, grid.joined_down
+    across, along = np.pad(right, ((0, 0), (1, 1))), np.pad(down, ((1, 1), (0, 0)))
+    joins = across[:, 1:].astype(np.int8) + across[:, :-1] + along[1:] + along[:-1]
+    rest = np.ones(joins.shape, bool)
+    tables = []
+    for notch in range(4):
+        south, east = divmod(3 - notch, 2)
+        elbow, beside, above = (_view_corner(joins, 3 - notch ^ flip) for flip in (0, 1, 2))
+        bent = right[south : len(right) - 1 + south] & down[:, east : down.shape[1] - 1 + east]
+        found = bent & (elbow == 2) & (beside == 1) & (above == 1)
+        for flip in (0, 1, 2):
+            _view_corner(rest, 3 - notch ^ flip)[found] = False
+        tables.append(np.column_stack([*np.nonzero(found), np.full(found.sum(), notch)]))
+    return np.concatenate(tables), rest
+
+
+def _view_corner(grid: Array, corner: int) -> Array:
+    """Returns a view of that corner of every 2 x 2 box."""
+    south, east = divmod(corner, 2)
+    return grid[south : len(grid) - 1 + south, east : grid.shape[1] - 1 + east]
+
+
+def _find_lone_hole(grid: Grid, regions: list[_Region]) -> Cell | None:
+    """Returns the lone cell, or the likeliest of several. The others are faults."""
+    uses = np.bincount(grid.labels.ravel())
+    lone = [region[0] for region in regions if len(region) == 1]
+
+    def rate_unlikeliness(cell: Cell) -> tuple[bool, bool]:
+        label = grid.labels[cell]
+        return uses[label] > 1, grid.names[label] not in HOLE_MARKS
+
+    return min(lone, key=rate_unlikeliness, default=None)
+
+
+def _describe_fault(name: str, size: int, ways: int, gave_up: bool) -> str:
+    label = f" labelled {name!r}" if name else ""
+    if name in _BLANK_MARKS and name and size > 6:
+        return f"{size:,} cells{label} are uncovered"
+    if ways > 1:
+        maybe = "are uncovered, or " if name in _BLANK_MARKS else ""
+        return f"{size:,} cells{label} {maybe}can be split into tiles in several ways"
+    if gave_up:
+        return f"a bounded search could not settle how {size:,} cells{label} split into tiles"
+    if size == 3:
+        return f"a straight piece{label}"
+    return f"a piece of {count_of(size, 'cell')}{label}"
+
+
+def _sort_tiles(grid: Grid, tiles: Tiles) -> Tiles:
+    """Sorts by number where the labels are numbers, or else by size and in reading order."""
+    numbers = np.array([int(n) if n.isdecimal() and len(n) < 18 else 0 for n in grid.names])
+    tiles = tiles.sorted()
+    return tiles[np.argsort(numbers[grid.labels[tiles.square(ELBOW)]], kind="stable")]
+
+
+class _Splitter:
+    """Splits a region of one label into tiles, by an exact-cover search.
+
+    Cells are numbered by rows, with a spare column so that no tile wraps round. All regions share
+    one allowance of wasted steps, which grows with their size: the work stays linear.
+    """
+
+    def __init__(self, cols: int) -> None:
+        self._width = width = cols + 1
+        self.gave_up = False
+        self._allowance = _SPARE_STEPS
+        box = (0, 1, width, width + 1)
+        # Twelve tiles could cover a cell. Each is the other two cells, the box and the notch.
+        self._covers = [
+            (*(box[q] - box[own] for q in range(4) if q not in (own, notch)), -box[own], notch)
+            for notch in range(4)
+            for own in range(4)
+            if own != notch
+        ]
+        self._near = sorted({offset for cover in self._covers for offset in cover[:2]})
+
+    def find_ways(self, region: _Region, hole: Cell | None) -> list[_Way]:
+        """Returns up to two ways. See `gave_up` if there are fewer."""
+        self._allowance += len(region)
+        self.gave_up = False
+        cells = [row * self._width + col for row, col in region if (row, col) != hole]
+        free = set(cells)
+        found: list[_Way] = []
+        laid: list[tuple[int, ...]] = []
+        choices: list[tuple[int, int, int, list[tuple[int, ...]]]] = []
+        suspects, scanned = cells[::-1], 0
+        while True:
+            cell, options = self._find_forced_cell(suspects, free)
+            if cell is None and free:
+                while cells[scanned] not in free:
+                    scanned += 1
+                cell = cells[scanned]
+                options = self._list_options(cell, free)
+            if cell is None:
+                found.append([(*divmod(box, self._width), notch) for *_, box, notch in laid])
+            if not options:
+                if len(found) == 2 or not choices or self._allowance < 0:
+                    self.gave_up = len(found) < 2 and bool(choices)
+                    return found
+                depth, scanned, cell, options = choices.pop()
+                self._allowance -= len(laid) - depth
+                free.update(spot for tile in laid[depth:] for spot in tile[:3])
+                del laid[depth:], suspects[:]
+            assert cell is not None
+            first, second, box, notch = options.pop()
+            if options:
+                choices.append((len(laid), scanned, cell, options))
+            covered = cell, cell + first, cell + second
+            laid.append((*covered, cell + box, notch))
+            free.difference_update(covered)
+            suspects += free.intersection([spot + step for spot in covered for step in self._near])
+
+    def _find_forced_cell(
+        self, suspects: list[int], free: set[int]
+    ) -> tuple[int | None, list[tuple[int, ...]]]:
+        """Returns a cell that at most one tile can cover, with that tile."""
+        while suspects:
+            cell = suspects.pop()
+            if cell in free and len(options := self._list_options(cell, free)) < 2:
+                return cell, options
+        return None, []
+
+    def _list_options(self, cell: int, free: set[int]) -> list[tuple[int, ...]]:
+        return [
+            cover for cover in self._covers if cell + cover[0] in free and cell + cover[1] in free
+        ]

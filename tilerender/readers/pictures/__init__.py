@@ -1,0 +1,1 @@
+"""Opens pictures, in any depth and colour space."""

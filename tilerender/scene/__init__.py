@@ -1,1 +1,0 @@
-"""The format-independent picture: tile shapes, overlays, text and page layout."""

@@ -1,1 +1,0 @@
-"""Splits a large page over sheets of smaller paper, at its true size."""

@@ -1,1 +1,0 @@
-"""Constructions that tile a board."""

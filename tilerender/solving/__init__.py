@@ -1,0 +1,1 @@
+"""Lays tiles: by Golomb's recursion, by construction and by search, in one size or many."""

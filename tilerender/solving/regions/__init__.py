@@ -1,0 +1,1 @@
+"""Tiles any shape by search, and counts its tilings."""

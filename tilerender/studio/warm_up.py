@@ -1,9 +1,0 @@
-"""Importing this draws a tiny figure, so that a worker has loaded what its first job will need."""
-
-from ..adapters.recipe import Recipe
-from ..regions.shuffle import list_packings
-from .jobs import draw_thumbnail
-
-# The theme's gradient needs ColorAide, which is slow to import.
-list(draw_thumbnail(Recipe({"size": 4, "sizes": "focus", "theme": "pulse", "title": "L"}), 32))
-list_packings()  # Mosaics, words and repeats all use this table.

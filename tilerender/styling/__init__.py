@@ -1,1 +1,0 @@
-"""Themes, palettes and colour values."""

@@ -1,0 +1,1 @@
+"""Finds fonts, and shapes lines of text in them."""

@@ -1,0 +1,1 @@
+"""`Tiling` and `Triomino` for users, and the arrays behind them."""
