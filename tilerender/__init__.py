@@ -52,12 +52,12 @@ if TYPE_CHECKING:
 else:
     # Imported on first use, so that `tilerender --help` need not wait for NumPy.
     _HOMES = {
-        ".api.figure": ("Figure", "render", "sheet"),
-        ".api.tilings": ("check", "color", "colour", "count", "read", "solve", "tilings"),
-        ".gallery.batch": ("build_gallery",),
-        ".model.tiling": ("Tiling",),
-        ".model.triomino": ("Triomino",),
-        ".checking.report": ("Report",),
+        ".figure.figure": ("Figure", "render", "sheet"),
+        ".figure.tilings": ("check", "color", "colour", "count", "read", "solve", "tilings"),
+        ".apps.gallery.batch": ("build_gallery",),
+        ".tiling.tiling": ("Tiling",),
+        ".tiling.tiles": ("Triomino",),
+        ".readers.checking.report": ("Report",),
     }
 
     def __getattr__(name: str) -> Any:

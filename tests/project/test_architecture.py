@@ -9,21 +9,8 @@ from support import ROOT, run
 from tilerender.figure.options.table import SPECS
 
 FLOORS = [
-    {"model"},
-    {"solvers", "checking", "colouring", "styling", "regions", "fonts"},
-    {"reading", "paint", "pictures"},
-    {"mosaic", "scene"},
-    {"renderers"},
-    {"boards"},
-    {"compose"},
-    {"options"},
-    {"resolve", "output"},
-    {"api", "plugin"},
-    {"adapters"},
-    {"gallery", "sphinx", "markdown"},
-    {"studio"},
-    {"cli"},
-    {"__main__"},
+    *("base", "tiling", "geometry", "solving", "colours", "text", "readers", "draw", "page"),
+    *("renderers", "figure", "plugin", "apps", "sphinx", "markdown", "__main__"),
 ]
 HEAVY = {
     "numpy",
@@ -48,9 +35,10 @@ HEAVY = {
 FOR_OTHER_FIGURES = {
     f"tilerender.{name}"
     for name in (
-        *("mosaic", "regions", "reading", "checking", "pictures", "adapters", "fonts.font"),
-        *("model.region", "model.repeat", "model.pieces", "solvers.sizes", "paint.press"),
-        *("scene.word_block", "scene.captioning", "scene.filling", "scene.sheets", "cli.slips"),
+        *("figure.mosaic", "figure.lettering", "figure.kinds.region", "figure.kinds.repeat"),
+        *("solving.regions", "solving.sizes", "readers.boards", "readers.checking", "text.font"),
+        *("readers.pictures", "colours.press", "page.print_on", "page.cutting", "draw.pieces"),
+        *("apps.recipes", "apps.cli.slips", "tiling.region"),
     )
 }
 
@@ -66,7 +54,7 @@ def imports(path):
 
 
 def test_imports_run_downward():
-    floor = {name: number for number, names in enumerate(FLOORS) for name in names}
+    floor = {name: number for number, name in enumerate(FLOORS)}
     reach_the_root = set()
     for path in set((ROOT / "tilerender").rglob("*.py")) - {ROOT / "tilerender" / "__init__.py"}:
         own = path.relative_to(ROOT).parts[1].removesuffix(".py")
@@ -76,20 +64,20 @@ def test_imports_run_downward():
             elif module.startswith("tilerender."):
                 other = module.split(".")[1]
                 assert other == own or floor[other] < floor[own], f"{path} imports {module}"
-                assert (own, other) != ("renderers", "solvers")
+                assert (own, other) != ("renderers", "solving")
     # For the version number; and a Tiling, to display itself in a notebook.
-    assert reach_the_root == {"main.py", "recipe.py", "sphinx.py", "tiling.py"}
+    assert reach_the_root == {"main.py", "recipes.py", "sphinx.py", "tiling.py"}
 
 
-def test_only_resolve_reads_the_flat_options():
+def test_only_resolve_and_the_kinds_read_the_flat_options():
     readers = {
-        path.parent.name
+        "kinds" if path.parent.name == "kinds" else path.stem
         for path in (ROOT / "tilerender").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Attribute) and node.attr in SPECS
         if ast.unparse(node.value).lower().endswith("options")
     }
-    assert readers == {"resolve"}
+    assert readers == {"resolve", "kinds", "pipeline"}
 
 
 def test_the_modules_import_each_other_in_no_circle():
@@ -125,7 +113,8 @@ def test_no_module_uses_the_private_members_of_another():
         ("render 8", {"numpy"}),
         ("render 8 -o a.json", {"numpy"}),
         ("render 8 -o a.png", {"numpy"}),
-        ("render 8 -o a.svg", {"numpy", "svgwrite"}),
+        ("render 8 -o a.svg", {"numpy"}),
+        ("render 8 --editable -o a.svg", {"numpy", "svgwrite"}),
         ("render 8 -o a.pdf", {"numpy", "pydyf"}),
     ],
 )
@@ -137,3 +126,12 @@ def test_only_what_is_needed_is_imported(arguments, needed):
     assert {name.split(".")[0] for name in loaded} & HEAVY == needed
     assert all(importlib.util.find_spec(name) for name in FOR_OTHER_FIGURES)
     assert not loaded & FOR_OTHER_FIGURES
+
+
+def test_no_stage_asks_which_kind_it_has():
+    package = ROOT / "tilerender"
+    for path in (package / "figure").glob("*.py"):
+        named = {module for module in imports(path) if ".kinds." in module}
+        # The picture gives colours to any kind, and `count` and `tilings` list solutions.
+        allowed = {"resolve": "mosaic", "tilings": "solution"}.get(path.stem, "base")
+        assert {module.rpartition(".")[2] for module in named} <= {"base", allowed}, path

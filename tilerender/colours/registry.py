@@ -16,6 +16,7 @@ from ..tiling.arrangement import MAX_LISTED_CELLS, Arrangement
 from ..tiling.facts import BoardFacts, bind_board
 from ..tiling.tiles import Array, Tiles
 from . import graph
+from .fills import numbers_to_rgb
 from .indices import Colouring, Legend, Table
 from .lab import as_colours, as_rgb
 from .rule import LEAST, NEAR_STEP, keep_apart, measure_gaps, near_shades
@@ -92,8 +93,6 @@ def _read_hue(answer: Any, palette: tuple[Colour, ...]) -> Colour:
     if isinstance(answer, Real) and abs(float(answer) - 0.5) < 0.501:
         step = round(float(answer) * (_GRADIENT_STEPS - 1))
         return gradient(palette, _GRADIENT_STEPS)[step]
-    from .fills import numbers_to_rgb
-
     try:
         return as_colours(numbers_to_rgb(np.asarray([answer])))[0]
     except TypeError:

@@ -32,7 +32,14 @@ from .indices import (
     golomb_classes,
     require_colours,
 )
-from .patterns import colour_by_zone, share_by_area, supertiles_of
+from .patterns import (
+    colour_as_zones,
+    colour_by_zone,
+    colour_in_waves,
+    lay_zones,
+    share_by_area,
+    supertiles_of,
+)
 
 _GLOW_STEPS = 36
 _GLOW_LEAD = 8  # In steps.
@@ -129,8 +136,6 @@ def orientation(arrangement: Arrangement, settings: ColouringSettings) -> Colour
 def shell(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Gives a hue to each nested L round the hole, or without the recursion to each square ring."""
     if arrangement.repeats:
-        from .patterns import colour_in_waves
-
         bands = min(settings.available, _MOST_SIZES)
         waves = colour_in_waves(arrangement, bands, settings.seed)
         return _colour_in_shades(arrangement, waves, bands, None, "last")
@@ -156,8 +161,6 @@ def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     to and fro, in waves.
     """
     if arrangement.repeats:
-        from .patterns import colour_in_waves
-
         waves = colour_in_waves(arrangement, _MIXED_GLOW_STEPS, settings.seed)
         return _colour_in_shades(arrangement, waves, _MIXED_GLOW_STEPS, ("Troughs", "Crests"))
     if arrangement.mixed:
@@ -245,8 +248,6 @@ def _colour_in_shades(
 
 def _find_zones(arrangement: Arrangement, settings: ColouringSettings) -> Arrangement:
     if arrangement.repeats:
-        from .patterns import lay_zones
-
         return lay_zones(arrangement, settings.seed)
     return Listed(arrangement.whole, (), supertiles_of(arrangement, settings.seen))
 
@@ -254,8 +255,6 @@ def _find_zones(arrangement: Arrangement, settings: ColouringSettings) -> Arrang
 def _follow(arrangement: Arrangement, zones: Arrangement, values: Array) -> Rule:
     """Returns the rule that gives each tile the value of its zone."""
     if arrangement.repeats:
-        from .patterns import colour_as_zones
-
         return colour_as_zones(arrangement, zones, values)
     return colour_by_zone(zones.all(), values)
 

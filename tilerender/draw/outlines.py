@@ -112,6 +112,8 @@ class TileSet:
 
 def crop_outline(outline: Outline, x: float, y: float, box: Box) -> Outline:
     """What is inside the box of a tile at (x, y). All three are in cells."""
+    if box.holds(x, y) and box.holds(x + 2 * outline.scale, y + 2 * outline.scale):
+        return outline
     starts = ((edge - at) / outline.scale for edge, at in ((box.x, x), (box.y, y)))
     ends = (
         (edge - at) / outline.scale

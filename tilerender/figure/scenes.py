@@ -10,7 +10,6 @@ from ..draw.drawing import View, board_of
 from ..draw.items import Bitmap
 from ..draw.overlays import number_size
 from ..draw.scene import Motion, Page, PrintedSheet, Scene
-from ..page.cutting import cut_page
 from ..page.setup import PageSetup
 from ..page.words import Words
 from ..renderers.registry import Renderer, Steps, find_built_in
@@ -28,7 +27,9 @@ _HAIRLINE = 0.001  # In inches: what laser drivers take for a cut.
 _LEGIBLE_POINTS = 5
 
 
-def cut_pages(document: Document, target: Target) -> list[Page]:
+def _cut_pages(document: Document, target: Target) -> list[Page]:
+    from ..page.cutting import cut_page
+
     traits, output, setup = target.renderer.traits, document.output, document.setup
     width = 1 if traits.max_pixels else _HAIRLINE * setup.dpi  # Pixels cannot show a hairline.
     clearance = output.clearance or 0
@@ -165,10 +166,6 @@ def _player_scene(document: Document, renderer: Renderer) -> Scene:
     page = Page(board.box.width, board.box.height, document.look.page, (board,))
     texts = document.description, words.title, words.caption
     return Scene([page], *texts, frame_ms=pace, play=play, subtitle=words.subtitle)
-
-
-def _cut_pages(document: Document, target: Target) -> list[Page]:
-    return cut_pages(document, target)
 
 
 def _split_over_sheets(

@@ -251,8 +251,6 @@ def _is_flush_right(words: Words) -> bool:
 
 def set_words(look: PageLook, words: Words, width: float, height: float, size: float) -> Group:
     """Sets the block with a title of about `size`, or as much smaller as it takes to fit."""
-    from .fitting import wrap
-
     text = f"{words.title}\n{words.subtitle}\n{words.caption}"
     typeface = (words.title_typeface or look.typeface).adapt_to(text)
     look = replace(look, typeface=look.typeface.adapt_to(text))

@@ -38,7 +38,7 @@ _BUILT_IN = {
     "pdf": f"{__package__}.pdf:write_pdf",
     "pdf.cairo": f"{__package__}.cairo:write_pdf",
     "png": f"{__package__}.png:write_png",
-    "svg": f"{__package__}.svg:write_svg",
+    "svg": f"{__package__}.svg.compact:write_svg",
     "tex": f"{__package__}.tikz:write_tikz",
     "tex.beamer": f"{__package__}.tikz:write_beamer",
     "txt": f"{__package__}.text:write_text",

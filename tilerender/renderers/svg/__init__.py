@@ -1,0 +1,1 @@
+"""SVG, compact by default, or with layers for a drawing program."""
