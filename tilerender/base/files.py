@@ -8,8 +8,6 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, Any
 
-import webencodings
-
 from .errors import InputError, LimitError, quote
 
 _MOST_MEGABYTES = 200
@@ -95,6 +93,8 @@ def read_text(path: Path, what: str, megabytes: int = 1) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end in LF."""
+    import webencodings
+
     try:
         text, _ = webencodings.decode(data, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
