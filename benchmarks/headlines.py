@@ -1,4 +1,4 @@
-"""Times whole processes beside other tools, and the largest outputs. It takes about six minutes.
+"""Times whole processes beside other tools, and the largest outputs. It takes about four minutes.
 
 Usage: python benchmarks/headlines.py [matplotlib] [large] [mosaic] [region] [gallery]
 Needs a POSIX system and the `benchmark` extra.

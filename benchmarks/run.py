@@ -89,27 +89,12 @@ def time_plain_board(file, format):
     return copies * min(sum(time_figure(plain, format)[:2]) for _ in range(2))
 
 
-def time_warm(name, formats, rounds):
-    """Returns the best times for each format. It runs in a process of its own."""
+def time_warm(name, format):
+    """It runs in a process of its own, so that no earlier round has filled the caches."""
     warnings.simplefilter("ignore", tilerender.TilerenderWarning)
-    for format in formats:
-        time_figure(list_features(TINY)[name].options, format)
+    tiny, small, large = (list_features(side)[name].options for side in (TINY, SMALL, LARGE))
+    time_figure(tiny, format)
     gc.freeze()  # Or each collection would go over all that has been imported.
-    found = {}
-    for format in formats:
-        times = [call_in_fork(time_round, name, format) for _ in range(rounds)]
-        found[format] = Warm(*map(min, zip(*times, strict=True)))
-    return found
-
-
-def call_in_fork(function, *arguments):
-    """What one round leaves in a cache must not help the next."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        return pool.submit(function, *arguments).result()
-
-
-def time_round(name, format):
-    small, large = (list_features(side)[name].options for side in (SMALL, LARGE))
     small_time = sum(time_figure(small, format)[:2])
     solving, drawing, file = time_figure(large, format)
     resvg = time_resvg(large, file) if format == "png" else math.nan
@@ -136,7 +121,9 @@ def measure(names, quick):
         for name in tqdm(names, leave=False, disable=None):
             small, large = list_features(SMALL)[name], list_features(LARGE)[name]
             formats = large.formats + (() if quick else large.more_formats)
-            for format, warm in pool.submit(time_warm, name, formats, rounds).result().items():
+            for format in formats:
+                times = [pool.submit(time_warm, name, format).result() for _ in range(rounds)]
+                warm = Warm(*map(min, zip(*times, strict=True)))
                 small_cost = None if quick else time_best(small.options, format)
                 is_timed = format == formats[0] or not quick
                 large_cost = time_best(large.options, format) if is_timed else None

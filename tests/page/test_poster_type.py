@@ -228,8 +228,8 @@ def test_a_posters_board_has_the_shape_of_the_room_that_its_words_leave(options)
     save_logo()
     page = page_of(render(sizes="one", **options))
     box, margin = page.boards[0].box, 0.075 * min(page.width, page.height)
-    assert box.x == pytest.approx(margin, abs=0.02 * page.width)
     assert box.y == pytest.approx(margin, abs=0.02 * page.height)
+    assert box.width > 0.45 * page.width
 
 
 def test_logos_do_not_outweigh_the_words():

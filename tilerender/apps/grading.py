@@ -176,7 +176,7 @@ def _draw(
     cells = [fault.cells for fault in report.faults if fault.cells]
     if close_up:  # On a sheet, the whole of so large a board would show nothing.
         row, col = cells[0][0] if cells else (0, 0)
-        sides = (min(side, _CLOSE_UP) for side in board.whole[2:])
+        sides = (min(side, _CLOSE_UP) for side in board.whole.shape)
         options["window"] = board.whole.nearest(Window(row - 16, col - 16, *sides))
     document = build_document(parse_options(options | {"size": report.tiling}))
     return document.with_view(faults=tuple(cells))

@@ -172,7 +172,7 @@ def _draw_theme(name: str, boards: tuple[Tiling, ...]) -> Group:
         left = _BORDER + number * (_SIDE + _BORDER)
         items.append(_draw_sample(board, left, _SIDE, theme=name))
     items.append(Typeface().line(name, (_BORDER, _CARD.height - 1.2), 1.4, theme.ink, bold=True))
-    return Group(tuple(items), *_CARD[2:])
+    return Group(tuple(items), _CARD.width, _CARD.height)
 
 
 def _draw_shapes(names: tuple[str, ...]) -> Group:
@@ -185,7 +185,7 @@ def _draw_shapes(names: tuple[str, ...]) -> Group:
         items.append(Typeface().line(name, (left, _SIDE + 0.4), 1.3, theme.ink))
     at = _BORDER, _CARD.height - 1.2
     items.append(Typeface().line("--shape", at, 1.4, theme.ink, bold=True))
-    return Group(tuple(items), *_CARD[2:])
+    return Group(tuple(items), _CARD.width, _CARD.height)
 
 
 def _draw_sample(board: Tiling, left: float, width: float, **options: str) -> Child:

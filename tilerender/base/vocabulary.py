@@ -66,9 +66,12 @@ def list_some(items: Sequence[str], most: int) -> str:
     return ", ".join(items[:most]) + more
 
 
-class Measure(NamedTuple):
+class Length(NamedTuple):
     amount: float
     unit: str
+
+    def pixels(self, dpi: float) -> float:
+        return self.amount if self.unit == "px" else self.amount / PER_INCH[self.unit] * dpi
 
     @property
     def inches(self) -> float:

@@ -42,7 +42,7 @@ def _colour_by_hues(
 ) -> Colouring:
     tiles = _tiles_to_ask_about(arrangement, settings)
     board = BoardFacts(
-        *arrangement.whole[2:], arrangement.holes, arrangement.focal_point, settings.seed
+        *arrangement.whole.shape, arrangement.holes, arrangement.focal_point, settings.seed
     )
     with blame():
         answers = list(map(bind_board(function, board), tiles))

@@ -210,7 +210,7 @@ class Board:
     def inside(self, part: Window) -> Array:
         """Returns a mask of the cells that belong to the board: not beyond its edge or its
         region's."""
-        mask, seen = np.zeros(part[2:], bool), self.arrangement.clip(part)
+        mask, seen = np.zeros(part.shape, bool), self.arrangement.clip(part)
         row, col, rows, cols = seen
         region = self.arrangement.region
         known = region.covered_cells()[row : row + rows, col : col + cols] if region else True

@@ -185,7 +185,7 @@ def _find_symbols(shading: Shading, window: Window) -> Array:
     if shading.pattern:
         numbers = {symbol: number for number, symbol in enumerate(shading.symbols)}
         return _repeat([[numbers.get(each, -1) for each in row] for row in shading.pattern], window)
-    grid = np.full(window[2:], -1)
+    grid = np.full(window.shape, -1)
     for row, col in shading.cells:
         if window.holds(row, col):
             grid[row - window.row, col - window.col] = 0
@@ -196,6 +196,6 @@ def _repeat(rows: Pattern | list[list[int]], window: Window) -> Array:
     pattern = np.array(rows, object)
     down, across = (
         (start % period + np.arange(length)) % period
-        for start, length, period in zip(window[:2], window[2:], pattern.shape, strict=True)
+        for start, length, period in zip(window.corner, window.shape, pattern.shape, strict=True)
     )
     return np.asarray(pattern[np.ix_(down, across)])

@@ -179,7 +179,7 @@ def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
         x, y = col - window.col + half, row - window.row + half
         if 0 < x < window.cols and 0 < y < window.rows:
             at, ink = (x, y + size * CAP_HEIGHT / 2), "#000000" if light else "#ffffff"
-            yield look.typeface.line(str(number), at, size, ink, bold=True, align=0.5)
+            yield look.typeface.number(number, at, size, ink)
 
 
 def with_coordinates(look: Look, window: Window, picture: Group, gap: float = 0) -> Group:

@@ -21,7 +21,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 from ..base.errors import InputError
-from ..base.vocabulary import Measure
+from ..base.vocabulary import Length
 from ..colours.values import Colour
 from ..geometry.paths import Box
 from ..tiling.window import Window
@@ -158,7 +158,7 @@ class Page:
     bleed: Box | None = None
     heading: str = ""  # What this page shows, among several.
     # Of a bare board: its cell, if that is in a real unit; and whether its keys are asked for.
-    cell: Measure | None = None
+    cell: Length | None = None
     keyed: bool = False
 
     @classmethod

@@ -157,7 +157,7 @@ class SmoothDrawing(Drawing):
         board, window = self.board, self.board.window
         every = board.arrangement.within(window)
         bare = board.uncovered() & every.on_grid(self.contour.crosses(every), window, False)
-        for row, col in (np.argwhere(bare) + window[:2]).tolist():
+        for row, col in (np.argwhere(bare) + window.corner).tolist():
             for layer, path, stroke in _cut_tile(board.outlines[-1], row, col, side, False):
                 yield Shape(path, layer.coat, stroke, "tile")
 

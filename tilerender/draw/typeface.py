@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -80,6 +80,16 @@ class Typeface(NamedTuple):
 
         return measure_line(self.faces, content, bold, self.context)
 
+    def number(self, number: int, at: tuple[float, float], size: float, colour: Colour) -> Text:
+        """Like `line`, in bold and centred. It is much quicker, since each digit is shaped once."""
+        digits, glyphs, pen = str(number), list[Any](), 0.0
+        for start in range(len(digits)):
+            own, step = _shape_digit(self, digits[start : start + 2])
+            glyphs += ((glyph, pen + x, y) for glyph, x, y in own)
+            pen += step
+        x, width = at[0] - pen * size / 2, pen * size
+        return Text(digits, tuple(glyphs), x, at[1], size, width, colour, bold=True, align=0.5)
+
     def line(
         self,
         content: str,
@@ -99,6 +109,13 @@ class Typeface(NamedTuple):
         return Text(
             content, line.glyphs, x - align * line.width * size, y, size, width, colour, bold, align
         )
+
+
+@lru_cache(maxsize=512)
+def _shape_digit(typeface: Typeface, pair: str) -> tuple[tuple[Any, ...], float]:
+    """Returns the glyphs of the first digit, and the step to the next, with their kerning."""
+    step = typeface.width(pair, bold=True) - (typeface.width(pair[1], bold=True) if pair[1:] else 0)
+    return typeface.line(pair[0], (0, 0), 1, "", bold=True).glyphs, step
 
 
 def thicken(text: Text) -> Text:

@@ -32,8 +32,18 @@ _NOTEBOOK_PIXELS = 800
 _NOTEBOOK_WINDOW = 64
 
 
-class Frame(str):
-    """The markup of an <iframe>, which a notebook displays and does not print."""
+class _Markup(str):
+    """A notebook displays it, and does not print it."""
+
+    def _repr_html_(self) -> str:
+        return f"<div>{self}</div>"  # IPython warns of a bare <iframe>.
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(f"<{type(self).__name__.lower()} of a tiling>")
+
+
+class Frame(_Markup):
+    """The markup of an <iframe>."""
 
     @classmethod
     def of(cls, document: Document, style: str) -> "Frame":
@@ -51,12 +61,6 @@ class Frame(str):
             f'srcdoc="{escape(page).replace(chr(10), "&#10;")}"></iframe>'
         )
 
-    def _repr_html_(self) -> str:
-        return f"<div>{self}</div>"  # IPython warns of a bare <iframe>.
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text("<interactive tiling>")
-
 
 def css_size(width: Any, height: Any, scale: Any = None) -> str:
     """Either may be None. As in Sphinx, `scale` is a percentage of them."""
@@ -73,7 +77,7 @@ def css_size(width: Any, height: Any, scale: Any = None) -> str:
     return style
 
 
-class Video(str):
+class Video(_Markup):
     """The markup of a <video>. It plays by itself, unless the reader asks for less motion."""
 
     @classmethod
@@ -93,12 +97,6 @@ class Video(str):
             f'preload="metadata" onloadedmetadata="{escape(_PLAY, quote=False)}" '
             f'poster="{escape(poster)}" src="{escape(source)}">{escape(alt)}</video>'
         )
-
-    def _repr_html_(self) -> str:
-        return str(self)
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text("<video of a tiling>")
 
 
 def draw_video(document: Document, format: str, most: int | None = None) -> tuple[bytes, bytes]:
@@ -170,7 +168,7 @@ def crop_if_huge(document: Document, cells: int) -> Document:
     within, arrangement = document.panel.view.window, document.panel.arrangement
     if within.area <= cells or arrangement.mixed or isinstance(document, Sheet):
         return document
-    row, col = next((hole for hole in arrangement.holes if within.holds(*hole)), within[:2])
+    row, col = next((hole for hole in arrangement.holes if within.holds(*hole)), within.corner)
     rows, cols = min(within.rows, _NOTEBOOK_WINDOW), min(within.cols, _NOTEBOOK_WINDOW)
     part = within.nearest(Window(row - rows // 2, col - cols // 2, rows, cols))
     note = f"Preview: {rows} × {cols} cells from row {part.row}, column {part.col}."

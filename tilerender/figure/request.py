@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from ..base.vocabulary import Measure
+from ..base.vocabulary import Length
 from ..colours.sources import ColourSource
 from ..draw.look import PageLook
 from ..draw.shapes.form import TileShape
@@ -62,7 +62,7 @@ class OutputSettings(NamedTuple):
     clearance: float | None  # In pixels.
     tray: bool = False
     print_on: tuple[float, float] | None = None  # In millimetres.
-    cell: Measure | None = None  # If it was given in a real unit.
+    cell: Length | None = None  # If it was given in a real unit.
     format_options: tuple[tuple[str, Any], ...] = ()
 
 

@@ -16,7 +16,7 @@ from ..base.errors import (
     warn,
 )
 from ..base.reuse import reusable
-from ..base.vocabulary import Measure, count_of
+from ..base.vocabulary import Length, count_of
 from ..colours.lab import difference, readable_on
 from ..colours.registry import SCHEMES
 from ..colours.rule import LEAST
@@ -36,7 +36,7 @@ from .kinds import default_theme, find_any_conflict, find_kind
 from .kinds.base import Kind
 from .options import values
 from .options.table import Options
-from .options.values import BareLength, Length
+from .options.values import BareLength
 from .request import OutputSettings, Request, Sequence, Style, ViewSettings
 
 _LEGIBLE = 25  # In CIE76.
@@ -294,7 +294,7 @@ def resolve_output(options: Options, dpi: float) -> OutputSettings:
         clearance=options.clearance.pixels(dpi) if options.clearance else None,
         tray=options.tray,
         print_on=(sheet[0], sheet[1]) if sheet else None,
-        cell=Measure(*options.cell) if options.cell and options.cell.unit != "px" else None,
+        cell=options.cell if options.cell and options.cell.unit != "px" else None,
         format_options=options.format_option,
     )
 

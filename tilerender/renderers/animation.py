@@ -24,7 +24,7 @@ from .raster.pixels import TrueColour, as_image, as_rgba, list_colours, nearest
 from .registry import Traits
 
 _GIF_FILLS = 200  # The rest of its 256 colours are for the page, the marks and soft edges.
-_STILL_EFFORT, _FRAME_EFFORT = 80, 0  # For WebP. The least takes half the time, for a quarter more.
+_STILL_EFFORT, _PASSING_EFFORT = 80, 0  # The least takes half the time, for a quarter more bytes.
 _BLEND, _REPLACE = b"\x00", b"\x02"
 
 _COLOURS = 255  # Index 0 is transparent.
@@ -101,11 +101,12 @@ def write_webp(scene: Scene, stream: BinaryIO) -> None:
         if len(film) == 1:
             stream.write(_encode_webp(pixels, _STILL_EFFORT))
             return
-        # On an opaque page, what stays the same is left clear, which is quicker to encode.
-        fresh = pixels * (pixels != shown[part]) if is_opaque else pixels
+        # While tiles move, what stays the same is left clear, which is quicker to encode.
+        fresh = pixels * (pixels != shown[part]) if is_opaque and frame.passing else pixels
         shown[part] = pixels
         place = _pack_24_bits(left, top, pixels.shape[1] - 1, len(pixels) - 1, round(duration))
-        image = _encode_webp(fresh, _FRAME_EFFORT)[12:]  # A still's header takes 12 bytes.
+        effort = _PASSING_EFFORT if frame.passing else _STILL_EFFORT
+        image = _encode_webp(fresh, effort)[12:]  # A still's header takes 12 bytes.
         chunks.append(_make_chunk(b"ANMF", place + (_BLEND if is_opaque else _REPLACE) + image))
     stream.write(b"RIFF" + struct.pack("<I", 4 + sum(map(len, chunks))) + b"WEBP")
     stream.writelines(chunks)

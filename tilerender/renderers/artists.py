@@ -54,7 +54,7 @@ def add_artists(scene: Scene, axes: Axes | None) -> list[Artist]:
     scale, x, y = 1.0, 0.0, 0.0
     if page.boards:
         board = page.boards[0]
-        row, col = board.window[:2] if max(board.window[:2]) < _FARTHEST else (0, 0)
+        row, col = board.window.corner if max(board.window.corner) < _FARTHEST else (0, 0)
         scale, x, y = 1 / board.cell, col - board.x / board.cell, row - board.y / board.cell
     paper = Box(0, 0, page.width, page.height).placed(scale, x, y)
     items = Group(page.items, page.width, page.height).placed(scale, x, y)

@@ -173,7 +173,7 @@ class _Document:
         cell = number(board.cell * cells, 9)
         yield f"q {cell} 0 0 {cell} {number(board.x)} {number(board.y)} cm"
         if board.cropped:
-            rows, cols = (number(side / cells) for side in board.window[2:])
+            rows, cols = (number(side / cells) for side in board.window.shape)
             yield f"0 0 {cols} {rows} re W n"
         blocks, loose = find_blocks(board, board.placements())
         for content, uses in blocks:

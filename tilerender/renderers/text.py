@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
-from ..base.vocabulary import LETTERS, SUPERSCRIPTS, Measure
+from ..base.vocabulary import LETTERS, SUPERSCRIPTS, Length
 from ..colours.values import facts_of, swatch
 from ..draw.board import Board
 from ..draw.look import Material, list_keys, list_materials
@@ -30,7 +30,7 @@ _OUTSIDE, _UNCOVERED, _HOLE = -3, -2, -1
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # Indexed by the walls that meet: up 1, right 2, down 4, left 8.
 
 
-def list_counts(board: Board, cell: Measure | None) -> Iterator[str]:
+def list_counts(board: Board, cell: Length | None) -> Iterator[str]:
     """A `cell` in a real unit adds the areas, the pieces' sizes and the finished size."""
     tiles, rows = board.laid()
     if board.arrangement.repeats and board.window == board.arrangement.whole:
@@ -66,7 +66,7 @@ def _list_names(materials: list[Material], is_wide: bool) -> list[list[str]]:
     return [["key" if columns or is_wide else "", *(each.key for each in materials), ""], *columns]
 
 
-def _list_pieces(scales: list[int], cell: Measure) -> Iterator[str]:
+def _list_pieces(scales: list[int], cell: Length) -> Iterator[str]:
     sides = (_write_length(2 * scale, cell) for scale in scales)
     columns = [
         ["piece", *(f"scale {scale}" for scale in scales)],
@@ -83,11 +83,11 @@ def _measure_extent(board: Board, tiles: Tiles) -> Iterator[int]:
         yield min(int(np.max(starts + side)), first + length) - max(int(starts.min()), first)
 
 
-def _write_length(cells: int, cell: Measure) -> str:
+def _write_length(cells: int, cell: Length) -> str:
     return number(cells * cell.amount, 4)
 
 
-def _write_areas(cells: list[int], cell: Measure) -> list[str]:
+def _write_areas(cells: list[int], cell: Length) -> list[str]:
     """All are in one unit, which suits the last and largest."""
     side, unit = (cell.inches * 2.54, "cm") if cell.unit in ("mm", "cm") else (cell.inches, "in")
     if unit == "cm" and cells[-1] * side**2 >= 100_000:

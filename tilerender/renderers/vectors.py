@@ -147,7 +147,7 @@ def _keys(board: Board, placed: Placements) -> Array:
 
 def _repeats(board: Board, placed: Placements, side: int) -> tuple[list[Block], Placements]:
     # Blocks lie on the whole board's grid, starting one early for the tiles that the window cuts.
-    top, left = (-(start % side) - side for start in board.window[:2])
+    top, left = (-(start % side) - side for start in board.window.corner)
     down, across = (board.window.rows - top) // side + 1, (board.window.cols - left) // side + 1
     row, col = placed.row - top, placed.col - left
 

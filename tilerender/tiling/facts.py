@@ -36,7 +36,7 @@ class FocalPoint(NamedTuple):
     def share_of(self, board: Window, tiles: Tiles) -> Array:
         """Returns the distance to each tile's centre, as a share of that to the farthest corner."""
         offsets, farthest = [], []
-        for target, start, length in zip(self, (tiles.row, tiles.col), board[2:], strict=True):
+        for target, start, length in zip(self, (tiles.row, tiles.col), board.shape, strict=True):
             offsets.append(0.0 * start if target is None else start - target + tiles.scale - 0.5)
             farthest.append(0.0 if target is None else max(target, length - 1 - target) + 0.5)
         share: Array = np.hypot(*offsets) / math.hypot(*farthest)

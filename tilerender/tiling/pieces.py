@@ -73,7 +73,7 @@ class Pieces:
 
     def on_grid(self, values: Array, window: Window, empty: int) -> Array:
         """Returns a grid of the window, with each one's value in its cells."""
-        grid, shape = np.full((window.rows, window.cols), empty, values.dtype), window[2:]
+        grid, shape = np.full((window.rows, window.cols), empty, values.dtype), window.shape
         cells = self._cells - (window.row, window.col)
         seen = ((cells >= 0) & (cells < shape)).all(axis=1)
         grid[tuple(cells[seen].T)] = values.repeat(self.scales)[seen]

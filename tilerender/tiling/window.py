@@ -29,6 +29,14 @@ class Window(NamedTuple):
     cols: int
 
     @property
+    def corner(self) -> Cell:
+        return self.row, self.col
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.cols
+
+    @property
     def longer_side(self) -> int:
         return max(self.rows, self.cols)
 

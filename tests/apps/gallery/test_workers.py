@@ -18,8 +18,8 @@ from tilerender.apps.gallery.workers import Cluster
 ITEMS = 256  # More than are ever in flight.
 IMPATIENT = """
 import sys
-from tilerender.apps.gallery import cluster
-cluster._PATIENCE_SECONDS = float(sys.argv.pop())
+from tilerender.apps.gallery import workers
+workers._PATIENCE_SECONDS = float(sys.argv.pop())
 from tilerender.apps.cli.launch import launch
 launch()
 """

@@ -34,7 +34,7 @@ def studio(tmp_path_factory):
 
 
 def list_routes():
-    source = (ROOT / "tilerender" / "studio" / "server.py").read_text()
+    source = (ROOT / "tilerender" / "apps" / "studio" / "server.py").read_text()
     return re.findall(r'@routes\.(get|post)\("/(\w*)"\)', source)
 
 

@@ -111,7 +111,7 @@ def _repeat_unit(document: Document, page: Page) -> Page:
     if not (setup.fill and setup.cell) or setup.paper or page.trim or not page.boards:
         return page
     # A long unit is repeated more along its shorter side, so that the whole is about square.
-    down, across = (min(_COPIES * unit.longer_side // side, _MOST_COPIES) for side in unit[2:])
+    down, across = (min(_COPIES * unit.longer_side // side, _MOST_COPIES) for side in unit.shape)
     window = Window(0, 0, down * unit.rows, across * unit.cols)
     paper = across * page.width, down * page.height
     copies = replace(document, setup=replace(setup, paper=paper), words=Words())

@@ -110,7 +110,7 @@ class AreaTable:
 
     def average_squares(self, scale: int) -> Array:
         """Returns the means of all the board's squares of that side, as a grid."""
-        tops, lefts = (np.arange(side // scale) * scale for side in self._board[2:])
+        tops, lefts = (np.arange(side // scale) * scale for side in self._board.shape)
         return self._average(self._span(tops[:, None], scale, 0), self._span(lefts, scale, 1))
 
     def _average(self, rows: tuple[Array, Array], cols: tuple[Array, Array]) -> Array:

@@ -19,6 +19,7 @@ from ...base.vocabulary import (
     TEXT_STYLES,
     TONES,
     WORD_PLACES,
+    Length,
 )
 from ...colours.values import parse_colour
 from ...draw.theme import ThemeSource, names_a_file
@@ -26,7 +27,7 @@ from ...readers.palettes import names_a_palette_file
 from ...text.names import names_a_font_file, split_face_name
 from ...tiling.window import PATTERNS, Cell, Pattern, Shading, Window
 from . import values
-from .values import Length, Shares
+from .values import Shares
 
 BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Figure", "Output"
 REGION, MOSAIC, PRINT = "Region", "Mosaic", "Printing and cutting"

@@ -19,7 +19,7 @@ from ...base.errors import (
     unknown_name_error,
 )
 from ...base.files import read_open_file
-from ...base.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PER_INCH, PLACES
+from ...base.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PLACES, Length
 from ...colours.values import Colour, parse_colour, parse_typed_colours
 from ...tiling.window import PATTERNS, Cell, Pattern, Shading, Window
 
@@ -44,14 +44,6 @@ _PAPERS = {
     "legal": "8.5x14in",
     "tabloid": "11x17in",
 }
-
-
-class Length(NamedTuple):
-    amount: float
-    unit: str
-
-    def pixels(self, dpi: float) -> float:
-        return self.amount if self.unit == "px" else self.amount / PER_INCH[self.unit] * dpi
 
 
 class BareLength(Length):

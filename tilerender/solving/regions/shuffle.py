@@ -59,7 +59,7 @@ def shuffle_repeat(tiles: Tiles, unit: Window, seed: int) -> Tiles:
     """Shuffles across the edges too. The pattern is cut into units at several places in turn, and
     each time the tiles that do not cross the cuts are shuffled."""
     draws = scramble(np.arange(2 * _CUTS, dtype=np.uint64) + np.uint64(seed % 2**40 << 24))
-    sides = np.array(unit[2:])
+    sides = np.array(unit.shape)
     # A cut moves by a quarter to three quarters of the side, so it never stays where it was.
     moves = sides // 4 + 1 + (draws >> np.uint64(1)).astype(np.int64).reshape(-1, 2) % (sides // 2)
     for turn, (down, across) in track(enumerate(moves), _CUTS):
