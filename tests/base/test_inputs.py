@@ -118,6 +118,8 @@ def test_the_sheet_of_faults_goes_once_none_is_left(answers):
     Path("answers/bo.csv").write_text(GRID)
     done = cli("check", "answers", "-o", "faulty.pdf")
     assert done.exit_code == 0 and "deleted" in done.stderr and not Path("faulty.pdf").exists()
+    assert cli("check", "answers", "-o", "cat.png").exit_code == 0 and Path("cat.png").exists()
+    assert cli("check", "answers", "-o", "a.png", "--table", "./a.png").exit_code == 2
 
 
 def test_an_edited_theme_is_not_replaced():
@@ -165,9 +167,10 @@ def test_a_gallery_publishes_only_what_it_read():
     published = b"".join(path.read_bytes() for path in Path("out").rglob("*") if path.is_file())
     assert b"SECRET" not in published and b"Navy" not in published
     assert b"#e9b44c" in Path("out/index.html").read_bytes()
-    build(item + "legend = true\n")
+    typed = '[[item]]\ninput = """Answer of SECRET:\n\nQ Q\nQ ."""\nplaced = 0\nname = "b"\n'
+    build(item + "placed = 0\nlegend = true\n" + typed)
     page = Path("out/index.html").read_bytes()
-    assert b"Navy" in page and b"SECRET" not in page
+    assert not [word for word in (b"SECRET", b"Navy", b"notch", b"Q Q") if word in page]
 
 
 def test_a_gallery_redraws_when_only_inks_change():

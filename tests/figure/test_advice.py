@@ -64,7 +64,15 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize(("options", "format"), random.Random(0).sample(CASES, 40))
+EXTREMES = [
+    ({"size": "3x1400000", "repeat": True}, "png"),
+    ({"size": "3x60000", "repeat": True, "cell": 5000}, "webp"),
+    ({"size": "2^20", "sizes": "focus", "cell": "40mm"}, "webp"),
+    ({"size": 1500, "repeat": True, "editable": True}, "svg"),
+]
+
+
+@pytest.mark.parametrize(("options", "format"), random.Random(0).sample(CASES, 40) + EXTREMES)
 def test_each_refusals_advice_works(options, format):
     refusals = []
     while (found := find_refusal(options, format))[0]:

@@ -1,6 +1,7 @@
 """Kinds of board: a new one is one class, and what combines works or is refused by the table."""
 
 import io
+import pickle
 import random
 import re
 import warnings
@@ -205,8 +206,9 @@ def test_a_smooth_edge_holds_its_shading():
 def test_the_interactive_page_has_the_smooth_edge(open_page):
     figure = render(word="O", edge="smooth", theme="bauhaus")
     figure.save("o.html")
-    canvas = open_page("o.html").locator("canvas").first
-    shown = pixels(canvas.screenshot())
+    page = open_page("o.html")
+    assert "{0} of {0} tiles".format(len(figure.tiling)) in page.inner_text("body")
+    shown = pixels(page.locator("canvas").first.screenshot())
     ink = np.abs(shown - shown[3, 3]).max(axis=2) > 60
     rows, cols = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
     width = figure.scene().pages[0].boards[0].contour.area.bounds
@@ -236,15 +238,15 @@ def test_a_width_stands_on_a_paper():
     assert (page.pixels, box.width, box.x) == ((2100, 2970), pytest.approx(840), 630)
 
 
-@pytest.mark.parametrize("more", [{}, {"clearance": "0.2mm"}])
+@pytest.mark.parametrize("more", [{}, {"clearance": "0.2mm"}, {"size": 6, "repeat": True}])
 def test_a_tray_keeps_to_the_width(more):
-    page = render(8, width="84mm", tray=True, dpi=254, **more).scene().pages[0]
+    page = render(**{"size": 8} | more, width="84mm", tray=True, dpi=254).scene().pages[0]
     right = max(x for item in page.items for step in item.path for x in step[1::2])
     assert (page.width, right) == (pytest.approx(840), pytest.approx(790, abs=1))
 
 
 @Traits(kind="data")
-def write_sizes(scene, stream, height=1.0, *, name="plain", flat=False):
+def write_sizes(scene, stream, height: float | None = 1.0, *, name="plain", flat=False):
     box = scene.pages[0].box_of(1, 2)
     stream.write(f"{name} {height * 2} {flat} {box.x / scene.dpi * 25.4:g}".encode())
 
@@ -272,3 +274,8 @@ def test_a_cell_is_found_on_the_page():
         .getpixel((x + width / 2, y + height / 2))
         < 40
     )  # The hole's dot.
+
+
+def test_other_pieces_keep_their_shape_when_pickled():
+    figure = render(input=PIECES, pieces="any", shape="glazed")
+    assert pickle.loads(pickle.dumps(figure)).to_bytes("svg") == figure.to_bytes("svg")

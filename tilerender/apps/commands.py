@@ -85,11 +85,16 @@ def for_powershell(words: list[str]) -> str:
     )
 
 
+def list_settings(value: list[Any] | dict[str, Any]) -> list[Any]:
+    """Spells a table of format options as they are typed."""
+    return value if isinstance(value, list) else [f"{name}={each}" for name, each in value.items()]
+
+
 def _options(written: dict[str, Any]) -> Iterator[list[str]]:
     for key, value in written.items():
         switch = key.replace("_", "-")
         if key != "size" and SPECS[key].metavar:
-            each = value if isinstance(value, list) else [value]
+            each = list_settings(value) if isinstance(value, list | dict) else [value]
             yield from (
                 [f"--{switch}", str(one).lower() if isinstance(one, bool) else str(one)]
                 for one in each

@@ -56,7 +56,7 @@ class Mark(NamedTuple):
 def find_answers(names: Sequence[str], outputs: Sequence[Path]) -> Iterator[str]:
     """Opens folders, and the patterns that Windows leaves to us. In those, an output that holds
     the marks of an earlier run is no answer."""
-    earlier = Inputs(path for path in outputs if _holds_marks(path))
+    earlier = Inputs(path for path in outputs if holds_marks(path))
     for name in names:
         pattern = str(Path(glob.escape(name), "**")) if Path(name).is_dir() else name
         if name != "-" and is_pattern(pattern, Path()):
@@ -67,7 +67,7 @@ def find_answers(names: Sequence[str], outputs: Sequence[Path]) -> Iterator[str]
             yield name
 
 
-def _holds_marks(path: Path) -> bool:
+def holds_marks(path: Path) -> bool:
     """Tells our table by its heading, and our sheet by its title, which PDF spells in UTF-16."""
     data = path.read_bytes() if path.is_file() else b""
     is_table = re.match(rb'(\xef\xbb\xbf)?"?file\W+verdict\W+doubt\W', data)

@@ -183,8 +183,6 @@ def list_axes(table: dict[str, Any], folder: Path, own: Collection[Path] = ()) -
             continue
         if key == "theme" and value == "all":
             value = list(theme_names())
-        if key == "format_option" and isinstance(value, dict):
-            value = [f"{name}={each}" for name, each in value.items()]
         if key in ("figures", "logo", "format_option") and value:  # One value that stays a list.
             axes[key] = [value]
             continue

@@ -33,8 +33,8 @@ class FileBytes(bytes):
 
 
 def read_open_file(file: IO[Any]) -> FileBytes:
-    """Reads from where it stands. A file that was opened as text is taken as UTF-8."""
-    data = file.read(_MOST_MEGABYTES * 10**6 + 1)
+    """Reads from where it stands. Text that is held in memory is taken as UTF-8."""
+    data = getattr(file, "buffer", file).read(_MOST_MEGABYTES * 10**6 + 1)
     if len(data) > _MOST_MEGABYTES * 10**6:
         raise LimitError(f"the file is larger than the limit of {_MOST_MEGABYTES} MB")
     content = FileBytes(data.encode(errors="replace") if isinstance(data, str) else data)

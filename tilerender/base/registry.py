@@ -4,6 +4,7 @@ Each has built-in records, and takes more from installed plug-ins and from Pytho
 parts, since the command line and themes need the `Names` without the weight of the records.
 """
 
+import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -97,10 +98,18 @@ class Registry(Generic[_R]):
 
 
 def read_source(target: str) -> bytes:
-    """Returns the module of a plug-in's "module:attribute"."""
+    """Returns the code of a plug-in's "module:attribute": all of its package, or else its module
+    and those beside it that it imports."""
     try:
-        spec = find_spec(target.partition(":")[0].strip())
-        return Path(spec.origin).read_bytes() if spec and spec.origin else b""
+        spec = find_spec(target.partition(":")[0].strip().partition(".")[0])
+        files = [Path(spec.origin)] if spec and spec.origin else []
+        for folder in (spec and spec.submodule_search_locations) or ():
+            files = sorted(Path(folder).rglob("*.py"))
+        for file in files:
+            names = re.findall(r"(?m)^\s*(?:from|import) (\w+)", file.read_text(errors="replace"))
+            beside = (file.with_name(f"{name}.py") for name in dict.fromkeys(names))
+            files += [each for each in beside if each.is_file() and each not in files]
+        return b"".join(file.read_bytes() for file in files)
     except Exception:  # A faulty plug-in is reported when it is used.
         return b""
 

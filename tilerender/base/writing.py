@@ -144,12 +144,9 @@ class Staging(AbstractContextManager["Staging"]):
         self._planned += paths
         require_unread(self._planned, self._inputs)
 
-    def remove(self, path: Path) -> bool:
-        """Deletes an output that is out of date, with the delivery. Tells whether there is one."""
-        self.plan(path)
-        if exists := isinstance(target := find_destination(path), File) and target.mode:
-            self._unwanted.append(target.path)
-        return bool(exists)
+    def remove(self, path: Path) -> None:
+        """Deletes an output that is out of date, with the delivery."""
+        self._unwanted.append(path)
 
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:

@@ -94,6 +94,10 @@ class Drawing:
         if self.look.ruled and self.look.arrangement.mixed:
             yield from cells.ruling(self.look, self.board)
 
+    def list_cut_tiles(self) -> list[int]:
+        """Returns the numbers of the tiles that are drawn as shapes, and not by the board."""
+        return []
+
     def draw_shading(self, shading: Shading) -> Iterable[Item]:
         cover, fills = self.find_cover()
         return shade_cells(self.look, self.window, shading, cover, fills, self.view.labels)

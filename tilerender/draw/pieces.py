@@ -125,9 +125,10 @@ class PieceLook(Look):
 
     @classmethod
     def of(cls, look: Look) -> "PieceLook":
-        shapes = [BUILT_IN_SHAPES[name] for name in PIECE_SHAPES]
         given = {field.name: getattr(look, field.name) for field in fields(look) if field.init}
-        given["shape"] = look.shape if look.shape in shapes else shapes[0]
+        given["shape"] = (
+            look.shape if look.theme.shape in PIECE_SHAPES else BUILT_IN_SHAPES["solid"]
+        )
         return cls(**given)
 
     def draw_piece(self, form: Form, cells: tuple[Cell, ...], fill: Colour) -> list[Shape]:

@@ -17,7 +17,7 @@ A renderer may rely on this:
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 from ..base.errors import InputError
@@ -88,6 +88,8 @@ class PlayerLook:
     # For a board whose hole stays: a region's ground, and what is drawn over the tiles.
     under: tuple[Shape | Rules, ...] = ()
     over: tuple[Shape | Rules, ...] = ()
+    # By number: what a smooth edge leaves of the tiles that it cuts.
+    cut: dict[int, list[Shape]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,7 @@ class Group(NamedTuple):
         """Returns the items of the whole tree, as a page holds them."""
         return tuple(self.find(object, scale, x, y))
 
-    def find(self, kind: type, scale: float = 1, x: float = 0, y: float = 0) -> Iterator[Any]:
+    def find(self, kind: Any, scale: float = 1, x: float = 0, y: float = 0) -> Iterator[Any]:
         """Yields the tree's items of one class, placed. Its boards tell where its cells are."""
         for item in self.items:
             if isinstance(item, Child):

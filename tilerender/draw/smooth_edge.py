@@ -71,6 +71,11 @@ class SmoothDrawing(Drawing):
         _, *ruling = super().draw_tiles()
         return [*map(self._place, self._draw_pieces()), self._uncut, *map(self._clip, ruling)]
 
+    def list_cut_tiles(self) -> list[int]:
+        return [
+            int(n) + 1 for n in np.flatnonzero(self.contour.crosses(self.look.arrangement.all()))
+        ]
+
     def draw_shading(self, shading: Shading) -> Iterable[Item]:
         """A cell that the outline crosses keeps what is inside, and loses a label that is not."""
         for item in super().draw_shading(shading):

@@ -11,6 +11,7 @@ from ..draw.scene import LEAST_VIDEO_CELL, Page
 from ..page.setup import PageSetup
 from ..page.words import Words
 from ..renderers.registry import Output, Renderer
+from ..renderers.vectors import require_editable
 from ..tiling.arrangement import Forecast
 from ..tiling.window import Window
 from .kinds.base import Kind
@@ -90,6 +91,8 @@ def require_within_limits(
         width, height = _foresee_size(setup, window, margins=0)
         require_few_sheets((width / setup.dpi * 25.4, height / setup.dpi * 25.4), paper)
     colours = request.styles[0].colours
+    if request.output.editable and traits.media_type == "image/svg+xml" and not board.mixed:
+        require_editable(board.fewest_tiles * window.area // board.whole.area)
     if colours.is_formula_on(board) or (made == "player" and board.depth):
         return  # Its exact workload will be known at no cost.
     if colours.drops_tiles and made == "cuts":
@@ -197,7 +200,7 @@ def require_few_pixels(
         frames = f" in {len(pages):,} frames" if pages[1:] else ""
         raise LimitError(
             f"{width:,} x {height:,} pixels{frames} are past the limit for {renderer.name}, "
-            f"which is {int(width * shrink):,} x {int(height * shrink):,} here; {advice}"
+            f"which is {int(width * shrink) or 1:,} x {int(height * shrink) or 1:,} here; {advice}"
         )
     if pages[0].items:  # It is the page itself, and no forecast of it.
         warn(f"some players, as on Windows, show no MP4 as large as {width} x {height}; {advice}")
@@ -209,6 +212,13 @@ def _advise_smaller(
     """It names the option that settles the page's pixels."""
     option, amount = setup.sized_by or ("cell", cell)
     shrink *= 0.95
+    if setup.anchored and not setup.paper and cell * shrink < 1:  # A repeat takes whole pixels.
+        sizing = "--width 1024" if option == "width" else "--cell 16"
+        return f"use {sizing} and {work.advise_part()}"
+    if option == "dpi" and amount * shrink < 1:
+        option, amount = (
+            ("cell", cell) if setup.cell else ("paper" if setup.paper else "width", page.width)
+        )
     amount = int(amount * shrink) or float(f"{amount * shrink:.2g}")  # Whole pixels draw faster.
     paper = f"{int(page.width * shrink)}x{int(page.height * shrink)}px"
     smaller = f"use --{option} {paper if option == 'paper' else f'{amount:g}'}"

@@ -203,6 +203,8 @@ class _TrueSize(NamedTuple):
 
 
 def _lay_out_sheet(sheet: Sheet, target: Target) -> list[Page]:
+    if not target.cutting and any(member.output.cut for member in sheet.members):
+        warn("a figure's cut does not count on a sheet; give it to sheet()")
     unit, draw = _prepare_cards(sheet, target, _TrueSize(sheet.setup, target.cutting))
     if not unit:
         return _lay_out_grid(sheet, sheet.look, draw)

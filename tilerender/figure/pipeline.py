@@ -54,7 +54,7 @@ def foresee(options: Options, formats: Iterable[str] = ()) -> tuple[Kind, Reques
         renderer.with_options(request.output.format_options)
         if forecast:
             limits.require_within_limits(type(board), framed, forecast, renderer)
-    require_options_taken(request.output.format_options if renderers else (), renderers)
+    require_options_taken(request.output.format_options, renderers)
     return board, request
 
 

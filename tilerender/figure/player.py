@@ -10,7 +10,6 @@ from ..colours.lab import as_rgb, distance, to_lab
 from ..colours.paint import Paint
 from ..colours.rule import CLEAR, choose_apart, keep_apart, measure_gaps
 from ..colours.values import Colour
-from ..draw.board import Board
 from ..draw.captions import step_caption
 from ..draw.drawing import Drawing, View, board_of
 from ..draw.items import Rules, Shape
@@ -113,15 +112,14 @@ def _choose_accent(look: Look) -> Colour:
 
 def _with_overlays(drawing: type[Drawing], look: Look, view: View) -> PlayerLook:
     """The page draws the board's whole tiles itself, and is given the rest as shapes."""
-    items = drawing.draw(look, replace(view, labels=False)).placed(1, 0, 0)
-    board = next(item for item in items if isinstance(item, Board))
-    shapes = [item for item in items if isinstance(item, Shape | Rules)]
-    return replace(
-        _stage(look, view),
-        board=board,
-        under=tuple(each for each in shapes if each.role != "mark" and board.shaped),
-        over=tuple(each for each in shapes if each.role == "mark"),
-    )
+    stage, picture = _stage(look, view), drawing.draw(look, replace(view, labels=False))
+    shapes = [*picture.find(Shape | Rules)]
+    cut: dict[int, list[Shape]] = {number: [] for number in drawing(look, view).list_cut_tiles()}
+    for layer in picture.find(Shape):
+        if layer.tile:
+            cut[layer.tile].append(layer)
+    under = tuple(each for each in shapes if each.role == "ground" and stage.board.shaped)
+    return replace(stage, under=under, over=tuple(s for s in shapes if s.role == "mark"), cut=cut)
 
 
 def _paint_for_any_hole(panel: Panel) -> list[Paint] | None:

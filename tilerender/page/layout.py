@@ -265,8 +265,8 @@ def _on_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
         pixels = math.floor(fitting * 100) / 100 or fitting
         most = f"{pixels:g} px ({pixels * 25.4 / setup.dpi:.3g} mm)"
         raise DoesNotFitError(
-            f"cells of {cell:g} px do not fit this paper; use at most {most}, leave the cell "
-            "size out, or use --fill-page"
+            f"cells of {cell:g} px do not fit this paper; use at most {most}, or leave the cell "
+            "size out"
         )
     across, down, beside = picture.width * cell, picture.height * cell, side in ("left", "right")
     if words and not beside and across < 0.98 * inner.width:  # Their edges are to line up.

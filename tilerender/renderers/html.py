@@ -95,6 +95,7 @@ class _Writer:
             "finished": self._tile_set(board.tile_set),
             "stepping": self._tile_set(stage.stepping) if movable else None,
             "hole": self._shape(stage.hole),
+            "cut": {number: list(map(self._shape, layers)) for number, layers in stage.cut.items()},
             "under": [self._shape(item) for item in stage.under],
             "over": [self._shape(item) for item in stage.over],
         }
@@ -144,7 +145,7 @@ def _list_tiles(board: Board) -> _Data:
         "level": tiles.level[order].tolist() if board.arrangement.recursion else None,
         "scale": drawn.tolist() if mixed else None,
         "trueScale": list(map(str, tiles.scales[order])) if mixed and board.cropped else None,
-        "number": list(map(str, numbers)) if board.cropped or board.contour else None,
+        "number": list(map(str, numbers)) if board.cropped or board.shaped else None,
         "bare": np.column_stack([bare.row, bare.col]).tolist(),
     }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -155,7 +156,8 @@ def find_built_in(format: str) -> Renderer:
 
 
 def require_options_taken(given: Iterable[tuple[str, Any]], renderers: list[Renderer]) -> None:
-    for name, _ in given:
+    """Our own formats pass over what they have no use for. To a plug-in it is probably a slip."""
+    for name, _ in given if not all(renderer.is_built_in for renderer in renderers) else ():
         if not any(renderer.takes(name) for renderer in renderers):
             if known := [option for each in renderers for option in each.list_options()]:
                 raise unknown_name_error("format option", name, known)
@@ -181,8 +183,10 @@ def _list_targets() -> dict[str, str]:
 def _convert(value: Any, parameter: Parameter | None) -> Any:
     if not (parameter and isinstance(value, str)):
         return value
-    declared = getattr(parameter.annotation, "__name__", parameter.annotation)
-    kind = type(parameter.default).__name__ if parameter.annotation is parameter.empty else declared
+    declared = (
+        type(parameter.default) if parameter.annotation is parameter.empty else parameter.annotation
+    )
+    kind = next(iter(re.findall(r"\b(?:str|bool|float|int)\b", str(declared))), "str")
     if kind == "bool":
         return parse_flag(value)
     try:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.errors import warn
+from ..base.errors import LimitError, warn
 from ..colours.values import Colour
 from ..draw.board import Board, Placements
 from ..draw.outlines import Outline, crop_outline
@@ -17,6 +17,7 @@ from ..tiling.tiles import Array, Tiles
 from ..tiling.window import Cell
 
 SMALLEST_REUSING_AREA = 128 * 128
+_MOST_EDITABLE = 100_000
 _SLOW_AREA = 2048**2
 _SLOW_LOOSE_TILES = 200_000
 _MANY_LOOSE_TILES = 2000
@@ -28,6 +29,13 @@ Run = tuple[Outline, Colour, Array]
 
 
 @lru_cache(maxsize=2**14)  # What lies on a grid has few different coordinates.
+def require_editable(tiles: int) -> None:
+    if tiles > _MOST_EDITABLE:
+        raise LimitError(
+            f"an editable SVG holds up to {_MOST_EDITABLE:,} tiles; leave --editable out"
+        )
+
+
 def number(value: float, places: int = 3) -> str:
     """Returns a decimal with no exponent and no trailing zeros, as every vector format can read."""
     text = f"{value:.{places}f}".rstrip("0").rstrip(".")

@@ -84,6 +84,8 @@ def check(
     task = options | {"hole": options["hole"] or None}
     targets = [(output, format_for(output, None))] if output else []
     outputs = [path for path in (table, output) if path and str(path) != "-"]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("the table and the picture are one file; give each its own name")
     answers = list(grading.find_answers(files, outputs))
     is_alone = answers == list(files) and len(files) == 1
     # The status is the verdict, even if the picture's reader has left.
@@ -101,7 +103,9 @@ def check(
             if output and (document := _draw(marks, is_alone, parsed.holes or (), look)):
                 save_all(document, targets, staging)
             elif output and not is_alone:
-                ending = ", and the old one is deleted" if staging.remove(output) else ""
+                if is_ours := grading.holds_marks(output):
+                    staging.remove(output)
+                ending = ", and the old one is deleted" if is_ours else ""
                 warn(f"no answer is faulty, so no picture is written{ending}")
         if table and str(table) != "-":
             with staging.open(table) as stream:

@@ -90,7 +90,7 @@ def _list_items(command: click.Command, words: list[str]) -> Iterator[_Item]:
     rest = list(words)
     while rest:
         word = rest.pop(0)
-        if word in forms and rest and not rest[0].startswith("--"):
+        if word in forms and rest and not rest[0].startswith("--") and rest[0] not in forms:
             count = _count_words_of_name(rest) if forms[word] == "FILE" else 1
             yield _Item(word, " ".join(rest[:count]), forms[word])
             del rest[:count]

@@ -20,6 +20,7 @@ from ...base.writing import atomic_write
 from ...figure.options.table import SPECS, canonical
 from ...figure.options.values import flag
 from ...text.names import split_face_name
+from ..commands import list_settings
 from ..exploring import Written
 from ..recipes import Recipe
 
@@ -66,7 +67,8 @@ def _parse_value(name: str, value: object) -> Any:
     if value in (None, "", []):
         return None
     if name in ("logo", "format_option"):
-        return [_parse_text(name, each) for each in (value if isinstance(value, list) else [value])]
+        several = list_settings(value) if isinstance(value, list | dict) else [value]
+        return [_parse_text(name, each) for each in several]
     if name in SPECS and not SPECS[name].metavar:
         return None if (state := flag(value)) == SPECS[name].default else state
     return _parse_text(name, value)

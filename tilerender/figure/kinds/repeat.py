@@ -161,9 +161,9 @@ class RepeatUnit(Rectangle):
 
     @classmethod
     def frame(cls, request: Request, board: Forecast) -> Request:
-        """With a window or coordinates it is a diagram, and is laid out as any board is. The
-        window may reach past the unit."""
-        if request.view.window or request.view.coordinates:
+        """With a window, coordinates or a tray, it is laid out as any board is. The window
+        may reach past the unit."""
+        if request.view.window or request.view.coordinates or request.output.tray:
             window = request.view.window or board.whole
             request = super().frame(request, board._replace(whole=window))
         else:

@@ -10,7 +10,6 @@ import numpy as np
 import svgwrite
 from svgwrite.extensions import Inkscape
 
-from ...base.errors import LimitError
 from ...colours.values import Colour
 from ...draw.board import Board
 from ...draw.items import Role, Rules, Shape, Text
@@ -18,10 +17,9 @@ from ...draw.outlines import Outline, crop_outline
 from ...draw.scene import Scene
 from ...geometry.paths import Box, Path
 from ...text.directions import is_backward
-from ..vectors import number
+from ..vectors import number, require_editable
 from .elements import Attributes, describe_item, describe_pen, describe_root, trace_relative
 
-MAX_TILES = 100_000
 _MOST_COLOUR_LAYERS = 32
 _PLACES = 1000  # Lengths are written in thousandths of a pixel.
 _LAYERS: dict[Role, str] = {
@@ -91,8 +89,7 @@ def _make_text(svg: Any, text: Text) -> Any:
 def _make_tiles(svg: Any, board: Board, paper: Box, prefix: str) -> dict[str, list[Any]]:
     """Returns an element for each tile, by colour. Cells that await a tile come under "#blank"."""
     tiles, _ = board.tiles()
-    if len(tiles) > MAX_TILES:
-        raise LimitError(f"an editable SVG holds up to {MAX_TILES:,} tiles; leave --editable out")
+    require_editable(len(tiles))
     numbers, seen = (board.arrangement.positions(tiles) + 1).tolist(), board.seen_on(paper)
     by_colour, copies = defaultdict[str, list[Any]](list), Counter[int]()
     placements = np.column_stack(board.placements()).tolist()

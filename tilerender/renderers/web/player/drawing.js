@@ -51,7 +51,7 @@ export function drawBoard(pen, game, tiles, { turning = 0, specks } = {}) {
 
   for (const shape of look.over) pen.layers([look.shape(shape)], ...origin);
   if (look.numberSize && !hidden && laid.length < MOST_NUMBERED)
-    for (const tile of turning ? [] : laid) drawNumber(pen, game, tile);
+    for (const tile of turning ? [] : laid) if (!look.cut[tile.number]) drawNumber(pen, game, tile);
   for (const hole of game.movable ? [state.hole] : game.holes)
     if (holds(area, hole)) drawHole(pen, game, hole, 2 ** hidden);
 }
@@ -65,6 +65,7 @@ function drawTile(pen, { tiling, camera, look, state }, tile, stepping, turning,
   pen.named(
     () => !hidden && `tile-${tiling.numberOf(tile)}`,
     () => {
+      if (look.cut[tile.number]) return drawCutTile(pen, camera, look, tile);
       const layers = look.layersOf(stepping ? "stepping" : "finished", paint, tile);
       const seal = look.seamless ? [{ ...layers[0], stroke: Math.min(0.1, 0.7 / side) }] : [];
       pen.layers([...seal, ...layers], camera.x(tile.col), camera.y(tile.row), side, turnOf(tile, turning));
@@ -72,7 +73,14 @@ function drawTile(pen, { tiling, camera, look, state }, tile, stepping, turning,
   );
 }
 
-function drawGround(pen, { camera, look, movable }, { row, col, notch, scale }) {
+/** What a smooth edge leaves of a tile. With a `colour`, it is only the place for it. */
+function drawCutTile(pen, camera, look, tile, colour) {
+  const layers = look.cut[tile.number].map((shape) => look.shape({ ...shape, colour: colour ?? shape.colour }));
+  pen.layers(layers, camera.x(camera.bounds.col), camera.y(camera.bounds.row), camera.zoom);
+}
+
+function drawGround(pen, { camera, look, movable }, { row, col, notch, scale, number }) {
+  if (look.cut[number]) return;
   const line = {
     path: EDGES[notch],
     colour: look.ground,
@@ -84,7 +92,10 @@ function drawGround(pen, { camera, look, movable }, { row, col, notch, scale }) 
 function drawBare(pen, { tiling, camera, look }, waiting, area) {
   const { bare } = look;
   const draw = ([row, col], scale) => pen.layers(bare, camera.x(col), camera.y(row), camera.zoom * scale);
-  for (const tile of waiting) for (const square of squaresOf(tile)) draw(square, tile.scale);
+  for (const tile of waiting) {
+    if (look.cut[tile.number]) drawCutTile(pen, camera, look, tile, bare[0].colour);
+    else for (const square of squaresOf(tile)) draw(square, tile.scale);
+  }
   for (const cell of tiling.bare ?? []) if (holds(area, cell)) draw(cell, 1);
 }
 
