@@ -22,6 +22,7 @@ __all__ = [
     "Figure",
     "InputError",
     "LimitError",
+    "Mark",
     "NoTilingError",
     "OutputError",
     "Report",
@@ -45,6 +46,7 @@ __all__ = [
 if TYPE_CHECKING:
     from .apps.gallery.batch import build_gallery
     from .figure.figure import Figure, render, sheet
+    from .figure.options.marks import Mark
     from .figure.tilings import check, color, colour, count, read, solve, tilings
     from .readers.checking.report import Report
     from .tiling.tiles import Triomino
@@ -54,6 +56,7 @@ else:
     _HOMES = {
         ".figure.figure": ("Figure", "render", "sheet"),
         ".figure.tilings": ("check", "color", "colour", "count", "read", "solve", "tilings"),
+        ".figure.options.marks": ("Mark",),
         ".apps.gallery.batch": ("build_gallery",),
         ".tiling.tiling": ("Tiling",),
         ".tiling.tiles": ("Triomino",),

@@ -139,8 +139,9 @@ class Drawer(Postprocessor):
 
     def _figure(self, given: dict[str, Any], caption: str, folder: Path, root: Path) -> str:
         """An <img>, a <video> or an <iframe> shares no ids or styles with the page."""
-        recipe = recipe_for(given, folder, self._site, root)
-        own = {key: recipe.options.pop(key, None) or None for key in _OF_THE_DOCUMENT}
+        given, site = site_options(given), dict(self._site)
+        own = {key: given.pop(key, site.pop(key, None)) or None for key in _OF_THE_DOCUMENT}
+        recipe = recipe_for(given, folder, site, root)
         align = choice_parser("alignment", _ALIGNMENTS)(own["align"] or "centre")
         format = parse_format(own["format"] or "svg")
         document = recipe.document([format])

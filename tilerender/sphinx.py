@@ -25,6 +25,7 @@ from .apps.embedding import (
 )
 from .apps.recipes import Recipe, digest, source_digest
 from .base.errors import InputError, TilerenderError, collect_warnings, locate_errors, warn
+from .base.files import collect_inputs
 from .base.writing import write_if_changed
 from .draw.theme import load_theme, theme_names
 from .figure.options.table import SPECS, VALUE_OPTIONAL, canonical
@@ -116,8 +117,9 @@ class TilingDirective(SphinxDirective):
             }
         given, caption = self._given(site)
         own |= {key: value for key, value in self.options.items() if key in _DOCUMENT_OPTIONS}
-        recipe, format = self._recipe(given, site), own.get("format", "svg")
-        for path in recipe.files:
+        with collect_inputs() as recipes:
+            recipe, format = self._recipe(given, site), own.get("format", "svg")
+        for path in (*recipes, *recipe.files):
             self.env.note_dependency(str(path))
         stem = _draw_files(recipe, format, Path(self.env.doctreedir, "tilerender"))
         image = nodes.image(
@@ -147,12 +149,15 @@ class TilingDirective(SphinxDirective):
                 given |= {key[3:]: False} if key.startswith("no-") else {key: value}
         lines = "\n".join(self.content).strip("\n").split("\n")
         grid = list(takewhile(str.strip, lines))
-        if grid[1:] and not given.keys() & BOARD_OPTIONS and _is_grid(grid, site):
+        if grid[1:] and not given.keys() & {*BOARD_OPTIONS, "recipe"} and _is_grid(grid, site):
             given["grid"], lines = "\n".join(grid), lines[len(grid) :]
         return given, "\n".join(lines).strip()
 
     def _recipe(self, given: dict[str, Any], site: dict[str, Any]) -> Recipe:
         folder, root = Path(self.env.doc2path(self.env.docname)).parent, Path(self.env.srcdir)
+        if isinstance(names := given.get("recipe"), str):  # Each has a line.
+            paths = [(root / name.lstrip("/"), name) for name in names.split("\n")]
+            given["recipe"] = [p if name[:1] == "/" and p.exists() else name for p, name in paths]
         recipe = recipe_for(given, folder, site, root)
         # As elsewhere in Sphinx, a leading / is the source folder. A system's font has one too.
         rooted = {

@@ -95,6 +95,7 @@ def _options(written: dict[str, Any]) -> Iterator[list[str]]:
         switch = key.replace("_", "-")
         if key != "size" and SPECS[key].metavar:
             each = list_settings(value) if isinstance(value, list | dict) else [value]
+            each = value.strip().split("\n") if key == "mark" and isinstance(value, str) else each
             yield from (
                 [f"--{switch}", str(one).lower() if isinstance(one, bool) else str(one)]
                 for one in each

@@ -30,12 +30,10 @@ def recipe_for(
 
     False drops the site's value of an option that is no flag.
     """
-    own = {canonical(name): value for name, value in given.items()}
-    if "grid" in own:
-        own["input"] = f"{own.pop('grid')}\n"
+    own = Recipe.written_in(folder, given).options
     if own.keys() & (BOARD_OPTIONS - {"size", "paper"}):  # Such a board brings its own of these.
         site = {name: value for name, value in site.items() if name not in ("size", "hole")}
-    options = Recipe.written_in(root, site).options | Recipe.written_in(folder, own).options
+    options = Recipe.written_in(root, site).options | own
     valued = {name for name, spec in SPECS.items() if spec.metavar} - {"step_captions"}
     return Recipe({k: v for k, v in options.items() if v is not False or k not in valued})
 

@@ -15,7 +15,7 @@ from ..base.vocabulary import count_of
 from ..draw.typeface import make_settable
 from ..figure.document import Document
 from ..figure.options import values
-from ..figure.options.table import Options, parse_options
+from ..figure.options.table import parse_options
 from ..figure.pipeline import build_document, build_sheet
 from ..figure.tilings import check
 from ..readers.checking.report import Report, list_doubts, recover_pieces
@@ -159,7 +159,7 @@ def draw_fault_sheet(
         page |= {"cell": _SHEET_CELL, "text_size": _SHEET_TEXT}
     page |= {"title": f"{len(reports)} of {count_of(total, 'answer')} with faults"}
     page |= {"title_size": 2.4 * _SHEET_TEXT}
-    return build_sheet(parse_options(page), Options(), tuple(members))
+    return build_sheet(parse_options(page), tuple(members))
 
 
 def _draw(

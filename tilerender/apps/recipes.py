@@ -20,11 +20,11 @@ from ..base.vocabulary import LAYOUT_NAMES, PICTURE_SUFFIXES, SCHEME_NAMES, SHAP
 from ..draw.theme import load_theme, theme_names
 from ..draw.typeface import Typeface
 from ..figure.document import Document
-from ..figure.figure import Figure, document_of, make_figure, sheet
 from ..figure.kinds import default_theme
 from ..figure.options import values
-from ..figure.options.table import SHEET_OPTIONS, SPECS, Options, canonical, parse_options
-from ..figure.pipeline import build_sheet, foresee
+from ..figure.options.table import Options, parse_options
+from ..figure.pipeline import build_sheet, foresee, make_document
+from ..figure.recipes import expand_recipes, list_figures, map_files, split_sheet
 from ..readers.palettes import load_palette, names_a_palette_file
 from ..renderers.registry import GROUP
 from ..solving.feasibility import tileable
@@ -33,6 +33,7 @@ from ..text.names import split_face_name
 _CODE = (".py", ".js", ".css", ".html")
 _PLUGGABLE = {"sizes": LAYOUT_NAMES, "shape": SHAPE_NAMES, "colouring": SCHEME_NAMES}
 
+_LISTS = "figures", "logo", "mark", "format_option"  # Each is one value that stays a list.
 Axes = dict[str, list[Any]]  # The values that each option takes.
 
 
@@ -47,8 +48,7 @@ class Recipe:
 
     @classmethod
     def written_in(cls, folder: Path, given: Mapping[str, Any]) -> "Recipe":
-        options = {canonical(name): value for name, value in given.items()}
-        return cls({name: _locate_files(folder, name, value) for name, value in options.items()})
+        return cls(map_files(expand_recipes(given, folder), folder, folder.joinpath))
 
     @property
     def files(self) -> list[Path]:
@@ -67,33 +67,19 @@ class Recipe:
         """Returns the options with their paths as text."""
         return dict(_map_paths(Path.as_posix, self.options))
 
-    def members(self) -> list["Recipe"]:
-        """Returns a sheet's figures. They share its theme, and whatever options a sheet has no use
-        for."""
-        own = SHEET_OPTIONS - {"theme", "font", "transparent"} | {"figures"}
-        shared = {name: value for name, value in self.options.items() if name not in own}
-        return [Recipe(shared | each) for each in self.options["figures"]]
-
     def document(self, formats: Iterable[str] = ()) -> Document:
-        return document_of(self._make_figure(formats))
+        return make_document(self.options, formats)
 
     def foresee(self, formats: Iterable[str] = ()) -> None:
         """Raises for whatever is wrong that shows without solving."""
         if "figures" not in self.options:
             foresee(parse_options(self.options), formats)
             return
+        own, figures = split_sheet(self.options)
         with locate_errors("figures"):
-            for member in self.members():
-                member.foresee()
-        build_sheet(parse_options(self._of_the_sheet()), Options(), ())
-
-    def _make_figure(self, formats: Iterable[str] = ()) -> Figure:
-        if "figures" not in self.options:
-            return make_figure(self.options, formats)
-        return sheet([member._make_figure() for member in self.members()], **self._of_the_sheet())
-
-    def _of_the_sheet(self) -> dict[str, Any]:
-        return {name: value for name, value in self.options.items() if name in SHEET_OPTIONS}
+            for figure in figures:
+                Recipe(figure).foresee()
+        build_sheet(parse_options(own), ())
 
     def fingerprint(self, digests: dict[object, str]) -> str:
         """Changes when the picture may: with an option, a file's content, or this program.
@@ -132,20 +118,6 @@ def _map_paths(change: Callable[[Path], Any], value: Any) -> Any:
     return change(value) if isinstance(value, Path) else value
 
 
-def _locate_files(folder: Path, name: str, value: Any) -> Any:
-    if name == "figures":
-        tables = isinstance(value, list) and all(isinstance(each, dict) for each in value)
-        if not (tables and value):
-            raise InputError("figures: expected a list of tables, as in [{size = 8}, {size = 16}]")
-        return [Recipe.written_in(folder, each).options for each in value]
-    if name == "logo" and isinstance(value, list):
-        return [_locate_files(folder, name, each) for each in value]
-    is_file = (spec := SPECS.get(name)) and spec.names_a_file
-    return (
-        folder / value if is_file and isinstance(value, str) and is_file(value, folder) else value
-    )
-
-
 def _content_digest(name: str, value: Any) -> str:
     if isinstance(value, Path) and not name.endswith("theme"):
         file, face = split_face_name(value)
@@ -172,6 +144,23 @@ def source_digest() -> str:
     return digest(b"".join([*(source.read_bytes() for source in sources), *plugins]))
 
 
+def names_a_recipe(table: Mapping[str, Any]) -> bool:
+    figures = list_figures(table["figures"]) if "figures" in table else ()
+    return "recipe" in table or any(map(names_a_recipe, figures))
+
+
+def take_in_recipes(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Lays a manifest's table over its recipes, in which a list is always one value."""
+    if not names_a_recipe(table):
+        return table
+    named = {key: value for key, value in table.items() if key in ("recipe", "figures")}
+    options = {
+        key: value if key in _LISTS else _as_typed(key, value)
+        for key, value in expand_recipes(named, folder).items()
+    }
+    return options | {key: value for key, value in table.items() if key not in named}
+
+
 def list_axes(table: dict[str, Any], folder: Path, own: Collection[Path] = ()) -> Axes:
     """Returns each option's values. A list that is one cell, window or palette is one value.
 
@@ -183,7 +172,7 @@ def list_axes(table: dict[str, Any], folder: Path, own: Collection[Path] = ()) -
             continue
         if key == "theme" and value == "all":
             value = list(theme_names())
-        if key in ("figures", "logo", "format_option") and value:  # One value that stays a list.
+        if key in _LISTS and value:
             axes[key] = [value]
             continue
         several = isinstance(value, list) and not _is_one_value(key, value, folder)
@@ -237,7 +226,7 @@ def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
                 and len(load_palette(each)) == 1
                 for each in value
             )
-    if key == "step_captions":
+    if key in ("step_captions", "between"):
         return True
     if key == "shade_colours":
         return all(isinstance(each, str) and not re.search(r",(?![^(]*\))", each) for each in value)
@@ -262,6 +251,7 @@ def _as_typed(key: str, value: Any) -> Any:
         "palette": ", ",
         "region": "\n",
         "step_captions": "|",
+        "between": "|",
     }.get(key, ",")
     separator = " " if key in ("hole", "shade") and isinstance(value[0], list) else separator
     return separator.join(str(_as_typed("", part)) for part in value)

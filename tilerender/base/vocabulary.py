@@ -1,5 +1,6 @@
 """The names and units among which options choose. Light enough for `--help` to import."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ HOLE_MARKS = ("dot", "square", "cross", "ring")
 TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "counts")
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"  # For the colours, in text.
+# No space stands just inside a sign, and no digit follows, so "$5 or $6" holds no formula.
+FORMULA = re.compile(r"(?<!\\)\$(?![\s$])((?:\\.|[^$\\]){1,120}?)(?<!\s)\$(?!\d)")
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "0123456789n", strict=True))
 
 PICTURE_SUFFIXES = tuple(

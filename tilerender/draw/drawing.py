@@ -120,9 +120,9 @@ class Drawing:
             yield from overlays.supertile_lines(theme, board)
         if view.step is not None and board.partial:
             steps = range(bool(view.part), view.step)  # The first cut is where the parts separate.
-            yield overlays.cuts(theme, board, steps, (view.part or self.window).longer_side)
+            yield from overlays.cuts(theme, board, steps, (view.part or self.window).longer_side)
         if view.quadrants and centre_tile(board):
-            yield overlays.cuts(theme, board, range(1), self.window.longer_side, theme.gap)
+            yield from overlays.cuts(theme, board, range(1), self.window.longer_side, theme.gap)
         elif view.quadrants and board.arrangement.whole.area > 1:
             yield overlays.cross(theme, board)
 

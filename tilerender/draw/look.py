@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
@@ -19,7 +20,7 @@ from ..colours.values import Colour, annotate, facts_of, mix
 from ..geometry.paths import Box, circle, join_paths, rectangle, reverse_contour
 from ..tiling.arrangement import Arrangement
 from ..tiling.tiles import CORNERS, Array, Tiles
-from ..tiling.window import Window
+from ..tiling.window import Cell, Window
 from .items import Shape
 from .outlines import Layer, Outline, TileSet
 from .shapes.built_in import PATTERNS
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 # Each is a difference in CIE76 from what is behind the tile.
 _VANISHING = 6
 _SHOWING = 25
+_EVIDENT = 45
+_ACCENTS = "#e6005c", "#0047ff", "#00a63e", "#111111"  # Each shows on white.
 
 
 def needs_keyline(rgb: Array, behind: Colour) -> Array:
@@ -98,6 +101,7 @@ class _Variant(NamedTuple):
 
 _VARIANTS = 2, 2, 2, PATTERNS
 _MOST_COUNTED = 2048**2  # In cells, where tiles are of one size.
+_MOST_PICKED = 200  # The legend looks up the colours of so many.
 RULING = 0.03  # The width of the lines of a board that is to be drawn on, in cells.
 
 
@@ -142,9 +146,10 @@ class Look(PageLook):
 
     shape: TileShape
     paint: Paint
-    ruled: bool = False  # Uncovered cells are to be drawn on: bare, in dark lines.
+    ruled: bool = False  # Uncovered cells are to be drawn on: bare, between lines.
     window: Window | None = None  # The legend lists the colours that are used in it.
     keyed: bool = False  # Labels are the keys of the tiles' colours, and not their numbers.
+    picked: tuple[Cell, ...] = ()  # A cell of each tile that does not fade.
     _tile_sets: dict[object, TileSet] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -153,7 +158,16 @@ class Look(PageLook):
 
     @property
     def ruling(self) -> Colour:
-        return mix(self.theme.background, self.theme.ink, 0.75)
+        return mix(self.theme.background, self.theme.ink, 0.4)
+
+    @cached_property
+    def accent(self) -> Colour:
+        """The first colour that differs from every tile and line, or else the most distant."""
+        theme = self.theme
+        lines = as_rgb([theme.behind, theme.ink, theme.outline_colour or theme.ink])
+        used = to_lab(np.concatenate([self.paint.rgb, lines]))
+        gaps = [min(_EVIDENT, distance(used, each).min()) for each in to_lab(as_rgb(_ACCENTS))]
+        return _ACCENTS[int(np.argmax(gaps))]
 
     @property
     def form(self) -> Form:
@@ -179,8 +193,32 @@ class Look(PageLook):
 
     @cached_property
     def _legend(self) -> list[LegendEntry]:
-        """A colouring may say what its colours mean. Where it only numbers them, or where the
-        palette names them, each has its key and its name, as in the list of what to buy."""
+        """Beside a highlight the entries fade with their tiles, and the chosen colours follow."""
+        faded, rows = self.paint.faded if self.picked else 0, self._explain_rows()
+        colouring, cells = self.paint.colouring, self.picked[:_MOST_PICKED]
+        found = (colouring.laid_within(Window(*cell, 1, 1))[1].tolist() for cell in set(cells))
+        chosen = Counter(row for each in found for row in each)
+        totals = {each.row: each.total for each in (chosen and self.materials) or ()}
+        entries = [
+            LegendEntry(text, self.draw_swatch(row + faded, notch), key)
+            for row, (text, notch, key) in rows.items()
+            if chosen[row] != totals.get(row)
+        ]
+        for row in sorted(chosen):
+            of_its_hue = (
+                each for each in rows if each // colouring.shades == row // colouring.shades
+            )
+            text, notch, key = rows.get(row) or rows.get(next(of_its_hue, -1), ("", 1, ""))
+            meaning = ", ".join(filter(None, (text.partition(" ×")[0], "highlighted")))
+            entries.append(LegendEntry(meaning, self.draw_swatch(row, notch), key))
+        return entries
+
+    def _explain_rows(self) -> dict[int, tuple[str, int, str]]:
+        """Returns the meaning, the notch and the key of each colour in the legend.
+
+        A colouring may say what its colours mean. Where it only numbers them, or where the
+        palette names them, each has its key and its name, as in the list of what to buy.
+        """
         paint, fills = self.paint, self.paint.fills
         notches = {row: notch for row, notch, _ in paint.colouring.legend}
         numbering = {meaning for *_, meaning in number_colours(len(fills))}
@@ -188,20 +226,18 @@ class Look(PageLook):
         is_named = any(_name_colour(fills[row]) for row in notches)
         is_counted = self.keyed or paint.pictorial
         if meanings and not (is_named or is_counted):
-            return [
-                LegendEntry(meanings[row], self.draw_swatch(row, notches[row])) for row in meanings
-            ]
+            return {row: (text, notches[row], "") for row, text in meanings.items()}
         # Shades and gradients can be many, so only a plan lists them all.
         is_plain = paint.colouring.shades == 1 and paint.colouring.sampling != "gradient"
         used = self.materials if is_counted or (is_plain and is_named) else None
         totals = dict.fromkeys(notches, 0) if used is None else {m.row: m.total for m in used}
-        keys, entries = list_keys(fills), []
+        keys, entries = list_keys(fills), {}
         for row, total in totals.items():
             text = (_name_colour(fills[row]) or fills[row]) + (
                 f" × {total:,}" if is_counted else ""
             )
             text = " · ".join(filter(None, (text, meanings.get(row))))
-            entries.append(LegendEntry(text, self.draw_swatch(row, notches.get(row, 1)), keys[row]))
+            entries[row] = text, notches.get(row, 1), keys[row]
         return entries
 
     def draw_swatch(self, row: int, notch: int) -> tuple[Shape, ...]:

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..base.errors import warn
 from ..colours.lab import is_light, readable_on
-from ..geometry.paths import Box
+from ..geometry.paths import Arc, Box, through
 from ..tiling.tiles import Triomino
 from ..tiling.window import Window
 from .board import Board
 from .cells import walls
-from .items import Rules, Text
+from .items import Rules, Shape, Text
 from .look import Look, list_keys
 from .scene import Group, Item
 from .theme import Theme
@@ -46,16 +46,18 @@ def tile_keys(look: Look, board: Board) -> Iterator[Text]:
         yield look.typeface.line(keys[row % len(keys)], at, size, ink, bold=True, align=0.5)
 
 
-def _find_square(tile: Triomino, window: Window) -> tuple[Box, bool]:
-    """Returns what shows of the tile's elbow, or else of an arm, and whether it is the elbow."""
+def list_squares(tile: Triomino) -> list[Window]:
+    """Returns the tile's elbow, and then its arms."""
     (row, col), scale = tile.elbow, tile.scale
     other_row, other_col = 2 * tile.row + scale - row, 2 * tile.col + scale - col
-    for corner in (row, col), (other_row, col), (row, other_col):
-        seen = Window(*corner, scale, scale).clipped(window)
-        if min(seen.rows, seen.cols) > 0:
-            break
-    box = Box(seen.col - window.col, seen.row - window.row, seen.cols, seen.rows)
-    return box, corner == (row, col)
+    return [Window(*at, scale, scale) for at in ((row, col), (other_row, col), (row, other_col))]
+
+
+def _find_square(tile: Triomino, window: Window) -> tuple[Box, bool]:
+    """Returns what shows of the tile's elbow, or else of an arm, and whether it is the elbow."""
+    elbow, *arms = (square.clipped(window) for square in list_squares(tile))
+    seen = next((each for each in (elbow, *arms) if each.area), elbow)
+    return Box(seen.col - window.col, seen.row - window.row, seen.cols, seen.rows), seen is elbow
 
 
 def supertile_lines(theme: Theme, board: Board) -> Iterator[Item]:
@@ -94,8 +96,8 @@ def finest_cut(theme: Theme) -> float:
     return theme.gap if theme.ground and theme.gap else 0.07
 
 
-def cuts(theme: Theme, board: Board, steps: range, side: int, width: float = 0) -> Rules:
-    """Returns the lines along which these steps divide the board. They cover no tile.
+def cuts(theme: Theme, board: Board, steps: range, side: int, width: float = 0) -> Iterator[Item]:
+    """Yields the lines along which these steps divide the board. They cover no tile.
 
     By default they match the lines between tiles. If there are none, or `side` cells are too many
     for them to show, they are heavier for larger blocks, which takes a board that is mostly blank.
@@ -108,6 +110,9 @@ def cuts(theme: Theme, board: Board, steps: range, side: int, width: float = 0) 
         """The length of a line with a very distant end would be too coarse as a float."""
         return min(max(coordinate, -1), side + 1)
 
+    # Two lines meet in the notch of a block's tile, and follow the rounded gap there.
+    is_round = theme.radius and not theme.supertiles
+    bend = min(theme.radius + theme.gap / 2, 1.2 * theme.gap) if is_round else 0
     boxes = []
     for level in (recursion.depth - step for step in steps if step < recursion.depth):
         if side >> level > _MOST_BLOCKS_CUT:
@@ -122,14 +127,20 @@ def cuts(theme: Theme, board: Board, steps: range, side: int, width: float = 0) 
             # Of two cells across the centre, at least one belongs to the block's own tile.
             around = recursion.tile_at(row - 1, col - 1), recursion.tile_at(row, col)
             notch = next(tile.notch for tile in around if tile and tile.level == level)
+            is_in_gap = half_width <= theme.gap / 2
+            x, y = col - window.col, row - window.row
+            if is_in_gap and 0 < x < window.cols and 0 < y < window.rows:
+                right, down = 1 if "e" in notch else -1, 1 if "s" in notch else -1
+                start = {"se": 0.5, "sw": 0.75, "nw": 0, "ne": 0.25}[notch]
+                arc = Arc(x + right * bend, y + down * bend, bend or 1e-3, start, start + 0.25)
+                yield Shape(through([arc], closed=False), theme.ink, 2 * half_width)
             for towards, right, down in (("n", 0, -1), ("s", 0, 1), ("w", -1, 0), ("e", 1, 0)):
-                along_the_tile = towards in notch and half_width <= theme.gap / 2
-                ends = min(1.25 * theme.gap if along_the_tile else 1, reach), reach
-                x0, x1 = sorted(near(col - window.col + right * end) for end in ends)
-                y0, y1 = sorted(near(row - window.row + down * end) for end in ends)
+                ends = min(bend if is_in_gap and towards in notch else 1, reach), reach
+                x0, x1 = sorted(near(x + right * end) for end in ends)
+                y0, y1 = sorted(near(y + down * end) for end in ends)
                 if line := _within(window, Box(x0, y0, x1 - x0, y1 - y0)):
                     boxes.append(_thicken(line, half_width))
-    return Rules(tuple(boxes), theme.ink)
+    yield Rules(tuple(boxes), theme.ink)
 
 
 def _thicken(line: Box, by: float) -> Box:

@@ -56,6 +56,8 @@ class Typeface(NamedTuple):
 
     faces: tuple[Face, ...] = ()
     context: str = ""  # The whole text, since a line by itself may not show its language.
+    maths: bool = False  # What stands between two dollar signs is a formula.
+    slack: float = 1  # A line is given this many times its width, for a wider font to set it in.
 
     @classmethod
     def load(cls, source: str | PathLike[str] | None) -> Typeface:
@@ -78,7 +80,9 @@ class Typeface(NamedTuple):
         """Returns the width in ems."""
         from ..text.lines import measure_line
 
-        return measure_line(self.faces, content, bold, self.context)
+        if self.maths and "$" in content:
+            return self.line(content, (0, 0), 1, "", bold=bold).width
+        return self.slack * measure_line(self.faces, content, bold, self.context)
 
     def number(self, number: int, at: tuple[float, float], size: float, colour: Colour) -> Text:
         """Like `line`, in bold and centred. It is much quicker, since each digit is shaped once."""
@@ -102,13 +106,14 @@ class Typeface(NamedTuple):
         backward: bool | None = None,
     ) -> Text:
         """`backward` is the direction of the line's paragraph; by default, of its first letter."""
-        from ..text.lines import set_line
+        from ..text.lines import set_line, set_line_with_maths
 
-        line = set_line(self.faces, content, bold, backward, self.context)
-        (x, y), width = at, line.width * size
-        return Text(
-            content, line.glyphs, x - align * line.width * size, y, size, width, colour, bold, align
-        )
+        set_words = set_line_with_maths if self.maths and "$" in content else set_line
+        line = set_words(self.faces, content, bold, backward, self.context)
+        (x, y), width, glyphs = at, self.slack * line.width * size, line.glyphs
+        if indent := align * (self.slack - 1) * line.width:
+            glyphs = tuple((glyph, right + indent, down) for glyph, right, down in glyphs)
+        return Text(content, glyphs, x - align * width, y, size, width, colour, bold, align)
 
 
 @lru_cache(maxsize=512)

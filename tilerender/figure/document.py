@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from ..base.files import Inputs
+from ..base.vocabulary import spell_in_letters
 from ..colours.values import facts_of
 from ..draw.look import PageLook
 from ..draw.scene import Page
 from ..draw.typeface import printable
 from ..page.setup import PageSetup
 from ..page.words import Words
+from .options.table import Options
 from .panel import Panel, State
 from .request import OutputSettings
 
@@ -28,6 +31,7 @@ class Document:
     words: Words
     output: OutputSettings
     inputs: Inputs  # The files that it was made from.
+    page_options: Options  # What a sheet takes from its first figure.
     # The pages of single states, which are laid out once for all formats.
     stills: dict[State, Page] = field(default_factory=dict, init=False)
 
@@ -60,14 +64,26 @@ class Document:
 
         return Press(self.output.profile)
 
+    def with_panels(self, change: Callable[[Panel], Panel]) -> Document:
+        return replace(self, panels=tuple(map(change, self.panels)))
+
+    def with_typefaces(self, **changes: Any) -> Document:
+        def change(panel: Panel) -> Panel:
+            looks = (replace(x, typeface=x.typeface._replace(**changes)) for x in panel.looks)
+            return replace(panel, looks=tuple(looks))
+
+        title = self.words.title_typeface
+        words = replace(self.words, title_typeface=title and title._replace(**changes))
+        return replace(self.with_panels(change), words=words)
+
     def with_view(self, **changes: Any) -> Document:
-        panel = replace(self.panel, view=replace(self.panel.view, **changes))
-        return replace(self, panels=(panel,))
+        return self.with_panels(lambda panel: replace(panel, view=replace(panel.view, **changes)))
 
     def _describe(self) -> str:
         panel = self.panel
         ending = ", step by step." if panel.sequence.on_pages else "."
-        return panel.kind.describe(panel.look, panel.view) + ending
+        board = panel.kind.describe(panel.look, panel.view) + ending
+        return " ".join([board, *(mark.description for mark in panel.marks)])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,11 +92,25 @@ class Sheet(Document):
 
     page_look: PageLook
     members: tuple[Document, ...]
+    letters: bool
+    between: tuple[str, ...]
 
     @property
     def look(self) -> PageLook:
         return self.page_look
 
+    def with_panels(self, change: Callable[[Panel], Panel]) -> Document:
+        members = tuple(member.with_panels(change) for member in self.members)
+        panels = tuple(panel for member in members for panel in member.panels)
+        return replace(self, panels=panels, members=members)
+
+    def with_typefaces(self, **changes: Any) -> Document:
+        look = replace(self.look, typeface=self.look.typeface._replace(**changes))
+        return Document.with_typefaces(replace(self, page_look=look), **changes)
+
     def _describe(self) -> str:
-        each = (f"{n}. {member.description}" for n, member in enumerate(self.members, 1))
+        each = []
+        for number, member in enumerate(self.members):
+            name = f"({spell_in_letters(number).lower()})" if self.letters else f"{number + 1}."
+            each.append(f"{name} {member.description}")
         return f"A sheet of {len(self.members)} figures. {' '.join(each)}"

@@ -11,18 +11,19 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, Unpack
 
 import numpy as np
 
-from ..base.errors import InputError, LimitError, quote
-from ..base.files import read_open_file
+from ..base.errors import InputError, quote
+from ..base.files import collect_inputs, read_open_file
 from ..base.reuse import Results, forget, reusing
 from ..draw.scene import Scene
 from ..renderers.registry import Renderer, Write, find_built_in
 from ..tiling.pieces import PieceBoard, is_solution
 from ..tiling.tiling import Tiling
 from . import previews, saving
-from .document import Document, Sheet
+from .document import Document
 from .options.keywords import FigureOptions, SheetOptions, Size
-from .options.table import SHEET_OPTIONS, SPECS, Options, canonical, describe_options, parse_options
-from .pipeline import build_document, build_sheet, take_page_options
+from .options.table import SHEET_OPTIONS, SPECS, canonical, describe_options, parse_options
+from .pipeline import build_sheet, make_document
+from .recipes import expand_recipes
 from .scenes import compose_scene
 
 if TYPE_CHECKING:
@@ -30,8 +31,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from PIL.Image import Image
 
-MAX_FIGURES = 400
-_DEEPEST_SHEET = 6
 _DEEPEST_COPY = 8
 _MAY_BE_LARGE = ("size", "image", "region", "detail", "fills")  # Their arrays are not copied.
 MAX_PIXELS_IN_MEMORY = 2**29
@@ -48,6 +47,7 @@ def render(tiling: Size | Iterable[Any] | None = None, **options: Unpack[FigureO
       two take an array too.
     - With `pieces="any"`, the first argument is rows of labels or a list of each piece's cells.
       A solution of the package `polyomino` is drawn as it is.
+    - `mark` takes a `Mark` too, and `figures` a dict of options for each figure of a sheet.
     - `theme` takes a dict of a theme's keys.
     - `sizes`, `shape` and `colouring` take a function of your own.
     - `fills` gives each tile its exact colour: a sequence in placement order, a mapping, or a
@@ -64,17 +64,13 @@ def sheet(figures: Iterable[Figure], **options: Unpack[SheetOptions]) -> Figure:
     """Put figures side by side on one page, each above its own title and caption.
 
     The page takes its colours from `theme`, which by default is the first figure's. `columns`
-    sets how many stand in a row. A figure may itself be a sheet.
+    sets how many stand in a row. A figure may itself be a sheet. Of a `recipe`, only the options
+    for a sheet count.
     """
     listed = list(figures) if isinstance(figures, Iterable) else [figures]
     if not listed or not all(isinstance(figure, Figure) for figure in listed):
         raise InputError(f"expected a list of figures, each from render(), not {quote(listed)}")
-    members = tuple(figure._document for figure in listed)
-    if sum(len(member.panels) for member in members) > MAX_FIGURES:
-        raise LimitError(f"a sheet holds up to {MAX_FIGURES} figures; a gallery holds more")
-    if any(_measure_depth(member) >= _DEEPEST_SHEET for member in members):
-        raise LimitError(f"sheets nest up to {_DEEPEST_SHEET} deep")
-    return _make_sheet(members, listed[0]._page_options, _take_copies(options))
+    return _make_sheet(tuple(figure._document for figure in listed), _take_copies(options))
 
 
 render.__doc__ = f"{render.__doc__}\n{describe_options(SPECS)}"
@@ -89,20 +85,22 @@ def make_figure(
     if isinstance(source, list | tuple) and any(isinstance(x, Tiling | Figure) for x in source):
         raise InputError("to put several on one page, use tilerender.sheet([render(a), render(b)])")
     implied = {"pieces": "any"} if is_solution(source) and given.get("pieces") is None else {}
-    with reusing(earlier or {}) as results:
-        document = build_document(parsed := parse_options({**given, **implied}), formats)
-    return Figure(document, given, take_page_options(parsed), results)
+    with reusing(earlier or {}) as results, collect_inputs() as recipes:
+        document = make_document(expand_recipes({**given, **implied}), formats)
+    document.inputs.update(recipes)
+    return Figure(document, given, results)
 
 
-def _make_sheet(members: tuple[Document, ...], first: Options, given: Mapping[str, Any]) -> Figure:
-    parsed = parse_options(given)
-    if odd := [name for name in given if canonical(name) not in SHEET_OPTIONS]:
+def _make_sheet(members: tuple[Document, ...], given: Mapping[str, Any]) -> Figure:
+    with collect_inputs() as recipes:
+        options = expand_recipes(given)
+    parse_options({name: value for name, value in given.items() if name != "recipe"})
+    if odd := [name for name in given if canonical(name) not in (*SHEET_OPTIONS, "recipe")]:
         raise InputError(f"{odd[0]} belongs to a figure, not to the sheet; give it to render()")
-    return Figure(build_sheet(parsed, first, members), given, first, {})
-
-
-def _measure_depth(document: Document) -> int:
-    return 1 + max(map(_measure_depth, document.members)) if isinstance(document, Sheet) else 0
+    own = {name: value for name, value in options.items() if name in SHEET_OPTIONS}
+    document = build_sheet(parse_options(own), members)
+    document.inputs.update(recipes)
+    return Figure(document, given, {}, members)
 
 
 def _take_copies(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -134,9 +132,13 @@ class Figure:
     """Made by `render` or `sheet`. Nothing is drawn until a format is asked for."""
 
     def __init__(
-        self, document: Document, given: Mapping[str, Any], page_options: Options, results: Results
+        self,
+        document: Document,
+        given: Mapping[str, Any],
+        results: Results,
+        members: tuple[Document, ...] = (),
     ) -> None:
-        self._document, self._page_options, self._results = document, page_options, results
+        self._document, self._results, self._members = document, results, members
         self._given = {canonical(name): v for name, v in given.items() if v is not None}
 
     @property
@@ -152,8 +154,8 @@ class Figure:
         changes = _take_copies({canonical(name): value for name, value in options.items()})
         if "tiling" in changes:  # That is what `render` calls its first argument.
             changes["size"] = changes.pop("tiling")
-        if isinstance(self._document, Sheet):
-            return _make_sheet(self._document.members, self._page_options, self._given | changes)
+        if self._members:
+            return _make_sheet(self._members, self._given | changes)
         return make_figure(self._given | changes, (), forget(self._results, changes.values()))
 
     @property

@@ -8,14 +8,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..base.errors import InputError, collect_warnings, warn
+from ..base.vocabulary import spell_in_letters
 from ..colours.lab import difference
 from ..colours.values import mix
+from ..draw.board import Board
 from ..draw.items import Rules, Shape, Text
 from ..draw.look import PageLook
 from ..draw.scene import Group, Page
-from ..geometry.paths import Box, rectangle
-from ..page.boxes import choose_columns, lay_grid, match_sizes, stack
-from ..page.captioning import add_caption, add_caption_beside
+from ..draw.typeface import printable
+from ..geometry.paths import Box, enclose, rectangle
+from ..page.annotating import annotate
+from ..page.boxes import Card, choose_columns, lay_grid, line_up, match_sizes, stack
+from ..page.captioning import add_caption, add_caption_beside, set_centred
 from ..page.fitting import LEAST_POINTS, fit_text
 from ..page.layout import DoesNotFitError, lay_out, leave_room_for_frame, measure_cell
 from ..page.setup import PageSetup
@@ -29,18 +33,41 @@ _FILM_PIXELS = 3 * 10**8  # The boards of all frames together.
 _GRID_SIDE = 1800
 _GRID_ASPECT = 1.3
 _TEX_LINE = 340  # In points. It fits the standard classes at any size of type.
+_TEX_SLACK = 1.22  # Small bold Computer Modern is about this much wider than our font.
 _INNER_SHEET_ASPECT = 5  # A sheet within a sheet is a row, unless it is long.
 _ROW_HEIGHT = 3.3  # In inches. A grid of a given width tends to be about this high.
 _MOST_RAISED = 500  # Among more lines and numbers, there is no room for larger ones.
-_CARD_SIDE = 16  # Each figure of a sheet is scaled to this many of the sheet's cells.
+_CARD_SIDE = 16  # The largest figure of a sheet has this many of the sheet's units.
+_CAPTION_SIZE = 1.05  # Likewise.
+_NARROWEST_CAPTION = 7  # In ems.
 
 # It draws a picture for each page, with small text of a size in cells. None suits the picture.
 _Draw = Callable[[float | None], list[Group]]
 
 
+class _Grid(NamedTuple):
+    """Boxes that are yet to be told how many stand in a row."""
+
+    boxes: list[Group]
+    gap: float
+    lay: Callable[[int], Group]
+
+    def choose_columns(self, aspect: float) -> int:
+        return choose_columns(self.boxes, aspect, self.gap)
+
+    def arrange(self, aspect: float, columns: int | None) -> Group:
+        return self.lay(columns or self.choose_columns(aspect))
+
+
+_DrawGrid = Callable[[float | None], _Grid]
+
+
 def picture_pages(document: Document, target: Target) -> list[Page]:
-    pages, setup, traits = _lay_out_pages(document, target), document.setup, target.renderer.traits
-    is_fragment = traits.media_type == "application/x-tex" and not document.output.standalone
+    setup, traits = document.setup, target.renderer.traits
+    is_tex = traits.media_type == "application/x-tex"
+    if is_tex and (document.words.text_size or setup.physical):
+        document = document.with_typefaces(slack=_TEX_SLACK)
+    pages, is_fragment = _lay_out_pages(document, target), is_tex and not document.output.standalone
     is_sized = setup.cell or setup.paper or setup.width or setup.physical or setup.fill
     line = _TEX_LINE * setup.dpi / 72
     if not is_fragment or traits.slides or is_sized or pages[0].width <= line:
@@ -55,8 +82,8 @@ def _lay_out_pages(document: Document, target: Target) -> list[Page]:
         return _lay_out_sheet(document, target)
     states, words, setup = list_states(document.panel, target), document.words, document.setup
     if len(states) > 1 and target.steps == "sheet":
-        draw = partial(_draw_states, document, states, False)
-        return _lay_out_grid(document, document.panel.looks[target.dark], draw)
+        grid = partial(_draw_steps, document, states)
+        return _lay_out_grid(document, document.panel.looks[target.dark], grid)
     if len(states) == 1 and states[0] in document.stills:
         return [document.stills[states[0]]]
     if len(states) > 1 and target.steps == "frames":
@@ -118,7 +145,7 @@ def _raise_small_text(
 
 def _has_text(document: Document, states: list[State]) -> bool:
     has_captions = any(state.caption for state in states) and not document.setup.fill
-    return has_captions or _has_numbers(document)
+    return has_captions or _has_numbers(document) or any(m.text for m in document.panel.marks)
 
 
 def _has_numbers(document: Document) -> bool:
@@ -128,14 +155,22 @@ def _has_numbers(document: Document) -> bool:
 
 
 def _draw_states(
-    document: Document, states: list[State], slides: bool, text_size: float | None
+    document: Document,
+    states: list[State],
+    slides: bool,
+    text_size: float | None,
+    note_size: float | None = None,
 ) -> list[Group]:
+    """Marks have the `note_size` where no `text_size` is asked for."""
     looks = {state.look: state.look for state in states}  # States that share one share its tiles.
     if text_size and _has_numbers(document):
         looks = {look: replace(look, text_size=text_size) for look in looks}
     drawings = []
     for look, view, words in states:
         drawing = document.panel.kind.drawing.draw(looks[look], view)
+        if marks := document.panel.marks:
+            em, has_margin = text_size or note_size, not document.setup.fill
+            drawing = annotate(states[-1].look, drawing, marks, em, has_margin)
         if words and not document.setup.fill:
             caption = add_caption_beside if slides else add_caption
             drawing = caption(look, drawing, words, text_size)
@@ -143,7 +178,7 @@ def _draw_states(
     return match_sizes(drawings)
 
 
-def _lay_out_grid(document: Document, look: PageLook, draw: _Draw) -> list[Page]:
+def _lay_out_grid(document: Document, look: PageLook, draw: _DrawGrid) -> list[Page]:
     setup, words = document.setup, replace(document.words, at=document.words.at or "top")
     paper = None if setup.width else setup.paper
     aspect = paper[0] / paper[1] if paper else _GRID_ASPECT
@@ -154,37 +189,35 @@ def _lay_out_grid(document: Document, look: PageLook, draw: _Draw) -> list[Page]
     columns = setup.columns
     if setup.width and not columns:  # Or larger text would make it choose more, and leave no room.
         with collect_warnings():
-            columns = choose_columns(boxes := draw(None), aspect, _choose_gap(document, boxes))
+            columns = draw(None).choose_columns(aspect)
     setup = replace(setup, preferred_side=_GRID_SIDE)
     return _lay_out_each(
-        look, lambda size: [_arrange(document, draw(size), aspect, columns)], True, words, setup
+        look, lambda size: [draw(size).arrange(aspect, columns)], True, words, setup
     )
 
 
-def _arrange(document: Document, boxes: list[Group], aspect: float, columns: int | None) -> Group:
-    gap = _choose_gap(document, boxes)
-    return lay_grid(boxes, columns or choose_columns(boxes, aspect, gap), gap)
+def _draw_steps(
+    document: Document, states: list[State], text_size: float | None, note_size: float | None = None
+) -> _Grid:
+    boxes = _draw_states(document, states, False, text_size, note_size)
+    gap = _choose_gap(document, min(boxes[0].width, 2 * boxes[0].height))
+    return _Grid(boxes, gap, lambda columns: lay_grid(boxes, columns, gap))
 
 
-def _choose_gap(document: Document, boxes: list[Group]) -> float:
+def _choose_gap(document: Document, side: float) -> float:
     apart = any(panel.view.exploded for panel in document.panels)  # Further than their quadrants.
-    return (0.24 if apart else 0.1) * min(min(box.width, 2 * box.height) for box in boxes)
+    return (0.24 if apart else 0.1) * side
 
 
 class _Member(NamedTuple):
     """A figure or a sheet that is to stand on a sheet."""
 
     document: Document
-    draw: Callable[[float | None], Group]  # With small text of a size in its own units.
-    drawing: Group  # With the text that suits it.
-    has_text: bool
+    # It takes the size of small text in its own units, and the size that notes have without one.
+    draw: Callable[[float | None, float | None], Group]
+    side: float  # Of a square as large as its boards, or its page.
     true_unit: float | None  # In the outermost sheet's pixels, if its size must be kept.
     legend: PageLook | None = None
-
-    @property
-    def side(self) -> float:
-        """The side that it would have as a square."""
-        return math.sqrt(self.drawing.width * self.drawing.height)
 
 
 class _TrueSize(NamedTuple):
@@ -205,7 +238,8 @@ class _TrueSize(NamedTuple):
 def _lay_out_sheet(sheet: Sheet, target: Target) -> list[Page]:
     if not target.cutting and any(member.output.cut for member in sheet.members):
         warn("a figure's cut does not count on a sheet; give it to sheet()")
-    unit, draw = _prepare_cards(sheet, target, _TrueSize(sheet.setup, target.cutting))
+    cell = _choose_shared_cell(sheet)
+    unit, draw = _prepare_cards(sheet, target, _TrueSize(sheet.setup, target.cutting), cell)
     if not unit:
         return _lay_out_grid(sheet, sheet.look, draw)
     try:
@@ -217,56 +251,55 @@ def _lay_out_sheet(sheet: Sheet, target: Target) -> list[Page]:
         if target.cutting or sheet.setup.cell or sheet.output.print_on:
             raise InputError(f"{misfit}; lower the cell, or leave the paper out") from None
         warn(f"{misfit}, so they are scaled to it")
-    return _lay_out_grid(sheet, sheet.look, _prepare_cards(sheet, target, None)[1])
+    return _lay_out_grid(sheet, sheet.look, _prepare_cards(sheet, target, None, cell)[1])
+
+
+def _choose_shared_cell(sheet: Sheet) -> float | None:
+    """Boards share a cell, unless their tiles differ in size or one would be too small to read."""
+    sides = [math.sqrt(panel.view.window.area) for panel in sheet.panels]
+    is_tiny = max(sides) > min(sides) * (8 if max(sides) <= 32 else 4)
+    if is_tiny or any(panel.arrangement.mixed for panel in sheet.panels):
+        return None
+    return _CARD_SIDE / max(sides)
 
 
 def _prepare_cards(
-    sheet: Sheet, target: Target, true_size: _TrueSize | None
-) -> tuple[float | None, _Draw]:
-    """Returns what draws the members, each above its own words. They are of one size, except those
-    that keep their true size. If any does, it returns the sheet's unit in pixels too."""
+    sheet: Sheet, target: Target, true_size: _TrueSize | None, cell: float | None
+) -> tuple[float | None, _DrawGrid]:
+    """Returns what draws the members, each above its own words. They keep their true size, or
+    share the `cell`, or else are of one size. If any is true, it returns the unit in pixels too."""
     true_size = true_size and true_size._replace(inherited=true_size.find_cell(sheet))
-    members = [_prepare_member(each, target, true_size) for each in sheet.members]
-    figures = [each for each in members if not _is_grid(each.document)]
-    units = [
-        each.true_unit * (1 if _is_grid(each.document) else each.side / _CARD_SIDE)
-        for each in members
-        if each.true_unit
-    ]
-    unit = max(units, default=None)
+    members = [_prepare_member(each, target, true_size, cell) for each in sheet.members]
+    unit = max((m.true_unit * m.side / _CARD_SIDE for m in members if m.true_unit), default=None)
 
     def choose_scale(member: _Member) -> float:
         if member.true_unit and unit:
             return member.true_unit / unit
-        return 1 if _is_grid(member.document) else _CARD_SIDE / member.side
+        is_board = not isinstance(member.document, Sheet) and not _is_page(member.document)
+        return cell if cell and is_board else _CARD_SIDE / member.side
 
-    width = max((each.drawing.width * choose_scale(each) for each in figures), default=0)
-    height = max((each.drawing.height * choose_scale(each) for each in figures), default=0)
-    has_captions = any(any(_list_caption(each.document)) for each in figures)
+    def draw_cards(text_size: float | None) -> _Grid:
+        em = text_size or _CAPTION_SIZE
+        cards = [
+            _draw_card(sheet, number, member, choose_scale(member), text_size)
+            for number, member in enumerate(members)
+        ]
+        typed = [*sheet.between, *sheet.between[-1:] * len(cards)][: len(cards) - 1]
+        signs = [
+            set_centred(sheet.look, [(printable(sign), False, None)], 4 * em, 1.6 * em)
+            for sign in typed
+        ]
+        boxes = [stack([card.picture, card.words], 0) for card in cards]
+        gap = min(_choose_gap(sheet, _CARD_SIDE), 2 * min(box.height for box in boxes))
+        return _Grid(boxes, gap, lambda columns: line_up(cards, signs, columns, gap))
 
-    def draw_card(member: _Member, text_size: float | None) -> Group:
-        is_grid, caption = _is_grid(member.document), _list_caption(member.document)
-        fixed = choose_scale(member) if is_grid or member.true_unit else None
-        room = Box(0, 0, width, height)
-        card = _mount(sheet.look, member, room, fixed, text_size)
-        em = text_size or _CARD_SIDE / 21
-        if any(caption) or (has_captions and not is_grid):
-            size = text_size or (1.4 * em if is_grid else em if member.legend else None)
-            card = add_caption(sheet.look, card, caption, size)
-        if member.legend:
-            ink, page = sheet.look.theme.ink, sheet.look.theme.background
-            look = replace(
-                member.legend, theme=replace(member.legend.theme, ink=ink, background=page)
-            )
-            legend = set_legend(look, 0.85 * em, card.width)
-            card = stack([card, legend.scaled(1, "words")], 0.5 * em)
-        return card
-
-    return unit, lambda text_size: [draw_card(member, text_size) for member in members]
+    return unit, draw_cards
 
 
-def _prepare_member(document: Document, target: Target, true_size: _TrueSize | None) -> _Member:
-    target = target._replace(steps="sheet")
+def _prepare_member(
+    document: Document, target: Target, true_size: _TrueSize | None, cell: float | None
+) -> _Member:
+    target, columns = target._replace(steps="sheet"), document.setup.columns
     if _is_page(document):
         page = _lay_out_pages(document, target)[0]
         drawing = Group(page.items, page.width, page.height)
@@ -274,23 +307,21 @@ def _prepare_member(document: Document, target: Target, true_size: _TrueSize | N
             true_size.cutting or true_size._replace(inherited=None).find_cell(document)
         )
         unit = true_size.setup.dpi / document.setup.dpi if true_size and is_true else None
-        return _Member(document, lambda _: drawing, drawing, False, unit)
+        return _Member(document, lambda *_: drawing, math.sqrt(page.width * page.height), unit)
     if isinstance(document, Sheet):
-        unit, draw_cards = _prepare_cards(document, target, true_size)
+        unit, draw_cards = _prepare_cards(document, target, true_size, cell)
 
-        def draw_grid(size: float | None) -> Group:
-            return _arrange(document, draw_cards(size), _INNER_SHEET_ASPECT, document.setup.columns)
+        def draw_grid(size: float | None, _: float | None) -> Group:
+            return draw_cards(size).arrange(_INNER_SHEET_ASPECT, columns)
 
-        return _Member(document, draw_grid, draw_grid(None), True, unit)
+        return _Member(document, draw_grid, _CARD_SIDE, unit)
     states = list_states(document.panel, target)
 
-    def draw(size: float | None) -> Group:
-        steps = _draw_states(document, states, False, size)
-        return _arrange(document, steps, _GRID_ASPECT, document.setup.columns)
+    def draw(size: float | None, note_size: float | None) -> Group:
+        return _draw_steps(document, states, size, note_size).arrange(_GRID_ASPECT, columns)
 
-    unit, legend = true_size and true_size.find_cell(document), document.words.legend
-    has_text = _has_text(document, states)
-    return _Member(document, draw, draw(None), has_text, unit, states[-1].look if legend else None)
+    unit, side = true_size and true_size.find_cell(document), document.panel.view.window.area**0.5
+    return _Member(document, draw, side, unit, states[-1].look if document.words.legend else None)
 
 
 def _is_page(document: Document) -> bool:
@@ -298,40 +329,41 @@ def _is_page(document: Document) -> bool:
     return bool(document.setup.paper or document.words.logos)
 
 
-def _is_grid(document: Document) -> bool:
-    return isinstance(document, Sheet) and not _is_page(document)
+def _draw_card(
+    sheet: Sheet, number: int, member: _Member, scale: float, text_size: float | None
+) -> Card:
+    look, em = sheet.look, text_size or _CAPTION_SIZE
+    drawing = member.draw(text_size and text_size / scale, em / scale).scaled(scale)
+    picture = _mount(look, member.document, drawing)
+    boards = [] if _is_page(member.document) else [board.box for board in picture.find(Board)]
+    core = enclose(boards or [Box(0, 0, picture.width, picture.height)])
+    own = Words() if _is_page(member.document) else member.document.words
+    texts = [text.replace("\n", " ") for text in (own.title, own.subtitle, own.caption)]
+    if sheet.letters:
+        first = next((place for place, text in enumerate(texts) if text), -1)
+        texts[first] = f"({spell_in_letters(number).lower()}) {texts[first]}".strip()
+    inks = None, None, look.muted_ink if own.title or own.subtitle else None
+    width = max(1.1 * core.width, _NARROWEST_CAPTION * em)
+    parts = [set_centred(look, [*zip(texts, (True, False, False), inks, strict=True)], width, em)]
+    if member.legend:
+        theme = replace(member.legend.theme, ink=look.theme.ink, background=look.theme.background)
+        parts.append(set_legend(replace(member.legend, theme=theme), 0.85 * em, width))
+    widest = max(part.width for part in parts)
+    centred = [part.padded(0, 0, 0, (widest - part.width) / 2) for part in parts if part.items]
+    words = stack(centred, 0.5 * em)
+    return Card(picture, core, words.padded(0.8 * em, 0, 0, 0) if centred else words)
 
 
-def _list_caption(member: Document) -> list[str]:
-    words = Words() if _is_page(member) else member.words
-    return [text.replace("\n", " ") for text in (words.title, words.caption, words.subtitle)]
-
-
-def _mount(
-    sheet: PageLook, member: _Member, room: Box, fixed: float | None, text_size: float | None
-) -> Group:
-    """Stands it at the foot of the room, on its own page's colour if that is not the sheet's."""
-    own, is_page, drawing = member.document.look, _is_page(member.document), member.drawing
-    room = Box(0, 0, 0, 0) if _is_grid(member.document) else room
+def _mount(sheet: PageLook, member: Document, drawing: Group) -> Group:
+    """Stands it on its own page's colour, if that is not the sheet's."""
+    own, is_page = member.look, _is_page(member)
     has_colour = own.page not in (None, sheet.theme.background)
-    pad = 0.06 * (min(room.width, room.height) or _CARD_SIDE) if has_colour and not is_page else 0
-
-    def fit(drawing: Group) -> float:
-        width, height = room.width - 2 * pad, room.height - 2 * pad
-        return fixed or min(width / drawing.width, height / drawing.height)
-
-    scale = fit(drawing)
-    if text_size and member.has_text:
-        if not fixed:
-            scale, text_size = fit_text(lambda em: fit(member.draw(em)), text_size)
-        drawing = member.draw(text_size / scale)
-    card = drawing.scaled(scale).padded(pad, pad, pad, pad)
+    pad = 0.06 * _CARD_SIDE if has_colour and not is_page else 0
+    card = drawing.padded(pad, pad, pad, pad)
     paper = Box(0, 0, card.width, card.height)
     under = (Rules((paper,), own.theme.background, "ground"),) if has_colour else ()
     over: tuple[Shape, ...] = ()
     if is_page and difference(own.page or sheet.theme.background, sheet.theme.background) < 6:
         edge = mix(sheet.theme.background, sheet.theme.ink, 0.3)  # Or it would not show as a page.
         over = (Shape(rectangle(paper), edge, card.width / 300),)
-    card = card._replace(items=(*under, *card.items, *over))
-    # A figure at its true size cannot shrink.
-    return card.padded(max(0, room.height - card.height), max(0, room.width - card.width), 0, 0)
+    return card._replace(items=(*under, *card.items, *over))

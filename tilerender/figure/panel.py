@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..base.errors import locate_errors
 from ..base.reuse import reusable
 from ..colours.paint import Paint, drop_slight_stages, stages_of
 from ..colours.sources import ColourSource
@@ -15,6 +16,7 @@ from ..draw.drawing import View, board_of
 from ..draw.look import Look, grain_of
 from ..draw.marks import POINTED_FROM_SIDE
 from ..draw.overlays import number_size
+from ..page.annotating import Annotation
 from ..page.setup import PageSetup
 from ..renderers.registry import Renderer, Steps
 from ..tiling.arrangement import Arrangement
@@ -22,6 +24,7 @@ from ..tiling.window import Window
 from . import limits
 from .kinds.base import Kind
 from .limits import Workload
+from .places import locate_mark
 from .request import Request, Sequence, Style
 
 if TYPE_CHECKING:
@@ -41,6 +44,7 @@ class Panel:
     view: View
     sequence: Sequence
     blank: bool
+    marks: tuple[Annotation, ...]
 
     @property
     def look(self) -> Look:
@@ -58,10 +62,14 @@ def paint_panel(kind: type[Kind], arrangement: Arrangement, request: Request) ->
     """The paint stage: what is in view is painted, once for each theme."""
     view, styles = _choose_view(kind, request, arrangement), request.styles
     paints = (_paint(style.colours, arrangement, view.window) for style in styles)
-    looks = [_apply_style(*pair, view, request.blank) for pair in zip(styles, paints, strict=True)]
+    is_unfinished = view.placed is not None or view.step is not None or request.sequence.on_pages
+    ruled = request.blank or bool(is_unfinished)
+    looks = [_apply_style(*pair, view, ruled) for pair in zip(styles, paints, strict=True)]
     for look in looks:  # A user's shape is called now, as their layout and colouring were.
         board_of(look, view)
-    return Panel(kind, styles, tuple(looks), view, request.sequence, request.blank)
+    fill = request.page.fill
+    marks = tuple(locate_mark(each, kind, arrangement, view.window, fill) for each in request.marks)
+    return Panel(kind, styles, tuple(looks), view, request.sequence, request.blank, marks)
 
 
 @reusable
@@ -71,7 +79,8 @@ def _paint(colours: ColourSource, arrangement: Arrangement, window: Window) -> P
 
 def _choose_view(kind: type[Kind], request: Request, arrangement: Arrangement) -> View:
     asked, window = request.view._asdict(), request.view.window or arrangement.whole
-    chosen = [kind.find_tile(arrangement, each) for each in request.view.highlight]
+    with locate_errors("highlight"):
+        chosen = [kind.find_tile(arrangement, each) for each in request.view.highlight]
     # Among mixed sizes the small tiles round the hole show where it is.
     pointing = (chosen or not arrangement.mixed) and not request.page.anchored
     settled: dict[str, Any] = {
@@ -96,7 +105,7 @@ def fit_page_to(panel: Panel, setup: PageSetup) -> PageSetup:
     return setup
 
 
-def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
+def _apply_style(style: Style, paint: Paint, view: View, ruled: bool) -> Look:
     page, theme, side = style.look, style.look.theme, view.window.longer_side
     # Lines cover no tile, so every gap widens to make room. Numbers need theirs too.
     widest = 0.26 if view.labels else 0.4
@@ -107,10 +116,15 @@ def _apply_style(style: Style, paint: Paint, view: View, blank: bool) -> Look:
         theme = replace(theme, supertiles=width, gap=max(theme.gap, width))
     grain = grain_of(paint.colouring.arrangement, view.window)
     paint = paint.with_faded(theme.background) if view.fades else paint
-    ruled = blank or view.placed is not None
     common = vars(replace(page, theme=theme, grain=grain))
     return Look(
-        **common, shape=style.shape, paint=paint, ruled=ruled, window=view.window, keyed=view.keyed
+        **common,
+        shape=style.shape,
+        paint=paint,
+        ruled=ruled,
+        window=view.window,
+        keyed=view.keyed,
+        picked=view.highlight,
     )
 
 

@@ -1,9 +1,11 @@
 """The stages, in order. Every front end makes its figures here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from ..base.errors import InputError, LimitError, collect_warnings
+from ..base.errors import InputError, LimitError, collect_warnings, locate_errors
 from ..base.files import collect_inputs
 from ..base.reuse import reusing_own
 from ..base.vocabulary import MAX_MIXED_TILES
@@ -12,8 +14,9 @@ from ..tiling.arrangement import Forecast
 from . import limits
 from .document import Document, Sheet
 from .kinds.base import Kind
-from .options.table import Options, note_inputs
-from .panel import fit_page_to, paint_panel
+from .options.table import Options, note_inputs, parse_options
+from .panel import Panel, fit_page_to, paint_panel
+from .recipes import split_sheet
 from .request import Request, ViewSettings
 from .resolve import (
     choose_theme,
@@ -24,6 +27,33 @@ from .resolve import (
     resolve_words,
 )
 from .rules import RULES, WITHOUT_RECURSION, refuse_conflicts
+
+MAX_FIGURES = 400
+_DEEPEST_SHEET = 6
+_LONGEST_ROW = 3  # So many lettered figures stand in one row by default.
+
+
+def make_document(given: Mapping[str, Any], formats: Iterable[str] = ()) -> Document:
+    """Takes options that are not yet parsed, and whose recipes are read. With `figures` among
+    them, it makes a sheet."""
+    if "figures" not in given:
+        return build_document(parse_options(given), formats)
+    _require_few_figures(_count_figures(given))
+    own, figures = split_sheet(given)
+    options, members = parse_options(own), []
+    for number, figure in enumerate(figures, 1):
+        with locate_errors(f"figures: figure {number}"):
+            members.append(make_document(figure))
+    return build_sheet(options, tuple(members))
+
+
+def _count_figures(given: Mapping[str, Any]) -> int:
+    return sum(map(_count_figures, given["figures"])) if "figures" in given else 1
+
+
+def _require_few_figures(count: int) -> None:
+    if count > MAX_FIGURES:
+        raise LimitError(f"a sheet holds up to {MAX_FIGURES} figures; a gallery holds more")
 
 
 def build_document(options: Options, formats: Iterable[str] = ()) -> Document:
@@ -38,7 +68,8 @@ def build_document(options: Options, formats: Iterable[str] = ()) -> Document:
         request = _fit_to_board(kind, request, Forecast.of(arrangement), options)
         panel = paint_panel(kind, arrangement, request)
     setup = fit_page_to(panel, request.page)
-    return Document((panel,), setup, request.words, request.output, inputs)
+    page = Options(theme=choose_theme(options), background=options.background, ink=options.ink)
+    return Document((panel,), setup, request.words, request.output, inputs, page)
 
 
 def foresee(options: Options, formats: Iterable[str] = ()) -> tuple[Kind, Request]:
@@ -58,9 +89,17 @@ def foresee(options: Options, formats: Iterable[str] = ()) -> tuple[Kind, Reques
     return board, request
 
 
-def build_sheet(options: Options, first: Options, members: tuple[Document, ...]) -> Sheet:
-    """By default the page takes its colours from the options of the `first` figure."""
+def build_sheet(options: Options, members: tuple[Document, ...]) -> Document:
+    """By default the page takes its colours from the first figure."""
+    _require_few_figures(sum(len(member.panels) for member in members))
+    if any(_measure_depth(member) >= _DEEPEST_SHEET for member in members):
+        raise LimitError(f"sheets nest up to {_DEEPEST_SHEET} deep")
     refuse_conflicts(options, RULES)
+    first = members[0].page_options if members else Options()
+    if any(member.output.tex_math for member in members):
+        options = replace(options, tex_math=True)
+    if (options.letters or options.between) and len(members) <= _LONGEST_ROW:
+        options = replace(options, columns=options.columns or len(members))
     if options.theme is None:
         background = options.background or first.background
         ink = options.ink or (None if options.background else first.ink)
@@ -73,17 +112,28 @@ def build_sheet(options: Options, first: Options, members: tuple[Document, ...])
         words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
     inputs.update(*(member.inputs for member in members))
     panels = tuple(panel for member in members for panel in member.panels)
-    return Sheet(panels, page, words, output, inputs, look, members)
+    signs = options.between or ()
+    sheet = Sheet(panels, page, words, output, inputs, first, look, members, options.letters, signs)
+    matched = sheet.with_panels(partial(_match_lines, panels))
+    return matched.with_typefaces(maths=True) if options.tex_math else matched
+
+
+def _match_lines(panels: tuple[Panel, ...], panel: Panel) -> Panel:
+    """Figures of one theme get one weight of line, though quadrants widen the gaps of some."""
+    theme, look = panel.styles[0].look.theme, panel.look
+    gap = max(each.look.theme.gap for each in panels if each.styles[0].look.theme == theme)
+    if gap == look.theme.gap:
+        return panel
+    return replace(panel, looks=(replace(look, theme=replace(look.theme, gap=gap)),))
+
+
+def _measure_depth(document: Document) -> int:
+    return 1 + max(map(_measure_depth, document.members)) if isinstance(document, Sheet) else 0
 
 
 def _is_true(document: Document) -> bool:
     members = document.members if isinstance(document, Sheet) else ()
     return bool(document.output.cell) or any(map(_is_true, members))
-
-
-def take_page_options(figure: Options) -> Options:
-    """Returns what a sheet takes from the options of its first figure."""
-    return Options(theme=choose_theme(figure), background=figure.background, ink=figure.ink)
 
 
 def _fit_to_board(kind: type[Kind], request: Request, board: Forecast, options: Options) -> Request:

@@ -6,10 +6,8 @@ import numpy as np
 
 from ..base.errors import LimitError, warn
 from ..colours.indices import Colouring, Table
-from ..colours.lab import as_rgb, distance, to_lab
 from ..colours.paint import Paint
 from ..colours.rule import CLEAR, choose_apart, keep_apart, measure_gaps
-from ..colours.values import Colour
 from ..draw.captions import step_caption
 from ..draw.drawing import Drawing, View, board_of
 from ..draw.items import Rules, Shape
@@ -25,8 +23,6 @@ from .panel import Panel
 
 MAX_SIDE = 2**30  # JavaScript's bitwise operators take 32 bits.
 _CSS_DPI = 96
-_ACCENTS = "#e6005c", "#0047ff", "#00a63e", "#111111"  # Each shows on white.
-_EVIDENT = 45  # In CIE76.
 
 
 def build_player(document: Document, renderer: Renderer) -> PlayerData:
@@ -73,6 +69,7 @@ def _warn_of_unused_options(document: Document, movable: bool) -> None:
     asked |= {"title-size": bool(words.title_size)}
     asked["cell-labels"] = bool(view.shade and view.shade.labels)
     asked |= {"keys": view.keyed, "tray": document.output.tray}
+    asked |= {"mark": bool(document.panel.marks), "tex-math": document.output.tex_math}
     asked["print-on"] = bool(document.output.print_on)
     asked["cut" if document.output.clearance is None else "clearance"] = document.output.cut
     asked |= {"shade": bool(view.shade)} if movable else {"step": view.step is not None}
@@ -89,7 +86,7 @@ def _stage(look: Look, view: View) -> PlayerLook:
         paper=theme.background,
         transparent=look.transparent,
         ink=theme.ink,
-        accent=_choose_accent(look),
+        accent=look.accent,
         hole=hole_mark(look),
         ground=theme.ground,
         frame=look.frame,
@@ -99,15 +96,6 @@ def _stage(look: Look, view: View) -> PlayerLook:
         number_size=number_size(look) * view.labels,
         grain=look.grain,
     )
-
-
-def _choose_accent(look: Look) -> Colour:
-    """Returns the first colour that differs from every tile and line, or else the most distant."""
-    theme = look.theme
-    lines = as_rgb([theme.behind, theme.ink, theme.outline_colour or theme.ink])
-    used = to_lab(np.concatenate([look.paint.rgb, lines]))
-    gaps = [min(_EVIDENT, distance(used, each).min()) for each in to_lab(as_rgb(_ACCENTS))]
-    return _ACCENTS[int(np.argmax(gaps))]
 
 
 def _with_overlays(drawing: type[Drawing], look: Look, view: View) -> PlayerLook:

@@ -11,6 +11,7 @@ from ..draw.shapes.form import TileShape
 from ..page.setup import PageSetup
 from ..page.words import Words
 from ..tiling.window import Cell, Shading, Window
+from .options.marks import ParsedMark
 
 
 class Style(NamedTuple):
@@ -76,3 +77,4 @@ class Request(NamedTuple):
     words: Words
     output: OutputSettings
     blank: bool
+    marks: tuple[ParsedMark, ...]

@@ -35,7 +35,7 @@ from ..tiling.window import PLAIN, Shading
 from .kinds import default_theme, find_any_conflict, find_kind
 from .kinds.base import Kind
 from .options import values
-from .options.table import Options
+from .options.table import ONLY_OF_SHEETS, Options
 from .options.values import BareLength
 from .request import OutputSettings, Request, Sequence, Style, ViewSettings
 
@@ -52,7 +52,7 @@ def resolve(options: Options) -> tuple[Kind, Request]:
     page = resolve_page(options, styles[0].colours.aspect)
     words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
     view, sequence = _resolve_view(options), _resolve_sequence(options)
-    request = Request(styles, view, sequence, page, words, output, options.blank)
+    request = Request(styles, view, sequence, page, words, output, options.blank, options.mark)
     board = kind.from_options(options, request)
     return board, board.adapt_request(request)
 
@@ -60,6 +60,8 @@ def resolve(options: Options) -> tuple[Kind, Request]:
 def require_no_conflict(options: Options) -> None:
     if conflict := find_any_conflict(options):
         raise ConflictError(conflict.message)
+    if name := options.find(" ".join(ONLY_OF_SHEETS)):
+        raise ConflictError(f"{name} is for a sheet; list its figures in a recipe, or use sheet()")
 
 
 def choose_theme(options: Options) -> ThemeSource:
@@ -94,7 +96,7 @@ def resolve_look(source: ThemeSource, options: Options) -> PageLook:
         )
     if not options.transparent:  # What a clear page will lie on is not known.
         _warn_of_lost_logos(options, theme.background)
-    typeface = _load_typeface("font", options.font)
+    typeface = _load_typeface("font", options)
     return PageLook(theme, typeface, options.transparent, exact_ink=options.ink is not None)
 
 
@@ -243,7 +245,7 @@ def _warn_of_missing_units(options: Options, on_paper: bool, dpi: float) -> None
 
 
 def resolve_words(options: Options, dpi: float) -> Words:
-    typeface = _load_typeface("title-font", options.title_font) if options.title_font else None
+    typeface = _load_typeface("title_font", options) if options.title_font else None
     return Words(
         title=printable(options.title),
         subtitle=printable(options.subtitle),
@@ -306,6 +308,6 @@ def _load_profile(path: Path) -> bytes:
         return load_profile(path)
 
 
-def _load_typeface(option: str, source: str | Path | None) -> Typeface:
-    with locate_errors(option):
-        return Typeface.load(source)
+def _load_typeface(option: str, options: Options) -> Typeface:
+    with locate_errors(option.replace("_", "-")):
+        return Typeface.load(getattr(options, option))._replace(maths=options.tex_math)

@@ -1,13 +1,14 @@
 """The compose stage: makes the scene that one renderer asks for, according to its kind."""
 
 import math
+import re
 from dataclasses import replace
 
-from ..base.errors import InputError, warn
-from ..base.vocabulary import LETTERS
+from ..base.errors import InputError, quote, warn
+from ..base.vocabulary import FORMULA, LETTERS
 from ..colours.schemes import ColouringSettings, minimal
 from ..draw.drawing import View, board_of
-from ..draw.items import Bitmap
+from ..draw.items import Bitmap, Text
 from ..draw.overlays import number_size
 from ..draw.scene import Motion, Page, PrintedSheet, Scene
 from ..page.setup import PageSetup
@@ -38,6 +39,7 @@ def _cut_pages(document: Document, target: Target) -> list[Page]:
         _warn_of_members_options(document)
     elif not steps_in_grid:  # A grid keeps its place on the page.
         document = replace(document, words=Words())
+    document = document.with_panels(lambda panel: replace(panel, marks=()))
     engraves = traits.kind == "picture" or traits.engraves
     if not engraves and any(panel.view.labels for panel in document.panels):
         warn(f"the renderer for {target.renderer.name} cannot engrave, so labels are left out")
@@ -83,7 +85,10 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
             make_pages = _picture_pages
     steps = steps or _choose_steps(document, renderer)
     target = Target(renderer, steps, document.press if traits.inks else None)
-    pages, frame_ms, motion = _set_in_motion(document, target, make_pages(document, target))
+    pages = make_pages(document, target)
+    if output.tex_math:
+        _check_formulas(pages, renderer)
+    pages, frame_ms, motion = _set_in_motion(document, target, pages)
     single = not isinstance(document, Sheet)
     if single and traits.draws and pages[0].boards:
         if output.print_on or document.setup.physical:
@@ -118,6 +123,21 @@ def compose_still(document: Document) -> Page:
     """Returns the page that a PNG would show, however many pixels that would take."""
     make_pages = _cut_pages if document.output.cut else picture_pages
     return make_pages(document, Target(find_built_in("png"), "sheet"))[0]
+
+
+def _check_formulas(pages: list[Page], renderer: Renderer) -> None:
+    """LaTeX judges its own, which may use the document's commands."""
+    from ..text.maths import typeset
+
+    for line in {item.content for page in pages for item in page.items if isinstance(item, Text)}:
+        if re.search(r"(?<!\\)\$", FORMULA.sub("", line)):
+            warn(
+                f"tex-math: a $ in {quote(line)} stays text; no space may stand just inside a "
+                "formula"
+            )
+        for formula in FORMULA.findall(line):
+            if renderer.traits.media_type != "application/x-tex":
+                typeset(formula)
 
 
 def _choose_steps(document: Document, renderer: Renderer) -> Steps:
@@ -202,8 +222,8 @@ def _bare_pages(document: Document, target: Target) -> list[Page]:
 def _bare_page(document: Document, state: State, target: Target) -> Page:
     (look, view, caption), is_text = state, target.renderer.traits.kind == "text"
     board = board_of(look, View(view.window, step=view.step, placed=view.placed))
-    if is_text and (view.shade or view.exploded):
-        warn("text shows only the tiles; shade and explode are for pictures")
+    if is_text and (view.shade or view.exploded or document.panel.marks):
+        warn("text shows only the tiles; shade, explode and mark are for pictures")
     lettered = is_text and document.output.text_style == "letters"
     if lettered and not view.keyed and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
         board = replace(board, lettering=minimal(look.arrangement, ColouringSettings(4)))

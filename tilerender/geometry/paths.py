@@ -26,6 +26,19 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def meets(self, other: "Box") -> bool:
+        across = -other.width < other.x - self.x < self.width
+        return across and -other.height < other.y - self.y < self.height
+
+    def nearest(self, point: Point) -> Point:
+        """Returns the box's point that is nearest to the given one."""
+        x, y, width, height = self
+        return min(max(point[0], x), x + width), min(max(point[1], y), y + height)
+
     def holds(self, x: float, y: float) -> bool:
         return 0 < x - self.x < self.width and 0 < y - self.y < self.height
 
@@ -34,6 +47,12 @@ class Box(NamedTuple):
 
     def placed(self, scale: float, x: float, y: float) -> "Box":
         return Box(self.x * scale + x, self.y * scale + y, self.width * scale, self.height * scale)
+
+
+def enclose(boxes: Sequence[Box]) -> Box:
+    left, top = min(box.x for box in boxes), min(box.y for box in boxes)
+    right = max(box.x + box.width for box in boxes)
+    return Box(left, top, right - left, max(box.y + box.height for box in boxes) - top)
 
 
 class Arc(NamedTuple):

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from ..draw.scene import Group
+from ..geometry.paths import Box
 
 EMPTY = Group((), 0, 0)
 
@@ -46,3 +48,35 @@ def _find_edges(
     across = (max(widths[column::columns]) + gap for column in range(columns))
     down = (max(heights[start : start + columns]) + gap for start in range(0, len(boxes), columns))
     return [*accumulate(across, initial=0.0)], [*accumulate(down, initial=0.0)]
+
+
+class Card(NamedTuple):
+    """A picture above its words. Cards line up by their `core`, which marks may stand round."""
+
+    picture: Group
+    core: Box
+    words: Group
+
+
+def line_up(cards: Sequence[Card], signs: Sequence[Group], columns: int, gap: float) -> Group:
+    """Cores are centred on their row and their column. Each sign follows its card."""
+    lefts = [max(card.core.centre[0], card.words.width / 2) for card in cards]
+    rights = [max(c.picture.width - c.core.centre[0], c.words.width / 2) for c in cards]
+    between = gap + max((sign.width + 0.2 * gap for sign in signs), default=0)
+    children, axes, edges, y = [], [], [-between], 0.0
+    for column in range(min(columns, len(cards))):
+        axes.append(edges[-1] + between + max(lefts[column::columns]))
+        edges.append(axes[-1] + max(rights[column::columns]))
+    for start in range(0, len(cards), columns):
+        row = cards[start : start + columns]
+        level = y + max(card.core.centre[1] for card in row)
+        foot = level + max(card.picture.height - card.core.centre[1] for card in row)
+        for (picture, core, words), axis in zip(row, axes, strict=False):
+            children.append(picture.at(axis - core.centre[0], level - core.centre[1]))
+            children.append(words.at(axis - words.width / 2, foot, role="words"))
+        for sign, edge in zip(signs[start : start + columns], edges[1:], strict=False):
+            at = edge + (between - sign.width) / 2, level - sign.height / 2
+            children.append(sign.at(*at, role="words"))
+        y = foot + max(card.words.height for card in row) + gap
+    ends_in_sign = signs and len(cards) > columns
+    return Group(tuple(children), edges[-1] + (between - gap / 2 if ends_in_sign else 0), y - gap)

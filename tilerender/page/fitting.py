@@ -4,17 +4,14 @@ A picture is drawn in cells and then scaled to fit. Larger text leaves the board
 scale and the drawing depend on each other, and the scale is found by trial.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate
 
 from ..base.errors import collect_warnings, warn
+from ..base.vocabulary import FORMULA
 from ..draw.typeface import Typeface
-
-# No space stands just inside a sign, and no digit follows, so "$5 or $6" holds no formula.
-FORMULA = re.compile(r"(?<!\\)\$(?![\s$])((?:\\.|[^$\\]){1,120}?)(?<!\s)\$(?!\d)")
 
 _SOFT_HYPHEN = "\xad"
 

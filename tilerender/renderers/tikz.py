@@ -3,22 +3,25 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import product
 from typing import BinaryIO
 
-from ..base.errors import InputError, LimitError, quote, warn
-from ..base.vocabulary import SUPERSCRIPTS
+from ..base.errors import InputError, LimitError
+from ..base.vocabulary import SUPERSCRIPTS, spell_in_letters
 from ..colours.values import Colour, channels
 from ..draw.board import Board
 from ..draw.items import Bitmap, Rules, Shape, Text
 from ..draw.scene import Page, Scene, unknown_item
 from ..geometry.paths import Box, Path, points, rectangle
-from ..page.fitting import FORMULA
+from ..text.maths import require_closed, split_at_formulas, typeset
 from .registry import Traits
 from .vectors import number, runs
 
 _MAX_POINTS = 8000  # TeX's largest length is 16383 pt, and PGF adds lengths together.
 _SLIDE = 305, 210  # In bp: what Beamer's default frame leaves under a title.
+# Under some languages of babel, such as Czech and Turkish, these signs are commands.
+_PLAIN_SIGNS = r"\begingroup" + "".join(rf"\catcode{ord(c)} 12 " for c in "-=:;!?<>,.") + "%"
+_MOST_NAMED = 2048  # Cells of a page. Each name costs TeX time and memory.
 _STAMPS = (
     r"\ifdefined\tilerenderstamp\else\newsavebox\tilerenderstamp\fi"
     r"\def\tilerenderput#1#2{\rlap{\kern#1bp\lower#2bp\copy\tilerenderstamp}}%"
@@ -106,17 +109,33 @@ def _write(preamble: list[str], lines: list[str], stream: BinaryIO) -> None:
         head = [r"\RequirePackage{fix-cm}", *preamble, r"\usepackage{tikz}", _STAMPS]
         lines = [*head, r"\begin{document}%", *lines, r"\end{document}"]
     else:
-        lines = [r"% Needs \usepackage{tikz}", _STAMPS, *lines]
+        lines = [r"% Needs \usepackage{tikz}", _PLAIN_SIGNS, _STAMPS, *lines, r"\endgroup%"]
     stream.write(("\n".join(lines) + "\n").encode())
 
 
 def _picture(page: Page, content: Iterator[str]) -> list[str]:
     return [
-        r"\begin{tikzpicture}[x=1bp,y=-1bp,line cap=round,line join=round]",
+        r"\begin{tikzpicture}[x=1bp,y=-1bp,line cap=round,line join=round,tilerender/.try]",
         rf"\clip {_path(rectangle(Box(0, 0, page.width, page.height)))};",
         *content,
+        *_name_cells(page.boards),
         r"\end{tikzpicture}%",
     ]
+
+
+def _name_cells(boards: list[Board]) -> Iterator[str]:
+    """A cell's centre is (cell-2-5), and on the second board of a page (b-cell-2-5)."""
+    if sum(board.window.area for board in boards) > _MOST_NAMED:
+        return
+    panel = -1
+    for board in boards:
+        panel += not board.part
+        name = f"{spell_in_letters(panel).lower()}-cell" if panel else "cell"
+        top, left, rows, cols = board.window
+        for row, col in product(range(top, top + rows), range(left, left + cols)):
+            if not (board.part and (row, col) in board.vacant):
+                x, y = map(number, board.box_of(row, col).centre)
+                yield rf"\coordinate ({name}-{row}-{col}) at ({x},{y});"
 
 
 def _items(page: Page, with_maths: bool) -> Iterator[str]:
@@ -167,30 +186,15 @@ def _board(board: Board) -> Iterator[str]:
 
 def _write_text(line: str, with_maths: bool) -> str | None:
     """Returns the line as LaTeX, or None if it has to be drawn as outlines."""
-    parts = FORMULA.split(line) if with_maths else [line]
+    parts = split_at_formulas(line) if with_maths else [line]
     plain, formulas = parts[::2], parts[1::2]
     if not all(map(_SETTABLE.fullmatch, plain)):
-        if formulas:
-            raise InputError(
-                f"tex-math: pdflatex may lack a character of {quote(line)}; write it as maths too"
-            )
+        for formula in formulas:  # Outlines can hold only those that we can set.
+            typeset(formula)
         return None
-    if with_maths and any(re.search(r"(?<!\\)\$", part) for part in plain):
-        warn(f"tex-math: a $ in {quote(line)} stays text; no space may stand just inside a formula")
-    parts[::2] = (
-        (part.replace(r"\$", "$") if with_maths else part).translate(_ESCAPES) for part in plain
-    )
-    parts[1::2] = (f"${_require_closed(formula)}$" for formula in formulas)
+    parts[::2] = (part.translate(_ESCAPES) for part in plain)
+    parts[1::2] = (f"${require_closed(formula)}$" for formula in formulas)
     return "".join(parts)
-
-
-def _require_closed(formula: str) -> str:
-    """An open brace or a comment would swallow the rest of the picture."""
-    bare = re.sub(r"\\.", "", formula)
-    depths = list(accumulate((char == "{") - (char == "}") for char in f" {bare}"))
-    if "%" in bare or min(depths) < 0 or depths[-1]:
-        raise InputError(f"tex-math: the formula {quote(formula)} has a % or an unmatched brace")
-    return formula
 
 
 def _fit_texts(texts: list[Text], written: dict[str, str | None]) -> Iterator[str]:

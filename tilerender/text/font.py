@@ -95,7 +95,7 @@ class Font:
         return glyphs
 
     def _draw(self, parts: list[tuple[int, int, int]]) -> Outline:
-        pen = _Pen(self._em)
+        pen = Pen(self._em)
         for number, *pen.origin in parts:
             self._font.draw_glyph_with_pen(number, pen)
         return tuple(pen.steps)
@@ -110,7 +110,7 @@ def is_inkless(char: str) -> bool:
     return unicodedata.category(char) in ("Zs", "Cf", "Mn")
 
 
-class _Pen:
+class Pen:
     """Collects an outline in ems, with y downward. HarfBuzz calls the methods by these names."""
 
     def __init__(self, em: int) -> None:
@@ -141,6 +141,8 @@ class _Pen:
 
     def closePath(self) -> None:
         self.steps.append(("Z",))
+
+    endPath = closePath
 
 
 @cache

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ..base.errors import ContentError, warn
-from .directions import split_into_runs
+from ..base.errors import ContentError, InputError, warn
+from .directions import is_backward, split_into_runs
 from .faces import (
     BOLD,
     REGULAR,
@@ -19,6 +20,7 @@ from .faces import (
     load_tables,
 )
 from .font import Font, Glyph, is_inkless, open_default_font, open_font
+from .maths import split_at_formulas, typeset
 
 # Variation selectors and the grapheme joiner are marks by category, but are never drawn.
 _SELECTOR = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -83,6 +85,24 @@ def set_line(
             "forms of its characters, name a family with --font NAME or --font FILE#NAME"
         )
     return line
+
+
+def set_line_with_maths(
+    faces: tuple[Face, ...], content: str, bold: bool, backward: bool | None, context: str
+) -> Line:
+    """A formula that cannot be typeset stands as it was typed, since LaTeX may yet know it."""
+    backward = is_backward(content) if backward is None else backward
+    glyphs: list[tuple[Glyph, float, float]] = []
+    width, parts = 0.0, list(enumerate(split_at_formulas(content)))
+    for number, text in reversed(parts) if backward else parts:
+        part = None
+        if number % 2:
+            with suppress(InputError):
+                part = Line(((formula := typeset(text), 0, 0),), formula.advance, ())
+        part = part or set_line(faces, text, bold, backward, context)
+        glyphs += ((glyph, width + x, y) for glyph, x, y in part.glyphs)
+        width += part.width
+    return Line(tuple(glyphs), width, faces)
 
 
 def _list_languages(content: str, context: str) -> tuple[Language | None, ...]:

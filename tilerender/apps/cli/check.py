@@ -124,7 +124,7 @@ def check(
 def _draw(
     marks: "list[Mark]", is_alone: bool, holes: tuple[tuple[int, int], ...], look: dict[str, Any]
 ) -> "Document | None":
-    from ...figure.figure import MAX_FIGURES
+    from ...figure.pipeline import MAX_FIGURES
     from ..grading import draw_fault_sheet, draw_faults
 
     if is_alone:

@@ -5,18 +5,20 @@ from typing import Any
 
 import click
 
-from ...base.errors import locate_errors
+from ...base.errors import InputError, locate_errors
 from ...base.writing import Staging
 from ...figure.options import values
-from ...figure.options.table import OUTPUT, SPECS
+from ...figure.options.table import ONLY_OF_SHEETS, OUTPUT, SPECS
 from . import console
-from .parameters import TopicalCommand, make_parameters
+from .parameters import RECIPE, TopicalCommand, make_parameters
+
+_NAMES = [n for n, spec in SPECS.items() if spec.group != OUTPUT and n not in ONLY_OF_SHEETS]
 
 
 @click.command(
     cls=TopicalCommand,
     common=("output", "vary", "theme", "sizes", "paper", "title", "image", "word"),
-    params=make_parameters(name for name, spec in SPECS.items() if spec.group != OUTPUT),
+    params=[*make_parameters(_NAMES), RECIPE],
     epilog="""\b
 Examples:
   tilerender explore --paper A2 --title "Open evening" -o ideas.png
@@ -49,6 +51,7 @@ def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     from ...draw.scene import Scene
     from ...figure.saving import save_picture
     from .. import commands, exploring
+    from ..recipes import take_in_recipes
     from ..samples import draw_contact_sheet
 
     columns = options.pop("columns")  # Here they are the sheet's.
@@ -60,7 +63,9 @@ def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     lines: list[str] = []
 
     def draw() -> Scene:
-        samples = exploring.explore(base, vary)
+        if "figures" in (figure := take_in_recipes(base, Path())):
+            raise InputError("explore varies one figure, and this recipe is a sheet of several")
+        samples = exploring.explore(figure, vary)
         lines.extend(commands.write_command("", each.written, ()) for each in samples)
         return draw_contact_sheet("", [sample.card for sample in samples], columns=columns)
 
@@ -73,4 +78,4 @@ def _as_written(name: str, value: Any) -> Any:
     """An option that may repeat arrives as a tuple, and is written as in a manifest."""
     if not isinstance(value, tuple):
         return value
-    return list(value) if name == "logo" else " ".join(value)
+    return list(value) if name in ("logo", "mark", "recipe") else " ".join(value)

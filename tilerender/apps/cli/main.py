@@ -16,7 +16,7 @@ from ...figure.options.table import SPECS, note_inputs, parse_options
 from . import console
 from .check import check
 from .explore import explore
-from .parameters import ReportingGroup, TopicalCommand, make_parameters
+from .parameters import RECIPE, ReportingGroup, TopicalCommand, make_parameters
 from .unseen import point_to_output
 
 _PATH = click.Path(path_type=Path)
@@ -130,7 +130,7 @@ main.add_command(studio)
 
 @main.command(
     cls=TopicalCommand,
-    params=make_parameters(SPECS),
+    params=[*make_parameters(SPECS), RECIPE],
     common=(
         *("outputs", "theme", "palette", "sizes", "shape", "colouring"),
         *("hole", "seed", "paper", "title", "image", "word"),
@@ -161,17 +161,20 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
 
     SIZE is a side in cells (8, 2^10) or ROWSxCOLS. A cell is ROW,COL, from 0 at the top left.
     """
-    from ...figure.pipeline import build_document
+    from ...figure.pipeline import make_document
+    from ...figure.recipes import expand_recipes
     from ...figure.saving import format_for, save_all, to_bytes
     from ...renderers.registry import find_renderer, formats
 
-    has_style = options["style"] is not None
     files = [path for path in outputs if str(path) != "-"]
     printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
     is_text = printed and printed.traits.kind == "text"
-    if is_text:
-        options["style"] = console.text_style(options["style"])
-    elif printed and sys.stdout.isatty() and not _READABLE.search(printed.traits.media_type):
+    if (
+        printed
+        and not is_text
+        and sys.stdout.isatty()
+        and not _READABLE.search(printed.traits.media_type)
+    ):
         raise InputError(f"{printed.name} is not for a terminal; add -o board.{printed.name}")
     named = [None if format and p.suffix[1:].lower() in formats() else format for p in files]
     if (
@@ -184,19 +187,24 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     targets = [(path, format_for(path, name)) for path, name in zip(files, named, strict=True)]
     wanted = [name for _, name in targets] + ([printed.name] if printed else [])
     with Staging() as staging:
-        note_inputs(parsed := parse_options(options | {"size": size}))
+        given = expand_recipes({k: v for k, v in options.items() if v != ()} | {"size": size})
+        has_style = "style" in given
+        if is_text:
+            given["style"] = console.text_style(given.get("style"))
+        if "figures" not in given:
+            note_inputs(parse_options(given))
         staging.plan(*files)
         with console.progress_bar("Rendering"):
-            document = build_document(parsed, wanted)
+            document = make_document(given, wanted)
             data = to_bytes(document, printed.name) if printed else b""
             save_all(document, targets, staging)
         region = document.panel.arrangement.region
-        if region and region.trimmed and not options["input"]:
+        if region and region.trimmed and "input" not in given:
             console.tell(_describe_trimming(len(region.trimmed), region.least))
         if printed:
             console.show(data.decode() if is_text else data)
     if not (outputs or format or has_style):
-        point_to_output(options)
+        point_to_output(given)
 
 
 def _describe_trimming(count: int, least: int) -> str:

@@ -19,6 +19,14 @@ TYPED = "tilerender.typed"  # The key in the context's `meta` of the words that 
 _EVERYTHING = "all"
 _TOPIC = "tilerender.help_topic"  # A key in the context's `meta`.
 
+RECIPE = click.Option(
+    ["--recipe"],
+    multiple=True,
+    type=click.Path(),
+    metavar="FILE",
+    help="Read options from a TOML file; may repeat. The later wins, and the command line last.",
+)
+
 
 class ReportingGroup(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:

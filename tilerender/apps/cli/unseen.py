@@ -15,13 +15,11 @@ _IN_TEXT = ("title", "subtitle", "caption", "placed", "step", "steps", "step_cap
 
 
 def point_to_output(options: Mapping[str, Any]) -> None:
-    if unseen := _list_unseen_options(options, is_coloured=options["style"] == "blocks"):
+    if unseen := _list_unseen_options(options, is_coloured=options.get("style") == "blocks"):
         from .slips import write_command
 
-        name = (
-            "tiles.gif" if options["animate"] else "tiles.pdf" if options["paper"] else "tiles.png"
-        )
-        command = write_command([*click.get_current_context().meta[TYPED], "-o", name])
+        suffix = "gif" if "animate" in options else "pdf" if "paper" in options else "png"
+        command = write_command([*click.get_current_context().meta[TYPED], "-o", f"tiles.{suffix}"])
         console.tell(f"note: text cannot show {list_some(unseen, 3)}. For a picture: {command}")
 
 
@@ -30,7 +28,7 @@ def _list_unseen_options(options: Mapping[str, Any], is_coloured: bool) -> list[
     shown = _IN_TEXT + _COLOURS if is_coloured else _IN_TEXT
     return [
         "--" + name.replace("_", "-")
-        for name, value in options.items()
-        if value not in (None, ()) and name not in shown
+        for name in options
+        if name in SPECS and name not in shown
         if SPECS[name].group in (LOOK, MOSAIC, PAGE, PRINT, WORDS, FIGURE) or name == "edge"
     ]

@@ -21,7 +21,16 @@ from ...figure.options import values
 from ...figure.options.table import SPECS, Options, canonical
 from ...figure.options.values import flag
 from ...renderers.registry import find_renderer
-from ..recipes import Recipe, as_list, count_figures, digest, find_varying, list_axes, multiply_out
+from ..recipes import (
+    Recipe,
+    as_list,
+    count_figures,
+    digest,
+    find_varying,
+    list_axes,
+    multiply_out,
+    take_in_recipes,
+)
 
 _LEADING = ("image", "word", "region", "size", "input", "hole", "theme")
 _SPEAK_FOR_THEMSELVES = (*_LEADING, "colouring", "shape", "paper", "style", "title", "order")
@@ -37,7 +46,7 @@ FORMAT_VERSION = 1
 MAX_ITEMS = 50_000
 
 _TOP_KEYS = ("title", "description", "version", "contact_sheet", "defaults", "item")
-_ITEM_KEYS = ("size", "name", "formats", "figures", *SPECS)
+_ITEM_KEYS = ("size", "name", "formats", "figures", "recipe", *SPECS)
 
 parse_sheet_format = choice_parser("contact sheet", ("png", "pdf"))
 
@@ -168,7 +177,7 @@ def load_manifest(path: Path, own: Collection[Path] = ()) -> Manifest:
                 "it lists no figures; add an [[item]], in double brackets, with a size"
             )
         folder = path.parent.absolute()
-        defaults = _at("[defaults]", _check_keys, table.get("defaults", {}))
+        defaults = _at("[defaults]", _read_table, table.get("defaults", {}), folder)
         return Manifest(
             where,
             folder,
@@ -182,7 +191,7 @@ def load_manifest(path: Path, own: Collection[Path] = ()) -> Manifest:
 def _items(
     defaults: dict[str, Any], entries: list[Any], folder: Path, own: Collection[Path]
 ) -> list[Item]:
-    tables = [defaults | _at(f"item {n}", _check_keys, entry) for n, entry in enumerate(entries, 1)]
+    tables = [defaults | _at(f"item {n}", _read_table, x, folder) for n, x in enumerate(entries, 1)]
     axes = [_at(f"item {n}", list_axes, table, folder, own) for n, table in enumerate(tables, 1)]
     total = 0
     for number, choices in enumerate(axes, 1):
@@ -220,7 +229,11 @@ def _expand(
         yield Item(number, name, written, formats, fingerprint, str(table.get("name", "")), varying)
 
 
-def _check_keys(table: Any, known: tuple[str, ...] = _ITEM_KEYS) -> dict[str, Any]:
+def _read_table(table: Any, folder: Path) -> dict[str, Any]:
+    return take_in_recipes(_check_keys(table, _ITEM_KEYS), folder)
+
+
+def _check_keys(table: Any, known: tuple[str, ...]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise InputError(f"expected a table of keys, not {quote(table)}")
     for key in table:

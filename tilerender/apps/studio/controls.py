@@ -13,7 +13,7 @@ from ...base.vocabulary import PICTURE_SUFFIXES, PLACES
 from ...base.writing import atomic_write
 from ...draw.theme import theme_names
 from ...figure.options import values
-from ...figure.options.table import BOARD, GROUPS, REPEATING, SPECS, Spec
+from ...figure.options.table import BOARD, GROUPS, ONLY_OF_SHEETS, REPEATING, SPECS, Spec
 from ...renderers.registry import formats
 from ..exploring import Written
 
@@ -31,6 +31,8 @@ _LABELS = {
     "palette": "Colours",
     "background": "Page colour",
     "ink": "Text colour",
+    "mark": "Marks",
+    "tex_math": "Maths between $ signs",
     "input": "Tiling file",
     "alt": "Alternative text",
     "icc": "Press profile",
@@ -103,7 +105,7 @@ STARTS: dict[str, Written] = {
 
 def describe_controls() -> list[dict[str, Any]]:
     rows = sorted(({"size": _SIZE} | SPECS).items(), key=lambda row: GROUPS.index(row[1].group))
-    return [_describe(name, spec) for name, spec in rows]
+    return [_describe(name, spec) for name, spec in rows if name not in ONLY_OF_SHEETS]
 
 
 def describe_roles() -> list[dict[str, Any]]:
@@ -146,6 +148,7 @@ def _choose_kind(name: str, spec: Spec) -> str:
     if not spec.metavar:
         return "flag" if spec.default is False else "switch"  # A switch may also be left to us.
     kinds = {"COLOUR": "colour", "COLOURS|FILE": "palette", "FILE": "file", "TEXT": "words"}
+    kinds["MARK"] = "words"  # Each has a line.
     return kinds.get(spec.metavar, "text")
 
 

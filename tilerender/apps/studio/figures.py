@@ -69,6 +69,8 @@ def _parse_value(name: str, value: object) -> Any:
     if name in ("logo", "format_option"):
         several = list_settings(value) if isinstance(value, list | dict) else [value]
         return [_parse_text(name, each) for each in several]
+    if name == "mark" and isinstance(value, list):
+        return "\n".join(_parse_text(name, each) for each in value)
     if name in SPECS and not SPECS[name].metavar:
         return None if (state := flag(value)) == SPECS[name].default else state
     return _parse_text(name, value)

@@ -38,7 +38,7 @@ _COPIES, _MOST_COPIES = 2, 6
 _results: Results = {}
 _CSS_DPI = 96
 _MM_TO_AN_INCH = 25.4
-POINTABLE = "hole", "toward", "detail", "crop"
+POINTABLE = "hole", "toward", "detail", "crop", "mark"
 
 
 def draw_preview(recipe: Recipe, width: float, height: float) -> Iterator[Message]:
@@ -73,7 +73,11 @@ def draw_thumbnail(recipe: Recipe, pixels: int) -> Iterator[Message]:
 def find_point(recipe: Recipe, option: str, drag: list[Point]) -> Iterator[Message]:
     with collect_warnings():
         page = compose_preview(document := _build(recipe))
-    yield {"value": _point_at(document, page, option, drag, sized="size" in recipe.options)}
+    if option == "mark":  # The user may then make a note or an arrow of the new line.
+        lines = recipe.options.get("mark", ""), "outline {},{}".format(*_find_cell(page, *drag[1]))
+        yield {"value": "\n".join(line.strip() for line in lines if line)}
+    else:
+        yield {"value": _point_at(document, page, option, drag, sized="size" in recipe.options)}
 
 
 def vet_figure(recipe: Recipe) -> Iterator[Message]:
@@ -197,7 +201,7 @@ def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
         (True, "title"),
         ("animate" in given, "animate frame_ms"),
         ("paper" in given, "subtitle caption"),
-        (panel.arrangement.recursion and "paper" not in given, "size hole steps labels"),
+        (panel.arrangement.recursion and "paper" not in given, "size hole steps labels mark"),
         (True, "paper"),
         ("paper" in given, "landscape"),
         (panel.arrangement.repeats, "cell"),
@@ -227,6 +231,7 @@ def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> l
         ("toward", is_solved and has_focus),
         ("crop", is_mosaic),
         ("hole", is_solved and has_hole and (not is_mosaic or "hole" in given)),
+        ("mark", "mark" in given or not (board.mixed or is_mosaic or "paper" in given)),
     )
     return [name for name, can in rows if can]
 

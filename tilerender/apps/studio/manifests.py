@@ -115,7 +115,7 @@ class ManifestFile:
         members = _list_favourites(self._text, self.path.parent)
         defaults, tables = _read_tables(self._text)
         self.favourites = {member.key: member.favourite for member in members}
-        self.sheets = sum("figures" in defaults | table for table in tables)
+        self.sheets = sum(_is_kept_as_it_is(defaults | table) for table in tables)
         formats = as_list(defaults.get("formats", ["svg", "png"]))
         self.formats = [find_renderer(str(name)).name for name in formats]
         self.files = {
@@ -262,7 +262,7 @@ def _read_tables(text: str) -> tuple[Table, list[Table]]:
 
 def _list_favourites(text: str, folder: Path) -> list[_Member]:
     members = _list_members(*_read_tables(text), folder)
-    return [member for each in members for member in each if "figures" not in member.written]
+    return [member for each in members for member in each]
 
 
 def _list_members(defaults: Table, tables: list[Table], folder: Path) -> list[list[_Member]]:
@@ -272,10 +272,11 @@ def _list_members(defaults: Table, tables: list[Table], folder: Path) -> list[li
         return spell_as_path(value) if _names_a_file(option, value, folder) else value
 
     def expand(table: Table) -> Iterator[_Member]:
-        whole = defaults | table
+        if _is_kept_as_it_is(whole := defaults | table):
+            return
         varying = find_varying(whole, axes := list_axes(whole, folder), folder)
         for written in multiply_out(axes):
-            figure = {} if "figures" in written else map_values(spell_file, parse_figure(written))
+            figure = map_values(spell_file, parse_figure(written))
             name = file_stem(whole.get("name"), written, varying)
             formats = as_list(table.get("formats", []))
             content = digest(repr((name, sorted(figure.items()), formats)).encode())
@@ -283,6 +284,11 @@ def _list_members(defaults: Table, tables: list[Table], folder: Path) -> list[li
             yield _Member(f"{content}-{seen[content]}", written, Favourite(figure, name, formats))
 
     return [list(expand(table)) for table in tables]
+
+
+def _is_kept_as_it_is(table: Table) -> bool:
+    """The page shows neither sheets nor recipes."""
+    return "figures" in table or "recipe" in table
 
 
 def _names_a_file(option: str, value: Any, folder: Path) -> bool:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from ...base.errors import InputError, warn
+from ...base.errors import InputError, quote, warn
 from ...base.vocabulary import count_of
 from ...colours.sources import ColourSource, SchemeColours
 from ...colours.values import Colour
 from ...draw.drawing import Drawing, View
 from ...draw.look import Look, PageLook
+from ...draw.overlays import list_squares
 from ...draw.scene import Page
 from ...draw.theme import Theme
 from ...page.filling import window_to_fill
@@ -19,6 +20,7 @@ from ...renderers.registry import Output, Renderer
 from ...tiling.arrangement import Arrangement, Forecast
 from ...tiling.window import Cell, Window
 from ..options.table import Options
+from ..options.values import at_least
 from ..pacing import Film, set_in_motion
 from ..request import Request, Sequence
 from ..rules import Rule
@@ -77,10 +79,23 @@ class Kind(ABC):
     def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
         """Returns the cell that stands for a tile which is chosen by its number or by any cell."""
         if isinstance(chosen, int):
+            if chosen > arrangement.count:
+                raise InputError(f"no tile {chosen} among {arrangement.count}")
             return arrangement.tile(chosen - 1).elbow
-        if not (tile := arrangement.tile_at(*chosen)):
-            raise InputError(f"highlight: no tile covers the cell {chosen}")
+        is_on_board = arrangement.repeats or arrangement.whole.holds(*chosen)
+        if not (tile := is_on_board and arrangement.tile_at(*chosen)):
+            raise InputError(f"no tile covers the cell {chosen[0]},{chosen[1]}")
         return tile.elbow
+
+    @classmethod
+    def find_squares(cls, arrangement: Arrangement, chosen: int | Cell | str) -> list[Window]:
+        """Returns the equal squares that make up a tile. It may also be chosen by its label."""
+        if isinstance(chosen, str) and not chosen.isdecimal():
+            raise InputError(f"tiles have numbers, and no label {quote(chosen)}")
+        chosen = at_least(1)(chosen) if isinstance(chosen, str) else chosen
+        tile = arrangement.tile_at(*Kind.find_tile(arrangement, chosen))
+        assert tile
+        return list_squares(tile)
 
     @classmethod
     def require_format(cls, renderer: Renderer, output: Output) -> None:
@@ -109,7 +124,11 @@ class Kind(ABC):
         laid = "mosaic of a picture, in" if look.paint.pictorial else "board tiled with"
         text = f"{laid} {count_of(arrangement.count, 'L-shaped triomino', plural='es')}"
         text += f" of {len(arrangement.scales)} sizes" if arrangement.scales[1:] else ""
-        text = text if arrangement.count or not look.ruled else "board, empty"
+        is_empty = view.step == 0 or view.placed == 0 or (look.ruled and not arrangement.count)
+        if is_empty:
+            text = "board, empty"
+        elif view.step is not None and arrangement.recursion:
+            text = f"board with {(4**view.step - 1) // 3:,} of its {text.partition('with ')[2]}"
         return f"{name_shape(arrangement)} {text}{describe_view(arrangement, view)}"
 
     @classmethod
@@ -159,6 +178,12 @@ def describe_view(arrangement: Arrangement, view: View) -> str:
         parts.append(f", after step {view.step} of {arrangement.recursion.depth}")
     if view.placed is not None:
         parts.append(f", with the first {view.placed:,} placed")
+    if count := len(view.highlight):
+        tiles = " and ".join("row {}, column {}".format(*cell) for cell in view.highlight[:3])
+        where = f" on {tiles}" if count <= 3 else ""
+        parts.append(f", {count_of(count, 'tile')}{where} highlighted")
+    if view.quadrants:
+        parts.append(", divided into quadrants")
     if view.exploded:
         parts.append(", its quadrants pulled apart")
     if view.shade and (shades := len(view.shade.symbols)):

@@ -115,15 +115,11 @@ class GivenPieces(Kind):
 
     @classmethod
     def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
-        """A number is a piece's label if some piece bears it, and otherwise its place in order."""
-        assert isinstance(arrangement, PieceBoard)
-        pieces = arrangement.pieces.each
-        if isinstance(chosen, int):
-            named = (piece for piece in pieces if piece.label == str(chosen))
-            return next(named, pieces[chosen - 1]).cells[0]
-        if (owner := arrangement.owners[chosen]) < 0:
-            raise InputError(f"highlight: no piece covers the cell {chosen[0]},{chosen[1]}")
-        return pieces[int(owner)].cells[0]
+        return _find_piece(arrangement, chosen).cells[0]
+
+    @classmethod
+    def find_squares(cls, arrangement: Arrangement, chosen: int | Cell | str) -> list[Window]:
+        return [Window(*cell, 1, 1) for cell in _find_piece(arrangement, chosen).cells]
 
     @classmethod
     def require_format(cls, renderer: Renderer, output: Output) -> None:
@@ -186,6 +182,21 @@ def _spread(board: Arrangement, classes: Table, count: int, seed: int) -> list[i
             colours[piece] = min(free, key=uses.__getitem__)
             uses[colours[piece]] += 1
     return colours
+
+
+def _find_piece(board: Arrangement, chosen: int | Cell | str) -> Polyomino:
+    """A number is a piece's label if some piece bears it, and otherwise its place in order."""
+    assert isinstance(board, PieceBoard)
+    pieces = board.pieces.each
+    if isinstance(chosen, tuple):
+        if not board.whole.holds(*chosen) or (owner := board.owners[chosen]) < 0:
+            raise InputError(f"no piece covers the cell {chosen[0]},{chosen[1]}")
+        return pieces[int(owner)]
+    numbered = {str(number): piece for number, piece in enumerate(pieces, 1)}
+    named = numbered | {piece.label: piece for piece in reversed(pieces)}
+    if str(chosen) not in named:
+        raise InputError(f"no piece {chosen} among {len(pieces)}")
+    return named[str(chosen)]
 
 
 def _is_size(source: Any) -> bool:

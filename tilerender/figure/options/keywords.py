@@ -11,6 +11,7 @@ from ...draw.shapes.form import DrawTile, TileShape
 from ...solving.sizes import Layout
 from ...tiling.tiles import Triomino
 from ...tiling.window import Cell
+from .marks import Mark
 
 
 class Pixels(Protocol):
@@ -56,6 +57,7 @@ Edge = Literal["cells", "smooth"]
 
 
 class SheetOptions(TypedDict, total=False):
+    recipe: File | Sequence[File] | None
     theme: Theme | None
     background: Colour | None
     ink: Colour | None
@@ -64,6 +66,8 @@ class SheetOptions(TypedDict, total=False):
     cell: Length | None
     width: Length | None
     columns: Whole | None
+    letters: bool | None
+    between: str | Sequence[str] | None
     margin: Length | Sequence[Length] | None
     paper: str | None
     landscape: bool | None
@@ -152,6 +156,8 @@ class FigureOptions(SheetOptions, total=False):
     coordinates: bool | None
     quadrants: bool | None
     highlight: int | str | Triomino | Collection[int | str | Triomino | Sequence[int]] | None
+    mark: str | Mark | Sequence[str | Mark] | None
+    figures: Sequence[Mapping[str, Any]] | None
     blank: bool | None
     placed: Whole | None
     shade: bool | Cells | None

@@ -27,6 +27,7 @@ from ...readers.palettes import names_a_palette_file
 from ...text.names import names_a_font_file, split_face_name
 from ...tiling.window import PATTERNS, Cell, Pattern, Shading, Window
 from . import values
+from .marks import ParsedMark, parse_marks
 from .values import Shares
 
 BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Figure", "Output"
@@ -320,6 +321,13 @@ class Options:
     columns: int | None = _option(
         PAGE, "N", values.at_least(1), "How many steps, or figures of a sheet, stand in a row."
     )
+    letters: bool = _flag(PAGE, "Letter the figures of a sheet (a), (b), (c).")
+    between: tuple[str, ...] | None = _option(
+        PAGE,
+        "SIGNS",
+        values.captions,
+        "A sign between the figures of a sheet, as in →. Part several by |, as in '+|='.",
+    )
     margin: tuple[Length, ...] | None = _option(
         PAGE,
         "LENGTHS",
@@ -382,6 +390,7 @@ class Options:
         "",
     )
     caption: str = _option(WORDS, "TEXT", values.text, "Smaller text under the title.", "")
+    tex_math: bool = _flag(WORDS, "Typeset what stands between two $ as maths, as in $2^n$.")
     legend: bool = _flag(WORDS, "Add a legend that says what the colours mean.")
     font: str | Path | None = _file(
         WORDS,
@@ -434,6 +443,14 @@ class Options:
         "TILES",
         values.tiles,
         "Pick out tiles, by number or by a cell, as in '1 7 2,5'.",
+        (),
+    )
+    mark: tuple[ParsedMark, ...] = _option(
+        FIGURE,
+        "MARK",
+        parse_marks,
+        "Explain a place; may repeat. As in 'outline ne', 'note 3,3: one tile', 'arrow 0,0 hole' "
+        "or 'brace top: 8 cells'.",
         (),
     )
     blank: bool = _flag(
@@ -496,13 +513,12 @@ class Options:
     )
     editable: bool = _flag(OUTPUT, "Write an SVG with layers, a path for each tile and live text.")
     standalone: bool = _flag(OUTPUT, "Write a whole LaTeX document, not a fragment.")
-    tex_math: bool = _flag(OUTPUT, "In TikZ, pass what stands between two $ to LaTeX as maths.")
     format_option: tuple[tuple[str, Any], ...] = _option(
         OUTPUT, "NAME=VALUE", values.settings, "An option of a plug-in renderer; may repeat.", ()
     )
 
 
-REPEATING = ("highlight", "hole", "logo", "format_option")
+REPEATING = ("highlight", "hole", "logo", "mark", "format_option")
 VALUE_OPTIONAL = ("shade", "cell_labels")  # Given with no value, it is true.
 
 SPECS: dict[str, Spec] = {
@@ -512,6 +528,7 @@ SPECS: dict[str, Spec] = {
 SHEET_OPTIONS = {name for name, spec in SPECS.items() if spec.group in (PAGE, PRINT, WORDS, OUTPUT)}
 SHEET_OPTIONS -= {"fill_page", "legend", "tray"}
 SHEET_OPTIONS |= {"theme", "background", "ink", "transparent"}
+ONLY_OF_SHEETS = "letters", "between"
 
 
 def parse_options(given: Mapping[str, Any]) -> Options:

@@ -15,7 +15,7 @@ from ...draw.board import Board
 from ...draw.items import Role, Rules, Shape, Text
 from ...draw.outlines import Outline, crop_outline
 from ...draw.scene import Scene
-from ...geometry.paths import Box, Path
+from ...geometry.paths import Box, Path, join_paths
 from ...text.directions import is_backward
 from ..vectors import number, require_editable
 from .elements import Attributes, describe_item, describe_pen, describe_root, trace_relative
@@ -68,6 +68,8 @@ def _make(svg: Any, item: Any) -> Any:
 
 
 def _make_text(svg: Any, text: Text) -> Any:
+    if not all(glyph.family for glyph, *_ in text.glyphs):  # No font can set a formula.
+        return _make(svg, Shape(join_paths(shape.path for shape in text.shapes()), text.colour))
     backward = is_backward(text.content)
     names = dict.fromkeys(glyph.family.replace("'", "") for glyph, *_ in text.glyphs)
     families = [f"'{name}'" for name in (*names, "Fira Sans") if name]

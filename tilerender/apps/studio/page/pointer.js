@@ -84,7 +84,7 @@ function followKeys(event) {
 
 function nameGesture() {
   const isCropping = chosenOption() === "crop";
-  byId("pointing").querySelector("legend").textContent = isCropping ? "Drag to set" : "Click to move";
+  byId("pointing").querySelector("legend").textContent = isCropping ? "Drag to set" : "Click to set";
   byId("sheet").classList.toggle("cropping", isCropping);
   showFrame(null);
 }
