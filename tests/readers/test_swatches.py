@@ -63,8 +63,8 @@ def test_what_is_no_picture_is_refused(name):
 
 def test_typed_colours_and_themes_import_no_reader_of_files():
     code = (
-        "import sys; from tilerender.styling import palette, theme;"
-        "palette.load_palette('#102a43 #f0b429'); theme.load_theme('bauhaus'); print(*sys.modules)"
+        "import sys; from tilerender.readers import palettes; from tilerender.draw import theme;"
+        "palettes.load_palette('#102a43 #f0b429'); theme.load_theme('bauhaus'); print(*sys.modules)"
     )
     loaded = set(run(sys.executable, "-c", code, check=True).stdout.split())
     assert "tilerender.readers.palettes" in loaded

@@ -6,6 +6,7 @@ Whatever else the file holds is passed over, so the result must be compared with
 import io
 import math
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -169,14 +170,8 @@ def _list_steps(figure: Any) -> Iterator[paths.Step]:
 
 
 def _transform_path(path: Path, matrix: Any) -> Path:
-    a, b, c, d, e, f = matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f
-    return tuple(
-        (
-            step[0],
-            *(n for x, y in paths.points(step) for n in (a * x + c * y + e, b * x + d * y + f)),
-        )
-        for step in path
-    )
+    moved = (map(matrix.point_in_matrix_space, paths.points(step)) for step in path)
+    return tuple((step[0], *chain(*points)) for step, points in zip(path, moved, strict=True))
 
 
 def _read_colour(name: str, style: dict[str, str]) -> str | None:

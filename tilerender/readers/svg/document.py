@@ -6,8 +6,8 @@ resvg knows only simple selectors, and the older forms of colours and transforms
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
-from math import pi
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -41,17 +41,11 @@ _MOST_SUBSTITUTIONS, _LONGEST_VALUE = 32, 100_000
 _COLOUR_PROPERTIES = re.compile(r"fill|stroke|background|((stop|flood|lighting|background)-)?color")
 _KEYWORDS = {"currentcolor": "currentColor"}
 _KEYWORDS |= {word: word for word in ("none", "inherit", "context-fill", "context-stroke")}
-_SEPARATORS = ("whitespace", "literal")
-_DEGREES = {"rad": 180 / pi, "grad": 0.9, "turn": 360}
-_ONE_AXIS = {
-    "translatex": "translate({} 0)",
-    "translatey": "translate(0 {})",
-    "scalex": "scale({} 1)",
-    "scaley": "scale(1 {})",
-    "rotatez": "rotate({})",
-    "skewx": "skewX({})",
-    "skewy": "skewY({})",
-}
+# svgelements would pass over anything else in silence, such as a percentage or a turn in depth.
+_FLAT_TRANSFORM = re.compile(
+    r"[a-z]+|(?:(?:matrix|rotate|(?:translate|scale)[xy]?|skew[xy])"
+    r"\((?:[-+\d.e\s,]|px|deg|g?rad|turn)++\)\s*+)++"
+)
 
 Values = dict[str, str]
 Declaration = tuple[bool, str, str]  # Whether it is important, its name, and its value.
@@ -284,24 +278,10 @@ def _normalise_paint(value: str) -> str | None:
 
 def _normalise_transform(value: str) -> str | None:
     """As an attribute, a transform has no units."""
-    steps = []
-    for token in tinycss2.parse_component_value_list(value):
-        if token.type == "function":
-            arguments = (each for each in token.arguments if each.type not in _SEPARATORS)
-            numbers = [_read_number(each) for each in arguments]
-            form = _ONE_AXIS.get(token.lower_name, token.lower_name + "({})")
-            is_flat = re.match(r"(matrix|translate|scale|rotate|skewX|skewY)\(", form)
-            if None in numbers or not is_flat:
-                warn(f"the SVG's transform {quote(value)} cannot be drawn, and is passed over")
-                return None
-            steps.append(form.format(" ".join(map(str, numbers))))
-    return " ".join(steps)
+    from svgelements import Matrix
 
-
-def _read_number(token: Any) -> float | None:
-    """Returns it in pixels or degrees, or None if it is a share of something else."""
-    if token.type == "number":
-        return float(token.value)
-    if token.type == "dimension" and token.lower_unit in ("px", "deg", *_DEGREES):
-        return float(token.value * _DEGREES.get(token.lower_unit, 1))
+    if _FLAT_TRANSFORM.fullmatch(steps := value.lower().replace("rotatez", "rotate")):
+        with suppress(ValueError, TypeError, IndexError):  # A step has the wrong arguments.
+            return "matrix({0.a} {0.b} {0.c} {0.d} {0.e} {0.f})".format(Matrix(steps))
+    warn(f"the SVG's transform {quote(value)} cannot be drawn, and is passed over")
     return None
