@@ -13,9 +13,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ...base.errors import InputError, LimitError, quote
-from ...tiling.tiles import CORNERS, Array
+from ...tiling.tiles import CORNERS, Array, Triomino
 from ..checking.report import CellList, Report, measure_soundness
-from ..checking.tile_lists import CELLS_BY_NOTCH, check_pieces
+from ..checking.tile_lists import check_pieces
 
 _CORNER = r"(?:[ns][ew]|[utdlb][lr]|(?:upper|top|lower|bottom)[-_ ]?(?:left|right))"
 # A number may have a name before it.
@@ -38,6 +38,7 @@ _BARE_PAIRS = re.compile(r"\s*+(?:\w++:)?(?:\s*+-?\d++,-?\d++;?)*+\s*+")
 _BROKEN_PAIR = re.compile(r"\(\s*+-?[\d.]++\s*+,")
 _MOST_DIGITS = 9
 _MANY_TILES = 50  # So many never fit together by chance.
+_CELLS_BY_NOTCH = np.array([Triomino(0, 0, notch).cells for notch in CORNERS])
 # This is the elbow's place in its box, for each notch.
 _ELBOWS = np.array([(1, 1), (1, 0), (0, 1), (0, 0)])
 _ENOUGH = 2000  # So many tiles are enough to tell the meaning from.
@@ -227,7 +228,7 @@ class _Meaning(NamedTuple):
     def locate_cells(self, places: Array, codes: Array) -> Array:
         notch = np.array(self.notches)[codes]
         boxes = places - _ELBOWS[notch] if self.at_elbow else places
-        return np.asarray(boxes[:, None] + CELLS_BY_NOTCH[notch])
+        return np.asarray(boxes[:, None] + _CELLS_BY_NOTCH[notch])
 
 
 def _place_tiles(places: Array, turns: Sequence[str]) -> tuple[Array, str] | None:

@@ -15,21 +15,10 @@ from ...tiling.tiling import Tiling
 from ...tiling.window import Cell
 from ..checking.grids import HOLE_MARKS
 from ..checking.report import Grid, Report, as_cells, written_in
-from ..checking.tile_lists import parse_cell
 from .grids import Cells, Purpose, Table, find_tables, name_passed_over
 from .lines import OUTSIDE, Row, clean_text, list_lone_cells, name_unused_lines
 from .lists import find_pieces, list_lines
-from .sources import (
-    IS_A_MASK,
-    build_grid,
-    check_text,
-    choose_board,
-    fetch_text,
-    holds_cells,
-    read_label,
-    read_row,
-    split_rows,
-)
+from .sources import IS_A_MASK, check_text, choose_board, fetch_text, read_pieces, read_value
 from .walls import find_drawings
 
 _MOST_CHARACTERS = 64 * MAX_PIECE_CELLS
@@ -72,10 +61,8 @@ def _read_value(source: Any, empty: str | None) -> Written:
         return _read_tiling(source)
     if is_solution(source):
         return _read_solution(source)
-    if isinstance(source, dict):
-        return _read_list(source.values(), map(read_label, source))
-    rows = split_rows(source, "pieces")
-    return _read_list(rows) if holds_cells(rows) else _read_grid(build_grid(rows), empty)
+    found = read_pieces(source) if isinstance(source, dict) else read_value(source, "pieces")
+    return _read_grid(found, empty) if isinstance(found, Grid) else Written(found)
 
 
 def _read_tiling(tiling: Tiling) -> Written:
@@ -92,20 +79,9 @@ def _read_solution(solution: Any) -> Written:
     inside = {(y - top, x - left) for x, y in solution.board.squares}
     rows, cols = (max(each) + 1 for each in zip(*inside, strict=True))
     require_small_board(rows, cols)
-    listed = _read_list([(y - top, x - left) for x, y in piece] for piece in solution.tiling)
+    pieces = read_pieces([(y - top, x - left) for x, y in piece] for piece in solution.tiling)
     outside = tuple((row, col) for row, col in np.ndindex(rows, cols) if (row, col) not in inside)
-    return Written(listed.pieces, (rows, cols), (), outside)
-
-
-def _read_list(pieces: Iterable[Any], labels: Iterable[str] = ()) -> Written:
-    """A piece with no cells is one that a solver left out."""
-    names = iter(labels)
-    found: list[Polyomino] = []
-    for piece in pieces:
-        name = next(names, str(len(found) + 1))
-        if cells := tuple(parse_cell(cell, f"piece {name}") for cell in read_row(piece)):
-            found.append(Polyomino(cells, name))
-    return Written(found)
+    return Written(pieces, (rows, cols), (), outside)
 
 
 def _read_text(text: str, board: int | None, empty: str | None, sides: _Sides) -> Written:
@@ -129,8 +105,8 @@ def _read_text(text: str, board: int | None, empty: str | None, sides: _Sides) -
         return _read_tiling(report.tiling)
     if lists := find_pieces(text):
         _tell(name_unused_lines(text, list_lines(entry for each in lists for entry in each)))
-        pieces = choose_board(lists, board)
-        return _read_list(np.array(each.values, int).reshape(-1, 2).tolist() for each in pieces)
+        cells = (np.array(each.values, int).reshape(-1, 2) for each in choose_board(lists, board))
+        return Written(read_pieces(cells))
     if tables:
         notes = name_passed_over(text, tables)
         written = _read_table(choose_board(tables, board), empty, sides)

@@ -17,11 +17,12 @@ import numpy as np
 from ...base.errors import InputError, LimitError, locate_errors, quote
 from ...base.files import decode, read_text
 from ...base.vocabulary import JSON_FORMAT
+from ...tiling.pieces import Polyomino
 from ...tiling.tiles import Triomino
 from ...tiling.tiling import Tiling
 from ..checking.grids import assemble
-from ..checking.report import Grid, Report, measure_soundness, written_in
-from ..checking.tile_lists import check_json, check_triominoes, check_triples
+from ..checking.report import CellList, Grid, Report, measure_soundness, written_in
+from ..checking.tile_lists import check_json, check_pieces, check_triominoes, parse_cell
 from .grids import Cells, Purpose, Table, find_marked_hole, find_tables, name_passed_over
 from .lines import (
     OUTSIDE,
@@ -74,15 +75,12 @@ def fetch_text(source: Any) -> tuple[str, str] | None:
         return None
     if source == "-" and sys.stdin is None:
         raise InputError("standard input is closed; give the name of a file")
-    return "the input", _read_text_from(sys.stdin.buffer if source == "-" else source)
-
-
-def _read_text_from(source: Any) -> str:
-    limit = MAX_MEGABYTES * 10**6
+    source, limit = sys.stdin.buffer if source == "-" else source, MAX_MEGABYTES * 10**6
     data = source.read(limit + 1) if hasattr(source, "read") else source
     if len(data) > limit:
         raise LimitError(f"the input is larger than the limit of {MAX_MEGABYTES} MB")
-    return decode(data.encode(errors="replace") if isinstance(data, str) else data, "the input")
+    data = data.encode(errors="replace") if isinstance(data, str) else data
+    return "the input", decode(data, "the input")
 
 
 def choose_board(boards: list[T], board: int | None) -> T:
@@ -101,39 +99,46 @@ def _check_python_value(source: Any, of_region: bool) -> Report:
         source = list(source)
         if any(getattr(each, "scale", 1) > 1 for each in source):
             return check_triominoes(source)
-    rows = split_rows(source, "tiles")
-    if holds_cells(rows) and all(rows):
-        return check_triples(rows, of_region)
-    return assemble(build_grid(rows), of_region)
+    found = read_value(source, "tiles")
+    if isinstance(found, Grid):
+        return assemble(found, of_region)
+    sizes = np.array([len(piece.cells) for piece in found])
+    spots = np.array([cell for piece in found for cell in piece.cells])
+    return check_pieces(CellList(spots, sizes), of_region)
 
 
-def split_rows(source: Any, things: str) -> list[list[Any]]:
-    """Returns Python's rows of labels, or its pieces with their cells."""
+def read_value(source: Any, things: str) -> Grid | list[Polyomino]:
+    """Returns Python's rows of labels as a grid, or else its pieces with their cells."""
     source = source.tolist() if isinstance(source, np.ndarray) else source
-    rows = [read_row(row) for row in source] if isinstance(source, Iterable) else []
+    rows = [_read_row(row) for row in source] if isinstance(source, Iterable) else []
     if not any(rows):
         raise InputError(f"expected rows of labels or a list of {things}, not {quote(source)}")
-    return rows
-
-
-def holds_cells(rows: list[list[Any]]) -> bool:
-    return isinstance(next(filter(None, rows))[0], list | tuple | np.ndarray)
-
-
-def build_grid(rows: list[list[Any]]) -> Grid:
+    if isinstance(next(filter(None, rows))[0], list | tuple | np.ndarray):
+        return read_pieces(rows)
     for number, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(f"row {number} has {len(row)} cells, but row 0 has {len(rows[0])}")
-    return Grid.of_labels([list(map(read_label, row)) for row in rows])
+    return Grid.of_labels([list(map(_read_label, row)) for row in rows])
 
 
-def read_row(row: Any) -> list[Any]:
+def read_pieces(source: Iterable[Any]) -> list[Polyomino]:
+    """Reads pieces in a list, or a dict by label. One with no cells was left out by a solver."""
+    names = map(_read_label, source) if isinstance(source, dict) else iter(())
+    found: list[Polyomino] = []
+    for piece in source.values() if isinstance(source, dict) else source:
+        name = next(names, str(len(found) + 1))
+        if cells := tuple(parse_cell(cell, f"piece {name}") for cell in _read_row(piece)):
+            found.append(Polyomino(cells, name))
+    return found
+
+
+def _read_row(row: Any) -> list[Any]:
     if isinstance(row, Triomino):
         return list(row.cells)
     return list(row) if isinstance(row, Iterable) else []
 
 
-def read_label(cell: Any) -> str:
+def _read_label(cell: Any) -> str:
     if isinstance(cell, list | tuple | dict):
         raise InputError("a label is a number or a string, not a further level of nesting")
     if isinstance(cell, int) and cell.bit_length() > 1000:  # Python may refuse to print it.

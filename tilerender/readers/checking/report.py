@@ -205,15 +205,14 @@ def hold_to_task(
     """None asks for no size or hole in particular."""
     found = report.tiling.rows, report.tiling.cols
     if sides and found != sides:
-        wrong = "the board is {} x {}, but the task's is {} x {}".format(*found, *sides)
-        return replace(report, faults=(Fault((), wrong), *report.faults))
-    if sides and not of_region and report.tiling.region is not None:
-        wrong = "the board is a region, but the task's is a whole rectangle"
-        return replace(report, faults=(Fault((), wrong), *report.faults))
-    if holes is None and sides and len(report.tiling.holes) > 1:
-        wrong = f"there are {len(report.tiling.holes):,} holes, and the task names none"
-        return replace(report, faults=(HoleFault(report.tiling.holes, wrong), *report.faults))
-    return report if holes is None else _hold_to_holes(report, holes)
+        fault = Fault((), "the board is {} x {}, but the task's is {} x {}".format(*found, *sides))
+    elif sides and not of_region and report.tiling.region is not None:
+        fault = Fault((), "the board is a region, but the task's is a whole rectangle")
+    elif holes is None and sides and len(given := report.tiling.holes) > 1:
+        fault = HoleFault(given, f"there are {len(given):,} holes, and the task names none")
+    else:
+        return report if holes is None else _hold_to_holes(report, holes)
+    return replace(report, faults=(fault, *report.faults))
 
 
 def _hold_to_holes(report: Report, wanted: tuple[Cell, ...]) -> Report:
@@ -280,10 +279,10 @@ def within(
     faults = [fault for fault in report.faults if fault.message != UNCOVERED]
     if walled:  # A piece that is wholly outside is a gap in the region.
         faults = [fault for fault in faults if any(mask[cell] for cell in fault.cells)]
-    for cell in trimmed:
-        if not (whole.holds(*cell) and mask[cell] and bare[cell]):
-            faults.append(Fault((cell,), "a trimmed cell is covered, or outside the region"))
-    region = Region(mask, tuple(c for c in trimmed if whole.holds(*c) and mask[c] and bare[c]))
+    misplaced = {c for c in trimmed if not (whole.holds(*c) and mask[c] and bare[c])}
+    wrong = "a trimmed cell is covered, or outside the region"
+    faults += [Fault((cell,), wrong) for cell in sorted(misplaced)]
+    region = Region(mask, tuple(cell for cell in trimmed if cell not in misplaced))
     if len(stray := np.argwhere((owners >= 0) & ~mask)):
         faults.append(Fault(as_cells(stray), "a tile reaches outside the region"))
     holes = tuple(hole for hole in found.holes if mask[hole])
@@ -320,11 +319,6 @@ def recover_pieces(report: Report, task_holes: tuple[Cell, ...] = ()) -> PieceBo
         given = list(_recover_from_grid(report, written, faulty, {*uncovered, *board.holes}))
     else:
         given = [Polyomino(tile.cells) for tile in report.tiling]
-        given += [
-            Polyomino(tuple(fault.cells))
-            for fault in report.faults
-            if fault.cells and faulty.issuperset(fault.cells)
-        ]
     pieces = []
     for own, label in given:
         if faulty.intersection(own):
