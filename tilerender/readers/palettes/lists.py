@@ -62,7 +62,7 @@ def read_list(text: str) -> list[Entry]:
         with locate_errors(f"line {number}"):
             css = move_alpha_last(line) if argb and re.fullmatch("[0-9a-fA-F]{8}", line) else line
             css = re.sub(r"\b0x(?=\w{6}\b)", "#", _ASIDE.sub(r" \1 ", css))
-            words = parse_typed_colours(css) if css.startswith("http") else split_words(css)
+            words = split_words(css)
             rows += [_Row(number, line, words, _find_codes(css, words))] if words else []
     captions = _find_captions(rows)
     why = "a title" if list(captions.values()) == rows[:1] else "not a colour"

@@ -8,7 +8,7 @@ colour. `select_colours` settles the doubts with the whole file in view.
 import csv
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sized
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
@@ -153,7 +153,7 @@ def _convert(chosen: list[_Candidate], source: str) -> list[Entry]:
         texts = [e.text for e in chosen if (e.kind, e.notation) == ("channels", notation)]
         css[notation] = dict(zip(texts, _write_as_css(notation, texts), strict=True))
     ranked: list[tuple[str, int, Entry]] = []
-    exact: dict[tuple[str, int], set[Colour]] = {}
+    exact: dict[tuple[str, int], set[Colour]] = defaultdict(set)
     for each in chosen:
         text, key = css.get(each.notation, {}).get(each.text, each.text), split_key(each.key)[0]
         notation = each.notation or split_key(text.partition("(")[0])[1] if "(" in text else "hex"
@@ -163,13 +163,11 @@ def _convert(chosen: list[_Candidate], source: str) -> list[Entry]:
         except InputError as error:
             raise InputError(_find_line(each.text, source, "line {}: ") + str(error)) from None
         ranked += [(key, rank, entry) for entry in entries]
-        exact.setdefault((key, rank), set()).update(
-            e for e in entries if key and isinstance(e, str)
-        )
+        exact[key, rank].update(entry for entry in entries if key and isinstance(entry, str))
 
     @cache
     def is_restated(key: str, rank: int, colour: Colour) -> bool:
-        others = (other for better in range(rank) for other in exact.get((key, better), ()))
+        others = (other for better in range(rank) for other in exact[key, better])
         return any(differ_by_rounding(colour, other) for other in others)
 
     return [e for key, rank, e in ranked if isinstance(e, Skipped) or not is_restated(key, rank, e)]
@@ -213,11 +211,17 @@ def _find_in_data(
             elif has_codes and each.kind == "digits" and not each.sure and value == each.text:
                 each = each._replace(sure=bool(COLOUR_KEY.search(key) or not name))
             result.append(_name_by_key(each, name, is_alone=len(colours) == 1))
-    strays = [_write([field.value]) for field in found if not field.colours]
-    strays = [text for text in strays if re.search(r"\w", text)]
-    if isinstance(data, list) and result and len(strays) <= len(data) / 2:
-        result += (_Candidate("stray", text, key, sure=False) for text in strays)
+    if isinstance(data, list) and result:
+        result += _find_strays(found, key)
     return _name_by_fields(result, found) if texts else result
+
+
+def _find_strays(items: list[_Field], key: str) -> list[_Candidate]:
+    """In a list that is mostly colours, any other item with words may be a mistyped one."""
+    others = (_walk([item.value]) for item in items if not item.colours)
+    texts = (" ".join(v for _, v in fields if v and isinstance(v, str)) for fields in others)
+    strays = [_Candidate("stray", text, key, False) for text in texts if re.search(r"\w", text)]
+    return strays if len(strays) <= len(items) / 2 else []
 
 
 def _read_record(
@@ -287,27 +291,20 @@ def _find_channel_fields(texts: dict[str, str], key: str, space: str) -> list[_C
 def _get_notation(field: _Field) -> str:
     """Returns that of a key such as `hex` or `rgbValue`, which names nothing else."""
     name, notation = split_key(field.key)
-    if not notation or not field.key[0].isalpha() or name not in _VALUE_KEYS:
-        return ""
-    return (
-        "hex" if isinstance(field.value, str) and re.fullmatch(r"#\w{6}", field.value) else notation
-    )
+    return notation if field.key[:1].isalpha() and name in _VALUE_KEYS else ""
 
 
 def _find_in_value(text: str, key: str, notation: str) -> Iterator[_Candidate]:
     says_colour = bool(COLOUR_KEY.search(key))
     text = re.sub(r"\b0x([0-9a-fA-F]{6,8})\b", lambda match: move_alpha_last(match[1]), text)
     words, codes = _WORD.findall(text), CODE.findall(text)
-    if key in ("href", "$ref", "issue") or (
-        _is_label(key) and notation != "hex" and codes != words
-    ):
+    is_label = _is_label(key) and notation != "hex" and codes != words
+    if is_label or key in ("href", "$ref", "issue"):
         return
     if notation == "cmyk" and re.fullmatch(r"#[0-9a-fA-F]{8}", text):  # Scribus writes inks so.
         inks = " ".join(f"{ink / 255:f}" for ink in bytes.fromhex(text[1:]))
         yield _Candidate("code", f"device-cmyk({inks})", key)
-    elif len(words) in (3, 4) and all(
-        _NUMBER.fullmatch(w) and not BARE_HEX.match(w) for w in words
-    ):
+    elif len(words) in (3, 4) and all(map(_is_channel, words)):
         yield from _find_channels(words, key, notation, says_colour) if notation != "hex" else ()
     elif _TYPO.fullmatch(text) or (key.lower() == "hex" and text.isalnum()):
         yield _Candidate("code" if "#" in text else "digits", text, key)
@@ -522,7 +519,3 @@ def _list_keys(data: Any) -> tuple[str, ...]:
 def _is_channel(value: Any) -> bool:
     text = "" if _list_fields(value) else str(value)
     return bool(_NUMBER.fullmatch(text)) and not BARE_HEX.fullmatch(text)
-
-
-def _write(data: Any) -> str:
-    return " ".join(value for _, value in _walk(data) if value and isinstance(value, str))
