@@ -80,3 +80,12 @@ def test_a_huge_mask_is_refused_before_its_lines_are_read(monkeypatch):
     monkeypatch.delattr(masks, "find_tables")
     with pytest.raises(LimitError, match="limit of 4,200,000 cells"):
         read_mask(("1," * 2100 + "\n") * 2100)
+
+
+@pytest.mark.parametrize("between", ["", " ", ","])
+def test_a_wide_row_may_begin_with_many_blanks(between):
+    mask = np.ones((4, 400), bool)
+    mask[:2, :300] = False
+    text = "".join(between.join(row) + "\n" for row in np.where(mask, "#", " "))
+    with pytest.warns(TilerenderWarning, match="line 1 'My shape'"):
+        assert np.array_equal(read_mask("My shape\n" + text), mask)

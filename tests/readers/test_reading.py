@@ -207,6 +207,14 @@ def document(**changes):
     return json.dumps(json.loads(render(2, hole=(0, 1)).to_bytes("json")) | changes).encode()
 
 
+def test_a_small_tile_past_the_edge_is_the_same_fault_beside_a_large_one():
+    small = {"row": 3, "col": 1, "notch": "se"}
+    for others in ([], [{"row": 0, "col": 0, "notch": "se", "scale": 2}]):
+        report = check(document(rows=4, cols=4, holes=[], tiles=[small, *others]))
+        assert str(report.faults[0]) == "a tile reaches outside the board: 4,1"
+        assert (3, 2) not in report.faults[-1].cells
+
+
 def test_faults_in_json():
     moved = check(document(tiles=[{"row": 0, "col": 1, "notch": "sw"}]))
     assert {fault.message for fault in moved.faults} == {

@@ -212,14 +212,14 @@ def _fill_out(rows: list[Row], marks: frozenset[str]) -> list[Row]:
     rows = [row for row in rows if row.cells or in_columns or row.text.strip(" ")]
     # Where a mark says what is outside and no row lacks a cell, spaces only part the cells.
     is_full = len({len(row.cells) for row in filled}) == 1 and not filled[0].packed
-    is_marked = any("." in row.cells or "0" in marks & set(row.cells) for row in filled)
-    placed = None if is_full and is_marked else _place_in_columns(rows)
-    table = placed or [row.cells for row in rows]
+    is_marked = is_full and any("." in row.cells or "0" in marks & set(row.cells) for row in filled)
+    placed = None if is_marked else _place_in_columns(rows)
+    table = placed or [row.cells.copy() for row in rows]
     width = max(map(len, table))
     require_readable_size(len(rows), width)
-    blanks = ([OUTSIDE if row.cells or in_columns else ""] * width for row in rows)
-    padded = (cells + blank[len(cells) :] for cells, blank in zip(table, blanks, strict=True))
-    return [row._replace(cells=cells) for row, cells in zip(rows, padded, strict=True)]
+    for row, cells in zip(rows, table, strict=True):
+        cells += [OUTSIDE if row.cells or in_columns else ""] * (width - len(cells))
+    return [row._replace(cells=cells) for row, cells in zip(rows, table, strict=True)]
 
 
 def _place_in_columns(rows: list[Row]) -> Cells | None:
@@ -227,9 +227,9 @@ def _place_in_columns(rows: list[Row]) -> Cells | None:
     if any(row.cells and (row.titled or not row.text) for row in rows):
         return None
     texts = [row.text for row in rows]
-    require_readable_size(len(rows), max(map(len, texts)) // 16)
+    require_readable_size(len(rows), (width := max(map(len, texts))) // 16)
     if rows[0].packed:
-        return [list(text.ljust(max(map(len, texts)))) for text in texts]
+        return [list(text.ljust(width)) for text in texts]
     overlay = "".join(map(max, zip_longest(*texts, fillvalue=" ")))
     columns = [found.span() for found in re.finditer(r"\S+", overlay)]
     pitch = min(multimode(b - a for (_, a), (_, b) in pairwise(columns)), default=2)
@@ -297,17 +297,16 @@ def _begins_with_the_hole(table: Table) -> bool:
     """Two numbers of input are as wide as a board of 2 x 2, and may even fit its labels."""
     if (len(table.rows), table.width) != (3, 2):
         return False
-    first, *rest = table.rows
-    if (hole := find_marked_hole(*rest)) is None:
+    first, upper, lower = table.rows
+    if (hole := find_marked_hole(upper.cells + lower.cells)) is None:
         return False
     places = [[str(n + start) for n in hole] for start in (0, 1)]
     after_size = table.above and table.above.cells in (["1"], ["2"])
     return first.cells in places and bool(first.titled or after_size or table.soundness < 1)
 
 
-def find_marked_hole(upper: Row, lower: Row) -> tuple[int, int] | None:
-    """Returns the hole's place, if two rows of two cells are a tile and a usual mark for it."""
-    cells = upper.cells + lower.cells
+def find_marked_hole(cells: list[str]) -> tuple[int, int] | None:
+    """Returns the hole's place, if the cells of a 2 x 2 box are a tile and a usual mark for it."""
     hole = min(cells, key=cells.count)
     is_board = hole in HOLE_MARKS and max(map(cells.count, cells)) == 3
     return divmod(cells.index(hole), 2) if is_board else None
@@ -330,16 +329,16 @@ def _cut_margins(table: Table, rows: list[Row]) -> Table:
     keep = [col for col in range(width) if any(row.cells[col] != OUTSIDE for row in rows)] or [0]
     margins, keep = (keep[0], width - 1 - keep[-1]), list(range(keep[0], keep[-1] + 1))
     # A separator at the end of each line makes an empty column. In a rectangle, so does any other.
-    empty = {col for col in keep if not any(row.cells[col].strip() for row in rows)}
-    keep = [col for col in keep if col not in empty or (purpose.is_shaped and col < keep[-1])]
+    suspects = keep[-1:] if purpose.is_shaped else keep
+    empty = {col for col in suspects if not any(row.cells[col].strip() for row in rows)}
+    keep = [col for col in keep if col not in empty]
     numbers = [cell for cell in above.cells if cell.strip()] if above else []
     is_numbered = len(numbers) == len(keep) - 1 > 1 and counts_up(numbers)
     for end, inner, side in ((0, 1, "left"), (-1, -2, "right")):
         while len(keep) > 2:
             column, next_column = ([row.cells[keep[n]] for row in rows] for n in (end, inner))
-            if not (
-                _is_margin(column, next_column, purpose) or (is_numbered and counts_up(column))
-            ):
+            is_index = is_numbered and counts_up(column)
+            if not (is_index or _is_margin(column, next_column, purpose)):
                 break
             notes.append(f"passed over the column on the {side}, which begins with {column[0]!r}")
             del keep[end]
@@ -347,9 +346,7 @@ def _cut_margins(table: Table, rows: list[Row]) -> Table:
                 del keep[end]
             is_numbered = False
     if 0 < len(keep) < width:
-        rows = [row._replace(cells=[row.cells[col] for col in keep]) for row in rows]
-    if rows is table.rows:
-        return table
+        rows = [row._replace(cells=[*map(row.cells.__getitem__, keep)]) for row in rows]
     return replace(table, rows=rows, margins=margins, notes=tuple(notes))
 
 

@@ -6,9 +6,9 @@ dialect reads the whole text, and `grids.py` keeps the best reading.
 
 import csv
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from operator import eq
 from typing import NamedTuple
@@ -18,23 +18,23 @@ from ...tiling.arrangement import MAX_LISTED_CELLS
 
 OUTSIDE = " "  # This cell stands where a line has none. An empty field is "".
 
+# Blocks that only their colour tells apart go with it: without it they would be one region.
 _MARKUP = re.compile(
-    # Blocks that only their colour tells apart go with it: without it they would be one region.
-    r"\x1b\[[\d;]*m█*|</?(?:br|pre|code|p|div|tbody|thead)\s*/?>|[\u200b\ufe0f\ufeff]"
-    r'|^```\w*$|\A"?sep=[^\w\n]+$',  # These are Markdown's fence, and Excel's separator.
-    re.I | re.M,
+    r"\x1b\[[\d;]*m█*|<(?i:/?(?:br|pre|code|p|div|tbody|thead))\s*/?>|\u200b|\ufe0f|\ufeff"
 )
 _TABLE_TAG = re.compile(r"(?:(?<!\s)\s++)?(</?t(?:r|d|h|able|body|head)\b)[^<>]*+>\s*")
 _SHELL_PROMPT = re.compile(r"(?<![a-z])[a-z][\w.-]{0,31}@[\w.-]{1,63}:[~/][^\s$#]{0,200}[$#]")
-_LOG_PREFIX = re.compile(
-    r"^(?:\[?(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d[.,\d]*+Z?\]?(?: -)? )?"
-    r"(?:\[?(?:INFO|DEBUG)\]?(?::| -)? )?",
-    re.M,
+# These are Markdown's fence, Excel's separator, and a log's time and level.
+_LINE_START = re.compile(
+    r'```\w*$|"?(?i:sep)=\W+$'
+    r"|(?:\[?(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d[.,\d]*+Z?\]?(?: -)? )?"
+    r"(?:\[?(?:INFO|DEBUG)\]?(?::| -)? )?"
 )
+_ESCAPE = re.compile(r"\\u(?!d[89a-f]|00[01])([0-9a-f]{4})")
 _SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 _MAX_NESTING = 16
 _BARS = "|│┃║"
-_RULE = re.compile(r"(?=.*(?:([-=_─━═])\1\1|= = = =|[+|] ?:?-+:? ?[+|]))[-=_+|:\s\u2500-\u257f]+")
+_RULE = re.compile(r"(?=[-=_+|:\s\u2500-\u257f]++$).*(?:([-=_─━═])\1\1|= = = =|[+|] ?:?-+:? ?[+|])")
 _TITLE_BEFORE_ROW = re.compile(
     r"(?:(?=[^:=：]{0,80}?[^\W\d]{2})[^:=：]{0,122}+[:=：]){1,3}|\s*\d+:(?=\s)"
     r"|[^>?]{0,80}[^\W\d]{2}[>?]+(?=[-\w])|>>+(?=[-\w])"
@@ -58,6 +58,7 @@ _CAPITALISED = re.compile(r"[A-Z][a-z]{2}")
 _SENTENCE = re.compile(r"[A-Z][a-z]{2,20}+:? \w")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|^\s*\d+(/\d+)+\s*$")
 _MOST_LINES_NAMED = 5
+_CELLS_JUDGED = 128  # So many at the start of a line tell whether it is a row.
 
 
 class Row(NamedTuple):
@@ -84,11 +85,9 @@ def clean_text(text: str) -> str:
     if "@" in text:  # It lands on the last row, if that has no line end.
         text = _SHELL_PROMPT.sub("", text)
     if '"\\u' in text:  # JSON escapes whatever is not ASCII.
-        text = re.sub(
-            r"\\u(?!d[89a-f]|00[01])([0-9a-f]{4})", lambda code: chr(int(code[1], 16)), text
-        )
-    text = _LOG_PREFIX.sub("", text)
-    text = _SCALAR.sub(r"\1", _MARKUP.sub("", text))
+        text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
+    lines = _SCALAR.sub(r"\1", _MARKUP.sub("", text)).split("\n")
+    text = "\n".join(_LINE_START.sub("", line, count=1) for line in lines)
     return text.replace("&nbsp;", " ").replace("\xa0", " ")
 
 
@@ -110,13 +109,13 @@ def blank_rules(text: str, marks: Collection[str] = ()) -> str:
     """Empties the lines that are rules. A line of nothing but `marks` is a row."""
     signs = "".join(marks) + " "
     lines = text.split("\n")
-    return "\n".join("" if _RULE.fullmatch(line) and line.strip(signs) else line for line in lines)
+    return "\n".join("" if _RULE.match(line) and line.strip(signs) else line for line in lines)
 
 
 def name_unused_lines(text: str, used: Collection[int]) -> tuple[str, ...]:
     """Returns a note of the lines that say something and were not read, if there are any."""
-    lines = enumerate(blank_rules(text).split("\n"), 1)
-    unused = [(n, line) for n, line in lines if n not in used and line.strip(" \t[](){},;")]
+    lines = ((n, line) for n, line in enumerate(text.split("\n"), 1) if n not in used)
+    unused = [(n, line) for n, line in lines if blank_rules(line).strip(" \t[](){},;")]
     named = [f"line {n} {quote(line.strip())}" for n, line in unused[:_MOST_LINES_NAMED]]
     more = f" and {len(unused) - len(named):,} more" if len(unused) > len(named) else ""
     return (f"passed over as no part of the board: {', '.join(named)}{more}",) if named else ()
@@ -197,10 +196,8 @@ def _read_boxed(text: str) -> Iterator[Row]:
 def _read_strings(text: str, split: Callable[[str], list[str]]) -> Iterator[Row]:
     """Reads a list of quoted strings, each a row of words or of characters."""
 
-    def read_row(number: int, string: re.Match[str]) -> Iterator[Row]:
-        yield Row(number, split(string[0][1:-1]))
-
-    return _read_matches(_STRING, "" if _LISTS_OF_STRINGS.search(text) else text, read_row)
+    if not _LISTS_OF_STRINGS.search(text):
+        yield from _read_matches(_STRING, text, lambda n, row: [Row(n, split(row[0][1:-1]))])
 
 
 def _read_characters(text: str) -> Iterator[Row]:
@@ -244,7 +241,7 @@ def _read_doubled(text: str) -> Iterator[Row]:
 
 
 def _read_matches(
-    pattern: re.Pattern[str], text: str, rows: Callable[[int, re.Match[str]], Iterator[Row]]
+    pattern: re.Pattern[str], text: str, rows: Callable[[int, re.Match[str]], Iterable[Row]]
 ) -> Iterator[Row]:
     """Yields the rows in each match, parted where a blank line or other text lies between."""
     number, end = 1, 0
@@ -304,7 +301,8 @@ def cut_remark(row: Row, model: Row) -> Row:
 
 def tell_rows_from_text(rows: list[Row], marks: frozenset[str]) -> list[bool]:
     """Where length does not tell rows from titles, this does: a row's cells lie in pieces."""
-    filled = [[cell for cell in row.cells if cell.strip()] for row in rows]
+    rows = [row._replace(cells=row.cells[:_CELLS_JUDGED], text=row.text[:1000]) for row in rows]
+    filled = [list(filter(str.strip, row.cells)) for row in rows]
     lone = list_lone_cells(rows, marks)
     labels = {
         left
@@ -329,7 +327,7 @@ def tell_rows_from_text(rows: list[Row], marks: frozenset[str]) -> list[bool]:
             return True
         strangers = [cell for cell in cells if cell not in marks and _classify(cell) not in kinds]
         if lone_share <= 1 / 3:  # The lines of a log repeat their words, as pieces do.
-            return bool(kinds) and 2 * sum(map(_is_word, strangers)) >= len(cells) > 0
+            return bool(kinds) and 2 * len([*filter(_WORDS.match, strangers)]) >= len(cells) > 0
         is_foreign = 2 * len(strangers) > len(cells) or row.text.startswith("# ")
         is_detached = lone_share >= 2 / 3 or _list_lone(row, [], marks) == lone[index]
         return is_foreign or may_be_prose(row) or (is_detached and not fits)
@@ -347,20 +345,17 @@ def list_lone_cells(rows: list[Row], marks: frozenset[str]) -> list[list[str]]:
 
 
 def _list_lone(row: Row, neighbours: list[Row], marks: frozenset[str]) -> list[str]:
-    if set(row.cells) <= {OUTSIDE, *marks}:
+    if not (labels := set(row.cells) - marks - {OUTSIDE}):
         return []
-    places = [found.span() for found in re.finditer(r"\S+", "" if row.packed else row.text)]
-
-    def is_lone(index: int, cell: str) -> bool:
-        near = row.cells[max(0, index - 1) : index] + row.cells[index + 1 : index + 2]
-        for other in neighbours:
-            near += other.cells[index : index + 1]
-            if len(places) == len(row.cells):  # Blanks may have moved its cells along.
-                start, end = places[index]
-                near.append(other.text[max(0, start - 1) : end + 1].strip())
-        return cell not in near and cell not in marks and cell != OUTSIDE
-
-    return [cell for index, cell in enumerate(row.cells) if is_lone(index, cell)]
+    sides = enumerate(zip([None, *row.cells], row.cells, [*row.cells[1:], None], strict=False))
+    lone = {n: cell for n, (left, cell, right) in sides if left != cell != right and cell in labels}
+    spans = [word.span() for word in re.finditer(r"\S+", row.text if lone else "")]
+    for near in neighbours:
+        lone = {n: cell for n, cell in lone.items() if near.cells[n : n + 1] != [cell]}
+        if len(spans) == len(row.cells) and not row.packed:  # Blanks may have moved them along.
+            words = {n: near.text[max(0, spans[n][0] - 1) : spans[n][1] + 1] for n in lone}
+            lone = {n: cell for n, cell in lone.items() if words[n].strip() != cell}
+    return list(lone.values())
 
 
 def is_counting(cells: Sequence[str]) -> bool:
@@ -378,7 +373,7 @@ def may_be_prose(row: Row) -> bool:
         return True
     if len(row.cells) % 3 and is_rule(row):  # No tiles could fill it.
         return True
-    words = list(filter(_is_word, row.cells))
+    words = list(filter(_WORDS.match, row.cells))
     has_pair = any(left == right for left, right in pairwise(row.cells))
     worded = words or row.titled or (row.packed and _CAPITALISED.match(row.text))
     return len(set(words)) == len(words) and (len(words) > 1 or (bool(worded) and not has_pair))
@@ -387,10 +382,6 @@ def may_be_prose(row: Row) -> bool:
 def is_rule(row: Row, marks: frozenset[str] = frozenset()) -> bool:
     signs = set(row.cells) - {OUTSIDE}
     return len(signs) == 1 and signs <= _RULE_SIGNS - marks and row.cells.count(*signs) > 1
-
-
-def _is_word(cell: str) -> bool:
-    return bool(_WORDS.match(cell))
 
 
 def count_matches(row: Row, other: Row) -> int:
@@ -407,6 +398,13 @@ def goes_on(cells: list[str], row: Row, least: int) -> bool:
     return len(strangers) < 2 and not _WORDS.fullmatch("".join(strangers))
 
 
+def continues_tiles(near: Row, row: Row) -> bool:
+    """Whether a line of another length shares enough labels with a row to be the next one."""
+    length, kinds = len(near.cells), map(_classify, _find_strangers(near.cells, row.cells))
+    is_alike = 2 * length >= len(row.cells) and "word" not in kinds
+    return is_alike and count_matches(near, row) >= max(1, length // 4)
+
+
 def is_foreign(row: Row, model: Row) -> bool:
     return 2 * len(_find_strangers(row.cells, model.cells)) > len(row.cells)
 
@@ -417,10 +415,7 @@ def _find_strangers(cells: list[str], model: list[str]) -> list[str]:
     return [cell for cell in cells if _classify(cell) not in known]
 
 
+@lru_cache(maxsize=4096)
 def _classify(cell: str) -> str | None:
     found = _KINDS.fullmatch(cell.strip())
     return found.lastgroup if found else None
-
-
-def has_foreign_word(row: Row, model: Row) -> bool:
-    return "word" in map(_classify, _find_strangers(row.cells, model.cells))

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import permutations
 from math import isqrt
-from typing import NamedTuple, TypeVar
+from statistics import multimode
+from typing import NamedTuple
 
 import numpy as np
 
@@ -47,8 +48,6 @@ _UNCLEAR = (
     "these look like placements, but it is not clear what the turns mean; write 1, 2, 3 or 4 "
     "for a notch at nw, ne, sw or se, or list each tile's three cells"
 )
-
-T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -323,11 +322,9 @@ def _find_runs_of_pairs(text: str) -> list[Entry]:
         number += pair[0].count("\n")
         runs[-1].last_line = number
         runs[-1].values += pair.groups()
-    usual = _find_commonest(
-        lead for lead, run in zip(leads, runs, strict=True) if len(run.values) > 2
-    )
+    usual = multimode(lead for lead, run in zip(leads, runs, strict=True) if run.values[2:])[-1:]
     # One pair with words of its own gives the size or the hole.
-    return [r for lead, r in zip(leads, runs, strict=True) if r.values[2:] or lead in ("", usual)]
+    return [r for lead, r in zip(leads, runs, strict=True) if r.values[2:] or lead in ("", *usual)]
 
 
 def _find_records(text: str) -> list[Entry]:
@@ -343,7 +340,8 @@ def _find_records(text: str) -> list[Entry]:
     sample = [line for _, line in lines[:: len(lines) // 1000 + 1]]
     shapes = [(len(values), words) for values, words in map(_split_line, sample)]
     least = 2 if sum(length == 2 for length, _ in shapes) >= _MANY_PAIRS else 3
-    length, usual = _find_commonest(shape for shape in shapes if shape[0] >= least) or (0, "")
+    # Of several that are as common, the last is taken, because headings come first.
+    length, usual = (multimode(shape for shape in shapes if shape[0] >= least) or [(0, "")])[-1]
     if length not in (2, 3, 4, 6, 7):
         return []
     found: list[Entry] = []
@@ -389,9 +387,3 @@ def _split_line(line: str) -> tuple[list[str], str]:
 
 def _keep_words(text: str) -> str:
     return " ".join(_WORD.findall(text))
-
-
-def _find_commonest(things: Iterable[T]) -> T | None:
-    """Of several that are as common, this returns the last, because headings come first."""
-    tally = Counter(things)
-    return max(reversed(tally), key=tally.__getitem__, default=None)

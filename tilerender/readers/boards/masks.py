@@ -1,6 +1,7 @@
 """Reads a region from text: rows of # and ., or a table of 1 and 0."""
 
 import re
+from itertools import chain
 
 import numpy as np
 
@@ -12,12 +13,13 @@ from .lines import OUTSIDE, blank_rules, clean_text
 
 _INSIDE, _OUTSIDE = "#Xx*@█■1", "._-·░□0"
 _MARKS = frozenset([*_INSIDE, *_OUTSIDE, OUTSIDE, ""])
+_TAB_INDENT = re.compile(r"^\t++(?=[^\s,;]{2})", re.M)
 _ZEROS = r"(?:(?:\.0*)?e[+-]?0+|\.0*)"
 _VALUES = re.compile(rf"(?<![\w.])(?:(true|255|1{_ZEROS})|false|0{_ZEROS})(?![\w.])", re.I)
 
 
 def read_mask(text: str) -> Array:
-    text = _VALUES.sub(lambda value: "1" if value[1] else "0", _clean_mask(text))
+    text = _clean_mask(text)
     lines = text.split("\n")
     # A title or a rule may hold other marks than those that the rows use.
     body = blank_rules(text)
@@ -40,9 +42,12 @@ def _clean_mask(text: str) -> str:
         raise LimitError(f"the mask is past the limit of {MAX_REGION_CELLS:,} cells for a region")
     if text.lstrip().startswith("[") and text.count("[") > text.count("]"):
         raise InputError("a bracket never closes; was the mask cut short?")
-    if re.search(r"(?m)^\t++[^\s,;]{2}", text) and re.search(r"(?m)^[#.]{2}", text):
-        raise InputError("a tab says nothing of how many cells it stands for; use . or spaces")
-    return re.sub(r"(?m)^\t++(?=[^\s,;]{2})", "", text)
+    if "\t" in text and _TAB_INDENT.search(text):
+        if re.search(r"(?m)^[#.]{2}", text):
+            raise InputError("a tab says nothing of how many cells it stands for; use . or spaces")
+        text = _TAB_INDENT.sub("", text)
+    has_values = any(sign in text for sign in "015eE")  # This spares a large mask a slow search.
+    return _VALUES.sub(lambda value: "1" if value[1] else "0", text) if has_values else text
 
 
 def _count_rows(cells: Cells) -> float:
@@ -54,20 +59,21 @@ def _count_rows(cells: Cells) -> float:
 
 
 def _measure_marks(cells: Cells) -> float:
-    return sum(cell in _MARKS for row in cells for cell in row) / (len(cells) * len(cells[0]))
+    return sum(map(_MARKS.__contains__, chain(*cells))) / (len(cells) * len(cells[0]))
 
 
 def _require_marks(tables: list[Table], lines: list[str]) -> None:
     """Only words may follow the mask, and nothing may interrupt it."""
     for number, line in enumerate(lines, 1):
-        if re.search(r"\d,\d", line) and re.search(r"\d *[;\t] *\d", line):
+        if "," in line and re.search(r"\d,\d", line) and re.search(r"\d *[;\t] *\d", line):
             raise InputError(f"line {number}: the cells are parted in two ways; write 1 or 0")
     first, below = tables[0], tables[0].below
     rows = list(first.rows)
     if below and (tables[1:] or not re.search(r"[^\W\d]{3}", lines[below.line - 1])):
         rows.append(below)
     for row in rows:
-        if odd := next((cell for cell in row.cells if cell not in _MARKS), None):
+        if not _MARKS.issuperset(row.cells):
+            odd = next(cell for cell in row.cells if cell not in _MARKS)
             raise InputError(
                 f"line {row.line}: {quote(odd)} is neither inside (# or 1) nor outside (. or 0)"
             )
@@ -85,6 +91,6 @@ def _build_mask(table: Table) -> Array:
             warn(f"line {blank[0]} of the mask is blank, and is taken as a row outside the region")
         rows, indent = [row for row in rows if row.packed or row.line not in blank], 0
     require_small_region(len(rows), indent + table.width)
-    inside = set(_INSIDE)
-    mask = np.array([[cell in inside for cell in row.cells] for row in rows])
+    is_inside = set(_INSIDE).__contains__
+    mask = np.array([np.fromiter(map(is_inside, row.cells), bool) for row in rows])
     return np.pad(mask, ((0, 0), (indent, 0)))

@@ -237,9 +237,8 @@ def _read_grid(grid: Grid, empty: str | None) -> Written:
     rows, cols = grid.labels.shape
     require_small_board(rows, cols)
     _tell(grid.notes)
-    bare = np.zeros((rows, cols), bool) if grid.bare is None else grid.bare
-    regions = [Polyomino(cells, grid.label_of(cells)) for cells in grid.list_regions(~bare)]
-    for cell in as_cells(np.argwhere(bare)):
+    regions = [Polyomino(cells, grid.label_of(cells)) for cells in grid.list_regions(~grid.bare)]
+    for cell in as_cells(np.argwhere(grid.bare)):
         regions.append(Polyomino((cell,), "_" if grid.label_of([cell]) else _NO_CELL))
     no_cell = None if empty == _NO_CELL else _NO_CELL
     outside = tuple(cell for cells, label in regions if label == no_cell for cell in cells)

@@ -5,10 +5,10 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,16 +24,7 @@ from ..checking.grids import assemble
 from ..checking.report import CellList, Grid, Report, measure_soundness, written_in
 from ..checking.tile_lists import check_json, check_pieces, check_triominoes, parse_cell
 from .grids import Cells, Purpose, Table, find_marked_hole, find_tables, name_passed_over
-from .lines import (
-    OUTSIDE,
-    Row,
-    clean_text,
-    count_matches,
-    goes_on,
-    has_foreign_word,
-    is_foreign,
-    name_unused_lines,
-)
+from .lines import OUTSIDE, Row, clean_text, continues_tiles, goes_on, is_foreign, name_unused_lines
 from .lists import Listing, find_listing, list_lines
 from .walls import BOX, find_drawings
 
@@ -303,44 +294,40 @@ def _require_whole(
         _refuse_ragged(board, report.valid, touching)
         if not report.valid:
             _refuse_crowded(board)
-        for end, step in ((0, -1), (len(board.rows) - 1, 1)):
-            row = board.rows[end]
-            cut_short = any(cell[0] == end for f in report.faults for cell in f.cells)
-            near = lines[row.line + step]
-            if cut_short and _WORD.search(near) and _hides_row(near, row):
-                raise _explain_parted_row(row.line + step)
-            for line in range(row.line + step, row.line + 4 * step, step):
-                if not lines[line].strip():
-                    break
-                if line in loose and line != row.line + step:
-                    between = lines[line - step]
-                    if _is_torn_off(loose[line], row, between, cut_short or step > 0):
-                        raise _explain_parted_row(line)
+        for line in _find_parted_rows(board, report, lines, loose):
+            raise InputError(
+                f"line {line} seems to hold a row of the board, but other text parts it from the "
+                "rest; remove that text, or set the line apart with a blank one"
+            )
 
 
-def _is_torn_off(near: Row, row: Row, between: str, suspect: bool) -> bool:
-    """Above a sound edge, numbers are likely the program's input, unless their tiles go on."""
-    if not 0 <= len(near.cells) - len(row.cells) <= 2 or not _is_stray_row(near, row):
-        return False
-    is_bridged = not _WORD.search(between) and _continues_tiles(Row(0, between.split()), near)
-    return suspect or is_bridged
-
-
-def _explain_parted_row(line: int) -> InputError:
-    return InputError(
-        f"line {line} seems to hold a row of the board, but other text parts it from the rest; "
-        "remove that text, or set the line apart with a blank one"
-    )
+def _find_parted_rows(
+    board: Table, report: Report, lines: list[str], loose: dict[int, Row]
+) -> Iterator[int]:
+    """Yields the lines near the board, with no blank one between, that may be rows of it."""
+    for end, step in ((0, -1), (len(board.rows) - 1, 1)):
+        row = board.rows[end]
+        is_cut_short = any(cell[0] == end for fault in report.faults for cell in fault.cells)
+        if is_cut_short and _hides_row(lines[row.line + step], row):
+            yield row.line + step
+        beyond = range(row.line + step, row.line + 4 * step, step)
+        for before, line in pairwise(takewhile(lambda line: lines[line].strip(), beyond)):
+            near, between = loose.get(line), Row(before, lines[before].split())
+            if near and 0 <= len(near.cells) - board.width <= 2 and _is_stray_row(near, row):
+                # Above a sound edge, numbers are the program's input, unless their tiles go on.
+                is_tied = continues_tiles(between, near)
+                if is_cut_short or step > 0 or is_tied:
+                    yield line
 
 
 def _refuse_crowded(table: Table) -> None:
     """Round a board of 2 x 2, input and headings are too short to be told from labels."""
     if not 4 < len(table.rows) * table.width < 10:
         return
-    for pair in pairwise(table.rows):
-        if find_marked_hole(*(row._replace(cells=row.cells[-2:]) for row in pair)):
+    for upper, lower in pairwise(table.rows):
+        if find_marked_hole(upper.cells[-2:] + lower.cells[-2:]):
             raise InputError(
-                f"line {pair[0].line}: a board of 2 x 2 seems to begin here, among cells that may "
+                f"line {upper.line}: a board of 2 x 2 seems to begin here, among cells that may "
                 "or may not belong to it; if they are headings or input, remove them"
             )
 
@@ -355,7 +342,7 @@ def _refuse_ragged(table: Table, is_valid: bool, touching: Counter[int]) -> None
         if not near or len(near.cells) in (0, 1, len(row.cells)):
             continue
         is_long = touching[near.line] == 1 and len(near.cells) > longest_input
-        if (is_long and _is_stray_row(near, row)) or (_continues_tiles(near, row) and not is_valid):
+        if (is_long and _is_stray_row(near, row)) or (continues_tiles(near, row) and not is_valid):
             raise InputError(
                 f"line {near.line} has {len(near.cells)} cells, but line {row.line} has "
                 f"{len(row.cells)}; rows must be equally long, a blank hole needs its place, and "
@@ -364,19 +351,12 @@ def _refuse_ragged(table: Table, is_valid: bool, touching: Counter[int]) -> None
 
 
 def _hides_row(line: str, row: Row) -> bool:
-    """Whether, somewhere among other words, a line continues the tiles of a row."""
+    """Whether, somewhere among words, a line continues the tiles of a row."""
     width = len(row.cells)
     cells = re.findall(r"\S" if row.packed else r"-?\d+|[^\W\d]+|[^\s,]", line)
     least = max(2 + (width < 4), width // 3 + row.packed)
-    starts = range(min(200, len(cells) - width + 1))
+    starts = range(min(200, len(cells) - width + 1) if _WORD.search(line) else 0)
     return any(goes_on(cells[start : start + width], row, least) for start in starts)
-
-
-def _continues_tiles(near: Row, row: Row) -> bool:
-    """Whether a line of another length shares enough labels with a row to be the next one."""
-    length = len(near.cells)
-    is_alike = 2 * length >= len(row.cells) and not has_foreign_word(near, row)
-    return is_alike and count_matches(near, row) >= max(1, length // 4)
 
 
 def _is_stray_row(near: Row, row: Row) -> bool:

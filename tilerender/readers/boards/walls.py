@@ -51,24 +51,28 @@ def find_drawings(text: str, of_region: bool) -> list[Grid]:
     """Returns every drawing in which some wall is missing; the rest are tables of labels."""
     if not any(glyph in text for glyph in _UPRIGHT + "┌┏╔╭"):
         return []
-    grids, scraps, used = [], [], set()
+    grids, damaged, scraps, used = [], [], [], set()
     for block in _split_into_blocks(text, of_region):
-        lines = _drop_captions([line for _, line in block])
+        start, lines = block[0][0], _drop_captions([line for _, line in block])
         if grid := _read_drawing(lines):
-            if not of_region and _count_cells_outside(grid) > _MOST_MISSING:
+            is_blank = np.array(grid.names)[grid.labels[grid.bare]] == ""
+            if not of_region and is_blank.sum() > _MOST_MISSING:
                 raise InputError(
-                    f"line {block[0][0]}: the drawing's outline is not a rectangle; if it is of a "
+                    f"line {start}: the drawing's outline is not a rectangle; if it is of a "
                     "region, add --region auto, or --region with the region's mask"
                 )
             grids.append(grid)
             kept = set(lines)
             used |= {number for number, line in block if line in kept}
         elif _is_mostly_walls(list(map(_trim_to_walls, lines))):
-            raise _explain_damage(block)
+            damaged.append(start)
         elif _is_scrap([_trim_to_walls(line) for _, line in block]):
-            scraps.append(block)
-    if grids and scraps:
-        raise _explain_damage(scraps[0])
+            scraps.append(start)
+    if damaged or (grids and scraps):
+        raise InputError(
+            f"line {(damaged or scraps)[0]}: this looks like a drawing of walls, but they are out "
+            "of line or do not close; was it cut short, or were spaces lost?"
+        )
     notes = name_unused_lines(text, used) if grids else ()
     return [replace(grid, notes=notes) for grid in grids]
 
@@ -79,19 +83,6 @@ def _read_drawing(lines: list[str]) -> Grid | None:
             if (plain := _normalise(attempt)) and (grid := _read_walls(plain)):
                 return grid
     return None
-
-
-def _count_cells_outside(grid: Grid) -> int:
-    if grid.bare is None or "" not in grid.names:
-        return 0
-    return int((grid.labels[grid.bare] == grid.names.index("")).sum())
-
-
-def _explain_damage(block: list[_Line]) -> InputError:
-    return InputError(
-        f"line {block[0][0]}: this looks like a drawing of walls, but they are out of line or do "
-        "not close; was it cut short, or were spaces lost?"
-    )
 
 
 def _split_into_blocks(text: str, of_region: bool) -> Iterator[list[_Line]]:
@@ -215,11 +206,8 @@ def _read_walls(lines: list[str]) -> Grid | None:
     # A dash in a label is no wall: that runs right across a cell, or comes with a junction.
     junctions = _is_among(chars[:, ::pitch_x], _JUNCTIONS)
     rows = np.flatnonzero(np.any(spans.all(axis=2), axis=1) | junctions.any(axis=1))
-    if (
-        (pitch_y := _measure_pitch(rows)) < 2
-        or upright[: rows[0]].any()
-        or upright[rows[-1] + 1 :].any()
-    ):
+    pitch_y = _measure_pitch(rows)
+    if pitch_y < 2 or upright[: rows[0]].any() or upright[rows[-1] + 1 :].any():
         return None
     if _is_among(_slice_cells(chars[rows], pitch_x), "+").any():  # A line has slipped sideways.
         return None
@@ -244,7 +232,7 @@ def _read_walls(lines: list[str]) -> Grid | None:
     # Dots among empty cells are where our own drawings have no tile yet.
     bare = outside | ((marks == ".") & (marks == "").any())
     grid = Grid.of_labels(marks.tolist(), (right, down))
-    return replace(grid, bare=bare) if bare.sum() > 1 or outside.any() else grid
+    return replace(grid, bare=bare if bare.sum() > 1 else outside)
 
 
 def _find_outside(sides: Array, floors: Array) -> Array | None:

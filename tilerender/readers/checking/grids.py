@@ -42,6 +42,7 @@ def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) ->
         blank[tuple(np.concatenate(gaps).T)] = True
         regions = [region for region in regions if not blank[region[0]]]
     hole = lone_hole = _find_lone_hole(grid, regions) if (~blank).sum() % 3 else None
+    regions = [region for region in regions if region != (hole,)]
     hole_wanted = hole is None and (~blank).sum() % 3 == 1
 
     splitter = _Splitter(cols)
@@ -49,8 +50,6 @@ def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) ->
     faults: list[Fault] = []
     notes: list[str] = []
     for cells in regions:
-        if cells == (hole,):
-            continue
         name = grid.names[grid.labels[cells[0]]]
         is_unfinished = name in _BLANK_MARKS and len(cells) > max(6, rows * cols / 2)
         spare = [] if grid.walled or is_unfinished else _list_spare_cells(cells, hole_wanted)
@@ -69,19 +68,18 @@ def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) ->
             notes.append(Doubt(f"{where} is taken as the hole; it shares a tile's label"))
 
     tiles = Tiles.of(*np.concatenate([plain, np.array(split, int).reshape(-1, 3)]).T)
-    if faults and (large := _read_large_tiles(regions, lone_hole)):
+    if faults and (large := _read_large_tiles(regions)):
         tiles, hole, split, faults = Tiles.joined([Tiles.of(*plain.T), large]), lone_hole, [], []
         notes = [Doubt(f"the tiles are read as Ls of many sizes, up to scale {large.scales.max()}")]
     tiles = _sort_tiles(grid, tiles)
     tiling = Tiling(Listed(Window(0, 0, rows, cols), (hole,) if hole else (), tiles, ordered=False))
-    if hole and empty is None and not grid.walled:
-        notes += _doubt_label(grid, tiles, hole)
+    labels = grid.labels[tiles.square(ELBOW)]
+    if hole and empty is None and not grid.walled and grid.labels[hole] in labels:
+        doubt = "a tile bears the hole's label; if that label means empty, a tile is missing"
+        notes.append(Doubt(f"{doubt} (--empty {grid.label_of([hole])!r} or none settles it)"))
     if gaps:
         notes.append(f"taken as no part of the region: {count_of(len(gaps), 'enclosed space')}")
-    shared = 0
-    if split:
-        labels = grid.labels[tiles.square(ELBOW)]
-        shared = int(np.equal(*labels[tiling.adjacency()].T).sum())
+    shared = int(np.equal(*labels[tiling.adjacency()].T).sum()) if split else 0
     faults += [report_uncovered(np.argwhere(blank))] if blank.any() else []
     return Report(tiling, tuple(faults), shared, (*grid.notes, *notes), written)
 
@@ -92,13 +90,6 @@ def _list_spare_cells(cells: _Region, hole_wanted: bool) -> Sequence[Cell | None
         return [None]
     may_hide_it = len(cells) % 3 == 1 and len(cells) <= _MOST_CELLS_HIDING_A_HOLE
     return cells if hole_wanted and may_hide_it else []
-
-
-def _doubt_label(grid: Grid, tiles: Tiles, hole: Cell) -> list[Doubt]:
-    if not (grid.labels[tiles.square(ELBOW)] == grid.labels[hole]).any():
-        return []
-    doubt = "a tile bears the hole's label; if that label means empty, a tile is missing"
-    return [Doubt(f"{doubt} (--empty {grid.names[grid.labels[hole]]!r} or none settles it)")]
 
 
 def _find_empty(grid: Grid, label: str, of_region: bool) -> Array:
@@ -112,7 +103,7 @@ def _find_empty(grid: Grid, label: str, of_region: bool) -> Array:
 
 
 def _find_blanks(grid: Grid, of_region: bool) -> Array:
-    bare = np.zeros(grid.labels.shape, bool) if grid.bare is None else grid.bare
+    bare = grid.bare
     if not of_region:
         # An untouched board of this size has the shape of a tile too.
         if bare.shape == (2, 2) and not grid.walled:
@@ -131,16 +122,14 @@ def _find_gaps(grid: Grid, regions: list[_Region]) -> list[_Region]:
     named = [(grid.names[grid.labels[each[0]]], each) for each in regions]
     holes = [region for name, region in named if name and len(region) == 1 and name in HOLE_MARKS]
     spaces = [region for name, region in named if not name and len(region) > 6]
-    spaces = [region for region in spaces if not _read_large_tiles([region], None)]
+    spaces = [region for region in spaces if not _read_large_tiles([region])]
     return spaces + (holes if len(holes) > 1 else [])
 
 
-def _read_large_tiles(regions: list[_Region], hole: Cell | None) -> Tiles | None:
-    """Returns the regions as tiles, if each but the hole is exactly an L of some scale."""
+def _read_large_tiles(regions: list[_Region]) -> Tiles | None:
+    """Returns the regions as tiles, if each is exactly an L of some scale."""
     found = []
     for region in regions:
-        if region == (hole,):
-            continue
         scale = math.isqrt(len(region) // 3)
         if len(region) != 3 * scale**2:
             return None
@@ -155,26 +144,18 @@ def _read_large_tiles(regions: list[_Region], hole: Cell | None) -> Tiles | None
 
 def _find_plain_tiles(grid: Grid) -> tuple[Array, Array]:
     """Returns the regions that are one L, as (row, col, notch), and a mask of other cells."""
-    right, down = grid.joined_right, grid.joined_down
-    across, along = np.pad(right, ((0, 0), (1, 1))), np.pad(down, ((1, 1), (0, 0)))
-    joins = across[:, 1:].astype(np.int8) + across[:, :-1] + along[1:] + along[:-1]
-    rest = np.ones(joins.shape, bool)
-    tables = []
-    for notch in range(4):
-        south, east = divmod(3 - notch, 2)
-        elbow, beside, above = (_view_corner(joins, 3 - notch ^ flip) for flip in (0, 1, 2))
-        bent = right[south : len(right) - 1 + south] & down[:, east : down.shape[1] - 1 + east]
-        found = bent & (elbow == 2) & (beside == 1) & (above == 1)
-        for flip in (0, 1, 2):
-            _view_corner(rest, 3 - notch ^ flip)[found] = False
-        tables.append(np.column_stack([*np.nonzero(found), np.full(found.sum(), notch)]))
-    return np.concatenate(tables), rest
-
-
-def _view_corner(grid: Array, corner: int) -> Array:
-    """Returns a view of that corner of every 2 x 2 box."""
-    south, east = divmod(corner, 2)
-    return grid[south : len(grid) - 1 + south, east : grid.shape[1] - 1 + east]
+    across = np.pad(grid.joined_right, ((0, 0), (1, 1)))
+    along = np.pad(grid.joined_down, ((1, 1), (0, 0)))
+    west, east, north, south = across[:, :-1], across[:, 1:], along[:-1], along[1:]
+    is_end = west.astype(np.int8) + east + north + south == 1
+    row, col = np.nonzero((west != east) & (north != south))  # These are elbows.
+    arm_row, arm_col = row + 2 * south[row, col] - 1, col + 2 * east[row, col] - 1
+    is_tile = is_end[arm_row, col] & is_end[row, arm_col]
+    row, col, arm_row, arm_col = (each[is_tile] for each in (row, col, arm_row, arm_col))
+    rest = np.ones(is_end.shape, bool)
+    rest[row, col] = rest[arm_row, col] = rest[row, arm_col] = False
+    notch = 2 * (arm_row > row) + (arm_col > col)
+    return np.column_stack([np.minimum(row, arm_row), np.minimum(col, arm_col), notch]), rest
 
 
 def _find_lone_hole(grid: Grid, regions: list[_Region]) -> Cell | None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,9 +74,8 @@ class Grid:
     labels: Array  # These are indices into `names`.
     joined_right: Array
     joined_down: Array
-    walled: bool = False  # Walls drew the regions, so each must be exactly one tile.
-    # These are cells that a drawing leaves without a tile, or outside its outline.
-    bare: Array | None = None
+    walled: bool  # Walls drew the regions, so each must be exactly one tile.
+    bare: Array  # These are cells that a drawing leaves without a tile, or outside its outline.
     notes: tuple[str, ...] = ()  # These say what was passed over in finding it.
 
     @classmethod
@@ -83,15 +83,12 @@ class Grid:
         cls, rows: Sequence[Sequence[str]], walls: tuple[Array, Array] | None = None
     ) -> "Grid":
         require_readable_size(len(rows), len(rows[0]))
-        codes: dict[str, int] = {}
-        labels = np.array(
-            [[codes.setdefault(n, len(codes)) for n in row] for row in rows], np.int32
-        )
         names: dict[str, int] = {}
-        merged = [names.setdefault(normalise_label(name), len(names)) for name in codes]
-        labels = np.array(merged, np.int32)[labels]
+        spellings = dict.fromkeys(chain(*rows))
+        codes = {each: names.setdefault(normalise_label(each), len(names)) for each in spellings}
+        labels = np.fromiter(map(codes.get, chain(*rows)), np.int32).reshape(len(rows), -1)
         right, down = walls or (labels[:, :-1] == labels[:, 1:], labels[:-1] == labels[1:])
-        return cls(list(names), labels, right, down, walled=bool(walls))
+        return cls(list(names), labels, right, down, bool(walls), np.zeros(labels.shape, bool))
 
     def label_of(self, cells: Sequence[Cell]) -> str:
         """Between walls, one cell may bear the label for all."""
