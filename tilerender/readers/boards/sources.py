@@ -5,10 +5,10 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,22 +17,14 @@ import numpy as np
 from ...base.errors import InputError, LimitError, locate_errors, quote
 from ...base.files import decode, read_text
 from ...base.vocabulary import JSON_FORMAT
+from ...tiling.pieces import Polyomino
 from ...tiling.tiles import Triomino
 from ...tiling.tiling import Tiling
 from ..checking.grids import assemble
-from ..checking.report import Grid, Report, measure_soundness, written_in
-from ..checking.tile_lists import check_json, check_triominoes, check_triples
+from ..checking.report import CellList, Grid, Report, measure_soundness, written_in
+from ..checking.tile_lists import check_json, check_pieces, check_triominoes, parse_cell
 from .grids import Cells, Purpose, Table, find_marked_hole, find_tables, name_passed_over
-from .lines import (
-    OUTSIDE,
-    Row,
-    clean_text,
-    count_matches,
-    goes_on,
-    has_foreign_word,
-    is_foreign,
-    name_unused_lines,
-)
+from .lines import OUTSIDE, Row, clean_text, continues_tiles, goes_on, is_foreign, name_unused_lines
 from .lists import Listing, find_listing, list_lines
 from .walls import BOX, find_drawings
 
@@ -74,15 +66,12 @@ def fetch_text(source: Any) -> tuple[str, str] | None:
         return None
     if source == "-" and sys.stdin is None:
         raise InputError("standard input is closed; give the name of a file")
-    return "the input", _read_text_from(sys.stdin.buffer if source == "-" else source)
-
-
-def _read_text_from(source: Any) -> str:
-    limit = MAX_MEGABYTES * 10**6
+    source, limit = sys.stdin.buffer if source == "-" else source, MAX_MEGABYTES * 10**6
     data = source.read(limit + 1) if hasattr(source, "read") else source
     if len(data) > limit:
         raise LimitError(f"the input is larger than the limit of {MAX_MEGABYTES} MB")
-    return decode(data.encode(errors="replace") if isinstance(data, str) else data, "the input")
+    data = data.encode(errors="replace") if isinstance(data, str) else data
+    return "the input", decode(data, "the input")
 
 
 def choose_board(boards: list[T], board: int | None) -> T:
@@ -101,39 +90,46 @@ def _check_python_value(source: Any, of_region: bool) -> Report:
         source = list(source)
         if any(getattr(each, "scale", 1) > 1 for each in source):
             return check_triominoes(source)
-    rows = split_rows(source, "tiles")
-    if holds_cells(rows) and all(rows):
-        return check_triples(rows, of_region)
-    return assemble(build_grid(rows), of_region)
+    found = read_value(source, "tiles")
+    if isinstance(found, Grid):
+        return assemble(found, of_region)
+    sizes = np.array([len(piece.cells) for piece in found])
+    spots = np.array([cell for piece in found for cell in piece.cells])
+    return check_pieces(CellList(spots, sizes), of_region)
 
 
-def split_rows(source: Any, things: str) -> list[list[Any]]:
-    """Returns Python's rows of labels, or its pieces with their cells."""
+def read_value(source: Any, things: str) -> Grid | list[Polyomino]:
+    """Returns Python's rows of labels as a grid, or else its pieces with their cells."""
     source = source.tolist() if isinstance(source, np.ndarray) else source
-    rows = [read_row(row) for row in source] if isinstance(source, Iterable) else []
+    rows = [_read_row(row) for row in source] if isinstance(source, Iterable) else []
     if not any(rows):
         raise InputError(f"expected rows of labels or a list of {things}, not {quote(source)}")
-    return rows
-
-
-def holds_cells(rows: list[list[Any]]) -> bool:
-    return isinstance(next(filter(None, rows))[0], list | tuple | np.ndarray)
-
-
-def build_grid(rows: list[list[Any]]) -> Grid:
+    if isinstance(next(filter(None, rows))[0], list | tuple | np.ndarray):
+        return read_pieces(rows)
     for number, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(f"row {number} has {len(row)} cells, but row 0 has {len(rows[0])}")
-    return Grid.of_labels([list(map(read_label, row)) for row in rows])
+    return Grid.of_labels([list(map(_read_label, row)) for row in rows])
 
 
-def read_row(row: Any) -> list[Any]:
+def read_pieces(source: Iterable[Any]) -> list[Polyomino]:
+    """Reads pieces in a list, or a dict by label. One with no cells was left out by a solver."""
+    names = map(_read_label, source) if isinstance(source, dict) else iter(())
+    found: list[Polyomino] = []
+    for piece in source.values() if isinstance(source, dict) else source:
+        name = next(names, str(len(found) + 1))
+        if cells := tuple(parse_cell(cell, f"piece {name}") for cell in _read_row(piece)):
+            found.append(Polyomino(cells, name))
+    return found
+
+
+def _read_row(row: Any) -> list[Any]:
     if isinstance(row, Triomino):
         return list(row.cells)
     return list(row) if isinstance(row, Iterable) else []
 
 
-def read_label(cell: Any) -> str:
+def _read_label(cell: Any) -> str:
     if isinstance(cell, list | tuple | dict):
         raise InputError("a label is a number or a string, not a further level of nesting")
     if isinstance(cell, int) and cell.bit_length() > 1000:  # Python may refuse to print it.
@@ -298,44 +294,40 @@ def _require_whole(
         _refuse_ragged(board, report.valid, touching)
         if not report.valid:
             _refuse_crowded(board)
-        for end, step in ((0, -1), (len(board.rows) - 1, 1)):
-            row = board.rows[end]
-            cut_short = any(cell[0] == end for f in report.faults for cell in f.cells)
-            near = lines[row.line + step]
-            if cut_short and _WORD.search(near) and _hides_row(near, row):
-                raise _explain_parted_row(row.line + step)
-            for line in range(row.line + step, row.line + 4 * step, step):
-                if not lines[line].strip():
-                    break
-                if line in loose and line != row.line + step:
-                    between = lines[line - step]
-                    if _is_torn_off(loose[line], row, between, cut_short or step > 0):
-                        raise _explain_parted_row(line)
+        for line in _find_parted_rows(board, report, lines, loose):
+            raise InputError(
+                f"line {line} seems to hold a row of the board, but other text parts it from the "
+                "rest; remove that text, or set the line apart with a blank one"
+            )
 
 
-def _is_torn_off(near: Row, row: Row, between: str, suspect: bool) -> bool:
-    """Above a sound edge, numbers are likely the program's input, unless their tiles go on."""
-    if not 0 <= len(near.cells) - len(row.cells) <= 2 or not _is_stray_row(near, row):
-        return False
-    is_bridged = not _WORD.search(between) and _continues_tiles(Row(0, between.split()), near)
-    return suspect or is_bridged
-
-
-def _explain_parted_row(line: int) -> InputError:
-    return InputError(
-        f"line {line} seems to hold a row of the board, but other text parts it from the rest; "
-        "remove that text, or set the line apart with a blank one"
-    )
+def _find_parted_rows(
+    board: Table, report: Report, lines: list[str], loose: dict[int, Row]
+) -> Iterator[int]:
+    """Yields the lines near the board, with no blank one between, that may be rows of it."""
+    for end, step in ((0, -1), (len(board.rows) - 1, 1)):
+        row = board.rows[end]
+        is_cut_short = any(cell[0] == end for fault in report.faults for cell in fault.cells)
+        if is_cut_short and _hides_row(lines[row.line + step], row):
+            yield row.line + step
+        beyond = range(row.line + step, row.line + 4 * step, step)
+        for before, line in pairwise(takewhile(lambda line: lines[line].strip(), beyond)):
+            near, between = loose.get(line), Row(before, lines[before].split())
+            if near and 0 <= len(near.cells) - board.width <= 2 and _is_stray_row(near, row):
+                # Above a sound edge, numbers are the program's input, unless their tiles go on.
+                is_tied = continues_tiles(between, near)
+                if is_cut_short or step > 0 or is_tied:
+                    yield line
 
 
 def _refuse_crowded(table: Table) -> None:
     """Round a board of 2 x 2, input and headings are too short to be told from labels."""
     if not 4 < len(table.rows) * table.width < 10:
         return
-    for pair in pairwise(table.rows):
-        if find_marked_hole(*(row._replace(cells=row.cells[-2:]) for row in pair)):
+    for upper, lower in pairwise(table.rows):
+        if find_marked_hole(upper.cells[-2:] + lower.cells[-2:]):
             raise InputError(
-                f"line {pair[0].line}: a board of 2 x 2 seems to begin here, among cells that may "
+                f"line {upper.line}: a board of 2 x 2 seems to begin here, among cells that may "
                 "or may not belong to it; if they are headings or input, remove them"
             )
 
@@ -350,7 +342,7 @@ def _refuse_ragged(table: Table, is_valid: bool, touching: Counter[int]) -> None
         if not near or len(near.cells) in (0, 1, len(row.cells)):
             continue
         is_long = touching[near.line] == 1 and len(near.cells) > longest_input
-        if (is_long and _is_stray_row(near, row)) or (_continues_tiles(near, row) and not is_valid):
+        if (is_long and _is_stray_row(near, row)) or (continues_tiles(near, row) and not is_valid):
             raise InputError(
                 f"line {near.line} has {len(near.cells)} cells, but line {row.line} has "
                 f"{len(row.cells)}; rows must be equally long, a blank hole needs its place, and "
@@ -359,19 +351,12 @@ def _refuse_ragged(table: Table, is_valid: bool, touching: Counter[int]) -> None
 
 
 def _hides_row(line: str, row: Row) -> bool:
-    """Whether, somewhere among other words, a line continues the tiles of a row."""
+    """Whether, somewhere among words, a line continues the tiles of a row."""
     width = len(row.cells)
     cells = re.findall(r"\S" if row.packed else r"-?\d+|[^\W\d]+|[^\s,]", line)
     least = max(2 + (width < 4), width // 3 + row.packed)
-    starts = range(min(200, len(cells) - width + 1))
+    starts = range(min(200, len(cells) - width + 1) if _WORD.search(line) else 0)
     return any(goes_on(cells[start : start + width], row, least) for start in starts)
-
-
-def _continues_tiles(near: Row, row: Row) -> bool:
-    """Whether a line of another length shares enough labels with a row to be the next one."""
-    length = len(near.cells)
-    is_alike = 2 * length >= len(row.cells) and not has_foreign_word(near, row)
-    return is_alike and count_matches(near, row) >= max(1, length // 4)
 
 
 def _is_stray_row(near: Row, row: Row) -> bool:
