@@ -19,7 +19,6 @@ from ..tiling.window import Window
 from .captioning import set_centred
 
 _OUTWARD = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "right": (1, 0)}
-_ORDER = "outline", "brace", "arrow", "note"  # Those that have the least choice are placed first.
 _SHIFTS = 0, -1, 1, -2, 2, -3.5, 3.5, -5, 5, -7, 7, -10, 10  # Of a label along its side, in ems.
 _TIERS = 4
 _MOST_BOXES = 12  # Of a place, only so many are pointed at or avoided.
@@ -48,13 +47,15 @@ def annotate(
 ) -> Group:
     """With no margin, labels stand on the board, each on a plate."""
     boards = list(picture.find(Board))
-    em = em or max(0.36, max(picture.width, picture.height) / 18)
+    em = em or max(0.36, max(picture.width, picture.height) / (18 if has_margin else 32))
     located = [(mark, [_locate(boards, place) for place in mark.places]) for mark in marks]
     targets = [box for _, places in located for place in places for box in place[:_MOST_BOXES]]
     holes = _locate(boards, [Window(*hole, 1, 1) for hole in look.arrangement.holes[:_MOST_BOXES]])
     pen = _Pen(look, Box(0, 0, picture.width, picture.height), em, has_margin, targets, holes)
-    for mark, places in sorted(located, key=lambda pair: _ORDER.index(pair[0].kind)):
-        pen.draw(mark, places)
+    aims = [pen.draw(mark, places) for mark, places in located]
+    for mark, boxes in zip(marks, aims, strict=True):  # Notes come last, since they can give way.
+        if mark.text and boxes:
+            pen.draw_note(mark, boxes)
     whole = Group((picture.at(0, 0), *pen.halos, *pen.items), picture.width, picture.height)
     x, y, width, height = enclose([Box(0, 0, picture.width, picture.height), *pen.taken])
     return Group((whole.at(-x, -y),), width, height) if has_margin else whole
@@ -102,25 +103,36 @@ class _Pen:
         self.halos: list[Item] = []  # In the page's colour, so that a line shows on any tile.
         self.items: list[Item | Child] = []
 
-    def draw(self, mark: Annotation, places: list[list[Box]]) -> None:
-        usual = self._look.accent if mark.kind == "outline" else self._look.theme.ink
-        colour, boxes = mark.colour or usual, places[0]
-        label = set_centred(
-            self._look, [(mark.text, False, mark.colour)], _MEASURE * self._em, self._em
-        )
+    def draw(self, mark: Annotation, places: list[list[Box]]) -> list[Box]:
+        """Draws all but its note, and returns what that may point at."""
+        colour = mark.colour or self._look.theme.ink
         if mark.kind == "brace":
-            self._draw_brace(enclose(boxes), mark.side, label, colour)
-            return
-        if mark.kind == "outline":
-            self._draw_outline(boxes, colour)
-        elif mark.kind == "arrow":
+            self._draw_brace(enclose(places[0]), mark.side, self._set_label(mark), colour)
+            return []
+        if mark.kind == "arrow":
             pairs = product(*([box.centre for box in place] for place in places))
             start, end = min(pairs, key=lambda pair: math.dist(*pair))
             self._draw_arrow(start, end, colour, 1.4)
-            boxes = [Box(*enclose([Box(*start, 0, 0), Box(*end, 0, 0)]).centre, 0, 0)]
-        if mark.text:
-            is_ringed = mark.kind == "outline" or set(boxes) <= set(self._holes)
-            self._draw_note(boxes, label, mark.colour or self._look.theme.ink, is_ringed)
+            return [Box((start[0] + end[0]) / 2, (start[1] + end[1]) / 2, 0, 0)]
+        if mark.kind == "outline":
+            self._draw_outline(places[0], mark.colour or self._look.accent)
+        return places[0]
+
+    def draw_note(self, mark: Annotation, boxes: list[Box]) -> None:
+        label, best = self._set_label(mark), _Spot(math.inf, boxes[0], boxes[0])
+        for spot in sorted(self._list_spots(boxes[:_MOST_BOXES], (label.width, label.height))):
+            if spot.cost >= best.cost:
+                break
+            best = min(best, spot._replace(cost=spot.cost + self._count_clashes(spot, boxes)))
+        start, end = self._trace_leader(best)
+        if mark.kind == "outline" or best.target in self._holes:  # Its head would be lost on them.
+            end = best.target.nearest(start)
+        self._draw_arrow(start, end, mark.colour or self._look.theme.ink)
+        self._write(label, best.label)
+
+    def _set_label(self, mark: Annotation) -> Group:
+        paragraph = mark.text, False, mark.colour
+        return set_centred(self._look, [paragraph], _MEASURE * self._em, self._em)
 
     def _stroke(self, path: Path, width: float, colour: Colour) -> None:
         self.halos.append(Shape(path, self._look.theme.background, (width + 2 * _HALO) * self._em))
@@ -170,17 +182,6 @@ class _Pen:
         self.taken.append(brace)
         self._write(label, box)
 
-    def _draw_note(self, boxes: list[Box], label: Group, colour: Colour, to_edge: bool) -> None:
-        """A leader stops at the edge of a hole or an outline, on which its head would be lost."""
-        best = _Spot(math.inf, boxes[0], boxes[0])
-        for spot in sorted(self._list_spots(boxes[:_MOST_BOXES], (label.width, label.height))):
-            if spot.cost >= best.cost:
-                break
-            best = min(best, spot._replace(cost=spot.cost + self._count_clashes(spot, boxes)))
-        start, end = self._trace_leader(best)
-        self._draw_arrow(start, best.target.nearest(start) if to_edge else end, colour)
-        self._write(label, best.label)
-
     def _list_spots(self, boxes: list[Box], size: tuple[float, float]) -> Iterator[_Spot]:
         """A short, straight leader costs least. So does a label that widens the page little."""
         em = self._em
@@ -220,7 +221,7 @@ class _Pen:
     def _write(self, label: Group, box: Box) -> None:
         if label.items and box.meets(self._picture):
             self.items.append(Rules((box.grown(0.2 * self._em),), self._look.theme.background))
-        self.items.append(label.at(box.x, box.y))
+        self.items.append(label.at(box.x, box.y, role="words"))
         self.taken.append(box)
 
 

@@ -173,7 +173,7 @@ def shrink_tiles(
         )
         return replace(board, tile_set=replace(board.tile_set, outlines=(*shrunk, blank)))
 
-    kept = (item for item in page.items if not isinstance(item, Text))
+    kept = (item for item in page.items if not isinstance(item, Text) or item.role == "words")
     return replace(page, items=tuple(shrink(x) if isinstance(x, Board) else x for x in kept))
 
 
