@@ -28,7 +28,6 @@ _RUN = 2000  # Tiles to one path: XML parsers refuse attributes of many megabyte
 Run = tuple[Outline, Colour, Array]
 
 
-@lru_cache(maxsize=2**14)  # What lies on a grid has few different coordinates.
 def require_editable(tiles: int) -> None:
     if tiles > _MOST_EDITABLE:
         raise LimitError(
@@ -36,6 +35,7 @@ def require_editable(tiles: int) -> None:
         )
 
 
+@lru_cache(maxsize=2**14)  # What lies on a grid has few different coordinates.
 def number(value: float, places: int = 3) -> str:
     """Returns a decimal with no exponent and no trailing zeros, as every vector format can read."""
     text = f"{value:.{places}f}".rstrip("0").rstrip(".")
