@@ -93,7 +93,7 @@ def mend(page: Page, image: Image.Image, quality: int) -> bool:
 
 def _shift_pixels(picture: Array, pairs: Array, image: Image.Image, quality: int) -> int | None:
     """Returns the number of rounds after which no pair is equal, or None if some still are."""
-    probes, ends = _number_pixels(pairs)
+    probes, ends = np.unique(pairs, return_inverse=True)
     y, x = np.divmod(probes, image.width)
     corners = probes - y % _BLOCK * image.width - x % _BLOCK
     blocks, block_of = np.unique(corners, return_inverse=True)
@@ -116,15 +116,6 @@ def _shift_pixels(picture: Array, pairs: Array, image: Image.Image, quality: int
         picture[pixels[fault, like]] = (own + step).clip(0, 255)[fault]
         stale = np.unique(block_of[moving])
     return None
-
-
-def _number_pixels(pairs: Array) -> tuple[Array, Array]:
-    """Does what `np.unique` does with `return_inverse`, but without the cost of sorting."""
-    first = pairs.min()
-    is_probe = np.zeros(pairs.max() - first + 1, bool)
-    is_probe[pairs - first] = True
-    probes = first + np.flatnonzero(is_probe)
-    return probes, probes.searchsorted(pairs)
 
 
 def _list_pixels(corners: Array, image: Image.Image) -> Array:

@@ -15,7 +15,7 @@ import numpy as np
 import shapely
 
 from ...renderers.raster.coverage import FULL, coverage
-from ...solving.regions.packing import parts_of, with_border
+from ...solving.regions.packing import parts_of
 from ...solving.regions.solver import tile_most
 from ...tiling.region import Area
 from ...tiling.tiles import Array
@@ -257,7 +257,7 @@ def _smooth(mask: Array, bordered: bool) -> Array:
 
 
 def _count_neighbours(mask: Array) -> Array:
-    padded = with_border(mask).view(np.uint8)
+    padded = np.pad(mask, 1).view(np.uint8)
     return padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
 
 

@@ -316,9 +316,6 @@ def _find_changes(values: Array) -> tuple[Array, Array]:
 
 
 def _copy_one(target: Array, indices: Array, colours: Array, y: int, x: int) -> None:
-    """Most rows of a large square repeat the last, and copying is quicker than looking up."""
     part = target[max(y, 0) : y + len(indices), max(x, 0) : x + indices.shape[1]]
-    shown = np.ascontiguousarray(indices[max(-y, 0) :, max(-x, 0) :][: len(part), : part.shape[1]])
-    is_new = np.ones(len(shown), bool)
-    is_new[1:] = (shown[1:] != shown[:-1]).any(axis=1)
-    part[:] = colours.take(shown[is_new], mode="wrap").take(is_new.cumsum() - 1, axis=0)
+    shown = indices[max(-y, 0) :, max(-x, 0) :][: len(part), : part.shape[1]]
+    part[:] = colours.take(shown, mode="wrap")

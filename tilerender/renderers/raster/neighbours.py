@@ -9,7 +9,7 @@ import numpy as np
 
 from ...colours.indices import every_pair
 from ...colours.lab import to_lab
-from ...colours.rule import Seen, choose_apart, keep_apart, measure_gaps
+from ...colours.rule import Seen, choose_apart, keep_apart
 from ...draw.board import Board
 from ...draw.outlines import TileSet
 from ...draw.scene import Page
@@ -106,9 +106,7 @@ def keep_colours_apart(
     moved: dict[TileSet, Array] = {}
     for board in (board for page in pages for board in page.boards):
         if needs_it(board) and board.tile_set not in moved:
-            rgb, pairs = board.rgb, board.tile_set.pairs
-            close = measure_gaps(rgb, pairs, seen).min(initial=gap) < gap
-            moved[board.tile_set] = keep_apart(rgb, pairs, gap, seen=seen) if close else rgb
+            moved[board.tile_set] = keep_apart(board.rgb, board.tile_set.pairs, gap, seen=seen)
     return [
         repaint(page, [moved.get(board.tile_set, board.rgb) for board in page.boards])
         for page in pages

@@ -21,16 +21,9 @@ _CLOSE = 5**2  # A squared distance. This near to its end, a path may leave the 
 Path = list[int]
 
 
-def with_border(mask: Array) -> Array:
-    """As np.pad(mask, 1), which takes over ten times as long on a letter."""
-    padded = np.zeros((len(mask) + 2, mask.shape[1] + 2), bool)
-    padded[1:-1, 1:-1] = mask
-    return padded
-
-
 def parts_of(mask: Array) -> Array:
     """Numbers from 1 the parts that no tile can join. 0 is outside, or beyond any tile's reach."""
-    padded = with_border(mask)
+    padded = np.pad(mask, 1)
     nw, ne, sw, se = padded[:-1, :-1], padded[:-1, 1:], padded[1:, :-1], padded[1:, 1:]
     roomy = nw.astype(np.uint8) + ne + sw + se >= 3  # The 2 x 2 boxes that can hold a tile.
     right = mask[:, :-1] & mask[:, 1:] & (roomy[:-1, 1:-1] | roomy[1:, 1:-1])
@@ -41,7 +34,7 @@ def parts_of(mask: Array) -> Array:
 
 def exposure(mask: Array) -> Array:
     """How many of the eight cells round each are outside: 3 on a straight edge, 5 at a corner."""
-    outside = (~with_border(mask)).view(np.uint8)
+    outside = (~np.pad(mask, 1)).view(np.uint8)
     threes = outside[:-2] + outside[1:-1] + outside[2:]
     return np.asarray(threes[:, :-2] + threes[:, 1:-1] + threes[:, 2:])
 
@@ -58,7 +51,7 @@ class Packing:
     """Cells are numbered along the rows of the mask with a border, and tiles as in `offsets`."""
 
     def __init__(self, mask: Array, laid: Tiles | None = None) -> None:
-        self.parts = parts_of(with_border(mask))
+        self.parts = parts_of(np.pad(mask, 1))
         self.width = self.parts.shape[1]
         self.steps = 0  # Spent on searching.
         self._owners = np.where(self.parts > 0, _BARE, _OUTSIDE).astype(np.int32)

@@ -8,7 +8,7 @@ small window in turn takes the cheapest of the ways to lay its tiles. Chance hel
 the best tiling is seldom reached by gains alone.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -25,7 +25,6 @@ _CUTS = 6
 
 _SIDE = 5  # Windows of 4 x 4 never lose the grain of bricks.
 BOXES = _SIDE - 1
-_DRAWN_AT_ONCE = 2**13
 
 _MOST_SWEEPS, _FEWEST_SWEEPS = 64, 12
 _WORK = 400_000  # Sweeps times tiles, between those bounds.
@@ -87,7 +86,10 @@ def retile_windows(tiles: Tiles, sweeps: int, seed: int, choose: Callable[[Sweep
     kinds, halves, firsts, counts, packings, cover_of_row = _table()
     # Each row of a window's boxes as one number, of a byte a box.
     shape, strides = (down, across, BOXES), (_SIDE * boxes.shape[1], _SIDE, boxes.shape[1])
-    for sweep, draws in enumerate(track(_draw(sweeps, down * across + 1, seed), sweeps)):
+    places = np.arange(down * across + 1, dtype=np.uint64)  # The last one's draw moves the windows.
+    for sweep in track(range(sweeps), sweeps):
+        start = np.uint64((sweep + seed * sweeps % 2**40 << 24) % 2**64)
+        draws = (scramble(start + places) >> 33).astype(np.int32)
         y, x = divmod(draws.item(-1) % _SIDE**2, _SIDE)
         windows = np.ndarray(shape, "<u4", boxes, y * boxes.shape[1] + x, strides)
         codes = windows.ravel()
@@ -104,15 +106,6 @@ def retile_windows(tiles: Tiles, sweeps: int, seed: int, choose: Callable[[Sweep
 def list_packings() -> Array:
     """Returns a row for each. For every box in reading order, it has 1 + the notch, or 0."""
     return _table()[4].view(np.uint8)
-
-
-def _draw(sweeps: int, count: int, seed: int) -> Iterator[Array]:
-    """Yields `count` random numbers for each sweep. A small tiling's are made many at a time."""
-    starts = (np.arange(sweeps) + seed * sweeps % 2**40).astype(np.uint64)[:, None] << 24
-    step = 1 + _DRAWN_AT_ONCE // count
-    for first in range(0, sweeps, step):
-        places = starts[first : first + step] + np.arange(count, dtype=np.uint64)
-        yield from (scramble(places) >> 33).astype(np.int32)
 
 
 @cache

@@ -17,7 +17,7 @@ from ...base.errors import NoTilingError, UndecidedError
 from ...base.running import track
 from ...tiling.splitting import split
 from ...tiling.tiles import Array, Tiles
-from .packing import Packing, Path, exposure, parts_of, search, with_border
+from .packing import Packing, Path, exposure, parts_of, search
 from .shuffle import shuffle_tiles
 
 _NEAR = 16  # Leftovers further apart than this are first walked closer.
@@ -195,7 +195,7 @@ def tile_most(
     Also returns how many cells it is proved that any tiling leaves bare."""
     solver = _Solver(packing := Packing(mask, laid), seed)
     solver.run(_QUICK_ROUNDS if quickly else len(_ROUNDS), until_proof=False)
-    exposed = exposure(with_border(mask))
+    exposed = exposure(np.pad(mask, 1))
     limit = packing.steps + _STEPS // 3
     for cell in sorted(packing.leftovers):
         if packing.steps < limit:
