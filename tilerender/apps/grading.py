@@ -68,7 +68,7 @@ def find_answers(names: Sequence[str], outputs: Sequence[Path]) -> Iterator[str]
 
 
 def holds_marks(path: Path) -> bool:
-    """Tells our table by its heading, and our sheet by its title, which PDF spells in UTF-16."""
+    """Tells our table by its heading, and our sheet by its title, which may be in UTF-16."""
     data = path.read_bytes() if path.is_file() else b""
     is_table = re.match(rb'(\xef\xbb\xbf)?"?file\W+verdict\W+doubt\W', data)
     titles = (*_TITLE_ENDINGS, *(title.encode("utf-16-be").hex() for title in _TITLE_ENDINGS))

@@ -79,10 +79,9 @@ def write_pdf(scene: Scene, stream: BinaryIO) -> None:
 class _Document:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._version = scene, "1.6" if scene.pdfx or scene.sheets else "1.4"
-        self._objects, self._fonts = Objects(), Fonts()
-        self._pdf = self._objects.pdf
+        self._pdf, self._fonts = _File(), Fonts()
         self._forms, self._font_names = pydyf.Dictionary(), pydyf.Dictionary()
-        self._resources = self._objects.add({"XObject": self._forms, "Font": self._font_names})
+        self._resources = self._pdf.add({"XObject": self._forms, "Font": self._font_names})
 
     def add_sheets(self) -> None:
         """Each of the scene's pages is stored once, as a form, of which a sheet shows a part."""
@@ -91,7 +90,7 @@ class _Document:
             bounds = map(number, (0, 0, page.width, page.height))
             whole = self._form(self._content(page), bounds, self._resources)
             forms = pydyf.Dictionary({"Whole": whole})
-            resources.append(self._objects.add({"XObject": forms, "Font": self._font_names}))
+            resources.append(self._pdf.add({"XObject": forms, "Font": self._font_names}))
         for index, views, marks in self._scene.sheets:
             under = [
                 f"q {' '.join(map(number, box))} re W n {number(scale, 9)} 0 0 {number(scale, 9)} "
@@ -119,7 +118,7 @@ class _Document:
             "Type": "/Page",
             "Parent": self._pdf.pages.reference,
             "Resources": resources or self._resources,
-            "Contents": self._objects.stream(content),
+            "Contents": self._pdf.stream(content),
             "MediaBox": corners(media),
             "BleedBox": corners(page.bleed or media),
             "TrimBox": corners(page.trim or media),
@@ -132,18 +131,18 @@ class _Document:
 
     def write(self, stream: BinaryIO) -> None:
         scene, title = self._scene, self._scene.title or self._scene.description
-        self._font_names.update(self._fonts.embedded(self._objects))
+        self._font_names.update(self._fonts.embedded(self._pdf))
         for key, text in (("Title", title), ("Subject", scene.caption)):
             if text:
-                self._pdf.info[key] = string(text)
+                self._pdf.info[key] = pydyf.String(text)
         self._pdf.info["Producer"] = pydyf.String("tilerender")
         if scene.pdfx and scene.press:
-            declare_pdfx(self._objects, scene.press, title, scene.caption)
+            declare_pdfx(self._pdf, scene.press, title, scene.caption)
         self._pdf.write(stream, version=self._version, identifier=True)
 
     def _form(self, content: Iterable[str], bounds: Iterable[object], resources: Any) -> Any:
         form = {"Type": "/XObject", "Subtype": "/Form", "BBox": pydyf.Array(bounds)}
-        return self._objects.stream("\n".join([_ROUND, *content]), form | {"Resources": resources})
+        return self._pdf.stream("\n".join([_ROUND, *content]), form | {"Resources": resources})
 
     def _content(self, page: Page) -> Iterator[str]:
         if page.background:
@@ -219,14 +218,14 @@ class _Document:
             image = file.convert("RGBA")
         form = {"Type": "/XObject", "Subtype": "/Image", "BitsPerComponent": 8}
         form |= {"Width": image.width, "Height": image.height}
-        opacity = self._objects.stream(
+        opacity = self._pdf.stream(
             image.getchannel("A").tobytes(), form | {"ColorSpace": "/DeviceGray"}
         )
         name = f"I{len(self._forms)}"
         colours, press = np.asarray(image.convert("RGB")), self._scene.press
         data = press.separate_picture(colours, bitmap.plates) if press else colours.tobytes()
         form |= {"ColorSpace": "/DeviceCMYK" if press else "/DeviceRGB", "SMask": opacity}
-        self._forms[name] = self._objects.stream(data, form)
+        self._forms[name] = self._pdf.stream(data, form)
         x, y, width, height = bitmap.box
         return f"q {' '.join(map(number, (width, 0, 0, -height, x, y + height)))} cm /{name} Do Q"
 
@@ -285,24 +284,16 @@ def _outline(path: Path, scale: float = 1) -> str:
     return " ".join(" ".join([*map(number, step[1:]), _OPERATORS[step[0]]]) for step in path)
 
 
-class Objects:
-    def __init__(self) -> None:
-        self.pdf = pydyf.PDF()
-
+class _File(pydyf.PDF):  # type: ignore[misc]
     def add(self, entry: Any) -> Any:
         """Returns the reference to it."""
         entry = entry if isinstance(entry, pydyf.Object) else pydyf.Dictionary(entry)
-        self.pdf.add_object(entry)
+        self.add_object(entry)
         return entry.reference
 
     def stream(self, content: str | bytes, extra: dict[str, Any] | None = None) -> Any:
         packed = zlib_ng.compress(content.encode() if isinstance(content, str) else content, 6)
         return self.add(pydyf.Stream([packed], (extra or {}) | {"Filter": "/FlateDecode"}))
-
-
-def string(text: str) -> str:
-    """In hex, so that no character needs an escape."""
-    return f"<feff{text.encode('utf-16-be').hex()}>"
 
 
 class Fonts:
@@ -328,8 +319,8 @@ class Fonts:
             current, pen = subset, right + round(glyph.advance * _EM) / _EM
         return " ".join(parts) + ("] TJ" if text.glyphs else "")
 
-    def embedded(self, objects: Objects) -> dict[str, Any]:
-        return {f"F{n}": _embed_subset(objects, glyphs) for n, glyphs in enumerate(self._subsets)}
+    def embedded(self, pdf: _File) -> dict[str, Any]:
+        return {f"F{n}": _embed_subset(pdf, glyphs) for n, glyphs in enumerate(self._subsets)}
 
     def _encode(self, glyph: Glyph) -> tuple[int, int]:
         if glyph not in self._codes:
@@ -342,7 +333,7 @@ class Fonts:
         return self._codes[glyph]
 
 
-def _embed_subset(objects: Objects, glyphs: list[Glyph]) -> Any:
+def _embed_subset(pdf: _File, glyphs: list[Glyph]) -> Any:
     digest = hashlib.sha256(repr([glyph.outline for glyph in glyphs]).encode()).digest()
     tag = "".join(chr(ord("A") + byte % 26) for byte in digest[:6])
     name = f"{tag}+{re.sub(r'[^A-Za-z0-9-]', '', glyphs[0].font)[:56] or 'Font'}"
@@ -351,7 +342,7 @@ def _embed_subset(objects: Objects, glyphs: list[Glyph]) -> Any:
     descriptor = {"Type": "/FontDescriptor", "FontName": f"/{name}", "Flags": 4, "ItalicAngle": 0}
     descriptor |= {"FontBBox": pydyf.Array(bounds), "Ascent": 935, "Descent": -265}
     descriptor |= {"CapHeight": 690, "StemV": 90}
-    descriptor |= {"FontFile3": objects.stream(program, {"Subtype": "/Type1C"})}
+    descriptor |= {"FontFile3": pdf.stream(program, {"Subtype": "/Type1C"})}
     to_unicode = [
         "/CIDInit /ProcSet findresource begin 12 dict begin begincmap",
         "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def",
@@ -364,17 +355,17 @@ def _embed_subset(objects: Objects, glyphs: list[Glyph]) -> Any:
         "endcmap CMapName currentdict /CMap defineresource pop end end",
     ]
     differences = pydyf.Array([_FIRST_CODE, *(f"/{each}" for each in names)])
-    return objects.add(
+    return pdf.add(
         {
             "Type": "/Font",
             "Subtype": "/Type1",
             "BaseFont": f"/{name}",
-            "FontDescriptor": objects.add(descriptor),
+            "FontDescriptor": pdf.add(descriptor),
             "Encoding": pydyf.Dictionary({"Type": "/Encoding", "Differences": differences}),
             "FirstChar": _FIRST_CODE,
             "LastChar": _FIRST_CODE + len(glyphs) - 1,
             "Widths": pydyf.Array(round(glyph.advance * _EM) for glyph in glyphs),
-            "ToUnicode": objects.stream("\n".join(to_unicode)),
+            "ToUnicode": pdf.stream("\n".join(to_unicode)),
         }
     )
 
@@ -398,10 +389,10 @@ def _compile(name: str, glyphs: dict[str, Glyph]) -> tuple[bytes, list[int]]:
     return stream.getvalue(), list(fonts.topDictIndex[0].FontBBox)
 
 
-def declare_pdfx(objects: Objects, press: Press, title: str, subject: str) -> None:
+def declare_pdfx(pdf: _File, press: Press, title: str, subject: str) -> None:
     """Adds what PDF/X-4 asks for. It comes last, since the id is a digest of the content."""
     assert press.profile
-    pdf, stamp = objects.pdf, os.environ.get("SOURCE_DATE_EPOCH", "")
+    stamp = os.environ.get("SOURCE_DATE_EPOCH", "")
     now = datetime.fromtimestamp(int(stamp), UTC) if stamp.isdecimal() else datetime.now(UTC)
     content = hashlib.sha256(b"".join(each.data for each in pdf.objects[1:])).digest()
     document = uuid.UUID(bytes=content[:16], version=4)
@@ -409,8 +400,8 @@ def declare_pdfx(objects: Objects, press: Press, title: str, subject: str) -> No
         "Type": "/OutputIntent",
         "S": "/GTS_PDFX",
         "OutputConditionIdentifier": pydyf.String("Custom"),
-        "Info": string(press.name),
-        "DestOutputProfile": objects.stream(press.profile, {"N": 4}),
+        "Info": pydyf.String(press.name),
+        "DestOutputProfile": pdf.stream(press.profile, {"N": 4}),
     }
     dates = dict.fromkeys(("CreationDate", "ModDate"), pydyf.String(f"{now:D:%Y%m%d%H%M%S}+00'00'"))
     pdf.info.update(dates, Trapped="/False", GTS_PDFXVersion=pydyf.String("PDF/X-4"))
@@ -444,6 +435,4 @@ def declare_pdfx(objects: Objects, press: Press, title: str, subject: str) -> No
     ]
     # Not compressed, so that tools which know nothing of PDF can find it.
     metadata = pydyf.Stream(["\n".join(xmp).encode()], {"Type": "/Metadata", "Subtype": "/XML"})
-    pdf.catalog.update(
-        Metadata=objects.add(metadata), OutputIntents=pydyf.Array([objects.add(intent)])
-    )
+    pdf.catalog.update(Metadata=pdf.add(metadata), OutputIntents=pydyf.Array([pdf.add(intent)]))

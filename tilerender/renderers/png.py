@@ -24,9 +24,8 @@ from .registry import Traits
 _THREADS = min(4, os.cpu_count() or 1)
 _THREADED_PIXELS = 4_000_000
 _HUGE_PIXELS, _TINY_CELL = 2**26, 16
-_ADLER_MODULUS = 65521
 
-_Packed = tuple[bytes, int, int]  # Deflated rows, with their checksum and length before that.
+_Packed = tuple[Array, bytes]  # Rows, before and after they are deflated.
 
 COMPRESSION = 3  # Level 6 makes up to a half less, and takes up to twice as long.
 _INDEXED, _RGB, _RGBA = 3, 2, 6
@@ -46,9 +45,9 @@ def write_png(scene: Scene, stream: BinaryIO) -> None:
     chunk = partial(write_chunk, stream)
     header, checksum = b"\x78\x9c", 1
     bands = _pack_bands(raster, level_for(scene.pages[0]))
-    for data, adler, length in track(bands, raster.bands):
+    for rows, data in track(bands, raster.bands):
         chunk(b"IDAT", header + data)
-        header, checksum = b"", _join_adlers(checksum, adler, length)
+        header, checksum = b"", zlib_ng.adler32(rows.data, checksum)
     chunk(b"IDAT", b"\x03\x00" + struct.pack(">I", checksum))  # An empty last block.
     chunk(b"IEND", b"")
 
@@ -79,15 +78,7 @@ def _pack_bands(raster: Raster, level: int) -> Iterator[_Packed]:
 def _pack(raster: Raster, level: int, number: int) -> _Packed:
     rows = filter_rows(raster.band(number), raster.transparent)
     deflate = zlib_ng.compressobj(level, wbits=-15)
-    packed = deflate.compress(rows.data) + deflate.flush(zlib_ng.Z_SYNC_FLUSH)
-    return packed, zlib_ng.adler32(rows.data), rows.size
-
-
-def _join_adlers(first: int, second: int, second_length: int) -> int:
-    """The Adler-32 of two pieces of data, from that of each."""
-    low = (first & 0xFFFF) - 1
-    high = (first >> 16) + (second >> 16) + second_length * low
-    return high % _ADLER_MODULUS << 16 | (low + (second & 0xFFFF)) % _ADLER_MODULUS
+    return rows, deflate.compress(rows.data) + deflate.flush(zlib_ng.Z_SYNC_FLUSH)
 
 
 def write_header(stream: BinaryIO, scene: Scene, pixels: TrueColour) -> None:
