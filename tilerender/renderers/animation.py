@@ -2,6 +2,7 @@
 
 import io
 import struct
+from functools import partial
 from itertools import count
 from typing import BinaryIO
 
@@ -17,11 +18,10 @@ from ..draw.scene import Scene
 from ..tiling.adjacency import distinct_pairs
 from ..tiling.tiles import Array
 from .png import COMPRESSION, filter_rows, write_chunk, write_header
-from .raster.film import Film
+from .raster.film import Film, film_traits
 from .raster.frames import Frame
 from .raster.neighbours import find_probes, has_close_colours
 from .raster.pixels import TrueColour, as_image, as_rgba, list_colours, nearest
-from .registry import Traits
 
 _GIF_FILLS = 200  # The rest of its 256 colours are for the page, the marks and soft edges.
 _STILL_EFFORT, _PASSING_EFFORT = 80, 0  # The least takes half the time, for a quarter more bytes.
@@ -31,21 +31,10 @@ _COLOURS = 255  # Index 0 is transparent.
 _FEW_FILLS = 12  # So few leave the palette room for their blends.
 _ANY_GAP = 1e-3  # In CIE76, any two different colours are further apart than this.
 
-
-def _traits(media_type: str, max_fills: int | None = None) -> Traits:
-    return Traits(
-        media_type=media_type,
-        steps="frames",
-        sizes=True,
-        bitmaps=True,
-        max_cells=2**27,
-        max_pixels=6 * 10**8,
-        max_side=16383,  # WebP's limit.
-        max_fills=max_fills,
-    )
+_traits = partial(film_traits, max_pixels=6 * 10**8, max_side=16383)  # WebP's limit on a side.
 
 
-@_traits("image/gif", _GIF_FILLS)
+@_traits(media_type="image/gif", max_fills=_GIF_FILLS)
 def write_gif(scene: Scene, stream: BinaryIO) -> None:
     film, (width, height) = Film(scene), scene.pages[0].pixels
     screen, clear = Screen(width, height, scene.matte, film.pixels), not scene.pages[0].background
@@ -67,7 +56,7 @@ def write_gif(scene: Scene, stream: BinaryIO) -> None:
     stream.write(b";")
 
 
-@_traits("image/apng")
+@_traits(media_type="image/apng")
 def write_apng(scene: Scene, stream: BinaryIO) -> None:
     film, sequence = Film(scene), count()
     write_header(stream, scene, film.pixels)
@@ -85,7 +74,7 @@ def write_apng(scene: Scene, stream: BinaryIO) -> None:
     write_chunk(stream, b"IEND", b"")
 
 
-@_traits("image/webp")
+@_traits(media_type="image/webp")
 def write_webp(scene: Scene, stream: BinaryIO) -> None:
     """Pillow wants all frames at once, so it encodes each as a still, and we join those."""
     film, (width, height) = Film(scene), scene.pages[0].pixels

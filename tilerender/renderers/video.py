@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, NamedTuple
@@ -15,11 +16,10 @@ from ..base.errors import InputError, OutputError
 from ..base.running import scratch_folder
 from ..draw.scene import LEAST_VIDEO_CELL, VIDEO_RATE, Scene
 from ..tiling.tiles import Array
-from .raster.film import Film
+from .raster.film import Film, film_traits
 from .raster.frames import Frame
 from .raster.neighbours import find_probes, has_close_colours, keep_colours_apart
 from .raster.page import add_matte
-from .registry import Traits
 
 try:
     import av
@@ -67,25 +67,15 @@ _VP9 = _Codec(
     (12, 4, 0),
 )
 
-
-def _traits(media_type: str) -> Traits:
-    return Traits(
-        media_type=media_type,
-        steps="frames",
-        sizes=True,
-        bitmaps=True,
-        max_cells=2**27,
-        max_pixels=2 * 10**10,
-        max_side=4096,  # Phones decode nothing larger.
-    )
+_traits = partial(film_traits, max_pixels=2 * 10**10, max_side=4096)  # Phones decode no larger.
 
 
-@_traits("video/mp4")
+@_traits(media_type="video/mp4")
 def write_mp4(scene: Scene, stream: BinaryIO) -> None:
     _write_video(_H264, scene, stream)
 
 
-@_traits("video/webm")
+@_traits(media_type="video/webm")
 def write_webm(scene: Scene, stream: BinaryIO) -> None:
     _write_video(_VP9, scene, stream)
 

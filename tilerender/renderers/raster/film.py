@@ -7,6 +7,7 @@ tile shrunk, and the cells of those that move are copied from it.
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +23,7 @@ from ...geometry.paths import join_paths, place_path
 from ...tiling.splitting import find
 from ...tiling.tiles import Array, Tiles
 from ...tiling.window import Window
+from ..registry import Traits
 from .canvas import snap_to_pixels
 from .frames import NOWHERE, Frame, Part, draw_frames, find_change, locate_squares, split_at_board
 from .neighbours import keep_blends_apart
@@ -37,6 +39,8 @@ _COLOURED_BY = 0.55  # The share of its way after which a tile has its own colou
 Numbering = Callable[[Board, Tiles], Array]
 
 _ENLARGED_PIXELS = 2_000_000  # A smaller picture is drawn at least this large, or else doubled.
+
+film_traits = partial(Traits, steps="frames", sizes=True, bitmaps=True, max_cells=2**27)
 
 
 class Film:
