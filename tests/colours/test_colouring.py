@@ -111,7 +111,7 @@ def test_stuck_vertices_are_freed(monkeypatch, chains):
             icosahedron[v].append(w)
             icosahedron[w].append(v)
     for adjacency in (icosahedron, graph_of(solve("61x61"))):
-        colours = graph.four_colour(adjacency)
+        colours = graph.colour_sparingly(adjacency)
         assert max(colours) == 3 and is_proper(adjacency, colours)
 
 

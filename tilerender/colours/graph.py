@@ -8,7 +8,6 @@ from itertools import count, pairwise, permutations
 
 import numpy as np
 
-from ..base.errors import LimitError
 from ..tiling.tiles import Array
 
 Graph = Sequence[Sequence[int]]
@@ -108,26 +107,9 @@ def three_colour(graph: Graph) -> list[int] | str:
     return "not found"
 
 
-def four_colour(graph: Graph) -> list[int]:
-    """Colours greedily in smallest-last order. Where stuck, it tries Kempe chains, then a
-    search."""
-    if _UNCOLOURED in (colours := _try_four_colours(graph)):
-        raise LimitError(
-            "the bounded search found no colouring with four colours; please report this"
-        )
-    return colours
-
-
 def colour_sparingly(graph: Graph) -> list[int]:
-    """Like `four_colour`, but the vertices on which that would fail get further colours."""
-    colours = _try_four_colours(graph)
-    for vertex in [each for each, colour in enumerate(colours) if colour == _UNCOLOURED]:
-        taken = {colours[other] for other in graph[vertex]}
-        colours[vertex] = next(colour for colour in count() if colour not in taken)
-    return colours
-
-
-def _try_four_colours(graph: Graph) -> list[int]:
+    """Colours greedily in smallest-last order, with four colours. Where stuck, it tries Kempe
+    chains, then a search. The vertices on which those fail get further colours."""
     colours = [_UNCOLOURED] * len(graph)
     lowest_free = [(~used & (used + 1)).bit_length() - 1 for used in range(16)] * 2
     for vertex in _smallest_last(graph):
@@ -137,6 +119,9 @@ def _try_four_colours(graph: Graph) -> list[int]:
         colours[vertex] = lowest_free[used]
         if colours[vertex] == _UNCOLOURED and not _free_a_colour(graph, colours, vertex):
             _repair(graph, colours, vertex)
+    for vertex in [each for each, colour in enumerate(colours) if colour == _UNCOLOURED]:
+        taken = {colours[other] for other in graph[vertex]}
+        colours[vertex] = next(colour for colour in count() if colour not in taken)
     return colours
 
 

@@ -17,7 +17,7 @@ from ..tiling.facts import BoardFacts, bind_board
 from ..tiling.tiles import Array, Tiles
 from . import graph
 from .fills import numbers_to_rgb
-from .indices import Colouring, Legend, Table
+from .indices import Colouring, Legend, Table, require_few_shades
 from .lab import as_colours, as_rgb
 from .rule import LEAST, NEAR_STEP, keep_apart, measure_gaps, near_shades
 from .schemes import BUILT_IN_SCHEMES, ColouringSettings, Scheme, accent
@@ -108,7 +108,8 @@ def _choose_shades(tiles: Tiles, alike: Array) -> Array:
     """
     neighbours = graph.graph_of(alike, len(tiles))
     found = graph.three_colour(neighbours)
-    shades = graph.four_colour(neighbours) if isinstance(found, str) else found
+    shades = graph.colour_sparingly(neighbours) if isinstance(found, str) else found
+    require_few_shades(max(shades, default=0) + 1)
     for tile in np.argsort(-tiles.scales, kind="stable").tolist():
         taken = {shades[other] for other in neighbours[tile]}
         shades[tile] = min({0, 1, 2, 3} - taken)
