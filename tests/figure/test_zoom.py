@@ -10,13 +10,18 @@ from films import measure_changes, read_frames
 from support import THEMES, cli, mismatch, page_of, pixels, scene_of
 
 from tilerender import InputError, LimitError, TilerenderWarning, render, solve
+from tilerender.draw.scene import Motion, Scene
 from tilerender.figure.kinds.zoom import _magnify
-from tilerender.renderers.raster.film import draw_zoom
-from tilerender.renderers.raster.pixels import TrueColour
+from tilerender.renderers.raster.film import Film
 
 
 def zoom(size=None, **options):
     return render(size, **{"animate": "zoom", "paper": "120x120px", "frame_ms": 240} | options)
+
+
+def draw_zoom(pages):
+    film = Film(Scene(pages, "", motion=Motion("zoom")), indexed=False)
+    return [frame.whole.view(np.uint8).astype(int) for frame, _ in film]
 
 
 def list_by_place(board):
@@ -48,8 +53,8 @@ def test_the_frame_after_the_last_is_the_first(theme):
     first, *rest = scene_of(zoom(theme=theme, hole="30%,60%"), "apng").pages
     after = replace(first, items=(_magnify(first.boards[0], 4),))
     first = replace(first, items=tuple(first.boards))
-    start, end = (frame.whole.copy() for frame in draw_zoom([first, after], TrueColour()))
-    assert len(rest) == 11 and abs(start.view(np.uint8) - end.view(np.uint8).astype(int)).mean() < 1
+    start, end = draw_zoom([first, after])
+    assert len(rest) == 11 and abs(start - end).mean() < 1
 
 
 @pytest.mark.parametrize("format", ["gif", "webp", "apng", "mp4", "webm"])
@@ -62,7 +67,7 @@ def test_no_frame_jumps_and_the_still_is_the_first(format):
 
 def test_a_slow_zoom_does_not_tremble():
     pages = scene_of(zoom(frame_ms=20_000), "apng").pages[:12]
-    frames = [f.whole.view(np.uint8).astype(int) for f in draw_zoom(pages, TrueColour())]
+    frames = draw_zoom(pages)
     assert 0 < abs(np.diff(frames, axis=0)).max() < 40  # An edge moves by a tenth of a pixel.
 
 

@@ -28,9 +28,9 @@ from tilerender.geometry.paths import (
     rectangle,
     through,
 )
-from tilerender.renderers.raster import boards, canvas, frames, masks, page
-from tilerender.renderers.raster.coverage import FULL, uncross
-from tilerender.renderers.raster.page import Raster, pixel_format_for
+from tilerender.renderers.raster import boards, canvas, film, masks, page
+from tilerender.renderers.raster.coverage import FULL
+from tilerender.renderers.raster.page import Raster
 from tilerender.renderers.raster.pixels import TrueColour
 
 SIDE = 24
@@ -42,7 +42,8 @@ def list_pages(figure, format="png"):
 
 
 def draw_opacity(*layers, rows=range(2 * SIDE), cols=range(2 * SIDE)):
-    (mask,) = masks.draw_masks([masks.Patch(layers, SIDE, SIDE, rows, cols)])
+    patch = masks.Patch(layers, SIDE, SIDE, rows.start, cols.start, len(rows), len(cols))
+    (mask,) = masks.draw_masks([patch])
     return mask.mixtures[mask.indices, 4]
 
 
@@ -86,7 +87,7 @@ def test_a_shape_covers_its_exact_area(corners):
     st.tuples(*[st.floats(-9, 50)] * 2), st.tuples(*[st.floats(0.01, 2.3)] * 2), st.integers(1, 30)
 )
 def test_a_rule_covers_what_its_outline_does(at, sides, scale):
-    box = Box(*at, sides[0] * scale, sides[1] * scale)
+    box = Box(*np.round(np.multiply(at, 8)) / 8, sides[0] * scale, sides[1] * scale)
     rule, shape = (
         draw_marks(x) for x in (Rules((box,), "#000000"), Shape(rectangle(box), "#000000"))
     )
@@ -117,13 +118,12 @@ def test_marks_painted_together_are_as_if_painted_in_turn(background, monkeypatc
             Typeface().line("10", (x, y), size, colour),
         )
         items.append(kinds[kind])
-    whole = canvas.Canvas.blank(format := TrueColour(), 2 * SIDE, 2 * SIDE, background)
+    whole = canvas.Canvas(format := TrueColour(), format.fill(2 * SIDE, 2 * SIDE, background))
     for item in items:
-        for task in page.list_tasks([item], format):
-            task.paint(whole)
+        page.paint_all(page.list_painters([item], format), whole)
     in_turn = whole.array[..., None].view(np.uint8)
     assert np.array_equal(draw_marks(*items, background=background), in_turn)
-    for name in ("_BATCH_PIXELS", "_BATCH_STEPS", "_BROAD_BLOCK", "_BROAD_COAT"):
+    for name in ("_BATCH_PIXELS", "_BATCH_STEPS", "_BROAD_SPAN", "_BROAD_COAT"):
         monkeypatch.setattr(canvas, name, 20)
     monkeypatch.setattr(page, "BAND_ROWS", 7)
     assert np.array_equal(draw_marks(*items, background=background), in_turn)
@@ -144,12 +144,6 @@ def test_an_empty_path_and_many_layers_can_be_drawn():
 def test_a_circle_is_four_arcs(radius):
     arcs = (Arc(0.3, 2, radius, quarter / 4, (quarter + 1) / 4) for quarter in range(4))
     assert circle(0.3, 2, radius) == through(arcs)
-
-
-def test_a_mesh_is_no_bolder_where_it_crosses():
-    lines = polyline([(0, 1), (2, 1)]) + polyline([(1, 0), (1, 2)])
-    crossing = draw_opacity(*uncross(Layer(lines, 1 / SIDE)))[SIDE, SIDE]
-    assert crossing == 0.75
 
 
 @pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)
@@ -195,13 +189,13 @@ def test_a_store_stays_small_at_any_number_of_sizes(monkeypatch):
 )
 def test_laying_a_tile_equals_painting_the_page_again(options):
     options = {"size": 8, "cell": 12, "animate": "tile"} | options
-    pages = list_pages(render(options.pop("size"), **options), "apng")
-    assert sum(map(frames.adds_a_tile, pages[1:], pages)) == len(pages) - 2 > 2
-    format = pixel_format_for(pages)
-    shown = np.zeros(pages[0].pixels[::-1], format.dtype)
-    for frame in frames.draw_frames(pages, format):
+    scene = prepare(document_of(render(motion="cuts", **options)), "apng")[1]
+    assert len(set(map(film._find_what_stays, scene.pages))) <= 3 < len(scene.pages) - 2
+    frames = film.Film(scene)
+    shown = np.zeros(scene.pages[0].pixels[::-1], frames.pixels.dtype)
+    for frame, _ in frames:
         shown[frame.part] = frame.whole[frame.part]
-        assert np.array_equal(shown, Raster(frame.page, format).array())
+        assert np.array_equal(shown, Raster(frame.page, frames.pixels).array())
 
 
 @pytest.mark.parametrize("options", [{}, {"theme": "ceramic"}, {"cell": 7.5}], ids=str)

@@ -173,6 +173,16 @@ class Board:
         cells = Box(col - self.window.col, row - self.window.row, cols, rows)
         return cells.placed(self.cell, self.x, self.y)
 
+    def locate(self, tiles: Tiles | Pieces, within: Box) -> Array:
+        """Returns where their `squares` lie on the page, cut to the window and to a box. The axes
+        are start or end, x or y, and the square."""
+        (tops, lefts, sides), (row, col, rows, cols) = tiles.squares(), self.window
+        starts = np.array([lefts - col, tops - row])
+        cells = np.clip([starts, starts + sides], 0, [[cols], [rows]])
+        x, y, width, height = within
+        placed = cells * float(self.cell) + [[self.x], [self.y]]
+        return np.asarray(placed.clip([[x], [y]], [[x + width], [y + height]]))
+
     def laid(self, part: Window | None = None) -> tuple[Tiles | Pieces, Array]:
         """Like `tiles`, but on a board of other pieces it returns those."""
         if (pieces := self.arrangement.pieces_within(part or self.window)) is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import starmap
 from typing import TYPE_CHECKING, Literal
 
@@ -35,6 +36,11 @@ class Shape:
         path = paths.place_path(self.path, scale, x, y)
         return Shape(path, self.colour, self.stroke * scale, self.role, self.tile)
 
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """Every item but a bitmap is made of copies of paths, which many of them share."""
+        return ((self.path, 1, 0, 0),)
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -47,10 +53,17 @@ class Rules:
     def placed(self, scale: float, x: float, y: float) -> Rules:
         return Rules(tuple(box.placed(scale, x, y) for box in self.boxes), self.colour, self.role)
 
+    @property
+    def parts(self) -> Iterator[Part]:
+        return ((_outline_box(width, height), 1, x, y) for x, y, width, height in self.boxes)
+
     def shape(self) -> Shape:
-        return Shape(
-            paths.join_paths(map(paths.rectangle, self.boxes)), self.colour, role=self.role
-        )
+        return Shape(join_paths(map(paths.rectangle, self.boxes)), self.colour, role=self.role)
+
+
+@lru_cache(maxsize=1024)
+def _outline_box(width: float, height: float) -> Path:
+    return ("M", 0, 0), ("L", width, 0), ("L", width, height), ("L", 0, height), ("Z",)
 
 
 @dataclass(frozen=True)
@@ -73,10 +86,13 @@ class Text:
         x, y, size, width = Box(self.x, self.y, self.size, self.width).placed(scale, x, y)
         return replace(self, x=x, y=y, size=size, width=width)
 
+    @property
+    def parts(self) -> Iterator[Part]:
+        x, y, em = self.x, self.y, self.size
+        return ((g.outline, em, x + right * em, y + down * em) for g, right, down in self.glyphs)
+
     def shapes(self) -> Iterator[Shape]:
-        for glyph, right, down in self.glyphs:
-            x, y = self.x + right * self.size, self.y + down * self.size
-            yield Shape(glyph.outline, self.colour).placed(self.size, x, y)
+        return (Shape(place_path(*part), self.colour) for part in self.parts)
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,7 +115,10 @@ class Parts(tuple[Part, ...]):
 class Copies(Shape):
     """It holds only its parts. To most renderers it is just a shape, whose path is made anew."""
 
-    parts: tuple[Part, ...]
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        given: Path = vars(self)["path"]
+        return given if isinstance(given, Parts) else ((given, 1, 0, 0),)
 
     @property
     def path(self) -> Path:
@@ -107,12 +126,8 @@ class Copies(Shape):
 
     @path.setter
     def path(self, given: Path) -> None:
-        vars(self)["parts"] = given if isinstance(given, Parts) else ((given, 1, 0, 0),)
+        vars(self)["path"] = given
 
     def placed(self, scale: float, x: float, y: float) -> Shape:
         parts = Parts((p, s * scale, px * scale + x, py * scale + y) for p, s, px, py in self.parts)
         return replace(self, path=parts, stroke=self.stroke * scale)
-
-
-def list_parts(shape: Shape) -> tuple[Part, ...]:
-    return shape.parts if isinstance(shape, Copies) else ((shape.path, 1, 0, 0),)

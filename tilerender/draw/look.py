@@ -269,11 +269,10 @@ class Look(PageLook):
             keyline = choose_keyline(unfaded, behind) if variant.keylined else None
             inks = tuple(facts_of(each).inks for each in (form.line, form.behind, picked))
             draw = partial(_layers, self.shape, keyline, markings, picked, variant.light, inks)
-            original = () if self.shape.follows_notch else draw(form)
             for notch, name in enumerate(CORNERS):
-                corners, turns = tuple(c for c in range(4) if c != notch), TURNS[name]
-                layers = draw(replace(form, notch=name))
-                outlines.append(Outline(layers, corners, scale, original, turns if original else 0))
+                corners = tuple(c for c in range(4) if c != notch)
+                turns = 0 if self.shape.follows_notch else TURNS[name]
+                outlines.append(Outline(draw(replace(form, notch=name)), corners, scale, turns))
         outlines.append(self._blank())
         paint = self.paint
         fills = paint.fills if paint.given else ()

@@ -42,9 +42,7 @@ class Outline(NamedTuple):
     layers: tuple[Layer, ...]
     corners: tuple[int, ...]  # The squares that it covers.
     scale: int = 1
-    # If it is only a turned copy: the original's layers, and the clockwise quarter turns.
-    original: tuple[Layer, ...] = ()
-    turns: int = 0
+    turns: int = 0  # If it is only a copy of that for the notch "ne": the clockwise quarter turns.
 
     def colours(self, fill: Colour) -> tuple[Colour, ...]:
         return tuple(layer.colour(fill) for layer in self.layers)

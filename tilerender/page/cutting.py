@@ -47,11 +47,7 @@ def _trace_labels(page: Page) -> Iterator[Parts]:
         if isinstance(item, Text):
             middle = item.x + item.width / 2, item.y - item.size / 3
             if paper.holds(*middle) and any(box.holds(*middle) for box in boxes):
-                x, y, em = item.x, item.y, item.size
-                yield Parts(
-                    (glyph.outline, em, x + right * em, y + down * em)
-                    for glyph, right, down in item.glyphs
-                )
+                yield Parts(item.parts)
 
 
 def _trace_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:

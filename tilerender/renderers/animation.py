@@ -18,8 +18,7 @@ from ..draw.scene import Scene
 from ..tiling.adjacency import distinct_pairs
 from ..tiling.tiles import Array
 from .png import COMPRESSION, filter_rows, write_chunk, write_header
-from .raster.film import Film, film_traits
-from .raster.frames import Frame
+from .raster.film import Film, Frame, film_traits
 from .raster.neighbours import find_probes, has_close_colours
 from .raster.pixels import TrueColour, as_image, as_rgba, list_colours, nearest
 
@@ -86,7 +85,7 @@ def write_webp(scene: Scene, stream: BinaryIO) -> None:
     for frame, duration in film:
         top, left = (each.start // 2 for each in frame.part)  # A frame starts on even pixels.
         part = np.s_[2 * top : frame.part[0].stop, 2 * left : frame.part[1].stop]
-        pixels = frame.pixels.decode(frame.whole[part])
+        pixels = film.pixels.decode(frame.whole[part])
         if len(film) == 1:
             stream.write(_encode_webp(pixels, _STILL_EFFORT))
             return
@@ -120,7 +119,7 @@ class Screen:
     also from those that earlier frames left."""
 
     def __init__(self, width: int, height: int, matte: Colour, pixels: TrueColour) -> None:
-        self._matte = np.array(channels(matte), np.uint8)
+        self._matte, self._decode = np.array(channels(matte), np.uint8), pixels.decode
         self._colours = np.empty((0, 3), np.uint8)  # These are all the frames' palettes in turn.
         self._shown = np.zeros((height, width), np.int32)  # Each pixel has a row of those.
         self._has_loss = False
@@ -146,7 +145,7 @@ class Screen:
 
     def _give_own_palette(self, frame: Frame, is_last: bool) -> Image.Image:
         """The tiles' colours stay exact, and then the commonest. The rest take the nearest."""
-        pixels = frame.pixels.decode(frame.whole[frame.part])
+        pixels = self._decode(frame.whole[frame.part])
         codes, rows, counts = list_colours(pixels)
         rgb, is_opaque = self._lay_on_matte(as_rgba(codes))
         if len(codes) <= _COLOURS and is_opaque.all():
@@ -168,7 +167,7 @@ class Screen:
 
     def _separate(self, frame: Frame, rows: Array, rgb: Array, palette: Array) -> Array:
         """Returns a colour of the palette for each of `rgb`, whose `rows` are the part's pixels."""
-        picture = frame.pixels.decode(frame.whole).reshape(-1, 1).view(np.uint8)
+        picture = self._decode(frame.whole).reshape(-1, 1).view(np.uint8)
         # Each pixel gets the number of its colour: first the part's own, then those that stay.
         numbers = self._shown + len(rgb)
         numbers[frame.part] = rows

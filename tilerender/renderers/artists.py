@@ -82,11 +82,9 @@ def _add_item(axes: Axes, item: Item) -> Iterator[Artist]:
                     yield patch
         case Shape():
             yield from [axes.add_artist(_patch(item, np.zeros((1, 2))))] if item.path else ()
-        case Rules():
-            yield from _add_item(axes, item.shape())
-        case Text():
-            glyphs = paths.join_paths(shape.path for shape in item.shapes())
-            yield from _add_item(axes, Shape(glyphs, item.colour))
+        case Rules() | Text():
+            path = paths.join_paths(paths.place_path(*part) for part in item.parts)
+            yield from _add_item(axes, Shape(path, item.colour))
         case Bitmap(png, (x, y, width, height)):
             from PIL import Image
 

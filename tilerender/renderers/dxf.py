@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from ..base.running import track
-from ..draw.items import Shape, list_parts
+from ..draw.items import Shape
 from ..draw.scene import Scene
 from ..geometry import paths
 from ..geometry.paths import Path
@@ -36,7 +36,7 @@ def write_dxf(scene: Scene, stream: BinaryIO) -> None:
     for item in track(page.items, len(page.items)):
         assert isinstance(item, Shape)
         layer = _ENGRAVE if item.role == "engraving" else _CUT
-        for path, size, x, y in list_parts(item):
+        for path, size, x, y in item.parts:
             template, spots = _trace_polylines(path, size * scale, layer)
             placed = spots * (1, -1) + (x * scale, (page.height - y) * scale)
             stream.write(template % tuple((placed.round(4) + 0).ravel().tolist()))  # No -0.

@@ -1,7 +1,7 @@
 """JPEG, through Pillow. Where its loss would make two neighbours equal, those pixels are shifted.
 
-With full colour resolution each block of 8 x 8 pixels is coded alone. So only the blocks that
-hold a probe need to be tried, and only those that changed need to be tried again.
+With full colour resolution each block of 8 x 8 pixels is coded alone. So only the rows of blocks
+that have changed need to be tried again.
 """
 
 import io
@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageCms
+from PIL.JpegImagePlugin import JpegImageFile
 
 from ..base.errors import InputError
 from ..draw.scene import Page, Scene
@@ -17,9 +18,8 @@ from .raster.neighbours import (
     SAFE_GAP,
     find_probes,
     has_close_colours,
-    repaint,
-    separate_colours,
-    tint_greys,
+    keep_blends_apart,
+    keep_colours_apart,
 )
 from .raster.page import Raster, add_matte
 from .registry import Traits
@@ -29,7 +29,6 @@ _ATTEMPTS = ((92, SAFE_GAP), (100, SAFE_GAP), (100, 4))
 _PROFILE_DATE = slice(24, 36)
 
 _BLOCK = 8
-_AT_ONCE = 8000  # A column of this many blocks is within JPEG's limit on a side.
 _PASSES, _ROUNDS = 4, 16
 _MOST_FAULTS = 0.01  # With a larger share of equal pairs, shifts would only add noise.
 
@@ -43,12 +42,11 @@ _MOST_FAULTS = 0.01  # With a larger share of equal pairs, shifts would only add
     max_side=65_500,
 )
 def write_jpeg(scene: Scene, stream: BinaryIO) -> None:
-    page = scene.pages[0] if scene.pages[0].background else add_matte(scene.pages[0], scene.matte)
-    page = tint_greys(page)
+    pages = keep_blends_apart([add_matte(scene.pages[0], scene.matte)])
     for quality, gap in _ATTEMPTS:
-        attempt = repaint(page, [separate_colours(board, gap) for board in page.boards])
-        image = Raster(attempt).image()
-        if not any(map(has_close_colours, page.boards)) or mend(attempt, image, quality):
+        (page,) = keep_colours_apart(pages, gap)
+        image = Raster(page).image()
+        if not any(map(has_close_colours, page.boards)) or _mend(page, image, quality):
             stream.write(_encode(image, scene, quality).getbuffer())
             return
     raise InputError(
@@ -75,12 +73,12 @@ def _encode(image: Image.Image, scene: Scene, quality: int) -> io.BytesIO:
     return encoded
 
 
-def mend(page: Page, image: Image.Image, quality: int) -> bool:
+def _mend(page: Page, image: Image.Image, quality: int) -> bool:
     """Changes the page's image in place, and returns whether all neighbours will now differ."""
-    picture = np.frombuffer(bytearray(image.tobytes()), np.uint8).reshape(-1, 3)
+    picture, seen = np.array(image), _try_coding(image, quality).copy()
     for turn in range(_PASSES):
-        strips = find_probes(page, picture, only_close=True)
-        shifts = [_shift_pixels(picture, pairs, image, quality) for pairs in strips]
+        strips = find_probes(page, picture.reshape(-1, 3), only_close=True)
+        shifts = [_shift_pixels(picture, seen, pairs, quality) for pairs in strips]
         if None in shifts:
             return False
         # A shift at the edge of one strip may spoil the last, so several are checked again.
@@ -91,45 +89,37 @@ def mend(page: Page, image: Image.Image, quality: int) -> bool:
     return False
 
 
-def _shift_pixels(picture: Array, pairs: Array, image: Image.Image, quality: int) -> int | None:
-    """Returns the number of rounds after which no pair is equal, or None if some still are."""
-    probes, ends = np.unique(pairs, return_inverse=True)
-    y, x = np.divmod(probes, image.width)
-    corners = probes - y % _BLOCK * image.width - x % _BLOCK
-    blocks, block_of = np.unique(corners, return_inverse=True)
-    place = y % _BLOCK * _BLOCK + x % _BLOCK
-    decoded, stale = np.empty((len(blocks), _BLOCK**2), np.uint32), np.arange(len(blocks))
+def _shift_pixels(picture: Array, seen: Array, pairs: Array, quality: int) -> int | None:
+    """Returns the number of rounds after which no pair is equal, or None if some still are.
+
+    `seen` is the picture as it comes out of a JPEG, and is kept so.
+    """
+    width, pixels = seen.shape[1], picture.reshape(-1, 3)
     for turn in range(_ROUNDS):
-        for run in np.array_split(stale, 1 + len(stale) // _AT_ONCE) if len(stale) else ():
-            decoded[run] = _try_coding(picture.take(_list_pixels(blocks[run], image), 0), quality)
-        seen = decoded[block_of, place]
-        faults = ends[seen[ends[:, 0]] == seen[ends[:, 1]]]
-        if not len(faults):
+        if not len(faults := pairs[np.equal(*seen.take(pairs).T)]):
             return turn
         if len(faults) > 100 + _MOST_FAULTS * len(pairs):
             break
         # One end of each pair moves away from the other, with its like in the same block.
         moving, staying = faults.T if turn % 2 else faults.T[::-1]
-        own, pixels = picture[probes[moving]], _list_pixels(corners[moving], image)
-        step = np.sign(own.astype(np.int16) - picture[probes[staying]]) * (1 + turn // 4)
-        fault, like = np.nonzero((picture[pixels] == own[:, None]).all(axis=2))
-        picture[pixels[fault, like]] = (own + step).clip(0, 255)[fault]
-        stale = np.unique(block_of[moving])
+        own, (rows, cols) = pixels[moving], map(_list_block, np.divmod(moving, width), seen.shape)
+        blocks = rows[:, :, None] * width + cols[:, None]
+        step = np.sign(own.astype(np.int16) - pixels[staying]) * (1 + turn // 4)
+        like = np.nonzero((pixels[blocks] == own[:, None, None]).all(axis=3))
+        pixels[blocks[like]] = (own + step).clip(0, 255)[like[0]]
+        stale = np.unique(rows)
+        seen[stale] = _try_coding(Image.fromarray(picture[stale]), quality)
     return None
 
 
-def _list_pixels(corners: Array, image: Image.Image) -> Array:
-    """Returns each block's pixels. Past the image's edge, JPEG repeats the last row or column."""
-    top, left = np.divmod(corners[:, None], image.width)
-    rows = np.minimum(top + np.arange(_BLOCK), image.height - 1)
-    cols = np.minimum(left + np.arange(_BLOCK), image.width - 1)
-    pixels: Array = (rows[:, :, None] * image.width + cols[:, None]).reshape(len(corners), -1)
-    return pixels
+def _list_block(places: Array, side: int) -> Array:
+    """Returns all the rows, or columns, of the block in which each lies."""
+    return np.asarray(np.minimum(places[:, None] // _BLOCK * _BLOCK + np.arange(_BLOCK), side - 1))
 
 
-def _try_coding(blocks: Array, quality: int) -> Array:
-    """Returns the blocks as they come out of a JPEG, with each pixel in 32 bits."""
-    column, encoded = Image.fromarray(blocks.reshape(-1, _BLOCK, 3)), io.BytesIO()
-    column.save(encoded, "JPEG", quality=quality, subsampling=0)
-    data = Image.open(encoded).tobytes("raw", "RGBX")
-    return np.frombuffer(data, np.uint32).reshape(len(blocks), -1)
+def _try_coding(image: Image.Image, quality: int) -> Array:
+    """Returns it as it comes out of a JPEG, with each pixel in 32 bits."""
+    image.save(encoded := io.BytesIO(), "JPEG", quality=quality, subsampling=0)
+    encoded.seek(0)
+    data = JpegImageFile(encoded).tobytes("raw", "RGBX")  # `Image.open` refuses a huge one.
+    return np.frombuffer(data, np.uint32).reshape(image.height, -1)

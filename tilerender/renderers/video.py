@@ -16,8 +16,7 @@ from ..base.errors import InputError, OutputError
 from ..base.running import scratch_folder
 from ..draw.scene import LEAST_VIDEO_CELL, VIDEO_RATE, Scene
 from ..tiling.tiles import Array
-from .raster.film import Film, film_traits
-from .raster.frames import Frame
+from .raster.film import Film, Frame, film_traits
 from .raster.neighbours import find_probes, has_close_colours, keep_colours_apart
 from .raster.page import add_matte
 
@@ -81,7 +80,7 @@ def write_webm(scene: Scene, stream: BinaryIO) -> None:
 
 
 def _write_video(codec: _Codec, scene: Scene, stream: BinaryIO) -> None:
-    pages = [page if page.background else add_matte(page, scene.matte) for page in scene.pages]
+    pages = [add_matte(page, scene.matte) for page in scene.pages]
     boards = {board.tile_set: board for page in pages for board in page.boards}.values()
     # The index is moved to the start once all is written, and FFmpeg needs a real file for that.
     with scratch_folder() as folder:
@@ -96,7 +95,7 @@ def _write_video(codec: _Codec, scene: Scene, stream: BinaryIO) -> None:
 
 def _encode_until_apart(scene: Scene, codec: _Codec, path: Path) -> None:
     for loss, gap in zip(codec.lesser_losses, _GAPS, strict=True):
-        pages = keep_colours_apart(scene.pages, gap, has_close_colours, _to_signal)
+        pages = keep_colours_apart(scene.pages, gap, _to_signal)
         if _encode(replace(scene, pages=pages), codec, loss, path, checked=True):
             return
     raise InputError(

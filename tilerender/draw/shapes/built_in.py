@@ -14,16 +14,9 @@ _FINEST_PATTERN = 1 / 4  # Past this, hatching and contours grow with the tile a
 # How the light falls on a bevel's top, right, bottom and left: a colour and its strength.
 _LIGHT = (("#ffffff", 0.42), ("#000000", 0.2), ("#000000", 0.36), ("#ffffff", 0.22))
 
-# By colour index: the directions of the hatch lines. None is dots.
-_PATTERNS: tuple[tuple[Point, ...] | None, ...] = (
-    None,
-    ((1, 1),),
-    ((1, 1), (1, -1)),
-    ((1, -1),),
-    ((0, 1),),
-    ((1, 0),),
-    ((0, 1), (1, 0)),
-)
+# By colour index: the directions of the hatch lines. With none, it is dots.
+_FALL, _RISE, _LEVEL, _UPRIGHT = (1, -1), (1, 1), (0, 1), (1, 0)
+_PATTERNS = (), (_RISE,), (_RISE, _FALL), (_FALL,), (_LEVEL,), (_UPRIGHT,), (_LEVEL, _UPRIGHT)
 PATTERNS = 3 * len(_PATTERNS)  # Each at three spacings.
 
 # A tube's light, from the outside in: how far it reaches, and how much ground shows through.
@@ -123,9 +116,12 @@ def _draw_hatching(form: Form) -> list[Layer]:
     spacing, kind = divmod(form.pattern, len(_PATTERNS))
     directions = _PATTERNS[kind]
     inset = form.gap / 2 + max(width / 2, form.outline / 2, 0.3 * form.radius + width / 2)
-    pattern = _hatching(form.notch, directions, round((4 + spacing) / fine), inset, width)
-    lines = Layer(pattern, width if directions else 0, form.hatching or form.line, 1)
-    return [*_draw_solid(form), lines]
+    per_cell, ink = round((4 + spacing) / fine), form.hatching or form.line
+    if not directions:
+        return [*_draw_solid(form), Layer(_dots(form.notch, per_cell, inset, width), 0, ink, 1)]
+    # Each direction has a layer, or in pixels fine lines would be bold where they cross.
+    lines = (_hatching(form.notch, direction, per_cell, inset) for direction in directions)
+    return [*_draw_solid(form), *(Layer(path, width, ink, 1) for path in lines)]
 
 
 @lru_cache(maxsize=64)
@@ -149,20 +145,21 @@ def _facets(notch: str, gap: float, radius: float, width: float, filleted: bool)
 
 
 @lru_cache(maxsize=256)
-def _hatching(
-    notch: str, directions: tuple[Point, ...] | None, per_cell: int, inset: float, width: float
-) -> Path:
-    if directions is None:
-        spots = [(step + 0.5) / per_cell for step in range(2 * per_cell)]
-        clear = inset + 1.2 * width
-        return join_paths(
-            circle(*turn_point((x, y), notch), width * 0.9)
-            for x, y in product(spots, repeat=2)
-            if clear <= min(x, y) and max(x, y) <= 2 - clear and min(x - 1, 1 - y) <= -clear
-        )
+def _dots(notch: str, per_cell: int, inset: float, width: float) -> Path:
+    spots = [(step + 0.5) / per_cell for step in range(2 * per_cell)]
+    clear = inset + 1.2 * width
+    return join_paths(
+        circle(*turn_point((x, y), notch), width * 0.9)
+        for x, y in product(spots, repeat=2)
+        if clear <= min(x, y) and max(x, y) <= 2 - clear and min(x - 1, 1 - y) <= -clear
+    )
+
+
+@lru_cache(maxsize=256)
+def _hatching(notch: str, direction: Point, per_cell: int, inset: float) -> Path:
     corners = [arc.point(0) for arc in corner_arcs(notch, 2 * inset, 0, 0)]
-    lines = []
-    for (a, b), step in product(directions, range(-4 * per_cell, 4 * per_cell)):
+    (a, b), lines = direction, []
+    for step in range(-4 * per_cell, 4 * per_cell):
         level = (step + 0.5) / (per_cell - abs(a * b))  # The line a x + b y = level.
         crossings = []
         for (x0, y0), (x1, y1) in zip(corners, corners[1:] + corners[:1], strict=True):

@@ -83,8 +83,7 @@ class AtlasPainter:
         self._size = _drawn_size(board)
         least, most = (cells // board.window.cols for cells in (_CHUNK_CELLS, _MOST_CHUNK_CELLS))
         self._chunk_rows = max(least, min(256, most), 16)
-        self._chunks: dict[int, Array] = {}  # The last few, by their first row.
-        self._lock = threading.Lock()
+        self._chunk, self._lock = lru_cache(maxsize=3)(self._work_out_chunk), threading.Lock()
         self._atlas = _atlas(board.tile_set, board.ground, self._size, pixels)
 
     def paint(self, canvas: Canvas) -> None:
@@ -153,11 +152,6 @@ class AtlasPainter:
                 for start in range(top - top % rows, bottom, rows)
             ]
         return np.concatenate(parts)
-
-    def _chunk(self, top: int) -> Array:
-        if top not in self._chunks:
-            self._chunks = {**dict([*self._chunks.items()][-2:]), top: self._work_out_chunk(top)}
-        return self._chunks[top]
 
     def _work_out_chunk(self, top: int) -> Array:
         board = self._board
@@ -239,21 +233,22 @@ class SquarePainter:
         squares = self._find_squares(left, top, width, height)
         sides = np.maximum(squares.height, squares.width)
         pad = int(sides[sides <= _SMALL].max(initial=0))
-        padded = Canvas.blank(self._pixels, width + 2 * pad, height + 2 * pad, self._board.ground)
-        inner = padded.part(pad, pad, width, height).array
+        padded = self._pixels.fill(height + 2 * pad, width + 2 * pad, self._board.ground)
+        inner = padded[pad : pad + height, pad : pad + width]
         if (is_huge := sides > LARGEST_KEPT).any():
             self._draw_huge(inner, squares.where(is_huge))
             squares = squares.where(~is_huge)
         if len(squares.y):
-            self._copy_kept(padded.array, inner, pad, squares)
-        return padded.array, (pad, pad, pad + width, pad + height)
+            self._copy_kept(padded, inner, pad, squares)
+        return padded, (pad, pad, pad + width, pad + height)
 
     def _draw_huge(self, target: Array, squares: _Squares) -> None:
         (height, width), patches = target.shape, []
         for *square, y, x, _ in np.array(squares).T.tolist():
             rows, cols = slice(max(-y, 0), height - y), slice(max(-x, 0), width - x)
             patches.append(self._store.cut_patch(Square(*square), rows, cols))
-        masks, rgb, ground = draw_masks(patches), self._board.rgb[squares.paint], self._board.ground
+        masks, rgb = list(draw_masks(patches)), self._board.rgb[squares.paint]
+        ground = self._board.ground
         colours, starts = tint_masks(masks, np.arange(len(masks)), rgb, ground, self._pixels)
         for mask, start, y, x in zip(masks, starts, squares.y, squares.x, strict=True):
             _copy_one(target, mask.indices, colours[start:], max(y, 0), max(x, 0))

@@ -1,7 +1,7 @@
 """A rectangle of the page's pixels, and the painting of shapes, rules, text and bitmaps onto it.
 
 A page may hold a million marks, and a call to NumPy costs more than a small one does. So many at a
-time become blocks of equal coverage, which cost only the pixels that they touch.
+time become spans of equal coverage, which cost only the pixels that they touch.
 """
 
 from __future__ import annotations
@@ -9,37 +9,36 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ...draw.items import Bitmap, Rules, Shape, Text, list_parts
+from ...draw.items import Bitmap, Rules, Shape, Text
 from ...geometry.paths import Box, Path
 from ...tiling.adjacency import count_from
 from ...tiling.tiles import Array
 from .coverage import FULL, Edges, measure_runs, trace_edges
-from .pixels import Ink, TrueColour, as_image, as_pixels
+from .pixels import TrueColour, as_image, as_pixels
 
 _BATCH_PIXELS = 2**15  # Blended at a time: few enough to stay in the processor's cache.
 _BATCH_STEPS, _BATCH_COPIES = 2**14, 2**14  # These bound the memory of a batch of paths.
-_BROAD_BLOCK, _BROAD_COAT = 48, 4096  # From this many pixels, blocks are quicker one by one.
-# Copies stand on these parts of a pixel, so that thousands of them share a few drawings.
-_PHASES, _GLYPH_PHASES = 8, 4
+_BROAD_SPAN, _BROAD_COAT = 48, 4096  # From this many pixels, spans are quicker one by one.
+_PHASES = 8  # Copies stand on these parts of a pixel, so that thousands share a few pictures.
+_NOTHING = Box(0, 0, 0, 0)
 
 
-class Blocks(NamedTuple):
-    """Parallel arrays: rectangles of the page's pixels, in the order of painting."""
+class Spans(NamedTuple):
+    """Parallel arrays: stretches of the page's rows of pixels, in the order of painting."""
 
-    top: Array
-    bottom: Array
+    row: Array
     left: Array
     right: Array
     cover: Array  # From 0 to FULL.
     code: Array  # The colour, as a pixel.
 
-    def where(self, which: Array | slice) -> Blocks:
-        return Blocks(*(column[which] for column in self))
+    def where(self, which: Array | slice) -> Spans:
+        return Spans(*(column[which] for column in self))
 
 
 class Canvas(NamedTuple):
@@ -49,10 +48,6 @@ class Canvas(NamedTuple):
     array: Array
     left: int = 0
     top: int = 0
-
-    @classmethod
-    def blank(cls, pixels: TrueColour, width: int, height: int, ink: Ink, top: int = 0) -> Canvas:
-        return cls(pixels, np.full((height, width), pixels.code(ink), pixels.dtype), 0, top)
 
     def part(self, left: int, top: int, width: int, height: int) -> Canvas:
         x, y = max(left - self.left, 0), max(top - self.top, 0)
@@ -70,158 +65,103 @@ class Canvas(NamedTuple):
 
         self.array[:] = as_pixels(alpha_composite(as_image(self.array), as_image(layer)))
 
-    def fill(self, blocks: Blocks) -> None:
-        """A coat is a run of blocks in one colour, within which any order will do."""
-        height, width = self.array.shape
-        top, bottom = (np.clip(y - self.top, 0, height) for y in (blocks.top, blocks.bottom))
-        left, right = (np.clip(x - self.left, 0, width) for x in (blocks.left, blocks.right))
-        areas = (bottom - top) * (right - left)
-        shown = np.flatnonzero(areas * blocks.cover)
-        blocks, areas = Blocks(top, bottom, left, right, *blocks[4:]).where(shown), areas[shown]
-        starts_coat = np.diff(blocks.code, prepend=-1) != 0
+    def fill(self, spans: Spans) -> None:
+        """A coat is a run of spans in one colour, within which any order will do."""
+        (height, width), row = self.array.shape, spans.row - self.top
+        left, right = (np.clip(x - self.left, 0, width) for x in (spans.left, spans.right))
+        shown = np.flatnonzero((left < right) & (row >= 0) & (row < height))
+        spans, lengths = Spans(row, left, right, *spans[3:]).where(shown), (right - left)[shown]
+        starts_coat = np.diff(spans.code, prepend=-1) != 0
         coats = starts_coat.cumsum()
-        is_broad = (blocks.cover == FULL) & (areas >= _BROAD_BLOCK)
-        in_broad_coat = np.bincount(coats, areas * is_broad)[coats] >= _BROAD_COAT
+        is_broad = (spans.cover == FULL) & (lengths >= _BROAD_SPAN)
+        in_broad_coat = np.bincount(coats, lengths * is_broad)[coats] >= _BROAD_COAT
         is_broad &= in_broad_coat
-        starts_batch = np.diff((areas * ~is_broad).cumsum() // _BATCH_PIXELS, prepend=-1) != 0
+        starts_batch = np.diff((lengths * ~is_broad).cumsum() // _BATCH_PIXELS, prepend=-1) != 0
         starts = np.flatnonzero(starts_batch | starts_coat & in_broad_coat).tolist()
-        for batch in (slice(*span) for span in pairwise([*starts, len(areas)])):
-            broad = np.transpose(blocks.where(batch).where(is_broad[batch])).tolist()
-            for first_row, end_row, first_col, end_col, _, code in broad:
-                self.array[first_row:end_row, first_col:end_col] = code
-            self._blend(blocks.where(batch).where(~is_broad[batch]))
+        for batch in (slice(*ends) for ends in pairwise([*starts, len(lengths)])):
+            broad = np.transpose(spans.where(batch).where(is_broad[batch])).tolist()
+            for y, first, end, _, code in broad:
+                self.array[y, first:end] = code
+            self._blend(spans.where(batch).where(~is_broad[batch]))
 
-    def _blend(self, blocks: Blocks) -> None:
-        """Paints each pixel's first block, then the second of those that have one, and so on."""
-        block, row = count_from(blocks.top, blocks.bottom - blocks.top)
-        starts = row * self.array.shape[1] + blocks.left[block]
-        span, spots = count_from(starts, (blocks.right - blocks.left)[block])
-        keys = np.sort(spots << 32 | block[span])
-        spots, block = keys >> 32, keys & 0xFFFFFFFF
+    def _blend(self, spans: Spans) -> None:
+        """Paints each pixel's first span, then the second of those that have one, and so on."""
+        starts = spans.row * self.array.shape[1] + spans.left
+        span, spots = count_from(starts, spans.right - spans.left)
+        keys = np.sort(spots << 32 | span)
+        spots, span = keys >> 32, keys & 0xFFFFFFFF
         is_first = np.ones(len(spots) + 1, bool)
         is_first[1:-1] = spots[1:] != spots[:-1]
         turn = np.flatnonzero(is_first[:-1])
         while len(turn):
-            at, by = spots[turn], block[turn]
-            blended = self.pixels.blend(self.array.take(at), blocks.code[by], blocks.cover[by])
-            self.array.put(at, blended)
+            at, by = spots[turn], span[turn]
+            codes = spans.code[by].astype(self.array.dtype)
+            self.array.put(at, self.pixels.blend(self.array.take(at), codes, spans.cover[by]))
             turn = turn[~is_first[turn + 1]] + 1
 
 
-class RulePainter:
-    def __init__(self, items: Sequence[Rules], pixels: TrueColour) -> None:
-        numbers = chain.from_iterable(box for item in items for box in item.boxes)
-        x, y, width, height = np.fromiter(numbers, float).reshape(-1, 4).T
-        codes: Array = np.array([pixels.code(item.colour) for item in items], pixels.dtype)
-        self._codes = codes.repeat([len(item.boxes) for item in items])
-        self._rows, self._cols = np.array([y, y + height]), np.array([x, x + width])
-        self.box = _bound(self._rows, self._cols)
-
-    def paint(self, canvas: Canvas) -> None:
-        """A rule is nine blocks: its middle, its sides and its corners."""
-        shown = _find_shown(self._rows, self._cols, canvas)
-        rows, down = _split_at_pixels(*self._rows[:, shown])
-        cols, across = _split_at_pixels(*self._cols[:, shown])
-        covers = np.rint(FULL * down[:, :, None] * across[:, None]).astype(np.uint8)
-        rule, row, col = np.nonzero(covers)
-        sides = rows[rule, row], rows[rule, row + 1], cols[rule, col], cols[rule, col + 1]
-        canvas.fill(Blocks(*sides, covers[rule, row, col], self._codes[shown][rule]))
-
-
-def _split_at_pixels(start: Array, end: Array) -> tuple[Array, Array]:
-    """Parts each stretch into its first pixel, its middle and its last pixel. Returns the four
-    borders, and how much of a pixel each part covers."""
-    second = np.ceil(start)
-    last, beyond = np.maximum([np.floor(end), np.ceil(end)], second)
-    shares = np.minimum(end, second) - start, last > second, np.maximum(end - last, 0)
-    borders = np.transpose([np.floor(start), second, last, beyond])
-    return borders.astype(np.int64), np.transpose(shares)
-
-
-class _Drawing(NamedTuple):
-    path: Path
-    stroke: float
-    scale: float
-    shift: complex  # A part of a pixel.
-
-
 class PathPainter:
-    """Paints copies of drawings. Each is a drawing's index, its x and y, and its colour's code."""
+    """Paints copies of drawings, each a path with its stroke and its scale. A copy is a drawing's
+    index, its x and y, and its colour's code."""
 
-    def __init__(self, drawings: list[_Drawing], copies: list[tuple[int, ...]]) -> None:
-        paths, strokes, scales, shifts = zip(*drawings, strict=True)
-        tails, heads, owners = trace_edges(paths, strokes, scales).sloping()
-        shift = np.array(shifts)[owners]
-        self._edges = edges = Edges(tails + shift, heads + shift, owners)
-        table = np.array(copies)
-        self._drawn, self._x, self._y, self._codes = table[np.isin(table[:, 0], owners)].T
-        xs, ys = (edges.tails.real, edges.heads.real), (edges.tails.imag, edges.heads.imag)
-        self._rows, self._cols = (
-            _span_each(np.tile(owners, 2), np.concatenate(values))[:, self._drawn] + origins
-            for values, origins in ((ys, self._y), (xs, self._x))
-        )
-        self.box = _bound(self._rows, self._cols)
+    def __init__(self, drawings: list[tuple[Path, float, float]], copies: list[float]) -> None:
+        self._edges = tails, heads, owners = trace_edges(*zip(*drawings, strict=True)).sloping()
+        table = np.reshape(copies, (-1, 4))
+        table = np.rint(table[np.isin(table[:, 0], owners)] * (1, _PHASES, _PHASES, 1))
+        drawn, x, y, self._codes = table.astype(np.int64).T
+        self._kinds = (drawn * _PHASES + y % _PHASES) * _PHASES + x % _PHASES
+        self._x, self._y, spots = x // _PHASES, y // _PHASES, np.append(tails, heads)
+        # The part of a pixel by which a copy is shifted may take it into one more.
+        self._rows, self._cols = rows, cols = [
+            _span_each(np.tile(owners, 2), values)[:, drawn] + origins + [[0], [1]]
+            for values, origins in ((spots.imag, self._y), (spots.real, self._x))
+        ]
+        self.box = Box(cols.min(), rows.min(), np.ptp(cols), np.ptp(rows)) if len(x) else _NOTHING
 
     def paint(self, canvas: Canvas) -> None:
-        """Measures each drawing once, and only the part of it that some copy shows."""
-        if not len(shown := _find_shown(self._rows, self._cols, canvas)):
+        """Measures each kind of copy once, and only the part of it that some copy shows."""
+        height, width = canvas.array.shape
+        rows = self._rows.clip(canvas.top, canvas.top + height) - self._y
+        cols = self._cols.clip(canvas.left, canvas.left + width) - self._x
+        if not len(shown := np.flatnonzero((rows[0] < rows[1]) & (cols[0] < cols[1]))):
             return
-        (height, width), x, y = canvas.array.shape, self._x[shown], self._y[shown]
-        drawn, picture_of = np.unique(self._drawn[shown], return_inverse=True)
-        rows = self._rows[:, shown].clip(canvas.top, canvas.top + height) - y
-        cols = self._cols[:, shown].clip(canvas.left, canvas.left + width) - x
+        kinds, picture_of = np.unique(self._kinds[shown], return_inverse=True)
         (top, bottom), (left, right) = (
-            _span_each(np.tile(picture_of, 2), ends.ravel()) for ends in (rows, cols)
+            _span_each(np.tile(picture_of, 2), ends[:, shown].ravel()) for ends in (rows, cols)
         )
-        owners = self._edges.owners
-        picture, edge = count_from(owners.searchsorted(drawn), np.bincount(owners)[drawn])
-        origins = (left + 1j * top)[picture]
-        edges = Edges(self._edges.tails[edge] - origins, self._edges.heads[edge] - origins, picture)
+        drawn, phase = np.divmod(kinds, _PHASES**2)
+        shifts = (phase % _PHASES + 1j * (phase // _PHASES)) / _PHASES - (left + 1j * top)
+        (tails, heads, _), picture = self._edges.copy_out(drawn, drawn + 1)
+        edges = Edges(tails + shifts[picture], heads + shifts[picture], picture)
         runs = measure_runs(edges, np.zeros_like(picture), bottom - top, right - left)
         inked = np.flatnonzero(runs.covers[0])  # None of these goes on past the end of a row.
         owners, covers, lengths = runs.pictures[inked], runs.covers[0, inked], runs.lengths[inked]
         down, across = np.divmod(runs.starts[inked], (right - left)[owners])
-        counts = np.bincount(owners, minlength=len(drawn))
+        counts = np.bincount(owners, minlength=len(kinds))
         copy, run = count_from((counts.cumsum() - counts)[picture_of], counts[picture_of])
-        row, col = (top[owners] + down)[run] + y[copy], (left[owners] + across)[run] + x[copy]
-        codes = self._codes[shown].astype(canvas.pixels.dtype)[copy]
-        canvas.fill(Blocks(row, row + 1, col, col + lengths[run], covers[run], codes))
+        x, y, codes = (column[shown][copy] for column in (self._x, self._y, self._codes))
+        row, col = (top[owners] + down)[run] + y, (left[owners] + across)[run] + x
+        canvas.fill(Spans(row, col, col + lengths[run], covers[run], codes))
 
 
-def batch_paths(items: Sequence[Shape | Text], pixels: TrueColour) -> Iterator[PathPainter]:
+def batch_paths(items: Sequence[Shape | Rules | Text], pixels: TrueColour) -> Iterator[PathPainter]:
     numbers: dict[object, int] = {}
-    drawings: list[_Drawing] = []
-    copies: list[tuple[int, ...]] = []
+    drawings: list[tuple[Path, float, float]] = []
+    copies: list[float] = []
     steps = 0
     for item in items:
-        code = pixels.code(item.colour)
-        for path, stroke, scale, x, y in _list_paths(item):
-            across, down = x % _PHASES, y % _PHASES
-            number = numbers.setdefault((id(path), stroke, scale, across, down), len(drawings))
+        code, stroke = pixels.code(item.colour), item.stroke if isinstance(item, Shape) else 0
+        for path, scale, x, y in item.parts:
+            number = numbers.setdefault((id(path), stroke, scale), len(drawings))
             if number == len(drawings):
-                drawings.append(_Drawing(path, stroke, scale, complex(across, down) / _PHASES))
+                drawings.append((path, stroke / scale, scale))
                 steps += len(path)
-            copies.append((number, x // _PHASES, y // _PHASES, code))
-        if steps > _BATCH_STEPS or len(copies) > _BATCH_COPIES:
-            yield PathPainter(drawings, copies)
-            numbers, drawings, copies, steps = {}, [], [], 0
+            copies += number, x, y, code
+            if steps > _BATCH_STEPS or len(copies) > 4 * _BATCH_COPIES:
+                yield PathPainter(drawings, copies)
+                numbers, drawings, copies, steps = {}, [], [], 0
     if copies:
         yield PathPainter(drawings, copies)
-
-
-def _list_paths(item: Shape | Text) -> list[tuple[Path, float, float, int, int]]:
-    """Returns each with its stroke, its scale, and its place in parts of a pixel."""
-    if isinstance(item, Shape):
-        return [
-            (path, item.stroke / scale, scale, round(_PHASES * x), round(_PHASES * y))
-            for path, scale, x, y in list_parts(item)
-        ]
-    x, y, em = (_GLYPH_PHASES * length for length in (item.x, item.y, item.size))
-    step = _PHASES // _GLYPH_PHASES
-    return [
-        (glyph.outline, 0, item.size, step * round(x + right * em), step * round(y + down * em))
-        for glyph, right, down in item.glyphs
-    ]
 
 
 class BitmapPainter:
@@ -252,16 +192,3 @@ def _span_each(owners: Array, values: Array) -> Array:
     np.minimum.at(ends[0], owners, np.floor(values).astype(np.int64))
     np.maximum.at(ends[1], owners, np.ceil(values).astype(np.int64))
     return ends
-
-
-def _bound(rows: Array, cols: Array) -> Box:
-    if not rows.size:
-        return Box(0, 0, 0, 0)
-    return Box(float(cols.min()), float(rows.min()), float(np.ptp(cols)), float(np.ptp(rows)))
-
-
-def _find_shown(rows: Array, cols: Array, canvas: Canvas) -> Array:
-    (top, bottom), (left, right), (height, width) = rows, cols, canvas.array.shape
-    down = np.maximum(top, canvas.top) < np.minimum(bottom, canvas.top + height)
-    across = np.maximum(left, canvas.left) < np.minimum(right, canvas.left + width)
-    return np.flatnonzero(down & across)

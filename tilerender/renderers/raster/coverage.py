@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...draw.outlines import Layer
-from ...geometry.paths import Path, contours, flatten_all, join_paths
+from ...geometry.paths import Path, flatten_all
 from ...tiling.adjacency import count_from
 from ...tiling.tiles import Array
 
@@ -32,6 +31,12 @@ class Edges(NamedTuple):
 
     def where(self, which: Array) -> "Edges":
         return Edges(*(column[which] for column in self))
+
+    def copy_out(self, first: Array, end: Array) -> tuple["Edges", Array]:
+        """Returns the edges of each range of owners in turn, and the range that each is for."""
+        starts, ends = self.owners.searchsorted([first, end])
+        which, edge = count_from(starts, ends - starts)
+        return self.where(edge), which
 
     def sloping(self) -> "Edges":
         """Leaves out the level edges, which add no area."""
@@ -133,16 +138,6 @@ class Runs(NamedTuple):
     covers: Array  # By layer and run, from 0 to FULL.
 
 
-def uncross(layer: Layer) -> list[Layer]:
-    """Gives each direction of a mesh a layer, or fine lines would be bold where they cross."""
-    if not layer.stroke:
-        return [layer]
-    groups: dict[bool, list[Path]] = {}
-    for line in contours(layer.path):
-        groups.setdefault(_is_steep(line), []).append(line)
-    return [layer._replace(path=join_paths(lines)) for lines in groups.values()]
-
-
 def measure_runs(edges: Edges, layers: Array, heights: Array, widths: Array) -> Runs:
     """Each edge has a picture as its owner, and a layer. Whatever is outside is clipped.
 
@@ -204,11 +199,3 @@ def _cut_into_pixels(left: Array, right: Array, rise: Array, widths: Array) -> t
     rise = np.rint((end - left) * density) - np.rint((start - left) * density)
     beyond = np.where(is_outside, 0, np.rint(rise * ((start + end) / 2 - column)))
     return piece, np.maximum(column, 0), rise, beyond
-
-
-def _is_steep(line: Path) -> bool:
-    """Of two straight lines at right angles, just one is. Any other line is not."""
-    if len(line) != 2 or line[1][0] != "L":
-        return False
-    (_, x0, y0), (_, x1, y1) = line
-    return math.sin(2 * math.atan2(y1 - y0, x1 - x0) + 0.5) < 0  # No usual angle is borderline.

@@ -16,16 +16,18 @@ from ...colours.values import channels
 from ...draw.outlines import Layer, Outline, TileSet
 from ...tiling.adjacency import count_from
 from ...tiling.tiles import Array
-from .coverage import FULL, Edges, Runs, measure_runs, trace_edges, uncross
+from .coverage import FULL, Edges, Runs, measure_runs, trace_edges
 from .pixels import Ink, TrueColour
 
 SMALLEST_DRAWN = 8  # Pixels to a square. In a smaller one, layers and hairlines share pixels.
+_ENLARGED = 32  # So it is drawn about this large, and then averaged.
 _BATCH_WORK = 2**15  # Roughly the pixels that edges pass. This bounds the memory of a batch.
 _BATCH_COLOURS = 2**14
 
 LARGEST_KEPT = 640  # Pixels to a square. Of a larger one, only what shows is drawn.
 _KEPT_BYTES = 8 * 2**20
 _OVERHEAD = 500  # About the bytes that Python needs for a mask of no pixels.
+_ALL = slice(None)
 _ANTICLOCKWISE = (2, 0, 3, 1)  # Where a quarter turn takes each corner of a box.
 
 
@@ -37,20 +39,25 @@ class Mask(NamedTuple):
 
 
 class Patch(NamedTuple):
-    """What to draw: these rows and columns of a tile's box, whose squares are of this size."""
+    """What to draw: a rectangle of pixels in a tile's box, whose squares are of this size."""
 
     layers: tuple[Layer, ...]
     height: int
     width: int
-    rows: range
-    cols: range
+    top: int
+    left: int
+    rows: int
+    cols: int
 
 
-def draw_masks(patches: Sequence[Patch]) -> list[Mask]:
-    zooms = [_choose_zoom(patch) for patch in patches]
-    enlarged = [_enlarge(*pair) for pair in zip(patches, zooms, strict=True)]
-    masks = (mask for batch in _batch(enlarged) for mask in _draw_batch(batch))
-    return [_average(*pair) for pair in zip(masks, zooms, strict=True)]
+def draw_masks(patches: Sequence[Patch]) -> Iterator[Mask]:
+    start, work = 0, 0
+    for end, (layers, *_, rows, cols) in enumerate(patches, 1):
+        work += max(rows, _ENLARGED) * (len(layers) + cols // 32)
+        work += 4 * sum(len(layer.path) for layer in layers)
+        if work > _BATCH_WORK or end == len(patches):
+            yield from _draw_batch(patches[start:end])
+            start, work = end, 0
 
 
 def tint_masks(
@@ -79,74 +86,44 @@ def tint_masks(
     return pixels.encode(rgba), starts
 
 
-def _choose_zoom(patch: Patch) -> int:
-    is_tiny = max(patch.height, patch.width) < SMALLEST_DRAWN
-    return -(-32 // min(patch.height, patch.width)) if is_tiny else 1
-
-
-def _enlarge(patch: Patch, zoom: int) -> Patch:
-    rows, cols = (range(zoom * each.start, zoom * each.stop) for each in (patch.rows, patch.cols))
-    return Patch(patch.layers, zoom * patch.height, zoom * patch.width, rows, cols)
-
-
-def _average(mask: Mask, zoom: int) -> Mask:
-    if zoom == 1:
-        return mask
-    height, width = (side // zoom for side in mask.indices.shape)
-    blocks = mask.indices.reshape(height, zoom, width, zoom).transpose(1, 3, 0, 2)
-    means = mask.mixtures.take(blocks.reshape(zoom**2, -1), axis=0).sum(axis=0) / zoom**2
-    return Mask(means, np.arange(height * width, dtype=np.uint8).reshape(height, width))
-
-
-def _batch(patches: list[Patch]) -> Iterator[list[Patch]]:
-    start, work = 0, 0
-    for end, patch in enumerate(patches, 1):
-        steps = sum(len(layer.path) for layer in patch.layers)
-        work += len(patch.rows) * (len(patch.layers) + len(patch.cols) // 32) + 4 * steps
-        if work > _BATCH_WORK or end == len(patches):
-            yield patches[start:end]
-            start, work = end, 0
-
-
-def _draw_batch(patches: list[Patch]) -> Iterator[Mask]:
-    heights, widths = np.array([(len(patch.rows), len(patch.cols)) for patch in patches]).T
-    runs = measure_runs(*_place_edges(patches), heights, widths)
+def _draw_batch(patches: Sequence[Patch]) -> Iterator[Mask]:
+    lengths = np.array([patch[1:] for patch in patches]).T
+    is_tiny = lengths[:2].max(axis=0) < SMALLEST_DRAWN
+    zooms = np.where(is_tiny, -(-_ENLARGED // lengths[:2].min(axis=0)), 1)
+    heights, widths, tops, lefts, rows, cols = lengths * zooms
+    scales = 2 ** np.ceil(np.log2(np.maximum(heights, widths)))
+    layers, traced, firsts = _trace_layers(patches, scales.tolist())
+    copied, patch = traced.copy_out(firsts, firsts + [len(each.layers) for each in patches])
+    across, down, origins = widths / scales, heights / scales, lefts + 1j * tops
+    tails, heads = (
+        spots.real * across[patch] + 1j * spots.imag * down[patch] - origins[patch]
+        for spots in copied[:2]
+    )
+    runs = measure_runs(Edges(tails, heads, patch), copied.owners - firsts[patch], rows, cols)
     examples, mixture_of_run = _find_mixtures(runs)
-    owners = runs.pictures[examples]
-    mixtures = _mix(patches, owners, runs.covers[:, examples])
-    bounds = np.arange(len(patches) + 1)
+    owners, bounds = runs.pictures[examples], np.arange(len(patches) + 1)
+    mixtures = _mix(layers, firsts[owners], runs.covers[:, examples])
     spans = (pairwise(each.searchsorted(bounds).tolist()) for each in (owners, runs.pictures))
-    for patch, (first, last), (start, end) in zip(patches, *spans, strict=True):
+    for zoom, width, (first, last), (start, end) in zip(zooms, cols, *spans, strict=True):
         indices = (mixture_of_run[start:end] - first).astype(np.min_scalar_type(last - first))
-        rows = indices.repeat(runs.lengths[start:end]).reshape(len(patch.rows), -1)
-        yield Mask(mixtures[first:last].copy(), rows)
+        indices = indices.repeat(runs.lengths[start:end]).reshape(-1, width)
+        yield _average(Mask(mixtures[first:last].copy(), indices), zoom)
 
 
-def _place_edges(patches: list[Patch]) -> tuple[Edges, Array]:
-    """Returns the edges of every patch, from its own top left, and the layer of each."""
+def _trace_layers(patches: Sequence[Patch], sides: list[float]) -> tuple[list[Layer], Edges, Array]:
+    """Returns all their layers, those layers' edges, and where each patch's layers start. Patches
+    of about one size share theirs."""
     layers: list[Layer] = []
-    scales: list[int] = []
-    traced: dict[tuple[int, int], int] = {}  # Patches of about one size share their edges.
-    table = []
-    for own, height, width, rows, cols in patches:
-        scale = 1 << (max(height, width) - 1).bit_length()
-        if (first := traced.setdefault((id(own), scale), len(layers))) == len(layers):
+    scales: list[float] = []
+    known: dict[object, int] = {}
+    firsts = []
+    for (own, *_), side in zip(patches, sides, strict=True):
+        firsts.append(known.setdefault((id(own), side), len(layers)))
+        if firsts[-1] == len(layers):
             layers += own
-            scales += [scale] * len(own)
-        table.append((first, first + len(own), scale, height, width, rows.start, cols.start))
-    first_layer, last_layer, sides, heights, widths, tops, lefts = np.array(table).T
+            scales += [side] * len(own)
     edges = trace_edges([each.path for each in layers], [each.stroke for each in layers], scales)
-    edges = edges.sloping()
-    starts, ends = edges.owners.searchsorted([first_layer, last_layer])
-    patch, edge = count_from(starts, ends - starts)
-    tails, heads, layer = edges.where(edge)
-    for values, stretch, origin in (
-        ((tails.real, heads.real), (widths / sides)[patch], lefts[patch]),
-        ((tails.imag, heads.imag), (heights / sides)[patch], tops[patch]),
-    ):
-        for each in values:
-            each[:] = each * stretch - origin
-    return Edges(tails, heads, patch), layer - first_layer[patch]
+    return layers, edges.sloping(), np.array(firsts)
 
 
 def _find_mixtures(runs: Runs) -> tuple[Array, Array]:
@@ -162,19 +139,23 @@ def _find_mixtures(runs: Runs) -> tuple[Array, Array]:
     return examples, mixture_of_run
 
 
-def _mix(patches: list[Patch], owners: Array, covers: Array) -> Array:
-    """Lays the layers on one another. Each column of `covers` is a mixture of its owner's."""
-    drawings = {id(patch.layers): patch.layers for patch in patches}
-    numbers = {key: number for number, key in enumerate(drawings)}
-    owners = np.array([numbers[id(patch.layers)] for patch in patches])[owners]
-    coats = np.zeros((len(covers), len(drawings), 5), np.float32)
-    for number, layers in enumerate(drawings.values()):
-        for coat, layer in zip(coats[:, number], layers, strict=False):
-            coat[:] = 1 - layer.amount, *(layer.amount * c for c in channels(layer.coat)), 1
-    mixtures = np.zeros((len(owners), 5), np.float32)
-    for coat, share in zip(coats, covers[..., None] / np.float32(FULL), strict=True):
-        mixtures = mixtures * (1 - share) + coat.take(owners, axis=0) * share
+def _mix(layers: list[Layer], firsts: Array, covers: Array) -> Array:
+    """Each column of `covers` is a mixture of the layers, from its first on."""
+    rows = [(1 - x.amount, *(x.amount * c for c in channels(x.coat)), 1) for x in layers]
+    coats = np.array(rows, np.float32)
+    mixtures = np.zeros((len(firsts), 5), np.float32)
+    for depth, share in enumerate(covers[..., None] / np.float32(FULL)):
+        mixtures = mixtures * (1 - share) + coats.take(firsts + depth, axis=0, mode="clip") * share
     return mixtures
+
+
+def _average(mask: Mask, zoom: int) -> Mask:
+    if zoom == 1:
+        return mask
+    height, width = (side // zoom for side in mask.indices.shape)
+    blocks = mask.indices.reshape(height, zoom, width, zoom).transpose(1, 3, 0, 2)
+    means = mask.mixtures.take(blocks.reshape(zoom**2, -1), axis=0).mean(axis=0)
+    return Mask(means, np.arange(height * width, dtype=np.uint8).reshape(height, width))
 
 
 class Square(NamedTuple):
@@ -187,15 +168,9 @@ class Square(NamedTuple):
 class MaskStore:
     def __init__(self, outlines: tuple[Outline, ...]) -> None:
         self._outlines = outlines
-        self._layers: dict[int, tuple[Layer, ...]] = {}
         self._masks: dict[Square, Mask] = {}
         self._bytes = 0
         self._lock = threading.Lock()
-        # The index of the outline that each is a turned copy of, or else its own.
-        unturned = {id(each.original): i for i, each in enumerate(outlines) if not each.turns}
-        self._originals = [
-            unturned[id(each.original)] if each.turns else i for i, each in enumerate(outlines)
-        ]
 
     def fetch(self, squares: Sequence[Square]) -> list[Mask]:
         """Turning the mask of the original costs far less than drawing the turned outline."""
@@ -206,30 +181,27 @@ class MaskStore:
             # In order, so that the squares of one outline are drawn in one batch.
             missing = sorted({square for square in originals if square not in self._masks})
             drawn = draw_masks([self.cut_patch(square) for square in missing])
-            self._masks.update(zip(missing, drawn, strict=True))
-            self._bytes += sum(m.mixtures.nbytes + m.indices.nbytes + _OVERHEAD for m in drawn)
+            for square, mask in zip(missing, drawn, strict=True):
+                self._masks[square] = mask
+                self._bytes += mask.mixtures.nbytes + mask.indices.nbytes + _OVERHEAD
             return [
                 _turn(self._masks[original], self._outlines[square.outline].turns)
                 for original, square in zip(originals, squares, strict=True)
             ]
 
-    def cut_patch(
-        self, square: Square, rows: slice = slice(None), cols: slice = slice(None)
-    ) -> Patch:
+    def cut_patch(self, square: Square, rows: slice = _ALL, cols: slice = _ALL) -> Patch:
         """Returns what to draw for these rows and columns of a square."""
         index, corner, height, width = square
-        if index not in self._layers:
-            layers = self._outlines[index].layers
-            self._layers[index] = tuple(part for layer in layers for part in uncross(layer))
-        top, left = corner // 2 * height, corner % 2 * width
-        down, across = range(top, top + height), range(left, left + width)
-        return Patch(self._layers[index], height, width, down[rows], across[cols])
+        down, across = range(height)[rows], range(width)[cols]
+        top, left = corner // 2 * height + down.start, corner % 2 * width + across.start
+        return Patch(self._outlines[index].layers, height, width, top, left, len(down), len(across))
 
     def _turn_back(self, square: Square) -> Square:
         index, corner, height, width = square
         for _ in range(self._outlines[index].turns):
+            index += _ANTICLOCKWISE[index % 4] - index % 4  # Its notch turns too.
             corner, height, width = _ANTICLOCKWISE[corner], width, height
-        return Square(self._originals[index], corner, height, width)
+        return Square(index, corner, height, width)
 
 
 @lru_cache(maxsize=2)

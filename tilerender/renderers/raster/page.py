@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from ...draw.scene import Item, Page, unknown_item
 from ...geometry.paths import Box
 from ...tiling.tiles import Array
 from .boards import AtlasPainter, SquarePainter, choose_zoom, resamples_atlas, suits_atlas
-from .canvas import BitmapPainter, Canvas, RulePainter, batch_paths
+from .canvas import BitmapPainter, Canvas, batch_paths
 from .coverage import FULL
 from .masks import SMALLEST_DRAWN
 from .pixels import Ink, TrueColour, as_image, pixel_format
@@ -43,17 +43,22 @@ class Raster:
         fitting = BAND_BYTES // np.dtype(self.pixels.dtype).itemsize // self.width
         self._rows = min(max(16, fitting), BAND_ROWS)
         self.bands = -(-self.height // self._rows)
-        self._tasks = list(list_tasks(page.items, self.pixels))
+        self._painters = list_painters(page.items, self.pixels)
 
     def band(self, number: int) -> Array:
         top = number * self._rows
-        rows = min(self._rows, self.height - top)
-        canvas = Canvas.blank(self.pixels, self.width, rows, self._background, top)
-        paint_tasks(self._tasks, canvas)
-        return canvas.array
+        return self._paint(top, min(top + self._rows, self.height), 0, self.width)
 
-    def array(self) -> Array:
-        return np.concatenate([self.band(number) for number in range(self.bands)])
+    def array(self, part: tuple[slice, slice] = np.s_[:, :]) -> Array:
+        """Returns these rows and columns of the page."""
+        (top, bottom, _), (left, right, _) = map(slice.indices, part, (self.height, self.width))
+        cuts = pairwise([*range(top, bottom, self._rows), bottom])
+        return np.concatenate([self._paint(*rows, left, right) for rows in cuts])
+
+    def _paint(self, top: int, bottom: int, left: int, right: int) -> Array:
+        blank = self.pixels.fill(bottom - top, right - left, self._background)
+        paint_all(self._painters, Canvas(self.pixels, blank, left, top))
+        return blank
 
     def image(self) -> Image:
         """Returns the whole page, in mode RGB or RGBA."""
@@ -67,6 +72,8 @@ class Raster:
 
 def add_matte(page: Page, matte: Colour) -> Page:
     """Lays a transparent page on that colour, for a format that has no transparency."""
+    if page.background:
+        return page
     items = (
         replace(item, ground=item.ground or matte)
         if isinstance(item, Board) and not item.shaped
@@ -111,39 +118,36 @@ def _stacks(tile_set: TileSet, ground: Ink, with_blanks: bool) -> set[tuple[Ink,
     return {(ground, *colours) for colours in stamps + blank}
 
 
-class Task(NamedTuple):
+class Painter(NamedTuple):
     box: Box  # Nothing is painted more than a pixel beyond it.
     paint: Callable[[Canvas], None]
 
 
-def list_tasks(items: Iterable[Item], pixels: TrueColour) -> Iterator[Task]:
-    """Rules that follow one another are painted together, and so are shapes and text."""
-    for _, group in groupby(items, lambda item: isinstance(item, Shape | Text) or type(item)):
+def list_painters(items: Iterable[Item], pixels: TrueColour) -> list[Painter]:
+    """Shapes, rules and text that follow one another are painted together."""
+    painters: list[Painter] = []
+    for _, group in groupby(items, lambda x: isinstance(x, Shape | Rules | Text) or id(x)):
         alike: list[Any] = list(group)
-        first: Item = alike[0]
-        match first:
+        item: Item = alike[0]
+        match item:
             case Board():
-                yield from (Task(board.box, _choose_painter(board, pixels)) for board in alike)
-            case Shape() | Text():
-                yield from (Task(batch.box, batch.paint) for batch in batch_paths(alike, pixels))
-            case Rules():
-                yield Task((rules := RulePainter(alike, pixels)).box, rules.paint)
+                paint = (AtlasPainter if suits_atlas(item) else SquarePainter)(item, pixels).paint
+                overlay = partial(Canvas.overlay, paint=paint)
+                painters.append(Painter(item.box, overlay if is_overlaid(item) else paint))
+            case Shape() | Rules() | Text():
+                painters += (Painter(each.box, each.paint) for each in batch_paths(alike, pixels))
             case Bitmap():
-                yield from (Task(bitmap.box, BitmapPainter(bitmap).paint) for bitmap in alike)
+                painters.append(Painter(item.box, BitmapPainter(item).paint))
             case _:
-                unknown_item(first)
+                unknown_item(item)
+    return painters
 
 
-def paint_tasks(tasks: Iterable[Task], canvas: Canvas) -> None:
+def paint_all(painters: Iterable[Painter], canvas: Canvas) -> None:
     rows, cols = canvas.array.shape
-    for (x, y, width, height), paint in tasks:
+    for (x, y, width, height), paint in painters:
         if -width - 1 < x - canvas.left < cols + 1 and -height - 1 < y - canvas.top < rows + 1:
             paint(canvas)
-
-
-def _choose_painter(board: Board, pixels: TrueColour) -> Callable[[Canvas], None]:
-    paint = (AtlasPainter if suits_atlas(board) else SquarePainter)(board, pixels).paint
-    return partial(Canvas.overlay, paint=paint) if is_overlaid(board) else paint
 
 
 def is_overlaid(board: Board) -> bool:

@@ -17,8 +17,6 @@ from .coverage import FULL
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_EVEN, _HALVES = 0x00FF00FF, 0x00010001 * FULL // 2
-
 Ink = Colour | None  # None is transparent.
 PixelBox = tuple[int, int, int, int]  # Left, top, right and bottom.
 
@@ -70,6 +68,9 @@ class TrueColour:
     def code(self, ink: Ink) -> int:
         return int.from_bytes(bytes((*channels(ink), 255)), sys.byteorder) if ink else 0
 
+    def fill(self, height: int, width: int, ink: Ink) -> Array:
+        return np.full((height, width), self.code(ink), self.dtype)
+
     def encode(self, rgba: Array) -> Array:
         """From bytes whose last axis is red, green, blue and opacity."""
         return rgba.view(np.uint32)[..., 0]
@@ -80,20 +81,12 @@ class TrueColour:
 
     def blend(self, below: Array, codes: Array, covers: Array) -> Array:
         """Returns each pixel with its colour painted over it, by a coverage from 0 to FULL."""
-        shares = covers.astype(np.uint32)
-        # Two channels are mixed at once, each with a spare byte above it for the products.
-        even, odd = (
-            (codes >> by & _EVEN) * shares + (below >> by & _EVEN) * (FULL - shares) + _HALVES
-            for by in (0, 8)
-        )
-        mixed: Array = (even // FULL & _EVEN) | (odd // FULL & _EVEN) << 8
-        if len(clear := np.flatnonzero((as_rgba(below)[:, 3] < 255) & (covers > 0))):
-            under, over = as_rgba(below[clear]), as_rgba(codes[clear]).astype(float)
-            coat = covers[clear, None] / FULL
-            opacity = coat + (1 - coat) * under[:, 3:] / 255
-            rgb = under[:, :3] + (over - under)[:, :3] * (coat / opacity)
-            mixed[clear] = self.encode(np.rint(np.hstack([rgb, 255 * opacity])).astype(np.uint8))
-        return mixed
+        under, over = (as_rgba(each).T.astype(np.float32) for each in (below, codes))
+        coat = covers * np.float32(255 / FULL)
+        opacity = coat + (1 - coat / 255) * under[3]
+        under += (over - under) * (coat / np.maximum(opacity, 1))
+        under[3] = opacity
+        return self.encode((under.T + 0.5).astype(np.uint8, order="C"))
 
 
 class Indexed(TrueColour):
@@ -115,9 +108,6 @@ class Indexed(TrueColour):
         self._codes = {ink: index for index, ink in enumerate(flats)}
         self._colours = np.append(np.array([*map(true.code, flats)], np.uint32), mixtures)
         self.palette = as_rgba(self._colours)
-        # What results from each flat colour, at each coverage, over each index; filled as needed.
-        self._blends = np.empty((len(flats), FULL + 1, len(self._colours)), np.uint8)
-        self._has_blends = np.zeros(len(flats), bool)
 
     def code(self, ink: Ink) -> int:
         return self._codes[ink]
@@ -131,14 +121,8 @@ class Indexed(TrueColour):
         return self._colours.take(pixels)
 
     def blend(self, below: Array, codes: Array, covers: Array) -> Array:
-        _, levels, count = self._blends.shape
-        for code in np.bincount(codes[~self._has_blends.take(codes)]).nonzero()[0]:
-            cover, under = np.divmod(np.arange(levels * count), count)
-            over = self._colours[code].repeat(len(under))
-            blended = TrueColour().blend(self._colours[under], over, cover)
-            self._blends[code] = self.encode(as_rgba(blended)).reshape(levels, count)
-            self._has_blends[code] = True
-        return self._blends.take((codes.astype(np.intp) * levels + covers) * count + below)
+        blended = TrueColour().blend(self.decode(below), self.decode(codes), covers)
+        return self.encode(as_rgba(blended))
 
 
 def nearest(colours: Array, palette: Array) -> Array:
