@@ -1,7 +1,6 @@
 """The subtitle, the sizes of small text and logos, and what keeps them legible."""
 
 import io
-from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from support import ROOT, cli, mismatch, page_of, pdf_pixels, pixels, scene_of, 
 
 from tilerender import InputError, TilerenderWarning, build_gallery, render, sheet
 from tilerender.draw.items import Bitmap
-from tilerender.draw.typeface import Typeface, thicken
+from tilerender.draw.typeface import Typeface
 from tilerender.plugin import Shape, Text
 
 EVENT = {"title": "Night Shift", "subtitle": "12 to 17 May", "caption": "The Old Tram Shed, Leeds"}
@@ -88,15 +87,9 @@ def test_a_text_size_that_a_subtitle_cannot_follow_gets_a_warning():
         page_of(render(8, title="Hill", subtitle="Hill", text_size=400, paper="400x600px"))
 
 
-def test_thickening_works_whichever_way_a_font_draws_its_contours():
-    line = Typeface().line("o", (0, 0), 1, "#000000")
-    ((glyph, *at),) = line.glyphs
-    mirrored = tuple(
-        (step[0], *(v * (-1) ** n for n, v in enumerate(step[1:]))) for step in glyph.outline
-    )
-    other = replace(line, glyphs=((replace(glyph, outline=mirrored), *at),))
-    assert measure_ink(thicken(other)) == pytest.approx(measure_ink(thicken(line)), rel=1e-3)
-    assert measure_ink(thicken(line)) > 1.15 * measure_ink(line)
+def test_medium_letters_are_heavier_and_keep_their_places():
+    line, medium = (Typeface(medium=m).line("o", (0, 0), 1, "#000000") for m in (False, True))
+    assert measure_ink(medium) > 1.15 * measure_ink(line) and medium.width == line.width
 
 
 def test_a_subtitle_is_no_heavier_than_a_title_in_a_font_of_one_weight():

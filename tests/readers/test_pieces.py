@@ -28,7 +28,8 @@ from support import (
 from tilerender import InputError, LimitError, TilerenderWarning, render, sheet, solve
 from tilerender.draw import areas
 from tilerender.draw.items import Text
-from tilerender.draw.pieces import PieceForm
+from tilerender.draw.pieces import trace_borders
+from tilerender.draw.shapes.form import Form
 from tilerender.figure.figure import document_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:passed over")
@@ -219,9 +220,9 @@ def test_the_whole_palette_is_used_unless_the_fewest_are_asked_for():
 def test_an_outline_is_the_piece_less_half_the_gap(rows):
     for cells in shapes_in(rows):
         ideal = unary_union([box(c, r, c + 1, r + 1) for r, c in cells])
-        sharp = areas.fill(PieceForm(0.2, cells=cells).edge())
+        sharp = areas.fill(Form(0.2, borders=trace_borders(cells)).edge())
         assert sharp.symmetric_difference(ideal.buffer(-0.1, join_style="mitre")).area < 1e-9
-        rounded = areas.fill(PieceForm(0.2, 0.3, cells=cells).edge())
+        rounded = areas.fill(Form(0.2, 0.3, borders=trace_borders(cells)).edge())
         assert ideal.buffer(0.02).covers(rounded) and 0.8 < rounded.area / sharp.area < 1.05
         assert not rounded.equals(sharp)
 

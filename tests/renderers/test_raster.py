@@ -19,14 +19,12 @@ from tilerender.draw.typeface import Typeface
 from tilerender.figure.figure import document_of
 from tilerender.figure.saving import prepare
 from tilerender.geometry.paths import (
-    Arc,
     Box,
     circle,
     place_path,
     polygon,
     polyline,
     rectangle,
-    through,
 )
 from tilerender.renderers.raster import boards, canvas, film, masks, page
 from tilerender.renderers.raster.coverage import FULL
@@ -138,12 +136,6 @@ def test_an_empty_path_and_many_layers_can_be_drawn():
     assert not draw_opacity(Layer(()), Layer(polyline([(1, 1)]), 0.1)).any()
     dots = [Layer(circle(x / 4, y / 4, 0.1)) for x in range(1, 8) for y in range(1, 8)]
     assert np.array_equal(draw_opacity(*dots), sum(map(draw_opacity, dots)))
-
-
-@pytest.mark.parametrize("radius", [0, 0.03, 7])
-def test_a_circle_is_four_arcs(radius):
-    arcs = (Arc(0.3, 2, radius, quarter / 4, (quarter + 1) / 4) for quarter in range(4))
-    assert circle(0.3, 2, radius) == through(arcs)
 
 
 @pytest.mark.parametrize("shape", SHAPE_NAMES.built_in)

@@ -76,7 +76,7 @@ def convert_even_odd(path: Path) -> Path:
     shapely.prepare(polygons)
     depths = np.sum([shapely.intersects_xy(polygon, starts) for polygon in polygons], axis=0)
     return paths.join_paths(
-        contour if polygon.exterior.is_ccw == bool(depth % 2) else paths.reverse_contour(contour)
+        contour if polygon.exterior.is_ccw == bool(depth % 2) else paths.reverse(contour)
         for (contour, polygon), depth in zip(contours, depths, strict=True)
     )
 

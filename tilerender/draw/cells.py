@@ -11,7 +11,7 @@ import numpy as np
 from ..base.errors import LimitError
 from ..colours.lab import readable_on
 from ..colours.values import Colour, gradient, mix
-from ..geometry.paths import Box, join_paths, polyline
+from ..geometry.paths import Box, cross
 from ..geometry.walls import find_walls
 from ..tiling.arrangement import MAX_PIECE_CELLS, Arrangement
 from ..tiling.tiles import Array
@@ -107,8 +107,7 @@ def mark_removed(
     for row, col in removed:
         y, x = row - window.row, col - window.col
         if window.holds(row, col) and around[y : y + 3, x : x + 3].sum() > 5:
-            ends = [[(x + 0.2, y + a), (x + 0.8, y + 1 - a)] for a in (0.2, 0.8)]
-            yield Shape(join_paths(map(polyline, ends)), look.muted_ink, _FIRM_LINE)
+            yield Shape(cross(x + 0.5, y + 0.5, 0.3), look.muted_ink, _FIRM_LINE)
 
 
 def shade_cells(

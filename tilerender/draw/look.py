@@ -17,7 +17,7 @@ from ..colours.lab import as_colours, as_rgb, distance, is_light, readable_on, t
 from ..colours.paint import FADE, Paint
 from ..colours.schemes import number_colours
 from ..colours.values import Colour, annotate, facts_of, mix
-from ..geometry.paths import Box, circle, join_paths, rectangle, reverse_contour
+from ..geometry.paths import Box, circle, join_paths, rectangle, reverse
 from ..tiling.arrangement import Arrangement
 from ..tiling.tiles import CORNERS, Array, Tiles
 from ..tiling.window import Cell, Window
@@ -288,7 +288,7 @@ class Look(PageLook):
             inside = rectangle(cell.grown(-0.02))
         # The lines are a ring. PDF viewers round a plain rectangle out to whole pixels, so one
         # that lay on top would cover them.
-        ring = Layer(whole + reverse_contour(inside), 0, lines, 1)
+        ring = Layer(whole + reverse(inside), 0, lines, 1)
         if theme.ground:
             return Outline((Layer(whole, 0, face, 1), ring), (0,))
         return Outline((ring if self.ruled else Layer(inside, 0, face, 1),), (0,))

@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from ..colours.lab import as_rgb, blends, readable_on
 from ..colours.values import mix
-from ..geometry.paths import Box, circle, join_paths, rectangle, ring, through
+from ..geometry.paths import Box, circle, cross, rectangle, through
 from ..tiling.window import Cell, Window
 from .items import Rules, Shape
 from .look import Look
@@ -31,8 +31,7 @@ def hole_mark(look: Look) -> Shape:
     if theme.hole == "square":
         return Shape(rectangle(Box(-0.5, -0.5, 1, 1).grown(-theme.gap / 2)), colour)
     if theme.hole == "cross":
-        strokes = (through([(-0.26, y), (0.26, -y)], closed=False) for y in (-0.26, 0.26))
-        return Shape(join_paths(strokes), colour, 0.13)
+        return Shape(cross(0, 0, 0.26), colour, 0.13)
     if theme.hole == "ring":
         return Shape(circle(0, 0, 0.3), colour, 0.12)
     return Shape(circle(0, 0, 0.36), colour)
@@ -79,23 +78,21 @@ def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[It
 
 
 def cross_out(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
-    spots = sorted({(col - window.col, row - window.row) for row, col in cells})
-    if squares := tuple(Box(x, y, 1, 1).grown(-0.04) for x, y in spots):
-        yield Rules(squares, mix(FAULT, "#ffffff", 0.85))
+    spots = sorted({_centre(window, cell) for cell in cells})
+    yield from tint_cells(window, cells, 0.85)
     for x, y in spots[: 4096 if window.longer_side <= 256 else 0]:
-        ends = [[(x + 0.28, y + a), (x + 0.72, y + 1 - a)] for a in (0.28, 0.72)]
-        yield Shape(join_paths(through(line, closed=False) for line in ends), FAULT, 0.13)
+        yield Shape(cross(x, y, 0.22), FAULT, 0.13)
 
 
-def mark_contested(cells: Sequence[Cell]) -> Iterator[Item]:
-    if squares := tuple(Box(col, row, 1, 1).grown(-0.04) for row, col in cells):
-        yield Rules(squares, mix(FAULT, "#ffffff", 0.5))
+def tint_cells(window: Window, cells: Sequence[Cell], paleness: float) -> Iterator[Item]:
+    if spots := sorted({_centre(window, cell) for cell in cells}):
+        squares = tuple(Box(*at, 0, 0).grown(0.46) for at in spots)
+        yield Rules(squares, mix(FAULT, "#ffffff", paleness))
 
 
-def ring_cells(cells: Sequence[Cell]) -> Iterator[Item]:
-    for row, col in cells:
-        yield Shape(ring(col + 0.5, row + 0.5, 0.4, 0.16), "#ffffff")
-        yield Shape(ring(col + 0.5, row + 0.5, 0.4, 0.1), FAULT)
+def ring_cells(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
+    for path in (circle(*_centre(window, cell), 0.4) for cell in cells):
+        yield from (Shape(path, "#ffffff", 0.16), Shape(path, FAULT, 0.1))
 
 
 def lead_eye_to(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
@@ -107,5 +104,5 @@ def lead_eye_to(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
     for at in (_centre(window, cell) for cell in cells[:_MOST_MARKED]):
         if len(centres) < _MOST_RINGS and all(math.dist(at, other) > radius for other in centres):
             centres.append(at)
-            yield Shape(ring(*at, radius, side / 100), "#ffffff")
-            yield Shape(ring(*at, radius, side / 180), FAULT)
+            yield Shape(circle(*at, radius), "#ffffff", side / 100)
+            yield Shape(circle(*at, radius), FAULT, side / 180)

@@ -5,21 +5,20 @@ and cuts where the cells are.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
 from functools import cache, lru_cache
 
 import numpy as np
 
 from ..colours.lab import as_rgb, readable_on
 from ..colours.values import Colour
-from ..geometry.paths import Arc, Box, Path, Point, contours, join_paths, through
-from ..geometry.walls import Node, measure_turn, trace_loops
-from ..tiling.pieces import PieceBoard, Pieces, Polyomino
+from ..geometry.paths import Box, Path, Point, place_path
+from ..geometry.walls import trace_loops
+from ..tiling.pieces import PieceBoard, Pieces
 from ..tiling.tiles import Array
-from ..tiling.window import Cell, Window
+from ..tiling.window import Cell
 from . import cells, marks
-from .board import Board
 from .cells import BARE, OUTSIDE
 from .drawing import Drawing, View
 from .items import Copies, Parts, Rules, Shape
@@ -27,14 +26,11 @@ from .look import RULING, Look, choose_keyline, list_keys, needs_keyline
 from .outlines import crop_path
 from .scene import Item
 from .shapes.built_in import BUILT_IN_SHAPES
-from .shapes.form import Form
+from .shapes.form import Border, Form
 from .typeface import CAP_HEIGHT, printable
 
-# Clockwise from the east, as steps in x and y. Each is a quarter turn more than the one before.
-_HEADINGS = (1, 0), (0, 1), (-1, 0), (0, -1)
-
 PIECE_SHAPES = "solid", "glass", "glazed"  # The other shapes are built on the geometry of an L.
-_MOST_APART, _BLOCK = 300, 12
+_SIDES = (1, 0), (0, 1), (-1, 0), (0, -1)
 _SQUARE = (0, 0), (0, 1), (1, 0), (1, 1)
 _FIRM_OUTLINE = 0.05  # It tells a piece from the coloured cells beside it.
 
@@ -42,48 +38,12 @@ _FIRM_OUTLINE = 0.05  # It tells a piece from the coloured cells beside it.
 _FAULTY_FILLS = marks.FAULT, "#f47b20", "#9c0b3c", "#ff7d8c"
 
 
-@dataclass(frozen=True)
-class PieceForm(Form):
-    """It stands in for an L's form, before a shape that draws nothing but `edge`."""
-
-    cells: tuple[Cell, ...] = ()
-
-    def edge(self, inset: float = 0.0) -> Path:
-        near = min(self.gap / 2 + inset, 0.5)
-        outer = min(max(self.radius - inset, 0), 0.5 - near)
-        # As on an L, an inner corner follows the neighbour's outer one within the gap.
-        fillet = min(self.radius + self.gap, self.gap / 2 * (2 + math.sqrt(2))) + inset
-        inner = min(max(fillet, 0), 0.5) if self.radius else 0
-        return join_paths(
-            through(_round(corner, near, outer, inner) for corner in corners)
-            for corners in _list_corners(self.cells)
-        )
-
-
-def _round(corner: tuple[Node, Node, Node], near: float, outer: float, inner: float) -> Arc:
-    last, (y, x), _ = corner
-    length = math.dist(last, (y, x))
-    heading = _HEADINGS.index(((x - last[1]) / length, (y - last[0]) / length))
-    (ahead_x, ahead_y), (left_x, left_y) = _HEADINGS[heading], _HEADINGS[heading - 1]
-    if measure_turn(*corner) > 0:
-        back, start = near + outer, (heading - 1) / 4
-        centre = x - (ahead_x + left_x) * back, y - (ahead_y + left_y) * back
-        return Arc(*centre, outer, start, start + 0.25)
-    out, start = inner - near, (heading + 1) / 4
-    centre = x + (left_x - ahead_x) * out, y + (left_y - ahead_y) * out
-    return Arc(*centre, inner, start, start - 0.25)
-
-
 @lru_cache(maxsize=256)
-def _list_corners(cells: tuple[Cell, ...]) -> list[list[tuple[Node, Node, Node]]]:
-    """Returns those of each loop, each between the last and the next."""
+def trace_borders(cells: tuple[Cell, ...]) -> tuple[Border, ...]:
     rows, cols = np.transpose(cells)
     mask = np.zeros((rows.max() + 3, cols.max() + 3), bool)
     mask[rows + 1, cols + 1] = True
-    return [
-        list(zip(loop[-1:] + loop[:-1], loop, loop[1:] + loop[:1], strict=True))
-        for loop in trace_loops(mask)
-    ]
+    return tuple(tuple((x, y) for y, x in loop) for loop in trace_loops(mask))
 
 
 def move_to_origin(cells: tuple[Cell, ...]) -> tuple[tuple[Cell, ...], Point]:
@@ -103,21 +63,11 @@ def find_label_spot(cells: tuple[Cell, ...]) -> Point:
         return across + 0.5, down + 0.5
 
     def rate(cell: Cell) -> float:
-        joins = sum((cell[0] + y, cell[1] + x) in inside for x, y in _HEADINGS)
+        joins = sum((cell[0] + y, cell[1] + x) in inside for x, y in _SIDES)
         return math.dist(cell, (down, across)) - 0.3 * joins
 
     row, col = min(cells, key=rate)
     return col + 0.5, row + 0.5
-
-
-def trace_apart(board: Board, clearance: float) -> Iterator[Path]:
-    """Yields each piece's own outlines to cut along, a hole before the piece round it."""
-    pieces, _ = board.laid()
-    assert isinstance(pieces, Pieces)
-    for piece in pieces.each:
-        shape, at = move_to_origin(piece.cells)
-        edge = Shape(PieceForm(clearance, cells=shape).edge(), "").placed(1, *at)
-        yield from contours(_crop(edge, board.window, piece).path)[::-1]
 
 
 class PieceLook(Look):
@@ -136,7 +86,7 @@ class PieceLook(Look):
         keyline = (
             choose_keyline(palette, behind) if needs_keyline(as_rgb([fill]), behind)[0] else None
         )
-        layers = self.shape.layers(PieceForm(**vars(form), cells=cells), keyline)
+        layers = self.shape.layers(replace(form, borders=trace_borders(cells)), keyline)
         return [Shape(layer.path, layer.colour(fill), layer.stroke, "tile") for layer in layers]
 
     def draw_swatch(self, row: int, notch: int) -> tuple[Shape, ...]:
@@ -180,22 +130,17 @@ class PieceDrawing(Drawing):
             form = replace(form, outline=max(form.outline, _FIRM_OUTLINE))
         draw, pieces = cache(self.look.draw_piece), self._pieces
         assert pieces.position is not None
-        # Among many, those of one colour that lie near each other are one item, which is faster.
-        groups: dict[object, list[list[tuple[Shape, float, float]]]] = {}
-        window, is_crowded = self.window, len(pieces) > _MOST_APART
+        window, box = self.window, Box(0, 0, self.window.cols, self.window.rows)
         for piece, fill, position in zip(pieces.each, self._fills, pieces.position, strict=True):
             shape, (x, y) = move_to_origin(piece.cells)
-            layers = draw(form, shape, fill)
-            if is_crowded and all(window.holds(*cell) for cell in piece.cells):
-                placed = [(layer, x - window.col, y - window.row) for layer in layers]
-                groups.setdefault((fill, x // _BLOCK, y // _BLOCK), []).append(placed)
-                continue
-            numbered = (replace(layer, tile=int(position) + 1).placed(1, x, y) for layer in layers)
-            yield from (seen for each in numbered if (seen := _crop(each, window, piece)).path)
-        for group in groups.values():
-            for alike in zip(*group, strict=True):
-                first, parts = alike[0][0], Parts((each.path, 1, x, y) for each, x, y in alike)
-                yield Copies(parts, first.colour, first.stroke, "tile")
+            is_whole = all(window.holds(*cell) for cell in piece.cells)
+            for layer in draw(form, shape, fill):
+                part = layer.path, 1, x - window.col, y - window.row
+                path: Path = Parts([part])
+                if not is_whole:
+                    path = crop_path(place_path(*part), box, bool(layer.stroke))
+                if path:
+                    yield Copies(path, layer.colour, layer.stroke, "tile", int(position) + 1)
 
     def find_cover(self) -> tuple[Array, Sequence[Colour]]:
         colours, rows = np.unique(self._fills, return_inverse=True)
@@ -215,13 +160,12 @@ class PieceDrawing(Drawing):
             bare = [(r, c) for r, c in holes if self._owners[r - window.row, c - window.col] < 0]
             yield from marks.hole_marks(look, window, bare)
         yield from marks.cross_out(window, flaws.uncovered)
-        yield from marks.mark_contested(flaws.contested)
+        yield from marks.tint_cells(window, flaws.contested, 0.5)
         for number, piece in enumerate(flaws.overlapping):  # One outline shows through another.
             inset, colour = 0.05 + 0.08 * (number % 3), _FAULTY_FILLS[number % 3]
-            yield Shape(
-                PieceForm(look.theme.gap, 0.25, cells=piece.cells).edge(inset), colour, 0.06
-            )
-        yield from marks.ring_cells(flaws.ringed)
+            form = Form(look.theme.gap, 0.25, borders=trace_borders(piece.cells))
+            yield Shape(form.edge(inset), colour, 0.06)
+        yield from marks.ring_cells(window, flaws.ringed)
         specks = *sorted(flaws.wrong), *flaws.uncovered, *flaws.contested, *flaws.ringed
         yield from marks.lead_eye_to(window, specks)
 
@@ -242,13 +186,3 @@ class PieceDrawing(Drawing):
                 x, y = find_label_spot(tuple(cell for cell in piece if window.holds(*cell)))
                 at = x - window.col, y - window.row + size * CAP_HEIGHT / 2
                 yield look.typeface.line(label, at, size, ink, bold=True, align=0.5)
-
-
-def _crop(shape: Shape, window: Window, piece: Polyomino) -> Shape:
-    """Takes a shape on the whole board, and returns what the window shows of it."""
-    if window.row or window.col:
-        shape = shape.placed(1, -window.col, -window.row)
-    if all(window.holds(*cell) for cell in piece.cells):
-        return shape
-    box = Box(0, 0, window.cols, window.rows)
-    return replace(shape, path=crop_path(shape.path, box, bool(shape.stroke)))

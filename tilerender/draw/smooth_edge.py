@@ -32,7 +32,6 @@ from .typeface import CAP_HEIGHT
 
 _UNITS = 50  # To a square, while curves are flattened.
 _BROAD = 0.25  # In squares. A stroke this wide is cut as an area, and any other as a line.
-_FINEST_BLOCK, _COARSEST_BLOCK = 4, 256  # In cells.
 _LEAST_LABELLED = 0.004  # In cells. A smaller piece is a speck that nobody could lay.
 _UNDERLAP = 0.04  # Where tiles have no gap, a piece reaches this far under its neighbours.
 
@@ -184,9 +183,10 @@ def _cut_tile(
     outline: Outline, row: int, col: int, side: _Side, seamless: bool
 ) -> list[tuple[Layer, paths.Path, float]]:
     """Returns what is left of each layer, with the width of its stroke."""
-    scale, pieces = outline.scale, []
-    step = max(2 * scale, _FINEST_BLOCK)
-    if not (near := _take_block(side, step, row // step, col // step)):
+    scale, far, pieces = outline.scale, 3 * outline.scale, []
+    # A long outline is slow to cut along, so the part near the tile is taken first.
+    near = shapely.clip_by_rect(side.kept, col - scale, row - scale, col + far, row + far)
+    if not (near := shapely.make_valid(near, method="structure", keep_collapsed=False)):
         return []
     for number, layer in enumerate(outline.layers):
         is_line = 0 < layer.stroke < _BROAD
@@ -197,18 +197,6 @@ def _cut_tile(
         path = paths.join_paths(map(_as_path, shapely.intersection(drawn, kept)))
         pieces += [(layer, path, layer.stroke * scale if is_line else 0.0)] if path else []
     return pieces
-
-
-@lru_cache(maxsize=4096)
-def _take_block(side: _Side, step: int, down: int, across: int) -> Area:
-    """Returns what is kept of a square of two steps, and a little more. A long outline is slow to
-    cut along, so each block is taken from a larger one."""
-    if step > _COARSEST_BLOCK:
-        return side.kept
-    left, top, width = across * step - 1, down * step - 1, 2 * step + 2
-    larger = _take_block(side, 4 * step, down // 4, across // 4)
-    parts = shapely.get_parts(larger & shapely.box(left, top, left + width, top + width))
-    return shapely.multipolygons(parts[shapely.area(parts) > 0])
 
 
 @lru_cache(maxsize=512)

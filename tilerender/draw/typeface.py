@@ -3,28 +3,18 @@
 from __future__ import annotations
 
 import unicodedata
-from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from ..base.errors import ContentError
 from ..colours.values import Colour
-from ..geometry.paths import Path, contours, points
-from ..tiling.tiles import Array
 from .items import Text
 
 if TYPE_CHECKING:
     from ..text.faces import Face
-    from ..text.font import Glyph
 
 CAP_HEIGHT = 0.69  # A line is centred on this height of the default font's capitals, in ems.
-
-# How far each edge moves, in ems. Level strokes grow less than upright ones, as in a true medium.
-_GROWTH = 0.012, 0.008
-_SHARPEST = 0.25  # This limits how far the tip of a sharp corner moves.
 
 
 def printable(text: str) -> str:
@@ -58,6 +48,7 @@ class Typeface(NamedTuple):
     context: str = ""  # The whole text, since a line by itself may not show its language.
     maths: bool = False  # What stands between two dollar signs is a formula.
     slack: float = 1  # A line is given this many times its width, for a wider font to set it in.
+    medium: bool = False  # Its regular letters are thickened, and keep their places.
 
     @classmethod
     def load(cls, source: str | PathLike[str] | None) -> Typeface:
@@ -109,11 +100,12 @@ class Typeface(NamedTuple):
         from ..text.lines import set_line, set_line_with_maths
 
         set_words = set_line_with_maths if self.maths and "$" in content else set_line
-        line = set_words(self.faces, content, bold, backward, self.context)
+        line = set_words(self.faces, content, bold, backward, self.context, self.medium)
         (x, y), width, glyphs = at, self.slack * line.width * size, line.glyphs
         if indent := align * (self.slack - 1) * line.width:
             glyphs = tuple((glyph, right + indent, down) for glyph, right, down in glyphs)
-        return Text(content, glyphs, x - align * width, y, size, width, colour, bold, align)
+        x -= align * width
+        return Text(content, glyphs, x, y, size, width, colour, bold, align, self.medium)
 
 
 @lru_cache(maxsize=512)
@@ -121,44 +113,3 @@ def _shape_digit(typeface: Typeface, pair: str) -> tuple[tuple[Any, ...], float]
     """Returns the glyphs of the first digit, and the step to the next, with their kerning."""
     step = typeface.width(pair, bold=True) - (typeface.width(pair[1], bold=True) if pair[1:] else 0)
     return typeface.line(pair[0], (0, 0), 1, "", bold=True).glyphs, step
-
-
-def thicken(text: Text) -> Text:
-    """The letters keep their places, so the line keeps its width."""
-    glyphs = tuple((_thicken_glyph(glyph), x, y) for glyph, x, y in text.glyphs)
-    return replace(text, glyphs=glyphs, medium=True)
-
-
-@lru_cache(maxsize=1024)
-def _thicken_glyph(glyph: Glyph) -> Glyph:
-    parts = list(contours(glyph.outline))
-    rings = [np.array([point for step in part for point in points(step)]) for part in parts]
-    # TrueType draws its outer contours clockwise, and PostScript the other way round.
-    outward = np.sign(sum(map(_measure_area, rings)))
-    moved = (ring + outward * _find_mitres(ring) * _GROWTH for ring in rings)
-    outline = tuple(step for pair in zip(parts, moved, strict=True) for step in _redraw(*pair))
-    return replace(glyph, outline=outline, font=f"{glyph.font}-500")
-
-
-def _measure_area(ring: Array) -> float:
-    """Its sign says which way the ring runs."""
-    (x, y), (next_x, next_y) = ring.T, np.roll(ring, -1, axis=0).T
-    return float(x @ next_y - y @ next_x) / 2
-
-
-def _find_mitres(ring: Array) -> Array:
-    """Returns the move of each point that shifts both of its edges sideways by 1."""
-    edges = np.roll(ring, -1, axis=0) - ring
-    real = np.flatnonzero(edges.any(axis=1))  # A point that repeats makes an edge of no length.
-    if not len(real):
-        return np.zeros_like(ring)
-    normals = edges[real, ::-1] * (1, -1) / np.hypot(*edges[real].T)[:, None]
-    following = real.searchsorted(np.arange(len(ring)))
-    before, after = normals[following - 1], normals[following % len(real)]
-    mitres: Array = (before + after) / np.maximum(1 + (before * after).sum(1), _SHARPEST)[:, None]
-    return mitres
-
-
-def _redraw(contour: Path, ring: Array) -> Path:
-    numbers = iter(ring.round(4).ravel().tolist())
-    return tuple((step[0], *(next(numbers) for _ in step[1:])) for step in contour)

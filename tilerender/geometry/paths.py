@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -95,31 +94,16 @@ def polyline(corners: Iterable[Point]) -> Path:
 
 
 def circle(x: float, y: float, radius: float) -> Path:
-    """It is written out, and not made of arcs, because a dotted tile has thousands."""
-    left, near_left, x, near_right, right = _list_stops(x, radius)
-    top, near_top, y, near_bottom, bottom = _list_stops(y, radius)
-    curves = (
-        ("C", right, near_bottom, near_right, bottom, x, bottom),
-        ("C", near_left, bottom, left, near_bottom, left, y),
-        ("C", left, near_top, near_left, top, x, top),
-        ("C", near_right, top, right, near_top, right, y),
-    )
-    return ("M", right, y), *(curves if radius else ()), ("Z",)
+    return place_path(_UNIT_CIRCLE, radius, x, y)
 
 
-@lru_cache(maxsize=256)
-def _list_stops(centre: float, radius: float) -> tuple[float, ...]:
-    """Returns where a circle's ends and control points lie along one axis."""
-    pull = 4 / 3 * math.tan(math.tau / 16)
-    return tuple(round(centre + radius * share, 9) for share in (-1.0, -pull, 0.0, pull, 1.0))
+_UNIT_CIRCLE = through(Arc(0, 0, 1, quarter / 4, (quarter + 1) / 4) for quarter in range(4))
 
 
-def ring(x: float, y: float, radius: float, width: float) -> Path:
-    """Returns a ring to fill."""
-    inside = (
-        Arc(x, y, radius - width / 2, -quarter / 4, -(quarter + 1) / 4) for quarter in range(4)
-    )
-    return circle(x, y, radius + width / 2) + through(inside)
+def cross(x: float, y: float, reach: float) -> Path:
+    """Returns the two strokes of an X."""
+    left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
+    return polyline([(left, top), (right, bottom)]) + polyline([(left, bottom), (right, top)])
 
 
 def rectangle(box: Box) -> Path:
@@ -155,19 +139,17 @@ def contours(path: Path) -> list[Path]:
     return [path[start:end] for start, end in pairwise([*starts, len(path)])]
 
 
-def reverse_contour(contour: Path) -> Path:
-    """Returns the same closed contour, the other way round."""
-    steps = [step for step in contour if step[0] != "Z"]
-    back = [
-        ("C", *step[3:5], *step[1:3], *before[-2:]) if step[0] == "C" else (step[0], *before[-2:])
-        for before, step in pairwise(steps)
-    ]
-    return ("M", *steps[-1][-2:]), *back[::-1], ("Z",)
-
-
 def reverse(path: Path) -> Path:
     """Returns the closed path the other way round. Added to a filled path, it makes a hole."""
-    return join_paths(map(reverse_contour, contours(path)))
+    result: list[Step] = []
+    for contour in contours(path):
+        steps = [step for step in contour if step[0] != "Z"]
+        back = [
+            ("C", *step[3:5], *step[1:3], *before[-2:]) if step[0] == "C" else ("L", *before[-2:])
+            for before, step in pairwise(steps)
+        ]
+        result += ("M", *steps[-1][-2:]), *back[::-1], ("Z",)
+    return tuple(result)
 
 
 def flatten(path: Path, scale: float = 1) -> list[Array]:

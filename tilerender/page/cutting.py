@@ -10,13 +10,14 @@ from ..base.errors import InputError, LimitError
 from ..draw.board import Board
 from ..draw.items import Copies, Parts, Shape, Text
 from ..draw.outlines import crop_path
-from ..draw.pieces import trace_apart
+from ..draw.pieces import move_to_origin, trace_borders
 from ..draw.scene import Page
 from ..draw.shapes.form import Form
 from ..geometry import paths
 from ..geometry.paths import Box, Path, Point
 from ..geometry.walls import find_walls, join_into_trails
-from ..tiling.tiles import CORNERS, Array, Tiles
+from ..tiling.pieces import Pieces
+from ..tiling.tiles import CORNERS, Array
 
 _MOST_PATCHES = 2**25
 _INK, _ENGRAVING = "#ff0000", "#0000ff"  # Most laser software cuts red, and scores blue.
@@ -61,18 +62,23 @@ def _trace_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:
 
 
 def _trace_pieces(board: Board, box: Box, clearance: float) -> Iterator[Path]:
-    if not isinstance(board.laid()[0], Tiles):
-        yield from trace_apart(board, clearance)
-    edges = [
-        Form(gap=clearance / outline.scale, notch=CORNERS[index % 4]).edge()
-        for index, outline in enumerate(board.outlines[:-1])
-    ]
+    """Yields each piece's own outlines, a hole before the piece round it."""
+    for path in _list_outlines(board, clearance):
+        if not all(box.holds(*step[-2:]) for step in path if step[1:]):
+            path = crop_path(path, box.grown(-clearance / 2), stroked=False)
+        yield from paths.contours(path)[::-1]
+
+
+def _list_outlines(board: Board, clearance: float) -> Iterator[Path]:
+    if isinstance(pieces := board.laid()[0], Pieces):
+        for cells, (x, y) in (move_to_origin(piece.cells) for piece in pieces.each):
+            edge = Form(clearance, borders=trace_borders(cells)).edge()
+            yield paths.place_path(edge, 1, x - board.window.col, y - board.window.row)
+    scales = [outline.scale for outline in board.outlines[:-1]]
+    edges = [Form(clearance / s, notch=CORNERS[n % 4]).edge() for n, s in enumerate(scales)]
     for row, col, index, _ in np.column_stack(board.placements()).tolist():
         if index < len(edges):
-            path = paths.place_path(edges[index], board.outlines[index].scale, col, row)
-            if not all(box.holds(*step[-2:]) for step in path[:-1]):
-                path = crop_path(path, box.grown(-clearance / 2), stroked=False)
-            yield from paths.contours(path)
+            yield paths.place_path(edges[index], scales[index], col, row)
 
 
 def _trace_shared_edges(board: Board, box: Box) -> Iterator[Path]:
@@ -99,14 +105,7 @@ def _extent(trail: list[Point]) -> float:
 def _owners(board: Board, box: Box) -> tuple[Array, list[float], list[float]]:
     """Which tile covers each patch between the lines on which any has an edge, inside a border."""
     tiles, _ = board.laid()
-    top, left, side = tiles.squares()
-    spans = (
-        np.clip([start - origin, start - origin + side], low, low + length)
-        for start, origin, low, length in (
-            (left, board.window.col, box.x, box.width),
-            (top, board.window.row, box.y, box.height),
-        )
-    )
+    spans = replace(board, x=0, y=0, cell=1).locate(tiles, box).swapaxes(0, 1)
     (xs, across), (ys, down) = (np.unique(each, return_inverse=True) for each in spans)
     if len(xs) * len(ys) > _MOST_PATCHES:
         raise LimitError("these tiles are of too many sizes to cut; use fewer, or a smaller board")

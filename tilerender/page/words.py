@@ -9,7 +9,7 @@ from ..base.errors import warn
 from ..colours.values import Colour
 from ..draw.look import PageLook
 from ..draw.scene import Child, Group, Item
-from ..draw.typeface import CAP_HEIGHT, Typeface, thicken
+from ..draw.typeface import CAP_HEIGHT, Typeface
 from ..text.directions import is_backward
 from .fitting import shrink_to_fit, wrap
 
@@ -155,7 +155,6 @@ class _Style(NamedTuple):
     colour: Colour
     space_above: float = 0.0
     bold: bool = False
-    medium: bool = False
 
 
 class _Row(NamedTuple):
@@ -207,7 +206,8 @@ def _set_rows(
     face, ink, small = look.typeface, look.theme.ink, sizes.small
     measure = min(small_width, max(_CAPTION_MEASURE * small, 0.7 * small_width))
     title = _Style(words.title_typeface or face, sizes.title, 1.12, ink, bold=True)
-    subtitle = _Style(face, sizes.subtitle, 1.22, ink, 0.3 * sizes.subtitle, medium=face.has_bold)
+    medium = face._replace(medium=face.has_bold)
+    subtitle = _Style(medium, sizes.subtitle, 1.22, ink, 0.3 * sizes.subtitle)
     caption = _Style(face, small, 1.42, look.muted_ink, (1.1 if words.subtitle else 0.75) * small)
     rows: list[_Row] = []
     for text, style, room in (
@@ -231,7 +231,7 @@ def _set_lines(text: str, style: _Style, width: float, top: float) -> Iterator[_
         backward = is_backward(paragraph)
         for content in wrap(typeface, paragraph, width / size, bold) or [""]:
             line = typeface.line(content, (0, 0), size, style.colour, bold=bold, backward=backward)
-            items = (thicken(line) if style.medium else line,) if content else ()
+            items = (line,) if content else ()
             yield _Row(Group(items, line.width, 0), baseline, baseline + _DESCENT * size)
             baseline += style.leading * size
 

@@ -4,7 +4,7 @@ import io
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
@@ -26,6 +26,7 @@ from .faces import (
 from .names import names_a_font_file, split_face_name
 
 Outline = tuple[tuple[Any, ...], ...]  # Its steps are those of a scene's paths.
+_GROWTH = 0.024, 0.016  # In ems. Level strokes grow less than upright ones, as in a true medium.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Font:
     def __init__(self, face: Face, weight: int) -> None:
         import uharfbuzz
 
-        self.face = face
+        self.face, self._weight = face, weight
         tables = load_tables(face.source, face.number)
         self._font, self._em = uharfbuzz.Font(tables), tables.upem
         self._name = face.postscript_name
@@ -57,6 +58,13 @@ class Font:
         elif face.weights[0] < face.weights[1]:  # A variable font's default is often a hairline.
             self._font.set_variations({"wght": weight})
             self._name += f"-{weight}"
+
+    @cached_property
+    def thickened(self) -> "Font":
+        """The same letters in the same places, at a weight between regular and bold."""
+        font = Font(self.face, self._weight)
+        font._font.synthetic_bold, font._name = (*_GROWTH, True), f"{self._name}-500"
+        return font
 
     def has(self, char: str) -> bool:
         """Whether the character has an outline here: colour emoji fonts hold only bitmaps."""

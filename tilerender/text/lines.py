@@ -62,6 +62,9 @@ def _list_characters(face: Face) -> Any:
     return load_tables(face.source, face.number).unicodes
 
 
+Faces = tuple[Face, ...]
+
+
 class Line(NamedTuple):
     glyphs: tuple[tuple[Glyph, float, float], ...]
     width: float
@@ -74,10 +77,10 @@ def measure_line(faces: tuple[Face, ...], content: str, bold: bool, context: str
 
 
 def set_line(
-    faces: tuple[Face, ...], content: str, bold: bool, backward: bool | None, context: str
+    faces: Faces, content: str, bold: bool, backward: bool | None, context: str, medium: bool
 ) -> Line:
     languages = _list_languages(content, context)
-    line, *others = (_shape(faces, content, bold, backward, each) for each in languages)
+    line, *others = (_shape(faces, content, bold, backward, each, medium) for each in languages)
     _warn_of_licences(line)
     if languages[0] and any(_list_outlines(each) != _list_outlines(line) for each in others):
         warn(
@@ -88,7 +91,7 @@ def set_line(
 
 
 def set_line_with_maths(
-    faces: tuple[Face, ...], content: str, bold: bool, backward: bool | None, context: str
+    faces: Faces, content: str, bold: bool, backward: bool | None, context: str, medium: bool
 ) -> Line:
     """A formula that cannot be typeset stands as it was typed, since LaTeX may yet know it."""
     backward = is_backward(content) if backward is None else backward
@@ -99,7 +102,7 @@ def set_line_with_maths(
         if number % 2:
             with suppress(InputError):
                 part = Line(((formula := typeset(text), 0, 0),), formula.advance, ())
-        part = part or set_line(faces, text, bold, backward, context)
+        part = part or set_line(faces, text, bold, backward, context, medium)
         glyphs += ((glyph, width + x, y) for glyph, x, y in part.glyphs)
         width += part.width
     return Line(tuple(glyphs), width, faces)
@@ -111,11 +114,12 @@ def _list_languages(content: str, context: str) -> tuple[Language | None, ...]:
 
 @lru_cache(maxsize=4096)
 def _shape(
-    faces: tuple[Face, ...],
+    faces: Faces,
     content: str,
     bold: bool,
     backward: bool | None,
     language: Language | None,
+    medium: bool = False,
 ) -> Line:
     weight = BOLD if bold else REGULAR
     own = open_font(choose_face(faces, weight, language), weight) if faces else None
@@ -128,7 +132,7 @@ def _shape(
         ]
         for font, piece in pieces[:: -1 if is_reversed else 1]:
             used.append(font.face)
-            for glyph, step in font.shape(piece, is_reversed):
+            for glyph, step in (font.thickened if medium else font).shape(piece, is_reversed):
                 glyphs.append((glyph, width, 0.0))
                 width += step
     return Line(tuple(glyphs), width, tuple(dict.fromkeys(used)))

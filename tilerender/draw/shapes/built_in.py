@@ -7,7 +7,7 @@ from itertools import product
 from ...colours.values import Colour
 from ...geometry.paths import Arc, Path, Point, circle, join_paths, through
 from ..outlines import Layer
-from .form import TURNS, Form, TileShape, corner_arcs, edge_path, turn_point
+from .form import TURNS, Form, TileShape, turn_point
 
 _FINEST_PATTERN = 1 / 4  # Past this, hatching and contours grow with the tile again.
 
@@ -30,7 +30,7 @@ _JOINT_DARKNESS = 0.35
 
 def _face(form: Form, inset: float = 0.0, coat: Colour | None = None) -> Layer:
     radius = min(max(form.radius - inset, 0), 0.49 - form.gap / 2 - inset)
-    core = edge_path(form.notch, form.gap, 0, inset + radius, False), 2 * radius
+    core = Form(form.gap, notch=form.notch).edge(inset + radius), 2 * radius
     face = Layer(form.edge(inset), core=core if radius > 0 else None)
     return face._replace(coat=coat, amount=1) if coat else face
 
@@ -43,7 +43,7 @@ def _draw_solid(form: Form) -> list[Layer]:
 
 def _draw_bevel(form: Form) -> list[Layer]:
     width = min((form.weight or 0.13) * math.sqrt(form.fine), 0.45 - form.gap / 2)
-    facets = _facets(form.notch, form.gap, form.radius, width, form.filleted)
+    facets = _facets(form, width)
     return [
         _face(form),
         *(Layer(path, 0, *light) for path, light in zip(facets, _LIGHT, strict=True)),
@@ -75,7 +75,7 @@ def _draw_glaze(form: Form) -> list[Layer]:
 
 def _draw_inlay(form: Form) -> list[Layer]:
     """The gap is filled with a darker shade of the tile, so joints take the picture's colours."""
-    joint = Layer(edge_path(form.notch, 0, 0, 0, False), 0, "#000000", _JOINT_DARKNESS)
+    joint = Layer(Form(0, notch=form.notch).edge(), 0, "#000000", _JOINT_DARKNESS)
     return [joint, *_draw_solid(form)]
 
 
@@ -106,7 +106,7 @@ def _draw_contours(form: Form) -> list[Layer]:
     depth = 0.5 - form.gap / 2 - width / 2  # From the outermost line to the spine.
     count = min(round(8 / fine), max(1, round(depth / (2.2 * width))))
     rings = [form.edge(width / 2 + depth * ring / count) for ring in range(count)]
-    spine = corner_arcs(form.notch, form.gap, form.radius, 0.5 - form.gap / 2, form.filleted)[1:4]
+    spine = form.corners(0.5 - form.gap / 2)[1:4]
     return [Layer(join_paths([*rings, through(spine, closed=False)]), width)]
 
 
@@ -124,12 +124,11 @@ def _draw_hatching(form: Form) -> list[Layer]:
     return [*_draw_solid(form), *(Layer(path, width, ink, 1) for path in lines)]
 
 
-@lru_cache(maxsize=64)
-def _facets(notch: str, gap: float, radius: float, width: float, filleted: bool) -> list[Path]:
+def _facets(form: Form, width: float) -> list[Path]:
     """The bevel's faces that look up, right, down and left, each from mitre to mitre."""
-    outer, inner = (corner_arcs(notch, gap, radius, inset, filleted) for inset in (0, width + 0.02))
+    outer, inner = form.corners(), form.corners(width + 0.02)
     facets: list[list[Path]] = [[], [], [], []]
-    spine = corner_arcs(notch, 1, 0, 0)  # The face covers the facets, so they may reach this far.
+    spine = Form(1, notch=form.notch).corners()  # The face covers the facets, so they reach so far.
     for this, side in enumerate((0, 1, 0, 1, 2, 3)):
         after = (this + 1) % 6
         parts: list[Arc | Point] = [
@@ -140,7 +139,7 @@ def _facets(notch: str, gap: float, radius: float, width: float, filleted: bool)
                 for arc in (inner[after], spine[after], spine[this], inner[this])
             ),
         ]
-        facets[(side + TURNS[notch]) % 4].append(through(parts))
+        facets[(side + TURNS[form.notch]) % 4].append(through(parts))
     return [join_paths(paths) for paths in facets]
 
 
@@ -157,7 +156,7 @@ def _dots(notch: str, per_cell: int, inset: float, width: float) -> Path:
 
 @lru_cache(maxsize=256)
 def _hatching(notch: str, direction: Point, per_cell: int, inset: float) -> Path:
-    corners = [arc.point(0) for arc in corner_arcs(notch, 2 * inset, 0, 0)]
+    corners = [arc.point(0) for arc in Form(2 * inset, notch=notch).corners()]
     (a, b), lines = direction, []
     for step in range(-4 * per_cell, 4 * per_cell):
         level = (step + 0.5) / (per_cell - abs(a * b))  # The line a x + b y = level.

@@ -1,5 +1,6 @@
 """What a tile shape is, what it is told about a tile, and the geometry of the tile's edge."""
 
+import cmath
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, replace
@@ -8,11 +9,14 @@ from typing import Literal
 
 from ...base.registry import Record
 from ...colours.values import Colour
-from ...geometry.paths import Arc, Path, Point, points, through
+from ...geometry.paths import Arc, Path, Point, join_paths, points, through
 from ..outlines import Layer
 
 TURNS = {"ne": 0, "se": 1, "sw": 2, "nw": 3}  # Clockwise quarter turns, by notch.
 _KEYLINE = 0.04
+
+Border = tuple[Point, ...]  # Its corners, with the inside on the right hand.
+_L_BORDER = (0, 0), (1, 0), (1, 1), (2, 1), (2, 2), (0, 2)  # The third is the inner corner.
 
 
 @dataclass(frozen=True)
@@ -33,11 +37,17 @@ class Form:
     filleted: bool = True  # The inner corner may bulge into the gap.
     pattern: int = 0
     hatching: Colour | None = None  # Where `line` would not show on the tile.
+    borders: tuple[Border, ...] = ()  # Those of another polyomino, in the place of the L.
 
     def edge(self, inset: float = 0.0) -> Path:
         """Returns the tile's edge, with its gap and round corners, or a line parallel to it."""
         inset = min(inset, 0.5 - self.gap / 2)  # Any further, and it would turn inside out.
-        return edge_path(self.notch, self.gap, self.radius, inset, self.filleted)
+        borders = self.borders or (_trace_l(self.notch),)
+        return _join_corners(borders, self.gap, self.radius, inset, self.filleted)
+
+    def corners(self, inset: float = 0.0) -> list[Arc]:
+        """Returns the six corners of the L's `edge`, clockwise; the third is the inner one."""
+        return _round_corners(_trace_l(self.notch), self.gap, self.radius, inset, self.filleted)
 
     def turn(self, path: Path) -> Path:
         """Turns a path that is drawn for the notch "ne" to suit this tile."""
@@ -101,31 +111,34 @@ def square_centre(corner: int) -> Point:
     return corner % 2 + 0.5, corner // 2 + 0.5
 
 
+def _trace_l(notch: str) -> Border:
+    return tuple(turn_point(corner, notch) for corner in _L_BORDER)
+
+
 @lru_cache(maxsize=512)
-def edge_path(notch: str, gap: float, radius: float, inset: float, filleted: bool) -> Path:
-    return through(corner_arcs(notch, gap, radius, inset, filleted))
+def _join_corners(borders: tuple[Border, ...], *lengths: float) -> Path:
+    return join_paths(through(_round_corners(border, *lengths)) for border in borders)
 
 
-def corner_arcs(
-    notch: str, gap: float, radius: float, inset: float, filleted: bool = True
+def _round_corners(
+    border: Border, gap: float, radius: float, inset: float, filleted: float
 ) -> list[Arc]:
-    """Returns the six corners, clockwise; the third is the inner one."""
     near = gap / 2 + inset
     outer = min(max(radius - inset, 0), 0.5 - near)
-    # The inner corner follows the neighbour's outer one, as far as it can without
+    # An inner corner follows the neighbour's outer one, as far as it can without
     # bulging into the notch cell.
     inner = min(radius + gap, gap / 2 * (2 + math.sqrt(2))) * filleted + inset if radius else 0
-    inner = min(max(inner, 0), 1 - outer)
-    low, high = near + outer, 2 - near - outer
-    corners = [
-        Arc(low, low, outer, 0.5, 0.75),
-        Arc(high - 1, low, outer, 0.75, 1),
-        Arc(1 - near + inner, 1 + near - inner, inner, 0.5, 0.25),
-        Arc(high, low + 1, outer, 0.75, 1),
-        Arc(high, high, outer, 0, 0.25),
-        Arc(low, high, outer, 0.25, 0.5),
-    ]
-    return [_turn_arc(corner, notch) for corner in corners]
+    inner, arcs = min(max(inner, 0), 0.5 + near), []
+    corners = [complex(*corner) for corner in border]  # Times 1j, a heading turns to the right.
+    for number, here in enumerate(corners):
+        arriving, leaving = here - corners[number - 1], corners[(number + 1) % len(corners)] - here
+        arriving, leaving = arriving / abs(arriving), leaving / abs(leaving)
+        turn = (leaving / arriving).imag  # It is 1 at an outer corner, and -1 at an inner.
+        bend = outer if turn > 0 else inner
+        centre = here + 1j * (arriving + leaving) * (near + turn * bend)
+        start = cmath.phase(-leaving) / math.tau
+        arcs.append(Arc(centre.real, centre.imag, bend, start, start + turn / 4))
+    return arcs
 
 
 def turn_point(point: Point, notch: str) -> Point:
@@ -140,11 +153,6 @@ def turn_path(path: Path, notch: str) -> Path:
         (step[0], *(round(v, 9) for point in points(step) for v in turn_point(point, notch)))
         for step in path
     )
-
-
-def _turn_arc(arc: Arc, notch: str) -> Arc:
-    turn = TURNS[notch] / 4
-    return Arc(*turn_point((arc.x, arc.y), notch), arc.radius, arc.start + turn, arc.end + turn)
 
 
 def _turn_layer(layer: Layer, notch: str) -> Layer:
