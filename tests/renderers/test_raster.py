@@ -147,8 +147,7 @@ def test_masks_do_not_depend_on_batches_turning_or_keeping(shape, monkeypatch):
         return pixels(figure.image())
 
     usual = draw()
-    monkeypatch.setattr(masks, "_BATCH_WORK", 0)
-    monkeypatch.setattr(masks, "_BATCH_COLOURS", 100)
+    monkeypatch.setattr(masks, "_BATCH", 1)
     monkeypatch.setattr(masks, "_KEPT_BYTES", 0)
     assert np.array_equal(draw(), usual)
     monkeypatch.setattr(boards, "LARGEST_KEPT", 20)

@@ -187,12 +187,7 @@ class Board:
         """Like `tiles`, but on a board of other pieces it returns those."""
         if (pieces := self.arrangement.pieces_within(part or self.window)) is None:
             return self.tiles(part)
-        paint = self.colouring.rule(pieces)
-        return (
-            self.selection.of(self.arrangement, pieces, paint)
-            if self.selection
-            else (pieces, paint)
-        )
+        return self._select(pieces, self.colouring.rule(pieces))
 
     def tiles(self, part: Window | None = None) -> tuple[Tiles, Array]:
         """Returns the tiles shown in the window, or in a part of it, and their indices in
@@ -201,9 +196,10 @@ class Board:
         for cell in self.vacant:
             clear = ~tiles.touching(Window(*cell, 1, 1))
             tiles, paint = tiles[clear], paint[clear]
-        return (
-            self.selection.of(self.arrangement, tiles, paint) if self.selection else (tiles, paint)
-        )
+        return self._select(tiles, paint)
+
+    def _select(self, laid: Any, paint: Array) -> tuple[Any, Array]:
+        return self.selection.of(self.arrangement, laid, paint) if self.selection else (laid, paint)
 
     def seen_on(self, paper: Box) -> Box:
         """Returns the part of the window that is on the paper, in cells from its top left."""

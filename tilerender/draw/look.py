@@ -242,12 +242,10 @@ class Look(PageLook):
 
     def draw_swatch(self, row: int, notch: int) -> tuple[Shape, ...]:
         tile_set, theme = self.tile_set(scales=(1,)), self.theme
-        shapes = [
-            replace(shape, colour=annotate(shape.colour, of_a_tile=layer.amount < 1))
-            for layer, shape in zip(
-                tile_set.outline(row, notch).layers, tile_set.stamp(row, notch).shapes, strict=True
-            )
-        ]
+        fill, shapes = tile_set.fills[row], []
+        for layer in tile_set.outline(row, notch).layers:
+            colour = annotate(layer.colour(fill), of_a_tile=layer.amount < 1)
+            shapes.append(Shape(layer.path, colour, layer.stroke))
         if theme.ground:
             backing = replace(self.form, notch=CORNERS[notch]).edge(-theme.gap)
             shapes.insert(0, Shape(backing, theme.ground))

@@ -94,30 +94,22 @@ class TileSet:
         """`scale` indexes `scales`."""
         return self.outlines[(int(self.variants[paint]) * len(self.scales) + scale) * 4 + notch]
 
-    def stamp(self, paint: int, notch: int, scale: int = 0) -> Stamp:
-        return self.outline(paint, notch, scale).paint_with(self.fills[paint])
-
     @cached_property
     def fills(self) -> tuple[Colour, ...]:
         return self.swatches or as_colours(self.rgb)
 
     @cached_property
     def stamps(self) -> tuple[Stamp, ...]:
-        every = product(range(len(self.scales)), range(len(self.rgb)), range(4))
-        blank = self.outlines[-1].paint_with("#000000")
-        return (*(self.stamp(paint, notch, scale) for scale, paint, notch in every), blank)
+        every = product(range(len(self.scales)), enumerate(self.fills), range(4))
+        tiles = (self.outline(row, n, scale).paint_with(fill) for scale, (row, fill), n in every)
+        return *tiles, self.outlines[-1].paint_with("#000000")
 
 
 def crop_outline(outline: Outline, x: float, y: float, box: Box) -> Outline:
     """What is inside the box of a tile at (x, y). All three are in cells."""
-    if box.holds(x, y) and box.holds(x + 2 * outline.scale, y + 2 * outline.scale):
-        return outline
-    starts = ((edge - at) / outline.scale for edge, at in ((box.x, x), (box.y, y)))
-    ends = (
-        (edge - at) / outline.scale
-        for edge, at in ((box.x + box.width, x), (box.y + box.height, y))
-    )
-    limits = tuple(min(max(value, 0), 2) for value in (*starts, *ends))
+    left, top, width, height = box.placed(1, -x, -y)
+    edges = left, top, left + width, top + height
+    limits = tuple(min(max(edge / outline.scale, 0), 2) for edge in edges)
     return outline if limits == (0, 0, 2, 2) else _crop(outline, limits)
 
 

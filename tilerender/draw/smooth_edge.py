@@ -18,7 +18,7 @@ from ..colours.values import Colour
 from ..geometry import paths
 from ..geometry.paths import Box, Path
 from ..tiling.region import Area, Contour
-from ..tiling.tiles import SQUARES, Array, Tiles
+from ..tiling.tiles import Array, Tiles
 from ..tiling.window import Shading
 from . import areas
 from .board import Board, Selection
@@ -97,7 +97,7 @@ class SmoothDrawing(Drawing):
         for side, tiles, rows in self._list_sides():
             numbers = (look.arrangement.positions(tiles) + 1).tolist()
             for tile, row, number in zip(tiles, rows.tolist(), numbers, strict=True):
-                left = shapely.Polygon([(x, y) for y, x in tile.outline]) & side.kept
+                left = shapely.geometry.shape(tile) & side.kept
                 if left.area > _LEAST_LABELLED:
                     label = keys[row % len(keys)] if keyed else str(number)
                     size = usual * min(tile.scale, 2 * look.grain)
@@ -272,12 +272,7 @@ def _list_tiles(board: Board, contour: Contour) -> Array:
     crossed = every[contour.crosses(every)]
     if board.selection and board.selection.first is not None:
         crossed = crossed[board.arrangement.positions(crossed) < board.selection.first]
-    tiles = Tiles.joined([board.tiles()[0], crossed])
-    squares = [
-        shapely.box(col, row, col + tiles.scales, row + tiles.scales)
-        for row, col in map(tiles.square, SQUARES)
-    ]
-    return np.asarray(shapely.union_all(squares, axis=0))
+    return np.array([*map(shapely.geometry.shape, (*board.tiles()[0], *crossed))], object)
 
 
 def _cut(tiles: Array, area: Area) -> Array:

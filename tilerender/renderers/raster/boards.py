@@ -104,11 +104,7 @@ class AtlasPainter:
         step = max(1, _CACHED_PIXELS // (cells.shape[1] * size * size))
         for row in range(0, len(cells), step):
             strips = self._atlas.take(cells[row : row + step], axis=1, mode="clip")
-            y, tall = row * size - top % size, strips.shape[1] * size
-            if y >= 0 and y + tall <= height and width == cells.shape[1] * size:  # Spares a copy.
-                whole = target[y : y + tall].reshape(-1, size, width)
-                whole[:] = strips.reshape(size, -1, width).swapaxes(0, 1)
-                continue
+            y = row * size - top % size
             rows = strips.swapaxes(0, 1).reshape(-1, cells.shape[1] * size)
             target[max(y, 0) : y + len(rows)] = rows[max(-y, 0) : height - y, left : left + width]
 

@@ -95,8 +95,10 @@ class Canvas(NamedTuple):
         turn = np.flatnonzero(is_first[:-1])
         while len(turn):
             at, by = spots[turn], span[turn]
-            codes = spans.code[by].astype(self.array.dtype)
-            self.array.put(at, self.pixels.blend(self.array.take(at), codes, spans.cover[by]))
+            codes, covers = spans.code[by].astype(self.array.dtype), spans.cover[by]
+            edge = np.flatnonzero(covers < FULL)
+            codes[edge] = self.pixels.blend(self.array.take(at[edge]), codes[edge], covers[edge])
+            self.array.put(at, codes)
             turn = turn[~is_first[turn + 1]] + 1
 
 

@@ -21,8 +21,7 @@ from .pixels import Ink, TrueColour
 
 SMALLEST_DRAWN = 8  # Pixels to a square. In a smaller one, layers and hairlines share pixels.
 _ENLARGED = 32  # So it is drawn about this large, and then averaged.
-_BATCH_WORK = 2**15  # Roughly the pixels that edges pass. This bounds the memory of a batch.
-_BATCH_COLOURS = 2**14
+_BATCH = 48  # Patches to draw at a time. This bounds the memory.
 
 LARGEST_KEPT = 640  # Pixels to a square. Of a larger one, only what shows is drawn.
 _KEPT_BYTES = 8 * 2**20
@@ -51,13 +50,8 @@ class Patch(NamedTuple):
 
 
 def draw_masks(patches: Sequence[Patch]) -> Iterator[Mask]:
-    start, work = 0, 0
-    for end, (layers, *_, rows, cols) in enumerate(patches, 1):
-        work += max(rows, _ENLARGED) * (len(layers) + cols // 32)
-        work += 4 * sum(len(layer.path) for layer in layers)
-        if work > _BATCH_WORK or end == len(patches):
-            yield from _draw_batch(patches[start:end])
-            start, work = end, 0
+    for start in range(0, len(patches), _BATCH):
+        yield from _draw_batch(patches[start : start + _BATCH])
 
 
 def tint_masks(
@@ -70,20 +64,15 @@ def tint_masks(
     if ground:
         mixtures[1:4] += (1 - mixtures[4]) * np.array(channels(ground), np.float32)[:, None]
         mixtures[4] = 1
-    firsts, counts = (sizes.cumsum() - sizes)[which], sizes[which]
-    starts, tints = counts.cumsum() - counts, rgb.T.astype(np.float32)
-    rgba = np.empty((counts.sum(), 4), np.uint8)
-    breaks = np.flatnonzero(np.diff(starts // _BATCH_COLOURS, prepend=-1, append=-1))
-    for first, last in pairwise(breaks.tolist()):
-        owner, row = count_from(firsts[first:last], counts[first:last])
-        mixed = mixtures.take(row, axis=1)
-        mixed[1:4] += mixed[0] * tints.take(first + owner, axis=1)
-        if not ground:
-            mixed[1:4] /= np.maximum(mixed[4], 1e-6)
-        mixed[4] *= 255
-        for channel, values in zip(rgba[starts[first] :].T, np.rint(mixed[1:]), strict=True):
-            channel[: len(row)] = values
-    return pixels.encode(rgba), starts
+    counts = sizes[which]
+    owner, row = count_from((sizes.cumsum() - sizes)[which], counts)
+    mixed = mixtures.take(row, axis=1)
+    mixed[1:4] += mixed[0] * rgb.T.astype(np.float32).take(owner, axis=1)
+    if not ground:
+        mixed[1:4] /= np.maximum(mixed[4], 1e-6)
+    mixed[4] *= 255
+    rgba = np.stack(np.rint(mixed[1:]).astype(np.uint8), axis=1)
+    return pixels.encode(rgba), counts.cumsum() - counts
 
 
 def _draw_batch(patches: Sequence[Patch]) -> Iterator[Mask]:

@@ -3,7 +3,6 @@ their colours apart, and chooses the pixels by which a lossy format checks them.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
@@ -104,13 +103,11 @@ def find_probes(page: Page, picture: Array, only_close: bool, smallest: int = 1)
             at, shows = _find_middles(page, board, tiles, smallest)
             rgb = picture[at, :3]
             shows &= measure_difference(rgb, board.rgb[paint]) <= _MOST_BLEND
-            squares = list(zip(at, rgb, shows, strict=True))
-            ends = ([[x.take(end, 0) for x in square] for square in squares] for end in pairs.T)
-            found = []
-            for (at, rgb, shows), (other_at, other_rgb, other_shows) in product(*ends):
-                differ = shows & other_shows & (measure_difference(rgb, other_rgb) > 0)
-                found.append(np.column_stack([at[differ], other_at[differ]]))
-            yield np.vstack(found)
+            codes, (first, second) = rgb @ (1, 2**8, 2**16), pairs.T
+            # Each square of one tile is compared with each of the other's.
+            differ = codes[:, None, first] != codes[:, second]
+            own, other, pair = np.nonzero(differ & shows[:, None, first] & shows[:, second])
+            yield np.column_stack([at[own, first[pair]], at[other, second[pair]]])
 
 
 def _list_strips(board: Board) -> Iterator[tuple[Tiles, Array]]:
