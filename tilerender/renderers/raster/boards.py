@@ -23,7 +23,6 @@ _MOST_FILLS = 1024
 _LARGEST_COPIED, _LARGEST_RESAMPLED = 128, 32  # Pixels to a cell.
 _CHUNK_CELLS = 2**18
 _MOST_CHUNK_CELLS = 2**20  # The arrays of a larger chunk outgrow the processor's cache.
-_CACHED_PIXELS = 2**16  # Copied at a time: few enough to stay in the processor's cache.
 
 _SMALL = 64  # Pixels. Squares up to this are copied many at once; larger ones are clipped singly.
 _UNEVEN = 6  # Below this many pixels, a square that is one pixel wider than the next shows.
@@ -88,30 +87,18 @@ class AtlasPainter:
 
     def paint(self, canvas: Canvas) -> None:
         view = canvas.part(self._left, self._top, self._width, self._height)
-        if not view.array.size:
-            return
-        top, left = view.top - self._top, view.left - self._left
-        height, width = view.array.shape
-        if resamples_atlas(self._board):
-            view.array[:] = self._resample(top, top + height)[:, left : left + width]
-        else:
-            self._stamp(view.array, top, left)
+        if view.array.size:
+            height, width = view.array.shape
+            top, left = view.top - self._top, view.left - self._left
+            draw = self._resample if resamples_atlas(self._board) else self._stamp
+            view.array[:] = draw(top, top + height)[:, left : left + width]
 
-    def _stamp(self, target: Array, top: int, left: int) -> None:
-        """Fills `target` with the board's pixels from (top, left), at the drawn size."""
-        size, (height, width) = self._size, target.shape
-        cells = self._cells(top // size, (top + height - 1) // size + 1)
-        step = max(1, _CACHED_PIXELS // (cells.shape[1] * size * size))
-        for row in range(0, len(cells), step):
-            strips = self._atlas.take(cells[row : row + step], axis=1, mode="clip")
-            y = row * size - top % size
-            rows = strips.swapaxes(0, 1).reshape(-1, cells.shape[1] * size)
-            target[max(y, 0) : y + len(rows)] = rows[max(-y, 0) : height - y, left : left + width]
-
-    def _stamp_rows(self, top: int, bottom: int) -> Array:
-        rows = np.empty((bottom - top, self._board.window.cols * self._size), self._atlas.dtype)
-        self._stamp(rows, top, 0)
-        return rows
+    def _stamp(self, top: int, bottom: int) -> Array:
+        """Returns these rows of the board's pixels, at the drawn size."""
+        size = self._size
+        cells = self._cells(top // size, (bottom - 1) // size + 1)
+        rows = self._atlas.take(cells, axis=1, mode="clip").swapaxes(0, 1)
+        return rows.reshape(len(cells) * size, -1)[top % size :][: bottom - top]
 
     def _resample(self, top: int, bottom: int) -> Array:
         from PIL.Image import Resampling
@@ -122,7 +109,7 @@ class AtlasPainter:
         height, width = (side * self._size / block for side in (window.rows, window.cols))
         scale = height / self._height
         first, last = max(0, int(top * scale) - 3), min(math.ceil(height), int(bottom * scale) + 4)
-        source = self._average(first, last, block) if cell < 1 else self._stamp_rows(first, last)
+        source = self._average(first, last, block) if cell < 1 else self._stamp(first, last)
         box = 0, top * scale - first, width, min(bottom * scale, height) - first
         method = Resampling.HAMMING if cell > 8 else Resampling.BILINEAR
         image = view_as_image(source, opaque=bool(self._board.ground))
@@ -136,7 +123,7 @@ class AtlasPainter:
         # The parts follow the chunks, or two threads would push out chunks that are still needed.
         cuts = start, *range(start - start % rows + rows, end, rows), end
         opaque = bool(self._board.ground)
-        parts = [shrink(self._stamp_rows(*span), step, opaque) for span in pairwise(cuts)]
+        parts = [shrink(self._stamp(*span), step, opaque) for span in pairwise(cuts)]
         return shrink(np.concatenate(parts), block // step, opaque)
 
     def _cells(self, top: int, bottom: int) -> Array:
