@@ -97,7 +97,11 @@ def test_the_tiles_the_legend_and_the_list_agree(options, stock):
     counts = {colour: fills.count(colour) for colour in STOCK if colour in fills}
     assert Counter(key.content for key in keys) == {STOCK[c][0]: n for c, n in counts.items()}
     said = [(STOCK[c][0], "{1} ({2}) × {0}".format(n, *STOCK[c][1:])) for c, n in counts.items()]
-    assert [word.content for word in words] == [text for pair in said for text in pair]
+    shown = [word.content for word in words]
+    if "highlight" in options:
+        assert shown[-1].endswith(", highlighted") and shown[-2] in dict(said)
+        shown = shown[:-2]
+    assert shown == [text for pair in said for text in pair]
     rows = [(r["colour"], r["key"], r["name"], r["code"], int(r["all"])) for r in read_list(figure)]
     assert rows == [(colour, *STOCK[colour], count) for colour, count in counts.items()]
 

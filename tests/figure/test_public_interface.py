@@ -37,7 +37,7 @@ SIGNATURES = {
     "Figure.video": "(self, format='mp4')",
     "Figure.data_uri": "(self, format='svg')",
 }
-CLASSES = "Figure Report Tiling Triomino"
+CLASSES = "Figure Mark Report Tiling Triomino"
 ERRORS = """TilerenderError InputError LimitError NoTilingError UndecidedError OutputError
 TilerenderWarning"""
 OPTIONS = """hole seed order window input board pieces empty solution

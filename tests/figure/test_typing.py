@@ -59,8 +59,11 @@ def literals(annotation):
 
 
 def test_the_keywords_are_those_of_the_table():
-    assert set(FigureOptions.__annotations__) == {*SPECS, "size", "fills", "coloring"}
-    assert set(SheetOptions.__annotations__) == SHEET_OPTIONS
+    assert set(FigureOptions.__annotations__) == {
+        *SPECS,
+        *"size fills coloring recipe figures".split(),
+    }
+    assert set(SheetOptions.__annotations__) == {*SHEET_OPTIONS, "recipe"}
     for name, spec in SPECS.items():
         annotation = FigureOptions.__annotations__[name]
         if choices := getattr(spec.choices, "built_in", spec.choices):

@@ -136,7 +136,7 @@ def test_tikz_fits_the_line_and_the_page(program):
     assert done.returncode == 0 and not re.search("Overfull", done.stdout)
 
 
-def test_tikz_shrinks_lines_of_one_size_alike(program):
+def test_tikz_gives_text_the_size_that_is_asked_for(program):
     render(**STEPS, labels=True, width="120mm", text_size="8pt", standalone=True).save("a.tex")
     run(program("pdflatex"), "-interaction=nonstopmode", "a.tex", check=True)
     sizes = set()
@@ -146,7 +146,7 @@ def test_tikz_shrinks_lines_of_one_size_alike(program):
             sizes.add(round(matrix[0] * size, 2))
 
     PdfReader("a.pdf").pages[0].extract_text(visitor_text=note)
-    assert len(sizes) == 2 and all(7 < size < 8 for size in sizes)  # The words, and the numbers.
+    assert sizes == {8.0}
 
 
 def test_the_largest_plain_board_fits_the_memory_of_pdflatex(program):

@@ -1,7 +1,5 @@
 """The scene: all that a renderer is given.
 
-Lengths are in cells, from the top left of the board's window.
-
 A renderer may rely on this:
 
 - It is frozen, resolved data, and can be pickled. No theme, option or font is left to look up.
@@ -32,8 +30,6 @@ from .outlines import TileSet
 
 if TYPE_CHECKING:
     from ..colours.press import Press
-
-    pass
 
 VIDEO_RATE = 30  # Frames a second.
 ANIMATION_RATE = 25  # A GIF counts in hundredths of a second, and this divides them evenly.

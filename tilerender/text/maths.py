@@ -1,5 +1,6 @@
 """Formulas between dollar signs. ziamath typesets each, and it then stands in a line as a glyph."""
 
+import warnings
 import re
 from functools import lru_cache
 from itertools import accumulate
@@ -30,8 +31,10 @@ def require_closed(formula: str) -> str:
 
 @lru_cache(maxsize=512)
 def typeset(formula: str) -> Glyph:
-    import ziamath
     from fontTools.svgLib import SVGPath
+
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        import ziamath  # It loads its font in a way that Python 3.11 complains of.
 
     require_closed(formula)
     # Its setting is global. With this one, it writes plain paths and no references to symbols.

@@ -1,5 +1,6 @@
 """The command that checks one tiling, or grades a class's."""
 
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -84,7 +85,7 @@ def check(
     task = options | {"hole": options["hole"] or None}
     targets = [(output, format_for(output, None))] if output else []
     outputs = [path for path in (table, output) if path and str(path) != "-"]
-    if len({path.resolve() for path in outputs}) < len(outputs):
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
         raise InputError("the table and the picture are one file; give each its own name")
     answers = list(grading.find_answers(files, outputs))
     is_alone = answers == list(files) and len(files) == 1

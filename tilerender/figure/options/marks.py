@@ -1,15 +1,19 @@
 """Marks as users give them: typed as in "note 3,3: one tile", or as records."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ...base.errors import InputError, LimitError, quote
 from ...colours.values import parse_colour
-from ...tiling.tiles import Triomino
 from ...tiling.window import Cell, Window
 from . import values
+
+if TYPE_CHECKING:
+    from ...tiling.tiles import Triomino
 
 MAX_MARKS = 100
 QUADRANTS = {"nw": (0, 0), "ne": (0, 1), "sw": (1, 0), "se": (1, 1)}
@@ -101,7 +105,7 @@ def _read_mark(typed: str) -> Mark:
 
 
 def _parse_place(place: Any) -> Place:
-    if isinstance(place, Triomino):
+    if hasattr(place, "elbow"):  # Importing Triomino would make --help wait for NumPy.
         return TileName(place.elbow)
     if not isinstance(place, str):
         is_block = isinstance(place, Sequence) and len(place) > 2
