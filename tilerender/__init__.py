@@ -38,6 +38,7 @@ __all__ = [
     "count",
     "read",
     "render",
+    "render_rows",
     "sheet",
     "solve",
     "tilings",
@@ -45,6 +46,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from .apps.gallery.batch import build_gallery
+    from .apps.gallery.runs import render_rows
     from .figure.figure import Figure, render, sheet
     from .figure.options.marks import Mark
     from .figure.tilings import check, color, colour, count, read, solve, tilings
@@ -58,6 +60,7 @@ else:
         ".figure.tilings": ("check", "color", "colour", "count", "read", "solve", "tilings"),
         ".figure.options.marks": ("Mark",),
         ".apps.gallery.batch": ("build_gallery",),
+        ".apps.gallery.runs": ("render_rows",),
         ".tiling.tiling": ("Tiling",),
         ".tiling.tiles": ("Triomino",),
         ".readers.checking.report": ("Report",),

@@ -61,7 +61,11 @@ def literals(annotation):
 def test_the_keywords_are_those_of_the_table():
     assert set(FigureOptions.__annotations__) == {
         *SPECS,
-        *"size fills coloring recipe figures".split(),
+        "size",
+        "fills",
+        "coloring",
+        "recipe",
+        "figures",
     }
     assert set(SheetOptions.__annotations__) == {*SHEET_OPTIONS, "recipe"}
     for name, spec in SPECS.items():

@@ -33,7 +33,13 @@ from ..text.names import split_face_name
 _CODE = (".py", ".js", ".css", ".html")
 _PLUGGABLE = {"sizes": LAYOUT_NAMES, "shape": SHAPE_NAMES, "colouring": SCHEME_NAMES}
 
-_LISTS = "figures", "logo", "mark", "format_option"  # Each is one value that stays a list.
+_LISTS = (
+    "figures",
+    "logo",
+    "mark",
+    "format_option",
+    "recipe",
+)  # Each is one value that stays a list.
 Axes = dict[str, list[Any]]  # The values that each option takes.
 
 
@@ -168,7 +174,7 @@ def list_axes(table: dict[str, Any], folder: Path, own: Collection[Path] = ()) -
     """
     axes = {}
     for key, value in table.items():
-        if key in ("name", "formats"):
+        if key in ("name", "formats", "data", "section"):
             continue
         if key == "theme" and value == "all":
             value = list(theme_names())
@@ -177,7 +183,7 @@ def list_axes(table: dict[str, Any], folder: Path, own: Collection[Path] = ()) -
             continue
         several = isinstance(value, list) and not _is_one_value(key, value, folder)
         if key == "image":
-            value = [file for each in as_list(value) for file in _find_pictures(each, folder, own)]
+            value = [file for each in as_list(value) for file in find_pictures(each, folder, own)]
             several = True
         if value == []:
             raise InputError(f"{key}: an empty list makes no figures")
@@ -200,7 +206,7 @@ def find_files(pattern: str, folder: Path) -> list[Path]:
     return [name for name in names if (folder / name).is_file()]
 
 
-def _find_pictures(value: Any, folder: Path, own: Collection[Path]) -> list[Any]:
+def find_pictures(value: Any, folder: Path, own: Collection[Path] = ()) -> list[Any]:
     """Lists the pictures that a pattern names. With no suffix, other files are passed over."""
     if not is_pattern(value, folder):
         return [value]
@@ -223,7 +229,7 @@ def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
             return all(
                 isinstance(each, str)
                 and not names_a_palette_file(each, folder)
-                and len(load_palette(each)) == 1
+                and ("{" in each or len(load_palette(each)) == 1)
                 for each in value
             )
     if key in ("step_captions", "between"):
@@ -260,7 +266,7 @@ def _as_typed(key: str, value: Any) -> Any:
 def count_figures(axes: Axes) -> int:
     """Returns an upper bound, without listing them."""
     with locate_errors("size"):
-        areas = [math.prod(values.size(size)) for size in axes.get("size", [1])]
+        areas = [1 if "{" in str(x) else math.prod(values.size(x)) for x in axes.get("size", [1])]
     holes = axes.get("hole", [None])
     boards = sum(area if hole == "all" and area % 3 else 1 for area in areas for hole in holes)
     return boards * math.prod(

@@ -186,6 +186,7 @@ class Page:
 class PageView(NamedTuple):
     """A page that is scaled, moved to (x, y), and then cut to the box."""
 
+    page: int
     box: Box
     scale: float
     x: float
@@ -193,9 +194,8 @@ class PageView(NamedTuple):
 
 
 class PrintedSheet(NamedTuple):
-    """One of the sheets of paper over which a large page is split."""
+    """One of the sheets of paper over which a large page is split, or on which small ones stand."""
 
-    page: int
     views: tuple[PageView, ...]
     marks: Page  # It has the sheet's size, and lies over the views.
 

@@ -94,7 +94,6 @@ def _lay_out_pages(document: Document, target: Target) -> list[Page]:
     # Every page has the finished tiling's legend.
     draw = partial(_draw_states, document, states, slides)
     pages = _lay_out_each(states[-1].look, draw, _has_text(document, states), words, setup)
-    pages = [document.panel.kind.finish_page(page, states[-1].look) for page in pages]
     if len(states) == 1:
         document.stills[states[0]] = pages[0]
     return pages

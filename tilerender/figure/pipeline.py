@@ -109,7 +109,7 @@ def build_sheet(options: Options, members: tuple[Document, ...]) -> Document:
     with reusing_own(), collect_inputs() as inputs:
         note_inputs(options)
         page, look = resolve_page(options), resolve_look(choose_theme(options), options)
-        words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
+        words, output = resolve_words(options, page), resolve_output(options, page.dpi)
     inputs.update(*(member.inputs for member in members))
     panels = tuple(panel for member in members for panel in member.panels)
     signs = options.between or ()

@@ -10,10 +10,11 @@ from ..base.files import parse_toml, read_text
 from .options import values
 from .options.table import SHEET_OPTIONS, SPECS, canonical
 
-KEYS = ("size", "grid", "recipe", "figures", *SPECS)
+KEYS = ("size", "grid", "recipe", "figures", "data", *SPECS)
 _DEEPEST = 8  # Of recipes and sheets within each other.
 _MOST_FILES = 1000
 _SHARED_WITH_FIGURES = {"theme", "font", "transparent"}
+_WORDS = {"title", "subtitle", "caption", "logo"}
 
 
 def expand_recipes(given: Mapping[str, Any], folder: Path = Path()) -> dict[str, Any]:
@@ -61,12 +62,10 @@ def map_files(
             return [map_files(table, folder, change) for table in list_figures(value)]
         if name == "logo" and isinstance(value, list):
             return [visit(name, each) for each in value]
+        if not isinstance(value, str) or (value[:1] == "{" and not (folder / value).exists()):
+            return value  # A file that a column names lies with the data.
         is_file = name in SPECS and SPECS[name].names_a_file
-        return (
-            change(value)
-            if is_file and isinstance(value, str) and is_file(value, folder)
-            else value
-        )
+        return change(value) if name == "data" or (is_file and is_file(value, folder)) else value
 
     return {canonical(name): visit(canonical(name), value) for name, value in options.items()}
 
@@ -90,4 +89,5 @@ def split_sheet(options: Mapping[str, Any]) -> tuple[dict[str, Any], list[dict[s
     unshared = SHEET_OPTIONS - _SHARED_WITH_FIGURES | {"figures"}
     shared = {name: value for name, value in options.items() if name not in unshared}
     own = {name: value for name, value in options.items() if name in SHEET_OPTIONS}
-    return own, [shared | each for each in options["figures"]]
+    of_words = {"align": own.pop("align")} if "align" in own and not own.keys() & _WORDS else {}
+    return own, [shared | of_words | each for each in options["figures"]]

@@ -27,6 +27,7 @@ from ..draw.scene import Group
 from ..draw.shapes import SHAPES
 from ..draw.theme import Theme, ThemeSource, is_built_in, load_theme
 from ..draw.typeface import Typeface, printable
+from ..page.layout import keep_legible
 from ..page.setup import PageSetup, Sides
 from ..page.words import Words
 from ..readers.palettes import load_palette
@@ -36,7 +37,7 @@ from .kinds import default_theme, find_any_conflict, find_kind
 from .kinds.base import Kind
 from .options import values
 from .options.table import ONLY_OF_SHEETS, Options
-from .options.values import BareLength
+from .options.values import BareLength, Ceiling
 from .request import OutputSettings, Request, Sequence, Style, ViewSettings
 
 _LEGIBLE = 25  # In CIE76.
@@ -50,7 +51,7 @@ def resolve(options: Options) -> tuple[Kind, Request]:
     themes = [choose_theme(options), *filter(None, [options.dark_theme])]
     styles = tuple(_resolve_style(kind, theme, options) for theme in themes)
     page = resolve_page(options, styles[0].colours.aspect)
-    words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
+    words, output = resolve_words(options, page), resolve_output(options, page.dpi)
     view, sequence = _resolve_view(options), _resolve_sequence(options)
     request = Request(styles, view, sequence, page, words, output, options.blank, options.mark)
     board = kind.from_options(options, request)
@@ -244,9 +245,11 @@ def _warn_of_missing_units(options: Options, on_paper: bool, dpi: float) -> None
             )
 
 
-def resolve_words(options: Options, dpi: float) -> Words:
+def resolve_words(options: Options, page: PageSetup) -> Words:
     typeface = _load_typeface("title_font", options) if options.title_font else None
-    return Words(
+    dpi, across = page.dpi, (options.align or "").rpartition("-")[2]
+    title_size = options.title_size.pixels(dpi) if options.title_size else None
+    words = Words(
         title=printable(options.title),
         subtitle=printable(options.subtitle),
         caption=printable(options.caption),
@@ -254,10 +257,14 @@ def resolve_words(options: Options, dpi: float) -> Words:
         logos=_load_logos(options),
         at=options.title_at,
         title_typeface=typeface,
-        title_size=options.title_size.pixels(dpi) if options.title_size else None,
+        title_size=title_size,
         text_size=options.text_size.pixels(dpi) if options.text_size else None,
         logo_size=options.logo_size.pixels(dpi) if options.logo_size else None,
+        align=across if across in ("left", "centre", "right") else None,
     )
+    if title_size and isinstance(options.title_size, Ceiling):
+        words = replace(words, title_size=None, largest_title=title_size)
+    return keep_legible(words, page)
 
 
 def _load_logos(options: Options) -> tuple[Group, ...]:

@@ -29,7 +29,8 @@ class Conflict(NamedTuple):
 RULES = (
     Rule("keep crop detail tones contrast", "{} needs an image", unless="image"),
     Rule("invert surround edge", "{} needs a region or a word", unless="region word"),
-    Rule("align line_spacing letter_spacing", "{} needs a word", unless="word"),
+    Rule("line_spacing letter_spacing", "{} needs a word", unless="word"),
+    Rule("align", "{} needs a word or a title", unless="word title subtitle caption legend logo"),
     Rule("surround=image", "{} needs --image FILE", unless="image"),
     Rule("sizes=detail", "{} follow a picture; give one to render with --image", unless="image"),
     Rule("landscape fill_page", "{} needs a paper size, such as A3", unless="paper"),

@@ -114,7 +114,7 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         pdfx=output.pdfx,
         editable=output.editable or any(item.role == "engraving" for item in pages[0].items),
         subtitle=document.words.subtitle,
-        sheets=_split_over_sheets(document, renderer, pages),
+        sheets=impose(document, renderer, pages, document.words.title),
         motion=motion,
     )
 
@@ -188,18 +188,19 @@ def _player_scene(document: Document, renderer: Renderer) -> Scene:
     return Scene([page], *texts, frame_ms=pace, play=play, subtitle=words.subtitle)
 
 
-def _split_over_sheets(
-    document: Document, renderer: Renderer, pages: list[Page]
+def impose(
+    document: Document, renderer: Renderer, pages: list[Page], title: str
 ) -> tuple[PrintedSheet, ...]:
+    """Returns the sheets of paper that `print_on` asks for."""
     if not (paper := document.output.print_on) or not renderer.traits.draws:
         return ()
     if not renderer.traits.splits:
         warn(f"print-on splits only a plain PDF, so the {renderer.name} has the whole page")
         return ()
-    from ..page.print_on import split_pages
+    from ..page.print_on import lay_on_sheets
 
-    typeface, title = document.look.typeface, document.words.title
-    return split_pages(pages, paper, document.setup.dpi, typeface.adapt_to(title), title)
+    typeface = document.look.typeface.adapt_to(title)
+    return lay_on_sheets(pages, paper, document.setup.dpi, typeface, title)
 
 
 def _bare_pages(document: Document, target: Target) -> list[Page]:

@@ -27,7 +27,7 @@ def solve(
     size: int | str | tuple[int, int] | None = None,
     *,
     hole: Cells | None = None,
-    seed: int = 0,
+    seed: int | str = 0,
     order: Order = "centre-first",
     sizes: Sizes = "one",
     tiles: int | None = None,
@@ -156,7 +156,7 @@ def read(source: Any, *, board: int | None = None, region: Any = None) -> Tiling
 
 
 def colour(
-    tiling: Tiling, *, colouring: Colouring = "minimal", colours: int = 4, seed: int = 0
+    tiling: Tiling, *, colouring: Colouring = "minimal", colours: int = 4, seed: int | str = 0
 ) -> Array:
     """A colour index for each tile, in placement order. Edge neighbours never share one.
 
@@ -169,12 +169,12 @@ def colour(
     available = values.at_least(1, MAX_COLOURS)(colours)
     scheme.require_colours(available, tiling.depth)
     stand_ins = tuple(f"#{number:06x}" for number in range(available))  # For a user's function.
-    settings = ColouringSettings(available, values.integer(seed), palette=stand_ins)
+    settings = ColouringSettings(available, values.seed(seed), palette=stand_ins)
     return scheme.colour(arrangement_of(tiling), settings).in_order()
 
 
 def color(
-    tiling: Tiling, *, coloring: Colouring = "minimal", colors: int = 4, seed: int = 0
+    tiling: Tiling, *, coloring: Colouring = "minimal", colors: int = 4, seed: int | str = 0
 ) -> Array:
     """`colour`, in American spelling."""
     return colour(tiling, colouring=coloring, colours=colors, seed=seed)

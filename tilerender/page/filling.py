@@ -1,19 +1,21 @@
-"""A board that runs off every edge of the paper. Whole tiles make room for the words."""
+"""A board that runs off every edge of the paper. The words stand on a plate over it."""
 
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from ..base.errors import InputError, warn
-from ..draw.board import Board, Selection
-from ..draw.items import Rules, Shape
+from ..base.vocabulary import PLACES
+from ..draw.board import Board
+from ..draw.items import Rules
 from ..draw.look import PageLook
-from ..draw.scene import Child, Group, Item, Page
-from ..geometry.paths import Box
+from ..draw.scene import Child, Group, Page
+from ..geometry.paths import Box, enclose
 from ..tiling.window import Cell, Window
 from .setup import PageSetup
-from .words import Words, set_words
+from .words import Words, set_words_to_read
+
+# Shares of the paper's shorter side.
+_MARGIN, _REACH = 0.065, 0.05
 
 
 def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:
@@ -45,9 +47,7 @@ def fill_page(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
         unit, cell = board.arrangement.whole, board.cell
         return Page(round(unit.cols * cell), round(unit.rows * cell), look.page, page_items)
     if words:
-        block, box, cleared = _find_clearing(look, board, words, setup)
-        page_items = _clear(look, page_items, board, cleared)
-        page_items += Group((block.at(box.x, box.y, role="words"),), 0, 0).placed(1, 0, 0)
+        page_items += _set_on_plate(look, board, words, setup).placed(1, 0, 0)
     return Page(*setup.paper, look.page, page_items)
 
 
@@ -69,55 +69,59 @@ def _place_picture(picture: Group, setup: PageSetup) -> Child:
     return picture.at(area.x + spare_width / 2, area.y + spare_height / 2, cell)
 
 
-def _find_clearing(
-    look: PageLook, board: Board, words: Words, setup: PageSetup
-) -> tuple[Group, Box, Window]:
-    """Returns the words, their box, and the cells from round it out to the paper's corner."""
+def _set_on_plate(look: PageLook, board: Board, words: Words, setup: PageSetup) -> Group:
+    """The plate is a band along a side, a corner, or for centred words a panel in the middle."""
     assert setup.paper
-    inner, shorter, window = setup.inside_margins(0.065), min(setup.paper), board.window
-    size = words.title_size or 0.075 * shorter
-    measure = min(0.78 * inner.width, max(9 * size, 0.5 * inner.width))
-    most = (0.6 if words.is_sized else 0.4) * inner.height
-    block = set_words(look, replace(words, tight=True), measure, most, size)
-
-    def clear_corner(top: bool) -> tuple[Group, Box, Window]:
-        x = inner.x + (inner.width - block.width if words.to_the_right else 0)
-        y = inner.y + (0 if top else inner.height - block.height)
-        box = Box(x, y, block.width, block.height)
-        padded = box.grown(0.035 * shorter).placed(1, -board.x, -board.y)
-        row, rows = _span(padded.y, padded.height, board.cell, window.rows, top)
-        col, cols = _span(padded.x, padded.width, board.cell, window.cols, not words.to_the_right)
-        return block, box, Window(window.row + row, window.col + col, rows, cols)
-
-    *_, cleared = usual = clear_corner(top=words.side == "top")
-    hides_hole = any(cleared.grown(4).holds(*hole) for hole in board.arrangement.holes)
-    return clear_corner(top=True) if hides_hole and not words.at else usual
-
-
-def _span(
-    start: float, length: float, cell: float, cells: int, from_start: bool
-) -> tuple[int, int]:
-    first = 0 if from_start else min(max(0, math.floor(start / cell)), cells - 1)
-    last = min(cells, math.ceil((start + length) / cell)) if from_start else cells
-    return first, last - first
-
-
-def _clear(
-    look: PageLook, items: tuple[Item, ...], board: Board, cleared: Window
-) -> tuple[Item, ...]:
-    """Takes away the tiles that touch those cells. The page's colour hides any ground, lines or
-    numbers that would be left."""
-    gone, _ = board.laid(cleared)
-    numbers = set((board.arrangement.positions(gone) + 1).tolist())
-    rest = replace(board, selection=replace(board.selection or Selection(), cleared=cleared))
-    kept = tuple(
-        rest if item is board else item
-        for item in items
-        if not (isinstance(item, Shape) and item.tile in numbers)
+    inner, shorter = setup.inside_margins(_MARGIN), min(setup.paper)
+    holes = (board.box_of(*hole) for hole in board.arrangement.holes if board.window.holds(*hole))
+    hides_hole = any(hole.y > 0.7 * setup.paper[1] for hole in holes)
+    at = words.at or ("centre" if words.is_centred else "top" if hides_hole else "bottom")
+    size = words.title_size or (0.09 if at == "centre" else 0.075) * shorter
+    is_band = at in ("top", "bottom")
+    share = 1 if is_band else 0.36 if at in ("left", "right") else 0.72
+    heights = (
+        (0.62 if at in ("centre", "left", "right") else 0.4) * inner.height,
+        0.62 * inner.height,
     )
-    if not look.page or (board.ground == look.page and len(kept) == 1 and not board.partial):
-        return kept
-    overlap = look.theme.gap / 4 * board.cell  # Against seams between the squares.
-    squares = np.column_stack(gone.squares()).tolist()
-    boxes = (board.box_of(row, col, side, side).grown(overlap) for row, col, side in squares)
-    return *kept, Rules((*boxes, board.box_of(*cleared)), look.theme.background)
+    words = replace(words, tight=not is_band)
+    block = set_words_to_read(look, words, share * inner.width, heights, size)
+
+    down, across = (0.5 if share is None else share for share in PLACES[at])
+    across = 0.5 * words.is_centred if is_band else across
+    x = inner.x + across * (inner.width - block.width)
+    y = inner.y + down * (inner.height - block.height)
+    needed = Box(x, y, block.width, block.height).grown(0.045 * shorter)
+    if at == "centre":  # Every certificate of a run has the same frame.
+        needed = enclose([needed, inner.grown(-0.07 * shorter)])
+    paper, reach = Box(0, 0, *setup.paper).grown(setup.bleed + 1), _REACH * shorter
+    left, top, right, bottom = _snap_outward(needed, board, reach)
+    if is_band or across == 0:
+        left = paper.x
+    if is_band or across == 1:
+        right = paper.x + paper.width
+    if at in ("left", "right") or down == 0:
+        top = paper.y
+    if at in ("left", "right") or down == 1:
+        bottom = paper.y + paper.height
+    # Tiles that it cuts end where whole ones do.
+    plate = Box(left, top, right - left, bottom - top).grown(look.theme.gap / 2 * board.cell)
+    return Group(
+        (Rules((plate,), look.theme.background, "words"), block.at(x, y, role="words")), 0, 0
+    )
+
+
+def _snap_outward(box: Box, board: Board, reach: float) -> list[float]:
+    """Returns its left, top, right and bottom on the coarsest lines of the board within reach, so
+    that the plate leaves no slivers of tiles."""
+    edges, window = [], board.window
+    for edge, origin, first, way in (
+        (box.x, board.x, window.col, -1),
+        (box.y, board.y, window.row, -1),
+        (box.x + box.width, board.x, window.col, 1),
+        (box.y + box.height, board.y, window.row, 1),
+    ):
+        cells = way * (first + math.ceil(way * (edge - origin) / board.cell) * way)
+        lines = (-(-cells // scale) * scale for scale in board.arrangement.scales[::-1])
+        near = next((line for line in lines if (line - cells) * board.cell <= reach), cells)
+        edges.append(origin + (way * near - first) * board.cell)
+    return edges

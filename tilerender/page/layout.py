@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..base.errors import InputError, collect_warnings
 from ..draw.board import Board
-from ..draw.items import Rules, Text
+from ..draw.items import Rules
 from ..draw.look import PageLook
 from ..draw.scene import Group, Page
 from ..geometry.paths import Box
@@ -15,7 +15,7 @@ from .boxes import EMPTY
 from .filling import fill_page
 from .fitting import LEAST_POINTS
 from .setup import PageSetup, Sides, for_print
-from .words import Words, set_logos, set_words
+from .words import Words, list_sizes, set_logos, set_words, set_words_to_read
 
 _SMALLEST_CELL = 12  # In pixels. On smaller ones a line would only tint the tiles.
 _WIDEST_INSIDE = 0.14  # In cells.
@@ -98,7 +98,7 @@ class _Division(NamedTuple):
 def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """Puts the picture and the words on the paper, or on a page that is made to fit them."""
     if setup.fill:
-        page = fill_page(look, picture, _keep_legible(words, setup), setup)
+        page = fill_page(look, picture, words, setup)
     elif setup.width:
         page = _at_width(look, picture, words, setup)
     elif setup.paper is None:
@@ -120,9 +120,7 @@ def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
     inner = setup.inside_margins(_MARGIN)
     side = words.side or ("right" if inner.width > 1.6 * inner.height else "bottom")
     with collect_warnings():  # The page itself gives any that still hold.
-        return _divide_page(
-            look, _keep_legible(words, setup), side, inner, min(setup.paper), spare=0
-        ).room
+        return _divide_page(look, words, side, inner, min(setup.paper), spare=0).room
 
 
 def measure_cell(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> float:
@@ -136,10 +134,12 @@ def measure_cell(look: PageLook, picture: Group, words: Words, setup: PageSetup)
         return _fit_cell(picture, _share_paper(look, picture, words, setup).room)
 
 
-def _keep_legible(words: Words, setup: PageSetup) -> Words:
+def keep_legible(words: Words, setup: PageSetup) -> Words:
     """A page for a screen is seen shrunk, and its caption must survive that."""
-    if setup.physical or not setup.paper:
-        return words
+    if setup.physical:
+        return replace(words, least_text_size=LEAST_POINTS * setup.dpi / 72)
+    if setup.width or not setup.paper:
+        return replace(words, least_text_size=_MIN_CAPTION_SIZE)
     width, height = setup.paper
     shown = max(_FEED_WIDTH, width / height * _FEED_WIDTH / 2)  # A banner is shown wider.
     return replace(words, least_text_size=_MIN_CAPTION_SIZE * width / shown)
@@ -154,7 +154,6 @@ def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSet
     block, gap, beside = EMPTY, 0.0, words.side in ("left", "right")
     if words:
         measure = max(0.7 * height if beside else width, _MIN_TEXT_WIDTH)
-        words = replace(words, least_text_size=_MIN_CAPTION_SIZE)
         size = 0.062 * min(2 * measure if beside else measure, 1.5 * max(height, _MIN_TEXT_WIDTH))
         title = words.choose_title_size(size)
         measure = max(measure, _measure_needs(words, title))
@@ -170,9 +169,8 @@ def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSet
     area = Box(margin.left, margin.top, across, down)
     whole = across + margin.left + margin.right, down + margin.top + margin.bottom
     size_in_pixels = (whole[0], math.ceil(whole[1])) if words else whole
-    return _place_both(
-        look, picture, cell, block, words.side or "bottom", gap, area, size_in_pixels
-    )
+    division = _Division(area, block, gap, words.side or "bottom")
+    return _place_both(look, picture, cell, words, division, size_in_pixels)
 
 
 def _at_width(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
@@ -186,7 +184,7 @@ def _at_width(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
     area = Box(margin.left, margin.top, inner, down)
     if setup.paper:
         page, area = setup.paper, _centre_on_paper(setup, inner, down)
-    return _place_both(look, picture, cell, block, side, gap, area, page)
+    return _place_both(look, picture, cell, words, _Division(area, block, gap, side), page)
 
 
 def _centre_on_paper(setup: PageSetup, width: float, height: float) -> Box:
@@ -212,8 +210,7 @@ def _divide_width(
         raise InputError("the margins leave no room in this width; use smaller ones")
     block, gap, beside = EMPTY, 0.0, side in ("left", "right")
     if words:
-        least = LEAST_POINTS * setup.dpi / 72 if setup.physical else _MIN_CAPTION_SIZE
-        words, size = replace(words, least_text_size=least), 0.05 * inner
+        size = 0.05 * inner
         title = words.choose_title_size(size)
         gap = 0.6 * title / words.title_rise + look.frame * inner / picture.width
         most = 12 * title + inner + 2 * (words.logo_size or 0)
@@ -240,12 +237,8 @@ def _choose_measure(
             set_words(look, each, measure, height, size)
             for each, measure in ((tight, roomy), (words, width))
         )
-    is_cramped = _list_sizes(narrow) != _list_sizes(wide) or narrow.height > 1.5 * wide.height
+    is_cramped = list_sizes(narrow) != list_sizes(wide) or narrow.height > 1.5 * wide.height
     return (tight, roomy) if (complaints or is_cramped) and wide.width > width else (words, width)
-
-
-def _list_sizes(block: Group) -> set[float]:
-    return {text.size for text in block.find(Text)}
 
 
 def _default_cell(side: float, setup: PageSetup) -> float:
@@ -275,7 +268,7 @@ def _on_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
     across = across + gap + block.width if beside else max(across, block.width)
     down = max(down, block.height) if beside else down + gap + block.height
     area = _centre_on_paper(setup, across, down)
-    return _place_both(look, picture, cell, block, side, gap, area, setup.paper)
+    return _place_both(look, picture, cell, words, _Division(area, block, gap, side), setup.paper)
 
 
 def _narrow_block(
@@ -283,10 +276,10 @@ def _narrow_block(
 ) -> Group:
     """Sets the words again, narrower and no higher. Sizes that were asked for must not suffer."""
     assert setup.paper
-    words, spare = _keep_legible(words, setup), _measure_spare(picture, setup)[1]
+    spare = _measure_spare(picture, setup)[1]
     with collect_warnings() as complaints:
         narrow = _divide_page(look, words, "bottom", within, min(setup.paper), spare, block.height)
-    has_shrunk = min(_list_sizes(narrow.block), default=0) < 0.99 * words.held_size
+    has_shrunk = min(list_sizes(narrow.block), default=0) < 0.99 * words.held_size
     return block if complaints or has_shrunk else narrow.block
 
 
@@ -308,12 +301,12 @@ def _share_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup)
     )
     side = words.side or ("right" if spare_width > 0.22 * inner.width else "bottom")
     spare, shorter = spare_width if side in ("left", "right") else spare_height, min(setup.paper)
-    chosen = _keep_legible(words, setup)
-    with collect_warnings():
-        room = _divide_page(look, chosen, side, inner, shorter, spare).room
-    if (setup.cell or 0) > _fit_cell(picture, room) * (1 + 1e-6):  # The user's cell comes first.
-        chosen = words
-    room, block, gap, _ = _divide_page(look, chosen, side, inner, shorter, spare)
+    if setup.cell:  # The user's cell comes before the least size of text.
+        with collect_warnings():
+            room = _divide_page(look, words, side, inner, shorter, spare).room
+        if setup.cell > _fit_cell(picture, room) * (1 + 1e-6):
+            words = replace(words, least_text_size=0)
+    room, block, gap, _ = _divide_page(look, words, side, inner, shorter, spare)
     if side in ("left", "right"):  # The picture may have what the words leave of their column.
         room = room._replace(width=inner.width - gap - block.width)
     return _Division(room, block, gap, side)
@@ -343,10 +336,10 @@ def _divide_page(
     if words.title and not words.title_size and (words.text_size or words.logo_size):
         # The picture gives way to those sizes. The title must not grow into that room.
         unsized = replace(words, text_size=None, logo_size=None)
-        size = max(_list_sizes(set_words(look, unsized, inner.width, usual, size)), default=size)
+        size = max(list_sizes(set_words(look, unsized, inner.width, usual, size)), default=size)
         size /= words.title_rise
-    height = max(spare - gap, 0.6 * inner.height) if words.is_sized else usual
-    block = set_words(look, words, inner.width, min(height, most), size)
+    heights = min(usual, most), min(max(spare - gap, 0.6 * inner.height), most)
+    block = set_words_to_read(look, words, inner.width, heights, size)
     return _Division(inner._replace(height=inner.height - block.height - gap), block, gap, side)
 
 
@@ -354,19 +347,18 @@ def _place_both(
     look: PageLook,
     picture: Group,
     cell: float,
-    block: Group,
-    side: str,
-    gap: float,
-    area: Box,
+    words: Words,
+    division: _Division,
     size: tuple[float, float],
 ) -> Page:
-    """The picture and the words, which fill the area between them."""
+    """Between them, the picture and the words fill the division's room."""
+    area, block, gap, side = division
     width, height = picture.width * cell, picture.height * cell
     if side in ("left", "right"):
         x, text_x = (block.width + gap, 0.0) if side == "left" else (0, width + gap)
         y, text_y = (area.height - height) / 2, (area.height - block.height) / 2
     else:
-        x, text_x = (area.width - width) / 2, 0
+        x, text_x = (area.width - width) / 2, (area.width - block.width) / 2 * words.is_centred
         y, text_y = (block.height + gap, 0) if side == "top" else (0, height + gap)
     board = next(picture.find(Board, cell))  # On whole pixels it stays sharp.
     left, top = round(area.x + x + board.x) - board.x, round(area.y + y + board.y) - board.y

@@ -18,7 +18,7 @@ from ..base.files import read_bytes
 from ..colours.lab import as_rgb, to_lab
 from ..colours.press import Plates, digest_profile
 from ..colours.values import Colour
-from ..draw.items import Bitmap, Shape
+from ..draw.items import Bitmap, Copies, Shape
 from ..draw.scene import Group, Page
 from ..geometry.paths import Box
 from ..readers.pictures.opening import open_picture
@@ -108,7 +108,9 @@ def build_vector_logo(drawing: Drawing) -> Group | None:
     boxes = np.array([measure(shape) for shape in shapes])
     left, top = boxes[:, :2].min(axis=0).tolist()
     right, bottom = boxes[:, 2:].max(axis=0).tolist()
-    return Group(tuple(each.placed(1, -left, -top) for each in shapes), right - left, bottom - top)
+    # As copies they move with no arithmetic, and a PDF can store them once.
+    copies = (Copies(**vars(each.placed(1, -left, -top))) for each in shapes)
+    return Group(tuple(copies), right - left, bottom - top)
 
 
 def draw_logo(logo: Group, side: int) -> Image.Image:

@@ -1,7 +1,11 @@
-"""Splits a large page over smaller paper, with marks and a map. Lengths are in millimetres."""
+"""Lays pages on sheets of paper: a large one over several, or several small ones on each.
+
+Lengths are in millimetres.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -10,13 +14,14 @@ from ..base.vocabulary import spell_in_letters
 from ..draw.items import Rules, Shape
 from ..draw.scene import Group, Item, Page, PageView, PrintedSheet
 from ..draw.typeface import CAP_HEIGHT, Typeface
-from ..geometry.paths import Box, circle, join_paths, polyline, rectangle
+from ..geometry.paths import Box, Path, circle, join_paths, polyline, rectangle
 from .fitting import wrap
 
 MAX_SHEETS = 1000
 UNPRINTED = 6  # An office printer may leave this much of each edge blank.
 MARGIN = 9  # The marks stand between the two.
 OVERLAP = 10
+_GANG_MARGIN = 8.5
 _SMALLEST_PAPER = 60
 _ROOM_FOR_MAP = 60
 _SLACK = 0.01  # Lengths have been through pixels, and are a little off.
@@ -133,19 +138,79 @@ class _Job(NamedTuple):
     heading: str
 
 
-def split_pages(
+def lay_on_sheets(
     pages: Sequence[Page], paper: Size, dpi: float, typeface: Typeface, title: str
 ) -> tuple[PrintedSheet, ...]:
     """The `paper` is in millimetres, and may be turned. The sheets are in pixels, as pages are."""
     pixels, sheets = dpi / 25.4, []
+    if pages[1:] and (ganged := _gang(pages, paper, pixels)):
+        return ganged
     for number, page in enumerate(pages):
         size = page.width / pixels, page.height / pixels
-        require_few_sheets(size, paper, len(pages))
         parts = f"page {number + 1}" if pages[1:] else "", title.replace("\n", " ")
         job = _Job(size, divide_page(size, paper), typeface, " · ".join(filter(None, parts)))
+        require_few_sheets(size, paper, len(pages) if job.grid.total > 1 else 1)
         for row, column in product(range(len(job.grid.rows)), range(len(job.grid.columns))):
             sheets.append(_build_sheet(job, number, row, column, pixels))
     return tuple(sheets)
+
+
+def _gang(pages: Sequence[Page], paper: Size, pixels: float) -> tuple[PrintedSheet, ...]:
+    """Sets as many on each sheet as fit, if that is two or more. With no bleed, they share cuts."""
+    inked = [page.bleed or Box(0, 0, page.width, page.height) for page in pages]
+    slot = max(box.width for box in inked) / pixels, max(box.height for box in inked) / pixels
+    bleed = (pages[0].trim.x - inked[0].x) / pixels if pages[0].trim else 0
+
+    def count_slots(way: Size) -> list[int]:
+        counts, spares = zip(
+            *(divmod(x + _SLACK, y) for x, y in zip(way, slot, strict=True)), strict=True
+        )
+        if not bleed and max(spares) < 2:  # Four of A6 are a sheet of A4, and need no marks.
+            return list(map(int, counts))
+        return [int((x - 2 * _GANG_MARGIN + _SLACK) / y) for x, y in zip(way, slot, strict=True)]
+
+    paper = max(paper, paper[::-1], key=lambda way: math.prod(count_slots(way)))
+    columns, rows = count_slots(paper)
+    if columns * rows < 2:
+        return ()
+    area = Box(0, 0, columns * slot[0], rows * slot[1])
+    area = area.placed(1, (paper[0] - area.width) / 2, (paper[1] - area.height) / 2)
+    cuts = [
+        sorted(
+            {
+                round(area[axis] + n * slot[axis] + x, 6)
+                for n in range(count)
+                for x in (bleed, slot[axis] - bleed)
+            }
+        )
+        for axis, count in enumerate((columns, rows))
+    ]
+    ticks = [_draw_tick(axis, cut, area, paper) for axis in (0, 1) for cut in cuts[axis]]
+    has_room = min(area.x, area.y) > UNPRINTED
+    marks = _as_page([Shape(join_paths(ticks), _INK, _LINE)] * has_room, paper, pixels)
+
+    def place(number: int) -> PageView:
+        (row, column), own = divmod(number % (rows * columns), columns), inked[number]
+        x = (area.x + (column + 0.5) * slot[0]) * pixels - own.centre[0]
+        y = (area.y + (row + 0.5) * slot[1]) * pixels - own.centre[1]
+        return PageView(number, own.placed(1, x, y), 1, x, y)
+
+    views, each = tuple(map(place, range(len(pages)))), rows * columns
+    return tuple(PrintedSheet(views[at : at + each], marks) for at in range(0, len(views), each))
+
+
+def _draw_tick(axis: int, cut: float, area: Box, paper: Size) -> Path:
+    """Returns a line in each of the two margins that a cut crosses."""
+    lines = []
+    for edge, way in ((area[1 - axis], -1), (area[1 - axis] + area[3 - axis], 1)):
+        margin = edge if way < 0 else paper[1 - axis] - edge
+        steps = _GAP, min(_LONGEST_MARK, margin - UNPRINTED - _LINE)
+        lines.append(polyline([_turn(axis, cut, edge + way * step) for step in steps]))
+    return join_paths(lines)
+
+
+def _as_page(items: Sequence[Item], paper: Size, pixels: float) -> Page:
+    return Page.holding(Group(tuple(items), *paper).scaled(pixels), None)
 
 
 def _build_sheet(job: _Job, page: int, row: int, column: int, pixels: float) -> PrintedSheet:
@@ -164,18 +229,13 @@ def _build_sheet(job: _Job, page: int, row: int, column: int, pixels: float) -> 
         box = Box(0, 0, *job.size).placed(scale, *grid.spare[:2])
         views.append((box, scale, box.x, box.y))
         items += [*_draw_map(job, box, scale), *_set_advice(job, box)]
-    marks = Page(
-        grid.paper[0] * pixels,
-        grid.paper[1] * pixels,
-        background=None,
-        items=Group(tuple(items), 0, 0).placed(pixels, 0, 0),
-        trim=kept.placed(pixels, 0, 0),
-        bleed=shown.placed(pixels, 0, 0),
-    )
+    trim, bleed = (box.placed(pixels, 0, 0) for box in (kept, shown))
     placed = (
-        PageView(box.placed(pixels, 0, 0), s, x * pixels, y * pixels) for box, s, x, y in views
+        PageView(page, box.placed(pixels, 0, 0), s, x * pixels, y * pixels)
+        for box, s, x, y in views
     )
-    return PrintedSheet(page, tuple(placed), marks)
+    marks = replace(_as_page(items, grid.paper, pixels), trim=trim, bleed=bleed)
+    return PrintedSheet(tuple(placed), marks)
 
 
 def _locate(across: Span, down: Span, part: str) -> Box:
@@ -185,18 +245,16 @@ def _locate(across: Span, down: Span, part: str) -> Box:
 
 def _draw_marks(job: _Job, row: int, column: int, shown: Box, kept: Box) -> Iterator[Item]:
     """Lines in the margins show where to cut. At a seam each has a circle, which the cut halves."""
-    lines, radius = [], (MARGIN - UNPRINTED - _GAP) / 2 - _LINE
+    lines: list[Path] = []
+    radius = (MARGIN - UNPRINTED - _GAP) / 2 - _LINE
     for axis, place, count in ((0, column, len(job.grid.columns)), (1, row, len(job.grid.rows))):
         cuts = (kept[axis], place > 0), (kept[axis] + kept[axis + 2], place < count - 1)
         edges = (shown[1 - axis], -1), (shown[1 - axis] + shown[3 - axis], 1)
-        for (cut, is_seam), (edge, way) in product(cuts, edges):
-            margin = edge if way < 0 else job.grid.paper[1 - axis] - edge
-            steps = _GAP, min(_LONGEST_MARK, margin - UNPRINTED - _LINE), _GAP + radius
-            start, end, (x, y) = (_turn(axis, cut, edge + way * step) for step in steps)
-            lines.append(polyline([start, end]))
-            if is_seam:
-                bar = (_turn(axis, cut + side, edge + way * steps[2]) for side in (-2.5, 2.5))
-                lines += [circle(x, y, radius), polyline(bar)]
+        lines += (_draw_tick(axis, cut, shown, job.grid.paper) for cut, _ in cuts)
+        for cut, (edge, way) in product((cut for cut, is_seam in cuts if is_seam), edges):
+            middle = edge + way * (_GAP + radius)
+            bar = (_turn(axis, cut + side, middle) for side in (-2.5, 2.5))
+            lines += [circle(*_turn(axis, cut, middle), radius), polyline(bar)]
     yield Shape(join_paths(lines), _INK, _LINE)
 
 

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from ..base.errors import warn
 from ..colours.values import Colour
+from ..draw.items import Text
 from ..draw.look import PageLook
 from ..draw.scene import Child, Group, Item
 from ..draw.typeface import CAP_HEIGHT, Typeface, thicken
 from ..text.directions import is_backward
+from .boxes import stack
 from .fitting import shrink_to_fit, wrap
 
 _SPACING = 1 / 3  # Of the height that a square logo has.
@@ -90,6 +92,8 @@ class Words:
     logo_size: float | None = None  # The height of the tallest.
     least_text_size: float = 0.0  # What the caption needs to be legible on this page.
     tight: bool = False  # Logos keep close to the text, not to the far end of the room.
+    align: str | None = None  # Left, centre or right.
+    largest_title: float = math.inf
 
     def __bool__(self) -> bool:
         return self.has_text or bool(self.logos)
@@ -111,12 +115,16 @@ class Words:
         return bool(self.at and self.at.endswith("right"))
 
     @property
+    def is_centred(self) -> bool:
+        return self.align == "centre"
+
+    @property
     def held_size(self) -> float:
         """The size that the small text keeps while the title shrinks, or 0."""
-        if self.text_size and (self.has_small_text or self.subtitle):  # A subtitle follows it.
-            return self.text_size
+        if not (self.has_small_text or self.subtitle):  # A subtitle follows the small text.
+            return 0.0
         least = min(self.least_text_size, (self.title_size or math.inf) / TITLE_LEAD)
-        return least if self.has_small_text else 0.0
+        return self.text_size or least
 
     @property
     def title_rise(self) -> float:
@@ -126,11 +134,13 @@ class Words:
     @property
     def is_sized(self) -> bool:
         """Whether a size is asked for, so that the picture should give way to the words."""
-        return bool(self.title_size or self.held_size or (self.logos and self.logo_size))
+        has_text_size = self.text_size and self.held_size
+        return bool(self.title_size or has_text_size or (self.logos and self.logo_size))
 
     def choose_title_size(self, usual: float) -> float:
         """Returns the size to try first. Large small text needs a larger title."""
-        return self.title_size or max(usual * self.title_rise, 2.2 * self.held_size)
+        lead = 2.2 if self.text_size else 2.2 * self.title_rise
+        return self.title_size or max(usual * self.title_rise, lead * self.held_size)
 
     def scale_type(self, title: float, first: float) -> TypeSizes:
         """Returns the sizes that go with a title which has shrunk to this from its `first` size.
@@ -171,6 +181,10 @@ def set_block(look: PageLook, words: Words, sizes: TypeSizes, width: float) -> G
     logos, gap = set_logos(words.logos, sizes.logo, width), 0.6 * sizes.title / words.title_rise
     if not logos.items:
         return _align(_set_rows(look, words, sizes, width, width), words, width)
+    if words.is_centred:  # They stand above, as on a certificate.
+        parts = logos, _align(_set_rows(look, words, sizes, width, width), words, width)
+        width = max(part.width for part in parts)
+        return stack([x.padded(0, 0, 0, (width - x.width) / 2) for x in parts if x.items], gap)
     spare = width - logos.width - gap
     # A caption alone looks lost between a long title and logos, so there they go underneath.
     title = 0 if words.subtitle else _measure_title(look, words) * sizes.title
@@ -239,11 +253,14 @@ def _set_lines(text: str, style: _Style, width: float, top: float) -> Iterator[_
 def _align(rows: list[_Row], words: Words, width: float) -> Group:
     widest, flush = max((row.group.width for row in rows), default=0), _is_flush_right(words)
     widest = max(width, widest) if flush and not words.tight else widest
-    items = (group.at(widest - group.width if flush else 0, y) for group, y, _ in rows)
+    share = 0.5 if words.is_centred else float(flush)
+    items = (group.at(share * (widest - group.width), y) for group, y, _ in rows)
     return Group(tuple(items), widest, rows[-1].bottom if rows else 0)
 
 
 def _is_flush_right(words: Words) -> bool:
+    if words.align:
+        return words.align == "right"
     return is_backward(words.title or words.subtitle or words.caption) or (
         words.to_the_right and words.side != "right"
     )
@@ -256,7 +273,7 @@ def set_words(look: PageLook, words: Words, width: float, height: float, size: f
     look = replace(look, typeface=look.typeface.adapt_to(text))
     asked, words = words, _limit_logos(replace(words, title_typeface=typeface), width, height)
     first = words.choose_title_size(size)
-    size = _suit_title_to_width(look, words, width, height, first)
+    size = _suit_title_to_width(look, words, width, height, min(first, words.largest_title))
     smallest_for_few_lines = max(size / 2, TITLE_LEAD * words.held_size)
 
     def fits(size: float) -> bool:
@@ -270,6 +287,22 @@ def set_words(look: PageLook, words: Words, width: float, height: float, size: f
     sizes = words.scale_type(shrink_to_fit(size, 0.93, fits), first)
     _warn_of_shrinking(asked, sizes, width)
     return set_block(look, words, sizes, width)
+
+
+def set_words_to_read(
+    look: PageLook, words: Words, width: float, heights: tuple[float, float], size: float
+) -> Group:
+    """They take the second height, from the picture, where the first would cramp small text."""
+    usual, most = heights
+    if not words.is_sized:
+        block = set_words(look, words, width, usual, size)
+        if min(list_sizes(block), default=math.inf) > 1.001 * words.held_size:
+            return block
+    return set_words(look, words, width, most, size)
+
+
+def list_sizes(block: Group) -> set[float]:
+    return {text.size for text in block.find(Text)}
 
 
 def _limit_logos(words: Words, width: float, height: float) -> Words:

@@ -23,7 +23,7 @@ from ..base.running import track
 from ..colours.lab import as_colours, as_rgb, is_near_black
 from ..colours.values import Colour, channels, facts_of
 from ..draw.board import Board, Placements
-from ..draw.items import Bitmap, Rules, Shape, Text
+from ..draw.items import Bitmap, Copies, Rules, Shape, Text
 from ..draw.outlines import Outline
 from ..draw.scene import Page, Scene, unknown_item
 from ..geometry import paths
@@ -81,23 +81,23 @@ class _Document:
         self._scene, self._version = scene, "1.6" if scene.pdfx or scene.sheets else "1.4"
         self._pdf, self._fonts = _File(), Fonts()
         self._forms, self._font_names = pydyf.Dictionary(), pydyf.Dictionary()
+        self._stored: dict[object, str] = {}  # The name of each picture, or shape of a logo.
         self._resources = self._pdf.add({"XObject": self._forms, "Font": self._font_names})
 
     def add_sheets(self) -> None:
         """Each of the scene's pages is stored once, as a form, of which a sheet shows a part."""
-        pages, resources = self._scene.pages, []
+        pages, wholes = self._scene.pages, []
         for page in track(pages, len(pages)):
             bounds = map(number, (0, 0, page.width, page.height))
-            whole = self._form(self._content(page), bounds, self._resources)
-            forms = pydyf.Dictionary({"Whole": whole})
-            resources.append(self._pdf.add({"XObject": forms, "Font": self._font_names}))
-        for index, views, marks in self._scene.sheets:
+            wholes.append(self._form(self._content(page), bounds, self._resources))
+        for views, marks in self._scene.sheets:
             under = [
                 f"q {' '.join(map(number, box))} re W n {number(scale, 9)} 0 0 {number(scale, 9)} "
-                f"{number(x, 4)} {number(y, 4)} cm /Whole Do Q"
-                for box, scale, x, y in views
+                f"{number(x, 4)} {number(y, 4)} cm /P{index} Do Q"
+                for index, box, scale, x, y in views
             ]
-            self.add_page(marks, under, resources[index])
+            forms = pydyf.Dictionary({f"P{view.page}": wholes[view.page] for view in views})
+            self.add_page(marks, under, self._pdf.add({"XObject": forms, "Font": self._font_names}))
         # Viewers would otherwise offer to shrink the sheets to fit.
         self._pdf.catalog["ViewerPreferences"] = pydyf.Dictionary({"PrintScaling": "/None"})
 
@@ -157,7 +157,10 @@ class _Document:
                 case Shape():
                     paint, width = "S" if item.stroke else "f", number(item.stroke, 4)
                     pen = _set_colour(self._ink(item.colour, _choose_use(item.colour, page)), paint)
-                    yield f"{pen}{width} w {_outline(item.path)} {paint}"
+                    if item.role == "words" and isinstance(item, Copies) and not item.parts[1:]:
+                        yield pen + self._part_of_logo(item, paint)
+                    else:
+                        yield f"{pen}{width} w {_outline(item.path)} {paint}"
                 case Rules(boxes, colour):
                     yield (self._boxes(boxes, colour, _choose_use(colour, page)) if boxes else "")
                 case Bitmap():
@@ -211,7 +214,27 @@ class _Document:
                 copies = "".join([copy % each for each in zip(inks, across, down, strict=True)])
                 yield f"q {number(layer.stroke * scale, 4)} w\n{copies}Q"
 
+    def _part_of_logo(self, shape: Copies, paint: str) -> str:
+        """It is stored once, however many pages show it."""
+        ((path, scale, x, y),) = shape.parts
+        if (key := (path, paint, round(shape.stroke / scale, 6))) not in self._stored:
+            name = self._stored[key] = f"L{len(self._forms)}"
+            reach = math.ceil(max((abs(x) for step in path for x in step[1:]), default=0) + key[2])
+            content = f"{number(key[2], 4)} w {_outline(path)} {paint}"
+            self._forms[name] = self._form(
+                [content], (-reach, -reach, reach, reach), pydyf.Dictionary()
+            )
+        size = number(scale, 9)
+        return f"q {size} 0 0 {size} {number(x)} {number(y)} cm /{self._stored[key]} Do Q"
+
     def _bitmap(self, bitmap: Bitmap) -> str:
+        if (key := (bitmap.png, bitmap.plates)) not in self._stored:
+            self._stored[key] = self._store_bitmap(bitmap)
+        x, y, width, height = bitmap.box
+        matrix = " ".join(map(number, (width, 0, 0, -height, x, y + height)))
+        return f"q {matrix} cm /{self._stored[key]} Do Q"
+
+    def _store_bitmap(self, bitmap: Bitmap) -> str:
         from PIL import Image
 
         with Image.open(io.BytesIO(bitmap.png)) as file:
@@ -226,8 +249,7 @@ class _Document:
         data = press.separate_picture(colours, bitmap.plates) if press else colours.tobytes()
         form |= {"ColorSpace": "/DeviceCMYK" if press else "/DeviceRGB", "SMask": opacity}
         self._forms[name] = self._pdf.stream(data, form)
-        x, y, width, height = bitmap.box
-        return f"q {' '.join(map(number, (width, 0, 0, -height, x, y + height)))} cm /{name} Do Q"
+        return name
 
     def _boxes(self, boxes: Sequence[Box], colour: Colour, use: _Use) -> str:
         outlines = (" ".join(map(number, box)) + " re" for box in boxes)

@@ -19,10 +19,14 @@ from .explore import explore
 from .parameters import RECIPE, ReportingGroup, TopicalCommand, make_parameters
 from .unseen import point_to_output
 
-_PATH = click.Path(path_type=Path)
-
 _FILE = click.Path(path_type=Path)
 _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
+_JOBS = click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores."
+)
+_SCHEDULER = click.option(
+    "--scheduler", metavar="ADDRESS", help="Render a batch on the Dask cluster at this address."
+)
 
 
 @click.command(
@@ -66,14 +70,14 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
 
 
 @click.command()
-@click.argument("manifest", type=_PATH, required=False)
+@click.argument("manifest", type=_FILE, required=False)
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one."
 )
 @click.option("--no-browser", is_flag=True, help="Print the address, and open no browser.")
 @click.option(
     "--folder",
-    type=_PATH,
+    type=_FILE,
     metavar="DIR",
     help="Where your work and uploads are kept. Default: among your settings.",
 )
@@ -142,7 +146,8 @@ Examples:
   tilerender render --paper A2 --theme ember --title "Open evening" -o poster.pdf
   tilerender render --image photo.jpg -o mosaic.png
   tilerender render --word Hello --edge smooth -o hello.svg
-  tilerender render 8 --steps --theme textbook -o proof.svg -o proof.gif""",
+  tilerender render 8 --steps --theme textbook -o proof.svg -o proof.gif
+  tilerender render --data people.csv --paper 90x60mm --title "{name}" --print-on A4 -o all.pdf""",
 )
 @click.argument("size", required=False)
 @click.option(
@@ -156,7 +161,15 @@ Examples:
     "dxf, html, txt, json, gif, webp, apng, mp4 or webm. Without it, text is printed.",
 )
 @click.option("--format", metavar="NAME", help="The format, where no suffix tells it.")
-def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **options: Any) -> None:
+@click.option(
+    "--data",
+    metavar="FILE",
+    help="Make a figure for each row of a CSV or XLSX file. {column} stands for its cell, in any "
+    "option and in -o. A PDF with no column in its name gets a page for each row.",
+)
+@_JOBS
+@_SCHEDULER
+def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> None:
     """Solve a board and draw it.
 
     SIZE is a side in cells (8, 2^10) or ROWSxCOLS. A cell is ROW,COL, from 0 at the top left.
@@ -166,6 +179,12 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     from ...figure.saving import format_for, save_all, to_bytes
     from ...renderers.registry import find_renderer, formats
 
+    jobs, scheduler = options.pop("jobs"), options.pop("scheduler")
+    typed = {
+        k: list(v) if isinstance(v, tuple) else v for k, v in options.items() if v not in ((), None)
+    }
+    if _asks_for_rows(typed):
+        return _render_rows(typed, outputs, format, jobs, scheduler)
     files = [path for path in outputs if str(path) != "-"]
     printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
     is_text = printed and printed.traits.kind == "text"
@@ -187,7 +206,7 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     targets = [(path, format_for(path, name)) for path, name in zip(files, named, strict=True)]
     wanted = [name for _, name in targets] + ([printed.name] if printed else [])
     with Staging() as staging:
-        given = expand_recipes({k: v for k, v in options.items() if v != ()} | {"size": size})
+        given = expand_recipes(typed)
         has_style = "style" in given
         if is_text:
             given["style"] = console.text_style(given.get("style"))
@@ -205,6 +224,31 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
             console.show(data.decode() if is_text else data)
     if not (outputs or format or has_style):
         point_to_output(given)
+
+
+def _asks_for_rows(typed: dict[str, Any]) -> bool:
+    from ...figure.recipes import expand_recipes
+
+    given = typed if "data" in typed else expand_recipes(typed)
+    image = str(given.get("image", ""))
+    return "data" in given or ("*" in image and not Path(image).exists())
+
+
+def _render_rows(
+    typed: dict[str, Any],
+    outputs: tuple[Path, ...],
+    format: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+) -> None:
+    from ..gallery.runs import render_rows
+    from ..gallery.workers import dask_executor
+
+    if not outputs or Path("-") in outputs:
+        raise InputError("many figures need files; add -o all.pdf, or -o 'cards/{id}.png'")
+    with console.progress_bar("Rendering"), dask_executor(scheduler) as executor:
+        data = typed.pop("data", None)
+        render_rows(data, outputs, format=format, jobs=jobs, executor=executor, **typed)
 
 
 def _describe_trimming(count: int, least: int) -> str:
@@ -251,10 +295,8 @@ Examples:
 @click.option(
     "-o", "--output", type=_FILE, required=True, metavar="DIR", help="The gallery's folder."
 )
-@click.option(
-    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores."
-)
-@click.option("--scheduler", metavar="ADDRESS", help="Render on the Dask cluster at this address.")
+@_JOBS
+@_SCHEDULER
 @click.option(
     "--contact-sheet", type=click.Choice(["png", "pdf"]), help="Also put all thumbnails on a sheet."
 )

@@ -1,9 +1,11 @@
 """Builds a gallery: renders what is missing or out of date, then the page and the sheets."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from ...base.errors import (
     LimitError,
     NoTilingError,
     OutputError,
+    TilerenderError,
     collect_warnings,
     locate_errors,
     warn,
@@ -22,16 +25,31 @@ from ...base.reuse import Results, reusing
 from ...base.running import track
 from ...base.writing import find_destination, is_read_only, require_unread
 from ...figure.options.values import at_least, path
+from ...figure.previews import thumbnail
+from ...figure.saving import to_bytes
 from ...renderers.registry import find_renderer
 from ..recipes import Recipe, digest
 from . import workers
+from .dressing import PREVIEW, convert, draw_link_preview
 from .index import Shown, index_page, read_if_short, write_script
 from .inputs import PublishedInputs
-from .manifest import Item, Manifest, is_text, load_manifest, parse_sheet_format, script_of
-from .state import STATE_FILE, Entry, State
+from .manifest import (
+    PREVIEW_ENDING,
+    PREVIEW_PIXELS,
+    Item,
+    Manifest,
+    is_text,
+    load_manifest,
+    parse_sheet_format,
+    script_of,
+)
+from .runs import write_run
+from .state import STATE_FILE, Entry, State, gather_facts
+from .workers import Job, Outcome
 
 _INDEX = "index.html"
 _LONGEST_CAPTION = 30
+_THUMBNAIL_PIXELS = 360
 
 
 @dataclass
@@ -84,8 +102,11 @@ def build_gallery(
     for file in (_INDEX, *sheets):
         state.require_free(file)
 
-    wanted = {_INDEX, *sheets, *(file for item in listed.items for file in item.files)}
+    wanted = {_INDEX, PREVIEW, *sheets, *(file for item in listed.items for file in item.files)}
     stale = state.stale(wanted | {script_of(item.name) for item in _of_text(listed.items)})
+    spared = {row.name for row in listed.bad_rows}  # They keep their files until they are mended.
+    stale = [file for file in stale if Path(file).stem.removesuffix(".large") not in spared]
+    result.failed = {row.name: f"{row.label}: {row.reason}" for row in listed.bad_rows}
     still_read = set(inputs.find_among(target / file for file in stale))
     for file in (file for file in stale if target / file not in still_read):
         if protected := prune and is_read_only(target / file):
@@ -96,16 +117,17 @@ def build_gallery(
     require_unread((target / file for file in to_write), inputs)
     for item in listed.items:
         result.kept += [file for file in item.files if state.current(file, item.fingerprint)]
-    foreseen = dict(_foresee_failures(listed, due.values()))
+    # A row's mistake costs only that row, so only a dry run need look for it beforehand.
+    foreseen = dict(_foresee_failures(listed, (x for x in due.values() if dry_run or not x.label)))
     if dry_run:
         possible = (item for name, item in due.items() if name not in foreseen)
         result.made = [file for item in possible for file in _missing(item, state)]
-        spared = (item for item in listed.items if item.name not in foreseen)
-        thumbnails = [state.current(item.thumbnail, item.fingerprint) for item in spared]
+        sound = (item for item in listed.items if item.name not in foreseen)
+        thumbnails = [state.current(item.thumbnail, item.fingerprint) for item in sound]
         source = _digest_sheet(listed.title, thumbnails)
         for file in sheets if thumbnails else ():
             (result.kept if state.current(file, source) else result.made).append(file)
-        result.failed = foreseen
+        result.failed |= foreseen
         return result
 
     try:
@@ -116,17 +138,44 @@ def build_gallery(
     for file in (STATE_FILE, _INDEX, *sheets) if due else ():
         find_destination(target / file)  # Refused before the work.
     state.save()
-    work = (
-        workers.Job(name, Recipe.written_in(listed.folder, item.written), _missing(item, state))
-        for name, item in due.items()
-    )
+    work = (_make_job(listed, item, _missing(item, state)) for item in due.values())
     for job, outcome in track(workers.run(work, processes, executor), len(due)):
-        _store(due[job.name], outcome, state, result)
+        item, file = due[job.name], f"{job.name}.pdf"
+        if item.run and file in _missing(item, state):
+            printed = workers.attempt(partial(_print_run, item, processes, executor))
+            outcome = replace(
+                printed,
+                files=printed.files and outcome.files | printed.files,
+                alt=outcome.alt,
+                facts=outcome.facts,
+            )
+        _store(item, outcome, state, result)
     _write_overviews(listed, sheets, target, state, result)
     for file in result.pruned:
         state.delete(file)
     state.save()
     return result
+
+
+def _make_job(listed: Manifest, item: Item, files: tuple[str, ...]) -> Job:
+    own = tuple(file for file in files if not item.run or file.startswith("thumbs/"))
+    return Job(item.name, Recipe.written_in(listed.folder, item.written), partial(_draw, own))
+
+
+def _draw(files: tuple[str, ...], recipe: Recipe) -> Outcome:
+    suffixes = {file: file.rpartition(".")[2] for file in files if not file.startswith("thumbs/")}
+    document = recipe.document(suffixes.values())
+    drawn = {file: to_bytes(document, suffix) for file, suffix in suffixes.items()}
+    for file in (file for file in files if file not in suffixes):
+        pixels = PREVIEW_PIXELS if file.endswith(PREVIEW_ENDING) else _THUMBNAIL_PIXELS
+        png = thumbnail(document, pixels)
+        drawn[file] = convert(png, "webp") if file.endswith(".webp") else png
+    return Outcome(drawn, document.description, facts=gather_facts(document))
+
+
+def _print_run(item: Item, processes: int | None, executor: Executor | None) -> Outcome:
+    write_run(item.run, item.name, "pdf", stream := io.BytesIO(), processes, executor)
+    return Outcome({f"{item.name}.pdf": stream.getvalue()})
 
 
 def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> Iterator[tuple[str, str]]:
@@ -136,18 +185,19 @@ def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> Iterator[tuple
         # Its warnings are dropped, since it gives them when it is drawn.
         where = f"{listed.where}: item {item.number}"
         with locate_errors(where), collect_warnings(), reusing(results) as results:
-            reason = _foresee_failure(Recipe.written_in(listed.folder, item.written), item.formats)
+            reason = _foresee_failure(Recipe.written_in(listed.folder, item.written), item)
         if reason:
-            yield item.name, reason
+            yield item.name, f"{item.label}: {reason}".removeprefix(": ")
 
 
-def _foresee_failure(recipe: Recipe, formats: Iterable[str]) -> str | None:
+def _foresee_failure(recipe: Recipe, item: Item) -> str | None:
+    own_faults = (TilerenderError,) if item.label or item.run else ()
     try:
         recipe.foresee()
-    except (NoTilingError, ContentError, LimitError) as error:
+    except (NoTilingError, ContentError, LimitError, *own_faults) as error:
         return str(error)
     try:
-        recipe.foresee(formats)
+        recipe.foresee(item.formats)
     except InputError as error:
         return str(error)
     return None
@@ -161,11 +211,11 @@ def _of_text(items: Iterable[Item]) -> Iterator[Item]:
     return (item for item in items if is_text(item.written, item.formats))
 
 
-def _store(item: Item, outcome: workers.Outcome, state: State, result: GalleryResult) -> None:
+def _store(item: Item, outcome: Outcome, state: State, result: GalleryResult) -> None:
     for message in outcome.warnings:
         warn(f"{item.name}: {message}")
     if outcome.error:
-        result.failed[item.name] = outcome.error
+        result.failed[item.name] = f"{item.label}: {outcome.error}".removeprefix(": ")
     try:
         state.write(outcome.files, item.fingerprint, {item.thumbnail: (outcome.alt, outcome.facts)})
         result.made += outcome.files
@@ -194,6 +244,9 @@ def _write_overviews(
         elif shown:
             state.write({file: _draw_sheet(listed.title, shown, target, file)}, source)
             result.made.append(file)
+    if shown and not state.current(PREVIEW, source):
+        thumbnails = [target / each.item.thumbnail for each in shown]
+        state.write({PREVIEW: draw_link_preview(thumbnails)}, source)
     page = index_page(listed, shown, inputs, sheets if shown else [], target)
     state.write({_INDEX: page}, "")
 
@@ -215,6 +268,7 @@ def _draw_sheet(title: str, shown: list[Shown], folder: Path, file: str) -> byte
             cut = varying and len(item.name) > _LONGEST_CAPTION
             caption = f"{item.name[:20]}…{item.name[-8:]}\n{varying}" if cut else item.name
             png = (folder / item.thumbnail).read_bytes()
+            png = png if item.thumbnail.endswith(".png") else convert(png, "png")
             cards.append(Card(png, caption, entry.facts.backing or None))
     format = file.rpartition(".")[2]
     return find_renderer(format).to_bytes(draw_contact_sheet(title, cards, format == "pdf"))

@@ -18,19 +18,22 @@ from ...renderers.web.templates import fill_template
 from ..commands import spell_for_shells
 from ..recipes import as_list
 from . import manifest
+from .dressing import PREVIEW, read_brand
 from .inputs import PublishedInputs
 from .manifest import Item, Manifest
 from .state import Entry
 
 _MOST_OPTIONS, _LONGEST_VALUE = 3, 30
 _SUBJECTS = "figures", "word", "image", "region", "input"
-_AMONG_FACTS = "size", "hole"  # The line under the heading has these, and the theme.
+_KINDS = {"poster": "paper", "text": "txt", "mosaic": "image"}  # More words that find a card.
+_AMONG_FACTS = "size", "hole", "paper"  # The line under the heading has these, and the theme.
 
 _LONGEST_HELD = 20_000  # In bytes. The page itself holds a text up to this.
 _MOST_LINES, _MOST_COLUMNS = 520, 1040  # Enough for side 256 in `box`.
 
 # A browser prints only the pictures that it has. So this many are fetched without being seen.
 _MOST_EAGER, _MOST_EAGER_BYTES = 1000, 12_000_000
+_FIRST_SEEN = 60
 _MOST_HOLES_NAMED = 3
 
 
@@ -47,7 +50,8 @@ def write_headings(items: Sequence[Item], options: Sequence[dict[str, Any]]) -> 
         keys = [key for key in dict.fromkeys(keys) if key not in said][:_MOST_OPTIONS]
         parts = [item.given_name or _name_subject(written)]
         parts += (_describe_option(key, written[key]) for key in keys)
-        headings.append(printable(str(written.get("title", "")).strip() or ", ".join(parts)))
+        title = "" if item.run else str(written.get("title", "")).strip()
+        headings.append(printable(title or ", ".join(parts)))
     return headings
 
 
@@ -67,7 +71,7 @@ def _name_subject(written: dict[str, Any]) -> str:
         case {"word": word}:
             return f"“{' '.join(str(word).split())}”"
         case {"image": file}:
-            return f"A mosaic of {PurePath(file).stem}"
+            return PurePath(file).stem
         case {"region": source} if "\n" not in str(source):
             return f"The region {PurePath(str(source)).stem}"
         case {"input": source} if "\n" not in source:
@@ -114,18 +118,35 @@ def index_page(
     folder: Path,
 ) -> bytes:
     headings = write_headings([each.item for each in shown], [each.options for each in shown])
-    cards = [_card(*pair, folder) for pair in zip(shown, headings, strict=True)]
+    sections: dict[str, list[dict[str, Any]]] = {}
+    for each, heading in zip(shown, headings, strict=True):
+        card = _card(each, heading, folder, manifest.commands and not each.item.run)
+        sections.setdefault(printable(each.item.section), []).append(card)
+    sections = {"": sections.pop("", []), **sections}  # Those with no heading come first.
+    cards = [card for listed in sections.values() for card in listed]
     weights = ((folder / card["thumbnail"]).stat().st_size for card in cards[:_MOST_EAGER])
+    eager = sum(total <= _MOST_EAGER_BYTES for total in accumulate(weights))
+    for number, card in enumerate(cards):
+        card["loading"] = "lazy" if number >= eager else "late" if number >= _FIRST_SEEN else ""
     figures = {card["name"]: card["details"] for card in cards}
+    home = manifest.url.removesuffix("index.html").rstrip("/")
     page = fill_template(
         Path(__file__).parent / "page",
         title=printable(manifest.title),
         description=printable(manifest.description),
-        cards=cards,
-        eager=sum(total <= _MOST_EAGER_BYTES for total in accumulate(weights)),
-        data={"figures": figures, "inputs": inputs.texts},
+        sections=sections,
+        brand=read_brand(manifest.brand, manifest.folder),
+        preview=cards and f"{home}/{PREVIEW}".lstrip("/"),
+        data={
+            "figures": figures,
+            "inputs": {
+                name: inputs.texts[name] for x in figures.values() for name in x.get("needs", ())
+            },
+        },
         themes=sorted({theme for each in figures.values() for theme in each["themes"]}),
-        sizes=sorted({card["size"] for card in cards}, key=lambda size: (_count_cells(size), size)),
+        sizes=sorted(
+            {card["size"] for card in cards} - {""}, key=lambda size: (_count_cells(size), size)
+        ),
         sheets=sheets,
     )
     buffer = io.BytesIO()
@@ -133,7 +154,7 @@ def index_page(
     return buffer.getvalue()
 
 
-def _card(shown: Shown, heading: str, folder: Path) -> dict[str, Any]:
+def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[str, Any]:
     item, facts = shown.item, shown.thumbnail.facts
     name, written, formats = item.name, item.written, item.formats
     holes, themes = facts.holes.split(), facts.themes.split("\n")
@@ -152,18 +173,26 @@ def _card(shown: Shown, heading: str, folder: Path) -> dict[str, Any]:
         "formats": formats,
         "holes": holes,
         "themes": themes,
-        "posix": posix,
-        "powershell": powershell != posix and powershell,
-        "needs": shown.needs,
+        "kinds": [word for word, key in _KINDS.items() if key in written or key in formats],
     }
+    if has_command:
+        details |= {"posix": posix, "powershell": powershell != posix and powershell}
+        details["needs"] = shown.needs
     badges = {"Animation": films, "Interactive": "html" in formats, "PDF": "pdf" in formats}
+    # A board that was chosen for a photograph or a paper says nothing to a visitor.
+    is_chosen = "size" not in written and written.keys() & {"image", "paper"}
+    size, alt = "" if is_chosen else facts.size, shown.thumbnail.alt
+    looks = "" if "image" in written and "theme" not in written else ", ".join(themes)
+    pages = count_of(len(item.run), "figure") if item.run else ""
+    said = pages, str(written.get("paper", "")), size, _write_holes(holes), looks
+    is_bare_picture = "image" in written and not written.keys() & {"alt", "title"}
     return {
         "name": name,
         "heading": heading,
-        "facts": " · ".join(filter(None, (facts.size, _write_holes(holes), ", ".join(themes)))),
+        "facts": " · ".join(filter(None, said)),
         "badges": [badge for badge, applies in badges.items() if applies],
-        "size": facts.size,
-        "alt": shown.thumbnail.alt,
+        "size": size,
+        "alt": f"{heading}: {alt}" if is_bare_picture else alt,
         "backing": facts.backing and f"--backing:{facts.backing};--night:{facts.night}",
         "thumbnail": item.thumbnail,
         "link": f"{name}.txt" if textual else [*films, still][0],

@@ -15,6 +15,7 @@ from ...base.vocabulary import PICTURE_SUFFIXES
 from ...colours.values import facts_of, write_colour
 from ...draw.theme import load_theme, starting_file
 from ...figure.figure import make_figure
+from ...figure.options import values
 from ...figure.options.table import canonical, parse_options
 from ...readers.palettes import load_palette
 from ...readers.regions import read_region
@@ -64,6 +65,8 @@ class PublishedInputs:
                     return typed
                 needed.append(self._choose_name(PurePath(f"{option}.txt"), located, text))
                 return needed[-1]
+            if option == "seed":  # Its text may be private, and its number draws the same.
+                return values.seed(typed)
             if not isinstance(located, Path):
                 return typed
             file, face = split_face_name(located)

@@ -25,7 +25,8 @@ STATE_FILE = ".tilerender-gallery.jsonl"
 # Version 1 has no facts.
 _OLD_HEADER, _HEADER = ({"format": "tilerender/gallery-state", "version": n} for n in (1, 2))
 # Nothing else is ever deleted.
-_OWN_NAME = re.compile(r"(thumbs/)?[a-z0-9][a-z0-9_-]{0,120}(\.large)?\.[\w-]{1,30}")
+OWN_STEM = re.compile(r'(?![. ])[^\0-\x1f/\\:*?"<>|]{1,200}')
+_OWN_NAME = re.compile(rf"(thumbs/)?{OWN_STEM.pattern}(\.large)?\.[\w-]{{1,30}}")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and UTF-8 cannot.
 
 

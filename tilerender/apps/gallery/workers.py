@@ -3,27 +3,24 @@
 import logging
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ...base.errors import InputError, OutputError, TilerenderError, collect_warnings, warn
 from ...base.running import scratch_folder
-from ...figure.previews import thumbnail
-from ...figure.saving import to_bytes
 from ..recipes import Recipe
-from .manifest import PREVIEW_ENDING, PREVIEW_PIXELS
 from .pool import Pool
-from .state import Facts, gather_facts
+from .state import Facts
 
 _ANSWER_SECONDS = 10
 _PATIENCE_SECONDS = 30  # For workers to join.
 
-THUMBNAIL_PIXELS = 360
 _IN_FLIGHT_ELSEWHERE = 128  # Enough to feed a cluster, and few enough to keep memory flat.
 _QUIET_SECONDS = 1.0  # With no job finished for this long, the executor is looked at.
 
@@ -82,20 +79,21 @@ def dask_executor(address: str | None) -> Iterator[Cluster | None]:
 
 
 @dataclass(frozen=True)
-class Job:
-    name: str
-    recipe: Recipe
-    files: tuple[str, ...]
-    contents: dict[Path, bytes] = field(default_factory=dict)  # Of its inputs.
-
-
-@dataclass(frozen=True)
 class Outcome:
     files: dict[str, bytes] = field(default_factory=dict)
     alt: str = ""
     warnings: tuple[str, ...] = ()
     error: str = ""
     facts: Facts = field(default_factory=Facts)
+    parts: tuple["Outcome", ...] = ()  # For a job of several figures.
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    recipe: Recipe
+    draw: Callable[[Recipe], Outcome]  # It returns bytes, so that no disk need be shared.
+    contents: dict[Path, bytes] = field(default_factory=dict)  # Of its inputs.
 
 
 def run(
@@ -116,7 +114,7 @@ def run(
                 with Pool(processes) as pool:
                     yield from _until_broken(pool, waiting, 4 * processes, suspects)
         except ExecutorGone as reason:
-            undone = Outcome(error=f"{reason}; run the gallery again to make the rest")
+            undone = Outcome(error=f"{reason}; run it again to make the rest")
             yield from ((job, undone) for job in chain(suspects, waiting))
             return
         if not suspects:
@@ -129,18 +127,17 @@ def run(
 
 
 def make(job: Job) -> Outcome:
-    """Runs on a worker. It returns bytes and writes nothing, so no disk need be shared."""
+    """Runs on a worker."""
+    with _unpack_inputs(job) as recipe:
+        return attempt(partial(job.draw, recipe))
+
+
+def attempt(draw: Callable[[], Outcome]) -> Outcome:
     try:
-        with _unpack_inputs(job) as recipe, collect_warnings() as warnings:
-            suffixes = {f: f.rpartition(".")[2] for f in job.files if not f.startswith("thumbs/")}
-            document = recipe.document(suffixes.values())
-            files = {file: to_bytes(document, suffix) for file, suffix in suffixes.items()}
-            for file in (file for file in job.files if file not in suffixes):
-                pixels = PREVIEW_PIXELS if file.endswith(PREVIEW_ENDING) else THUMBNAIL_PIXELS
-                files[file] = thumbnail(document, pixels)
+        with collect_warnings() as warnings:
+            return replace(draw(), warnings=tuple(warnings))
     except TilerenderError as error:
         return Outcome(error=str(error))
-    return Outcome(files, document.description, tuple(warnings), facts=gather_facts(document))
 
 
 def _until_broken(
@@ -188,7 +185,7 @@ def _pack_inputs(job: Job) -> Job:
     """The job with its input files inside it, and only their names outside."""
     files = dict.fromkeys(job.recipe.files)
     names = {path: Path(str(number), path.name) for number, path in enumerate(files)}
-    contents = {name: path.read_bytes() for path, name in names.items()}
+    contents = {name: path.read_bytes() for path, name in names.items() if path.is_file()}
     return replace(job, recipe=job.recipe.with_files(names.get), contents=contents)
 
 

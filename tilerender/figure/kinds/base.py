@@ -10,7 +10,7 @@ from ...base.vocabulary import count_of
 from ...colours.sources import ColourSource, SchemeColours
 from ...colours.values import Colour
 from ...draw.drawing import Drawing, View
-from ...draw.look import Look, PageLook
+from ...draw.look import Look
 from ...draw.overlays import list_squares
 from ...draw.scene import Page
 from ...draw.theme import Theme
@@ -105,10 +105,6 @@ class Kind(ABC):
     @classmethod
     def adapt_look(cls, look: Look, view: View, renderer: Renderer) -> Look:
         return look
-
-    @classmethod
-    def finish_page(cls, page: Page, look: PageLook) -> Page:
-        return page
 
     @classmethod
     def animate(

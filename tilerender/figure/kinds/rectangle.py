@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ...base.errors import ConflictError, InputError, locate_errors
@@ -67,7 +68,8 @@ class Rectangle(Kind):
     def from_options(cls, options: Options, request: Request) -> Kind:
         setup, size = request.page, options.size
         is_poster = needs_size(options) and setup.paper is not None
-        is_plain = options.cell or options.shuffle or options.blank
+        is_border = setup.fill and request.words.is_centred and not request.words.at
+        is_plain = options.cell or options.shuffle or options.blank or is_border
         layout = find_layout(options.sizes or ("focus" if is_poster and not is_plain else "one"))
         if is_poster:
             room = room_for_picture(request.styles[0].look, request.words, setup)
@@ -85,7 +87,8 @@ class Rectangle(Kind):
         whole = Window(0, 0, *parse_size(sizing.size))
         toward = find_toward(whole, options, sizing)
         # Small Ls always nest round the hole, so by default it lies where tiles are small.
-        spot = toward or point_at(whole, sizing.layout.hole_at if sizing.layout else (0, 0))
+        usual = sizing.layout.hole_at if sizing.layout else (0, 0)
+        spot = toward or point_at(whole, _choose_spot(options) or usual)
         holes = choose_hole(whole, options, (spot.row or 0, spot.col or 0))
         sizes = mix_sizes(whole, holes, options, sizing)
         order = options.order or ORDERS[0]
@@ -178,9 +181,21 @@ def mix_sizes(
     whole: Window, holes: tuple[Cell, ...], options: Options, sizing: Sizing
 ) -> MixedSizes | None:
     toward = find_toward(whole, options, sizing)
-    toward = toward or (FocalPoint(*holes[0]) if holes else point_at(whole, OFF_CENTRE))
+    spot = point_at(whole, _choose_spot(options) or OFF_CENTRE)
+    toward = toward or (FocalPoint(*holes[0]) if holes else spot)
     is_built_in = options.sizes in (None, *LAYOUT_NAMES.built_in)
     return MixedSizes(sizing.layout, sizing.tiles, toward, is_built_in) if sizing.layout else None
+
+
+def _choose_spot(options: Options) -> tuple[float, float] | None:
+    """The seed places the swirl or the hole, unless a number and a size have settled the tiling."""
+    if not (options.seed in values.TEXT_SEEDS or (options.seed and needs_size(options))):
+        return None
+    draw = Random(options.seed).uniform
+    if not options.fill_page:
+        return draw(0.12, 0.88), draw(0.08, 0.92)
+    down = draw(0.1, 0.45)  # It keeps clear of the words.
+    return 1 - down if (options.title_at or "").startswith("top") else down, draw(0.1, 0.9)
 
 
 def point_at(whole: Window, shares: tuple[float | None, float | None]) -> FocalPoint:

@@ -16,8 +16,7 @@ from ...colours.sources import ColourSource, SchemeColours
 from ...colours.values import Colour
 from ...draw.board import Board
 from ...draw.drawing import View
-from ...draw.items import Rules
-from ...draw.look import Look, PageLook
+from ...draw.look import Look
 from ...draw.scene import Motion, Page
 from ...draw.theme import Theme
 from ...page.layout import room_for_picture
@@ -147,17 +146,6 @@ class Zoom(Kind):
         grain = look.arrangement.scales[-1]
         frame = look.theme.frame * view.window.longer_side / 32 / grain
         return replace(look, grain=grain, theme=replace(look.theme, frame=frame))
-
-    @classmethod
-    def finish_page(cls, page: Page, look: PageLook) -> Page:
-        """Tiles pass beneath the words on a filled page, since whole ones that left would pop."""
-        (board,) = page.boards
-        if not (cleared := board.selection and board.selection.cleared):
-            return page
-        under = page.items[: page.items.index(board)]
-        plaque = Rules((board.box_of(*cleared),), look.theme.background)
-        words = (item for item in page.items if item.role == "words")
-        return replace(page, items=(*under, replace(board, selection=None), plaque, *words))
 
     @classmethod
     def animate(

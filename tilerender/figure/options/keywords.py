@@ -90,6 +90,7 @@ class SheetOptions(TypedDict, total=False):
     title_size: Length | None
     text_size: Length | None
     title_at: Side | None
+    align: Align | None
     logo: Picture | Sequence[Picture] | None
     logo_size: Length | None
     alt: str | None
@@ -105,7 +106,7 @@ class SheetOptions(TypedDict, total=False):
 class FigureOptions(SheetOptions, total=False):
     size: Size | Iterable[Any] | None
     hole: Cells | None
-    seed: Whole | None
+    seed: Whole | str | None
     order: Order | None
     window: str | Sequence[int] | None
     input: File | None
@@ -120,7 +121,6 @@ class FigureOptions(SheetOptions, total=False):
 
     region: Region | None
     word: str | None
-    align: Align | None
     line_spacing: float | None
     letter_spacing: float | None
     edge: Edge | None

@@ -6,7 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...base.errors import choice_parser, locate_errors, spell_british, unknown_name_error
+from ...base.errors import (
+    InputError,
+    choice_parser,
+    locate_errors,
+    spell_british,
+    unknown_name_error,
+)
 from ...base.files import note_input
 from ...base.registry import Names
 from ...base.vocabulary import (
@@ -124,9 +130,9 @@ class Options:
     )
     seed: int = _option(
         BOARD,
-        "N",
-        values.integer,
-        "Another number gives another picture, wherever chance plays a part. Default: 0.",
+        "TEXT",
+        values.seed,
+        "Another number or name gives another picture, wherever chance plays a part. Default: 0.",
         0,
     )
     order: str | None = _choice(
@@ -185,9 +191,6 @@ class Options:
         when=values.names_a_mask_file,
     )
     word: str | None = _option(REGION, "TEXT", values.text, "Tile these letters.")
-    align: str | None = _choice(
-        REGION, "place", tuple(PLACES), "How a word's lines align, and where it lies in a surround"
-    )
     line_spacing: float | None = _option(
         REGION,
         "EMS",
@@ -362,7 +365,8 @@ class Options:
         PRINT,
         "SIZE",
         values.paper,
-        "Split a large PDF over sheets of this paper, such as A4, to glue together.",
+        "Lay a PDF on sheets of this paper, such as A4. A large page is split, to glue together. "
+        "Small pages stand side by side, to cut out.",
     )
     cmyk: bool = _flag(PRINT, "Write a PDF's colours as device CMYK.")
     icc: Path | None = _file(
@@ -416,6 +420,9 @@ class Options:
         "The size of captions, the legend and all numbers, as in 8pt.",
     )
     title_at: str | None = _choice(WORDS, "place", WORD_PLACES, "Where the words stand")
+    align: str | None = _choice(
+        WORDS, "place", tuple(PLACES), "How lines align, and where a --word lies in a surround"
+    )
     logo: tuple[Any, ...] = _file(
         WORDS,
         "FILE",
@@ -537,6 +544,8 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     for written, value in given.items():
         if (name := canonical(written)) in ("size", "fills"):
             parsed[name] = value
+        elif name == "data":
+            raise InputError("data makes many figures; use render -o, a manifest or render_rows()")
         elif name not in SPECS:
             raise unknown_name_error("option", written, SPECS)
         elif value is not None:

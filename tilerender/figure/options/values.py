@@ -1,9 +1,11 @@
 """Parsers for option values. Each takes what a user types, and the natural Python form."""
 
+import hashlib
 import math
 import operator
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from numbers import Integral
@@ -29,6 +31,8 @@ MAX_HIGHLIGHTS = 100_000
 _MAX_COUNT = MAX_SIDE**2  # No board has more of anything.
 _MAX_BITS = 14_284  # The 4,300 digits that Python will print.
 _MAX_DEPTH = 32
+# Text has numbers of its own, since it may move a hole that other seeds must leave in place.
+TEXT_SEEDS = range(7 * 10**18, 7 * 10**18 + 10**12)
 
 _LENGTH = r"(\d+(?:\.\d*)?|\.\d+)\s*+(mm|cm|in|pt|px|)"
 _BY = r"\s*[x×*]\s*"
@@ -48,6 +52,10 @@ _PAPERS = {
 
 class BareLength(Length):
     """It was typed without a unit, and so is in pixels."""
+
+
+class Ceiling(Length):
+    """A title is no larger than this, and shrinks without a warning."""
 
 
 class Shares:
@@ -84,6 +92,17 @@ def integer(value: Any) -> int:
     terms = re.findall(rf"([+-]?)\s*{term}", text)
     number = sum(int(f"{sign}1") * int(base) ** int(power or 1) for sign, base, power in terms)
     return int(require_printable(number))
+
+
+def seed(value: Any) -> int:
+    """Any text stands for a number, which is the same on every machine."""
+    if not isinstance(value, str):
+        return integer(value)
+    with suppress(InputError):
+        return integer(value)
+    words = " ".join(unicodedata.normalize("NFC", text(value)).split())
+    digest = hashlib.sha256(words.encode(errors="replace")).digest()
+    return TEXT_SEEDS[int.from_bytes(digest) % len(TEXT_SEEDS)]
 
 
 def _countable(value: Any) -> int:
@@ -299,6 +318,8 @@ def layout(value: Any) -> Any:
 
 
 def length(value: Any) -> Length:
+    if isinstance(value, Ceiling):
+        return value
     match = re.fullmatch(_LENGTH, str(value).strip().lower())
     if not match or float(match[1]) > 1e7:
         raise InputError(f"{quote(value)} is not a length; write it as 20, 12mm, 1cm, 0.5in or 9pt")

@@ -10,21 +10,33 @@ let shown = cards;
 
 export const shownCards = () => shown;
 
-const plain = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/ ?× ?/g, "x");
+const plain = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/(?<=\d) *(?:[x×*]|by) *(?=\d)/g, "x");
 const detailsOf = (card) => written.figures[card.dataset.name];
-const HOLE = /\bholes? *\(? *(\d+) *, *(\d+) *\)?/g;
+const HOLE = /\bholes?[ :=]*\(? *(\d+) *, *(\d+) *\)?/g;
 
 function wordsOf(card) {
-  const { posix, films = [] } = detailsOf(card);
-  const kinds = films.map((file) => (isVideo(file) ? "animated video" : "animated"));
+  const { posix = [], films = [], kinds = [] } = detailsOf(card);
+  const motions = films.map((file) => (isVideo(file) ? "animated video" : "animated"));
   const command = posix.join(" ").replace(/tilerender \w+/, "");
-  return plain([card.dataset.name, card.textContent, ...kinds, command].join(" "));
+  return plain([card.dataset.name, card.dataset.section, card.textContent, ...kinds, ...motions, command].join(" "));
 }
 
 /** A part of a word will do, but a number must be whole: 2,5 is not in 12,5. */
 function patternOf(word) {
   const escaped = word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
   return new RegExp(escaped.replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"));
+}
+
+function listCards() {
+  byId("cards").replaceChildren();
+  let list;
+  for (const card of shown) {
+    const { section } = card.dataset;
+    const isNew = section !== list?.lastChild.dataset.section;
+    if (isNew && section) byId("cards").append(make("h2", { textContent: section, dir: "auto" }));
+    if (isNew || !list || list.children.length === BATCH) list = byId("cards").appendChild(make("ul"));
+    list.append(card);
+  }
 }
 
 export function applyFilters() {
@@ -39,11 +51,7 @@ export function applyFilters() {
   const found = cards.filter(fits);
   if (found.length !== shown.length || found.some((card, n) => card !== shown[n])) {
     shown = found;
-    byId("cards").replaceChildren();
-    for (let n = 0; n < shown.length; n += BATCH)
-      byId("cards")
-        .appendChild(make("ul"))
-        .append(...shown.slice(n, n + BATCH));
+    listCards();
   }
   byId("count").value = `${shown.length} of ${cards.length} figures`;
   byId("nothing").hidden = shown.length > 0;

@@ -6,12 +6,16 @@ import { offerPrinting } from "./printing.js";
 import { hideFigure, showFigure } from "./viewer.js";
 
 const viewer = byId("viewer");
-const named = new Map(cards.map((card) => [`#${card.dataset.name}`, card]));
+const named = new Map(cards.map((card) => [card.dataset.name.toLowerCase(), card]));
 let current;
+let pressed;
+
+const nameInAddress = () => new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
+const cardInAddress = () => named.get(nameInAddress().toLowerCase());
 
 function addressOf(card) {
   const address = new URL(location.href);
-  return Object.assign(address, { search: filtersAsQuery(), hash: card?.dataset.name ?? "" }).href;
+  return Object.assign(address, { search: filtersAsQuery(), hash: encodeURIComponent(card?.dataset.name ?? "") }).href;
 }
 
 function pushFigure(address) {
@@ -33,7 +37,7 @@ function show(card) {
 }
 
 function reportLost() {
-  const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
+  const name = nameInAddress();
   byId("lost").hidden = Boolean(current) || !name;
   byId("lost").textContent = `No figure here is named “${name}”. It may have been renamed or removed.`;
   byId("lost").scrollIntoView({ block: "nearest" });
@@ -41,7 +45,7 @@ function reportLost() {
 
 function followAddress() {
   readFilters();
-  show(named.get(location.hash.toLowerCase()));
+  show(cardInAddress());
   reportLost();
   setTimeout(() => {
     if (!current) history.scrollRestoration = "auto";
@@ -69,7 +73,7 @@ function filter() {
 }
 
 // A figure that was opened by its address gets the gallery behind it, for Back to return to.
-if (named.has(location.hash.toLowerCase()) && !history.state?.opened) {
+if (cardInAddress() && !history.state?.opened) {
   const address = location.href;
   history.replaceState(null, "", address.split("#")[0]);
   pushFigure(address);
@@ -91,7 +95,11 @@ byId("cards").onclick = (event) => {
 byId("previous").onclick = () => step(-1);
 byId("next").onclick = () => step(1);
 byId("close").onclick = close;
-viewer.onclick = (event) => event.target !== viewer || close();
+// A selection that is dragged out of the dialog ends in a click on it too.
+viewer.onpointerdown = (event) => {
+  pressed = event.target;
+};
+viewer.onclick = (event) => event.target !== viewer || pressed !== viewer || close();
 viewer.onclose = () => viewer.open || close();
 document.onkeydown = (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];

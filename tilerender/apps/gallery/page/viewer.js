@@ -7,13 +7,15 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 let paused = calm.matches;
 let open;
 
+const urlOf = (file) => file.split("/").map(encodeURIComponent).join("/");
+
 /** The thumbnail is at hand, and stands in until the large picture has come. */
 function showPicture() {
   const { card, still, films } = open;
   const { src, alt } = card.querySelector("img");
   const animation = films.find((file) => !isVideo(file));
   const standIn = make("img", { id: "large", src, alt });
-  const large = make("img", { id: "large", src: animation && !paused ? animation : still, alt });
+  const large = make("img", { id: "large", src: urlOf(animation && !paused ? animation : still), alt });
   large.onload = () => {
     standIn.replaceWith(large); // Which does nothing if the reader has moved on.
     const enlarged = Math.min(large.clientWidth / large.naturalWidth, large.clientHeight / large.naturalHeight);
@@ -27,10 +29,10 @@ function showPicture() {
 /** A browser that can play none of the videos shows the picture. */
 function showVideo() {
   const { card, still, films } = open;
-  const video = make("video", { id: "large", poster: still, ariaLabel: card.querySelector("img").alt });
+  const video = make("video", { id: "large", poster: urlOf(still), ariaLabel: card.querySelector("img").alt });
   Object.assign(video, { muted: true, loop: true, playsInline: true, controls: true });
   Object.assign(video, { autoplay: !paused, preload: paused ? "none" : "auto" });
-  video.append(...films.filter(isVideo).map((src) => make("source", { src })));
+  video.append(...films.filter(isVideo).map((file) => make("source", { src: urlOf(file) })));
   video.lastChild.onerror = () => video.isConnected && showPicture();
   video.onplay = video.onpause = () => {
     if (!video.isConnected) return;
@@ -49,7 +51,7 @@ function showText() {
   byId("shown").replaceChildren(block);
   byId("pause").hidden = true;
   if (!script) return;
-  const loader = document.head.appendChild(make("script", { src: script }));
+  const loader = document.head.appendChild(make("script", { src: urlOf(script) }));
   loader.onload = () => loader.remove();
   loader.onerror = () => block.replaceChildren("The text could not be loaded.");
 }
@@ -82,19 +84,20 @@ function inputLink(name) {
 
 export function showFigure(card) {
   const { name } = card.dataset;
-  open = { card, needs: [], films: [], ...written.figures[name] };
+  open = { card, needs: [], films: [], posix: [], ...written.figures[name] };
   byId("shown").style.cssText = card.style.cssText;
   if (open.text || open.script) showText();
   else if (open.films.some(isVideo)) showVideo();
   else showPicture();
   byId("heading").textContent = card.querySelector("b").textContent;
   byId("facts").textContent = card.querySelector("small").textContent;
-  const files = open.formats.map((format) => link(format.toUpperCase(), `${name}.${format}`, `${name}.${format}`));
-  const page = { className: "button", textContent: "Open the page", href: `${name}.html` };
+  const files = open.formats.map((format) => link(format.toUpperCase(), urlOf(`${name}.${format}`), `${name}.${format}`));
+  const page = { className: "button", textContent: "Open the page", href: urlOf(`${name}.html`) };
   if (open.formats.includes("html")) files.push(make("a", page));
   byId("downloads").replaceChildren(...files);
   byId("needs").replaceChildren(...open.needs.map(inputLink));
   byId("needing").hidden = !open.needs.length;
+  byId("making").hidden = !open.posix.length;
   showCommand();
 }
 

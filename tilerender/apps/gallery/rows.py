@@ -1,0 +1,226 @@
+"""Fills each {column} in a figure's options, and in its files' names, from a row of data.
+
+A cell is only ever text. What it brings is not searched for more columns.
+"""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from ...base.errors import InputError, locate_errors, quote
+from ...base.vocabulary import FORMULA
+from ...figure.options import values
+from ...figure.options.table import SPECS
+from ...readers.tables import Cell, Row, column_key, read_rows
+from ..recipes import as_list, take_in_recipes
+
+_OF_A_PATTERN = "stem", "folder"
+_OF_A_STEP = "step", "tiles", "boards", "side"  # Captions fill these in themselves.
+_FIELD = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
+_TYPESET = "title", "subtitle", "caption", "mark", "step_captions", "between"
+_NOT_IN_A_NAME = re.compile(r'[\0-\x1f\x7f-\x9f/\\:*?"<>|\ud800-\udfff]|^[. ]|[. ]$')
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)  # Windows has no files of these names.
+_LONGEST_NAME = 200  # In bytes.
+
+Table = dict[str, Any]
+
+
+def has_fields(value: Any) -> bool:
+    return any(_list_fields("", value, maths=False))
+
+
+def asks_for_rows(table: Table) -> bool:
+    """In any other table of a manifest, braces are text."""
+    names_picture = "image" in table and {*_list_fields("", table, False)} & {*_OF_A_PATTERN}
+    return "data" in table or has_fields(table.get("name")) or bool(names_picture)
+
+
+def split_off_recipes(table: Table, folder: Path) -> list[Table]:
+    """Returns the options of its recipes, and its own. Those keep a recipe that a row names."""
+    names = as_list(table.get("recipe") or [])
+    by_row = [name for name in names if has_fields(name) and not (folder / name).exists()]
+    fixed = {"recipe": [name for name in names if name not in by_row]}
+    own = take_in_recipes({key: value for key, value in table.items() if key != "recipe"}, folder)
+    return [take_in_recipes(fixed, folder), own | ({"recipe": by_row} if by_row else {})]
+
+
+class Source(NamedTuple):
+    """Where the rows come from, and where their cells may name files."""
+
+    rows: list[Row]
+    name: str
+    folder: Path  # The options were written there.
+    home: Path  # The data's folder, from that one.
+    trusts_folder: bool
+    maths: bool
+
+    @classmethod
+    def open(
+        cls, table: Table, folder: Path, has_pattern: bool, trusts_folder: bool = False
+    ) -> "Source":
+        """The table has `data`, or else a pattern. Its other values are searched for columns."""
+        data, maths = table.get("data"), table.get("tex_math", False)
+        maths = has_fields(maths) or values.flag(as_list(maths)[0])
+        fields = [
+            name for key in table.keys() - {"data"} for name in _list_fields(key, table[key], maths)
+        ]
+        wanted = sorted(
+            {x for x in fields if not has_pattern or column_key(x) not in _OF_A_PATTERN}
+        )
+        if data is None and wanted:
+            raise InputError(
+                f"{{{wanted[0]}}} needs data; an image gives only {{stem}} and {{folder}}"
+            )
+        if not isinstance(data, str | os.PathLike):
+            rows = [Row(0, {})] if data is None else read_rows(data, wanted)
+            return cls(rows, "", folder, Path(), trusts_folder, maths)
+        path = Path(data)
+        rows = read_rows(folder / path, wanted)
+        return cls(rows, path.name, folder, path.parent, trusts_folder, maths)
+
+    def list_entries(self, picture: str | None) -> Iterator["Entry"]:
+        """`picture` is the file that a pattern has matched."""
+        file = PurePath(picture or "")
+        named = {"stem": file.stem, "folder": file.parent.name.strip(".")} if picture else {}
+        for number, cells, fault in self.rows:
+            label = ", ".join(filter(None, (picture, f"row {number}" * bool(number))))
+            yield Entry(self, label, {**named, **cells}, fault, picture)
+
+
+class Entry(NamedTuple):
+    """One figure of a batch."""
+
+    source: Source
+    label: str  # How messages name it.
+    cells: dict[str, Cell]
+    fault: str
+    picture: str | None
+
+    def fill_options(self, layers: Iterable[Table]) -> Table:
+        """Each layer lies over the last, which shows where a cell is empty."""
+        if self.fault:
+            raise InputError(self.fault)
+        filled: Table = {}
+        for layer in layers:
+            own = self._fill(
+                "", {k: v for k, v in layer.items() if k != "image" or not self.picture}
+            )
+            if names := (own or {}).pop("recipe", None):
+                filled |= (
+                    self._fill("", take_in_recipes({"recipe": names}, self.source.folder)) or {}
+                )
+            filled |= own or {}
+        return filled | ({"image": self.picture} if self.picture else {})
+
+    def fill_text(self, template: str) -> str:
+        return self._fill("text", template) or ""
+
+    def fill_name(self, template: str) -> str:
+        """A cell loses only the signs that no file's name can have, so it adds no folder."""
+
+        def fill(found: re.Match[str]) -> str:
+            if not found[1]:
+                return found[0][0]
+            if not (cell := unicodedata.normalize("NFC", str(self._find(found[1])))):
+                raise InputError(f"{found[0]} is empty, so it cannot name a file")
+            return _NOT_IN_A_NAME.sub("_", cell) + "_" * bool(_DEVICE.fullmatch(cell))
+
+        name = _FIELD.sub(fill, template)
+        if any(len(os.fsencode(part)) > _LONGEST_NAME for part in PurePath(name).parts):
+            raise InputError(f"{quote(name)} is too long to name a file")
+        return name
+
+    def _find(self, column: str) -> Cell:
+        if column_key(column) not in self.cells:
+            raise InputError(f"there is no column {quote(column)}")
+        return self.cells[column_key(column)]
+
+    def _fill(self, key: str, value: Any) -> Any:
+        """Returns None for what is left out."""
+        if key in ("step_captions", "between") and isinstance(value, str) and has_fields(value):
+            value = value.split("|")
+        if isinstance(value, Mapping) and value:
+            filled = {name: self._fill(name, each) for name, each in value.items()}
+            return {name: each for name, each in filled.items() if each is not None} or None
+        if isinstance(value, list | tuple) and value:
+            return [x for each in value if (x := self._fill(key, each)) is not None] or None
+        if not isinstance(value, str) or "{" not in value:
+            return value
+        with locate_errors(key.replace("_", "-")):
+            text, cells = self._substitute(key, value)
+            if cells and not any(cells):
+                return None
+            return self._locate_file(key, value, text, cells) if cells else text
+
+    def _substitute(self, key: str, template: str) -> tuple[str, list[Cell]]:
+        cells: list[Cell] = []
+        is_typeset = self.source.maths and key in _TYPESET
+
+        def fill_text(found: re.Match[str]) -> str:
+            if not found[1] or (key == "step_captions" and found[1] in _OF_A_STEP):
+                return found[0] if found[1] else found[0][0]
+            cells.append(cell := self._find(found[1]))
+            text = " ".join(str(cell).split()) if key == "mark" else str(cell)  # Or it were two.
+            return text.replace("$", r"\$") if is_typeset else text
+
+        def fill_formula(found: re.Match[str]) -> str:
+            if column_key(found[1] or "{") not in self.cells:
+                return found[0]
+            cells.append(cell := self._find(found[1]))
+            if re.search(r"[\\{}$%#&]|\^\^", str(cell)):
+                raise InputError(f"{quote(cell)} would be a command in the formula")
+            return f"{{{cell}}}"
+
+        parts = FORMULA.split(template) if is_typeset else [template]
+        parts[::2] = [_FIELD.sub(fill_text, part) for part in parts[::2]]
+        parts[1::2] = [f"${_FIELD.sub(fill_formula, part)}$" for part in parts[1::2]]
+        return "".join(parts).strip(" "), cells
+
+    def _locate_file(self, key: str, template: str, name: str, cells: list[Cell]) -> str:
+        """A file is found from the data's folder, unless the option itself names a folder."""
+        folder, home = self.source.folder, self.source.home
+        names_a_file = SPECS[key].names_a_file if key in SPECS else None
+        places = folder / home, folder, Path()
+        if key != "recipe" and not (names_a_file and any(names_a_file(name, x) for x in places)):
+            return name
+        named = Path(template.partition("{")[0] + "_").parent
+        is_beside_data = (folder / home / name).exists() or not (folder / name).exists()
+        path = home / name if is_beside_data and not named.parts else Path(name)
+        allowed = [home, *[named] * bool(named.parts), *[Path()] * self.source.trusts_folder]
+        real = Path(os.path.realpath(folder / path)) if "\0" not in name else Path()
+        is_within = any(real.is_relative_to(os.path.realpath(folder / each)) for each in allowed)
+        if not is_within and not all(isinstance(cell, Path) for cell in cells):
+            raise InputError(
+                f"{quote(name)} is outside the data's folder; move the file, or name its folder in "
+                "the option, as in photos/{file}"
+            )
+        return path.as_posix() if path.parts[1:] or path.suffix else f"./{path}"
+
+
+def require_distinct(files: Iterable[tuple[str, str]]) -> None:
+    """Takes each file's name and its entry's label. Many disks take two cases for one name."""
+    owners: dict[str, str] = {}
+    for name, label in files:
+        if (key := name.casefold()) in owners:
+            raise InputError(
+                f"{owners[key]} and {label} would both be named {quote(name)}; put a column in the "
+                "name that tells them apart"
+            )
+        owners[key] = label
+
+
+def _list_fields(key: str, value: Any, maths: bool) -> Iterator[str]:
+    """A formula's braces are its own, unless they turn out to hold a column's name."""
+    if isinstance(value, Mapping):
+        for name, each in value.items():
+            yield from _list_fields(name, each, maths)
+    elif isinstance(value, str):
+        plain = FORMULA.sub("", value) if maths and key in _TYPESET else value
+        names = filter(None, _FIELD.findall(plain))
+        yield from (name for name in names if key != "step_captions" or name not in _OF_A_STEP)
+    elif isinstance(value, Sequence) and not isinstance(value, bytes):
+        for each in value:
+            yield from _list_fields(key, each, maths)

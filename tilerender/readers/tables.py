@@ -1,0 +1,124 @@
+"""Reads a spreadsheet's rows as text, from CSV, from XLSX or from Python."""
+
+import csv
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..base.errors import InputError, LimitError, locate_errors, quote
+from ..base.files import decode, read_bytes
+
+MAX_ROWS = 20_000
+_MOST_ABOVE_HEADING = 30
+
+Cell = str | Path  # Only a program can give a Path, which is trusted to lie anywhere.
+
+
+class Row(NamedTuple):
+    number: int  # As the spreadsheet shows it.
+    cells: dict[str, Cell]  # By `column_key`.
+    fault: str = ""
+
+
+def column_key(name: object) -> str:
+    """Case, spaces, hyphens and underscores do not tell columns apart."""
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFC", str(name)).casefold())
+
+
+def read_rows(source: Path | Iterable[Any], wanted: Collection[str]) -> list[Row]:
+    """The `wanted` columns must be there. They also show which row is the heading."""
+    if not isinstance(source, Path):
+        with locate_errors("data"):
+            return _name_cells(_list_records(source), wanted, first=0)
+    data = read_bytes(source, "data file", megabytes=50)
+    with locate_errors(source.name):
+        if data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise InputError("it is an old or a locked workbook; save it as XLSX or CSV UTF-8")
+        if data.startswith(b"PK\x03\x04"):
+            from .workbooks import read_sheets
+
+            grid = max(read_sheets(data, MAX_ROWS), key=lambda each: _find_heading(each, wanted)[0])
+        else:
+            grid = _split_text(decode(data, "the file"), wanted)
+        start = -_find_heading(grid, wanted)[-1]
+        return _name_cells(grid[start:], wanted, first=start + 1)
+
+
+def _split_text(text: str, wanted: Collection[str]) -> list[list[str]]:
+    def split(delimiter: str, strict: bool) -> Any:
+        return csv.reader(
+            io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
+        )
+
+    def judge(delimiter: str) -> tuple[int, int, int]:
+        start = list(islice(split(delimiter, strict=False), _MOST_ABOVE_HEADING))
+        found, width, _ = _find_heading(start, wanted)
+        return found, width, -max(map(len, start), default=0)
+
+    grid: list[list[str]] = []
+    try:
+        grid += split(max(",;\t|", key=judge), strict=True)
+    except csv.Error as error:
+        raise InputError(f"row {len(grid) + 1} has a stray quotation mark: {error}") from None
+    return grid
+
+
+def _find_heading(grid: Sequence[Sequence[str]], wanted: Collection[str]) -> tuple[int, int, int]:
+    """Of the likeliest row, it returns how many wanted columns it names, how many in all, and
+    its index negated. A title above the heading names fewer."""
+    keys = set(map(column_key, wanted))
+    rows = (
+        [key for cell in row if (key := column_key(cell))] for row in grid[:_MOST_ABOVE_HEADING]
+    )
+    scores = ((len(keys.intersection(row)), len(row), -index) for index, row in enumerate(rows))
+    return max(scores, default=(0, 0, 0))
+
+
+def _list_records(source: Any) -> list[Sequence[Cell]]:
+    """Takes mappings, named tuples or a data frame, and returns a heading and rows."""
+    given = source.to_dict("records") if hasattr(source, "to_dict") else source
+    records = islice(given if isinstance(given, Iterable) else [given], MAX_ROWS + 1)
+    rows = [each._asdict() if hasattr(each, "_asdict") else each for each in records]
+    if not all(isinstance(row, Mapping) for row in rows):
+        raise InputError(f"expected a file, or a dict for each row, not {quote(source)}")
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    return [list(map(str, names)), *([_as_cell(row.get(name)) for name in names] for row in rows)]
+
+
+def _as_cell(value: Any) -> Cell:
+    if isinstance(value, os.PathLike):
+        return Path(value)
+    if isinstance(value, float):  # A data frame has floats for numbers, and NaN for none.
+        return f"{value:.15g}".removesuffix("nan")
+    return "" if value is None else str(value)
+
+
+def _name_cells(grid: Sequence[Sequence[Cell]], wanted: Collection[str], first: int) -> list[Row]:
+    """The grid starts with its heading, whose number is `first`."""
+    names = [" ".join(str(name).split()) for name in (grid[0] if grid else ())]
+    keys, known = list(map(column_key, names)), ", ".join(filter(None, names)) or "none"
+    if not wanted:
+        raise InputError(f"no option names a column, as --title '{{name}}' would; it has {known}")
+    for name in wanted:
+        if (count := keys.count(column_key(name))) != 1:
+            fault = "is more than one" if count else "is no"
+            raise InputError(f"there {fault} column {quote(name)}; the columns are {known}")
+    if not (rows := list(islice(_list_rows(grid, keys, first), MAX_ROWS + 1))):
+        raise InputError("there are no rows under the heading")
+    if len(rows) > MAX_ROWS:
+        raise LimitError(f"the limit is {MAX_ROWS:,} rows; split the table")
+    return rows
+
+
+def _list_rows(grid: Sequence[Sequence[Cell]], keys: list[str], first: int) -> Iterator[Row]:
+    for number, row in enumerate(grid[1:], first + 1):
+        cells = [cell.strip() if isinstance(cell, str) else cell for cell in row]
+        if any(cells):
+            is_long = any(cells[len(keys) :])
+            fault = "it has more cells than the heading; put quotes round a cell with a comma in it"
+            yield Row(number, dict(zip_longest(keys, cells, fillvalue="")), fault * is_long)
