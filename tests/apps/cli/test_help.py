@@ -28,7 +28,9 @@ def test_help_opens_with_examples_and_a_dozen_options_and_names_the_rest():
 def test_the_topics_explain_every_option_once():
     topics = re.findall(r"^  ([a-z]+) +--", cli("render", "--help").stdout, re.M)
     explained = [x for topic in topics for x in list_explained(cli("render", "-h", topic).stdout)]
-    assert sorted(explained) == sorted({*FLAGS, "--output", "--format", "--recipe"})
+    assert sorted(explained) == sorted(
+        {*FLAGS, "--output", "--format", "--recipe", "--data", "--jobs", "--scheduler"}
+    )
     assert list_explained(cli("render", "--help", "all").stdout) == explained
     assert cli("render", "--help", "dpi").stdout == cli("render", "--help", "page").stdout
     assert "page" in cli("render", "--help", "pages").stderr

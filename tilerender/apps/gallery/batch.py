@@ -106,7 +106,9 @@ def build_gallery(
     stale = state.stale(wanted | {script_of(item.name) for item in _of_text(listed.items)})
     spared = {row.name for row in listed.bad_rows}  # They keep their files until they are mended.
     stale = [file for file in stale if Path(file).stem.removesuffix(".large") not in spared]
-    result.failed = {row.name: f"{row.label}: {row.reason}" for row in listed.bad_rows}
+    result.failed = {
+        name: f"{at}: {why}".removeprefix(f"{name}: ") for name, at, why in listed.bad_rows
+    }
     still_read = set(inputs.find_among(target / file for file in stale))
     for file in (file for file in stale if target / file not in still_read):
         if protected := prune and is_read_only(target / file):

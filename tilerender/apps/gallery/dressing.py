@@ -75,5 +75,5 @@ def draw_link_preview(thumbnails: Sequence[Path]) -> bytes:
 
 
 def _encode(image: Image.Image, format: str) -> bytes:
-    image.save(stream := io.BytesIO(), format, quality=55 if format == "webp" else 75)
+    image.save(stream := io.BytesIO(), format, quality=72)
     return stream.getvalue()

@@ -143,7 +143,7 @@ def index_page(
                 name: inputs.texts[name] for x in figures.values() for name in x.get("needs", ())
             },
         },
-        themes=sorted({theme for each in figures.values() for theme in each["themes"]}),
+        themes=sorted({theme for each in figures.values() for theme in each.get("themes", ())}),
         sizes=sorted(
             {card["size"] for card in cards} - {""}, key=lambda size: (_count_cells(size), size)
         ),
@@ -157,7 +157,10 @@ def index_page(
 def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[str, Any]:
     item, facts = shown.item, shown.thumbnail.facts
     name, written, formats = item.name, item.written, item.formats
-    holes, themes = facts.holes.split(), facts.themes.split("\n")
+    # A board and a theme that were chosen for a photograph or a paper say nothing to a visitor.
+    is_chosen = "size" not in written and written.keys() & {"image", "paper"}
+    holes = facts.holes.split()
+    themes = [] if is_chosen and "theme" not in written else facts.themes.split("\n")
     still, films = (
         manifest.still_of(name, written, formats),
         manifest.films_of(name, written, formats),
@@ -179,12 +182,9 @@ def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[s
         details |= {"posix": posix, "powershell": powershell != posix and powershell}
         details["needs"] = shown.needs
     badges = {"Animation": films, "Interactive": "html" in formats, "PDF": "pdf" in formats}
-    # A board that was chosen for a photograph or a paper says nothing to a visitor.
-    is_chosen = "size" not in written and written.keys() & {"image", "paper"}
     size, alt = "" if is_chosen else facts.size, shown.thumbnail.alt
-    looks = "" if "image" in written and "theme" not in written else ", ".join(themes)
     pages = count_of(len(item.run), "figure") if item.run else ""
-    said = pages, str(written.get("paper", "")), size, _write_holes(holes), looks
+    said = pages, str(written.get("paper", "")), size, _write_holes(holes), ", ".join(themes)
     is_bare_picture = "image" in written and not written.keys() & {"alt", "title"}
     return {
         "name": name,

@@ -44,7 +44,7 @@ export function applyFilters() {
   const holes = [...plain(search).matchAll(HOLE)].map(([, row, col]) => `${row},${col}`);
   const patterns = plain(search).replace(HOLE, " ").split(/\s+/).filter(Boolean).map(patternOf);
   const fits = (card) =>
-    (!theme || detailsOf(card).themes.includes(theme)) &&
+    (!theme || detailsOf(card).themes?.includes(theme)) &&
     (!size || card.dataset.size === size) &&
     holes.every((hole) => detailsOf(card).holes?.includes(hole)) &&
     patterns.every((pattern) => pattern.test(wordsOf(card)));
