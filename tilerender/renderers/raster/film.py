@@ -5,7 +5,7 @@ with every tile in some state, and the cells of those that are in that state are
 """
 
 import math
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, groupby, pairwise
@@ -144,10 +144,10 @@ def _count_laid(page: Page) -> int:
     return (selection.first or 0) if selection else 0
 
 
-def _list_boxes(marks: dict[Item, list[Painter]], but: Container[Item]) -> set[tuple[object, Box]]:
+def _list_boxes(marks: dict[Item, list[Painter]], but: Iterable[Item]) -> set[tuple[object, Box]]:
     """Returns what is painted in which box. Rules are taken singly, since few of them change."""
     found: set[tuple[object, Box]] = set()
-    for item in (item for item in marks if item not in but):
+    for item in set(marks).difference(but):
         if isinstance(item, Rules):
             found.update((item.colour, box) for box in item.boxes)
         else:
