@@ -6,9 +6,11 @@ footnotes, and stays text wherever Markdown makes it code.
 """
 
 import logging
+import posixpath
 import re
 import textwrap
 from contextlib import suppress
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,11 +20,12 @@ from markdown.extensions import Extension
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
-from .apps.embedding import FRAME_HEIGHT, on_a_web_page, parse_format, recipe_for, site_options
-from .base.errors import InputError, TilerenderError, choice_parser, collect_warnings, quote, warn
-from .base.files import parse_toml
-from .figure.previews import VIDEO_FORMATS, Frame, Video, css_size
-from .figure.saving import prepare, to_data_uri
+from .apps.documents.fences import make_fence, read_body, site_options, without_html
+from .apps.documents.markup import STYLE, name_alignment, write_picture
+from .apps.documents.pictures import WEB, Picture, draw, draw_once, save_files
+from .base.errors import InputError, TilerenderError, collect_warnings, quote, warn
+from .figure.saving import make_data_uri
+from .renderers.registry import find_renderer
 
 # The caption stands between the two, so that the document's own Markdown sets it.
 START, END = "tilerender7f3afence{}x", "tilerender7f3aend"
@@ -30,12 +33,10 @@ START, END = "tilerender7f3afence{}x", "tilerender7f3aend"
 _MARKER = r"(?:(?:[-*+:]|\d+\.|\[\^[^\]]*\]:)[ \t]+)?"  # Of an item, a definition or a footnote.
 _FENCE = re.compile(rf"([\s>]*)({_MARKER})(`{{3,}}(?=[^`]*$)|~{{3,}})(.*)")
 _TILING = re.compile(r"tiling|\{\s*\.?tiling\s*\}")
-_CODE_OR_TAG = re.compile(r"(`+).+?\1|<(?!https?://)")
 
 _TOKEN = START.format(r"(?P<number>\d+)") + rf" (?P<caption>.*?) {END}"
 _AS_BLOCK = re.compile(rf"(?:<p>|(?<=<li>)|(?<=<dd>)){_TOKEN}\s*(?P<closed></p>)?")
-_ALIGNMENTS = {"left": "0 auto 0 0", "centre": "0 auto", "right": "0 0 0 auto"}  # As margins.
-_OF_THE_DOCUMENT = ("caption", "width", "height", "scale", "align", "format")
+_CACHE, _ASSETS = ".cache/tilerender", "assets/tilings"
 
 
 class Fence(NamedTuple):
@@ -43,9 +44,28 @@ class Fence(NamedTuple):
     source: str
     body: str
 
-    def options(self) -> dict[str, Any]:
-        is_grid = self.body.strip() and not re.search(r"=|^\s*\w+:", self.body, re.M)
-        return {"grid": self.body} if is_grid else parse_toml(self.body, "its body")
+
+class _Host(NamedTuple):
+    """What is known of the page that is being converted."""
+
+    root: Path  # Of the sources.
+    page: str = ""  # From there.
+    cache: Path | None = None
+    site: Path | None = None  # Where files may be written. With none, the page holds them.
+    url: str = ""
+
+
+def _find_host(md: Markdown, base_path: Path) -> _Host:
+    """MkDocs and Zensical each tell only a processor of their own which page this is."""
+    if "rendering_context" in md.preprocessors:
+        context: Any = md.preprocessors["rendering_context"]
+        project = Path(context.config["root_dir"])
+        return _Host(project / context.config["docs_dir"], context.page.path, project / _CACHE)
+    links: Any = "relpath" in md.treeprocessors and md.treeprocessors["relpath"]
+    if not (file := getattr(links, "file", None)):
+        return _Host(base_path)
+    cache, site = Path(links.config.config_file_path).parent / _CACHE, Path(links.config.site_dir)
+    return _Host(Path(file.src_dir or links.config.docs_dir), file.src_uri, cache, site, file.url)
 
 
 class Finder(Preprocessor):
@@ -94,8 +114,7 @@ def _fence(lines: list[str], start: int, end: int, opening: re.Match[str]) -> Fe
 def _caption(fence: Fence) -> str:
     """On one line, and with no HTML. A faulty fence is reported when it is drawn."""
     with suppress(InputError):
-        text = " ".join(str(fence.options().get("caption", "")).split())
-        return _CODE_OR_TAG.sub(lambda found: found[0] if found[1] else "&lt;", text)
+        return without_html(" ".join(str(read_body(fence.body).get("caption", "")).split()))
     return ""
 
 
@@ -105,6 +124,7 @@ class Drawer(Postprocessor):
     ) -> None:
         super().__init__(md)
         self._fences, self._site, self._base_path = fences, site, base_path
+        self._digests: dict[object, str] = {}
 
     def run(self, text: str) -> str:
         def draw_fence(found: re.Match[str]) -> str:
@@ -112,61 +132,53 @@ class Drawer(Postprocessor):
             figure = self._draw(self._fences[int(found["number"])], found["caption"])
             return figure + "<p>" if goes_on else figure
 
-        text = _AS_BLOCK.sub(draw_fence, text)
+        self._digests.clear()
+        text, count = _AS_BLOCK.subn(draw_fence, text)
+        text += STYLE if count and "dark-light" in text else ""
         return re.sub(_TOKEN, lambda found: escape(self._fences[int(found["number"])].source), text)
 
     def _draw(self, fence: Fence, caption: str) -> str:
-        # MkDocs tells its own link processor which page this is, and nobody else.
-        processors = self.md.treeprocessors
-        page = getattr(processors["relpath"], "file", None) if "relpath" in processors else None
-        folder = root = self._base_path
-        if page and page.abs_src_path:
-            folder, root = Path(page.abs_src_path).parent, Path(page.src_dir)
-        where = f"{page.src_uri}, " if page else ""
+        host = _find_host(self.md, self._base_path)
+        where = f"{host.page}, " if host.page else ""
         where += f"line {fence.line}, tiling fence {quote(' '.join(fence.body.split()))}"
         with collect_warnings() as problems:
             try:
-                html = self._figure(fence.options(), caption, folder, root)
+                html = self._write_figure(fence.body, caption, host)
             except TilerenderError as error:
-                if not page:
+                if not host.page:
                     raise type(error)(f"{where}: {error}") from None
                 problems.append(str(error))
                 html = f'<pre class="tiling-error">{escape(f"{fence.source}: {error}")}</pre>'
-        report = logging.getLogger("mkdocs.tilerender").warning if page else warn
+        report = logging.getLogger("mkdocs.tilerender").warning if host.page else warn
         for problem in problems:  # A warning in MkDocs' log is what fails a strict build.
             report(f"{where}: {problem}")
         return html
 
-    def _figure(self, given: dict[str, Any], caption: str, folder: Path, root: Path) -> str:
-        """An <img>, a <video> or an <iframe> shares no ids or styles with the page."""
-        given, site = site_options(given), dict(self._site)
-        own = {key: given.pop(key, site.pop(key, None)) or None for key in _OF_THE_DOCUMENT}
-        recipe = recipe_for(given, folder, site, root)
-        align = choice_parser("alignment", _ALIGNMENTS)(own["align"] or "centre")
-        format = parse_format(own["format"] or "svg")
-        document = recipe.document([format])
-        document = on_a_web_page(document, recipe) if format in ("svg", "html") else document
-        style = f"display:block;margin:{_ALIGNMENTS[align]}"
-        if format == "html":
-            size = css_size(own["width"] or "100%", own["height"] or FRAME_HEIGHT, own["scale"])
-            content: str = Frame.of(document, size + style)
+    def _write_figure(self, body: str, caption: str, host: _Host) -> str:
+        fence = make_fence(
+            read_body(body),
+            (host.root / host.page).parent if host.page else host.root,
+            self._site,
+            host.root,
+        )
+        if host.cache:
+            picture = draw_once(fence, WEB, host.cache, self._digests)
+            save_files({".gitignore": b"*\n"}, host.cache)
         else:
-            if own["scale"] and not (own["width"] or own["height"]):
-                _, scene = prepare(document, format)
-                on_paper = scene.physical and format == "svg"
-                own["width"] = f"{scene.pages[0].width * (96 / scene.dpi if on_paper else 1):.2f}"
-            size = css_size(own["width"], own["height"], own["scale"])
-            if format in VIDEO_FORMATS:
-                content = Video.of(document, format, size + style)
-            else:
-                content = (
-                    f'<img alt="{escape(document.description)}" '
-                    f'style="{size}max-width:100%;object-fit:contain;{style}" '
-                    f'src="{to_data_uri(document, format)}">'
-                )
+            picture = draw(fence, WEB, "tiling")
+        content = write_picture(fence, picture, partial(_link, host, picture))
         words = f"<figcaption>{caption}</figcaption>" if caption else ""
-        frame = f"display:block;width:auto;text-align:{align.replace('centre', 'center')}"
-        return f'<figure class="tiling" style="{frame}">{content}{words}</figure>'
+        style = f"display:block;width:auto;text-align:{name_alignment(fence)}"
+        name = fence.name and f' id="{escape(fence.name)}"'
+        return f'<figure class="tiling"{name} style="{style}">{content}{words}</figure>'
+
+
+def _link(host: _Host, picture: Picture, name: str) -> str:
+    if not host.site:
+        media_type = find_renderer(name.rpartition(".")[2]).traits.media_type
+        return make_data_uri(media_type, picture.files[name])
+    save_files({name: picture.files[name]}, host.site / _ASSETS)
+    return posixpath.relpath(f"/{_ASSETS}/{name}", posixpath.dirname(f"/{host.url}"))
 
 
 class TilingExtension(Extension):

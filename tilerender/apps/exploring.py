@@ -30,8 +30,7 @@ from ..figure.pipeline import build_document
 from ..figure.previews import thumbnail
 from ..figure.resolve import require_no_conflict
 from ..figure.rules import Conflict
-from .embedding import BOARD_OPTIONS
-from .recipes import count_figures, list_axes, multiply_out
+from .recipes import BOARD_OPTIONS, count_figures, list_axes, multiply_out
 from .samples import Card, describe_differences
 
 Written = dict[str, Any]  # A figure's options as they are typed, with its size.

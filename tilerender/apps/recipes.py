@@ -33,6 +33,7 @@ from ..text.names import split_face_name
 _CODE = (".py", ".js", ".css", ".html")
 _PLUGGABLE = {"sizes": LAYOUT_NAMES, "shape": SHAPE_NAMES, "colouring": SCHEME_NAMES}
 
+BOARD_OPTIONS = {"size", "input", "grid", "region", "word", "image", "paper", "figures", "repeat"}
 _LISTS = (
     "figures",
     "logo",
@@ -87,7 +88,7 @@ class Recipe:
                 Recipe(figure).foresee()
         build_sheet(parse_options(own), ())
 
-    def fingerprint(self, digests: dict[object, str]) -> str:
+    def fingerprint(self, digests: dict[object, str], with_program: bool = True) -> str:
         """Changes when the picture may: with an option, a file's content, or this program.
 
         `digests` remembers the files and themes that earlier calls have read.
@@ -97,7 +98,7 @@ class Recipe:
             if name in _PLUGGABLE and (source := _PLUGGABLE[name].source_of(value)):
                 return value, digest(source)
             if name == "figures":
-                return [Recipe(each).fingerprint(digests) for each in value]
+                return [Recipe(each).fingerprint(digests, with_program) for each in value]
             if name.endswith(("theme", "font")) and not isinstance(value, str | Path):
                 raise InputError(f"{name}: expected a name or a path")
             if not isinstance(value, Path) and not name.endswith(("theme", "font")):
@@ -109,7 +110,8 @@ class Recipe:
         usual = default_theme(Options(**self.options))
         options = sorted(({"theme": usual} | self.options).items())
         parts = (f"{name}={content(name, value)!r}" for name, value in options)
-        return digest("\n".join([tilerender.__version__, source_digest(), *parts]).encode())
+        program = [tilerender.__version__, source_digest()] if with_program else []
+        return digest("\n".join([*program, *parts]).encode())
 
 
 def digest(data: bytes) -> str:

@@ -8,14 +8,13 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from ..base.errors import InputError, TilerenderError, choice_parser, locate_errors, quote
+from ..base.errors import InputError, TilerenderError, choice_parser, quote
 from ..draw.items import Shape
 from ..draw.scene import Page, Scene
 from ..renderers.registry import find_built_in
 from ..tiling.window import Window
 from .document import Document, Sheet
 from .limits import MAX_CELLS_OF_ANY_FORMAT
-from .options import values
 from .saving import make_data_uri, prepare, to_bytes
 from .scenes import compose_still
 
@@ -46,10 +45,6 @@ class Frame(_Markup):
     """The markup of an <iframe>."""
 
     @classmethod
-    def of(cls, document: Document, style: str) -> "Frame":
-        return cls.holding(to_bytes(document, "html").decode(), document.description, style)
-
-    @classmethod
     def holding(
         cls, page: str, alt: str, style: str, classes: Sequence[str] = ("tiling",)
     ) -> "Frame":
@@ -62,19 +57,10 @@ class Frame(_Markup):
         )
 
 
-def css_size(width: Any, height: Any, scale: Any = None) -> str:
-    """Either may be None. As in Sphinx, `scale` is a percentage of them."""
-    with locate_errors("scale"):
-        share = values.between(1, 10_000)(str(scale or 100).removesuffix("%")) / 100
-    style = ""
-    for side, length in (("width", width), ("height", height)):
-        if length is not None:
-            if not (found := _CSS_LENGTH.fullmatch(str(length))):
-                raise InputError(
-                    f'{side}: {quote(length)} is no length; write 300, "60%" or "20em"'
-                )
-            style += f"{side}:{float(found[1]) * share:g}{found[2] or 'px'};"
-    return style
+def parse_css_length(what: str, length: Any, scale: float = 1) -> tuple[float, str]:
+    if not (found := _CSS_LENGTH.fullmatch(str(length))):
+        raise InputError(f'{what}: {quote(length)} is no length; write 300, "60%" or "20em"')
+    return float(found[1]) * scale, found[2] or "px"
 
 
 class Video(_Markup):
@@ -139,19 +125,16 @@ def for_notebook(document: Document) -> dict[str, Any]:
     document = crop_if_huge(document, _NOTEBOOK_PNG_CELLS)
     document = replace(document, output=document.output._replace(print_on=None))
     alt = document.description
+    png = thumbnail(without_tiny_labels(document), _NOTEBOOK_PIXELS)
     if _cells(document) <= _NOTEBOOK_SVG_CELLS:
-        kind, data = "image/svg+xml", to_bytes(document, "svg")
+        source = make_data_uri("image/svg+xml", to_bytes(document, "svg"))
     else:
-        kind, data = "image/png", thumbnail(without_tiny_labels(document), _NOTEBOOK_PIXELS)
-    encoded = base64.b64encode(data).decode()
+        source = make_data_uri("image/png", png)
     style = "max-width:100%;max-height:36em;width:auto;height:auto"
-    source = f"data:{kind};base64,{encoded}"
     still = f'<img alt="{escape(alt)}" style="{style}" src="{source}">'
-    return {
-        "text/plain": alt,
-        "text/html": _play_if_animated(document, style) or still,
-        kind: encoded if kind == "image/png" else data.decode(),
-    }
+    # The PNG is for exports. Given an SVG beside it, nbconvert would ask for Inkscape.
+    html = _play_if_animated(document, style) or still
+    return {"text/html": html, "image/png": base64.b64encode(png).decode(), "text/plain": alt}
 
 
 def _play_if_animated(document: Document, style: str) -> str | None:

@@ -187,7 +187,7 @@ def test_words_can_be_centred(more):
 def test_any_text_is_a_seed():
     assert values.seed(" Zoe\u0308  Lee") == values.seed("Zoë Lee") == 7000000798497720070
     assert values.seed("2^3") == 8
-    assert len({solve(16, seed=name).holes for name in NAMES}) == len(NAMES)
+    assert len({solve(256, seed=name).holes for name in NAMES}) == len(NAMES)
     assert solve(16, seed=5).holes == solve(16).holes
 
 

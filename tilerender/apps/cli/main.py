@@ -324,6 +324,28 @@ def gallery(manifest: Path, output: Path, scheduler: str | None, **options: Any)
 @main.command(
     epilog="""\b
 Examples:
+  tilerender embed README.md docs/proof.md
+  tilerender embed README.md --check"""
+)
+@click.argument("files", type=_FILE, nargs=-1, required=True, metavar="FILE.md...")
+@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Write here, and not in place.")
+@click.option(
+    "--check", is_flag=True, help="Change nothing. Exit with 1 if anything is out of date."
+)
+def embed(files: tuple[Path, ...], output: Path | None, check: bool) -> None:
+    """Draw a Markdown file's `tiling` fences, and put the pictures in their place."""
+    from ..documents.embed import embed
+
+    if output and files[1:]:
+        raise InputError("-o takes the text of one file; leave it out to change each in place")
+    changed = [path for file in files for path in embed(file, output or file, check)]
+    console.show("".join(f"{'out of date' if check else 'updated'}: {x}\n" for x in changed))
+    sys.exit(1 if check and changed else 0)
+
+
+@main.command(
+    epilog="""\b
+Examples:
   tilerender themes
   tilerender themes -o themes.png
   tilerender themes ember -o mine.toml"""

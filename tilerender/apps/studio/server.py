@@ -29,9 +29,8 @@ from ...geometry.paths import Box
 from ...renderers.registry import formats
 from ...renderers.web.templates import fill_template
 from ..commands import write_command, write_python
-from ..embedding import BOARD_OPTIONS
 from ..exploring import SPREAD, Written, apply_changes, describe_change, suggest_neighbours
-from ..recipes import Recipe
+from ..recipes import BOARD_OPTIONS, Recipe
 from . import jobs
 from .controls import (
     STARTS,

@@ -1,0 +1,137 @@
+"""The filter for pandoc and Quarto. A code block of the class `tiling` becomes a figure."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ...base.errors import InputError, locate_errors, quote
+from ...base.vocabulary import FORMULA
+from ..cli.console import reporting
+from .fences import Fence, make_fence, read_body
+from .markup import STYLE, name_alignment, write_picture
+from .pictures import PRINT, STILLS, WEB, Picture, draw_once
+
+_FOLDER = Path("tilings")
+_SLIDES = WEB._replace(text=24, column=960, zoom=1.45, is_wide=True)
+_IN_PIXELS = PRINT._replace(suffixes=("png", "jpg"))
+_MEDIA = {
+    **dict.fromkeys(("html", "html4", "html5", "chunkedhtml"), WEB),
+    **dict.fromkeys(("revealjs", "slidy", "slideous", "dzslides", "s5"), _SLIDES),
+    **dict.fromkeys(("latex", "context", "ms", "pdf"), PRINT),
+    **dict.fromkeys(("docx", "odt", "rtf"), _IN_PIXELS),
+    "beamer": PRINT._replace(text=10, column=408, zoom=0.66),
+    "typst": PRINT._replace(suffixes=STILLS),
+    "pptx": _IN_PIXELS._replace(text=16, column=860, zoom=1.3),
+}
+_CENTRED = dict.fromkeys(("latex", "beamer"), ("latex", r"\begin{center}", r"\end{center}"))
+_CENTRED["typst"] = "typst", "#align(center)[", "]"
+_AS_IN_QUARTO = {"fig-cap": "caption", "fig-alt": "alt", "fig-align": "align"}
+_ELSEWHERE = WEB._replace(suffixes=(*STILLS, "gif"))
+
+Node = dict[str, Any]
+
+
+def main() -> None:
+    """pandoc gives the output's format as the argument, and the document as JSON."""
+    output, text = next(iter(sys.argv[1:]), ""), sys.stdin.buffer.read()
+    with reporting():
+        document, digests = json.loads(text), dict[object, str]()
+        if document["pandoc-api-version"] < [1, 23]:
+            raise InputError("the filter needs pandoc 3 or later")
+        site = _read_metadata(document["meta"].get("tilerender", _node("MetaMap", {})))
+
+        def visit(node: Node) -> Node:
+            if node.get("t") != "CodeBlock" or not {"tiling", "{tiling}"} & {*node["c"][0][1]}:
+                return node
+            (name, _, attributes), body = node["c"]
+            given = {_AS_IN_QUARTO.get(key, key): value for key, value in attributes}
+            with locate_errors(f"tiling fence {quote(' '.join(body.split()))}"):
+                fence = make_fence({"name": name} | given | read_body(body), Path(), site, Path())
+                picture = draw_once(fence, _MEDIA.get(output, _ELSEWHERE), _FOLDER, digests)
+            return _make_figure(fence, picture, output)
+
+        document = json.loads(text, object_hook=visit)
+        if digests and _is_web(output):
+            document["blocks"].append(_node("RawBlock", ["html", STYLE]))
+        json.dump(document, sys.stdout)
+
+
+def _is_web(output: str) -> bool:
+    return _MEDIA.get(output) in (WEB, _SLIDES)
+
+
+def _make_figure(fence: Fence, picture: Picture, output: str) -> Node:
+    side, caption, attributes = name_alignment(fence), list(_parse_caption(fence.caption)), []
+    if _is_web(output):
+        markup = write_picture(fence, picture, lambda file: f"{_FOLDER}/{file}")
+        attributes = [["style", f"margin:1em 0;text-align:{side}"]]
+        content = [_node("Plain", [_node("RawInline", ["html", markup])])]
+    else:
+        amount, unit = fence.width or (0, "")
+        size = [["width", f"{amount:g}%" if unit == "%" else f"{picture.width / 96:.3f}in"]]
+        image = [["", [], size], [_node("Str", picture.alt)], [f"{_FOLDER}/{picture.name}", ""]]
+        content = [_node("Plain" if caption else "Para", [_node("Image", image)])]
+    if caption:
+        words = [None, [_node("Plain", caption)]]
+        return _node("Figure", [[fence.name, [], attributes], words, content])
+    if side == "center" and output in _CENTRED:
+        language, start, end = _CENTRED[output]
+        content = [
+            _node("RawBlock", [language, start]),
+            *content,
+            _node("RawBlock", [language, end]),
+        ]
+    return _node("Div", [[fence.name, [], attributes], content])
+
+
+def _parse_caption(caption: str) -> Iterator[Node]:
+    """A filter cannot ask pandoc to, so it takes plain Markdown and maths between dollar signs."""
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
+
+    def convert(node: SyntaxTreeNode) -> Iterator[Node]:
+        inner = [each for child in node.children for each in convert(child)]
+        match node.type:
+            case "em" | "strong":
+                yield _node("Emph" if node.type == "em" else "Strong", inner)
+            case "link":
+                yield _node("Link", [["", [], []], inner, [node.attrs["href"], ""]])
+            case "code_inline" if formula := FORMULA.fullmatch(node.content):
+                yield _node("Math", [{"t": "InlineMath"}, formula[1]])
+            case "code_inline":
+                yield _node("Code", [["", [], []], node.content])
+            case "text":
+                words = filter(None, re.split("( )", node.content))
+                yield from ({"t": "Space"} if x == " " else _node("Str", x) for x in words)
+            case _:
+                yield from inner
+
+    tokens = MarkdownIt("commonmark", {"html": False}).parseInline(FORMULA.sub(r"`\g<0>`", caption))
+    return convert(SyntaxTreeNode(tokens))
+
+
+def _read_metadata(node: Any) -> Any:
+    """pandoc has read each value as Markdown. This puts its words together again."""
+    if isinstance(node, list):
+        return "".join(map(_read_metadata, node))
+    match node["t"]:
+        case "MetaMap":
+            return {key: _read_metadata(value) for key, value in node["c"].items()}
+        case "MetaList":
+            return list(map(_read_metadata, node["c"]))
+        case "MetaBool" | "MetaString" | "Str":
+            return node["c"]
+        case "MetaInlines" | "MetaBlocks" | "Plain" | "Para":
+            return _read_metadata(node["c"])
+        case "Code":
+            return node["c"][1]
+        case "Space" | "SoftBreak":
+            return " "
+    raise InputError("tilerender: put backticks round a value that pandoc would read as Markdown")
+
+
+def _node(kind: str, content: Any) -> Node:
+    return {"t": kind, "c": content}
