@@ -15,6 +15,22 @@ class Feature(NamedTuple):
     more_formats: tuple[str, ...] = ("jpg",)  # A quick run leaves these out.
 
 
+# What `screens.py` fits to a terminal, with the window's columns, lines and colours.
+SCREENFULS = {
+    "first command": ({"size": 8}, 80, 24, 2**24),
+    "half blocks": ({"size": 2**20}, 200, 60, 2**24),
+    "256 colours": ({"size": 2**20}, 200, 60, 256),
+    "16 colours": ({"size": 2**20}, 200, 60, 16),
+    "walls": ({"size": 2**20}, 200, 60, 0),
+    "steps": ({"size": 16, "steps": True}, 200, 60, 256),
+    "labels": ({"size": 16, "labels": True, "coordinates": True}, 120, 40, 256),
+    "word": ({"word": "Hello"}, 200, 60, 256),
+    "mosaic": ({"image": "photograph.png"}, 200, 60, 2**24),
+    "mosaic in 256 colours": ({"image": "photograph.png"}, 200, 60, 256),
+    "mosaic in characters": ({"image": "photograph.png"}, 200, 60, 0),
+}
+
+
 def list_features(side):
     """The work of each is in proportion to the square of `side`, which is a power of two."""
     board, tiles, half = {"size": side, "cell": 8}, side**2 // 3, side // 2
@@ -51,6 +67,8 @@ def list_features(side):
         "CMYK mosaic": Feature(mosaic | {"cmyk": True}, ("pdf",), ()),
         "printed sheets": Feature({"size": side, "cell": "6mm", "print_on": "A5"}, ("pdf",), ()),
         "editable": Feature(board | {"editable": True}, ("svg",), ()),
+        "blocks": Feature({"size": side, "style": "blocks"}, ("txt",), ()),
+        "walls": Feature({"size": side, "style": "box"}, ("txt",), ()),
         # Marks.
         "shading": Feature(board | {"shade": "chessboard"}),
         "shaded blank": Feature(board | {"shade": "three", "blank": True}),

@@ -34,7 +34,7 @@ SHAPE_NAMES = Names(
     ("solid", "bevelled", "glass", "glazed", "inlaid", "arc", "contour", "hatched", "tube"),
 )
 HOLE_MARKS = ("dot", "square", "cross", "ring")
-TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "counts")
+TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "shades", "counts")
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"  # For the colours, in text.
 # No space stands just inside a sign, and no digit follows, so "$5 or $6" holds no formula.

@@ -124,8 +124,8 @@ def shade_cells(
         raise LimitError(
             f"cell-labels: the limit is {_MOST_LABELLED:,} cells; draw a part with --window"
         )
-    shades, symbols = _choose_shades(look, shading), _find_symbols(shading, window)
-    labels = _repeat(shading.labels, window) if shading.labels else None
+    shades, symbols = _choose_shades(look, shading), find_symbols(shading, window)
+    labels = repeat_pattern(shading.labels, window) if shading.labels else None
     shown = (symbols >= 0) if labels is None else (symbols >= 0) | (labels != UNMARKED)
     groups: dict[tuple[int, int], list[_Spot]] = {}
     for y, x in np.argwhere(shown & (cover != OUTSIDE)).tolist():
@@ -180,11 +180,13 @@ def _write(look: Look, spots: list[_Spot], labels: Array, box: Box, ink: Colour)
     return (set_label(labels[y, x]).placed(1, x, y) for x, y in spots if labels[y, x] != UNMARKED)
 
 
-def _find_symbols(shading: Shading, window: Window) -> Array:
+def find_symbols(shading: Shading, window: Window) -> Array:
     """Returns the index of each cell's symbol, or -1."""
     if shading.pattern:
         numbers = {symbol: number for number, symbol in enumerate(shading.symbols)}
-        return _repeat([[numbers.get(each, -1) for each in row] for row in shading.pattern], window)
+        return repeat_pattern(
+            [[numbers.get(each, -1) for each in row] for row in shading.pattern], window
+        )
     grid = np.full(window.shape, -1)
     for row, col in shading.cells:
         if window.holds(row, col):
@@ -192,7 +194,7 @@ def _find_symbols(shading: Shading, window: Window) -> Array:
     return grid
 
 
-def _repeat(rows: Pattern | list[list[int]], window: Window) -> Array:
+def repeat_pattern(rows: Pattern | list[list[int]], window: Window) -> Array:
     pattern = np.array(rows, object)
     down, across = (
         (start % period + np.arange(length)) % period

@@ -109,6 +109,7 @@ class LegendEntry(NamedTuple):
     meaning: str
     swatch: tuple[Shape, ...] = ()  # A tile in its box of 2 x 2 cells.
     key: str = ""
+    row: int = 0  # Of the paint.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -200,7 +201,7 @@ class Look(PageLook):
         chosen = Counter(row for each in found for row in each)
         totals = {each.row: each.total for each in (chosen and self.materials) or ()}
         entries = [
-            LegendEntry(text, self.draw_swatch(row + faded, notch), key)
+            LegendEntry(text, self.draw_swatch(row + faded, notch), key, row + faded)
             for row, (text, notch, key) in rows.items()
             if chosen[row] != totals.get(row)
         ]
@@ -210,7 +211,7 @@ class Look(PageLook):
             )
             text, notch, key = rows.get(row) or rows.get(next(of_its_hue, -1), ("", 1, ""))
             meaning = ", ".join(filter(None, (text.partition(" ×")[0], "highlighted")))
-            entries.append(LegendEntry(meaning, self.draw_swatch(row, notch), key))
+            entries.append(LegendEntry(meaning, self.draw_swatch(row, notch), key, row))
         return entries
 
     def _explain_rows(self) -> dict[int, tuple[str, int, str]]:

@@ -159,9 +159,7 @@ class Page:
     trim: Box | None = None  # For print: where the paper is cut, and how far the ink reaches.
     bleed: Box | None = None
     heading: str = ""  # What this page shows, among several.
-    # Of a bare board: its cell, if that is in a real unit; and whether its keys are asked for.
-    cell: Length | None = None
-    keyed: bool = False
+    cell: Length | None = None  # Of a bare board, if it is in a real unit.
 
     @classmethod
     def holding(cls, box: Group, background: Colour | None) -> Page:

@@ -14,6 +14,7 @@ from ..draw.scene import Motion, Page, PrintedSheet, Scene
 from ..page.setup import PageSetup
 from ..page.words import Words
 from ..renderers.registry import Renderer, Steps, find_built_in
+from ..renderers.text.styles import MARKED_STYLES, BarePage
 from ..tiling.window import Window
 from . import limits
 from .document import Document, Sheet
@@ -212,7 +213,8 @@ def _bare_pages(document: Document, target: Target) -> list[Page]:
     for member in document.members:
         words = member.words
         heading = ": ".join(filter(None, (words.title, words.subtitle, words.caption)))
-        own = _bare_pages(member, target._replace(steps="pages"))
+        output = member.output._replace(text_style=document.output.text_style)
+        own = _bare_pages(replace(member, output=output), target._replace(steps="pages"))
         for page in own if isinstance(member, Sheet) else [replace(own[-1], heading="")]:
             headings = ": ".join(filter(None, (heading, page.heading)))
             pages.append(replace(page, heading=headings, cell=page.cell or document.output.cell))
@@ -221,16 +223,27 @@ def _bare_pages(document: Document, target: Target) -> list[Page]:
 
 def _bare_page(document: Document, state: State, target: Target) -> Page:
     (look, view, caption), is_text = state, target.renderer.traits.kind == "text"
-    board = board_of(look, View(view.window, step=view.step, placed=view.placed))
-    if is_text and (view.shade or view.exploded or document.panel.marks):
-        warn("text shows only the tiles; shade, explode and mark are for pictures")
-    lettered = is_text and document.output.text_style == "letters"
-    if lettered and not view.keyed and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
+    style = document.output.text_style
+    is_marked = is_text and target.renderer.is_built_in and style in MARKED_STYLES
+    plain = View(view.window, keyed=view.keyed, step=view.step, placed=view.placed)
+    board = board_of(look, shown := view if is_marked else plain)
+    if is_text and (view.shade != shown.shade or view.exploded or document.panel.marks):
+        warn("text shows no explode or mark, and shade only in the styles ascii, box and blocks")
+    lettered = is_text and style == "letters" and not view.keyed
+    if lettered and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
         board = replace(board, lettering=minimal(look.arrangement, ColouringSettings(4)))
-    heading, cell = ": ".join(filter(None, caption or ())), document.output.cell
     board = board.placed(_choose_true_cell(document.setup, view.window), 0, 0)
-    size = board.box.width, board.box.height
-    return Page(*size, None, (board,), heading=heading, cell=cell, keyed=view.keyed)
+    return BarePage(
+        board.box.width,
+        board.box.height,
+        None,
+        (board,),
+        heading=": ".join(filter(None, caption or ())),
+        cell=document.output.cell,
+        view=shown,
+        legend=look.legend() if is_marked and document.words.legend else (),
+        paper=look.theme.background,
+    )
 
 
 def _choose_true_cell(setup: PageSetup, window: Window) -> float:

@@ -47,7 +47,7 @@ def set_legend(look: PageLook, size: float, width: float) -> Group:
     if not entries:
         return Group((), 0, 0)
     face, indent = look.typeface, swatch + 0.5
-    start = indent + max(face.width(key, bold=True) + 0.5 if key else 0 for *_, key in entries)
+    start = indent + max(face.width(key, bold=True) + 0.5 if key else 0 for _, _, key, _ in entries)
     lengths = [start + face.width(entry.meaning) + gutter for entry in entries]
     for rows in range(1, len(entries) + 1):
         columns = math.ceil(len(entries) / rows)
@@ -56,7 +56,7 @@ def set_legend(look: PageLook, size: float, width: float) -> Group:
         if sum(widths) - gutter <= width / size and not stranded:
             break
     items: list[Item] = []
-    for number, (meaning, shapes, key) in enumerate(entries):
+    for number, (meaning, shapes, key, _) in enumerate(entries):
         x, y = sum(widths[: number % columns]), number // columns * pitch
         items += [shape.placed(swatch / 2, x, y) for shape in shapes]
         baseline = y + (swatch + CAP_HEIGHT) / 2

@@ -42,7 +42,7 @@ _BUILT_IN = {
     "svg": f"{__package__}.svg.compact:write_svg",
     "tex": f"{__package__}.tikz:write_tikz",
     "tex.beamer": f"{__package__}.tikz:write_beamer",
-    "txt": f"{__package__}.text:write_text",
+    "txt": f"{__package__}.text.pages:write_text",
     "webm": f"{__package__}.video:write_webm",
     "webp": f"{__package__}.animation:write_webp",
 }

@@ -1,6 +1,7 @@
 """The terminal: what it can show, messages, progress, and the exit status."""
 
 import os
+import re
 import sys
 import threading
 import warnings
@@ -15,27 +16,16 @@ from ...base.writing import detect_closed_pipe, explain_errors
 _QUIET_SECONDS = 1.0
 
 
-def wants_colour() -> bool:
-    if os.environ.get("NO_COLOR"):
-        return False
-    return bool(os.environ.get("FORCE_COLOR")) or (
-        sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    )
-
-
-def text_style(asked: str | None) -> str:
-    """Returns the style to print: the one asked for, or the nearest that standard output can
-    show."""
-    style = asked or "letters"
-    if not asked and sys.stdout.isatty():
-        # Fewer than 24 bits could give two neighbours the same colour.
-        exact = os.environ.get("COLORTERM") in ("truecolor", "24bit") or "WT_SESSION" in os.environ
-        style = "blocks" if exact else "box"
-    if style == "blocks" and not wants_colour():
-        style = "box"
-    if style == "box" and "┼".encode(sys.stdout.encoding or "ascii", "replace") == b"?":
-        style = "ascii"
-    return style
+def count_colours() -> int:
+    """Returns how many standard output can show. Those that are forced into a pipe are exact."""
+    term, is_terminal = os.environ.get("TERM", ""), sys.stdout.isatty()
+    is_exact = os.environ.get("COLORTERM") in ("truecolor", "24bit") or "WT_SESSION" in os.environ
+    is_able = is_terminal and (is_exact or term) and not term.startswith(("dumb", "vt1", "vt2"))
+    if os.environ.get("NO_COLOR") or not (is_able or os.environ.get("FORCE_COLOR")):
+        return 0
+    if is_exact or "direct" in term or not is_terminal:
+        return 2**24
+    return 256 if "256" in term else 16
 
 
 def show(output: str | bytes) -> None:
@@ -50,6 +40,8 @@ def show(output: str | bytes) -> None:
 
 
 def tell(message: str) -> None:
+    """Prints on standard error. It may quote a user's text, so control codes are spelled out."""
+    message = re.sub("[\0-\t\v-\x1f\x7f-\x9f]", lambda code: ascii(code[0])[1:-1], message)
     with suppress(OSError):  # That nobody can be told is no reason to stop.
         print(message, file=sys.stderr, flush=True)
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from ...base.running import discard_scratch
 
-_ERASE_BAR_AND_SHOW_CURSOR = b"\r\x1b[K\x1b[?25h"
+_RESTORE = b"\x1b[0m\r\x1b[J\x1b[?25h"  # Plain colours, no bar or half a frame, and a cursor.
 
 
 def end_cleanly_on_signals() -> None:
@@ -27,9 +27,10 @@ def end_cleanly_on_signals() -> None:
 
 def _end(number: int, _frame: object) -> None:
     discard_scratch()
-    styled = os.isatty(2) and os.environ.get("TERM") != "dumb"
     with suppress(OSError):  # The terminal may have gone.
-        os.write(2, (_ERASE_BAR_AND_SHOW_CURSOR if styled else b"") + b"interrupted\n")
+        for stream in filter(os.isatty, (1, 2)):
+            os.write(stream, _RESTORE if os.environ.get("TERM") != "dumb" else b"")
+        os.write(2, b"interrupted\n")
     # A shell stops a loop of commands only if the signal itself ended this one. On Windows a
     # raised signal ends with status 3, by which we mean that a search gave up.
     if sys.platform != "win32":

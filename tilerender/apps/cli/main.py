@@ -1,6 +1,5 @@
 """The commands. Each imports its work late, so that `--help` answers at once."""
 
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -17,12 +16,10 @@ from . import console
 from .check import check
 from .explore import explore
 from .parameters import RECIPE, ReportingGroup, TopicalCommand, make_parameters
-from .unseen import point_to_output
 
 _PATH = click.Path(path_type=Path)
 
 _FILE = click.Path(path_type=Path)
-_READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
 
 
 @click.command(
@@ -58,7 +55,7 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
     if as_json:
         console.show(json.dumps(colours) + "\n")
     elif not output:
-        coloured = console.wants_colour()
+        coloured = console.count_colours()
         labels = ("  ".join(filter(None, (c, facts_of(c).name, facts_of(c).code))) for c in colours)
         shown = (f"{swatch(c)}    \x1b[0m {text}" for c, text in zip(colours, labels, strict=True))
         lines = shown if coloured else colours
@@ -163,19 +160,12 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     """
     from ...figure.pipeline import make_document
     from ...figure.recipes import expand_recipes
-    from ...figure.saving import format_for, save_all, to_bytes
+    from ...figure.saving import format_for, save_all
     from ...renderers.registry import find_renderer, formats
+    from .terminal import Printout
 
     files = [path for path in outputs if str(path) != "-"]
     printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
-    is_text = printed and printed.traits.kind == "text"
-    if (
-        printed
-        and not is_text
-        and sys.stdout.isatty()
-        and not _READABLE.search(printed.traits.media_type)
-    ):
-        raise InputError(f"{printed.name} is not for a terminal; add -o board.{printed.name}")
     named = [None if format and p.suffix[1:].lower() in formats() else format for p in files]
     if (
         format
@@ -188,23 +178,22 @@ def render(size: str | None, outputs: tuple[Path, ...], format: str | None, **op
     wanted = [name for _, name in targets] + ([printed.name] if printed else [])
     with Staging() as staging:
         given = expand_recipes({k: v for k, v in options.items() if v != ()} | {"size": size})
-        has_style = "style" in given
-        if is_text:
-            given["style"] = console.text_style(given.get("style"))
         if "figures" not in given:
             note_inputs(parse_options(given))
         staging.plan(*files)
+        printout = Printout(printed, given) if printed else None
+        if printout and printout.is_fitted and not files:  # The window sets size and limits.
+            given, wanted = printout.suit_options(), []
         with console.progress_bar("Rendering"):
             document = make_document(given, wanted)
-            data = to_bytes(document, printed.name) if printed else b""
+            show = printout.draw(document) if printout else None
             save_all(document, targets, staging)
         region = document.panel.arrangement.region
         if region and region.trimmed and "input" not in given:
             console.tell(_describe_trimming(len(region.trimmed), region.least))
-        if printed:
-            console.show(data.decode() if is_text else data)
-    if not (outputs or format or has_style):
-        point_to_output(given)
+        if printout and show:
+            show()
+            printout.tell_what_is_missing(of_options=not (outputs or format or "style" in given))
 
 
 def _describe_trimming(count: int, least: int) -> str:
@@ -333,5 +322,5 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
         for theme in chosen:
             colours = "".join(map(swatch, theme.palette)) + "\x1b[0m"
             colours += "  " * (widest - len(theme.palette) + 1)
-            shown = colours if console.wants_colour() else ""
+            shown = colours if console.count_colours() else ""
             console.show(f"{theme.name:<12}{shown}{theme.description}\n")

@@ -3,9 +3,8 @@
 import difflib
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -45,11 +44,8 @@ def suggest_commands(commands: Mapping[str, click.Command], typed: list[str]) ->
     if not name:
         return []
     readings = [rest]
-    if any(
-        each.name == "size" and isinstance(each, click.Argument) for each in commands[name].params
-    ):
-        items = _join_values(list(_list_items(commands[name], _replace_synonyms(rest))))
-        readings = [_spell(each) for each in _place_files(items, name)]
+    if any(each.opts == ["size"] for each in commands[name].params):
+        readings = list(map(_spell, _place_files(_read_items(commands[name], rest), name)))
     return [write_command([name, *words]) for words in readings if [name, *words] != typed]
 
 
@@ -58,9 +54,7 @@ def write_command(words: list[str]) -> str:
 
 
 def _find_command(commands: Mapping[str, click.Command], typed: list[str]) -> tuple[str, list[str]]:
-    if not typed:
-        return "", []
-    first, *rest = typed
+    first, *rest = typed or [""]
     if close := difflib.get_close_matches(first.lower(), commands, 1, 0.75):
         return close[0], rest
     if first in ("draw", "make", "solve", "tile"):
@@ -70,56 +64,31 @@ def _find_command(commands: Mapping[str, click.Command], typed: list[str]) -> tu
     return "render" if starts_a_figure else "", typed
 
 
-def _replace_synonyms(words: list[str]) -> list[str]:
-    replaced = []
-    for word, following in zip(words, [*words[1:], "-"], strict=False):
-        if word == "--zoom" and following.startswith("-"):
-            replaced += ["--animate", "zoom"]
-        else:
-            replaced += _SYNONYMS.get(spell_british(word), [word])
-    return replaced
-
-
-def _list_items(command: click.Command, words: list[str]) -> Iterator[_Item]:
-    forms = {
-        flag: each.metavar or ""
-        for each in command.params
-        if isinstance(each, click.Option) and not each.is_flag
-        for flag in each.opts
-    }
-    rest = list(words)
-    while rest:
-        word = rest.pop(0)
-        if word in forms and rest and not rest[0].startswith("--") and rest[0] not in forms:
-            count = _count_words_of_name(rest) if forms[word] == "FILE" else 1
-            yield _Item(word, " ".join(rest[:count]), forms[word])
-            del rest[:count]
-        else:
-            yield _Item(word, None) if word.startswith("-") else _Item(None, word)
-
-
-def _count_words_of_name(words: list[str]) -> int:
-    """A file's name with spaces in it, as in `my cat.jpg`, runs up to its suffix."""
-    values = takewhile(lambda word: not word.startswith("-"), words)
-    return next((count for count, word in enumerate(values, 1) if Path(word).suffix), 1)
-
-
-def _join_values(items: list[_Item]) -> list[_Item]:
+def _read_items(command: click.Command, words: list[str]) -> list[_Item]:
     """Mends values that spaces have parted, as in `--hole 2 5`, `8 x 12` or `--title Hi there`."""
-    joined: list[_Item] = []
-    for item in items:
-        last = joined[-1] if joined else None
-        goes_on = last and (not item.flag or item.flag == last.flag == "--palette")
-        both = _join(last.form, last.value, item.value) if last and goes_on else None
-        if last and both:
+    options = (each for each in command.params if isinstance(each, click.Option))
+    forms = {flag: each.metavar or "" for each in options for flag in each.opts}
+    items: list[_Item] = []
+    for word in (new for old in words for new in _SYNONYMS.get(spell_british(old), [old])):
+        last = items[-1] if items else _Item(None, None)
+        if word.startswith("-"):
+            items += (
+                [] if word == last.flag == "--palette" else [_Item(word, None, forms.get(word, ""))]
+            )
+        elif last.form and last.value is None:
+            last.value = word
+        elif both := _join(last.form, last.value or "", word):
             last.value = both
         else:
-            joined.append(item if item.flag else _Item(None, item.value, "SIZE"))
-    return joined
+            items.append(_Item(None, word, "SIZE"))
+    bare_zoom = _Item("--crop", None, forms.get("--crop", ""))
+    return [_Item("--animate", "zoom") if item == bare_zoom else item for item in items]
 
 
-def _join(form: str, first: str | None, second: str | None) -> str | None:
-    if first is None or second is None or _is_file_name(second):
+def _join(form: str, first: str, second: str) -> str | None:
+    if form == "FILE" and not Path(first).suffix and not _SIZE.fullmatch(second):
+        return f"{first} {second}"  # A name with spaces, as in `my cat.jpg`, runs up to its suffix.
+    if _is_file_name(second):
         return None
     if form.startswith("R,C") and _HALF_A_CELL.fullmatch(first) and _HALF_A_CELL.fullmatch(second):
         return f"{first.strip('(,')},{second.strip(',)')}"

@@ -94,7 +94,7 @@ class SheetOptions(TypedDict, total=False):
     logo_size: Length | None
     alt: str | None
 
-    style: Literal["letters", "numbers", "ascii", "box", "blocks", "counts"] | None
+    style: Literal["letters", "numbers", "ascii", "box", "blocks", "shades", "counts"] | None
     engine: str | None
     editable: bool | None
     standalone: bool | None

@@ -1,0 +1,134 @@
+"""Sets boards among their words: one below another in a file, or fitted to a screen."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
+from itertools import chain, zip_longest
+from typing import BinaryIO, cast
+
+from ...base.vocabulary import SUPERSCRIPTS
+from ...draw.drawing import View
+from ...draw.scene import Scene
+from ...tiling.window import Cell
+from ..registry import Traits
+from .counts import list_counts
+from .grid import RESET, Screen, choose_colours, measure, on_one_line, pad
+from .styles import MARKED_STYLES, BarePage, CellSize, draw_board, size_cell
+
+_LARGEST_ZOOM = 4
+_NARROWEST_HEADING = 17
+_GAP = 3  # Between boards that stand side by side.
+
+
+@Traits(media_type="text/plain", kind="text", steps="pages", sizes=True, max_cells=4096**2)
+def write_text(scene: Scene, stream: BinaryIO) -> None:
+    screen, pages = Screen(scene.text_style), cast(list[BarePage], scene.pages)
+    boards = [chain(_wrap(_in_ascii(page.heading), 0), _draw(page, screen)) for page in pages]
+    stream.writelines(f"{line}\n".encode() for line in _add_words(scene, boards, 0))
+
+
+def count_cells(screen: Screen, view: View, tiles: int) -> Cell:
+    """Returns how many rows and columns of a board the screen has room for."""
+    cell, gutter = size_cell(screen, view, tiles), _measure_gutter(screen, view)
+    rows = int((screen.lines - screen.is_walled - bool(gutter)) / cell.lines)
+    return max(1, rows), max(1, (screen.columns - screen.is_walled - gutter) // cell.columns)
+
+
+def fit_pages(scene: Scene, screen: Screen, moving: bool) -> Iterator[list[str]]:
+    """Yields the lines of each frame, or of the one still, in the largest cells that fit."""
+    pages = cast(list[BarePage], scene.pages)
+    frames = [[page] for page in pages] if moving else [pages]
+    tallest = max(frames, key=lambda frame: len(frame[0].heading))
+
+    def lay_out(frame: list[BarePage], screen: Screen) -> list[str]:
+        return list(_add_words(scene, list(_set_in_rows(frame, screen)), screen.columns))
+
+    def fits(screen: Screen) -> bool:
+        for page in tallest:
+            rows, cols = count_cells(screen, page.view, page.board.arrangement.count)
+            if page.view.window.rows > rows or page.view.window.cols > cols:
+                return False
+        return len(lay_out(tallest, screen)) <= screen.lines
+
+    zoomed = (screen._replace(zoom=zoom) for zoom in range(_LARGEST_ZOOM, 0, -1))
+    chosen = next(filter(fits, zoomed), screen._replace(zoom=0))
+    # A line that has scrolled off the screen cannot be drawn over.
+    return (lay_out(frame, chosen)[-screen.lines if moving else 0 :] for frame in frames)
+
+
+def _set_in_rows(pages: list[BarePage], screen: Screen) -> Iterator[list[str]]:
+    """Yields rows of as many boards as fit, each above its heading."""
+    boards, width = [list(_draw(page, screen)) for page in pages], screen.columns
+    if pages[1:]:
+        width = min(width, max(_NARROWEST_HEADING, *map(measure, chain(*boards))))
+    for lines, page in zip(boards, pages, strict=True):
+        lines += _wrap(_in_ascii(page.heading), width)
+    across = (screen.columns + _GAP) // (width + _GAP)
+    for first in range(0, len(boards), across):
+        row = zip_longest(*boards[first : first + across], fillvalue="")
+        yield ["".join(pad(part, width + _GAP) for part in parts) + last for *parts, last in row]
+
+
+def _add_words(scene: Scene, boards: Sequence[Iterable[str]], width: int) -> Iterator[str]:
+    """A blank line parts the title, each of the boards and the caption."""
+    above, below = (
+        _wrap(scene.title, width) + _wrap(scene.subtitle, width),
+        _wrap(scene.caption, width),
+    )
+    for index, lines in enumerate(filter(None, [above, *boards, below])):
+        yield from chain([""] if index else [], lines)
+
+
+def _draw(page: BarePage, screen: Screen) -> Iterator[str]:
+    """Yields a board with its coordinates and its legend."""
+    if screen.style == "counts":
+        yield from list_counts(page.board, page.cell)
+        return
+    cell = size_cell(screen, page.view, page.board.arrangement.count)
+    lines, gutter = draw_board(page, cell, screen), _measure_gutter(screen, page.view)
+    yield from _add_coordinates(lines, page.view, cell, screen) if gutter else lines
+    if screen.style == "blocks" and page.legend:
+        backs = choose_colours(page.board, screen.colours).back
+        yield ""
+        for meaning, _, key, row in page.legend:
+            text = on_one_line(f"{key} {meaning}").strip()
+            yield f"{backs[row]}  {RESET} {text}"
+
+
+def _measure_gutter(screen: Screen, view: View) -> int:
+    """Returns the columns that the rows' numbers take."""
+    has_numbers = view.coordinates and screen.style in MARKED_STYLES
+    return len(str(view.window.row + view.window.rows - 1)) + 1 if has_numbers else 0
+
+
+def _add_coordinates(
+    lines: Iterable[str], view: View, cell: CellSize, screen: Screen
+) -> Iterator[str]:
+    """Where there is no room for every column's number, every second, fifth or tenth has one."""
+    window, gutter, wall = view.window, _measure_gutter(screen, view), screen.is_walled
+    digits, across = len(str(window.col + window.cols - 1)), ""
+    stride = next(n for n in (1, 2, 5, 10, 20) if n * cell.columns > digits)
+    for col in range(-window.col % stride, window.cols - (digits - 1) // cell.columns, stride):
+        number = pad(str(window.col + col), cell.columns - wall, 0.5).rstrip()
+        across = across.ljust(gutter + wall + col * cell.columns) + number
+    yield across
+    for index, line in enumerate(lines):
+        row, within = divmod(index, cell.lines)
+        is_numbered = within == max(0, cell.lines - 1 + wall) // 2 and row < window.rows
+        yield (f"{window.row + int(row)} " if is_numbered else "").rjust(gutter) + line
+
+
+def _wrap(text: str, width: int) -> list[str]:
+    """With no width, only its own breaks part the lines."""
+    lines = text.split("\n") if text else []
+    if not width:
+        return lines
+    wrap = textwrap.wrap if text.isascii() else import_module("wcwidth").wrap
+    return [part for line in lines for part in wrap(line, width) or [""]]
+
+
+def _in_ascii(heading: str) -> str:
+    """So that it prints on any console."""
+    marked = re.sub(f"[{''.join(SUPERSCRIPTS)}]+", r"^\g<0>", heading)
+    return marked.translate(str.maketrans({**SUPERSCRIPTS, "×": "x"}))

@@ -1,0 +1,226 @@
+"""The styles, each of which draws a board as lines of one width."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.vocabulary import LETTERS
+from ...colours.lab import as_rgb, clip_to_rgb, is_light, to_lab
+from ...colours.values import Colour
+from ...draw.board import Board
+from ...draw.cells import find_symbols, repeat_pattern
+from ...draw.drawing import View
+from ...draw.look import LegendEntry, list_keys
+from ...draw.scene import Page
+from ...tiling.pieces import Pieces
+from ...tiling.tiles import ELBOW, Array, Tiles
+from ...tiling.window import UNMARKED
+from .grid import RESET, Screen, choose_colours, join_rows, match_colours, measure, on_one_line, pad
+
+MARKED_STYLES = "ascii", "box", "blocks"  # Their cells have room for labels and shading.
+
+# In a grid of indices. As negative indices they pick the last entries of a table.
+_OUTSIDE, _UNCOVERED, _HOLE = -3, -2, -1
+
+# By style, and by the lines to a cell. First come the junctions, indexed by the walls that meet:
+# up 1, right 2, down 4, left 8. Then come an upright wall, and a level one: plain, above a hole,
+# below a hole, and between two. Where no line runs through the cells, those fill the hole.
+_BOX = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
+_WALLS = {
+    ("box", 2): (_BOX, "│", "────"),
+    ("box", 1): (_BOX, "│", "─▄▀█"),
+    ("ascii", 2): (" " + "+" * 15, "|", "----"),
+    ("ascii", 1): (" | | | | |_| |_|", "|", "__XX"),
+}
+_SHADING = {True: "░▒▓:/#", False: ":#/%~o"}  # With and without Unicode.
+# By their ink in a usual font. None ends a comment or a string, or starts an escape.
+_RAMP = " .,-:;+=o%#8@M"
+
+
+@dataclass(frozen=True, kw_only=True)
+class BarePage(Page):
+    """It holds one board, and what is to be marked on it."""
+
+    view: View
+    legend: Sequence[LegendEntry]
+    paper: Colour
+
+    @property
+    def board(self) -> Board:
+        return self.boards[0]
+
+
+class CellSize(NamedTuple):
+    columns: int
+    lines: float
+
+
+def size_cell(screen: Screen, view: View, tiles: int) -> CellSize:
+    digits = len(str(tiles))
+    if screen.style not in MARKED_STYLES:
+        return CellSize(digits + 1 if screen.style == "numbers" else 4 if view.keyed else 2, 1)
+    needed = 3 if view.keyed else digits if view.labels else 0
+    if view.shade:
+        labels = (measure(on_one_line(label)) for row in view.shade.labels for label in row)
+        needed = max(needed, 1, *labels)
+    if screen.is_walled:
+        is_roomy = screen.zoom or needed or view.highlight or view.coordinates
+        return CellSize(max(4, needed + 1), 2) if is_roomy else CellSize(2, 1)
+    lines = max(screen.zoom, needed and needed // 2 + 1, 0 if screen.unicode else 1)
+    return CellSize(2 * lines or 1, lines or 0.5)
+
+
+def draw_board(page: BarePage, cell: CellSize, screen: Screen) -> Iterator[str]:
+    if screen.style in MARKED_STYLES:
+        return (_draw_walls if screen.is_walled else _draw_blocks)(page, cell, screen)
+    styles = {"letters": _draw_letters, "numbers": _draw_numbers, "shades": _draw_shades}
+    return styles[screen.style](page)
+
+
+def _draw_letters(page: BarePage) -> Iterator[str]:
+    """A plan has its own keys, however many colours there are."""
+    board, keyed = page.board, page.view.keyed
+    tiles, rows = replace(board, colouring=board.lettering or board.colouring).laid()
+    keys = list_keys(board.fills) if keyed else LETTERS
+    width = max((len(keys[row]) for row in np.unique(rows)), default=1) + 1 if keyed else 2
+    symbols = np.array([symbol.ljust(width) for symbol in (*keys, " ", "_", ".")], f"U{width}")
+    grid = _lay_grid(board, tiles, rows.astype(np.int32))
+    return (symbols[row].tobytes().decode("utf-32") for row in grid)
+
+
+def _draw_numbers(page: BarePage) -> Iterator[str]:
+    tiles, _ = page.board.laid()
+    numbers = 1 + page.board.arrangement.positions(tiles)
+    width = len(str(numbers.max(initial=1)))
+    for row in _lay_grid(page.board, tiles, numbers):
+        line = (f" %{width}d" * len(row) % tuple(row.tolist()))[1:]
+        if row.min() < 0:
+            marks = {_HOLE: ".", _UNCOVERED: "_", _OUTSIDE: ""}
+            line = " ".join(f"{marks.get(value, value):>{width}}" for value in row.tolist())
+        yield line
+
+
+def _draw_shades(page: BarePage) -> Iterator[str]:
+    """Each tile is one character, with the more ink the more it differs from the paper."""
+    tones = to_lab(page.board.rgb)[:, 0] * (-1 if is_light(as_rgb([page.paper]))[0] else 1)
+    # Half by lightness and half by rank, which spends the few characters where the tones are.
+    ranks = np.sort(tones).searchsorted(tones) / len(tones)
+    tones = np.interp(tones, np.percentile(tones, (3, 97)), (0, 50)) + 50 * ranks
+    wanted, ramp = (
+        clip_to_rgb(np.outer(each, (1, 0, 0))) for each in (tones, np.linspace(0, 100, len(_RAMP)))
+    )
+    chosen, grid = match_colours(page.board, wanted, ramp, least=1)
+    symbols = np.array([*(2 * _RAMP[each] for each in chosen), "  ", "__", "()"], object)
+    owners = _find_owners(page.board)[1:-1, 1:-1]
+    return join_rows(symbols[np.where(owners < 0, owners, grid)])
+
+
+def _draw_walls(page: BarePage, cell: CellSize, screen: Screen) -> Iterator[str]:
+    owners = _find_owners(page.board)
+    inner = owners[1:-1, 1:-1]
+    level, upright = owners[1:, 1:-1] != owners[:-1, 1:-1], owners[1:-1, 1:] != owners[1:-1, :-1]
+    sideways, lengthways = np.pad(level, ((0, 0), (1, 1))), np.pad(upright, ((1, 1), (0, 0)))
+    meeting = np.packbits(
+        [lengthways[:-1], sideways[:, 1:], lengthways[1:], sideways[:, :-1]], 0, bitorder="little"
+    )[0]
+    junctions, post, rails = _WALLS[screen.style, int(cell.lines)]
+    width, holes = cell.columns - 1, np.pad(inner == _HOLE, ((1, 1), (0, 0)))
+    corners, down = np.array(list(junctions), object), np.array([" ", post], object)
+    across = np.array([rail * width for rail in f" {rails}"], object)
+    fills = _fill_cells(page, inner, width, screen.style == "box", stars=True)
+    insides = _label_cells(page, inner, fills, ".", "X")
+    for row in range(len(meeting)):
+        spans = level[row] * (1 + holes[row + 1] + 2 * holes[row])
+        yield _interleave(corners[meeting[row]], across[spans])
+        if row < len(upright) and cell.lines > 1:
+            yield _interleave(down.take(upright[row]), insides[row])
+
+
+def _interleave(posts: Array, spans: Array) -> str:
+    return "".join(np.insert(posts, np.arange(1, len(posts)), spans).tolist())
+
+
+def _draw_blocks(page: BarePage, cell: CellSize, screen: Screen) -> Iterator[str]:
+    """Colours lie behind spaces where they can: no font leaves gaps in those, or lacks them."""
+    owners = _find_owners(page.board)[1:-1, 1:-1]
+    colours = choose_colours(page.board, screen.colours)
+    grid = np.where(owners < 0, owners, colours.grid)
+    backs, blank = np.append(colours.back, [RESET] * 3), " " * cell.columns
+    if cell.lines < 1:
+        yield from join_rows(_halve(grid, np.append(colours.ink, ["\x1b[39m"] * 3), backs), RESET)
+    else:
+        fills = _fill_cells(page, owners, cell.columns, screen.unicode, stars=screen.colours == 16)
+        texts, pens = (
+            _label_cells(page, owners, fills, ".", "()"),
+            np.append(colours.legible, [""] * 3),
+        )
+        for row, fill, text in zip(grid, fills, texts, strict=True):
+            codes = np.where(text == blank, backs[row], backs[row] + pens[row])
+            lines = (text if n == (cell.lines - 1) // 2 else fill for n in range(int(cell.lines)))
+            yield from join_rows((codes + line for line in lines), RESET)
+
+
+def _halve(grid: Array, inks: Array, backs: Array) -> Array:
+    """Sets two cells in each character. The hole has the colour of the terminal's own text."""
+    grid = np.pad(grid, ((0, len(grid) % 2), (0, 0)), constant_values=_OUTSIDE)
+    upper, lower = grid[::2], grid[1::2]
+    is_low = (lower == _HOLE) | (upper < _HOLE)
+    fore, back = np.where(is_low, lower, upper), np.where(is_low, upper, lower)
+    cases = [back == _HOLE, fore == _UNCOVERED, (fore == back) | (fore == _OUTSIDE), is_low]
+    shapes = np.select(cases, list("█· ▄"), "▀")
+    return np.asarray(backs[back] + np.where(shapes == " ", "", inks[fore]) + shapes)
+
+
+def _fill_cells(page: BarePage, owners: Array, width: int, unicode: bool, stars: bool) -> Array:
+    """Returns a grid of the cells' shading. With `stars`, the highlighted tiles have those."""
+    board, view = page.board, page.view
+    fills = np.full(owners.shape, " " * width, object)
+    if view.shade:
+        symbols, glyphs = find_symbols(view.shade, board.window), _SHADING[unicode]
+        shaded = (symbols >= 0) & (owners != _OUTSIDE) & (owners != _HOLE)
+        fills[shaded] = [glyphs[symbol % len(glyphs)] * width for symbol in symbols[shaded]]
+    if stars and view.highlight and board.selection:
+        tiles, rows = board.laid()
+        fills[tiles.on_grid(rows < board.selection.faded, board.window, False)] = "*" * width
+    return fills
+
+
+def _label_cells(page: BarePage, owners: Array, fills: Array, bare: str, hole: str) -> Array:
+    """Writes over the `fills`: the marks of bare cells and of the hole, and any labels."""
+    board, view, window = page.board, page.view, page.view.window
+    labels = np.array(["", bare * (not view.shade), hole], object)[np.where(owners < 0, owners, 0)]
+    if view.shade and view.shade.labels:
+        written = repeat_pattern(view.shade.labels, window)
+        shown = (written != UNMARKED) & (owners != _OUTSIDE) & (owners != _HOLE)
+        labels[shown] = list(map(on_one_line, written[shown]))
+    if view.labels:
+        tiles, rows = board.laid()
+        keys = np.array(list_keys(board.fills[: len(board.fills) // (1 + view.fades)]))
+        names = keys[rows % len(keys)] if view.keyed else 1 + board.arrangement.positions(tiles)
+        middle = tiles.scales // 2 if isinstance(tiles, Tiles) else 0
+        for name, row, col in zip(names, *np.add(tiles.square(ELBOW), middle), strict=True):
+            if window.holds(row, col):
+                labels[row - window.row, col - window.col] = str(name)
+    texts, labelled = fills.copy(), labels != ""
+    pairs = zip(labels[labelled], fills[labelled], strict=True)
+    texts[labelled] = [pad(label, len(fill), 0.5, fill[0]) for label, fill in pairs]
+    return texts
+
+
+def _find_owners(board: Board) -> Array:
+    """It has one cell more all round, so that a tile which the window cuts is left open there."""
+    tiles, _ = board.laid()
+    return _lay_grid(board, tiles, np.arange(len(tiles), dtype=np.int32), border=1)
+
+
+def _lay_grid(board: Board, tiles: Tiles | Pieces, values: Array, border: int = 0) -> Array:
+    """Returns each tile's value in its cells, for the window and a border round it."""
+    frame = board.window.grown(border)
+    grid = tiles.on_grid(values, frame, _UNCOVERED)
+    grid[~board.inside(frame)] = _OUTSIDE
+    for row, col in board.arrangement.holes:
+        if board.window.holds(row, col):
+            grid[row - frame.row, col - frame.col] = _HOLE
+    return grid
