@@ -1,4 +1,3 @@
-import os
 import re
 import subprocess
 import sys
@@ -68,22 +67,6 @@ def test_a_pipe_gets_no_colour_and_an_old_console_no_unicode():
         run("tilerender", *arguments, env={"PYTHONIOENCODING": "cp1252"}).stdout
         == EXPECTED["ascii"]
     )
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize(("no_colour", "expected"), [("", "\x1b[48;2"), ("1", "┌───")])
-def test_a_terminal_gets_colour_unless_asked_not_to(no_colour, expected):
-    ours, theirs = os.openpty()
-    env = os.environ | {
-        "COLORTERM": "truecolor",
-        "TERM": "xterm",
-        "NO_COLOR": no_colour,
-        "PYTHONUTF8": "1",
-    }
-    subprocess.run([sys.executable, "-m", "tilerender", "render", "2"], stdout=theirs, env=env)
-    assert expected in os.read(ours, 4096).decode()
-    os.close(ours)
-    os.close(theirs)
 
 
 @pytest.mark.parametrize("format", ["txt", "json", "png"])

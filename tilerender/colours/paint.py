@@ -118,7 +118,7 @@ class Paint:
         distinct = np.unique(shown, axis=0)
         kept = distinct[_farthest_apart(distinct, most)]
         least = float(measure_gaps(self.rgb, pairs).min(initial=LEAST))
-        rgb = separate_within(kept, self.rgb, kept[find_nearest(self.rgb, kept)], pairs, least)
+        rgb = separate_within(kept, self.rgb, kept[_find_nearest(self.rgb, kept)], pairs, least)
         if measure_gaps(rgb, pairs).min(initial=1) == 0:
             return self._share_by_class(most)
         return replace(self, rgb=rgb, pairs=pairs)
@@ -134,7 +134,7 @@ class Paint:
         base = self.rgb[: self.faded or None]
         kept = _farthest_apart(base, most // 2 if self.faded else most)
         shares = [np.arange(first, len(kept), count) for first in range(count)]
-        table = np.array([share[find_nearest(base, base[kept[share]])] for share in shares])
+        table = np.array([share[_find_nearest(base, base[kept[share]])] for share in shares])
         colouring = Colouring(
             self.colouring.arrangement,
             partial(_look_up, table, classes, self.colouring.rule),
@@ -173,7 +173,7 @@ def _farthest_apart(rgb: Array, count: int) -> Array:
     return np.array(chosen)
 
 
-def find_nearest(rgb: Array, among: Array) -> Array:
+def _find_nearest(rgb: Array, among: Array) -> Array:
     lab, runs = to_lab(among), np.array_split(to_lab(rgb), 1 + len(rgb) // 4096)
     return np.concatenate([distance(run[:, None], lab).argmin(axis=1) for run in runs])
 

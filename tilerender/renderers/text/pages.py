@@ -7,6 +7,8 @@ from importlib import import_module
 from itertools import chain, zip_longest
 from typing import BinaryIO, cast
 
+import numpy as np
+
 from ...base.vocabulary import SUPERSCRIPTS
 from ...draw.drawing import View
 from ...draw.scene import Scene
@@ -45,11 +47,10 @@ def fit_pages(scene: Scene, screen: Screen, moving: bool) -> Iterator[list[str]]
         return list(_add_words(scene, list(_set_in_rows(frame, screen)), screen.columns))
 
     def fits(screen: Screen) -> bool:
-        for page in tallest:
-            rows, cols = count_cells(screen, page.view, page.board.arrangement.count)
-            if page.view.window.rows > rows or page.view.window.cols > cols:
-                return False
-        return len(lay_out(tallest, screen)) <= screen.lines
+        rooms = [count_cells(screen, page.view, page.board.arrangement.count) for page in tallest]
+        shares = np.divide([page.view.window.shape for page in tallest], rooms)
+        may_fit = shares.max() <= 1 and shares.prod(axis=1).sum() <= 1  # It spares drawing them.
+        return bool(may_fit) and len(lay_out(tallest, screen)) <= screen.lines
 
     zoomed = (screen._replace(zoom=zoom) for zoom in range(_LARGEST_ZOOM, 0, -1))
     chosen = next(filter(fits, zoomed), screen._replace(zoom=0))

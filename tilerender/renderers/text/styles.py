@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.vocabulary import LETTERS
-from ...colours.lab import as_rgb, clip_to_rgb, is_light, to_lab
+from ...colours.lab import as_rgb, is_light, to_lab
 from ...colours.values import Colour
 from ...draw.board import Board
 from ...draw.cells import find_symbols, repeat_pattern
@@ -16,7 +16,7 @@ from ...draw.look import LegendEntry, list_keys
 from ...draw.scene import Page
 from ...tiling.pieces import Pieces
 from ...tiling.tiles import ELBOW, Array, Tiles
-from ...tiling.window import UNMARKED
+from ...tiling.window import UNMARKED, Cell
 from .grid import RESET, Screen, choose_colours, join_rows, match_colours, measure, on_one_line, pad
 
 MARKED_STYLES = "ascii", "box", "blocks"  # Their cells have room for labels and shading.
@@ -107,11 +107,9 @@ def _draw_shades(page: BarePage) -> Iterator[str]:
     tones = to_lab(page.board.rgb)[:, 0] * (-1 if is_light(as_rgb([page.paper]))[0] else 1)
     # Half by lightness and half by rank, which spends the few characters where the tones are.
     ranks = np.sort(tones).searchsorted(tones) / len(tones)
-    tones = np.interp(tones, np.percentile(tones, (3, 97)), (0, 50)) + 50 * ranks
-    wanted, ramp = (
-        clip_to_rgb(np.outer(each, (1, 0, 0))) for each in (tones, np.linspace(0, 100, len(_RAMP)))
-    )
-    chosen, grid = match_colours(page.board, wanted, ramp, least=1)
+    tones = (np.interp(tones, np.percentile(tones, (3, 97)), (0, 1)) + ranks) / 2
+    ramp = np.linspace([0], [1], len(_RAMP))
+    chosen, grid = match_colours(page.board, tones[:, None], ramp, least=0.01)
     symbols = np.array([*(2 * _RAMP[each] for each in chosen), "  ", "__", "()"], object)
     owners = _find_owners(page.board)[1:-1, 1:-1]
     return join_rows(symbols[np.where(owners < 0, owners, grid)])
@@ -176,7 +174,7 @@ def _halve(grid: Array, inks: Array, backs: Array) -> Array:
 def _fill_cells(page: BarePage, owners: Array, width: int, unicode: bool, stars: bool) -> Array:
     """Returns a grid of the cells' shading. With `stars`, the highlighted tiles have those."""
     board, view = page.board, page.view
-    fills = np.full(owners.shape, " " * width, object)
+    fills = np.tile(np.array(" " * width, object), owners.shape)  # They are all one string.
     if view.shade:
         symbols, glyphs = find_symbols(view.shade, board.window), _SHADING[unicode]
         shaded = (symbols >= 0) & (owners != _OUTSIDE) & (owners != _HOLE)
@@ -189,23 +187,26 @@ def _fill_cells(page: BarePage, owners: Array, width: int, unicode: bool, stars:
 
 def _label_cells(page: BarePage, owners: Array, fills: Array, bare: str, hole: str) -> Array:
     """Writes over the `fills`: the marks of bare cells and of the hole, and any labels."""
-    board, view, window = page.board, page.view, page.view.window
-    labels = np.array(["", bare * (not view.shade), hole], object)[np.where(owners < 0, owners, 0)]
-    if view.shade and view.shade.labels:
-        written = repeat_pattern(view.shade.labels, window)
-        shown = (written != UNMARKED) & (owners != _OUTSIDE) & (owners != _HOLE)
-        labels[shown] = list(map(on_one_line, written[shown]))
+    board, view, texts, width = page.board, page.view, fills.copy(), len(fills[0, 0])
+
+    def write(cell: Cell, label: str) -> None:
+        texts[cell] = pad(on_one_line(label), width, 0.5, filler=fills[cell][0])
+
+    if not view.shade:
+        texts[owners == _UNCOVERED] = pad(bare, width, 0.5)
+    elif view.shade.labels:
+        labels = repeat_pattern(view.shade.labels, view.window)
+        for row, col in np.argwhere((labels != UNMARKED) & (owners != _OUTSIDE)):
+            write((row, col), labels[row, col])
     if view.labels:
         tiles, rows = board.laid()
         keys = np.array(list_keys(board.fills[: len(board.fills) // (1 + view.fades)]))
         names = keys[rows % len(keys)] if view.keyed else 1 + board.arrangement.positions(tiles)
         middle = tiles.scales // 2 if isinstance(tiles, Tiles) else 0
         for name, row, col in zip(names, *np.add(tiles.square(ELBOW), middle), strict=True):
-            if window.holds(row, col):
-                labels[row - window.row, col - window.col] = str(name)
-    texts, labelled = fills.copy(), labels != ""
-    pairs = zip(labels[labelled], fills[labelled], strict=True)
-    texts[labelled] = [pad(label, len(fill), 0.5, fill[0]) for label, fill in pairs]
+            if view.window.holds(row, col):
+                write((row - view.window.row, col - view.window.col), str(name))
+    texts[owners == _HOLE] = pad(hole, width, 0.5)
     return texts
 
 
