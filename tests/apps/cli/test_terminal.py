@@ -246,7 +246,9 @@ def test_steps_stand_side_by_side_where_they_fit(show):
 def test_an_animation_plays_in_place_and_ends_on_the_board(show, motion, colours):
     played, still = (show(f"8 --theme ember {x}", colours) for x in (f"--animate {motion}", ""))
     assert played.sent.count("\x1b[?25l") >= {"level": 3, "tile": 21, "split": 2}[motion]
-    assert len(played.lines) <= len(still.lines) + 1 and not re.search(r"--animate[,.]", played.told)
+    assert len(played.lines) <= len(still.lines) + 1 and not re.search(
+        r"--animate[,.]", played.told
+    )
     assert played.lines[: len(still.lines)] == still.lines
     assert all(played.colour_at(*at) == still.colour_at(*at) for at in np.ndindex(32, 32))
     assert played.is_plain_again()

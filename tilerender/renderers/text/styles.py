@@ -105,9 +105,9 @@ def _draw_numbers(page: BarePage) -> Iterator[str]:
 def _draw_shades(page: BarePage) -> Iterator[str]:
     """Each tile is one character, with the more ink the more it differs from the paper."""
     tones = to_lab(page.board.rgb)[:, 0] * (-1 if is_light(as_rgb([page.paper]))[0] else 1)
-    # Half by lightness and half by rank, which spends the few characters where the tones are.
+    # It goes partly by rank, which spends the few characters where the tones are.
     ranks = np.sort(tones).searchsorted(tones) / len(tones)
-    tones = (np.interp(tones, np.percentile(tones, (3, 97)), (0, 1)) + ranks) / 2
+    tones = 0.7 * np.interp(tones, np.percentile(tones, (3, 97)), (0, 1)) + 0.3 * ranks
     ramp = np.linspace([0], [1], len(_RAMP))
     chosen, grid = match_colours(page.board, tones[:, None], ramp, least=0.01)
     symbols = np.array([*(2 * _RAMP[each] for each in chosen), "  ", "__", "()"], object)
