@@ -1,8 +1,9 @@
-"""Times a screenful of text in a warm process: making the figure, and then printing it."""
+"""Times a screenful of text in a warm process, in CPU time: solving, and then printing."""
 
 import io
 import os
 import tempfile
+import time
 import timeit
 from contextlib import chdir, redirect_stdout
 
@@ -24,7 +25,7 @@ class Terminal(io.StringIO):
 
 
 def time_best(function):
-    return f"{1000 * min(timeit.repeat(function, number=1, repeat=7)):.1f}"
+    return f"{1000 * min(timeit.repeat(function, timer=time.process_time, number=1, repeat=7)):.1f}"
 
 
 def time_screenful(options, columns, lines, colours):
