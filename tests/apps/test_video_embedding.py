@@ -42,13 +42,14 @@ def test_sphinx(chromium):
     require_playing_unless_calm(chromium, "html/part/film.html")
     assert chromium.box("video")["width"] == 150 and "A caption." in chromium.text("figure")
     assert len(list(Path("html/_images").glob("*-poster.png"))) == 1
-    assert list(Path("trees").rglob("tiling-*.pdf"))  # For LaTeX.
+    assert run_module("sphinx", *settings, "-blatex", "docs", "latex").returncode == 0
+    assert list(Path("latex").glob("tiling-*.pdf"))
 
 
 def test_a_notebook_plays_an_animation_or_else_shows_its_still(monkeypatch):
     figure = render(4, animate="tile", cell=8, frame_ms=40)
     shown = figure._repr_mimebundle_()
-    assert 'src="data:video/mp4;' in shown["text/html"] and "image/svg+xml" in shown
+    assert 'src="data:video/mp4;' in shown["text/html"] and "image/png" in shown
     assert 'src="data:video/webm;' in figure.video("webm")._repr_html_()
     assert "<img" in render(4, steps=True)._repr_mimebundle_()["text/html"]
     with pytest.raises(InputError, match="choose from mp4, webm"):

@@ -72,8 +72,11 @@ def _make_figure(fence: Fence, picture: Picture, output: str) -> Node:
     else:
         amount, unit = fence.width or (0, "")
         size = [["width", f"{amount:g}%" if unit == "%" else f"{picture.width / 96:.3f}in"]]
-        image = [["", [], size], [_node("Str", picture.alt)], [f"{_FOLDER}/{picture.name}", ""]]
-        content = [_node("Plain" if caption else "Para", [_node("Image", image)])]
+        source = f"{_FOLDER}/{picture.name}"
+        if output == "pptx":  # It takes only a bare image, whose words are the caption.
+            return _node("Para", [_node("Image", [["", [], size], caption, [source, picture.alt]])])
+        image = [["", [], size], [_node("Str", picture.alt)], [source, ""]]
+        content = [_node("Plain", [_node("Image", image)])]
     if caption:
         words = [None, [_node("Plain", caption)]]
         return _node("Figure", [[fence.name, [], attributes], words, content])
