@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 LEAF = str(Path(__file__).parent.parent / "gallery" / "leaf.svg")
 PICTURES = "png", "svg", "pdf"
+MARKS = ["outline ne", "note hole: the hole", "brace top: $2^n$", "arrow 1,1 se"]
 FILMS = "gif", "webp"
 
 
@@ -80,6 +81,8 @@ def list_features(side):
         "placed": Feature(board | {"placed": tiles // 2}),
         "explode": Feature(board | {"explode": True}),
         "steps": Feature({"size": half, "cell": 8, "steps": True}),
+        "marks": Feature(board | {"mark": MARKS, "tex_math": True}),
+        "panels": Feature({"figures": [{"size": half}] * 3, "letters": True, "width": 12 * side}),
         # Cuts.
         "cut lines": Feature(cut, (*PICTURES, "dxf")),
         "clearance": Feature(cut | {"clearance": "0.3mm"}, ("png", "dxf"), ("svg", "pdf")),

@@ -45,3 +45,8 @@ with manual.follow("extending.md", "import") as made:
         manual.save_small(Image.open(made / f"{name}.png"), target / f"plugin-{name}.png", 256)
 
 manual.build(target)
+
+if root == HERE:  # `embed` would keep pictures that older code drew.
+    for picture in manual.DOCS.glob("proofs-*.svg"):
+        picture.unlink()
+    manual.run("embed", manual.DOCS / "proofs.md")

@@ -98,8 +98,6 @@ def collect_examples():
         pictures["mutilated.png"] = narrow(Image.open(made / "mutilated.png"), 480)
     with follow("figures.md", "proof.pdf") as made:
         pictures["proof.png"] = draw_pages(made / "proof.pdf", dpi=150)[0]
-    with follow("embedding.md", "annotated.pdf") as made:
-        pictures["annotated.png"] = draw_pages(made / "annotated.pdf", dpi=90)[0]
     with follow("finishing.md", "sheets.pdf", "plan.png", "tray.pdf") as made:
         pictures["sheets.png"] = draw_sheets(draw_pages(made / "sheets.pdf", dpi=26))
         pictures["plan.png"] = narrow(Image.open(made / "plan.png"), 640)

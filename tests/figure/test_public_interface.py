@@ -22,6 +22,7 @@ SIGNATURES = {
     "color": "(tiling, *, coloring='minimal', colors=4, seed=0)",
     "sheet": "(figures, **options)",
     "render": "(tiling=None, **options)",
+    "render_rows": "(data, output, *, format=None, jobs=None, executor=None, **options)",
     "build_gallery": "(manifest, folder, *, jobs=None, executor=None, contact_sheet=None, "
     "dry_run=False, prune=False)",
     "Triomino": "(row, col, notch, level=None, scale=1)",

@@ -107,3 +107,7 @@ def test_the_showcase_is_current(cairosvg):
             assert name.suffix != ".html", "run: python gallery/build.py"
             for old, new in zip(drawn(stored / name), drawn(fresh / name), strict=True):
                 assert mismatch(old, new) < 16, f"{name} differs; run: python gallery/build.py"
+
+
+def test_the_proofs_are_what_their_fences_draw():
+    assert cli("embed", ROOT / "docs" / "proofs.md", "--check").exit_code == 0
