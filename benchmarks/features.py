@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 LEAF = str(Path(__file__).parent.parent / "gallery" / "leaf.svg")
 PICTURES = "png", "svg", "pdf"
+MARKS = ["outline ne", "note hole: the hole", "brace top: $2^n$", "arrow 1,1 se"]
 FILMS = "gif", "webp"
 
 
@@ -13,6 +14,22 @@ class Feature(NamedTuple):
     options: dict  # As `render` takes them, with `size` for its first argument.
     formats: tuple[str, ...] = PICTURES
     more_formats: tuple[str, ...] = ("jpg",)  # A quick run leaves these out.
+
+
+# What `screens.py` fits to a terminal, with the window's columns, lines and colours.
+SCREENFULS = {
+    "first command": ({"size": 8}, 80, 24, 2**24),
+    "half blocks": ({"size": 2**20}, 200, 60, 2**24),
+    "256 colours": ({"size": 2**20}, 200, 60, 256),
+    "16 colours": ({"size": 2**20}, 200, 60, 16),
+    "walls": ({"size": 2**20}, 200, 60, 0),
+    "steps": ({"size": 16, "steps": True}, 200, 60, 256),
+    "labels": ({"size": 16, "labels": True, "coordinates": True}, 120, 40, 256),
+    "word": ({"word": "Hello"}, 200, 60, 256),
+    "mosaic": ({"image": "photograph.png"}, 200, 60, 2**24),
+    "mosaic in 256 colours": ({"image": "photograph.png"}, 200, 60, 256),
+    "mosaic in characters": ({"image": "photograph.png"}, 200, 60, 0),
+}
 
 
 def list_features(side):
@@ -51,6 +68,8 @@ def list_features(side):
         "CMYK mosaic": Feature(mosaic | {"cmyk": True}, ("pdf",), ()),
         "printed sheets": Feature({"size": side, "cell": "6mm", "print_on": "A5"}, ("pdf",), ()),
         "editable": Feature(board | {"editable": True}, ("svg",), ()),
+        "blocks": Feature({"size": side, "style": "blocks"}, ("txt",), ()),
+        "walls": Feature({"size": side, "style": "box"}, ("txt",), ()),
         # Marks.
         "shading": Feature(board | {"shade": "chessboard"}),
         "shaded blank": Feature(board | {"shade": "three", "blank": True}),
@@ -62,6 +81,8 @@ def list_features(side):
         "placed": Feature(board | {"placed": tiles // 2}),
         "explode": Feature(board | {"explode": True}),
         "steps": Feature({"size": half, "cell": 8, "steps": True}),
+        "marks": Feature(board | {"mark": MARKS, "tex_math": True}),
+        "panels": Feature({"figures": [{"size": half}] * 3, "letters": True, "width": 12 * side}),
         # Cuts.
         "cut lines": Feature(cut, (*PICTURES, "dxf")),
         "clearance": Feature(cut | {"clearance": "0.3mm"}, ("png", "dxf"), ("svg", "pdf")),
