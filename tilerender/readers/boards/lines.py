@@ -32,7 +32,6 @@ _LINE_START = re.compile(
 )
 _ESCAPE = re.compile(r"\\u(?!d[89a-f]|00[01])([0-9a-f]{4})")
 _SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
-_MAX_NESTING = 16
 _BARS = "|│┃║"
 _RULE = re.compile(r"(?=[-=_+|:\s\u2500-\u257f]++$).*(?:([-=_─━═])\1\1|= = = =|[+|] ?:?-+:? ?[+|])")
 _TITLE_BEFORE_ROW = re.compile(
@@ -77,7 +76,6 @@ Dialect = Callable[[str], Iterator[Row]]
 
 def clean_text(text: str) -> str:
     """Strips what a web page, a terminal, a log or NumPy wraps round a printout."""
-    _refuse_endless_row(text)
     if "</td>" in text:  # An HTML table gets a line for each row, and a tab after each cell.
         text = _TABLE_TAG.sub(r"\1>", text)
         text = re.sub(r"</t[dh]>", "\t", text).replace("</tr>", "\n")
@@ -87,21 +85,19 @@ def clean_text(text: str) -> str:
     if '"\\u' in text:  # JSON escapes whatever is not ASCII.
         text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
     lines = _SCALAR.sub(r"\1", _MARKUP.sub("", text)).split("\n")
+    _refuse_endless_row(lines)
     text = "\n".join(_LINE_START.sub("", line, count=1) for line in lines)
     return text.replace("&nbsp;", " ").replace("\xa0", " ")
 
 
-def _refuse_endless_row(text: str) -> None:
+def _refuse_endless_row(lines: list[str]) -> None:
     """A board has two rows or more, so a huge row needs another of about its length."""
-    if len(text) <= MAX_LISTED_CELLS:
-        return
-    ends = r"\n\[\](){}<;'\"" if "[" in text else r"\n(){}<"  # One line may list many rows.
-    rows = list(re.finditer(f"(?<![^{ends}])[^{ends}]{{{MAX_LISTED_CELLS // 2},}}", text))
-    if len(rows) == 1 and (length := rows[0].end() - rows[0].start()) > MAX_LISTED_CELLS:
-        line = text.count("\n", 0, rows[0].start()) + 1
+    row, *others = sorted(lines, key=len, reverse=True)
+    has_fellow = bool(others) and 2 * len(others[0]) > len(row)
+    if len(row) > MAX_LISTED_CELLS and not has_fellow and not re.search(r"[\[({]", row):
         raise LimitError(
-            f"line {line}: a lone row of {length:,} characters is past the limit of "
-            f"{MAX_LISTED_CELLS:,}; were the line breaks lost?"
+            f"line {lines.index(row) + 1}: a lone row of {len(row):,} characters is past the "
+            f"limit of {MAX_LISTED_CELLS:,}; were the line breaks lost?"
         )
 
 
@@ -126,7 +122,7 @@ def list_dialects(is_shaped: bool) -> list[Dialect]:
     return [
         _read_spaced,
         _read_delimited,
-        _read_bracketed,
+        partial(_read_matches, _GROUP, _read_group),
         _read_characters if is_shaped else _read_packed,
         partial(_read_fixed_width, width=2),
         partial(_read_fixed_width, width=3),
@@ -166,15 +162,8 @@ def _read_delimited(text: str) -> Iterator[Row]:
         yield Row(number, cells if any(cells) else [], "" if any(cells) else line, titled=titled)
 
 
-def _read_bracketed(text: str) -> Iterator[Row]:
-    """Each innermost pair of brackets is a row, wherever the lines break."""
-    if re.search(rf"(?:[\[({{]\s*){{{_MAX_NESTING}}}", text):
-        raise LimitError(f"the brackets are nested more than {_MAX_NESTING} deep")
-    return _read_matches(_GROUP, text, _read_group)
-
-
 def _read_group(number: int, group: re.Match[str]) -> Iterator[Row]:
-    # In MATLAB's form one pair holds all the rows, and semicolons part them.
+    """An innermost pair of brackets is a row. In MATLAB's form, semicolons part several in it."""
     first, semicolon, _ = group[1].partition(";")
     matlab = semicolon and re.search(r"\w[ ,]+\S", first)
     for part in re.split(r";(?!['\"])", group[1]) if matlab else [group[1]]:
@@ -195,9 +184,8 @@ def _read_boxed(text: str) -> Iterator[Row]:
 
 def _read_strings(text: str, split: Callable[[str], list[str]]) -> Iterator[Row]:
     """Reads a list of quoted strings, each a row of words or of characters."""
-
     if not _LISTS_OF_STRINGS.search(text):
-        yield from _read_matches(_STRING, text, lambda n, row: [Row(n, split(row[0][1:-1]))])
+        yield from _read_matches(_STRING, lambda n, row: [Row(n, split(row[0][1:-1]))], text)
 
 
 def _read_characters(text: str) -> Iterator[Row]:
@@ -241,7 +229,7 @@ def _read_doubled(text: str) -> Iterator[Row]:
 
 
 def _read_matches(
-    pattern: re.Pattern[str], text: str, rows: Callable[[int, re.Match[str]], Iterable[Row]]
+    pattern: re.Pattern[str], rows: Callable[[int, re.Match[str]], Iterable[Row]], text: str
 ) -> Iterator[Row]:
     """Yields the rows in each match, parted where a blank line or other text lies between."""
     number, end = 1, 0

@@ -3,15 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
+from ...base.errors import UndecidedError
 from ...base.vocabulary import count_of
+from ...solving.regions.counting import MAX_CELLS, Placement, search_parts
 from ...tiling.arrangement import Listed
 from ...tiling.tiles import ELBOW, Array, Tiles
 from ...tiling.tiling import Tiling
 from ...tiling.window import Cell, Window
-from .report import Doubt, Fault, Grid, Report, normalise_label, report_uncovered
+from .report import UNCOVERED, Doubt, Fault, Grid, Report, as_cells, normalise_label
 
 # No mark is safe, so these only break a tie between several lone cells.
 HOLE_MARKS = ("", "X", "x", "-1", ".", "*", "#", "0", "None")
@@ -19,10 +22,10 @@ _BLANK_MARKS = ("", ".", "_", "-", "0", "None", "?")
 # Unlike 0, none of these is ever the label of a first tile.
 _UNSET_MARKS = (".", "_", "-", "-1", "None")
 _MOST_CELLS_HIDING_A_HOLE = 40
-_SPARE_STEPS = 100_000
+_DEAD_ENDS = 30  # To a cell of a region that is split, so that the work stays linear.
 
 _Region = tuple[Cell, ...]
-_Way = list[tuple[int, int, int]]  # It has each tile's row, column and notch.
+_Way = tuple[list[Placement], Cell | None]  # These are a region's tiles, and any hole among them.
 
 
 def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) -> Report:
@@ -45,20 +48,15 @@ def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) ->
     regions = [region for region in regions if region != (hole,)]
     hole_wanted = hole is None and (~blank).sum() % 3 == 1
 
-    splitter = _Splitter(cols)
-    split: _Way = []
+    split: list[Placement] = []
     faults: list[Fault] = []
     notes: list[str] = []
     for cells in regions:
         name = grid.names[grid.labels[cells[0]]]
         is_unfinished = name in _BLANK_MARKS and len(cells) > max(6, rows * cols / 2)
-        spare = [] if grid.walled or is_unfinished else _list_spare_cells(cells, hole_wanted)
-        splitter.gave_up = False
-        ways = [(way, cell) for cell in spare for way in splitter.find_ways(cells, cell)]
-        if len(ways) != 1 or splitter.gave_up:
-            faults.append(
-                Fault(cells, _describe_fault(name, len(cells), len(ways), splitter.gave_up))
-            )
+        ways = [] if grid.walled or is_unfinished else _find_ways(cells, hole_wanted)
+        if not ways or ways[1:]:
+            faults.append(Fault(cells, _describe_fault(name, len(cells), ways)))
             continue
         way, hidden_hole = ways[0]
         split += way
@@ -80,16 +78,8 @@ def assemble(grid: Grid, with_blanks: bool = False, empty: str | None = None) ->
     if gaps:
         notes.append(f"taken as no part of the region: {count_of(len(gaps), 'enclosed space')}")
     shared = int(np.equal(*labels[tiling.adjacency()].T).sum()) if split else 0
-    faults += [report_uncovered(np.argwhere(blank))] if blank.any() else []
+    faults += [Fault(as_cells(np.argwhere(blank)), UNCOVERED)] if blank.any() else []
     return Report(tiling, tuple(faults), shared, (*grid.notes, *notes), written)
-
-
-def _list_spare_cells(cells: _Region, hole_wanted: bool) -> Sequence[Cell | None]:
-    """Returns each cell that tiles may leave as the hole, or None where they can leave none."""
-    if len(cells) % 3 == 0:
-        return [None]
-    may_hide_it = len(cells) % 3 == 1 and len(cells) <= _MOST_CELLS_HIDING_A_HOLE
-    return cells if hole_wanted and may_hide_it else []
 
 
 def _find_empty(grid: Grid, label: str, of_region: bool) -> Array:
@@ -170,14 +160,14 @@ def _find_lone_hole(grid: Grid, regions: list[_Region]) -> Cell | None:
     return min(lone, key=rate_unlikeliness, default=None)
 
 
-def _describe_fault(name: str, size: int, ways: int, gave_up: bool) -> str:
+def _describe_fault(name: str, size: int, ways: list[_Way] | None) -> str:
     label = f" labelled {name!r}" if name else ""
     if name in _BLANK_MARKS and name and size > 6:
         return f"{size:,} cells{label} are uncovered"
-    if ways > 1:
+    if ways:
         maybe = "are uncovered, or " if name in _BLANK_MARKS else ""
         return f"{size:,} cells{label} {maybe}can be split into tiles in several ways"
-    if gave_up:
+    if ways is None:
         return f"a bounded search could not settle how {size:,} cells{label} split into tiles"
     if size == 3:
         return f"a straight piece{label}"
@@ -191,74 +181,21 @@ def _sort_tiles(grid: Grid, tiles: Tiles) -> Tiles:
     return tiles[np.argsort(numbers[grid.labels[tiles.square(ELBOW)]], kind="stable")]
 
 
-class _Splitter:
-    """Splits a region of one label into tiles, by an exact-cover search.
-
-    Cells are numbered by rows, with a spare column so that no tile wraps round. All regions share
-    one allowance of wasted steps, which grows with their size: the work stays linear.
-    """
-
-    def __init__(self, cols: int) -> None:
-        self._width = width = cols + 1
-        self.gave_up = False
-        self._allowance = _SPARE_STEPS
-        box = (0, 1, width, width + 1)
-        # Twelve tiles could cover a cell. Each is the other two cells, the box and the notch.
-        self._covers = [
-            (*(box[q] - box[own] for q in range(4) if q not in (own, notch)), -box[own], notch)
-            for notch in range(4)
-            for own in range(4)
-            if own != notch
-        ]
-        self._near = sorted({offset for cover in self._covers for offset in cover[:2]})
-
-    def find_ways(self, region: _Region, hole: Cell | None) -> list[_Way]:
-        """Returns up to two ways. See `gave_up` if there are fewer."""
-        self._allowance += len(region)
-        self.gave_up = False
-        cells = [row * self._width + col for row, col in region if (row, col) != hole]
-        free = set(cells)
-        found: list[_Way] = []
-        laid: list[tuple[int, ...]] = []
-        choices: list[tuple[int, int, int, list[tuple[int, ...]]]] = []
-        suspects, scanned = cells[::-1], 0
-        while True:
-            cell, options = self._find_forced_cell(suspects, free)
-            if cell is None and free:
-                while cells[scanned] not in free:
-                    scanned += 1
-                cell = cells[scanned]
-                options = self._list_options(cell, free)
-            if cell is None:
-                found.append([(*divmod(box, self._width), notch) for *_, box, notch in laid])
-            if not options:
-                if len(found) == 2 or not choices or self._allowance < 0:
-                    self.gave_up = len(found) < 2 and bool(choices)
-                    return found
-                depth, scanned, cell, options = choices.pop()
-                self._allowance -= len(laid) - depth
-                free.update(spot for tile in laid[depth:] for spot in tile[:3])
-                del laid[depth:], suspects[:]
-            assert cell is not None
-            first, second, box, notch = options.pop()
-            if options:
-                choices.append((len(laid), scanned, cell, options))
-            covered = cell, cell + first, cell + second
-            laid.append((*covered, cell + box, notch))
-            free.difference_update(covered)
-            suspects += free.intersection([spot + step for spot in covered for step in self._near])
-
-    def _find_forced_cell(
-        self, suspects: list[int], free: set[int]
-    ) -> tuple[int | None, list[tuple[int, ...]]]:
-        """Returns a cell that at most one tile can cover, with that tile."""
-        while suspects:
-            cell = suspects.pop()
-            if cell in free and len(options := self._list_options(cell, free)) < 2:
-                return cell, options
-        return None, []
-
-    def _list_options(self, cell: int, free: set[int]) -> list[tuple[int, ...]]:
-        return [
-            cover for cover in self._covers if cell + cover[0] in free and cell + cover[1] in free
-        ]
+def _find_ways(region: _Region, hole_wanted: bool) -> list[_Way] | None:
+    """Returns up to two ways to split a region of one label, or None if the search gives up."""
+    holes: Sequence[Cell | None] = [] if len(region) % 3 else [None]
+    if hole_wanted and len(region) % 3 == 1 and len(region) <= _MOST_CELLS_HIDING_A_HOLE:
+        holes = region if region[1:] else []
+    if holes and len(region) > MAX_CELLS:
+        return None
+    ways = (
+        (tiles, hole)
+        for hole in holes
+        for tiles in search_parts(
+            [[cell for cell in region if cell != hole]], _DEAD_ENDS * len(region)
+        )
+    )
+    try:
+        return list(islice(ways, 2))
+    except UndecidedError:
+        return None

@@ -19,37 +19,12 @@ from ...tiling.tiling import Tiling, arrangement_of
 from ...tiling.window import Cell, Window
 
 UNCOVERED = "uncovered"
-_MOST_LISTED = 100_000
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d*([eE][+-]?\d\d?)?|[eE][+-]\d\d)?")
-
-
-class _ManyCells(Sequence[Cell]):
-    """Stands for a tuple that would take a second, and 100 MB, for each million cells."""
-
-    def __init__(self, array: Array) -> None:
-        self._array = array
-
-    def __len__(self) -> int:
-        return len(self._array)
-
-    def __getitem__(self, index: Any) -> Any:
-        found = self._array[index]
-        return as_cells(found) if isinstance(index, slice) else tuple(found.tolist())
-
-    def __iter__(self) -> Iterator[Cell]:
-        for start in range(0, len(self), _MOST_LISTED):
-            yield from self[start : start + _MOST_LISTED]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and np.array_equal(self._array, other[:])
-
-    def __hash__(self) -> int:
-        return hash(self[:])
 
 
 @dataclass(frozen=True)
 class Fault:
-    cells: Sequence[Cell]
+    cells: tuple[Cell, ...]
     message: str
 
     def __str__(self) -> str:
@@ -181,12 +156,8 @@ def measure_soundness(reports: list[Report]) -> float:
     return sound / (1 + sum(tiling.rows * tiling.cols for tiling in tilings))
 
 
-def report_uncovered(cells: Array) -> Fault:
-    return Fault(as_cells(cells) if len(cells) <= _MOST_LISTED else _ManyCells(cells), UNCOVERED)
-
-
 def as_cells(array: Array) -> tuple[Cell, ...]:
-    return tuple((row, col) for row, col in array.tolist())
+    return tuple(zip(*array.T.tolist(), strict=True))
 
 
 def require_readable_size(rows: int, cols: int) -> None:

@@ -17,11 +17,11 @@ from ...tiling.tiles import CORNERS, Array, Tiles, Triomino
 from ...tiling.tiling import Tiling, arrangement_of
 from ...tiling.window import Cell, Window
 from .report import (
+    UNCOVERED,
     CellList,
     Fault,
     Report,
     as_cells,
-    report_uncovered,
     require_readable_size,
     with_written,
     within,
@@ -149,7 +149,7 @@ def _check_cover(
         for row, col in map(np.nonzero, (excess > 0, excess < 0))
     )
     faults = _report_overlaps(as_cells(twice), set(holes), by_cell=tiles.unit)
-    faults += [report_uncovered(bare)] if len(bare) else []
+    faults += [Fault(as_cells(bare), UNCOVERED)] if len(bare) else []
     return faults, np.asarray(clashes[: 3 * len(tiles)].reshape(3, -1).any(axis=0))
 
 

@@ -1,20 +1,21 @@
 """Counts the tilings of a region exactly, or lists them, a cell at a time in reading order."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 
 from ...base.errors import LimitError, UndecidedError
 from ...base.running import track
 from ...tiling.tiles import Array
+from ...tiling.window import Cell
 from .packing import parts_of
 
 MAX_WIDTH = 18
 MAX_CELLS = 100_000
 _MAX_WORK = 2**28  # Cells times 2^width: about a minute.
-
-_COUNT_AFTER = 100_000  # After so many dead ends, counting is the faster way to learn of none.
 _MOST_DEAD_ENDS = 1_000_000
 
 Placement = tuple[int, int, int]  # It is a tile's row, column and notch.
@@ -25,21 +26,24 @@ _Step = tuple[int, list[tuple[int, Placement]]]
 def count_tilings(mask: Array) -> int:
     if (parts := _list_parts(mask)) is None:
         return 0
-    require_countable(0, sum(map(len, parts)))
-    return math.prod(map(_count, [_narrow(*cells.T) for cells in parts]))
+    _require_countable(0, sum(map(len, parts)))
+    for part in parts:
+        _require_countable(int(np.ptp(part, axis=0).min()) + 1, len(part))
+    return math.prod(map(_count, parts))
 
 
-def _list_parts(mask: Array) -> list[Array] | None:
+def _list_parts(mask: Array) -> list[list[Cell]] | None:
     """Returns the cells of each, or None if their areas alone show that there is no tiling."""
     parts = parts_of(mask)
     areas = np.bincount(parts.ravel())[1:]
     if areas.sum() < mask.sum() or (areas % 3).any():
         return None
     cells = np.argwhere(parts)
-    return np.split(cells[np.argsort(parts[tuple(cells.T)], kind="stable")], areas.cumsum())[:-1]
+    cells = cells[np.argsort(parts[tuple(cells.T)], kind="stable")]
+    return [part.tolist() for part in np.split(cells, areas.cumsum())[:-1]]
 
 
-def require_countable(width: int, cells: int) -> None:
+def _require_countable(width: int, cells: int) -> None:
     if width > MAX_WIDTH:
         raise LimitError(
             f"counting is limited to a width of {MAX_WIDTH} cells, and this is {width:,} wide"
@@ -49,29 +53,16 @@ def require_countable(width: int, cells: int) -> None:
         raise LimitError(f"counting is limited to {most:,} cells{at}, and this has {cells:,}")
 
 
-def _narrow(rows: Array, cols: Array) -> Array:
-    """A part's own mask, no wider than it is tall."""
-    require_countable(int(min(np.ptp(rows), np.ptp(cols))) + 1, len(rows))
-    mask = np.zeros((np.ptp(rows) + 1, np.ptp(cols) + 1), bool)
-    mask[rows - rows.min(), cols - cols.min()] = True
-    return mask.T if mask.shape[1] > len(mask) else mask
-
-
-def _count(mask: Array) -> int:
+def _count(part: Sequence[Cell]) -> int:
     """A state says, as bits, which of the cells from the present one on are already covered."""
-    width = mask.shape[1] + 1  # With a bare column, so that no tile wraps round.
-    inside = np.pad(mask, ((0, 2), (0, 1))).ravel().tolist()
-    shapes = (1, width), (1, width + 1), (width, width + 1), (width - 1, width)
-    cells = np.flatnonzero(inside).tolist()
     states, ways = np.zeros(1, np.int64), np.ones(1, np.int64)
-    for cell, following in track(zip(cells, [*cells[1:], len(inside)], strict=True), len(cells)):
-        fitting = [1 | 1 << a | 1 << b for a, b in shapes if inside[cell + a] and inside[cell + b]]
+    for gap, options in track(_list_steps(part), len(part)):
         moves = [(np.flatnonzero(states & 1), 0)]
-        moves += [(np.flatnonzero(states & bits == 0), bits) for bits in fitting]
+        moves += [(np.flatnonzero(states & bits == 0), bits) for bits, _ in options]
         states = np.concatenate([states[which] | bits for which, bits in moves])
         if not len(states):
             return 0
-        order = np.argsort(states := states >> min(following - cell, 62), kind="stable")
+        order = np.argsort(states := states >> min(gap, 62), kind="stable")
         states = states[order]
         firsts = np.flatnonzero(np.diff(states, prepend=-1))
         if ways.dtype != object and ways.max() > 2**60:  # Five add up at most.
@@ -87,35 +78,42 @@ def list_tilings(mask: Array) -> Iterator[list[Placement]]:
         return iter(())
     if (area := sum(map(len, parts))) > MAX_CELLS:
         raise LimitError(f"listing is limited to {MAX_CELLS:,} cells, and this has {area:,}")
-    return _search([step for part in parts for step in _list_steps(part.tolist())], mask)
+
+    def search_or_count() -> Iterator[list[Placement]]:
+        try:
+            yield from search_parts(parts, _MOST_DEAD_ENDS)
+        except UndecidedError:
+            with suppress(LimitError):  # Counting may still show that there is none.
+                if not count_tilings(mask):
+                    return
+            raise
+
+    return search_or_count()
 
 
-def _list_steps(cells: list[list[int]]) -> Iterator[_Step]:
+def _list_steps(cells: Sequence[Cell]) -> Iterator[_Step]:
     """Goes along the part's shorter side, so that a mistake shows soon."""
-    height, width = np.ptp(cells, axis=0).tolist()
+    height, width = (max(each) - min(each) for each in zip(*cells, strict=True))
     turned, pitch = width > height, min(height, width) + 2
     at = {(col * pitch + row if turned else row * pitch + col): (row, col) for row, col in cells}
     shapes = (1, pitch), (1, pitch + 1), (pitch, pitch + 1), (pitch - 1, pitch)
-    spots = sorted(at)
-    for spot, following in zip(spots, [*spots[1:], spots[-1] + 1], strict=True):
-        fitting = ((a, b) for a, b in shapes if spot + a in at and spot + b in at)
-        yield (
-            following - spot,
-            [
-                (1 | 1 << a | 1 << b, _place(at[spot], at[spot + a], at[spot + b]))
-                for a, b in fitting
-            ],
-        )
+    for spot, following in pairwise([*sorted(at), max(at) + 1]):
+        fitting = [(a, b) for a, b in shapes if spot + a in at and spot + b in at]
+        tiles = [
+            (1 | 1 << a | 1 << b, _place(at[spot], at[spot + a], at[spot + b])) for a, b in fitting
+        ]
+        yield following - spot, tiles
 
 
-def _place(*cells: tuple[int, int]) -> Placement:
+def _place(*cells: Cell) -> Placement:
     top, left = map(min, zip(*cells, strict=True))
     return top, left, 6 - sum(2 * (row - top) + col - left for row, col in cells)
 
 
-def _search(steps: list[_Step], mask: Array) -> Iterator[list[Placement]]:
+def search_parts(parts: Sequence[Sequence[Cell]], most_dead_ends: int) -> Iterator[list[Placement]]:
     """As in counting, a state says which cells from the present one on are covered. Those that led
     nowhere are remembered, so none is tried twice."""
+    steps = [step for part in parts for step in _list_steps(part)]
     dead: set[int] = set()
     laid: list[Placement] = []
     # For each tile that is laid: its cell, the state before, the next to try, and `found` by then.
@@ -138,9 +136,7 @@ def _search(steps: list[_Step], mask: Array) -> Iterator[list[Placement]]:
                 continue
             if found == found_before:
                 dead.add(key)
-                if len(dead) == _COUNT_AFTER and not found and _has_none(mask):
-                    return
-                if len(dead) > _MOST_DEAD_ENDS:
+                if len(dead) > most_dead_ends:
                     raise UndecidedError(
                         f"the search for the next tiling gave up; it suits boards up to about "
                         f"{MAX_WIDTH} cells wide"
@@ -149,10 +145,3 @@ def _search(steps: list[_Step], mask: Array) -> Iterator[list[Placement]]:
             return
         cell, state, option, found_before = choices.pop()
         laid.pop()
-
-
-def _has_none(mask: Array) -> bool:
-    try:
-        return not count_tilings(mask)
-    except LimitError:
-        return False
