@@ -25,6 +25,7 @@ HEAVY = {
     "fontTools",
     "uniseg",
     "svgelements",
+    "pathops",
     "resvg_py",
     "shapely",
     "matplotlib",

@@ -1,14 +1,13 @@
 """Reads a logo as shapes or as pixels, and checks that it shows on the page."""
 
-import hashlib
 import io
 import math
+import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock
-from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, SubElement
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 from PIL import Image
@@ -27,7 +26,6 @@ from ..readers.svg import is_svg
 from ..readers.svg.drawing import (
     LONGEST_SIDE,
     Drawing,
-    has_text,
     look_alike,
     open_drawing,
     rasterise,
@@ -46,14 +44,16 @@ _LEAST_SHOWING = 0.01  # Of a part. Less is a speck, or noise in a JPEG.
 
 _MUCH_LOST, _ALL_LOST = 0.15, 0.95  # Shares of a logo's ink.
 _EFFECTS = {
-    "image": "an image",
-    "filter": "a filter",
-    "linearGradient": "a gradient",
-    "radialGradient": "a gradient",
-    "pattern": "a pattern",
-    "marker": "markers",
-    "mask": "a mask",
+    "an image": "<image",
+    "a filter": "<filter",
+    "a gradient": "<(linear|radial)Gradient",
+    "a pattern": "<pattern",
+    "markers": "<marker",
+    "a mask": "<mask",
+    "text": "<text",
+    "opacity": r'opacity="0?\.|(fill|stroke)="#\w{6}(?!00)\w\w"',
 }
+# A run of badges has the same logos, and opening one takes longer than drawing a badge.
 _MOST_REMEMBERED = 8
 
 
@@ -77,7 +77,7 @@ def reduce_bitmaps(page: Page, dpi: float) -> Page:
     return replace(page, items=tuple(items))
 
 
-@lru_cache(maxsize=8)  # Each page of a document has the same logos.
+@lru_cache(_MOST_REMEMBERED)
 def _reduce(bitmap: Bitmap, dpi: float) -> Bitmap:
     image = Image.open(io.BytesIO(bitmap.png)).convert("RGBA")
     is_photograph = not image.getcolors(_FEW_COLOURS) and not image.getchannel("A").histogram()[0]
@@ -95,20 +95,15 @@ def _reduce(bitmap: Bitmap, dpi: float) -> Bitmap:
 
 def build_vector_logo(drawing: Drawing) -> Group | None:
     """Returns the drawing's shapes, cropped to their ink, or None if they do not look like it."""
-    from ..draw.areas import measure
     from .svg_shapes import read_shapes
 
-    frame = drawing.frame()
     try:
-        shapes = read_shapes(frame)
+        shapes, ink = read_shapes(drawing.frame())
     except Exception:  # resvg draws a faulty file as far as it can, where our reading gives up.
         return None
-    if not shapes or not look_alike(drawing.proof, rasterise(_write_svg(shapes, frame))):
+    if not look_alike(drawing.proof, _rasterise(shapes, *drawing.proof.size)):
         return None
-    boxes = np.array([measure(shape) for shape in shapes])
-    left, top = boxes[:, :2].min(axis=0).tolist()
-    right, bottom = boxes[:, 2:].max(axis=0).tolist()
-    return Group(tuple(each.placed(1, -left, -top) for each in shapes), right - left, bottom - top)
+    return Group(tuple(each.placed(1, -ink.x, -ink.y) for each in shapes), ink.width, ink.height)
 
 
 def draw_logo(logo: Group, side: int) -> Image.Image:
@@ -117,20 +112,20 @@ def draw_logo(logo: Group, side: int) -> Image.Image:
     size = max(1, round(logo.width * scale)), max(1, round(logo.height * scale))
     if isinstance(first := logo.items[0], Bitmap):
         return Image.open(io.BytesIO(first.png)).convert("RGBA").resize(size, Image.Resampling.BOX)
-    shapes = [item for item in logo.placed(scale, 0, 0) if isinstance(item, Shape)]
-    return rasterise(_write_svg(shapes, Element("svg", width=str(size[0]), height=str(size[1]))))
+    return _rasterise([item for item in logo.placed(scale, 0, 0) if isinstance(item, Shape)], *size)
 
 
-def _write_svg(shapes: list[Shape], frame: Element) -> Element:
-    root = Element("svg", {side: frame.attrib[side] for side in ("width", "height")})
+def _rasterise(shapes: list[Shape], width: int, height: int) -> Image.Image:
+    root = Element("svg", width=str(width), height=str(height))
     root.attrib |= {"fill": "none", "stroke-linecap": "round", "stroke-linejoin": "round"}
     for shape in shapes:
         paint = {"stroke" if shape.stroke else "fill": shape.colour}
         steps = " ".join(str(part) for step in shape.path for part in step)
         SubElement(root, "path", paint | {"d": steps, "stroke-width": str(shape.stroke)})
-    return root
+    return rasterise(root)
 
 
+@lru_cache(_MOST_REMEMBERED)
 def measure_lost_share(logo: Group, page: Colour) -> float:
     """Returns the share of its ink that lies in parts of which nothing shows.
 
@@ -147,53 +142,32 @@ def measure_lost_share(logo: Group, page: Colour) -> float:
     return float(areas[showing < _LEAST_SHOWING * areas].sum() / areas.sum())
 
 
-class _Opened(NamedTuple):
-    logo: Group
-    warnings: list[str]
-    effects: str = ""  # What an SVG uses that made it pixels.
-
-
-# A run of badges has the same logos, and opening one takes longer than drawing a badge.
-_remembered: dict[bytes, _Opened] = {}
-_remembered_lock = Lock()
-_measure_lost_share = lru_cache(_MOST_REMEMBERED)(measure_lost_share)
-
-
 def load_logo(source: Any) -> Group:
     """Takes a path, a file's bytes or a Pillow image."""
     if not isinstance(source, Path | bytes):
         with locate_errors("logo"):
             return build_bitmap_logo(open_picture(source))
     data = source if isinstance(source, bytes) else read_bytes(source, "logo", megabytes=200)
-    digest = hashlib.sha256(data).digest()
-    opened = _remembered.get(digest) or _open_logo(data, source)
-    with _remembered_lock:
-        _remembered.pop(digest, None)
-        _remembered[digest] = opened
-        if len(_remembered) > _MOST_REMEMBERED:
-            del _remembered[next(iter(_remembered))]
-    for message in opened.warnings:
+    with locate_errors(f"logo {str(source)!r}" if isinstance(source, Path) else "logo"):
+        logo, warnings = _open_logo(data, _name(source))
+    for message in warnings:
         warn(message)
-    if opened.effects:
-        warn(f"{_name(source)} uses {opened.effects}, so it is drawn as pixels, not shapes")
-    return opened.logo
+    return logo
 
 
-def _open_logo(data: bytes, source: Path | bytes) -> _Opened:
-    if not is_svg(data):
-        with locate_errors("logo"), collect_warnings() as warnings:
-            return _Opened(build_bitmap_logo(open_picture(source)), warnings)
-    place = f"logo {str(source)!r}" if isinstance(source, Path) else "logo"
-    with locate_errors(place), collect_warnings() as warnings:
-        drawing = open_drawing(data)
-        if logo := build_vector_logo(drawing):
-            return _Opened(logo, warnings)
-        logo = build_bitmap_logo(open_picture(drawing.draw()))
-        return _Opened(logo, warnings, _name_effects(drawing.content))
+@lru_cache(_MOST_REMEMBERED)
+def _open_logo(data: bytes, name: str) -> tuple[Group, list[str]]:
+    with collect_warnings() as warnings:
+        if not is_svg(data):
+            return build_bitmap_logo(open_picture(data)), warnings
+        if logo := build_vector_logo(drawing := open_drawing(data)):
+            return logo, warnings
+        warn(f"{name} uses {_name_effects(drawing.content)}, so it is drawn as pixels, not shapes")
+        return build_bitmap_logo(Picture(drawing.draw())), warnings
 
 
 def warn_if_lost(logo: Group, source: Any, page: Colour) -> None:
-    if (lost := _measure_lost_share(logo, page)) >= _MUCH_LOST:
+    if (lost := measure_lost_share(logo, page)) >= _MUCH_LOST:
         warn(
             f"{'' if lost >= _ALL_LOST else 'part of '}{_name(source)} hardly shows on the "
             f"page, which is {page}; use a version in other colours, or another --background"
@@ -207,15 +181,6 @@ def _name(source: Any) -> str:
 
 def _name_effects(root: Element) -> str:
     """Names what the file has that shapes cannot show. This decides nothing but the message."""
-    effects = {_EFFECTS[each.tag] for each in root.iter() if each.tag in _EFFECTS}
-    if has_text(root):
-        effects.add("text")
-    if any(_is_see_through(*item) for each in root.iter() for item in each.items()):
-        effects.add("opacity")
-    return " and ".join(sorted(effects)) or "more than flat fills and strokes"
-
-
-def _is_see_through(name: str, value: str) -> bool:
-    if name in ("fill", "stroke"):
-        return value.startswith("#") and value[7:] not in ("", "00")
-    return name.endswith("opacity") and value not in ("0", "1")
+    text = tostring(root, encoding="unicode")
+    effects = [name for name, pattern in _EFFECTS.items() if re.search(pattern, text)]
+    return " and ".join(effects) or "more than flat fills and strokes"

@@ -1,86 +1,96 @@
-"""Takes the flat fills and strokes of an SVG from svgelements, as shapes.
+"""Reads the flat fills and strokes of an SVG as shapes. Skia strokes and clips their paths.
 
 Whatever else the file holds is passed over, so the result must be compared with its picture.
 """
 
-import io
 import math
-from collections.abc import Iterator
 from itertools import chain
-from typing import Any
-from xml.etree.ElementTree import Element, SubElement, tostring
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, SubElement
 
-import shapely
-import shapely.affinity
-import svgelements
-from svgelements import Matrix
+import pathops
+from fontTools.svgLib.path import PathBuilder, parse_path
+from pathops import LineCap, LineJoin, PathOp, PathVerb
+from svgelements import Matrix, Viewbox
 
-from ..colours.values import channels
-from ..draw import areas
+from ..colours.values import Colour, channels
 from ..draw.items import Shape
-from ..geometry import paths
-from ..geometry.paths import Path
+from ..geometry.paths import Box, Path, Step, enclose, place_path
 from ..readers.svg.document import find_target, index_by_id
 from ..readers.svg.drawing import read_length, read_numbers
-from ..tiling.region import Area
 
-_HAIRLINE = 1  # In pixels. The ends and corners of a thinner line are too small to see.
+_FINER = 8  # Skia is exact only to a part of its unit, so that is made so much less than a pixel.
+_MOST_STEPS = 30_000  # Skia may take minutes to tell inside from outside in a longer path.
 _FIGURES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
-_KEPT = ("fill", "stroke", "color", "visibility", "paint-order", "clip-rule", "transform")
-_ACROSS, _DOWN = (
-    ("x", "cx", "x1", "x2", "r", "rx", "width"),
-    ("y", "cy", "y1", "y2", "ry", "height"),
-)
-_WINDOW = "data-window"  # It marks a group that clips the next one, and says how.
+_INHERITED = ("fill", "stroke", "color", "visibility", "paint-order", "clip-rule")
+_ACROSS = ("x", "cx", "x1", "x2", "r", "rx", "width")
+_DOWN = ("y", "cy", "y1", "y2", "ry", "height")
+_CAPS = {"round": LineCap.ROUND_CAP, "square": LineCap.SQUARE_CAP}
+_JOINS = {"round": LineJoin.ROUND_JOIN, "bevel": LineJoin.BEVEL_JOIN}
+_LETTERS = {PathVerb.MOVE: "M", PathVerb.LINE: "L", PathVerb.CLOSE: "Z"}
+
+_Area = Any  # One of Skia's paths, which is filled.
 
 
-def read_shapes(root: Element) -> list[Shape]:
-    """The root is a `Drawing`'s frame, and the shapes are in its pixels."""
-    plain = Element("svg")
-    plain.extend(_simplify(root, index_by_id(root), (0, 0)))
-    return _read(svgelements.SVG.parse(io.BytesIO(tostring(plain)), reify=False))
+class _Coat(NamedTuple):
+    area: _Area
+    shape: Shape  # It is the same area, or the line whose stroke that is.
 
 
-def _simplify(
-    element: Element, by_id: dict[str, Element], view: tuple[float, float]
-) -> list[Element]:
-    """Returns it as plain groups and figures, or nothing if it is not drawn. svgelements knows no
-    symbols, masks or switches, and loses track of the viewport after a nested one."""
+class _Context(NamedTuple):
+    """What an element takes from those round it."""
+
+    by_id: dict[str, Element]
+    style: dict[str, str]
+    matrix: Any
+    view: tuple[float, float] = (0, 0)  # Percentages are shares of this width and height.
+    is_clip: bool = False
+
+    def enter(self, element: Element, *transforms: str) -> "_Context":
+        own = {n: v for n, v in element.items() if n.startswith(_INHERITED) and v != "inherit"}
+        matrix = Matrix(" ".join([element.get("transform", ""), *transforms])) * self.matrix
+        return self._replace(style=self.style | own, matrix=matrix)
+
+
+def read_shapes(root: Element) -> tuple[list[Shape], Box]:
+    """Returns them with the box round their ink, in pixels. The root is a `Drawing`'s frame."""
+    coats = _read(root, _Context(index_by_id(root), {}, Matrix.scale(_FINER)))
+    # A single straight line fills nothing, and must not add to the logo's size.
+    bounds = (each.bounds for area, _ in coats for each in area.contours if each.points[2:])
+    ink = enclose([Box(left, top, right - left, low - top) for left, top, right, low in bounds])
+    shapes = [shape for area, shape in coats if area.points[2:]]
+    return shapes, ink.placed(1 / _FINER, 0, 0)
+
+
+def _read(element: Element, outer: _Context) -> list[_Coat]:
     is_drawn = element.tag in (*_FIGURES, "g", "a", "switch", "svg", "use")
     if not is_drawn or element.get("display") == "none" or _is_zero(element.get("opacity", "1")):
         return []
-    outer = Element("g", _keep_paint(element, by_id))
-    windows = [find_target(element.get(name, ""), by_id) for name in ("clip-path", "mask")]
     box = {
-        name: read_length(element.get(name, "100%"), view[name in _DOWN])
+        name: read_length(element.get(name, "100%"), outer.view[name in _DOWN])
         for name in (*_ACROSS, *_DOWN)
         if name in element.attrib or (element.tag == "svg" and name in ("width", "height"))
     }
-    inner, children, x, y = Element("g"), list(element), box.get("x", 0), box.get("y", 0)
-    if element.tag in _FIGURES:
-        data = {name: value for name, value in element.items() if name in ("d", "points")}
-        inner, children = Element(element.tag, data | {n: str(v) for n, v in box.items()}), []
-    elif element.tag == "switch":
+    x, y, children = box.get("x", 0), box.get("y", 0), list(element)
+    windows = [find_target(element.get(name, ""), outer.by_id) for name in ("clip-path", "mask")]
+    context = inner = outer.enter(element, f"translate({x} {y})" if element.tag == "use" else "")
+    if element.tag == "switch":
         children = [child for child in children if "requiredExtensions" not in child.attrib][:1]
     elif element.tag == "use":
-        outer.set("transform", f"{outer.get('transform', '')} translate({x} {y})")
-        children = _copy_target(element, by_id)
-    elif element.tag == "svg" and element.get("overflow") not in ("visible", "auto"):
-        windows.append(frame := Element("clipPath"))
-        SubElement(frame, "rect", {name: str(value) for name, value in box.items()})
-    for window in (window for window in windows if window is not None):
-        kind = "clip" if window.tag != "mask" else window.get("mask-type", "luminance")
-        paint = {"fill": "#000000", "stroke": "none"} | _keep_paint(window, by_id)
-        group = SubElement(outer, "g", paint | {_WINDOW: kind})
-        group.extend(part for child in window for part in _simplify(child, by_id, view))
-    if element.tag == "svg":
+        children = _copy_target(element, outer.by_id)
+    elif element.tag == "svg":
         port = x, y, box["width"], box["height"]
         shown = read_numbers(element.get("viewBox", "")) or [0, 0, *port[2:]]
-        fit, view = element.get("preserveAspectRatio"), (shown[2], shown[3])
-        inner.set("transform", svgelements.Viewbox.viewbox_transform(*port, *shown, fit))
-    inner.extend(part for child in children for part in _simplify(child, by_id, view))
-    outer.append(inner)
-    return [outer]
+        fit = Viewbox.viewbox_transform(*port, *shown, element.get("preserveAspectRatio"))
+        inner = outer.enter(element, fit)._replace(view=(shown[2], shown[3]))
+        if element.get("overflow") not in ("visible", "auto"):
+            windows.append(frame := Element("clipPath"))
+            SubElement(frame, "rect", {name: str(value) for name, value in box.items()})
+    coats = _paint(_trace(element, box), context) if element.tag in _FIGURES else []
+    coats += (coat for child in children for coat in _read(child, inner))
+    for window in (_read_window(each, context) for each in windows if each is not None):
+        coats = [_clip(coat, window) for coat in coats]
+    return coats
 
 
 def _copy_target(use: Element, by_id: dict[str, Element]) -> list[Element]:
@@ -94,89 +104,64 @@ def _copy_target(use: Element, by_id: dict[str, Element]) -> list[Element]:
     return [copy]
 
 
-def _keep_paint(element: Element, by_id: dict[str, Element]) -> dict[str, str]:
-    kept = {n: value for n, value in element.items() if n.startswith(_KEPT) and value != "inherit"}
-    for name in ("fill", "stroke"):
-        if (paint := kept.get(name, "")).startswith("url("):
-            kept[name] = _read_first_stop(paint, by_id) or paint.rpartition(" ")[2]
-    return kept
-
-
-def _read_first_stop(link: str, by_id: dict[str, Element]) -> str | None:
-    """Inkscape writes a swatch as a gradient of one colour, which links to its stops."""
-    if (gradient := find_target(link, by_id)) is None:
-        return None
-    if (stop := gradient.find("stop")) is None:
-        return _read_first_stop(gradient.get("href", ""), by_id)
-    return stop.get("stop-color", "#000000")
-
-
-def _read(node: Any) -> list[Shape]:
-    if isinstance(node, svgelements.Shape):
-        return _read_figure(node)
-    windows = [child for child in node if _WINDOW in child.values["attributes"]]
-    shapes = [shape for child in node[len(windows) :] for shape in _read(child)]
-    for window in windows if shapes else ():
-        shapes = areas.clip(shapes, _read_window(window))
-    return shapes
-
-
-def _read_window(group: Any) -> Area:
+def _read_window(window: Element, context: _Context) -> _Area:
     """Returns what a clip path lets through, or a mask in black and white."""
-    window = shapely.Polygon()
-    for shape in _read(group):
-        hides = group.values[_WINDOW] == "luminance" and max(channels(shape.colour)) < 128
-        window = (shapely.difference if hides else shapely.union)(window, areas.cover(shape))
-    return window
+    context = context._replace(style={}, is_clip=window.tag != "mask").enter(window)
+    is_by_light = not context.is_clip and window.get("mask-type") != "alpha"
+    shown = pathops.Path()
+    for area, shape in (coat for child in window for coat in _read(child, context)):
+        hides = is_by_light and max(channels(shape.colour)) < 128
+        shown = pathops.op(shown, area, PathOp.DIFFERENCE if hides else PathOp.UNION)
+    return shown
 
 
-def _read_figure(figure: Any) -> list[Shape]:
-    style = figure.values
-    contours = paths.contours(tuple(_list_steps(figure)))
-    outline = paths.join_paths(contour for contour in contours if len(contour) > 1)
-    if not outline or style.get("visibility") in ("hidden", "collapse"):
+def _clip(coat: _Coat, window: _Area) -> _Coat:
+    """A shape that lies well within the window stays as it was written."""
+    left, top, right, low = coat.area.bounds
+    box = _trace(Element("rect"), {"x": left, "y": top, "width": right - left, "height": low - top})
+    if not pathops.op(box, window, PathOp.DIFFERENCE).points:
+        return coat
+    inside = pathops.op(coat.area, window, PathOp.INTERSECTION, fix_winding=False)
+    return _fill(inside, coat.shape.colour, "evenodd")
+
+
+def _trace(figure: Element, box: dict[str, float]) -> _Area:
+    if figure.tag == "rect":  # fontTools would let the corners overlap.
+        rx, ry = box.get("rx", box.get("ry", 0)), box.get("ry", box.get("rx", 0))
+        box = box | {"rx": min(rx, box["width"] / 2), "ry": min(ry, box["height"] / 2)}
+    data = {name: value for name, value in figure.items() if name in ("d", "points")}
+    builder, path = PathBuilder(), pathops.Path()
+    builder.add_path_from_element(Element(figure.tag, data | {n: str(v) for n, v in box.items()}))
+    parse_path("".join(builder.paths), path.getPen())
+    return path
+
+
+def _paint(path: _Area, context: _Context) -> list[_Coat]:
+    style, matrix = context.style, context.matrix
+    if style.get("visibility") in ("hidden", "collapse"):
         return []
-    path = _transform_path(outline, figure.transform)
-    if style.get(_WINDOW) == "clip":
-        return [_fill(path, "#000000", style.get("clip-rule"))]
-    shapes = []
-    if colour := _read_colour("fill", style):
-        shapes.append(_fill(path, colour, style.get("fill-rule")))
-    if colour := _read_colour("stroke", style):
+    area = _transform(path, matrix)
+    if context.is_clip:
+        return [_fill(area, "#000000", style.get("clip-rule"))]
+    coats = []
+    if colour := _read_colour("fill", context):
+        coats.append(_fill(area, colour, style.get("fill-rule")))
+    if (colour := _read_colour("stroke", context)) and read_length(style.get("stroke-width", "1")):
         order = f"{style.get('paint-order')} fill stroke"
-        place = len(shapes) if order.index("fill") < order.index("stroke") else 0
-        shapes.insert(place, _stroke(outline, colour, style, figure.transform))
-    return [shape for shape in shapes if shape.path]
+        place = len(coats) if order.index("fill") < order.index("stroke") else 0
+        coats.insert(place, _stroke(path, colour, style, matrix))
+    return coats
 
 
-def _list_steps(figure: Any) -> Iterator[paths.Step]:
-    """In a scene every contour starts with a move, where an SVG may draw on after closing one."""
-    is_closed = False
-    for part in figure.segments(transformed=False):
-        if is_closed and not isinstance(part, svgelements.Move):
-            yield "M", *part.start
-        is_closed = isinstance(part, svgelements.Close)
-        if isinstance(part, svgelements.Arc) and part.sweep:
-            for curve in part.as_cubic_curves(math.ceil(abs(part.sweep) / (math.pi / 4))):
-                yield "C", *curve.control1, *curve.control2, *curve.end
-        elif isinstance(part, svgelements.CubicBezier):
-            yield "C", *part.control1, *part.control2, *part.end
-        elif isinstance(part, svgelements.QuadraticBezier):
-            first, second = ((end + part.control * 2) * (1 / 3) for end in (part.start, part.end))
-            yield "C", *first, *second, *part.end
-        else:
-            letter = "M" if isinstance(part, svgelements.Move) else "L"
-            yield ("Z",) if is_closed else (letter, *part.end)
-
-
-def _transform_path(path: Path, matrix: Any) -> Path:
-    moved = (map(matrix.point_in_matrix_space, paths.points(step)) for step in path)
-    return tuple((step[0], *chain(*points)) for step, points in zip(path, moved, strict=True))
-
-
-def _read_colour(name: str, style: dict[str, str]) -> str | None:
-    paint = "#000000" if style[name] == "black" else style[name]  # That is svgelements' default.
-    is_clear = paint[7:] == "00" or _is_zero(style.get(f"{name}-opacity", "1"))
+def _read_colour(name: str, context: _Context) -> Colour | None:
+    paint = context.style.get(name, "#000000" if name == "fill" else "none")
+    # Inkscape writes a swatch as a gradient of one colour, which links to its stops.
+    while paint[:1] != "#" and (gradient := find_target(paint, context.by_id)) is not None:
+        stops = [stop.get("stop-color", "#000000") for stop in gradient.iter("stop")]
+        paint = stops[0] if stops else f"url({gradient.get('href')})"
+    if paint == "currentColor":
+        paint = context.style.get("color", "#000000")
+    is_clear = paint[7:] == "00" or _is_zero(context.style.get(f"{name}-opacity", "1"))
     return paint[:7] if paint.startswith("#") and not is_clear else None
 
 
@@ -184,36 +169,52 @@ def _is_zero(opacity: str) -> bool:
     return read_numbers(opacity) == [0]
 
 
-def _fill(path: Path, colour: str, rule: str | None) -> Shape:
-    # A single straight line fills nothing, and must not add to the logo's size.
-    path = paths.join_paths(each for each in paths.contours(path) if _count_points(each) > 2)
-    return Shape(areas.convert_even_odd(path) if rule == "evenodd" else path, colour)
+def _fill(area: _Area, colour: Colour, rule: str | None = None) -> _Coat:
+    """A scene fills by the non-zero rule alone."""
+    if rule == "evenodd":
+        area.fillType = pathops.FillType.EVEN_ODD
+        apart = pathops.simplify(area, fix_winding=False, keep_starting_points=False)
+        area = pathops.simplify(apart) if len(apart.verbs) <= _MOST_STEPS else area
+    return _Coat(area, Shape(_as_path(area), colour))
 
 
-def _count_points(contour: Path) -> int:
-    return len({spot for step in contour for spot in paths.points(step)})
-
-
-def _stroke(outline: Path, colour: str, style: dict[str, str], matrix: Any) -> Shape:
+def _stroke(path: _Area, colour: Colour, style: dict[str, str], matrix: Any) -> _Coat:
     """A scene's own strokes are round, whole and even in width. Any other becomes a fill."""
     scale = math.sqrt(abs(matrix.determinant))
-    dashes = style.get("stroke-dasharray", "").replace(",", " ").split()
-    pen = areas.Pen(
-        scale * read_length(style.get("stroke-width", "1")),
-        style.get("stroke-linecap", "butt"),
-        style.get("stroke-linejoin", "miter"),
+    width = scale * read_length(style.get("stroke-width", "1"))
+    cap, join = style.get("stroke-linecap", ""), style.get("stroke-linejoin", "")
+    lengths = style.get("stroke-dasharray", "").replace(",", " ").split()
+    dashes = [scale * read_length(length) for length in lengths]
+    # The path is stroked before it is stretched or slanted, as the pen is too.
+    area = _transform(path, Matrix.scale(scale))
+    area.stroke(
+        width,
+        _CAPS.get(cap, LineCap.BUTT_CAP),
+        _JOINS.get(join, LineJoin.MITER_JOIN),
         float(style.get("stroke-miterlimit", 4)),
-        [scale * abs(read_length(dash)) for dash in dashes],
+        2 * dashes if any(dashes) else None,
         scale * read_length(style.get("stroke-dashoffset", "0")),
     )
-    if pen.width <= 0:
-        return Shape((), colour)
+    if len(area.verbs) > 10 * _MOST_STEPS:
+        raise ValueError("too many dashes to keep as shapes")
+    area.convertConicsToQuads()
+    area = _transform(area, Matrix.scale(1 / scale) * matrix)
     is_even = math.isclose(math.hypot(matrix.a, matrix.b, matrix.c, matrix.d), scale * math.sqrt(2))
-    looks_round = pen.cap == pen.join == "round" or pen.width < _HAIRLINE
-    if is_even and looks_round and not any(pen.dashes):
-        return Shape(_transform_path(outline, matrix), colour, pen.width)
-    # The path is stroked before it is stretched or slanted, as the pen is too.
-    area = areas.stroke(_transform_path(outline, Matrix.scale(scale)), pen)
-    rest = Matrix.scale(1 / scale) * matrix
-    area = shapely.affinity.affine_transform(area, (rest.a, rest.c, rest.b, rest.d, rest.e, rest.f))
-    return Shape(areas.outline(area), colour)
+    looks_round = cap == join == "round" or width < _FINER  # A hairline's ends do not show.
+    if is_even and looks_round and not any(dashes):
+        return _Coat(area, Shape(_as_path(_transform(path, matrix)), colour, width / _FINER))
+    return _fill(area, colour)
+
+
+def _transform(path: _Area, matrix: Any) -> _Area:
+    return path.transform(matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f)
+
+
+def _as_path(area: _Area) -> Path:
+    steps: list[Step] = []
+    for verb, points in area:
+        if verb == PathVerb.QUAD:
+            (x, y), end = points
+            points = (*(((a + 2 * x) / 3, (b + 2 * y) / 3) for a, b in (steps[-1][-2:], end)), end)
+        steps.append((_LETTERS.get(verb, "C"), *chain(*points)))
+    return place_path(tuple(steps), 1 / _FINER, 0, 0)
