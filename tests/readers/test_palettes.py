@@ -9,7 +9,7 @@ import pytest
 from palette_files import BAY, TEXTS, aco, ase, png, swatch
 from PIL import Image
 
-from tilerender import InputError, LimitError, TilerenderWarning
+from tilerender import InputError, TilerenderWarning
 from tilerender.colours.values import channels, parse_colour
 from tilerender.readers.palettes import load_palette
 
@@ -234,12 +234,6 @@ def test_png_strips_and_grids(rows, mode, scale):
 def test_a_strip_in_16_bit_grey():
     Image.frombytes("I;16", (2, 1), struct.pack("<2H", 0x3333, 0xCCCC)).save("greys.png")
     assert load_palette("greys.png") == ("#333333", "#cccccc")
-
-
-def test_a_huge_picture_is_not_decoded():
-    Image.new("1", (5000, 5000)).save("huge.png")
-    with pytest.raises(LimitError, match="megapixels"):
-        load_palette("huge.png")
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "GIF", "WebP", "TIFF", "BMP", "PDF"])

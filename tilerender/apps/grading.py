@@ -4,10 +4,12 @@ import csv
 import glob
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..base.errors import TilerenderError
 from ..base.files import Inputs
@@ -18,8 +20,17 @@ from ..figure.options import values
 from ..figure.options.table import parse_options
 from ..figure.pipeline import build_document, build_sheet
 from ..figure.tilings import check
-from ..readers.checking.report import Report, list_doubts, recover_pieces
-from ..tiling.pieces import PieceBoard, Pieces, Polyomino
+from ..readers.checking.report import (
+    UNCOVERED,
+    CellList,
+    Grid,
+    HoleFault,
+    Report,
+    as_cells,
+    list_doubts,
+)
+from ..tiling.pieces import Flaws, PieceBoard, Pieces, Polyomino, split_into_parts
+from ..tiling.tiles import Tiles
 from ..tiling.tiling import arrangement_of
 from ..tiling.window import Cell, Window
 from .recipes import find_files, is_pattern
@@ -171,7 +182,7 @@ def _draw(
     if board.whole.area <= _MOST_CELLS_AS_WRITTEN:
         options |= {"pieces": "any", "colouring": "minimal"}
         options["labels"] = board.whole.longer_side <= (_CLOSE_UP if close_up else 64)
-        pieces = _relabel(recover_pieces(report, holes))
+        pieces = recover_pieces(report, holes)
         return build_document(parse_options(options | {"size": pieces}))
     cells = [fault.cells for fault in report.faults if fault.cells]
     if close_up:  # On a sheet, the whole of so large a board would show nothing.
@@ -182,12 +193,64 @@ def _draw(
     return document.with_view(faults=tuple(cells))
 
 
-def _relabel(board: PieceBoard) -> PieceBoard:
-    def relabel(pieces: tuple[Polyomino, ...]) -> tuple[Polyomino, ...]:
-        return tuple(p._replace(label=_on_one_line(p.label[:_LONGEST_LABEL])) for p in pieces)
+def recover_pieces(report: Report, task_holes: tuple[Cell, ...] = ()) -> PieceBoard:
+    """Turns a report back into the pieces and labels that were written, with their flaws."""
+    board, written = arrangement_of(report.tiling), report.written
+    uncovered: list[Cell] = []
+    faulty: set[Cell] = set()
+    ringed: list[Cell] = []
+    for fault in report.faults:
+        if isinstance(fault, HoleFault):
+            ringed += [*fault.cells, *(cell for cell in task_holes if cell not in board.holes)]
+        elif fault.message.endswith(UNCOVERED):
+            uncovered += fault.cells
+        else:
+            faulty.update(fault.cells)
 
-    flaws = board.flaws._replace(overlapping=relabel(board.flaws.overlapping))
-    return replace(board, pieces=Pieces(relabel(board.pieces.each)), flaws=flaws)
+    if isinstance(written, CellList):
+        cells = np.split(written.spots, written.sizes.cumsum()[:-1])
+        labels = written.labels or map(str, range(1, len(cells) + 1))
+        given = list(map(Polyomino, map(as_cells, cells), labels))
+    elif isinstance(written, Grid):
+        given = list(_recover_from_grid(report, written, faulty, {*uncovered, *board.holes}))
+    else:
+        given = [Polyomino(tile.cells) for tile in report.tiling]
+    pieces = []
+    for own, label in given:
+        if faulty.intersection(own):
+            faulty.update(own)  # Such as a tile that reaches past the edge.
+        seen = (cell for cell in own if board.whole.holds(*cell))
+        pieces += [
+            Polyomino(part, _on_one_line(label[:_LONGEST_LABEL])) for part in split_into_parts(seen)
+        ]
+
+    uses = Counter([*board.holes, *(cell for piece in pieces for cell in piece.cells)])
+    contested = {cell for cell, count in uses.items() if count > 1}
+    apart = tuple(piece for piece in pieces if contested.isdisjoint(piece.cells))
+    flaws = Flaws(
+        wrong=frozenset(cell for piece in apart for cell in piece.cells if cell in faulty),
+        uncovered=tuple(uncovered),
+        overlapping=tuple(piece for piece in pieces if contested.intersection(piece.cells)),
+        contested=tuple(sorted(contested)),
+        ringed=tuple(cell for cell in dict.fromkeys(ringed) if board.whole.holds(*cell)),
+    )
+    common = board.whole, board.holes, Tiles.none()
+    return PieceBoard(*common, region=board.region, pieces=Pieces(apart), flaws=flaws)
+
+
+def _recover_from_grid(
+    report: Report, grid: Grid, faulty: set[Cell], bare: set[Cell]
+) -> Iterator[Polyomino]:
+    """Sound tiles stay as the checker split them. The rest is whatever the labels join."""
+    rest = np.ones(grid.labels.shape, bool)
+    for tile in report.tiling:
+        rest[tuple(zip(*tile.cells, strict=True))] = False
+        yield Polyomino(tile.cells, grid.label_of(tile.cells))
+    for row, col in bare:
+        rest[row : row + 1, col : col + 1] = False  # A region may be larger than the grid.
+    for cells in grid.list_regions(rest):
+        if faulty.intersection(cells):
+            yield Polyomino(cells, grid.label_of(cells))
 
 
 def _name_faults(report: Report, most: int) -> list[str]:

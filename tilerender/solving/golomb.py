@@ -6,7 +6,6 @@ centre covers the other three quadrants, which gives each of them a taken cell t
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -95,7 +94,11 @@ class Golomb(Recursion):
         return positions
 
     def within(self, window: Window) -> Tiles:
-        return self._in_order() if window == self.whole else self._by_level(window)
+        return (
+            self._in_order()
+            if window == self.whole or not self.depth
+            else self._by_level(self.clip(window))
+        )
 
     @property
     def _coordinate_type(self) -> type[np.integer]:
@@ -128,43 +131,30 @@ class Golomb(Recursion):
         return Tiles(row, col, holed, levels)
 
     def _by_level(self, window: Window) -> Tiles:
-        levels = list(self._notches(window))
-        count = sum(notches.size for *_, notches in levels)
-        row, col = (np.empty(count, self._coordinate_type) for _ in range(2))
-        tiles = Tiles(row, col, np.empty(count, np.uint8), np.empty(count, np.uint8))
-        start = 0
-        for level, top, left, notches in levels:
-            part = tiles[start : start + notches.size]
-            height, width = notches.shape
-            centre = (1 << (level - 1)) - 1
-            rows = ((top + np.arange(height)) << level) + centre
-            part.row.reshape(height, width)[:] = rows[:, None]
-            part.col.reshape(height, width)[:] = ((left + np.arange(width)) << level) + centre
-            part.notch.reshape(height, width)[:] = notches
-            part.level[:] = level
-            start += notches.size
-        return tiles[tiles.touching(window)]
-
-    def _notches(self, window: Window) -> Iterator[tuple[int, int, int, Array]]:
-        """Per level: the first block row and column that meet the window, and their notches."""
-        hole = self.holes[0]
+        """Each level's blocks that meet the window get their notches from the level above."""
+        hole, levels = self.holes[0], []
         notches, top, left = np.zeros((1, 1), np.uint8), 0, 0
         for level in range(self.depth, 0, -1):
-            first_row, first_col = window.row >> level, window.col >> level
-            notches = notches[
-                first_row - top : ((window.row + window.rows - 1) >> level) - top + 1,
-                first_col - left : ((window.col + window.cols - 1) >> level) - left + 1,
-            ]
-            height, width = notches.shape
-            hole_block = (hole[0] >> level) - first_row, (hole[1] >> level) - first_col
-            if Window(0, 0, height, width).holds(*hole_block):
-                notches[hole_block] = _quadrant_of(hole, level)
-            yield level, first_row, first_col, notches
+            rows, cols = (
+                np.arange(
+                    start >> level, (start + length - 1 >> level) + 1, dtype=self._coordinate_type
+                )
+                for start, length in zip(window.corner, window.shape, strict=True)
+            )
+            blocks = Window(window.row >> level, window.col >> level, len(rows), len(cols))
+            notches = notches[blocks.row - top :, blocks.col - left :][: blocks.rows, : blocks.cols]
+            if blocks.holds(row := hole[0] >> level, col := hole[1] >> level):
+                notches[row - blocks.row, col - blocks.col] = _quadrant_of(hole, level)
+            rows, cols = ((each << level) + ((1 << level - 1) - 1) for each in (rows, cols))
+            places = rows.repeat(blocks.cols), np.tile(cols, blocks.rows)
+            levels.append((*places, notches.ravel(), np.full(blocks.area, level, np.uint8)))
             if level > 1:
                 pairs = _QUADRANT_NOTCHES.view(np.uint16)  # Two notches side by side, moved as one.
                 halves = [pairs[:, south, 0][notches] for south in (0, 1)]
-                notches = np.stack(halves, axis=1).view(np.uint8).reshape(2 * height, 2 * width)
-                top, left = 2 * first_row, 2 * first_col
+                notches = np.stack(halves, 1).view(np.uint8).reshape(2 * len(rows), 2 * len(cols))
+                top, left = 2 * blocks.row, 2 * blocks.col
+        tiles = Tiles(*map(np.concatenate, zip(*levels, strict=True)))
+        return tiles[tiles.touching(window)]
 
 
 def _quadrant_of(cell: Cell, level: int) -> int:

@@ -7,7 +7,7 @@ so that most of it can be doubled. What is left is small enough to search.
 
 import random
 from collections.abc import Iterator
-from itertools import count
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -227,13 +227,8 @@ def _list_nearest(rows: int, cols: int, mixed: bool) -> list[str]:
     """A square gets squares. Any other size gets those that differ least in their sides."""
     least = 2 * _SHORTEST if mixed else _SHORTEST
     rows, cols = max(rows, least), max(cols, least)
-
-    def list_at(distance: int) -> Iterator[tuple[int, int]]:
-        for down in range(-distance, distance + 1):
-            for across in {distance - abs(down), abs(down) - distance}:
-                if rows != cols or down == across:
-                    yield rows + down, cols + across
-
-    rings = ([s for s in list_at(far) if not _find_obstacle(*s, mixed)] for far in count())
-    nearest = sorted(next(filter(None, rings)))[:2]
+    near = product(range(rows - 6, rows + 7), range(cols - 6, cols + 7))
+    sizes = [s for s in near if not _find_obstacle(*s, mixed) and (rows != cols or s[0] == s[1])]
+    distances = {size: abs(size[0] - rows) + abs(size[1] - cols) for size in sizes}
+    nearest = [size for size in sizes if distances[size] == min(distances.values())][:2]
     return [str(down) if down == across else f"{down}x{across}" for down, across in nearest]

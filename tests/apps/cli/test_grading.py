@@ -10,10 +10,9 @@ from pypdf import PdfReader
 from support import cli
 
 from tilerender import InputError, check, render, solve
-from tilerender.apps.grading import draw_faults
+from tilerender.apps.grading import draw_faults, recover_pieces
 from tilerender.draw.items import Text
 from tilerender.figure.scenes import compose_still
-from tilerender.readers.checking.report import recover_pieces
 
 RIGHT = "1 1 2 2\n1 X 3 2\n4 3 3 5\n4 4 5 5\n"
 UNFINISHED = RIGHT.replace("X", "0").replace("5", "0")
@@ -124,9 +123,8 @@ def test_the_sheet_holds_the_faulty_ones(answers):
 def test_a_picture_shows_the_students_own_pieces_and_labels():
     report = check("p p p q\nr X s q\nr r s s\nt t 犬 .\n".replace("犬", "\U000f0000"))
     board = recover_pieces(report)
-    assert {piece.label: len(piece.cells) for piece in board.pieces.each if piece.label < "u"} == {
-        "p": 3, "q": 2, "r": 3, "s": 3, "t": 2, ".": 1,
-    }  # fmt: skip
+    sizes = {piece.label: len(piece.cells) for piece in board.pieces.each}
+    assert sizes == {"p": 3, "q": 2, "r": 3, "s": 3, "t": 2, "\\U000f0000": 1, ".": 1}
     assert {(0, 0), (0, 3), (3, 0)} <= board.flaws.wrong and (1, 0) not in board.flaws.wrong
     texts = {
         item.content for item in compose_still(draw_faults(report)).items if isinstance(item, Text)

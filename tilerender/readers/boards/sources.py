@@ -21,7 +21,7 @@ from ...tiling.pieces import Polyomino
 from ...tiling.tiles import Triomino
 from ...tiling.tiling import Tiling
 from ..checking.grids import assemble
-from ..checking.report import CellList, Grid, Report, measure_soundness, written_in
+from ..checking.report import CellList, Grid, Report, measure_soundness
 from ..checking.tile_lists import check_json, check_pieces, check_triominoes, parse_cell
 from .grids import Cells, Purpose, Table, find_marked_hole, find_tables, name_passed_over
 from .lines import OUTSIDE, Row, clean_text, continues_tiles, goes_on, is_foreign, name_unused_lines
@@ -52,9 +52,8 @@ def report_on(
             report = choose_board(check_text(found[1], of_region), board)
     else:
         report = choose_board([_check_python_value(source, of_region)], board)
-    grid = written_in(report)
-    if empty is not None and isinstance(grid, Grid):
-        return assemble(grid, of_region, empty)
+    if empty is not None and isinstance(report.written, Grid):
+        return assemble(report.written, of_region, empty)
     return report
 
 

@@ -1,8 +1,7 @@
 """What checking a tiling found, and how that stands against the task's board and region."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -12,9 +11,9 @@ import numpy as np
 from ...base.errors import InputError, LimitError
 from ...base.vocabulary import count_of
 from ...tiling.arrangement import MAX_LISTED_CELLS, Listed
-from ...tiling.pieces import Flaws, PieceBoard, Pieces, Polyomino, list_parts, split_into_parts
+from ...tiling.pieces import list_parts
 from ...tiling.region import Region, require_small_region
-from ...tiling.tiles import Array, Tiles
+from ...tiling.tiles import Array
 from ...tiling.tiling import Tiling, arrangement_of
 from ...tiling.window import Cell, Window
 
@@ -97,7 +96,7 @@ class Report:
     faults: tuple[Fault, ...] = ()
     shared_labels: int = 0  # This counts the pairs of edge neighbours that bear the same label.
     notes: tuple[str, ...] = ()  # These say what the reader had to decide for itself.
-    _written: Grid | CellList | None = field(default=None, compare=False, repr=False)
+    written: Grid | CellList | None = field(default=None, compare=False, repr=False)
 
     @property
     def valid(self) -> bool:
@@ -137,14 +136,6 @@ class Report:
 
 def list_doubts(report: Report) -> list[str]:
     return [str(note) for note in report.notes if isinstance(note, Doubt)]
-
-
-def written_in(report: Report) -> Grid | CellList | None:
-    return report._written
-
-
-def with_written(report: Report, cells: CellList) -> Report:
-    return replace(report, _written=cells)
 
 
 def measure_soundness(reports: list[Report]) -> float:
@@ -216,7 +207,7 @@ def within(
 
     Unless `strict`, a lone uncovered cell is the hole, as on a rectangle.
     """
-    found, written = arrangement_of(report.tiling), written_in(report)
+    found, written = arrangement_of(report.tiling), report.written
     walled = isinstance(written, Grid) and written.walled
     if found.repeats:
         raise InputError("a repeat covers every cell; leave the region out")
@@ -263,61 +254,3 @@ def within(
     listed = found if isinstance(found, Listed) else Listed(whole, holes, tiles)
     listed = replace(listed, whole=whole, holes=holes, given=sound, region=kept)
     return replace(report, tiling=Tiling(listed), faults=tuple(faults))
-
-
-def recover_pieces(report: Report, task_holes: tuple[Cell, ...] = ()) -> PieceBoard:
-    """Turns a report back into the pieces and labels that were written, with their flaws."""
-    board, written = arrangement_of(report.tiling), written_in(report)
-    uncovered: list[Cell] = []
-    faulty: set[Cell] = set()
-    ringed: list[Cell] = []
-    for fault in report.faults:
-        if isinstance(fault, HoleFault):
-            ringed += [*fault.cells, *(cell for cell in task_holes if cell not in board.holes)]
-        elif fault.message.endswith(UNCOVERED):
-            uncovered += fault.cells
-        else:
-            faulty.update(fault.cells)
-
-    if isinstance(written, CellList):
-        cells = np.split(written.spots, written.sizes.cumsum()[:-1])
-        labels = written.labels or map(str, range(1, len(cells) + 1))
-        given = list(map(Polyomino, map(as_cells, cells), labels))
-    elif isinstance(written, Grid):
-        given = list(_recover_from_grid(report, written, faulty, {*uncovered, *board.holes}))
-    else:
-        given = [Polyomino(tile.cells) for tile in report.tiling]
-    pieces = []
-    for own, label in given:
-        if faulty.intersection(own):
-            faulty.update(own)  # Such as a tile that reaches past the edge.
-        seen = (cell for cell in own if board.whole.holds(*cell))
-        pieces += [Polyomino(part, label) for part in split_into_parts(seen)]
-
-    uses = Counter([*board.holes, *(cell for piece in pieces for cell in piece.cells)])
-    contested = {cell for cell, count in uses.items() if count > 1}
-    apart = tuple(piece for piece in pieces if contested.isdisjoint(piece.cells))
-    flaws = Flaws(
-        wrong=frozenset(cell for piece in apart for cell in piece.cells if cell in faulty),
-        uncovered=tuple(uncovered),
-        overlapping=tuple(piece for piece in pieces if contested.intersection(piece.cells)),
-        contested=tuple(sorted(contested)),
-        ringed=tuple(cell for cell in dict.fromkeys(ringed) if board.whole.holds(*cell)),
-    )
-    common = board.whole, board.holes, Tiles.none()
-    return PieceBoard(*common, region=board.region, pieces=Pieces(apart), flaws=flaws)
-
-
-def _recover_from_grid(
-    report: Report, grid: Grid, faulty: set[Cell], bare: set[Cell]
-) -> Iterator[Polyomino]:
-    """Sound tiles stay as the checker split them. The rest is whatever the labels join."""
-    rest = np.ones(grid.labels.shape, bool)
-    for tile in report.tiling:
-        rest[tuple(zip(*tile.cells, strict=True))] = False
-        yield Polyomino(tile.cells, grid.label_of(tile.cells))
-    for row, col in bare:
-        rest[row : row + 1, col : col + 1] = False  # A region may be larger than the grid.
-    for cells in grid.list_regions(rest):
-        if faulty.intersection(cells):
-            yield Polyomino(cells, grid.label_of(cells))

@@ -23,7 +23,6 @@ from .report import (
     Report,
     as_cells,
     require_readable_size,
-    with_written,
     within,
 )
 
@@ -58,8 +57,7 @@ def check_pieces(written: CellList, of_region: bool) -> Report:
     tiles, odd = _sort_out_pieces(spots, sizes)
     report = _check_tiles(Window(0, 0, rows, cols), holes, tiles, odd)
     note = "the list counts rows and columns from 1; this report counts them from 0"
-    report = replace(report, notes=(note,) if first else ())
-    return with_written(report, CellList(spots, sizes, labels))
+    return replace(report, notes=(note,) if first else (), written=CellList(spots, sizes, labels))
 
 
 def _find_first_number(spots: Array) -> int:
@@ -172,7 +170,7 @@ def check_json(text: str) -> Report:
         raise LimitError("the JSON is nested too deeply, or holds too long a number") from None
     if not isinstance(document, dict) or document.get("format") != JSON_FORMAT:
         raise InputError(f'this JSON is not a tiling: it lacks "format": "{JSON_FORMAT}"')
-    require_version(_require_field(document, "version"), JSON_VERSION)
+    require_version(document.get("version"), JSON_VERSION)
     if "window" in document:
         raise InputError("this JSON holds only a window of a tiling; write it without --window")
     rows, cols = _require_number(document, "rows"), _require_number(document, "cols")
@@ -205,7 +203,7 @@ def _keep_unsound_tiles(report: Report, tiles: Tiles) -> Report:
     spots = np.concatenate([tile.cells for tile in tiles])
     if board.repeats:
         spots %= board.whole.rows, board.whole.cols
-    return with_written(report, CellList(spots, 3 * tiles.scales**2))
+    return replace(report, written=CellList(spots, 3 * tiles.scales**2))
 
 
 def _read_cells(document: dict[str, Any], key: str) -> tuple[Cell, ...]:
@@ -237,7 +235,7 @@ def _read_tiles(records: Iterable[Any]) -> Tiles:
 def _read_tile(tile: Any) -> tuple[int, ...]:
     if not isinstance(tile, dict):
         raise InputError(f"expected an object, not {quote(tile)}")
-    if (notch := _require_field(tile, "notch")) not in CORNERS:
+    if (notch := tile.get("notch")) not in CORNERS:
         raise InputError(f'"notch" is {quote(notch)}, not one of {", ".join(CORNERS)}')
     level = 0 if tile.get("level") is None else _require_number(tile, "level")
     if not 0 <= level <= 62:
@@ -258,18 +256,12 @@ def _read_focal_point(value: Any, board: Window) -> FocalPoint:
     raise InputError(f'"toward" is a row and a column of the board, not {quote(value)}')
 
 
-def _require_field(table: dict[str, Any], key: str) -> Any:
-    if key not in table:
-        raise InputError(f'"{key}" is missing')
-    return table[key]
-
-
 def _require_number(table: dict[str, Any], key: str) -> int:
-    return parse_whole_number(_require_field(table, key), f'"{key}"')
+    return parse_whole_number(table.get(key), f'"{key}"')
 
 
 def _require_list(table: dict[str, Any], key: str) -> list[Any]:
-    if not isinstance(value := _require_field(table, key), list):
+    if not isinstance(value := table.get(key), list):
         raise InputError(f'"{key}" must be a list, not {quote(value)}')
     return value
 

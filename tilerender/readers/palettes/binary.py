@@ -7,7 +7,7 @@ from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
-from ...base.errors import InputError, LimitError, locate_errors, quote
+from ...base.errors import InputError, locate_errors, quote
 from ...colours.values import MAX_COLOURS, Colour, from_channels, parse_colour
 from .values import Entry, Skipped, name_colour, read_colour, require_few
 
@@ -17,7 +17,6 @@ _ACO_START = re.compile(rb"\0[\x01\x02](?!\0\0)..\0", re.S)
 _ASE_COLOUR = 1  # The other blocks open and close groups.
 _ASE_CHANNELS = {"rgb": 3, "cmyk": 4, "lab": 3, "gray": 1}
 _UNKNOWN = "of an unknown colour model"
-_MAX_PIXELS = 16_000_000
 
 
 def read_binary(data: bytes) -> list[Entry] | None:
@@ -123,8 +122,9 @@ def _read_strip(data: bytes) -> list[Entry]:
     """Reads flat swatches in a row, a column or a grid, at any scale."""
     import numpy as np
 
-    width, height, rgba = _decode_png(data)
-    pixels = np.frombuffer(rgba, ">u4").reshape(height, width)
+    from ..pictures.opening import open_picture
+
+    pixels = np.asarray(open_picture(data).image.convert("RGBA")).view(">u4")[..., 0]
     room = 1  # This many swatches as small as the smallest would fit.
     for _ in range(2):  # Keep one of each run of equal rows, then of columns.
         starts = np.flatnonzero(np.r_[True, (pixels[1:] != pixels[:-1]).any(axis=1)])
@@ -136,17 +136,3 @@ def _read_strip(data: bytes) -> list[Entry]:
             "labels or borders; to tile a picture, use --image"
         )
     return [entry for pixel in pixels.flat for entry in read_colour(f"#{pixel:08x}")]
-
-
-def _decode_png(data: bytes) -> tuple[int, int, bytes]:
-    from PIL import Image, PngImagePlugin
-
-    try:
-        image: Image.Image = PngImagePlugin.PngImageFile(BytesIO(data))
-        if image.width * image.height <= _MAX_PIXELS:
-            if image.mode == "I;16":  # Pillow would clip 16-bit grey, not scale it.
-                image = Image.frombytes("L", image.size, image.tobytes()[1::2])
-            return image.width, image.height, image.convert("RGBA").tobytes()
-    except Exception as error:  # The decoder has many ways to fail.
-        raise InputError(f"the PNG is cut short or damaged ({error})") from None
-    raise LimitError(f"the picture is past the limit of {_MAX_PIXELS // 10**6} megapixels")

@@ -1,9 +1,6 @@
 """A picture as the cells that are inside a region, or as the outline of its ink."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -12,9 +9,6 @@ from ...base.errors import InputError, LimitError
 from ...tiling.region import Area, Region, pad_region
 from ...tiling.tiles import Array
 from .spaces import Picture
-
-if TYPE_CHECKING:
-    from .spaces import Picture
 
 _LARGEST_MASK = 128  # A picture no larger is a mask already, with a pixel for each cell.
 _FINER = 4  # Ink is told from paper at this many samples to a cell's side.

@@ -78,7 +78,7 @@ class Packing:
     def cell(self, number: int) -> Cell:
         return number // self.width - 1, number % self.width - 1
 
-    def rings(self, starts: Iterable[int]) -> Iterator[Path]:
+    def rings(self, starts: Iterable[int], among: set[int] | None = None) -> Iterator[Path]:
         """Yields the starts, which are of one part, then their neighbours there, and so on."""
         ring, part, sides = list(dict.fromkeys(starts)), self.part, self._sides
         seen, own = set(ring), part[ring[0]]
@@ -90,6 +90,8 @@ class Packing:
                     if (near := cell + side) not in seen and part[near] == own:
                         seen.add(near)
                         ring.append(near)
+            if among is not None:
+                ring = [cell for cell in ring if cell in among]
 
     def ball(self, starts: Iterable[int], radius: int) -> Path:
         return list(chain.from_iterable(islice(self.rings(starts), radius + 1)))
@@ -130,9 +132,9 @@ class Packing:
 
     def in_order(self, cells: set[int], start: int) -> Path:
         """These cells of one part, breadth first from the far side of the start."""
-        _, farthest = self._flood(start, set(cells))
-        ordered, _ = self._flood(farthest, unreached := set(cells))
-        return ordered + sorted(unreached)
+        *_, farthest = self.rings([start], cells)
+        ordered = list(chain.from_iterable(self.rings(farthest[:1], cells)))
+        return ordered + sorted(cells.difference(ordered))
 
     def relay(self, cells: Sequence[int], tiles: list[int]) -> set[int]:
         """Lays these tiles in place of those on the cells. Returns the cells then left over."""
@@ -146,19 +148,6 @@ class Packing:
         self.leftovers.difference_update(cells)
         self.leftovers |= left
         return left
-
-    def _flood(self, start: int, unreached: set[int]) -> tuple[Path, int]:
-        """Takes cells from the set, breadth first. Returns them, and the first of the farthest."""
-        reached, sides, done = [start], self._sides, 0
-        unreached.discard(start)
-        while ring := reached[done:]:
-            farthest, done = ring[0], len(reached)
-            for cell in ring:
-                for side in sides:
-                    if (near := cell + side) in unreached:
-                        unreached.remove(near)
-                        reached.append(near)
-        return reached, farthest
 
     def _lay_any(self, cell: int) -> None:
         """Greedily, where every earlier cell is settled."""
