@@ -17,7 +17,7 @@ from ..base.files import read_bytes
 from ..colours.lab import as_rgb, to_lab
 from ..colours.press import Plates, digest_profile
 from ..colours.values import Colour
-from ..draw.items import Bitmap, Shape
+from ..draw.items import Bitmap, Copies, Shape
 from ..draw.scene import Group, Page
 from ..geometry.paths import Box
 from ..readers.pictures.opening import open_picture
@@ -103,7 +103,9 @@ def build_vector_logo(drawing: Drawing) -> Group | None:
         return None
     if not look_alike(drawing.proof, _rasterise(shapes, *drawing.proof.size)):
         return None
-    return Group(tuple(each.placed(1, -ink.x, -ink.y) for each in shapes), ink.width, ink.height)
+    # As copies they move with no arithmetic, and a PDF can store them once.
+    copies = (Copies(**vars(each.placed(1, -ink.x, -ink.y))) for each in shapes)
+    return Group(tuple(copies), ink.width, ink.height)
 
 
 def draw_logo(logo: Group, side: int) -> Image.Image:
