@@ -11,7 +11,8 @@ from support import page_of
 from tilerender import InputError, TilerenderWarning, render
 from tilerender.draw.typeface import Typeface
 from tilerender.plugin import Text
-from tilerender.text import faces, lines
+from tilerender.text import font as fonts
+from tilerender.text import lines
 from tilerender.text.lines import find_fallback
 
 ASSETS = "System/Library/AssetsV2/com_apple_MobileAsset_Font7/0a1b.asset/AssetData"
@@ -72,15 +73,15 @@ def list_fonts(**options):
 
 
 def forget_fonts():
-    for function in (faces.list_installed_faces, find_fallback, lines._shape):
+    for function in (fonts.list_installed_faces, find_fallback, lines._shape):
         function.cache_clear()
 
 
 @pytest.fixture
 def folder(monkeypatch):
     """This is where macOS keeps downloaded fonts, on a machine that has no others."""
-    roots = tuple(f"{Path.cwd()}{each}" for each in faces.FOLDERS if each.startswith("/"))
-    monkeypatch.setattr(faces, "FOLDERS", roots)
+    roots = tuple(f"{Path.cwd()}{each}" for each in fonts.FOLDERS if each.startswith("/"))
+    monkeypatch.setattr(fonts, "FOLDERS", roots)
     Path(ASSETS).mkdir(parents=True)
     forget_fonts()
     yield Path(ASSETS)

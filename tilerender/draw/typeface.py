@@ -17,8 +17,7 @@ from ..tiling.tiles import Array
 from .items import Text
 
 if TYPE_CHECKING:
-    from ..text.faces import Face
-    from ..text.font import Glyph
+    from ..text.font import Face, Glyph
 
 CAP_HEIGHT = 0.69  # A line is centred on this height of the default font's capitals, in ems.
 

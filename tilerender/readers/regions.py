@@ -146,12 +146,10 @@ def read_region(
         if is_svg(data):
             from .svg.drawing import SAMPLES, draw_stencil
 
-            if tracing.smooth:
-                return _trace_picture(
-                    draw_stencil(data, _SMOOTH_SAMPLES // SAMPLES), sides, tracing
-                )
-            sides = sides or (tracing.side, tracing.side)
-            return _trace_picture(draw_stencil(data, max(sides)), sides, tracing)
+            room = sides or (tracing.side, tracing.side)
+            cells = _SMOOTH_SAMPLES // SAMPLES if tracing.smooth else max(room)
+            stencil = draw_stencil(data, cells)
+            return _trace_picture(stencil, sides if tracing.smooth else room, tracing)
         with locate_errors("the data" if isinstance(source, bytes) else str(source)):
             region = Region(read_mask(decode(data, "it")))
     elif isinstance(source, str) and "\n" in source:
@@ -171,16 +169,13 @@ def read_region(
 
 def _trace_picture(source: Any, sides: tuple[int, int] | None, tracing: Tracing) -> Region:
     from .pictures.opening import open_picture
-    from .pictures.silhouette import trace_silhouette
+    from .pictures.silhouette import trace_outline, trace_silhouette
 
     picture = open_picture(source)
     if not tracing.smooth:
         return Region(trace_silhouette(picture, sides, tracing.side), traced=True)
-    from .pictures.silhouette import trace_outline
-
-    area, rows, cols = trace_outline(
-        picture, sides or (tracing.side, tracing.side), _SMOOTH_SAMPLES
-    )
+    room = sides or (tracing.side, tracing.side)
+    area, rows, cols = trace_outline(picture, room, _SMOOTH_SAMPLES)
     region = Region.within(area, rows, cols)
     return region if sides else pad_region(region, *round_to_bricks(rows, cols, tracing.scale))
 

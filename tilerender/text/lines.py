@@ -9,17 +9,21 @@ from typing import Any, NamedTuple
 
 from ..base.errors import ContentError, InputError, warn
 from .directions import is_backward, split_into_runs
-from .faces import (
+from .font import (
     BOLD,
     REGULAR,
     Face,
+    Font,
+    Glyph,
     Language,
     choose_face,
     detect_languages,
+    is_inkless,
     list_installed_faces,
     load_tables,
+    open_default_font,
+    open_font,
 )
-from .font import Font, Glyph, is_inkless, open_default_font, open_font
 from .maths import split_at_formulas, typeset
 
 # Variation selectors and the grapheme joiner are marks by category, but are never drawn.

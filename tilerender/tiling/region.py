@@ -44,12 +44,9 @@ class Contour:
         """Tells which tiles have some of the shape."""
         return np.asarray(_count_cells(self.shares > 0, tiles) > 0)
 
-    def holds(self, tiles: Tiles) -> Array:
-        """Tells which tiles are wholly inside."""
-        return np.asarray(_count_cells(self.shares < 1, tiles) == 0)
-
     def crosses(self, tiles: Tiles) -> Array:
-        return np.asarray(self.touches(tiles) & ~self.holds(tiles))
+        """Tells which tiles are partly inside and partly outside."""
+        return np.asarray(self.touches(tiles) & (_count_cells(self.shares < 1, tiles) > 0))
 
     def _find_crossed_cells(self) -> tuple[Array, Array]:
         import shapely

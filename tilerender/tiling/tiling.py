@@ -163,11 +163,8 @@ class Tiling(Sequence[Triomino]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tiling):
             return NotImplemented
-        if (self.rows, self.cols, self.holes) != (other.rows, other.cols, other.holes):
-            return False
-        if (self.tile_count, self.trimmed) != (other.tile_count, other.trimmed):
-            return False
-        if self.repeats != other.repeats:
+        facts = operator.attrgetter("rows", "cols", "holes", "tile_count", "trimmed", "repeats")
+        if facts(self) != facts(other):
             return False
         if self.depth and other.depth:  # The first tile tells the two orders apart.
             return self[0] == other[0]

@@ -245,25 +245,24 @@ def _place_in_columns(rows: list[Row]) -> Cells | None:
 
 def _join_parts(tables: list[Table]) -> Iterator[Table]:
     """Gaps divide a board into rows or quadrants, but they also divide one board from the next."""
-    parts: list[Table] = []
-    height = 0
-    for table in [*tables, None]:
-        if parts and not (table and _continues(parts, height, table)):
-            rows = [row for part in parts for row in part.rows]
-            yield replace(parts[0], rows=rows, below=parts[-1].below) if parts[1:] else parts[0]
-            parts, height = [], 0
-        if table:
-            parts.append(table)
-            height += len(table.rows)
+    boards: list[list[Table]] = []
+    for table in tables:
+        if not (boards and _continues(boards[-1], table)):
+            boards.append([])
+        boards[-1].append(table)
+    for parts in boards:
+        rows = [row for part in parts for row in part.rows]
+        yield replace(parts[0], rows=rows, below=parts[-1].below)
 
 
-def _continues(parts: list[Table], height: int, table: Table) -> bool:
+def _continues(parts: list[Table], table: Table) -> bool:
     first = parts[0]
     if not (table.gap and table.gap[0] is parts[-1].below and table.width == first.width):
         return False
     # Where a gap follows every row, a wider gap ends the board.
     if len(first.rows) == len(table.rows) == 1:
         return len(parts) == 1 or len(table.gap) <= len(parts[1].gap)
+    height = sum(len(part.rows) for part in parts)
     # A lone row is a heading, or is cut off by a stray blank line.
     if len(first.rows) == 1 or len(table.rows) == 1:
         return bool(count_matches(parts[-1].rows[-1], table.rows[0])) or height < first.width

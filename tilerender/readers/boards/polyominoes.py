@@ -15,10 +15,10 @@ from ...tiling.tiling import Tiling
 from ...tiling.window import Cell
 from ..checking.grids import HOLE_MARKS
 from ..checking.report import Grid, Report, as_cells
+from ..tilings import IS_A_MASK, check_text, choose_board, fetch_text, read_pieces, read_value
 from .grids import Cells, Purpose, Table, find_tables, name_passed_over
 from .lines import OUTSIDE, Row, clean_text, list_lone_cells, name_unused_lines
 from .lists import find_pieces, list_lines
-from .sources import IS_A_MASK, check_text, choose_board, fetch_text, read_pieces, read_value
 from .walls import find_drawings
 
 _MOST_CHARACTERS = 64 * MAX_PIECE_CELLS

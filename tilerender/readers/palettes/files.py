@@ -146,9 +146,8 @@ def _parse(text: str, bare: str) -> Any:
     if (data := _parse_table(text)) or not _STRUCTURE.search(bare):
         return data
     # Editors allow comments in JSON, and a comma after the last item.
-    if data := _parse_json_or_toml(text) or _parse_json_or_toml(
-        re.sub(r",(?=\s*+[\]}])", "", bare)
-    ):
+    strict = re.sub(r",(?=\s*+[\]}])", "", bare)
+    if data := _parse_json_or_toml(text) or _parse_json_or_toml(strict):
         return data
     if _PROGRAM.search(bare):
         raise InputError(_IS_A_PROGRAM)

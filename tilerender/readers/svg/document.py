@@ -14,6 +14,7 @@ from xml.etree.ElementTree import Element
 
 import cssselect2
 import tinycss2
+from cssselect2 import ElementWrapper
 
 from ...base.errors import InputError, LimitError, quote, warn
 from ...colours.values import read_css_colour
@@ -135,10 +136,12 @@ def _apply_styles(root: Element) -> None:
             _add_rules(matcher, tinycss2.parse_stylesheet("".join(sheet.itertext()), True, True))
         sheet.clear()
     # Nothing is written until all is matched, since selectors may look at attributes.
-    for element, values in list(
-        _cascade(cssselect2.ElementWrapper.from_xml_root(root), matcher, {})
-    ):
-        _write_values(element, values)
+    for element, values in list(_cascade(ElementWrapper.from_xml_root(root), matcher, {})):
+        for name in _list_paint_attributes(element):
+            del element.attrib[name]
+        style = [f"{n}:{value}" for n, value in values.items() if not _ATTRIBUTES.fullmatch(n)]
+        element.attrib |= {n: value for n, value in values.items() if _ATTRIBUTES.fullmatch(n)}
+        element.set("style", ";".join(style))
 
 
 def _media_applies(queries: str) -> bool:
@@ -197,18 +200,6 @@ def _cascade(node: Any, matcher: Any, variables: Values) -> Iterator[tuple[Eleme
     yield node.etree_element, values
     for child in node.iter_children():
         yield from _cascade(child, matcher, variables)
-
-
-def _write_values(element: Element, values: Values) -> None:
-    for name in _list_paint_attributes(element):
-        del element.attrib[name]
-    style = []
-    for name, value in values.items():
-        if _ATTRIBUTES.fullmatch(name):
-            element.set(name, value)
-        else:
-            style.append(f"{name}:{value}")
-    element.set("style", ";".join(style))
 
 
 def _list_paint_attributes(element: Element) -> list[str]:

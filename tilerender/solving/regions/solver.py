@@ -112,10 +112,8 @@ def _as_the_crow_flies(packing: Packing, cell: int, loose: set[int]) -> Path:
     others = np.array(sorted(loose - {cell}), int)
     others = others[packing.parts.ravel()[others] == packing.part[cell]]
     (rows, cols), (row, col) = np.divmod(others, packing.width), divmod(cell, packing.width)
-    nearest: Path = others[
-        np.argsort((rows - row) ** 2 + (cols - col) ** 2, kind="stable")
-    ].tolist()
-    return nearest
+    order = np.argsort((rows - row) ** 2 + (cols - col) ** 2, kind="stable")
+    return list(others[order].tolist())
 
 
 class Obstruction(NamedTuple):
