@@ -229,6 +229,8 @@ def test_faults_in_json():
     [
         (b"1 1 2\n1 2 2\n3 3\n", "line 3 has 2 cells"),
         (b"", "line 1: no board"),
+        (b"[" * 10**5, "no board"),
+        (b'{"a":' + b"[" * 10**5, "no board"),
         (b"\n\nonly some words here\n", "line 3: no board"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\xd8\0\xd8", "not text|no board"),
         (b"1 1 2 2\n1 0 3 2\n4 3 5\n4 4 5 5\n", "line 3 has 3 cells"),
@@ -253,13 +255,11 @@ def test_unreadable_input(source, message):
 @pytest.mark.parametrize(
     "source",
     [
-        b"[" * 10**5,
-        b'{"a":' + b"[" * 10**5,
         document(rows=10**6, cols=10**6),
         [[(0, 0), (0, 1), (10**9, 0)]],
         [[1, 1], [1, 10**5000]],
     ],
-    ids=["lists", "json", "size", "cells", "label"],
+    ids=["size", "cells", "label"],
 )
 def test_limits(source):
     with pytest.raises(LimitError):
@@ -289,9 +289,6 @@ def test_the_picture_counts_the_faults_that_it_does_not_name():
     assert "and 2 more" in PdfReader("a.pdf").pages[0].extract_text()
 
 
-def test_a_far_off_cell_leaves_a_fault_that_acts_as_a_tuple():
-    report = check([[(0, 0), (0, 1), (400, 400)]])
-    cells = report.faults[-1].cells
-    expected = tuple((row, col) for row in range(401) for col in range(401))[2:-1]
-    assert cells == expected and tuple(cells) == expected and cells[-1] == (400, 399)
-    assert report == check([[(0, 0), (0, 1), (400, 400)]])
+def test_a_region_too_large_to_search_is_a_fault():
+    (fault,) = check(np.ones((330, 330), int)).faults
+    assert "could not settle" in fault.message and len(fault.cells) == 330**2

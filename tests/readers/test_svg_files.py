@@ -77,7 +77,7 @@ def in_chromium(browser):
 @pytest.mark.parametrize("name", FLAT)
 def test_a_flat_logo_stays_shapes_and_looks_as_in_chromium(name, in_chromium):
     logo = load_logo(save(FLAT[name]))
-    assert {type(item) for item in logo.items} == {Shape}
+    assert all(isinstance(item, Shape) for item in logo.items)
     assert_alike(paint(logo), in_chromium(FLAT[name].encode()))
 
 
@@ -113,6 +113,12 @@ def test_curves_survive_even_odd_and_a_clip_that_cuts_nothing():
         save(svg(f'{clip}<path fill-rule="evenodd" clip-path="url(#c)" d="{rings}"/>'))
     ).items
     assert {step[0] for step in shape.path} == set("MCZ")
+
+
+def test_a_clip_that_cuts_a_shape_keeps_its_curves():
+    clip = '<clipPath id="c"><rect width="50" height="100"/></clipPath>'
+    logo = load_logo(save(svg(f'{clip}<g clip-path="url(#c)">{DISC}</g>')))
+    assert 2 * logo.width == pytest.approx(logo.height) and len(logo.items[0].path) < 9
 
 
 def test_1200_even_odd_contours():

@@ -28,6 +28,7 @@ from ..readers.checking.report import (
     Report,
     as_cells,
     list_doubts,
+    written_in,
 )
 from ..tiling.pieces import Flaws, PieceBoard, Pieces, Polyomino, split_into_parts
 from ..tiling.tiles import Tiles
@@ -195,7 +196,7 @@ def _draw(
 
 def recover_pieces(report: Report, task_holes: tuple[Cell, ...] = ()) -> PieceBoard:
     """Turns a report back into the pieces and labels that were written, with their flaws."""
-    board, written = arrangement_of(report.tiling), report.written
+    board, written = arrangement_of(report.tiling), written_in(report)
     uncovered: list[Cell] = []
     faulty: set[Cell] = set()
     ringed: list[Cell] = []

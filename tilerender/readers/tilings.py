@@ -36,7 +36,7 @@ from .boards.lines import (
 from .boards.lists import Listing, find_listing, list_lines
 from .boards.walls import BOX, find_drawings
 from .checking.grids import assemble
-from .checking.report import CellList, Grid, Report, measure_soundness, within
+from .checking.report import CellList, Grid, Report, measure_soundness, within, written_in
 from .checking.tile_lists import check_json, check_pieces, check_triominoes, parse_cell
 from .regions import read_region
 
@@ -63,8 +63,8 @@ def check_tiling(source: Any, board: int | None, region: Any, empty: str | None 
             report = choose_board(check_text(found[1], of_region), board)
     else:
         report = choose_board([_check_python_value(source, of_region)], board)
-    if empty is not None and isinstance(report.written, Grid):
-        report = assemble(report.written, of_region, empty)
+    if empty is not None and isinstance(grid := written_in(report), Grid):
+        report = assemble(grid, of_region, empty)
     if of_region:
         report = within(report, _mask_to_check(region, report.tiling), report.tiling.trimmed)
     return replace(report, tiling=_recognise_golomb(report.tiling)) if report.valid else report

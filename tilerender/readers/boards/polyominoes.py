@@ -14,7 +14,7 @@ from ...tiling.pieces import Polyomino, is_solution, require_small_board
 from ...tiling.tiling import Tiling
 from ...tiling.window import Cell
 from ..checking.grids import HOLE_MARKS
-from ..checking.report import Grid, Report, as_cells
+from ..checking.report import Grid, Report, as_cells, written_in
 from ..tilings import IS_A_MASK, check_text, choose_board, fetch_text, read_pieces, read_value
 from .grids import Cells, Purpose, Table, find_tables, name_passed_over
 from .lines import OUTSIDE, Row, clean_text, list_lone_cells, name_unused_lines
@@ -99,7 +99,7 @@ def _read_text(text: str, board: int | None, empty: str | None, sides: _Sides) -
     tables = [] if _ONLY_WALLS.fullmatch(text) else _find_boards(text)
     if reports := _read_as_ls(text, tables):
         report = choose_board(reports, board)
-        if isinstance(grid := report.written, Grid):
+        if isinstance(grid := written_in(report), Grid):
             return _read_grid(grid, empty)
         _tell(report.notes)
         return _read_tiling(report.tiling)
@@ -145,7 +145,7 @@ def _read_as_ls(text: str, tables: list[Table]) -> list[Report]:
             table.width == tiling.cols
             and len(table.rows) - (OUTSIDE in table.cells[0]) > tiling.rows
             for table, tiling, report in zip(tables, tilings, reports, strict=False)
-            if isinstance(report.written, Grid)
+            if isinstance(written_in(report), Grid)
         )
         are_many = sum(tiling.tile_count for tiling in tilings) >= _FEWEST_LS
         if are_many and all(report.valid for report in reports) and not has_more_rows:

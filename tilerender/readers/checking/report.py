@@ -96,7 +96,7 @@ class Report:
     faults: tuple[Fault, ...] = ()
     shared_labels: int = 0  # This counts the pairs of edge neighbours that bear the same label.
     notes: tuple[str, ...] = ()  # These say what the reader had to decide for itself.
-    written: Grid | CellList | None = field(default=None, compare=False, repr=False)
+    _written: Grid | CellList | None = field(default=None, compare=False, repr=False)
 
     @property
     def valid(self) -> bool:
@@ -136,6 +136,10 @@ class Report:
 
 def list_doubts(report: Report) -> list[str]:
     return [str(note) for note in report.notes if isinstance(note, Doubt)]
+
+
+def written_in(report: Report) -> Grid | CellList | None:
+    return report._written
 
 
 def measure_soundness(reports: list[Report]) -> float:
@@ -207,7 +211,7 @@ def within(
 
     Unless `strict`, a lone uncovered cell is the hole, as on a rectangle.
     """
-    found, written = arrangement_of(report.tiling), report.written
+    found, written = arrangement_of(report.tiling), written_in(report)
     walled = isinstance(written, Grid) and written.walled
     if found.repeats:
         raise InputError("a repeat covers every cell; leave the region out")

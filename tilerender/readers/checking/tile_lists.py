@@ -57,7 +57,7 @@ def check_pieces(written: CellList, of_region: bool) -> Report:
     tiles, odd = _sort_out_pieces(spots, sizes)
     report = _check_tiles(Window(0, 0, rows, cols), holes, tiles, odd)
     note = "the list counts rows and columns from 1; this report counts them from 0"
-    return replace(report, notes=(note,) if first else (), written=CellList(spots, sizes, labels))
+    return replace(report, notes=(note,) if first else (), _written=CellList(spots, sizes, labels))
 
 
 def _find_first_number(spots: Array) -> int:
@@ -203,7 +203,7 @@ def _keep_unsound_tiles(report: Report, tiles: Tiles) -> Report:
     spots = np.concatenate([tile.cells for tile in tiles])
     if board.repeats:
         spots %= board.whole.rows, board.whole.cols
-    return replace(report, written=CellList(spots, 3 * tiles.scales**2))
+    return replace(report, _written=CellList(spots, 3 * tiles.scales**2))
 
 
 def _read_cells(document: dict[str, Any], key: str) -> tuple[Cell, ...]:

@@ -56,7 +56,6 @@ def _open_file(file: IO[bytes], name: str) -> Image.Image:
     and its limit is shared by all threads, so the format's own reader is called."""
     head = file.read(8192)
     file.seek(0)
-    Image.init()
     if head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS and b"avif" not in head[:64]:
         try:
             from pillow_heif import HeifImageFile
@@ -65,7 +64,11 @@ def _open_file(file: IO[bytes], name: str) -> Image.Image:
                 f"{name} is HEIC; to read it, install tilerender with its [heic] extra"
             ) from None
         return cast(Image.Image, HeifImageFile(file))
-    for reader, accepts in map(Image.OPEN.__getitem__, _FORMATS):
+    Image.preinit()  # This is enough for JPEG and PNG, and quicker than loading every reader.
+    for format in _FORMATS:
+        if format not in Image.OPEN:
+            Image.init()
+        reader, accepts = Image.OPEN[format]
         if accepts and accepts(head[:16]):
             return reader(file, "")
     if is_svg(head):
