@@ -12,7 +12,7 @@ from ..colours.values import Colour
 from .items import Text
 
 if TYPE_CHECKING:
-    from ..text.faces import Face
+    from ..text.font import Face
 
 CAP_HEIGHT = 0.69  # A line is centred on this height of the default font's capitals, in ems.
 

@@ -1,8 +1,7 @@
 """What checking a tiling found, and how that stands against the task's board and region."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -12,44 +11,19 @@ import numpy as np
 from ...base.errors import InputError, LimitError
 from ...base.vocabulary import count_of
 from ...tiling.arrangement import MAX_LISTED_CELLS, Listed
-from ...tiling.pieces import Flaws, PieceBoard, Pieces, Polyomino, list_parts, split_into_parts
+from ...tiling.pieces import list_parts
 from ...tiling.region import Region, require_small_region
-from ...tiling.tiles import Array, Tiles
+from ...tiling.tiles import Array
 from ...tiling.tiling import Tiling, arrangement_of
 from ...tiling.window import Cell, Window
 
 UNCOVERED = "uncovered"
-_MOST_LISTED = 100_000
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d*([eE][+-]?\d\d?)?|[eE][+-]\d\d)?")
-
-
-class _ManyCells(Sequence[Cell]):
-    """Stands for a tuple that would take a second, and 100 MB, for each million cells."""
-
-    def __init__(self, array: Array) -> None:
-        self._array = array
-
-    def __len__(self) -> int:
-        return len(self._array)
-
-    def __getitem__(self, index: Any) -> Any:
-        found = self._array[index]
-        return as_cells(found) if isinstance(index, slice) else tuple(found.tolist())
-
-    def __iter__(self) -> Iterator[Cell]:
-        for start in range(0, len(self), _MOST_LISTED):
-            yield from self[start : start + _MOST_LISTED]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and np.array_equal(self._array, other[:])
-
-    def __hash__(self) -> int:
-        return hash(self[:])
 
 
 @dataclass(frozen=True)
 class Fault:
-    cells: Sequence[Cell]
+    cells: tuple[Cell, ...]
     message: str
 
     def __str__(self) -> str:
@@ -168,10 +142,6 @@ def written_in(report: Report) -> Grid | CellList | None:
     return report._written
 
 
-def with_written(report: Report, cells: CellList) -> Report:
-    return replace(report, _written=cells)
-
-
 def measure_soundness(reports: list[Report]) -> float:
     """Returns how much of their boards is sound tiles or a hole, which is 1 if all are valid."""
     if all(report.valid for report in reports):
@@ -181,12 +151,8 @@ def measure_soundness(reports: list[Report]) -> float:
     return sound / (1 + sum(tiling.rows * tiling.cols for tiling in tilings))
 
 
-def report_uncovered(cells: Array) -> Fault:
-    return Fault(as_cells(cells) if len(cells) <= _MOST_LISTED else _ManyCells(cells), UNCOVERED)
-
-
 def as_cells(array: Array) -> tuple[Cell, ...]:
-    return tuple((row, col) for row, col in array.tolist())
+    return tuple(zip(*array.T.tolist(), strict=True))
 
 
 def require_readable_size(rows: int, cols: int) -> None:
@@ -292,61 +258,3 @@ def within(
     listed = found if isinstance(found, Listed) else Listed(whole, holes, tiles)
     listed = replace(listed, whole=whole, holes=holes, given=sound, region=kept)
     return replace(report, tiling=Tiling(listed), faults=tuple(faults))
-
-
-def recover_pieces(report: Report, task_holes: tuple[Cell, ...] = ()) -> PieceBoard:
-    """Turns a report back into the pieces and labels that were written, with their flaws."""
-    board, written = arrangement_of(report.tiling), written_in(report)
-    uncovered: list[Cell] = []
-    faulty: set[Cell] = set()
-    ringed: list[Cell] = []
-    for fault in report.faults:
-        if isinstance(fault, HoleFault):
-            ringed += [*fault.cells, *(cell for cell in task_holes if cell not in board.holes)]
-        elif fault.message.endswith(UNCOVERED):
-            uncovered += fault.cells
-        else:
-            faulty.update(fault.cells)
-
-    if isinstance(written, CellList):
-        cells = np.split(written.spots, written.sizes.cumsum()[:-1])
-        labels = written.labels or map(str, range(1, len(cells) + 1))
-        given = list(map(Polyomino, map(as_cells, cells), labels))
-    elif isinstance(written, Grid):
-        given = list(_recover_from_grid(report, written, faulty, {*uncovered, *board.holes}))
-    else:
-        given = [Polyomino(tile.cells) for tile in report.tiling]
-    pieces = []
-    for own, label in given:
-        if faulty.intersection(own):
-            faulty.update(own)  # Such as a tile that reaches past the edge.
-        seen = (cell for cell in own if board.whole.holds(*cell))
-        pieces += [Polyomino(part, label) for part in split_into_parts(seen)]
-
-    uses = Counter([*board.holes, *(cell for piece in pieces for cell in piece.cells)])
-    contested = {cell for cell, count in uses.items() if count > 1}
-    apart = tuple(piece for piece in pieces if contested.isdisjoint(piece.cells))
-    flaws = Flaws(
-        wrong=frozenset(cell for piece in apart for cell in piece.cells if cell in faulty),
-        uncovered=tuple(uncovered),
-        overlapping=tuple(piece for piece in pieces if contested.intersection(piece.cells)),
-        contested=tuple(sorted(contested)),
-        ringed=tuple(cell for cell in dict.fromkeys(ringed) if board.whole.holds(*cell)),
-    )
-    common = board.whole, board.holes, Tiles.none()
-    return PieceBoard(*common, region=board.region, pieces=Pieces(apart), flaws=flaws)
-
-
-def _recover_from_grid(
-    report: Report, grid: Grid, faulty: set[Cell], bare: set[Cell]
-) -> Iterator[Polyomino]:
-    """Sound tiles stay as the checker split them. The rest is whatever the labels join."""
-    rest = np.ones(grid.labels.shape, bool)
-    for tile in report.tiling:
-        rest[tuple(zip(*tile.cells, strict=True))] = False
-        yield Polyomino(tile.cells, grid.label_of(tile.cells))
-    for row, col in bare:
-        rest[row : row + 1, col : col + 1] = False  # A region may be larger than the grid.
-    for cells in grid.list_regions(rest):
-        if faulty.intersection(cells):
-            yield Polyomino(cells, grid.label_of(cells))
