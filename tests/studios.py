@@ -14,6 +14,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import numpy as np
 from PIL import Image
 
+ROOT = Path(__file__).parent.parent
 AS_MODULE = sys.executable, "-m", "tilerender"
 SLOW = {"size": "32768", "colouring": "spread"}  # Its preview would take minutes.
 
@@ -30,10 +31,12 @@ class Studio:
         command += [] if opens else ["--no-browser"]
         self.folder = Path(folder).absolute()
         self.temporary = TemporaryDirectory()  # A path in the test's own is too long for a socket.
+        env = dict(env or {})  # It is this checkout that runs, whichever one is installed.
+        env["PYTHONPATH"] = os.pathsep.join(filter(None, (env.get("PYTHONPATH"), str(ROOT))))
         self.process = subprocess.Popen(
             [*command, *map(str, arguments)],
             cwd=folder,
-            env=os.environ | {"BROWSER": str(opens), "TMPDIR": self.temporary.name} | (env or {}),
+            env=os.environ | {"BROWSER": str(opens), "TMPDIR": self.temporary.name} | env,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from browsers import Chromium
-from support import THEMES, colour_at, least_apart, listed, mismatch, pixels
+from support import THEMES, colour_at, least_apart, listed, mismatch, pdf_pixels, pixels
 
 from tilerender import InputError, LimitError, TilerenderWarning, colour, render, sheet, solve
 
@@ -185,12 +185,14 @@ def test_a_click_or_a_key_moves_the_hole_and_shows_what_turned(tab):
     tab.open("a.html")
     tab.drag(*[spot(tab, 3, 4, 16)] * 2)
     turned = len(set(solve(16, hole=(12, 9))) - set(solve(16, hole=(3, 4))))
-    assert tab.js("location.hash") == "#hole=3,4&step=4"
+    assert tab.js("location.hash") == "#hole=3,4&step=4&from=12,9"
     assert f"row 3, column 4.\n{turned} tiles turned" in tab.text("#status")
     tab.settle()
     marked = tab.picture()
     tab.reload()
     tab.settle()
+    assert f"{turned} tiles turned" in tab.text("#status")
+    tab.open("a.html", "#hole=3,4")
     differs = np.abs(marked - tab.picture()).max(axis=-1) > 40
     for (row, col), changed in (((7.5, 7.5), True), ((3.5, 11.5), False)):
         x, y = map(int, spot(tab, row, col, 16))
@@ -213,11 +215,14 @@ def test_steps_play_with_their_captions(tab):
     assert tab.js("location.hash") == "#hole=2,5&step=0" and tab.text("#heading") == "Zero"
     tab.press("PageDown")
     tab.drag(*[spot(tab, 7, 0, 8)] * 2)
-    assert tab.js("location.hash") == "#hole=7,0&step=1" and "1 tile turned" in tab.text("#status")
+    assert tab.js("location.hash") == "#hole=7,0&step=1&from=2,5" and "1 tile turned" in tab.text(
+        "#status"
+    )
     assert tab.js("board.ariaLabel").endswith("at row 7, column 0.")
-    tab.press("w")
+    tab.press("W")
     assert tab.text("#pointed") == "row 6, column 0"
-    tab.click("#play")
+    tab.click("#fit")
+    tab.press(" ")
     tab.until("location.hash.endsWith('step=3') && play.textContent === 'Play'")
 
 
@@ -230,6 +235,9 @@ def test_zoom_and_pan_on_the_largest_board(tab):
     assert "zoom in" in tab.text("#status")
     unfinished, finished = saved(tab, "step=29", "step=30")
     assert unfinished != finished
+    board = tab.box("#board")
+    tab.open("a.html", "#from=1,1")
+    assert "turned" in tab.text("#status") and not tab.js(CLIPPED) and tab.box("#board") == board
     tab.click("#find")
     tab.drag(spot(tab, 4, 4, 8), spot(tab, 5, 3, 8))
     found = tiles_in(saved(tab)[0], hole)
@@ -265,6 +273,21 @@ def test_a_window_on_a_larger_board_is_numbered_exactly(chromium):
     )
     assert (row, col, level) == (start + 7, start + 6, 1)
     assert tiling[number - 1] == tiling.tile_at(row, col)
+
+
+def test_a_repeat_counts_each_tile_once_and_numbers_none_outside(chromium):
+    render(24, repeat=True, labels=True).save("a.html")
+    chromium.open("a.html")
+    numbers = [text.text for text in ElementTree.fromstring(saved(chromium)[0]).iter(f"{SVG}text")]
+    assert chromium.text("#heading") == "192 of 192 tiles"
+    assert sorted(map(int, numbers)) == list(range(1, 193))
+
+
+def test_a_printed_board_is_square(chromium):
+    render(16, theme="neon").save("a.html")
+    chromium.open("a.html")
+    rows, cols = np.nonzero((pdf_pixels(chromium.page.pdf()) == (7, 5, 15)).all(-1))
+    assert np.ptp(rows) == pytest.approx(np.ptp(cols), abs=2) and np.ptp(cols) > 400
 
 
 def test_dark_mode(tab):
@@ -304,7 +327,7 @@ def test_a_phone(size, open_page):
     assert min(tab.box("#board")["width"], tab.box("#board")["height"]) > 0.55 * min(size)
     x, y = spot(tab, 40, 20, 64)
     tab.page.touchscreen.tap(x, y)
-    assert tab.js("location.hash") == "#hole=40,20&step=6"
+    assert tab.js("location.hash") == "#hole=40,20&step=6&from=0,0"
     fingers = tab.page.context.new_cdp_session(tab.page)
     fingers.send(
         "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x + 40, "y": y}]}

@@ -2,7 +2,8 @@
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +13,6 @@ from ..base.errors import (
     LimitError,
     NoTilingError,
     TilerenderError,
-    collect_warnings,
     locate_errors,
     quote,
     unknown_name_error,
@@ -21,15 +21,14 @@ from ..base.errors import (
 from ..base.reuse import Results, reusing
 from ..base.running import track
 from ..base.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
-from ..draw.theme import theme_names
-from ..figure.kinds import find_any_conflict
+from ..draw.theme import load_theme, theme_names
+from ..figure.kinds import KINDS, find_any_conflict
 from ..figure.kinds.solution import Solution
 from ..figure.options import values
 from ..figure.options.table import SPECS, Options, canonical, parse_options
 from ..figure.pipeline import build_document
 from ..figure.previews import thumbnail
 from ..figure.resolve import require_no_conflict
-from ..figure.rules import Conflict
 from .recipes import BOARD_OPTIONS, count_figures, list_axes, multiply_out
 from .samples import Card, describe_differences
 
@@ -51,7 +50,7 @@ _LEFT_BEHIND_BY = {
     "input": (*_OF_A_BOARD, "region", "repeat"),
 }
 # These options take any number of values, of which a few show their range.
-_SAMPLES: dict[str, tuple[Any, ...]] = {
+USUAL_VALUES: dict[str, tuple[Any, ...]] = {
     "seed": (1, 2, 3, 4, 5, 6),
     "gap": (0, 0.04, 0.08, 0.16, 0.28, 0.4),
     "radius": (0, 0.06, 0.12, 0.2, 0.35, 0.5),
@@ -65,17 +64,8 @@ _SAMPLES: dict[str, tuple[Any, ...]] = {
 }
 _THEMES_FOR_DOCUMENTS = ("accessible", "docs-dark", "docs-light", "mosaic", "textbook")
 # What is changed, in turn. Some changes of one option come first, and bolder ones later.
-_CHANGES = (
-    *("theme", "sizes", "shape", "theme", "colouring", "sizes theme"),
-    *(
-        "shape theme",
-        "seed sizes",
-        "theme",
-        "colouring theme",
-        "shape sizes theme",
-        "colouring sizes",
-    ),
-)
+_PLAIN_CHANGES = "theme", "sizes", "shape", "theme", "colouring", "sizes theme", "shape theme"
+_BOLD_CHANGES = "seed sizes", "theme", "colouring theme", "shape sizes theme", "colouring sizes"
 
 MAX_FIGURES = 100
 MAX_TILINGS = 400  # They are small boards, and a lecture wants all of them.
@@ -85,62 +75,53 @@ _SHEET_PIXELS, _LARGEST_THUMBNAIL = 2000, 720
 
 def list_usual_values(name: str) -> list[Any]:
     """Returns what to try for an option that is to vary, where no values are given."""
-    spec = SPECS.get(name)
-    if name == "theme":
-        return list(theme_names())
-    if name in _SAMPLES:
-        return list(_SAMPLES[name])
-    if spec and (spec.choices or not spec.metavar):
-        return list(spec.choices or (False, True))
-    raise InputError(f"there are no usual values to try; list some, as in {name}=A,B")
+    usual: Any = theme_names() if name == "theme" else USUAL_VALUES.get(name)
+    if not usual and name in SPECS:
+        usual = SPECS[name].choices if SPECS[name].metavar else (False, True)
+    if not usual:
+        raise InputError(f"there are no usual values to try; list some, as in {name}=A,B")
+    return list(usual)
 
 
 def apply_changes(figure: Written, changes: Written) -> Written:
     """None clears an option. Options that made sense only before the change go with it."""
-    leaving = set()
+    leaving, palette = set(), not figure.keys() & {"palette", "image"} and changes.get("palette")
+    if palette and figure.get("theme") in theme_names():
+        look = load_theme(figure["theme"])
+        # It would blend colours that are all the user's own, so only its shape and page stay.
+        if look.colouring == "glow" and not any(colour in palette for colour in look.palette):
+            figure = {"shape": look.shape, "background": look.background} | figure | {"theme": None}
     for name, value in changes.items():
         if name == "sizes" and value != figure.get(name):
             leaving |= {"toward", "tiles", "detail", *(_OF_THE_RECURSION if value != "one" else ())}
-        elif name == "image" and value is not None and name in figure:
+        elif name == "image" and value and name in figure and value != figure[name]:
             leaving |= {"keep", "crop", "detail"}  # They were places in the old picture.
         elif value is not None and name not in figure:
             leaving.update(_LEFT_BEHIND_BY.get(name, ()))
     changed = {name: value for name, value in figure.items() if name not in leaving} | changes
     changed = {name: value for name, value in changed.items() if value is not None}
-    is_new_subject = any(name in _LEFT_BEHIND_BY and name not in figure for name in changes)
+    # Values are taken as typed, since a file among them may be known only by its name.
+    before, asked = Options(**figure), Options(**changes)
+    is_new_kind = any(kind.is_asked_for(asked) and not kind.is_asked_for(before) for kind in KINDS)
     # What the user asked for stays. So does a conflict that they typed, which they should be told.
-    while conflict := _find_conflict(changed):
+    while conflict := find_any_conflict(Options(**changed)):
         is_orphan = None in changes.values() and not conflict.beside
-        older = [
-            name for name in (conflict.option, conflict.beside) if name in changed.keys() - changes
-        ]
-        if not older or not (is_new_subject or is_orphan):
+        older = [x for x in (conflict.option, conflict.beside) if x in changed.keys() - changes]
+        if not older or not (is_new_kind or is_orphan):
             break
         del changed[older[0]]
     return changed
 
 
-def _find_conflict(figure: Written) -> Conflict | None:
-    """Values are taken as typed, since a file among them may be known only by its name."""
-    return find_any_conflict(Options(**figure))
-
-
-def suggest_neighbours(figure: Written, seed: int) -> Iterator[Written]:
+def suggest_changes(figure: Written, seed: int) -> Iterator[Written]:
     """Yields more than enough for a spread, since some will not suit the figure or will look the
     same."""
-    for changes in islice(_suggest_changes(seed, "image" in figure), _MOST_TRIES):
-        if (neighbour := apply_changes(figure, changes)) != figure:
-            yield neighbour
-
-
-def _suggest_changes(seed: int, of_mosaic: bool) -> Iterator[dict[str, Any]]:
-    """Yields changes to a figure's options without end. Some will not suit the figure."""
-    choices: dict[str, list[Any]] = {
+    choices: dict[str, Iterable[Any]] = {
         "theme": [name for name in theme_names() if name not in _THEMES_FOR_DOCUMENTS],
         "sizes": [name for name in LAYOUT_NAMES if name not in ("one", "detail")],
-        "shape": list(SHAPE_NAMES),
-        "colouring": list(SCHEME_NAMES),
-        "seed": list(range(1, 100)),
+        "shape": SHAPE_NAMES,
+        "colouring": SCHEME_NAMES,
+        "seed": range(1, 100),
         "tiles": [900, 1500, 2400, 7000],
     }
     # Only `random()` is promised to give the same numbers in every version of Python.
@@ -148,10 +129,16 @@ def _suggest_changes(seed: int, of_mosaic: bool) -> Iterator[dict[str, Any]]:
     decks = {
         name: cycle(sorted(each, key=lambda _: draw.random())) for name, each in choices.items()
     }
-    for names in map(str.split, cycle(_CHANGES)):
-        if of_mosaic:  # Another layout would lose the likeness, so its density varies instead.
-            names = ["tiles" if name == "sizes" else name for name in names]
-        yield {name: next(decks[name]) for name in names}
+    for names in islice(cycle(_PLAIN_CHANGES + _BOLD_CHANGES), _MOST_TRIES):
+        if "image" in figure:  # Another layout would lose the likeness, so its density varies.
+            names = names.replace("sizes", "tiles")
+        drawn = {name: next(decks[name]) for name in names.split()}
+        if changes := {name: v for name, v in drawn.items() if str(v) != str(figure.get(name))}:
+            yield changes
+
+
+def describe_changes(changes: Written) -> str:
+    return describe_differences([changes, {}])[0]
 
 
 class Sample(NamedTuple):
@@ -161,7 +148,12 @@ class Sample(NamedTuple):
 
 def explore(base: Written, varied: Sequence[str]) -> list[Sample]:
     """Each of `varied` is NAME or NAME=VALUES. With none, it draws a spread round the `base`."""
-    given, unlisted = _parse_varied(varied)
+    given: Written = {}
+    for each in varied:
+        name, listed = _parse_varied(each)
+        if name in given:
+            raise InputError(f"vary {name}: it is varied twice; list all its values at once")
+        given[name] = listed
     if not (base | given).keys() & BOARD_OPTIONS:
         base = {"size": _SIZE_FOR_TILINGS if "solution" in given else _DEFAULT_SIZE} | base
     axes = list_axes({k: v for k, v in base.items() if k not in given} | given, Path())
@@ -176,7 +168,7 @@ def explore(base: Written, varied: Sequence[str]) -> list[Sample]:
         figures = _list_solutions(figures)
     if not varied and len(figures) == 1:
         return _draw_spread(figures[0])
-    return _draw_all(figures, may_skip=bool(unlisted))
+    return _draw_all(figures, may_skip=any("=" not in each for each in varied))
 
 
 def _list_solutions(figures: list[Written]) -> list[Written]:
@@ -194,24 +186,16 @@ def _list_solutions(figures: list[Written]) -> list[Written]:
     return listed[:MAX_TILINGS]
 
 
-def _parse_varied(varied: Sequence[str]) -> tuple[Written, list[str]]:
-    """Returns the values of each option, and the names of those for which we chose them."""
-    given: Written = {}
-    unlisted = []
-    for each in varied:
-        typed, has_values, text = each.partition("=")
-        name = re.sub("^tilings?$", "solution", canonical(typed.strip().removeprefix("--")))
-        if name == "solution" and not has_values:
-            has_values, text = "=", "all"
-        if name not in ("size", *SPECS):
-            raise unknown_name_error("option", typed, ["size", *SPECS])
-        with locate_errors(f"vary {typed}"):
-            if name in given:
-                raise InputError("it is varied twice; list all its values at once")
-            given[name] = _parse_values(name, text) if has_values else list_usual_values(name)
-        if not has_values:
-            unlisted.append(name)
-    return given, unlisted
+def _parse_varied(varied: str) -> tuple[str, Any]:
+    """Returns an option's name and its values."""
+    typed, has_values, text = varied.partition("=")
+    name = re.sub("^tilings?$", "solution", canonical(typed.strip().removeprefix("--")))
+    if name not in ("size", *SPECS):
+        raise unknown_name_error("option", typed, ["size", *SPECS])
+    with locate_errors(f"vary {typed}"):
+        if has_values:
+            return name, _parse_values(name, text)
+        return name, "all" if name == "solution" else list_usual_values(name)
 
 
 def _parse_values(name: str, text: str) -> Any:
@@ -243,57 +227,48 @@ def _parse_values(name: str, text: str) -> Any:
 
 def _draw_all(figures: list[Written], may_skip: bool) -> list[Sample]:
     """If we chose some of the values, a figure that they do not suit is passed over."""
-    samples, failures = [], []
-    captions = describe_differences(figures)
-    for written, caption, card in _draw_each(zip(figures, captions, strict=True), len(figures)):
-        name = caption.replace("\n", ", ")
-        if isinstance(card, Card):
-            samples.append(Sample(written, card))
-        elif may_skip:
-            failures.append((name, card))
-        else:
-            raise type(card)(f"{name}: {card}" if name else str(card))
+    samples, failures, draw = [], [], _make_drawer(len(figures))
+    for written, caption in zip(
+        track(figures, len(figures)), describe_differences(figures), strict=True
+    ):
+        try:
+            samples.append(draw(written, caption))
+        except TilerenderError as error:
+            name = caption.replace("\n", ", ")
+            if not may_skip:
+                raise type(error)(f"{name}: {error}" if name else str(error)) from None
+            failures.append((name, error))
     if not samples:
         raise failures[0][1]
-    for caption, error in failures:
-        warn(f"{caption} is left out: {error}")
+    for name, reason in failures:
+        warn(f"{name} is left out: {reason}")
     return samples
 
 
 def _draw_spread(base: Written) -> list[Sample]:
     """Returns the figure itself, and then others that can be drawn and that look different."""
-    neighbours = suggest_neighbours(base, values.integer(base.get("seed", 0)))
-    changed = ((each, describe_change(base, each)) for each in neighbours)
-    samples: dict[bytes, Sample] = {}
-    for written, _, card in _draw_each([(base, "as given"), *changed], SPREAD):
-        if isinstance(card, Card):
-            samples.setdefault(card.png, Sample(written, card))
-        elif not samples:
-            raise card
+    draw = _make_drawer(SPREAD)
+    samples = [draw(base, "as given")]
+    for changes in track(suggest_changes(base, SPECS["seed"].parse(base.get("seed", 0))), SPREAD):
+        with suppress(TilerenderError):
+            sample = draw(apply_changes(base, changes), describe_changes(changes))
+            if all(sample.card.png != each.card.png for each in samples):
+                samples.append(sample)
         if len(samples) == SPREAD:
             break
-    return list(samples.values())
+    return samples
 
 
-def describe_change(before: Written, after: Written) -> str:
-    return describe_differences([{k: v for k, v in after.items() if before.get(k) != v}, {}])[0]
-
-
-def _draw_each(
-    figures: Iterable[tuple[Written, str]], count: int
-) -> Iterator[tuple[Written, str, Card | TilerenderError]]:
+def _make_drawer(count: int) -> Callable[[Written, str], Sample]:
     """Each figure reuses what it shares with the one before, such as a photograph or a tiling."""
     pixels = min(_LARGEST_THUMBNAIL, round(_SHEET_PIXELS / count**0.5))
     results: Results = {}
-    for written, caption in track(figures, count):
-        try:
-            with reusing(results) as results, collect_warnings() as warnings:
-                document = build_document(parse_options(written))
-                png = thumbnail(document, pixels)
-        except TilerenderError as error:
-            yield written, caption, error
-            continue
-        for message in warnings:
-            warn(message)
+
+    def draw(written: Written, caption: str) -> Sample:
+        nonlocal results
+        with reusing(results) as results:
+            png = thumbnail(document := build_document(parse_options(written)), pixels)
         backing = document.look.theme.background if document.look.transparent else None
-        yield written, caption, Card(png, caption, backing)
+        return Sample(written, Card(png, caption, backing))
+
+    return draw

@@ -12,37 +12,26 @@ from PIL import Image
 from ..base.vocabulary import SHAPE_NAMES, count_of
 from ..colours.lab import difference, readable_on
 from ..colours.values import Colour
-from ..draw.items import Bitmap, Rules, Shape, Text
+from ..draw.items import Bitmap, Rules, Shape
 from ..draw.look import PageLook
-from ..draw.scene import Child, Group, Item, Page, Scene
+from ..draw.scene import Group, Item, Page, Scene
 from ..draw.theme import load_theme, theme_names
 from ..draw.typeface import Typeface, make_settable
-from ..figure.options.table import Options
-from ..figure.pipeline import build_document
-from ..figure.tilings import solve
+from ..figure.pipeline import make_document
+from ..figure.scenes import compose_still
 from ..geometry.paths import Arc, Box, through
-from ..page.boxes import choose_columns, lay_grid, stack
-from ..page.fitting import wrap
-from ..page.layout import lay_out
-from ..page.setup import PageSetup, Sides
-from ..page.words import Words
-from ..tiling.tiling import Tiling
+from ..page import boxes
+from ..page.captioning import set_centred
 
 _A4 = 595.276, 841.89  # In points.
 _COLUMNS, _ROWS = 5, 6  # On a page of A4.
 _WIDEST = 6000  # In pixels.
 _LONGEST_VALUE = 30
-_WALL, _INK = "#e9e7e2", "#222222"  # White and cream pages both show on this wall.
+_WALL = "#e4e2dd"  # White and cream pages both show on it.
 
 _PAGE, _EDGE = "#ffffff", "#c9c7c2"
 _WIDTH, _GAP, _MARGIN, _PADDING, _RADIUS = 144, 10, 32, 14, 10
 _ONE_ROW = 8  # Up to this many stand side by side, on tall cards.
-
-_SIDE, _HOLE = 16, (10, 5)
-_BORDER = 2
-_CARD = Box(0, 0, 2 * _SIDE + 3 * _BORDER, _SIDE + 2 * _BORDER + 2)
-_SHAPES_TO_A_CARD, _SHAPE_SIDE = 3, 7
-_THEMES_WALL = "#d9d7d2"
 
 
 class Card(NamedTuple):
@@ -58,9 +47,10 @@ def draw_contact_sheet(
     if on_a4:
         starts = range(0, len(cards), _COLUMNS * _ROWS)
         pages = [_draw_page(title, cards[at : at + _COLUMNS * _ROWS], _COLUMNS) for at in starts]
-        pages = [_fit_to_a4(page) for page in pages]
+        pages = [page.scaled(min(_A4[0] / page.width, _A4[1] / page.height)) for page in pages]
+        pages = [replace(page, width=_A4[0], height=_A4[1], background=_PAGE) for page in pages]
     else:
-        pages = [_draw_page(title, cards, min(columns or _choose_columns(len(cards)), len(cards)))]
+        pages = [_draw_page(title, cards, columns)]
     return Scene(pages, f"A contact sheet of {count_of(len(cards), 'figure')}.", title, dpi=72)
 
 
@@ -93,43 +83,24 @@ def _shorten(texts: list[str]) -> list[str]:
     return [text[:_LONGEST_VALUE] + "…" if text[_LONGEST_VALUE:] else text for text in texts]
 
 
-def _choose_columns(count: int) -> int:
-    """Prefers a grid a little wider than tall, and then one with a full last row."""
-    least = count if count <= 3 else math.ceil(math.sqrt(count))
-    return min(range(least, math.floor(1.4 * least) + 1), key=lambda columns: -count % columns)
-
-
-def _fit_to_a4(page: Page) -> Page:
-    page = page.scaled(min(_A4[0] / page.width, _A4[1] / page.height))
-    return replace(page, width=_A4[0], height=_A4[1], background="#ffffff")
-
-
-def _draw_page(title: str, cards: Sequence[Card], columns: int) -> Page:
+def _draw_page(title: str, cards: Sequence[Card], columns: int | None) -> Page:
     sizes = [Image.open(io.BytesIO(card.png)).size for card in cards]
-    shrink = min(1, _WIDEST // columns / max(map(max, sizes)))
-    side, tallest = (math.ceil(max(each) * shrink) for each in zip(*sizes, strict=True))
-    side = max(side, tallest * 2 // 3)  # Even a narrow figure needs room for its caption.
+    side = max(max(width, height * 2 // 3) for width, height in sizes)  # Its caption needs room.
     em, gap = side / 17, round(0.08 * side)
-    captions = [wrap(Typeface(), make_settable(card.caption), side / em) for card in cards]
-    height = round(tallest + (0.6 + 1.3 * max(map(len, captions))) * em)
-    boxes = []
-    for card, (across, down), lines in zip(cards, sizes, captions, strict=True):
-        box = Box(0, tallest - down * shrink, across * shrink, down * shrink)
-        items: list[Item] = [Rules((box,), card.backing)] if card.backing else []
-        items.append(Bitmap(card.png, box))
-        for row, line in enumerate(lines):
-            items.append(Typeface().line(line, (0, tallest + (1.5 + 1.3 * row) * em), em, _INK))
-        boxes.append(Group(tuple(items), side, height))
-    margin, width = max(2 * gap, columns * side // 28), columns * (side + gap) - gap
-    heading = (_fit_title(title, (0, margin / 2), 0.6 * margin, width),) if title else ()
-    sheet = stack([Group(heading, width, margin), lay_grid(boxes, columns, gap)], 0)
-    return Page.holding(sheet._replace(width=width).padded(*[margin] * 4), _WALL)
-
-
-def _fit_title(title: str, at: tuple[float, float], size: float, room: float) -> Text:
-    title = title.replace("\n", " ")
-    size = min(size, room / (Typeface().width(title, bold=True) or 1))
-    return Typeface().line(title, at, size, _INK, bold=True)
+    wall = PageLook(replace(load_theme("bauhaus"), background=_WALL), Typeface())
+    captioned = []
+    for card, size in zip(cards, sizes, strict=True):
+        box = Box(0, 0, *size)
+        backing = [Rules((box,), card.backing)] if card.backing else []
+        picture = Group((*backing, Bitmap(card.png, box)), *size)
+        caption = set_centred(wall, [(make_settable(card.caption), False, None)], side, em)
+        captioned.append(boxes.Card(picture, box, caption.padded(0.6 * em, 0, 0, 0)))
+    columns = columns or boxes.choose_columns([each.picture for each in captioned], 1.3, gap)
+    grid = boxes.line_up(captioned, [], columns, gap)
+    margin = max(2 * gap, grid.width // 30)
+    heading = set_centred(wall, [(title, True, None)], grid.width, 0.6 * margin)
+    page = Page.holding(boxes.stack([heading, grid], gap).padded(*[margin] * 4), _WALL)
+    return page.scaled(min(1, _WIDEST / page.width))
 
 
 def draw_swatches(colours: Sequence[Colour]) -> Scene:
@@ -137,7 +108,7 @@ def draw_swatches(colours: Sequence[Colour]) -> Scene:
     columns, height = math.ceil(len(colours) / rows), 200 if rows == 1 else 104
     box = Box(0, 0, _WIDTH, height)
     cards = [Group(tuple(_card(box, c, n)), _WIDTH, height) for n, c in enumerate(colours, 1)]
-    sheet = lay_grid(cards, columns, _GAP).padded(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
+    sheet = boxes.lay_grid(cards, columns, _GAP).padded(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
     return Scene([Page.holding(sheet, _PAGE)], f"The colours {', '.join(colours)}.")
 
 
@@ -154,40 +125,14 @@ def _card(box: Box, colour: Colour, number: int) -> Iterator[Item]:
 
 
 def draw_theme_sheet() -> Scene:
-    boards = solve(_SIDE, hole=_HOLE), solve(4 * _SIDE, sizes="focus")
-    cards = [_draw_theme(name, boards) for name in theme_names()]
-    shapes = SHAPE_NAMES.built_in
-    starts = range(0, len(shapes), _SHAPES_TO_A_CARD)
-    cards += [_draw_shapes(shapes[start : start + _SHAPES_TO_A_CARD]) for start in starts]
-    wall = PageLook(replace(load_theme("bauhaus"), background=_THEMES_WALL), Typeface())
-    grid = lay_grid(cards, choose_columns(cards, aspect=1.4, gap=1), gap=1)
-    page = lay_out(wall, grid, Words(), PageSetup(cell=10, margin=Sides(10, 10, 10, 10)))
-    return Scene([page], f"The themes {', '.join(theme_names())}. The shapes {', '.join(shapes)}.")
-
-
-def _draw_theme(name: str, boards: tuple[Tiling, ...]) -> Group:
-    theme = load_theme(name)
-    items: list[Item | Child] = [Rules((_CARD,), theme.background)]
-    for number, board in enumerate(boards):
-        left = _BORDER + number * (_SIDE + _BORDER)
-        items.append(_draw_sample(board, left, _SIDE, theme=name))
-    items.append(Typeface().line(name, (_BORDER, _CARD.height - 1.2), 1.4, theme.ink, bold=True))
-    return Group(tuple(items), _CARD.width, _CARD.height)
-
-
-def _draw_shapes(names: tuple[str, ...]) -> Group:
-    """Each is in the default theme, so that only the shape differs."""
-    theme, board = load_theme("bauhaus"), solve("7x4", hole=(0, 0))
-    items: list[Item | Child] = [Rules((_CARD,), theme.background)]
-    for number, name in enumerate(names):
-        left = _BORDER + number * (_CARD.width - _BORDER) / _SHAPES_TO_A_CARD
-        items.append(_draw_sample(board, left, _SHAPE_SIDE, shape=name, colouring="spread"))
-        items.append(Typeface().line(name, (left, _SIDE + 0.4), 1.3, theme.ink))
-    at = _BORDER, _CARD.height - 1.2
-    items.append(Typeface().line("--shape", at, 1.4, theme.ink, bold=True))
-    return Group(tuple(items), _CARD.width, _CARD.height)
-
-
-def _draw_sample(board: Tiling, left: float, width: float, **options: str) -> Child:
-    panel = build_document(Options(size=board, **options)).panel
-    return panel.kind.drawing.draw(panel.look, panel.view).at(left, _BORDER, width / board.cols)
+    """It is an ordinary sheet. The shapes are in the default theme, so that only they differ."""
+    boards = [{"size": 16, "hole": "10,5"}, {"size": 64, "sizes": "focus"}]
+    cards = [{"figures": boards, "theme": name, "title": name} for name in theme_names()]
+    sample, shapes = {"size": 7, "hole": "0,0", "colouring": "spread"}, SHAPE_NAMES.built_in
+    samples = [sample | {"shape": name, "title": name} for name in shapes]
+    themes = {"figures": cards, "columns": 5, "background": _WALL}
+    row = {"figures": samples, "columns": len(shapes), "background": _WALL, "title": "--shape"}
+    page = {"columns": 1, "background": _WALL, "width": "1900px", "margin": 24, "text_size": 20}
+    document = make_document({"figures": [themes, row]} | page)
+    description = f"The themes {', '.join(theme_names())}. The shapes {', '.join(shapes)}."
+    return Scene([compose_still(document)], description)

@@ -19,47 +19,46 @@ from ..renderers.registry import Renderer
 from ..solving.golomb import golomb
 from . import limits
 from .document import Document
-from .panel import Panel
 
 MAX_SIDE = 2**30  # JavaScript's bitwise operators take 32 bits.
 _CSS_DPI = 96
 
 
 def build_player(document: Document, renderer: Renderer) -> PlayerData:
-    play, size = _prepare_board(document, renderer), document.words.text_size
-    return replace(play, text_size=size and size * _CSS_DPI / document.setup.dpi)
-
-
-def _prepare_board(document: Document, renderer: Renderer) -> PlayerData:
-    panel = document.panel
+    panel, size = document.panel, document.words.text_size
     view, whole, recursion = panel.view, panel.arrangement.whole, panel.arrangement.recursion
     if view.window.longer_side > MAX_SIDE:
         raise LimitError(
             f"a page takes sides up to 2^{MAX_SIDE.bit_length() - 1}; of a larger board, draw a "
             "part with --window 0,0,64x64"
         )
-    paints = _paint_for_any_hole(panel) if recursion and recursion.depth else None
-    movable = paints is not None
+    may_move = recursion and recursion.depth and whole.longer_side <= MAX_SIDE
+    themed = zip(panel.styles, panel.looks, strict=True) if may_move else ()
+    paints = [s.colours.paint_for_any_hole(look.paint, view.window) for s, look in themed]
+    movable = any(paints)
     _warn_of_unused_options(document, movable)
 
     labels = view.labels and not view.keyed
     shown = View(whole, marked=False, ticks=False, labels=labels, highlight=view.highlight)
-    if not (paints and recursion):
+    if movable:
+        looks = (_repaint(*pair) for pair in zip(panel.looks, filter(None, paints), strict=True))
+        stages = tuple(_stage(look, shown) for look in looks)
+    else:
         shown = replace(shown, window=view.window, shade=view.shade)
         # The page sets only the numbers in sight.
         limits.require_drawable(renderer, panel.measure_work()._replace(labels=False))
         stages = tuple(_with_overlays(panel.kind.drawing, look, shown) for look in panel.looks)
-        return PlayerData(stages, False, (), view.placed, view.marked, view.window)
-    themed = zip(panel.looks, paints, strict=True)
-    stages = tuple(_stage(_repaint(look, paint), shown) for look, paint in themed)
-    by_tile = view.placed is not None or panel.sequence.in_frames == "tile"
-    if by_tile and recursion.count > 2**53:  # JavaScript's numbers would be rounded.
+    by_tile = not movable or view.placed is not None or panel.sequence.in_frames == "tile"
+    if by_tile and movable and panel.arrangement.count > 2**53:  # JavaScript would round them.
         warn("the interactive page cannot count so many tiles one by one, and goes by steps")
-    elif by_tile:
-        return PlayerData(stages, True, (), view.placed, view.marked, view.window)
-    depth, own = recursion.depth, panel.sequence.captions
-    captions = tuple(step_caption(depth, step, own) for step in range(depth + 1))
-    return PlayerData(stages, True, captions, view.step, view.marked, view.window)
+        by_tile = False
+    depth, own = whole.rows.bit_length() - 1, panel.sequence.captions
+    captions = () if by_tile else tuple(step_caption(depth, n, own) for n in range(depth + 1))
+    start, size = (
+        view.placed if by_tile else view.step,
+        size and size * _CSS_DPI / document.setup.dpi,
+    )
+    return PlayerData(stages, movable, captions, start, view.marked, view.window, size)
 
 
 def _warn_of_unused_options(document: Document, movable: bool) -> None:
@@ -108,15 +107,6 @@ def _with_overlays(drawing: type[Drawing], look: Look, view: View) -> PlayerLook
             cut[layer.tile].append(layer)
     under = tuple(each for each in shapes if each.role == "ground" and stage.board.shaped)
     return replace(stage, under=under, over=tuple(s for s in shapes if s.role == "mark"), cut=cut)
-
-
-def _paint_for_any_hole(panel: Panel) -> list[Paint] | None:
-    """Returns a paint for each theme, or None if the hole must stay."""
-    if panel.arrangement.whole.longer_side > MAX_SIDE:
-        return None
-    themed = zip(panel.styles, panel.looks, strict=True)
-    paints = [s.colours.paint_for_any_hole(look.paint, panel.view.window) for s, look in themed]
-    return [paint for paint in paints if paint] or None
 
 
 def _repaint(look: Look, paint: Paint) -> Look:

@@ -27,14 +27,12 @@ def write_html(scene: Scene, stream: BinaryIO) -> None:
     board = scene.play.stages[0].board
     (*_, rows, cols), region = board.arrangement.whole, board.arrangement.region
     name = region.name if region and region.name else f"the {_side(rows)} × {_side(cols)} board"
+    data = _Writer().play(scene.play) | {"pace": scene.frame_ms, "description": scene.description}
     pieces = fill_template(
         Path(__file__).parent / "web" / "player",
         scene=scene,
         heading=scene.title or name[0].upper() + name[1:],
-        movable=scene.play.movable,
-        text_size=scene.play.text_size and round(scene.play.text_size, 3),
-        data=_Writer().play(scene.play)
-        | {"pace": scene.frame_ms, "description": scene.description},
+        data=data,
     )
     for piece in pieces:
         stream.write(piece.encode())
@@ -57,7 +55,7 @@ class _Writer:
         holes = [hole for hole in board.arrangement.holes if board.window.holds(*hole)]
         shown = play.shown
         if shown is not None and not play.movable:  # The slider counts the window's tiles only.
-            shown = int((board.arrangement.positions(board.tiles()[0]) < shown).sum())
+            shown = int((np.unique(board.arrangement.positions(board.tiles()[0])) < shown).sum())
         return {
             # Cells count from here. It is text, as is any number that a double may not hold.
             "origin": [str(top), str(left)],
@@ -74,18 +72,8 @@ class _Writer:
     def _look(self, stage: PlayerLook, movable: bool) -> _Data:
         board = stage.board
         formula = board.colouring.formula if movable else None
-        return {
-            "paper": stage.paper,
-            "transparent": stage.transparent,
-            "ink": stage.ink,
-            "accent": stage.accent,
-            "ground": stage.ground,
-            "frame": stage.frame,
-            "line": stage.line,
-            "supertiles": stage.supertiles,
-            "supertileColour": stage.supertile_colour,
-            "numberSize": stage.number_size,
-            "grain": stage.grain,
+        return vars(stage) | {
+            "board": None,
             "seamless": board.seamless,
             "fills": board.fills,
             "light": is_light(board.rgb).astype(int).tolist(),
@@ -121,7 +109,10 @@ def _golomb(board: Board) -> _Data:
     recursion = board.arrangement.recursion
     assert recursion
     centre_last = recursion.order == "centre-last"
-    return {"depth": recursion.depth, "centreLast": centre_last, "picked": _list_highlights(board)}
+    # A highlighted tile goes by its box. On Golomb's board no two share one, and none moves.
+    elbows = board.selection.picked if board.selection else ()
+    picked = [(tile.row, tile.col) for cell in elbows if (tile := recursion.tile_at(*cell))]
+    return {"depth": recursion.depth, "centreLast": centre_last, "picked": picked}
 
 
 def _formula(formula: Formula, board: Board) -> _Data:
@@ -148,13 +139,6 @@ def _list_tiles(board: Board) -> _Data:
         "number": list(map(str, numbers)) if board.cropped or board.shaped else None,
         "bare": np.column_stack([bare.row, bare.col]).tolist(),
     }
-
-
-def _list_highlights(board: Board) -> list[tuple[int, int]]:
-    """The box of each highlighted tile. On Golomb's board no two share one, and none moves."""
-    elbows = board.selection.picked if board.selection else ()
-    tiles = filter(None, (board.arrangement.tile_at(*elbow) for elbow in elbows))
-    return [(tile.row, tile.col) for tile in tiles]
 
 
 def _paint(board: Board, movable: bool) -> list[int]:

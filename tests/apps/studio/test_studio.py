@@ -19,8 +19,8 @@ from support import ROOT, cli, install_plugin, pixels, run
 
 import tilerender
 from tilerender.apps.exploring import apply_changes
-from tilerender.apps.studio.controls import STARTS, describe_controls
-from tilerender.figure.options.table import SPECS
+from tilerender.apps.studio.controls import STARTS, describe_setup
+from tilerender.figure.options.table import ONLY_OF_SHEETS, SPECS
 
 LEAF = (ROOT / "gallery" / "leaf.svg").read_bytes()
 TAKING_FILES = [name for name, spec in SPECS.items() if spec.names_a_file]
@@ -35,7 +35,8 @@ def studio(tmp_path_factory):
 
 def list_routes():
     source = (ROOT / "tilerender" / "apps" / "studio" / "server.py").read_text()
-    return re.findall(r'@routes\.(get|post)\("/(\w*)"\)', source)
+    jobs = [("post", name) for name in re.findall(r'"(\w+)": \(.*jobs\.', source)]
+    return re.findall(r'app\.(get|post)\("/(\w*)"\)', source) + jobs
 
 
 def test_every_route_refuses_strangers(studio):
@@ -49,7 +50,7 @@ def test_every_route_refuses_strangers(studio):
             ({}, studio.token[:-1]),
             ({}, "é"),
             ({"Host": f"example.org:{studio.port}"}, studio.token),
-            ({"Host": "127.0.0.1:1"}, studio.token),
+            ({"Host": "localhost.example.org"}, studio.token),
             ({"Origin": "http://example.org"}, studio.token),
             ({"Origin": "http://127.0.0.1:1"}, studio.token),
             ({"Origin": "null"}, studio.token),
@@ -58,8 +59,8 @@ def test_every_route_refuses_strangers(studio):
             assert response.status == 403, (path, headers, token)
             assert studio.token.encode() not in response.data
     assert studio.ask("work") == before
-    own = {"Host": f"localhost:{studio.port}", "Origin": f"http://localhost:{studio.port}"}
-    assert studio.request("", headers=own).status == 200
+    for host in (f"localhost:{studio.port}", "127.0.0.1:8022"):  # A tunnel has another port.
+        assert studio.request("", headers={"Host": host, "Origin": f"http://{host}"}).status == 200
 
 
 @on_linux
@@ -106,7 +107,7 @@ def test_the_page_cannot_name_a_file_of_the_server(studio, option):
         for job in ("preview", "download", "recipe"):
             error = studio.run(job, figure, width=9, height=9, format="png")["error"]
             if name != names[-1]:
-                answers.add(re.sub(r"'.*? is not", "is not", error["text"], count=1))
+                answers.add(re.sub(r"'.*? is not", "is not", error, count=1))
     assert answers == {f"{option}: is not among the studio's files; drop the file on the page"}
     assert "error" in studio.preview({"size": "4", option: "bare"})
 
@@ -129,11 +130,11 @@ def test_the_page_cannot_name_a_file_of_the_server(studio, option):
 )
 def test_a_figure_of_another_form_is_refused(studio, figure):
     response = studio.request("preview", {"figure": figure, "width": 9, "height": 9})
-    assert response.status == 400 and json.loads(response.data)["error"]["text"]
+    assert response.status == 400 and json.loads(response.data)["error"]
 
 
 def test_requests_have_limits(studio):
-    assert "from 1 to 4096" in studio.preview({"size": "4"}, width=10**5)["error"]["text"]
+    assert "from 1 to 4096" in studio.preview({"size": "4"}, width=10**5)["error"]
     assert studio.request("work", {"action": "x" * 2**20}).status == 413
     with closing(studio.connect("upload", b"", {"Content-Length": str(10**9 + 1)})) as connection:
         assert connection.getresponse().status == 413
@@ -146,18 +147,24 @@ def test_an_upload_has_the_limits_of_the_command_line(studio):
         ("palette", "p.txt", b"red\n" * 300_000, "'p.txt' is larger than the limit of 1 MB"),
         ("image", "huge.png", huge.getvalue(), "past the limit of 250 megapixels"),
         ("image", "leaf.svg", LEAF, "is an SVG, which has no pixels"),
+        ("image", "cut.jpg", photograph()[:-200], "'cut.jpg' is cut short"),
+        ("detail", "cut.jpg", photograph()[:-200], "'cut.jpg' is cut short"),
+        ("logo", "cut.jpg", photograph()[:-200], "'cut.jpg' is cut short"),
+        ("recipe", "r.toml", b'recipe = "../../secret.toml"', "this one has recipe"),
+        ("recipe", "r.toml", b'Data = "a.csv"', "unknown option"),
+        ("recipe", "r.toml", b'figures = [{recipe = "a"}]', "this one has figures"),
         ("font", "f.ttf", b"no font", "f.ttf"),
         ("input", "grid.txt", b"", "grid.txt"),
         ("title", "t.txt", b"text", "unknown option"),
     ):
-        error = studio.upload(option, name, data)["error"]["text"]
+        error = studio.upload(option, name, data)["error"]
         assert reason in error and str(studio.folder) not in error
     assert set((studio.folder / "home").rglob("*")) == before
 
 
 def test_other_pieces_can_be_uploaded(studio):
     name = studio.upload("input", "dominoes.csv", b"a,a,b,c\nd,e,b,c\nd,e,f,f\n")["name"]
-    assert "--pieces any" in studio.preview({"input": name})["error"]["text"]
+    assert "--pieces any" in studio.preview({"input": name})["error"]
     assert studio.preview({"input": name, "pieces": "any"})["data"].startswith(b"\x89PNG")
 
 
@@ -166,12 +173,31 @@ def test_an_upload_stays_in_its_folder_and_replaces_no_other(studio):
         return studio.upload("palette", name, f"red\nblue\ngreen\n{colour}".encode())["name"]
 
     assert store("../../Été 1.txt", "gold") == store("C:\\x\\Été 1.txt", "gold") == "Été 1.txt"
-    assert store("Été 1.txt", "pink") == "Été 1-2.txt"
+    assert store("Été 1.txt", "pink") == "copy-2/Été 1.txt"
     assert [store(name, "tan") for name in ("..", "ember", "con.txt", "a*#b.txt")] == [
         *("file.dat", "ember.dat", "_con.txt", "a__b.txt")
     ]
-    facts = studio.preview({"size": "4", "palette": "Été 1-2.txt"})
+    facts = studio.preview({"size": "4", "palette": "copy-2/Été 1.txt"})
     assert facts["inEffect"]["palette"] == ["#ff0000", "#0000ff", "#008000", "#ffc0cb"]
+
+
+def test_a_recipe_opens_and_names_only_uploads(studio):
+    (secret := studio.folder / "inks.txt").write_text("red, green, blue")
+    text = f'size = 8\nhole = [2, 5]\nmark = ["outline ne"]\npalette = {json.dumps(str(secret))}'
+    figure = studio.upload("recipe", "r.toml", text.encode())["figure"]
+    assert figure == {"size": "8", "hole": "2,5", "mark": "outline ne", "palette": "inks.txt"}
+    assert "not among the studio's files" in studio.preview(figure)["error"]
+    studio.upload("palette", "inks.txt", b"navy, gold, teal")
+    assert studio.preview(figure)["inEffect"]["palette"][0] == "#000080"
+    offered = studio.ask("recipe", {"figure": figure, "format": "png"})["toml"]
+    assert studio.upload("recipe", "r.toml", offered.encode())["figure"] == figure
+
+
+def test_a_board_too_large_for_a_picture_says_so_before_any_download(studio):
+    facts = studio.preview({"size": "2^20"})
+    assert facts["warnings"][0].startswith("size: ") and "px" not in facts["summary"]
+    assert "past the limit" in studio.run("vet", {"size": "2^20"}, format="pdf")["error"]
+    assert "error" not in studio.run("vet", {"size": "2^20"}, format="html")
 
 
 def test_the_preview_is_the_png(studio):
@@ -186,46 +212,32 @@ def test_the_preview_is_the_png(studio):
 def test_a_part_is_that_part_of_the_whole(studio, figure):
     facts = studio.preview(figure, 600, 4000)
     assert not facts["warnings"]
-    part = studio.run("part", figure, pageWidth=600, x=150, y=90, width=200, height=120)
+    part = studio.run("part", figure, span=600, x=150, y=90, width=200, height=120)
     difference = pixels(part["data"]).astype(int) - pixels(facts["data"])[90:210, 150:350]
     assert np.abs(difference).mean() < 1
 
 
-def test_a_click_or_a_drag_names_the_place_beneath_it(studio):
-    def point(figure, option, end, start=(0, 0)):
-        return studio.run("point", figure, option=option, start=start, end=end)["value"]
-
-    def percentages(*arguments):
-        return [float(each) for each in re.findall(r"([\d.]+)%", point(*arguments))]
-
-    figure = {"size": "8", "cell": "10", "margin": "10"}
-    assert (point(figure, "hole", (35, 69)), point(figure, "hole", (100, 0))) == ("2,5", "7,0")
-    far = {"size": "2^62", "window": "2^61,2^61+8,8x8", "margin": "0"}
-    assert point(far, "hole", (20, 90)) == f"{2**61 + 1},{2**61 + 15}"
-    poster = {"paper": "600x900px", "margin": "0", "fill_page": True}
-    assert percentages(poster, "toward", (25, 70)) == pytest.approx([25, 70], abs=2)
+def test_the_preview_tells_what_lies_where(studio):
+    (board,) = studio.preview({"size": "8", "cell": "10", "margin": "10"})["boards"]
+    assert board["onPage"] == pytest.approx([0.1, 0.1, 0.8, 0.8])
+    (board,) = studio.preview({"size": "2^62", "window": "2^61,2^61+8,8x8"})["boards"]
+    assert board["cells"] == [str(2**61), str(2**61 + 8), "8", "8"]
     image = studio.upload("image", "a.jpg", photograph())["name"]
-    mosaic = {"image": image, "crop": "50%,0%,50%x50%", "margin": "0", "tiles": "1000"}
-    assert percentages(mosaic, "detail", (50, 20)) == pytest.approx([75, 10], abs=1)
-    assert percentages(mosaic, "crop", (20, 80), (60, 40)) == pytest.approx([60, 20, 20, 20], abs=1)
+    (board,) = studio.preview({"image": image, "crop": "50%,0%,50%x50%", "tiles": "300"})["boards"]
+    assert board["onPhotograph"] == pytest.approx([0.5, 0, 0.5, 0.5], abs=0.02)
 
 
-@pytest.mark.parametrize(
-    ("figure", "about"),
-    [
-        ({"paper": "A9"}, ["paper"]),
-        ({"size": "8", "title_font": "No Such Font"}, ["title_font"]),
-        ({"size": "8", "fill_page": True}, ["fill_page", "size"]),
-        ({"size": "8", "hole": "9,9"}, ["hole"]),
-    ],
-)
-def test_an_error_names_its_options(studio, figure, about):
-    assert studio.preview(figure)["error"]["about"] == about
+@pytest.mark.parametrize("start", STARTS)
+def test_a_start_is_still_drawn_without_any_one_of_its_options(studio, start):
+    for name in STARTS[start]:
+        figure = apply_changes(STARTS[start], {name: None})
+        assert "error" not in studio.preview(figure, 9, 9), name
 
 
 def test_every_option_has_a_control():
-    controls = {control["name"]: control for control in describe_controls()}
-    assert controls.keys() == {"size", *SPECS}
+    controls = {control["name"]: control for control in describe_setup()["controls"]}
+    assert controls.keys() == {"size", *SPECS} - {*ONLY_OF_SHEETS}
+    assert controls["seed"]["kind"] == "text"
     kinds = [controls[name]["kind"] for name in ("gap", "ink", "logo", "legend", "halo", "order")]
     assert kinds == ["slider", "colour", "file", "flag", "switch", "choice"]
 
@@ -238,6 +250,13 @@ def test_a_change_takes_away_what_no_longer_makes_sense():
     mosaic = apply_changes(poster | {"theme": "neon"}, {"image": "a.jpg"})
     assert mosaic.keys() == {"paper", "landscape", "title", "image"}
     assert apply_changes(mosaic | {"theme": "neon"}, {"image": "b.jpg"})["theme"] == "neon"
+    assert "theme" not in apply_changes(STARTS["Poster"], {"palette": "navy, gold"})
+    assert "theme" in apply_changes(
+        STARTS["Poster"], {"palette": "#ffb02e, navy"}
+    )  # One is its own.
+    assert "theme" in apply_changes(STARTS["Teaching figure"], {"palette": "navy, gold"})
+    assert "image" not in apply_changes(mosaic, {"animate": "zoom"})
+    assert "animate" not in apply_changes(STARTS["Endless zoom"], {"image": "a.jpg"})
 
 
 @on_linux
@@ -272,9 +291,9 @@ def test_a_plugin_that_is_greedy_or_dies_costs_only_its_picture():
         Path.cwd(), "fatal", "import os\nwrite = lambda tile: os._exit(1)", "layouts"
     )
     with Studio(".", env=env) as studio:
-        assert "MemoryError" in studio.preview({"size": "8", "sizes": "greedy"})["error"]["text"]
+        assert "MemoryError" in studio.preview({"size": "8", "sizes": "greedy"})["error"]
         for _ in range(3):
-            assert "died" in studio.preview({"size": "8", "sizes": "fatal"})["error"]["text"]
+            assert "died" in studio.preview({"size": "8", "sizes": "fatal"})["error"]
         assert studio.preview({"size": "8"})["data"]
 
 
@@ -300,13 +319,13 @@ def test_a_thumbnail_is_drawn_once_unless_its_file_may_change():
 def test_retyping_an_option_takes_no_other_away(studio):
     studio.edit("show", figure={"paper": "A2", "landscape": True})
     for paper, amend in (("", False), ("A", True), ("A3", True)):
-        work = studio.edit("change", changes={"paper": paper}, gradual=True, amend=amend)
+        work = studio.edit("change", changes={"paper": paper}, amend=amend)
     assert work["figure"] == {"paper": "A3", "landscape": True}
     assert studio.edit("change", changes={"paper": None})["figure"] == {}
 
 
 def test_a_broken_figure_cannot_be_kept(studio):
-    assert "#12" in studio.edit("keep", figure={"size": 4, "palette": "#12"})["error"]["text"]
+    assert "#12" in studio.edit("keep", figure={"size": 4, "palette": "#12"})["error"]
     assert not studio.ask("work")["favourites"]
 
 
@@ -377,14 +396,24 @@ def test_download_command_python_and_manifest_give_the_same_bytes(program):
             },
         ]
         wanted = []
+        for name, data in (
+            ("My cat's.jpg", photograph()),
+            ("leaf.svg", LEAF),
+            ("mine.toml", b'extends = "neon"'),
+        ):
+            Path(name).write_bytes(data)  # As a colleague would have them.
         for figure, format in zip(figures, ("pdf", "svg"), strict=True):
             studio.edit("keep", figure=figure)
             wanted += [studio.run("download", figure, format=each)["data"] for each in formats]
             recipe = studio.ask("recipe", {"figure": figure, "format": format})
+            assert "home/" not in str(recipe)
+            file, expected = Path(f"{recipe['stem']}.{format}"), wanted[formats.index(format) - 3]
             for runner, code in ((program("bash"), "command"), (sys.executable, "python")):
                 run(runner, "-c", recipe[code], check=True)
-                assert Path(recipe["file"]).read_bytes() == wanted[formats.index(format) - 3]
-                Path(recipe["file"]).unlink()
+                assert file.read_bytes() == expected
+                file.unlink()
+            Path("r.toml").write_text(recipe["toml"], encoding="utf-8")
+            assert tilerender.render(recipe="r.toml").to_bytes(format) == expected
         assert not studio.save(formats)["unsaved"]
     Path("moved").mkdir()
     for name in ("favourites.toml", "favourites-files"):

@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from browsers import Chromium, Firefox, wait_for
+from pypdf import PdfReader
 from studios import SLOW, Studio, photograph
 from support import ROOT, cli, install_plugin
 
 import tilerender
 from tilerender.apps.studio.controls import STARTS
-from tilerender.figure.options.table import SPECS
+from tilerender.figure.options.table import ONLY_OF_SHEETS, SPECS
 
 EVEN = "from tilerender.plugin import Layout\nwrite = Layout(lambda tiles, board: tiles.scales)"
 SCRIPT = "window.attacked = true"
@@ -67,6 +68,11 @@ def retype(page, selector, text):
     page.type(text)
 
 
+def at(page, down, across):
+    box = page.box("#sheet")
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
 def await_option(studio, name, value):
     wait_for(lambda: studio.ask("work")["figure"].get(name) == value, f"{name} = {value}")
 
@@ -95,13 +101,12 @@ def test_a_poster_with_ones_own_title_and_colours_as_a_pdf(page, studio):
         swatch.dispatchEvent(new Event('input'));
     })()""")
     await_option(studio, "palette", colours := "#123456, #ffd700, #ff6347, #000080")
-    await_element(page, "#essentials .blending .link")
-    page.click("#essentials .blending .link")
     retype(page, "#option-subtitle", "Typed up to the last moment")
     page.click("#show-formats")
     file = page.download("#download")
     words = {"title": "Spring concert", "subtitle": "Typed up to the last moment"}
-    expected = tilerender.render(**STARTS["Poster"] | words, palette=colours, colouring="spread")
+    look = {"theme": None, "shape": "arc", "background": "#f7efe2", "palette": colours}
+    expected = tilerender.render(**STARTS["Poster"] | words | look)
     assert file.name == "spring-concert.pdf" and file.read_bytes() == expected.to_bytes("pdf")
     assert cli(*shlex.split(page.text("#command"))[1:]).exit_code == 0
     assert Path(file.name).read_bytes() == file.read_bytes()
@@ -118,6 +123,8 @@ def test_the_download_button_stays_put_when_the_recipe_arrives(page):
 
 def test_a_dropped_photograph_logo_and_palette_are_kept_and_saved(page, studio):
     drop(page, "cat.jpg", photograph())
+    await_element(page, "#role-choices [value=logo]")
+    page.click("#role-choices [value=image]")
     await_picture(page, "mosaic of a picture")
     drop(page, "leaf.svg", (ROOT / "gallery" / "leaf.svg").read_bytes())
     await_element(page, "#role-choices [value=logo]")
@@ -127,14 +134,17 @@ def test_a_dropped_photograph_logo_and_palette_are_kept_and_saved(page, studio):
     page.until("document.querySelectorAll('#essentials .swatches input').length == 3")
     drop(page, "bad.ttf", b"no font")
     await_element(page, "[data-option=font] .warning")
-    page.click("#keep")
+    for _ in range(2):
+        page.click("#keep")
     await_element(page, "#favourites img[src]")
     page.click("#show-saving")
     await_element(page, "#save")
+    retype(page, "#unsaved input", "My cat")
     page.click("#save")
     page.until("document.querySelector('#toast').textContent.includes('are saved')")
     names = {path.name for path in (studio.folder / "favourites-files").iterdir()}
     assert names == {"cat.jpg", "leaf.svg", "inks.txt"}
+    assert 'name = "my-cat"' in (studio.folder / "favourites.toml").read_text()
 
 
 def test_a_favourite_is_changed_in_place_and_what_is_unsaved_shows(page, studio):
@@ -179,7 +189,7 @@ def test_an_error_stands_beside_its_control_and_the_picture_stays(page):
     await_element(page, "#option-paper-notes .error")
     retype(page, "#option-title", "Later")
     assert "unknown paper 'Z'" in page.text("#option-paper-notes") and "Paper" in page.text(
-        "#stale"
+        "#notice"
     )
     assert page.js("document.querySelector('#preview').src") == shown
     page.reload()
@@ -208,25 +218,32 @@ def test_a_click_and_a_drag_place_a_mosaics_detail_and_crop_it(page, studio):
         wait_for(lambda: name in studio.ask("work")["figure"], name)
         return [float(x) for x in re.findall(r"[\d.]+", studio.ask("work")["figure"][name])]
 
-    def at(down, across):
-        box = page.box("#sheet")
-        return box["x"] + across * box["width"], box["y"] + down * box["height"]
-
     studio.edit("show", figure=STARTS["Photograph"] | {"margin": "0", "tiles": "1000"})
     await_picture(page, "mosaic")
-    page.drag(*[at(0.3, 0.7)] * 2)
+    page.drag(*[at(page, 0.3, 0.7)] * 2)
     assert await_percentages("detail") == pytest.approx([30, 70], abs=2)
-    page.click("#pointing label:has([value=crop])")
-    page.drag(at(0.2, 0.4), at(0.7, 0.8))
-    assert await_percentages("crop") == pytest.approx([20, 40, 50, 40], abs=2)
+    await_element(page, "#spot")
+    assert (page.box("#spot")["x"], page.box("#spot")["y"]) == pytest.approx(
+        at(page, 0.3, 0.7), abs=2
+    )
+    page.drag(at(page, 0.5, 0.2), at(page, 0.5, 0.7))  # It is flat.
+    assert await_percentages("crop") == pytest.approx([45, 20, 10, 50], abs=2)
+    page.click("#crop")
+    await_element(page, "#overlay")
+    before = studio.ask("work")["figure"]["crop"]
+    page.drag(at(page, 0.55, 0.7), at(page, 0.8, 0.9))
+    wait_for(lambda: studio.ask("work")["figure"]["crop"] != before)
+    assert await_percentages("crop") == pytest.approx([45, 20, 35, 70], abs=2)
 
 
 def test_variations_and_pickers_show_thumbnails(page, studio):
-    page.press("v")
+    retype(page, "#option-title", "To the last letter")
+    page.click("#vary")
     page.until("document.querySelectorAll('#neighbours .card:enabled').length == 12")
     caption = page.text("#neighbours .card")
     page.click("#neighbours .card")
-    wait_for(lambda: studio.ask("work")["figure"] != PLAIN)
+    wait_for(lambda: studio.ask("work")["figure"].keys() - {*PLAIN, "title"})
+    assert studio.ask("work")["figure"]["title"] == "To the last letter"
     name, value = caption.replace("layout", "sizes").split(", ")[0].split()
     assert studio.ask("work")["figure"][name] == value
     page.click("#pick-sizes")
@@ -269,10 +286,12 @@ def test_a_slow_figure_gives_way_and_a_download_can_be_cancelled(page, studio):
     await_element(page, "#drawing")
     page.click("#show-formats")
     page.click("#formats [value=png] + *")
-    page.click("#download")
+    for _ in range(2):
+        page.click("#download")
+    page.settle()
     await_element(page, "#downloading")
     page.click("#cancel")
-    await_element(page, "#download")
+    page.until("underway.hidden")
     page.press("Escape")
     retype(page, "#option-size", "4")
     await_picture(page, "4 by 4")
@@ -306,7 +325,7 @@ def test_a_stopped_server_is_reported(page):
 @only_chromium
 def test_every_option_can_be_found_and_set_by_keyboard(page, studio):
     page.press("/")
-    assert count(page, "#all .field") == len(SPECS) + 1
+    assert count(page, "#all .field") == len(SPECS) + 1 - len(ONLY_OF_SHEETS)
     page.type("crop mark")
     for key in ("Tab", "Tab", " "):
         page.press(key)
@@ -318,24 +337,33 @@ def test_every_option_can_be_found_and_set_by_keyboard(page, studio):
 
 
 @only_chromium
-def test_an_animation_plays(page, studio):
-    studio.edit("change", changes={"animate": "tile"})
+def test_a_teaching_figure_is_clicked_as_it_plays_and_printed_as_it_is_shown(page, studio):
+    studio.edit("change", changes={"steps": True})
     await_element(page, "#play")
     page.click("#play")
-    page.until("document.querySelector('#motion').naturalWidth")
+    await_element(page, "#overlay")
+    page.drag(*[at(page, 0.35, 0.75)] * 2)  # Of the four panels, this is on row 6 of the second.
+    await_picture(page, "row 3, column 6")
+    page.click("#pointing label:has([value=mark])")
+    page.drag(*[at(page, 0.04, 0.04)] * 2)
+    await_option(studio, "mark", "outline 0,0")
+    page.click("#option-paper")
+    before = page.box("#option-paper")
+    page.type("A4")
+    await_element(page, "#option-caption")
+    assert page.box("#option-paper") == pytest.approx(before, abs=1)
+    page.click("#show-formats")
+    assert len(PdfReader(page.download("#download")).pages) == 1
 
 
 @only_chromium
 def test_a_zoom_plays_and_downloads_as_video(page, studio):
     figure = STARTS["Endless zoom"] | {"paper": "160x160px", "frame_ms": "200", "hole": "30%,60%"}
-    pointed = studio.run("point", figure, option="hole", start=(0, 0), end=(25, 75))["value"]
-    assert [round(float(share[:-1])) for share in pointed.split(",")] == [25, 75]
     studio.edit("show", figure=figure)
     await_element(page, "#play")
     page.click("#play")
-    page.until("document.querySelector('#motion').naturalWidth == 160")
+    page.until("document.querySelector('#overlay').naturalWidth == 160")
     page.click("#show-formats")
-    page.click("#formats label:has([value=mp4])")
     page.until("document.querySelector('#command').textContent.includes('.mp4')")
     assert page.download("#download").read_bytes() == tilerender.render(**figure).to_bytes("mp4")
 

@@ -14,7 +14,6 @@ from support import ROOT, cli
 
 from tilerender.apps.gallery.manifest import load_manifest
 from tilerender.apps.recipes import digest
-from tilerender.apps.studio.figures import Library
 from tilerender.apps.studio.manifests import Favourite, ManifestFile
 from tilerender.apps.studio.work import WorkFile
 
@@ -59,13 +58,13 @@ def write_by_hand(text=BY_HAND):
     return path
 
 
-def open_work(manifest, is_named=True):
+def open_work(manifest):
     """Starts as a studio does, but for its server."""
-    Path("home/files").mkdir(parents=True, exist_ok=True)
-    manifest = ManifestFile(Path(manifest), Path("home/backups"))
-    file = WorkFile(Path("home"), manifest, Library(Path("home/files").absolute(), manifest.path))
-    file.begin(takes_shared_work=not is_named)
-    return file
+    return WorkFile(Path("home"), manifest and Path(manifest))
+
+
+def accept(draft):
+    assert load_manifest(draft).items
 
 
 def list_figures(work):
@@ -95,7 +94,7 @@ def test_a_change_is_saved_in_place_and_can_be_undone_past_the_save():
         assert [file.read_text() for file in Path("home/backups").iterdir()] == [BY_HAND]
 
         studio.edit("change", changes={"paper": "Z"})
-        assert studio.save()["error"]["text"].startswith("cover: paper")
+        assert studio.save()["error"].startswith("cover: paper")
         studio.edit("undo")
         studio.edit("undo")
         assert not studio.save()["unsaved"] and manifest.read_text() == BY_HAND
@@ -108,7 +107,7 @@ def test_a_change_is_saved_in_place_and_can_be_undone_past_the_save():
         # A manifest that is being edited is not written, and the studio goes on.
         studio.edit("keep", figure={"size": "16"})
         manifest.write_text("[[item")
-        assert "not valid TOML" in studio.save()["error"]["text"]
+        assert "not valid TOML" in studio.save()["error"]
         assert manifest.read_text() == "[[item"
         manifest.write_text("[[item]]\nsize = 2\n")
         studio.save(["txt"])
@@ -125,7 +124,7 @@ def test_a_save_changes_the_figures_that_were_changed_and_nothing_else(seed):
     text = BY_HAND.replace('theme = "ember"', default)
     path = write_by_hand(text.replace("\n", "\r\n") if seed % 2 else text)
     manifest = ManifestFile(path, Path("backups"))
-    saved = manifest.favourites
+    saved = manifest.content.favourites
     wanted = dict(saved)
     for key in chance.sample(list(saved), chance.randint(1, 3)):
         figure = saved[key].figure
@@ -140,12 +139,12 @@ def test_a_save_changes_the_figures_that_were_changed_and_nothing_else(seed):
                 del wanted[key]
             case "add":
                 wanted[key + "+"] = Favourite({"size": "8", "title": "Cover"})
-    keys = manifest.save(wanted, None)
+    keys = manifest.save(wanted, None, accept)
 
     items = {item.name: item for item in load_manifest(path).items}
     assert keys.keys() == wanted.keys() and len(items) == len(wanted) + sheets
     for key, before in wanted.items():
-        after = manifest.favourites[keys[key]]
+        after = manifest.content.favourites[keys[key]]
         assert (after.figure, after.formats) == (before.figure, before.formats)
         assert {name: str(value) for name, value in items[after.name].written.items()} == {
             name: str(value) for name, value in before.figure.items()
@@ -164,14 +163,16 @@ def test_a_save_changes_the_figures_that_were_changed_and_nothing_else(seed):
 def test_a_list_is_taken_apart_no_further_than_it_must_be():
     path = write_by_hand('[[item]]\nsize = [2, 4, 8, 16, 32]\nhole = "0,0"\ntheme = "all"\n')
     manifest = ManifestFile(path, Path("backups"))
-    wanted = {k: x for k, x in manifest.favourites.items() if x.figure["size"] != "4"}
+    wanted = {k: x for k, x in manifest.content.favourites.items() if x.figure["size"] != "4"}
     key = next(key for key, each in wanted.items() if each.figure["size"] == "16")
     wanted[key] = replace(wanted[key], figure=wanted[key].figure | {"title": "T"})
-    manifest.save(wanted, None)
+    manifest.save(wanted, None, accept)
     first, changed, rest, last = tomllib.loads(path.read_text())["item"]
     assert [(x["size"], x["theme"]) for x in (first, last)] == [([2, 8], "all"), (32, "all")]
     assert changed["title"] == "T" and len(rest["theme"]) > 5
-    assert list(manifest.favourites.values())[list(wanted).index(key)].figure["title"] == "T"
+    assert (
+        list(manifest.content.favourites.values())[list(wanted).index(key)].figure["title"] == "T"
+    )
 
 
 @pytest.mark.parametrize("names", [("a", "b"), ("a", "a"), ()], ids=str)
@@ -184,7 +185,7 @@ def test_equal_items_are_favourites_of_their_own(names):
         assert list(work.favourites) == [second]
         work.undo()
         work.change({"size": "8"}, amend=False)
-    ManifestFile(path, Path("backups")).save(work.favourites, None)
+    ManifestFile(path, Path("backups")).save(work.favourites, None, accept)
     assert [item.written["size"] for item in load_manifest(path).items] == [8, 4]
 
 
@@ -210,7 +211,7 @@ def test_keeping_a_changed_favourite_leaves_the_old_one_as_it_was():
     for title in ("H", "Hi"):
         work.change({"size": "4", "title": title}, amend=title != "H")
     work.keep(work.figure)
-    work.change({"size": "8"}, amend=False)
+    work.change({"size": "8"})
     assert list_figures(work) == [{"size": "4"}, {"size": "4", "title": "Hi"}]
 
 
@@ -220,7 +221,7 @@ def test_a_change_here_and_one_in_an_editor_are_both_kept():
         work.change({"size": "4", "title": "Here"}, amend=False)
     path.write_text('[[item]]\nname = "a"\nsize = 8\n')
     assert file.read().revision > work.revision
-    ManifestFile(path, Path("backups")).save(file.read().favourites, None)
+    ManifestFile(path, Path("backups")).save(file.read().favourites, None, accept)
     assert [(item.name, item.written) for item in load_manifest(path).items] == [
         ("a", {"size": 8}),
         ("a-2", {"size": 4, "title": "Here"}),
@@ -239,7 +240,7 @@ def test_an_upload_and_a_manifests_file_of_one_name_stay_apart():
             facts = [studio.preview(figure) for figure in studio.list_favourites()]
             assert [each["inEffect"]["palette"][0] for each in facts] == ["#ff0000", "#000080"]
             studio.save()
-        assert "not among" in studio.preview({"palette": "../other.txt"})["error"]["text"]
+        assert "not among" in studio.preview({"palette": "../other.txt"})["error"]
     assert Path("m/g-files/inks.txt").read_text() == "navy, gold, teal"
 
 
@@ -256,12 +257,44 @@ def test_two_studios_on_one_folder_lose_no_change():
         assert sorted(int(each["seed"]) for each in first.list_favourites()) == list(range(40))
 
 
+def test_a_favourite_is_saved_under_its_name_if_a_gallery_can_make_it():
+    text = "item = [{size = 2}]\n"
+    (manifest := Path("m.toml")).write_text(text)
+    with Studio(".", manifest) as studio:
+        (old, new) = studio.edit("keep", figure={"size": "2^14"})["favourites"]
+        assert studio.save()["error"].startswith("figure: 16384 x 16384 cells are past the limit")
+        studio.edit("revert")
+        _, new = studio.edit("keep", figure={"animate": "zoom"})["favourites"]
+        for each, name in ((old, "Été 1"), (new, "Index")):
+            studio.edit("rename", key=each["key"], name=name)
+        assert "txt cannot show" in studio.save(["txt"])["error"]
+        assert manifest.read_text() == text and not list(Path().glob(".*"))
+        assert not studio.save(["png"])["unsaved"]
+        manifest.write_text(
+            (saved := manifest.read_text()).replace("size = 2", "size = 2, gap = 9")
+        )
+        assert "item 1: gap" in studio.save()["error"]
+        manifest.write_text(saved)
+    assert [item.name for item in load_manifest(manifest).items] == ["ete-1", "figure-index"]
+
+
+def test_items_that_the_page_cannot_show_stay_as_they_are():
+    Path("people.csv").write_text("who\nAda\n")
+    text = (
+        '[defaults]\nsection = "All"\n\n[[item]]\nsize = 2\ndata = "people.csv"\nname = "{who}"\n'
+    )
+    manifest = ManifestFile(path := write_by_hand(text), Path("backups"))
+    assert (manifest.content.favourites, manifest.content.sheets) == ({}, 1)
+    manifest.save({"new": Favourite({"size": "4"})}, None, accept)
+    assert path.read_text() == text + '\n[[item]]\nname = "figure"\nsize = 4\n'
+
+
 def test_a_faulty_manifest_stops_the_studio_only_if_it_was_named():
     Path("favourites.toml").write_text("colour = 'blue'")
     assert cli("studio", "favourites.toml", "--no-browser", "--folder", "home").exit_code == 2
     with Studio(".") as studio:
         assert "unknown key" in studio.edit("keep", figure={"size": "4"})["fault"]
-        assert "unknown key" in studio.save()["error"]["text"]
+        assert "unknown key" in studio.save()["error"]
     assert Path("favourites.toml").read_text() == "colour = 'blue'"
 
 
@@ -272,8 +305,8 @@ def test_the_shared_work_of_version_1_goes_to_the_first_folder():
         assert work["figure"] == {"size": "8", "palette": "inks.txt"} and work["canRedo"]
         assert studio.list_favourites() == [{"size": "4", "labels": True}]
         assert studio.preview(work["figure"])["inEffect"]["palette"][0] == "#102a43"
-    assert open_work("favourites.toml", is_named=False).read().favourites
-    assert not open_work("elsewhere/favourites.toml", is_named=False).read().favourites
+    assert open_work(None).read().favourites
+    assert not Path("home/work.json").exists() and Path("home/work.json.bak").exists()
 
 
 def place_work(manifest, text):

@@ -3,19 +3,21 @@
 Controls are derived from the options' table, so that a new option appears unaided.
 """
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from ...base.vocabulary import PICTURE_SUFFIXES, PLACES
+from ...base.vocabulary import PICTURE_SUFFIXES
 from ...base.writing import atomic_write
 from ...draw.theme import theme_names
 from ...figure.options import values
-from ...figure.options.table import BOARD, GROUPS, ONLY_OF_SHEETS, REPEATING, SPECS, Spec
+from ...figure.options.table import BOARD, GROUPS, ONLY_OF_SHEETS, REPEATING, SPECS, Options, Spec
+from ...figure.previews import VIDEO_FORMATS
 from ...renderers.registry import formats
-from ..exploring import Written
+from ..exploring import USUAL_VALUES, Written
 
 _SIZE = Spec(BOARD, "SIZE", values.size, "A side in cells, such as 8 or 2^10, or ROWSxCOLS.")
 _PICKED_BY_EYE = ("theme", "sizes", "shape", "colouring")
@@ -42,25 +44,24 @@ _LABELS = {
     "frame_ms": "Step time (ms)",
 }
 _PAPERS = ("A0", "A1", "A2", "A3", "A4", "A5", "Letter", "Tabloid", "50x70cm", "1080x1080px")
-_SUGGESTIONS = {
+_SUGGESTIONS = {name: USUAL_VALUES[name] for name in ("toward", "keep", "detail", "crop")} | {
     "size": ("4", "8", "16", "24", "32", "48", "64", "96", "256"),
     "hole": ("random", "none"),
     "paper": _PAPERS,
     "print_on": ("A4", "A3", "Letter", "Tabloid"),
-    "toward": ("hole", *PLACES),
-    "keep": tuple(PLACES),
-    "detail": ("even", *PLACES),
-    "crop": ("1.25", "1.5", "2", "3"),
     "region": ("disc:48", "aztec:12", "ell:16"),
+    "width": ("84mm", "120mm", "174mm"),
     "shade": ("chessboard", "lattice"),
     "dpi": ("96", "150", "300", "600"),
 }
 _LOG_SLIDERS = {"tiles": (30, 30_000)}
 _PALETTES = ".ase .aco .gpl .hex .pal .css .scss .less .csv .xml .yaml .yml .json .toml .txt"
+_PICTURES = " ".join(PICTURE_SUFFIXES)
 # The options that a dropped file may be meant for, the likeliest first, with their suffixes.
 _ROLES = {
-    "image": ("Make a mosaic of it.", " ".join(PICTURE_SUFFIXES)),
-    "logo": ("Set it with the words.", ".png .svg .webp"),
+    "recipe": ("Open the figure that it describes.", ".toml"),
+    "image": ("Make a mosaic of it.", _PICTURES),
+    "logo": ("Set it with the words.", f"{_PICTURES} .svg"),
     "region": ("Tile its shape.", ".png .svg .txt .csv .pbm"),
     "font": ("Set the words in it.", ".ttf .otf .ttc .woff .woff2"),
     "theme": ("Take the whole look from it.", ".toml"),
@@ -85,7 +86,41 @@ _FORMATS = {
     "txt": "A grid of letters",
     "json": "The tiles as data",
 }
-_LANDSCAPE = "sample-evening.png"
+# In this table and the next, each row is for the figures of which one of its terms holds.
+_LEADING_FORMATS = (
+    ("cut tray clearance", "svg dxf pdf"),
+    ("animate", "mp4 gif webp"),
+    ("paper", "pdf png svg"),
+    ("image", "jpg png pdf"),
+    ("steps labels mark width", "pdf svg tex"),
+    ("", "png svg pdf"),
+)
+# The options that matter most, in the one order that the page keeps. "looks" are the pickers.
+_ESSENTIALS = (
+    ("repeat", "repeat"),
+    ("image", "image"),
+    ("word", "word"),
+    ("region", "region invert"),
+    ("", "title"),
+    ("paper", "subtitle caption logo"),
+    ("word paper", "font"),
+    ("word region", "edge"),
+    ("word", "align letter_spacing"),
+    ("", "paper"),
+    ("paper", "landscape"),
+    ("size", "width"),
+    ("size repeat", "size"),
+    ("size", "hole steps labels mark"),
+    ("repeat", "cell"),
+    ("animate", "animate frame_ms"),
+    ("", "palette background ink"),
+    ("word region", "surround"),
+    ("", "looks"),
+    ("sizes!=one image", "tiles"),
+    ("sizes!=one word region repeat", "seed"),
+    ("image", "tones detail crop"),
+)
+LANDSCAPE = "sample-evening.png"
 
 STARTS: dict[str, Written] = {
     "Poster": {
@@ -95,7 +130,7 @@ STARTS: dict[str, Written] = {
         "subtitle": "The date",
         "caption": "The place, and anything else",
     },
-    "Photograph": {"image": _LANDSCAPE},
+    "Photograph": {"image": LANDSCAPE},
     "Word": {"word": "MAKE\nGOOD", "edge": "smooth", "theme": "ember"},
     "Repeat": {"repeat": True, "sizes": "scatter"},
     "Endless zoom": {"animate": "zoom", "theme": "ember"},
@@ -103,21 +138,27 @@ STARTS: dict[str, Written] = {
 }
 
 
-def describe_controls() -> list[dict[str, Any]]:
+def describe_setup() -> dict[str, Any]:
     rows = sorted(({"size": _SIZE} | SPECS).items(), key=lambda row: GROUPS.index(row[1].group))
-    return [_describe(name, spec) for name, spec in rows if name not in ONLY_OF_SHEETS]
+    suffixes = dict.fromkeys([*_FORMATS, *formats()])
+    return {
+        "controls": [_describe(name, spec) for name, spec in rows if name not in ONLY_OF_SHEETS],
+        "order": [name for _, names in _ESSENTIALS for name in names.split()],
+        "formats": [(x, _FORMATS.get(x, "From a plug-in")) for x in suffixes],
+        "lacking": () if find_spec("av") else VIDEO_FORMATS,
+        "roles": [(name, use, suffixes.split()) for name, (use, suffixes) in _ROLES.items()],
+        "starts": list(STARTS.items()),
+    }
 
 
-def describe_roles() -> list[dict[str, Any]]:
-    return [
-        {"name": name, "use": use, "suffixes": suffixes.split()}
-        for name, (use, suffixes) in _ROLES.items()
-    ]
+def describe_figure(options: Options) -> dict[str, Any]:
+    """Says which options and formats to put first."""
 
+    def choose(table: tuple[tuple[str, str], ...]) -> list[str]:
+        return [names for terms, names in table if not terms or options.find(terms)]
 
-def describe_formats() -> list[dict[str, str]]:
-    names = dict.fromkeys([*_FORMATS, *formats()])
-    return [{"name": name, "use": _FORMATS.get(name, "From a plug-in")} for name in names]
+    essentials = " ".join(choose(_ESSENTIALS)).split()
+    return {"essentials": essentials, "formats": choose(_LEADING_FORMATS)[0].split()}
 
 
 def _describe(name: str, spec: Spec) -> dict[str, Any]:
@@ -149,17 +190,13 @@ def _choose_kind(name: str, spec: Spec) -> str:
         return "flag" if spec.default is False else "switch"  # A switch may also be left to us.
     kinds = {"COLOUR": "colour", "COLOURS|FILE": "palette", "FILE": "file", "TEXT": "words"}
     kinds["MARK"] = "words"  # Each has a line.
-    return kinds.get(spec.metavar, "text")
+    return "text" if name == "seed" else kinds.get(spec.metavar, "text")
 
 
-def provide_sample_picture(folder: Path) -> None:
-    if not (folder / _LANDSCAPE).exists():
-        with atomic_write(folder / _LANDSCAPE) as stream:
-            _paint_landscape().save(stream, "PNG")
-
-
-def _paint_landscape(rows: int = 600, cols: int = 800) -> Image.Image:
+def provide_sample_picture(folder: Path, rows: int = 600, cols: int = 800) -> None:
     """It is a sun behind hills, which stands in until the user has dropped a photograph."""
+    if (folder / LANDSCAPE).exists():
+        return
     down, across = np.mgrid[:rows, :cols] / rows
     sky = np.array([(38, 44, 102), (140, 72, 128), (238, 118, 96), (255, 206, 130)])
     from_sun = np.hypot(down - 0.47, across - 0.86)
@@ -171,4 +208,5 @@ def _paint_landscape(rows: int = 600, cols: int = 800) -> Image.Image:
         ridge += 0.015 * np.sin(13 * across + 5 * n)
         mist = 1 + 1.5 * (down - ridge)[down > ridge, None]
         rgb[down > ridge] = mist * colour
-    return Image.fromarray(rgb.clip(0, 255).astype(np.uint8))
+    with atomic_write(folder / LANDSCAPE) as stream:
+        Image.fromarray(rgb.clip(0, 255).astype(np.uint8)).save(stream, "PNG")

@@ -8,25 +8,26 @@ file by a path, such as ./photo.png, so that neither can be taken for the other.
 import filecmp
 import re
 import shutil
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
-from itertools import count
+from collections.abc import Callable, Collection, Mapping
+from itertools import chain, count
 from pathlib import Path, PurePath, PureWindowsPath
-from typing import IO, Any
+from typing import Any
 
 from ...base.errors import InputError, LimitError, quote, unknown_name_error
-from ...base.running import scratch_folder
+from ...base.files import parse_toml, read_text
 from ...base.writing import atomic_write
 from ...figure.options.table import SPECS, canonical
 from ...figure.options.values import flag
+from ...figure.recipes import map_files
 from ...text.names import split_face_name
 from ..commands import list_settings
 from ..exploring import Written
-from ..recipes import Recipe
+from ..recipes import BOARD_OPTIONS, Recipe, take_in_recipes
 
-NAMES = ("size", *SPECS)
+_BEYOND_ONE = "recipe", "figures", "data"  # The keys by which a recipe draws on others.
 _LONGEST_VALUE = 100_000
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")  # No command line or UTF-8 file can hold these.
+_UNSAFE = re.compile('[\0-\x1f<>:"|?*#]')  # In a file's name.
 _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)\d)(\.|$)", re.I)  # On Windows.
 
 
@@ -34,8 +35,8 @@ def parse_changes(given: object) -> Written:
     """Checks the form of the values, and leaves their sense to `resolve`. None clears an option."""
     if not isinstance(given, Mapping):
         raise InputError(f"expected a table of options, not {quote(given)}")
-    for name in given.keys() - NAMES:
-        raise unknown_name_error("option", name, NAMES)
+    for name in given.keys() - {"size", *SPECS}:
+        raise unknown_name_error("option", name, ["size", *SPECS])
     return {name: _parse_value(name, value) for name, value in given.items()}
 
 
@@ -55,12 +56,20 @@ def spell_as_path(name: str) -> str:
     return f"./{name}" if PurePath(name).name == name else name
 
 
-def name_culprits(message: str, figure: Written) -> list[str]:
-    """Returns the options that an error or a warning speaks of, in the order that it does."""
-    if (subject := canonical(message.partition(":")[0])) in NAMES:
-        return [subject]
-    words = map(canonical, re.findall(r"[a-z]+(?:-[a-z]+)*", message))
-    return [name for name in dict.fromkeys(words) if name in figure]
+def with_board(figure: Written) -> Written:
+    """A figure that has lost its paper or its subject is still drawn, on a board of usual size."""
+    if figure.keys() & BOARD_OPTIONS or figure.get("animate") == "zoom":
+        return figure
+    return {"size": "64" if "sizes" in figure else "16"} | figure
+
+
+def read_recipe(file: Path) -> Written:
+    """It reads no other file. Those that the recipe names go by bare names, as uploads do."""
+    table = parse_toml(read_text(file, "recipe"), file.name)
+    if key := next((key for key in table if canonical(key) in _BEYOND_ONE), None):
+        raise InputError(f"the studio opens a recipe of one figure, by itself; this one has {key}")
+    options = take_in_recipes({"recipe": file.name}, file.parent)
+    return parse_figure(map_files(options, file.parent, lambda name: PureWindowsPath(name).name))
 
 
 def _parse_value(name: str, value: object) -> Any:
@@ -91,37 +100,30 @@ class Library:
 
     def locate(self, figure: Written) -> Recipe:
         """Turns the figure's file names into paths, and refuses any name that is not ours."""
-        return Recipe(map_values(self._locate, figure))
-
-    @contextmanager
-    def receive(self, name: str, stream: IO[bytes]) -> Iterator[Path]:
-        """Yields an upload in a temporary place, so that it can be judged before it is added."""
-        with scratch_folder(within=self.uploads.parent) as folder:
-            with (path := folder / _make_safe(name)).open("wb") as file:
-                shutil.copyfileobj(stream, file)
-            yield path
+        return Recipe(map_values(self._locate, with_board(figure)))
 
     def add(self, file: Path) -> str:
         """Moves the file in, and returns the name by which the page may use it."""
-        return file.replace(_find_place_for(file, self.uploads)).name
+        path = file.replace(_make_place_for(file, self.uploads))
+        return path.relative_to(self.uploads).as_posix()
 
     def export(self, figure: Written) -> Written:
         """Copies the figure's uploads to the manifest's side, and names them from there."""
         folder = self._manifest.with_name(f"{self._manifest.stem}-files")
 
         def copy(upload: Path) -> Path:
-            folder.mkdir(exist_ok=True)
-            if not (path := _find_place_for(upload, folder)).exists():
+            if not (path := _make_place_for(upload, folder)).exists():
                 with upload.open("rb") as source, atomic_write(path) as stream:
                     shutil.copyfileobj(source, stream)
             return path.relative_to(folder.parent)
 
-        def export_value(option: str, value: Any) -> Any:
-            recipe = Recipe({option: self._locate(option, value)})
-            is_upload = recipe.files and value not in self.of_manifest
-            return recipe.with_files(copy).as_typed()[option] if is_upload else value
+        def export_file(name: str) -> Any:
+            if name in self.of_manifest:
+                return name
+            return Recipe({"file": self.uploads / name}).with_files(copy).as_typed()["file"]
 
-        return map_values(export_value, figure)
+        self.locate(figure)  # It refuses a file that is not ours.
+        return map_files(with_board(figure), self.uploads, export_file)
 
     def _locate(self, option: str, value: Any) -> Any:
         if not (names_a_file := option in SPECS and SPECS[option].names_a_file):
@@ -133,26 +135,26 @@ class Library:
         if not path.anchor and ".." not in path.parts:
             if not names_a_file(value, self.uploads):
                 return value
-            if split_face_name(upload := self.uploads / value)[0] in self.uploads.iterdir():
+            if split_face_name(upload := self.uploads / value)[0] in self.uploads.rglob("*"):
                 return upload
         raise InputError(
             f"{option}: {quote(value)} is not among the studio's files; drop the file on the page"
         )
 
 
-def _find_place_for(file: Path, folder: Path) -> Path:
-    """Returns a path in the folder that is free, or that holds the same bytes already."""
-    paths = list_numbered(folder / file.name)
-    return next(x for x in paths if not x.exists() or filecmp.cmp(file, x, shallow=False))
+def _make_place_for(file: Path, folder: Path) -> Path:
+    """Returns a path under the folder that is free, or that holds the same bytes already.
+
+    A file keeps its name, so that the command runs beside the original.
+    """
+    paths = chain([folder / file.name], (folder / f"copy-{n}" / file.name for n in count(2)))
+    path = next(x for x in paths if not x.exists() or filecmp.cmp(file, x, shallow=False))
+    path.parent.mkdir(exist_ok=True)
+    return path
 
 
-def list_numbered(path: Path) -> Iterator[Path]:
-    yield path
-    yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-
-
-def _make_safe(name: str) -> str:
+def make_safe(name: str) -> str:
     """Every upload gets a suffix, so that none can be taken for a theme's name or a colour."""
-    path = PurePath(re.sub(r"[^\w .()-]", "_", PureWindowsPath(name).name).strip(" .") or "file")
-    stem = path.stem[:48]
+    path = PurePath(_UNSAFE.sub("_", PureWindowsPath(name).name).strip(" .") or "file")
+    stem = path.stem.encode()[:200].decode(errors="ignore")
     return f"{'_' if _DEVICE.match(stem) else ''}{stem}{path.suffix[:12] or '.dat'}"

@@ -1,112 +1,119 @@
-"""What the workers do: draw a figure, describe it, and say what a click on it means.
+"""What the workers do: draw a figure, describe it, and try whether something can be made.
 
 Each worker keeps the stages of its last figure, for the next to reuse.
 """
 
-from collections.abc import Iterator
+import math
+import pickle
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
-from tempfile import SpooledTemporaryFile
-from typing import Any, BinaryIO, cast
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
-from ...base.errors import InputError, NoTilingError, collect_warnings
+from ...base.errors import InputError, NoTilingError, TilerenderError, warn
 from ...base.reuse import Results, reusing
-from ...colours.lab import as_colours
 from ...draw.board import Board
 from ...draw.scene import Group, Page
 from ...figure.document import Document
 from ...figure.kinds import default_theme
-from ...figure.mosaic.photograph import Point
-from ...figure.options.table import Options, parse_options
-from ...figure.pipeline import build_document, foresee
-from ...figure.previews import compose_preview, thumbnail, to_png
+from ...figure.limits import MAX_CELLS_OF_ANY_FORMAT
+from ...figure.options.table import Options
+from ...figure.previews import compose_preview, crop_if_huge, thumbnail, to_png
 from ...figure.saving import prepare
 from ...figure.scenes import compose_still
-from ...geometry.paths import Box
 from ...page.words import Words
 from ...solving.endless import USUAL_TILES
 from ...solving.sizes import LAYOUTS
-from ...tiling.window import Cell, Window
+from ...tiling.window import Window
+from ..gallery.batch import build_gallery
+from ..gallery.manifest import load_manifest
 from ..recipes import Recipe, digest
-from .workers import Message
+from .controls import LANDSCAPE, describe_figure
+from .workers import Facts
 
-PASSED = {"passed": True}
-_CHUNK_BYTES = 2**20
 _COPIES, _MOST_COPIES = 2, 6
-
-_results: Results = {}
 _CSS_DPI = 96
 _MM_TO_AN_INCH = 25.4
-POINTABLE = "hole", "toward", "detail", "crop", "mark"
+# The least figures in which a file is read. One of them must take it.
+_TRIALS: dict[str, list[dict[str, Any]]] = {
+    "image": [{"size": 4}],
+    "detail": [{"size": 4, "image": LANDSCAPE}],
+    "region": [{"blank": True}],
+    "input": [{}, {"pieces": "any"}],
+}
+
+_results: Results = {}
 
 
-def draw_preview(recipe: Recipe, width: float, height: float) -> Iterator[Message]:
+def draw_preview(recipe: Recipe, width: float, height: float) -> Facts:
     """Draws the whole page, as large as fits that many pixels."""
-    with collect_warnings() as warnings:
-        page = compose_preview(document := _build(recipe))
-        shown = _repeat_unit(document, page)
-        png = to_png(shown.scaled(min(width / shown.width, height / shown.height)))
-    facts = _describe(recipe.options, document, page, shown)
-    yield facts | {"warnings": warnings, "bytes": len(png)}
-    yield png
+    page = compose_preview(document := _build(recipe))
+    shown = _repeat_unit(document, page)
+    png = to_png(shown.scaled(min(width / shown.width, height / shown.height)))
+    return _describe(recipe.options, document, page, shown) | {"file": png}
 
 
-def draw_part(recipe: Recipe, page_width: float, part: Box) -> Iterator[Message]:
-    """Draws a part of the page, as it is when the whole is `page_width` pixels wide."""
-    with collect_warnings():
-        document = _build(recipe)
-        page = _repeat_unit(document, compose_preview(document))
-        items = Group(page.items, 0, 0).placed(page_width / page.width, -part.x, -part.y)
-        png = to_png(replace(page, width=part.width, height=part.height, items=items))
-    yield {"bytes": len(png)}
-    yield png
+def draw_part(
+    recipe: Recipe, span: float, x: float, y: float, width: float, height: float
+) -> Facts:
+    """Draws a part of the page, as it is when the whole is `span` pixels wide."""
+    page = _repeat_unit(document := _build(recipe), compose_preview(document))
+    items = Group(page.items, 0, 0).placed(span / page.width, -x, -y)
+    return {"file": to_png(replace(page, width=width, height=height, items=items))}
 
 
-def draw_thumbnail(recipe: Recipe, pixels: int) -> Iterator[Message]:
-    with collect_warnings():
-        png = thumbnail(document := _build(recipe), pixels)
-    yield {"alt": document.description, "digest": digest(png), "bytes": len(png)}
-    yield png
+def draw_thumbnail(recipe: Recipe, pixels: float) -> Facts:
+    dates = tuple(file.stat().st_mtime_ns for file in recipe.files if file.exists())
+    png = _recall_thumbnail(pickle.dumps(recipe), round(pixels), dates)
+    return {"digest": digest(png), "file": png}
 
 
-def find_point(recipe: Recipe, option: str, drag: list[Point]) -> Iterator[Message]:
-    with collect_warnings():
-        page = compose_preview(document := _build(recipe))
-    if option == "mark":  # The user may then make a note or an arrow of the new line.
-        lines = recipe.options.get("mark", ""), "outline {},{}".format(*_find_cell(page, *drag[1]))
-        yield {"value": "\n".join(line.strip() for line in lines if line)}
-    else:
-        yield {"value": _point_at(document, page, option, drag, sized="size" in recipe.options)}
+@lru_cache(100)  # A reload or a second tab asks for the same again.
+def _recall_thumbnail(recipe: bytes, pixels: int, dates: tuple[int, ...]) -> bytes:
+    return thumbnail(_build(pickle.loads(recipe)), pixels)
 
 
-def vet_figure(recipe: Recipe) -> Iterator[Message]:
-    """Raises for whatever would stop a gallery before it began."""
-    with collect_warnings():
-        recipe.foresee()
-    yield PASSED
+def write_file(recipe: Recipe, format: str) -> Facts:
+    renderer, scene = prepare(document := _build(recipe, [format]), format)
+    return _measure_page(document, scene.pages[0]) | {"file": renderer.to_bytes(scene)}
 
 
-def vet_file(recipe: Recipe) -> Iterator[Message]:
-    """Reads the recipe's file as the command line would, under the same limits."""
-    with collect_warnings(), suppress(NoTilingError):  # Other options may mend that.
-        board, _ = foresee(parse_options(recipe.options))
-        if "input" in recipe.options:  # Only then is it read.
-            try:
-                board.solve()
-            except InputError:  # It may hold pieces of other shapes.
-                foresee(parse_options(recipe.options | {"pieces": "any"}))[0].solve()
-    yield PASSED
+def vet_format(recipe: Recipe, format: str) -> None:
+    """Does all but write the file, and so raises for whatever limit it would pass."""
+    prepare(_build(recipe, [format]), format)
 
 
-def write_file(recipe: Recipe, format: str) -> Iterator[Message]:
-    with SpooledTemporaryFile(32 * _CHUNK_BYTES) as file:
-        with collect_warnings() as warnings:
-            renderer, scene = prepare(recipe.document([format]), format)
-            renderer.write(scene, cast(BinaryIO, file))
-        yield {"warnings": warnings, "bytes": file.tell()}
-        file.seek(0)
-        yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
+def vet_file(option: str, file: Path) -> None:
+    """Reads all of the file as the command line would, under the same limits."""
+    trials, refusals = _TRIALS.get(option, [{"region": "ell:2"}]), []
+    for trial in trials:
+        try:
+            with suppress(NoTilingError):  # Other options may mend that.
+                _build(Recipe(trial | {option: file}))
+        except InputError as error:
+            refusals.append(str(error).replace(str(file), file.name))
+    if len(refusals) == len(trials):
+        raise InputError(refusals[0])
+
+
+def vet_manifest(old: Path, draft: Path) -> None:
+    """Raises if a changed item would fail, or if a gallery would refuse the whole."""
+    known = {(x.fingerprint, x.formats) for x in load_manifest(old).items} if old.exists() else ()
+    for item in load_manifest(draft).items:
+        try:
+            for format in () if (item.fingerprint, item.formats) in known else item.formats:
+                vet_format(Recipe.written_in(draft.parent, item.written), format)
+        except TilerenderError as error:
+            raise InputError(f"{item.name}: {error}") from None
+    build_gallery(draft, draft.with_suffix(".out"), dry_run=True)
+
+
+def _build(recipe: Recipe, formats: Iterable[str] = ()) -> Document:
+    global _results
+    with reusing(_results) as _results:
+        return recipe.document(formats)
 
 
 def _repeat_unit(document: Document, page: Page) -> Page:
@@ -122,63 +129,69 @@ def _repeat_unit(document: Document, page: Page) -> Page:
     return compose_still(copies.with_view(window=window))
 
 
-def _build(recipe: Recipe) -> Document:
-    global _results
-    with reusing(_results) as _results:
-        return build_document(parse_options(recipe.options))
-
-
-def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page) -> dict[str, Any]:
+def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page) -> Facts:
     """`page` is what a file would hold. What is `shown` may be several copies of that."""
     setup, in_effect = document.setup, _find_values_in_effect(given, document)
-    to_css = _CSS_DPI / setup.dpi if setup.physical else 1
+    size = "{:,} × {:,} px".format(*page.pixels)
     if setup.physical:
-        size = "{:.0f} × {:.0f} mm".format(
-            *(side / setup.dpi * _MM_TO_AN_INCH for side in (page.width, page.height))
+        sides = (side / setup.dpi * _MM_TO_AN_INCH for side in (page.width, page.height))
+        size = "{:.0f} × {:.0f} mm".format(*sides)
+    if crop_if_huge(document, MAX_CELLS_OF_ANY_FORMAT) is not document:
+        size, side = "A part", math.isqrt(MAX_CELLS_OF_ANY_FORMAT)
+        warn(
+            f"size: no picture holds more than {side} × {side} cells, so only a part is shown; "
+            "choose one with --window, or download HTML"
         )
-    else:
-        size = "{:,} × {:,} px".format(*page.pixels)
     copies = round(shown.width / page.width), round(shown.height / page.height)
     repeated = "" if shown is page else " · shown {} × {}".format(*copies)
     has_places = page.boards and not document.panel.arrangement.repeats
     return {
+        **_measure_page(document, shown),
+        **describe_figure(Options(**given | {"sizes": in_effect["sizes"]})),
         "alt": document.description,
         "summary": f"{size} · {document.panel.arrangement.count:,} tiles{repeated}",
-        "physical": setup.physical,
-        "width": shown.width * to_css,
-        "height": shown.height * to_css,
         "plays": bool(document.panel.sequence.in_frames),
-        "blends": not in_effect["surround"] and _blends_palette(document),
         "usualTheme": default_theme(Options(**given)),
         "inEffect": in_effect,
-        "essentials": _list_essentials(given, document),
         "pointable": _list_pointable(given, document, in_effect["sizes"]) if has_places else [],
     }
 
 
-def _blends_palette(document: Document) -> bool:
-    """Tells whether a colouring gives tiles other colours than the palette's own."""
-    look = document.panel.look
-    if look.paint.pictorial:
-        return False
-    return not set(as_colours(look.paint.rgb[: look.paint.faded or None])) <= {*look.theme.palette}
+def _measure_page(document: Document, page: Page) -> Facts:
+    """Gives its size in CSS pixels, and tells what lies where, for a click to find."""
+    panel, setup = document.panel, document.setup
+    is_endless = panel.sequence.in_frames == "zoom"  # Its hole has a place in the picture.
+    whole = panel.view.window if is_endless else panel.arrangement.whole
+
+    def place(board: Board) -> Facts:
+        """Each box is a top, a left, a height and a width, in shares."""
+        (x, y, width, height), (row, col, rows, cols) = board.box, board.window
+        top, left = (row - whole.row) / whole.rows, (col - whole.col) / whole.cols
+        ends = (top, left), (top + rows / whole.rows, left + cols / whole.cols)
+        start, end = (panel.styles[0].colours.find_in_picture(point, whole) for point in ends)
+        return {
+            "onPage": (y / page.height, x / page.width, height / page.height, width / page.width),
+            "onBoard": (top, left, rows / whole.rows, cols / whole.cols),
+            "onPhotograph": (*start, end[0] - start[0], end[1] - start[1]),
+            "cells": None if is_endless else list(map(str, board.window)),
+        }
+
+    to_css = _CSS_DPI / setup.dpi if setup.physical else 1
+    size = {"width": page.width * to_css, "height": page.height * to_css}
+    return size | {"physical": setup.physical, "boards": list(map(place, page.boards))}
 
 
-def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[str, Any]:
+def _find_values_in_effect(given: dict[str, Any], document: Document) -> Facts:
     """Returns what options came to that may have been left out."""
     panel, style = document.panel, document.panel.styles[0]
     theme, board = style.look.theme, panel.arrangement
     has_layout = board.mixed or "tiles" in given  # With enough tiles, all are of the least size.
     mixed_layout = "detail" if "image" in given else "scatter" if board.repeats else "focus"
-    usual_layout = mixed_layout if has_layout else "one"
-    values = {
-        name: getattr(theme, name) for name in ("shape", "gap", "radius", "background", "ink")
-    }
-    values |= {
+    of_theme = "shape", "gap", "radius", "weight", "background", "ink", "palette"
+    values = {name: getattr(theme, name) for name in of_theme} | {
         "theme": theme.name,
-        "palette": theme.palette,
         "surround": (),
-        "sizes": given.get("sizes", usual_layout),
+        "sizes": given.get("sizes", mixed_layout if has_layout else "one"),
         "size": f"{board.whole.rows}x{board.whole.cols}",
         "tiles": board.count if board.mixed or "image" in given else None,
         "hole": " ".join(f"{row},{col}" for row, col in board.holes[:8]),
@@ -186,36 +199,7 @@ def _find_values_in_effect(given: dict[str, Any], document: Document) -> dict[st
     }
     if panel.sequence.in_frames == "zoom":
         values |= {"size": "", "hole": "50%,50%", "tiles": given.get("tiles", USUAL_TILES)}
-    values |= style.colours.list_choices(board, panel.view.window)
-    return values | {name: given[name] for name in given.keys() & {"colouring"}}
-
-
-def _list_essentials(given: dict[str, Any], document: Document) -> list[str]:
-    """Returns the few options that matter most for this kind of figure, in order."""
-    panel, shaped = document.panel, "word" in given or "region" in given
-    rows = (
-        ("repeat" in given, "repeat size"),
-        ("image" in given, "image"),
-        ("word" in given, "word font edge align letter_spacing"),
-        ("region" in given, "region edge invert"),
-        (True, "title"),
-        ("animate" in given, "animate frame_ms"),
-        ("paper" in given, "subtitle caption"),
-        (panel.arrangement.recursion and "paper" not in given, "size hole steps labels mark"),
-        (True, "paper"),
-        ("paper" in given, "landscape"),
-        (panel.arrangement.repeats, "cell"),
-        (True, "palette background ink"),
-        (shaped, "surround"),
-        (True, "looks"),  # The page puts its pickers here.
-        (panel.arrangement.mixed or "image" in given or "tiles" in given, "tiles"),
-        (not panel.arrangement.recursion, "seed"),
-        ("image" in given, "tones detail crop"),
-        ("paper" in given, "font logo"),
-    )
-    listed = dict.fromkeys(name for fits, names in rows if fits for name in names.split())
-    is_wordless = panel.arrangement.repeats and "paper" not in given
-    return [name for name in listed if not (is_wordless and name in ("title", "ink"))]
+    return values | style.colours.list_choices(board, panel.view.window)
 
 
 def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> list[str]:
@@ -229,52 +213,7 @@ def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> l
     rows = (
         ("detail", is_solved and layout == "detail"),
         ("toward", is_solved and has_focus),
-        ("crop", is_mosaic),
         ("hole", is_solved and has_hole and (not is_mosaic or "hole" in given)),
-        ("mark", "mark" in given or not (board.mixed or is_mosaic or "paper" in given)),
+        ("mark", "mark" in given or ("size" in given and not (board.mixed or is_mosaic))),
     )
     return [name for name, can in rows if can]
-
-
-def _point_at(document: Document, page: Page, option: str, drag: list[Point], sized: bool) -> str:
-    """The `drag` is a start and an end, in shares of the page. `sized` means a size was given."""
-    whole, colours = document.panel.arrangement.whole, document.panel.styles[0].colours
-    cells = [_find_cell(page, *point) for point in drag]
-    if document.panel.sequence.in_frames == "zoom":  # Its hole has a place in the picture.
-        whole, sized = document.panel.view.window, False
-        cells = [(row - whole.row, col - whole.col) for row, col in cells]
-    shares = [((row + 0.5) / whole.rows, (col + 0.5) / whole.cols) for row, col in cells]
-    if option in ("hole", "toward"):
-        # A board that is chosen to suit the page changes with it, so a cell would wander.
-        return "{},{}".format(*cells[1]) if sized else "{:.1%},{:.1%}".format(*shares[1])
-    if not document.panel.look.paint.pictorial:
-        raise InputError(f"{option} needs an image")
-    start, end = (colours.find_in_picture(point, whole) for point in shares)
-    if option == "detail":
-        return "{:.1%},{:.1%}".format(*end)
-    (top, bottom), (left, right) = (
-        sorted(round(share, 3) for share in pair) for pair in zip(start, end, strict=True)
-    )
-    return f"{top:.1%},{left:.1%},{bottom - top:.1%}x{right - left:.1%}"
-
-
-def _find_cell(page: Page, down: float, across: float) -> Cell:
-    """Returns the nearest cell of the nearest board."""
-    if not page.boards:
-        raise InputError("this page shows no board to point at")
-    x, y = across * page.width, down * page.height
-    board = min(page.boards, key=lambda each: _measure_distance(each, x, y))
-    row, col, rows, cols = board.window
-    return (
-        row + _count_cells((y - board.y) / board.box.height, rows),
-        col + _count_cells((x - board.x) / board.box.width, cols),
-    )
-
-
-def _count_cells(share: float, cells: int) -> int:
-    return min(max(int(Fraction(share) * cells), 0), cells - 1)
-
-
-def _measure_distance(board: Board, x: float, y: float) -> float:
-    left, top, width, height = board.box
-    return max(left - x, x - left - width, top - y, y - top - height)

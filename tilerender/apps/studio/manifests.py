@@ -7,9 +7,10 @@ was not changed keeps its comments, its lists and its patterns.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from functools import partial
+from itertools import chain, count, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,14 +19,17 @@ from tomlkit.items import Table as TomlTable
 
 from ...base.errors import InputError, LimitError, TilerenderError
 from ...base.files import decode, parse_toml, read_bytes
+from ...base.running import run_afterwards
 from ...base.writing import atomic_write
 from ...figure.options.table import SPECS, canonical
+from ...figure.recipes import map_files
 from ...renderers.registry import find_renderer
 from ..commands import as_literal
 from ..exploring import Written
 from ..gallery.manifest import FORMAT_VERSION, RESERVED_NAME, file_stem, load_manifest
-from ..recipes import Recipe, as_list, digest, find_varying, list_axes, multiply_out
-from .figures import list_numbered, map_values, parse_figure, spell_as_path
+from ..gallery.rows import asks_for_rows
+from ..recipes import as_list, digest, find_varying, list_axes, multiply_out
+from .figures import parse_figure, spell_as_path
 
 MAX_FAVOURITES = 1000
 _LONGEST_NAME = 55  # A manifest takes 60 characters, and a number may be added.
@@ -54,16 +58,44 @@ class _Member(NamedTuple):
     favourite: Favourite
 
 
+class Content:
+    """What a manifest's text holds."""
+
+    def __init__(self, text: str, folder: Path) -> None:
+        self.text, self.folder = text or _NEW_MANIFEST, folder
+        top = _respell(parse_toml(self.text, "the manifest"))
+        self.defaults = _respell(top.get("defaults", {}))
+        self.tables = list(map(_respell, top.get("item", [])))
+        self.files: set[str] = set()
+        seen: Counter[str] = Counter()
+        members = [list(self.expand(self.defaults, table, seen)) for table in self.tables]
+        self.favourites = {each.key: each.favourite for each in chain(*members)}
+        self.sheets = members.count([])
+        formats = as_list(self.defaults.get("formats", ["svg", "png"]))
+        self.formats = [find_renderer(str(name)).name for name in formats]
+
+    def expand(self, defaults: Table, table: Table, seen: Counter[str]) -> Iterator[_Member]:
+        """`seen` counts the figures so far, so that equal ones get keys of their own."""
+        if (whole := defaults | table).keys() & {"figures", "recipe"} or asks_for_rows(whole):
+            return  # The page cannot show it, so it stays as it is.
+        varying = find_varying(whole, axes := list_axes(whole, self.folder), self.folder)
+        for written in multiply_out(axes):
+            figure = map_files(parse_figure(written), self.folder, spell_as_path)
+            map_files(figure, self.folder, self.files.add)
+            name = file_stem(whole.get("name"), written, varying)
+            formats = as_list(table.get("formats", []))
+            content = digest(repr((name, sorted(figure.items()), formats)).encode())
+            seen[content] += 1
+            yield _Member(f"{content}-{seen[content]}", written, Favourite(figure, name, formats))
+
+
 class ManifestFile:
     """While the file has a `fault`, it is not written, and what was last read of it stands."""
 
     def __init__(self, path: Path, backups: Path) -> None:
         self.path, self._backups = path.absolute(), backups
         self.fault: TilerenderError | None = None
-        self.digest, self.sheets = "", 0
-        self.favourites: dict[str, Favourite] = {}
-        self.files: set[str] = set()
-        self.formats: list[str] = []
+        self.digest, self.content = "", Content("", self.path.parent)
         self.read(afresh=True)
 
     def read(self, afresh: bool) -> None:
@@ -72,27 +104,37 @@ class ManifestFile:
             data = self._read_bytes()
             if digest(data) != self.digest or afresh:
                 self.digest, self._data = digest(data), data
-                self._parse()
+                if data and len(load_manifest(self.path).items) > MAX_FAVOURITES:
+                    raise LimitError(
+                        f"the studio takes {MAX_FAVOURITES:,} figures; split the manifest"
+                    )
+                self.content = Content(decode(data, self.path.name), self.path.parent)
                 self.fault = None
         except TilerenderError as error:
             self.fault = error
 
-    def save(self, wanted: dict[str, Favourite], formats: list[str] | None) -> dict[str, str]:
-        """Makes the file hold the `wanted` favourites, and returns the key that each then has."""
+    def save(
+        self, wanted: dict[str, Favourite], formats: list[str] | None, vet: Callable[[Path], object]
+    ) -> dict[str, str]:
+        """Makes the file hold the `wanted` favourites, and returns the key that each then has.
+
+        `vet` is given a draft that lies beside it, and may refuse it.
+        """
         if self.fault:
             raise self.fault
-        if not (wanted or self.sheets):
+        if not (wanted or self.content.sheets):
             raise InputError("a manifest needs at least one figure; keep one first")
-        plan = _Plan(self._text, self.path.parent, self.favourites, wanted)
-        if formats and set(formats) != set(self.formats):
-            plan.defaults["formats"] = formats
-        text = plan.write_into(self._text)
-        members = _list_favourites(text, self.path.parent)
-        if [each.favourite.figure for each in members] != [wanted[k].figure for k in plan.keys]:
+        plan = _Plan(self.content, wanted, formats)
+        saved = Content(text := plan.write(), self.path.parent).favourites
+        if [each.figure for each in saved.values()] != [wanted[key].figure for key in plan.keys]:
             raise InputError(f"{self.path.name} cannot hold these changes; make them in an editor")
+        draft = self.path.with_name(f".draft-of-{self.path.name}")
+        with run_afterwards(partial(draft.unlink, missing_ok=True)):
+            draft.write_text(text, encoding="utf-8")
+            vet(draft)
         if self._read_bytes() != self._data:
             raise InputError(f"{self.path.name} was edited just now; save again")
-        if text != self._text:
+        if text != self.content.text:
             if self._data:
                 self._backups.mkdir(exist_ok=True)
                 with atomic_write(self._backups / f"{self.path.stem}-{self.digest}.toml") as stream:
@@ -100,104 +142,77 @@ class ManifestFile:
             with atomic_write(self.path) as stream:
                 stream.write(text.replace("\n", "\r\n" if b"\r\n" in self._data else "\n").encode())
         self.read(afresh=True)
-        return {key: member.key for key, member in zip(plan.keys, members, strict=True)}
+        return dict(zip(plan.keys, saved, strict=True))
 
     def _read_bytes(self) -> bytes:
         return read_bytes(self.path, "manifest", megabytes=16) if self.path.exists() else b""
-
-    def _parse(self) -> None:
-        if self._data and (count := len(load_manifest(self.path).items)) > MAX_FAVOURITES:
-            raise LimitError(
-                f"the manifest makes {count:,} figures, past the studio's limit of "
-                f"{MAX_FAVOURITES:,}; split it"
-            )
-        self._text = decode(self._data, self.path.name) or _NEW_MANIFEST
-        members = _list_favourites(self._text, self.path.parent)
-        defaults, tables = _read_tables(self._text)
-        self.favourites = {member.key: member.favourite for member in members}
-        self.sheets = sum(_is_kept_as_it_is(defaults | table) for table in tables)
-        formats = as_list(defaults.get("formats", ["svg", "png"]))
-        self.formats = [find_renderer(str(name)).name for name in formats]
-        self.files = {
-            value
-            for each in self.favourites.values()
-            for option, values in each.figure.items()
-            for value in as_list(values)
-            if _names_a_file(option, value, self.path.parent)
-        }
 
 
 class _Plan:
     """The tables that make the wanted favourites, and differ least from the manifest's."""
 
     def __init__(
-        self, text: str, folder: Path, saved: dict[str, Favourite], wanted: dict[str, Favourite]
+        self, old: Content, wanted: dict[str, Favourite], formats: list[str] | None
     ) -> None:
-        self._folder, self._saved, self._wanted = folder, saved, wanted
+        self._old, self._wanted, self._defaults = old, wanted, dict(old.defaults)
         self.keys: list[str] = []  # Of the favourites, as the tables will list them.
-        self.defaults, tables = _read_tables(text)
+        if formats and set(formats) != set(old.formats):
+            self._defaults["formats"] = formats
         # An item cannot unset a default. So one that a figure must not have moves to the items.
         unwanted = {
-            name: self.defaults.pop(name)
-            for name in list(self.defaults)
-            if name not in ("name", "formats")
-            and not (name in SPECS and self.defaults[name] is SPECS[name].default)
+            name: self._defaults.pop(name)
+            for name, value in old.defaults.items()
+            if name not in ("name", "formats", "section")
+            and not (name in SPECS and value is SPECS[name].default)
             and any(name not in x.figure for key, x in wanted.items() if self._is_touched(key))
         }
-        tables = [table | unwanted | table for table in tables]
-        members = _list_members(self.defaults, tables, folder)
-        self._names = Counter(member.favourite.name for each in members for member in each)
-        self._in_place = [list(self._rewrite(*pair)) for pair in zip(tables, members, strict=True)]
-        self._added = [self._add(key) for key in wanted if key not in saved]
+        self._names = Counter(each.name for each in old.favourites.values())
+        self._seen: Counter[str] = Counter()
+        self._in_place = [list(self._rewrite(table | unwanted | table)) for table in old.tables]
+        self._added = [self._add(key) for key in wanted if key not in old.favourites]
 
-    def write_into(self, text: str) -> str:
-        document = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
+    def write(self) -> str:
+        document = tomlkit.parse(self._old.text.removesuffix("\n") + "\n")
         spelling = {canonical(key): key for key in document}
         moved: Table = {}
-        if self.defaults or "defaults" in spelling:
+        if self._defaults or "defaults" in spelling:
             defaults = document.setdefault(spelling.get("defaults", "defaults"), {})
-            moved = _update(defaults, self.defaults, {})
+            moved = _update(defaults, self._defaults, {})
         items = document.setdefault(spelling.get("item", "item"), tomlkit.aot())
-        olds, comments, position = list(items), "", 0
-        headings, ending = _cut_headings(olds)
-        for old, heading, tables in zip(olds, headings, self._in_place, strict=True):
+        olds, heading = list(items), ""
+        items.clear()
+        for old, tables in zip([*olds, None], [*self._in_place, self._added], strict=True):
+            below = _cut_comments(old)
+            if old is not None and tables:
+                _update(old, tables[0], moved)
+                tables = [old, *tables[1:]]
+            for table in tables:
+                items.append(table)
+                if isinstance(items[-1], TomlTable):  # It may also be written inline.
+                    items[-1].trivia.indent = heading if table is old else f"{heading}\n"
+                heading = ""
             # Comments above a removed item stay, since they may be about the next ones too.
-            comments = comments + heading if comments.strip() else heading
-            if not tables:
-                del items[position]
-                continue
-            _update(old, tables[0], moved)
-            for offset, table in enumerate(tables[1:], 1):
-                items.insert(position + offset, table)
-                _set_heading(items[position + offset], "\n")
-            _set_heading(old, comments)
-            position, comments = position + len(tables), ""
-        for table in self._added:
-            items.append(table)
-            _set_heading(items[-1], "\n")
-        if ending := comments + ending if comments.strip() else ending:
-            items[-1].add(tomlkit.ws(ending))
-        return tomlkit.dumps(document)
+            heading = heading + below if heading.strip() else below
+        return tomlkit.dumps(document) + (heading if heading.strip() else "")
 
     def _is_touched(self, key: str) -> bool:
-        return self._wanted.get(key) != self._saved.get(key)
+        return self._wanted.get(key) != self._old.favourites.get(key)
 
-    def _rewrite(self, table: Table, members: list[_Member]) -> Iterator[Table]:
+    def _rewrite(self, table: Table) -> Iterator[Table]:
+        members = list(self._old.expand(self._defaults, table, self._seen))
         if not any(self._is_touched(member.key) for member in members):
             self.keys += [member.key for member in members if member.key in self._wanted]
             yield table
             return
-        whole = self.defaults | table
-        varying = find_varying(whole, list_axes(whole, self._folder), self._folder)
+        whole, folder = self._defaults | table, self._old.folder
+        varying = find_varying(whole, list_axes(whole, folder), folder)
         varying.sort(key=lambda name: whole[name] == "all" and name == "hole")  # As they multiply.
         yield from self._split(table, members, varying)
 
     def _split(self, table: Table, members: list[_Member], varying: list[str]) -> Iterator[Table]:
         """Takes a table's lists apart, one at a time, until each changed figure stands alone."""
         if not varying:
-            for member in members:
-                if member.key in self._wanted:
-                    yield self._edit(table, member)
+            yield from (self._edit(table, each) for each in members if each.key in self._wanted)
             return
         name, *later = varying
         runs = [list(run) for _, run in groupby(members, lambda member: member.written[name])]
@@ -223,25 +238,28 @@ class _Plan:
         return table | own_formats | {k: as_literal(k, v) for k, v in wanted.figure.items()}
 
     def _edit(self, table: Table, member: _Member) -> Table:
-        before, figure = member.favourite.figure, self._wanted[member.key].figure
-        table = {k: v for k, v in table.items() if k in figure or k not in before}
-        table |= {k: as_literal(k, v) for k, v in figure.items() if v != before.get(k)}
-        name, derived = member.favourite.name, self._make(table)[0].name
-        self._names[name] -= 1
+        before, wanted = member.favourite, self._wanted[member.key]
+        table = {k: v for k, v in table.items() if k in wanted.figure or k not in before.figure}
+        table |= {
+            k: as_literal(k, v) for k, v in wanted.figure.items() if v != before.figure.get(k)
+        }
+        derived = self._make(table)[0].name
+        self._names[before.name] -= 1
         # An item with no name is named after its options, and stays so if it can.
-        is_unnamed = "name" not in self.defaults | table and not self._names[derived]
-        name = self._claim_name(derived if is_unnamed else name[: _LONGEST_NAME + 5])
+        is_unnamed = "name" not in self._defaults | table and not self._names[derived]
+        stays_so = is_unnamed and wanted.name == before.name
+        name = self._claim_name(derived if stays_so else wanted.name[: _LONGEST_NAME + 5])
         self.keys.append(member.key)
         return table if name == derived else table | {"name": name}
 
     def _claim_name(self, stem: str) -> str:
-        name = next(x.name for x in list_numbered(Path(stem)) if not self._names[x.name])
+        numbered = (f"{stem}-{number}" for number in count(2))
+        name = next(each for each in chain([stem], numbered) if not self._names[each])
         self._names[name] += 1
         return name
 
     def _make(self, table: Table) -> list[Favourite]:
-        (members,) = _list_members(self.defaults, [table], self._folder)
-        return [member.favourite for member in members]
+        return [each.favourite for each in self._old.expand(self._defaults, table, Counter())]
 
 
 def choose_stem(figure: Written, name: str = "") -> str:
@@ -252,47 +270,8 @@ def choose_stem(figure: Written, name: str = "") -> str:
     return f"figure-{stem}".strip("-") if not stem or RESERVED_NAME.fullmatch(stem) else stem
 
 
-def _read_tables(text: str) -> tuple[Table, list[Table]]:
-    def respell(table: Table) -> Table:
-        return {canonical(key): value for key, value in table.items()}
-
-    top = respell(parse_toml(text, "the manifest"))
-    return respell(top.get("defaults", {})), list(map(respell, top.get("item", [])))
-
-
-def _list_favourites(text: str, folder: Path) -> list[_Member]:
-    members = _list_members(*_read_tables(text), folder)
-    return [member for each in members for member in each]
-
-
-def _list_members(defaults: Table, tables: list[Table], folder: Path) -> list[list[_Member]]:
-    seen: Counter[str] = Counter()
-
-    def spell_file(option: str, value: Any) -> Any:
-        return spell_as_path(value) if _names_a_file(option, value, folder) else value
-
-    def expand(table: Table) -> Iterator[_Member]:
-        if _is_kept_as_it_is(whole := defaults | table):
-            return
-        varying = find_varying(whole, axes := list_axes(whole, folder), folder)
-        for written in multiply_out(axes):
-            figure = map_values(spell_file, parse_figure(written))
-            name = file_stem(whole.get("name"), written, varying)
-            formats = as_list(table.get("formats", []))
-            content = digest(repr((name, sorted(figure.items()), formats)).encode())
-            seen[content] += 1
-            yield _Member(f"{content}-{seen[content]}", written, Favourite(figure, name, formats))
-
-    return [list(expand(table)) for table in tables]
-
-
-def _is_kept_as_it_is(table: Table) -> bool:
-    """The page shows neither sheets nor recipes."""
-    return "figures" in table or "recipe" in table
-
-
-def _names_a_file(option: str, value: Any, folder: Path) -> bool:
-    return bool(Recipe.written_in(folder, {option: value}).files)
+def _respell(table: Table) -> Table:
+    return {canonical(key): value for key, value in table.items()}
 
 
 def _update(written: Any, table: Table, moved: Table) -> Table:
@@ -308,21 +287,10 @@ def _update(written: Any, table: Table, moved: Table) -> Table:
     return lost
 
 
-def _cut_headings(items: list[Any]) -> tuple[list[str], str]:
-    """Returns the comments and blank lines above each [[item]], and those below the last.
-
-    tomlkit counts them to the table before, with which they would be removed or pushed aside.
-    """
-    headings, below = [], ""
-    for item in items:
-        is_table = isinstance(item, TomlTable)  # It may also be written inline.
-        headings.append(below + item.trivia.indent if is_table else "")
-        body, below = item.value.body if is_table else [], ""
-        while body and body[-1][0] is None:
-            below = body.pop()[1].as_string() + below
-    return headings, below
-
-
-def _set_heading(item: Any, text: str) -> None:
-    if isinstance(item, TomlTable):
-        item.trivia.indent = text
+def _cut_comments(item: Any) -> str:
+    """Takes the comments and blank lines off the end of an [[item]]. They head the next one, but
+    tomlkit counts them to this, with which they would be removed or pushed aside."""
+    body, comments = item.value.body if isinstance(item, TomlTable) else [], ""
+    while body and body[-1][0] is None:
+        comments = body.pop()[1].as_string() + comments
+    return comments

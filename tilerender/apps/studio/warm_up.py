@@ -5,5 +5,5 @@ from ..recipes import Recipe
 from .jobs import draw_thumbnail
 
 # The theme's gradient needs ColorAide, which is slow to import.
-list(draw_thumbnail(Recipe({"size": 4, "sizes": "focus", "theme": "pulse", "title": "L"}), 32))
+draw_thumbnail(Recipe({"size": 4, "sizes": "focus", "theme": "pulse", "title": "L"}), 32)
 list_packings()  # Mosaics, words and repeats all use this table.

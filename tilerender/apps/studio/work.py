@@ -18,14 +18,15 @@ from filelock import FileLock
 from ...base.errors import InputError, LimitError, locate_errors
 from ...base.files import read_text, require_version
 from ...base.writing import atomic_write, explain_errors
-from ..exploring import Written
+from ..exploring import Written, apply_changes
 from ..recipes import digest
-from .controls import STARTS
-from .figures import Library, map_values, spell_as_path
-from .manifests import MAX_FAVOURITES, Favourite, ManifestFile
+from .controls import STARTS, provide_sample_picture
+from .figures import Library, map_values, parse_figure, spell_as_path
+from .manifests import MAX_FAVOURITES, Favourite, ManifestFile, choose_stem
 
 _FORMAT, _VERSION = "tilerender/studio-work", 2
 _MOST_UNDONE = 200
+_USUAL_MANIFEST = Path("favourites.toml")
 
 Changes = dict[str, Favourite | None]  # By key. None is a favourite that is not there.
 
@@ -36,6 +37,7 @@ class Step:
     opened: str = ""  # The key of the favourite that changes with the figure.
     original: Written = field(default_factory=dict)  # That favourite, when it was opened or saved.
     replaced: Changes = field(default_factory=dict)  # What to put back, to undo or redo this step.
+    typed: str = ""  # The option that this step changed.
 
 
 @dataclass
@@ -81,12 +83,14 @@ class Work:
         elif key != self.opened:
             self._take(Step(figure, key, figure), {})
 
-    def change(self, figure: Written, amend: bool) -> None:
-        """To `amend` is to join the last step, so that a typed word is undone as a whole."""
-        if figure != self.figure:
-            if amend and self.position and self.history[self.position - 1].opened == self.opened:
-                self.undo()
-            self._take(replace(self.step, figure=figure), self._give_to_opened(figure))
+    def change(self, changes: Written, amend: bool = False) -> None:
+        """To `amend` is to take the last step again. So a typed word is undone as a whole, and a
+        field that was emptied on the way takes no other option with it."""
+        typed = " ".join(changes)
+        if amend and self.step.typed == typed:
+            self.undo()
+        if (figure := parse_figure(apply_changes(self.figure, changes))) != self.figure:
+            self._take(replace(self.step, figure=figure), self._give_to_opened(figure), typed)
 
     def keep(self, figure: Written) -> None:
         """Undo leaves it kept. An opened favourite goes back to what it was, beside the new one."""
@@ -103,10 +107,8 @@ class Work:
     def drop(self, key: str) -> None:
         self._take(Step(self.figure) if key == self.opened else self.step, {key: None})
 
-    def put_back(self, key: str) -> None:
-        earlier = (step.replaced.get(key) for step in reversed(self.history[: self.position + 1]))
-        if key not in self.favourites:
-            self._take(self.step, {key: next(filter(None, earlier), None)})
+    def rename(self, key: str, name: str) -> None:
+        self._take(self.step, {key: replace(self.favourites[key], name=choose_stem({}, name))})
 
     def revert(self, keys: list[str]) -> None:
         step = self.step
@@ -140,9 +142,9 @@ class Work:
         key = self.opened
         return {key: replace(self.favourites[key], figure=figure)} if key else {}
 
-    def _take(self, step: Step, changes: Changes) -> None:
+    def _take(self, step: Step, changes: Changes, typed: str = "") -> None:
         if changes or (step.figure, step.opened) != (self.figure, self.step.opened):
-            taken = replace(step, replaced=self._apply(changes))
+            taken = replace(step, replaced=self._apply(changes), typed=typed)
             self.history = [*self.history[: self.position + 1], taken][-_MOST_UNDONE - 1 :]
             self.position = len(self.history) - 1
 
@@ -155,10 +157,33 @@ class Work:
 
 
 class WorkFile:
-    def __init__(self, folder: Path, manifest: ManifestFile, library: Library) -> None:
-        self._path = folder / f"work-{digest(bytes(manifest.path.resolve()))}.json"
-        self._manifest, self._library = manifest, library
+    """Each manifest has work of its own in the `folder`. The uploads there are shared."""
+
+    def __init__(self, folder: Path, named: Path | None) -> None:
+        self.manifest = ManifestFile(named or _USUAL_MANIFEST, folder / "backups")
+        if named and self.manifest.fault:
+            raise self.manifest.fault
+        self.library = Library(folder.absolute() / "files", self.manifest.path)
+        with explain_errors(folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.library.uploads.mkdir(exist_ok=True)
+        provide_sample_picture(self.library.uploads)
+        self._path = folder / f"work-{digest(bytes(self.manifest.path.resolve()))}.json"
         self._thread_lock, self._file_lock = threading.RLock(), FileLock(folder / "lock")
+        shared = folder / "work.json"  # Version 1 had one for all folders. The first takes it over.
+        with self.lock():
+            is_new, takes_over = not self._path.exists(), not named and shared.exists()
+            with self.edit() as work:
+                if takes_over:
+                    self._load(shared, work)
+                # Open the saved favourite that is shown, or the first if that one has gone.
+                saved = [key for key in work.favourites if key in work.saved]
+                shown = [key for key in saved if work.favourites[key].figure == work.figure]
+                keys = saved if (is_new and not takes_over) or work.step.opened else shown
+                if keys and not work.opened:
+                    work.open(keys[0])
+            if takes_over:
+                shared.replace(shared.with_suffix(".json.bak"))
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -166,31 +191,14 @@ class WorkFile:
         with self._thread_lock, explain_errors(self._path), self._file_lock:
             yield
 
-    def begin(self, takes_shared_work: bool) -> None:
-        """Version 1 shared one work among all folders. It goes to the first that is started in."""
-        shared = self._path.with_name("work.json")
-        with self.lock():
-            is_new = not self._path.exists()
-            if takes_shared_work and shared.exists():
-                old = self._load(shared)
-                with self.edit() as work:
-                    _take_over(old, work)
-                shared.replace(shared.with_suffix(".json.bak"))
-                is_new = False
-            with self.edit() as work:
-                # Open the saved favourite that is shown, or the first if that one has gone.
-                saved = [key for key in work.favourites if key in work.saved]
-                shown = [key for key in saved if work.favourites[key].figure == work.figure]
-                if not work.opened and (keys := saved if is_new or work.step.opened else shown):
-                    work.open(keys[0])
-
     def read(self, afresh: bool = False) -> Work:
         with self.lock():
-            manifest = self._manifest
+            manifest = self.manifest
             manifest.read(afresh)
-            work = Work(manifest.favourites, [Step(STARTS["Poster"])])
-            work = self._load(self._path) if self._path.exists() else work
-            self._library.of_manifest = work.files = sorted(manifest.files.union(work.files))
+            work = Work(manifest.content.favourites, [Step(STARTS["Poster"])])
+            if self._path.exists():
+                self._load(self._path, work)
+            self.library.of_manifest = work.files = sorted(manifest.content.files.union(work.files))
             if work.manifest_seen != manifest.digest:
                 work.manifest_seen = manifest.digest
                 self._write(work)
@@ -209,54 +217,43 @@ class WorkFile:
         with atomic_write(self._path) as stream:
             stream.write(json.dumps(stored, default=vars).encode())
 
-    def _load(self, path: Path) -> Work:
+    def _load(self, path: Path, work: Work) -> None:
         text = read_text(path, "studio's work", megabytes=200)
         try:
             stored = json.loads(text)
             with locate_errors(str(path)):
                 require_version(version := stored.pop("version"), _VERSION)
-            del stored["format"]
             load = _load_version_1 if version == 1 else _load_version_2
-            work = load(stored, self._manifest.favourites)
+            load(stored, work)
             dict(work.figure)
         except InputError:
             raise
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise InputError(f"{str(path)!r} is damaged; move it away to start afresh") from None
-        return work
 
 
-def _load_version_2(stored: dict[str, Any], saved: dict[str, Favourite]) -> Work:
+def _load_version_2(stored: dict[str, Any], work: Work) -> None:
     def load(changes: dict[str, Any]) -> Changes:
         return {key: each and Favourite(**each) for key, each in changes.items()}
 
     history = [Step(**step | {"replaced": load(step["replaced"])}) for step in stored["history"]]
-    stored.update(history=history, changes=load(stored["changes"]))
-    return Work(saved, **stored)
+    vars(work).update(stored, history=history, changes=load(stored["changes"]))
 
 
-def _load_version_1(stored: dict[str, Any], saved: dict[str, Favourite]) -> Work:
-    """It held every favourite, saved or not, and a manifest's files could have bare names."""
+def _load_version_1(stored: dict[str, Any], work: Work) -> None:
+    """Adds to the work. It held every favourite, and a manifest's files could have bare names."""
     files = {name: spell_as_path(name) for name in stored["manifest_files"]}
 
     def respell(figure: Written) -> Written:
         return map_values(lambda _option, value: files.get(value, value), figure)
 
-    history = [Step(respell(figure)) for figure in stored["history"]]
-    work = Work(saved, history, stored["position"], files=list(files.values()))
-    for each in stored["favourites"]:
-        if not (each["saved"] and saved):
-            work.add(Favourite(respell(each["figure"]), each["name"], each["formats"]))
-    return work
-
-
-def _take_over(shared: Work, work: Work) -> None:
-    """It may have been saved in this folder, and then its uploads were copied."""
-
-    def name_as_upload(_option: str, value: Any) -> Any:
+    def name_as_upload(_option: str, value: Any) -> Any:  # Saving had copied the uploads.
         return value.removeprefix("favourites-files/") if isinstance(value, str) else value
 
-    saved = [map_values(name_as_upload, each.figure) for each in work.saved.values()]
-    work.changes |= {key: x for key, x in shared.changes.items() if x and x.figure not in saved}
     earlier = work.history[: work.position + 1] if work.position else []
-    work.history, work.position = earlier + shared.history, len(earlier) + shared.position
+    work.history = earlier + [Step(respell(figure)) for figure in stored["history"]]
+    work.position, work.files = len(earlier) + stored["position"], [*work.files, *files.values()]
+    saved = [map_values(name_as_upload, each.figure) for each in work.saved.values()]
+    for each in stored["favourites"]:
+        if not (each["saved"] and saved) and each["figure"] not in saved:
+            work.add(Favourite(respell(each["figure"]), each["name"], each["formats"]))

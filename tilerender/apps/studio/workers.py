@@ -6,34 +6,32 @@ import shutil
 import sys
 import tempfile
 import threading
-import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, suppress
-from functools import cache, partial
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, closing, suppress
+from contextvars import copy_context
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from multiprocessing.util import get_temp_dir
 from pathlib import Path
 from typing import Any
 
 from ...base import running
-from ...base.errors import TilerenderError
+from ...base.errors import TilerenderError, collect_warnings
 from ...base.running import run_on_signal, scratch_folder
 from ..gallery.pool import start_worker, starting_processes
 
-# A job yields a table of facts, and then the bytes of a file. A table with "error" ends it.
-Message = dict[str, Any] | bytes
-Messages = Generator[Message, None, None]
-Job = Callable[[], Iterator[Message]]
+# A job may return a table of facts, with any bytes under "file". If it fails, "error" says why.
+Facts = dict[str, Any]
+Job = Callable[[], Facts | None]
+Messages = Generator[Facts, None, None]  # All but the last tell of "progress".
 
 MOST_MEMORY = 4 * 2**30  # For each worker.
 _WARM_UP = f"{__package__}.warm_up"
 _POLL_SECONDS = 0.02
-_PROGRESS_SECONDS = 0.1
 _TOO_LARGE = "it needs more memory than the studio allows; make it smaller, or run its command"
 _DIED = "the process that drew it has died; it may have run out of memory"
-_MOST_REMEMBERED_BYTES = 16 * 2**20
 
 
 class Worker:
@@ -57,10 +55,9 @@ class Worker:
             yield {"progress": None}  # It has begun.
             while self.is_busy and not is_abandoned():
                 if self._pipe.poll(_POLL_SECONDS):
-                    if (message := self._pipe.recv()) is None:
-                        self.is_busy = False
-                    else:
-                        yield message
+                    message = self._pipe.recv()
+                    self.is_busy = "progress" in message
+                    yield message
         except (EOFError, OSError):
             yield {"error": _DIED}
 
@@ -72,11 +69,11 @@ class Worker:
 
 
 class Pool:
-    """The worker that was used last goes first, since it holds the stages of the last figure."""
+    """Two workers. The last one used goes first, since it holds the stages of the last figure."""
 
-    def __init__(self, count: int, make_worker: Callable[[], Worker]) -> None:
-        self._make_worker, self._free = make_worker, threading.Semaphore(count)
-        self._idle = deque(make_worker() for _ in range(count))
+    def __init__(self, folder: Path, is_urgent: bool) -> None:
+        self._make_worker, self._free = partial(Worker, folder, is_urgent), threading.Semaphore(2)
+        self._idle = deque([self._make_worker(), self._make_worker()])
 
     def run(self, job: Job, is_abandoned: Callable[[], bool]) -> Messages:
         while not self._free.acquire(timeout=_POLL_SECONDS):
@@ -94,31 +91,9 @@ class Pool:
             self._free.release()
 
 
-class RememberingPool(Pool):
-    """Remembers its latest small files, so that a reload or a second tab has them at once."""
-
-    def __init__(self, count: int, make_worker: Callable[[], Worker]) -> None:
-        super().__init__(count, make_worker)
-        self._remembered: dict[str, tuple[Message, bytes]] = {}
-        self._lock = threading.Lock()
-
-    def run_once(self, job: Job, is_abandoned: Callable[[], bool]) -> Messages:
-        if found := self._remembered.get(repr(job)):
-            yield from found
-            return
-        facts: Message = {}
-        for message in self.run(job, is_abandoned):
-            if isinstance(message, dict):
-                facts = message
-            else:
-                self._remember(repr(job), facts, message)
-            yield message
-
-    def _remember(self, key: str, facts: Message, file: bytes) -> None:
-        with self._lock:
-            self._remembered[key] = facts, file
-            while sum(len(each) for _, each in self._remembered.values()) > _MOST_REMEMBERED_BYTES:
-                del self._remembered[next(iter(self._remembered))]
+def run_alone(folder: Path, job: Job, is_abandoned: Callable[[], bool]) -> Messages:
+    with closing(Worker(folder)) as worker:  # Its memory goes when it does.
+        yield from worker.run(job, is_abandoned)
 
 
 @cache
@@ -137,45 +112,28 @@ def _serve(pipe: Any, folder: Path, scratch: Path, is_urgent: bool) -> None:
     tempfile.tempdir = str(scratch)
     os.chdir(folder)  # A bare word in an option is looked for as a file here, and nowhere else.
     if sys.platform != "win32":
-        _limit_memory()
+        import resource
+
+        half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+        with suppress(ValueError, OSError):  # The system has a lower limit already.
+            resource.setrlimit(resource.RLIMIT_DATA, (min(MOST_MEMORY, half),) * 2)
         os.nice(0 if is_urgent else 3)
     import_module(_WARM_UP)
+    send_if_new = lru_cache(1)(lambda share: pipe.send({"progress": share}))
+    running.listener.set(lambda done, total: send_if_new(round(done / total, 2)))
     with suppress(EOFError, BrokenPipeError):  # The server has gone.
         while True:
-            job = pipe.recv()
-            running.listener.set(_make_reporter(pipe.send))
-            for message in _run(job):
-                pipe.send(message)
-            pipe.send(None)
+            pipe.send(copy_context().run(_run, pipe.recv()))  # No job's settings outlast it.
 
 
-def _run(job: Job) -> Iterator[Message]:
+def _run(job: Job) -> Facts:
     try:
-        yield from job()
+        with collect_warnings() as warnings:
+            return (job() or {}) | {"warnings": warnings}
     except TilerenderError as error:
-        yield {"error": str(error)}
+        return {"error": str(error)}
     except MemoryError:
-        yield {"error": _TOO_LARGE}
+        return {"error": _TOO_LARGE}
     except Exception as error:  # A fault of ours, or of a format's plug-in.
         traceback.print_exc()
-        yield {"error": f"drawing failed with {type(error).__name__}: {error}"}
-
-
-def _make_reporter(send: Callable[[Message], None]) -> Callable[[int, int], None]:
-    last = time.monotonic()
-
-    def report(done: int, total: int) -> None:
-        nonlocal last
-        if time.monotonic() - last > _PROGRESS_SECONDS:
-            last = time.monotonic()
-            send({"progress": done / total})
-
-    return report
-
-
-def _limit_memory() -> None:
-    import resource
-
-    half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
-    with suppress(ValueError, OSError):  # The system has a lower limit already.
-        resource.setrlimit(resource.RLIMIT_DATA, (min(MOST_MEMORY, half),) * 2)
+        return {"error": f"drawing failed with {type(error).__name__}: {error}"}

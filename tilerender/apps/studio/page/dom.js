@@ -34,10 +34,15 @@ export function showProgress(bar, share) {
   else bar.value = share;
 }
 
+// Tells whether an element has yet to show this content, and notes that it now will.
+export function isNewTo(element, content) {
+  const before = element.dataset.content;
+  element.dataset.content = JSON.stringify(content);
+  return element.dataset.content !== before;
+}
+
 export function showNotes(container, notes) {
-  const key = JSON.stringify(notes);
-  if (container.dataset.key === key) return; // Or a screen reader would say them again.
-  container.dataset.key = key;
+  if (!isNewTo(container, notes)) return; // Or a screen reader would say them again.
   container.replaceChildren(...notes.map(({ text, kind }) => make("p", { className: kind }, text)));
 }
 

@@ -1,16 +1,11 @@
 // The row of kept figures, what is unsaved among them, and saving them to the manifest.
 import { byId, keyOf, make, makeButton, setup, showNotes, toast } from "./dom.js";
-import { Refusal } from "./server.js";
+import { ifRefused } from "./server.js";
 import { edit, listen, saveManifest, settledFigure, state } from "./state.js";
 import { makeThumbnail } from "./thumbnails.js";
 
 const FAVOURITE_SIDE = 64;
 const shelved = new Map();
-
-function nameOf({ name, figure }) {
-  const words = [figure.title, figure.word, figure.image, figure.theme, figure.sizes].filter(Boolean);
-  return name || words.join(", ") || "figure";
-}
 
 function findOpened() {
   return state.work.favourites.find(({ key }) => key === state.work.opened);
@@ -21,18 +16,20 @@ function findShown() {
   return findOpened() ?? state.work.favourites.findLast(({ figure }) => keyOf(figure) === keyOf(state.work.figure));
 }
 
-export async function toggleKept() {
+export async function keepFigure() {
   const figure = await settledFigure();
-  const shown = findShown();
-  if (shown && !state.work.isAltered) await dropFavourite(shown.key);
-  else await edit("keep", { figure });
+  if (!findShown() || state.work.isAltered) await edit("keep", { figure });
+}
+
+function offerUndo(text) {
+  const undo = () => edit("undo").then(() => toast("It is undone."));
+  toast(text, makeButton("Undo", undo));
 }
 
 async function dropFavourite(key) {
   byId("keep").focus();
   await edit("drop", { key });
-  const putBack = () => edit("put back", { key }).then(() => toast("It is back among the favourites."));
-  toast("Removed from the favourites.", makeButton("Put it back", putBack));
+  offerUndo("Removed from the favourites.");
 }
 
 function makeFavourite(key) {
@@ -62,8 +59,8 @@ function updateCards() {
     if (isNew && favourite === shown) element.scrollIntoView({ inline: "nearest", block: "nearest" });
     thumbnail.show(figure);
     element.classList.toggle("unsaved", unsavedKeys.has(key));
-    element.title = open.ariaLabel = nameOf(favourite) + (unsavedKeys.has(key) ? " (unsaved)" : "");
-    remove.ariaLabel = `Remove ${nameOf(favourite)}`;
+    element.title = open.ariaLabel = favourite.name + (unsavedKeys.has(key) ? " (unsaved)" : "");
+    remove.ariaLabel = `Remove ${favourite.name}`;
     open.ariaCurrent = key === opened;
   });
 }
@@ -72,37 +69,38 @@ function updateShelf() {
   const { favourites, unsaved, isAltered, fault } = state.work;
   const [opened, isKept] = [findOpened(), Boolean(findShown()) && !isAltered];
   byId("keep").ariaPressed = isKept;
-  byId("keep").lastChild.textContent = isAltered ? "Keep as new" : "Keep";
+  byId("keep").lastChild.textContent = isAltered ? "Keep as new" : isKept ? "Kept" : "Keep";
   byId("keep").disabled = !isKept && state.notes.some(({ kind }) => kind === "error");
   byId("opened").hidden = !opened && !fault;
-  byId("opened").textContent = fault || (opened ? `You are editing the favourite “${nameOf(opened)}”.` : "");
+  byId("opened").textContent = fault || (opened ? `You are editing the favourite “${opened.name}”.` : "");
   byId("no-favourites").hidden = favourites.length > 0;
   byId("show-saving").hidden = !favourites.length && !unsaved.length;
   byId("revert").hidden = !unsaved.length;
   byId("revert").textContent = `Revert ${unsaved.length} unsaved`;
 }
 
-async function revertAll() {
-  await edit("revert");
-  const undo = () => edit("undo").then(() => toast("Your changes are back."));
-  toast("The favourites are as the manifest has them.", makeButton("Undo", undo));
+function makeSavingRow({ key, how, name, figure }) {
+  const thumbnail = makeThumbnail(FAVOURITE_SIDE);
+  const field = make("input", { type: "text", value: name, disabled: how === "removed", ariaLabel: `Name of ${name}` });
+  field.onchange = () => edit("rename", { key, name: field.value });
+  const revert = () => edit("revert", { key }).then(() => byId("save").focus());
+  const button = how && makeButton("Revert", revert, { className: "link", ariaLabel: `Revert ${name}` });
+  thumbnail.show(figure);
+  return make("li", { className: "inputs" }, thumbnail.element, field, make("b", {}, how ?? "saved"), button);
 }
 
 function updateSaving(errors = []) {
   const { unsaved, sheets, fault } = state.work;
-  const makeRow = ({ key, how, ...favourite }) => {
-    const [name, revert] = [nameOf(favourite), () => edit("revert", { key }).then(() => byId("save").focus())];
-    const button = makeButton("Revert", revert, { className: "link", ariaLabel: `Revert ${name}` });
-    return make("li", {}, make("b", {}, how), make("span", {}, name), button);
-  };
-  const rows = unsaved.length ? unsaved.map(makeRow) : [make("p", {}, "No favourite has unsaved changes.")];
-  byId("unsaved").replaceChildren(...rows);
+  const opened = findOpened();
+  const listed = !opened || unsaved.some(({ key }) => key === opened.key) ? unsaved : [opened, ...unsaved];
+  const rows = listed.length ? listed.map(makeSavingRow) : [make("p", {}, "No favourite has unsaved changes.")];
+  if (!byId("unsaved").querySelector("input:focus")) byId("unsaved").replaceChildren(...rows);
   const isLeftOut = !findShown();
   byId("keep-and-save").hidden = !isLeftOut;
   const notes = [
     fault && !errors.length && { kind: "error", text: fault },
     isLeftOut && { kind: "warning", text: "The figure that is shown is not among the favourites." },
-    sheets && { kind: "done", text: "The studio shows no sheets. They stay in the manifest as they are." },
+    sheets && { kind: "done", text: "Sheets, and items with a recipe or data, are not shown. They stay as they are." },
   ];
   showNotes(byId("saving-notes"), [...errors, ...notes.filter(Boolean)]);
 }
@@ -114,7 +112,7 @@ function listTicked() {
 async function showSaving() {
   await settledFigure();
   const { formats } = state.work;
-  const makeBox = ({ name }) =>
+  const makeBox = ([name]) =>
     make("label", {}, make("input", { type: "checkbox", value: name, checked: formats.includes(name) }), name);
   const boxes = byId("gallery-formats");
   boxes.replaceChildren(boxes.querySelector("legend"), ...setup.formats.map(makeBox));
@@ -126,25 +124,21 @@ async function showSaving() {
 
 async function saveFavourites(keepsFigure) {
   const formats = listTicked();
-  try {
-    if (keepsFigure) await edit("keep", { figure: state.work.figure });
-    await saveManifest(String(formats) === byId("gallery-formats").dataset.offered ? null : formats);
-    byId("saving").close();
-    toast(`The favourites are saved in ${setup.manifest}. tilerender gallery makes their files.`);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    updateSaving([error.note]);
-  }
+  if (keepsFigure) await edit("keep", { figure: state.work.figure });
+  await saveManifest(String(formats) === byId("gallery-formats").dataset.offered ? null : formats);
+  byId("saving").close();
+  toast(`The favourites are saved in ${setup.manifest}. tilerender gallery makes their files.`);
 }
 
 export function startFavourites() {
   let revision;
   byId("manifest-path").textContent = setup.manifest;
-  byId("keep").onclick = toggleKept;
-  byId("revert").onclick = revertAll;
+  byId("keep").onclick = keepFigure;
+  byId("revert").onclick = () => edit("revert").then(() => offerUndo("The favourites are as the manifest has them."));
   byId("show-saving").onclick = showSaving;
-  byId("save").onclick = () => saveFavourites(false);
-  byId("keep-and-save").onclick = () => saveFavourites(true);
+  const report = ifRefused(({ text }) => updateSaving([{ text: `Not saved. ${text}`, kind: "error" }]));
+  byId("save").onclick = () => saveFavourites(false).catch(report);
+  byId("keep-and-save").onclick = () => saveFavourites(true).catch(report);
   listen("state", () => {
     updateShelf();
     if (revision === state.work.revision) return;

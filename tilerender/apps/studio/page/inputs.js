@@ -1,6 +1,6 @@
 // One maker for each kind of control. Each returns its elements, and a function that shows the option's value.
-import { make, makeButton, setValue } from "./dom.js";
-import { change, state } from "./state.js";
+import { isNewTo, make, makeButton, setValue } from "./dom.js";
+import { change, edit, state } from "./state.js";
 import { makeSwatches } from "./swatches.js";
 
 function makeText({ name, form, suggestions }, id) {
@@ -45,7 +45,9 @@ function makeFlag({ name }, id) {
   return { elements: [box], show };
 }
 
-function makeSelect(name, id, options) {
+function makeChoice({ name, kind, choices }, id) {
+  const yesOrNo = [new Option("Yes", "true"), new Option("No", "false")];
+  const options = kind === "switch" ? yesOrNo : choices.map((choice) => new Option(choice));
   const [automatic, other] = [new Option("", ""), new Option()];
   const select = make("select", { id }, automatic, ...options, other);
   select.onchange = () => change(name, select.value);
@@ -59,20 +61,12 @@ function makeSelect(name, id, options) {
   return { elements: [select], show };
 }
 
-function makeChoice({ name, choices }, id) {
-  const options = choices.map((choice) => new Option(choice));
-  return makeSelect(name, id, options);
-}
-
-function makeSwitch({ name }, id) {
-  return makeSelect(name, id, [new Option("Yes", "true"), new Option("No", "false")]);
-}
-
 function makeSlider(control, id) {
   const { name, label, range, logarithmic } = control;
   const toScale = logarithmic ? Math.log : Number;
   const [min, max] = range.map((end) => toScale(end));
-  const slider = make("input", { type: "range", min, max, step: (max - min) / 50, ariaLabel: label });
+  const step = logarithmic || max < 5 ? 0.01 : 0.5;
+  const slider = make("input", { type: "range", min, max, step, ariaLabel: label });
   const typed = makeText(control, id);
   slider.oninput = () => {
     const value = logarithmic ? Math.exp(slider.value).toPrecision(2) : Number(slider.value).toFixed(3);
@@ -80,7 +74,7 @@ function makeSlider(control, id) {
   };
   const show = (value, inEffect) => {
     typed.show(value, inEffect);
-    if (!slider.matches(":active")) slider.value = toScale(value ?? inEffect ?? range[0]);
+    if (!slider.matches(":active")) slider.value = toScale(value ?? inEffect ?? (range[0] > 0 ? 1 : 0));
   };
   return { elements: [slider, ...typed.elements], show };
 }
@@ -96,25 +90,19 @@ function makeColour(control, id) {
   return { elements: [swatch, ...typed.elements], show };
 }
 
-// Without shades most tilings need four colours, so the text's colour makes up a short palette.
 function useExactColours() {
-  const { palette, ink } = state.facts.inEffect;
-  if (palette.length < 4) change("palette", [...palette, ink].join(", "));
-  change("colouring", "spread");
+  const { shape, background } = state.facts.inEffect;
+  edit("change", { changes: { theme: null, colouring: null, shape, background } });
 }
 
 function makePalette(control, id) {
   const swatches = makeSwatches(control);
   const typed = makeText(control, id);
   const exactly = makeButton("Use them exactly", useExactColours, { className: "link" });
-  const blending = make(
-    "p",
-    { className: "help blending" },
-    "This colouring blends and shades your colours. ",
-    exactly,
-  );
+  const blending = make("p", { className: "help blending" }, "The theme may blend your colours. ", exactly);
   const show = (value, inEffect = []) => {
-    blending.hidden = !(control.name === "palette" && value && state.facts.blends);
+    const { theme, image } = state.work.figure;
+    blending.hidden = !(control.name === "palette" && value && theme && !image);
     swatches.show(value, inEffect);
     typed.show(value, "or paste colours, or a Coolors link");
   };
@@ -125,12 +113,11 @@ function makeFileNames({ name }) {
   const list = make("span", { className: "file-names" });
   const show = (value = []) => {
     const names = [value].flat();
-    if (list.dataset.names === JSON.stringify(names)) return;
-    list.dataset.names = JSON.stringify(names);
+    if (!isNewTo(list, names)) return;
     const makeName = (file, index) => {
       const remove = () => change(name, names.toSpliced(index, 1));
       const button = names.length > 1 && makeButton("×", remove, { className: "plain", ariaLabel: `Remove ${file}` });
-      return make("span", {}, file, button);
+      return make("span", {}, file.split("/").at(-1), button);
     };
     list.replaceChildren(...names.map(makeName));
   };
@@ -141,7 +128,7 @@ export const INPUT_MAKERS = {
   text: makeText,
   words: makeWords,
   flag: makeFlag,
-  switch: makeSwitch,
+  switch: makeChoice,
   choice: makeChoice,
   picker: makeChoice,
   slider: makeSlider,

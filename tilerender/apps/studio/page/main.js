@@ -1,8 +1,8 @@
 // Starts each part of the page, and joins the keys to them.
 import { byId, make, makeButton, setup, toast } from "./dom.js";
 import { showDownload, startDownload } from "./download.js";
-import { startFavourites, toggleKept } from "./favourites.js";
-import { startMotion } from "./motion.js";
+import { keepFigure, startFavourites } from "./favourites.js";
+import { startOverlay } from "./overlay.js";
 import { findOption, showTopOfPanel, startPanel } from "./panel.js";
 import { startPointer } from "./pointer.js";
 import { startPreview } from "./preview.js";
@@ -17,7 +17,7 @@ const POLL_MS = 1000;
 const START_SIDE = 84;
 const SHORTCUTS = {
   v: showVariations,
-  k: toggleKept,
+  k: keepFigure,
   d: () => showDownload(),
   "/": findOption,
   "+": () => zoomBy(1),
@@ -27,9 +27,8 @@ const SHORTCUTS = {
 function showStarts() {
   for (const [name, figure] of setup.starts) {
     const thumbnail = makeThumbnail(START_SIDE);
-    const button = makeButton(thumbnail.element, () => edit("show", { figure }).then(showTopOfPanel), {
-      className: "card",
-    });
+    const start = () => edit("show", { figure }).then(showTopOfPanel);
+    const button = makeButton(thumbnail.element, start, { className: "card" });
     button.append(make("span", {}, name));
     byId("starts").append(button);
     thumbnail.show(figure);
@@ -54,11 +53,11 @@ function followShortcuts(event) {
 // A cancelled request is no fault, and a stopped server has its own dialog.
 function reportFailure(event) {
   const { reason } = event;
-  if (reason instanceof Refusal) toast(reason.message);
+  if (reason instanceof Refusal) toast(reason.note.text);
   if (reason instanceof Refusal || reason instanceof Stopped || reason?.name === "AbortError") event.preventDefault();
 }
 
-for (const start of [startPreview, startZoom, startPointer, startMotion, startPanel]) start();
+for (const start of [startPreview, startZoom, startPointer, startOverlay, startPanel]) start();
 for (const start of [startUploads, startVariations, startFavourites, startDownload]) start();
 showStarts();
 for (const button of document.querySelectorAll(".close")) button.onclick = () => button.closest("dialog").close();
@@ -66,7 +65,7 @@ byId("stopped").oncancel = (event) => event.preventDefault();
 byId("undo").onclick = () => edit("undo");
 byId("redo").onclick = () => edit("redo");
 listen("state", () => {
-  byId("undo").ariaDisabled = !state.work.canUndo;
+  byId("undo").ariaDisabled = !state.work.earlier.length;
   byId("redo").ariaDisabled = !state.work.canRedo;
 });
 addEventListener("keydown", followShortcuts);

@@ -7,14 +7,17 @@ import { listen, state } from "./state.js";
 const essentialFields = new Map();
 const allFields = [];
 
-// The usual options come first. Any other joins them while it is set, has a note or has the focus.
+const ORDER = [...new Set([...setup.order, ...Object.keys(controlsByName)])];
+
+// Any option joins the usual ones while it is set, has a note or has the focus. Their order never changes.
 function listEssentials() {
   const focused = byId("essentials").querySelector(".field:focus-within")?.dataset.option;
   const { figure } = state.work;
   const names = [...state.facts.essentials, ...Object.keys(figure), ...state.notes.map(({ at }) => at), focused];
   const isPicked = (name) => pickerControls.some((each) => each.name === name);
   const isOwnTheme = (name) => name === "theme" && !controlsByName.theme.choices.includes(figure.theme ?? "mono");
-  return [...new Set(names.filter(Boolean).map((name) => (isPicked(name) && !isOwnTheme(name) ? "looks" : name)))];
+  const wanted = new Set(names.map((name) => (isPicked(name) && !isOwnTheme(name) ? "looks" : name)));
+  return ORDER.filter((name) => wanted.has(name));
 }
 
 function updateEssentials() {
@@ -27,11 +30,8 @@ function updateEssentials() {
     return essentialFields.get(name).element;
   });
   for (const child of [...container.children]) if (!elements.includes(child)) child.remove();
-  // Moving an element takes its focus away, so the one that has it stays where it is.
   for (const [index, element] of elements.entries()) {
-    if (container.children[index] !== element && !element.contains(document.activeElement)) {
-      container.insertBefore(element, container.children[index] ?? null);
-    }
+    if (!element.isConnected) container.insertBefore(element, container.children[index] ?? null);
   }
   for (const name of names) essentialFields.get(name).update();
 }
@@ -62,11 +62,15 @@ function filterOptions() {
   byId("no-match").hidden = allFields.some(({ element }) => !element.hidden);
 }
 
+// The control that is in use stays put, whatever comes or goes above it.
 function updatePanel() {
+  const inUse = byId("scroller").querySelector(":focus");
+  const top = inUse?.getBoundingClientRect().top;
   updateEssentials();
   if (!byId("all").hidden) for (const field of allFields) field.update();
   const loose = state.notes.filter(({ at }) => !at);
   showNotes(byId("loose-notes"), loose);
+  if (inUse?.checkVisibility()) byId("scroller").scrollTop += inUse.getBoundingClientRect().top - top;
 }
 
 function showView(isAll) {
@@ -87,9 +91,11 @@ export function findOption() {
   byId("search").focus();
 }
 
-function goToError() {
+function goToNote() {
   showView(false);
-  byId("scroller").querySelector("#loose-notes .error, #essentials .error")?.scrollIntoView({ block: "center" });
+  byId("scroller")
+    .querySelector(`.${byId("notice").className}`)
+    ?.scrollIntoView({ block: "center" });
   byId("essentials").querySelector("[aria-invalid=true]")?.focus();
 }
 
@@ -98,6 +104,6 @@ export function startPanel() {
   byId("show-essentials").onclick = () => showView(false);
   byId("show-all").onclick = () => showView(true);
   byId("search").oninput = filterOptions;
-  byId("stale").onclick = goToError;
+  byId("notice").onclick = goToNote;
   listen("state", updatePanel);
 }

@@ -1,6 +1,6 @@
 // Keeps the large picture up to date. After an error, the last good one stays.
-import { byId, controlsByName, setup, showBlob, showProgress } from "./dom.js";
-import { latestOnly, Refusal, runJob } from "./server.js";
+import { byId, controlsByName, keyOf, setup, showBlob, showProgress } from "./dom.js";
+import { ifRefused, latestOnly, runJob } from "./server.js";
 import { announce, listen, setNotes, state } from "./state.js";
 import { fitSheet, measureRoom, toPixels } from "./zoom.js";
 
@@ -11,11 +11,13 @@ let errorTimer;
 const drawPreview = latestOnly(async (signal) => {
   const bar = byId("drawing");
   const barTimer = setTimeout(() => showProgress(bar, null), QUIET_MS);
-  const draw = (figure) => showFigure(figure, signal, (share) => bar.hidden || showProgress(bar, share));
-  clearTimeout(errorTimer);
+  const onProgress = (share) => bar.hidden || showProgress(bar, share);
+  const draw = (figure) => showFigure(figure, signal, onProgress).catch(ifRefused((note) => note));
   try {
-    const error = await draw(state.work.figure);
-    if (!error) return setNotes(state.facts.warnings.map((warning) => ({ ...warning, kind: "warning" })));
+    const { figure: asked } = state.work;
+    const error = await draw(asked);
+    if (keyOf(asked) !== keyOf(state.work.figure)) return announce(); // Its notes are out of date already.
+    if (!error) return setNotes(state.facts.notes);
     errorTimer = setTimeout(() => setNotes([error]), QUIET_MS);
     // After a reload there is no last good picture, so it is looked for among the earlier steps.
     for (const figure of [...state.work.earlier, setup.starts[0][1]]) if (!state.drawn) await draw(figure);
@@ -26,35 +28,32 @@ const drawPreview = latestOnly(async (signal) => {
   }
 });
 
-// Returns the reason, if the figure cannot be drawn.
 async function showFigure(figure, signal, onProgress) {
   const [width, height] = measureRoom().map(toPixels);
-  try {
-    const { blob, ...facts } = await runJob("preview", { figure, width, height }, signal, onProgress);
-    const picture = byId("preview");
-    showBlob(picture, blob);
-    await picture.decode().catch(() => {}); // It fails only if a newer picture has come.
-    Object.assign(state, { facts, drawn: figure });
-    picture.alt = facts.alt;
-    byId("sheet").hidden = false;
-    byId("summary").textContent = facts.summary;
-    fitSheet();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return error.note;
-  }
+  const { blob, ...facts } = await runJob("preview", { figure, width, height }, signal, onProgress);
+  const picture = byId("preview");
+  showBlob(picture, blob);
+  await picture.decode().catch(() => {}); // It fails only if a newer picture has come.
+  Object.assign(state, { facts, drawn: figure });
+  picture.alt = facts.alt;
+  byId("sheet").hidden = false;
+  byId("summary").textContent = facts.summary;
+  fitSheet();
 }
 
-function showWhetherStale() {
-  const error = state.notes.find(({ kind }) => kind === "error");
-  const button = byId("stale");
-  button.hidden = !error;
-  if (error) button.textContent = `Not redrawn. See ${controlsByName[error.at]?.label ?? "the message"}`;
+// A note's own place may be out of sight.
+function showNotice() {
+  const note = state.notes.find(({ kind }) => kind === "error") ?? state.notes[0];
+  byId("notice").hidden = !note;
+  if (!note) return;
+  const parts = [note.kind === "error" ? "Not redrawn" : "Warning", controlsByName[note.at]?.label, note.text];
+  Object.assign(byId("notice"), { className: note.kind, textContent: parts.filter(Boolean).join(" · ") });
 }
 
 export function startPreview() {
+  listen("figure", () => clearTimeout(errorTimer));
   listen("figure", drawPreview);
-  listen("state", showWhetherStale);
+  listen("state", showNotice);
   let room = String(measureRoom());
   let resizeTimer;
   new ResizeObserver(() => {

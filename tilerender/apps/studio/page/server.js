@@ -1,5 +1,5 @@
 // Talks to the server, and says so when it has gone.
-import { byId } from "./dom.js";
+import { byId, controlsByName } from "./dom.js";
 
 const token = new URLSearchParams(location.search).get("token");
 const NEWLINE = 10;
@@ -7,12 +7,20 @@ const NEWLINE = 10;
 // In this time most drawings end. Ending one early also ends its worker, with all that it had cached.
 export const PATIENCE_MS = 1000;
 
-// The server's reason for not doing something. `about` lists the options that it speaks of.
+// Messages are worded for the command line.
+function makeNote(text, kind) {
+  const findLabel = (flag, name) => controlsByName[name.replaceAll("-", "_")]?.label ?? flag;
+  return { kind, text: text.replace(/(?<![\w'"])--([a-z]+(?:-[a-z]+)*)( FILE)?/g, findLabel) };
+}
+
+// The server's reason for not doing something.
 export class Refusal extends Error {
-  constructor({ text, about = [] }) {
-    super(text);
-    this.note = { text, about, kind: "error" };
-  }
+  note = makeNote(this.message, "error");
+}
+
+// For `catch`: it gives a refusal to the handler, and lets any other failure pass.
+export function ifRefused(handle) {
+  return (error) => (error instanceof Refusal ? handle(error.note) : Promise.reject(error));
 }
 
 export class Stopped extends Error {}
@@ -34,7 +42,7 @@ async function send(path, { query = {}, body, signal }) {
   byId("stopped").close();
   if (response.ok) return response;
   const reason = await response.json().catch(() => ({}));
-  throw new Refusal(reason.error ?? { text: `the studio answered ${response.status} ${response.statusText}` });
+  throw new Refusal(reason.error ?? `the studio answered ${response.status} ${response.statusText}`);
 }
 
 export async function ask(path, body, query) {
@@ -61,8 +69,8 @@ export async function runJob(path, body, signal, onProgress = () => {}) {
     pieces.push(rest);
   }
   const blob = new Blob(pieces, { type: "application/octet-stream" });
-  if (!facts || blob.size !== (facts.bytes ?? 0)) throw new Refusal({ text: "the studio's answer was cut short" });
-  return { ...facts, blob };
+  if (!facts || blob.size !== facts.bytes) throw new Refusal("the studio's answer was cut short");
+  return { ...facts, blob, notes: facts.warnings.map((text) => makeNote(text, "warning")) };
 }
 
 // Returns a function that runs the task anew. Calls that come meanwhile count as one, and end a slow run.

@@ -1,12 +1,13 @@
 // What the page shows. The server holds the work; this is its copy, with what is known of the last picture.
-import { controlsByName, keyOf } from "./dom.js";
+import { byId, controlsByName, keyOf } from "./dom.js";
 import { ask } from "./server.js";
 
 const SAME_STEP_MS = 1200;
 
 export const state = {
-  work: { revision: -1, figure: {}, favourites: [], unsaved: [] },
-  facts: { inEffect: {}, essentials: [], pointable: [] },
+  work: { revision: -1, figure: {}, earlier: [], favourites: [], unsaved: [] },
+  facts: { inEffect: {}, essentials: [], pointable: [], boards: [], formats: ["png"] },
+  overlay: null, // The like, of a picture that lies over it.
   drawn: null, // The figure of the last good picture.
   notes: [], // Each error or warning has the option `at` which it stands, or null.
   lastChanged: null,
@@ -30,6 +31,8 @@ export function announce(event = "state") {
 function receive(work) {
   if (work.revision === undefined) return;
   const isNew = state.work.revision < 0 || keyOf(work.figure) !== keyOf(state.work.figure);
+  // What stood beside an option was about its last value.
+  state.notes = state.notes.filter(({ at }) => String(work.figure[at]) === String(state.work.figure[at]));
   state.work = work;
   if (isNew) announce("figure");
   announce();
@@ -44,6 +47,7 @@ export async function refresh() {
 // Edits go one at a time, so that they arrive in order.
 function enqueue(request, path = "work") {
   if (path === "work") unsent = request;
+  byId("toast").querySelector("button")?.remove(); // It would now undo something else.
   state.editsUnderWay++;
   const send = () => {
     if (unsent === request) unsent = null;
@@ -56,7 +60,7 @@ function enqueue(request, path = "work") {
 
 export function edit(action, fields = {}) {
   lastTyping = { name: null, time: 0 };
-  if (!["keep", "drop", "put back"].includes(action)) state.lastChanged = null;
+  if (!["keep", "drop", "rename"].includes(action)) state.lastChanged = null;
   return enqueue({ action, ...fields });
 }
 
@@ -69,9 +73,10 @@ export function saveManifest(formats) {
 export function change(name, value, gradual = false) {
   const time = performance.now();
   const amend = gradual && lastTyping.name === name && time - lastTyping.time < SAME_STEP_MS;
-  lastTyping = { name: gradual ? name : null, time };
+  // An emptied field waits for its new value, however long that takes.
+  lastTyping = { name: gradual ? name : null, time: value === "" ? Infinity : time };
   state.lastChanged = name;
-  if (!amend || !unsent) return enqueue({ action: "change", changes: { [name]: value }, gradual, amend });
+  if (!amend || !unsent) return enqueue({ action: "change", changes: { [name]: value }, amend });
   unsent.changes[name] = value;
   return lastEdit;
 }
@@ -84,19 +89,16 @@ export async function settledFigure() {
 
 addEventListener("pagehide", () => unsent && ask("work", unsent));
 
-// A note stays where it first stood, even if the user goes on to other options.
+// A note stands beside an option that it speaks of, and stays there if the user goes on to others.
 export function setNotes(notes) {
   state.notes = notes.map((note) => {
-    const text = nameControls(note.text);
-    const earlier = state.notes.find((each) => each.text === text);
-    const isOfLast = !note.about.length || note.about.includes(state.lastChanged);
-    return { ...note, text, at: earlier ? earlier.at : isOfLast ? state.lastChanged : note.about[0] };
+    const options = note.text.replaceAll("-", "_").match(/\w+/g);
+    const about = options.filter((name) => controlsByName[name] && name in state.work.figure);
+    const subject = controlsByName[note.text.split(":")[0].replaceAll("-", "_")]?.name;
+    const text = subject ? note.text.slice(subject.length + 2) : note.text;
+    const earlier = state.notes.find((each) => each.text === text)?.at;
+    const likeliest = !about.length || about.includes(state.lastChanged) ? state.lastChanged : about[0];
+    return { ...note, text, at: note.at ?? (subject || earlier || likeliest) };
   });
   announce();
-}
-
-// Messages are worded for the command line.
-export function nameControls(text) {
-  const findLabel = (name) => controlsByName[name.replaceAll("-", "_")]?.label;
-  return text.replace(/(?<![\w'"])--([a-z]+(?:-[a-z]+)*)( FILE)?/g, (flag, name) => findLabel(name) ?? flag);
 }

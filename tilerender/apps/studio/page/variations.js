@@ -1,7 +1,7 @@
 // Figures near the present one. Those that are refused, or that look like another, give way to the next.
 import { byId, make, makeButton, setup, showBlob } from "./dom.js";
-import { ask, Refusal } from "./server.js";
-import { edit, state } from "./state.js";
+import { ask, ifRefused } from "./server.js";
+import { edit, settledFigure, state } from "./state.js";
 import { fetchThumbnail } from "./thumbnails.js";
 
 let round = 0;
@@ -17,10 +17,8 @@ async function fillCard(card, candidates, seen) {
   const aspect = state.facts.width / state.facts.height;
   const side = Math.min(width / aspect, height) * Math.max(aspect, 1);
   while (candidates.length && isWanted()) {
-    const { figure, caption } = candidates.shift();
-    const found = await fetchThumbnail(figure, side, isWanted, true).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-    });
+    const [changes, figure, caption] = candidates.shift();
+    const found = await fetchThumbnail(figure, side, isWanted, true).catch(ifRefused(() => null));
     if (found && isWanted() && !seen.has(found.digest)) {
       seen.add(found.digest);
       showBlob(card.querySelector("img"), found.blob);
@@ -28,7 +26,7 @@ async function fillCard(card, candidates, seen) {
       card.append(make("span", {}, caption.replaceAll("\n", ", ").replace("sizes ", "layout ")));
       card.onclick = () => {
         byId("variations").close();
-        edit("show", { figure });
+        edit("change", { changes });
       };
       return;
     }
@@ -36,19 +34,16 @@ async function fillCard(card, candidates, seen) {
   card.remove();
 }
 
-function clearCards() {
-  for (const image of byId("neighbours").querySelectorAll("img")) URL.revokeObjectURL(image.src);
-  byId("neighbours").replaceChildren();
-}
-
 export async function showVariations() {
   if (!state.drawn) return;
   const cards = Array.from({ length: setup.spread }, makeCard);
-  clearCards();
-  byId("neighbours").append(...cards);
+  for (const image of byId("neighbours").querySelectorAll("img")) URL.revokeObjectURL(image.src);
+  byId("neighbours").replaceChildren(...cards);
   byId("neighbours").classList.toggle("tall", state.facts.height > 1.15 * state.facts.width);
   if (!byId("variations").open) byId("variations").showModal();
-  const candidates = await ask("variations", { figure: state.drawn, round: round++ });
+  const settled = await settledFigure();
+  const figure = state.notes.some(({ kind }) => kind === "error") ? state.drawn : settled;
+  const candidates = await ask("variations", { figure, round: round++ });
   const seen = new Set();
   await Promise.all(cards.map((card) => fillCard(card, candidates, seen)));
 }

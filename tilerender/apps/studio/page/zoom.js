@@ -23,12 +23,13 @@ export function toPixels(length) {
 
 function fittingZoom() {
   const [width, height] = measureRoom();
-  return Math.min(width / state.facts.width, height / state.facts.height);
+  const shown = state.overlay ?? state.facts;
+  return Math.min(width / shown.width, height / shown.height);
 }
 
 export function fitSheet() {
   if (!state.drawn) return;
-  const { width, height, physical } = state.facts;
+  const { width, height, physical } = state.overlay ?? state.facts;
   const scale = Math.min(zoom ?? fittingZoom(), LONGEST_SHEET / Math.max(width, height));
   sheet.style.width = `${Math.round(width * scale)}px`;
   sheet.style.height = `${Math.round(height * scale)}px`;
@@ -57,7 +58,7 @@ export function zoomBy(steps) {
 
 function requestDetail() {
   clearTimeout(detailTimer);
-  if (zoom !== null) detailTimer = setTimeout(drawDetail, 60);
+  if (zoom !== null && !state.overlay) detailTimer = setTimeout(drawDetail, 60);
 }
 
 const drawDetail = latestOnly(async (signal) => {
@@ -68,7 +69,7 @@ const drawDetail = latestOnly(async (signal) => {
   const width = toPixels(Math.min(seen.right, whole.right) - whole.left - x / ratio);
   const height = toPixels(Math.min(seen.bottom, whole.bottom) - whole.top - y / ratio);
   const [figure, drawnZoom] = [state.drawn, zoom];
-  const { blob } = await runJob("part", { figure, pageWidth: whole.width * ratio, x, y, width, height }, signal);
+  const { blob } = await runJob("part", { figure, span: whole.width * ratio, x, y, width, height }, signal);
   if (figure !== state.drawn || drawnZoom !== zoom) return;
   const detail = byId("detail");
   detail.hidden = true;

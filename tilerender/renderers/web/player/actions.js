@@ -4,17 +4,16 @@ import { clamp, holds, nearestIn } from "./cells.js";
 import { calm, Motion } from "./clock.js";
 import { drawBoard, isLaid } from "./drawing.js";
 import { planFlight } from "./flight.js";
-import { byId, byStep, camera, game, state, tiling, written } from "./game.js";
-import { embedded } from "./gestures.js";
+import { byId, byStep, camera, embedded, game, NEAR_HOLE, state, tiling, written } from "./game.js";
 import { drawMarks, isRinged, RING_PIXELS } from "./marks.js";
 import { showWayToHole } from "./pointer.js";
 import { Screen } from "./screen.js";
 import { SvgPen } from "./svg.js";
 import { captionOf, descriptionOf, labelOf, statusOf } from "./words.js";
 
-export const NEAR_HOLE = 24; // Cells across, when the hole is sought.
 const PLAY_MS = 8000; // For all the tiles, when they come one by one.
 const SLOWEST_TILE_MS = 400;
+const PRINT_PIXELS = 1600;
 const STILL_PIXELS = 8; // A hand that moves less than this means to stay.
 
 export const screen = new Screen(byId("board"), game);
@@ -33,10 +32,8 @@ export function point(cell) {
     value: cursor ? labelOf(game, game.pointed, cursor) : "",
   });
   if (cursor) {
-    const [x, above] = [
-      camera.x(cursor[1] + 0.5) - label.offsetWidth / 2,
-      camera.y(cursor[0] - 1) - label.offsetHeight - 14,
-    ];
+    const x = camera.x(cursor[1] + 0.5) - label.offsetWidth / 2;
+    const above = camera.y(cursor[0] - 1) - label.offsetHeight - 14;
     label.style.left = `${clamp(x, 0, camera.width - label.offsetWidth)}px`;
     label.style.top = `${clamp(above >= 0 ? above : camera.y(cursor[0] + 2) + 24, 0, camera.height - label.offsetHeight)}px`;
   }
@@ -187,19 +184,23 @@ export function save() {
 }
 
 export function restore() {
-  const before = state.hole;
   pause();
   flight.stop();
   readAddress(game, written);
-  state.before = String(before) === String(state.hole) ? undefined : before;
   point(undefined);
   showWords();
   screen.redraw();
 }
 
-export function resize() {
-  camera.resize(byId("stage").clientWidth, byId("stage").clientHeight);
+export function resize(width = byId("stage").clientWidth, height = byId("stage").clientHeight) {
+  camera.resize(width, height);
   point(undefined);
   showWords();
   screen.redraw();
+}
+
+/** No frame is drawn between the request to print and the printing. */
+export function prepareToPrint() {
+  resize(PRINT_PIXELS, PRINT_PIXELS);
+  screen.paint();
 }

@@ -1,5 +1,5 @@
-// The state in the address, as #hole=12,9&step=2&aspect=1.5&view=ROW,COL,CELLS. What it lacks, or has
-// wrong, is as the page was written.
+// The state in the address, as #hole=12,9&step=2&from=0,0&aspect=1.5&view=ROW,COL,CELLS.
+// What it lacks, or has wrong, is as the page was written.
 import { clamp, holds } from "./cells.js";
 
 export function readAddress(game, written) {
@@ -9,8 +9,13 @@ export function readAddress(game, written) {
     const values = (given.get(name) ?? "").split(",").map(Number.parseFloat);
     return values.length === count && values.every(Number.isFinite) ? values : undefined;
   };
-  const hole = numbers("hole", 2)?.map(Math.floor);
-  state.hole = game.movable && hole && holds(camera.bounds, hole) ? hole : written.holes[0];
+  const [hole, from] = ["hole", "from"].map((name) => {
+    const cell = numbers(name, 2)?.map(Math.floor);
+    return game.movable && cell && holds(camera.bounds, cell) ? cell : undefined;
+  });
+  const before = from ?? state.hole;
+  state.hole = hole ?? written.holes[0];
+  state.before = String(before) === String(state.hole) ? undefined : before;
   state.shown = clamp(
     Math.floor(numbers(game.byStep ? "step" : "placed", 1)?.[0] ?? written.shown ?? game.last),
     0,
@@ -27,6 +32,7 @@ export function writeAddress(game, written) {
   const parts = game.movable ? [`hole=${state.hole}`] : [];
   if (game.byStep) parts.push(`step=${state.shown}`);
   else if (game.last) parts.push(`placed=${state.shown}`);
+  if (state.before) parts.push(`from=${state.before}`);
   const cropped = written.window.rows < camera.bounds.rows || written.window.cols < camera.bounds.cols;
   const rounded = (...values) => values.map((value) => Number(value.toFixed(2)));
   if (cropped || !camera.fitted)

@@ -50,7 +50,7 @@ export function drawBoard(pen, game, tiles, { turning = 0, specks } = {}) {
   });
 
   for (const shape of look.over) pen.layers([look.shape(shape)], ...origin);
-  if (look.numberSize && !hidden && laid.length < MOST_NUMBERED)
+  if (look.number_size && !hidden && laid.length < MOST_NUMBERED)
     for (const tile of turning ? [] : laid) if (!look.cut[tile.number]) drawNumber(pen, game, tile);
   for (const hole of game.movable ? [state.hole] : game.holes)
     if (holds(area, hole)) drawHole(pen, game, hole, 2 ** hidden);
@@ -116,7 +116,7 @@ function drawSupertiles(pen, { tiling, camera, look, state }, area, hidden) {
   const top = Math.min(tiling.depth, Math.ceil(Math.log2(Math.max(area.rows, area.cols)))) - 1;
   for (const [n, width] of look.supertiles.slice(0, Math.max(0, top - hidden)).entries()) {
     for (const { row, col, notch, scale } of tiling.tiles(area, state, top - n)) {
-      const line = { path: EDGES[notch], colour: look.supertileColour, stroke: (width * 2 ** hidden) / scale };
+      const line = { path: EDGES[notch], colour: look.supertile_colour, stroke: (width * 2 ** hidden) / scale };
       pen.layers([line], camera.x(col), camera.y(row), camera.zoom * scale);
     }
   }
@@ -125,13 +125,14 @@ function drawSupertiles(pen, { tiling, camera, look, state }, area, hidden) {
 function drawNumber(pen, { tiling, camera, look, state }, tile) {
   const number = String(tiling.numberOf(tile));
   // Numbers are of one size, unless the longest would make the short ones tiny.
-  const em = Math.max(look.numberSize, Math.min(0.22, 1.2 / number.length));
+  const em = Math.max(look.number_size, Math.min(0.22, 1.2 / number.length));
   const size = em * Math.min(tile.scale, 2 * look.grain) * camera.zoom;
   if (size < SMALLEST_NUMBER) return;
   const [row, col] = [
     tile.row + (1.5 - (tile.notch >> 1)) * tile.scale,
     tile.col + (1.5 - (tile.notch & 1)) * tile.scale,
   ];
+  if (!holds(camera.bounds, [row, col].map(Math.floor))) return; // Its elbow is cut off.
   const ink = look.light[look.paintOf(tile, state.hole)] ? "#000000" : "#ffffff";
   pen.text(number, camera.x(col), camera.y(row) + 0.35 * size, size, ink);
 }

@@ -9,6 +9,8 @@ import { Look } from "./look.js";
 
 export const byId = (id) => document.getElementById(id);
 export const written = JSON.parse(byId("data").textContent);
+export const NEAR_HOLE = 24; // Cells across, when the hole is sought.
+export const embedded = window.self !== window.top;
 export const dark = matchMedia("(prefers-color-scheme: dark)");
 const looks = written.looks.map((look) => new Look(look, written));
 export const tiling = written.golomb ? new Golomb(written.golomb) : new Listed(written.listed);

@@ -1,12 +1,12 @@
 // Mouse, pen and fingers on the canvas, as pointing, tapping, dragging and pinching.
+import { magnify, pan, point, tap } from "./actions.js";
+import { camera, embedded } from "./game.js";
 
 const TAP_PIXELS = 6;
 const HOLD_MS = 450;
 const WHEEL_UNITS = [1, 30, 600]; // Pixels to each deltaMode.
 
-export const embedded = window.self !== window.top;
-
-export function followGestures(canvas, { point, leave, tap, pan, magnify }) {
+export function followGestures(canvas) {
   const down = new Map();
   let travelled = 0;
   let hold;
@@ -31,12 +31,12 @@ export function followGestures(canvas, { point, leave, tap, pan, magnify }) {
     hold = setTimeout(() => {
       if (travelled >= TAP_PIXELS || !down.has(event.pointerId)) return;
       down.delete(event.pointerId);
-      point(...at(event));
+      point(camera.cellAt(...at(event)));
     }, HOLD_MS);
   };
   canvas.oncontextmenu = (event) => event.pointerType !== "touch";
   canvas.onpointermove = (event) => {
-    if (!down.has(event.pointerId)) return point(...at(event));
+    if (!down.has(event.pointerId)) return point(camera.cellAt(...at(event)));
     const before = grip();
     down.set(event.pointerId, at(event));
     const after = grip();
@@ -50,7 +50,7 @@ export function followGestures(canvas, { point, leave, tap, pan, magnify }) {
   };
   canvas.onpointercancel = (event) => down.delete(event.pointerId);
   canvas.onpointerleave = (event) => {
-    if (event.pointerType !== "touch") leave();
+    if (event.pointerType !== "touch") point(undefined);
   };
   canvas.addEventListener(
     "wheel",

@@ -37,14 +37,8 @@ export class Golomb {
       found.push({ row: top + half - scale, col: left + half - scale, notch, was, level, scale, position });
       for (const q of level > hidden + 1 ? [0, 1, 2, 3] : []) {
         const start = first + !this.centreLast + q * tilesIn(level - 1);
-        visit(
-          top + (q >> 1) * half,
-          left + (q & 1) * half,
-          level - 1,
-          takenIn(taken, level, q),
-          takenIn(earlier, level, q),
-          start,
-        );
+        const [row, col] = [top + (q >> 1) * half, left + (q & 1) * half];
+        visit(row, col, level - 1, takenIn(taken, level, q), takenIn(earlier, level, q), start);
       }
     };
     visit(0, 0, this.depth, hole, before ?? hole, 0);

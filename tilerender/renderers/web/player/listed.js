@@ -3,7 +3,10 @@ import { covers, meets } from "./cells.js";
 
 export class Listed {
   constructor(columns) {
-    this.count = columns.row.length;
+    const numbers = columns.number ?? columns.row.map((_, index) => index + 1);
+    // A repeat's tile is listed on each side of an edge that it crosses, and counts once.
+    const positions = new Map([...new Set(numbers)].map((number, position) => [number, position]));
+    this.count = positions.size;
     this.bare = columns.bare;
     this.all = columns.row.map((row, index) => ({
       row,
@@ -12,8 +15,9 @@ export class Listed {
       level: columns.level?.[index],
       scale: columns.scale?.[index] ?? 1,
       trueScale: (columns.trueScale ?? columns.scale)?.[index],
-      position: index,
-      number: columns.number?.[index] ?? index + 1,
+      index,
+      position: positions.get(numbers[index]),
+      number: numbers[index],
     }));
   }
 

@@ -31,7 +31,7 @@ export class Look {
 
   /** An index into `fills`. */
   paintOf(tile, hole) {
-    const index = this.formula ? byFormula(this.formula, tile, hole) : this.paint[tile.position];
+    const index = this.formula ? byFormula(this.formula, tile, hole) : this.paint[tile.index ?? tile.position];
     const fades = this.picked?.size && !this.picked.has(`${tile.row},${tile.col}`);
     return fades ? index + this.faded : index;
   }

@@ -28,7 +28,7 @@ export class Screen {
 
   /** What is pointed at has changed, or how much is shown. */
   refresh() {
-    this.#frame ||= requestAnimationFrame(() => this.#paint());
+    this.#frame ||= requestAnimationFrame(() => this.paint());
   }
 
   redraw() {
@@ -47,7 +47,7 @@ export class Screen {
     this.redraw();
   }
 
-  #paint() {
+  paint() {
     const { game } = this;
     const turning = ease(Math.max(0, this.#turnEnds - performance.now()) / TURN_MS);
     this.#frame = 0;

@@ -1,5 +1,6 @@
 // What the page says.
 
+const TOO_SMALL = "This step's tiles are too small";
 const grouped = (number) => number.toLocaleString("en");
 const tileCount = (count) => `${grouped(count)} tile${count === 1 ? "" : "s"}`;
 
@@ -18,7 +19,7 @@ export function statusOf({ tiling, camera, state, movable, byStep, last }) {
   const unseen = byStep && tiling.depth - state.shown <= hidden;
   const amount =
     hidden > 9 ? `4${[...String(hidden)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit]).join("")}` : grouped(4 ** hidden);
-  const stepping = unseen ? "This step's tiles are too small" : "Tiles are drawn enlarged";
+  const stepping = unseen ? TOO_SMALL : "Tiles are drawn enlarged";
   const afar = byStep && !finished ? stepping : `Each L here is ${amount} tiles`;
   return [
     `The hole is at row ${grouped(state.hole[0])}, column ${grouped(state.hole[1])}.`,
@@ -27,6 +28,14 @@ export function statusOf({ tiling, camera, state, movable, byStep, last }) {
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** It takes at least as much room as any other. */
+export function longestStatusOf(game) {
+  const far = Array(2).fill(game.camera.bounds.rows - 1);
+  const state = { hole: far, before: [0, 0], shown: game.last };
+  const camera = { area: game.camera.bounds };
+  return statusOf({ ...game, state, camera }).replace(/Each L.*/, `${TOO_SMALL}; zoom in.`);
 }
 
 export function labelOf({ tiling, movable, origin }, tile, [row, col]) {
