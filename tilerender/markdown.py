@@ -166,6 +166,10 @@ class Drawer(Postprocessor):
             save_files({".gitignore": b"*\n"}, host.cache)
         else:
             picture = draw(fence, WEB, "tiling")
+        if "mkdocs_extract_anchors" in self.md.treeprocessors:  # It checks links against these.
+            vars(self.md.treeprocessors["mkdocs_extract_anchors"])["present_anchor_ids"].add(
+                fence.name
+            )
         content = write_picture(fence, picture, partial(_link, host, picture))
         words = f"<figcaption>{caption}</figcaption>" if caption else ""
         style = f"display:block;width:auto;text-align:{name_alignment(fence)}"

@@ -112,7 +112,10 @@ def test_nothing_is_lost_to_a_mistake():
     assert "never closed" in refuse("```tiling\nsize = 4\n")
     assert "named 'fig-a' too" in refuse(STEPS + STEPS.replace("8", "4"))
     update(STEPS)
-    assert "your own text" in refuse(Path("a.md").read_text().replace("</div>", "Mine\n</div>"))
+    made = Path("a.md").read_text()
+    for own in "Mine", "<p>Mine</p>", '<img src="a-photo.jpg">':
+        assert "your own text" in refuse(made.replace("</div>", f"{own}\n</div>"))
+    assert "in its body" in refuse("```{.tiling #fig-a}\nsize = 4\n```")
     assert "a-fig-a" in refuse(STEPS.replace("8", "4"))
 
 
@@ -201,3 +204,14 @@ def test_a_fence_has_a_name_to_link_to():
     assert '<figure class="tiling" id="fig-a"' in markdown.markdown(
         STEPS, extensions=["tilerender"]
     )
+
+
+@pytest.mark.parametrize(
+    ("body", "width", "height"),
+    [('paper = "A2"\nlandscape = true', 4.8, 3.4), ('size = 8\nheight = "1in"', 1, 1)],
+)
+def test_a_figure_fits_the_printed_page(body, width, height):
+    pandoc(f"```tiling\n{body}\n```", "-o", "a.docx")
+    with zipfile.ZipFile("a.docx") as file:
+        extent = re.search(rb'extent cx="(\d+)" cy="(\d+)"', file.read("word/document.xml"))
+    assert [int(x) / 914400 for x in extent.groups()] == pytest.approx([width, height], abs=0.05)

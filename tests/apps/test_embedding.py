@@ -170,8 +170,9 @@ def mkdocs_project(page):
         {
             "mkdocs.yml": "site_name: Site\nplugins: []\n"
             "theme: {name: material, font: false, palette: [{scheme: default}, {scheme: slate}]}\n"
-            "markdown_extensions: [pymdownx.superfences, admonition, tilerender]\n",
-            "docs/index.md": f"# Home\n\n```tiling\n{PAIRED}\n```\n",
+            "markdown_extensions: [pymdownx.superfences, admonition, tilerender]\n"
+            "validation: {anchors: warn}\n",
+            "docs/index.md": f"# Home\n\n```tiling\n{PAIRED}\nname = 'a'\n```\n[It](#a)",
             "docs/part/two.md": page,
             "docs/part/grid.txt": "1 1\n1 0\n",
         }

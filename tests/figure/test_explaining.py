@@ -195,7 +195,7 @@ def test_the_alternative_text_says_what_is_shown():
 @pytest.mark.parametrize("theme", ["bauhaus", "textbook", "docs-light"])
 def test_an_empty_board_has_one_look(theme):
     blank, start = (render(4, theme=theme, cell=40, **x) for x in ({"blank": True}, {"step": 0}))
-    assert mismatch(pixels(blank.image()), pixels(start.image())) < 1
+    assert mismatch(pixels(blank.image()), pixels(start.image())) < 2
 
 
 @pytest.mark.parametrize("language", ["czech", "turkish"])

@@ -51,12 +51,13 @@ clearance title subtitle caption legend font title_font title_size text_size tit
 alt labels coordinates
 quadrants highlight blank placed shade shade_colours cell_labels
 explode step steps step_captions animate frame_ms motion style
-engine editable standalone tex_math format_option print_on tray keys repeat"""
+engine editable standalone tex_math format_option print_on tray keys repeat mark letters between"""
 FLAGS = {
     "check": "files --board --theme --cell --region --json -o --output --size --hole --empty "
     "--table --columns",
     "count": "size --hole --region --invert",
     "gallery": "manifest -o --output -j --jobs --scheduler --contact-sheet --dry-run --prune",
+    "embed": "files -o --output --check",
     "palette": "source --json -o --output",
     "themes": "name --json -o --output",
 }

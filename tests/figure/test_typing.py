@@ -35,7 +35,7 @@ t.sheet([figure.replace(size=16, animate="split")], title_at="top-left").save("a
 figure.tiling[0].split()[0].scale
 t.render(8, titel="A")  # wrong
 t.render(8, labels="yes")  # wrong
-t.render(8, seed="one")  # wrong
+t.render(8, seed=1.5)  # wrong
 t.render(8, shape="blob")  # wrong
 t.render(8, sizes="focsu")  # wrong
 t.render(8, colouring="sprad")  # wrong

@@ -75,7 +75,7 @@ def test_a_slow_zoom_does_not_tremble():
 def test_the_words_hold_still(options):
     figure = zoom(paper="135x240px", title="Fall", theme="cathedral", **options)
     frames, page = np.array(read_frames(figure, "apng", "RGBA")[0]), page_of(figure)
-    (title,) = [item for item in page.items if item.role == "words"]
+    (title,) = [item for item in page.items if hasattr(item, "glyphs")]
     words = frames[:, int(title.y - title.size) : int(title.y), int(title.x) :][:, :, :20]
     assert frames.shape[1:3] == (240, 135) and np.ptp(frames, axis=0).mean() > 20
     assert np.ptp(words[0, ..., 0]) > 100 and not np.ptp(words, axis=0).any()

@@ -13,7 +13,6 @@ from pypdf import PdfReader
 from support import (
     colour_at,
     has_colour,
-    listed,
     mismatch,
     page_of,
     pdf_pixels,
@@ -73,21 +72,15 @@ def test_with_no_size_the_board_fills_the_paper(paper, options):
     "options", [{"theme": "quilt"}, {"theme": "ceramic", "sizes": "scatter"}], ids=str
 )
 @pytest.mark.parametrize("at", [None, "top-right"])
-def test_whole_tiles_make_room_for_the_words(options, at):
+def test_the_words_stand_on_a_plain_plate(options, at):
     figure = render(
         "96x72", paper="720x960px", cell=10, fill_page=True, title_at=at, **WORDS, **options
     )
     page, image = page_of(figure), pixels(figure.image())
-    shown = Counter()
-    for tile, fill in zip(*listed(figure), strict=True):
-        half = tile.scale / 2
-        squares = {
-            (r - (r - tile.row) % tile.scale, c - (c - tile.col) % tile.scale)
-            for r, c in tile.cells
-        }
-        seen = {colour_at(image, 10 * (r + half), 10 * (c + half)) == fill for r, c in squares}
-        shown[frozenset(seen)] += 1
-    assert set(shown) == {frozenset([True]), frozenset([False])}
+    (box,) = next(item.boxes for item in page.items if item.role == "words")
+    assert box.x + box.width > 720 and (box.y < 0 < box.x if at else box.x < 0 < box.y)
+    edge = int(box.y + box.height) - 2 if at else int(box.y) + 2
+    assert not np.ptp(image[edge, max(0, int(box.x) + 2) :], axis=0).any()
     title = texts(page)[0]
     assert colour_at(image, title.y + 3, title.x - 8) == page.background
 

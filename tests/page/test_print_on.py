@@ -106,7 +106,7 @@ def test_the_drawing_is_stored_once(program):
     figure = render(256, sizes="scatter", tiles=6000, paper="A1")
     figure.replace(print_on="A4").save("a.pdf")
     pages = PdfReader("a.pdf").pages
-    forms = {page["/Resources"]["/XObject"].raw_get("/Whole").idnum for page in pages}
+    forms = {page["/Resources"]["/XObject"].raw_get("/P0").idnum for page in pages}
     assert len(pages) == 15 and len(forms) == 1
     assert all(name in pages[0].extract_text() for name in ("1A", "5C", "594 × 841 mm"))
     assert run(program("qpdf"), "--check", "a.pdf").returncode == 0

@@ -75,7 +75,7 @@ def test_only_resolve_and_the_kinds_read_the_flat_options():
         "kinds" if path.parent.name == "kinds" else path.stem
         for path in (ROOT / "tilerender").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Attribute) and node.attr in SPECS
+        if isinstance(node, ast.Attribute) and node.attr in SPECS.keys() - {"keys"}
         if ast.unparse(node.value).lower().endswith("options")
     }
     assert readers == {"resolve", "kinds", "pipeline"}

@@ -50,8 +50,9 @@ def test_what_cannot_be_read_is_explained(data, said):
         read(data)
 
 
-def test_a_row_with_an_unquoted_comma_is_faulty():
-    Path("t.csv").write_text("full name,team\nLee, Zoë,A\nBo,B\n")
+@pytest.mark.parametrize("row", ["Lee, Al,A", "Al,#N/A"])
+def test_a_row_may_be_faulty(row):
+    Path("t.csv").write_text(f"full name,team\n{row}\nBo,B\n")
     assert [bool(row.fault) for row in tables.read_rows(Path("t.csv"), WANTED)] == [True, False]
 
 
@@ -70,6 +71,10 @@ def test_a_workbook_is_read_from_the_sheet_with_the_columns():
     sheet["A4"].number_format, sheet["B4"].number_format = "000", "d mmmm yyyy"
     book.save("t.xlsx")
     assert read(Path("t.xlsx").read_bytes()) == [(4, "007", "9 March 2027"), (6, "0.5", "TRUE")]
+    sheet["A5"] = "Bo"
+    sheet.merge_cells("B4:B5")
+    book.save("t.xlsx")
+    assert read(Path("t.xlsx").read_bytes())[1] == (5, "Bo", "9 March 2027")
     sheet["A6"] = "=A4+1"
     book.save("t.xlsx")
     with pytest.raises(InputError, match="formula in A6 has no result"):
@@ -89,6 +94,10 @@ def test_a_workbook_is_read_from_the_sheet_with_the_columns():
         (3, '"No. "00', "No. 03"),
         (5551234, "000\\-0000", "555-1234"),
         (2.5, "0.##", "2.5"),
+        (5551234567, "[<=9999999]###\\-####;\\(###\\)\\ ###\\-####", "(555) 123-4567"),
+        (612345678, '0#" "##" "##" "##" "##', "06 12 34 56 78"),
+        (0, '_(* #,##0_);_(* \\(#,##0\\);_(* "-"??_)', "-"),
+        (1500000, '0.0,,"M"', "1.5M"),
         (datetime(2027, 3, 9), "mm-dd-yy", "2027-03-09"),
         (datetime(2027, 3, 9, 7, 5), "dd/mm/yyyy hh:mm", "09/03/2027 07:05"),
         (datetime(2027, 3, 9), "[$-F800]dddd\\,\\ mmmm\\ d\\,\\ yy", "Tuesday, March 9, 27"),

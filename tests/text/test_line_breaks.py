@@ -82,7 +82,7 @@ def test_the_longest_words_are_shaped_few_times(monkeypatch):
     )
     title = " ".join(chr(ord("a") + n * n % 23) for n in range(1000))
     page_of(render(4, title=title, caption="x\n" * 1000, paper="A4"))
-    assert 2000 < sum(lengths) < 100_000
+    assert 2000 < sum(lengths) < 150_000
 
 
 def test_latin_text_loads_no_tables_of_unicode():

@@ -33,7 +33,6 @@ class Selection:
     picked: tuple[Cell, ...] = ()  # The elbows of the only tiles that do not fade.
     haloed: tuple[Cell, ...] = ()  # Or else: the tiles fade within `radius` of these.
     radius: float = 0.0
-    cleared: Window | None = None  # The tiles that touch it make room for words.
     absent: Array | None = None  # By position, it is true for tiles that are no part of the board.
 
     @property
@@ -52,9 +51,6 @@ class Selection:
             tiles, paint = tiles[shown], paint[shown]
         if self.absent is not None:
             shown = ~self.absent[arrangement.positions(tiles)]
-            tiles, paint = tiles[shown], paint[shown]
-        if self.cleared:
-            shown = ~tiles.touching(self.cleared)
             tiles, paint = tiles[shown], paint[shown]
         if self.faded:
             elbows = arrangement.wrap(*tiles.square(ELBOW))

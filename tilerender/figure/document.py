@@ -49,7 +49,8 @@ class Document:
         texts = self.output.alt, self.words.title, self.words.subtitle
         alt, *headings = (printable(text).replace("\n", " ") for text in texts)
         heading = ", ".join(filter(None, map(str.strip, headings)))
-        return alt or (f"{heading}: {self._describe()}" if heading else self._describe())
+        text = alt or (f"{heading}: {self._describe()}" if heading else self._describe())
+        return text.replace(r"\$", "$") if self.output.tex_math else text
 
     @property
     def press(self) -> Press | None:

@@ -37,7 +37,7 @@ from .kinds import default_theme, find_any_conflict, find_kind
 from .kinds.base import Kind
 from .options import values
 from .options.table import ONLY_OF_SHEETS, Options
-from .options.values import BareLength, Ceiling
+from .options.values import BareLength, Preferred
 from .request import OutputSettings, Request, Sequence, Style, ViewSettings
 
 _LEGIBLE = 25  # In CIE76.
@@ -262,8 +262,8 @@ def resolve_words(options: Options, page: PageSetup) -> Words:
         logo_size=options.logo_size.pixels(dpi) if options.logo_size else None,
         align=across if across in ("left", "centre", "right") else None,
     )
-    if title_size and isinstance(options.title_size, Ceiling):
-        words = replace(words, title_size=None, largest_title=title_size)
+    if title_size and isinstance(options.title_size, Preferred):
+        words = replace(words, title_size=None, preferred_title=title_size)
     return keep_legible(words, page)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from ..colours.values import Colour
+from ..colours.values import Colour, channels
 from ..draw.board import Board
 from ..draw.items import Rules, Shape
 from ..draw.look import Look
@@ -115,7 +115,8 @@ class _Pen:
             self._draw_arrow(start, end, colour, 1.4)
             return [Box((start[0] + end[0]) / 2, (start[1] + end[1]) / 2, 0, 0)]
         if mark.kind == "outline":
-            self._draw_outline(places[0], mark.colour or self._look.accent)
+            is_grey = all(len(set(channels(each))) == 1 for each in self._look.theme.palette)
+            self._draw_outline(places[0], colour if is_grey else mark.colour or self._look.accent)
         return places[0]
 
     def draw_note(self, mark: Annotation, boxes: list[Box]) -> None:
@@ -127,7 +128,10 @@ class _Pen:
         start, end = self._trace_leader(best)
         if mark.kind == "outline" or best.target in self._holes:  # Its head would be lost on them.
             end = best.target.nearest(start)
-        self._draw_arrow(start, end, mark.colour or self._look.theme.ink)
+        if mark.kind == "arrow":  # A second head would compete with its own.
+            self._stroke(polyline([start, end]), _LINE / 2, mark.colour or self._look.theme.ink)
+        else:
+            self._draw_arrow(start, end, mark.colour or self._look.theme.ink)
         self._write(label, best.label)
 
     def _set_label(self, mark: Annotation) -> Group:

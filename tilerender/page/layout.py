@@ -333,7 +333,11 @@ def _divide_page(
     gap = min(0.06 * shorter, 0.08 * inner.height)
     size = max(0.078 * shorter, min(0.135 * shorter, 0.36 * spare) / words.title_rise)
     usual = max(spare - gap, 0.24 * words.title_rise * inner.height)
-    if words.title and not words.title_size and (words.text_size or words.logo_size):
+    if (
+        words.title
+        and not (words.title_size or words.preferred_title)
+        and (words.text_size or words.logo_size)
+    ):
         # The picture gives way to those sizes. The title must not grow into that room.
         unsized = replace(words, text_size=None, logo_size=None)
         size = max(list_sizes(set_words(look, unsized, inner.width, usual, size)), default=size)

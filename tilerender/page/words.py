@@ -93,7 +93,7 @@ class Words:
     least_text_size: float = 0.0  # What the caption needs to be legible on this page.
     tight: bool = False  # Logos keep close to the text, not to the far end of the room.
     align: str | None = None  # Left, centre or right.
-    largest_title: float = math.inf
+    preferred_title: float | None = None  # Unlike `title_size`, it gives way in silence.
 
     def __bool__(self) -> bool:
         return self.has_text or bool(self.logos)
@@ -134,13 +134,14 @@ class Words:
     @property
     def is_sized(self) -> bool:
         """Whether a size is asked for, so that the picture should give way to the words."""
-        has_text_size = self.text_size and self.held_size
-        return bool(self.title_size or has_text_size or (self.logos and self.logo_size))
+        of_text = self.title_size or self.preferred_title or (self.text_size and self.held_size)
+        return bool(of_text or (self.logos and self.logo_size))
 
     def choose_title_size(self, usual: float) -> float:
         """Returns the size to try first. Large small text needs a larger title."""
         lead = 2.2 if self.text_size else 2.2 * self.title_rise
-        return self.title_size or max(usual * self.title_rise, lead * self.held_size)
+        usual = max(usual * self.title_rise, lead * self.held_size)
+        return self.title_size or self.preferred_title or usual
 
     def scale_type(self, title: float, first: float) -> TypeSizes:
         """Returns the sizes that go with a title which has shrunk to this from its `first` size.
@@ -273,7 +274,7 @@ def set_words(look: PageLook, words: Words, width: float, height: float, size: f
     look = replace(look, typeface=look.typeface.adapt_to(text))
     asked, words = words, _limit_logos(replace(words, title_typeface=typeface), width, height)
     first = words.choose_title_size(size)
-    size = _suit_title_to_width(look, words, width, height, min(first, words.largest_title))
+    size = _suit_title_to_width(look, words, width, height, first)
     smallest_for_few_lines = max(size / 2, TITLE_LEAD * words.held_size)
 
     def fits(size: float) -> bool:

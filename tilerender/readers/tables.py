@@ -15,6 +15,7 @@ from ..base.files import decode, read_bytes
 
 MAX_ROWS = 20_000
 _MOST_ABOVE_HEADING = 30
+_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 
 Cell = str | Path  # Only a program can give a Path, which is trusted to lie anywhere.
 
@@ -42,7 +43,7 @@ def read_rows(source: Path | Iterable[Any], wanted: Collection[str]) -> list[Row
         if data.startswith(b"PK\x03\x04"):
             from .workbooks import read_sheets
 
-            grid = max(read_sheets(data, MAX_ROWS), key=lambda each: _find_heading(each, wanted)[0])
+            grid = max(read_sheets(data), key=lambda each: _find_heading(each, wanted)[0])
         else:
             grid = _split_text(decode(data, "the file"), wanted)
         start = -_find_heading(grid, wanted)[-1]
@@ -108,17 +109,22 @@ def _name_cells(grid: Sequence[Sequence[Cell]], wanted: Collection[str], first: 
         if (count := keys.count(column_key(name))) != 1:
             fault = "is more than one" if count else "is no"
             raise InputError(f"there {fault} column {quote(name)}; the columns are {known}")
-    if not (rows := list(islice(_list_rows(grid, keys, first), MAX_ROWS + 1))):
+    if not (rows := list(islice(_list_rows(grid, keys, wanted, first), MAX_ROWS + 1))):
         raise InputError("there are no rows under the heading")
     if len(rows) > MAX_ROWS:
         raise LimitError(f"the limit is {MAX_ROWS:,} rows; split the table")
     return rows
 
 
-def _list_rows(grid: Sequence[Sequence[Cell]], keys: list[str], first: int) -> Iterator[Row]:
+def _list_rows(
+    grid: Sequence[Sequence[Cell]], keys: list[str], wanted: Collection[str], first: int
+) -> Iterator[Row]:
     for number, row in enumerate(grid[1:], first + 1):
         cells = [cell.strip() if isinstance(cell, str) else cell for cell in row]
-        if any(cells):
-            is_long = any(cells[len(keys) :])
+        named, fault = dict(zip_longest(keys, cells, fillvalue="")), ""
+        if any(cells[len(keys) :]):
             fault = "it has more cells than the heading; put quotes round a cell with a comma in it"
-            yield Row(number, dict(zip_longest(keys, cells, fillvalue="")), fault * is_long)
+        elif errors := _ERRORS.intersection(named[column_key(name)] for name in wanted):
+            fault = f"a cell holds the spreadsheet's error {min(errors)}"
+        if any(cells):
+            yield Row(number, named, fault)

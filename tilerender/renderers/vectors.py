@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,7 @@ from ..colours.values import Colour
 from ..draw.board import Board, Placements
 from ..draw.outlines import Outline, crop_outline
 from ..geometry.paths import Box, Path
-from ..tiling.tiles import Array, Tiles
-from ..tiling.window import Cell
+from ..tiling.tiles import Array
 
 SMALLEST_REUSING_AREA = 128 * 128
 _MOST_EDITABLE = 100_000
@@ -117,36 +116,21 @@ def cells_to_a_unit(board: Board) -> int:
 
 
 def _find_units(board: Board, placed: Placements) -> tuple[list[Block], Placements]:
-    """A repeat's unit is one block. Tiles that some copies lack, under the words, form others."""
+    """A repeat's unit is one block."""
     arrangement, window, unit = board.arrangement, board.window, board.arrangement.whole
     if board.partial or len(placed.row) < _FEWEST_COPIES * arrangement.count:
         return [], placed
 
-    def find_copies(tiles: Tiles) -> tuple[list[Cell], Array]:
-        """Returns the top left of each copy of the unit, and in which of them each tile starts."""
-        # As complex numbers, pairs are sorted far faster than as rows.
-        copies = tiles.row // unit.rows + 1j * (tiles.col // unit.cols)
-        copies, which = np.unique(copies, return_inverse=True)
-        starts = [(int(each.real) * unit.rows, int(each.imag) * unit.cols) for each in copies]
-        return [(row - window.row, col - window.col) for row, col in starts], which
-
-    tiles, cleared = board.tiles()[0], board.selection and board.selection.cleared
-    shown, firsts = np.unique(arrangement.positions(tiles), return_index=True)
+    tiles = board.tiles()[0]
+    _, firsts = np.unique(arrangement.positions(tiles), return_index=True)
     originals = tiles[firsts].wrapped(unit)
     content = placed.where(firsts)._replace(row=originals.row, col=originals.col)
-    uses = find_copies(tiles)[0]
-    if not cleared:
-        return [Block(content, uses)], placed.where(firsts[:0])
-    gone = arrangement.within(cleared)
-    gapped, which = find_copies(gone)
-    lacks = np.zeros((arrangement.count, len(gapped)), bool)
-    lacks[arrangement.positions(gone), which] = True
-    kinds, kind = np.unique(lacks[shown], axis=0, return_inverse=True)
-    blocks = [
-        Block(content.where(kind.ravel() == number), sorted({*uses} - {*compress(gapped, lacking)}))
-        for number, lacking in enumerate(kinds)
+    # As complex numbers, pairs are sorted far faster than as rows.
+    copies = np.unique(tiles.row // unit.rows + 1j * (tiles.col // unit.cols))
+    uses = [
+        (int(x.real) * unit.rows - window.row, int(x.imag) * unit.cols - window.col) for x in copies
     ]
-    return blocks, placed.where(firsts[:0])
+    return [Block(content, uses)], placed.where(firsts[:0])
 
 
 def _keys(board: Board, placed: Placements) -> Array:

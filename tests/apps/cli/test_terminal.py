@@ -8,6 +8,7 @@ import shlex
 import signal
 import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
 from subprocess import Popen
 
@@ -78,7 +79,8 @@ def start_in_a_pty(command, columns, lines, **env):
     unset = dict.fromkeys(("COLUMNS", "LINES"), "")
     env = os.environ | unset | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | env
     words = [sys.executable, "-m", "tilerender", "render", *command.split()]
-    process = Popen(words, stdout=theirs, env=env)
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    process = Popen(words, stdout=theirs, env=env, preexec_fn=heed)
     os.close(theirs)
     return process, ours
 

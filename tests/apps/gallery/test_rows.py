@@ -12,7 +12,7 @@ from PIL import Image
 from pypdf import PdfReader
 from support import ROOT, cli, mismatch, page_of, pdf_pixels
 
-from tilerender import InputError, OutputError, build_gallery, render, render_rows, solve
+from tilerender import InputError, Mark, OutputError, build_gallery, render, render_rows, solve
 from tilerender.draw.items import Text
 from tilerender.figure.options import values
 
@@ -256,3 +256,27 @@ def test_a_site_of_photographs():
     assert "× " not in page.partition("<main>")[2].partition("</main>")[0]
     weights = (Path("site", x).stat().st_size for x in ("thumbs/Cats-Tom.webp", "Cats-Tom.jpg"))
     assert 5 * next(weights) < next(weights)
+
+
+def test_captions_and_records_are_filled_too():
+    options = {"size": 4, "steps": True}
+    filled = {"step_captions": "{name}|Step {step}", "mark": [Mark("note", (1, 1), "for {name}")]}
+    make([{"name": "A|B"}], "{name}.svg", **options, **filled)
+    meant = render(step_captions=["A|B", "Step {step}"], mark="note 1,1: for A|B", **options)
+    assert Path("A_B.svg").read_bytes() == meant.to_bytes("svg")
+
+
+def test_a_run_needs_a_renderer_with_pages(cairosvg):
+    with pytest.raises(InputError, match="only one figure"):
+        make("people.csv", "a.pdf", size=4, title="{name}", engine="cairo")
+
+
+def test_a_row_with_no_subtitle_has_the_same_title():
+    make([{"name": "Ann", "team": "A"}, {"name": "Bo", "team": ""}], "all.pdf", **BADGE)
+    assert list_texts("all.pdf")["Ann"] == pytest.approx(list_texts("all.pdf")["Bo"])
+
+
+def test_a_bad_size_and_a_seed_stay_in_their_row():
+    Path("people.csv").write_text("side,phone\n4,7700900123\neight,1\n")
+    result = build('[[item]]\ndata = "people.csv"\nsize = "{side}"\nseed = "{phone}"\n')
+    assert list(result.failed) == ["people.csv row 3"] and "7700900123" not in str(result.made)

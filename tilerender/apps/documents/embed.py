@@ -29,6 +29,7 @@ _OWN_COLOURS = {"theme", "palette", "background", "ink", "image"}
 
 _START = re.compile(r" *<!-- tiling *\n(.*?)\s*^\s*-->\s*", re.S | re.M)
 _END = re.compile(r"<!-- /tiling (\w+) -->")
+_OURS = re.compile(r"$|<(div align|picture>$|source |img |span>|/picture>$|/div>$)")
 _LINK = re.compile(r' src(?:set)?="([^"]+)"')
 
 
@@ -86,6 +87,11 @@ def embed(source: Path, target: Path, check: bool) -> list[Path]:
     return due + stale
 
 
+def _mark_links(markup: list[str]) -> str:
+    """A stamp starts with this, so that no file is taken for ours unless we named it."""
+    return digest(repr(_LINK.findall("".join(markup))).encode())[:6]
+
+
 def _split_lines(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
@@ -100,14 +106,17 @@ def _find_blocks(lines: list[str]) -> Iterator[_Block]:
                 raise InputError(f"line {first + 1}: the fence is never closed")
             indent = lines[first].partition(token.markup)[0]
             yield _Block(range(first, end), indent, token.content.rstrip(), [], "")
+        elif token.type == "fence" and re.match(r"tiling\s|\{.*\.tiling\b", token.info.strip()):
+            raise InputError(f"line {first + 1}: put the fence's name and options in its body")
         elif token.type == "html_block" and (start := _START.fullmatch(token.content)):
             rest = (line.lstrip("> \t").rstrip() for line in lines[end:])
-            markup = list(takewhile(lambda line: line[:1] in "<" and "<!--" not in line, rest))
+            markup = list(takewhile(_OURS.match, rest))
             last = end + len(markup)
-            if not (ending := _END.search("".join(lines[last : last + 1]))):
+            ending = _END.search("".join(lines[last : last + 1]))
+            if not (ending and ending[1].startswith(_mark_links(markup))):
                 raise InputError(
-                    f"line {first + 1}: the picture no longer ends in its <!-- /tiling --> "
-                    "comment; move your own text out of it, or write it as a fence again"
+                    f"line {first + 1}: the picture was edited, or has lost its <!-- /tiling --> "
+                    "comment; undo that, and put your own text after the comment"
                 )
             indent = lines[first].partition("<!--")[0]
             margin = token.content.partition("<!--")[0]
@@ -127,7 +136,9 @@ def _update(
         fingerprint = fence.recipe.fingerprint({}, with_program=False)
 
         def make_stamp(markup: list[str], own: dict[str, bytes]) -> str:
-            return digest(repr((block.body, fingerprint, markup, *own.values())).encode())[:12]
+            contents = [data.replace(b"\r", b"") for data in own.values()]  # Git may add those.
+            rest = digest(repr((block.body, fingerprint, markup, contents)).encode())
+            return _mark_links(markup) + rest[:8]
 
         markup = earlier.markup if earlier else []
         paths = (target.parent / name for name in (earlier.list_files() if earlier else ()))
@@ -157,13 +168,8 @@ def _draw(fence: Fence, stem: str) -> tuple[list[str], dict[str, bytes]]:
     dark_theme = options.pop("dark_theme", None)
     light = draw(fence._replace(recipe=Recipe(options)), _MEDIUM, stem)
     width = f"{fence.width[0]:g}%" if fence.width and fence.width[1] == "%" else round(light.width)
-    size = (
-        f'height="{fence.height[0]:g}"'
-        if fence.height and fence.height[1] == "px"
-        else f'width="{width}"'
-    )
     alt, files = escape(" ".join(light.alt.split())), light.files
-    markup = [f'<img alt="{alt}" src="{quote(light.name)}" {size}>']
+    markup = [f'<img alt="{alt}" src="{quote(light.name)}" width="{width}">']
     if dark_theme:
         by_night = Recipe(options | {"theme": dark_theme})
         dark = draw(fence._replace(recipe=by_night), _MEDIUM, f"{stem}-dark")

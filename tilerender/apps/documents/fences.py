@@ -39,6 +39,9 @@ class Fence(NamedTuple):
         """Returns it in pixels, in a column of text that is so wide."""
         return self.width and self.width[0] * _PIXELS.get(self.width[1], column / 100)
 
+    def measure_height(self) -> float | None:
+        return self.height and self.height[0] * _PIXELS.get(self.height[1], 0)
+
 
 def read_body(body: str) -> dict[str, Any]:
     """It is TOML, or a grid alone."""

@@ -15,19 +15,18 @@ from .markup import STYLE, name_alignment, write_picture
 from .pictures import PRINT, STILLS, WEB, Picture, draw_once
 
 _FOLDER = Path("tilings")
-_SLIDES = WEB._replace(text=24, column=960, zoom=1.45, is_wide=True)
+_SLIDES = WEB._replace(text=24, column=960, zoom=1.45, is_wide=True, tallest=560)
 _IN_PIXELS = PRINT._replace(suffixes=("png", "jpg"))
 _MEDIA = {
     **dict.fromkeys(("html", "html4", "html5", "chunkedhtml"), WEB),
     **dict.fromkeys(("revealjs", "slidy", "slideous", "dzslides", "s5"), _SLIDES),
     **dict.fromkeys(("latex", "context", "ms", "pdf"), PRINT),
     **dict.fromkeys(("docx", "odt", "rtf"), _IN_PIXELS),
-    "beamer": PRINT._replace(text=10, column=408, zoom=0.66),
+    "beamer": PRINT._replace(text=10, column=408, zoom=0.66, tallest=250),
     "typst": PRINT._replace(suffixes=STILLS),
     "pptx": _IN_PIXELS._replace(text=16, column=860, zoom=1.3),
 }
-_CENTRED = dict.fromkeys(("latex", "beamer"), ("latex", r"\begin{center}", r"\end{center}"))
-_CENTRED["typst"] = "typst", "#align(center)[", "]"
+_ENVIRONMENTS = {"left": "flushleft", "center": "center", "right": "flushright"}
 _AS_IN_QUARTO = {"fig-cap": "caption", "fig-alt": "alt", "fig-align": "align"}
 _ELSEWHERE = WEB._replace(suffixes=(*STILLS, "gif"))
 
@@ -80,13 +79,15 @@ def _make_figure(fence: Fence, picture: Picture, output: str) -> Node:
     if caption:
         words = [None, [_node("Plain", caption)]]
         return _node("Figure", [[fence.name, [], attributes], words, content])
-    if side == "center" and output in _CENTRED:
-        language, start, end = _CENTRED[output]
-        content = [
-            _node("RawBlock", [language, start]),
-            *content,
-            _node("RawBlock", [language, end]),
-        ]
+    if output in ("latex", "beamer"):
+        start, end = (
+            _node("RawBlock", ["latex", f"\\{x}{{{_ENVIRONMENTS[side]}}}"])
+            for x in ("begin", "end")
+        )
+        content = [start, *content, end]
+    elif output == "typst":
+        start = _node("RawBlock", ["typst", f"#block(width: 100%, align({side})["])
+        content = [start, *content, _node("RawBlock", ["typst", "])"])]
     return _node("Div", [[fence.name, [], attributes], content])
 
 

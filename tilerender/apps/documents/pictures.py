@@ -38,6 +38,7 @@ class Medium(NamedTuple):
     column: float
     zoom: float = 1  # How much larger a figure is than on a web page.
     is_wide: bool = True  # It never narrows, so steps may stand in a row.
+    tallest: float = 680
 
     def choose_suffix(self, fence: Fence) -> str:
         return fence.format if fence.format in self.suffixes else self.suffixes[0]
@@ -45,7 +46,7 @@ class Medium(NamedTuple):
 
 STILLS = "svg", "png", "jpg"
 WEB = Medium((*STILLS, "gif", "html", *VIDEO_FORMATS), 14, 680, is_wide=False)
-PRINT = Medium(("pdf", "png", "jpg"), 12, 520, zoom=0.75)
+PRINT = Medium(("pdf", "png", "jpg"), 12, 460, zoom=0.75)
 
 
 class Picture(NamedTuple):
@@ -74,12 +75,9 @@ def draw(fence: Fence, medium: Medium, stem: str) -> Picture:
                 document = Recipe(drawn).document()
             if is_stand_in and suffix != fence.format:  # It can neither zoom nor move.
                 document = without_tiny_labels(crop_if_huge(document, _STAND_IN_CELLS))
-            width = (
-                values.length(size["width"]).pixels(96)
-                if size
-                else fence.measure_width(medium.column)
-            )
-            picture = _write(document, name, width, fence.scale)
+            picture, page = _write(document, name)
+            width = values.length(size["width"]).pixels(96) if size else fence.scale * picture.width
+            picture = picture._replace(width=_fit(width, page, fence, medium))
     for message in warnings:  # Text of a size that we chose may fall short of it.
         if "text_size" in options or not _SHRINKING.search(message):
             warn(message)
@@ -95,7 +93,7 @@ def _choose_size(fence: Fence, document: Document, medium: Medium) -> dict[str, 
     rows, cols = panel.view.window.shape
     most = _WITH_TEXT if options.keys() & (_WORDS | _NUMBERS) else _WITHOUT_TEXT
     width = min((cols + 0.6) * _CELL, most * min((cols / rows) ** 0.6, _ROW / most))
-    if options.keys() & _WORDS:
+    if options.keys() & _WORDS and rows < 2 * cols:
         width = max(
             width, _WITH_TEXT if panel.marks or panel.sequence.on_pages else _ROOM_FOR_WORDS
         )
@@ -105,20 +103,29 @@ def _choose_size(fence: Fence, document: Document, medium: Medium) -> dict[str, 
         width = max(width, min(1.06 * cols * cell, medium.column))
     if "width" in options:  # From a recipe.
         width = values.positive_length(options["width"]).pixels(96)
-    width = fence.measure_width(medium.column) or width * fence.scale
+    by_height = (fence.measure_height() or 0) * (4 if is_row else cols / rows)
+    width = fence.measure_width(medium.column) or by_height or width * fence.scale
     size: dict[str, Any] = {
         "width": f"{0.75 * width:.2f}pt",
         "text_size": f"{0.75 * medium.text}pt",
     }
-    size["title_size"] = values.Ceiling(0.75 * 1.55 * medium.text, "pt")
+    size["title_size"] = values.Preferred(0.75 * 1.55 * medium.text, "pt")
     if panel.sequence.on_pages and not isinstance(document, Sheet):
         size["columns"] = min(4, max(1, int(width / (9 * medium.text) + 0.15)))
         size["columns"] -= size["columns"] == 3  # Four steps are the most usual.
     return size
 
 
-def _write(document: Document, name: str, width: float | None, scale: float) -> Picture:
-    """With no `width`, it has its own size at that `scale`."""
+def _fit(width: float, page: Page, fence: Fence, medium: Medium) -> float:
+    """Returns the width that the fence asks for, or else this one. Print cannot scroll."""
+    aspect = page.width / page.height
+    asked = fence.measure_width(medium.column) or (fence.measure_height() or 0) * aspect
+    return asked or (
+        min(width, medium.column, medium.tallest * aspect) if medium.is_wide else width
+    )
+
+
+def _write(document: Document, name: str) -> tuple[Picture, Page]:
     stem, _, suffix = name.rpartition(".")
     # Steps stand side by side in a PDF too, since a document shows only its first page.
     renderer, scene = prepare(document, suffix, "sheet" if suffix == "pdf" else None)
@@ -130,8 +137,8 @@ def _write(document: Document, name: str, width: float | None, scale: float) -> 
     if suffix == "svg" and (lines := _write_words(page)):
         files[name] = files[name].rpartition(b"</svg>")[0] + f"{lines}</svg>\n".encode()
         words = f'viewBox="0 0 {page.width:g} {page.height:g}">{lines}'
-    width = width or scale * page.width * (96 / scene.dpi if scene.physical else 1)
-    return Picture(files, document.description, width, words)
+    width = page.width * (96 / scene.dpi if scene.physical else 1)
+    return Picture(files, document.description, width, words), page
 
 
 def _write_words(page: Page) -> str:
@@ -150,7 +157,14 @@ def _write_words(page: Page) -> str:
 
 def draw_once(fence: Fence, medium: Medium, cache: Path, digests: dict[object, str]) -> Picture:
     """Leaves its files in the cache. `digests` is as for `Recipe.fingerprint`."""
-    key = fence.recipe.fingerprint(digests), fence.format, fence.width, fence.scale, medium
+    key = (
+        fence.recipe.fingerprint(digests),
+        fence.format,
+        fence.width,
+        fence.height,
+        fence.scale,
+        medium,
+    )
     record = cache / f"tiling-{digest(repr(key).encode())[:16]}.json"
     picture = None
     with suppress(OSError, ValueError):

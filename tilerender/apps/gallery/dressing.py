@@ -19,7 +19,7 @@ from ..recipes import Recipe
 from .rows import has_fields
 
 PREVIEW = "thumbs/index.jpg"
-_PREVIEW_SIZE, _PREVIEW_GAP = (1200, 630), 6
+_PREVIEW_SIZE, _PREVIEW_GAP = (1200, 630), 16
 _LOGO_PIXELS = 400
 _COLOURS = {"theme", "palette", "background", "ink"}
 
@@ -59,18 +59,20 @@ def convert(picture: bytes, format: str) -> bytes:
 
 
 def draw_link_preview(thumbnails: Sequence[Path]) -> bytes:
-    """Returns the first few, edge to edge, in the size that sites show beside a link."""
-    rows = 2 if len(thumbnails) >= 8 else 1
-    columns = min(len(thumbnails), 2 + rows)
+    """Returns the first few side by side, in the size that sites show beside a link."""
+    rows = 2 if len(thumbnails) >= 6 else 1
+    columns = min(len(thumbnails), 3)
     width, height = _PREVIEW_SIZE[0] // columns, _PREVIEW_SIZE[1] // rows
     preview = Image.new("RGB", _PREVIEW_SIZE, "white")
     for number, path in enumerate(thumbnails[: rows * columns]):
         with Image.open(path) as picture:
-            part = ImageOps.fit(
+            part = ImageOps.contain(
                 picture.convert("RGBA"), (width - _PREVIEW_GAP, height - _PREVIEW_GAP)
             )
-        corner = number % columns * width, number // columns * height
-        preview.paste(part, (corner[0] + _PREVIEW_GAP // 2, corner[1] + _PREVIEW_GAP // 2), part)
+        left, top = number % columns * width, number // columns * height
+        preview.paste(
+            part, (left + (width - part.width) // 2, top + (height - part.height) // 2), part
+        )
     return _encode(preview, "jpeg")
 
 

@@ -51,6 +51,7 @@ def write_headings(items: Sequence[Item], options: Sequence[dict[str, Any]]) -> 
         parts = [item.given_name or _name_subject(written)]
         parts += (_describe_option(key, written[key]) for key in keys)
         title = "" if item.run else str(written.get("title", "")).strip()
+        title = title.replace(r"\$", "$") if "tex_math" in written else title
         headings.append(printable(title or ", ".join(parts)))
     return headings
 

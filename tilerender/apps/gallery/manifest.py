@@ -322,9 +322,12 @@ class _Plan:
             filled = entry.fill_options(layers)
             told = [k for k in filled if k in self._varying or has_fields(written.get(k))]
             section = entry.fill_text(str(self._table.get("section", "")))
-            item = self._make_item(name or file_stem(template, filled, told), filled, section)
+            # A cell that is only a seed shows in no picture, so it is kept out of the name too.
+            shown = filled | ({"seed": f"row {filled['seed']}"} if "seed" in told else {})
+            item = self._make_item(name or file_stem(template, shown, told), filled, section)
             item = replace(item, label=label, section=section or self._find_folder(filled))
             parse_options({k: v for k, v in filled.items() if k != "figures"})
+            values.size(filled.get("size", 1))
             return replace(item, given_name=name, varying=()) if name else item
         except InputError as error:
             return BadRow(name or label, label, str(error))

@@ -7,12 +7,14 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from ...base.errors import InputError, locate_errors, quote
 from ...base.vocabulary import FORMULA
 from ...figure.options import values
+from ...figure.options.marks import Mark
 from ...figure.options.table import SPECS
 from ...readers.tables import Cell, Row, column_key, read_rows
 from ..recipes import as_list, take_in_recipes
@@ -64,9 +66,8 @@ class Source(NamedTuple):
         """The table has `data`, or else a pattern. Its other values are searched for columns."""
         data, maths = table.get("data"), table.get("tex_math", False)
         maths = has_fields(maths) or values.flag(as_list(maths)[0])
-        fields = [
-            name for key in table.keys() - {"data"} for name in _list_fields(key, table[key], maths)
-        ]
+        fields = [*_list_fields("", table | {"data": None}, maths)]
+        fields = fields or [*_list_fields("", table | {"data": None}, maths=False)]
         wanted = sorted(
             {x for x in fields if not has_pattern or column_key(x) not in _OF_A_PATTERN}
         )
@@ -140,8 +141,10 @@ class Entry(NamedTuple):
 
     def _fill(self, key: str, value: Any) -> Any:
         """Returns None for what is left out."""
-        if key in ("step_captions", "between") and isinstance(value, str) and has_fields(value):
-            value = value.split("|")
+        if key in ("step_captions", "between") and isinstance(value, str) and "{" in value:
+            return [self._substitute(key, each)[0] for each in value.split("|")]
+        if isinstance(value, Mark):
+            return replace(value, text=self._fill(key, value.text) or "")
         if isinstance(value, Mapping) and value:
             filled = {name: self._fill(name, each) for name, each in value.items()}
             return {name: each for name, each in filled.items() if each is not None} or None
@@ -217,6 +220,8 @@ def _list_fields(key: str, value: Any, maths: bool) -> Iterator[str]:
     if isinstance(value, Mapping):
         for name, each in value.items():
             yield from _list_fields(name, each, maths)
+    elif isinstance(value, Mark):
+        yield from _list_fields(key, value.text, maths)
     elif isinstance(value, str):
         plain = FORMULA.sub("", value) if maths and key in _TYPESET else value
         names = filter(None, _FIELD.findall(plain))

@@ -28,7 +28,7 @@ from ...figure.options.keywords import FigureOptions, File
 from ...figure.options.table import canonical, parse_options
 from ...figure.saving import format_for, prepare, to_bytes
 from ...figure.scenes import impose
-from ...renderers.registry import find_renderer
+from ...renderers.registry import Renderer, find_renderer
 from ..recipes import Recipe, find_pictures, is_pattern
 from . import workers
 from .rows import Source, Table, has_fields, require_distinct, split_off_recipes
@@ -63,7 +63,7 @@ def render_rows(
     processes = None if jobs is None else values.at_least(1)(jobs)
     given = {canonical(key): v for key, v in {**options, "data": data}.items() if v is not None}
     for whole in (each for each in outputs if not has_fields(each)):
-        require_pages(formats[whole], whole)
+        _require_pages(find_renderer(formats[whole]))
         find_destination(Path(whole))
     problems, files = Problems(), {}
     with collect_inputs() as inputs:
@@ -93,12 +93,11 @@ def render_rows(
     return written + [Path(name) for names in files.values() for name in names]
 
 
-def require_pages(format: str, name: str) -> None:
-    traits = find_renderer(format).traits
-    if traits.steps != "pages" or not traits.draws:
+def _require_pages(renderer: Renderer) -> None:
+    if renderer.traits.steps != "pages" or not renderer.traits.draws:
         raise InputError(
-            f"{name} can hold only one figure; put a column in its name, as in '{{id}}.{format}', "
-            "or write a PDF"
+            f"this {renderer.name} can hold only one figure; put a column in its name, as in "
+            f"'{{id}}.{renderer.name}', or write a PDF with no --engine"
         )
 
 
@@ -201,7 +200,9 @@ def _lay_out(format: str, part: Recipe) -> Outcome:
     def lay_out_row(recipe: Recipe) -> Outcome:
         document = recipe.document([format])
         unsplit = replace(document, output=document.output._replace(print_on=None))
-        scenes.append(prepare(unsplit, format)[1])
+        renderer, scene = prepare(unsplit, format)
+        _require_pages(renderer)
+        scenes.append(scene)
         return Outcome()
 
     outcomes = []
@@ -255,7 +256,6 @@ def _share_title_size(recipes: list[Recipe], format: str) -> dict[str, Any]:
     for number in {n for each in lengths for n in nlargest(3, usual, key=each.__getitem__)}:
         with collect_warnings(), suppress(TilerenderError):  # Its worker will tell.
             page = prepare(recipes[number].document([format]), format)[1].pages[0]
-            sizes.append(
-                max(x.size for x in page.items if isinstance(x, Text) and x.role == "words")
-            )
-    return {"title_size": values.Ceiling(min(sizes), "px")} if sizes else {}
+            lines = (x.size for x in page.items if isinstance(x, Text) and x.role == "words")
+            sizes += nlargest(1, lines)
+    return {"title_size": values.Preferred(min(sizes), "px")} if sizes else {}

@@ -54,8 +54,8 @@ class BareLength(Length):
     """It was typed without a unit, and so is in pixels."""
 
 
-class Ceiling(Length):
-    """A title is no larger than this, and shrinks without a warning."""
+class Preferred(Length):
+    """We chose it for a title, so the title may shrink from it without a warning."""
 
 
 class Shares:
@@ -318,7 +318,7 @@ def layout(value: Any) -> Any:
 
 
 def length(value: Any) -> Length:
-    if isinstance(value, Ceiling):
+    if isinstance(value, Preferred):
         return value
     match = re.fullmatch(_LENGTH, str(value).strip().lower())
     if not match or float(match[1]) > 1e7:

@@ -10,7 +10,12 @@ let shown = cards;
 
 export const shownCards = () => shown;
 
-const plain = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/(?<=\d) *(?:[x×*]|by) *(?=\d)/g, "x");
+const plain = (text) =>
+  text
+    .toLowerCase()
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/(?<=\d) *(?:[x×*]|by) *(?=\d)/g, "x");
 const detailsOf = (card) => written.figures[card.dataset.name];
 const HOLE = /\bholes?[ :=]*\(? *(\d+) *, *(\d+) *\)?/g;
 

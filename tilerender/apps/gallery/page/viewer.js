@@ -91,7 +91,9 @@ export function showFigure(card) {
   else showPicture();
   byId("heading").textContent = card.querySelector("b").textContent;
   byId("facts").textContent = card.querySelector("small").textContent;
-  const files = open.formats.map((format) => link(format.toUpperCase(), urlOf(`${name}.${format}`), `${name}.${format}`));
+  const files = open.formats.map((format) =>
+    link(format.toUpperCase(), urlOf(`${name}.${format}`), `${name}.${format}`),
+  );
   const page = { className: "button", textContent: "Open the page", href: urlOf(`${name}.html`) };
   if (open.formats.includes("html")) files.push(make("a", page));
   byId("downloads").replaceChildren(...files);
