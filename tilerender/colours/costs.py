@@ -48,7 +48,7 @@ def colour_by_cost(
                 if choice == colours[tile]:
                     break
                 two = choice, colours[tile]
-                chain = chain_from(graph, colours, [tile], two, (), _LONGEST_CHAIN)
+                chain = chain_from(graph, colours, tile, two, (), _LONGEST_CHAIN)
                 if sum(cost(n, sum(two) - colours[n]) - cost(n, colours[n]) for n in chain) < 0:
                     swap_colours(colours, chain, two)
                     break

@@ -3,8 +3,8 @@
 It is planar, so four colours always suffice. That of a repeat is not, and may need more.
 """
 
-from collections.abc import Container, Sequence
-from itertools import count, pairwise, permutations
+from collections.abc import Container, Iterable, Sequence
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -15,68 +15,59 @@ Graph = Sequence[Sequence[int]]
 _MAX_UNDONE = 60_000
 
 _UNCOLOURED = 4
-_CHAIN_LIMITS = (32, 512, 8192)  # Short Kempe chains first: they keep the work near linear.
-_REPAIR_RADII = (2, 3, 4, 6, 9)
+_FARTHEST_REPAIR = 9
 
 
-class ExactSearch:
-    """Colours the vertices in `domains`, each from its own bit set; others are ignored."""
+def _search(graph: Graph, domains: dict[int, int]) -> dict[int, int] | None:
+    """Colours the vertices in `domains`, each from its own bit set, and ignores the others.
 
-    def __init__(self, graph: Graph, domains: dict[int, int]) -> None:
-        self.exhausted = False  # True once it is proved that no colouring exists.
-        self.conflict = 0  # The last vertex that was left without a colour.
-        self._graph = graph
-        self._domains = dict(domains)
-        self._trail: list[tuple[int, int]] = []  # (vertex, its domain before), for undoing.
+    It returns None if there is no such colouring, or if it has tried for too long.
+    """
+    trail: list[tuple[int, int]] = []  # (vertex, its domain before), for undoing.
 
-    def run(self) -> dict[int, int] | None:
-        domains, trail = self._domains, self._trail
-        vertices = list(domains)
-        settled = [vertex for vertex in vertices if domains[vertex].bit_count() <= 1]
-        consistent = all(self._assign(vertex, domains[vertex]) for vertex in settled)
-        choices: list[tuple[int, int, int, int, int]] = []
-        near = far = undone = 0
-        while True:
-            if consistent:
-                # Go on next to what is already coloured, so that conflicts show early.
-                while near < len(trail) and domains[trail[near][0]].bit_count() == 1:
-                    near += 1
-                while far < len(vertices) and domains[vertices[far]].bit_count() == 1:
-                    far += 1
-                if far == len(vertices):
-                    return {vertex: bits.bit_length() - 1 for vertex, bits in domains.items()}
-                vertex = trail[near][0] if near < len(trail) else vertices[far]
-                untried, mark = domains[vertex], len(trail)
-            elif choices and undone < _MAX_UNDONE:
-                vertex, untried, mark, near, far = choices.pop()
-                undone += len(trail) - mark
-                domains.update(reversed(trail[mark:]))
-                del trail[mark:]
-            else:
-                self.exhausted = not choices
-                return None
-            colour = untried & -untried
-            if untried != colour:
-                choices.append((vertex, untried ^ colour, mark, near, far))
-            consistent = self._assign(vertex, colour)
-
-    def _assign(self, vertex: int, colour: int) -> bool:
+    def assign(vertex: int, colour: int) -> bool:
         """Gives a vertex its colour, and every vertex that is then left with one."""
-        domains, trail = self._domains, self._trail
         trail.append((vertex, domains[vertex]))
         domains[vertex] = colour
         forced = [vertex]
         for member in forced:
             if not (taken := domains[member]):
-                self.conflict = member
                 return False
-            for other in self._graph[member]:
+            for other in graph[member]:
                 if (before := domains.get(other, 0)) & taken:
                     trail.append((other, before))
                     domains[other] = left = before ^ taken
                     if left.bit_count() <= 1:
                         forced.append(other)
         return True
+
+    vertices = list(domains)
+    settled = [vertex for vertex in vertices if domains[vertex].bit_count() <= 1]
+    consistent = all(assign(vertex, domains[vertex]) for vertex in settled)
+    choices: list[tuple[int, int, int, int, int]] = []
+    near = far = undone = 0
+    while True:
+        if consistent:
+            # Go on next to what is already coloured, so that conflicts show early.
+            while near < len(trail) and domains[trail[near][0]].bit_count() == 1:
+                near += 1
+            while far < len(vertices) and domains[vertices[far]].bit_count() == 1:
+                far += 1
+            if far == len(vertices):
+                return {vertex: bits.bit_length() - 1 for vertex, bits in domains.items()}
+            vertex = trail[near][0] if near < len(trail) else vertices[far]
+            untried, mark = domains[vertex], len(trail)
+        elif choices and undone < _MAX_UNDONE:
+            vertex, untried, mark, near, far = choices.pop()
+            undone += len(trail) - mark
+            domains.update(reversed(trail[mark:]))
+            del trail[mark:]
+        else:
+            return None
+        colour = untried & -untried
+        if untried != colour:
+            choices.append((vertex, untried ^ colour, mark, near, far))
+        consistent = assign(vertex, colour)
 
 
 def graph_of(pairs: Array, vertices: int) -> Graph:
@@ -87,29 +78,15 @@ def graph_of(pairs: Array, vertices: int) -> Graph:
     return [flat[start:end] for start, end in pairwise([0, *ends])]
 
 
-def two_colour(graph: Graph) -> list[int] | None:
-    colours = ExactSearch(graph, dict.fromkeys(range(len(graph)), 0b11)).run()
-    return None if colours is None else list(colours.values())
-
-
-def three_colour(graph: Graph) -> list[int] | str:
-    """Returns a colouring with three colours, or else the verdict "impossible" or "not found"."""
-    search = ExactSearch(graph, dict.fromkeys(range(len(graph)), 0b111))
-    if (colours := search.run()) is not None:
-        return list(colours.values())
-    if search.exhausted:
-        return "impossible"
-    # The search may have stuck on a small obstacle, which it can settle when that stands alone.
-    for radius in _REPAIR_RADII[:3]:
-        local = ExactSearch(graph, dict.fromkeys(_ball(graph, search.conflict, radius), 0b111))
-        if local.run() is None and local.exhausted:
-            return "impossible"
-    return "not found"
+def colour_fewest(graph: Graph) -> list[int]:
+    """It tries three colours first. That search takes the lowest, so it uses two if they do."""
+    found = _search(graph, dict.fromkeys(range(len(graph)), 0b111))
+    return colour_sparingly(graph) if found is None else list(found.values())
 
 
 def colour_sparingly(graph: Graph) -> list[int]:
-    """Colours greedily in smallest-last order, with four colours. Where stuck, it tries Kempe
-    chains, then a search. The vertices on which those fail get further colours."""
+    """Colours greedily in smallest-last order, with four colours. Where stuck, it searches nearby.
+    The vertices on which that fails get further colours."""
     colours = [_UNCOLOURED] * len(graph)
     lowest_free = [(~used & (used + 1)).bit_length() - 1 for used in range(16)] * 2
     for vertex in _smallest_last(graph):
@@ -117,9 +94,15 @@ def colour_sparingly(graph: Graph) -> list[int]:
         for other in graph[vertex]:
             used |= 1 << colours[other]
         colours[vertex] = lowest_free[used]
-        if colours[vertex] == _UNCOLOURED and not _free_a_colour(graph, colours, vertex):
+        if colours[vertex] == _UNCOLOURED:
             _repair(graph, colours, vertex)
-    for vertex in [each for each, colour in enumerate(colours) if colour == _UNCOLOURED]:
+    stuck = [vertex for vertex, colour in enumerate(colours) if colour == _UNCOLOURED]
+    return take_lowest(graph, colours, stuck)
+
+
+def take_lowest(graph: Graph, colours: list[int], vertices: Iterable[int]) -> list[int]:
+    """Gives each of these in turn the lowest colour that its neighbours leave free."""
+    for vertex in vertices:
         taken = {colours[other] for other in graph[vertex]}
         colours[vertex] = next(colour for colour in count() if colour not in taken)
     return colours
@@ -145,19 +128,6 @@ def _smallest_last(graph: Graph) -> list[int]:
     return removed[::-1]
 
 
-def _free_a_colour(graph: Graph, colours: list[int], vertex: int) -> bool:
-    """Frees a colour for `vertex` by swapping two colours along connected chains."""
-    for limit in _CHAIN_LIMITS:
-        for freed, other in permutations(range(4), 2):
-            starts = [near for near in graph[vertex] if colours[near] == freed]
-            blockers = {near for near in graph[vertex] if colours[near] == other}
-            if chain := chain_from(graph, colours, starts, (freed, other), blockers, limit):
-                swap_colours(colours, chain, (freed, other))
-                colours[vertex] = freed
-                return True
-    return False
-
-
 def swap_colours(colours: list[int], chain: list[int], two: tuple[int, int]) -> None:
     for member in chain:
         colours[member] = sum(two) - colours[member]
@@ -166,13 +136,13 @@ def swap_colours(colours: list[int], chain: list[int], two: tuple[int, int]) -> 
 def chain_from(
     graph: Graph,
     colours: list[int],
-    starts: list[int],
+    start: int,
     two: tuple[int, int],
     blockers: Container[int],
     limit: int,
 ) -> list[int]:
-    """Returns all that two colours connect to `starts`, or nothing if that holds a blocker."""
-    chain, seen = list(starts), set(starts)
+    """Returns all that two colours connect to `start`, or nothing if that holds a blocker."""
+    chain, seen = [start], {start}
     for member in chain:
         if member in blockers or len(chain) > limit:
             return []
@@ -185,23 +155,14 @@ def chain_from(
 
 def _repair(graph: Graph, colours: list[int], vertex: int) -> None:
     """Recolours ever larger surroundings of `vertex`, leaving the rest as it is. It may fail."""
-    for radius in _REPAIR_RADII:
-        region = {
-            near: 0b1111
-            for near in _ball(graph, vertex, radius)
-            if near == vertex or colours[near] != _UNCOLOURED
-        }
+    ball = {vertex: None}
+    for _ in range(_FARTHEST_REPAIR):
+        ball |= dict.fromkeys(other for member in ball for other in graph[member])
+        region = {near: 0b1111 for near in ball if near == vertex or colours[near] != _UNCOLOURED}
         for member in region:
             for outside in (near for near in graph[member] if near not in region):
                 region[member] &= ~(1 << colours[outside])
-        if (found := ExactSearch(graph, region).run()) is not None:
+        if (found := _search(graph, region)) is not None:
             for member, colour in found.items():
                 colours[member] = colour
             return
-
-
-def _ball(graph: Graph, centre: int, radius: int) -> Sequence[int]:
-    found = {centre: None}
-    for _ in range(radius):
-        found |= dict.fromkeys(other for member in found for other in graph[member])
-    return list(found)

@@ -13,7 +13,7 @@ from ..tiling.adjacency import distinct_pairs
 from ..tiling.arrangement import Arrangement
 from ..tiling.tiles import Array, Tiles
 from ..tiling.window import Window
-from . import graph
+from .graph import colour_fewest, graph_of
 
 # A module's function, a `partial` of one or a `Table`, so that a scene can be pickled.
 Rule = Callable[[Tiles], Array]
@@ -69,6 +69,11 @@ class Colouring:
     rgb: Array | None = None  # A row for each index, if the scheme itself chose the colours.
     formula: Formula | None = None  # It means nothing without the recursion.
 
+    @property
+    def colours_needed(self) -> int:
+        """A palette that has fewer must be made up with shades."""
+        return self.hues if self.sampling == "first" and self.rgb is None else 1
+
     @cached_property
     def _by_position(self) -> Table:
         return Table(self.arrangement, self.in_order())
@@ -105,42 +110,20 @@ def every_pair(count: int) -> Array:
     return np.column_stack(np.triu_indices(count, 1))
 
 
-def classes_of(arrangement: Arrangement, available: int | None = None) -> tuple[Rule, int]:
-    """Returns the rule that gives a tile its class, and the number of classes.
+@reusable
+def classes_of(arrangement: Arrangement) -> tuple[Rule, int]:
+    """Returns the rule that gives neighbours different classes, and the number of those.
 
-    Each takes one of the `available` colours. By default they are shades, of which there are four.
+    Only a repeat can need more than four.
     """
     if recursion := arrangement.recursion:
-        rule: Rule = golomb_classes
-        needed = 3 if recursion.depth > 1 else 1
-    else:  # Colours beyond four change nothing.
-        rule, needed = _find_classes(arrangement, 4 if available is None else min(available, 4))
-    if available is None:
-        require_few_shades(needed)
-    else:
-        require_colours(needed, available, "this tiling")
-    return rule, needed
+        return golomb_classes, 3 if recursion.depth > 1 else 1
+    return _tabulate_classes(arrangement, arrangement.pairs())
 
 
-@reusable
-def _find_classes(arrangement: Arrangement, available: int) -> tuple[Rule, int]:
-    """It is reused because a region and its surround both build on the same classes."""
-    adjacency = graph.graph_of(arrangement.pairs(), arrangement.count)
-    colours = graph.three_colour(adjacency)
-    if isinstance(colours, str):
-        if available < 4:
-            verdict = {
-                "impossible": "colouring this tiling with three colours is impossible",
-                "not found": "a colouring with three colours was not found in a bounded search",
-            }[colours]
-            raise InputError(
-                f"{verdict}, and the palette has {available}; give it four colours, "
-                "or blend them with --colouring glow"
-            )
-        colours = graph.colour_sparingly(adjacency)
-    elif max(colours, default=0) >= available == 2:
-        colours = graph.two_colour(adjacency) or colours
-    return Table(arrangement, np.array(colours, np.uint8)), max(colours, default=0) + 1
+def _tabulate_classes(arrangement: Arrangement, pairs: Array) -> tuple[Rule, int]:
+    classes = colour_fewest(graph_of(pairs, arrangement.count))
+    return Table(arrangement, np.array(classes, np.uint8)), max(classes, default=0) + 1
 
 
 def golomb_classes(tiles: Tiles) -> Array:
@@ -157,11 +140,7 @@ def classes_by_notch(arrangement: Arrangement) -> tuple[Rule, int]:
     if arrangement.recursion:
         return _diagonal_classes, 2
     pairs = arrangement.pairs()
-    alike = pairs[np.equal(*arrangement.all().notch[pairs].T)]
-    adjacency = graph.graph_of(alike, arrangement.count)
-    classes = graph.two_colour(adjacency) or graph.colour_sparingly(adjacency)
-    require_few_shades(max(classes, default=0) + 1)
-    return Table(arrangement, np.array(classes, np.uint8)), max(classes, default=0) + 1
+    return _tabulate_classes(arrangement, pairs[np.equal(*arrangement.all().notch[pairs].T)])
 
 
 def _diagonal_classes(tiles: Tiles) -> Array:
@@ -174,18 +153,10 @@ def _diagonal_classes(tiles: Tiles) -> Array:
     return classes
 
 
-def require_few_shades(needed: int) -> None:
-    """Only a repeat can need more than four."""
-    if needed > 4:
-        raise InputError(
-            f"this tiling needs {needed} different colours, and a hue has only four shades; "
-            f"use --colouring minimal or spread, with a palette of {needed}"
-        )
-
-
 def require_colours(needed: int, available: int, who: str) -> None:
     if available < needed:
         raise InputError(
-            f"{who} needs {needed} different colours, but the palette has {available} "
-            f"(repeats count once); add {needed - available} more"
+            f"on this tiling, {who} needs {needed} different colours, but the palette has "
+            f"{available} (repeats count once); add {needed - available} more, or leave that "
+            "option out to get shades of them"
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 
@@ -18,8 +19,8 @@ from .lab import as_colours, as_rgb, distance, to_lab
 from .rule import (
     CLEAR,
     LEAST,
-    choose_apart,
     keep_apart,
+    make_up_with_shades,
     measure_gaps,
     separate_within,
     shades_of,
@@ -33,10 +34,9 @@ _ADVICE_ON_SHADES = (
     "colours as they are with the colouring 'spread'"
 )
 _FAITHFUL = 12  # In CIE76: how far a shade of the user's colours may move for clarity alone.
-_MOST_LISTED = 25_000  # Among more tiles, most colours of a large palette meet.
+_SHARED_ROWS = 1024  # With more different colours than this, each tile has a row to itself.
 
 _FINEST = 512  # Tiles smaller than this part of the side divide unseen, so they get no frames.
-_CHOICES = 12
 _SLIGHT = 0.06  # A step in which less than this share of the picture divides is hardly seen.
 
 
@@ -54,25 +54,43 @@ class Paint:
     given: Mapping[int, Colour] = field(default_factory=dict)
 
     @classmethod
-    def from_palette(cls, colouring: Colouring, palette: tuple[Colour, ...], own: bool) -> Paint:
+    def from_palette(
+        cls, colouring: Colouring, palette: tuple[Colour, ...], own: bool, clear: float
+    ) -> Paint:
         """The palette's colours are never changed. Shades and gradients are moved apart: as far
-        as it takes for a built-in theme, but less for the user's `own`, who is warned."""
+        as it takes for a built-in theme, but less for the user's `own`, who is warned of
+        neighbours that are less than `clear` apart."""
         if colouring.rgb is not None:
             return cls(colouring, colouring.rgb, colouring.touching()).recognise(palette)
         hues, shades = colouring.hues, colouring.shades
-        base = as_rgb(sampled := _sample_palette(palette, hues, colouring.sampling))
-        blended = colouring.sampling == "gradient"
+        sampled = _sample_palette(palette, hues, colouring.sampling)
+        blended, base = colouring.sampling == "gradient", make_up_with_shades(as_rgb(sampled), hues)
+        rgb = shades_of(base, shades)
         if shades == 1 and not blended:
-            if own:
-                warn_of_close_colours(base, every_pair(min(len(base), 32)))
-            return cls(colouring, base, every_pair(len(base))).recognise(palette)
-        rgb, pairs = shades_of(base, shades), colouring.touching()
-        derived = (rgb != base.repeat(shades, axis=0)).any(axis=1) | blended
-        rgb = keep_apart(rgb, pairs, CLEAR, derived, _FAITHFUL if own else np.inf)
-        rgb = keep_apart(rgb, pairs, LEAST if own else CLEAR)
-        warn_of_close_colours(rgb, pairs, _ADVICE_ON_SHADES)
+            pairs = every_pair(hues)
+            rgb = keep_apart(rgb, pairs, LEAST, np.arange(hues) >= len(palette))
+            warn_of_close_colours(rgb, every_pair(min(hues, 32)), clear * own)
+        else:
+            pairs = colouring.touching()
+            derived = (rgb != base.repeat(shades, axis=0)).any(axis=1) | blended
+            rgb = keep_apart(rgb, pairs, CLEAR, derived, _FAITHFUL if own else np.inf)
+            rgb = keep_apart(rgb, pairs, LEAST if own else CLEAR)
+            warn_of_close_colours(rgb, pairs, clear, _ADVICE_ON_SHADES)
         named = {} if blended else _name_shades(sampled, shades, as_colours(rgb))
         return cls(colouring, rgb, pairs, given=named).recognise(palette)
+
+    @classmethod
+    def of_tiles(
+        cls, arrangement: Arrangement, rgb: Array, pairs: Array, positions: Array | None = None
+    ) -> Paint:
+        """Takes the colour of each tile, or of those at the `positions`, and which touch."""
+        packed = rgb.astype(np.int32) @ (1 << 16, 1 << 8, 1)
+        _, firsts, rows = np.unique(packed, return_index=True, return_inverse=True)
+        if len(firsts) > _SHARED_ROWS:
+            firsts = rows = np.arange(len(rgb))
+        rule = Table(arrangement, rows, positions)
+        colouring = Colouring(arrangement, rule, len(firsts), repeats=False)
+        return cls(colouring, rgb[firsts], distinct_pairs(rows[pairs]))
 
     @property
     def fills(self) -> tuple[Colour, ...]:
@@ -104,29 +122,17 @@ class Paint:
 
     def limit_colours(self, most: int) -> Paint:
         """Returns a paint of at most this many different colours, for a format with a palette."""
-        if len(np.unique(self.rgb, axis=0)) <= most:
+        distinct, pairs = np.unique(self.rgb, axis=0), self.pairs
+        if len(distinct) <= most:
             return self
-        pairs, shown = self.pairs, self.rgb
-        # Any colour of a large palette may meet any other, but a small board has few such pairs.
-        if len(pairs) > len(self.rgb) * most / 4:
-            if self.colouring.arrangement.count > _MOST_LISTED:
-                return self._share_by_class(most)
-            pairs = self._list_pairs()
-            shown = self.rgb[
-                np.union1d(pairs, [row for row, *_ in self.colouring.legend]).astype(int)
-            ]
-        distinct = np.unique(shown, axis=0)
+        if len(pairs) > len(self.rgb) * most / 4:  # As in a large palette, any may meet any other.
+            return self._share_by_class(most)
         kept = distinct[_farthest_apart(distinct, most)]
         least = float(measure_gaps(self.rgb, pairs).min(initial=LEAST))
         rgb = separate_within(kept, self.rgb, kept[_find_nearest(self.rgb, kept)], pairs, least)
         if measure_gaps(rgb, pairs).min(initial=1) == 0:
             return self._share_by_class(most)
-        return replace(self, rgb=rgb, pairs=pairs)
-
-    def _list_pairs(self) -> Array:
-        """Returns the rows that do touch on the board."""
-        pairs = distinct_pairs(self.colouring.in_order()[self.colouring.arrangement.pairs()])
-        return np.concatenate([pairs + self.faded * np.array(ends) for ends in np.ndindex(2, 2)])
+        return replace(self, rgb=rgb)
 
     def _share_by_class(self, most: int) -> Paint:
         """Neighbours are of different classes, so each class gets some colours of its own."""
@@ -157,8 +163,9 @@ def _sample_palette(
 
 
 def _name_shades(hues: Sequence[Colour], shades: int, rows: Sequence[Colour]) -> dict[int, Colour]:
-    names = (facts_of(hue).name or facts_of(hue).code for hue in hues for _ in range(shades))
-    return {n: annotate(rows[n], name=f"Shade of {name}") for n, name in enumerate(names) if name}
+    names = cycle(facts_of(hue).name or facts_of(hue).code for hue in hues for _ in range(shades))
+    named = enumerate(zip(rows, names, strict=False))
+    return {n: annotate(row, name=f"Shade of {name}") for n, (row, name) in named if name}
 
 
 def _farthest_apart(rgb: Array, count: int) -> Array:
@@ -196,21 +203,14 @@ def drop_slight_stages(stages: list[Listed], final: Arrangement, window: Window)
     kept, later = [], final.within(window)
     for stage in stages[:0:-1]:
         tiles = stage.within(window)
-        top, left, side = tiles[find(tiles, among=later) < 0].squares()
-        down, across = (
-            np.diff(np.clip([at - start, at - start + side], 0, length), axis=0) / length
-            for at, start, length in (
-                (top, window.row, window.rows),
-                (left, window.col, window.cols),
-            )
-        )
-        if (down * across).sum() >= _SLIGHT * final.area / final.whole.area:
+        areas = tiles.scales**2.0
+        if areas[find(tiles, among=later) < 0].sum() >= _SLIGHT * areas.sum():
             kept.append(stage)
             later = tiles
     return stages[:1] + kept[::-1]
 
 
-def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:
+def paint_stage(final: Paint, stage: Listed, spare: Sequence[Colour] = ()) -> Paint:
     """A finished tile has its last colour, so nothing flickers. One that has yet to divide has
     that of its centre, or if a neighbour has it, a near one of the others, or else a shade."""
     tiles, rows = final.colouring.within(stage.whole)
@@ -218,14 +218,6 @@ def paint_stage(final: Paint, stage: Listed, spare: Array) -> Paint:
     assert centres is not None
     rgb, pairs = final.rgb[rows[centres]], stage.pairs()
     grown = stage.given.scales > tiles.scales[centres]
-    choices = np.vstack([final.rgb[: final.faded or None][:256], spare])
-
-    def others(some: Array) -> Array:
-        near = distance(to_lab(rgb[some])[:, None], to_lab(choices)).argsort(axis=1)
-        return choices[near[:, :_CHOICES]]
-
-    rgb = keep_apart(choose_apart(others, rgb, pairs, CLEAR, grown), pairs, CLEAR, grown)
-    table, rows = np.unique(rgb, axis=0, return_inverse=True)
-    rule = Table(stage, rows.ravel())
-    colouring = Colouring(stage, rule, len(table), repeats=False)
-    return Paint(colouring, table, colouring.touching()).recognise(final.given.values())
+    choices = np.vstack([final.rgb[: final.faded or None][:256], as_rgb(spare)])
+    rgb = keep_apart(separate_within(choices, rgb, rgb, pairs, CLEAR, grown), pairs, CLEAR, grown)
+    return Paint.of_tiles(stage, rgb, pairs).recognise(final.given.values())

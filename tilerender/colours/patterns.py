@@ -5,13 +5,14 @@ from functools import partial
 import numpy as np
 
 from ..tiling.adjacency import neighbour_table
-from ..tiling.arrangement import Arrangement
+from ..tiling.arrangement import Arrangement, Listed
 from ..tiling.facts import FocalPoint
+from ..tiling.pieces import number_parts
 from ..tiling.repeat import Repeat
 from ..tiling.splitting import nest_round, split_by_urgency
 from ..tiling.tiles import ELBOW, Array, Tiles, by_place, scramble, uniform
 from ..tiling.window import Window
-from .graph import Graph, chain_from, graph_of, swap_colours
+from .graph import chain_from, graph_of, swap_colours
 from .indices import Rule, Table
 
 _STEERED = 200  # The largest tiles, for which a whole chain of others may change colour.
@@ -24,6 +25,7 @@ _SWEEPS = 12
 _SUPERTILE_REACH = 1.9  # A supertile splits if the hole is within this many times its scale.
 _SMALLEST_SPLIT = 8  # Smaller supertiles would hold too few tiles to show as blocks.
 _MOST = 2000
+_DOT = 0.12  # A part that has less than this share of the largest one's area is no letter.
 _LARGE, _LARGEST = 1 / 12, 1 / 5  # As scales, in the board's longer sides.
 
 # The rows, columns and notches of a repeat of 6 x 6 that no joint runs through.
@@ -35,27 +37,40 @@ _ZONES = (
 _ZONE_SIDE, _ZONE_SCALE, _ZONE_COUNT = 24, 4, 42
 
 
-def share_by_area(
-    tiles: Tiles, pairs: Array, classes: Array, count: int, seed: int, unit: Window | None = None
-) -> Array:
+def share_by_area(board: Arrangement, tiles: Tiles, classes: Array, count: int, seed: int) -> Array:
     """Turns proper `classes` into a proper colouring in which `count` colours cover alike.
 
-    In the `unit` of a repeat each is also spread about, since a patch would recur in every copy.
+    In a repeat each is also spread about, since a patch would recur in every copy.
     """
-    graph, areas = graph_of(pairs, len(tiles)), tiles.scales.astype(float) ** 2
-    tries = range(min(_MOST_TRIES, 1 + _TILES_TRIED // max(1, len(tiles))))
-    orders = (np.lexsort((uniform(tiles, seed * _MOST_TRIES + n), -tiles.scales)) for n in tries)
-    found = (
-        _colour_in_turn(
-            graph,
-            order,
-            classes.tolist(),
-            areas.tolist(),
-            count,
-            _measure_nearness(tiles[order[:_STEERED]], unit) if unit else np.empty((0, 0)),
-        )
-        for order in orders
-    )
+    graph, areas = graph_of(board.pairs(), len(tiles)), tiles.scales.astype(float) ** 2
+
+    def colour_in_turn(attempt: int) -> Array:
+        """Each tile takes the least used colour that it can. For the first few of a repeat, a
+        tile that is near counts for more."""
+        order = np.lexsort((uniform(tiles, seed * _MOST_TRIES + attempt), -tiles.scales))
+        nearness = _measure_nearness(tiles[order[: _STEERED * board.repeats]], board.whole)
+        colours, covered = classes.tolist(), [0.0] * count
+        settled: set[int] = set()
+        nearby = np.zeros((count, len(nearness)))
+        for turn, tile in enumerate(order.tolist()):
+            taken = {colours[other] for other in graph[tile]}
+            used = (nearby[:, turn] + covered).tolist() if turn < len(nearness) else covered
+            for colour in sorted(range(count), key=used.__getitem__):
+                if colour not in taken:
+                    colours[tile] = colour
+                    break
+                if turn < _STEERED:
+                    two = colours[tile], colour
+                    if chain := chain_from(graph, colours, tile, two, settled, _LONGEST_CHAIN):
+                        swap_colours(colours, chain, two)
+                        break
+            settled.add(tile)
+            covered[colours[tile]] += float(areas[tile])
+            if turn < len(nearness):
+                nearby[colours[tile]] += nearness[turn]
+        return np.array(colours, np.int16)
+
+    found = map(colour_in_turn, range(min(_MOST_TRIES, 1 + _TILES_TRIED // max(1, len(tiles)))))
     return min(found, key=lambda colours: np.ptp(np.bincount(colours, areas, count)))
 
 
@@ -70,39 +85,12 @@ def _measure_nearness(tiles: Tiles, unit: Window) -> Array:
     return np.asarray(_PULL * tiles.scales[:, None] ** 2.0 / (fading * fading))
 
 
-def _colour_in_turn(
-    graph: Graph, order: Array, colours: list[int], areas: list[float], count: int, nearness: Array
-) -> Array:
-    """Each tile takes the least used colour that it can. For the first few, a tile that is near
-    counts for more."""
-    covered = [0.0] * count
-    settled: set[int] = set()
-    nearby = np.zeros((count, len(nearness)))
-    for turn, tile in enumerate(order.tolist()):
-        taken = {colours[other] for other in graph[tile]}
-        used = (nearby[:, turn] + covered).tolist() if turn < len(nearness) else covered
-        for colour in sorted(range(count), key=used.__getitem__):
-            if colour not in taken:
-                colours[tile] = colour
-                break
-            if len(settled) < _STEERED:
-                two = colours[tile], colour
-                if chain := chain_from(graph, colours, [tile], two, settled, _LONGEST_CHAIN):
-                    swap_colours(colours, chain, two)
-                    break
-        settled.add(tile)
-        covered[colours[tile]] += areas[tile]
-        if turn < len(nearness):
-            nearby[colours[tile]] += nearness[turn]
-    return np.array(colours, np.int16)
-
-
 def reach(roomy: bool) -> int:
     """Returns how many cells away one tile can influence another: two for each class and sweep."""
     return 2 * 4 * (1 if roomy else _SWEEPS) + 2
 
 
-def draw_colours(tiles: Tiles, classes: Rule, count: int, seed: int, roomy: bool) -> Array:
+def draw_colours(classes: Rule, count: int, seed: int, roomy: bool, tiles: Tiles) -> Array:
     """Draws each tile's colour among those that its neighbours leave free.
 
     Tiles of one class never touch, so a class is drawn at once. In a `roomy` palette a colour
@@ -129,27 +117,21 @@ def draw_colours(tiles: Tiles, classes: Rule, count: int, seed: int, roomy: bool
     return colours[:-1]
 
 
-def balance(tiles: Tiles, colours: Array, neighbours: Array, count: int) -> Array:
-    """Evens out the use of colours, which chance alone does not do on a small board."""
-    result: list[int] = [*colours.tolist(), -1]
-    uses = np.bincount(colours, minlength=count).tolist()
-    # Visited by place, so that the placement order changes no colour.
-    visits = np.lexsort((tiles.col, tiles.row, ~tiles.level))
-    tour = list(zip(visits.tolist(), neighbours[visits].tolist(), strict=True))
-    moved = True
-    while moved:  # Each move lowers the sum of the squares of the uses.
-        moved = False
-        for tile, around in tour:
-            free = set(range(count)) - {result[other] for other in around}
-            rarest = min(sorted(free), key=uses.__getitem__)
-            if uses[rarest] + 1 < uses[result[tile]]:
-                uses[result[tile]] -= 1
-                uses[rarest] += 1
-                result[tile], moved = rarest, True
-    return np.array(result[:-1], np.int16)
+def find_zones(arrangement: Arrangement, seen: Window | None, seed: int) -> Arrangement:
+    """Returns the large Ls by which tiles are coloured. A repeat in one size has none, so some
+    are stretched over it."""
+    if not arrangement.repeats:
+        return Listed(arrangement.whole, (), _find_supertiles(arrangement, seen))
+    if arrangement.mixed:
+        return Repeat(arrangement.whole, (), arrangement.coarsest())
+    row, col, notch = np.array(_ZONES)
+    coarse = Tiles.of(row * _ZONE_SCALE, col * _ZONE_SCALE, notch, _ZONE_SCALE)
+    tiles = split_by_urgency(coarse, lambda some: uniform(some, seed), _ZONE_COUNT)
+    unit = Window(0, 0, _ZONE_SIDE, _ZONE_SIDE)
+    return Repeat(unit, (), tiles.wrapped(unit))
 
 
-def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
+def _find_supertiles(arrangement: Arrangement, seen: Window | None) -> Tiles:
     """Smaller toward the hole. They are the tiling's own Ls, if most of it merges into large
     ones; otherwise those of Golomb's tiling are laid over it."""
     whole, focus = arrangement.whole, FocalPoint(*arrangement.focus)
@@ -168,24 +150,30 @@ def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
     return found[found.touching(seen)]
 
 
-def colour_by_zone(supertiles: Tiles, values: Array) -> Rule:
-    """Returns the rule that gives a tile the value of the supertile at its elbow.
+def colour_by_zone(arrangement: Arrangement, zones: Arrangement, values: Array) -> Rule:
+    """Returns the rule that gives a tile the value of the zone at its elbow.
 
-    The grid has lines only where a supertile has an edge, so its size ignores the board's.
+    The grid has lines only where a zone has an edge, so its size ignores the board's.
     """
-    top, left, side = supertiles.squares()
+    copies = zones.within(zones.whole)
+    top, left, side = copies.squares()
+    values = np.tile(values[zones.positions(copies)], 3)
     (rows, down), (cols, across) = (
         np.unique([start, start + side], return_inverse=True) for start in (top, left)
     )
     grid = np.zeros((len(rows) + 1, len(cols) + 1), np.uint8)
     spans = np.vstack([down.reshape(2, -1), across.reshape(2, -1)]).T + 1
-    for (first, last, start, end), value in zip(spans, np.tile(values, 3), strict=True):
+    for (first, last, start, end), value in zip(spans, values, strict=True):
         grid[first:last, start:end] = value
-    return partial(_look_up_zone, rows, cols, grid)
+    return partial(_look_up_zone, arrangement, zones.whole, rows, cols, grid)
 
 
-def _look_up_zone(rows: Array, cols: Array, grid: Array, tiles: Tiles) -> Array:
-    row, col = tiles.square(ELBOW)
+def _look_up_zone(
+    board: Arrangement, zoned: Window, rows: Array, cols: Array, grid: Array, tiles: Tiles
+) -> Array:
+    row, col = board.wrap(*tiles.square(ELBOW))
+    if zoned != board.whole:
+        row, col = row * zoned.rows // board.whole.rows, col * zoned.cols // board.whole.cols
     return grid[_band(rows, row), _band(cols, col)]
 
 
@@ -194,6 +182,30 @@ def _band(lines: Array, at: Array) -> Array:
     if not len(at) or (last := int(at.max())) - (first := int(at.min())) > len(at):
         return lines.searchsorted(at, side="right")
     return lines.searchsorted(np.arange(first, last + 1), side="right").take(at - first)
+
+
+def number_letters(arrangement: Arrangement) -> Array | None:
+    """Returns each tile's letter, from 0 in reading order, or None unless there are several.
+
+    Any separate part of a region is a letter, but a dot or an accent goes with the nearest.
+    """
+    if not (region := arrangement.region):
+        return None
+    import shapely
+
+    ink = region.mask if region.subject is None else region.subject
+    ink = region.contour.shares > 0.5 if region.contour else ink
+    parts = number_parts(ink, ink[:, :-1] & ink[:, 1:], ink[:-1] & ink[1:])
+    row, col = arrangement.all().square(ELBOW)
+    areas, part = np.bincount(parts[ink], minlength=1), parts[row, col]
+    on_letter = np.flatnonzero(areas[part] > _DOT * areas.max())
+    _, first, letter = np.unique(part[on_letter], return_index=True, return_inverse=True)
+    if len(first) < 2:
+        return None
+    line = np.diff(ink.any(axis=1), prepend=False).cumsum()[row]
+    rank = np.lexsort((col[on_letter[first]], line[on_letter[first]])).argsort()
+    spots = shapely.points(col, row)
+    return np.asarray(rank[letter[shapely.STRtree(spots[on_letter]).nearest(spots)]])
 
 
 def colour_in_waves(arrangement: Arrangement, steps: int, seed: int) -> Rule:
@@ -211,26 +223,3 @@ def colour_in_waves(arrangement: Arrangement, steps: int, seed: int) -> Rule:
     shares = np.empty(len(tiles))
     shares[order] = (areas[order].cumsum() - areas[order] / 2) / areas.sum()
     return Table(arrangement, (shares * steps).astype(np.int16))
-
-
-def lay_zones(arrangement: Arrangement, seed: int) -> Arrangement:
-    """Returns large Ls that repeat: the tiling's own, or else some to be stretched over it."""
-    if arrangement.mixed:
-        return Repeat(arrangement.whole, (), arrangement.coarsest())
-    row, col, notch = np.array(_ZONES)
-    coarse = Tiles.of(row * _ZONE_SCALE, col * _ZONE_SCALE, notch, _ZONE_SCALE)
-    tiles = split_by_urgency(coarse, lambda some: uniform(some, seed), _ZONE_COUNT)
-    unit = Window(0, 0, _ZONE_SIDE, _ZONE_SIDE)
-    return Repeat(unit, (), tiles.wrapped(unit))
-
-
-def colour_as_zones(arrangement: Arrangement, zones: Arrangement, values: Array) -> Rule:
-    """Returns the rule that gives a tile the value of the zone at its elbow."""
-    copies, unit = zones.within(zones.whole), arrangement.whole
-    row, col = arrangement.all().square(ELBOW)
-    row, col = row % unit.rows, col % unit.cols
-    if zones.whole != unit:
-        row, col = row * zones.whole.rows // unit.rows, col * zones.whole.cols // unit.cols
-    look_up = colour_by_zone(copies, values[zones.positions(copies)])
-    # A tile whose notch is opposite the top left has its elbow there.
-    return Table(arrangement, look_up(Tiles.of(row, col, np.full(len(row), 3))))

@@ -16,23 +16,18 @@ NEAR_STEP = 6  # In lightness.
 _DARKEST, _LIGHTEST = 10, 95
 _GREYISH = 14  # Below this chroma a colour has no hue to turn.
 
-# Each shade's steps in CIE76: in lightness, in chroma, and round the hue circle.
-_Steps = list[tuple[float, float, float]]
-_STEPS: dict[int, _Steps] = {
-    2: [(0, 0, 0), (-17, 0, 0)],
-    3: [(0, 0, 0), (-16, 0, 0), (16, 0, 0)],
-    4: [(0, 0, 0), (-16, 0, 0), (16, 0, 0), (-6, 0, -16)],
+# For each number of shades, their steps in CIE76: in lightness, and round the hue circle.
+_STEPS = {
+    2: [(0, 0), (-17, 0)],
+    3: [(0, 0), (-16, 0), (16, 0)],
+    4: [(0, 0), (-16, 0), (16, 0), (-6, -16)],
 }
-_GREY: _Steps = [(0, 0, 0), (-16, 0, 0), (16, 0, 0), (-32, 0, 0)]
-# A light yellow turns to mud if it is much darkened, so its shades differ more in chroma.
-_CREAM: _Steps = [(0, 0, 0), (-4, 18, 0), (-10, 34, 0), (2, -17, 0)]
-_YELLOW: _Steps = [(0, 0, 0), (-9, 6, -4), (6, -20, 0), (9, -38, 0)]
+_GREY = [(0, 0), (-16, 0), (16, 0), (-32, 0)]
 # The shades of a warm colour, in steps from thinner coats to thicker.
 _GLAZES = {2: (0, 1), 3: (0, 1, -1), 4: (0, 1, -1, -2)}
 _GLAZE_STEP = 17  # In CIE76.
 _COATS = np.geomspace(1 / 20, 20, 241)
 _PALEST_CHROMA = 24
-_QUIET = 0, 5.5, -5.5, 11
 _OFF_WHITE = [(0, 0, 0), (-4, -2, 15), (-11, -1, -11), (-19, 0, 2)]  # In Lab: warm, cool and grey.
 
 CLEAR = 15.0  # In CIE76: told apart at a glance. The built-in themes keep this.
@@ -50,28 +45,32 @@ _FIRST_TRIES = 32
 
 
 def shades_of(rgb: Array, number: int) -> Array:
-    """Returns up to four shades of each colour in turn. The first is the nearest to it."""
+    """Returns so many shades of each colour in turn. The first is the nearest to it. Past four
+    they start again, and must be moved apart."""
     if number == 1:
         return rgb
-    shades = fit_to_rgb(np.array([_shades(lab, number) for lab in to_lab(rgb)]))
+    shades = fit_to_rgb(np.array([_shades(lab, min(number, 4)) for lab in to_lab(rgb)]))
     for row in np.flatnonzero(is_warm(rgb)):
-        shades[row] = _glaze(rgb[row], number)
-    return shades.reshape(-1, 3)
+        shades[row] = _glaze(rgb[row], min(number, 4))
+    return shades[:, np.arange(number) % 4].reshape(-1, 3)
 
 
-def quiet_shades(rgb: Array) -> Array:
-    """Returns four shades of each colour, which differ so little that they suit a background."""
-    lab = to_lab(rgb).repeat(len(_QUIET), axis=0)
-    lab[:, 0] = lab[:, 0].clip(-min(_QUIET) + 2, 98 - max(_QUIET)) + np.tile(_QUIET, len(rgb))
-    return fit_to_rgb(lab)
+def make_up_with_shades(palette: Array, count: int) -> Array:
+    """Adds a shade of each colour in turn, until there are so many that are told apart."""
+    rgb = palette
+    for turn in range(count - len(palette)):
+        shades = shades_of(rgb[turn % len(palette) :: len(palette)], 3)
+        room = distance(to_lab(shades)[:, None], to_lab(rgb)).min(axis=1)
+        rgb = np.vstack([rgb, shades[np.minimum(room, CLEAR).argmax()]])
+    return rgb
 
 
 def near_shades(rgb: Array, numbers: Array) -> Array:
-    """Returns shade 0 to 3 of each colour. Shade 0 is the colour, and the others stay near it."""
+    """Returns a shade of each colour. Shade 0 is the colour, and the others stay near it."""
     lab = to_lab(rgb)
     # Near white all are darker, and near black all are lighter.
     steps = np.array([(0, 1, 2, 3), (0, -1, 1, -2), (0, -1, -2, -3)])
-    lab[:, 0] += NEAR_STEP * steps[np.digitize(lab[:, 0], (25, 88)), numbers]
+    lab[:, 0] += NEAR_STEP * steps[np.digitize(lab[:, 0], (25, 88)), numbers % 4]
     return np.where(numbers[:, None] == 0, rgb, clip_to_rgb(lab))
 
 
@@ -109,19 +108,15 @@ def _shades(lab: Array, number: int) -> Array:
     lightness, chroma, hue = lab[0], math.hypot(*lab[1:]), math.degrees(math.atan2(lab[2], lab[1]))
     if lightness > 88 and 1 < chroma < _GREYISH:
         return np.asarray(lab + _OFF_WHITE[:number])
-    if lightness > 80 and 70 < hue < 125 and chroma >= _GREYISH:
-        rise, richer, turn = np.transpose((_CREAM if chroma < 50 else _YELLOW)[:number])
-        shaded = np.minimum(lightness + rise, 98)
-    else:
-        rise, richer, turn = np.transpose(_GREY[:number] if chroma < _GREYISH else _STEPS[number])
-        rise = -rise if number == 2 and lightness < 45 else rise
-        shaded = np.clip(lightness, _DARKEST - rise.min(), _LIGHTEST - rise.max()) + rise
+    rise, turn = np.transpose(_GREY[:number] if chroma < _GREYISH else _STEPS[number])
+    rise = -rise if number == 2 and lightness < 45 else rise
+    shaded = np.clip(lightness, _DARKEST - rise.min(), _LIGHTEST - rise.max()) + rise
     # Darkened yellow turns olive, so it leans towards orange as a painter's shadow would.
     lean = 1.1 * np.minimum(0, shaded - lightness) * max(0, 1 - abs(hue - 88) / 40)
     # Lightened blue turns lavender in Lab, so it leans towards the sky's.
     lean -= 0.85 * np.maximum(0, shaded - lightness) * max(0, 1 - abs(hue + 70) / 30)
     angle = np.radians(hue + lean) + turn / max(chroma, _GREYISH)
-    return np.column_stack([shaded, *(chroma + richer) * np.array([np.cos(angle), np.sin(angle)])])
+    return np.column_stack([shaded, chroma * np.cos(angle), chroma * np.sin(angle)])
 
 
 def measure_gaps(rgb: Array, pairs: Array, seen: Seen = to_lab) -> Array:
@@ -250,10 +245,10 @@ def choose_apart(
     return rgb
 
 
-def warn_of_close_colours(rgb: Array, pairs: Array, advice: str = "") -> None:
+def warn_of_close_colours(rgb: Array, pairs: Array, least: float, advice: str = "") -> None:
     """Warns once, of the closest pair."""
     apart = measure_gaps(rgb, pairs)
-    if apart.min(initial=CLEAR) < CLEAR:
+    if apart.min(initial=least) < least:
         first, second = as_colours(rgb[pairs[apart.argmin()]])
         warn(
             f"the colours {first} and {second} are hard to tell apart "

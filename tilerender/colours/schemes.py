@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.errors import ConflictError, needs_recursion
-from ..tiling.adjacency import neighbour_table
-from ..tiling.arrangement import Arrangement, Listed
+from ..tiling.arrangement import Arrangement
+from ..tiling.pieces import PieceBoard
 from ..tiling.tiles import ELBOW, Array, Tiles, uniform
 from ..tiling.window import Cell, Window
-from . import graph, patterns
-from .graph import graph_of
+from . import patterns
+from .graph import colour_sparingly, graph_of, take_lowest
 from .indices import (
     Colouring,
     Formula,
@@ -30,15 +30,6 @@ from .indices import (
     classes_of,
     every_pair,
     golomb_classes,
-    require_colours,
-)
-from .patterns import (
-    colour_as_zones,
-    colour_by_zone,
-    colour_in_waves,
-    lay_zones,
-    share_by_area,
-    supertiles_of,
 )
 
 _GLOW_STEPS = 36
@@ -67,20 +58,16 @@ class ColouringSettings(NamedTuple):
 class Scheme(NamedTuple):
     name: str
     colour: Callable[[Arrangement, ColouringSettings], Colouring]
-    fewest_colours: int = 1
-    exact: bool = False  # It makes no shades, so it needs as many colours as the tiling does.
     needs_recursion: bool = False
 
-    def require_colours(self, available: int, depth: int | None = None) -> None:
-        """Given the `depth` of Golomb's tiling, it also checks what that tiling needs."""
-        require_colours(self.fewest_colours, available, f"the colouring '{self.name}'")
-        if self.exact and (depth or 0) > 1:
-            require_colours(3, available, "this tiling")
+    @property
+    def title(self) -> str:
+        return f"the colouring '{self.name}'"
 
 
 def minimal(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Uses as few colours as it can: three on Golomb's tiling, and at most four on any."""
-    rule, count = classes_of(arrangement, settings.available)
+    rule, count = classes_of(arrangement)
     if arrangement.mixed or arrangement.repeats:
         rule = _by_area(arrangement, rule, count, settings.seed)
     deep = arrangement.recursion and arrangement.recursion.depth
@@ -93,8 +80,8 @@ def level(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     if not (recursion := arrangement.recursion):
         mend = "choose another, such as 'spread'"
         raise ConflictError(needs_recursion("the colouring 'level'", mend))
-    classes, needed = classes_of(arrangement, settings.available)
-    count = min(settings.available, recursion.depth + 1) if recursion.depth > 1 else needed
+    classes, needed = classes_of(arrangement)
+    count = min(max(settings.available, 3), recursion.depth + 1) if recursion.depth > 1 else needed
     names = _level_names(count, open_ended=count <= recursion.depth)[:count]
     rule = partial(_level, classes, count)
     return Colouring(arrangement, rule, count, legend=_legend(names), formula=Formula(rule))
@@ -102,26 +89,25 @@ def level(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 
 def spread_evenly(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Uses all of the palette, evenly and at random."""
-    classes, _ = classes_of(arrangement, settings.available)
-    coloured = partial(
-        Colouring, arrangement, hues=settings.available, legend=number_colours(settings.available)
-    )
-    if arrangement.mixed or arrangement.repeats:
-        return coloured(_by_area(arrangement, classes, settings.available, settings.seed))
-    deep = arrangement.recursion and arrangement.recursion.depth
-    roomy = settings.available > (4 if deep else 7)  # The most neighbours drawn before a tile.
-    rule = partial(
-        patterns.draw_colours,
-        classes=classes,
-        count=settings.available,
-        seed=settings.seed,
-        roomy=roomy,
-    )
-    if arrangement.count > _BALANCED_TILES:
-        return coloured(rule, margin=patterns.reach(roomy), repeats=False)
-    tiles = arrangement.all()
-    colours = patterns.balance(tiles, rule(tiles), neighbour_table(tiles), settings.available)
-    return coloured(Table(arrangement, colours))
+    rule, needed = classes_of(arrangement)
+    count = max(settings.available, needed)
+    if arrangement.recursion and count == needed:  # There is no choice, and this one repeats.
+        return minimal(arrangement, settings)
+    coloured = partial(Colouring, arrangement, hues=count, legend=number_colours(count))
+    if not (arrangement.mixed or arrangement.repeats or isinstance(arrangement, PieceBoard)):
+        roomy = count > (4 if arrangement.recursion else 7)  # The most neighbours before a tile.
+        rule = partial(patterns.draw_colours, rule, count, settings.seed, roomy)
+        if arrangement.count > _BALANCED_TILES:
+            return coloured(rule, margin=patterns.reach(roomy), repeats=False)
+    return coloured(_by_area(arrangement, rule, count, settings.seed))
+
+
+def spread_in_blocks(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
+    """Is like `spread`, but on Golomb's tiling its blocks repeat, so that files stay small."""
+    if not arrangement.recursion or (count := settings.available) <= 3:
+        return spread_evenly(arrangement, settings)
+    rule = partial(_draw_for_class, count, settings.seed)
+    return Colouring(arrangement, rule, count, legend=number_colours(count))
 
 
 def orientation(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
@@ -137,8 +123,8 @@ def shell(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Gives a hue to each nested L round the hole, or without the recursion to each square ring."""
     if arrangement.repeats:
         bands = min(settings.available, _MOST_SIZES)
-        waves = colour_in_waves(arrangement, bands, settings.seed)
-        return _colour_in_shades(arrangement, waves, bands, None, "last")
+        waves = patterns.colour_in_waves(arrangement, bands, settings.seed)
+        return colour_in_shades(arrangement, waves, bands, None, "last")
     whole, recursion = arrangement.whole, arrangement.recursion
     count = max(1, recursion.depth if recursion else max(_farthest(arrangement)).bit_length())
     powers = 1 << np.arange(1, count, dtype=np.int64)
@@ -148,9 +134,7 @@ def shell(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
         nested = whole.rows == whole.cols and whole.rows.bit_count() == 1
         powers = powers[powers < whole.rows] if nested else powers
     hue = partial(_shell, arrangement.focus, powers, nested)
-    shaded = _colour_in_shades(
-        arrangement, hue, len(powers) + 1, _near_and_far(arrangement), "last"
-    )
+    shaded = colour_in_shades(arrangement, hue, len(powers) + 1, _near_and_far(arrangement), "last")
     return replace(shaded, formula=Formula(golomb_classes, "nested", shaded.shades, len(powers)))
 
 
@@ -161,11 +145,11 @@ def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     to and fro, in waves.
     """
     if arrangement.repeats:
-        waves = colour_in_waves(arrangement, _MIXED_GLOW_STEPS, settings.seed)
-        return _colour_in_shades(arrangement, waves, _MIXED_GLOW_STEPS, ("Troughs", "Crests"))
-    if arrangement.mixed:
+        waves = patterns.colour_in_waves(arrangement, _MIXED_GLOW_STEPS, settings.seed)
+        return colour_in_shades(arrangement, waves, _MIXED_GLOW_STEPS, ("Troughs", "Crests"))
+    if arrangement.mixed or settings.available == 1:
         ends = "At the start", "At the far end"
-        return _colour_in_shades(
+        return colour_in_shades(
             arrangement, partial(_from_focal_point, arrangement), _MIXED_GLOW_STEPS, ends
         )
     farthest = math.hypot(*_farthest(arrangement))
@@ -193,37 +177,59 @@ def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 
 
 def supertile(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """Gives each large L a hue, and shades of it to the tiles that make it up."""
-    zones, count = _find_zones(arrangement, settings), min(settings.available, 4)
-    groups, pairs = zones.all(), zones.pairs()
-    classes = np.array(graph.colour_sparingly(graph.graph_of(pairs, len(groups))), int) % 4
-    # With fewer than four hues two Ls of one may meet. The shades still keep their tiles apart.
-    hues = share_by_area(groups, pairs, classes, 4, settings.seed) % count
-    return _colour_in_shades(arrangement, _follow(arrangement, zones, hues), count, None, "first")
+    """Gives each large L or letter a hue, and shades of it to the tiles that make it up."""
+    count = min(settings.available, 4)
+    if (letters := patterns.number_letters(arrangement)) is not None:
+        hue: Rule = Table(arrangement, letters % count)
+    else:
+        zones = patterns.find_zones(arrangement, settings.seen, settings.seed)
+        classes = np.array(colour_sparingly(graph_of(zones.pairs(), zones.count)), int) % 4
+        # With under four hues two Ls of one may meet. The shades still keep their tiles apart.
+        hues = patterns.share_by_area(zones, zones.all(), classes, 4, settings.seed) % count
+        hue = patterns.colour_by_zone(arrangement, zones, hues)
+    return colour_in_shades(arrangement, hue, count, None, "first")
 
 
 def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Gives each size of tile a hue. If all are of one size, it goes by their supertiles."""
-    zones = arrangement if arrangement.mixed else _find_zones(arrangement, settings)
+    seen, seed = settings.seen, settings.seed
+    zones = arrangement if arrangement.mixed else patterns.find_zones(arrangement, seen, seed)
     bounds = np.unique(zones.all().scales)[-_MOST_SIZES:][1:]
     hue: Rule = partial(_size, bounds)
-    hue = hue if arrangement.mixed else _follow(arrangement, zones, hue(zones.all()))
-    return _colour_in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
+    hue = (
+        hue if arrangement.mixed else patterns.colour_by_zone(arrangement, zones, hue(zones.all()))
+    )
+    return colour_in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
 
 
-BUILT_IN_SCHEMES = (
-    Scheme("minimal", minimal, exact=True),
-    Scheme("spread", spread_evenly, exact=True),
-    Scheme("level", level, exact=True, needs_recursion=True),
-    Scheme("orientation", orientation, fewest_colours=4),
+def accent(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
+    """Gives most tiles shades of the first colour, and the rest the others as they are."""
+    classes, shades = classes_of(arrangement)
+    hues, seed = settings.available, settings.seed
+    if not arrangement.recursion or arrangement.count <= _MOST_COMPOSED:
+        rule: Rule = Table(arrangement, _compose(arrangement, classes, hues, shades, seed))
+    else:
+        rule = partial(_scatter, hues, seed)
+    legend = tuple((hue * shades, notch, name) for hue, notch, name in number_colours(hues))
+    used = np.concatenate([np.arange(shades), shades * np.arange(1, hues)])
+    meetings = used[every_pair(len(used))]
+    return Colouring(arrangement, rule, hues, shades, legend=legend, meetings=meetings)
+
+
+BUILT_IN = (
+    Scheme("minimal", minimal),
+    Scheme("spread", spread_evenly),
+    Scheme("level", level, needs_recursion=True),
+    Scheme("orientation", orientation),
     Scheme("shell", shell),
-    Scheme("glow", glow, fewest_colours=2),
+    Scheme("glow", glow),
     Scheme("supertile", supertile),
     Scheme("size", size),
+    Scheme("accent", accent),
 )
 
 
-def _colour_in_shades(
+def colour_in_shades(
     arrangement: Arrangement,
     hue: Rule,
     hues: int,
@@ -232,8 +238,7 @@ def _colour_in_shades(
 ) -> Colouring:
     """A shade for each class. The legend shows the `ends` of the hues, or else all of them."""
     shade, shades = classes_of(arrangement)
-    names = dict(zip((0, hues - 1), ends, strict=True)) if ends else {}
-    names = names or {number: f"Colour {number + 1}" for number in range(hues)}
+    legend = ((0, 1, ends[0]), (hues - 1, 1, ends[1]))[-hues:] if ends else number_colours(hues)
     pairs = every_pair(hues * shades)
     return Colouring(
         arrangement,
@@ -241,27 +246,17 @@ def _colour_in_shades(
         hues,
         shades,
         sampling=sampling,
-        legend=tuple((number * shades, 1, name) for number, name in names.items()),
+        legend=tuple((number * shades, notch, name) for number, notch, name in legend),
         meetings=pairs[np.not_equal(*(pairs % shades).T)] if arrangement.recursion else None,
     )
 
 
-def _find_zones(arrangement: Arrangement, settings: ColouringSettings) -> Arrangement:
-    if arrangement.repeats:
-        return lay_zones(arrangement, settings.seed)
-    return Listed(arrangement.whole, (), supertiles_of(arrangement, settings.seen))
-
-
-def _follow(arrangement: Arrangement, zones: Arrangement, values: Array) -> Rule:
-    """Returns the rule that gives each tile the value of its zone."""
-    if arrangement.repeats:
-        return colour_as_zones(arrangement, zones, values)
-    return colour_by_zone(zones.all(), values)
-
-
 def _by_area(arrangement: Arrangement, classes: Rule, count: int, seed: int) -> Rule:
-    tiles, unit = arrangement.all(), arrangement.whole if arrangement.repeats else None
-    shared = share_by_area(tiles, arrangement.pairs(), classes(tiles), count, seed, unit)
+    tiles = arrangement.all()
+    if isinstance(arrangement, PieceBoard):  # Each piece counts alike, as an L in its place would.
+        pieces = arrangement.pieces
+        tiles = Tiles.of(*pieces.square(ELBOW), np.zeros(len(pieces), int)).with_positions()
+    shared = patterns.share_by_area(arrangement, tiles, classes(tiles), count, seed)
     return Table(arrangement, shared)
 
 
@@ -331,25 +326,6 @@ def _legend(names: list[str]) -> Legend:
     return tuple((index, 1, name) for index, name in enumerate(names))
 
 
-def accent(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    classes, shades = classes_of(arrangement)
-    hues, seed = settings.available, settings.seed
-    legend = tuple((hue * shades, notch, name) for hue, notch, name in number_colours(hues))
-    coloured = partial(Colouring, arrangement, hues=hues, shades=shades, legend=legend)
-    if not arrangement.recursion or arrangement.count <= _MOST_COMPOSED:
-        indices = _compose(arrangement, classes, hues, shades, seed)
-        return coloured(Table(arrangement, indices), meetings=_list_meetings(hues, shades))
-    rule = partial(_scatter, classes, hues, shades, seed)
-    return coloured(rule, meetings=_list_meetings(hues, shades))
-
-
-def _list_meetings(hues: int, shades: int) -> Array:
-    """Only the field has shades. An accent is always the palette's own colour."""
-    used = np.concatenate([np.arange(shades), shades * np.arange(1, hues)])
-    meetings: Array = used[every_pair(len(used))]
-    return meetings
-
-
 def _compose(arrangement: Arrangement, classes: Rule, hues: int, shades: int, seed: int) -> Array:
     """Goes from the largest tile down, since those make the picture."""
     tiles = arrangement.all()
@@ -368,17 +344,22 @@ def _compose(arrangement: Arrangement, classes: Rule, hues: int, shades: int, se
             hue = min(free, key=uses.__getitem__)
             indices[tile], due = hue * shades, due - areas[tile]
             uses[hue] += 1
-    for tile in order:  # The first shade is nearest to the palette's colour.
-        if indices[tile] < shades:
-            taken = {indices[other] for other in neighbours[tile]}
-            indices[tile] = min(set(range(shades)) - taken)
-    return np.array(indices)
+    field = [tile for tile in order if indices[tile] < shades]
+    return np.array(take_lowest(neighbours, indices, field))  # Shade 0 is nearest to the colour.
 
 
-def _scatter(classes: Rule, hues: int, shades: int, seed: int, tiles: Tiles) -> Array:
-    """Each class has accents of its own. Neighbours differ in class, so they never share one."""
-    kind = classes(tiles).astype(np.int16)
-    draws = uniform(replace(tiles, row=tiles.row % _PERIOD, col=tiles.col % _PERIOD), seed)
-    choices = (hues - 2 - kind) // shades + 1
-    hue = 1 + kind + shades * (np.minimum(draws / _SHARE, 1) * choices).astype(np.int16)
-    return np.where((draws < _SHARE) & (hue < hues), hue * shades, kind)
+def _scatter(hues: int, seed: int, tiles: Tiles) -> Array:
+    """On Golomb's tiling, a share of the tiles take an accent, and the others a shade."""
+    hue = 1 + _draw_for_class(hues - 1, seed, tiles)
+    is_accent = (_draw_in_period(tiles, seed + 1) < _SHARE) & (hue < hues)
+    return np.where(is_accent, 3 * hue, golomb_classes(tiles))
+
+
+def _draw_for_class(count: int, seed: int, tiles: Tiles) -> Array:
+    """Each of Golomb's classes draws among indices of its own, so neighbours never share one."""
+    own = golomb_classes(tiles).astype(np.int16)
+    return own + 3 * (_draw_in_period(tiles, seed) * ((count + 2 - own) // 3)).astype(np.int16)
+
+
+def _draw_in_period(tiles: Tiles, seed: int) -> Array:
+    return uniform(replace(tiles, row=tiles.row % _PERIOD, col=tiles.col % _PERIOD), seed)

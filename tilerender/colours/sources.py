@@ -1,6 +1,6 @@
 """Where tiles get their colours: from a scheme and a palette, or from the user's own fills.
 
-A mosaic's picture is a source too.
+A mosaic's picture is a source too, and any of them may have a surround.
 """
 
 from __future__ import annotations
@@ -11,19 +11,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..base.errors import ConflictError, locate_errors, needs_recursion, warn
+import numpy as np
+
+from ..base.errors import ConflictError, InputError, locate_errors, warn
+from ..base.registry import Registry
+from ..base.vocabulary import SCHEME_NAMES
+from ..tiling.adjacency import distinct_pairs
 from ..tiling.arrangement import Arrangement, Forecast, Listed
+from ..tiling.tiles import ELBOW, Array
 from ..tiling.window import Window
-from .fills import paint_with_fills
+from .indices import Table, every_pair, require_colours
 from .lab import as_rgb
+from .own import make_scheme, paint_with_fills
 from .paint import Paint, paint_stage
-from .registry import BUILT_IN, SCHEMES
-from .schemes import ColouringSettings, Scheme
+from .rule import CLEAR, LEAST, keep_apart, measure_gaps, near_shades, warn_of_close_colours
+from .schemes import BUILT_IN, ColouringSettings, Scheme, spread_evenly
 from .values import Colour
+
+SCHEMES = Registry(SCHEME_NAMES, {scheme.name: scheme for scheme in BUILT_IN}, make_scheme)
 
 LARGEST_TABLE = 256  # Past this side the interactive page holds a formula, and no list of colours.
 _LARGE_FROM_SIDE = 129
 _LARGEST_DRAWN_WHOLE = 2**15
+_NEEDS_RECURSION = "needs the recursion of a side 2^n in tiles of one size"
+_ENOUGH_WITHOUT_SHADES = 4
 
 
 class ColourSource(ABC):
@@ -41,19 +52,9 @@ class ColourSource(ABC):
         """Tells whether painting that board costs nothing, however large it is."""
         return False
 
-    @property
-    def aspect(self) -> float | None:
-        """The width over the height, if the colours make a picture."""
-        return None
-
-    @property
-    def drops_tiles(self) -> bool:
-        """Whether it may leave tiles out."""
-        return False
-
     def paint_stages(self, stages: Sequence[Listed], final: Paint, window: Window) -> list[Paint]:
         """Paints the earlier states of a tiling whose tiles divide."""
-        return [paint_stage(final, stage, as_rgb(())) for stage in stages]
+        return [paint_stage(final, stage) for stage in stages]
 
     def paint_for_any_hole(self, final: Paint, window: Window) -> Paint | None:
         """Returns a paint of Golomb's board that the interactive page can keep as the hole moves,
@@ -78,6 +79,7 @@ class SchemeColours(ColourSource):
     large_scheme: Scheme | None = None
     mixed_scheme: Scheme | None = None
     theme: str | None = None  # The name of the theme that chose the schemes, unless the user did.
+    is_usual: bool = False  # The user gave only a palette, so our choices get no warnings.
 
     def choose_scheme(self, mixed: bool, side: int) -> Scheme:
         if mixed:
@@ -87,29 +89,29 @@ class SchemeColours(ColourSource):
     def with_scheme(self, scheme: Scheme) -> SchemeColours:
         return replace(self, scheme=scheme, large_scheme=None, mixed_scheme=None)
 
+    def give_way(self, scheme: Scheme, reason: str) -> Scheme:
+        """Returns what replaces a theme's scheme that does not suit. The user's is refused."""
+        if not self.theme:
+            raise ConflictError(f"{scheme.title} {reason}; choose another, such as 'spread'")
+        warn(f"the theme '{self.theme}' has {scheme.title}, which {reason}; this gets 'spread'")
+        return SCHEMES.find("spread")
+
     def paint(self, arrangement: Arrangement, window: Window) -> Paint:
-        scheme = self._choose_for(arrangement, window)
+        scheme, palette = self._choose_for(arrangement, window), self.palette
         if scheme.needs_recursion and not arrangement.recursion:
-            warn(
-                f"the theme '{self.theme}' colours by {scheme.name}, which needs the recursion of "
-                "a side 2^n; this tiling gets 'spread'"
-            )
-            scheme = SCHEMES.find("spread")
-        scheme.require_colours(len(self.palette))
+            scheme = self.give_way(scheme, _NEEDS_RECURSION)
         extent = _choose_extent(arrangement.whole, window, arrangement.mixed)
-        settings = ColouringSettings(len(self.palette), self.seed, extent, self.palette, window)
+        settings = ColouringSettings(len(palette), self.seed, extent, palette, window)
         colouring = scheme.colour(arrangement, settings)
-        return Paint.from_palette(colouring, self.palette, self.own_palette)
+        if not self.theme:  # Whoever names a colouring may count on its exact colours.
+            with locate_errors("palette"):
+                require_colours(colouring.colours_needed, len(palette), scheme.title)
+        clear = LEAST if self.is_usual else CLEAR
+        return Paint.from_palette(colouring, palette, self.own_palette, clear)
 
     def require_suits(self, board: Forecast, window: Window) -> None:
         if board.depth is None and not self.theme and self.scheme.needs_recursion:
-            what = f"colouring '{self.scheme.name}'"
-            raise ConflictError(needs_recursion(what, "choose another, such as 'spread'"))
-        # Elsewhere a theme's choice of scheme depends on how the tiling turns out.
-        if board.depth or not self.theme:
-            side = _choose_extent(board.whole, window, False).longer_side
-            with locate_errors("palette"):
-                self.choose_scheme(False, side).require_colours(len(self.palette), board.depth)
+            self.give_way(self.scheme, _NEEDS_RECURSION)
 
     def is_formula_on(self, board: Forecast) -> bool:
         return bool(board.depth) and self.scheme in BUILT_IN
@@ -117,7 +119,7 @@ class SchemeColours(ColourSource):
     def paint_stages(self, stages: Sequence[Listed], final: Paint, window: Window) -> list[Paint]:
         """A user's function can colour any tile. Otherwise a tile follows its centre."""
         if final.colouring.rgb is None:
-            return [paint_stage(final, stage, as_rgb(self.palette)) for stage in stages]
+            return [paint_stage(final, stage, self.palette) for stage in stages]
         same = self.with_scheme(self._choose_for(final.colouring.arrangement, window))
         return [same.paint(stage, stage.whole) for stage in stages]
 
@@ -128,10 +130,11 @@ class SchemeColours(ColourSource):
         paint = self.with_scheme(self.scheme).paint(arrangement, window)
         if paint.colouring.formula:
             return paint
-        warn(
-            f"past side {LARGEST_TABLE} the interactive page cannot work out the colouring "
-            f"'{self.scheme.name}', and colours by level"
-        )
+        if not self.is_usual:
+            warn(
+                f"past side {LARGEST_TABLE} the interactive page cannot work out "
+                f"{self.scheme.title}, and colours by level"
+            )
         return self.with_scheme(SCHEMES.find("level")).paint(arrangement, window)
 
     def list_choices(self, arrangement: Arrangement, window: Window) -> dict[str, Any]:
@@ -163,3 +166,77 @@ class OwnFills(ColourSource):
 def _choose_extent(whole: Window, window: Window, mixed: bool) -> Window:
     """A window is coloured as the whole board is, unless that is too large ever to be drawn."""
     return whole if mixed or whole.longer_side <= _LARGEST_DRAWN_WHOLE else window
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SurroundedPaint(Paint):
+    beyond: Array  # By position: the row for what lies outside the outline of a tile that is cut.
+
+
+@dataclass(frozen=True)
+class Surrounded(ColourSource):
+    """The `inner` colours stay on the tiles of the region's subject, and the others take the
+    palette or shades of it."""
+
+    inner: ColourSource
+    palette: tuple[Colour, ...]
+    seed: int
+    least_difference: float  # In CIE76.
+    swapped: bool  # It is the subject that takes the palette.
+
+    def require_suits(self, board: Forecast, window: Window) -> None:
+        self.inner.require_suits(board, window)
+
+    def find_in_picture(self, point: tuple[float, float], board: Window) -> tuple[float, float]:
+        return self.inner.find_in_picture(point, board)
+
+    def list_choices(self, arrangement: Arrangement, window: Window) -> dict[str, Any]:
+        return self.inner.list_choices(arrangement, window) | {"surround": self.palette}
+
+    def paint(self, arrangement: Arrangement, window: Window) -> Paint:
+        if not (region := arrangement.region) or region.subject is None:
+            raise InputError("surround is tiled with its region; give it beside region or word")
+        first = self.inner.paint(arrangement, window)
+        count, tiles, least = len(first.rgb), arrangement.all(), self.least_difference
+        colours = _shade_palette(self.palette)
+        second = spread_evenly(arrangement, ColouringSettings(len(colours), self.seed)).in_order()
+        inner, outer = first.colouring.in_order(), second.astype(int) + count
+        inner, outer = (outer, inner) if self.swapped else (inner, outer)
+        inside = region.subject[tiles.square(ELBOW)]
+        rows = np.where(inside, inner, outer)
+        beyond = np.where(region.contour.crosses(tiles), outer, rows) if region.contour else rows
+        pairs = _list_pairs(rows, beyond, arrangement.pairs())
+        rgb = np.concatenate([first.rgb, colours])
+        across = pairs[(pairs[:, 0] < count) & (pairs[:, 1] >= count)]
+        # The user's own colours may be as close as they like, unless an option says otherwise.
+        bound = pairs[pairs[:, 1] >= count] if least > LEAST else across
+        too_close = np.isin(np.arange(len(rgb)), bound[measure_gaps(rgb, bound) < least])
+        rgb = keep_apart(rgb, pairs, least, free=too_close & (np.arange(len(rgb)) >= count))
+        if not first.pictorial:
+            advice = "; the region will not stand out from its surround"
+            warn_of_close_colours(rgb, across, CLEAR, advice)
+        colouring = replace(first.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)
+        absent = None if first.absent is None else first.absent & (rows < count)
+        changed = replace(first, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
+        named = changed.recognise(self.palette, first_row=count)
+        return SurroundedPaint(**vars(named), beyond=beyond)
+
+
+def _shade_palette(palette: tuple[Colour, ...]) -> Array:
+    colours = as_rgb(palette)
+    if len(colours) < _ENOUGH_WITHOUT_SHADES:
+        numbers = np.arange(4 * len(colours))
+        shades = near_shades(colours[numbers // 4], numbers % 4)
+        return keep_apart(shades, every_pair(len(shades)), LEAST)
+    warn_of_close_colours(colours, every_pair(min(len(colours), 32)), CLEAR)
+    return colours
+
+
+def _list_pairs(rows: Array, beyond: Array, neighbours: Array) -> Array:
+    """Returns the rows that may touch. Either piece of a cut tile may touch either of another."""
+    (first, second), is_cut = neighbours.T, rows != beyond
+    found = [rows[neighbours], np.column_stack([rows, beyond])[is_cut]]
+    if is_cut.any():
+        sides = (rows, beyond), (beyond, rows), (beyond, beyond)
+        found += [np.column_stack([near[first], far[second]]) for near, far in sides]
+    return distinct_pairs(np.concatenate(found))

@@ -13,7 +13,7 @@ import numpy as np
 import shapely
 
 from ..colours.lab import readable_on
-from ..colours.surround import SurroundedPaint
+from ..colours.sources import SurroundedPaint
 from ..colours.values import Colour
 from ..geometry import paths
 from ..geometry.paths import Box, Path

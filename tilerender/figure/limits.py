@@ -95,8 +95,8 @@ def require_within_limits(
         require_editable(board.fewest_tiles * window.area // board.whole.area)
     if colours.is_formula_on(board) or (made == "player" and board.depth):
         return  # Its exact workload will be known at no cost.
-    if colours.drops_tiles and made == "cuts":
-        return  # Only painting tells how many of its tiles are left to cut.
+    if request.styles[0].look.transparent and made == "cuts":
+        return  # Only painting tells how many tiles of a cut-out are left to cut.
     tiles = max(0, board.fewest_tiles - max(0, board.whole.area - window.area) // 3)
     work = Workload(
         window,

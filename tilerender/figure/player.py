@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..base.errors import LimitError, warn
-from ..colours.indices import Colouring, Table
 from ..colours.paint import Paint
 from ..colours.rule import CLEAR, choose_apart, keep_apart, measure_gaps
 from ..draw.captions import step_caption
@@ -141,8 +140,4 @@ def _paint_by_table(paint: Paint) -> Paint:
     least = float(measure_gaps(rgb, recursion.pairs()).min(initial=CLEAR))
     beside = (tiles.row == row & ~1) & (tiles.col == col & ~1) & (tiles.level == 1)
     rgb = choose_apart(lambda _: choices[None, :256], rgb, pairs, least, beside)
-    table, rows = np.unique(keep_apart(rgb, pairs, least, beside), axis=0, return_inverse=True)
-    rule = Table(recursion, rows.ravel())
-    return Paint(
-        Colouring(recursion, rule, len(table)), table, np.unique(rule.values[pairs], axis=0)
-    )
+    return Paint.of_tiles(recursion, keep_apart(rgb, pairs, least, beside), pairs)

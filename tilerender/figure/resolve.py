@@ -18,9 +18,9 @@ from ..base.errors import (
 from ..base.reuse import reusable
 from ..base.vocabulary import Length, count_of
 from ..colours.lab import difference, readable_on
-from ..colours.registry import SCHEMES
 from ..colours.rule import LEAST
-from ..colours.sources import ColourSource, OwnFills, SchemeColours
+from ..colours.schemes import Scheme, spread_in_blocks
+from ..colours.sources import SCHEMES, ColourSource, OwnFills, SchemeColours, Surrounded
 from ..colours.values import StrictPalette
 from ..draw.look import PageLook
 from ..draw.scene import Group
@@ -34,7 +34,6 @@ from ..renderers.registry import engines
 from ..tiling.window import PLAIN, Shading
 from .kinds import default_theme, find_any_conflict, find_kind
 from .kinds.base import Kind
-from .options import values
 from .options.table import ONLY_OF_SHEETS, Options
 from .options.values import BareLength
 from .request import OutputSettings, Request, Sequence, Style, ViewSettings
@@ -47,9 +46,12 @@ _WIDEST_COLUMN = 200  # A bare width below this was probably meant in mm, for a 
 def resolve(options: Options) -> tuple[Kind, Request]:
     require_no_conflict(options)
     kind = find_kind(options)
+    if options.paper:  # A picture has its say on any kind of board.
+        shaping = kind if options.image is None else find_kind(Options(image=options.image))
+        options = shaping.fit_to_paper(options)
     themes = [choose_theme(options), *filter(None, [options.dark_theme])]
     styles = tuple(_resolve_style(kind, theme, options) for theme in themes)
-    page = resolve_page(options, styles[0].colours.aspect)
+    page = resolve_page(options)
     words, output = resolve_words(options, page.dpi), resolve_output(options, page.dpi)
     view, sequence = _resolve_view(options), _resolve_sequence(options)
     request = Request(styles, view, sequence, page, words, output, options.blank, options.mark)
@@ -113,8 +115,6 @@ def _resolve_style(kind: type[Kind], source: ThemeSource, options: Options) -> S
         scheme = _resolve_scheme(look.theme, options, own_theme=not is_built_in(source))
         colours = kind.adapt_colours(scheme, look.theme, surround, options)
     if surround:
-        from ..colours.surround import Surrounded
-
         least = max(LEAST, 1.01 * (options.contrast or 0))
         colours = Surrounded(colours, surround, options.seed, least, options.surround == "image")
     return Style(look, SHAPES.find(look.theme.shape), colours, options.supertiles)
@@ -131,6 +131,9 @@ def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeCo
     common = StrictPalette(theme.palette), own_theme or options.palette is not None, options.seed
     if asked := ("minimal" if options.blank else options.colouring):
         return SchemeColours(*common, SCHEMES.find(asked))
+    if options.palette is not None and not options.find("theme dark_theme"):  # It is used whole.
+        schemes = SCHEMES.find("spread"), Scheme("spread", spread_in_blocks)
+        return SchemeColours(*common, *schemes, theme=theme.name, is_usual=True)
     large, mixed = (x and SCHEMES.find(x) for x in (theme.large_colouring, theme.mixed_colouring))
     return SchemeColours(*common, SCHEMES.find(theme.colouring), large, mixed, theme.name)
 
@@ -180,14 +183,12 @@ def _resolve_shading(options: Options) -> Shading | None:
     )
 
 
-def resolve_page(options: Options, picture_aspect: float | None = None) -> PageSetup:
+def resolve_page(options: Options) -> PageSetup:
     lengths = options.cell, options.width, options.paper and options.paper[0]
     on_paper = any(length and length.unit != "px" for length in lengths)
     dpi, paper, landscape = options.dpi or (300 if on_paper else 96), None, options.landscape
     if not options.dpi:  # Whoever gives it knows how large a pixel is.
         _warn_of_missing_units(options, on_paper, dpi)
-    if landscape is None and picture_aspect:
-        landscape = values.is_named(options.paper) and picture_aspect > 1.05
     if options.paper:
         width, height = (side.pixels(dpi) for side in options.paper)
         paper = (max(width, height), min(width, height)) if landscape else (width, height)

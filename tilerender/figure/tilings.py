@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base.errors import InputError, locate_errors, quote
 from ..base.vocabulary import SCHEME_NAMES
-from ..colours.registry import SCHEMES
+from ..colours.indices import require_colours
 from ..colours.schemes import ColouringSettings
+from ..colours.sources import SCHEMES
 from ..colours.values import MAX_COLOURS
 from ..readers.tilings import check_tiling, read_tiling
 from ..tiling.tiles import Array
@@ -62,11 +63,7 @@ def solve(
 
     With `repeat` it is one unit of a seamless pattern, whose tiles cross its edges.
     """
-    given: dict[str, Any] = {"hole": hole, "seed": seed, "order": order, "sizes": sizes}
-    given |= {"tiles": tiles, "toward": toward, "region": region, "word": word, "font": font}
-    given |= {"invert": invert, "trim": trim, "shuffle": shuffle, "edge": edge, "repeat": repeat}
-    given |= {"align": align, "line_spacing": line_spacing, "letter_spacing": letter_spacing}
-    options = parse_options(given | {"size": None if size is None else values.size(size)})
+    options = parse_options(locals() | {"size": None if size is None else values.size(size)})
     return Tiling(resolve(options)[0].solve())
 
 
@@ -167,10 +164,11 @@ def colour(
         raise InputError(f"expected a Tiling, from solve or read, not {quote(tiling)}")
     scheme = SCHEMES.find(SCHEME_NAMES.parse(colouring))
     available = values.at_least(1, MAX_COLOURS)(colours)
-    scheme.require_colours(available, tiling.depth)
     stand_ins = tuple(f"#{number:06x}" for number in range(available))  # For a user's function.
     settings = ColouringSettings(available, values.integer(seed), palette=stand_ins)
-    return scheme.colour(arrangement_of(tiling), settings).in_order()
+    found = scheme.colour(arrangement_of(tiling), settings)
+    require_colours(found.colours_needed, available, scheme.title)
+    return found.in_order()
 
 
 def color(

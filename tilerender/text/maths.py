@@ -1,7 +1,7 @@
 """Formulas between dollar signs. ziamath typesets each, and it then stands in a line as a glyph."""
 
-import warnings
 import re
+import warnings
 from functools import lru_cache
 from itertools import accumulate
 

@@ -32,7 +32,7 @@ _GLOW = ((1, 0.92), (0.84, 0.85), (0.68, 0.76), (0.52, 0.64), (0.35, 0.5), (0.18
 # A pane's bands from the lead inward: where each starts, and how much shadow lies on it.
 _PANE = ((0, 0.4), (0.16, 0.26), (0.38, 0.15), (0.66, 0.07), (1, 0))
 _SHADOW = "#2c0220"  # Under black, gold would turn olive.
-_JOINT_DARKNESS = 0.35
+JOINT_DARKNESS = 0.35
 
 
 def _face(form: Form, inset: float = 0.0, coat: Colour | None = None) -> Layer:
@@ -82,7 +82,7 @@ def _draw_glaze(form: Form) -> list[Layer]:
 
 def _draw_inlay(form: Form) -> list[Layer]:
     """The gap is filled with a darker shade of the tile, so joints take the picture's colours."""
-    joint = Layer(edge_path(form.notch, 0, 0, 0, False), 0, "#000000", _JOINT_DARKNESS)
+    joint = Layer(edge_path(form.notch, 0, 0, 0, False), 0, "#000000", JOINT_DARKNESS)
     return [joint, *_draw_solid(form)]
 
 

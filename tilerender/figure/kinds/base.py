@@ -37,6 +37,11 @@ class Kind(ABC):
     chooses_tiles: ClassVar[bool] = False  # So a refusal may advise fewer.
 
     @classmethod
+    def fit_to_paper(cls, options: Options) -> Options:
+        """Settles what follows from the paper's shape, such as which way up it is."""
+        return options
+
+    @classmethod
     def adapt_colours(
         cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
     ) -> ColourSource:

@@ -1,7 +1,6 @@
 """A tiling that the user gives, to be read and checked in place of solving one."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -29,12 +28,7 @@ class GivenTiling(Kind):
         Rule("word trim shuffle", "a tiling is already laid; give {} to solve()"),
     )
 
-    source: Any  # A Tiling, or anything that `check_tiling` takes.
-    board: int | None
-    region: Any
-    order: str | None
-    blank: bool
-    repeat: bool  # The user expects it to be a repeat.
+    options: Options
 
     @classmethod
     def from_options(cls, options: Options, request: Request) -> Kind:
@@ -44,23 +38,21 @@ class GivenTiling(Kind):
             raise InputError("an array of truth values is a region; give it as region=")
         if isinstance(options.size, Tiling) and options.region is not None:
             raise ConflictError("a tiling is already laid; give region to solve()")
-        source = options.input or options.size
-        return cls(
-            source, options.board, options.region, options.order, options.blank, options.repeat
-        )
+        return cls(options)
 
     def solve(self) -> Arrangement:
-        tiling = self.source
+        options = self.options
+        tiling = options.input or options.size
         if not isinstance(tiling, Tiling):
             from ...readers.tilings import read_tiling
 
-            tiling = read_tiling(self.source, self.board, self.region)
+            tiling = read_tiling(tiling, options.board, options.region)
         arrangement = arrangement_of(tiling)
-        if self.repeat and not arrangement.repeats:
+        if options.repeat and not arrangement.repeats:
             raise ConflictError("repeat: this tiling is not one; give a size in its place")
-        if arrangement.recursion and self.order:
-            arrangement = golomb(tiling.rows, tiling.holes[0], self.order)
-        return arrangement.without_tiles() if self.blank else arrangement
+        if arrangement.recursion and options.order:
+            arrangement = golomb(tiling.rows, tiling.holes[0], options.order)
+        return arrangement.without_tiles() if options.blank else arrangement
 
     def shown_as(self, arrangement: Arrangement) -> type[Kind]:
         if arrangement.repeats:

@@ -1,6 +1,5 @@
 """Pieces of any shape that the user gives. They are read and laid on their board, never solved."""
 
-import random
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -10,12 +9,8 @@ import numpy as np
 from ...base.errors import ConflictError, InputError, warn
 from ...base.reuse import reusable
 from ...base.vocabulary import LETTERS, count_of
-from ...colours.graph import graph_of
-from ...colours.indices import Colouring, Table, classes_of
-from ...colours.paint import Paint
 from ...colours.rule import LEAST, keep_apart
-from ...colours.schemes import number_colours
-from ...colours.sources import ColourSource, SchemeColours
+from ...colours.sources import SCHEMES, ColourSource, SchemeColours
 from ...colours.values import Colour, StrictPalette
 from ...draw.drawing import View
 from ...draw.look import Look
@@ -35,7 +30,6 @@ from ..request import Request
 from ..rules import Rule
 from .base import Kind, describe_view, name_shape
 
-_SWEEPS = 3
 _POLYOMINOES = {2: "domino", 3: "triomino", 4: "tetromino", 5: "pentomino", 6: "hexomino"}
 
 
@@ -60,20 +54,15 @@ class GivenPieces(Kind):
     drawing = PieceDrawing
 
     source: Any  # A PieceBoard, or anything that `read_polyominoes` takes.
-    number: int | None
-    empty: str | None
-    sides: tuple[int, int] | None
-    region: Any
-    holes: tuple[Cell, ...] | None  # None leaves them to the source.
-    blank: bool
+    options: Options
 
     @classmethod
     def adapt_colours(
         cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
     ) -> ColourSource:
         palette = colours.palette[: len(LETTERS)]  # Then text and GIF can tell them all apart.
-        is_sparing = options.blank or options.colouring == "minimal"
-        return _PieceColours(StrictPalette(palette), colours.own_palette, colours.seed, is_sparing)
+        scheme = SCHEMES.find("spread") if colours.theme else colours.scheme
+        return replace(colours.with_scheme(scheme), palette=StrictPalette(palette))
 
     @classmethod
     def from_options(cls, options: Options, request: Request) -> Kind:
@@ -83,27 +72,21 @@ class GivenPieces(Kind):
             raise ConflictError(
                 "other pieces are drawn and not solved; give them with --input FILE"
             )
-        holes = () if options.hole == "none" else options.hole
-        if not isinstance(holes, tuple | None):
+        if options.hole != "none" and not isinstance(options.hole, tuple | None):
             raise InputError("hole: among other pieces, give ROW,COL")
-        return cls(
-            source=options.input or source,
-            number=options.board,
-            empty=options.empty,
-            sides=values.size(source) if options.input and source is not None else None,
-            region=options.region,
-            holes=holes,
-            blank=options.blank,
-        )
+        return cls(options.input or source, options)
 
     def solve(self) -> Arrangement:
-        board = self.source
+        board, options = self.source, self.options
         if not isinstance(board, PieceBoard):
-            board = _lay_pieces(board, self.number, self.empty, self.sides, self.region, self.holes)
-        return board.without_tiles() if self.blank else board
+            has_size = options.input and options.size is not None
+            sides = values.size(options.size) if has_size else None
+            holes = () if options.hole == "none" else options.hole
+            board = _lay_pieces(board, options.board, options.empty, sides, options.region, holes)
+        return board.without_tiles() if options.blank else board
 
     def shown_as(self, arrangement: Arrangement) -> type[Kind]:
-        return Kind if self.blank else GivenPieces
+        return Kind if self.options.blank else GivenPieces
 
     def adapt_request(self, request: Request) -> Request:
         """Beside a fault the sound pieces fade, as they do beside a chosen one."""
@@ -148,40 +131,6 @@ class GivenPieces(Kind):
         left = f" and {count_of(bare, 'cell')} uncovered" if bare > 0 else ""
         pieces = count_of(board.count, name, plural="es") + left
         return f"{name_shape(board)} board with {pieces}{describe_view(board, view)}"
-
-
-@dataclass(frozen=True)
-class _PieceColours(ColourSource):
-    """It uses the whole palette evenly, unless it is to be `sparing`."""
-
-    palette: tuple[Colour, ...]
-    own_palette: bool
-    seed: int
-    sparing: bool
-
-    def paint(self, arrangement: Arrangement, window: Window) -> Paint:
-        classes, count = classes_of(arrangement, len(self.palette))
-        if not self.sparing:
-            assert isinstance(classes, Table)
-            count = len(self.palette)
-            spread = _spread(arrangement, classes, count, self.seed)
-            classes = Table(arrangement, np.array(spread, int))
-        colouring = Colouring(arrangement, classes, count, legend=number_colours(count))
-        return Paint.from_palette(colouring, self.palette, self.own_palette)
-
-
-def _spread(board: Arrangement, classes: Table, count: int, seed: int) -> list[int]:
-    """Each piece in turn takes the rarest colour that its neighbours leave free."""
-    graph, draw = graph_of(board.pairs(), board.count), random.Random(seed)
-    colours: list[int] = classes.values.tolist()
-    uses = np.bincount(classes.values, minlength=count).tolist()
-    for _ in range(_SWEEPS):
-        for piece in sorted(range(board.count), key=lambda _: draw.random()):
-            uses[colours[piece]] -= 1
-            free = sorted(set(range(count)).difference(colours[near] for near in graph[piece]))
-            colours[piece] = min(free, key=uses.__getitem__)
-            uses[colours[piece]] += 1
-    return colours
 
 
 def _find_piece(board: Arrangement, chosen: int | Cell | str) -> Polyomino:

@@ -1,17 +1,19 @@
 """`--animate zoom`: a window that narrows on an endless tiling.
 
 That tiling has no size. So a size gives only the picture's shape, and a hole its place in it.
+One period is coloured, as a tiling whose outer edge touches its inner one.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ...base.errors import ConflictError, InputError, LimitError, locate_errors, warn
+from ...base.errors import InputError, LimitError, locate_errors
 from ...base.vocabulary import ORDERS, PLACES
-from ...colours.endless import make_endless
-from ...colours.registry import BUILT_IN, SCHEMES
+from ...colours.indices import Colouring, Table
+from ...colours.schemes import BUILT_IN, ColouringSettings, Scheme, colour_in_shades
 from ...colours.sources import ColourSource, SchemeColours
 from ...colours.values import Colour
 from ...draw.board import Board
@@ -24,9 +26,12 @@ from ...page.layout import room_for_picture
 from ...page.setup import PageSetup, Sides
 from ...renderers.registry import Output, Renderer
 from ...solving import endless
-from ...tiling.arrangement import Arrangement
+from ...solving.endless import DOUBLINGS, find_point
+from ...tiling.adjacency import distinct_pairs
+from ...tiling.arrangement import Arrangement, Listed
 from ...tiling.facts import FocalPoint
-from ...tiling.tiles import scramble
+from ...tiling.splitting import find
+from ...tiling.tiles import Array, Tiles, scramble
 from ...tiling.window import Window
 from ..options import values
 from ..options.table import BOARD, FIGURE, MOSAIC, REGION, SPECS, Options
@@ -44,6 +49,11 @@ _OF_A_BOARD = [
 _WINDOW_BITS = 20  # With so many cells to a side, whole ones place it well within a pixel.
 _ANIMATION_SIDES = 540, 960  # The shorter side, and the most that the longer may be.
 _FEWEST_FRAMES = 4  # With two, nothing would tell falling from rising.
+
+_BY_NEIGHBOURS = ("minimal", "spread", "orientation", "accent")
+_BY_DISTANCE = ("glow", "shell", "size")
+_PERIOD_FROM = 4  # The log2 of the least scale in the period that is coloured.
+_SPIRAL_STEPS = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,23 +88,12 @@ class Zoom(Kind):
     def adapt_colours(
         cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
     ) -> ColourSource:
-        wanted = colours.choose_scheme(True, 0)
-        scheme = make_endless(wanted) if wanted in BUILT_IN else None
-        if not scheme and not colours.theme:
-            raise ConflictError(
-                f"the colouring '{wanted.name}' does not repeat, as animate 'zoom' needs; "
-                "choose another, such as 'spread'"
-            )
-        if not scheme:
-            warn(
-                f"the theme '{colours.theme}' colours by {wanted.name}, which does not repeat; "
-                "this zoom gets 'spread'"
-            )
-            scheme = make_endless(SCHEMES.find("spread"))
-        assert scheme
-        with locate_errors("palette"):
-            scheme.require_colours(len(colours.palette))
-        return colours.with_scheme(scheme)
+        scheme = colours.choose_scheme(True, 0)
+        if scheme not in BUILT_IN or scheme.name not in _BY_NEIGHBOURS + _BY_DISTANCE:
+            scheme = colours.give_way(scheme, "does not repeat, as animate 'zoom' needs")
+        if scheme.name in _BY_DISTANCE:
+            scheme = scheme._replace(colour=_colour_spiral)
+        return colours.with_scheme(scheme._replace(colour=partial(_colour_each_period, scheme)))
 
     @classmethod
     def from_options(cls, options: Options, request: Request) -> Kind:
@@ -170,8 +169,8 @@ class Zoom(Kind):
             pages = resize_frames(pages, *_ANIMATION_SIDES)
         first, tick_ms = pages[0], choose_tick_ms(renderer)
         (board,), doubling_ms = first.boards, choose_step_ms(sequence, 1)
-        count = max(_FEWEST_FRAMES, round(endless.DOUBLINGS * doubling_ms / tick_ms))
-        boards = (_magnify(board, 2 ** (endless.DOUBLINGS * n / count)) for n in range(count))
+        count = max(_FEWEST_FRAMES, round(DOUBLINGS * doubling_ms / tick_ms))
+        boards = (_magnify(board, 2 ** (DOUBLINGS * n / count)) for n in range(count))
         frames = [
             replace(first, items=tuple(each if item is board else item for item in first.items))
             for each in boards
@@ -211,8 +210,50 @@ def _place_hole(options: Options, size: tuple[int, int] | None) -> tuple[float, 
 
 
 def _magnify(board: Board, times: float) -> Board:
-    (row, col), window = endless.find_point(board.arrangement.holes[0]), board.window
+    (row, col), window = find_point(board.arrangement.holes[0]), board.window
     top, left = row + (window.row - row) / times, col + (window.col - col) / times
     rows, cols = (max(1, round(side / times)) for side in (window.rows, window.cols))
     narrowed = Window(round(top), round(left), rows, cols)
     return replace(board, window=narrowed, cell=board.cell * window.longer_side / max(rows, cols))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Period(Listed):
+    touching: Array | None = None
+
+    def pairs(self) -> Array:
+        assert self.touching is not None
+        return self.touching
+
+
+def _colour_each_period(
+    scheme: Scheme, arrangement: Arrangement, settings: ColouringSettings
+) -> Colouring:
+    period, places = _fold(arrangement)
+    colouring = scheme.colour(period, settings)
+    rule = Table(arrangement, colouring.in_order()[places])
+    return replace(colouring, arrangement=arrangement, rule=rule, repeats=False, formula=None)
+
+
+def _fold(arrangement: Arrangement) -> tuple[_Period, Array]:
+    """Returns one period, and for each tile of the whole the position of its like there."""
+    tiles, (row, col) = arrangement.all(), find_point(arrangement.holes[0])
+    periods = (np.log2(tiles.scales).astype(int) - _PERIOD_FROM) // DOUBLINGS
+    times = 2.0 ** (-DOUBLINGS * periods)
+    moved = row + (tiles.row - row) * times, col + (tiles.col - col) * times, tiles.scales * times
+    top, left, scale = np.rint(moved).astype(np.int64)
+    likes = find(Tiles.of(top, left, tiles.notch, scale), among=tiles)
+    # Beside the hole, tiles are too small to split. They are like no other.
+    kept, places = np.unique(np.where(likes < 0, np.arange(len(tiles)), likes), return_inverse=True)
+    pairs = distinct_pairs(places[arrangement.pairs()])
+    return _Period(arrangement.whole, arrangement.holes, tiles[kept], touching=pairs), places
+
+
+def _colour_spiral(period: Arrangement, settings: ColouringSettings) -> Colouring:
+    """A gradient from the hole outward would run out, so it goes there and back along a spiral."""
+    tiles, (row, col) = period.all(), find_point(period.holes[0])
+    down, across = tiles.row + tiles.scales - row, tiles.col + tiles.scales - col
+    turns = np.arctan2(down, across) / (2 * np.pi) + np.log2(np.hypot(down, across)) / DOUBLINGS
+    hue = (abs(2 * (turns % 1) - 1) * _SPIRAL_STEPS).astype(int).clip(0, _SPIRAL_STEPS - 1)
+    ends = "One end of the palette", "The other"
+    return colour_in_shades(period, Table(period, hue), _SPIRAL_STEPS, ends)

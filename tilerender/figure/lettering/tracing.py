@@ -1,21 +1,164 @@
-"""Turns a word into a region: in cells that are fitted to its letters, or with its true outline."""
+"""Sets a phrase in type, and turns it into a region: in cells that are fitted to its letters, or
+with its true outline. Until then lengths are in ems, and y runs down from the baseline."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.lib.stride_tricks import sliding_window_view
+from shapely.affinity import translate
 
+from ...base.errors import InputError
+from ...draw import areas
+from ...draw.typeface import Typeface, printable
+from ...geometry.paths import Path, place_path
 from ...readers.pictures.silhouette import fit_sides
-from ...tiling.region import Region, pad_region, round_to_bricks
+from ...text.breaks import split_into_words
+from ...tiling.region import Area, Region, pad_region, round_to_bricks
 from ...tiling.tiles import Array
 from .fitting import THINNEST, LetterCells, choose_cells, hint_letters, measure_ink
-from .phrase import Letter, Phrase, Word, set_phrase
+
+_UNITS = 1000  # To an em, while curves are flattened.
+_TOUCHING = 0.004
+_BETWEEN_LINES = 0.15  # By default this much is clear between the closest two lines.
+_CAP_HEIGHT = 0.7
+_WIDTHS_TRIED = 40
 
 _WIDEST = 1500  # In cells, unless a size is given.
 _SMALLEST_HINTED = 9  # In cells to an em. Below it, strokes of two cells would run together.
 _SMALLEST_DOUBLED = 20  # In squares to an em. Below it, the letters need every cell to be read.
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    typeface: Typeface
+    border: float  # The room for tiles round the letters, in ems. It is 0 if there are to be none.
+    place: tuple[float, float]  # Down and across a larger board, from 0 to 1. Lines align likewise.
+    line_spacing: float | None  # In ems. None sets the lines close.
+    letter_spacing: float
+
+    @property
+    def name(self) -> str:
+        return f'the text "{" ".join(printable(self.text).split())}"'
+
+
+class Letter(NamedTuple):
+    """One glyph, or several that are joined, as in Arabic or a script."""
+
+    shape: Area  # Its ink starts at x = 0, so equal letters have equal shapes.
+    left: float
+
+    @property
+    def right(self) -> float:
+        return float(self.left + self.shape.bounds[2])
+
+
+class Phrase(NamedTuple):
+    lines: list[list[Letter]]  # Each starts at 0.
+    pitch: float  # From one baseline to the next.
+    align: float  # 0 is left and 1 is right.
+
+    def outline(self) -> Area:
+        """Returns all the ink, with its top left at (0, 0)."""
+        ink = shapely.union_all(
+            [
+                translate(each.shape, each.left - self.align * _measure(line), number * self.pitch)
+                for number, line in enumerate(self.lines)
+                for each in line
+            ]
+        )
+        return translate(ink, -ink.bounds[0], -ink.bounds[1])
+
+
+def set_phrase(word: Word) -> Phrase:
+    lines = [_set_line(word, line) for line in printable(word.text).strip().split("\n")]
+    if not any(lines):
+        raise InputError("there is nothing to draw; give some letters")
+    return Phrase(lines, word.line_spacing or _find_close_pitch(lines), word.place[1])
+
+
+def _set_line(word: Word, content: str) -> list[Letter]:
+    letters: list[Letter] = []
+    spacing = 0.0
+    for glyph, x, _ in word.typeface.line(content, (0, 0), 1, "#000000", bold=True).glyphs:
+        shape = _fill_glyph(glyph.outline)
+        if shape.is_empty:
+            spacing += word.letter_spacing
+            continue
+        letter = _start_at_zero(shape, x + spacing)
+        if letters and (joined := _join(letters[-1], letter)):
+            letters[-1] = joined
+        else:
+            spacing += word.letter_spacing
+            letters.append(letter._replace(left=letter.left + word.letter_spacing))
+    start = min((each.left for each in letters), default=0)
+    return [each._replace(left=each.left - start) for each in letters]
+
+
+@lru_cache(maxsize=512)
+def _fill_glyph(outline: Path) -> Area:
+    if not outline:
+        return shapely.Polygon()
+    return shapely.transform(areas.fill(place_path(outline, _UNITS, 0, 0)), lambda xy: xy / _UNITS)
+
+
+def _start_at_zero(shape: Area, x: float) -> Letter:
+    return Letter(translate(shape, -shape.bounds[0]), x + shape.bounds[0])
+
+
+def _join(first: Letter, second: Letter) -> Letter | None:
+    """Returns the two as one letter, if they touch."""
+    beside = translate(second.shape, round(second.left - first.left, 6))
+    if not shapely.dwithin(first.shape, beside, _TOUCHING):
+        return None
+    # Strokes that only abut are welded, or a crack would show between them.
+    both = shapely.buffer([first.shape, beside], _TOUCHING, join_style="mitre")
+    return _start_at_zero(shapely.union(*both).buffer(-_TOUCHING, join_style="mitre"), first.left)
+
+
+def _measure(line: list[Letter]) -> float:
+    return max(each.right for each in line)
+
+
+def _find_close_pitch(lines: list[list[Letter]]) -> float:
+    """Lines of capitals can stand closer than lines with descenders."""
+    needed = (
+        max((each.shape.bounds[3] for each in upper), default=0)
+        - min((each.shape.bounds[1] for each in lower), default=-_CAP_HEIGHT)
+        for upper, lower in pairwise(lines)
+    )
+    return float(max(needed, default=0) + _BETWEEN_LINES)
+
+
+def wrap_word(word: Word, aspect: float) -> tuple[float, str]:
+    """Breaks the text where that makes it largest on a page of this shape and of area 1. Returns
+    the size of an em there, and the text. Lines that are already broken stay as they are."""
+    text = printable(word.text).strip()
+    pieces = (text,) if "\n" in text else split_into_words(text)
+    widths = [
+        word.typeface.width(piece, True) + word.letter_spacing * len(piece) for piece in pieces
+    ]
+    wrappings = {}
+    for limit in np.geomspace(sum(widths) + 1, max(widths, default=0) + 0.01, _WIDTHS_TRIED):
+        wrapped, room = "", limit
+        for piece, width in zip(pieces, widths, strict=True):
+            if width > room:
+                wrapped, room = wrapped.rstrip() + "\n", limit
+            wrapped, room = wrapped + piece, room - width
+        wrappings[wrapped] = None
+
+    def measure_em(wrapped: str) -> float:
+        width, height = np.add(
+            set_phrase(replace(word, text=wrapped)).outline().bounds[2:], 2 * word.border
+        )
+        return float(min(math.sqrt(aspect) / width, 1 / math.sqrt(aspect) / height))
+
+    return max((measure_em(each), each) for each in wrappings)
 
 
 def trace_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -> Region:
@@ -81,7 +224,7 @@ def _set_in_cells(phrase: Phrase, em: float, bordered: bool) -> Array:
     pitch, lines = round(phrase.pitch * em), []
     for number, letters in enumerate(phrase.lines):
         if own := [cells[letter.shape] for letter in letters]:
-            lines.append((number * pitch, _set_line(letters, own, em, bordered)))
+            lines.append((number * pitch, _join_cells(letters, own, em, bordered)))
     top = min(baseline + line.top for baseline, line in lines)
     bottom = max(baseline + line.top + len(line.mask) for baseline, line in lines)
     mask = np.zeros((bottom - top, max(line.mask.shape[1] for _, line in lines)), bool)
@@ -91,7 +234,7 @@ def _set_in_cells(phrase: Phrase, em: float, bordered: bool) -> Array:
     return mask
 
 
-def _set_line(
+def _join_cells(
     letters: list[Letter], cells: list[LetterCells], em: float, bordered: bool
 ) -> LetterCells:
     """It rounds the gaps, and not the places, so that equal pairs of letters are equally far

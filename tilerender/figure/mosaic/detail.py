@@ -6,7 +6,6 @@ from typing import ClassVar
 import numpy as np
 
 from ...colours.lab import to_lab
-from ...colours.values import Colour
 from ...solving.regions.shuffle import turn_tiles
 from ...solving.sizes import split_into
 from ...tiling.arrangement import Listed
@@ -14,7 +13,7 @@ from ...tiling.facts import BoardFacts
 from ...tiling.splitting import split, split_by_urgency
 from ...tiling.tiles import Array, Tiles, uniform
 from ...tiling.window import Window
-from .photograph import AreaTable, Framing, Photograph, Point, measure_variance
+from .photograph import AreaTable, Photograph, Picture, Point, blur, measure_variance
 
 DEFAULT_TILES = 3600
 _DENSEST = 0.12  # Tiles to a cell by default, on a board too small for more.
@@ -28,7 +27,10 @@ _TURNED_PRICE = 0.7  # Turned tiles leave less to mend, so the same number come 
 # It is a point of the picture, a grey mask that lies over it, "even", or None for the middle.
 Emphasis = Point | Photograph | str | None
 
-_SAMPLES = 128
+_SAMPLES, _MASK_SAMPLES = 48, 128
+_SMOOTH = 3  # In CIE76. A texture that is fainter than this hides nothing.
+_SURROUNDINGS = 0.04  # In the board's sides.
+_HIDING = 1.0  # At 1, an error counts only in proportion to the texture round it.
 _MIDDLE = 0.42, 0.5  # A subject tends to stand a little above the centre.
 # The radius of the favoured part in the board's mean sides, and the weight far from it.
 _FOR_THE_MIDDLE, _FOR_A_POINT = (0.36, 0.06), (0.22, 0.015)
@@ -45,16 +47,9 @@ class DetailLayout:
     toward: ClassVar[None] = None
     hole_at: ClassVar[tuple[float, float]] = (0, 0)
 
-    photograph: Photograph
-    framing: Framing
-    background: Colour  # It shows through the picture's clear parts.
-    cut_out: bool  # The tiles on those parts will be left out.
+    picture: Picture
     emphasis: Emphasis = None
     turns: bool = True  # Turned tiles no longer nest, nor keep to a surround's border.
-
-    @property
-    def aspect(self) -> float:
-        return self.framing.measure_aspect(self.photograph.aspect)
 
     def split(self, coarse: Listed, board: BoardFacts, count: int | None) -> Listed:
         judge = _Judge(self, board.whole, board.seed)
@@ -73,9 +68,9 @@ class _Judge:
     """Says how wrong a tile would be. An error is a weighted sum of squares, in CIE76, over 3."""
 
     def __init__(self, layout: DetailLayout, board: Window, seed: int) -> None:
-        self.seed, self._cut_out, self._board = seed, layout.cut_out, board
-        self._sums = layout.photograph.sum_over(board, layout.framing, layout.background)
-        self._weights = weigh_board(layout.emphasis, layout.photograph, layout.framing, board)
+        self.seed, self._cut_out, self._board = seed, layout.picture.cut_out, board
+        self._sums = layout.picture.sum_over(board)
+        self._weights = AreaTable([_weigh_board(layout, self._sums, board)], board)
         self.finest_scale = self._sums.finest_scale
         self._errors: dict[int, Array] = {}
 
@@ -169,20 +164,20 @@ def _list_corners(grid: Array) -> list[Array]:
     return [grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]]
 
 
-def weigh_board(
-    emphasis: Emphasis, photograph: Photograph, framing: Framing, board: Window
-) -> AreaTable:
-    """Returns the weight of an error at each place, which is at most 1."""
-    aspect = board.cols / board.rows
-    shown = framing.find_part(photograph.aspect, aspect)
+def _weigh_board(layout: DetailLayout, sums: AreaTable, board: Window) -> Array:
+    """Returns a grid of the weight of an error at each place."""
+    emphasis, shown = layout.emphasis, layout.picture.find_part(board)
     if isinstance(emphasis, str):
-        return AreaTable([np.ones((1, 1))], board)
+        return np.ones((1, 1))
     if isinstance(emphasis, Photograph):
-        rgba = emphasis.sample(_SAMPLES, _SAMPLES, shown)
+        rgba = emphasis.sample(_MASK_SAMPLES, _MASK_SAMPLES, shown)
         lightness = to_lab(rgba[..., :3])[..., 0] / 100 * rgba[..., 3] / 255
-        return AreaTable([_UNDER_BLACK ** (1 - lightness)], board)
+        return np.asarray(_UNDER_BLACK ** (1 - lightness))
     down, across = np.clip(shown.locate(emphasis), _INSET, 1 - _INSET) if emphasis else _MIDDLE
     radius, far = _FOR_A_POINT if emphasis else _FOR_THE_MIDDLE
-    steps = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
+    steps, aspect = (np.arange(_SAMPLES) + 0.5) / _SAMPLES, board.cols / board.rows
     squared = (steps[:, None] - down) ** 2 / aspect + (steps - across) ** 2 * aspect
-    return AreaTable([far ** (1 - np.exp(-squared / radius**2))], board)
+    # An error hides among leaves, and shows in a smooth face. The mean is of logarithms, so that
+    # a lone feature, such as an eye, does not make its surroundings count as busy.
+    busy = blur(np.log(measure_variance(sums.average_grid(_SAMPLES)) + _SMOOTH**2), _SURROUNDINGS)
+    return np.asarray(far ** (1 - np.exp(-squared / radius**2)) * np.exp(-_HIDING * busy))

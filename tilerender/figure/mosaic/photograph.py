@@ -4,11 +4,13 @@ sums, which give any L's mean and error in constant time."""
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...base.errors import locate_errors
+from ...base.reuse import reusable
 from ...colours.lab import to_lab
 from ...colours.values import Colour, channels
 from ...tiling.tiles import Array, Tiles
@@ -43,47 +45,53 @@ class Part(NamedTuple):
         return Part(top, left, height, width)
 
 
-class Framing(NamedTuple):
-    crop: Part
-    keep: Point | None  # It stays in sight if the board's shape crops the picture further.
-
-    def measure_aspect(self, picture_aspect: float) -> float:
-        return picture_aspect * self.crop.width / self.crop.height
-
-    def find_part(self, picture_aspect: float, board_aspect: float) -> Part:
-        excess = self.measure_aspect(picture_aspect) / board_aspect
-        height, width = self.crop.height * min(excess, 1), self.crop.width / max(excess, 1)
-        return self.crop.narrow(height, width, self.keep)
-
-
 class Photograph:
-    """It remembers its last sums, which the layout and the paint both ask for."""
+    """Its errors name the option that gave it."""
 
     def __init__(self, source: Any, option: str = "image") -> None:
         from ...readers.pictures.opening import LazyPicture
 
         self._picture, self._option = LazyPicture(source), option
-        self._sums: dict[tuple[Window, Framing, Colour], Sums] = {}
         with locate_errors(option):
             self.aspect, self.may_be_clear = self._picture.measure()
-
-    def sum_over(self, board: Window, framing: Framing, background: Colour) -> Sums:
-        """It samples each cell, or on a larger board each square of a power of two."""
-        key = board, framing, background if self.may_be_clear else "#ffffff"
-        if (sums := self._sums.get(key)) is None:
-            self._sums = {}  # The old table goes before the new one is made.
-            shift = max(0, math.ceil(math.log(board.area / _MOST_SAMPLES, 4)))
-            rows, cols = max(1, board.rows >> shift), max(1, board.cols >> shift)
-            rgba = self.sample(rows, cols, framing.find_part(self.aspect, board.cols / board.rows))
-            sums = self._sums[key] = Sums(rgba, board, key[2])
-        return sums
 
     def sample(self, rows: int, cols: int, part: Part) -> Array:
         with locate_errors(self._option):
             return self._picture.decoded.sample(rows, cols, part)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_sums": {}}
+
+@dataclass(frozen=True)
+class Picture:
+    """A photograph as it is to be laid over any board."""
+
+    photograph: Photograph
+    crop: Part
+    keep: Point | None  # It stays in sight if the board's shape crops the picture further.
+    background: Colour  # It shows through the clear parts.
+    cut_out: bool  # The tiles on those parts will be left out.
+
+    @property
+    def aspect(self) -> float:
+        return self.photograph.aspect * self.crop.width / self.crop.height
+
+    def find_part(self, board: Window) -> Part:
+        excess = self.aspect / (board.cols / board.rows)
+        height, width = self.crop.height * min(excess, 1), self.crop.width / max(excess, 1)
+        return self.crop.narrow(height, width, self.keep)
+
+    @reusable
+    def sum_over(self, board: Window) -> AreaTable:
+        """The channels are L, a, b, the sum of their squares, and opacity. It samples each cell,
+        or on a larger board each square of a power of two."""
+        shift = max(0, math.ceil(math.log(board.area / _MOST_SAMPLES, 4)))
+        rows, cols = max(1, board.rows >> shift), max(1, board.cols >> shift)
+        rgba = self.photograph.sample(rows, cols, self.find_part(board))
+        rgb, opacity = rgba[..., :3], rgba[..., 3:] / np.float32(255)
+        if opacity.min() < 1:
+            rgb = np.rint(opacity * rgb + (1 - opacity) * channels(self.background)).astype("u1")
+        lab = to_lab(rgb)
+        squared = np.einsum("...i,...i", lab, lab)
+        return AreaTable([*np.moveaxis(lab, -1, 0), squared, opacity[..., 0]], board)
 
 
 class AreaTable:
@@ -113,6 +121,12 @@ class AreaTable:
         tops, lefts = (np.arange(side // scale) * scale for side in self._board.shape)
         return self._average(self._span(tops[:, None], scale, 0), self._span(lefts, scale, 1))
 
+    def average_grid(self, count: int) -> Array:
+        """Returns the means of `count` by `count` equal parts of the board."""
+        (height, width), steps = np.divide(self._board.shape, count), np.arange(count)
+        rows = self._span(steps[:, None] * height, height, 0)
+        return self._average(rows, self._span(steps * width, width, 1))
+
     def _average(self, rows: tuple[Array, Array], cols: tuple[Array, Array]) -> Array:
         (north, south), (west, east) = rows, cols
         table, width = self._table.reshape(-1, self._table.shape[2]), self._table.shape[1]
@@ -123,32 +137,23 @@ class AreaTable:
         sums /= ((south - north) * (east - west))[..., None]
         return sums
 
-    def _span(self, start: Array, length: Array | int, axis: int) -> tuple[Array, Array]:
+    def _span(self, start: Array, length: Array | float, axis: int) -> tuple[Array, Array]:
         """In samples, of which a square has at least one."""
         step, limit = self._steps[axis], self._shape[axis]
         first = np.minimum((start * step).astype(np.intp), limit - 1)
         return first, np.clip(((start + length) * step).astype(np.intp), first + 1, limit)
 
 
-class Sums(AreaTable):
-    """Its channels are L, a, b, the sum of their squares, and opacity."""
-
-    def __init__(self, rgba: Array, board: Window, background: Colour) -> None:
-        self.rgba, rgb, opacity = rgba, rgba[..., :3], rgba[..., 3:] / np.float32(255)
-        if opacity.min() < 1:
-            rgb = np.rint(opacity * rgb + (1 - opacity) * channels(background)).astype("u1")
-        lab = to_lab(rgb)
-        squared = np.einsum("...i,...i", lab, lab)
-        super().__init__([*np.moveaxis(lab, -1, 0), squared, opacity[..., 0]], board)
-
-    def colours(self, tiles: Tiles) -> tuple[Array, Array]:
-        """Returns the mean Lab of each tile, on the background, and its mean opacity."""
-        means = self.average_tiles(tiles)
-        return means[:, :3], means[:, 4:]
-
-
 def measure_variance(means: Array) -> Array:
-    """Returns the mean squared CIE76 error of painting each part in one colour, from its `Sums`."""
+    """Returns the mean squared CIE76 error of painting each part in one colour, from its means."""
     lab = means[..., :3]
     variance: Array = np.maximum(0, means[..., 3] - np.einsum("...i,...i", lab, lab))
     return variance
+
+
+def blur(grid: Array, reach: float) -> Array:
+    """Returns Gaussian means round each place of a square grid. `reach` is a share of its side."""
+    places = np.arange(len(grid)) / len(grid)
+    weights = np.exp(-0.5 * ((places[:, None] - places) / reach) ** 2)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return np.asarray(weights @ grid @ weights.T)

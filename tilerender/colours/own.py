@@ -1,24 +1,34 @@
-"""The user's own colour for each tile."""
+"""The user's own colours: a fill for each tile, or a function that asks for hues. Of those we
+find shades that keep neighbours apart."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
+from functools import cache, partial
 from itertools import islice
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from ..base.errors import InputError, LimitError, locate_errors, quote
+from ..base.registry import Blame, name_of, require_function
+from ..base.vocabulary import MAX_MIXED_TILES
 from ..tiling.adjacency import distinct_pairs
 from ..tiling.arrangement import MAX_LISTED_CELLS, Arrangement
+from ..tiling.facts import BoardFacts, bind_board
 from ..tiling.tiles import Array, Tiles, Triomino
 from ..tiling.window import Window
+from .graph import colour_fewest, graph_of, take_lowest
 from .indices import Colouring, Table
 from .lab import as_colours
 from .paint import Paint
-from .values import channels, parse_colour
+from .rule import LEAST, NEAR_STEP, keep_apart, measure_gaps, near_shades
+from .schemes import ColouringSettings, Scheme
+from .values import Colour, channels, gradient, parse_colour
 
-_SHARED_ROWS = 1024  # With more different colours than this, each tile has a row to itself.
+_GRADIENT_STEPS = 32
+_MOST_IN_LEGEND = 12
+_MOST_SHADES = 8  # No tiling needs so many, even a repeat.
 
 
 def paint_with_fills(arrangement: Arrangement, window: Window, fills: Any) -> Paint:
@@ -34,15 +44,10 @@ def paint_with_fills(arrangement: Arrangement, window: Window, fills: Any) -> Pa
         found = _look_up_fills(fills, arrangement, tiles, positions)
         rgb = _as_rgb(found, positions)
         pairs = arrangement.pairs_among(tiles)
-        packed = rgb.astype(np.int32) @ (1 << 16, 1 << 8, 1)
-        _refuse_equal(pairs[np.equal(*packed[pairs].T)], tiles, positions, rgb)
-    _, firsts, rows = np.unique(packed, return_index=True, return_inverse=True)
-    if len(firsts) > _SHARED_ROWS:
-        firsts = rows = np.arange(len(tiles))
-    rule = Table(arrangement, rows, None if window == arrangement.whole else positions)
-    colouring = Colouring(arrangement, rule, len(firsts), repeats=False)
+        _refuse_equal(pairs[np.equal(*rgb[pairs.T]).all(axis=1)], tiles, positions, rgb)
     typed = () if isinstance(found, np.ndarray) else (c for c in found if isinstance(c, str))
-    paint = Paint(colouring, rgb[firsts], distinct_pairs(rows[pairs]))
+    some = None if window == arrangement.whole else positions
+    paint = Paint.of_tiles(arrangement, rgb, pairs, some)
     return paint.recognise(map(parse_colour, (c for c in dict.fromkeys(typed) if "(" in c)))
 
 
@@ -88,24 +93,28 @@ def _as_rgb(colours: Any, positions: Array) -> Array:
     with suppress(ValueError, TypeError):  # One at a time, the fault gets its tile's name.
         values = np.asarray(colours)
         if isinstance(colours, np.ndarray) or values.dtype.kind != "f" or values.max() <= 1:
-            return numbers_to_rgb(values)
-    known: dict[str, Iterable[int]] = {}
-    rows = []
+            return _numbers_to_rgb(values)
+    read, rows = cache(_read_colour), []
     for position, colour in zip(positions.tolist(), colours, strict=True):
         try:
-            if isinstance(colour, str):
-                if colour not in known:
-                    known[colour] = channels(parse_colour(str(colour)))
-                rows.append(known[colour])
-            else:
-                rows.append(numbers_to_rgb(np.asarray([colour]))[0])
-        except (ValueError, TypeError) as error:
-            reason = error if isinstance(error, InputError) else f"{quote(colour)} is not a colour"
-            raise InputError(f"index {position}: {reason}") from None
+            rows.append(read(colour) if isinstance(colour, str) else _read_colour(colour))
+        except InputError as error:
+            raise InputError(f"index {position}: {error}") from None
     return np.array(rows, np.uint8).reshape(-1, 3)
 
 
-def numbers_to_rgb(values: Array) -> Array:
+def _read_colour(value: Any, otherwise: str = "") -> Array:
+    if isinstance(value, str):
+        return np.array(channels(parse_colour(str(value))), np.uint8)
+    try:
+        return np.asarray(_numbers_to_rgb(np.asarray([value]))[0])
+    except InputError:
+        raise
+    except (ValueError, TypeError):
+        raise InputError(f"{quote(value)} is not a colour{otherwise}") from None
+
+
+def _numbers_to_rgb(values: Array) -> Array:
     """Reads rows of RGB or opaque RGBA, from 0 to 255 or as floats from 0 to 1."""
     if values.ndim != 2 or values.shape[1] not in (3, 4) or values.dtype.kind not in "iuf":
         raise TypeError
@@ -131,3 +140,62 @@ def _refuse_equal(equal: Array, tiles: Tiles, positions: Array, rgb: Array) -> N
 
 def _name_tile(position: int, tile: Triomino) -> str:
     return "tile {} (index {}, at {},{})".format(position + 1, position, *tile.elbow)
+
+
+def make_scheme(function: Any, blame: Blame) -> Scheme:
+    with blame():
+        require_function(function)
+    return Scheme(name_of(function), partial(_colour_by_hues, function, blame))
+
+
+def _colour_by_hues(
+    function: Any, blame: Blame, arrangement: Arrangement, settings: ColouringSettings
+) -> Colouring:
+    # All tiles are asked about, so that a window matches the whole; of a huge board, the window's.
+    huge = arrangement.recursion and arrangement.count > MAX_MIXED_TILES
+    window = (settings.window if huge else None) or arrangement.whole
+    if arrangement.recursion and window.area > MAX_LISTED_CELLS:
+        raise LimitError("a colouring of your own goes up to side 2048; draw a part with --window")
+    tiles = arrangement.list_once(window)
+    board = BoardFacts(
+        *arrangement.whole.shape, arrangement.holes, arrangement.focal_point, settings.seed
+    )
+    with blame():
+        answers = list(map(bind_board(function, board), tiles))
+        wanted = _read_hues(answers, settings.palette)
+    hues, firsts, hue = np.unique(wanted, axis=0, return_index=True, return_inverse=True)
+    pairs, hue = arrangement.pairs_among(tiles), hue.ravel()
+    alike = graph_of(pairs[measure_gaps(hues, hue[pairs]) < NEAR_STEP], len(tiles))
+    # Shade 0 is the hue itself, so it goes to as much of the area as is easily found.
+    by_size = np.argsort(-tiles.scales, kind="stable").tolist()
+    shade = np.array(take_lowest(alike, colour_fewest(alike), by_size), int)
+    used, rows = np.unique(_MOST_SHADES * hue + shade, return_inverse=True)
+    (hue, shade), meetings = np.divmod(used, _MOST_SHADES), distinct_pairs(rows[pairs])
+    # A shade may still be close to another hue. Shades give way first, and then the hues.
+    rgb = keep_apart(near_shades(hues[hue], shade), meetings, LEAST, shade > 0)
+    rgb = keep_apart(rgb, meetings, LEAST)
+    legend = tuple(
+        (int(hue.searchsorted(n)), 1, answer if isinstance(answer, str) else f"Colour {n + 1}")
+        for n, answer in enumerate(answers[first] for first in firsts[:_MOST_IN_LEGEND])
+    )
+    some = None if len(tiles) == arrangement.count else arrangement.positions(tiles)
+    rule = Table(arrangement, rows, some)
+    return Colouring(
+        arrangement, rule, len(rgb), legend=legend, repeats=False, meetings=meetings, rgb=rgb
+    )
+
+
+def _read_hues(answers: list[Any], palette: tuple[Colour, ...]) -> Array:
+    if any(isinstance(answer, float) for answer in answers):  # As from min(1, share).
+        answers = [float(a) if type(a) is int and a in (0, 1) else a for a in answers]
+    keys = [answer if isinstance(answer, str | int) else repr(answer) for answer in answers]
+    known = {key: _read_hue(a, palette) for key, a in dict(zip(keys, answers, strict=True)).items()}
+    return np.array([known[key] for key in keys], np.uint8).reshape(-1, 3)
+
+
+def _read_hue(answer: Any, palette: tuple[Colour, ...]) -> Array:
+    if isinstance(answer, Integral | np.bool_):
+        answer = palette[int(answer) % len(palette)]
+    elif isinstance(answer, Real) and abs(float(answer) - 0.5) < 0.501:
+        answer = gradient(palette, _GRADIENT_STEPS)[round(float(answer) * (_GRADIENT_STEPS - 1))]
+    return _read_colour(answer, ", a palette's index or a float from 0 to 1")
