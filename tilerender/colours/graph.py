@@ -3,11 +3,13 @@
 It is planar, so four colours always suffice. That of a repeat is not, and may need more.
 """
 
-from collections.abc import Container, Iterable, Sequence
-from itertools import count, pairwise
+import math
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import count, pairwise, takewhile
 
 import numpy as np
 
+from ..base.running import track
 from ..tiling.tiles import Array
 
 Graph = Sequence[Sequence[int]]
@@ -16,6 +18,8 @@ _MAX_UNDONE = 60_000
 
 _UNCOLOURED = 4
 _FARTHEST_REPAIR = 9
+
+_SWEEPS, _CHOICES, _SHORT_CHAIN = 4, 8, 16  # In colouring by cost.
 
 
 def _search(graph: Graph, domains: dict[int, int]) -> dict[int, int] | None:
@@ -128,29 +132,21 @@ def _smallest_last(graph: Graph) -> list[int]:
     return removed[::-1]
 
 
-def swap_colours(colours: list[int], chain: list[int], two: tuple[int, int]) -> None:
+def swap_along_chain(
+    graph: Graph, colours: list[int], start: int, colour: int, fixed: Container[int], limit: int
+) -> dict[int, int]:
+    """Returns the changes that give `start` a colour, by swapping it with its own in all that the
+    two connect. There are none if that chain is too long, or holds a vertex that is `fixed`."""
+    other = {colours[start]: colour, colour: colours[start]}
+    chain, changes = [start], {start: colour}
     for member in chain:
-        colours[member] = sum(two) - colours[member]
-
-
-def chain_from(
-    graph: Graph,
-    colours: list[int],
-    start: int,
-    two: tuple[int, int],
-    blockers: Container[int],
-    limit: int,
-) -> list[int]:
-    """Returns all that two colours connect to `start`, or nothing if that holds a blocker."""
-    chain, seen = [start], {start}
-    for member in chain:
-        if member in blockers or len(chain) > limit:
-            return []
+        if member in fixed or len(chain) > limit:
+            return {}
         for near in graph[member]:
-            if colours[near] in two and near not in seen:
-                seen.add(near)
+            if colours[near] in other and near not in changes:
+                changes[near] = other[colours[near]]
                 chain.append(near)
-    return chain
+    return changes
 
 
 def _repair(graph: Graph, colours: list[int], vertex: int) -> None:
@@ -163,6 +159,50 @@ def _repair(graph: Graph, colours: list[int], vertex: int) -> None:
             for outside in (near for near in graph[member] if near not in region):
                 region[member] &= ~(1 << colours[outside])
         if (found := _search(graph, region)) is not None:
-            for member, colour in found.items():
-                colours[member] = colour
+            recolour(colours, found)
             return
+
+
+def colour_by_cost(
+    graph: Graph, colours: list[int], wanted: Array, palette: Array, weights: Array
+) -> list[int]:
+    """Changes proper `colours` while that lowers the weighted squared distance between the points
+    `wanted` and those of the `palette`."""
+    # Processors differ in a float's last bits, which must not decide between equal choices.
+    wanted, palette = wanted.round(3), palette.round(3)
+    choices: list[list[int]] = []
+    for part in np.array_split(wanted, 1 + len(wanted) // 4096):
+        distances = ((part[:, None] - palette) ** 2).sum(axis=-1)
+        choices += distances.argsort(kind="stable")[:, :_CHOICES].tolist()
+    points, stops, weight = wanted.tolist(), palette.tolist(), weights.tolist()
+
+    def cost(vertex: int, colour: int) -> float:
+        return float(weight[vertex] * math.dist(points[vertex], stops[colour]) ** 2)
+
+    def displace(vertex: int, colour: int) -> dict[int, int]:
+        """Lets a large tile take its colour from the small ones that hem it in."""
+        changes = {vertex: colour}
+        for near in (near for near in graph[vertex] if colours[near] == colour):
+            taken = {changes.get(other, colours[other]) for other in graph[near]}
+            if not (free := [each for each in choices[near] if each not in taken]):
+                return {}
+            changes[near] = free[0]
+        return changes
+
+    def list_moves(vertex: int) -> Iterator[dict[int, int]]:
+        for colour in takewhile(colours[vertex].__ne__, choices[vertex]):
+            yield displace(vertex, colour)
+            yield swap_along_chain(graph, colours, vertex, colour, (), _SHORT_CHAIN)
+
+    for _ in track(range(_SWEEPS), _SWEEPS):
+        for vertex in np.argsort(-weights, kind="stable").tolist():
+            for move in list_moves(vertex):
+                if sum(cost(n, colour) - cost(n, colours[n]) for n, colour in move.items()) < 0:
+                    recolour(colours, move)
+                    break
+    return colours
+
+
+def recolour(colours: list[int], changes: dict[int, int]) -> None:
+    for vertex, colour in changes.items():
+        colours[vertex] = colour

@@ -64,7 +64,6 @@ class Colouring:
     sampling: Sampling = "first"
     legend: Legend = ()
     repeats: bool = True  # Whether equal blocks of Golomb's tiling mostly get equal colours.
-    margin: int = 0  # The rule must also see the tiles this many cells round the window.
     meetings: Array | None = None  # The pairs of indices that may touch, if the scheme knows.
     rgb: Array | None = None  # A row for each index, if the scheme itself chose the colours.
     formula: Formula | None = None  # It means nothing without the recursion.
@@ -79,14 +78,9 @@ class Colouring:
         return Table(self.arrangement, self.in_order())
 
     def within(self, window: Window) -> tuple[Tiles, Array]:
-        if self.arrangement.repeats:  # Every copy of a tile has the colour of the original.
-            copies = self.arrangement.within(window)
-            return copies, self._by_position(copies)
-        tiles = self.arrangement.within(window.grown(self.margin).clipped(self.arrangement.whole))
-        if not self.margin:
-            return tiles, self.rule(tiles)
-        inside = tiles.touching(window)
-        return tiles[inside], self.rule(tiles)[inside]
+        tiles = self.arrangement.within(self.arrangement.clip(window))
+        # In a repeat, every copy of a tile has the colour of the original.
+        return tiles, (self._by_position if self.arrangement.repeats else self.rule)(tiles)
 
     def laid_within(self, window: Window) -> tuple[Any, Array]:
         """Like `within`, but on a board of other pieces it returns those."""

@@ -147,7 +147,6 @@ class Paint:
             len(kept),
             legend=tuple((int(table[0, row]), a, b) for row, a, b in self.colouring.legend),
             repeats=False,
-            margin=self.colouring.margin,
         )
         rgb = self.rgb[np.concatenate([kept, kept + self.faded]) if self.faded else kept]
         pairs, faded = every_pair(len(rgb)), len(rgb) - len(kept)

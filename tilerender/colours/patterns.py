@@ -1,26 +1,32 @@
-"""The ways in which schemes share hues out: by area, evenly, by supertile and in waves."""
+"""The ways in which schemes share hues out: by area, as accents, by supertile and in waves."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 
-from ..tiling.adjacency import neighbour_table
+from ..tiling.adjacency import distinct_pairs
 from ..tiling.arrangement import Arrangement, Listed
 from ..tiling.facts import FocalPoint
-from ..tiling.pieces import number_parts
+from ..tiling.pieces import PieceBoard, number_parts
 from ..tiling.repeat import Repeat
 from ..tiling.splitting import nest_round, split_by_urgency
-from ..tiling.tiles import ELBOW, Array, Tiles, by_place, scramble, uniform
+from ..tiling.tiles import ELBOW, Array, Tiles, uniform
 from ..tiling.window import Window
-from .graph import chain_from, graph_of, swap_colours
-from .indices import Rule, Table
+from .graph import graph_of, recolour, swap_along_chain, take_lowest
+from .indices import Rule, Table, classes_of, golomb_classes
 
 _STEERED = 200  # The largest tiles, for which a whole chain of others may change colour.
-_LONGEST_CHAIN = 2000
+_MOST_SWAPS = 2000
 _REACH, _PULL = 4.0, 8  # How many scales away a tile counts as near, and how many times more.
-_MOST_TRIES, _TILES_TRIED = 12, 1500  # With few tiles, the order among equals matters.
+_MOST_TRIES, _TILES_TRIED = 12, 3000  # With few tiles, the order among equals matters.
 
-_SWEEPS = 12
+_SHARE = 0.3  # Of the area, for all the accents together.
+_SMALLEST_SHARE = 0.8  # Among mixed sizes it rises to this, so that the small tiles sparkle.
+
+_PERIOD = 64  # Colours on Golomb's tiling repeat after this many cells, as vector files need.
 
 _SUPERTILE_REACH = 1.9  # A supertile splits if the hole is within this many times its scale.
 _SMALLEST_SPLIT = 8  # Smaller supertiles would hold too few tiles to show as blocks.
@@ -37,19 +43,54 @@ _ZONES = (
 _ZONE_SIDE, _ZONE_SCALE, _ZONE_COUNT = 24, 4, 42
 
 
-def share_by_area(board: Arrangement, tiles: Tiles, classes: Array, count: int, seed: int) -> Array:
+@dataclass(frozen=True, eq=False, repr=False)
+class Period(Listed):
+    """The tiles that stand for all of a tiling whose colours repeat, and which of them touch."""
+
+    touching: Array = field(kw_only=True)
+
+    def pairs(self) -> Array:
+        return self.touching
+
+
+def tabulate(arrangement: Arrangement, choose: Callable[[Arrangement, Array], Array]) -> Rule:
+    """`choose` takes a list of tiles with their classes, and returns their indices. Of a large
+    board of Golomb's it gets one period, which holds for any hole."""
+    if isinstance(board := arrangement, PieceBoard):  # A small L stands for each piece.
+        tiles = Tiles.of(*board.pieces.square(ELBOW), np.zeros(board.count, int))
+        board = Period(board.whole, (), tiles, touching=board.pairs())
+    if not board.recursion or board.whole.rows <= _PERIOD:
+        return Table(arrangement, choose(board, classes_of(arrangement)[0](board.all())))
+    # A tile's box is centred where the row and the column end in equally many binary zeros.
+    lowest_bits = np.gcd(np.arange(1, _PERIOD + 1), _PERIOD)
+    row, col = np.nonzero(lowest_bits[:, None] == lowest_bits)
+    tiles = Tiles(row, col, np.zeros(len(row), np.uint8), 1 + row % 2)
+    numbers = np.full((_PERIOD, _PERIOD), -1)
+    numbers[row, col] = own = np.arange(len(row))
+    near = (np.roll(numbers, step, (0, 1))[row, col] for step in ((0, 2), (2, 0), (1, 1), (1, -1)))
+    pairs = np.vstack([np.column_stack([own, others])[others >= 0] for others in near])
+    period = Period(Window(0, 0, _PERIOD, _PERIOD), (), tiles, touching=distinct_pairs(pairs))
+    return partial(_look_up_period, choose(period, golomb_classes(tiles))[numbers])
+
+
+def _look_up_period(indices: Array, tiles: Tiles) -> Array:
+    return np.asarray(indices[tiles.row & _PERIOD - 1, tiles.col & _PERIOD - 1])
+
+
+def share_by_area(count: int, seed: int, board: Arrangement, classes: Array) -> Array:
     """Turns proper `classes` into a proper colouring in which `count` colours cover alike.
 
     In a repeat each is also spread about, since a patch would recur in every copy.
     """
+    tiles = board.all()
     graph, areas = graph_of(board.pairs(), len(tiles)), tiles.scales.astype(float) ** 2
 
-    def colour_in_turn(attempt: int) -> Array:
+    def colour_in_turn(start: Array, attempt: int) -> Array:
         """Each tile takes the least used colour that it can. For the first few of a repeat, a
         tile that is near counts for more."""
         order = np.lexsort((uniform(tiles, seed * _MOST_TRIES + attempt), -tiles.scales))
         nearness = _measure_nearness(tiles[order[: _STEERED * board.repeats]], board.whole)
-        colours, covered = classes.tolist(), [0.0] * count
+        colours, covered = start.tolist(), [0.0] * count
         settled: set[int] = set()
         nearby = np.zeros((count, len(nearness)))
         for turn, tile in enumerate(order.tolist()):
@@ -60,9 +101,9 @@ def share_by_area(board: Arrangement, tiles: Tiles, classes: Array, count: int, 
                     colours[tile] = colour
                     break
                 if turn < _STEERED:
-                    two = colours[tile], colour
-                    if chain := chain_from(graph, colours, tile, two, settled, _LONGEST_CHAIN):
-                        swap_colours(colours, chain, two)
+                    changes = swap_along_chain(graph, colours, tile, colour, settled, _MOST_SWAPS)
+                    if changes:
+                        recolour(colours, changes)
                         break
             settled.add(tile)
             covered[colours[tile]] += float(areas[tile])
@@ -70,7 +111,9 @@ def share_by_area(board: Arrangement, tiles: Tiles, classes: Array, count: int, 
                 nearby[colours[tile]] += nearness[turn]
         return np.array(colours, np.int16)
 
-    found = map(colour_in_turn, range(min(_MOST_TRIES, 1 + _TILES_TRIED // max(1, len(tiles)))))
+    # Each try goes on from the last, which wears away the pattern of the classes.
+    tries = range(min(_MOST_TRIES, 1 + _TILES_TRIED // max(1, len(tiles))))
+    _, *found = accumulate(tries, colour_in_turn, initial=classes)
     return min(found, key=lambda colours: np.ptp(np.bincount(colours, areas, count)))
 
 
@@ -85,36 +128,26 @@ def _measure_nearness(tiles: Tiles, unit: Window) -> Array:
     return np.asarray(_PULL * tiles.scales[:, None] ** 2.0 / (fading * fading))
 
 
-def reach(roomy: bool) -> int:
-    """Returns how many cells away one tile can influence another: two for each class and sweep."""
-    return 2 * 4 * (1 if roomy else _SWEEPS) + 2
-
-
-def draw_colours(classes: Rule, count: int, seed: int, roomy: bool, tiles: Tiles) -> Array:
-    """Draws each tile's colour among those that its neighbours leave free.
-
-    Tiles of one class never touch, so a class is drawn at once. In a `roomy` palette a colour
-    is always free, and one sweep over a blank board does it. Otherwise the sweeps start from
-    the classes themselves, and it takes several to wear their pattern away.
-
-    A draw depends only on the tile's place and the seed, so a window with a margin of
-    `reach` agrees with the whole board.
-    """
-    neighbours, kinds, place = neighbour_table(tiles), classes(tiles), by_place(tiles, seed)
-    colours = np.full(len(tiles) + 1, -1, np.int16)  # Index -1 is "no neighbour".
-    if not roomy:
-        colours[:-1] = kinds
-    groups = [np.flatnonzero(kinds == number) for number in range(4)]
-    tables = [np.ascontiguousarray(neighbours[group].T) for group in groups]
-    for sweep in range(1 if roomy else _SWEEPS):
-        for group, table in zip(groups, tables, strict=True):
-            draw = (scramble(place[group] + np.uint64(sweep)) % np.uint64(count)).astype(np.int16)
-            around = colours.take(table)
-            for _ in range(8):  # A tile has at most seven neighbours.
-                colours[group] = draw
-                clash = np.flatnonzero((around == draw).any(axis=0))
-                group, around, draw = group[clash], around[:, clash], (draw[clash] + 1) % count
-    return colours[:-1]
+def place_accents(hues: int, shades: int, seed: int, board: Arrangement, classes: Array) -> Array:
+    """Goes from the largest tile down, since those make the picture."""
+    tiles = board.all()
+    neighbours, areas = graph_of(board.pairs(), len(tiles)), (tiles.scales**2.0).tolist()
+    order = np.lexsort((uniform(tiles, seed), -tiles.scales)).tolist()
+    scales, rank = np.unique(-tiles.scales, return_inverse=True)
+    shares = np.linspace(_SHARE, _SMALLEST_SHARE, len(scales))[rank].tolist()
+    indices, uses, due = classes.tolist(), [0] * hues, 0.0
+    for tile in order:
+        taken = {indices[other] for other in neighbours[tile]}
+        free = [hue for hue in range(1, hues) if hue * shades not in taken]
+        # What the larger tiles left over counts for little, or it would swamp the next size.
+        due = min(max(due, -areas[tile]), 2 * areas[tile]) + shares[tile] * areas[tile]
+        # An accent stands out best alone, so a tile beside another waits until it is overdue.
+        if free and due > (max(taken, default=0) >= shades) * areas[tile]:
+            hue = min(free, key=uses.__getitem__)
+            indices[tile], due = hue * shades, due - areas[tile]
+            uses[hue] += 1
+    plain = [tile for tile in order if indices[tile] < shades]
+    return np.array(take_lowest(neighbours, indices, plain))  # Shade 0 is nearest to the colour.
 
 
 def find_zones(arrangement: Arrangement, seen: Window | None, seed: int) -> Arrangement:

@@ -14,11 +14,10 @@ import numpy as np
 
 from ..base.errors import ConflictError, needs_recursion
 from ..tiling.arrangement import Arrangement
-from ..tiling.pieces import PieceBoard
-from ..tiling.tiles import ELBOW, Array, Tiles, uniform
+from ..tiling.tiles import ELBOW, Array, Tiles
 from ..tiling.window import Cell, Window
 from . import patterns
-from .graph import colour_sparingly, graph_of, take_lowest
+from .graph import colour_sparingly, graph_of
 from .indices import (
     Colouring,
     Formula,
@@ -31,18 +30,13 @@ from .indices import (
     every_pair,
     golomb_classes,
 )
+from .patterns import share_by_area, tabulate
 
 _GLOW_STEPS = 36
 _GLOW_LEAD = 8  # In steps.
 _GLOW_MIN_RADIUS = 30  # In cells. A steeper gradient would cancel the lead between neighbours.
 _MIXED_GLOW_STEPS = 20
-_BALANCED_TILES = 1500
 _MOST_SIZES = 7  # Still smaller tiles are specks, and share the first hue.
-
-_SHARE = 0.3  # Of the area, for all the accents together.
-_SMALLEST_SHARE = 0.8  # Among mixed sizes it rises to this, so that the small tiles sparkle.
-_MOST_COMPOSED = 400  # Golomb's tiling with more tiles than this gets its accents by formula.
-_PERIOD = 32  # The formula repeats after this many cells, so vector files can reuse their blocks.
 
 
 class ColouringSettings(NamedTuple):
@@ -69,7 +63,7 @@ def minimal(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Uses as few colours as it can: three on Golomb's tiling, and at most four on any."""
     rule, count = classes_of(arrangement)
     if arrangement.mixed or arrangement.repeats:
-        rule = _by_area(arrangement, rule, count, settings.seed)
+        rule = tabulate(arrangement, partial(share_by_area, count, settings.seed))
     deep = arrangement.recursion and arrangement.recursion.depth
     legend = _legend(_level_names(3)[:count]) if deep else number_colours(count)
     return Colouring(arrangement, rule, count, legend=legend, formula=Formula(rule))
@@ -89,24 +83,11 @@ def level(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 
 def spread_evenly(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Uses all of the palette, evenly and at random."""
-    rule, needed = classes_of(arrangement)
+    _, needed = classes_of(arrangement)
     count = max(settings.available, needed)
-    if arrangement.recursion and count == needed:  # There is no choice, and this one repeats.
+    if arrangement.recursion and count == needed:  # There is no choice, and this has a formula.
         return minimal(arrangement, settings)
-    coloured = partial(Colouring, arrangement, hues=count, legend=number_colours(count))
-    if not (arrangement.mixed or arrangement.repeats or isinstance(arrangement, PieceBoard)):
-        roomy = count > (4 if arrangement.recursion else 7)  # The most neighbours before a tile.
-        rule = partial(patterns.draw_colours, rule, count, settings.seed, roomy)
-        if arrangement.count > _BALANCED_TILES:
-            return coloured(rule, margin=patterns.reach(roomy), repeats=False)
-    return coloured(_by_area(arrangement, rule, count, settings.seed))
-
-
-def spread_in_blocks(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
-    """Is like `spread`, but on Golomb's tiling its blocks repeat, so that files stay small."""
-    if not arrangement.recursion or (count := settings.available) <= 3:
-        return spread_evenly(arrangement, settings)
-    rule = partial(_draw_for_class, count, settings.seed)
+    rule = tabulate(arrangement, partial(share_by_area, count, settings.seed))
     return Colouring(arrangement, rule, count, legend=number_colours(count))
 
 
@@ -185,7 +166,7 @@ def supertile(arrangement: Arrangement, settings: ColouringSettings) -> Colourin
         zones = patterns.find_zones(arrangement, settings.seen, settings.seed)
         classes = np.array(colour_sparingly(graph_of(zones.pairs(), zones.count)), int) % 4
         # With under four hues two Ls of one may meet. The shades still keep their tiles apart.
-        hues = patterns.share_by_area(zones, zones.all(), classes, 4, settings.seed) % count
+        hues = share_by_area(4, settings.seed, zones, classes) % count
         hue = patterns.colour_by_zone(arrangement, zones, hues)
     return colour_in_shades(arrangement, hue, count, None, "first")
 
@@ -204,12 +185,8 @@ def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
 
 def accent(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     """Gives most tiles shades of the first colour, and the rest the others as they are."""
-    classes, shades = classes_of(arrangement)
-    hues, seed = settings.available, settings.seed
-    if not arrangement.recursion or arrangement.count <= _MOST_COMPOSED:
-        rule: Rule = Table(arrangement, _compose(arrangement, classes, hues, shades, seed))
-    else:
-        rule = partial(_scatter, hues, seed)
+    hues, (_, shades) = settings.available, classes_of(arrangement)
+    rule = tabulate(arrangement, partial(patterns.place_accents, hues, shades, settings.seed))
     legend = tuple((hue * shades, notch, name) for hue, notch, name in number_colours(hues))
     used = np.concatenate([np.arange(shades), shades * np.arange(1, hues)])
     meetings = used[every_pair(len(used))]
@@ -249,15 +226,6 @@ def colour_in_shades(
         legend=tuple((number * shades, notch, name) for number, notch, name in legend),
         meetings=pairs[np.not_equal(*(pairs % shades).T)] if arrangement.recursion else None,
     )
-
-
-def _by_area(arrangement: Arrangement, classes: Rule, count: int, seed: int) -> Rule:
-    tiles = arrangement.all()
-    if isinstance(arrangement, PieceBoard):  # Each piece counts alike, as an L in its place would.
-        pieces = arrangement.pieces
-        tiles = Tiles.of(*pieces.square(ELBOW), np.zeros(len(pieces), int)).with_positions()
-    shared = patterns.share_by_area(arrangement, tiles, classes(tiles), count, seed)
-    return Table(arrangement, shared)
 
 
 def _index_of_shade(hue: Rule, shade: Rule, shades: int, tiles: Tiles) -> Array:
@@ -324,42 +292,3 @@ def number_colours(count: int) -> Legend:
 
 def _legend(names: list[str]) -> Legend:
     return tuple((index, 1, name) for index, name in enumerate(names))
-
-
-def _compose(arrangement: Arrangement, classes: Rule, hues: int, shades: int, seed: int) -> Array:
-    """Goes from the largest tile down, since those make the picture."""
-    tiles = arrangement.all()
-    neighbours, areas = graph_of(arrangement.pairs(), len(tiles)), (tiles.scales**2.0).tolist()
-    order = np.lexsort((uniform(tiles, seed), -tiles.scales)).tolist()
-    scales, rank = np.unique(-tiles.scales, return_inverse=True)
-    shares = np.linspace(_SHARE, _SMALLEST_SHARE, len(scales))[rank].tolist()
-    indices, uses, due = classes(tiles).tolist(), [0] * hues, 0.0
-    for tile in order:
-        taken = {indices[other] for other in neighbours[tile]}
-        free = [hue for hue in range(1, hues) if hue * shades not in taken]
-        # What the larger tiles left over counts for little, or it would swamp the next size.
-        due = min(max(due, -areas[tile]), 2 * areas[tile]) + shares[tile] * areas[tile]
-        # An accent stands out best alone, so a tile beside another waits until it is overdue.
-        if free and due > (max(taken, default=0) >= shades) * areas[tile]:
-            hue = min(free, key=uses.__getitem__)
-            indices[tile], due = hue * shades, due - areas[tile]
-            uses[hue] += 1
-    field = [tile for tile in order if indices[tile] < shades]
-    return np.array(take_lowest(neighbours, indices, field))  # Shade 0 is nearest to the colour.
-
-
-def _scatter(hues: int, seed: int, tiles: Tiles) -> Array:
-    """On Golomb's tiling, a share of the tiles take an accent, and the others a shade."""
-    hue = 1 + _draw_for_class(hues - 1, seed, tiles)
-    is_accent = (_draw_in_period(tiles, seed + 1) < _SHARE) & (hue < hues)
-    return np.where(is_accent, 3 * hue, golomb_classes(tiles))
-
-
-def _draw_for_class(count: int, seed: int, tiles: Tiles) -> Array:
-    """Each of Golomb's classes draws among indices of its own, so neighbours never share one."""
-    own = golomb_classes(tiles).astype(np.int16)
-    return own + 3 * (_draw_in_period(tiles, seed) * ((count + 2 - own) // 3)).astype(np.int16)
-
-
-def _draw_in_period(tiles: Tiles, seed: int) -> Array:
-    return uniform(replace(tiles, row=tiles.row % _PERIOD, col=tiles.col % _PERIOD), seed)

@@ -215,7 +215,7 @@ class Surrounded(ColourSource):
         if not first.pictorial:
             advice = "; the region will not stand out from its surround"
             warn_of_close_colours(rgb, across, CLEAR, advice)
-        colouring = replace(first.colouring, rule=Table(arrangement, rows), margin=0, repeats=False)
+        colouring = replace(first.colouring, rule=Table(arrangement, rows), repeats=False)
         absent = None if first.absent is None else first.absent & (rows < count)
         changed = replace(first, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
         named = changed.recognise(self.palette, first_row=count)

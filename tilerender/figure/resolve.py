@@ -19,7 +19,6 @@ from ..base.reuse import reusable
 from ..base.vocabulary import Length, count_of
 from ..colours.lab import difference, readable_on
 from ..colours.rule import LEAST
-from ..colours.schemes import Scheme, spread_in_blocks
 from ..colours.sources import SCHEMES, ColourSource, OwnFills, SchemeColours, Surrounded
 from ..colours.values import StrictPalette
 from ..draw.look import PageLook
@@ -132,8 +131,7 @@ def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeCo
     if asked := ("minimal" if options.blank else options.colouring):
         return SchemeColours(*common, SCHEMES.find(asked))
     if options.palette is not None and not options.find("theme dark_theme"):  # It is used whole.
-        schemes = SCHEMES.find("spread"), Scheme("spread", spread_in_blocks)
-        return SchemeColours(*common, *schemes, theme=theme.name, is_usual=True)
+        return SchemeColours(*common, SCHEMES.find("spread"), theme=theme.name, is_usual=True)
     large, mixed = (x and SCHEMES.find(x) for x in (theme.large_colouring, theme.mixed_colouring))
     return SchemeColours(*common, SCHEMES.find(theme.colouring), large, mixed, theme.name)
 

@@ -81,7 +81,7 @@ class GivenPieces(Kind):
         if not isinstance(board, PieceBoard):
             has_size = options.input and options.size is not None
             sides = values.size(options.size) if has_size else None
-            holes = () if options.hole == "none" else options.hole
+            holes: Any = () if options.hole == "none" else options.hole
             board = _lay_pieces(board, options.board, options.empty, sides, options.region, holes)
         return board.without_tiles() if options.blank else board
 

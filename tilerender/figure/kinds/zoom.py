@@ -13,6 +13,7 @@ import numpy as np
 from ...base.errors import InputError, LimitError, locate_errors
 from ...base.vocabulary import ORDERS, PLACES
 from ...colours.indices import Colouring, Table
+from ...colours.patterns import Period
 from ...colours.schemes import BUILT_IN, ColouringSettings, Scheme, colour_in_shades
 from ...colours.sources import ColourSource, SchemeColours
 from ...colours.values import Colour
@@ -28,7 +29,7 @@ from ...renderers.registry import Output, Renderer
 from ...solving import endless
 from ...solving.endless import DOUBLINGS, find_point
 from ...tiling.adjacency import distinct_pairs
-from ...tiling.arrangement import Arrangement, Listed
+from ...tiling.arrangement import Arrangement
 from ...tiling.facts import FocalPoint
 from ...tiling.splitting import find
 from ...tiling.tiles import Array, Tiles, scramble
@@ -217,15 +218,6 @@ def _magnify(board: Board, times: float) -> Board:
     return replace(board, window=narrowed, cell=board.cell * window.longer_side / max(rows, cols))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class _Period(Listed):
-    touching: Array | None = None
-
-    def pairs(self) -> Array:
-        assert self.touching is not None
-        return self.touching
-
-
 def _colour_each_period(
     scheme: Scheme, arrangement: Arrangement, settings: ColouringSettings
 ) -> Colouring:
@@ -235,7 +227,7 @@ def _colour_each_period(
     return replace(colouring, arrangement=arrangement, rule=rule, repeats=False, formula=None)
 
 
-def _fold(arrangement: Arrangement) -> tuple[_Period, Array]:
+def _fold(arrangement: Arrangement) -> tuple[Period, Array]:
     """Returns one period, and for each tile of the whole the position of its like there."""
     tiles, (row, col) = arrangement.all(), find_point(arrangement.holes[0])
     periods = (np.log2(tiles.scales).astype(int) - _PERIOD_FROM) // DOUBLINGS
@@ -246,7 +238,7 @@ def _fold(arrangement: Arrangement) -> tuple[_Period, Array]:
     # Beside the hole, tiles are too small to split. They are like no other.
     kept, places = np.unique(np.where(likes < 0, np.arange(len(tiles)), likes), return_inverse=True)
     pairs = distinct_pairs(places[arrangement.pairs()])
-    return _Period(arrangement.whole, arrangement.holes, tiles[kept], touching=pairs), places
+    return Period(arrangement.whole, arrangement.holes, tiles[kept], touching=pairs), places
 
 
 def _colour_spiral(period: Arrangement, settings: ColouringSettings) -> Colouring:

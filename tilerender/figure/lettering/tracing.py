@@ -143,14 +143,14 @@ def wrap_word(word: Word, aspect: float) -> tuple[float, str]:
     widths = [
         word.typeface.width(piece, True) + word.letter_spacing * len(piece) for piece in pieces
     ]
-    wrappings = {}
+    wrappings = set()
     for limit in np.geomspace(sum(widths) + 1, max(widths, default=0) + 0.01, _WIDTHS_TRIED):
         wrapped, room = "", limit
         for piece, width in zip(pieces, widths, strict=True):
             if width > room:
                 wrapped, room = wrapped.rstrip() + "\n", limit
             wrapped, room = wrapped + piece, room - width
-        wrappings[wrapped] = None
+        wrappings.add(wrapped)
 
     def measure_em(wrapped: str) -> float:
         width, height = np.add(

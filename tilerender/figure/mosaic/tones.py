@@ -13,6 +13,7 @@ import numpy as np
 from ...base.errors import InputError, LimitError, warn
 from ...base.reuse import reusing_own
 from ...base.vocabulary import MAX_MIXED_TILES
+from ...colours.graph import colour_by_cost, graph_of
 from ...colours.indices import Colouring, Table, classes_of, every_pair, require_colours
 from ...colours.lab import as_colours, as_rgb, clip_to_rgb, to_lab
 from ...colours.paint import Paint
@@ -56,8 +57,10 @@ class Joints(NamedTuple):
         gap = self.gap * fine
         # An L has three squares, an edge of eight sides, and on balance four corners cut off.
         share = (4 * gap - gap**2 + (4 - np.pi) * self.radius**2 * fine) / 3
-        lighter = lab / (1 - self.darkness * share)[:, None]
-        return to_lab(clip_to_rgb(lighter))
+        rgb = clip_to_rgb(lab)
+        # It stops where a channel is full, or a bright face would turn yellow.
+        left = np.maximum(1 - self.darkness * share, rgb.max(axis=1, initial=0) / 255)
+        return to_lab(np.rint(rgb / left[:, None]).astype(np.uint8))
 
 
 class Foil(NamedTuple):
@@ -163,8 +166,6 @@ class PictureColours(ColourSource):
     def _paint_exactly(
         self, arrangement: Arrangement, lab: Array, areas: Array, absent: Array | None
     ) -> Paint:
-        from ...colours.costs import anneal_colours, colour_by_cost
-
         palette, pairs = as_rgb(self.palette), every_pair(len(self.palette))
         if (apart := measure_gaps(palette, pairs)).min() < self.contrast:
             first, second = as_colours(palette[pairs[apart.argmin()]])
@@ -176,8 +177,9 @@ class PictureColours(ColourSource):
         weights = np.array([1, hue, hue])
         classes, needed = classes_of(arrangement)
         require_colours(needed, len(palette), "tones 'exact'")
-        problem = lab * weights, to_lab(palette) * weights, areas, arrangement.pairs()
-        chosen = colour_by_cost(*problem, anneal_colours(*problem, classes(arrangement.all())))
+        graph, start = graph_of(arrangement.pairs(), len(lab)), classes(arrangement.all()).tolist()
+        stops = to_lab(palette) * weights
+        chosen = np.array(colour_by_cost(graph, start, lab * weights, stops, areas), np.int16)
         colouring = Colouring(arrangement, Table(arrangement, chosen), len(palette), repeats=False)
         paint = Paint(colouring, palette, pairs, pictorial=True, absent=absent)
         return paint.recognise(self.palette)
