@@ -37,7 +37,7 @@ def likeness(photograph, count=4000, side=256):
     import tilerender
 
     pixels = np.asarray(ImageOps.fit(Image.fromarray(photograph).convert("RGB"), (side, side)))
-    figure = tilerender.render(side, image=pixels, tiles=count, detail="even")
+    figure = tilerender.render(side, image=pixels, tiles=count, detail="even", gap=0, radius=0)
     fills = [bytes.fromhex(t["fill"][1:]) for t in json.loads(figure.to_bytes("json"))["tiles"]]
     ours = np.array([pixels[0, 0], *map(list, fills)], np.uint8)[figure.tiling.grid()]
     theirs = np.empty_like(pixels)

@@ -24,7 +24,6 @@ from support import (
     scene_of,
     svg_pixels,
 )
-from tilerender.colours.registry import SCHEMES
 
 from tilerender import (
     InputError,
@@ -38,6 +37,7 @@ from tilerender import (
 )
 from tilerender.base.registry import find_entry_points
 from tilerender.base.vocabulary import LAYOUT_NAMES, SCHEME_NAMES, SHAPE_NAMES
+from tilerender.colours.sources import SCHEMES
 from tilerender.draw.shapes import SHAPES
 from tilerender.plugin import Layer, Layout, TileShape, circle, polygon, polyline, reverse
 from tilerender.renderers.registry import formats

@@ -14,7 +14,7 @@ from support import ROOT
 from tilerender import InputError, TilerenderWarning, render, sheet, solve
 from tilerender.colours.sources import SchemeColours
 from tilerender.figure.kinds import region, word
-from tilerender.figure.mosaic.tones import PictureColours
+from tilerender.figure.kinds.mosaic import PictureColours
 from tilerender.readers.pictures import opening
 from tilerender.solving import sizes
 

@@ -89,11 +89,11 @@ def colour_fewest(graph: Graph) -> list[int]:
 
 
 def colour_sparingly(graph: Graph) -> list[int]:
-    """Colours greedily in smallest-last order, with four colours. Where stuck, it searches nearby.
+    """Colours greedily with four colours, the most crowded first. Where stuck, it searches nearby.
     The vertices on which that fails get further colours."""
     colours = [_UNCOLOURED] * len(graph)
     lowest_free = [(~used & (used + 1)).bit_length() - 1 for used in range(16)] * 2
-    for vertex in _smallest_last(graph):
+    for vertex in sorted(range(len(graph)), key=lambda each: -len(graph[each])):
         used = 0
         for other in graph[vertex]:
             used |= 1 << colours[other]
@@ -110,26 +110,6 @@ def take_lowest(graph: Graph, colours: list[int], vertices: Iterable[int]) -> li
         taken = {colours[other] for other in graph[vertex]}
         colours[vertex] = next(colour for colour in count() if colour not in taken)
     return colours
-
-
-def _smallest_last(graph: Graph) -> list[int]:
-    """The reverse of an order that always removes a vertex of the lowest degree, or of 3."""
-    degrees = [len(others) for others in graph]
-    # A planar graph always has a vertex of degree 5 or less. Stale entries are skipped.
-    easy = [vertex for vertex, degree in enumerate(degrees) if degree <= 3]
-    fours, fives = ([v for v, degree in enumerate(degrees) if degree == d] for d in (4, 5))
-    waiting = {3: easy, 4: fours, 5: fives}
-    removed, rest = [], list(range(len(graph)))  # In a repeat, all may have six neighbours.
-    while stack := easy or fours or fives or rest:
-        vertex = stack.pop()
-        if degrees[vertex] >= 0:
-            degrees[vertex] = -1
-            removed.append(vertex)
-            for other in graph[vertex]:
-                degrees[other] = degree = degrees[other] - 1
-                if 3 <= degree <= 5:
-                    waiting[degree].append(other)
-    return removed[::-1]
 
 
 def swap_along_chain(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -73,14 +72,9 @@ class Colouring:
         """A palette that has fewer must be made up with shades."""
         return self.hues if self.sampling == "first" and self.rgb is None else 1
 
-    @cached_property
-    def _by_position(self) -> Table:
-        return Table(self.arrangement, self.in_order())
-
     def within(self, window: Window) -> tuple[Tiles, Array]:
         tiles = self.arrangement.within(self.arrangement.clip(window))
-        # In a repeat, every copy of a tile has the colour of the original.
-        return tiles, (self._by_position if self.arrangement.repeats else self.rule)(tiles)
+        return tiles, self.rule(tiles)
 
     def laid_within(self, window: Window) -> tuple[Any, Array]:
         """Like `within`, but on a board of other pieces it returns those."""

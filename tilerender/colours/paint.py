@@ -50,6 +50,8 @@ class Paint:
     faded: int = 0  # The first faded row, or 0 if there are none.
     pictorial: bool = False  # The tiles make a picture, in which a dark one is meant to be lost.
     absent: Array | None = None  # By position, it is true for the tiles that a cut-out lacks.
+    # By position, in a surround: the row for what lies outside the outline of a tile that is cut.
+    beyond: Array | None = None
     # By row: the colours that came with a name, a code or inks.
     given: Mapping[int, Colour] = field(default_factory=dict)
 

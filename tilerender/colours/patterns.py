@@ -207,14 +207,7 @@ def _look_up_zone(
     row, col = board.wrap(*tiles.square(ELBOW))
     if zoned != board.whole:
         row, col = row * zoned.rows // board.whole.rows, col * zoned.cols // board.whole.cols
-    return grid[_band(rows, row), _band(cols, col)]
-
-
-def _band(lines: Array, at: Array) -> Array:
-    """How many lines lie at or before each place. For many places a table beats a search."""
-    if not len(at) or (last := int(at.max())) - (first := int(at.min())) > len(at):
-        return lines.searchsorted(at, side="right")
-    return lines.searchsorted(np.arange(first, last + 1), side="right").take(at - first)
+    return grid[rows.searchsorted(row, "right"), cols.searchsorted(col, "right")]
 
 
 def number_letters(arrangement: Arrangement) -> Array | None:
@@ -224,8 +217,6 @@ def number_letters(arrangement: Arrangement) -> Array | None:
     """
     if not (region := arrangement.region):
         return None
-    import shapely
-
     ink = region.mask if region.subject is None else region.subject
     ink = region.contour.shares > 0.5 if region.contour else ink
     parts = number_parts(ink, ink[:, :-1] & ink[:, 1:], ink[:-1] & ink[1:])
@@ -237,8 +228,14 @@ def number_letters(arrangement: Arrangement) -> Array | None:
         return None
     line = np.diff(ink.any(axis=1), prepend=False).cumsum()[row]
     rank = np.lexsort((col[on_letter[first]], line[on_letter[first]])).argsort()
-    spots = shapely.points(col, row)
-    return np.asarray(rank[letter[shapely.STRtree(spots[on_letter]).nearest(spots)]])
+    import shapely
+
+    some = np.s_[:: 1 + len(letter) // _MOST]
+    tree = shapely.STRtree(shapely.points(col[on_letter[some]], row[on_letter[some]]))
+    strays, letters = np.delete(np.arange(len(row)), on_letter), np.zeros(len(row), int)
+    letters[on_letter] = letter
+    letters[strays] = letter[some][tree.nearest(shapely.points(col[strays], row[strays]))]
+    return rank[letters]
 
 
 def colour_in_waves(arrangement: Arrangement, steps: int, seed: int) -> Rule:

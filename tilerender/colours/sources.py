@@ -103,7 +103,7 @@ class SchemeColours(ColourSource):
         extent = _choose_extent(arrangement.whole, window, arrangement.mixed)
         settings = ColouringSettings(len(palette), self.seed, extent, palette, window)
         colouring = scheme.colour(arrangement, settings)
-        if not self.theme:  # Whoever names a colouring may count on its exact colours.
+        if self.own_palette and not self.theme:  # Whoever names both may count on exact colours.
             with locate_errors("palette"):
                 require_colours(colouring.colours_needed, len(palette), scheme.title)
         clear = LEAST if self.is_usual else CLEAR
@@ -168,11 +168,6 @@ def _choose_extent(whole: Window, window: Window, mixed: bool) -> Window:
     return whole if mixed or whole.longer_side <= _LARGEST_DRAWN_WHOLE else window
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class SurroundedPaint(Paint):
-    beyond: Array  # By position: the row for what lies outside the outline of a tile that is cut.
-
-
 @dataclass(frozen=True)
 class Surrounded(ColourSource):
     """The `inner` colours stay on the tiles of the region's subject, and the others take the
@@ -217,9 +212,8 @@ class Surrounded(ColourSource):
             warn_of_close_colours(rgb, across, CLEAR, advice)
         colouring = replace(first.colouring, rule=Table(arrangement, rows), repeats=False)
         absent = None if first.absent is None else first.absent & (rows < count)
-        changed = replace(first, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
-        named = changed.recognise(self.palette, first_row=count)
-        return SurroundedPaint(**vars(named), beyond=beyond)
+        both = replace(first, colouring=colouring, rgb=rgb, pairs=pairs, absent=absent)
+        return replace(both, beyond=beyond).recognise(self.palette, first_row=count)
 
 
 def _shade_palette(palette: tuple[Colour, ...]) -> Array:

@@ -13,7 +13,6 @@ import numpy as np
 import shapely
 
 from ..colours.lab import readable_on
-from ..colours.sources import SurroundedPaint
 from ..colours.values import Colour
 from ..geometry import paths
 from ..geometry.paths import Box, Path
@@ -59,7 +58,7 @@ class SmoothDrawing(Drawing):
         absent = absent if selection.absent is None else selection.absent | absent
         selection = replace(selection, absent=absent)
         self._uncut = replace(self.board, selection=selection, ground=None, contour=self.contour)
-        self._is_surrounded = isinstance(look.paint, SurroundedPaint)
+        self._is_surrounded = look.paint.beyond is not None
 
     def draw_ground(self) -> Iterable[Item]:
         if not self.look.theme.ground or self._is_surrounded:
@@ -137,7 +136,7 @@ class SmoothDrawing(Drawing):
         is_cut, gap = self.contour.crosses(tiles), self.look.theme.gap * self.look.grain
         tiles, rows = tiles[is_cut], rows[is_cut]
         yield _choose_side(self.contour, True, gap, _box_of(self.board)), tiles, rows
-        if isinstance(paint := self.look.paint, SurroundedPaint):
+        if (paint := self.look.paint).beyond is not None:
             positions = self.board.arrangement.positions(tiles)
             fading = rows - paint.colouring.in_order()[positions]
             side = _choose_side(self.contour, False, gap, _box_of(self.board))

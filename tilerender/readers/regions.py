@@ -79,7 +79,6 @@ TRACINGS = {
 }
 USUAL_TRACING = TRACINGS["one", "cells"]
 _SMOOTH_SAMPLES = 2400  # Along the longer side of a picture whose outline is traced.
-_ROUND_SIDE = 16
 _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|II\*\0|MM\0\*|BM....\0\0|P[1-6]\s|....(ftyp|jP )", re.S
 )
@@ -123,17 +122,13 @@ def _invert(region: Region) -> Region:
 
 
 @reusable
-def pad_to_aspect(region: Region, aspect: float, place: tuple[float, float]) -> Region:
+def pad_to_aspect(region: Region, aspect: float, place: tuple[float, float], step: int) -> Region:
     """Sets it in a rectangle of that shape, so that filling a page crops only the surround."""
     rows, cols = region.mask.shape
-    sides = _round_up(max(rows, cols / aspect)), _round_up(max(cols, rows * aspect))
-    require_small_region(*sides)
-    return pad_region(region, *sides, place)
-
-
-def _round_up(side: float) -> int:
-    """Sides that halve well let large tiles reach the edge."""
-    return math.ceil(side / _ROUND_SIDE) * _ROUND_SIDE
+    sides = max(rows, cols / aspect), max(cols, rows * aspect)
+    rows, cols = (math.ceil(side / step) * step for side in sides)
+    require_small_region(rows, cols)
+    return pad_region(region, rows, cols, place)
 
 
 def read_region(

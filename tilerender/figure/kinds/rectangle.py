@@ -29,7 +29,7 @@ from .base import Kind
 
 if TYPE_CHECKING:
     from ...solving.sizes import Layout
-    from ..mosaic.detail import DetailLayout
+    from ..mosaic import DetailLayout
 
 AnyLayout: TypeAlias = "Layout | DetailLayout"
 

@@ -33,7 +33,10 @@ class RegionBoard(Rectangle):
         fineness = sizing.layout.kind if sizing.layout else "one"
         region = cls.trace(options, sizing.size, TRACINGS[fineness, options.edge or "cells"])
         if sizing.aspect and options.surround and not options.hole:
-            region = pad_to_aspect(region, sizing.aspect, find_place(options))
+            # Sides that halve well let large tiles reach the edge. Round a word's few large cells
+            # it matters more that none is left over.
+            step = 3 if options.word and sizing.size is None and not sizing.layout else 16
+            region = pad_to_aspect(region, sizing.aspect, find_place(options), step)
         whole = Window(0, 0, *region.mask.shape)
         if options.find("region word holes trim"):
             holes = list_holes_in(region.mask, options)

@@ -1,8 +1,5 @@
 """One unit of a seamless pattern. It is shown with no margin, or as copies that fill the paper.
 
-From the largest scale down, the tiles that stay whole are chosen to lie apart. The others are
-split, and their parts are shuffled among themselves.
-
 A coarse rectangle is tiled, and shuffled with its edges moved several times. For `scatter`, tiles
 that lie apart stay whole, and the others are split and shuffled, and so on down. A small unit is
 laid again if it needs a fifth colour, or if a straight joint runs right through it.
@@ -16,8 +13,7 @@ import numpy as np
 from ...base.errors import ConflictError, LimitError, collect_warnings, warn
 from ...base.reuse import reusable
 from ...base.vocabulary import ORDERS
-from ...colours import graph
-from ...colours.graph import graph_of
+from ...colours.graph import colour_sparingly, graph_of
 from ...draw.drawing import View
 from ...draw.look import Look
 from ...page.setup import PageSetup
@@ -241,7 +237,7 @@ class RepeatUnit(Rectangle):
 def _count_flaws(unit: Repeat) -> tuple[int, int]:
     """Returns the number of colours that it needs beyond four, and of straight joints that run
     right through it and would look like seams."""
-    colours = graph.colour_sparingly(graph.graph_of(unit.pairs(), unit.count))
+    colours = colour_sparingly(graph_of(unit.pairs(), unit.count))
     tiles, joints = unit.given, 0
     for starts, side in ((tiles.row, unit.whole.rows), (tiles.col, unit.whole.cols)):
         order = np.argsort(starts)

@@ -7,7 +7,6 @@ from itertools import islice
 import numpy as np
 
 from ...base.errors import InputError, NoTilingError
-from ...base.reuse import reusable
 from ...base.vocabulary import count_of
 from ...readers.regions import USUAL_TRACING
 from ...solving.regions.counting import list_tilings
@@ -22,9 +21,6 @@ from . import find_kind
 from .base import Kind
 from .rectangle import choose_hole
 from .region import RegionBoard, list_holes_in
-
-_MOST_KEPT = 512
-_Placements = list[tuple[int, int, int]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,15 +51,11 @@ class Solution(Kind):
         return cls(mask := _trace(options), list_holes_in(mask, options))
 
     def solve(self) -> Listed:
-        if self.number <= _MOST_KEPT:  # The figures of a sheet share one search.
-            batch = 1 << (self.number - 1).bit_length()
-            found = iter(_list_first(self.list_covered().tobytes(), self.mask.shape, batch))
-        else:
-            found = list_tilings(self.list_covered())
-        placements = next(islice(found, self.number - 1, None), None)
-        if placements is not None:
-            return self._arrange(placements)
-        if not (count := self.count_up_to(self.number)):
+        count = 0
+        for count, placements in enumerate(list_tilings(self.list_covered()), 1):
+            if count == self.number:
+                return self._arrange(placements)
+        if not count:
             raise NoTilingError("this board has no tiling")
         raise InputError(f"solution: this board has only {count_of(count, 'tiling')}")
 
@@ -76,15 +68,10 @@ class Solution(Kind):
     def list_covered(self) -> Array:
         return Region(self.mask, self.holes).covered_cells()
 
-    def _arrange(self, placements: _Placements) -> Listed:
+    def _arrange(self, placements: list[tuple[int, int, int]]) -> Listed:
         tiles = Tiles.of(*np.array(sorted(placements), np.int64).reshape(-1, 3).T)
         region = None if self.mask.all() else Region(self.mask)
         return Listed(Window(0, 0, *self.mask.shape), self.holes, tiles, region=region)
-
-
-@reusable
-def _list_first(cells: bytes, shape: tuple[int, ...], count: int) -> list[_Placements]:
-    return list(islice(list_tilings(np.frombuffer(cells, bool).reshape(shape)), count))
 
 
 def _trace(options: Options) -> Array:

@@ -1,21 +1,37 @@
-"""A word or a phrase, whose letters are the region."""
+"""A word or a phrase, whose letters are the region: in cells that are fitted to them, or with
+their true outline. In type, lengths are in ems and y runs down from the baseline."""
 
-from dataclasses import replace
-from itertools import compress
-from typing import Any
+from __future__ import annotations
 
-from ...base.errors import locate_errors
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import compress, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from numpy.lib.stride_tricks import sliding_window_view
+from shapely.affinity import translate
+
+from ...base.errors import InputError, locate_errors
 from ...base.reuse import reusable
 from ...base.vocabulary import LAYOUT_NAMES
 from ...colours.lab import as_rgb, distance, to_lab
 from ...colours.sources import ColourSource, SchemeColours
 from ...colours.values import Colour, StrictPalette
+from ...draw import areas
 from ...draw.theme import Theme
-from ...draw.typeface import Typeface
+from ...draw.typeface import Typeface, printable
+from ...geometry.paths import Path, place_path
+from ...page.fitting import wrap
+from ...readers.pictures.silhouette import fit_sides
 from ...readers.regions import Tracing, finish_region
 from ...solving.sizes import Layout
-from ...tiling.region import Region, require_small_region
-from ..lettering.tracing import Word, outline_word, trace_word, wrap_word
+from ...text.breaks import split_into_words
+from ...tiling.region import Area, Region, pad_region, require_small_region, round_to_bricks
+from ...tiling.tiles import Array
+from ..lettering import THINNEST, LetterCells, choose_cells, hint_letters, measure_ink
 from ..options import values
 from ..options.table import Options
 from .rectangle import Rectangle, Sizing
@@ -24,6 +40,16 @@ from .region import RegionBoard, find_place
 _BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
 _DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
 _DARK, _DISTINCT = 40, 38  # In L* and in CIE76. On a dark ground, a nearer colour leaves a gap.
+
+_UNITS = 1000  # To an em, while curves are flattened.
+_TOUCHING = 0.004
+_BETWEEN_LINES = 0.15  # By default this much is clear between the closest two lines.
+_CAP_HEIGHT = 0.7
+_WIDTHS_TRIED = 40
+
+_WIDEST = 1500  # In cells, unless a size is given.
+_SMALLEST_HINTED = 9  # In cells to an em. Below it, strokes of two cells would run together.
+_SMALLEST_DOUBLED = 20  # In squares to an em. Below it, the letters need every cell to be read.
 
 
 class Lettering(RegionBoard):
@@ -87,3 +113,228 @@ def _trace(word: Word, sides: tuple[int, int] | None, tracing: Tracing, invert: 
             word, sides, tracing.em, tracing.scale
         )
     return finish_region(region, invert)
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    typeface: Typeface
+    border: float  # The room for tiles round the letters, in ems. It is 0 if there are to be none.
+    place: tuple[float, float]  # Down and across a larger board, from 0 to 1. Lines align likewise.
+    line_spacing: float | None  # In ems. None sets the lines close.
+    letter_spacing: float
+
+    @property
+    def name(self) -> str:
+        return f'the text "{" ".join(printable(self.text).split())}"'
+
+
+class Letter(NamedTuple):
+    """One glyph, or several that are joined, as in Arabic or a script."""
+
+    shape: Area  # Its ink starts at x = 0, so equal letters have equal shapes.
+    left: float
+
+    @property
+    def right(self) -> float:
+        return float(self.left + self.shape.bounds[2])
+
+
+class Phrase(NamedTuple):
+    lines: list[list[Letter]]  # Each starts at 0.
+    pitch: float  # From one baseline to the next.
+    align: float  # 0 is left and 1 is right.
+
+    def outline(self) -> Area:
+        """Returns all the ink, with its top left at (0, 0)."""
+        ink = shapely.union_all(
+            [
+                translate(each.shape, each.left - self.align * _measure(line), number * self.pitch)
+                for number, line in enumerate(self.lines)
+                for each in line
+            ]
+        )
+        return translate(ink, -ink.bounds[0], -ink.bounds[1])
+
+
+def set_phrase(word: Word) -> Phrase:
+    lines = [_set_line(word, line) for line in printable(word.text).strip().split("\n")]
+    if not any(lines):
+        raise InputError("there is nothing to draw; give some letters")
+    return Phrase(lines, word.line_spacing or _find_close_pitch(lines), word.place[1])
+
+
+def _set_line(word: Word, content: str) -> list[Letter]:
+    letters: list[Letter] = []
+    spacing = 0.0
+    for glyph, x, _ in word.typeface.line(content, (0, 0), 1, "#000000", bold=True).glyphs:
+        shape = _fill_glyph(glyph.outline)
+        if shape.is_empty:
+            spacing += word.letter_spacing
+            continue
+        letter = _start_at_zero(shape, x + spacing)
+        if letters and (joined := _join(letters[-1], letter)):
+            letters[-1] = joined
+        else:
+            spacing += word.letter_spacing
+            letters.append(letter._replace(left=letter.left + word.letter_spacing))
+    start = min((each.left for each in letters), default=0)
+    return [each._replace(left=each.left - start) for each in letters]
+
+
+@lru_cache(maxsize=512)
+def _fill_glyph(outline: Path) -> Area:
+    if not outline:
+        return shapely.Polygon()
+    return shapely.transform(areas.fill(place_path(outline, _UNITS, 0, 0)), lambda xy: xy / _UNITS)
+
+
+def _start_at_zero(shape: Area, x: float) -> Letter:
+    return Letter(translate(shape, -shape.bounds[0]), x + shape.bounds[0])
+
+
+def _join(first: Letter, second: Letter) -> Letter | None:
+    """Returns the two as one letter, if they touch."""
+    beside = translate(second.shape, round(second.left - first.left, 6))
+    if not shapely.dwithin(first.shape, beside, _TOUCHING):
+        return None
+    # Strokes that only abut are welded, or a crack would show between them.
+    both = shapely.buffer([first.shape, beside], _TOUCHING, join_style="mitre")
+    return _start_at_zero(shapely.union(*both).buffer(-_TOUCHING, join_style="mitre"), first.left)
+
+
+def _measure(line: list[Letter]) -> float:
+    return max(each.right for each in line)
+
+
+def _find_close_pitch(lines: list[list[Letter]]) -> float:
+    """Lines of capitals can stand closer than lines with descenders."""
+    needed = (
+        max((each.shape.bounds[3] for each in upper), default=0)
+        - min((each.shape.bounds[1] for each in lower), default=-_CAP_HEIGHT)
+        for upper, lower in pairwise(lines)
+    )
+    return float(max(needed, default=0) + _BETWEEN_LINES)
+
+
+def wrap_word(word: Word, aspect: float) -> tuple[float, str]:
+    """Breaks the text where that makes it largest on a page of this shape and of area 1. Returns
+    the size of an em there, and the text. Lines that are already broken stay as they are."""
+    text = printable(word.text).strip()
+    wrappings = {text}
+    if "\n" not in text and (words := split_into_words(text))[1:]:
+        widths = [word.typeface.width(each, True) for each in words]
+        for ems in np.geomspace(1.001 * max(widths), sum(widths), _WIDTHS_TRIED):
+            wrappings.add("\n".join(wrap(word.typeface, text, ems, bold=True)))
+
+    def measure_em(wrapped: str) -> float:
+        ink = set_phrase(replace(word, text=wrapped)).outline()
+        width, height = np.add(ink.bounds[2:], 2 * word.border)
+        return float(min(math.sqrt(aspect) / width, 1 / math.sqrt(aspect) / height))
+
+    return max((measure_em(each), each) for each in wrappings)
+
+
+def trace_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -> Region:
+    """Fits the letters to squares of `scale` cells, so that tiles of that scale can cover them."""
+    phrase = set_phrase(word)
+    width, height = np.add(phrase.outline().bounds[2:], 2 * word.border)
+    rows, cols = (side // scale for side in sides or (_WIDEST, _WIDEST))
+    fitting = min(rows / height, cols / width, math.inf if sides else em / scale)
+    if scale > 1 and fitting < _SMALLEST_DOUBLED:
+        return trace_word(word, sides, em, 1)
+    mask = _fit_phrase(phrase, fitting, word.border, rows, cols)
+    rows, cols = np.multiply(mask.shape, scale).tolist()
+    if sides or word.border:
+        rows, cols = _choose_room((rows, cols), sides, scale)
+    mask = pad_region(Region(mask), rows // scale, cols // scale, word.place).mask
+    mask = mask.repeat(scale, axis=0).repeat(scale, axis=1)
+    return pad_region(Region(mask, name=word.name, traced=True, fitted=True), rows, cols, (0, 0))
+
+
+def outline_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -> Region:
+    ink = set_phrase(word).outline()
+    width, height = np.add(ink.bounds[2:], 2 * word.border)
+    rows, cols = sides or (_WIDEST, _WIDEST)
+    fitting = min(rows / height, cols / width, math.inf if sides else em)
+    own = math.ceil(height * fitting - 1e-6), math.ceil(width * fitting - 1e-6)
+    rows, cols = _choose_room(own, sides, scale)
+    spare = np.subtract((cols, rows), (width * fitting, height * fitting)) * word.place[::-1]
+    area = shapely.transform(ink, lambda xy: (xy + word.border) * fitting + spare)
+    return replace(Region.within(area, rows, cols), name=word.name)
+
+
+def _choose_room(
+    own: tuple[int, int], sides: tuple[int, int] | None, scale: int
+) -> tuple[int, int]:
+    """A square size is that of the longer side. Our own sizes can be tiled to the corners."""
+    rows, cols = own
+    if not sides:
+        return round_to_bricks(rows, cols, scale)
+    if sides[0] != sides[1]:
+        return sides
+    shorter = min(sides[0], min(own) + -min(own) % 3)
+    return (sides[0], shorter) if rows > cols else (shorter, sides[0])
+
+
+def _fit_phrase(phrase: Phrase, em: float, border: float, rows: int, cols: int) -> Array:
+    """Rounding may leave the phrase too large for the rows and columns. It is then set smaller."""
+    smaller = em
+    while smaller >= _SMALLEST_HINTED:
+        mask = np.pad(_set_in_cells(phrase, smaller, border > 0), int(border * smaller))
+        if (excess := max(mask.shape[0] / rows, mask.shape[1] / cols)) <= 1:
+            return mask
+        smaller /= max(excess, 1.01)
+    ink = shapely.transform(phrase.outline(), lambda xy: (xy + border) * em)
+    width, height = np.add(ink.bounds[2:], border * em)
+    sides = fit_sides(width / height, min(rows, math.ceil(height)), min(cols, math.ceil(width)))
+    return np.asarray(measure_ink(ink, *sides) >= 0.5)
+
+
+def _set_in_cells(phrase: Phrase, em: float, bordered: bool) -> Array:
+    shapes = list(dict.fromkeys(letter.shape for line in phrase.lines for letter in line))
+    hinted = zip(shapes, hint_letters(shapes, em), strict=True)
+    cells = {shape: choose_cells(each, bordered) for shape, each in hinted}
+    pitch, lines = round(phrase.pitch * em), []
+    for number, letters in enumerate(phrase.lines):
+        if own := [cells[letter.shape] for letter in letters]:
+            lines.append((number * pitch, _join_cells(letters, own, em, bordered)))
+    top = min(baseline + line.top for baseline, line in lines)
+    bottom = max(baseline + line.top + len(line.mask) for baseline, line in lines)
+    mask = np.zeros((bottom - top, max(line.mask.shape[1] for _, line in lines)), bool)
+    for baseline, line in lines:
+        left = int(phrase.align * (mask.shape[1] - line.mask.shape[1]))
+        _paste(mask, line.mask, baseline + line.top - top, left)
+    return mask
+
+
+def _join_cells(
+    letters: list[Letter], cells: list[LetterCells], em: float, bordered: bool
+) -> LetterCells:
+    """It rounds the gaps, and not the places, so that equal pairs of letters are equally far
+    apart. Letters never touch, and in a surround there is room for an L between them."""
+    top = min(each.top for each in cells)
+    rows = max(each.top + len(each.mask) for each in cells) - top
+    clear = THINNEST if bordered else 1
+    mask, end = np.zeros((rows, 0), bool), 0
+    for before, letter, own in zip([None, *letters], letters, cells, strict=False):
+        left = max(0, end + round((letter.left - before.right) * em)) if before else 0
+        mask = np.pad(mask, ((0, 0), (0, max(0, left - end) + own.mask.shape[1] + clear)))
+        halo = _spread(own.mask, clear)
+        padded = np.pad(mask, clear)
+        while (padded[own.top - top :, left:][: len(halo), : halo.shape[1]] & halo).any():
+            left += 1
+        _paste(mask, own.mask, own.top - top, left)
+        end = max(end, left + own.mask.shape[1])
+        mask = mask[:, :end]
+    return LetterCells(mask, top)
+
+
+def _spread(mask: Array, reach: int) -> Array:
+    """Returns the cells within reach of the mask, in an array that is larger by that all round."""
+    windows = sliding_window_view(np.pad(mask, 2 * reach), (2 * reach + 1, 2 * reach + 1))
+    return np.asarray(windows.any(axis=(2, 3)))
+
+
+def _paste(mask: Array, part: Array, top: int, left: int) -> None:
+    mask[top : top + part.shape[0], left : left + part.shape[1]] |= part

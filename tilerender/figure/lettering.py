@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ...renderers.raster.coverage import FULL, coverage
-from ...solving.regions.packing import parts_of
-from ...solving.regions.solver import tile_most
-from ...tiling.region import Area
-from ...tiling.tiles import Array
-from ...tiling.window import Window
+from ..renderers.raster.coverage import FULL, coverage
+from ..solving.regions.packing import parts_of
+from ..solving.regions.solver import tile_most
+from ..tiling.region import Area
+from ..tiling.tiles import Array
+from ..tiling.window import Window
 
 ACROSS, DOWN = 0, 1
 THINNEST = 2  # In cells. An L fits in nothing thinner.

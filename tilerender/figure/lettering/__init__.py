@@ -1,1 +1,0 @@
-"""Turns a word into a region."""

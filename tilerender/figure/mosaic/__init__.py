@@ -1,1 +1,0 @@
-"""A picture as tiles: its samples, where tiles are small, and their colours."""
