@@ -17,7 +17,7 @@ from ...base.reuse import reusable, reusing_own
 from ...base.vocabulary import MAX_MIXED_TILES
 from ...colours.graph import colour_by_cost, graph_of
 from ...colours.indices import Colouring, Table, classes_of, every_pair, require_colours
-from ...colours.lab import as_colours, as_rgb, clip_to_rgb, to_lab
+from ...colours.lab import as_colours, as_rgb, clip_to_rgb, is_near_black, to_lab
 from ...colours.paint import Paint
 from ...colours.rule import choose_apart, measure_gaps, push_apart
 from ...colours.sources import ColourSource
@@ -126,7 +126,8 @@ def take_colours(theme: Theme, surround: tuple[Colour, ...], options: Options) -
     if picture.photograph.may_be_clear:
         picture = replace(picture, background=theme.background)
     contrast = _DEFAULT_CONTRAST if options.contrast is None else options.contrast
-    joints = Joints(theme.gap, theme.radius) if theme.shape == "inlaid" else None
+    darkness = JOINT_DARKNESS if theme.shape == "inlaid" else float(is_near_black(theme.behind))
+    joints = Joints(theme.gap, theme.radius, darkness) if darkness else None
     palette = StrictPalette(theme.palette)
     return PictureColours(picture, tones, contrast, palette, options.seed, joints, foil)
 
@@ -143,10 +144,11 @@ def _resolve_picture(options: Options) -> Picture:
 
 
 class Joints(NamedTuple):
-    """Those of inlaid tiles, which would make a mosaic darker than its picture."""
+    """What shows between the tiles, where that would make a mosaic darker than its picture."""
 
     gap: float
     radius: float
+    darkness: float  # The share of a tile's light that is lost there.
 
     def make_up_for(self, lab: Array, arrangement: Arrangement) -> Array:
         """Returns the colours that come to these, once they are seen with their joints."""
@@ -156,7 +158,7 @@ class Joints(NamedTuple):
         share = (4 * gap - gap**2 + (4 - np.pi) * self.radius**2 * fine) / 3
         rgb = clip_to_rgb(lab)
         # It stops where a channel is full, or a bright face would turn yellow.
-        left = np.maximum(1 - JOINT_DARKNESS * share, rgb.max(axis=1, initial=0) / 255)
+        left = np.maximum(1 - self.darkness * share, rgb.max(axis=1, initial=0) / 255)
         return to_lab(np.rint(rgb / left[:, None]).astype(np.uint8))
 
 
