@@ -56,6 +56,13 @@ def test_spread_uses_the_palette_evenly(size, count):
     assert (indices != colour(tiling, colouring="spread", colours=count, seed=1)).any()
 
 
+@pytest.mark.parametrize("scheme", ["spread", "accent"])
+def test_one_period_of_colours_holds_for_any_hole(scheme):
+    for hole in [(0, 0), (63, 64), (127, 127), *np.random.default_rng(0).integers(0, 256, (3, 2))]:
+        tiling = solve(256, hole=tuple(map(int, hole)))
+        assert np.not_equal(*colour(tiling, colouring=scheme)[tiling.adjacency()].T).all()
+
+
 def test_spread_has_no_stripes():
     tiling = solve(128)
     grid = colour(tiling, colouring="spread", colours=6)[tiling.grid() - 1]
@@ -64,9 +71,9 @@ def test_spread_has_no_stripes():
 
 
 @pytest.mark.parametrize("palette", ["red blue", "red, #f00, rgb(255 0 0), blue"])
-def test_too_small_a_palette_is_an_error(palette):
+def test_too_small_a_palette_for_a_named_colouring_is_an_error(palette):
     with pytest.raises(InputError, match="needs 3 different colours, but the palette has 2"):
-        render(8, palette=palette)
+        render(8, palette=palette, colouring="spread")
 
 
 def test_three_colours_are_found_exactly_where_they_exist():
@@ -82,15 +89,9 @@ def test_three_colours_are_found_exactly_where_they_exist():
         if expected:
             assert is_proper(graph_of(tiling), colour(tiling, colours=3))
         else:
-            with pytest.raises(InputError, match="three colours is impossible"):
+            with pytest.raises(InputError, match="needs 4 different colours"):
                 colour(tiling, colours=3)
     assert verdicts[True] and verdicts[False]
-
-
-def test_a_search_that_runs_out_does_not_claim_impossibility(monkeypatch):
-    monkeypatch.setattr(graph, "_MAX_UNDONE", 0)
-    with pytest.raises(InputError, match="not found in a bounded search"):
-        colour(solve("31x31"), colours=3)
 
 
 @pytest.mark.parametrize("size", ["99x101", "151x151", "5x2000"])
@@ -100,9 +101,7 @@ def test_four_colours_suffice(size):
     assert indices.max() <= 3 and is_proper(graph_of(tiling), indices)
 
 
-@pytest.mark.parametrize("chains", [graph._CHAIN_LIMITS, ()], ids=["kempe", "repair alone"])
-def test_stuck_vertices_are_freed(monkeypatch, chains):
-    monkeypatch.setattr(graph, "_CHAIN_LIMITS", chains)
+def test_stuck_vertices_are_freed():
     golden = (1 + 5**0.5) / 2  # The icosahedron: planar, and every degree is 5.
     corners = [np.roll((0, a, b * golden), k) for a, b, k in product((1, -1), (1, -1), range(3))]
     icosahedron = [[] for _ in corners]

@@ -197,7 +197,8 @@ def test_a_large_window_of_a_huge_board_reads_from_afar():
 
 
 def test_the_users_palette_stays_exact_on_a_large_board():
-    for options in ({"palette": COLOURS}, {"theme": {"extends": "bauhaus", "palette": COLOURS}}):
+    own = {"extends": "bauhaus", "palette": COLOURS}
+    for options in ({"theme": "bauhaus", "palette": COLOURS}, {"theme": own}):
         assert set(listed(render(256, **options))[1]) == set(COLOURS[:3])
 
 

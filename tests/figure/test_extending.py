@@ -154,7 +154,7 @@ def test_a_gallery_redraws_when_a_plugin_changes(tmp_path, use):
         ("quits", "raise SystemExit(7)", "SystemExit"),
         ("number", "write = 5", "expected a function"),
         ("raises", "def write(x): return 1 / 0", "ZeroDivisionError"),
-        ("silent", "def write(x): pass", "not None"),
+        ("silent", "def write(x): pass", "None is not a colour"),
     ],
 )
 def test_a_faulty_plugin_is_named_and_harms_nothing_else(
@@ -353,7 +353,7 @@ def test_a_whole_number_among_floats_is_a_share_and_a_stray_float_is_refused():
         render(8, colouring=lambda t, one=one: min(one, t.row / 4)) for one in (1, 1.0)
     )
     assert listed(mixed) == listed(floats)
-    with pytest.raises(InputError, match=r"a float from 0 to 1, not 30\.0"):
+    with pytest.raises(InputError, match=r"30\.0 is not .* a float from 0 to 1"):
         render(8, colouring=lambda tile: tile.row * 10.0)
 
 

@@ -246,8 +246,8 @@ def test_an_animation_of_a_smooth_shape_stays_inside_it_and_ends_whole():
 
 
 def test_a_solved_tiling_keeps_its_outline_and_data_keeps_whole_tiles():
-    figure = render(word="Hi", **SMOOTH)
-    again = render(pickle.loads(pickle.dumps(solve(word="Hi", **SMOOTH))))
+    figure = render(word="Hi", theme="textbook", **SMOOTH)
+    again = render(pickle.loads(pickle.dumps(solve(word="Hi", **SMOOTH))), theme="textbook")
     assert again.to_bytes("png") == figure.to_bytes("png")
     assert len(json.loads(figure.to_bytes("json"))["tiles"]) == len(figure.tiling)
 

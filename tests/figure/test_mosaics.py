@@ -114,7 +114,7 @@ def test_a_gif_keeps_the_contrast_too(picture):
 
 
 def test_a_plain_sky_has_no_pattern():
-    figure = render(64, image=bands((120, 170, 230)), sizes="one")
+    figure = render(64, image=bands((120, 170, 230)), sizes="one", gap=0, radius=0)
     colours = np.array([lab(fill) for fill in listed(figure)[1]])
     assert np.linalg.norm(colours - lab("#78aae6"), axis=1).mean() < 2.5
     field = (colours - colours.mean(axis=0))[figure.tiling.grid() - 1]
@@ -215,7 +215,7 @@ def test_a_grey_photograph_stays_grey(options):
 
 @pytest.mark.parametrize("theme", ["relief", "leadlight"])
 def test_the_looks_for_photographs_keep_their_colours(theme):
-    options = {"image": bands((0, 160, 0)), "tiles": 99, "theme": theme}
+    options = {"image": bands((0, 160, 0)), "tiles": 99, "theme": theme, "gap": 0}
     assert near(fill_at(render(**options), 0.5, 0.5), "#00a000")
     assert not near(fill_at(render(**options, palette=PALETTE[:3]), 0.5, 0.5), "#00a000")
 

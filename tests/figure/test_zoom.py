@@ -108,7 +108,7 @@ def test_the_hole_keeps_its_place(options, shares):
 
 
 def test_a_colouring_that_cannot_repeat_gives_way_in_a_theme():
-    with pytest.warns(TilerenderWarning, match="by supertile, which does not repeat"):
+    with pytest.warns(TilerenderWarning, match="'supertile', which does not repeat"):
         zoom(theme={"colouring": "supertile"})
 
 

@@ -212,7 +212,7 @@ def test_the_whole_palette_is_used_unless_the_fewest_are_asked_for():
     assert len(set(centres(draw(PENTOMINOES, cell=16)).values())) == 5
     assert len(set(centres(draw(DOMINOES, cell=16, colouring="minimal")).values())) <= 4
     with pytest.raises(InputError, match="colours"):
-        draw(PENTOMINOES, palette="red, blue")
+        draw(PENTOMINOES, palette="red, blue", colouring="spread")
 
 
 @pytest.mark.parametrize("rows", [PENTOMINOES, RINGS, ["aaa", "aba", "aac"], random_rows(1)])

@@ -118,7 +118,7 @@ def test_every_small_size_repeats_or_names_one_that_does():
         ("--animate tile", "leave animate out"),
         ("--shade chessboard", "leave shade out"),
         ("--paper A0 --cell 0.05mm -o a.png", "use a larger --cell"),
-        ("3x5 --theme ember", "needs 5 different colours"),
+        ("3x5 --palette red,blue,gold,teal --colouring spread", "needs 5 different colours"),
     ],
 )
 def test_refusals(arguments, words):

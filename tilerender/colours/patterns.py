@@ -230,11 +230,13 @@ def number_letters(arrangement: Arrangement) -> Array | None:
     rank = np.lexsort((col[on_letter[first]], line[on_letter[first]])).argsort()
     import shapely
 
-    some = np.s_[:: 1 + len(letter) // _MOST]
-    tree = shapely.STRtree(shapely.points(col[on_letter[some]], row[on_letter[some]]))
-    strays, letters = np.delete(np.arange(len(row)), on_letter), np.zeros(len(row), int)
-    letters[on_letter] = letter
-    letters[strays] = letter[some][tree.nearest(shapely.points(col[strays], row[strays]))]
+    # All of a dot looks from its middle, and prefers what is above or below it in its own line.
+    spots = np.array([3.0 * col, row + line * len(ink)])
+    middles = np.array([np.bincount(part, each)[part] for each in spots]) / np.bincount(part)[part]
+    some, strays = np.s_[:: 1 + len(letter) // _MOST], np.delete(np.arange(len(row)), on_letter)
+    tree, letters = shapely.STRtree(shapely.points(*spots[:, on_letter[some]])), np.zeros_like(part)
+    nearest = tree.nearest(shapely.points(*np.where(part > 0, middles, spots)[:, strays]))
+    letters[on_letter], letters[strays] = letter, letter[some][nearest]
     return rank[letters]
 
 

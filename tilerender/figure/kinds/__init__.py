@@ -29,7 +29,7 @@ KINDS = [
     Entry("input tiling", f"{__name__}.given:GivenTiling"),
     Entry("repeat", f"{__name__}.repeat:RepeatUnit", theme="wrapping"),
     Entry("image", f"{__name__}.mosaic:Mosaic", theme="mosaic"),
-    Entry("word", f"{__name__}.word:Lettering", theme="signage"),
+    Entry("word", f"{__name__}.word:Lettering"),
     Entry("region holes trim shuffle", f"{__name__}.region:RegionBoard"),
     Entry("", f"{__name__}.rectangle:Rectangle", theme="bauhaus"),
 ]

@@ -39,7 +39,7 @@ from .region import RegionBoard, find_place
 
 _BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
 _DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
-_DARK, _DISTINCT = 40, 38  # In L* and in CIE76. On a dark ground, a nearer colour leaves a gap.
+_DARK, _DISTINCT = 40, 28  # In L*: of a ground, and of a colour from it.
 
 _UNITS = 1000  # To an em, while curves are flattened.
 _TOUCHING = 0.004
@@ -72,15 +72,16 @@ class Lettering(RegionBoard):
     def adapt_colours(
         cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
     ) -> ColourSource:
-        """A letter must not vanish into what lies beside it."""
-        shows_no_page = not surround and (theme.ground or options.transparent)
-        if colours.own_palette or shows_no_page:
+        """A word is read from afar, as a large board is seen. No letter may vanish into what lies
+        beside it."""
+        if colours.own_palette or (theme.ground and not surround):
             return colours
-        ground = to_lab(as_rgb(surround or (theme.background,))).mean(axis=0)
-        shows = distance(to_lab(as_rgb(colours.palette)), ground) >= _DISTINCT
-        if ground[0] >= _DARK or shows.sum() < 2:  # On a light ground, pale tiles are seen.
-            return colours
-        return replace(colours, palette=StrictPalette(compress(colours.palette, shows)))
+        ground = to_lab(as_rgb(surround or (theme.background,)))[:, 0].mean()
+        shows = abs(to_lab(as_rgb(colours.palette))[:, 0] - ground) >= _DISTINCT
+        # A pale tile among others is seen on a light ground. A whole pale letter is not.
+        if (colours.large_scheme or ground < _DARK) and shows.any():
+            colours = replace(colours, palette=StrictPalette(compress(colours.palette, shows)))
+        return colours.with_scheme(colours.large_scheme) if colours.large_scheme else colours
 
     @classmethod
     def from_sizing(cls, options: Options, sizing: Sizing) -> Rectangle:
