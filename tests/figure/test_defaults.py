@@ -113,7 +113,9 @@ def test_each_letter_has_one_hue_and_a_few_large_tiles():
 
 
 def test_a_surround_that_fills_the_page_has_no_bare_cell():
-    assert not render(word="Hello world", surround="navy", paper="A2", fill_page=True).tiling.trimmed
+    assert not render(
+        word="Hello world", surround="navy", paper="A2", fill_page=True
+    ).tiling.trimmed
 
 
 def test_no_letter_vanishes_on_a_dark_ground():

@@ -113,7 +113,7 @@ def test_a_phrase_has_alignment_and_spacing(edge):
 
     places = [measure(align=place, line_spacing=1.2)[0] for place in ("left", "centre", "right")]
     assert places == pytest.approx([0.11, 0.5, 0.89], abs=0.05)
-    em = 38 if edge == "cells" else 22
+    em = 26 if edge == "cells" else 22
     (_, (rows, cols)), (_, wider) = (
         measure(line_spacing=1.2),
         measure(line_spacing=2.2, letter_spacing=0.5),

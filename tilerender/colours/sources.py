@@ -200,7 +200,10 @@ class Surrounded(ColourSource):
         inside = region.subject[tiles.square(ELBOW)]
         rows = np.where(inside, inner, outer)
         beyond = np.where(region.contour.crosses(tiles), outer, rows) if region.contour else rows
-        pairs = _list_pairs(rows, beyond, arrangement.pairs())
+        # The two pieces of a cut tile touch, and either may touch either piece of a neighbour.
+        sides, (one, other) = (rows, beyond) if region.contour else (rows,), arrangement.pairs().T
+        found = [(near[one], far[other]) for near in sides for far in sides]
+        pairs = distinct_pairs(np.hstack([(rows, beyond), *found]).T)
         rgb = np.concatenate([first.rgb, colours])
         across = pairs[(pairs[:, 0] < count) & (pairs[:, 1] >= count)]
         # The user's own colours may be as close as they like, unless an option says otherwise.
@@ -222,15 +225,5 @@ def _shade_palette(palette: tuple[Colour, ...]) -> Array:
         numbers = np.arange(4 * len(colours))
         shades = near_shades(colours[numbers // 4], numbers % 4)
         return keep_apart(shades, every_pair(len(shades)), LEAST)
-    warn_of_close_colours(colours, every_pair(min(len(colours), 32)), CLEAR)
+    warn_of_close_colours(colours, every_pair(min(len(colours), 32)), LEAST)
     return colours
-
-
-def _list_pairs(rows: Array, beyond: Array, neighbours: Array) -> Array:
-    """Returns the rows that may touch. Either piece of a cut tile may touch either of another."""
-    (first, second), is_cut = neighbours.T, rows != beyond
-    found = [rows[neighbours], np.column_stack([rows, beyond])[is_cut]]
-    if is_cut.any():
-        sides = (rows, beyond), (beyond, rows), (beyond, beyond)
-        found += [np.column_stack([near[first], far[second]]) for near, far in sides]
-    return distinct_pairs(np.concatenate(found))

@@ -70,7 +70,7 @@ class Tracing(NamedTuple):
 
 # By what the tiles are, and by their edge. Large tiles need more cells, and a cut edge fewer.
 TRACINGS = {
-    ("one", "cells"): Tracing(24, 128),
+    ("one", "cells"): Tracing(26, 128),
     ("mixed", "cells"): Tracing(76, 384, scale=2),
     ("mosaic", "cells"): Tracing(112, 384),
     ("one", "smooth"): Tracing(22, 36, smooth=True),

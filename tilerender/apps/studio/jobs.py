@@ -17,7 +17,7 @@ from ...draw.board import Board
 from ...draw.scene import Group, Page
 from ...figure.document import Document
 from ...figure.kinds import default_theme
-from ...figure.mosaic.photograph import Point
+from ...figure.mosaic import Point
 from ...figure.options.table import Options, parse_options
 from ...figure.pipeline import build_document, foresee
 from ...figure.previews import compose_preview, thumbnail, to_png

@@ -17,7 +17,7 @@ from shapely.affinity import translate
 from ...base.errors import InputError, locate_errors
 from ...base.reuse import reusable
 from ...base.vocabulary import LAYOUT_NAMES
-from ...colours.lab import as_rgb, distance, to_lab
+from ...colours.lab import as_rgb, to_lab
 from ...colours.sources import ColourSource, SchemeColours
 from ...colours.values import Colour, StrictPalette
 from ...draw import areas

@@ -346,7 +346,7 @@ class Options:
     )
     landscape: bool | None = _flag(
         PAGE,
-        "Turn the paper so that it is wider than it is tall. A wide --image turns it by default.",
+        "Turn the paper so that it is wider than it is tall. A wide image or word does by default.",
         None,
     )
     dpi: float | None = _option(
