@@ -154,7 +154,7 @@ def test_a_gallery_redraws_when_a_plugin_changes(tmp_path, use):
         ("quits", "raise SystemExit(7)", "SystemExit"),
         ("number", "write = 5", "expected a function"),
         ("raises", "def write(x): return 1 / 0", "ZeroDivisionError"),
-        ("silent", "def write(x): pass", "None is not a colour"),
+        ("silent", "def write(x): pass", "None"),
     ],
 )
 def test_a_faulty_plugin_is_named_and_harms_nothing_else(

@@ -122,7 +122,7 @@ def test_a_legend_without_keys(stock):
         return [text.content for text in list(sort_texts(render(8, legend=True, **options)))[1]]
 
     assert read_legend()[0] == "Level 1, even"
-    assert read_legend(palette=stock)[:2] == ["A", "Sand (T-210) · Level 1, even"]
+    assert read_legend(palette=stock, theme="bauhaus")[:2] == ["A", "Sand (T-210) · Level 1, even"]
     assert read_legend(colouring="spread")[:4] == ["A", "#1d3557", "B", "#e9b44c"]
 
 

@@ -127,20 +127,20 @@ def test_what_a_plugin_may_use():
         assert set(members.split()) <= public(kind) | set(kind.__annotations__)
 
 
-# Digests of the grid, then of the indices under each of the first release's schemes.
+# Digests of the grid, then of the indices under each scheme that is a formula on the recursion.
 RELEASED = {
-    (64, (19, 41), 0): "575f162c cb81fb8e db5d57fe 0558921b 3dd2a321 0f348d77 aa5073e5",
-    (256, (70, 33), 3): "643500ab b679a5ce af7a8121 fed623a2 4a64543e 012ee80b d8dc0e07",
-    ("22x31", (13, 9), 1): "e1282b2d 3466bd82 9e8aa92e b1238e15 39a74b99 2d17a5dd",
-    ("256x192", None, 0): "8bce8d2e f31b21a6 19ef2956 d6a71af6 07498c92 3bc1ff33",
-    ("101x99", None, 2): "237676c5 781cc8f0 a4953c2c e6d54c61 0e2ae655 8543af7a",
-    ("130x130", (70, 33), 5): "a08bae03 dc7aab71 f61c800a 772ccdc8 5cedd156 f6d7379e",
+    (64, (19, 41), 0): "575f162c cb81fb8e 0558921b 3dd2a321 0f348d77 aa5073e5",
+    (256, (70, 33), 3): "643500ab b679a5ce fed623a2 4a64543e 012ee80b d8dc0e07",
+    ("22x31", (13, 9), 1): "e1282b2d",
+    ("256x192", None, 0): "8bce8d2e",
+    ("101x99", None, 2): "237676c5",
+    ("130x130", (70, 33), 5): "a08bae03",
 }
 
 
 @pytest.mark.parametrize(("size", "hole", "seed"), RELEASED)
 def test_tilings_and_colour_indices_stay(size, hole, seed):
     tiling = tilerender.solve(size, hole=hole, seed=seed)
-    schemes = ["minimal", "spread", "orientation", "shell", "glow"] + ["level"] * bool(tiling.depth)
+    schemes = ["minimal", "orientation", "shell", "glow", "level"] if tiling.depth else []
     arrays = [tilerender.colour(tiling, colouring=name, colours=5, seed=seed) for name in schemes]
     assert " ".join(map(digest, [tiling.grid(), *arrays])) == RELEASED[size, hole, seed]

@@ -34,6 +34,7 @@ _ADVICE_ON_SHADES = (
     "colours as they are with the colouring 'spread'"
 )
 _FAITHFUL = 12  # In CIE76: how far a shade of the user's colours may move for clarity alone.
+_MOST_LISTED = 25_000  # Among more tiles, most colours of a large palette meet.
 _SHARED_ROWS = 1024  # With more different colours than this, each tile has a row to itself.
 
 _FINEST = 512  # Tiles smaller than this part of the side divide unseen, so they get no frames.
@@ -116,7 +117,7 @@ class Paint:
         """Adds a second row for each index, in which the colour recedes into the page."""
         count = len(self.rgb)
         pale = np.rint(self.rgb + (np.array(channels(page)) - self.rgb) * FADE).astype(np.uint8)
-        pairs = np.concatenate([self.pairs + count * np.array(ends) for ends in np.ndindex(2, 2)])
+        pairs = _add_faded(self.pairs, count)
         rgb = np.concatenate([self.rgb, pale])
         least = float(measure_gaps(self.rgb, self.pairs).min(initial=LEAST))
         rgb = keep_apart(rgb, pairs, least, free=np.arange(2 * count) >= count)
@@ -127,14 +128,18 @@ class Paint:
         distinct, pairs = np.unique(self.rgb, axis=0), self.pairs
         if len(distinct) <= most:
             return self
-        if len(pairs) > len(self.rgb) * most / 4:  # As in a large palette, any may meet any other.
-            return self._share_by_class(most)
+        # Any colour of a large palette may meet any other, but a small board has few such pairs.
+        if len(pairs) > len(self.rgb) * most / 4:
+            if (board := self.colouring.arrangement).count > _MOST_LISTED:
+                return self._share_by_class(most)
+            pairs = _add_faded(distinct_pairs(self.colouring.in_order()[board.pairs()]), self.faded)
+            distinct = self.rgb[np.union1d(pairs, [0, *(row for row, *_ in self.colouring.legend)])]
         kept = distinct[_farthest_apart(distinct, most)]
         least = float(measure_gaps(self.rgb, pairs).min(initial=LEAST))
         rgb = separate_within(kept, self.rgb, kept[_find_nearest(self.rgb, kept)], pairs, least)
         if measure_gaps(rgb, pairs).min(initial=1) == 0:
             return self._share_by_class(most)
-        return replace(self, rgb=rgb)
+        return replace(self, rgb=rgb, pairs=pairs)
 
     def _share_by_class(self, most: int) -> Paint:
         """Neighbours are of different classes, so each class gets some colours of its own."""
@@ -153,6 +158,10 @@ class Paint:
         rgb = self.rgb[np.concatenate([kept, kept + self.faded]) if self.faded else kept]
         pairs, faded = every_pair(len(rgb)), len(rgb) - len(kept)
         return replace(self, colouring=colouring, rgb=rgb, pairs=pairs, faded=faded, given={})
+
+
+def _add_faded(pairs: Array, faded: int) -> Array:
+    return np.concatenate([pairs + faded * np.array(ends) for ends in np.ndindex(2, 2)])
 
 
 def _sample_palette(

@@ -1,5 +1,6 @@
 """The ways in which schemes share hues out: by area, as accents, by supertile and in waves."""
 
+from bisect import insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,7 +14,7 @@ from ..tiling.facts import FocalPoint
 from ..tiling.pieces import PieceBoard, number_parts
 from ..tiling.repeat import Repeat
 from ..tiling.splitting import nest_round, split_by_urgency
-from ..tiling.tiles import ELBOW, Array, Tiles, uniform
+from ..tiling.tiles import ELBOW, Array, Tiles, scramble, uniform
 from ..tiling.window import Window
 from .graph import graph_of, recolour, swap_along_chain, take_lowest
 from .indices import Rule, Table, classes_of, golomb_classes
@@ -91,12 +92,14 @@ def share_by_area(count: int, seed: int, board: Arrangement, classes: Array) -> 
         order = np.lexsort((uniform(tiles, seed * _MOST_TRIES + attempt), -tiles.scales))
         nearness = _measure_nearness(tiles[order[: _STEERED * board.repeats]], board.whole)
         colours, covered = start.tolist(), [0.0] * count
+        ranking = np.argsort(scramble(np.arange(count) + seed % 2**32)).tolist()
         settled: set[int] = set()
         nearby = np.zeros((count, len(nearness)))
         for turn, tile in enumerate(order.tolist()):
             taken = {colours[other] for other in graph[tile]}
-            used = (nearby[:, turn] + covered).tolist() if turn < len(nearness) else covered
-            for colour in sorted(range(count), key=used.__getitem__):
+            is_weighed = turn < len(nearness)
+            used = (nearby[:, turn] + covered).tolist() if is_weighed else covered
+            for colour in sorted(ranking, key=used.__getitem__) if is_weighed else ranking:
                 if colour not in taken:
                     colours[tile] = colour
                     break
@@ -107,7 +110,9 @@ def share_by_area(count: int, seed: int, board: Arrangement, classes: Array) -> 
                         break
             settled.add(tile)
             covered[colours[tile]] += float(areas[tile])
-            if turn < len(nearness):
+            ranking.remove(colours[tile])
+            insort(ranking, colours[tile], key=covered.__getitem__)
+            if is_weighed:
                 nearby[colours[tile]] += nearness[turn]
         return np.array(colours, np.int16)
 
