@@ -173,16 +173,21 @@ class Board:
         cells = Box(col - self.window.col, row - self.window.row, cols, rows)
         return cells.placed(self.cell, self.x, self.y)
 
+    def locate(self, tiles: Tiles | Pieces, within: Box) -> Array:
+        """Returns where their `squares` lie on the page, cut to the window and to a box. The axes
+        are start or end, x or y, and the square."""
+        (tops, lefts, sides), (row, col, rows, cols) = tiles.squares(), self.window
+        starts = np.array([lefts - col, tops - row])
+        cells = np.clip([starts, starts + sides], 0, [[cols], [rows]])
+        x, y, width, height = within
+        placed = cells * float(self.cell) + [[self.x], [self.y]]
+        return np.asarray(placed.clip([[x], [y]], [[x + width], [y + height]]))
+
     def laid(self, part: Window | None = None) -> tuple[Tiles | Pieces, Array]:
         """Like `tiles`, but on a board of other pieces it returns those."""
         if (pieces := self.arrangement.pieces_within(part or self.window)) is None:
             return self.tiles(part)
-        paint = self.colouring.rule(pieces)
-        return (
-            self.selection.of(self.arrangement, pieces, paint)
-            if self.selection
-            else (pieces, paint)
-        )
+        return self._select(pieces, self.colouring.rule(pieces))
 
     def tiles(self, part: Window | None = None) -> tuple[Tiles, Array]:
         """Returns the tiles shown in the window, or in a part of it, and their indices in
@@ -191,9 +196,10 @@ class Board:
         for cell in self.vacant:
             clear = ~tiles.touching(Window(*cell, 1, 1))
             tiles, paint = tiles[clear], paint[clear]
-        return (
-            self.selection.of(self.arrangement, tiles, paint) if self.selection else (tiles, paint)
-        )
+        return self._select(tiles, paint)
+
+    def _select(self, laid: Any, paint: Array) -> tuple[Any, Array]:
+        return self.selection.of(self.arrangement, laid, paint) if self.selection else (laid, paint)
 
     def seen_on(self, paper: Box) -> Box:
         """Returns the part of the window that is on the paper, in cells from its top left."""

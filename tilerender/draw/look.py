@@ -17,7 +17,7 @@ from ..colours.lab import as_colours, as_rgb, distance, is_light, readable_on, t
 from ..colours.paint import FADE, Paint
 from ..colours.schemes import number_colours
 from ..colours.values import Colour, annotate, facts_of, mix
-from ..geometry.paths import Box, circle, join_paths, rectangle, reverse_contour
+from ..geometry.paths import Box, circle, join_paths, rectangle, reverse
 from ..tiling.arrangement import Arrangement
 from ..tiling.tiles import CORNERS, Array, Tiles
 from ..tiling.window import Cell, Window
@@ -243,12 +243,10 @@ class Look(PageLook):
 
     def draw_swatch(self, row: int, notch: int) -> tuple[Shape, ...]:
         tile_set, theme = self.tile_set(scales=(1,)), self.theme
-        shapes = [
-            replace(shape, colour=annotate(shape.colour, of_a_tile=layer.amount < 1))
-            for layer, shape in zip(
-                tile_set.outline(row, notch).layers, tile_set.stamp(row, notch).shapes, strict=True
-            )
-        ]
+        fill, shapes = tile_set.fills[row], []
+        for layer in tile_set.outline(row, notch).layers:
+            colour = annotate(layer.colour(fill), of_a_tile=layer.amount < 1)
+            shapes.append(Shape(layer.path, colour, layer.stroke))
         if theme.ground:
             backing = replace(self.form, notch=CORNERS[notch]).edge(-theme.gap)
             shapes.insert(0, Shape(backing, theme.ground))
@@ -270,11 +268,10 @@ class Look(PageLook):
             keyline = choose_keyline(unfaded, behind) if variant.keylined else None
             inks = tuple(facts_of(each).inks for each in (form.line, form.behind, picked))
             draw = partial(_layers, self.shape, keyline, markings, picked, variant.light, inks)
-            original = () if self.shape.follows_notch else draw(form)
             for notch, name in enumerate(CORNERS):
-                corners, turns = tuple(c for c in range(4) if c != notch), TURNS[name]
-                layers = draw(replace(form, notch=name))
-                outlines.append(Outline(layers, corners, scale, original, turns if original else 0))
+                corners = tuple(c for c in range(4) if c != notch)
+                turns = 0 if self.shape.follows_notch else TURNS[name]
+                outlines.append(Outline(draw(replace(form, notch=name)), corners, scale, turns))
         outlines.append(self._blank())
         paint = self.paint
         fills = paint.fills if paint.given else ()
@@ -290,7 +287,7 @@ class Look(PageLook):
             inside = rectangle(cell.grown(-0.02))
         # The lines are a ring. PDF viewers round a plain rectangle out to whole pixels, so one
         # that lay on top would cover them.
-        ring = Layer(whole + reverse_contour(inside), 0, lines, 1)
+        ring = Layer(whole + reverse(inside), 0, lines, 1)
         if theme.ground:
             return Outline((Layer(whole, 0, face, 1), ring), (0,))
         return Outline((ring if self.ruled else Layer(inside, 0, face, 1),), (0,))

@@ -17,7 +17,7 @@ from ..colours.values import Colour
 from ..geometry import paths
 from ..geometry.paths import Box, Path
 from ..tiling.region import Area, Contour
-from ..tiling.tiles import SQUARES, Array, Tiles
+from ..tiling.tiles import Array, Tiles
 from ..tiling.window import Shading
 from . import areas
 from .board import Board, Selection
@@ -31,7 +31,6 @@ from .typeface import CAP_HEIGHT
 
 _UNITS = 50  # To a square, while curves are flattened.
 _BROAD = 0.25  # In squares. A stroke this wide is cut as an area, and any other as a line.
-_FINEST_BLOCK, _COARSEST_BLOCK = 4, 256  # In cells.
 _LEAST_LABELLED = 0.004  # In cells. A smaller piece is a speck that nobody could lay.
 _UNDERLAP = 0.04  # Where tiles have no gap, a piece reaches this far under its neighbours.
 
@@ -97,7 +96,7 @@ class SmoothDrawing(Drawing):
         for side, tiles, rows in self._list_sides():
             numbers = (look.arrangement.positions(tiles) + 1).tolist()
             for tile, row, number in zip(tiles, rows.tolist(), numbers, strict=True):
-                left = shapely.Polygon([(x, y) for y, x in tile.outline]) & side.kept
+                left = shapely.geometry.shape(tile) & side.kept
                 if left.area > _LEAST_LABELLED:
                     label = keys[row % len(keys)] if keyed else str(number)
                     size = usual * min(tile.scale, 2 * look.grain)
@@ -183,9 +182,10 @@ def _cut_tile(
     outline: Outline, row: int, col: int, side: _Side, seamless: bool
 ) -> list[tuple[Layer, paths.Path, float]]:
     """Returns what is left of each layer, with the width of its stroke."""
-    scale, pieces = outline.scale, []
-    step = max(2 * scale, _FINEST_BLOCK)
-    if not (near := _take_block(side, step, row // step, col // step)):
+    scale, far, pieces = outline.scale, 3 * outline.scale, []
+    # A long outline is slow to cut along, so the part near the tile is taken first.
+    near = shapely.clip_by_rect(side.kept, col - scale, row - scale, col + far, row + far)
+    if not (near := shapely.make_valid(near, method="structure", keep_collapsed=False)):
         return []
     for number, layer in enumerate(outline.layers):
         is_line = 0 < layer.stroke < _BROAD
@@ -196,18 +196,6 @@ def _cut_tile(
         path = paths.join_paths(map(_as_path, shapely.intersection(drawn, kept)))
         pieces += [(layer, path, layer.stroke * scale if is_line else 0.0)] if path else []
     return pieces
-
-
-@lru_cache(maxsize=4096)
-def _take_block(side: _Side, step: int, down: int, across: int) -> Area:
-    """Returns what is kept of a square of two steps, and a little more. A long outline is slow to
-    cut along, so each block is taken from a larger one."""
-    if step > _COARSEST_BLOCK:
-        return side.kept
-    left, top, width = across * step - 1, down * step - 1, 2 * step + 2
-    larger = _take_block(side, 4 * step, down // 4, across // 4)
-    parts = shapely.get_parts(larger & shapely.box(left, top, left + width, top + width))
-    return shapely.multipolygons(parts[shapely.area(parts) > 0])
 
 
 @lru_cache(maxsize=512)
@@ -283,12 +271,7 @@ def _list_tiles(board: Board, contour: Contour) -> Array:
     crossed = every[contour.crosses(every)]
     if board.selection and board.selection.first is not None:
         crossed = crossed[board.arrangement.positions(crossed) < board.selection.first]
-    tiles = Tiles.joined([board.tiles()[0], crossed])
-    squares = [
-        shapely.box(col, row, col + tiles.scales, row + tiles.scales)
-        for row, col in map(tiles.square, SQUARES)
-    ]
-    return np.asarray(shapely.union_all(squares, axis=0))
+    return np.array([*map(shapely.geometry.shape, (*board.tiles()[0], *crossed))], object)
 
 
 def _cut(tiles: Array, area: Area) -> Array:

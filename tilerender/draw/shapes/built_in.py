@@ -7,23 +7,16 @@ from itertools import product
 from ...colours.values import Colour
 from ...geometry.paths import Arc, Path, Point, circle, join_paths, through
 from ..outlines import Layer
-from .form import TURNS, Form, TileShape, corner_arcs, edge_path, turn_point
+from .form import TURNS, Form, TileShape, turn_point
 
 _FINEST_PATTERN = 1 / 4  # Past this, hatching and contours grow with the tile again.
 
 # How the light falls on a bevel's top, right, bottom and left: a colour and its strength.
 _LIGHT = (("#ffffff", 0.42), ("#000000", 0.2), ("#000000", 0.36), ("#ffffff", 0.22))
 
-# By colour index: the directions of the hatch lines. None is dots.
-_PATTERNS: tuple[tuple[Point, ...] | None, ...] = (
-    None,
-    ((1, 1),),
-    ((1, 1), (1, -1)),
-    ((1, -1),),
-    ((0, 1),),
-    ((1, 0),),
-    ((0, 1), (1, 0)),
-)
+# By colour index: the directions of the hatch lines. With none, it is dots.
+_FALL, _RISE, _LEVEL, _UPRIGHT = (1, -1), (1, 1), (0, 1), (1, 0)
+_PATTERNS = (), (_RISE,), (_RISE, _FALL), (_FALL,), (_LEVEL,), (_UPRIGHT,), (_LEVEL, _UPRIGHT)
 PATTERNS = 3 * len(_PATTERNS)  # Each at three spacings.
 
 # A tube's light, from the outside in: how far it reaches, and how much ground shows through.
@@ -37,7 +30,7 @@ JOINT_DARKNESS = 0.35
 
 def _face(form: Form, inset: float = 0.0, coat: Colour | None = None) -> Layer:
     radius = min(max(form.radius - inset, 0), 0.49 - form.gap / 2 - inset)
-    core = edge_path(form.notch, form.gap, 0, inset + radius, False), 2 * radius
+    core = Form(form.gap, notch=form.notch).edge(inset + radius), 2 * radius
     face = Layer(form.edge(inset), core=core if radius > 0 else None)
     return face._replace(coat=coat, amount=1) if coat else face
 
@@ -50,7 +43,7 @@ def _draw_solid(form: Form) -> list[Layer]:
 
 def _draw_bevel(form: Form) -> list[Layer]:
     width = min((form.weight or 0.13) * math.sqrt(form.fine), 0.45 - form.gap / 2)
-    facets = _facets(form.notch, form.gap, form.radius, width, form.filleted)
+    facets = _facets(form, width)
     return [
         _face(form),
         *(Layer(path, 0, *light) for path, light in zip(facets, _LIGHT, strict=True)),
@@ -82,7 +75,7 @@ def _draw_glaze(form: Form) -> list[Layer]:
 
 def _draw_inlay(form: Form) -> list[Layer]:
     """The gap is filled with a darker shade of the tile, so joints take the picture's colours."""
-    joint = Layer(edge_path(form.notch, 0, 0, 0, False), 0, "#000000", JOINT_DARKNESS)
+    joint = Layer(Form(0, notch=form.notch).edge(), 0, "#000000", JOINT_DARKNESS)
     return [joint, *_draw_solid(form)]
 
 
@@ -113,7 +106,7 @@ def _draw_contours(form: Form) -> list[Layer]:
     depth = 0.5 - form.gap / 2 - width / 2  # From the outermost line to the spine.
     count = min(round(8 / fine), max(1, round(depth / (2.2 * width))))
     rings = [form.edge(width / 2 + depth * ring / count) for ring in range(count)]
-    spine = corner_arcs(form.notch, form.gap, form.radius, 0.5 - form.gap / 2, form.filleted)[1:4]
+    spine = form.corners(0.5 - form.gap / 2)[1:4]
     return [Layer(join_paths([*rings, through(spine, closed=False)]), width)]
 
 
@@ -123,17 +116,19 @@ def _draw_hatching(form: Form) -> list[Layer]:
     spacing, kind = divmod(form.pattern, len(_PATTERNS))
     directions = _PATTERNS[kind]
     inset = form.gap / 2 + max(width / 2, form.outline / 2, 0.3 * form.radius + width / 2)
-    pattern = _hatching(form.notch, directions, round((4 + spacing) / fine), inset, width)
-    lines = Layer(pattern, width if directions else 0, form.hatching or form.line, 1)
-    return [*_draw_solid(form), lines]
+    per_cell, ink = round((4 + spacing) / fine), form.hatching or form.line
+    if not directions:
+        return [*_draw_solid(form), Layer(_dots(form.notch, per_cell, inset, width), 0, ink, 1)]
+    # Each direction has a layer, or in pixels fine lines would be bold where they cross.
+    lines = (_hatching(form.notch, direction, per_cell, inset) for direction in directions)
+    return [*_draw_solid(form), *(Layer(path, width, ink, 1) for path in lines)]
 
 
-@lru_cache(maxsize=64)
-def _facets(notch: str, gap: float, radius: float, width: float, filleted: bool) -> list[Path]:
+def _facets(form: Form, width: float) -> list[Path]:
     """The bevel's faces that look up, right, down and left, each from mitre to mitre."""
-    outer, inner = (corner_arcs(notch, gap, radius, inset, filleted) for inset in (0, width + 0.02))
+    outer, inner = form.corners(), form.corners(width + 0.02)
     facets: list[list[Path]] = [[], [], [], []]
-    spine = corner_arcs(notch, 1, 0, 0)  # The face covers the facets, so they may reach this far.
+    spine = Form(1, notch=form.notch).corners()  # The face covers the facets, so they reach so far.
     for this, side in enumerate((0, 1, 0, 1, 2, 3)):
         after = (this + 1) % 6
         parts: list[Arc | Point] = [
@@ -144,25 +139,26 @@ def _facets(notch: str, gap: float, radius: float, width: float, filleted: bool)
                 for arc in (inner[after], spine[after], spine[this], inner[this])
             ),
         ]
-        facets[(side + TURNS[notch]) % 4].append(through(parts))
+        facets[(side + TURNS[form.notch]) % 4].append(through(parts))
     return [join_paths(paths) for paths in facets]
 
 
 @lru_cache(maxsize=256)
-def _hatching(
-    notch: str, directions: tuple[Point, ...] | None, per_cell: int, inset: float, width: float
-) -> Path:
-    if directions is None:
-        spots = [(step + 0.5) / per_cell for step in range(2 * per_cell)]
-        clear = inset + 1.2 * width
-        return join_paths(
-            circle(*turn_point((x, y), notch), width * 0.9)
-            for x, y in product(spots, repeat=2)
-            if clear <= min(x, y) and max(x, y) <= 2 - clear and min(x - 1, 1 - y) <= -clear
-        )
-    corners = [arc.point(0) for arc in corner_arcs(notch, 2 * inset, 0, 0)]
-    lines = []
-    for (a, b), step in product(directions, range(-4 * per_cell, 4 * per_cell)):
+def _dots(notch: str, per_cell: int, inset: float, width: float) -> Path:
+    spots = [(step + 0.5) / per_cell for step in range(2 * per_cell)]
+    clear = inset + 1.2 * width
+    return join_paths(
+        circle(*turn_point((x, y), notch), width * 0.9)
+        for x, y in product(spots, repeat=2)
+        if clear <= min(x, y) and max(x, y) <= 2 - clear and min(x - 1, 1 - y) <= -clear
+    )
+
+
+@lru_cache(maxsize=256)
+def _hatching(notch: str, direction: Point, per_cell: int, inset: float) -> Path:
+    corners = [arc.point(0) for arc in Form(2 * inset, notch=notch).corners()]
+    (a, b), lines = direction, []
+    for step in range(-4 * per_cell, 4 * per_cell):
         level = (step + 0.5) / (per_cell - abs(a * b))  # The line a x + b y = level.
         crossings = []
         for (x0, y0), (x1, y1) in zip(corners, corners[1:] + corners[:1], strict=True):
