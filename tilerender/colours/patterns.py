@@ -119,7 +119,7 @@ def share_by_area(count: int, seed: int, board: Arrangement, classes: Array) -> 
     # Each try goes on from the last, which wears away the pattern of the classes.
     tries = range(min(_MOST_TRIES, 1 + _TILES_TRIED // max(1, len(tiles))))
     _, *found = accumulate(tries, colour_in_turn, initial=classes)
-    return min(found, key=lambda colours: np.ptp(np.bincount(colours, areas, count)))
+    return min(found[::-1], key=lambda colours: np.ptp(np.bincount(colours, areas, count)))
 
 
 def _measure_nearness(tiles: Tiles, unit: Window) -> Array:

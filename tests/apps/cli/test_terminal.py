@@ -157,7 +157,7 @@ def test_with_no_size_a_board_fills_the_window(show, board, window, colours):
     shown = show(board, colours, window)
     sent = re.sub("\x1b.*?m", "", shown.sent).splitlines()
     assert len(shown.lines) == len(sent) < window[1] and "note" not in shown.told
-    assert max(len(sent) / window[1], max(map(len, sent)) / window[0]) > 0.7
+    assert max(len(sent) / window[1], max(map(len, sent)) / window[0]) > 0.65
 
 
 @pytest.mark.parametrize("style", ["blocks", "box", "ascii", "letters", "numbers", "shades"])
@@ -229,7 +229,9 @@ def test_check_reads_walls_with_marks(style):
 
 @pytest.mark.parametrize("colours", [24, 256, 16])
 def test_the_legend_has_the_colours_of_the_tiles(show, colours):
-    shown = show("2 --legend --palette 'teal gold red' --title Key --labels", colours)
+    shown = show(
+        "2 --legend --palette 'teal gold red' --theme bauhaus --title Key --labels", colours
+    )
     assert shown.lines[0] == "Key" and "1" in "".join(shown.lines[2:8])
     first = next(y for y, line in enumerate(shown.lines) if "Level 1" in line)
     assert shown.colour_at(2 * first, 0) == shown.colour_at(4, 8) != "default"

@@ -102,10 +102,18 @@ def _make_parameter(name: str, help: str | None) -> click.Option:
         [flag],
         metavar=spec.metavar,
         help=help,
-        multiple=name in REPEATING,
+        multiple=name in (*REPEATING, "palette"),
+        callback=_refuse_second_palette if name == "palette" else None,
         shell_complete=complete,
         **optional,
     )
+
+
+def _refuse_second_palette(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
+    """The last would win, and make a palette of one colour."""
+    if given[1:]:
+        raise click.UsageError("give all the colours to one --palette")
+    return given[0] if given else None
 
 
 def name_topic(group: str) -> str:

@@ -35,7 +35,7 @@ from .parameters import TYPED
 
 _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
 _SCROLLED = 3  # A still may be as tall as so many windows.
-_LEGIBLE_SHARE = 0.26  # Of a word's usual size. Smaller letters lose their strokes.
+_LEGIBLE_SHARE = 0.38  # Of a word's usual size. Smaller letters lose their strokes.
 
 _SETTLE_SIZE = {"size", "input", "hole", "window", "repeat", "figures"}
 _IN_CELLS = {"labels", "keys", "highlight", "shade", "cell_labels"}

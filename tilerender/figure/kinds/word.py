@@ -233,7 +233,9 @@ def wrap_word(word: Word, aspect: float) -> tuple[float, str]:
         width, height = np.add(ink.bounds[2:], 2 * word.border)
         return float(min(math.sqrt(aspect) / width, 1 / math.sqrt(aspect) / height))
 
-    return max((measure_em(each), each) for each in wrappings)
+    # Of two that are as large, the one with more lines covers more of the page.
+    em, _, best = max((round(measure_em(each), 5), each.count("\n"), each) for each in wrappings)
+    return em, best
 
 
 def trace_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -> Region:
