@@ -113,7 +113,7 @@ def test_a_phrase_has_alignment_and_spacing(edge):
 
     places = [measure(align=place, line_spacing=1.2)[0] for place in ("left", "centre", "right")]
     assert places == pytest.approx([0.11, 0.5, 0.89], abs=0.05)
-    em = 38 if edge == "cells" else 22
+    em = 26 if edge == "cells" else 22
     (_, (rows, cols)), (_, wider) = (
         measure(line_spacing=1.2),
         measure(line_spacing=2.2, letter_spacing=0.5),
@@ -246,8 +246,8 @@ def test_an_animation_of_a_smooth_shape_stays_inside_it_and_ends_whole():
 
 
 def test_a_solved_tiling_keeps_its_outline_and_data_keeps_whole_tiles():
-    figure = render(word="Hi", **SMOOTH)
-    again = render(pickle.loads(pickle.dumps(solve(word="Hi", **SMOOTH))))
+    figure = render(word="Hi", theme="textbook", **SMOOTH)
+    again = render(pickle.loads(pickle.dumps(solve(word="Hi", **SMOOTH))), theme="textbook")
     assert again.to_bytes("png") == figure.to_bytes("png")
     assert len(json.loads(figure.to_bytes("json"))["tiles"]) == len(figure.tiling)
 

@@ -14,7 +14,7 @@ from support import ROOT
 from tilerender import InputError, TilerenderWarning, render, sheet, solve
 from tilerender.colours.sources import SchemeColours
 from tilerender.figure.kinds import region, word
-from tilerender.figure.mosaic.tones import PictureColours
+from tilerender.figure.kinds.mosaic import PictureColours
 from tilerender.readers.pictures import opening
 from tilerender.solving import sizes
 
@@ -61,7 +61,8 @@ def work(monkeypatch):
         ({"size": 8, "colouring": "spread"} | SMALL, {"coloring": "level"}, "paint"),
         (POSTER | {"title": "Old"}, {"title": "New"}, ""),
         (POSTER, {"landscape": True}, "solve paint"),
-        (MOSAIC, {"title": "New", "shape": "bevelled"}, ""),
+        (MOSAIC, {"title": "New"}, ""),
+        (MOSAIC, {"shape": "bevelled"}, "paint"),
         (MOSAIC, {"theme": "jazz"}, "paint"),
         (MOSAIC, {"tiles": 300}, "solve paint"),
         (WORD, {"caption": "New"}, ""),

@@ -1,29 +1,38 @@
-"""The ways in which schemes share hues out: by area, evenly, by supertile and in waves."""
+"""The ways in which schemes share hues out: by area, as accents, by supertile and in waves."""
 
+from bisect import insort
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 
-from ..tiling.adjacency import neighbour_table
-from ..tiling.arrangement import Arrangement
+from ..tiling.adjacency import distinct_pairs
+from ..tiling.arrangement import Arrangement, Listed
 from ..tiling.facts import FocalPoint
+from ..tiling.pieces import PieceBoard, number_parts
 from ..tiling.repeat import Repeat
 from ..tiling.splitting import nest_round, split_by_urgency
-from ..tiling.tiles import ELBOW, Array, Tiles, by_place, scramble, uniform
+from ..tiling.tiles import ELBOW, Array, Tiles, scramble, uniform
 from ..tiling.window import Window
-from .graph import Graph, chain_from, graph_of, swap_colours
-from .indices import Rule, Table
+from .graph import graph_of, recolour, swap_along_chain, take_lowest
+from .indices import Rule, Table, classes_of, golomb_classes
 
 _STEERED = 200  # The largest tiles, for which a whole chain of others may change colour.
-_LONGEST_CHAIN = 2000
+_MOST_SWAPS = 2000
 _REACH, _PULL = 4.0, 8  # How many scales away a tile counts as near, and how many times more.
-_MOST_TRIES, _TILES_TRIED = 12, 1500  # With few tiles, the order among equals matters.
+_MOST_TRIES, _TILES_TRIED = 12, 3000  # With few tiles, the order among equals matters.
 
-_SWEEPS = 12
+_SHARE = 0.3  # Of the area, for all the accents together.
+_SMALLEST_SHARE = 0.8  # Among mixed sizes it rises to this, so that the small tiles sparkle.
+
+_PERIOD = 64  # Colours on Golomb's tiling repeat after this many cells, as vector files need.
 
 _SUPERTILE_REACH = 1.9  # A supertile splits if the hole is within this many times its scale.
 _SMALLEST_SPLIT = 8  # Smaller supertiles would hold too few tiles to show as blocks.
 _MOST = 2000
+_DOT = 0.12  # A part that has less than this share of the largest one's area is no letter.
 _LARGE, _LARGEST = 1 / 12, 1 / 5  # As scales, in the board's longer sides.
 
 # The rows, columns and notches of a repeat of 6 x 6 that no joint runs through.
@@ -35,28 +44,82 @@ _ZONES = (
 _ZONE_SIDE, _ZONE_SCALE, _ZONE_COUNT = 24, 4, 42
 
 
-def share_by_area(
-    tiles: Tiles, pairs: Array, classes: Array, count: int, seed: int, unit: Window | None = None
-) -> Array:
+@dataclass(frozen=True, eq=False, repr=False)
+class Period(Listed):
+    """The tiles that stand for all of a tiling whose colours repeat, and which of them touch."""
+
+    touching: Array = field(kw_only=True)
+
+    def pairs(self) -> Array:
+        return self.touching
+
+
+def tabulate(arrangement: Arrangement, choose: Callable[[Arrangement, Array], Array]) -> Rule:
+    """`choose` takes a list of tiles with their classes, and returns their indices. Of a large
+    board of Golomb's it gets one period, which holds for any hole."""
+    if isinstance(board := arrangement, PieceBoard):  # A small L stands for each piece.
+        tiles = Tiles.of(*board.pieces.square(ELBOW), np.zeros(board.count, int))
+        board = Period(board.whole, (), tiles, touching=board.pairs())
+    if not board.recursion or board.whole.rows <= _PERIOD:
+        return Table(arrangement, choose(board, classes_of(arrangement)[0](board.all())))
+    # A tile's box is centred where the row and the column end in equally many binary zeros.
+    lowest_bits = np.gcd(np.arange(1, _PERIOD + 1), _PERIOD)
+    row, col = np.nonzero(lowest_bits[:, None] == lowest_bits)
+    tiles = Tiles(row, col, np.zeros(len(row), np.uint8), 1 + row % 2)
+    numbers = np.full((_PERIOD, _PERIOD), -1)
+    numbers[row, col] = own = np.arange(len(row))
+    near = (np.roll(numbers, step, (0, 1))[row, col] for step in ((0, 2), (2, 0), (1, 1), (1, -1)))
+    pairs = np.vstack([np.column_stack([own, others])[others >= 0] for others in near])
+    period = Period(Window(0, 0, _PERIOD, _PERIOD), (), tiles, touching=distinct_pairs(pairs))
+    return partial(_look_up_period, choose(period, golomb_classes(tiles))[numbers])
+
+
+def _look_up_period(indices: Array, tiles: Tiles) -> Array:
+    return np.asarray(indices[tiles.row & _PERIOD - 1, tiles.col & _PERIOD - 1])
+
+
+def share_by_area(count: int, seed: int, board: Arrangement, classes: Array) -> Array:
     """Turns proper `classes` into a proper colouring in which `count` colours cover alike.
 
-    In the `unit` of a repeat each is also spread about, since a patch would recur in every copy.
+    In a repeat each is also spread about, since a patch would recur in every copy.
     """
-    graph, areas = graph_of(pairs, len(tiles)), tiles.scales.astype(float) ** 2
+    tiles = board.all()
+    graph, areas = graph_of(board.pairs(), len(tiles)), tiles.scales.astype(float) ** 2
+
+    def colour_in_turn(start: Array, attempt: int) -> Array:
+        """Each tile takes the least used colour that it can. For the first few of a repeat, a
+        tile that is near counts for more."""
+        order = np.lexsort((uniform(tiles, seed * _MOST_TRIES + attempt), -tiles.scales))
+        nearness = _measure_nearness(tiles[order[: _STEERED * board.repeats]], board.whole)
+        colours, covered = start.tolist(), [0.0] * count
+        ranking = np.argsort(scramble(np.arange(count) + seed % 2**32)).tolist()
+        settled: set[int] = set()
+        nearby = np.zeros((count, len(nearness)))
+        for turn, tile in enumerate(order.tolist()):
+            taken = {colours[other] for other in graph[tile]}
+            is_weighed = turn < len(nearness)
+            used = (nearby[:, turn] + covered).tolist() if is_weighed else covered
+            for colour in sorted(ranking, key=used.__getitem__) if is_weighed else ranking:
+                if colour not in taken:
+                    colours[tile] = colour
+                    break
+                if turn < _STEERED:
+                    changes = swap_along_chain(graph, colours, tile, colour, settled, _MOST_SWAPS)
+                    if changes:
+                        recolour(colours, changes)
+                        break
+            settled.add(tile)
+            covered[colours[tile]] += float(areas[tile])
+            ranking.remove(colours[tile])
+            insort(ranking, colours[tile], key=covered.__getitem__)
+            if is_weighed:
+                nearby[colours[tile]] += nearness[turn]
+        return np.array(colours, np.int16)
+
+    # Each try goes on from the last, which wears away the pattern of the classes.
     tries = range(min(_MOST_TRIES, 1 + _TILES_TRIED // max(1, len(tiles))))
-    orders = (np.lexsort((uniform(tiles, seed * _MOST_TRIES + n), -tiles.scales)) for n in tries)
-    found = (
-        _colour_in_turn(
-            graph,
-            order,
-            classes.tolist(),
-            areas.tolist(),
-            count,
-            _measure_nearness(tiles[order[:_STEERED]], unit) if unit else np.empty((0, 0)),
-        )
-        for order in orders
-    )
-    return min(found, key=lambda colours: np.ptp(np.bincount(colours, areas, count)))
+    _, *found = accumulate(tries, colour_in_turn, initial=classes)
+    return min(found[::-1], key=lambda colours: np.ptp(np.bincount(colours, areas, count)))
 
 
 def _measure_nearness(tiles: Tiles, unit: Window) -> Array:
@@ -70,86 +133,43 @@ def _measure_nearness(tiles: Tiles, unit: Window) -> Array:
     return np.asarray(_PULL * tiles.scales[:, None] ** 2.0 / (fading * fading))
 
 
-def _colour_in_turn(
-    graph: Graph, order: Array, colours: list[int], areas: list[float], count: int, nearness: Array
-) -> Array:
-    """Each tile takes the least used colour that it can. For the first few, a tile that is near
-    counts for more."""
-    covered = [0.0] * count
-    settled: set[int] = set()
-    nearby = np.zeros((count, len(nearness)))
-    for turn, tile in enumerate(order.tolist()):
-        taken = {colours[other] for other in graph[tile]}
-        used = (nearby[:, turn] + covered).tolist() if turn < len(nearness) else covered
-        for colour in sorted(range(count), key=used.__getitem__):
-            if colour not in taken:
-                colours[tile] = colour
-                break
-            if len(settled) < _STEERED:
-                two = colours[tile], colour
-                if chain := chain_from(graph, colours, [tile], two, settled, _LONGEST_CHAIN):
-                    swap_colours(colours, chain, two)
-                    break
-        settled.add(tile)
-        covered[colours[tile]] += areas[tile]
-        if turn < len(nearness):
-            nearby[colours[tile]] += nearness[turn]
-    return np.array(colours, np.int16)
+def place_accents(hues: int, shades: int, seed: int, board: Arrangement, classes: Array) -> Array:
+    """Goes from the largest tile down, since those make the picture."""
+    tiles = board.all()
+    neighbours, areas = graph_of(board.pairs(), len(tiles)), (tiles.scales**2.0).tolist()
+    order = np.lexsort((uniform(tiles, seed), -tiles.scales)).tolist()
+    scales, rank = np.unique(-tiles.scales, return_inverse=True)
+    shares = np.linspace(_SHARE, _SMALLEST_SHARE, len(scales))[rank].tolist()
+    indices, uses, due = classes.tolist(), [0] * hues, 0.0
+    for tile in order:
+        taken = {indices[other] for other in neighbours[tile]}
+        free = [hue for hue in range(1, hues) if hue * shades not in taken]
+        # What the larger tiles left over counts for little, or it would swamp the next size.
+        due = min(max(due, -areas[tile]), 2 * areas[tile]) + shares[tile] * areas[tile]
+        # An accent stands out best alone, so a tile beside another waits until it is overdue.
+        if free and due > (max(taken, default=0) >= shades) * areas[tile]:
+            hue = min(free, key=uses.__getitem__)
+            indices[tile], due = hue * shades, due - areas[tile]
+            uses[hue] += 1
+    plain = [tile for tile in order if indices[tile] < shades]
+    return np.array(take_lowest(neighbours, indices, plain))  # Shade 0 is nearest to the colour.
 
 
-def reach(roomy: bool) -> int:
-    """Returns how many cells away one tile can influence another: two for each class and sweep."""
-    return 2 * 4 * (1 if roomy else _SWEEPS) + 2
+def find_zones(arrangement: Arrangement, seen: Window | None, seed: int) -> Arrangement:
+    """Returns the large Ls by which tiles are coloured. A repeat in one size has none, so some
+    are stretched over it."""
+    if not arrangement.repeats:
+        return Listed(arrangement.whole, (), _find_supertiles(arrangement, seen))
+    if arrangement.mixed:
+        return Repeat(arrangement.whole, (), arrangement.coarsest())
+    row, col, notch = np.array(_ZONES)
+    coarse = Tiles.of(row * _ZONE_SCALE, col * _ZONE_SCALE, notch, _ZONE_SCALE)
+    tiles = split_by_urgency(coarse, lambda some: uniform(some, seed), _ZONE_COUNT)
+    unit = Window(0, 0, _ZONE_SIDE, _ZONE_SIDE)
+    return Repeat(unit, (), tiles.wrapped(unit))
 
 
-def draw_colours(tiles: Tiles, classes: Rule, count: int, seed: int, roomy: bool) -> Array:
-    """Draws each tile's colour among those that its neighbours leave free.
-
-    Tiles of one class never touch, so a class is drawn at once. In a `roomy` palette a colour
-    is always free, and one sweep over a blank board does it. Otherwise the sweeps start from
-    the classes themselves, and it takes several to wear their pattern away.
-
-    A draw depends only on the tile's place and the seed, so a window with a margin of
-    `reach` agrees with the whole board.
-    """
-    neighbours, kinds, place = neighbour_table(tiles), classes(tiles), by_place(tiles, seed)
-    colours = np.full(len(tiles) + 1, -1, np.int16)  # Index -1 is "no neighbour".
-    if not roomy:
-        colours[:-1] = kinds
-    groups = [np.flatnonzero(kinds == number) for number in range(4)]
-    tables = [np.ascontiguousarray(neighbours[group].T) for group in groups]
-    for sweep in range(1 if roomy else _SWEEPS):
-        for group, table in zip(groups, tables, strict=True):
-            draw = (scramble(place[group] + np.uint64(sweep)) % np.uint64(count)).astype(np.int16)
-            around = colours.take(table)
-            for _ in range(8):  # A tile has at most seven neighbours.
-                colours[group] = draw
-                clash = np.flatnonzero((around == draw).any(axis=0))
-                group, around, draw = group[clash], around[:, clash], (draw[clash] + 1) % count
-    return colours[:-1]
-
-
-def balance(tiles: Tiles, colours: Array, neighbours: Array, count: int) -> Array:
-    """Evens out the use of colours, which chance alone does not do on a small board."""
-    result: list[int] = [*colours.tolist(), -1]
-    uses = np.bincount(colours, minlength=count).tolist()
-    # Visited by place, so that the placement order changes no colour.
-    visits = np.lexsort((tiles.col, tiles.row, ~tiles.level))
-    tour = list(zip(visits.tolist(), neighbours[visits].tolist(), strict=True))
-    moved = True
-    while moved:  # Each move lowers the sum of the squares of the uses.
-        moved = False
-        for tile, around in tour:
-            free = set(range(count)) - {result[other] for other in around}
-            rarest = min(sorted(free), key=uses.__getitem__)
-            if uses[rarest] + 1 < uses[result[tile]]:
-                uses[result[tile]] -= 1
-                uses[rarest] += 1
-                result[tile], moved = rarest, True
-    return np.array(result[:-1], np.int16)
-
-
-def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
+def _find_supertiles(arrangement: Arrangement, seen: Window | None) -> Tiles:
     """Smaller toward the hole. They are the tiling's own Ls, if most of it merges into large
     ones; otherwise those of Golomb's tiling are laid over it."""
     whole, focus = arrangement.whole, FocalPoint(*arrangement.focus)
@@ -168,32 +188,61 @@ def supertiles_of(arrangement: Arrangement, seen: Window | None) -> Tiles:
     return found[found.touching(seen)]
 
 
-def colour_by_zone(supertiles: Tiles, values: Array) -> Rule:
-    """Returns the rule that gives a tile the value of the supertile at its elbow.
+def colour_by_zone(arrangement: Arrangement, zones: Arrangement, values: Array) -> Rule:
+    """Returns the rule that gives a tile the value of the zone at its elbow.
 
-    The grid has lines only where a supertile has an edge, so its size ignores the board's.
+    The grid has lines only where a zone has an edge, so its size ignores the board's.
     """
-    top, left, side = supertiles.squares()
+    copies = zones.within(zones.whole)
+    top, left, side = copies.squares()
+    values = np.tile(values[zones.positions(copies)], 3)
     (rows, down), (cols, across) = (
         np.unique([start, start + side], return_inverse=True) for start in (top, left)
     )
     grid = np.zeros((len(rows) + 1, len(cols) + 1), np.uint8)
     spans = np.vstack([down.reshape(2, -1), across.reshape(2, -1)]).T + 1
-    for (first, last, start, end), value in zip(spans, np.tile(values, 3), strict=True):
+    for (first, last, start, end), value in zip(spans, values, strict=True):
         grid[first:last, start:end] = value
-    return partial(_look_up_zone, rows, cols, grid)
+    return partial(_look_up_zone, arrangement, zones.whole, rows, cols, grid)
 
 
-def _look_up_zone(rows: Array, cols: Array, grid: Array, tiles: Tiles) -> Array:
-    row, col = tiles.square(ELBOW)
-    return grid[_band(rows, row), _band(cols, col)]
+def _look_up_zone(
+    board: Arrangement, zoned: Window, rows: Array, cols: Array, grid: Array, tiles: Tiles
+) -> Array:
+    row, col = board.wrap(*tiles.square(ELBOW))
+    if zoned != board.whole:
+        row, col = row * zoned.rows // board.whole.rows, col * zoned.cols // board.whole.cols
+    return grid[rows.searchsorted(row, "right"), cols.searchsorted(col, "right")]
 
 
-def _band(lines: Array, at: Array) -> Array:
-    """How many lines lie at or before each place. For many places a table beats a search."""
-    if not len(at) or (last := int(at.max())) - (first := int(at.min())) > len(at):
-        return lines.searchsorted(at, side="right")
-    return lines.searchsorted(np.arange(first, last + 1), side="right").take(at - first)
+def number_letters(arrangement: Arrangement) -> Array | None:
+    """Returns each tile's letter, from 0 in reading order, or None unless there are several.
+
+    Any separate part of a region is a letter, but a dot or an accent goes with the nearest.
+    """
+    if not (region := arrangement.region):
+        return None
+    ink = region.mask if region.subject is None else region.subject
+    ink = region.contour.shares > 0.5 if region.contour else ink
+    parts = number_parts(ink, ink[:, :-1] & ink[:, 1:], ink[:-1] & ink[1:])
+    row, col = arrangement.all().square(ELBOW)
+    areas, part = np.bincount(parts[ink], minlength=1), parts[row, col]
+    on_letter = np.flatnonzero(areas[part] > _DOT * areas.max())
+    _, first, letter = np.unique(part[on_letter], return_index=True, return_inverse=True)
+    if len(first) < 2:
+        return None
+    line = np.diff(ink.any(axis=1), prepend=False).cumsum()[row]
+    rank = np.lexsort((col[on_letter[first]], line[on_letter[first]])).argsort()
+    import shapely
+
+    # All of a dot looks from its middle, and prefers what is above or below it in its own line.
+    spots = np.array([3.0 * col, row + line * len(ink)])
+    middles = np.array([np.bincount(part, each)[part] for each in spots]) / np.bincount(part)[part]
+    some, strays = np.s_[:: 1 + len(letter) // _MOST], np.delete(np.arange(len(row)), on_letter)
+    tree, letters = shapely.STRtree(shapely.points(*spots[:, on_letter[some]])), np.zeros_like(part)
+    nearest = tree.nearest(shapely.points(*np.where(part > 0, middles, spots)[:, strays]))
+    letters[on_letter], letters[strays] = letter, letter[some][nearest]
+    return rank[letters]
 
 
 def colour_in_waves(arrangement: Arrangement, steps: int, seed: int) -> Rule:
@@ -211,26 +260,3 @@ def colour_in_waves(arrangement: Arrangement, steps: int, seed: int) -> Rule:
     shares = np.empty(len(tiles))
     shares[order] = (areas[order].cumsum() - areas[order] / 2) / areas.sum()
     return Table(arrangement, (shares * steps).astype(np.int16))
-
-
-def lay_zones(arrangement: Arrangement, seed: int) -> Arrangement:
-    """Returns large Ls that repeat: the tiling's own, or else some to be stretched over it."""
-    if arrangement.mixed:
-        return Repeat(arrangement.whole, (), arrangement.coarsest())
-    row, col, notch = np.array(_ZONES)
-    coarse = Tiles.of(row * _ZONE_SCALE, col * _ZONE_SCALE, notch, _ZONE_SCALE)
-    tiles = split_by_urgency(coarse, lambda some: uniform(some, seed), _ZONE_COUNT)
-    unit = Window(0, 0, _ZONE_SIDE, _ZONE_SIDE)
-    return Repeat(unit, (), tiles.wrapped(unit))
-
-
-def colour_as_zones(arrangement: Arrangement, zones: Arrangement, values: Array) -> Rule:
-    """Returns the rule that gives a tile the value of the zone at its elbow."""
-    copies, unit = zones.within(zones.whole), arrangement.whole
-    row, col = arrangement.all().square(ELBOW)
-    row, col = row % unit.rows, col % unit.cols
-    if zones.whole != unit:
-        row, col = row * zones.whole.rows // unit.rows, col * zones.whole.cols // unit.cols
-    look_up = colour_by_zone(copies, values[zones.positions(copies)])
-    # A tile whose notch is opposite the top left has its elbow there.
-    return Table(arrangement, look_up(Tiles.of(row, col, np.full(len(row), 3))))
