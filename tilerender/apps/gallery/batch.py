@@ -16,6 +16,7 @@ from ...base.errors import (
     NoTilingError,
     OutputError,
     TilerenderError,
+    choice_parser,
     collect_warnings,
     locate_errors,
     warn,
@@ -33,23 +34,17 @@ from . import workers
 from .dressing import PREVIEW, convert, draw_link_preview
 from .index import Shown, index_page, read_if_short, write_script
 from .inputs import PublishedInputs
-from .manifest import (
-    PREVIEW_ENDING,
-    PREVIEW_PIXELS,
-    Item,
-    Manifest,
-    is_text,
-    load_manifest,
-    parse_sheet_format,
-    script_of,
-)
+from .items import LARGE_ENDING, Item
+from .manifest import Manifest, load_manifest
 from .runs import write_run
 from .state import STATE_FILE, Entry, State, gather_facts
 from .workers import Job, Outcome
 
 _INDEX = "index.html"
 _LONGEST_CAPTION = 30
-_THUMBNAIL_PIXELS = 360
+_THUMBNAIL_PIXELS, _LARGE_PIXELS = 360, 1800
+
+_parse_sheet_format = choice_parser("contact sheet", ("png", "pdf"))
 
 
 @dataclass
@@ -94,27 +89,21 @@ def build_gallery(
     with collect_inputs() as inputs:  # Taking the items' fingerprints reads all their files.
         listed = load_manifest(path(manifest), state.paths)
     processes = None if jobs is None else at_least(1)(jobs)
-    formats = list(listed.contact_sheets)
-    if contact_sheet:
-        formats.append(parse_sheet_format(contact_sheet))
+    formats = map(_parse_sheet_format, [*listed.contact_sheets, *filter(None, [contact_sheet])])
     sheets = [f"contact-sheet.{suffix}" for suffix in dict.fromkeys(formats)]
-    result = GalleryResult(dry_run=dry_run)
+    failed = {item.name: item.explain(item.fault) for item in listed.items if item.fault}
+    result = GalleryResult(failed=failed, dry_run=dry_run)
     for file in (_INDEX, *sheets):
         state.require_free(file)
 
     wanted = {_INDEX, PREVIEW, *sheets, *(file for item in listed.items for file in item.files)}
-    stale = state.stale(wanted | {script_of(item.name) for item in _of_text(listed.items)})
-    spared = {row.name for row in listed.bad_rows}  # They keep their files until they are mended.
-    stale = [file for file in stale if Path(file).stem.removesuffix(".large") not in spared]
-    result.failed = {
-        name: f"{at}: {why}".removeprefix(f"{name}: ") for name, at, why in listed.bad_rows
-    }
+    stale = state.stale(wanted | {item.script for item in listed.items if item.is_text})
     still_read = set(inputs.find_among(target / file for file in stale))
     for file in (file for file in stale if target / file not in still_read):
         if protected := prune and is_read_only(target / file):
             warn(f"{file} is read-only, so it is not deleted")
         (result.pruned if prune and not protected else result.stale).append(file)
-    due = {item.name: item for item in listed.items if _missing(item, state)}
+    due = {item.name: item for item in listed.items if _missing(item, state) and not item.fault}
     to_write = [_INDEX, *sheets, *(file for item in due.values() for file in _missing(item, state))]
     require_unread((target / file for file in to_write), inputs)
     for item in listed.items:
@@ -122,14 +111,13 @@ def build_gallery(
     # A row's mistake costs only that row, so only a dry run need look for it beforehand.
     foreseen = dict(_foresee_failures(listed, (x for x in due.values() if dry_run or not x.label)))
     if dry_run:
-        possible = (item for name, item in due.items() if name not in foreseen)
-        result.made = [file for item in possible for file in _missing(item, state)]
-        sound = (item for item in listed.items if item.name not in foreseen)
+        failed |= foreseen
+        sound = [item for item in listed.items if item.name not in failed]
+        result.made = [file for item in sound for file in _missing(item, state)]
         thumbnails = [state.current(item.thumbnail, item.fingerprint) for item in sound]
         source = _digest_sheet(listed.title, thumbnails)
         for file in sheets if thumbnails else ():
             (result.kept if state.current(file, source) else result.made).append(file)
-        result.failed |= foreseen
         return result
 
     try:
@@ -140,17 +128,12 @@ def build_gallery(
     for file in (STATE_FILE, _INDEX, *sheets) if due else ():
         find_destination(target / file)  # Refused before the work.
     state.save()
-    work = (_make_job(listed, item, _missing(item, state)) for item in due.values())
+    work = (
+        Job(x.name, x.recipe, partial(_draw, _missing(x, state), bool(x.run))) for x in due.values()
+    )
     for job, outcome in track(workers.run(work, processes, executor), len(due)):
-        item, file = due[job.name], f"{job.name}.pdf"
-        if item.run and file in _missing(item, state):
-            printed = workers.attempt(partial(_print_run, item, processes, executor))
-            outcome = replace(
-                printed,
-                files=printed.files and outcome.files | printed.files,
-                alt=outcome.alt,
-                facts=outcome.facts,
-            )
+        if (item := due[job.name]).run and f"{item.name}.pdf" in _missing(item, state):
+            outcome = workers.attempt(partial(_print_run, item, outcome, processes, executor))
         _store(item, outcome, state, result)
     _write_overviews(listed, sheets, target, state, result)
     for file in result.pruned:
@@ -159,25 +142,23 @@ def build_gallery(
     return result
 
 
-def _make_job(listed: Manifest, item: Item, files: tuple[str, ...]) -> Job:
-    own = tuple(file for file in files if not item.run or file.startswith("thumbs/"))
-    return Job(item.name, Recipe.written_in(listed.folder, item.written), partial(_draw, own))
-
-
-def _draw(files: tuple[str, ...], recipe: Recipe) -> Outcome:
+def _draw(files: tuple[str, ...], is_run: bool, recipe: Recipe) -> Outcome:
+    files = tuple(file for file in files if not is_run or file.startswith("thumbs/"))
     suffixes = {file: file.rpartition(".")[2] for file in files if not file.startswith("thumbs/")}
     document = recipe.document(suffixes.values())
     drawn = {file: to_bytes(document, suffix) for file, suffix in suffixes.items()}
     for file in (file for file in files if file not in suffixes):
-        pixels = PREVIEW_PIXELS if file.endswith(PREVIEW_ENDING) else _THUMBNAIL_PIXELS
+        pixels = _LARGE_PIXELS if file.endswith(LARGE_ENDING) else _THUMBNAIL_PIXELS
         png = thumbnail(document, pixels)
         drawn[file] = convert(png, "webp") if file.endswith(".webp") else png
     return Outcome(drawn, document.description, facts=gather_facts(document))
 
 
-def _print_run(item: Item, processes: int | None, executor: Executor | None) -> Outcome:
+def _print_run(
+    item: Item, drawn: Outcome, processes: int | None, executor: Executor | None
+) -> Outcome:
     write_run(item.run, item.name, "pdf", stream := io.BytesIO(), processes, executor)
-    return Outcome({f"{item.name}.pdf": stream.getvalue()})
+    return replace(drawn, files=drawn.files | {f"{item.name}.pdf": stream.getvalue()})
 
 
 def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> Iterator[tuple[str, str]]:
@@ -187,19 +168,19 @@ def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> Iterator[tuple
         # Its warnings are dropped, since it gives them when it is drawn.
         where = f"{listed.where}: item {item.number}"
         with locate_errors(where), collect_warnings(), reusing(results) as results:
-            reason = _foresee_failure(Recipe.written_in(listed.folder, item.written), item)
+            reason = _foresee_failure(item)
         if reason:
-            yield item.name, f"{item.label}: {reason}".removeprefix(": ")
+            yield item.name, item.explain(reason)
 
 
-def _foresee_failure(recipe: Recipe, item: Item) -> str | None:
+def _foresee_failure(item: Item) -> str | None:
     own_faults = (TilerenderError,) if item.label or item.run else ()
     try:
-        recipe.foresee()
+        item.recipe.foresee()
     except (NoTilingError, ContentError, LimitError, *own_faults) as error:
         return str(error)
     try:
-        recipe.foresee(item.formats)
+        item.recipe.foresee(item.formats)
     except InputError as error:
         return str(error)
     return None
@@ -209,15 +190,11 @@ def _missing(item: Item, state: State) -> tuple[str, ...]:
     return tuple(file for file in item.files if not state.current(file, item.fingerprint))
 
 
-def _of_text(items: Iterable[Item]) -> Iterator[Item]:
-    return (item for item in items if is_text(item.written, item.formats))
-
-
 def _store(item: Item, outcome: Outcome, state: State, result: GalleryResult) -> None:
     for message in outcome.warnings:
         warn(f"{item.name}: {message}")
     if outcome.error:
-        result.failed[item.name] = f"{item.label}: {outcome.error}".removeprefix(": ")
+        result.failed[item.name] = item.explain(outcome.error)
     try:
         state.write(outcome.files, item.fingerprint, {item.thumbnail: (outcome.alt, outcome.facts)})
         result.made += outcome.files
@@ -235,10 +212,10 @@ def _write_overviews(
         if item.name not in result.failed
         if (entry := state.current(item.thumbnail, item.fingerprint))
     ]
-    for item in _of_text(each.item for each in shown):
-        text, script = target / f"{item.name}.txt", script_of(item.name)
-        if not state.current(script, item.fingerprint) and read_if_short(text) is None:
-            state.write({script: write_script(item.name, text)}, item.fingerprint)
+    for item in (each.item for each in shown if each.item.is_text):
+        text = target / f"{item.name}.txt"
+        if not state.current(item.script, item.fingerprint) and read_if_short(text) is None:
+            state.write({item.script: write_script(item.name, text)}, item.fingerprint)
     source = _digest_sheet(listed.title, [each.thumbnail for each in shown])
     for file in sheets:
         if state.current(file, source):

@@ -17,10 +17,10 @@ from ...figure.options import values
 from ...renderers.web.templates import fill_template
 from ..commands import spell_for_shells
 from ..recipes import as_list
-from . import manifest
 from .dressing import PREVIEW, read_brand
 from .inputs import PublishedInputs
-from .manifest import Item, Manifest
+from .items import Item
+from .manifest import Manifest
 from .state import Entry
 
 _MOST_OPTIONS, _LONGEST_VALUE = 3, 30
@@ -162,18 +162,13 @@ def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[s
     is_chosen = "size" not in written and written.keys() & {"image", "paper"}
     holes = facts.holes.split()
     themes = [] if is_chosen and "theme" not in written else facts.themes.split("\n")
-    still, films = (
-        manifest.still_of(name, written, formats),
-        manifest.films_of(name, written, formats),
-    )
     posix, powershell = spell_for_shells(name, shown.options, formats)
-    textual = manifest.is_text(written, formats)
-    text = textual and read_if_short(folder / f"{name}.txt")
+    text = item.is_text and read_if_short(folder / f"{name}.txt")
     details = {
-        "still": still,
-        "films": films,
+        "still": item.still,
+        "films": item.films,
         "text": text,
-        "script": text is None and manifest.script_of(name),
+        "script": text is None and item.script,
         "formats": formats,
         "holes": holes,
         "themes": themes,
@@ -182,7 +177,7 @@ def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[s
     if has_command:
         details |= {"posix": posix, "powershell": powershell != posix and powershell}
         details["needs"] = shown.needs
-    badges = {"Animation": films, "Interactive": "html" in formats, "PDF": "pdf" in formats}
+    badges = {"Animation": item.films, "Interactive": "html" in formats, "PDF": "pdf" in formats}
     size, alt = "" if is_chosen else facts.size, shown.thumbnail.alt
     pages = count_of(len(item.run), "figure") if item.run else ""
     said = pages, str(written.get("paper", "")), size, _write_holes(holes), ", ".join(themes)
@@ -196,7 +191,7 @@ def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[s
         "alt": f"{heading}: {alt}" if is_bare_picture else alt,
         "backing": facts.backing and f"--backing:{facts.backing};--night:{facts.night}",
         "thumbnail": item.thumbnail,
-        "link": f"{name}.txt" if textual else [*films, still][0],
+        "link": f"{name}.txt" if item.is_text else [*item.films, item.still][0],
         "details": {key: value for key, value in details.items() if value},
     }
 

@@ -21,7 +21,7 @@ from ...readers.palettes import load_palette
 from ...readers.regions import read_region
 from ...text.names import split_face_name
 from ..recipes import Recipe
-from .manifest import shorten_path
+from .items import shorten_path
 
 _LARGEST = 20_000  # In bytes, of a file that is offered.
 _NOT_TEXT = (*PICTURE_SUFFIXES, ".svg", ".ase", ".aco")

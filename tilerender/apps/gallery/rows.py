@@ -8,15 +8,16 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from ...base.errors import InputError, locate_errors, quote
+from ...base.errors import InputError, LimitError, locate_errors, quote
 from ...base.vocabulary import FORMULA
 from ...figure.options import values
 from ...figure.options.marks import Mark
-from ...figure.options.table import SPECS
-from ...readers.tables import Cell, Row, column_key, read_rows
+from ...figure.options.table import SPECS, parse_options
+from ...readers.tables import MAX_ROWS, Cell, Row, column_key, read_rows
 from ..recipes import as_list, take_in_recipes
 
 _OF_A_PATTERN = "stem", "folder"
@@ -49,56 +50,48 @@ def split_off_recipes(table: Table, folder: Path) -> list[Table]:
     return [take_in_recipes(fixed, folder), own | ({"recipe": by_row} if by_row else {})]
 
 
-class Source(NamedTuple):
-    """Where the rows come from, and where their cells may name files."""
+def require_sound(table: Table, is_filled: bool = False) -> None:
+    """Raises for a wrong value. Unless the table `is_filled`, those with columns must wait."""
+    known = {k: v for k, v in table.items() if is_filled or not has_fields(v)}
+    parse_options({k: v for k, v in known.items() if k not in ("figures", "data")})
+    values.size(known.get("size", 1))
 
-    rows: list[Row]
-    name: str
-    folder: Path  # The options were written there.
-    home: Path  # The data's folder, from that one.
-    trusts_folder: bool
-    maths: bool
 
-    @classmethod
-    def open(
-        cls, table: Table, folder: Path, has_pattern: bool, trusts_folder: bool = False
-    ) -> "Source":
-        """The table has `data`, or else a pattern. Its other values are searched for columns."""
-        data, maths = table.get("data"), table.get("tex_math", False)
-        maths = has_fields(maths) or values.flag(as_list(maths)[0])
-        fields = [*_list_fields("", table | {"data": None}, maths)]
-        fields = fields or [*_list_fields("", table | {"data": None}, maths=False)]
-        wanted = sorted(
-            {x for x in fields if not has_pattern or column_key(x) not in _OF_A_PATTERN}
-        )
-        if data is None and wanted:
-            raise InputError(
-                f"{{{wanted[0]}}} needs data; an image gives only {{stem}} and {{folder}}"
-            )
-        if not isinstance(data, str | os.PathLike):
-            rows = [Row(0, {})] if data is None else read_rows(data, wanted)
-            return cls(rows, "", folder, Path(), trusts_folder, maths)
-        path = Path(data)
-        rows = read_rows(folder / path, wanted)
-        return cls(rows, path.name, folder, path.parent, trusts_folder, maths)
-
-    def list_entries(self, picture: str | None) -> Iterator["Entry"]:
-        """`picture` is the file that a pattern has matched."""
-        file = PurePath(picture or "")
-        named = {"stem": file.stem, "folder": file.parent.name.strip(".")} if picture else {}
-        for number, cells, fault in self.rows:
-            label = ", ".join(filter(None, (picture, f"row {number}" * bool(number))))
-            yield Entry(self, label, {**named, **cells}, fault, picture)
+def list_entries(
+    table: Table, pictures: list[str], folder: Path, trusts_folder: bool = False
+) -> list["Entry"]:
+    """There is one for each row of the table's `data`, with each picture that it has matched."""
+    data, maths = table.get("data"), table.get("tex_math", False)
+    maths, table = has_fields(maths) or values.flag(as_list(maths)[0]), table | {"data": None}
+    fields = {*_list_fields("", table, maths)} or {*_list_fields("", table, maths=False)}
+    wanted = sorted(x for x in fields if not pictures or column_key(x) not in _OF_A_PATTERN)
+    if data is None and (wanted or not pictures):
+        raise InputError("a {column} needs data; an image gives only {stem} and {folder}")
+    path = Path(data) if isinstance(data, str | os.PathLike) else None
+    rows = [Row(0, {})] if data is None else read_rows(folder / path if path else data, wanted)
+    if len(rows) * len(pictures) > MAX_ROWS:
+        raise LimitError(f"the limit is {MAX_ROWS:,} figures from one pattern")
+    entries, home = [], path.parent if path else Path()
+    for picture, (number, cells, fault) in product(pictures or [""], rows):
+        if picture:
+            file = PurePath(picture)
+            cells = {"stem": file.stem, "folder": file.parent.name.strip("."), **cells}
+        label = ", ".join(filter(None, (picture, f"row {number}" * bool(number))))
+        entries.append(Entry(label, cells, fault, picture, folder, home, trusts_folder, maths))
+    return entries
 
 
 class Entry(NamedTuple):
     """One figure of a batch."""
 
-    source: Source
     label: str  # How messages name it.
     cells: dict[str, Cell]
     fault: str
-    picture: str | None
+    picture: str
+    folder: Path  # The options were written there.
+    home: Path  # The data's folder, from that one.
+    trusts_folder: bool  # A cell may name a file in the first folder too.
+    maths: bool
 
     def fill_options(self, layers: Iterable[Table]) -> Table:
         """Each layer lies over the last, which shows where a cell is empty."""
@@ -106,14 +99,10 @@ class Entry(NamedTuple):
             raise InputError(self.fault)
         filled: Table = {}
         for layer in layers:
-            own = self._fill(
-                "", {k: v for k, v in layer.items() if k != "image" or not self.picture}
-            )
-            if names := (own or {}).pop("recipe", None):
-                filled |= (
-                    self._fill("", take_in_recipes({"recipe": names}, self.source.folder)) or {}
-                )
-            filled |= own or {}
+            own = self._fill("", layer | {"data": None}) or {}
+            if names := own.pop("recipe", None):
+                filled |= self._fill("", take_in_recipes({"recipe": names}, self.folder)) or {}
+            filled |= own
         return filled | ({"image": self.picture} if self.picture else {})
 
     def fill_text(self, template: str) -> str:
@@ -160,7 +149,7 @@ class Entry(NamedTuple):
 
     def _substitute(self, key: str, template: str) -> tuple[str, list[Cell]]:
         cells: list[Cell] = []
-        is_typeset = self.source.maths and key in _TYPESET
+        is_typeset = self.maths and key in _TYPESET
 
         def fill_text(found: re.Match[str]) -> str:
             if not found[1] or (key == "step_captions" and found[1] in _OF_A_STEP):
@@ -184,7 +173,7 @@ class Entry(NamedTuple):
 
     def _locate_file(self, key: str, template: str, name: str, cells: list[Cell]) -> str:
         """A file is found from the data's folder, unless the option itself names a folder."""
-        folder, home = self.source.folder, self.source.home
+        folder, home = self.folder, self.home
         names_a_file = SPECS[key].names_a_file if key in SPECS else None
         places = folder / home, folder, Path()
         if key != "recipe" and not (names_a_file and any(names_a_file(name, x) for x in places)):
@@ -192,7 +181,7 @@ class Entry(NamedTuple):
         named = Path(template.partition("{")[0] + "_").parent
         is_beside_data = (folder / home / name).exists() or not (folder / name).exists()
         path = home / name if is_beside_data and not named.parts else Path(name)
-        allowed = [home, *[named] * bool(named.parts), *[Path()] * self.source.trusts_folder]
+        allowed = [home, *[named] * bool(named.parts), *[Path()] * self.trusts_folder]
         real = Path(os.path.realpath(folder / path)) if "\0" not in name else Path()
         is_within = any(real.is_relative_to(os.path.realpath(folder / each)) for each in allowed)
         if not is_within and not all(isinstance(cell, Path) for cell in cells):

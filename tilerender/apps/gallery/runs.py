@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from heapq import nlargest
-from itertools import chain
 from operator import le
 from pathlib import Path
 from statistics import median
@@ -25,20 +24,25 @@ from ...draw.items import Text
 from ...draw.scene import Page, Scene
 from ...figure.options import values
 from ...figure.options.keywords import FigureOptions, File
-from ...figure.options.table import canonical, parse_options
+from ...figure.options.table import canonical
 from ...figure.saving import format_for, prepare, to_bytes
 from ...figure.scenes import impose
 from ...renderers.registry import Renderer, find_renderer
 from ..recipes import Recipe, find_pictures, is_pattern
 from . import workers
-from .rows import Source, Table, has_fields, require_distinct, split_off_recipes
+from .rows import (
+    Table,
+    has_fields,
+    list_entries,
+    require_distinct,
+    require_sound,
+    split_off_recipes,
+)
 from .workers import Job, Outcome
 
 _ROWS_TO_A_JOB = 25  # The pages of one job share their fonts and logos as they travel.
 _LONG = 1.6  # A title of this many times the usual length does not settle the others' size.
 _MOST_REASONS = 8
-
-Labelled = tuple[str, Recipe]
 
 
 def render_rows(
@@ -55,33 +59,26 @@ def render_rows(
     `{column}` stands for the row's cell, in any option of `render` and in `output`. An output
     with no column in it is one PDF, with a page for each row. It returns the files that it wrote.
     """
-    outputs = [
-        str(values.path(each))
-        for each in (output if isinstance(output, list | tuple) else [output])
-    ]
-    formats = {each: format_for(Path(each), format) for each in outputs}
-    processes = None if jobs is None else values.at_least(1)(jobs)
+    outputs = output if isinstance(output, list | tuple) else [output]
+    formats = {str(path): format_for(path, format) for path in map(values.path, outputs)}
+    runs = {Path(name): formats.pop(name) for name in [*formats] if not has_fields(name)}
+    for path, its_format in runs.items():
+        _require_pages(find_renderer(its_format))
+        find_destination(path)
     given = {canonical(key): v for key, v in {**options, "data": data}.items() if v is not None}
-    for whole in (each for each in outputs if not has_fields(each)):
-        _require_pages(find_renderer(formats[whole]))
-        find_destination(Path(whole))
-    problems, files = Problems(), {}
+    problems = Problems()
     with collect_inputs() as inputs:
-        figures = list(_list_figures(given, [*filter(has_fields, outputs)], problems))
-    for label, _, names in figures:
-        files[label] = {name: formats[template] for template, name in names.items()}
-    require_distinct((name, label) for label, names in files.items() for name in names)
-    require_unread(map(Path, chain(outputs, *files.values())), inputs)
+        figures = list(_list_figures(given, formats, problems))
+    named = [(name, label) for label, _, files in figures for name in files]
+    require_distinct(named)
+    require_unread(paths := [*runs, *(Path(name) for name, _ in named)], inputs)
 
-    written = []
-    for whole in (each for each in outputs if not has_fields(each)):
-        problems.raise_any(f"{whole} is not written")
-        with atomic_write(Path(whole)) as stream:
-            rows = [(label, recipe) for label, recipe, _ in figures]
-            write_run(rows, Path(whole).stem, formats[whole], stream, processes, executor)
-        written.append(Path(whole))
-    work = [Job(x, recipe, partial(_draw, files[x])) for x, recipe, _ in figures if files[x]]
-    for job, outcome in track(workers.run(work, processes, executor), len(work)):
+    for path, its_format in runs.items():
+        problems.raise_any(f"{path} is not written")
+        with atomic_write(path) as stream:
+            write_run([row[:2] for row in figures], path.stem, its_format, stream, jobs, executor)
+    work = [Job(label, x, partial(_draw, files)) for label, x, files in figures if files]
+    for job, outcome in track(workers.run(work, jobs, executor), len(work)):
         problems.note(job.name, outcome)
         for name, content in outcome.files.items():
             with explain_errors(path := Path(name)):
@@ -90,7 +87,7 @@ def render_rows(
                 stream.write(content)
     problems.give_warnings(len(figures))
     problems.raise_any("the other rows are written")
-    return written + [Path(name) for names in files.values() for name in names]
+    return paths
 
 
 def _require_pages(renderer: Renderer) -> None:
@@ -102,33 +99,20 @@ def _require_pages(renderer: Renderer) -> None:
 
 
 def _list_figures(
-    given: Table, templates: list[str], problems: "Problems"
+    given: Table, formats: dict[str, str], problems: "Problems"
 ) -> Iterator[tuple[str, Recipe, dict[str, str]]]:
-    """Yields each row's label, its figure, and the name that each template gives it."""
+    """Yields each row's label, its figure, and its files with their formats."""
     layers = split_off_recipes(given, Path())
-    table = layers[0] | layers[1]
-    layers = [{key: value for key, value in layer.items() if key != "data"} for layer in layers]
-    require_sound(layers[0] | layers[1])
+    require_sound(table := layers[0] | layers[1])
     has_pattern = is_pattern(table.get("image"), Path()) and not has_fields(table["image"])
-    if "data" not in table and not has_pattern:
-        raise InputError("give data, or a pattern such as 'photos/*.jpg' as the image")
-    source = Source.open(table | {"name": templates}, Path(), has_pattern)
-    for picture in find_pictures(table["image"], Path()) if has_pattern else [None]:
-        for entry in source.list_entries(picture):
-            try:
-                recipe = Recipe.written_in(Path(), entry.fill_options(layers))
-                names = {template: entry.fill_name(template) for template in templates}
-            except InputError as error:
-                problems.note(entry.label, Outcome(error=str(error)))
-                continue
-            for file in recipe.files:
-                note_input(file)
-            yield entry.label, recipe, names
-
-
-def require_sound(table: Table) -> None:
-    """A mistake in an option that is the same for every row is no row's fault."""
-    parse_options({k: v for k, v in table.items() if k != "figures" and not has_fields(v)})
+    pictures = find_pictures(table["image"], Path()) if has_pattern else []
+    for entry in list_entries(table | {"name": [*formats]}, pictures, Path()):
+        try:
+            recipe = Recipe.written_in(Path(), entry.fill_options(layers))
+            recipe.with_files(note_input)
+            yield entry.label, recipe, {entry.fill_name(name): formats[name] for name in formats}
+        except InputError as error:
+            problems.note(entry.label, Outcome(error=str(error)))
 
 
 @dataclass
@@ -161,7 +145,7 @@ def _draw(formats: dict[str, str], recipe: Recipe) -> Outcome:
 
 
 def write_run(
-    rows: Sequence[Labelled],
+    rows: Sequence[tuple[str, Recipe]],
     title: str,
     format: str,
     stream: BinaryIO,
@@ -171,14 +155,8 @@ def write_run(
     """Workers lay the pages out, and one renderer writes them, so that it stores each font once."""
     shared, problems = _share_title_size([recipe for _, recipe in rows], format), Problems()
     parts = [rows[at : at + _ROWS_TO_A_JOB] for at in range(0, len(rows), _ROWS_TO_A_JOB)]
-    work = (
-        Job(
-            str(n),
-            Recipe({"figures": [shared | r.options for _, r in part]}),
-            partial(_lay_out, format),
-        )
-        for n, part in enumerate(parts)
-    )
+    recipes = (Recipe({"figures": [shared | x.options for _, x in part]}) for part in parts)
+    work = (Job(str(n), each, partial(_lay_out, format)) for n, each in enumerate(recipes))
     done = {int(j.name): x for j, x in track(workers.run(work, processes, executor), len(parts))}
     outcomes = [done[number] for number in range(len(parts))]
     for part, outcome in zip(parts, outcomes, strict=True):
@@ -247,11 +225,8 @@ def _share_title_size(recipes: list[Recipe], format: str) -> dict[str, Any]:
         [sum(len(str(r.options.get(key, ""))) for key in ("subtitle", "caption")) for r in recipes],
     )
     limits = [max(_LONG * median(each), sorted(each)[len(each) * 9 // 10]) for each in lengths]
-    usual = [
-        n
-        for n, row in enumerate(zip(*lengths, strict=True))
-        if titles[n] and all(map(le, row, limits))
-    ]
+    rows = enumerate(zip(*lengths, strict=True))
+    usual = [number for number, row in rows if titles[number] and all(map(le, row, limits))]
     sizes = []
     for number in {n for each in lengths for n in nlargest(3, usual, key=each.__getitem__)}:
         with collect_warnings(), suppress(TilerenderError):  # Its worker will tell.

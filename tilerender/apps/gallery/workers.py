@@ -14,6 +14,7 @@ from typing import Any
 
 from ...base.errors import InputError, OutputError, TilerenderError, collect_warnings, warn
 from ...base.running import scratch_folder
+from ...figure.options.values import at_least
 from ..recipes import Recipe
 from .pool import Pool
 from .state import Facts
@@ -102,7 +103,7 @@ def run(
     """Yields each job with its outcome, as they finish."""
     waiting = iter(jobs)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    processes = processes or cores or 1
+    processes = at_least(1)(cores or 1 if processes is None else processes)
     while True:
         suspects: list[Job] = []
         try:

@@ -103,8 +103,10 @@ def vet_manifest(old: Path, draft: Path) -> None:
     known = {(x.fingerprint, x.formats) for x in load_manifest(old).items} if old.exists() else ()
     for item in load_manifest(draft).items:
         try:
-            for format in () if (item.fingerprint, item.formats) in known else item.formats:
-                vet_format(Recipe.written_in(draft.parent, item.written), format)
+            for format in (
+                () if (item.fingerprint, item.formats) in known or item.fault else item.formats
+            ):
+                vet_format(item.recipe, format)
         except TilerenderError as error:
             raise InputError(f"{item.name}: {error}") from None
     build_gallery(draft, draft.with_suffix(".out"), dry_run=True)
