@@ -27,6 +27,7 @@ def read(data):
         ("sep=;\nGuests, 2027\n\n Full-Name ; Team\n Lee, Zoë ; A\n\nBo\n", (5, 7)),
         ("FullName\tTeam\nLee, Zoë\tA\nBo\t\n".encode("utf-16"), (2, 3)),
         ('Team\nid, full_name, team\n1, "Lee, Zoë", A\n2, Bo,', (3, 4)),
+        ("full\xa0name|team\nLee,\xa0Zoë|A\nBo\xa0|", (2, 3)),
     ],
 )
 def test_every_dialect_gives_the_same_rows(data, numbers):

@@ -120,7 +120,9 @@ def _list_rows(
     grid: Sequence[Sequence[Cell]], keys: list[str], wanted: Collection[str], first: int
 ) -> Iterator[Row]:
     for number, row in enumerate(grid[1:], first + 1):
-        cells = [cell.strip() if isinstance(cell, str) else cell for cell in row]
+        cells = [
+            cell.replace("\xa0", " ").strip() if isinstance(cell, str) else cell for cell in row
+        ]
         named, fault = dict(zip_longest(keys, cells, fillvalue="")), ""
         if any(cells[len(keys) :]):
             fault = "it has more cells than the heading; put quotes round a cell with a comma in it"

@@ -389,3 +389,30 @@ def test_a_video_plays_unless_motion_is_unwanted(tab, films):
     tab.click("#previous")
     tab.press("Escape")
     tab.until("!document.querySelector('video')")
+
+
+def test_a_search_finds_what_is_meant_and_keeps_its_sections(chromium):
+    Path("m.toml").write_text(
+        '[defaults]\nformats = "svg"\n[[item]]\nsize = [8, 4]\nhole = ["2,3", "1,1"]\n'
+        '[[item]]\nname = "hall"\npaper = "A4"\nsection = "Walls"\n'
+        '[[item]]\nname = "{stem} #1"\nimage = "Zoë.png"\ntiles = 50\nformats = "txt"\n'
+    )
+    Image.radial_gradient("L").save("Zoë.png")
+    build_gallery("m.toml", "site", jobs=1)
+    chromium.open("site/index.html")
+    assert chromium.text("[data-name=hall] small") == "A4"
+    for words, names in {
+        "4 x 4": ["4-r2c3-bauhaus", "4-r1c1-bauhaus"],
+        "hole: 2,3": ["8-r2c3-bauhaus", "4-r2c3-bauhaus"],
+        "poster": ["hall"],
+        "text": ["Zoë #1"],
+    }.items():
+        choose(chromium, "search", words)
+        assert chromium.js(f"{SHOWN}.map(card => card.dataset.name)") == names
+        assert chromium.js("cards.querySelectorAll('h2').length") == (words == "poster")
+    chromium.click("#cards img")
+    chromium.reload()
+    assert chromium.text("#heading") == "Zoë #1"
+    command = chromium.box("#command")
+    chromium.drag((command["x"] + 30, command["y"] + 15), (3, 3))
+    assert chromium.js("viewer.open")
