@@ -69,6 +69,11 @@ def list_some(items: Sequence[str], most: int) -> str:
     return ", ".join(items[:most]) + more
 
 
+def write_cells(cells: Sequence[Sequence[int]], most: int | None = None) -> str:
+    more = f" and {len(cells) - most:,} more" if most and len(cells) > most else ""
+    return " ".join(f"{row},{col}" for row, col in cells[:most]) + more
+
+
 class Length(NamedTuple):
     amount: float
     unit: str

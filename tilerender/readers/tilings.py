@@ -201,7 +201,7 @@ def check_text(text: str, of_region: bool) -> list[Report]:
         listing = find_listing(text, of_region)
     except InputError:
         grids = _try_grids(text, of_region)
-        if _sum_areas(grids) > 4 and measure_soundness(grids) > 2 / 3:
+        if _sum_areas(grids) > 4 and measure_soundness(*grids) > 2 / 3:
             return grids
         raise
     if listing:
@@ -221,12 +221,12 @@ def _choose_list_or_grids(listing: Listing, text: str, of_region: bool) -> list[
     beside = _try_grids(rest.rstrip(), of_region, note)
     tiles = sum(report.tiling.tile_count for report in beside)  # Lines of input can hold one.
     is_smallest = len(listing.entries) == 1 and _sum_areas(beside) == 4
-    if tiles > 1 or (is_smallest and measure_soundness(beside) < 1):
+    if tiles > 1 or (is_smallest and measure_soundness(*beside) < 1):
         return beside
     grids = [] if listing.sure else _try_grids(text, of_region)
     explains_all = _sum_areas(grids) >= 3 * len(listing.entries)
-    soundness = measure_soundness(grids)
-    is_better = explains_all and soundness >= measure_soundness(listing.boards)
+    soundness = measure_soundness(*grids)
+    is_better = explains_all and soundness >= measure_soundness(*listing.boards)
     is_better |= _sum_areas(grids) >= 16 and soundness > 2 / 3  # No list is so by chance.
     if is_better:
         return grids
@@ -273,7 +273,7 @@ def _read_grids(text: str, of_region: bool, *notes: str) -> list[Report]:
 
 
 def _measure_tiles(cells: Cells) -> float:
-    return measure_soundness([assemble(Grid.of_labels(cells))])
+    return measure_soundness(assemble(Grid.of_labels(cells)))
 
 
 def _weigh_tiles(cells: Cells) -> float:
@@ -332,7 +332,7 @@ def _is_something_else(table: Table, report: Report) -> bool:
     if strokes - {"-", "_"} and len(labels - strokes) < min(2, len(strokes)):
         return True
     lone = sum(len(fault.cells) == 1 for fault in report.faults)
-    scattered = lone > max(3, area / 6) and measure_soundness([report]) < 1 / 3
+    scattered = lone > max(3, area / 6) and measure_soundness(report) < 1 / 3
     return scattered or len(labels) == area
 
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, count, groupby, pairwise, product, takewhile, zip_longest
+from itertools import chain, compress, count, groupby, pairwise, product, takewhile, zip_longest
 from operator import eq
 from statistics import multimode
 from typing import NamedTuple
@@ -81,7 +81,11 @@ class Table:
 
 
 def find_tables(text: str, purpose: Purpose) -> list[Table]:
-    text = blank_rules(text, [mark for mark in purpose.marks if _is_used(mark, text, purpose)])
+    # Where dashes or underscores stand for cells, a line of them is no rule.
+    signs = [sign for sign in purpose.marks & {"-", "_"} if purpose.is_shaped and sign * 3 in text]
+    lines = blank_rules(text).split("\n") if signs else []
+    packed = "".join(line for line in lines if " " not in line.strip())
+    text = blank_rules(text, [sign for sign in signs if sign in packed])
     sample = _take_sample(text)
     dialect = max(
         list_dialects(purpose.is_shaped),
@@ -98,13 +102,6 @@ def name_passed_over(text: str, boards: list[Table]) -> tuple[str, ...]:
     if titled := next((row for row in rows if row.titled), None):
         notes.append(f"passed over the words beside the row on line {titled.line}")
     return tuple(dict.fromkeys(notes))
-
-
-def _is_used(mark: str, text: str, purpose: Purpose) -> bool:
-    """Whether dashes or underscores stand for cells, so that a line of them is no rule."""
-    if not (purpose.is_shaped and mark in ("-", "_") and mark * 3 in text):
-        return False
-    return any(mark in line and " " not in line.strip() for line in blank_rules(text).split("\n"))
 
 
 def _take_sample(text: str) -> str:
@@ -194,18 +191,16 @@ def _find_shapes(rows: list[Row], purpose: Purpose) -> list[Table]:
         between = rows[upper + 1 : lower]
         # A spreadsheet's empty row still has its separators.
         are_rows = purpose.is_one_board or all(row.text.strip(" ") for row in between)
-        if not any(row.cells for row in between):
-            if is_double_spaced and len(between) < min(steps):
-                kinds[upper + 1 : lower] = ["spacing"] * len(between)
-            elif are_rows:
-                kinds[upper + 1 : lower] = ["row"] * len(between)
+        is_spacing = is_double_spaced and len(between) < min(steps)
+        if (is_spacing or are_rows) and not any(row.cells for row in between):
+            kinds[upper + 1 : lower] = ["spacing" if is_spacing else "row"] * len(between)
     kept = [(kind, row) for kind, row in zip(kinds, rows, strict=True) if kind != "spacing"]
     groups = [(kind, [row for _, row in run]) for kind, run in groupby(kept, lambda pair: pair[0])]
-    runs = [_fill_out(run, purpose.marks) if kind == "row" else run for kind, run in groups]
+    runs = [[*_fill_out(run, purpose.marks)] if kind == "row" else run for kind, run in groups]
     return [_build_table(runs, n, purpose) for n, (kind, _) in enumerate(groups) if kind == "row"]
 
 
-def _fill_out(rows: list[Row], marks: frozenset[str]) -> list[Row]:
+def _fill_out(rows: list[Row], marks: frozenset[str]) -> Iterator[Row]:
     """Sets cells in their columns, or else from the left. Only a gap in columns is an empty row."""
     filled = [row for row in rows if row.cells]
     in_columns = all(row.text for row in filled)
@@ -214,12 +209,11 @@ def _fill_out(rows: list[Row], marks: frozenset[str]) -> list[Row]:
     is_full = len({len(row.cells) for row in filled}) == 1 and not filled[0].packed
     is_marked = is_full and any("." in row.cells or "0" in marks & set(row.cells) for row in filled)
     placed = None if is_marked else _place_in_columns(rows)
-    table = placed or [row.cells.copy() for row in rows]
-    width = max(map(len, table))
-    require_readable_size(len(rows), width)
+    table = placed or [row.cells for row in rows]
+    require_readable_size(len(rows), width := max(map(len, table)))
     for row, cells in zip(rows, table, strict=True):
-        cells += [OUTSIDE if row.cells or in_columns else ""] * (width - len(cells))
-    return [row._replace(cells=cells) for row, cells in zip(rows, table, strict=True)]
+        blank = OUTSIDE if row.cells or in_columns else ""
+        yield row._replace(cells=cells + [blank] * (width - len(cells)))
 
 
 def _place_in_columns(rows: list[Row]) -> Cells | None:
@@ -280,16 +274,12 @@ def _trim_prose(table: Table) -> Table:
         kept, cut = rows[top : len(rows) - bottom], rows[:top] + rows[len(rows) - bottom :]
         if len(kept) < 2 or kept[-1].titled:  # Where every row has a title, that sets none apart.
             continue
-        part = _cut_margins(table, kept)
-        if part.soundness == 1 and not (any(row.titled for row in cut) and _has_orphan(part)):
-            return part
+        if (part := _cut_margins(table, kept)).soundness == 1:
+            # If a numbered cell is left alone, the labels after a title were a row after all.
+            lone = chain(*list_lone_cells(part.rows, frozenset(HOLE_MARKS)))
+            if not (any(row.titled for row in cut) and any(map(str.isdigit, lone))):
+                return part
     return whole
-
-
-def _has_orphan(table: Table) -> bool:
-    """Whether a numbered cell is left alone. Then the labels after a title were a row after all."""
-    lone = list_lone_cells(table.rows, frozenset(HOLE_MARKS))
-    return any(label.isdigit() for labels in lone for label in labels)
 
 
 def _begins_with_the_hole(table: Table) -> bool:

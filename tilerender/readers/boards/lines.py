@@ -14,14 +14,13 @@ from operator import eq
 from typing import NamedTuple
 
 from ...base.errors import LimitError, quote
+from ...base.vocabulary import list_some
 from ...tiling.arrangement import MAX_LISTED_CELLS
 
 OUTSIDE = " "  # This cell stands where a line has none. An empty field is "".
 
 # Blocks that only their colour tells apart go with it: without it they would be one region.
-_MARKUP = re.compile(
-    r"\x1b\[[\d;]*m█*|<(?i:/?(?:br|pre|code|p|div|tbody|thead))\s*/?>|\u200b|\ufe0f|\ufeff"
-)
+_MARKUP = re.compile(r"\x1b\[[\d;]*m█*|<(?i:/?(?:br|pre|code|p|div))\s*/?>|\u200b|\ufe0f|\ufeff")
 _TABLE_TAG = re.compile(r"(?:(?<!\s)\s++)?(</?t(?:r|d|h|able|body|head)\b)[^<>]*+>\s*")
 _SHELL_PROMPT = re.compile(r"(?<![a-z])[a-z][\w.-]{0,31}@[\w.-]{1,63}:[~/][^\s$#]{0,200}[$#]")
 # These are Markdown's fence, Excel's separator, and a log's time and level.
@@ -47,9 +46,7 @@ _DIGITS_AND_HOLES = re.compile(r"[-\d Xx.*#@_]*")
 _FIELD = re.compile(r" *-?\d+|\D+")
 _STRING = re.compile(r"'[^'\n]*'|\"[^\"\n]*\"")
 _LISTS_OF_STRINGS = re.compile(r"""['"]\s*+\][\s,]*+\[\s*+['"]""")  # There a string is one cell.
-_KINDS = re.compile(
-    r"(?P<number>-?[\d.]+)|(?P<big>[A-Z])|(?P<small>[a-z])|(?P<sign>.)|(?P<word>.*)"
-)
+_KINDS = {"number": r"-?[\d.]+", "big": "[A-Z]", "small": "[a-z]", "sign": ".", "word": ".*"}
 _RULE_SIGNS = {"*", "=", "~", "#", "+", "-"}
 _REMARK_WORD = re.compile(r"[$%>#]|(?!None|null)(?=.*[^-\d.]).{2,}")
 _WORDS = re.compile(r"(?!None|null)[^\W\d]{3,}")
@@ -71,34 +68,25 @@ class Row(NamedTuple):
     further_lines: int = 0  # A row in brackets may run over several.
 
 
-Dialect = Callable[[str], Iterator[Row]]
-
-
 def clean_text(text: str) -> str:
     """Strips what a web page, a terminal, a log or NumPy wraps round a printout."""
     if "</td>" in text:  # An HTML table gets a line for each row, and a tab after each cell.
-        text = _TABLE_TAG.sub(r"\1>", text)
-        text = re.sub(r"</t[dh]>", "\t", text).replace("</tr>", "\n")
-        text = re.sub(r"<t[rdh]>", "", re.sub(r"<(table|/table)>", "\n", text))
+        breaks = {"</td": "\t", "</th": "\t", "</tr": "\n", "<table": "\n", "</table": "\n"}
+        text = _TABLE_TAG.sub(lambda tag: breaks.get(tag[1], ""), text)
     if "@" in text:  # It lands on the last row, if that has no line end.
         text = _SHELL_PROMPT.sub("", text)
     if '"\\u' in text:  # JSON escapes whatever is not ASCII.
         text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
     lines = _SCALAR.sub(r"\1", _MARKUP.sub("", text)).split("\n")
-    _refuse_endless_row(lines)
-    text = "\n".join(_LINE_START.sub("", line, count=1) for line in lines)
-    return text.replace("&nbsp;", " ").replace("\xa0", " ")
-
-
-def _refuse_endless_row(lines: list[str]) -> None:
-    """A board has two rows or more, so a huge row needs another of about its length."""
-    row, *others = sorted(lines, key=len, reverse=True)
-    has_fellow = bool(others) and 2 * len(others[0]) > len(row)
-    if len(row) > MAX_LISTED_CELLS and not has_fellow and not re.search(r"[\[({]", row):
+    # A board has two rows or more, so a huge row needs another of about its length.
+    row, fellow, *_ = sorted([*lines, ""], key=len, reverse=True)
+    if len(row) > max(MAX_LISTED_CELLS, 2 * len(fellow)) and not re.search(r"[\[({]", row):
         raise LimitError(
             f"line {lines.index(row) + 1}: a lone row of {len(row):,} characters is past the "
             f"limit of {MAX_LISTED_CELLS:,}; were the line breaks lost?"
         )
+    text = "\n".join(_LINE_START.sub("", line, count=1) for line in lines)
+    return text.replace("&nbsp;", " ").replace("\xa0", " ")
 
 
 def blank_rules(text: str, marks: Collection[str] = ()) -> str:
@@ -112,12 +100,11 @@ def name_unused_lines(text: str, used: Collection[int]) -> tuple[str, ...]:
     """Returns a note of the lines that say something and were not read, if there are any."""
     lines = ((n, line) for n, line in enumerate(text.split("\n"), 1) if n not in used)
     unused = [(n, line) for n, line in lines if blank_rules(line).strip(" \t[](){},;")]
-    named = [f"line {n} {quote(line.strip())}" for n, line in unused[:_MOST_LINES_NAMED]]
-    more = f" and {len(unused) - len(named):,} more" if len(unused) > len(named) else ""
-    return (f"passed over as no part of the board: {', '.join(named)}{more}",) if named else ()
+    named = list_some([f"line {n} {quote(line.strip())}" for n, line in unused], _MOST_LINES_NAMED)
+    return (f"passed over as no part of the board: {named}",) if named else ()
 
 
-def list_dialects(is_shaped: bool) -> list[Dialect]:
+def list_dialects(is_shaped: bool) -> list[Callable[[str], Iterator[Row]]]:
     """Of two that read a text equally well, the earlier wins."""
     return [
         _read_spaced,
@@ -176,10 +163,8 @@ def _read_boxed(text: str) -> Iterator[Row]:
     """Reads each cell in brackets of its own, as `[%2d]` prints."""
     for number, line in enumerate(text.split("\n"), 1):
         line = _cut_title(line).strip()
-        if _BOXED_CELL.sub("", line):
-            yield Row(number, [line])
-        else:
-            yield Row(number, [cell.strip() for cell in _BOXED_CELL.findall(line)])
+        cells = [line] if _BOXED_CELL.sub("", line) else _BOXED_CELL.findall(line)
+        yield Row(number, [cell.strip() for cell in cells])
 
 
 def _read_strings(text: str, split: Callable[[str], list[str]]) -> Iterator[Row]:
@@ -257,10 +242,8 @@ def _extract_row(line: str, near: str) -> str:
     """With no separators, only the next row can tell a row from a prompt or a remark."""
     text, width = line.strip(), len(near)
     if " " not in near and 1 < width < len(text) < width + 200:
-        for row, rest, form in (
-            (text[-width:], text[:-width], _PROMPT),
-            (text[:width], text[width:], _REMARK),
-        ):
+        cuts = (text[-width:], text[:-width], _PROMPT), (text[:width], text[width:], _REMARK)
+        for row, rest, form in cuts:
             if " " not in row and sum(map(eq, row, near)) > width // 4 and form.search(rest):
                 return row
     return line
@@ -357,9 +340,8 @@ def counts_up(cells: Sequence[str]) -> bool:
 
 def may_be_prose(row: Row) -> bool:
     """Whether it has words. One word may be the hole, so then it must have no pair of labels."""
-    if row.titled and len(row.cells) == 2:  # It may be the hole, as it was typed in.
-        return True
-    if len(row.cells) % 3 and is_rule(row):  # No tiles could fill it.
+    # It may be the hole, as it was typed in, or a rule that no tiles could fill.
+    if (row.titled and len(row.cells) == 2) or (len(row.cells) % 3 and is_rule(row)):
         return True
     words = list(filter(_WORDS.match, row.cells))
     has_pair = any(left == right for left, right in pairwise(row.cells))
@@ -380,10 +362,8 @@ def count_matches(row: Row, other: Row) -> int:
 
 def goes_on(cells: list[str], row: Row, least: int) -> bool:
     """Whether they share so many labels with the row, and none but a hole is of another kind."""
-    if sum(map(eq, cells, row.cells)) < least:
-        return False
-    strangers = _find_strangers(cells, row.cells)
-    return len(strangers) < 2 and not _WORDS.fullmatch("".join(strangers))
+    shared, strangers = sum(map(eq, cells, row.cells)), _find_strangers(cells, row.cells)
+    return shared >= least and len(strangers) < 2 and not _WORDS.fullmatch("".join(strangers))
 
 
 def continues_tiles(near: Row, row: Row) -> bool:
@@ -405,5 +385,4 @@ def _find_strangers(cells: list[str], model: list[str]) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _classify(cell: str) -> str | None:
-    found = _KINDS.fullmatch(cell.strip())
-    return found.lastgroup if found else None
+    return next((kind for kind, form in _KINDS.items() if re.fullmatch(form, cell.strip())), None)

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import permutations
+from itertools import pairwise, permutations
 from math import isqrt
 from statistics import multimode
 from typing import NamedTuple
@@ -76,7 +75,7 @@ def find_pieces(text: str) -> list[list[Entry]]:
     if not any(run.values[2:] for run in runs) or (len(runs) == 1 and "(" not in text):
         return []
     _require_no_other_cells(text, _BROKEN_PAIR)
-    sections = list(_split_into_sections(runs))
+    sections = _split_into_sections(runs)
     return sections if all(section[1:] for section in sections) else [runs]
 
 
@@ -98,7 +97,7 @@ def find_listing(text: str, of_region: bool) -> Listing | None:
     if len(entries) == 1 and text.rstrip().count("\n") >= min(entries[0].line, 3):
         return None  # Any title may hold three numbers.
     if boards := _read_boards(entries, _read_records, of_region):
-        sure = len(entries) > _MANY_TILES and measure_soundness(boards) > 0.9
+        sure = len(entries) > _MANY_TILES and measure_soundness(*boards) > 0.9
         return Listing(boards, entries, sure)
     return None
 
@@ -110,7 +109,7 @@ def _read_boards(
     parts = []
     for section in _split_into_sections(entries):
         part = read(section, of_region) if len(section) < len(entries) else None
-        if not part or measure_soundness([part]) < 2 / 3:
+        if not part or measure_soundness(part) < 2 / 3:
             return [whole] if (whole := read(entries, of_region)) else []
         parts.append(part)
     return parts
@@ -139,20 +138,18 @@ def _read_records(entries: list[Entry], of_region: bool) -> Report | None:
 
 def _read_three_values(entries: list[Entry], of_region: bool) -> Report | None:
     """Reads a place and a turn, or a cell and its tile, in whichever order fits best."""
-    rotations = [replace(each, values=[*each.values[1:], each.values[0]]) for each in entries]
-    usual: Report | None = None
-    doubt: InputError | None = None
     try:
-        usual = _read_alike_lines(entries, 3, of_region)
+        usual, doubt = _read_alike_lines(entries, 3, of_region), None
     except InputError as error:
-        doubt = error
+        usual, doubt = None, error
     if usual and usual.valid:
         return usual
+    rotations = [replace(each, values=[*each.values[1:], each.values[0]]) for each in entries]
     others = [_read_labelled_cells(entries, of_region), _read_labelled_cells(rotations, of_region)]
     with suppress(InputError):
         others.append(_read_alike_lines(rotations, 3, of_region) if entries[2:] else None)
-    found = [usual, *(other for other in others if other and measure_soundness([other]) > 1 / 2)]
-    best = max(filter(None, found), key=lambda report: measure_soundness([report]), default=None)
+    found = [usual, *(other for other in others if other and measure_soundness(other) > 1 / 2)]
+    best = max(filter(None, found), key=measure_soundness, default=None)
     if doubt and not (best and best.valid):
         raise doubt
     return best
@@ -165,7 +162,7 @@ def _read_alike_lines(entries: list[Entry], length: int, of_region: bool) -> Rep
     turns = dict(Counter(entry.values[-1] for entry in entries).most_common(4))
 
     def is_tile(values: list[str]) -> bool:
-        numbers = _are_numbers(values[: 2 if length == 3 else 6])
+        numbers = all(value[-1].isdigit() for value in values[: 2 if length == 3 else 6])
         return len(values) == length and numbers and (length == 6 or values[2] in turns)
 
     tiles = [entry for entry in entries if is_tile(entry.values)]
@@ -174,10 +171,6 @@ def _read_alike_lines(entries: list[Entry], length: int, of_region: bool) -> Rep
         values = quote(" ".join(odd.values))
         raise InputError(f"line {odd.line}: {values} is unlike the other tiles of the list")
     return report if report and (report.valid or len(tiles) > 2) else None
-
-
-def _are_numbers(values: list[str]) -> bool:
-    return all(value[-1].isdigit() for value in values)
 
 
 def _read_after_input(entries: list[Entry], of_region: bool) -> Report | None:
@@ -198,7 +191,7 @@ def _read_labelled_cells(entries: list[Entry], of_region: bool) -> Report | None
     """Each is a row, a column and the tile that lies there. The hole may be among them."""
     pieces: dict[str, Entry] = {}
     for entry in entries:
-        if len(entry.values) != 3 or not _are_numbers(entry.values[:2]):
+        if len(entry.values) != 3 or not all(value[-1].isdigit() for value in entry.values[:2]):
             return None
         label = entry.values[2]
         pieces.setdefault(label, replace(entry, values=[], label=label)).values += entry.values[:2]
@@ -211,72 +204,57 @@ def _read_labelled_cells(entries: list[Entry], of_region: bool) -> Report | None
     return _read_cells_if_bent(list(pieces.values()), of_region)
 
 
-def _read_placements(entries: list[Entry], of_region: bool) -> Report | None:
-    places = np.array([entry.values[:2] for entry in entries], int)
-    if not (found := _place_tiles(places, [entry.values[2] for entry in entries])):
-        return None
-    cells, meaning = found
-    report = check_pieces(CellList(cells.reshape(-1, 2), np.full(len(entries), 3)), of_region)
-    return replace(report, notes=(meaning, *report.notes))
-
-
 class _Meaning(NamedTuple):
     notches: tuple[int, ...]  # There is one for each code.
     at_elbow: bool  # Otherwise the place is the top left of the tile's box.
 
     def locate_cells(self, places: Array, codes: Array) -> Array:
+        """Returns the cells of one tile after another."""
         notch = np.array(self.notches)[codes]
         boxes = places - _ELBOWS[notch] if self.at_elbow else places
-        return np.asarray(boxes[:, None] + _CELLS_BY_NOTCH[notch])
+        return np.reshape(boxes[:, None] + _CELLS_BY_NOTCH[notch], (-1, 2))
 
 
-def _place_tiles(places: Array, turns: Sequence[str]) -> tuple[Array, str] | None:
-    """Returns the cells, as (tiles, 3, 2), and a note of their meaning, or None for no list.
-
-    Programs disagree on which cell is named and what the codes mean, so every meaning is tried.
-    """
-    names = sorted(set(turns))
-    if len(names) > 4:
-        return None
-    codes = np.searchsorted(names, turns)
-    usual = [
-        _Meaning(notches, at) for at in (True, False) for notches in _list_usual_notches(names)
-    ]
-    every = [_Meaning(n, at) for at in (True, False) for n in permutations(range(4), len(names))]
+def _read_placements(entries: list[Entry], of_region: bool) -> Report | None:
+    places = np.array([entry.values[:2] for entry in entries], int)
+    names, codes = np.unique_inverse([entry.values[2] for entry in entries])
     corner = np.argsort(places.max(axis=1), kind="stable")[:_ENOUGH]
+    if not (meaning := _find_meaning(places[corner], codes[corner], names.tolist())):
+        return None
+    notches = ", ".join(f"{n} is {CORNERS[k]}" for n, k in zip(names, meaning.notches, strict=True))
+    place = "a tile's elbow" if meaning.at_elbow else "the top left of a tile's box"
+    note = f"each line is taken as {place} and its notch: {notches}"
+    cells = CellList(meaning.locate_cells(places, codes), np.full(len(entries), 3))
+    report = check_pieces(cells, of_region)
+    return replace(report, notes=(note, *report.notes))
 
-    @cache
+
+def _find_meaning(places: Array, codes: Array, names: list[str]) -> _Meaning | None:
+    """Programs disagree on which cell is named and what the codes mean, so every way is tried."""
+    usual = [_Meaning(n, at) for at in (True, False) for n in _list_usual_notches(names)]
+    every = [_Meaning(n, at) for at in (True, False) for n in permutations(range(4), len(names))]
+
     def count_misfits(meaning: _Meaning) -> int:
         """Counts cells covered twice, and cells left bare between them and the corner."""
-        cells = meaning.locate_cells(places[corner], codes[corner]).reshape(-1, 2)
+        cells = meaning.locate_cells(places, codes)
         cells -= min(1, cells.min())
         rows, cols = (cells.max(axis=0) + 1).tolist()
         covered = len(np.unique(cells @ (cols, 1)))
         return int(len(cells) - covered + rows * cols - covered)
 
-    count = len(corner)
-    if count < 3:  # They fit in many ways, so nothing but the commonest meaning will do.
+    if (count := len(places)) < 3:  # They fit in many ways, so only the commonest will do.
         usual = every = [each for each in usual[:1] if each.locate_cells(places, codes).min() == 1]
-    plausible = [each for each in usual if count_misfits(each) <= count + 2]
-    best = min(
-        plausible + [m for m in every if count_misfits(m) <= count / 2],
-        key=count_misfits,
-        default=None,
-    )
-    if best is None:
-        return None
-    if best not in usual and count < _FEW:
+    misfits = {each: count_misfits(each) for each in {*usual, *every}}
+    plausible = [each for each in usual if misfits[each] <= count + 2]
+    fitting = [each for each in every if misfits[each] <= count / 2]
+    best = min(plausible + fitting, key=misfits.__getitem__, default=None)
+    if best and best not in usual and count < _FEW:
         # A wrong turn, or another meaning, may fit so few tiles as well.
-        has_rival = (
-            bool(plausible) or sum(count_misfits(each) == count_misfits(best) for each in every) > 1
-        )
+        has_rival = bool(plausible) or list(misfits.values()).count(misfits[best]) > 1
         digits = [int(name) for name in names if len(name) == 1 and name.isdigit()] or [0]
         if count < 5 or (has_rival and len(names) < 4) or np.ptp(digits) > 3:
             raise InputError(_UNCLEAR)
-    notches = ", ".join(f"{n} is {CORNERS[k]}" for n, k in zip(names, best.notches, strict=True))
-    place = "a tile's elbow" if best.at_elbow else "the top left of a tile's box"
-    note = f"each line is taken as {place} and its notch: {notches}"
-    return best.locate_cells(places, codes), note
+    return best
 
 
 def _list_usual_notches(names: list[str]) -> Iterator[tuple[int, ...]]:
@@ -305,8 +283,7 @@ def _require_no_other_cells(text: str, start_of_cell: re.Pattern[str]) -> None:
 
 def _find_runs_of_pairs(text: str) -> list[Entry]:
     """Finds pairs in brackets. A run ends with a bracket round it, or else with its line."""
-    for wide, plain in zip("（），", "(),", strict=True):
-        text = text.replace(wide, plain)
+    text = text.replace("（", "(").replace("）", ")").replace("，", ",")
     pairs = list(_PAIR.finditer(text))
     bracketed = any(_CLOSES.match(text, pair.end()) for pair in pairs[:9])
     runs: list[Entry] = []
@@ -360,19 +337,16 @@ def _find_records(text: str) -> list[Entry]:
     return []
 
 
-def _split_into_sections(entries: list[Entry]) -> Iterator[list[Entry]]:
-    """Yields the runs that no other line interrupts."""
-    start = 0
-    for end, entry in enumerate(entries, 1):
-        if end == len(entries) or entries[end].line > entry.last_line + 1:
-            yield entries[start:end]
-            start = end
+def _split_into_sections(entries: list[Entry]) -> list[list[Entry]]:
+    """Returns the runs that no other line interrupts."""
+    breaks = [n for n, (a, b) in enumerate(pairwise(entries), 1) if b.line > a.last_line + 1]
+    return [entries[start:end] for start, end in pairwise([0, *breaks, len(entries)]) if entries]
 
 
 def _group_into_pieces(cells: list[Entry]) -> list[Entry]:
     """With a cell to a line, other lines part the pieces, or else every three make one."""
     cells = cells[len(cells) % 3 :]  # The size and the hole come first.
-    runs = list(_split_into_sections(cells))
+    runs = _split_into_sections(cells)
     if 6 * len(runs) < len(cells):
         runs = [cells[start : start + 3] for start in range(0, len(cells), 3)]
     return [Entry(r[0].line, r[-1].line, [n for cell in r for n in cell.values]) for r in runs]

@@ -39,7 +39,7 @@ class Written(NamedTuple):
     """What a source says. A list says nothing of the board, and leaves the rest empty."""
 
     pieces: list[Polyomino]
-    sides: tuple[int, int] | None = None
+    sides: _Sides = None
     holes: tuple[Cell, ...] = ()
     outside: tuple[Cell, ...] = ()
 
@@ -49,14 +49,10 @@ def read_polyominoes(
 ) -> Written:
     """`empty` is the label of the cells that no piece covers, or "none". The `sides` that the user
     gave settle which lines are rows."""
-    if found := fetch_text(source):
-        name, text = found
-        with locate_errors(name):
-            return _read_text(text, board, empty, sides)
-    return choose_board([_read_value(source, empty)], board)
-
-
-def _read_value(source: Any, empty: str | None) -> Written:
+    if given := fetch_text(source):
+        with locate_errors(given[0]):
+            return _read_text(given[1], board, empty, sides)
+    choose_board([source], board)  # A value is one board.
     if isinstance(source, Tiling):
         return _read_tiling(source)
     if is_solution(source):
@@ -222,9 +218,7 @@ def _settle_edges(table: Table, sides: _Sides) -> list[Row]:
                 f"line {edge.line} may be a title, or a row with pieces of one cell; give the "
                 f"size {len(rest)}x{width} to pass it over, or {len(rows)}x{width} to keep it"
             )
-    columns = list_lone_cells(
-        [Row(0, list(each)) for each in zip(*table.cells, strict=True)], _MARKS
-    )
+    columns = list_lone_cells([Row(0, [*each]) for each in zip(*table.cells, strict=True)], _MARKS)
     if len(rows) > 2 and len(rows) in (len(columns[0]), len(columns[-1])):
         raise InputError(
             f"line {rows[0].line}: an outer column may name the rows, or hold pieces of one cell; "

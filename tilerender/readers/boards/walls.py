@@ -161,19 +161,15 @@ def _normalise(lines: list[str]) -> list[str] | None:
     if not any(map(all, pairwise(turns))):
         return lines
     # These box glyphs have no lines between them, so their arms are the walls.
-    wide = ["".join(glyph + _continue_glyph(glyph) for glyph in line) for line in lines]
-    down, up = ([_draw_arms(line, glyphs) for line in wide] for glyphs in (_DOWN, _UP))
+    after = {g: "─" if g in _RIGHT else _FILLER if g.isalnum() else " " for g in "".join(lines)}
+    wide = ["".join(glyph + after[glyph] for glyph in line) for line in lines]
+    down, up = (
+        ["".join("│" if glyph in arms else " " for glyph in line).rstrip() for line in wide]
+        for arms in (_DOWN, _UP)
+    )
     if ["", *down] != [*up, ""]:
         return None
     return [line for pair in zip(wide, down, strict=True) for line in pair]
-
-
-def _continue_glyph(glyph: str) -> str:
-    return "─" if glyph in _RIGHT else _FILLER if glyph.isalnum() else " "
-
-
-def _draw_arms(line: str, glyphs: str) -> str:
-    return "".join("│" if glyph in glyphs else " " for glyph in line).rstrip()
 
 
 def _is_scrap(lines: list[str]) -> bool:

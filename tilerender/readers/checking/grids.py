@@ -87,9 +87,8 @@ def _find_empty(grid: Grid, label: str, of_region: bool) -> Array:
     empty = np.asarray(grid.labels == (grid.names.index(label) if label in grid.names else -1))
     around = np.pad(empty, 1)
     lone = empty & ~(around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:])
-    if not of_region and lone.sum() == 1 and empty.sum() % 3 == empty.size % 3 == 1:
-        return np.asarray(empty & ~lone)
-    return empty
+    has_hole = not of_region and lone.sum() == 1 and empty.sum() % 3 == empty.size % 3 == 1
+    return np.asarray(empty & ~lone) if has_hole else empty
 
 
 def _find_blanks(grid: Grid, of_region: bool) -> Array:
@@ -151,13 +150,9 @@ def _find_plain_tiles(grid: Grid) -> tuple[Array, Array]:
 def _find_lone_hole(grid: Grid, regions: list[_Region]) -> Cell | None:
     """Returns the lone cell, or the likeliest of several. The others are faults."""
     uses = np.bincount(grid.labels.ravel())
-    lone = [region[0] for region in regions if len(region) == 1]
-
-    def rate_unlikeliness(cell: Cell) -> tuple[bool, bool]:
-        label = grid.labels[cell]
-        return uses[label] > 1, grid.names[label] not in HOLE_MARKS
-
-    return min(lone, key=rate_unlikeliness, default=None)
+    lone = {region[0]: grid.labels[region[0]] for region in regions if len(region) == 1}
+    ranks = {cell: (uses[n] > 1, grid.names[n] not in HOLE_MARKS) for cell, n in lone.items()}
+    return min(ranks, key=ranks.__getitem__, default=None)
 
 
 def _describe_fault(name: str, size: int, ways: list[_Way] | None) -> str:
@@ -169,9 +164,7 @@ def _describe_fault(name: str, size: int, ways: list[_Way] | None) -> str:
         return f"{size:,} cells{label} {maybe}can be split into tiles in several ways"
     if ways is None:
         return f"a bounded search could not settle how {size:,} cells{label} split into tiles"
-    if size == 3:
-        return f"a straight piece{label}"
-    return f"a piece of {count_of(size, 'cell')}{label}"
+    return ("a straight piece" if size == 3 else f"a piece of {count_of(size, 'cell')}") + label
 
 
 def _sort_tiles(grid: Grid, tiles: Tiles) -> Tiles:
@@ -188,13 +181,9 @@ def _find_ways(region: _Region, hole_wanted: bool) -> list[_Way] | None:
         holes = region if region[1:] else []
     if holes and len(region) > MAX_CELLS:
         return None
-    ways = (
-        (tiles, hole)
-        for hole in holes
-        for tiles in search_parts(
-            [[cell for cell in region if cell != hole]], _DEAD_ENDS * len(region)
-        )
-    )
+    rests = {hole: [cell for cell in region if cell != hole] for hole in holes}
+    patience = _DEAD_ENDS * len(region)
+    ways = ((tiles, hole) for hole in holes for tiles in search_parts([rests[hole]], patience))
     try:
         return list(islice(ways, 2))
     except UndecidedError:

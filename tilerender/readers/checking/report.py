@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...base.errors import InputError, LimitError
-from ...base.vocabulary import count_of
+from ...base.vocabulary import count_of, write_cells
 from ...tiling.arrangement import MAX_LISTED_CELLS, Listed
 from ...tiling.pieces import list_parts
 from ...tiling.region import Region, require_small_region
@@ -27,9 +27,7 @@ class Fault:
     message: str
 
     def __str__(self) -> str:
-        shown = " ".join(f"{row},{col}" for row, col in self.cells[:12])
-        more = f" and {len(self.cells) - 12:,} more" if len(self.cells) > 12 else ""
-        return f"{self.message}: {shown}{more}" if shown else self.message
+        return f"{self.message}: {write_cells(self.cells, 12)}" if self.cells else self.message
 
 
 class HoleFault(Fault):
@@ -105,7 +103,7 @@ class Report:
     def __str__(self) -> str:
         tiling, count = self.tiling, len(self.faults)
         verdict = count_of(count, "fault") if count else "valid"
-        holes = " ".join(f"{row},{col}" for row, col in tiling.holes) or "none"
+        holes = write_cells(tiling.holes) or "none"
         if tiling.trimmed:
             holes += f", {len(tiling.trimmed):,} trimmed"
         tiles = count_of(tiling.tile_count, "tile")
@@ -142,7 +140,7 @@ def written_in(report: Report) -> Grid | CellList | None:
     return report._written
 
 
-def measure_soundness(reports: list[Report]) -> float:
+def measure_soundness(*reports: Report) -> float:
     """Returns how much of their boards is sound tiles or a hole, which is 1 if all are valid."""
     if all(report.valid for report in reports):
         return 1
@@ -191,11 +189,9 @@ def _hold_to_holes(report: Report, wanted: tuple[Cell, ...]) -> Report:
         else:
             faults.append(fault)
     stray, covered = sorted(set(holes) - named), sorted(named - set(holes))
-    if stray and covered:
-        places = " ".join(f"{row},{col}" for row, col in covered)
-        faults.insert(0, HoleFault(tuple(stray), f"a hole that should be at {places}"))
-    elif stray:
-        faults.insert(0, HoleFault(tuple(stray), "a hole that the task does not have"))
+    if stray:
+        mend = f"should be at {write_cells(covered)}" if covered else "the task does not have"
+        faults.insert(0, HoleFault(tuple(stray), f"a hole that {mend}"))
     elif covered:
         faults.insert(0, HoleFault(tuple(covered), "a covered cell that should be a hole"))
     tiling = report.tiling
@@ -217,12 +213,13 @@ def within(
         raise InputError("a repeat covers every cell; leave the region out")
     require_small_region(found.whole.rows, found.whole.cols)
     bare = np.zeros(found.whole[2:], bool)
+    faults = [fault for fault in report.faults if fault.message != UNCOVERED]
     for fault in report.faults:
         if fault.message == UNCOVERED:
             bare[tuple(np.array(fault.cells).T)] = True
     if found.region:
         bare |= ~found.region.covered_cells()
-    if walled and mask is None and any(f.message != UNCOVERED for f in report.faults):
+    if walled and mask is None and faults:
         doubt = "in walls, a small gap in a region looks like a faulty piece; its mask would tell"
         report = replace(report, notes=(*report.notes, doubt))
     mask = ~bare if mask is None else mask
@@ -235,11 +232,9 @@ def within(
             "the tiling is {} x {}, but the region is only {} x {}".format(*bare.shape, *mask.shape)
         )
     whole, tiles = Window(0, 0, *mask.shape), found.all()
-    bare = np.pad(
-        bare, [(0, more) for more in np.subtract(mask.shape, bare.shape)], constant_values=True
-    )
+    beyond = [(0, more) for more in np.subtract(mask.shape, bare.shape)]
+    bare = np.pad(bare, beyond, constant_values=True)
     owners = tiles.on_grid(np.arange(len(tiles)), whole, -1)
-    faults = [fault for fault in report.faults if fault.message != UNCOVERED]
     if walled:  # A piece that is wholly outside is a gap in the region.
         faults = [fault for fault in faults if any(mask[cell] for cell in fault.cells)]
     misplaced = {c for c in trimmed if not (whole.holds(*c) and mask[c] and bare[c])}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -16,15 +16,7 @@ from ...tiling.repeat import Repeat, copy_into, require_small_unit
 from ...tiling.tiles import CORNERS, Array, Tiles, Triomino
 from ...tiling.tiling import Tiling, arrangement_of
 from ...tiling.window import Cell, Window
-from .report import (
-    UNCOVERED,
-    CellList,
-    Fault,
-    Report,
-    as_cells,
-    require_readable_size,
-    within,
-)
+from .report import UNCOVERED, CellList, Fault, Report, as_cells, require_readable_size, within
 
 _MOST_PATCHES = 2**25
 
@@ -33,9 +25,7 @@ def check_triominoes(listed: Sequence[Any]) -> Report:
     """Checks tiles of many sizes. The board and the hole are found as for triples."""
     if not all(isinstance(tile, Triomino) for tile in listed):
         raise InputError("a list with Triominoes of many sizes must hold nothing else")
-    tiles = _read_tiles(
-        {"row": t.row, "col": t.col, "notch": t.notch, "scale": t.scale} for t in listed
-    )
+    tiles = _read_tiles(map(asdict, listed))
     top, left, rows, cols = tiles.bounds()
     board = Window(0, 0, max(1, top + rows), max(1, left + cols))
     report = _check_tiles(board, (), tiles)
@@ -142,12 +132,10 @@ def _check_cover(
     excess = excess.cumsum(0, np.int32).cumsum(1, np.int32)[:-1, :-1]
     over = np.pad((excess > 0).cumsum(0, np.int32).cumsum(1, np.int32), ((1, 0), (1, 0)))
     clashes = (over[down, across] * signs)[:-4].reshape(4, -1).sum(axis=0)
-    twice, bare = (
-        np.column_stack([rows[row], cols[col]])
-        for row, col in map(np.nonzero, (excess > 0, excess < 0))
-    )
-    faults = _report_overlaps(as_cells(twice), set(holes), by_cell=tiles.unit)
-    faults += [Fault(as_cells(bare), UNCOVERED)] if len(bare) else []
+    patches = map(np.nonzero, (excess > 0, excess < 0))
+    twice, bare = (as_cells(np.column_stack([rows[row], cols[col]])) for row, col in patches)
+    faults = _report_overlaps(twice, set(holes), by_cell=tiles.unit)
+    faults += [Fault(bare, UNCOVERED)] if bare else []
     return faults, np.asarray(clashes[: 3 * len(tiles)].reshape(3, -1).any(axis=0))
 
 
@@ -173,7 +161,7 @@ def check_json(text: str) -> Report:
     require_version(document.get("version"), JSON_VERSION)
     if "window" in document:
         raise InputError("this JSON holds only a window of a tiling; write it without --window")
-    rows, cols = _require_number(document, "rows"), _require_number(document, "cols")
+    rows, cols = (parse_whole_number(document.get(key), f'"{key}"') for key in ("rows", "cols"))
     if min(rows, cols) < 1:
         raise InputError('"rows" and "cols" must be at least 1')
     if not isinstance(repeats := document.get("repeats", False), bool):
@@ -237,10 +225,10 @@ def _read_tile(tile: Any) -> tuple[int, ...]:
         raise InputError(f"expected an object, not {quote(tile)}")
     if (notch := tile.get("notch")) not in CORNERS:
         raise InputError(f'"notch" is {quote(notch)}, not one of {", ".join(CORNERS)}')
-    level = 0 if tile.get("level") is None else _require_number(tile, "level")
+    level = 0 if tile.get("level") is None else parse_whole_number(tile["level"], '"level"')
     if not 0 <= level <= 62:
         raise InputError(f'"level" is {level}, not from 1 to 62 or null')
-    row, col = _require_number(tile, "row"), _require_number(tile, "col")
+    row, col = (parse_whole_number(tile.get(key), f'"{key}"') for key in ("row", "col"))
     if (scale := parse_whole_number(tile.get("scale", 1), '"scale"')) < 1:
         raise InputError(f'"scale" is {scale}, not a number from 1')
     return row, col, CORNERS.index(notch), level, scale
@@ -248,16 +236,10 @@ def _read_tile(tile: Any) -> tuple[int, ...]:
 
 def _read_focal_point(value: Any, board: Window) -> FocalPoint:
     if isinstance(value, list) and len(value) == 2 and value != [None, None]:
-        row, col = (
-            None if each is None else parse_whole_number(each, '"toward"') for each in value
-        )
+        row, col = (None if at is None else parse_whole_number(at, '"toward"') for at in value)
         if board.holds(row or 0, col or 0):
             return FocalPoint(row, col)
     raise InputError(f'"toward" is a row and a column of the board, not {quote(value)}')
-
-
-def _require_number(table: dict[str, Any], key: str) -> int:
-    return parse_whole_number(table.get(key), f'"{key}"')
 
 
 def _require_list(table: dict[str, Any], key: str) -> list[Any]:

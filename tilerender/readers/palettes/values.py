@@ -44,9 +44,8 @@ COLOUR_KEY = re.compile(
 )
 # These run from the most exact to the least.
 _NOTATIONS = ("hex", "rgb", "hsl", "hsv", "hwb", "oklch", "oklab", "lab", "lch", "p3", "cmyk")
-_SPELLINGS = {"rgba": "rgb", "srgb": "rgb", "hsla": "hsl", "hsb": "hsv"} | {
-    n: n for n in _NOTATIONS
-}
+_SPELLINGS = {"rgba": "rgb", "srgb": "rgb", "hsla": "hsl", "hsb": "hsv"}
+_SPELLINGS |= {notation: notation for notation in _NOTATIONS}
 _ROUNDING = 6  # A channel moves this far, out of 255, when HSL is written in whole numbers.
 CHANNEL_KEYS = {
     ("r", "g", "b"): "rgb",
@@ -85,7 +84,7 @@ _PLAIN_KEYS = re.compile(
 _CHANNELS = re.compile(
     r"[(\[]?(?<![\w.-])\d{1,3}(\.0+)?(?:[\s,;|]++\d{1,3}(\.0+)?){2,3}(?![\w.-])[)\]]?"
 )
-_STOCK_CODE = re.compile(r"(?=.*\d)[A-Z\d][A-Z\d./-]*+")
+_STOCK_CODE = re.compile(r"(?!\d+\.\d+$)(?=.*\d)[A-Z\d][A-Z\d./-]*+")  # It is no fraction.
 _PUNCTUATION = " \t\"'`*:=-–—/"
 _NO_NAME = re.compile(r"untitled|unnamed|#[0-9a-f]{3,8}|R=\d+ G=\d+ B=\d+", re.I)
 _MAX_ENTRIES = 5 * MAX_COLOURS  # This leaves room for repeats. Many more would take seconds.
@@ -125,9 +124,7 @@ def select_colours(data: Any, source: str) -> list[Entry]:
     """`source` is the file's text in lower case, in which a message finds its line."""
     # Where the file defines `red`, that word means its red and not that of CSS.
     defined = {key for key, value in _walk(data) if value != key}
-    found = [
-        each for each in _find_in_data(data) if each.kind != "name" or each.text not in defined
-    ]
+    found = [one for one in _find_in_data(data) if one.kind != "name" or one.text not in defined]
     require_few({each.text for each in found})
     # `181818` and `[29, 53, 87]` are colours in a file that writes its colours in that way.
     sure = {each.kind for each in found if each.sure} - {"name"}
@@ -151,7 +148,7 @@ def _convert(chosen: list[_Candidate], source: str) -> list[Entry]:
     css: dict[str, dict[str, str]] = {}
     for notation in {each.notation for each in chosen if each.kind == "channels"}:
         texts = [e.text for e in chosen if (e.kind, e.notation) == ("channels", notation)]
-        css[notation] = dict(zip(texts, _write_as_css(notation, texts), strict=True))
+        css[notation] = dict(_write_as_css(notation, texts))
     ranked: list[tuple[str, int, Entry]] = []
     exact: dict[tuple[str, int], set[Colour]] = defaultdict(set)
     for each in chosen:
@@ -242,10 +239,8 @@ def _read_record(
                 own[0] = own[0]._replace(name=own[0].name if is_nested else each.text)
                 more += [] if is_clear or each.text.istitle() else [second]
             elif each.sure and each.text != own[0].text:
-                is_alone = len(colours) == 1
-                more.append(
-                    second if is_item and not is_nested else _name_by_key(each, key, is_alone)
-                )
+                named = _name_by_key(each, key, is_alone=len(colours) == 1)
+                more.append(second if is_item and not is_nested else named)
     return _name_by_fields(own, fields) + more
 
 
@@ -317,9 +312,7 @@ def _find_in_value(text: str, key: str, notation: str) -> Iterator[_Candidate]:
             if CODE.fullmatch(word) or is_colour_name(word):
                 yield _Candidate("name" if word.isalpha() else "code", word, key)
             elif BARE_HEX.fullmatch(word):
-                yield _Candidate(
-                    "digits", word, key, sure=says_colour or notation in ("hex", "rgb")
-                )
+                yield _Candidate("digits", word, key, says_colour or notation in ("hex", "rgb"))
             elif key and word == text and word[0] not in "$@" and not word.isdigit():
                 yield _Candidate("digits", word, key, sure=False)
     elif len(codes) == 1 and len(words) <= 4 and (text.startswith(codes[0]) or not key):
@@ -327,9 +320,8 @@ def _find_in_value(text: str, key: str, notation: str) -> Iterator[_Candidate]:
         yield _Candidate("code", codes[0], key, True, "", *find_name_on_line(text, codes[0]))
     else:
         is_style = _STYLE.search(text)
-        yield from (
-            _Candidate("part" if is_style else "mention", c, key, sure=False) for c in codes
-        )
+        for code in codes:
+            yield _Candidate("part" if is_style else "mention", code, key, sure=False)
 
 
 def _could_be_colour(word: str) -> bool:
@@ -358,12 +350,11 @@ def _read_numbers(text: str) -> list[float]:
 
 
 def _fits_hsl(text: str) -> bool:
-    return all(
-        0 <= v <= most for v, most in zip(_read_numbers(text), (360, 100, 100), strict=False)
-    )
+    hue, *shares = _read_numbers(text)[:3]
+    return 0 <= hue <= 360 and all(0 <= share <= 100 for share in shares)
 
 
-def _write_as_css(notation: str, texts: list[str]) -> list[str]:
+def _write_as_css(notation: str, texts: list[str]) -> Iterator[tuple[str, str]]:
     """Takes all of a file's colours in one notation, as one alone cannot show the scale."""
     rows, width = [*map(_read_numbers, texts)], 4 if notation == "cmyk" else 3
     peaks = [max(column) for column in zip(*rows, strict=False)][:width]
@@ -375,22 +366,18 @@ def _write_as_css(notation: str, texts: list[str]) -> list[str]:
             warn("the palette's bare channels were read as RGB; if they are HSL, add percent signs")
     if notation == "rgb" and max(peaks) > 255:
         raise InputError(f"it has an RGB channel of {max(peaks):g}; they run from 0 to 255")
-    return [_write_channels(text, notation, peaks, alone=len(texts) == 1) for text in texts]
-
-
-def _write_channels(text: str, notation: str, peaks: list[float], alone: bool) -> str:
-    parts, values = text.split()[: len(peaks)], _read_numbers(text)
-    has_hue = notation in ("hsl", "hsv", "hwb")
-    if has_hue or notation == "cmyk" or (notation in ("rgb", "p3") and max(peaks) <= 1):
-        first = 1 if has_hue else 0
-        scale = 100 if max(peaks[first:]) <= 1 else 1
-        for index in range(first, len(parts)):
+    has_hue, most = notation in ("hsl", "hsv", "hwb"), max(peaks)
+    are_shares = has_hue or notation == "cmyk" or (notation in ("rgb", "p3") and most <= 1)
+    scale = 100 if max(peaks[has_hue:]) <= 1 else 1
+    for text, values in zip(texts, rows, strict=True):
+        parts = text.split()[: len(peaks)]
+        for index in range(has_hue, len(parts)) if are_shares else ():
             parts[index] = parts[index] if "%" in parts[index] else f"{scale * values[index]:g}%"
-    if has_hue and max(peaks) <= 1 and not alone:  # The hues are fractions of a turn.
-        parts[0] = f"{360 * values[0]:f}"
-    if len(values) > len(parts) and (alpha := values[-1]) != 100:
-        parts.append(f"/ {alpha / (100 if text.endswith('%') else 255 if alpha > 1 else 1):g}")
-    return f"{_OPENINGS.get(notation, f'{notation}(')}{' '.join(parts)})"
+        if has_hue and most <= 1 and texts[1:]:  # The hues are fractions of a turn.
+            parts[0] = f"{360 * values[0]:f}"
+        if len(values) > len(parts) and (alpha := values[-1]) != 100:
+            parts.append(f"/ {alpha / (100 if text.endswith('%') else 255 if alpha > 1 else 1):g}")
+        yield text, f"{_OPENINGS.get(notation, f'{notation}(')}{' '.join(parts)})"
 
 
 def _is_label(key: str) -> bool:
@@ -410,11 +397,8 @@ def read_colour(css: str, written: str = "", name: str = "", code: str = "") -> 
 def name_colour(colour: Colour, name: str, code: str = "") -> Colour:
     """Gives it the name and the code that the file has beside it, unless they say nothing."""
     said = {"name": _tidy(name), "code": _tidy(code)}
-    facts = {
-        fact: text
-        for fact, text in said.items()
-        if text and text.lower() != colour[1:] and not _NO_NAME.fullmatch(text)
-    }
+    said = {fact: text for fact, text in said.items() if text.lower() not in ("", colour[1:])}
+    facts = {fact: text for fact, text in said.items() if not _NO_NAME.fullmatch(text)}
     return annotate(colour, **facts) if facts else colour
 
 
@@ -468,9 +452,7 @@ def find_name_on_line(line: str, colour: str) -> tuple[str, str]:
     cells = next(csv.reader([re.sub(r"\(\W*\)", "", rest)], delimiter=delimiter), [])
     parts = [part for cell in cells if (part := cell.strip(_PUNCTUATION).lstrip("([ "))]
     parts = [part if "(" in part else part.rstrip(")] ") for part in parts]
-    codes = [
-        p for p in parts if _STOCK_CODE.fullmatch(p) and not (_NUMBER.fullmatch(p) and "." in p)
-    ]
+    codes = list(filter(_STOCK_CODE.fullmatch, parts))
     names = [p for p in parts if p not in codes and re.search(r"[^\W\d_]", p)]
     return next(iter(names), ""), next(iter(codes), "")
 

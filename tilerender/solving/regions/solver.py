@@ -8,13 +8,14 @@ a lower bound, and the work stops when it is met.
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...base.errors import NoTilingError, UndecidedError
 from ...base.running import track
+from ...base.vocabulary import write_cells
 from ...tiling.splitting import split
 from ...tiling.tiles import Array, Tiles
 from .packing import Packing, Path, exposure, parts_of, search
@@ -28,6 +29,8 @@ _HIDING_PLACES = ((5, 1200), (4, 300), (1, 10**7))  # An exposure, and how many 
 _QUICK_ROUNDS = 2
 _WHOLE_BUDGET = 150_000
 _STEPS = 6_000_000  # For all searches together, and ten more for each cell.
+_MOST_NAMED = 30
+_MEND = "; --trim leaves out the fewest cells"
 
 
 class Effort(NamedTuple):
@@ -137,8 +140,6 @@ def obstruction_at(packing: Packing, cell: int, radius: int, budget: int) -> Obs
 
 def strongest(found: list[Obstruction]) -> list[Obstruction]:
     """Some that share no cell, so that their counts add up. Small ones leave room for more."""
-    if len(found) < 2:
-        return found
     by_yield = sorted(found, key=lambda each: (len(each.cells) / each.bare, min(each.cells)))
     by_count = sorted(found, key=lambda each: (-each.bare, len(each.cells), min(each.cells)))
     choices = map(_disjoint, (by_yield, by_count))
@@ -172,10 +173,10 @@ def tile_exactly(mask: Array, seed: int, laid: Tiles | None = None) -> Tiles:
     solver.run(len(_ROUNDS), until_proof=True)
     packing = solver.packing
     if proofs := [each for found in solver.proofs.values() for each in found]:
-        cells = min((each.cells for each in proofs), key=len)
+        cells = sorted(map(packing.cell, min(proofs, key=lambda each: len(each.cells)).cells))
         raise NoTilingError(
             "no tiling exists: a search of every way shows that these cells cannot all be covered, "
-            f"wherever the other tiles lie: {_list_cells(sorted(map(packing.cell, cells)))}{_MEND}"
+            f"wherever the other tiles lie: {write_cells(cells, _MOST_NAMED)}{_MEND}"
         )
     if packing.leftovers:
         raise UndecidedError(
@@ -288,18 +289,14 @@ class _Solver:
             bare = len(packing.relay(cells, found.tiles))
 
 
-_MEND = "; --trim leaves out the fewest cells"
-
-
 def _require_no_plain_obstacle(mask: Array) -> None:
     parts = parts_of(mask)
     areas = np.bincount(parts.ravel())[1:]
     if (total := int(mask.sum())) % 3:
         reason = f"its area, {total:,}, is not a multiple of 3"
     elif total > areas.sum():
-        reason = (
-            f"no tile fits on the cells {_list_cells(np.argwhere(mask & (parts == 0)).tolist())}"
-        )
+        cells = np.argwhere(mask & (parts == 0)).tolist()
+        reason = f"no tile fits on the cells {write_cells(cells, _MOST_NAMED)}"
     elif (areas % 3).any():
         part = int(np.flatnonzero(areas % 3)[0])
         row, col = np.argwhere(parts == part + 1)[0]
@@ -310,8 +307,3 @@ def _require_no_plain_obstacle(mask: Array) -> None:
     else:
         return
     raise NoTilingError(f"no tiling exists: {reason}{_MEND}")
-
-
-def _list_cells(cells: Sequence[Sequence[int]]) -> str:
-    more = f" and {len(cells) - 30:,} more round them" if len(cells) > 30 else ""
-    return " ".join(f"{row},{col}" for row, col in cells[:30]) + more
