@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from printing import junctions, letters, numbers, pieces, placements, triples, underscores, walls
 
 from tilerender import InputError, TilerenderError, check, render, solve
-from tilerender.readers.boards.masks import read_mask
+from tilerender.readers.regions import read_mask
 
 pytestmark = pytest.mark.filterwarnings("ignore::tilerender.TilerenderWarning")
 

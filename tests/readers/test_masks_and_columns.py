@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tilerender import InputError, LimitError, TilerenderWarning, check, solve
-from tilerender.readers.boards import masks
-from tilerender.readers.boards.masks import read_mask
+from tilerender.readers import regions
+from tilerender.readers.regions import read_mask
 
 MASK = [[1, 1, 0, 0], [1, 1, 0, 0], [1, 1, 1, 1], [1, 1, 1, 1]]
 
@@ -77,7 +77,7 @@ def test_a_lone_huge_row_is_refused_by_its_length(read, unit):
 
 
 def test_a_huge_mask_is_refused_before_its_lines_are_read(monkeypatch):
-    monkeypatch.delattr(masks, "find_tables")
+    monkeypatch.delattr(regions, "find_tables")
     with pytest.raises(LimitError, match="limit of 4,200,000 cells"):
         read_mask(("1," * 2100 + "\n") * 2100)
 

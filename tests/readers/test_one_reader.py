@@ -8,7 +8,7 @@ from skimage.measure import label
 from tilerender import InputError, LimitError, check, render, solve
 from tilerender.base.errors import collect_warnings
 from tilerender.figure.figure import document_of
-from tilerender.readers.boards.masks import read_mask
+from tilerender.readers.regions import read_mask
 from tilerender.tiling.pieces import number_parts, split_into_parts
 
 CALENDAR = ["AAABB", "A.CBB", "DDCCCE", "DDF.EE", "FFF"]

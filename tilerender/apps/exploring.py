@@ -73,16 +73,6 @@ _DEFAULT_SIZE, _SIZE_FOR_TILINGS = 16, 6
 _SHEET_PIXELS, _LARGEST_THUMBNAIL = 2000, 720
 
 
-def list_usual_values(name: str) -> list[Any]:
-    """Returns what to try for an option that is to vary, where no values are given."""
-    usual: Any = theme_names() if name == "theme" else USUAL_VALUES.get(name)
-    if not usual and name in SPECS:
-        usual = SPECS[name].choices if SPECS[name].metavar else (False, True)
-    if not usual:
-        raise InputError(f"there are no usual values to try; list some, as in {name}=A,B")
-    return list(usual)
-
-
 def apply_changes(figure: Written, changes: Written) -> Written:
     """None clears an option. Options that made sense only before the change go with it."""
     leaving, palette = set(), not figure.keys() & {"palette", "image"} and changes.get("palette")
@@ -126,9 +116,7 @@ def suggest_changes(figure: Written, seed: int) -> Iterator[Written]:
     }
     # Only `random()` is promised to give the same numbers in every version of Python.
     draw = random.Random(seed)
-    decks = {
-        name: cycle(sorted(each, key=lambda _: draw.random())) for name, each in choices.items()
-    }
+    decks = {name: cycle(sorted(choices[name], key=lambda _: draw.random())) for name in choices}
     for names in islice(cycle(_PLAIN_CHANGES + _BOLD_CHANGES), _MOST_TRIES):
         if "image" in figure:  # Another layout would lose the likeness, so its density varies.
             names = names.replace("sizes", "tiles")
@@ -195,7 +183,12 @@ def _parse_varied(varied: str) -> tuple[str, Any]:
     with locate_errors(f"vary {typed}"):
         if has_values:
             return name, _parse_values(name, text)
-        return name, "all" if name == "solution" else list_usual_values(name)
+        usual: Any = theme_names() if name == "theme" else USUAL_VALUES.get(name)
+        if not usual and name in SPECS:
+            usual = SPECS[name].choices if SPECS[name].metavar else (False, True)
+        if not usual and name != "solution":
+            raise InputError(f"there are no usual values to try; list some, as in {name}=A,B")
+        return name, "all" if name == "solution" else list(usual)
 
 
 def _parse_values(name: str, text: str) -> Any:
@@ -228,9 +221,8 @@ def _parse_values(name: str, text: str) -> Any:
 def _draw_all(figures: list[Written], may_skip: bool) -> list[Sample]:
     """If we chose some of the values, a figure that they do not suit is passed over."""
     samples, failures, draw = [], [], _make_drawer(len(figures))
-    for written, caption in zip(
-        track(figures, len(figures)), describe_differences(figures), strict=True
-    ):
+    captions = describe_differences(figures)
+    for written, caption in zip(track(figures, len(figures)), captions, strict=True):
         try:
             samples.append(draw(written, caption))
         except TilerenderError as error:

@@ -30,6 +30,7 @@ from ..readers.checking.report import (
     list_doubts,
     written_in,
 )
+from ..tiling.arrangement import MAX_PIECE_CELLS
 from ..tiling.pieces import Flaws, PieceBoard, Pieces, Polyomino, split_into_parts
 from ..tiling.tiles import Tiles
 from ..tiling.tiling import arrangement_of
@@ -116,7 +117,9 @@ def write_table(marks: Sequence[Mark]) -> str:
     writer = csv.DictWriter(stream := io.StringIO(), COLUMNS)
     writer.writeheader()
     for mark in marks:
-        writer.writerow({name: _defuse(str(value)) for name, value in _list_fields(mark).items()})
+        # An apostrophe keeps a spreadsheet from taking the text for a formula.
+        texts = {name: _spell_out(str(value)) for name, value in _list_fields(mark).items()}
+        writer.writerow({name: _STARTS_A_FORMULA.sub(r"\1'", text) for name, text in texts.items()})
     return stream.getvalue()
 
 
@@ -136,11 +139,6 @@ def _list_fields(mark: Mark) -> dict[str, object]:
         "detail": " | ".join(map(str, report.faults[:_MOST_NAMED])),
         "notes": " | ".join(note for note in report.notes if note not in doubts),
     }
-
-
-def _defuse(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from taking the text for a formula."""
-    return _STARTS_A_FORMULA.sub(r"\1'", _spell_out(text))
 
 
 def _spell_out(text: str) -> str:
@@ -214,16 +212,18 @@ def recover_pieces(report: Report, task_holes: tuple[Cell, ...] = ()) -> PieceBo
         given = list(map(Polyomino, map(as_cells, cells), labels))
     elif isinstance(written, Grid):
         given = list(_recover_from_grid(report, written, faulty, {*uncovered, *board.holes}))
-    else:
-        given = [Polyomino(tile.cells) for tile in report.tiling]
+    else:  # Unsound tiles are shown too, unless they are huge.
+        is_small = written and np.square(written.scales, dtype=float).sum() < MAX_PIECE_CELLS
+        listed = enumerate(written if written and is_small else report.tiling, 1)
+        wrapped = ((n, board.wrap(*np.transpose(tile.cells))) for n, tile in listed)
+        given = [Polyomino(as_cells(np.transpose(cells)), str(n)) for n, cells in wrapped]
     pieces = []
     for own, label in given:
         if faulty.intersection(own):
             faulty.update(own)  # Such as a tile that reaches past the edge.
         seen = (cell for cell in own if board.whole.holds(*cell))
-        pieces += [
-            Polyomino(part, _on_one_line(label[:_LONGEST_LABEL])) for part in split_into_parts(seen)
-        ]
+        shown = _on_one_line(label[:_LONGEST_LABEL])
+        pieces += [Polyomino(part, shown) for part in split_into_parts(seen)]
 
     uses = Counter([*board.holes, *(cell for piece in pieces for cell in piece.cells)])
     contested = {cell for cell, count in uses.items() if count > 1}

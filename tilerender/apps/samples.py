@@ -63,9 +63,7 @@ def describe_differences(figures: Sequence[dict[str, Any]]) -> list[str]:
             for own, options, text in zip(parts, figures, _shorten(texts), strict=True):
                 if key in options:
                     own.append(f"{key.replace('_', '-')} {text}")
-    return [
-        "\n".join(own) if len(", ".join(own)) > _LONGEST_VALUE else ", ".join(own) for own in parts
-    ]
+    return [("\n" if len(", ".join(own)) > _LONGEST_VALUE else ", ").join(own) for own in parts]
 
 
 def _write_value(value: Any) -> str:

@@ -20,8 +20,7 @@ from ..colours.values import Colour
 from ..draw.items import Bitmap, Copies, Shape
 from ..draw.scene import Group, Page
 from ..geometry.paths import Box
-from ..readers.pictures.opening import open_picture
-from ..readers.pictures.spaces import Picture, Profile
+from ..readers.pictures.opening import Picture, Profile, open_picture
 from ..readers.svg import is_svg
 from ..readers.svg.drawing import (
     LONGEST_SIDE,

@@ -177,9 +177,7 @@ def read_pieces(source: Iterable[Any]) -> list[Polyomino]:
 
 
 def _read_row(row: Any) -> list[Any]:
-    if isinstance(row, Triomino):
-        return list(row.cells)
-    return list(row) if isinstance(row, Iterable) else []
+    return list(row.cells if isinstance(row, Triomino) else row if np.iterable(row) else ())
 
 
 def _read_label(cell: Any) -> str:

@@ -5,6 +5,7 @@ The conditions are those of Chu and Johnsonbaugh, and of Ash and Golomb.
 
 import math
 from collections.abc import Callable
+from random import Random
 
 from ..base.errors import InputError, NoTilingError
 from ..geometry.paths import Box
@@ -45,8 +46,6 @@ def random_hole(rows: int, cols: int, seed: int) -> Cell | None:
     if rows * cols % 3 == 0:
         return None
     require_tileable(rows, cols, (0, 0))  # A corner works if any hole does.
-    from random import Random
-
     generator = Random(seed)
     while True:  # At least 9 cells in 25 work.
         hole = generator.randrange(rows), generator.randrange(cols)
@@ -66,23 +65,17 @@ def _reason(rows: int, cols: int, hole: Cell | None) -> str:
         return f"its area, {area}, is not a multiple of 3; give it a hole"
     if not hole:
         return "a 3 x odd board cannot be tiled; make the odd side even"
-    lines = []
-    for row in range(min(rows, _MAP_SIDE)):
-        marks = [
-            "o" if tileable(rows, cols, (row, c)) else "x" for c in range(min(cols, _MAP_SIDE))
-        ]
+    lines = [f"the hole {hole[0]},{hole[1]} does not work. Those marked o do:"]
+    for row in range(rows)[:_MAP_SIDE]:
+        marks = ("o" if tileable(rows, cols, (row, c)) else "x" for c in range(cols)[:_MAP_SIDE])
         lines.append(" ".join([*marks, "..."] if cols > _MAP_SIDE else marks))
-    if rows > _MAP_SIDE:
-        lines.append("...")
-    heading = f"the hole {hole[0]},{hole[1]} does not work. Those marked o do:"
-    return "\n  ".join([heading, *lines])
+    return "\n  ".join([*lines, "..."] if rows > _MAP_SIDE else lines)
 
 
 def size_for_poster(room: Box, mixed: bool, holed: bool) -> tuple[int, int]:
-    if not mixed:
-        return size_for_aspect(room.width / room.height, _POSTER_UNIT_TILES, mixed, holed)
-    rows, cols = size_for_aspect(room.width / room.height, _POSTER_LARGE_LS, mixed, holed)
-    return 8 * rows, 8 * cols
+    tiles, scale = (_POSTER_LARGE_LS, 8) if mixed else (_POSTER_UNIT_TILES, 1)
+    rows, cols = size_for_aspect(room.width / room.height, tiles, mixed, holed)
+    return scale * rows, scale * cols
 
 
 def size_for_mosaic(aspect: float, tiles: int, mixed: bool, holed: bool) -> tuple[int, int]:

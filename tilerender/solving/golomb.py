@@ -73,9 +73,8 @@ class Golomb(Recursion):
     def tile(self, position: int) -> Triomino:
         top, left, taken, level = 0, 0, self.holes[0], self.depth
         while position != (_tiles_in_block(level) - 1 if self._centre_last else 0):
-            quadrant, position = divmod(
-                position - (not self._centre_last), _tiles_in_block(level - 1)
-            )
+            position -= not self._centre_last
+            quadrant, position = divmod(position, _tiles_in_block(level - 1))
             half = 1 << (level - 1)
             top, left = top + quadrant // 2 * half, left + quadrant % 2 * half
             taken, level = _taken_in_quadrant(taken, level, quadrant), level - 1
@@ -94,11 +93,8 @@ class Golomb(Recursion):
         return positions
 
     def within(self, window: Window) -> Tiles:
-        return (
-            self._in_order()
-            if window == self.whole or not self.depth
-            else self._by_level(self.clip(window))
-        )
+        is_all = window == self.whole or not self.depth
+        return self._in_order() if is_all else self._by_level(self.clip(window))
 
     @property
     def _coordinate_type(self) -> type[np.integer]:
@@ -112,10 +108,8 @@ class Golomb(Recursion):
             own = np.array([centre], quadrants[0].dtype)
             return np.concatenate([*quadrants, own] if self._centre_last else [own, *quadrants])
 
-        def notches(notch: int, notched_quadrant: Array) -> Array:
-            return joined(
-                notch, [notched_quadrant if q == notch else plain[3 - q] for q in range(4)]
-            )
+        def notches(notch: int, notched: Array) -> Array:
+            return joined(notch, [notched if q == notch else plain[3 - q] for q in range(4)])
 
         row = col = np.empty(0, self._coordinate_type)
         levels = holed = np.empty(0, np.uint8)
@@ -132,15 +126,12 @@ class Golomb(Recursion):
 
     def _by_level(self, window: Window) -> Tiles:
         """Each level's blocks that meet the window get their notches from the level above."""
-        hole, levels = self.holes[0], []
+        hole, kind, levels = self.holes[0], self._coordinate_type, []
+        bottom, right = window.row + window.rows - 1, window.col + window.cols - 1
         notches, top, left = np.zeros((1, 1), np.uint8), 0, 0
         for level in range(self.depth, 0, -1):
-            rows, cols = (
-                np.arange(
-                    start >> level, (start + length - 1 >> level) + 1, dtype=self._coordinate_type
-                )
-                for start, length in zip(window.corner, window.shape, strict=True)
-            )
+            rows = np.arange(window.row >> level, (bottom >> level) + 1, dtype=kind)
+            cols = np.arange(window.col >> level, (right >> level) + 1, dtype=kind)
             blocks = Window(window.row >> level, window.col >> level, len(rows), len(cols))
             notches = notches[blocks.row - top :, blocks.col - left :][: blocks.rows, : blocks.cols]
             if blocks.holds(row := hole[0] >> level, col := hole[1] >> level):

@@ -39,11 +39,9 @@ def search(rows: int, cols: int, hole: Cell | None, generator: random.Random) ->
     """Tiles a board that is known to be tileable. Fastest when `cols` is the shorter side."""
     # The tiles whose first cell in reading order is each cell, with their cells as bits.
     starting: list[list[tuple[_Tile, int]]] = [[] for _ in range(rows * cols)]
-    for row in range(rows - 1):
-        for col in range(cols - 1):
-            for notch in range(4):
-                cells = [(row + q // 2) * cols + col + q % 2 for q in range(4) if q != notch]
-                starting[cells[0]].append(((row, col, notch), sum(1 << cell for cell in cells)))
+    for row, col, notch in product(range(rows - 1), range(cols - 1), range(4)):
+        cells = [(row + q // 2) * cols + col + q % 2 for q in range(4) if q != notch]
+        starting[cells[0]].append(((row, col, notch), sum(1 << cell for cell in cells)))
 
     full = (1 << rows * cols) - 1
     dead_ends: set[int] = set()
@@ -208,9 +206,7 @@ def start_repeat(rows: int, cols: int, seed: int) -> Tiles:
     single = np.append(np.arange(long - 1) % 2, 2)
     across = (np.roll(single, -1) + 1) % 3
     is_first, along = single == across, np.arange(long)
-    if rows == 3:
-        return Tiles.of(across, along, 2 * is_first)
-    return Tiles.of(along, across, 1 * is_first)
+    return Tiles.of(across, along, 2 * is_first) if rows == 3 else Tiles.of(along, across, is_first)
 
 
 def _find_obstacle(rows: int, cols: int, mixed: bool) -> str | None:

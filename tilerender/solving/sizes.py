@@ -135,10 +135,8 @@ def _ask_each_tile(function: Any, tiles: Tiles, board: BoardFacts) -> list[Any]:
             raise InputError(f"expected True, False or a number for a tile, not {quote(answer)}")
     if all(isinstance(answer, bool | np.bool_) for answer in answers):
         return answers
-    return [
-        (_SURE if answer else -math.inf) if isinstance(answer, bool | np.bool_) else float(answer)
-        for answer in answers
-    ]
+    urgencies: dict[Any, float] = {True: _SURE, False: -math.inf}
+    return [urgencies[one] if isinstance(one, bool | np.bool_) else float(one) for one in answers]
 
 
 LAYOUTS = Registry(

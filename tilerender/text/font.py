@@ -6,7 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from difflib import get_close_matches
+from functools import cache, cached_property, lru_cache, partialmethod
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
@@ -72,13 +73,6 @@ def detect_languages(text: str) -> tuple[Language, ...]:
         for language in (SIMPLIFIED, TRADITIONAL, JAPANESE)
     }
     return tuple(language for language in counts if counts[language] == max(counts.values()))
-
-
-def find_font_languages(family: str, code_pages: int) -> tuple[Language, ...]:
-    """The name comes first, because each face of a family such as Noto claims most code pages."""
-    words = re.split(r"[\s_-]", family)
-    by_name = tuple(each for each in _LANGUAGES if set(each.tags).intersection(words))
-    return by_name or tuple(each for each in _LANGUAGES if code_pages >> each.code_page & 1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -153,6 +147,8 @@ def _describe(source: Path | bytes, number: int, tables: Any) -> Face:
     ranges = {axis.tag: (axis.min_value, axis.max_value) for axis in tables.axis_infos}
     metrics = tables.reference_table("OS/2").data
     rights, code_pages = int.from_bytes(metrics[8:10]), int.from_bytes(metrics[78:82])
+    # The name comes first, because each face of a family such as Noto claims most code pages.
+    named = tuple(each for each in _LANGUAGES if set(each.tags) & set(re.split(r"[\s_-]", family)))
     return Face(
         source,
         number,
@@ -163,7 +159,7 @@ def _describe(source: Path | bytes, number: int, tables: Any) -> Face:
         weights=ranges.get("wght", (weight, weight)),
         width=style(StyleTag.WIDTH),
         is_slanted=bool(style(StyleTag.ITALIC) or style(StyleTag.SLANT_ANGLE)),
-        languages=find_font_languages(family, code_pages),
+        languages=named or tuple(each for each in _LANGUAGES if code_pages >> each.code_page & 1),
         # Bit 1 of fsType forbids it unless bit 2 or 3 allows it. Bits 8 and 9 rule out what a
         # PDF of ours holds: a part of the font, and outlines.
         forbids_embedding=rights & 0xE == 0x2 or bool(rights & 0x300),
@@ -172,19 +168,13 @@ def _describe(source: Path | bytes, number: int, tables: Any) -> Face:
 
 def _add_instances(face: Face, tables: Any) -> list[Face]:
     """Returns the face and, for a variable font, a face for each style that it names."""
-    instances = []
+    instances, nameless = [], replace(face, family_names=frozenset())
     for instance in tables.named_instances:
         full_name = f"{face.family} {tables.get_name(instance.subfamily_name_id)}"
-        postscript_name = tables.get_name(instance.postscript_name_id) or full_name
-        instances.append(
-            replace(
-                face,
-                postscript_name=postscript_name,
-                family_names=frozenset(),
-                own_names=frozenset(map(simplify_name, (full_name, postscript_name))),
-                coordinates=tuple(instance.design_coords),
-            )
-        )
+        name = tables.get_name(instance.postscript_name_id) or full_name
+        names = frozenset(map(simplify_name, (full_name, name)))
+        style = replace(nameless, postscript_name=name, own_names=names)
+        instances.append(replace(style, coordinates=tuple(instance.design_coords)))
     # The file also bears the names of its default style, which must lead to that style alone.
     taken = {name for each in instances for name in each.own_names} - {simplify_name(face.family)}
     whole = replace(face, family_names=face.family_names - taken, own_names=face.own_names - taken)
@@ -284,9 +274,7 @@ class Font:
         return tuple(pen.steps)
 
 
-@lru_cache(maxsize=32)
-def open_font(face: Face, weight: int) -> Font:
-    return Font(face, weight)
+open_font = lru_cache(maxsize=32)(Font)
 
 
 def is_inkless(char: str) -> bool:
@@ -304,19 +292,13 @@ class Pen:
 
     def _add(self, command: str, *points: tuple[float, float]) -> None:
         left, up = self.origin
-        self.steps.append(
-            (command, *(v / self._em for x, y in points for v in (x + left, -y - up)))
-        )
+        numbers = (value / self._em for x, y in points for value in (x + left, -y - up))
+        self.steps.append((command, *numbers))
         self._last = points[-1]
 
-    def moveTo(self, point: tuple[float, float]) -> None:
-        self._add("M", point)
-
-    def lineTo(self, point: tuple[float, float]) -> None:
-        self._add("L", point)
-
-    def curveTo(self, *points: tuple[float, float]) -> None:
-        self._add("C", *points)
+    moveTo = partialmethod(_add, "M")
+    lineTo = partialmethod(_add, "L")
+    curveTo = partialmethod(_add, "C")
 
     def qCurveTo(self, control: tuple[float, float], end: tuple[float, float]) -> None:
         x, y = control
@@ -343,7 +325,8 @@ def load_faces(source: str | PathLike[str]) -> tuple[Face, ...]:
     elif simplify_name(source) == "firago":
         return ()
     elif not (faces := find_faces(list_installed_faces(), source)):
-        hint = _suggest(source, list_installed_faces()) or "give its file"
+        close = get_close_matches(source[:80], {face.family for face in list_installed_faces()}, 1)
+        hint = f"did you mean '{close[0]}'?" if close else "give its file"
         raise InputError(f"no font named {quote(source)} is installed; {hint}")
     if not open_font(choose_face(faces, REGULAR, None), REGULAR).has_outlines():
         raise InputError(
@@ -368,24 +351,14 @@ def _load_file(path: Path, name: str) -> tuple[Face, ...]:
 
 @lru_cache(maxsize=8)
 def _parse(data: bytes) -> tuple[Face, ...]:
-    return tuple(list_faces(_unpack(data) if data[:3] == b"wOF" else data))
-
-
-def _unpack(web_font: bytes) -> bytes:
-    """HarfBuzz reads no WOFF."""
-    from fontTools.ttLib import TTFont
+    if data[:3] != b"wOF":
+        return tuple(list_faces(data))
+    from fontTools.ttLib import TTFont  # HarfBuzz reads no WOFF.
 
     try:
-        font, stream = TTFont(io.BytesIO(web_font), recalcTimestamp=False), io.BytesIO()
+        font, stream = TTFont(io.BytesIO(data), recalcTimestamp=False), io.BytesIO()
         font.flavor = None
         font.save(stream)
     except Exception:  # Each table's parser has its own ways to fail.
-        return b""
-    return stream.getvalue()
-
-
-def _suggest(name: str, faces: Sequence[Face]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(name[:80], {face.family for face in faces}, n=1)
-    return f"did you mean '{close[0]}'?" if close else ""
+        return ()
+    return tuple(list_faces(stream.getvalue()))

@@ -26,6 +26,7 @@ from .font import (
 )
 from .maths import split_at_formulas, typeset
 
+Faces = tuple[Face, ...]
 # Variation selectors and the grapheme joiner are marks by category, but are never drawn.
 _SELECTOR = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
@@ -42,7 +43,7 @@ def find_fallback(char: str, weight: int, language: Language | None) -> Font:
 
 
 @cache
-def _rank_faces(faces: tuple[Face, ...], weight: int, language: Language | None) -> list[Face]:
+def _rank_faces(faces: Faces, weight: int, language: Language | None) -> list[Face]:
     """Puts first the faces that suit the language, and then those most like the default font."""
 
     def measure_unlikeness(face: Face) -> tuple[float, ...]:
@@ -66,16 +67,13 @@ def _list_characters(face: Face) -> Any:
     return load_tables(face.source, face.number).unicodes
 
 
-Faces = tuple[Face, ...]
-
-
 class Line(NamedTuple):
     glyphs: tuple[tuple[Glyph, float, float], ...]
     width: float
-    faces: tuple[Face, ...]
+    faces: Faces
 
 
-def measure_line(faces: tuple[Face, ...], content: str, bold: bool, context: str) -> float:
+def measure_line(faces: Faces, content: str, bold: bool, context: str) -> float:
     """Returns the width in ems. The `context` is a text that shows the line's language."""
     return _shape(faces, content, bold, None, _list_languages(content, context)[0]).width
 
@@ -85,8 +83,14 @@ def set_line(
 ) -> Line:
     languages = _list_languages(content, context)
     line, *others = (_shape(faces, content, bold, backward, each, medium) for each in languages)
-    _warn_of_licences(line)
-    if languages[0] and any(_list_outlines(each) != _list_outlines(line) for each in others):
+    for face in line.faces:
+        if face.forbids_embedding:
+            warn(
+                f"the font {face.family!r} forbids embedding (by its fsType), and a PDF or any "
+                "other vector file holds its outlines; check its licence, or use another font"
+            )
+    outlines = [[glyph.outline for glyph, *_ in each.glyphs] for each in (line, *others)]
+    if languages[0] and any(each != outlines[0] for each in outlines[1:]):
         warn(
             f"the text does not show its language, and is set as {languages[0].name}; for other "
             "forms of its characters, name a family with --font NAME or --font FILE#NAME"
@@ -130,10 +134,8 @@ def _shape(
     glyphs, width, used = [], 0.0, []
     for text, is_reversed in split_into_runs(content, backward):
         fonts = _assign_fonts(own, text, weight, language)
-        pieces = [
-            (font, "".join(char for _, char in group))
-            for font, group in groupby(zip(fonts, text, strict=True), lambda pair: pair[0])
-        ]
+        groups = groupby(zip(fonts, text, strict=True), lambda pair: pair[0])
+        pieces = [(font, "".join(char for _, char in group)) for font, group in groups]
         for font, piece in pieces[:: -1 if is_reversed else 1]:
             used.append(font.face)
             for glyph, step in (font.thickened if medium else font).shape(piece, is_reversed):
@@ -159,16 +161,3 @@ def _assign_fonts(
         else:
             fonts.append(find_fallback(char, weight, language))
     return fonts
-
-
-def _list_outlines(line: Line) -> list[object]:
-    return [glyph.outline for glyph, *_ in line.glyphs]
-
-
-def _warn_of_licences(line: Line) -> None:
-    for face in line.faces:
-        if face.forbids_embedding:
-            warn(
-                f"the font {face.family!r} forbids embedding (by its fsType), and a PDF or any "
-                "other vector file holds its outlines; check its licence, or use another font"
-            )

@@ -78,11 +78,15 @@ def find_drawings(text: str, of_region: bool) -> list[Grid]:
 
 
 def _read_drawing(lines: list[str]) -> Grid | None:
-    if len(lines) > 1 and any(map(_LEVEL_WALL.search, lines)):
-        for attempt in _place_first_line(lines):
-            if (plain := _normalise(attempt)) and (grid := _read_walls(plain)):
-                return grid
-    return None
+    if len(lines) < 2 or not any(map(_LEVEL_WALL.search, lines)):
+        return None
+    firsts = [] if _PROMPT.match(lines[0]) else [lines[0]]
+    # A prompt, or a lost indent, moves the first line alone. It begins above the next one.
+    if corner := _REACHES_UP.search(lines[1]):
+        top = _trim_to_walls(_PROMPT.sub("", lines[0]))
+        firsts.append(" " * (corner.start() + (top[:1] in _LEVEL + "_")) + top)
+    attempts = filter(None, (_normalise([first, *lines[1:]]) for first in firsts))
+    return next(filter(None, map(_read_walls, attempts)), None)
 
 
 def _split_into_blocks(text: str, of_region: bool) -> Iterator[list[_Line]]:
@@ -130,24 +134,15 @@ def _has_walls(line: str) -> bool:
     core = _trim_to_walls(bare)
     if core.count("+") > 1:  # A room's label may stand where a wall is missing.
         core = re.sub(r"(?<=[+ ])\w\w?(?=[+ ])", " ", core)
-    return bool(_LEVEL_WALL.search(core) and _LEVEL_LINE.fullmatch(core if core[2:] else bare)) or (
-        core.count("+") > 1 and not core.strip("+ ")
-    )
+        if not core.strip("+ "):
+            return True
+    return bool(_LEVEL_WALL.search(core) and _LEVEL_LINE.fullmatch(core if core[2:] else bare))
 
 
 def _trim_to_walls(line: str) -> str:
     """Returns the line from its first wall to its last, without row numbers or remarks."""
     found = _WALL_TO_WALL.search(line)
     return found[0] if found else ""
-
-
-def _place_first_line(lines: list[str]) -> Iterator[list[str]]:
-    """A prompt, or a lost indent, moves the first line alone. It begins above the next one."""
-    if not _PROMPT.match(lines[0]):
-        yield lines
-    if corner := _REACHES_UP.search(lines[1]):
-        top = _trim_to_walls(_PROMPT.sub("", lines[0]))
-        yield [" " * (corner.start() + (top[:1] in _LEVEL + "_")) + top, *lines[1:]]
 
 
 def _normalise(lines: list[str]) -> list[str] | None:

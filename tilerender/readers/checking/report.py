@@ -13,7 +13,7 @@ from ...base.vocabulary import count_of, write_cells
 from ...tiling.arrangement import MAX_LISTED_CELLS, Listed
 from ...tiling.pieces import list_parts
 from ...tiling.region import Region, require_small_region
-from ...tiling.tiles import Array
+from ...tiling.tiles import Array, Tiles
 from ...tiling.tiling import Tiling, arrangement_of
 from ...tiling.window import Cell, Window
 
@@ -94,7 +94,7 @@ class Report:
     faults: tuple[Fault, ...] = ()
     shared_labels: int = 0  # This counts the pairs of edge neighbours that bear the same label.
     notes: tuple[str, ...] = ()  # These say what the reader had to decide for itself.
-    _written: Grid | CellList | None = field(default=None, compare=False, repr=False)
+    _written: Grid | CellList | Tiles | None = field(default=None, compare=False, repr=False)
 
     @property
     def valid(self) -> bool:
@@ -136,7 +136,7 @@ def list_doubts(report: Report) -> list[str]:
     return [str(note) for note in report.notes if isinstance(note, Doubt)]
 
 
-def written_in(report: Report) -> Grid | CellList | None:
+def written_in(report: Report) -> Grid | CellList | Tiles | None:
     return report._written
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,11 @@ import numpy as np
 from ...base.errors import InputError, LimitError, quote
 from ...base.files import require_version
 from ...base.vocabulary import JSON_FORMAT, JSON_VERSION, count_of
-from ...tiling.arrangement import MAX_LISTED_CELLS, MAX_PIECE_CELLS, Listed
+from ...tiling.arrangement import MAX_LISTED_CELLS, Listed
 from ...tiling.facts import FocalPoint
 from ...tiling.repeat import Repeat, copy_into, require_small_unit
 from ...tiling.tiles import CORNERS, Array, Tiles, Triomino
-from ...tiling.tiling import Tiling, arrangement_of
+from ...tiling.tiling import Tiling
 from ...tiling.window import Cell, Window
 from .report import UNCOVERED, CellList, Fault, Report, as_cells, require_readable_size, within
 
@@ -25,13 +25,14 @@ def check_triominoes(listed: Sequence[Any]) -> Report:
     """Checks tiles of many sizes. The board and the hole are found as for triples."""
     if not all(isinstance(tile, Triomino) for tile in listed):
         raise InputError("a list with Triominoes of many sizes must hold nothing else")
-    tiles = _read_tiles(map(asdict, listed))
+    keys = "row", "col", "notch", "scale"
+    tiles = _read_tiles({key: getattr(tile, key) for key in keys} for tile in listed)
     top, left, rows, cols = tiles.bounds()
     board = Window(0, 0, max(1, top + rows), max(1, left + cols))
     report = _check_tiles(board, (), tiles)
     if board.area == 3 * sum(t.scale**2 for t in tiles) + 1 and len(report.faults) == 1:
         report = _check_tiles(board, (report.faults[0].cells[0],), tiles)
-    return _keep_unsound_tiles(report, tiles)
+    return replace(report, _written=tiles)
 
 
 def check_pieces(written: CellList, of_region: bool) -> Report:
@@ -45,7 +46,7 @@ def check_pieces(written: CellList, of_region: bool) -> Report:
     covered[tuple(spots[(spots >= 0).all(axis=1)].T)] = True
     holes = as_cells(np.argwhere(~covered)) if (~covered).sum() == 1 else ()
     tiles, odd = _sort_out_pieces(spots, sizes)
-    report = _check_tiles(Window(0, 0, rows, cols), holes, tiles, odd)
+    report = _check_tiles(Window(0, 0, rows, cols), holes, tiles, odd_pieces=odd)
     note = "the list counts rows and columns from 1; this report counts them from 0"
     return replace(report, notes=(note,) if first else (), _written=CellList(spots, sizes, labels))
 
@@ -77,8 +78,8 @@ def _check_tiles(
     board: Window,
     holes: tuple[Cell, ...],
     tiles: Tiles,
-    odd_pieces: Sequence[Fault] = (),
     toward: FocalPoint | None = None,
+    odd_pieces: Sequence[Fault] = (),
 ) -> Report:
     """Faulty pieces still cover their cells, except for a large tile that is not on the board."""
     faults, taken = list(odd_pieces), [cell for piece in odd_pieces for cell in piece.cells]
@@ -174,24 +175,11 @@ def check_json(text: str) -> Report:
         require_readable_size(rows, cols)
     is_focused = "toward" in document and not tiles.unit
     toward = _read_focal_point(document["toward"], board) if is_focused else None
-    report = (
-        _check_repeat(board, tiles) if repeats else _check_tiles(board, holes, tiles, (), toward)
-    )
+    report = _check_repeat(board, tiles) if repeats else _check_tiles(board, holes, tiles, toward)
     if has_region:
         trimmed = _read_cells(document, "trimmed") if "trimmed" in document else ()
         report = within(report, _read_mask(document, rows, cols), trimmed, strict=True)
-    return _keep_unsound_tiles(report, tiles)
-
-
-def _keep_unsound_tiles(report: Report, tiles: Tiles) -> Report:
-    """The picture of a small faulty tiling shows every tile that was listed."""
-    board, area = arrangement_of(report.tiling), 3 * np.square(tiles.scales, dtype=float).sum()
-    if report.valid or board.whole.area > MAX_PIECE_CELLS or not 0 < area <= 2 * MAX_PIECE_CELLS:
-        return report
-    spots = np.concatenate([tile.cells for tile in tiles])
-    if board.repeats:
-        spots %= board.whole.rows, board.whole.cols
-    return replace(report, _written=CellList(spots, 3 * tiles.scales**2))
+    return replace(report, _written=tiles)
 
 
 def _read_cells(document: dict[str, Any], key: str) -> tuple[Cell, ...]:
@@ -228,7 +216,8 @@ def _read_tile(tile: Any) -> tuple[int, ...]:
     level = 0 if tile.get("level") is None else parse_whole_number(tile["level"], '"level"')
     if not 0 <= level <= 62:
         raise InputError(f'"level" is {level}, not from 1 to 62 or null')
-    row, col = (parse_whole_number(tile.get(key), f'"{key}"') for key in ("row", "col"))
+    row = parse_whole_number(tile.get("row"), '"row"')
+    col = parse_whole_number(tile.get("col"), '"col"')
     if (scale := parse_whole_number(tile.get("scale", 1), '"scale"')) < 1:
         raise InputError(f'"scale" is {scale}, not a number from 1')
     return row, col, CORNERS.index(notch), level, scale

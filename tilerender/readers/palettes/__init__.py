@@ -20,9 +20,8 @@ def load_palette(source: str | Path | Sequence[str]) -> tuple[Colour, ...]:
         data, name = read_bytes(Path(source), "palette file", 1), f"palette file {str(source)!r}"
         with locate_errors(name):
             return distinct(read_file(data, name, Path(source).suffix.lower() in _PROGRAMS))
-    return distinct(
-        parse_typed_colours(source) if isinstance(source, str) else map(parse_colour, source)
-    )
+    colours = parse_typed_colours(source) if isinstance(source, str) else map(parse_colour, source)
+    return distinct(colours)
 
 
 def distinct(colours: Iterable[Colour]) -> tuple[Colour, ...]:

@@ -18,8 +18,7 @@ import yaml
 from ...base.errors import InputError, LimitError, warn
 from ...base.files import decode
 from ...colours.values import COOLORS, Colour, annotate, facts_of, parse_typed_colours
-from .binary import read_binary
-from .lists import read_channel_table, read_list
+from .lists import read_binary, read_channel_table, read_list
 from .values import (
     BARE_HEX,
     CHANNEL_KEYS,

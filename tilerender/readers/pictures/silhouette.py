@@ -8,7 +8,7 @@ import shapely
 from ...base.errors import InputError, LimitError
 from ...tiling.region import Area, Region, pad_region
 from ...tiling.tiles import Array
-from .spaces import Picture
+from .opening import Picture
 
 _LARGEST_MASK = 128  # A picture no larger is a mask already, with a pixel for each cell.
 _FINER = 4  # Ink is told from paper at this many samples to a cell's side.

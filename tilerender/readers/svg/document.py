@@ -149,28 +149,21 @@ def _media_applies(queries: str) -> bool:
 
 
 def _add_rules(matcher: Any, rules: list[Any]) -> None:
-    for rule in rules:
-        if rule.type == "qualified-rule":
-            try:
-                selectors = cssselect2.compile_selector_list(rule.prelude)
-            except cssselect2.SelectorError:
-                continue  # A browser too passes over a rule whose selector it cannot read.
+    for rule in (rule for rule in rules if rule.type != "error"):
+        keyword = getattr(rule, "lower_at_keyword", "")
+        prelude = tinycss2.serialize(rule.prelude).strip()
+        is_true = keyword in ("layer", "supports") and not prelude.startswith("not")
+        if not keyword:
             declarations = _parse_declarations(tinycss2.serialize(rule.content))
-            for selector in selectors:
-                if not selector.pseudo_element:
-                    matcher.add_selector(selector, declarations)
-        elif rule.type == "at-rule" and rule.lower_at_keyword == "import":
-            link = tinycss2.serialize(rule.prelude).strip()
-            warn(f"the SVG imports the style sheet {quote(link)}, which is left out")
-        elif rule.type == "at-rule" and rule.content and _block_applies(rule):
+            # A browser too passes over a rule whose selector it cannot read.
+            with suppress(cssselect2.SelectorError):
+                for selector in cssselect2.compile_selector_list(rule.prelude):
+                    if not selector.pseudo_element:
+                        matcher.add_selector(selector, declarations)
+        elif keyword == "import":
+            warn(f"the SVG imports the style sheet {quote(prelude)}, which is left out")
+        elif rule.content and (is_true or (keyword == "media" and _media_applies(prelude))):
             _add_rules(matcher, tinycss2.parse_rule_list(rule.content, True, True))
-
-
-def _block_applies(rule: Any) -> bool:
-    condition = tinycss2.serialize(rule.prelude).strip()
-    if rule.lower_at_keyword == "media":
-        return _media_applies(condition)
-    return rule.lower_at_keyword in ("layer", "supports") and not condition.startswith("not")
 
 
 @lru_cache(maxsize=256)
@@ -188,7 +181,12 @@ def _parse_declarations(text: str) -> tuple[Declaration, ...]:
 
 def _cascade(node: Any, matcher: Any, variables: Values) -> Iterator[tuple[Element, Values]]:
     """Yields this element and each within it, with the values that win."""
-    declarations = list(_list_declarations(node, matcher))
+    element = node.etree_element
+    styles = [each for *_, block in matcher.match(node) for each in block]
+    styles += _parse_declarations(element.get("style", ""))
+    # These run from the weakest to the strongest.
+    declarations = [(name, element.get(name).strip()) for name in _list_paint_attributes(element)]
+    declarations += [(name, value) for _, name, value in sorted(styles, key=lambda each: each[0])]
     own_variables = {name: value for name, value in declarations if name.startswith("--")}
     if own_variables and node.local_name == "use":
         warn("the SVG sets CSS variables on a <use>, and they do not reach its copy here")
@@ -197,7 +195,7 @@ def _cascade(node: Any, matcher: Any, variables: Values) -> Iterator[tuple[Eleme
     for name, text in declarations:
         if (value := _normalise_value(name, _substitute(text, variables))) is not None:
             values["background-color" if name == "background" else name] = value
-    yield node.etree_element, values
+    yield element, values
     for child in node.iter_children():
         yield from _cascade(child, matcher, variables)
 
@@ -206,15 +204,6 @@ def _list_paint_attributes(element: Element) -> list[str]:
     """Geometry is left out, since it has one syntax as an attribute and another in CSS."""
     names = (name for name in element.attrib if name not in _GEOMETRY)
     return [name for name in names if name == "font-family" or _ATTRIBUTES.fullmatch(name)]
-
-
-def _list_declarations(node: Any, matcher: Any) -> Iterator[tuple[str, str]]:
-    """Yields names and values, from the weakest to the strongest."""
-    element = node.etree_element
-    yield from ((name, element.get(name).strip()) for name in _list_paint_attributes(element))
-    declarations = [each for *_, block in matcher.match(node) for each in block]
-    declarations += _parse_declarations(element.get("style", ""))
-    yield from ((name, value) for _, name, value in sorted(declarations, key=lambda each: each[0]))
 
 
 def _substitute(value: str, variables: Values) -> str:

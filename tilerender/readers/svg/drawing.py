@@ -5,10 +5,10 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
+import pymupdf_fonts
 import resvg_py
 from PIL import Image, ImageFilter
 
@@ -120,7 +120,12 @@ def read_length(text: str, whole: float = 0) -> float:
 
 def _build_page(root: Element) -> tuple[Element, float, float]:
     """Returns a group that holds the drawing, and the page's width and height in pixels."""
-    width, height = _measure_page(root)
+    width, height = (read_length(root.get(side, "")) for side in ("width", "height"))
+    match read_numbers(root.get("viewBox", "")):
+        case [_, _, across, down] if across > 0 and down > 0:
+            width = width or height * across / down or across
+            height = height or width * down / across
+    width, height = width or _WINDOW, height or _WINDOW
     if not (0 < width < 1e9 and 0 < height < 1e9):
         raise InputError(f"the SVG draws nothing: its size is {width:g} x {height:g}")
     size = {"x": "0", "y": "0", "width": str(width), "height": str(height)}
@@ -135,26 +140,19 @@ def _build_page(root: Element) -> tuple[Element, float, float]:
     return page, width, height
 
 
-def _measure_page(root: Element) -> tuple[float, float]:
-    width, height = (read_length(root.get(side, "")) for side in ("width", "height"))
-    match read_numbers(root.get("viewBox", "")):
-        case [_, _, across, down] if across > 0 and down > 0:
-            width = width or height * across / down or across
-            return width, height or width * down / across
-    return width or _WINDOW, height or _WINDOW
-
-
 def rasterise(root: Element) -> Image.Image:
     """Draws a tree from `read_svg`, or one of our own, as RGBA."""
     root.set("xmlns", NAMESPACE)
     with scratch_folder() as folder:
-        fonts = _write_fallback_fonts(folder) if has_text(root) else []
+        fonts = [folder / name for name in ("figo", "figbo") if _has_text(root)]
+        for font in fonts:  # resvg takes fonts only as files.
+            font.write_bytes(pymupdf_fonts.myfont(font.name))
         try:
             png = resvg_py.svg_to_bytes(
                 tostring(root, encoding="unicode"),
                 dpi=96,
                 font_family=FALLBACK_FONT,
-                font_files=fonts,
+                font_files=list(map(str, fonts)),
                 skip_system_fonts=not fonts,
             )
         except BaseException as error:
@@ -165,27 +163,17 @@ def rasterise(root: Element) -> Image.Image:
     return Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA")
 
 
-def has_text(root: Element, tag: str = "text") -> bool:
+def _has_text(root: Element, tag: str = "text") -> bool:
     return any("".join(element.itertext()).strip() for element in root.iter(tag))
 
 
-def _write_fallback_fonts(folder: Path) -> list[str]:
-    """resvg takes fonts only as files."""
-    import pymupdf_fonts
-
-    files = [folder / name for name in ("figo", "figbo")]
-    for file in files:
-        file.write_bytes(pymupdf_fonts.myfont(file.name))
-    return [str(file) for file in files]
-
-
 def _warn_of_differences(root: Element) -> None:
-    if has_text(root):
+    if _has_text(root):
         warn(
             f"the SVG's text is set in this machine's fonts, or else in {FALLBACK_FONT}; "
             "to be sure of its letters, convert them to outlines"
         )
-    if has_text(root, "flowRoot"):
+    if _has_text(root, "flowRoot"):
         warn("the SVG's flowed text is left out, as in a browser; convert it to outlines")
     # An editor gives a `switch` something else to draw in place of its foreign object.
     parents = (each for each in root.iter() if each.tag != "switch")
@@ -203,7 +191,10 @@ def look_alike(first: Image.Image, second: Image.Image) -> bool:
     ours, theirs = _soften(first), _soften(second)
     difference = abs(ours - theirs).max(axis=2)
     rows, cols = np.nonzero(difference > _ROUNDING)
-    contrast = np.maximum(*(_measure_contrast(each, rows, cols) for each in (ours, theirs)))
+    # This is the widest range of any channel, among the nine pixels about each of these.
+    down, across = np.indices((3, 3)).reshape(2, 9, 1) - 1
+    ranges = [np.ptp(each[rows + down, cols + across], axis=0) for each in (ours, theirs)]
+    contrast = np.maximum(*ranges).max(axis=1, initial=0)
     allowance = _ROUNDING + np.minimum(contrast, _EDGE_ALLOWANCE) + _EDGE_SHARE * contrast
     return bool((difference[rows, cols] <= allowance).all())
 
@@ -213,9 +204,3 @@ def _soften(image: Image.Image) -> Array:
     canvas = image.convert("RGBa").crop((-3, -3, image.width + 3, image.height + 3))
     bands = [np.asarray(band.filter(ImageFilter.BoxBlur(1)), np.int16) for band in canvas.split()]
     return np.dstack(bands)
-
-
-def _measure_contrast(pixels: Array, rows: Array, cols: Array) -> Array:
-    """Returns the widest range of any channel among the nine pixels about each of these."""
-    around = [pixels[rows + down - 1, cols + across - 1] for down, across in np.ndindex(3, 3)]
-    return np.asarray(np.ptp(around, axis=0).max(axis=1, initial=0))

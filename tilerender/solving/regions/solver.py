@@ -248,9 +248,8 @@ class _Solver:
                 return
 
     def _find_unsettled(self) -> dict[int, list[int]]:
-        return {
-            part: cells for part, cells in self.by_part().items() if len(cells) > self.bound(part)
-        }
+        parts = self.by_part().items()
+        return {part: cells for part, cells in parts if len(cells) > self.bound(part)}
 
     def _join_all(self, effort: Effort) -> None:
         """Until a pass covers nothing more."""
