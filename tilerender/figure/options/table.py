@@ -40,6 +40,9 @@ BOARD, LOOK, PAGE, WORDS, FIGURE, OUTPUT = "Board", "Look", "Page", "Words", "Fi
 REGION, MOSAIC, PRINT = "Region", "Mosaic", "Printing and cutting"
 GROUPS = BOARD, REGION, LOOK, MOSAIC, PAGE, PRINT, WORDS, FIGURE, OUTPUT
 
+# It tells whether a value that was written in a folder names a file, for galleries to follow.
+_FileTest = Callable[[str, Path], bool]
+
 
 class Spec(NamedTuple):
     """One row of the table."""
@@ -47,11 +50,14 @@ class Spec(NamedTuple):
     group: str
     metavar: str  # It is empty for a flag.
     parse: Callable[[Any], Any]
-    help: str
+    help: str = ""
     default: Any = None
     choices: Collection[str] = ()
-    # Tells whether a value that was written in a folder names a file, for galleries to follow.
-    names_a_file: Callable[[str, Path], bool] | None = None
+    names_a_file: _FileTest | None = None
+
+    def means(self, help: str) -> Any:
+        """Returns the field of `Options` that this row declares."""
+        return field(default=self.default, metadata={"spec": self._replace(help=help)})
 
     def full_help(self, with_plugins: bool = True) -> str:
         choices = self.choices
@@ -60,26 +66,23 @@ class Spec(NamedTuple):
         return f"{self.help}: {', '.join(choices)}." if choices else self.help
 
 
-def _option(*row: Any, **more: Any) -> Any:
-    spec = Spec(*row, **more)
-    return field(default=spec.default, metadata={"spec": spec})
-
-
-def _file(*row: Any, when: Callable[[str, Path], bool] = lambda value, folder: True) -> Any:
-    return _option(*row, names_a_file=when)
+def _file(*row: Any, when: _FileTest = lambda *_: True, default: Any = None) -> Spec:
+    return Spec(*row, default=default, names_a_file=when)
 
 
 def _flag(group: str, help: str, default: bool | None = False) -> Any:
-    return _option(group, "", values.flag, help, default)
+    return Spec(group, "", values.flag, default=default).means(help)
 
 
-def _choice(group: str, what: str, names: tuple[str, ...], help: str) -> Any:
-    return _option(group, "NAME", choice_parser(what, names), help, None, names)
+def _choice(group: str, what: str, names: tuple[str, ...]) -> Spec:
+    return Spec(group, "NAME", choice_parser(what, names), choices=names)
 
 
-def _extensible(group: str, names: Names, help: str) -> Any:
-    """It takes a built-in name, a plug-in's, or in Python a function or a record."""
-    return _option(group, "NAME", names.parse, help, None, names)
+# Several options take each of these.
+_THEME = _file(LOOK, "NAME|FILE", values.theme, when=names_a_file)
+_FONT = _file(WORDS, "FILE|NAME", values.name_or_path, when=names_a_font_file)
+_TEXT = Spec(WORDS, "TEXT", values.text, default="")
+_SIZE_OF_WORDS = Spec(WORDS, "LENGTH", values.positive_length)
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -120,88 +123,62 @@ class Options:
         """Whether several are given."""
         return isinstance(self.hole, tuple) and len(self.hole) > 1
 
-    hole: tuple[Cell, ...] | str | Shares | None = _option(
-        BOARD,
-        "R,C",
-        values.holes,
+    hole: tuple[Cell, ...] | str | Shares | None = Spec(BOARD, "R,C", values.holes).means(
         "The missing cell, as in 2,5 or 30%,60%, or 'random'. Repeat the option for more holes. "
         "Left out, it is 0,0, or where tiles are smallest. If whole tiles can cover the board, "
-        "there is none.",
+        "there is none."
     )
-    seed: int = _option(
-        BOARD,
-        "TEXT",
-        values.seed,
-        "Another number or name gives another picture, wherever chance plays a part. Default: 0.",
-        0,
+    seed: int = Spec(BOARD, "TEXT", values.seed, default=0).means(
+        "Another number or name gives another picture, wherever chance plays a part. Default: 0."
     )
-    order: str | None = _choice(
-        BOARD, "order", ORDERS, "The order in which tiles are laid and numbered"
+    order: str | None = _choice(BOARD, "order", ORDERS).means(
+        "The order in which tiles are laid and numbered"
     )
-    window: Window | None = _option(
-        BOARD, "ROW,COL,ROWSxCOLS", values.window, "Draw only this part of the board."
+    window: Window | None = Spec(BOARD, "ROW,COL,ROWSxCOLS", values.window).means(
+        "Draw only this part of the board."
     )
+    # An input of several lines is the grid itself.
     input: str | Path | None = _file(
-        BOARD,
-        "FILE",
-        values.name_or_path,
-        "Draw the tiling in this file ('-' for standard input) in place of solving one.",
-        when=lambda value, folder: "\n" not in value,  # Or else it is the grid itself.
+        BOARD, "FILE", values.name_or_path, when=lambda value, folder: "\n" not in value
+    ).means("Draw the tiling in this file ('-' for standard input) in place of solving one.")
+    board: int | None = Spec(BOARD, "K", values.at_least(1)).means(
+        "Which board to take, if the input holds several. The first is 1."
     )
-    board: int | None = _option(
-        BOARD,
-        "K",
-        values.at_least(1),
-        "Which board to take, if the input holds several. The first is 1.",
+    pieces: str | None = _choice(BOARD, "kind of pieces", ("l", "any")).means(
+        "The input's pieces: Ls, or any polyominoes"
     )
-    pieces: str | None = _choice(
-        BOARD, "kind of pieces", ("l", "any"), "The input's pieces: Ls, or any polyominoes"
+    empty: str | None = Spec(BOARD, "LABEL", values.text).means(
+        "The label of the input's cells that no piece covers, or 'none'."
     )
-    empty: str | None = _option(
-        BOARD,
-        "LABEL",
-        values.text,
-        "The label of the input's cells that no piece covers, or 'none'.",
+    solution: int | None = Spec(BOARD, "K", values.at_least(1, 100_000)).means(
+        "Draw the Kth of all the board's tilings."
     )
-    solution: int | None = _option(
-        BOARD, "K", values.at_least(1, 100_000), "Draw the Kth of all the board's tilings."
+    sizes: Any = Spec(BOARD, "NAME", values.layout, choices=LAYOUT_NAMES).means(
+        "Tiles of one size, or of many"
     )
-    sizes: Any = _option(
-        BOARD, "NAME", values.layout, "Tiles of one size, or of many", None, LAYOUT_NAMES
+    tiles: int | None = Spec(BOARD, "N", values.tile_count).means(
+        "About how many tiles to lay, with --sizes or --image."
     )
-    tiles: int | None = _option(
-        BOARD, "N", values.tile_count, "About how many tiles to lay, with --sizes or --image."
-    )
-    toward: Cell | str | Shares | None = _option(
-        BOARD,
-        "R,C|PLACE",
-        values.place,
+    toward: Cell | str | Shares | None = Spec(BOARD, "R,C|PLACE", values.place).means(
         "Where tiles are smallest: a cell, DOWN%,ACROSS%, or a place such as centre or top-left. "
-        "The default is the hole for focus, and the top for fade.",
+        "The default is the hole for focus, and the top for fade."
     )
     repeat: bool = _flag(
         BOARD, "Make one unit of a seamless pattern. With --paper, its copies fill the page."
     )
 
-    region: Any = _file(
-        REGION,
-        "FILE|SHAPE",
-        values.region,
-        "The shape to tile: a text mask, a picture, an SVG, disc:D, aztec:N or ell:N.",
-        when=values.names_a_mask_file,
+    region: Any = _file(REGION, "FILE|SHAPE", values.region, when=values.names_a_mask_file).means(
+        "The shape to tile: a text mask, a picture, an SVG, disc:D, aztec:N or ell:N."
     )
-    word: str | None = _option(REGION, "TEXT", values.text, "Tile these letters.")
-    line_spacing: float | None = _option(
-        REGION,
-        "EMS",
-        values.between(0.5, 3),
-        "From one baseline of a word to the next, as in 1.2. By default the lines are set close.",
+    word: str | None = Spec(REGION, "TEXT", values.text).means("Tile these letters.")
+    line_spacing: float | None = Spec(REGION, "EMS", values.between(0.5, 3)).means(
+        "From one baseline of a word to the next, as in 1.2. By default the lines are set close."
     )
-    letter_spacing: float | None = _option(
-        REGION, "EMS", values.between(-0.2, 1), "More space between a word's letters, as in 0.1."
+    letter_spacing: float | None = Spec(REGION, "EMS", values.between(-0.2, 1)).means(
+        "More space between a word's letters, as in 0.1."
     )
-    edge: str | None = _choice(
-        REGION, "edge", EDGES, "Keep tiles whole, or cut them along the shape's true outline"
+    edge: str | None = _choice(REGION, "edge", EDGES).means(
+        "Keep tiles whole, or cut them along the shape's true outline"
     )
     invert: bool = _flag(REGION, "Swap the region's inside and outside.")
     trim: bool | None = _flag(
@@ -215,49 +192,37 @@ class Options:
         REGION,
         "COLOURS|FILE",
         values.palette,
-        "Tile the rest of the rectangle too, in this palette. 'image' puts the --image there.",
         when=lambda value, folder: value != "image" and names_a_palette_file(value, folder),
-    )
+    ).means("Tile the rest of the rectangle too, in this palette. 'image' puts the --image there.")
 
-    theme: ThemeSource | None = _file(
-        LOOK,
-        "NAME|FILE",
-        values.theme,
+    theme: ThemeSource | None = _THEME.means(
         "A built-in theme or a TOML file. The default is bauhaus. With --image it is mosaic, and "
-        "with --repeat wrapping.",
-        when=names_a_file,
+        "with --repeat wrapping."
     )
-    dark_theme: ThemeSource | None = _file(
-        LOOK,
-        "NAME|FILE",
-        values.theme,
-        "The theme that an SVG switches to on a dark page.",
-        when=names_a_file,
+    dark_theme: ThemeSource | None = _THEME.means(
+        "The theme that an SVG switches to on a dark page."
     )
     palette: str | Path | tuple[str, ...] | None = _file(
-        LOOK,
-        "COLOURS|FILE",
-        values.palette,
-        "Your own colours: a list of CSS colours, a Coolors link or a palette file.",
-        when=names_a_palette_file,
+        LOOK, "COLOURS|FILE", values.palette, when=names_a_palette_file
+    ).means("Your own colours: a list of CSS colours, a Coolors link or a palette file.")
+    colouring: Any = Spec(LOOK, "NAME", SCHEME_NAMES.parse, choices=SCHEME_NAMES).means(
+        "How tiles get their colours"
     )
-    colouring: Any = _extensible(LOOK, SCHEME_NAMES, "How tiles get their colours")
-    shape: Any = _extensible(LOOK, SHAPE_NAMES, "How a tile is drawn")
-    gap: float | None = _option(
-        LOOK, "CELLS", values.between(0, 0.5), "The space between tiles, up to 0.5."
+    shape: Any = Spec(LOOK, "NAME", SHAPE_NAMES.parse, choices=SHAPE_NAMES).means(
+        "How a tile is drawn"
     )
-    radius: float | None = _option(
-        LOOK, "CELLS", values.between(0, 0.5), "The rounding of corners, up to 0.5."
+    gap: float | None = Spec(LOOK, "CELLS", values.between(0, 0.5)).means(
+        "The space between tiles, up to 0.5."
     )
-    weight: float | None = _option(
-        LOOK, "CELLS", values.between(0, 0.7), "The width of a shape's bevel or line, up to 0.7."
+    radius: float | None = Spec(LOOK, "CELLS", values.between(0, 0.5)).means(
+        "The rounding of corners, up to 0.5."
     )
-    supertiles: float | None = _option(
-        LOOK,
-        "WIDTH",
-        values.between(0, 0.9),
+    weight: float | None = Spec(LOOK, "CELLS", values.between(0, 0.7)).means(
+        "The width of a shape's bevel or line, up to 0.7."
+    )
+    supertiles: float | None = Spec(LOOK, "WIDTH", values.between(0, 0.9)).means(
         "Outline the large Ls that the tiles form. WIDTH is in cells of a board of side 64. The "
-        "gaps widen to fit.",
+        "gaps widen to fit."
     )
     halo: bool | None = _flag(
         LOOK,
@@ -265,264 +230,166 @@ class Options:
         "more. Such boards also have ticks in the margin, which --no-halo removes.",
         None,
     )
-    background: str | None = _option(
-        LOOK, "COLOUR", parse_colour, "The page's colour, in place of the theme's."
+    background: str | None = Spec(LOOK, "COLOUR", parse_colour).means(
+        "The page's colour, in place of the theme's."
     )
-    ink: str | None = _option(
-        LOOK, "COLOUR", parse_colour, "The colour of text and lines, in place of the theme's."
+    ink: str | None = Spec(LOOK, "COLOUR", parse_colour).means(
+        "The colour of text and lines, in place of the theme's."
     )
     transparent: bool = _flag(LOOK, "Leave the background out.")
 
-    image: Any = _file(
-        MOSAIC, "FILE", values.picture, "Make a mosaic of this picture. SIZE may then be left out."
+    image: Any = _file(MOSAIC, "FILE", values.picture).means(
+        "Make a mosaic of this picture. SIZE may then be left out."
     )
-    keep: tuple[float, float] | None = _option(
-        MOSAIC,
-        "PLACE",
-        values.point,
-        "The part to keep if the picture is cropped: top, left and so on, or DOWN%,ACROSS%.",
+    keep: tuple[float, float] | None = Spec(MOSAIC, "PLACE", values.point).means(
+        "The part to keep if the picture is cropped: top, left and so on, or DOWN%,ACROSS%."
     )
-    crop: float | tuple[float, ...] | None = _option(
-        MOSAIC,
-        "ZOOM|PART",
-        values.crop,
-        "Zoom in on the picture, as in 1.5. Or take one part of it: TOP%,LEFT%,HEIGHT%xWIDTH%.",
+    crop: float | tuple[float, ...] | None = Spec(MOSAIC, "ZOOM|PART", values.crop).means(
+        "Zoom in on the picture, as in 1.5. Or take one part of it: TOP%,LEFT%,HEIGHT%xWIDTH%."
     )
     detail: Any = _file(
-        MOSAIC,
-        "PLACE|FILE",
-        values.emphasis,
+        MOSAIC, "PLACE|FILE", values.emphasis, when=values.names_a_picture_file
+    ).means(
         "Where tiles are smallest: DOWN%,ACROSS%, the light parts of a grey mask, or 'even'. "
-        "The default favours the middle.",
-        when=values.names_a_picture_file,
+        "The default favours the middle."
     )
-    tones: str | None = _choice(
-        MOSAIC,
-        "tones",
-        TONES,
-        "Use the picture's colours, a ramp through the palette, or only the palette's own",
+    tones: str | None = _choice(MOSAIC, "tones", TONES).means(
+        "Use the picture's colours, a ramp through the palette, or only the palette's own"
     )
-    contrast: float | None = _option(
-        MOSAIC,
-        "D",
-        values.between(0, 25),
-        "How much neighbouring tiles must differ in colour, in CIE76. Default: 3.",
+    contrast: float | None = Spec(MOSAIC, "D", values.between(0, 25)).means(
+        "How much neighbouring tiles must differ in colour, in CIE76. Default: 3."
     )
 
-    cell: Length | None = _option(
-        PAGE,
-        "LENGTH",
-        values.cell_size,
-        "The side of one cell: in pixels, as in 24 or 0.5, or with a unit, as in 20mm.",
+    cell: Length | None = Spec(PAGE, "LENGTH", values.cell_size).means(
+        "The side of one cell: in pixels, as in 24 or 0.5, or with a unit, as in 20mm."
     )
-    width: Length | None = _option(
-        PAGE,
-        "LENGTH",
-        values.positive_length,
-        "The figure's width, as in 84mm. The height follows. With --paper, it stands on that page.",
+    width: Length | None = Spec(PAGE, "LENGTH", values.positive_length).means(
+        "The figure's width, as in 84mm. The height follows. With --paper, it stands on that page."
     )
-    columns: int | None = _option(
-        PAGE, "N", values.at_least(1), "How many steps, or figures of a sheet, stand in a row."
+    columns: int | None = Spec(PAGE, "N", values.at_least(1)).means(
+        "How many steps, or figures of a sheet, stand in a row."
     )
     letters: bool = _flag(PAGE, "Letter the figures of a sheet (a), (b), (c).")
-    between: tuple[str, ...] | None = _option(
-        PAGE,
-        "SIGNS",
-        values.captions,
-        "A sign between the figures of a sheet, as in →. Part several by |, as in '+|='.",
+    between: tuple[str, ...] | None = Spec(PAGE, "SIGNS", values.captions).means(
+        "A sign between the figures of a sheet, as in →. Part several by |, as in '+|='."
     )
-    margin: tuple[Length, ...] | None = _option(
-        PAGE,
-        "LENGTHS",
-        values.margins,
+    margin: tuple[Length, ...] | None = Spec(PAGE, "LENGTHS", values.margins).means(
         "The space round the picture, in px, mm, cm, in or pt. Give one length, or up to four: "
-        "top, right, bottom, left.",
+        "top, right, bottom, left."
     )
-    paper: tuple[Length, Length] | None = _option(
-        PAGE,
-        "SIZE",
-        values.paper,
-        "The page's size: A0 to A6, Letter, Legal, Tabloid, or WxH with a unit, as in 50x70cm.",
+    paper: tuple[Length, Length] | None = Spec(PAGE, "SIZE", values.paper).means(
+        "The page's size: A0 to A6, Letter, Legal, Tabloid, or WxH with a unit, as in 50x70cm."
     )
     landscape: bool | None = _flag(
         PAGE,
         "Turn the paper so that it is wider than it is tall. A wide image or word does by default.",
         None,
     )
-    dpi: float | None = _option(
-        PAGE,
-        "N",
-        values.between(1, 10_000),
-        "Pixels to an inch. The default is 300 with --paper, and otherwise 96.",
+    dpi: float | None = Spec(PAGE, "N", values.between(1, 10_000)).means(
+        "Pixels to an inch. The default is 300 with --paper, and otherwise 96."
     )
     fill_page: bool = _flag(PAGE, "Cover the whole paper with tiles. The board is cropped to fit.")
-    bleed: Length | None = _option(
-        PAGE, "LENGTH", values.length_with_unit, "How far the ink runs past the cut, as in 3mm."
+    bleed: Length | None = Spec(PAGE, "LENGTH", values.length_with_unit).means(
+        "How far the ink runs past the cut, as in 3mm."
     )
     crop_marks: bool = _flag(PAGE, "Mark where the print shop is to cut the paper.")
 
-    print_on: tuple[Length, Length] | None = _option(
-        PRINT,
-        "SIZE",
-        values.paper,
+    print_on: tuple[Length, Length] | None = Spec(PRINT, "SIZE", values.paper).means(
         "Lay a PDF on sheets of this paper, such as A4. A large page is split, to glue together. "
-        "Small pages stand side by side, to cut out.",
+        "Small pages stand side by side, to cut out."
     )
     cmyk: bool = _flag(PRINT, "Write a PDF's colours as device CMYK.")
-    icc: Path | None = _file(
-        PRINT,
-        "FILE",
-        values.path,
-        "Write a PDF in CMYK, converted through the print shop's ICC profile.",
+    icc: Path | None = _file(PRINT, "FILE", values.path).means(
+        "Write a PDF in CMYK, converted through the print shop's ICC profile."
     )
     pdfx: bool = _flag(PRINT, "Write PDF/X-4. It needs --icc.")
     cut: bool = _flag(PRINT, "Draw only the lines to cut along, for a laser. A .dxf always does.")
-    clearance: Length | None = _option(
-        PRINT,
-        "LENGTH",
-        values.length_with_unit,
-        "Cut each piece by itself, this far from the next, as in 0.2mm.",
+    clearance: Length | None = Spec(PRINT, "LENGTH", values.length_with_unit).means(
+        "Cut each piece by itself, this far from the next, as in 0.2mm."
     )
     tray: bool = _flag(PRINT, "Also cut a frame and a base that hold the pieces.")
 
-    title: str = _option(WORDS, "TEXT", values.text, "The heading, in large bold type.", "")
-    subtitle: str = _option(
-        WORDS,
-        "TEXT",
-        values.text,
-        "A second line, such as a date. Its size lies between --title-size and --text-size.",
-        "",
+    title: str = _TEXT.means("The heading, in large bold type.")
+    subtitle: str = _TEXT.means(
+        "A second line, such as a date. Its size lies between --title-size and --text-size."
     )
-    caption: str = _option(WORDS, "TEXT", values.text, "Smaller text under the title.", "")
+    caption: str = _TEXT.means("Smaller text under the title.")
     tex_math: bool = _flag(WORDS, "Typeset what stands between two $ as maths, as in $2^n$.")
     legend: bool = _flag(WORDS, "Add a legend that says what the colours mean.")
-    font: str | Path | None = _file(
-        WORDS,
-        "FILE|NAME",
-        values.name_or_path,
-        "A font for all text: a TTF, OTF or WOFF file, or an installed family.",
-        when=names_a_font_file,
+    font: str | Path | None = _FONT.means(
+        "A font for all text: a TTF, OTF or WOFF file, or an installed family."
     )
-    title_font: str | Path | None = _file(
-        WORDS,
-        "FILE|NAME",
-        values.name_or_path,
-        "A font for the title alone.",
-        when=names_a_font_file,
+    title_font: str | Path | None = _FONT.means("A font for the title alone.")
+    title_size: Length | None = _SIZE_OF_WORDS.means("The size of the title's type, as in 96pt.")
+    text_size: Length | None = _SIZE_OF_WORDS.means(
+        "The size of captions, the legend and all numbers, as in 8pt."
     )
-    title_size: Length | None = _option(
-        WORDS, "LENGTH", values.positive_length, "The size of the title's type, as in 96pt."
+    title_at: str | None = _choice(WORDS, "place", WORD_PLACES).means("Where the words stand")
+    align: str | None = _choice(WORDS, "place", tuple(PLACES)).means(
+        "How lines align, and where a --word lies in a surround"
     )
-    text_size: Length | None = _option(
-        WORDS,
-        "LENGTH",
-        values.positive_length,
-        "The size of captions, the legend and all numbers, as in 8pt.",
+    logo: tuple[Any, ...] = _file(WORDS, "FILE", values.pictures, default=()).means(
+        "A PNG, JPEG or SVG to set beside the words. Repeat the option for more logos."
     )
-    title_at: str | None = _choice(WORDS, "place", WORD_PLACES, "Where the words stand")
-    align: str | None = _choice(
-        WORDS, "place", tuple(PLACES), "How lines align, and where a --word lies in a surround"
-    )
-    logo: tuple[Any, ...] = _file(
-        WORDS,
-        "FILE",
-        values.pictures,
-        "A PNG, JPEG or SVG to set beside the words. Repeat the option for more logos.",
-        (),
-    )
-    logo_size: Length | None = _option(
-        WORDS, "LENGTH", values.positive_length, "The height of the tallest logo, as in 15mm."
-    )
-    alt: str = _option(
-        WORDS,
-        "TEXT",
-        values.text,
-        "Alternative text, for screen readers. The default describes the board.",
-        "",
-    )
+    logo_size: Length | None = _SIZE_OF_WORDS.means("The height of the tallest logo, as in 15mm.")
+    alt: str = _TEXT.means("Alternative text, for screen readers. The default describes the board.")
 
     labels: bool = _flag(FIGURE, "Number the tiles in placement order.")
     keys: bool = _flag(FIGURE, "Print each colour's key on its tiles, for a plan to build from.")
     coordinates: bool = _flag(FIGURE, "Number the rows and columns.")
     quadrants: bool = _flag(FIGURE, "Draw the lines between the four quadrants.")
-    highlight: tuple[int | Cell, ...] = _option(
-        FIGURE,
-        "TILES",
-        values.tiles,
-        "Pick out tiles, by number or by a cell, as in '1 7 2,5'.",
-        (),
+    highlight: tuple[int | Cell, ...] = Spec(FIGURE, "TILES", values.tiles, default=()).means(
+        "Pick out tiles, by number or by a cell, as in '1 7 2,5'."
     )
-    mark: tuple[ParsedMark, ...] = _option(
-        FIGURE,
-        "MARK",
-        parse_marks,
+    mark: tuple[ParsedMark, ...] = Spec(FIGURE, "MARK", parse_marks, default=()).means(
         "Explain a place; may repeat. As in 'outline ne', 'note 3,3: one tile', 'arrow 0,0 hole' "
-        "or 'brace top: 8 cells'.",
-        (),
+        "or 'brace top: 8 cells'."
     )
     blank: bool = _flag(
         FIGURE, "Draw the board with no tiles. Any board will do, even one that cannot be tiled."
     )
-    placed: int | None = _option(FIGURE, "K", values.at_least(0), "Show only the first K tiles.")
-    shade: Shading | None = _option(
-        FIGURE,
-        "PATTERN|CELLS",
-        values.shading,
+    placed: int | None = Spec(FIGURE, "K", values.at_least(0)).means("Show only the first K tiles.")
+    shade: Shading | None = Spec(FIGURE, "PATTERN|CELLS", values.shading).means(
         f"Shade cells: {', '.join(PATTERNS)}, rows that repeat as in '#./..' or '12/21', or "
-        "'0,0 2,2'.",
+        "'0,0 2,2'."
     )
-    shade_colours: tuple[str, ...] | None = _option(
-        FIGURE, "COLOURS", values.colours, "A colour for each symbol of the shading's pattern."
+    shade_colours: tuple[str, ...] | None = Spec(FIGURE, "COLOURS", values.colours).means(
+        "A colour for each symbol of the shading's pattern."
     )
-    cell_labels: Pattern | None = _option(
-        FIGURE,
-        "PATTERN",
-        values.cell_labels,
+    cell_labels: Pattern | None = Spec(FIGURE, "PATTERN", values.cell_labels).means(
         "Write in the cells. Give rows that repeat, as in 'ab/ba'. With no value, it writes the "
-        "symbols of --shade.",
+        "symbols of --shade."
     )
     explode: bool = _flag(FIGURE, "Pull the four quadrants apart round the centre tile.")
-    step: int | None = _option(
-        FIGURE, "K", values.at_least(0), "Show the state after K levels of the recursion."
+    step: int | None = Spec(FIGURE, "K", values.at_least(0)).means(
+        "Show the state after K levels of the recursion."
     )
     steps: bool = _flag(
         FIGURE, "Show every step: as panels, as PDF pages, or as frames of an animation."
     )
-    step_captions: tuple[str, ...] | None = _option(
-        FIGURE,
-        "TEXTS",
-        values.captions,
+    step_captions: tuple[str, ...] | None = Spec(FIGURE, "TEXTS", values.captions).means(
         "Your own captions for the steps, parted by |, as in 'Start|Step {step}'. 'none' leaves "
-        "them out.",
+        "them out."
     )
-    animate: str | None = _choice(
-        FIGURE,
-        "animation",
-        ("level", "tile", "split", "zoom"),
-        "What moves in a .gif, .webp, .apng, .mp4 or .webm",
+    animate: str | None = _choice(FIGURE, "animation", ("level", "tile", "split", "zoom")).means(
+        "What moves in a .gif, .webp, .apng, .mp4 or .webm"
     )
-    frame_ms: int | None = _option(
-        FIGURE,
-        "MS",
-        values.at_least(20, 60_000),
-        "How many milliseconds each step lasts. In a zoom, a step is one doubling.",
+    frame_ms: int | None = Spec(FIGURE, "MS", values.at_least(20, 60_000)).means(
+        "How many milliseconds each step lasts. In a zoom, a step is one doubling."
     )
-    motion: str | None = _choice(
-        FIGURE, "motion", ("smooth", "cuts"), "Whether tiles move between an animation's steps"
+    motion: str | None = _choice(FIGURE, "motion", ("smooth", "cuts")).means(
+        "Whether tiles move between an animation's steps"
     )
 
-    style: str | None = _choice(OUTPUT, "style", TEXT_STYLES, "The style of text output")
-    engine: str | None = _option(
-        OUTPUT,
-        "NAME",
-        values.text,
-        "'cairo' writes PDF through CairoSVG; 'beamer' writes TikZ with an overlay for each step.",
+    style: str | None = _choice(OUTPUT, "style", TEXT_STYLES).means("The style of text output")
+    engine: str | None = Spec(OUTPUT, "NAME", values.text).means(
+        "'cairo' writes PDF through CairoSVG; 'beamer' writes TikZ with an overlay for each step."
     )
     editable: bool = _flag(OUTPUT, "Write an SVG with layers, a path for each tile and live text.")
     standalone: bool = _flag(OUTPUT, "Write a whole LaTeX document, not a fragment.")
-    format_option: tuple[tuple[str, Any], ...] = _option(
-        OUTPUT, "NAME=VALUE", values.settings, "An option of a plug-in renderer; may repeat.", ()
-    )
+    format_option: tuple[tuple[str, Any], ...] = Spec(
+        OUTPUT, "NAME=VALUE", values.settings, default=()
+    ).means("An option of a plug-in renderer; may repeat.")
 
 
 REPEATING = ("highlight", "hole", "logo", "mark", "format_option")
