@@ -6,8 +6,6 @@ from graphlib import TopologicalSorter
 import pytest
 from support import ROOT, run
 
-from tilerender.figure.options.table import SPECS
-
 FLOORS = [
     *("base", "tiling", "geometry", "solving", "colours", "text", "readers", "draw", "page"),
     *("renderers", "figure", "plugin", "apps", "sphinx", "markdown", "__main__"),
@@ -68,17 +66,6 @@ def test_imports_run_downward():
                 assert (own, other) != ("renderers", "solving")
     # For the version number; and a Tiling, to display itself in a notebook.
     assert reach_the_root == {"main.py", "recipes.py", "sphinx.py", "tiling.py"}
-
-
-def test_only_resolve_and_the_kinds_read_the_flat_options():
-    readers = {
-        "kinds" if path.parent.name == "kinds" else path.stem
-        for path in (ROOT / "tilerender").rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Attribute) and node.attr in SPECS.keys() - {"keys"}
-        if ast.unparse(node.value).lower().endswith("options")
-    }
-    assert readers == {"resolve", "kinds", "pipeline"}
 
 
 def test_the_modules_import_each_other_in_no_circle():

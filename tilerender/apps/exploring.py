@@ -249,7 +249,7 @@ def _draw_spread(base: Written) -> list[Sample]:
     """Returns the figure itself, and then others that can be drawn and that look different."""
     draw = _make_drawer(SPREAD)
     samples = [draw(base, "as given")]
-    for changes in track(suggest_changes(base, SPECS["seed"].parse(base.get("seed", 0))), SPREAD):
+    for changes in track(suggest_changes(base, values.seed(base.get("seed", 0))), SPREAD):
         with suppress(TilerenderError):
             sample = draw(apply_changes(base, changes), describe_changes(changes))
             if all(sample.card.png != each.card.png for each in samples):

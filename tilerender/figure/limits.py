@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..base.errors import InputError, LimitError, warn
-from ..colours.indices import Colouring
+from ..base.vocabulary import Length
 from ..draw.drawing import View
 from ..draw.items import Bitmap
 from ..draw.scene import LEAST_VIDEO_CELL, Page
@@ -15,7 +15,8 @@ from ..renderers.vectors import require_editable
 from ..tiling.arrangement import Forecast
 from ..tiling.window import Window
 from .kinds.base import Kind
-from .request import OutputSettings, Request
+from .options.table import Options
+from .request import Request
 
 MAX_LABELS = 100_000
 MAX_SHADED_CELLS = 512**2
@@ -29,50 +30,33 @@ _USUAL_PART = 64
 
 
 class Workload(NamedTuple):
-    window: Window
+    kind: type[Kind]
+    view: View
+    whole: Window
     mixed_tiles: int | None  # The number in the window, or None if they are of one size.
     labels: bool
-    shaded: bool
-    exploded: bool
     boards: int = 1
     repeats: bool = False  # Equal blocks of the board are drawn once.
-    can_thin: bool = False  # A lower --tiles would lessen it in proportion.
-
-    @classmethod
-    def of(cls, colouring: Colouring, view: View, kind: type[Kind], boards: int = 1) -> "Workload":
-        board = colouring.arrangement
-        return cls(
-            view.window,
-            len(board.within(view.window)) if board.mixed else None,
-            labels=bool(view.labels and board.count),
-            shaded=bool(view.shade),
-            exploded=view.exploded,
-            boards=boards,
-            repeats=bool(board.recursion and colouring.repeats),
-            can_thin=kind.chooses_tiles and view.window.area <= board.whole.area,
-        )
 
     @property
     def cells(self) -> int:
         """What the cost of one board follows. A tile of any size counts as three."""
-        return self.window.area if self.mixed_tiles is None else 3 * self.mixed_tiles
+        return self.view.window.area if self.mixed_tiles is None else 3 * self.mixed_tiles
 
     def advise_part(self, side: int = _USUAL_PART) -> str:
-        window, side = self.window, max(1, min(side, _USUAL_PART))
+        window, side = self.view.window, max(1, min(side, _USUAL_PART))
         part = f"{window.row},{window.col},{min(side, window.rows)}x{min(side, window.cols)}"
-        return f"{'leave --explode out and ' * self.exploded}draw a part with --window {part}"
+        return "leave --explode out and " * self.view.exploded + f"draw a part with --window {part}"
 
 
-def output_of(renderer: Renderer, output: OutputSettings) -> Output:
+def output_of(renderer: Renderer, options: Options) -> Output:
     """With --cut, any picture format draws the cuts."""
-    return "cuts" if output.cut and renderer.traits.kind == "picture" else renderer.traits.kind
+    return "cuts" if options.cuts and renderer.traits.kind == "picture" else renderer.traits.kind
 
 
-def require_format_suits(
-    renderer: Renderer, output: OutputSettings, words: Words, is_blank: bool
-) -> None:
-    made = output_of(renderer, output)
-    if made == "cuts" and is_blank:
+def require_format_suits(renderer: Renderer, options: Options, words: Words, blank: bool) -> None:
+    made = output_of(renderer, options)
+    if made == "cuts" and blank:
         raise InputError("a blank board has no tiles to cut")
     has_pixels = any(any(logo.find(Bitmap)) for logo in words.logos)
     if made == "picture" and has_pixels and not renderer.traits.bitmaps:
@@ -83,30 +67,24 @@ def require_within_limits(
     kind: type[Kind], request: Request, board: Forecast, renderer: Renderer
 ) -> None:
     """Checks the least that a framed request can come to, before anything is solved or painted."""
-    view, setup, traits = request.view, request.page, renderer.traits
-    window, made = view.window or board.whole, output_of(renderer, request.output)
-    if (paper := request.output.print_on) and traits.splits:
+    options, view, setup, traits = request.options, request.view, request.page, renderer.traits
+    window, made = view.window, output_of(renderer, options)
+    if options.print_on and traits.splits:
         from ..page.print_on import require_few_sheets
 
-        width, height = _foresee_size(setup, window, margins=0)
-        require_few_sheets((width / setup.dpi * 25.4, height / setup.dpi * 25.4), paper)
+        width, height = (x / setup.dpi * 25.4 for x in _foresee_size(setup, window, margins=0))
+        require_few_sheets((width, height), in_millimetres(options.print_on, setup.dpi))
     colours = request.styles[0].colours
-    if request.output.editable and traits.media_type == "image/svg+xml" and not board.mixed:
+    if options.editable and traits.media_type == "image/svg+xml" and not board.mixed:
         require_editable(board.fewest_tiles * window.area // board.whole.area)
     if colours.is_formula_on(board) or (made == "player" and board.depth):
         return  # Its exact workload will be known at no cost.
-    if request.styles[0].look.transparent and made == "cuts":
+    if options.transparent and made == "cuts":
         return  # Only painting tells how many tiles of a cut-out are left to cut.
     tiles = max(0, board.fewest_tiles - max(0, board.whole.area - window.area) // 3)
-    work = Workload(
-        window,
-        tiles if board.mixed else None,
-        labels=view.labels and made != "player" and not request.blank,
-        shaded=bool(view.shade),
-        exploded=view.exploded,
-        can_thin=kind.chooses_tiles and window.area <= board.whole.area,
-    )
-    if traits.steps == "frames" and request.sequence.in_frames == "tile":
+    labels = view.labels and made != "player" and not options.blank
+    work = Workload(kind, view, board.whole, tiles if board.mixed else None, labels)
+    if traits.steps == "frames" and options.animate == "tile":
         require_few_frames(board.fewest_tiles + 1, kind, bool(board.depth))
     require_drawable(renderer, work)
     if made == "cuts" and view.step is None:
@@ -116,6 +94,10 @@ def require_within_limits(
         page = Page(*_foresee_size(setup, window, margins), None, ())
         cell = setup.cell or min(page.width / window.cols, page.height / window.rows)
         require_few_pixels(renderer, [page], setup, cell, work)
+
+
+def in_millimetres(paper: tuple[Length, Length], dpi: float) -> tuple[float, float]:
+    return paper[0].pixels(dpi) / dpi * 25.4, paper[1].pixels(dpi) / dpi * 25.4
 
 
 def _foresee_size(setup: PageSetup, window: Window, margins: float) -> tuple[float, float]:
@@ -145,7 +127,7 @@ def require_few_pieces(pieces: int, work: Workload) -> None:
 
 
 def require_drawable(renderer: Renderer, work: Workload) -> None:
-    traits, window, boards = renderer.traits, work.window, work.boards
+    traits, window, boards = renderer.traits, work.view.window, work.boards
     mixed = work.mixed_tiles is not None
     if mixed and not traits.sizes:
         raise InputError(
@@ -169,7 +151,7 @@ def require_drawable(renderer: Renderer, work: Workload) -> None:
             f"{window.rows} x {window.cols} cells are past the limit of {side} x {side} for "
             f"{renderer.name} with these options; {work.advise_part(side)}{png}"
         )
-    if work.shaded and traits.draws and boards * window.area > MAX_SHADED_CELLS:
+    if work.view.shade and traits.draws and boards * window.area > MAX_SHADED_CELLS:
         advice = work.advise_part(math.isqrt(MAX_SHADED_CELLS // boards))
         raise LimitError(f"shade: the limit is {MAX_SHADED_CELLS:,} cells; {advice}")
     if work.labels and traits.draws and cells // 3 > MAX_LABELS:
@@ -178,7 +160,9 @@ def require_drawable(renderer: Renderer, work: Workload) -> None:
 
 
 def _advise_fewer(work: Workload, most: int) -> str:
-    if work.can_thin and work.mixed_tiles is not None:
+    # A lower --tiles lessens them in proportion, unless the window holds copies of the board.
+    can_thin = work.kind.chooses_tiles and work.view.window.area <= work.whole.area
+    if can_thin and work.mixed_tiles is not None:
         return f"use --tiles {int(0.9 * most)}"
     return work.advise_part(math.isqrt(2 * most))
 
@@ -227,6 +211,6 @@ def _advise_smaller(
         return smaller
     # Those tiles would be too small for a video to keep the colour rule.
     if option == "cell" or setup.cell:
-        part = work.advise_part(int(work.window.longer_side * shrink))
+        part = work.advise_part(int(work.view.window.longer_side * shrink))
         return part if option == "cell" else f"leave --cell out, {smaller} and {part}"
     return f"{smaller} and {work.advise_part()}"

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..base.errors import InputError, collect_warnings, warn
-from ..base.vocabulary import spell_in_letters
 from ..colours.lab import difference
 from ..colours.values import mix
 from ..draw.board import Board
@@ -24,7 +23,7 @@ from ..page.fitting import LEAST_POINTS, fit_text
 from ..page.layout import DoesNotFitError, lay_out, leave_room_for_frame, measure_cell
 from ..page.setup import PageSetup
 from ..page.words import Words, set_legend
-from .document import Document, Sheet
+from .document import Document
 from .panel import State, Target, list_states
 
 _FRAME_SIDE = 640
@@ -67,7 +66,10 @@ def picture_pages(document: Document, target: Target) -> list[Page]:
     is_tex = traits.media_type == "application/x-tex"
     if is_tex and (document.words.text_size or setup.physical):
         document = document.with_typefaces(slack=_TEX_SLACK)
-    pages, is_fragment = _lay_out_pages(document, target), is_tex and not document.output.standalone
+    pages, is_fragment = (
+        _lay_out_pages(document, target),
+        is_tex and not document.options.standalone,
+    )
     is_sized = setup.cell or setup.paper or setup.width or setup.physical or setup.fill
     line = _TEX_LINE * setup.dpi / 72
     if not is_fragment or traits.slides or is_sized or pages[0].width <= line:
@@ -78,7 +80,7 @@ def picture_pages(document: Document, target: Target) -> list[Page]:
 
 
 def _lay_out_pages(document: Document, target: Target) -> list[Page]:
-    if isinstance(document, Sheet):
+    if document.is_sheet:
         return _lay_out_sheet(document, target)
     states, words, setup = list_states(document.panel, target), document.words, document.setup
     if len(states) > 1 and target.steps == "sheet":
@@ -228,14 +230,14 @@ class _TrueSize(NamedTuple):
 
     def find_cell(self, document: Document) -> float | None:
         """A cell in a real unit is kept on real paper, and any cell is kept in a cut file."""
-        cell, is_real = document.setup.cell, document.output.cell and self.setup.physical
+        cell, is_real = document.setup.cell, document.options.true_cell and self.setup.physical
         if cell and (self.cutting or is_real):
             return cell / document.setup.dpi * self.setup.dpi
         return self.inherited
 
 
-def _lay_out_sheet(sheet: Sheet, target: Target) -> list[Page]:
-    if not target.cutting and any(member.output.cut for member in sheet.members):
+def _lay_out_sheet(sheet: Document, target: Target) -> list[Page]:
+    if not target.cutting and any(member.options.cuts for member in sheet.members):
         warn("a figure's cut does not count on a sheet; give it to sheet()")
     cell = _choose_shared_cell(sheet)
     unit, draw = _prepare_cards(sheet, target, _TrueSize(sheet.setup, target.cutting), cell)
@@ -247,13 +249,13 @@ def _lay_out_sheet(sheet: Sheet, target: Target) -> list[Page]:
         )
     except DoesNotFitError:  # A picture may shrink. What is to be cut or built from may not.
         misfit = "at the size of their cells, the figures do not fit this paper"
-        if target.cutting or sheet.setup.cell or sheet.output.print_on:
+        if target.cutting or sheet.setup.cell or sheet.options.print_on:
             raise InputError(f"{misfit}; lower the cell, or leave the paper out") from None
         warn(f"{misfit}, so they are scaled to it")
     return _lay_out_grid(sheet, sheet.look, _prepare_cards(sheet, target, None, cell)[1])
 
 
-def _choose_shared_cell(sheet: Sheet) -> float | None:
+def _choose_shared_cell(sheet: Document) -> float | None:
     """Boards share a cell, unless their tiles differ in size or one would be too small to read."""
     sides = [math.sqrt(panel.view.window.area) for panel in sheet.panels]
     is_tiny = max(sides) > min(sides) * (8 if max(sides) <= 32 else 4)
@@ -263,7 +265,7 @@ def _choose_shared_cell(sheet: Sheet) -> float | None:
 
 
 def _prepare_cards(
-    sheet: Sheet, target: Target, true_size: _TrueSize | None, cell: float | None
+    sheet: Document, target: Target, true_size: _TrueSize | None, cell: float | None
 ) -> tuple[float | None, _DrawGrid]:
     """Returns what draws the members, each above its own words. They keep their true size, or
     share the `cell`, or else are of one size. If any is true, it returns the unit in pixels too."""
@@ -274,7 +276,7 @@ def _prepare_cards(
     def choose_scale(member: _Member) -> float:
         if member.true_unit and unit:
             return member.true_unit / unit
-        is_board = not isinstance(member.document, Sheet) and not _is_page(member.document)
+        is_board = not member.document.is_sheet and not _is_page(member.document)
         return cell if cell and is_board else _CARD_SIDE / member.side
 
     def draw_cards(text_size: float | None) -> _Grid:
@@ -283,7 +285,8 @@ def _prepare_cards(
             _draw_card(sheet, number, member, choose_scale(member), text_size)
             for number, member in enumerate(members)
         ]
-        typed = [*sheet.between, *sheet.between[-1:] * len(cards)][: len(cards) - 1]
+        between = sheet.options.between or ()
+        typed = [*between, *between[-1:] * len(cards)][: len(cards) - 1]
         signs = [
             set_centred(sheet.look, [(printable(sign), False, None)], 4 * em, 1.6 * em)
             for sign in typed
@@ -307,7 +310,7 @@ def _prepare_member(
         )
         unit = true_size.setup.dpi / document.setup.dpi if true_size and is_true else None
         return _Member(document, lambda *_: drawing, math.sqrt(page.width * page.height), unit)
-    if isinstance(document, Sheet):
+    if document.is_sheet:
         unit, draw_cards = _prepare_cards(document, target, true_size, cell)
 
         def draw_grid(size: float | None, _: float | None) -> Group:
@@ -329,7 +332,7 @@ def _is_page(document: Document) -> bool:
 
 
 def _draw_card(
-    sheet: Sheet, number: int, member: _Member, scale: float, text_size: float | None
+    sheet: Document, number: int, member: _Member, scale: float, text_size: float | None
 ) -> Card:
     look, em = sheet.look, text_size or _CAPTION_SIZE
     drawing = member.draw(text_size and text_size / scale, em / scale).scaled(scale)
@@ -338,9 +341,9 @@ def _draw_card(
     core = enclose(boards or [Box(0, 0, picture.width, picture.height)])
     own = Words() if _is_page(member.document) else member.document.words
     texts = [text.replace("\n", " ") for text in (own.title, own.subtitle, own.caption)]
-    if sheet.letters:
+    if sheet.options.letters:
         first = next((place for place, text in enumerate(texts) if text), -1)
-        texts[first] = f"({spell_in_letters(number).lower()}) {texts[first]}".strip()
+        texts[first] = f"{sheet.name_member(number)} {texts[first]}".strip()
     inks = None, None, look.muted_ink if own.title or own.subtitle else None
     width = max(1.1 * core.width, _NARROWEST_CAPTION * em)
     parts = [set_centred(look, [*zip(texts, (True, False, False), inks, strict=True)], width, em)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..base.errors import locate_errors
 from ..base.reuse import reusable
@@ -14,7 +14,6 @@ from ..draw.captions import Caption, placing_caption, stage_caption, step_captio
 from ..draw.cells import list_removed
 from ..draw.drawing import View, board_of
 from ..draw.look import Look, grain_of
-from ..draw.marks import POINTED_FROM_SIDE
 from ..draw.overlays import number_size
 from ..page.annotating import Annotation
 from ..page.setup import PageSetup
@@ -55,21 +54,24 @@ class Panel:
         return self.look.arrangement
 
     def measure_work(self, boards: int = 1) -> Workload:
-        return Workload.of(self.look.paint.colouring, self.view, self.kind, boards)
+        board, window = self.arrangement, self.view.window
+        mixed_tiles = len(board.within(window)) if board.mixed else None
+        labels = bool(self.view.labels and board.count)
+        repeats = bool(board.recursion and self.look.paint.colouring.repeats)
+        return Workload(self.kind, self.view, board.whole, mixed_tiles, labels, boards, repeats)
 
 
 def paint_panel(kind: type[Kind], arrangement: Arrangement, request: Request) -> Panel:
     """The paint stage: what is in view is painted, once for each theme."""
     view, styles = _choose_view(kind, request, arrangement), request.styles
+    options, fill = request.options, request.page.fill
     paints = (_paint(style.colours, arrangement, view.window) for style in styles)
-    is_unfinished = view.placed is not None or view.step is not None or request.sequence.on_pages
-    ruled = request.blank or bool(is_unfinished)
+    ruled = options.find("blank placed step steps") is not None
     looks = [_apply_style(*pair, view, ruled) for pair in zip(styles, paints, strict=True)]
     for look in looks:  # A user's shape is called now, as their layout and colouring were.
         board_of(look, view)
-    fill = request.page.fill
-    marks = tuple(locate_mark(each, kind, arrangement, view.window, fill) for each in request.marks)
-    return Panel(kind, styles, tuple(looks), view, request.sequence, request.blank, marks)
+    marks = tuple(locate_mark(each, kind, arrangement, view.window, fill) for each in options.mark)
+    return Panel(kind, styles, tuple(looks), view, request.sequence, options.blank, marks)
 
 
 @reusable
@@ -78,19 +80,16 @@ def _paint(colours: ColourSource, arrangement: Arrangement, window: Window) -> P
 
 
 def _choose_view(kind: type[Kind], request: Request, arrangement: Arrangement) -> View:
-    asked, window = request.view._asdict(), request.view.window or arrangement.whole
+    options = request.options
     with locate_errors("highlight"):
-        chosen = [kind.find_tile(arrangement, each) for each in request.view.highlight]
+        chosen = [kind.find_tile(arrangement, x) for x in options.highlight if not options.blank]
     # Among mixed sizes the small tiles round the hole show where it is.
     pointing = (chosen or not arrangement.mixed) and not request.page.anchored
-    settled: dict[str, Any] = {
-        "window": window,
-        "ticks": bool(pointing) if asked["halo"] is None else asked["halo"],
-        "halo": bool(asked["halo"]) and window.longer_side >= POINTED_FROM_SIDE,
-        "highlight": (*chosen, *asked.pop("spotlit")),
-        "removed": list_removed(arrangement, request.view.shade),
-    }
-    return View(**asked | settled)
+    ticks = bool(pointing) if options.halo is None else options.halo
+    removed = list_removed(arrangement, request.shade)
+    return replace(
+        request.view, ticks=ticks, highlight=(*chosen, *request.spotlit), removed=removed
+    )
 
 
 def fit_page_to(panel: Panel, setup: PageSetup) -> PageSetup:

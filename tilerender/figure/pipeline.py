@@ -12,18 +12,18 @@ from ..base.vocabulary import MAX_MIXED_TILES
 from ..renderers.registry import find_renderer, require_options_taken
 from ..tiling.arrangement import Forecast
 from . import limits
-from .document import Document, Sheet
+from .document import Document
 from .kinds.base import Kind
 from .options.table import Options, note_inputs, parse_options
 from .panel import Panel, fit_page_to, paint_panel
 from .recipes import split_sheet
-from .request import Request, ViewSettings
+from .request import Request
 from .resolve import (
     choose_theme,
     resolve,
     resolve_look,
-    resolve_output,
     resolve_page,
+    resolve_profile,
     resolve_words,
 )
 from .rules import RULES, WITHOUT_RECURSION, refuse_conflicts
@@ -65,11 +65,12 @@ def build_document(options: Options, formats: Iterable[str] = ()) -> Document:
         arrangement = board.solve()
         if not isinstance(board, kind := board.shown_as(arrangement)):
             refuse_conflicts(options, kind.rules)
-        request = _fit_to_board(kind, request, Forecast.of(arrangement), options)
+        request = _fit_to_board(kind, request, Forecast.of(arrangement))
         panel = paint_panel(kind, arrangement, request)
     setup = fit_page_to(panel, request.page)
-    page = Options(theme=choose_theme(options), background=options.background, ink=options.ink)
-    return Document((panel,), setup, request.words, request.output, inputs, page)
+    # These have done their work, and a lambda or a generator among them could not be pickled.
+    options = replace(options, size=None, region=None, sizes=None, fills=None)
+    return Document((panel,), setup, request.words, options, request.profile, inputs)
 
 
 def foresee(options: Options, formats: Iterable[str] = ()) -> tuple[Kind, Request]:
@@ -77,15 +78,15 @@ def foresee(options: Options, formats: Iterable[str] = ()) -> tuple[Kind, Reques
     board, request = resolve(options)
     if forecast := board.forecast():
         with collect_warnings():  # The solved board gives those that still hold.
-            framed = _fit_to_board(type(board), request, forecast, options)
-    renderers = [find_renderer(format, request.output.engine) for format in formats]
+            framed = _fit_to_board(type(board), request, forecast)
+    renderers = [find_renderer(format, options.engine) for format in formats]
     for renderer in renderers:
-        limits.require_format_suits(renderer, request.output, request.words, request.blank)
-        board.require_format(renderer, limits.output_of(renderer, request.output))
-        renderer.with_options(request.output.format_options)
+        limits.require_format_suits(renderer, options, request.words, options.blank)
+        board.require_format(renderer, limits.output_of(renderer, options))
+        renderer.with_options(options.format_option)
         if forecast:
             limits.require_within_limits(type(board), framed, forecast, renderer)
-    require_options_taken(request.output.format_options, renderers)
+    require_options_taken(options.format_option, renderers)
     return board, request
 
 
@@ -95,25 +96,24 @@ def build_sheet(options: Options, members: tuple[Document, ...]) -> Document:
     if any(_measure_depth(member) >= _DEEPEST_SHEET for member in members):
         raise LimitError(f"sheets nest up to {_DEEPEST_SHEET} deep")
     refuse_conflicts(options, RULES)
-    first = members[0].page_options if members else Options()
-    if any(member.output.tex_math for member in members):
+    first = members[0].options if members else Options()
+    if any(member.options.tex_math for member in members):
         options = replace(options, tex_math=True)
     if (options.letters or options.between) and len(members) <= _LONGEST_ROW:
         options = replace(options, columns=options.columns or len(members))
     if options.theme is None:
         background = options.background or first.background
         ink = options.ink or (None if options.background else first.ink)
-        options = replace(options, theme=first.theme, background=background, ink=ink)
+        options = replace(options, theme=choose_theme(first), background=background, ink=ink)
     if not (options.dpi or options.paper or options.cell):  # Figures at true size are for paper.
         options = replace(options, dpi=next((m.setup.dpi for m in members if _is_true(m)), None))
     with reusing_own(), collect_inputs() as inputs:
         note_inputs(options)
         page, look = resolve_page(options), resolve_look(choose_theme(options), options)
-        words, output = resolve_words(options, page), resolve_output(options, page.dpi)
+        words, profile = resolve_words(options, page), resolve_profile(options)
     inputs.update(*(member.inputs for member in members))
     panels = tuple(panel for member in members for panel in member.panels)
-    signs = options.between or ()
-    sheet = Sheet(panels, page, words, output, inputs, first, look, members, options.letters, signs)
+    sheet = Document(panels, page, words, options, profile, inputs, members, look)
     matched = sheet.with_panels(partial(_match_lines, panels))
     return matched.with_typefaces(maths=True) if options.tex_math else matched
 
@@ -128,43 +128,42 @@ def _match_lines(panels: tuple[Panel, ...], panel: Panel) -> Panel:
 
 
 def _measure_depth(document: Document) -> int:
-    return 1 + max(map(_measure_depth, document.members)) if isinstance(document, Sheet) else 0
+    return 1 + max(map(_measure_depth, document.members), default=-1)
 
 
 def _is_true(document: Document) -> bool:
-    members = document.members if isinstance(document, Sheet) else ()
-    return bool(document.output.cell) or any(map(_is_true, members))
+    return bool(document.options.true_cell) or any(map(_is_true, document.members))
 
 
-def _fit_to_board(kind: type[Kind], request: Request, board: Forecast, options: Options) -> Request:
+def _fit_to_board(kind: type[Kind], request: Request, board: Forecast) -> Request:
     """Returns the request with its window and page settled, unless it does not suit the board."""
-    view, whole = request.view, board.whole
+    options, whole = request.options, board.whole
     if board.depth is None:
         refuse_conflicts(options, WITHOUT_RECURSION)
-    elif (view.step or 0) > board.depth:
+    elif (options.step or 0) > board.depth:
         raise InputError(f"step: this board has the steps 0 to {board.depth}")
-    if request.blank and view.quadrants and (whole.rows % 2 or whole.cols % 2):
+    if options.blank and options.quadrants and (whole.rows % 2 or whole.cols % 2):
         raise InputError("quadrants: the board's sides must be even")
-    if view.exploded and not board.depth:
+    if options.explode and not board.depth:
         raise InputError("explode: a board of one cell has no quadrants")
     framed = kind.frame(request, board)
-    _require_on_board(view, board)
-    if request.sequence.in_frames == "split" and board.fewest_tiles > MAX_MIXED_TILES + 2:
+    _require_on_board(request, board)
+    if options.animate == "split" and board.fewest_tiles > MAX_MIXED_TILES + 2:
         raise LimitError(f"animate 'split': the limit is {MAX_MIXED_TILES:,} tiles, or side 1024")
     for style in request.styles:
-        style.colours.require_suits(board, view.window or whole)
+        style.colours.require_suits(board, request.window or whole)
     return framed
 
 
-def _require_on_board(view: ViewSettings, board: Forecast) -> None:
-    whole, count = board.whole, board.most_tiles
+def _require_on_board(request: Request, board: Forecast) -> None:
+    options, whole, count = request.options, board.whole, board.most_tiles
     outside = f"outside the {whole.rows} x {whole.cols} board"
-    if (view.placed or 0) > count:
+    if (options.placed or 0) > count:
         raise InputError(f"placed: there are only {count:,} tiles")
-    for cell in view.shade.cells if view.shade else ():
+    for cell in request.shade.cells if request.shade else ():
         if not whole.holds(*cell):
             raise InputError(f"shade: cell {cell[0]},{cell[1]} is {outside}")
-    for chosen in view.highlight:
+    for chosen in () if options.blank else options.highlight:
         if isinstance(chosen, int):
             if chosen > count:
                 raise InputError(f"highlight: no tile {chosen} among {count}")

@@ -21,6 +21,10 @@ from .document import Document
 
 MAX_SIDE = 2**30  # JavaScript's bitwise operators take 32 bits.
 _CSS_DPI = 96
+_UNUSED = (
+    "coordinates quadrants explode legend logo halo cell_labels keys tray mark "
+    "tex_math print_on cut clearance"
+)
 
 
 def build_player(document: Document, renderer: Renderer) -> PlayerData:
@@ -61,17 +65,10 @@ def build_player(document: Document, renderer: Renderer) -> PlayerData:
 
 
 def _warn_of_unused_options(document: Document, movable: bool) -> None:
-    view, words = document.panel.view, document.words
-    asked = {"coordinates": view.coordinates, "quadrants": view.quadrants, "explode": view.exploded}
-    asked |= {"legend": words.legend, "logo": bool(words.logos), "halo": view.halo}
-    asked |= {"title-size": bool(words.title_size)}
-    asked["cell-labels"] = bool(view.shade and view.shade.labels)
-    asked |= {"keys": view.keyed, "tray": document.output.tray}
-    asked |= {"mark": bool(document.panel.marks), "tex-math": document.output.tex_math}
-    asked["print-on"] = bool(document.output.print_on)
-    asked["cut" if document.output.clearance is None else "clearance"] = document.output.cut
-    asked |= {"shade": bool(view.shade)} if movable else {"step": view.step is not None}
-    if unused := [name for name, wanted in asked.items() if wanted]:
+    names = *_UNUSED.split(), "shade" if movable else "step"
+    unused = [name.replace("_", "-") for name in names if document.options.find(name)]
+    unused += ["title-size"] if document.words.title_size else []  # One that we chose is not told.
+    if unused:
         warn(f"the interactive page leaves out {', '.join(unused)}; the picture formats do not")
 
 

@@ -13,7 +13,7 @@ from ..draw.items import Shape
 from ..draw.scene import Page, Scene
 from ..renderers.registry import find_built_in
 from ..tiling.window import Window
-from .document import Document, Sheet
+from .document import Document
 from .limits import MAX_CELLS_OF_ANY_FORMAT
 from .saving import make_data_uri, prepare, to_bytes
 from .scenes import compose_still
@@ -102,7 +102,7 @@ def thumbnail(document: Document, pixels: int) -> bytes:
     if cell * scale >= 8:  # Whole pixels to a cell are sharper, smaller and faster.
         scale = int(cell * scale) / cell
     page = page.scaled(scale)
-    if document.output.cut:  # Its lines would fade as it shrinks.
+    if document.options.cuts:  # Its lines would fade as it shrinks.
         width = pixels / max(8 * document.panel.arrangement.count**0.5, 240 + pixels / 5)
         lines = (
             replace(x, stroke=max(x.stroke, width)) if isinstance(x, Shape) and x.stroke else x
@@ -122,8 +122,7 @@ def to_png(page: Page) -> bytes:
 
 def for_notebook(document: Document) -> dict[str, Any]:
     """Shows a small board as SVG, a large one as PNG, and of a huge one a part round its hole."""
-    document = crop_if_huge(document, _NOTEBOOK_PNG_CELLS)
-    document = replace(document, output=document.output._replace(print_on=None))
+    document = crop_if_huge(document, _NOTEBOOK_PNG_CELLS).with_options(print_on=None)
     alt = document.description
     png = thumbnail(without_tiny_labels(document), _NOTEBOOK_PIXELS)
     if _cells(document) <= _NOTEBOOK_SVG_CELLS:
@@ -140,7 +139,7 @@ def for_notebook(document: Document) -> dict[str, Any]:
 def _play_if_animated(document: Document, style: str) -> str | None:
     """Steps that are asked for as panels stay panels. So does what cannot be made a video."""
     sequence = document.panel.sequence
-    if sequence.in_frames and not (sequence.on_pages or isinstance(document, Sheet)):
+    if sequence.in_frames and not (sequence.on_pages or document.is_sheet):
         with suppress(TilerenderError):
             return str(Video.of(document, "mp4", style, _NOTEBOOK_PIXELS))
     return None
@@ -149,7 +148,7 @@ def _play_if_animated(document: Document, style: str) -> str | None:
 def crop_if_huge(document: Document, cells: int) -> Document:
     """Keeps only a part round the hole, if the board has more cells than that."""
     within, arrangement = document.panel.view.window, document.panel.arrangement
-    if within.area <= cells or arrangement.mixed or isinstance(document, Sheet):
+    if within.area <= cells or arrangement.mixed or document.is_sheet:
         return document
     row, col = next((hole for hole in arrangement.holes if within.holds(*hole)), within.corner)
     rows, cols = min(within.rows, _NOTEBOOK_WINDOW), min(within.cols, _NOTEBOOK_WINDOW)
@@ -164,9 +163,7 @@ def crop_if_huge(document: Document, cells: int) -> Document:
 
 def without_tiny_labels(document: Document) -> Document:
     tiny = document.panel.view.labels and _cells(document) > _NOTEBOOK_SVG_CELLS
-    return (
-        document.with_view(labels=False) if tiny and not isinstance(document, Sheet) else document
-    )
+    return document.with_view(labels=False) if tiny and not document.is_sheet else document
 
 
 def _cells(document: Document) -> int:

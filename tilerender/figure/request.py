@@ -1,17 +1,16 @@
-"""A figure as the stages see it: every default applied, in one small part for each stage."""
+"""A figure as the stages see it: its options, with their defaults, units and files settled."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import Any, NamedTuple
-
-from ..base.vocabulary import Length
 from ..colours.sources import ColourSource
+from ..draw.drawing import View
 from ..draw.look import PageLook
+from ..draw.marks import POINTED_FROM_SIDE
 from ..draw.shapes.form import TileShape
 from ..page.setup import PageSetup
 from ..page.words import Words
 from ..tiling.window import Cell, Shading, Window
-from .options.marks import ParsedMark
+from .options.table import Options
 
 
 class Style(NamedTuple):
@@ -19,24 +18,6 @@ class Style(NamedTuple):
     shape: TileShape
     colours: ColourSource
     supertiles: float | None  # The width that their outlines would have at side 64.
-
-
-class ViewSettings(NamedTuple):
-    """What is shown of the board, and what is marked on it."""
-
-    window: Window | None
-    highlight: tuple[int | Cell, ...]
-    halo: bool | None  # None leaves it to the board whether ticks point to the hole.
-    marked: bool
-    labels: bool
-    keyed: bool  # The labels are the keys of the tiles' colours.
-    coordinates: bool
-    quadrants: bool
-    step: int | None
-    placed: int | None
-    shade: Shading | None
-    exploded: bool
-    spotlit: tuple[Cell, ...] = ()  # Like `highlight`, but these cells need have no tile.
 
 
 class Sequence(NamedTuple):
@@ -49,32 +30,40 @@ class Sequence(NamedTuple):
     smooth: bool = True  # Tiles move between the steps.
 
 
-class OutputSettings(NamedTuple):
-    engine: str | None
-    alt: str
-    text_style: str
-    standalone: bool
-    tex_math: bool
-    editable: bool
-    cmyk: bool
-    profile: bytes | None
-    pdfx: bool
-    cut: bool
-    clearance: float | None  # In pixels.
-    tray: bool = False
-    print_on: tuple[float, float] | None = None  # In millimetres.
-    cell: Length | None = None  # If it was given in a real unit.
-    format_options: tuple[tuple[str, Any], ...] = ()
-
-
 class Request(NamedTuple):
-    """All but the board. A stage whose part equals an earlier request's can reuse its result."""
+    """All but the board. A kind of board may change it, and frames it by giving it a window."""
 
+    options: Options
     styles: tuple[Style, ...]  # A second one is for a dark page.
-    view: ViewSettings
-    sequence: Sequence
     page: PageSetup
     words: Words
-    output: OutputSettings
-    blank: bool
-    marks: tuple[ParsedMark, ...]
+    profile: bytes | None  # The press's.
+    shade: Shading | None
+    window: Window | None
+    marked: bool  # Whether holes are marked at all.
+    spotlit: tuple[Cell, ...] = ()  # Like `highlight`, but these cells need have no tile.
+
+    @property
+    def view(self) -> View:
+        """What is shown of the framed board, as far as that is known without its tiles."""
+        assert self.window
+        return View(
+            self.window,
+            marked=self.marked,
+            halo=bool(self.options.halo) and self.window.longer_side >= POINTED_FROM_SIDE,
+            labels=self.options.labels or self.options.keys,
+            keyed=self.options.keys,
+            coordinates=self.options.coordinates,
+            quadrants=self.options.quadrants,
+            step=self.options.step,
+            placed=self.options.placed,
+            shade=self.shade,
+            exploded=self.options.explode,
+        )
+
+    @property
+    def sequence(self) -> Sequence:
+        options, is_smooth = self.options, self.options.motion != "cuts"
+        on_pages = ("split" if options.animate == "split" else "level") if options.steps else None
+        in_frames = options.animate or on_pages
+        return Sequence(in_frames, on_pages, options.step_captions, options.frame_ms, is_smooth)

@@ -4,15 +4,12 @@ No tile is laid or painted here.
 """
 
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from ..base.errors import (
     ConflictError,
     InputError,
     collect_warnings,
     locate_errors,
-    unknown_name_error,
     warn,
 )
 from ..base.reuse import reusable
@@ -30,13 +27,12 @@ from ..page.layout import keep_legible
 from ..page.setup import PageSetup, Sides
 from ..page.words import Words
 from ..readers.palettes import load_palette
-from ..renderers.registry import engines
 from ..tiling.window import PLAIN, Shading
 from .kinds import default_theme, find_any_conflict, find_kind
 from .kinds.base import Kind
 from .options.table import ONLY_OF_SHEETS, Options
 from .options.values import BareLength, Preferred
-from .request import OutputSettings, Request, Sequence, Style, ViewSettings
+from .request import Request, Style
 
 _LEGIBLE = 25  # In CIE76.
 _ON_A_PICTURE = ("#fff8ec",)  # Letters are of this colour, unless a palette is given.
@@ -52,9 +48,9 @@ def resolve(options: Options) -> tuple[Kind, Request]:
     themes = [choose_theme(options), *filter(None, [options.dark_theme])]
     styles = tuple(_resolve_style(kind, theme, options) for theme in themes)
     page = resolve_page(options)
-    words, output = resolve_words(options, page), resolve_output(options, page.dpi)
-    view, sequence = _resolve_view(options), _resolve_sequence(options)
-    request = Request(styles, view, sequence, page, words, output, options.blank, options.mark)
+    words, marked = resolve_words(options, page), options.image is None or options.hole is not None
+    profile, shade = resolve_profile(options), _resolve_shading(options)
+    request = Request(options, styles, page, words, profile, shade, options.window, marked)
     board = kind.from_options(options, request)
     return board, board.adapt_request(request)
 
@@ -80,17 +76,10 @@ def resolve_look(source: ThemeSource, options: Options) -> PageLook:
         theme = replace(theme, background=page, ink=ink)
     if options.shape and options.shape != theme.shape:
         theme = replace(theme, shape=options.shape, weight=0.0)
-    keys = {
-        "gap": options.gap,
-        "radius": options.radius,
-        "weight": options.weight,
-        "ink": options.ink,
-    }
-    given: dict[str, Any] = {key: value for key, value in keys.items() if value is not None}
-    theme = replace(theme, **given)
-    if (options.ink or not is_built_in(source)) and difference(
-        theme.ink, theme.background
-    ) < _LEGIBLE:
+    given = {key: getattr(options, key) for key in ("gap", "radius", "weight", "ink")}
+    theme = replace(theme, **{key: value for key, value in given.items() if value is not None})
+    is_faint = difference(theme.ink, theme.background) < _LEGIBLE
+    if is_faint and (options.ink or not is_built_in(source)):
         warn(
             f"the ink {options.ink} hardly shows on the page, which is {theme.background}"
             if options.ink
@@ -137,34 +126,6 @@ def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeCo
     return SchemeColours(*common, SCHEMES.find(theme.colouring), large, mixed, theme.name)
 
 
-def _resolve_view(options: Options) -> ViewSettings:
-    return ViewSettings(
-        window=options.window,
-        highlight=() if options.blank else options.highlight,
-        halo=options.halo,
-        marked=options.image is None or options.hole is not None,
-        labels=options.labels or options.keys,
-        keyed=options.keys,
-        coordinates=options.coordinates,
-        quadrants=options.quadrants,
-        step=options.step,
-        placed=options.placed,
-        shade=_resolve_shading(options),
-        exploded=options.explode,
-    )
-
-
-def _resolve_sequence(options: Options) -> Sequence:
-    on_pages = ("split" if options.animate == "split" else "level") if options.steps else None
-    return Sequence(
-        in_frames=options.animate or on_pages,
-        on_pages=on_pages,
-        captions=options.step_captions,
-        frame_ms=options.frame_ms,
-        smooth=options.motion != "cuts",
-    )
-
-
 def _resolve_shading(options: Options) -> Shading | None:
     shading, labels = options.shade or Shading(), options.cell_labels
     colours, needed = options.shade_colours or shading.colours, len(shading.symbols)
@@ -192,6 +153,7 @@ def resolve_page(options: Options) -> PageSetup:
         width, height = (side.pixels(dpi) for side in options.paper)
         paper = (max(width, height), min(width, height)) if landscape else (width, height)
     sized_by = _find_what_sizes(options, dpi)
+    has_words = options.find("title subtitle caption legend logo")
     has_margin = any(side.amount for side in options.margin or ())
     return PageSetup(
         paper,
@@ -201,17 +163,13 @@ def resolve_page(options: Options) -> PageSetup:
         options.crop_marks,
         options.fill_page,
         dpi,
-        physical=on_paper or bool(options.dpi or options.cut or options.clearance or options.tray),
+        physical=on_paper or bool(options.dpi or options.cuts),
         width=options.width.pixels(dpi) if options.width else None,
         columns=options.columns,
-        bordered=options.fill_page and has_margin and not _has_words(options),
+        bordered=options.fill_page and has_margin and not has_words,
         resizable=sized_by == ("dpi", dpi) and not options.dpi and bool(paper),
         sized_by=sized_by,
     )
-
-
-def _has_words(options: Options) -> bool:
-    return options.find("title subtitle caption legend logo") is not None
 
 
 def _find_what_sizes(options: Options, dpi: float) -> tuple[str, float] | None:
@@ -245,9 +203,9 @@ def _warn_of_missing_units(options: Options, on_paper: bool, dpi: float) -> None
 
 
 def resolve_words(options: Options, page: PageSetup) -> Words:
-    typeface = _load_typeface("title_font", options) if options.title_font else None
     dpi, across = page.dpi, (options.align or "").rpartition("-")[2]
     title_size = options.title_size.pixels(dpi) if options.title_size else None
+    is_preferred = isinstance(options.title_size, Preferred)
     words = Words(
         title=printable(options.title),
         subtitle=printable(options.subtitle),
@@ -255,14 +213,13 @@ def resolve_words(options: Options, page: PageSetup) -> Words:
         legend=options.legend,
         logos=_load_logos(options),
         at=options.title_at,
-        title_typeface=typeface,
-        title_size=title_size,
+        title_typeface=_load_typeface("title_font", options) if options.title_font else None,
+        title_size=None if is_preferred else title_size,
+        preferred_title=title_size if is_preferred else None,
         text_size=options.text_size.pixels(dpi) if options.text_size else None,
         logo_size=options.logo_size.pixels(dpi) if options.logo_size else None,
         align=across if across in ("left", "centre", "right") else None,
     )
-    if title_size and isinstance(options.title_size, Preferred):
-        words = replace(words, title_size=None, preferred_title=title_size)
     return keep_legible(words, page)
 
 
@@ -283,35 +240,13 @@ def _warn_of_lost_logos(options: Options, page: str) -> None:
         reusable(warn_if_lost)(logo, path, page)
 
 
-def resolve_output(options: Options, dpi: float) -> OutputSettings:
-    if options.engine and options.engine not in engines():
-        raise unknown_name_error("engine", options.engine, engines())
-    profile = _load_profile(options.icc) if options.icc else None
-    sheet = [side.pixels(dpi) / dpi * 25.4 for side in options.print_on or ()]
-    return OutputSettings(
-        engine=options.engine,
-        alt=options.alt,
-        text_style=options.style or "letters",
-        standalone=options.standalone,
-        tex_math=options.tex_math,
-        editable=options.editable,
-        cmyk=options.cmyk or profile is not None,
-        profile=profile,
-        pdfx=options.pdfx,
-        cut=options.cut or options.clearance is not None or options.tray,
-        clearance=options.clearance.pixels(dpi) if options.clearance else None,
-        tray=options.tray,
-        print_on=(sheet[0], sheet[1]) if sheet else None,
-        cell=options.cell if options.cell and options.cell.unit != "px" else None,
-        format_options=options.format_option,
-    )
-
-
-def _load_profile(path: Path) -> bytes:
+def resolve_profile(options: Options) -> bytes | None:
+    if not options.icc:
+        return None
     from ..colours.press import load_profile
 
     with locate_errors("icc"):
-        return load_profile(path)
+        return load_profile(options.icc)
 
 
 def _load_typeface(option: str, options: Options) -> Typeface:

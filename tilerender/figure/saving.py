@@ -36,8 +36,8 @@ def format_for(path: Path | None, format: _Format | None) -> _Format | str:
 def prepare(
     document: Document, format: Format, steps: Steps | None = None
 ) -> tuple[Renderer, Scene]:
-    renderer = find_renderer(format, document.output.engine)
-    given = document.output.format_options
+    renderer = find_renderer(format, document.options.engine)
+    given = document.options.format_option
     if callable(format):
         require_options_taken(given, [renderer])
     return renderer.with_options(given), compose_scene(document, renderer, steps)

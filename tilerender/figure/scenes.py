@@ -17,7 +17,7 @@ from ..renderers.registry import Renderer, Steps, find_built_in
 from ..renderers.text.styles import MARKED_STYLES, BarePage
 from ..tiling.window import Window
 from . import limits
-from .document import Document, Sheet
+from .document import Document
 from .limits import require_few_pieces
 from .pacing import STEP_MS, Film, choose_step_ms, choose_tick_ms, resize_for_video
 from .pages import picture_pages
@@ -32,11 +32,11 @@ _LEGIBLE_POINTS = 5
 def _cut_pages(document: Document, target: Target) -> list[Page]:
     from ..page.cutting import cut_page
 
-    traits, output, setup = target.renderer.traits, document.output, document.setup
+    traits, options, setup = target.renderer.traits, document.options, document.setup
     width = 1 if traits.max_pixels else _HAIRLINE * setup.dpi  # Pixels cannot show a hairline.
-    clearance = output.clearance or 0
-    steps_in_grid = target.steps == "sheet" and document.panel.sequence.on_pages
-    if isinstance(document, Sheet):
+    clearance = options.clearance.pixels(setup.dpi) if options.clearance else 0
+    steps_in_grid = target.steps == "sheet" and options.steps
+    if document.is_sheet:
         _warn_of_members_options(document)
     elif not steps_in_grid:  # A grid keeps its place on the page.
         document = replace(document, words=Words())
@@ -44,7 +44,7 @@ def _cut_pages(document: Document, target: Target) -> list[Page]:
     engraves = traits.kind == "picture" or traits.engraves
     if not engraves and any(panel.view.labels for panel in document.panels):
         warn(f"the renderer for {target.renderer.name} cannot engrave, so labels are left out")
-    if output.tray:
+    if options.tray:
         from ..page.tray import add_tray, fit_cell  # It loads Shapely.
 
         cell, window = setup.cell, document.panel.view.window
@@ -55,26 +55,26 @@ def _cut_pages(document: Document, target: Target) -> list[Page]:
     for board in (board for page in pictures for board in page.boards):
         require_few_pieces(len(board.laid()[0]), document.panel.measure_work())
     pages = [cut_page(page, width, clearance, engraves) for page in pictures]
-    pages = [add_tray(page, clearance, setup) for page in pages] if output.tray else pages
+    pages = [add_tray(page, clearance, setup) for page in pages] if options.tray else pages
     return [replace(page, background="#ffffff") for page in pages] if traits.max_pixels else pages
 
 
-def _warn_of_members_options(sheet: Sheet) -> None:
-    if any(member.output.tray for member in sheet.members):
+def _warn_of_members_options(sheet: Document) -> None:
+    if any(member.options.tray for member in sheet.members):
         warn("a sheet has no trays; to cut one, save its figure by itself")
-    if not sheet.output.clearance and any(member.output.clearance for member in sheet.members):
+    if not sheet.options.clearance and any(member.options.clearance for member in sheet.members):
         warn("a figure's clearance does not count on a sheet; give it to sheet()")
 
 
 def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = None) -> Scene:
     """`steps` asks for them in another way than the renderer's own."""
-    traits, output = renderer.traits, document.output
-    made, is_blank = limits.output_of(renderer, output), all(p.blank for p in document.panels)
-    limits.require_format_suits(renderer, output, document.words, is_blank)
+    traits, options = renderer.traits, document.options
+    made, is_blank = limits.output_of(renderer, options), all(p.blank for p in document.panels)
+    limits.require_format_suits(renderer, options, document.words, is_blank)
     for panel in document.panels:
         panel.kind.require_format(renderer, made)
     match made:
-        case "data" | "player" if isinstance(document, Sheet):
+        case "data" | "player" if document.is_sheet:
             raise InputError(f"{renderer.name} holds one tiling; save each figure by itself")
         case "player":
             return _player_scene(document, renderer)
@@ -87,12 +87,12 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
     steps = steps or _choose_steps(document, renderer)
     target = Target(renderer, steps, document.press if traits.inks else None)
     pages = make_pages(document, target)
-    if output.tex_math:
+    if options.tex_math:
         _check_formulas(pages, renderer)
     pages, frame_ms, motion = _set_in_motion(document, target, pages)
-    single = not isinstance(document, Sheet)
+    single = not document.is_sheet
     if single and traits.draws and pages[0].boards:
-        if output.print_on or document.setup.physical:
+        if options.print_on or document.setup.physical:
             _warn_of_small_keys(document, pages[0].boards[0].cell)
         if traits.max_pixels:  # Vectors can be enlarged.
             _warn_of_small_labels(document, pages[0].boards[0].cell)
@@ -105,15 +105,15 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
         dpi=document.setup.dpi,
         physical=document.setup.physical,
         dark=make_pages(document, target._replace(dark=True))[0] if has_dark else None,
-        cmyk=output.cmyk,
-        text_style=output.text_style,
-        standalone=output.standalone,
-        tex_math=output.tex_math,
+        cmyk=options.cmyk or options.icc is not None,
+        text_style=options.style or "letters",
+        standalone=options.standalone,
+        tex_math=options.tex_math,
         frame_ms=frame_ms,
         matte=document.look.theme.background,
         press=target.press,
-        pdfx=output.pdfx,
-        editable=output.editable or any(item.role == "engraving" for item in pages[0].items),
+        pdfx=options.pdfx,
+        editable=options.editable or any(item.role == "engraving" for item in pages[0].items),
         subtitle=document.words.subtitle,
         sheets=impose(document, renderer, pages, document.words.title),
         motion=motion,
@@ -122,7 +122,7 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
 
 def compose_still(document: Document) -> Page:
     """Returns the page that a PNG would show, however many pixels that would take."""
-    make_pages = _cut_pages if document.output.cut else picture_pages
+    make_pages = _cut_pages if document.options.cuts else picture_pages
     return make_pages(document, Target(find_built_in("png"), "sheet"))[0]
 
 
@@ -143,14 +143,14 @@ def _check_formulas(pages: list[Page], renderer: Renderer) -> None:
 
 def _choose_steps(document: Document, renderer: Renderer) -> Steps:
     """A width or a number of columns asks for one figure, where a PDF would have pages."""
-    setup, is_picture = document.setup, limits.output_of(renderer, document.output) == "picture"
+    setup, is_picture = document.setup, limits.output_of(renderer, document.options) == "picture"
     if is_picture and renderer.traits.steps == "pages" and (setup.width or setup.columns):
         return "sheet"
     return renderer.traits.steps
 
 
 def _set_in_motion(document: Document, target: Target, pages: list[Page]) -> Film:
-    panel, renderer, is_sheet = document.panel, target.renderer, isinstance(document, Sheet)
+    panel, renderer, is_sheet = document.panel, target.renderer, document.is_sheet
     sequence = Sequence() if is_sheet else panel.sequence
     if renderer.traits.video and document.setup.resizable:
         pages = resize_for_video(pages)
@@ -193,20 +193,20 @@ def impose(
     document: Document, renderer: Renderer, pages: list[Page], title: str
 ) -> tuple[PrintedSheet, ...]:
     """Returns the sheets of paper that `print_on` asks for."""
-    if not (paper := document.output.print_on) or not renderer.traits.draws:
+    if not (paper := document.options.print_on) or not renderer.traits.draws:
         return ()
     if not renderer.traits.splits:
         warn(f"print-on splits only a plain PDF, so the {renderer.name} has the whole page")
         return ()
     from ..page.print_on import lay_on_sheets
 
-    typeface = document.look.typeface.adapt_to(title)
-    return lay_on_sheets(pages, paper, document.setup.dpi, typeface, title)
+    typeface, dpi = document.look.typeface.adapt_to(title), document.setup.dpi
+    return lay_on_sheets(pages, limits.in_millimetres(paper, dpi), dpi, typeface, title)
 
 
 def _bare_pages(document: Document, target: Target) -> list[Page]:
     """Returns pages that hold a board and nothing else, for a format that shows only cells."""
-    if not isinstance(document, Sheet):
+    if not document.is_sheet:
         return [
             _bare_page(document, state, target) for state in list_states(document.panel, target)
         ]
@@ -214,17 +214,19 @@ def _bare_pages(document: Document, target: Target) -> list[Page]:
     for member in document.members:
         words = member.words
         heading = ": ".join(filter(None, (words.title, words.subtitle, words.caption)))
-        output = member.output._replace(text_style=document.output.text_style)
-        own = _bare_pages(replace(member, output=output), target._replace(steps="pages"))
-        for page in own if isinstance(member, Sheet) else [replace(own[-1], heading="")]:
+        styled = member.with_options(style=document.options.style)
+        own = _bare_pages(styled, target._replace(steps="pages"))
+        for page in own if member.is_sheet else [replace(own[-1], heading="")]:
             headings = ": ".join(filter(None, (heading, page.heading)))
-            pages.append(replace(page, heading=headings, cell=page.cell or document.output.cell))
+            pages.append(
+                replace(page, heading=headings, cell=page.cell or document.options.true_cell)
+            )
     return pages
 
 
 def _bare_page(document: Document, state: State, target: Target) -> Page:
     (look, view, caption), is_text = state, target.renderer.traits.kind == "text"
-    style = document.output.text_style
+    style = document.options.style or "letters"
     is_marked = is_text and target.renderer.is_built_in and style in MARKED_STYLES
     plain = View(view.window, keyed=view.keyed, step=view.step, placed=view.placed)
     board = board_of(look, shown := view if is_marked else plain)
@@ -240,7 +242,7 @@ def _bare_page(document: Document, state: State, target: Target) -> Page:
         None,
         (board,),
         heading=": ".join(filter(None, caption or ())),
-        cell=document.output.cell,
+        cell=document.options.true_cell,
         view=shown,
         legend=look.legend() if is_marked and document.words.legend else (),
         paper=look.theme.background,

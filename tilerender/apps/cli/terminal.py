@@ -93,7 +93,7 @@ class Printout:
 
     def draw(self, document: Document) -> Callable[[], None]:
         """Returns what prints it, so that nothing is printed unless all else succeeds."""
-        document = replace(document, output=document.output._replace(text_style=self.screen.style))
+        document = document.with_options(style=self.screen.style)
         if not self.is_fitted:
             data = to_bytes(document, self.renderer.name)
             return partial(console.show, data.decode() if self.is_text else data)

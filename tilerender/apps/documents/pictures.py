@@ -13,7 +13,7 @@ from ...base.writing import explain_errors, write_if_changed
 from ...draw.items import Text
 from ...draw.overlays import number_size
 from ...draw.scene import Page
-from ...figure.document import Document, Sheet
+from ...figure.document import Document
 from ...figure.options import values
 from ...figure.previews import VIDEO_FORMATS, crop_if_huge, draw_video, without_tiny_labels
 from ...figure.saving import prepare, to_bytes
@@ -89,7 +89,7 @@ def _choose_size(fence: Fence, document: Document, medium: Medium) -> dict[str, 
     options, panel = fence.recipe.options, document.panel
     if options.keys() & {"paper", "cell"}:
         return {}
-    is_row = bool(panel.sequence.on_pages and medium.is_wide) or isinstance(document, Sheet)
+    is_row = bool(panel.sequence.on_pages and medium.is_wide) or document.is_sheet
     rows, cols = panel.view.window.shape
     most = _WITH_TEXT if options.keys() & (_WORDS | _NUMBERS) else _WITHOUT_TEXT
     width = min((cols + 0.6) * _CELL, most * min((cols / rows) ** 0.6, _ROW / most))
@@ -110,7 +110,7 @@ def _choose_size(fence: Fence, document: Document, medium: Medium) -> dict[str, 
         "text_size": f"{0.75 * medium.text}pt",
     }
     size["title_size"] = values.Preferred(0.75 * 1.55 * medium.text, "pt")
-    if panel.sequence.on_pages and not isinstance(document, Sheet):
+    if panel.sequence.on_pages and not document.is_sheet:
         size["columns"] = min(4, max(1, int(width / (9 * medium.text) + 0.15)))
         size["columns"] -= size["columns"] == 3  # Four steps are the most usual.
     return size

@@ -177,7 +177,7 @@ def _lay_out(format: str, part: Recipe) -> Outcome:
 
     def lay_out_row(recipe: Recipe) -> Outcome:
         document = recipe.document([format])
-        unsplit = replace(document, output=document.output._replace(print_on=None))
+        unsplit = document.with_options(print_on=None)
         renderer, scene = prepare(unsplit, format)
         _require_pages(renderer)
         scenes.append(scene)

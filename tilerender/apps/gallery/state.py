@@ -15,7 +15,7 @@ from ...base.errors import InputError, LimitError, OutputError
 from ...base.files import read_bytes
 from ...base.writing import Staging, explain_errors, find_destination, write_if_changed
 from ...draw.typeface import printable
-from ...figure.document import Document, Sheet
+from ...figure.document import Document
 from ..recipes import digest
 
 _MOST_HOLES = 64
@@ -45,8 +45,8 @@ def gather_facts(document: Document) -> Facts:
     looks = [document.look, *(panel.look for panel in document.panels)]
     names = (printable(look.theme.name).replace("\n", " ") for look in looks)
     facts, panel = Facts(themes="\n".join(dict.fromkeys(names))), document.panel
-    is_sheet = isinstance(document, Sheet)
-    if document.look.transparent and not document.output.cut:
+    is_sheet = document.is_sheet
+    if document.look.transparent and not document.options.cuts:
         by_night = document.look if is_sheet else panel.looks[-1]
         facts = facts._replace(
             backing=document.look.theme.background, night=by_night.theme.background

@@ -70,7 +70,7 @@ class Kind(ABC):
     @classmethod
     def frame(cls, request: Request, board: Forecast) -> Request:
         """Settles the window and the page. It is asked of the forecast, and of the solution."""
-        whole, window = board.whole, request.view.window or board.whole
+        whole, window = board.whole, request.window or board.whole
         if window.clipped(whole) != window:
             raise InputError(
                 f"window: {window.row},{window.col},{window.rows}x{window.cols} reaches outside "
@@ -78,7 +78,7 @@ class Kind(ABC):
             )
         if request.page.fill:
             window = _crop_to_page(board, window, request.page)
-        return request._replace(view=request.view._replace(window=window))
+        return request._replace(window=window)
 
     @classmethod
     def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:

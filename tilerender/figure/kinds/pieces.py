@@ -94,7 +94,7 @@ class GivenPieces(Kind):
             return request
         cells = *board.flaws.wrong, *board.flaws.uncovered, *board.flaws.contested
         spotlit = (self.find_tile(board, c) if board.owners[c] >= 0 else c for c in cells)
-        return request._replace(view=request.view._replace(spotlit=tuple(spotlit)))
+        return request._replace(spotlit=tuple(spotlit))
 
     @classmethod
     def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:

@@ -159,13 +159,13 @@ class RepeatUnit(Rectangle):
     def frame(cls, request: Request, board: Forecast) -> Request:
         """With a window, coordinates or a tray, it is laid out as any board is. The window
         may reach past the unit."""
-        if request.view.window or request.view.coordinates or request.output.tray:
-            window = request.view.window or board.whole
+        if request.window or request.options.coordinates or request.options.tray:
+            window = request.window or board.whole
             request = super().frame(request, board._replace(whole=window))
         else:
             request = _cover_page(request, board)
-        assert request.view.window
-        tiles = board.fewest_tiles * request.view.window.area // board.whole.area
+        assert request.window
+        tiles = board.fewest_tiles * request.window.area // board.whole.area
         if tiles > MAX_TILES_SHOWN:
             raise LimitError(
                 f"this takes {tiles:,} tiles, and the limit is {MAX_TILES_SHOWN:,}; use a larger "
@@ -263,7 +263,7 @@ def _cover_page(request: Request, board: Forecast) -> Request:
         cell = asked or across / math.ceil(across / cell)  # Whole cells reach from side to side.
     window = _find_covering_window(unit, setup, cell)
     setup = replace(setup, cell=cell, anchored=True)
-    return request._replace(view=request.view._replace(window=window), page=setup)
+    return request._replace(window=window, page=setup)
 
 
 def _choose_cell(unit: Window, setup: PageSetup, least_scale: int = 1) -> float:

@@ -123,10 +123,7 @@ class Zoom(Kind):
         )
 
     def adapt_request(self, request: Request) -> Request:
-        return request._replace(
-            view=request.view._replace(window=self.window, marked=False),
-            page=self.setup,
-        )
+        return request._replace(window=self.window, marked=False, page=self.setup)
 
     def solve(self) -> Arrangement:
         return self.board.solve()

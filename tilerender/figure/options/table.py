@@ -49,7 +49,7 @@ class Spec(NamedTuple):
 
     group: str
     metavar: str  # It is empty for a flag.
-    parse: Callable[[Any], Any]
+    parse: Callable[[Any], Any] | values.between
     help: str = ""
     default: Any = None
     choices: Collection[str] = ()
@@ -67,7 +67,7 @@ class Spec(NamedTuple):
 
 
 def _file(*row: Any, when: _FileTest = lambda *_: True, default: Any = None) -> Spec:
-    return Spec(*row, default=default, names_a_file=when)
+    return Spec(*row)._replace(default=default, names_a_file=when)
 
 
 def _flag(group: str, help: str, default: bool | None = False) -> Any:
@@ -87,7 +87,7 @@ _SIZE_OF_WORDS = Spec(WORDS, "LENGTH", values.positive_length)
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Options:
-    """The parsed values, which only `resolve` and the kinds read. None leaves them the choice."""
+    """The parsed values. None leaves the choice to `resolve` and the kinds."""
 
     def __init__(self, **given: Any) -> None:
         # The class holds the defaults. Compiling a parameter for each would slow every command.
@@ -122,6 +122,16 @@ class Options:
     def holes(self) -> bool:
         """Whether several are given."""
         return isinstance(self.hole, tuple) and len(self.hole) > 1
+
+    @property
+    def cuts(self) -> bool:
+        """Whether a picture is to show only the lines to cut along."""
+        return self.cut or self.clearance is not None or self.tray
+
+    @property
+    def true_cell(self) -> Length | None:
+        """The cell, if it is given in a real unit."""
+        return self.cell if self.cell and self.cell.unit != "px" else None
 
     hole: tuple[Cell, ...] | str | Shares | None = Spec(BOARD, "R,C", values.holes).means(
         "The missing cell, as in 2,5 or 30%,60%, or 'random'. Repeat the option for more holes. "
@@ -382,7 +392,7 @@ class Options:
     )
 
     style: str | None = _choice(OUTPUT, "style", TEXT_STYLES).means("The style of text output")
-    engine: str | None = Spec(OUTPUT, "NAME", values.text).means(
+    engine: str | None = Spec(OUTPUT, "NAME", values.engine).means(
         "'cairo' writes PDF through CairoSVG; 'beamer' writes TikZ with an overlay for each step."
     )
     editable: bool = _flag(OUTPUT, "Write an SVG with layers, a path for each tile and live text.")

@@ -23,6 +23,7 @@ from ...base.errors import (
 from ...base.files import read_open_file
 from ...base.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PLACES, Length
 from ...colours.values import Colour, parse_colour, parse_typed_colours
+from ...renderers.registry import engines
 from ...tiling.window import PATTERNS, Cell, Pattern, Shading, Window
 
 MAX_SIDE = 2**62  # Coordinates must fit a signed 64-bit integer, with room to add.
@@ -407,6 +408,12 @@ def text(value: Any) -> str:
     if len(str(value)) > MAX_TEXT:
         raise LimitError(f"the text is longer than the limit of {MAX_TEXT} characters")
     return str(value)
+
+
+def engine(value: Any) -> str:
+    if (name := text(value)) and name not in engines():
+        raise unknown_name_error("engine", name, engines())
+    return name
 
 
 def name_or_path(value: Any) -> str | Path:
