@@ -19,7 +19,6 @@ from PIL import Image
 
 import tilerender
 from tilerender.apps.cli.main import main
-from tilerender.figure.figure import document_of
 from tilerender.figure.saving import prepare
 from tilerender.figure.scenes import compose_still
 from tilerender.solving.feasibility import tileable
@@ -113,6 +112,10 @@ def listed(figure):
     rows = json.loads(figure.to_bytes("json"))["tiles"]
     fills = [row.pop("fill") for row in rows]
     return [tilerender.Triomino(**row) for row in rows], fills
+
+
+def document_of(figure):
+    return figure._document
 
 
 def scene_of(figure, format):

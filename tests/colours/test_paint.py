@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 from support import (
     colour_at,
+    document_of,
     lab,
     least_apart,
     listed,
@@ -22,7 +23,6 @@ from support import (
 
 from tilerender import InputError, TilerenderWarning, colour, render, solve
 from tilerender.colours.lab import as_colours, as_rgb, clip_to_rgb, readable_on, to_lab
-from tilerender.figure.figure import document_of
 from tilerender.figure.previews import thumbnail
 
 colours = st.integers(0, 2**24 - 1).map("#{:06x}".format)

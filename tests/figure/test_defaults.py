@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 from skimage import data
-from support import lab, least_apart, listed, page_of, pixels
+from support import document_of, lab, least_apart, listed, page_of, pixels
 
 from tilerender import TilerenderWarning, render
 from tilerender.colours.lab import as_colours, to_lab
-from tilerender.figure.figure import document_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 

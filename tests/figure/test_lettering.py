@@ -11,12 +11,11 @@ import numpy as np
 import pytest
 import shapely
 from PIL import Image, ImageDraw
-from support import pixels
+from support import document_of, pixels
 
 from tilerender import InputError, check, render, solve
 from tilerender.colours.lab import to_lab
 from tilerender.draw.theme import theme_names
-from tilerender.figure.figure import document_of
 from tilerender.tiling.tiling import arrangement_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:the colours")

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from printing import numbers, placements, triples
 from skimage.measure import label
+from support import document_of
 
 from tilerender import InputError, LimitError, check, render, solve
 from tilerender.base.errors import collect_warnings
-from tilerender.figure.figure import document_of
 from tilerender.readers.boards.masks import read_mask
 from tilerender.tiling.pieces import number_parts, split_into_parts
 

@@ -16,6 +16,7 @@ from support import (
     THEMES,
     cli,
     colour_at,
+    document_of,
     lab,
     mismatch,
     page_of,
@@ -30,7 +31,6 @@ from tilerender.draw import areas
 from tilerender.draw.items import Text
 from tilerender.draw.pieces import trace_borders
 from tilerender.draw.shapes.form import Form
-from tilerender.figure.figure import document_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:passed over")
 

@@ -10,11 +10,10 @@ import ezdxf
 import numpy as np
 import pytest
 import shapely
-from support import page_of
+from support import document_of, page_of
 
 from tilerender import InputError, TilerenderWarning, render, sheet
 from tilerender.draw.items import Copies, Parts, Shape
-from tilerender.figure.figure import document_of
 from tilerender.figure.scenes import compose_scene
 from tilerender.geometry.paths import circle, join_paths, place_path, polyline
 from tilerender.renderers.registry import Renderer, Traits

@@ -8,7 +8,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
-from support import pixels
+from support import document_of, pixels
 
 from tilerender import render
 from tilerender.base.vocabulary import SHAPE_NAMES
@@ -16,7 +16,6 @@ from tilerender.draw.items import Copies, Parts, Rules, Shape
 from tilerender.draw.outlines import Layer
 from tilerender.draw.scene import Page
 from tilerender.draw.typeface import Typeface
-from tilerender.figure.figure import document_of
 from tilerender.figure.saving import prepare
 from tilerender.geometry.paths import (
     Box,

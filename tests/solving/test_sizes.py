@@ -116,7 +116,7 @@ def test_a_count_out_of_reach_gives_the_nearest_with_a_warning():
         ({"sizes": "scatter", "toward": "top"}, "focus or fade"),
         ({"sizes": "fade", "toward": "tpo"}, "did you mean 'top'"),
         ({"sizes": "focus", "toward": "64,0"}, "toward: 64,0 is outside"),
-        ({"sizes": "focus", "tiles": 10**6}, "limit of 500,000"),
+        ({"sizes": "focus", "tiles": 10**6}, "from 1 to 500000"),
         ({"sizes": "focus", "step": 1}, "tiles of one size"),
         ({"sizes": "focus", "steps": True}, "--animate split"),
         ({"sizes": "focus", "highlight": 900}, "no tile 900"),

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from .registry import Names
 
 ORDERS = ("centre-first", "centre-last")
-LAYOUT_NAMES = Names("layout", "tilerender.layouts", ("one", "focus", "scatter", "fade", "detail"))
+LayoutName = Literal["one", "focus", "scatter", "fade", "detail"]
+LAYOUT_NAMES = Names("layout", "tilerender.layouts", get_args(LayoutName))
 TONES = ("natural", "ramp", "exact")
 # Where on the board each name lies, as shares of its height and width. None is all along it.
 PLACES: dict[str, tuple[float | None, float | None]] = {
@@ -21,18 +22,15 @@ PLACES: dict[str, tuple[float | None, float | None]] = {
     "bottom-right": (1, 1),
     "centre": (0.5, 0.5),
 }
-EDGES = ("cells", "smooth")
 WORD_PLACES = tuple(place for place in PLACES if place != "centre")
-SCHEME_NAMES = Names(
-    "colouring",
-    "tilerender.colourings",
-    ("minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "accent", "size"),
-)
-SHAPE_NAMES = Names(
-    "shape",
-    "tilerender.shapes",
-    ("solid", "bevelled", "glass", "glazed", "inlaid", "arc", "contour", "hatched", "tube"),
-)
+SchemeName = Literal[
+    "minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "accent", "size"
+]
+SCHEME_NAMES = Names("colouring", "tilerender.colourings", get_args(SchemeName))
+ShapeName = Literal[
+    "solid", "bevelled", "glass", "glazed", "inlaid", "arc", "contour", "hatched", "tube"
+]
+SHAPE_NAMES = Names("shape", "tilerender.shapes", get_args(ShapeName))
 HOLE_MARKS = ("dot", "square", "cross", "ring")
 TEXT_STYLES = ("letters", "numbers", "ascii", "box", "blocks", "shades", "counts")
 

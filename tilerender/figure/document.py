@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..base.files import Inputs
 from ..base.vocabulary import spell_in_letters
 from ..colours.values import facts_of
 from ..draw.look import PageLook
-from ..draw.scene import Page
 from ..draw.typeface import printable
 from ..page.setup import PageSetup
 from ..page.words import Words
 from .options.table import Options
-from .panel import Panel, State
+from .panel import Panel
 
 if TYPE_CHECKING:
     from ..colours.press import Press
@@ -35,8 +34,6 @@ class Document:
     inputs: Inputs  # The files that it was made from.
     members: tuple[Document, ...] = ()  # The figures or sheets that stand on a sheet.
     sheet_look: PageLook | None = None
-    # The pages of single states, which are laid out once for all formats.
-    stills: dict[State, Page] = field(default_factory=dict, init=False)
 
     @property
     def is_sheet(self) -> bool:

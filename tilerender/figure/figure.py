@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, Unpack
 
 import numpy as np
@@ -14,8 +16,9 @@ import numpy as np
 from ..base.errors import InputError, quote
 from ..base.files import collect_inputs, read_open_file
 from ..base.reuse import Results, forget, reusing
+from ..base.writing import Staging, require_unread
 from ..draw.scene import Scene
-from ..renderers.registry import Renderer, Write, find_built_in
+from ..renderers.registry import Write, find_built_in, find_renderer
 from ..tiling.pieces import PieceBoard, is_solution
 from ..tiling.tiling import Tiling
 from . import previews, saving
@@ -77,16 +80,14 @@ render.__doc__ = f"{render.__doc__}\n{describe_options(SPECS)}"
 sheet.__doc__ = f"{sheet.__doc__}\n{describe_options(SHEET_OPTIONS)}"
 
 
-def make_figure(
-    given: Mapping[str, Any], formats: Iterable[str] = (), earlier: Results | None = None
-) -> Figure:
-    """Like `render`, with the size among the options, for a caller that knows its `formats`."""
+def make_figure(given: Mapping[str, Any], earlier: Results | None = None) -> Figure:
+    """Like `render`, with the size among the options."""
     source = given.get("size")
     if isinstance(source, list | tuple) and any(isinstance(x, Tiling | Figure) for x in source):
         raise InputError("to put several on one page, use tilerender.sheet([render(a), render(b)])")
     implied = {"pieces": "any"} if is_solution(source) and given.get("pieces") is None else {}
     with reusing(earlier or {}) as results, collect_inputs() as recipes:
-        document = make_document(expand_recipes({**given, **implied}), formats)
+        document = make_document(expand_recipes({**given, **implied}))
     document.inputs.update(recipes)
     return Figure(document, given, results)
 
@@ -156,7 +157,7 @@ class Figure:
             changes["size"] = changes.pop("tiling")
         if self._members:
             return _make_sheet(self._members, self._given | changes)
-        return make_figure(self._given | changes, (), forget(self._results, changes.values()))
+        return make_figure(self._given | changes, forget(self._results, changes.values()))
 
     @property
     def tiling(self) -> Tiling:
@@ -176,7 +177,16 @@ class Figure:
 
         The suffix picks the format, unless `format` is a name or a renderer of your own.
         """
-        saving.save(self._document, target, format)
+        if isinstance(target, str | os.PathLike):
+            require_unread([path := Path(target)], self._document.inputs)
+            with Staging() as staging:
+                staging.plan(path)
+                saving.save_all(self._document, [(path, saving.format_for(path, format))], staging)
+        elif hasattr(target, "write") and not isinstance(target, io.TextIOBase):
+            renderer, scene = saving.prepare(self._document, saving.format_for(None, format))
+            renderer.write(scene, target)
+        else:
+            raise InputError(f"expected a path or a binary stream, not {quote(target)}")
 
     def to_bytes(self, format: str | Write) -> bytes:
         return saving.to_bytes(self._document, format)
@@ -191,10 +201,8 @@ class Figure:
 
     def svg(self) -> str:
         """An <svg> element for an HTML page. Each call gives it ids of its own."""
-        markup, copy = (
-            self.to_bytes("svg").decode().partition("\n")[2].rstrip(),
-            next(_inline_copies),
-        )
+        markup = self.to_bytes("svg").decode().partition("\n")[2].rstrip()
+        copy = next(_inline_copies)
         ids = set(re.findall(r' id="(t[0-9a-f]{12})"', markup))
         return re.sub(r"t[0-9a-f]{12}", lambda id: id[0] + f"-{copy}" * (id[0] in ids), markup)
 
@@ -217,7 +225,7 @@ class Figure:
         return add_artists(compose_scene(self._document, RENDERER), axes)
 
     def data_uri(self, format: str = "svg") -> str:
-        return saving.to_data_uri(self._document, format)
+        return saving.make_data_uri(find_renderer(format).traits.media_type, self.to_bytes(format))
 
     def image(self) -> Image:
         """A Pillow image: RGB, or RGBA if the figure is transparent."""
@@ -225,9 +233,8 @@ class Figure:
         from ..renderers.raster.page import Raster
 
         png = find_built_in("png")
-        in_memory = Renderer(
-            "an image", png.write, replace(png.traits, max_pixels=MAX_PIXELS_IN_MEMORY)
-        )
+        traits = replace(png.traits, max_pixels=MAX_PIXELS_IN_MEMORY)
+        in_memory = png._replace(name="an image", traits=traits)
         return Raster(keep_blends_apart(compose_scene(self._document, in_memory).pages)[0]).image()
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
@@ -245,8 +252,3 @@ class Figure:
 
 def _lost_fills(tile: object) -> NoReturn:
     raise InputError("they were lost when the figure was pickled; give them again")
-
-
-def document_of(figure: Figure) -> Document:
-    """The way in for the front ends. Users' programs have no need of it."""
-    return figure._document

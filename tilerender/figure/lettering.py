@@ -7,7 +7,8 @@ and bottoms at about one height get the same line. All else is stretched to suit
 Were the solver left to trim the letters, it would bite each in another place.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -57,22 +58,18 @@ def hint_letters(shapes: Sequence[Area], em: float) -> list[Area]:
     """Takes shapes in ems, and returns them in cells."""
     across, down = (_fit_axis(shapes, axis, em) for axis in (ACROSS, DOWN))
     return [
-        shapely.transform(shape, _stretch(xs, ys))
+        shapely.transform(shape, partial(_stretch, (xs, ys)))
         for shape, xs, ys in zip(shapes, across, down, strict=True)
     ]
 
 
-def _stretch(*anchors: dict[float, float]) -> Callable[[np.ndarray], np.ndarray]:
-    def move(spots: np.ndarray) -> np.ndarray:
-        tables = (np.transpose(sorted(each.items())) for each in anchors)
-        return np.column_stack(
-            [
-                np.interp(values, before, np.maximum.accumulate(after))
-                for values, (before, after) in zip(spots.T, tables, strict=True)
-            ]
-        )
-
-    return move
+def _stretch(anchors: Sequence[dict[float, float]], spots: Array) -> Array:
+    tables = (np.transpose(sorted(each.items())) for each in anchors)
+    moved = (
+        np.interp(values, before, np.maximum.accumulate(after))
+        for values, (before, after) in zip(spots.T, tables, strict=True)
+    )
+    return np.column_stack([*moved])
 
 
 def _fit_axis(shapes: Sequence[Area], axis: int, em: float) -> list[dict[float, float]]:
@@ -82,9 +79,10 @@ def _fit_axis(shapes: Sequence[Area], axis: int, em: float) -> list[dict[float, 
     widths = _share_values([b.at - a.at for each in stems for a, b in each], _SAME_WIDTH)
     ends = [shape.bounds[axis::2] for shape in shapes]
     heights = _share_values([end for pair in ends for end in pair], _SAME_HEIGHT)
+    levels = {end: 0 if abs(height) < _SAME_HEIGHT else height for end, height in heights.items()}
     results = []
     for own_edges, own_stems, own_ends in zip(edges, stems, ends, strict=True):
-        lines = {end: round(em * (_level(heights[end]) if axis else end)) for end in own_ends}
+        lines = {end: round(em * (levels[end] if axis else end)) for end in own_ends}
         # Down the letter its top and bottom are settled first. Across it, only the left is.
         settled = own_ends if axis == DOWN else own_ends[:1]
         fixed = {
@@ -100,10 +98,6 @@ def _fit_axis(shapes: Sequence[Area], axis: int, em: float) -> list[dict[float, 
             anchors[edge.low] = anchors[edge.high] = fixed.get(edge, round(em * edge.at))
         results.append({**lines, **anchors})
     return results
-
-
-def _level(height: float) -> float:
-    return 0 if abs(height) < _SAME_HEIGHT else height
 
 
 def _find_edges(shape: Area, axis: int) -> Iterator[_Edge]:
@@ -223,7 +217,7 @@ def _mend_areas(ink: Array, threshold: float, bordered: bool) -> Array | None:
     for counter in counters:
         if not _mend_part(mask, counter, doubt, is_free, is_ink=False):
             return None
-        is_free &= ~_grow(counter)
+        is_free &= ~counter & (_count_neighbours(counter) == 0)
     parts = parts_of(mask)
     for number in range(1, parts.max() + 1):
         if not _mend_part(mask, parts == number, doubt, is_free, is_ink=True):
@@ -259,10 +253,6 @@ def _smooth(mask: Array, bordered: bool) -> Array:
 def _count_neighbours(mask: Array) -> Array:
     padded = np.pad(mask, 1).view(np.uint8)
     return padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
-
-
-def _grow(mask: Array) -> Array:
-    return np.asarray(mask | (_count_neighbours(mask) > 0))
 
 
 def _cover(mask: Array) -> Array:

@@ -51,11 +51,8 @@ class _Grid(NamedTuple):
     gap: float
     lay: Callable[[int], Group]
 
-    def choose_columns(self, aspect: float) -> int:
-        return choose_columns(self.boxes, aspect, self.gap)
-
     def arrange(self, aspect: float, columns: int | None) -> Group:
-        return self.lay(columns or self.choose_columns(aspect))
+        return self.lay(columns or choose_columns(self.boxes, aspect, self.gap))
 
 
 _DrawGrid = Callable[[float | None], _Grid]
@@ -86,8 +83,6 @@ def _lay_out_pages(document: Document, target: Target) -> list[Page]:
     if len(states) > 1 and target.steps == "sheet":
         grid = partial(_draw_steps, document, states)
         return _lay_out_grid(document, document.panel.looks[target.dark], grid)
-    if len(states) == 1 and states[0] in document.stills:
-        return [document.stills[states[0]]]
     if len(states) > 1 and target.steps == "frames":
         side = _MIXED_FRAME_SIDE if document.panel.arrangement.mixed else _FRAME_SIDE
         side = min(side, math.isqrt(_FILM_PIXELS // len(states)))
@@ -95,10 +90,7 @@ def _lay_out_pages(document: Document, target: Target) -> list[Page]:
     slides = len(states) > 1 and target.renderer.traits.slides
     # Every page has the finished tiling's legend.
     draw = partial(_draw_states, document, states, slides)
-    pages = _lay_out_each(states[-1].look, draw, _has_text(document, states), words, setup)
-    if len(states) == 1:
-        document.stills[states[0]] = pages[0]
-    return pages
+    return _lay_out_each(states[-1].look, draw, _has_text(document, states), words, setup)
 
 
 def _lay_out_each(
@@ -112,12 +104,9 @@ def _lay_out_each(
     def measure(em: float | None) -> float:
         return measure_cell(look, draw_framed(em)[0], words, setup)
 
-    size = words.text_size if has_text else None
-    if size and (setup.paper or setup.width) and not setup.cell:
-        cell, size = fit_text(measure, size)
-        pictures, setup = draw_framed(size / cell), replace(setup, cell=cell)
-    elif size:
-        cell = setup.cell or measure(None)
+    if has_text and (size := words.text_size):
+        may_shrink = (setup.paper or setup.width) and not setup.cell
+        cell, size = fit_text(measure, size) if may_shrink else (setup.cell or measure(None), size)
         pictures, setup = draw_framed(size / cell), replace(setup, cell=cell)
     else:
         pictures = draw_framed(None)
@@ -190,7 +179,8 @@ def _lay_out_grid(document: Document, look: PageLook, draw: _DrawGrid) -> list[P
     columns = setup.columns
     if setup.width and not columns:  # Or larger text would make it choose more, and leave no room.
         with collect_warnings():
-            columns = draw(None).choose_columns(aspect)
+            boxes, gap, _ = draw(None)
+        columns = choose_columns(boxes, aspect, gap)
     setup = replace(setup, preferred_side=_GRID_SIDE)
     return _lay_out_each(
         look, lambda size: [draw(size).arrange(aspect, columns)], True, words, setup
@@ -221,38 +211,45 @@ class _Member(NamedTuple):
     legend: PageLook | None = None
 
 
-class _TrueSize(NamedTuple):
-    """Which lengths of its figures a sheet keeps."""
+class _Sizing(NamedTuple):
+    """How a sheet sizes its figures: they keep their true size, or share a cell, or else are of
+    one size."""
 
-    setup: PageSetup  # That of the outermost sheet.
-    cutting: bool
-    inherited: float | None = None  # The cell that a sheet gives to figures that have none.
+    target: Target
+    shared_cell: float | None
+    outermost: PageSetup | None  # That sheet's. With None, no size is kept.
+    inherited: float | None = None  # The true cell that a sheet gives to figures that have none.
 
-    def find_cell(self, document: Document) -> float | None:
+    def find_true_cell(self, document: Document) -> float | None:
         """A cell in a real unit is kept on real paper, and any cell is kept in a cut file."""
-        cell, is_real = document.setup.cell, document.options.true_cell and self.setup.physical
-        if cell and (self.cutting or is_real):
-            return cell / document.setup.dpi * self.setup.dpi
-        return self.inherited
+        if not (self.outermost and (cell := document.setup.cell)):
+            return None
+        is_kept = self.target.cutting or (document.options.true_cell and self.outermost.physical)
+        return cell / document.setup.dpi * self.outermost.dpi if is_kept else None
 
 
 def _lay_out_sheet(sheet: Document, target: Target) -> list[Page]:
-    if not target.cutting and any(member.options.cuts for member in sheet.members):
+    asked = [member.options for member in sheet.members]
+    if not target.cutting and any(each.cuts for each in asked):
         warn("a figure's cut does not count on a sheet; give it to sheet()")
-    cell = _choose_shared_cell(sheet)
-    unit, draw = _prepare_cards(sheet, target, _TrueSize(sheet.setup, target.cutting), cell)
+    if target.cutting and any(each.tray for each in asked):
+        warn("a sheet has no trays; to cut one, save its figure by itself")
+    if target.cutting and not sheet.options.clearance and any(each.clearance for each in asked):
+        warn("a figure's clearance does not count on a sheet; give it to sheet()")
+    sizing = _Sizing(target._replace(steps="sheet"), _choose_shared_cell(sheet), sheet.setup)
+    unit, draw = _prepare_cards(sheet, sizing)
     if not unit:
         return _lay_out_grid(sheet, sheet.look, draw)
+    at_true_size = replace(sheet, setup=replace(sheet.setup, cell=unit))
     try:
-        return _lay_out_grid(
-            replace(sheet, setup=replace(sheet.setup, cell=unit)), sheet.look, draw
-        )
+        return _lay_out_grid(at_true_size, sheet.look, draw)
     except DoesNotFitError:  # A picture may shrink. What is to be cut or built from may not.
         misfit = "at the size of their cells, the figures do not fit this paper"
         if target.cutting or sheet.setup.cell or sheet.options.print_on:
             raise InputError(f"{misfit}; lower the cell, or leave the paper out") from None
         warn(f"{misfit}, so they are scaled to it")
-    return _lay_out_grid(sheet, sheet.look, _prepare_cards(sheet, target, None, cell)[1])
+    _, draw = _prepare_cards(sheet, sizing._replace(outermost=None))
+    return _lay_out_grid(sheet, sheet.look, draw)
 
 
 def _choose_shared_cell(sheet: Document) -> float | None:
@@ -264,20 +261,18 @@ def _choose_shared_cell(sheet: Document) -> float | None:
     return _CARD_SIDE / max(sides)
 
 
-def _prepare_cards(
-    sheet: Document, target: Target, true_size: _TrueSize | None, cell: float | None
-) -> tuple[float | None, _DrawGrid]:
-    """Returns what draws the members, each above its own words. They keep their true size, or
-    share the `cell`, or else are of one size. If any is true, it returns the unit in pixels too."""
-    true_size = true_size and true_size._replace(inherited=true_size.find_cell(sheet))
-    members = [_prepare_member(each, target, true_size, cell) for each in sheet.members]
+def _prepare_cards(sheet: Document, sizing: _Sizing) -> tuple[float | None, _DrawGrid]:
+    """Returns the unit in pixels if any member keeps its true size, and what draws the members,
+    each above its own words."""
+    sizing = sizing._replace(inherited=sizing.find_true_cell(sheet) or sizing.inherited)
+    members = [_prepare_member(each, sizing) for each in sheet.members]
     unit = max((m.true_unit * m.side / _CARD_SIDE for m in members if m.true_unit), default=None)
 
     def choose_scale(member: _Member) -> float:
         if member.true_unit and unit:
             return member.true_unit / unit
         is_board = not member.document.is_sheet and not _is_page(member.document)
-        return cell if cell and is_board else _CARD_SIDE / member.side
+        return (is_board and sizing.shared_cell) or _CARD_SIDE / member.side
 
     def draw_cards(text_size: float | None) -> _Grid:
         em = text_size or _CAPTION_SIZE
@@ -298,20 +293,16 @@ def _prepare_cards(
     return unit, draw_cards
 
 
-def _prepare_member(
-    document: Document, target: Target, true_size: _TrueSize | None, cell: float | None
-) -> _Member:
-    target, columns = target._replace(steps="sheet"), document.setup.columns
+def _prepare_member(document: Document, sizing: _Sizing) -> _Member:
+    target, outermost, columns = sizing.target, sizing.outermost, document.setup.columns
     if _is_page(document):
         page = _lay_out_pages(document, target)[0]
         drawing = Group(page.items, page.width, page.height)
-        is_true = true_size and (
-            true_size.cutting or true_size._replace(inherited=None).find_cell(document)
-        )
-        unit = true_size.setup.dpi / document.setup.dpi if true_size and is_true else None
+        is_true = target.cutting or sizing.find_true_cell(document)
+        unit = outermost.dpi / document.setup.dpi if outermost and is_true else None
         return _Member(document, lambda *_: drawing, math.sqrt(page.width * page.height), unit)
     if document.is_sheet:
-        unit, draw_cards = _prepare_cards(document, target, true_size, cell)
+        unit, draw_cards = _prepare_cards(document, sizing)
 
         def draw_grid(size: float | None, _: float | None) -> Group:
             return draw_cards(size).arrange(_INNER_SHEET_ASPECT, columns)
@@ -322,7 +313,8 @@ def _prepare_member(
     def draw(size: float | None, note_size: float | None) -> Group:
         return _draw_steps(document, states, size, note_size).arrange(_GRID_ASPECT, columns)
 
-    unit, side = true_size and true_size.find_cell(document), document.panel.view.window.area**0.5
+    unit = sizing.find_true_cell(document) or sizing.inherited
+    side = document.panel.view.window.area**0.5
     return _Member(document, draw, side, unit, states[-1].look if document.words.legend else None)
 
 

@@ -23,6 +23,7 @@ from ..tiling.window import Window
 from . import limits
 from .kinds.base import Kind
 from .limits import Workload
+from .options.table import Options
 from .places import locate_mark
 from .request import Request, Sequence, Style
 
@@ -65,9 +66,10 @@ def paint_panel(kind: type[Kind], arrangement: Arrangement, request: Request) ->
     """The paint stage: what is in view is painted, once for each theme."""
     view, styles = _choose_view(kind, request, arrangement), request.styles
     options, fill = request.options, request.page.fill
-    paints = (_paint(style.colours, arrangement, view.window) for style in styles)
-    ruled = options.find("blank placed step steps") is not None
-    looks = [_apply_style(*pair, view, ruled) for pair in zip(styles, paints, strict=True)]
+    looks = [
+        _apply_style(style, _paint(style.colours, arrangement, view.window), view, options)
+        for style in styles
+    ]
     for look in looks:  # A user's shape is called now, as their layout and colouring were.
         board_of(look, view)
     marks = tuple(locate_mark(each, kind, arrangement, view.window, fill) for each in options.mark)
@@ -104,14 +106,14 @@ def fit_page_to(panel: Panel, setup: PageSetup) -> PageSetup:
     return setup
 
 
-def _apply_style(style: Style, paint: Paint, view: View, ruled: bool) -> Look:
+def _apply_style(style: Style, paint: Paint, view: View, options: Options) -> Look:
     page, theme, side = style.look, style.look.theme, view.window.longer_side
     # Lines cover no tile, so every gap widens to make room. Numbers need theirs too.
     widest = 0.26 if view.labels else 0.4
     if view.quadrants:
         theme = replace(theme, gap=max(theme.gap, 0.125, min(side / 160, widest)))
-    if style.supertiles is not None:
-        width = min(style.supertiles * (side / 64) ** 0.6, widest)
+    if options.supertiles is not None:  # That is the width at side 64.
+        width = min(options.supertiles * (side / 64) ** 0.6, widest)
         theme = replace(theme, supertiles=width, gap=max(theme.gap, width))
     grain = grain_of(paint.colouring.arrangement, view.window)
     paint = paint.with_faded(theme.background) if view.fades else paint
@@ -120,7 +122,7 @@ def _apply_style(style: Style, paint: Paint, view: View, ruled: bool) -> Look:
         **common,
         shape=style.shape,
         paint=paint,
-        ruled=ruled,
+        ruled=options.find("blank placed step steps") is not None,
         window=view.window,
         keyed=view.keyed,
         picked=view.highlight,

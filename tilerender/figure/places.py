@@ -19,7 +19,8 @@ def locate_mark(
         with locate_errors("mark"):
             blocks = _find_blocks(place, kind, board, window)
             shown = tuple(part for block in blocks if (part := block.clipped(window)).area)
-            if not shown or (isinstance(place, Window) and not _fits(place, board)):
+            juts_out = isinstance(place, Window) and place.clipped(board.whole) != place
+            if not shown or (juts_out and not board.repeats):
                 raise InputError(
                     f"{_name(place)} is outside the picture, which shows rows {window.row} to "
                     f"{window.row + window.rows - 1} and columns {window.col} to "
@@ -31,10 +32,6 @@ def locate_mark(
     return Annotation(
         mark.kind, tuple(found), printable(mark.text), mark.side, mark.colour, _describe(mark)
     )
-
-
-def _fits(block: Window, board: Arrangement) -> bool:
-    return board.repeats or block.clipped(board.whole) == block
 
 
 def _find_blocks(

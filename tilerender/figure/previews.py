@@ -92,7 +92,7 @@ def draw_video(document: Document, format: str, most: int | None = None) -> tupl
         scene = replace(scene, pages=[page.scaled(scale) for page in scene.pages])
     # The last step is the finished picture, but a zoom's still is its first frame.
     still = scene.pages[0 if scene.motion.kind == "zoom" else -1]
-    return renderer.to_bytes(scene), find_built_in("png").to_bytes(Scene([still], ""))
+    return renderer.to_bytes(scene), to_png(still)
 
 
 def thumbnail(document: Document, pixels: int) -> bytes:

@@ -17,7 +17,6 @@ class Style(NamedTuple):
     look: PageLook  # Its theme has the options' palette, background and shape.
     shape: TileShape
     colours: ColourSource
-    supertiles: float | None  # The width that their outlines would have at side 64.
 
 
 class Sequence(NamedTuple):

@@ -106,7 +106,7 @@ def _resolve_style(kind: type[Kind], source: ThemeSource, options: Options) -> S
     if surround:
         least = max(LEAST, 1.01 * (options.contrast or 0))
         colours = Surrounded(colours, surround, options.seed, least, options.surround == "image")
-    return Style(look, SHAPES.find(look.theme.shape), colours, options.supertiles)
+    return Style(look, SHAPES.find(look.theme.shape), colours)
 
 
 def _load_surround(options: Options) -> StrictPalette:

@@ -26,6 +26,10 @@ class Conflict(NamedTuple):
     message: str
 
 
+def _excludes(given: str, others: str, reason: str) -> Rule:
+    return Rule(others, reason + "; leave {} out", beside=given)
+
+
 RULES = (
     Rule("keep crop detail tones contrast", "{} needs an image", unless="image"),
     Rule("invert surround edge", "{} needs a region or a word", unless="region word"),
@@ -38,20 +42,16 @@ RULES = (
     Rule("board", "{} chooses among the boards of an input file", unless="input"),
     Rule("empty", "{} needs --pieces any", unless="pieces=any"),
     Rule("shade_colours", "{} needs a pattern; add --shade three, say", unless="shade"),
-    Rule(
+    _excludes(
+        "blank",
         "placed step steps animate explode legend image cut clearance tray keys",
-        "a blank board has no tiles; leave {} out",
-        beside="blank",
+        "a blank board has no tiles",
     ),
-    Rule("step steps animate", "placed shows one state; leave {} out", beside="placed"),
-    Rule("steps animate", "step shows one state; leave {} out", beside="step"),
-    Rule(
-        "window fill_page animate=split",
-        "explode shows the whole board; leave {} out",
-        beside="explode",
-    ),
+    _excludes("placed", "step steps animate", "placed shows one state"),
+    _excludes("step", "steps animate", "step shows one state"),
+    _excludes("explode", "window fill_page animate=split", "explode shows the whole board"),
     Rule("region", "give either a region or a word", beside="word"),
-    Rule("edge=smooth", "a blank board shows whole cells; leave {} out", beside="blank"),
+    _excludes("blank", "edge=smooth", "a blank board shows whole cells"),
     Rule(
         "edge=smooth",
         "animate 'split' cannot cut tiles between a shape and its surround; use --edge cells",
@@ -66,13 +66,9 @@ RULES = (
     ),
     Rule("surround", "exact tones leave no room for a {}", beside="tones=exact"),
     Rule("shuffle", "{} is for tiles of one size", beside="sizes!=one"),
-    Rule(
-        "sizes!=detail",
-        "detail says where a mosaic's tiles are smallest; leave {} out",
-        beside="detail",
-    ),
-    Rule("dark_theme", "an editable SVG holds one theme; leave {} out", beside="editable"),
-    Rule("colouring", "the image gives the colours; leave {} out", beside="image"),
+    _excludes("detail", "sizes!=detail", "detail says where a mosaic's tiles are smallest"),
+    _excludes("editable", "dark_theme", "an editable SVG holds one theme"),
+    _excludes("image", "colouring", "the image gives the colours"),
     Rule(
         "palette",
         "natural tones use no palette; leave one out",
@@ -82,17 +78,13 @@ RULES = (
     Rule("legend", "a mosaic's legend needs --tones exact", beside="image", unless="tones=exact"),
     Rule("keys", "a mosaic's keys need --tones exact", beside="image", unless="tones=exact"),
     Rule("keys", "a tile has room for its key or its number; give one", beside="labels"),
-    Rule(
-        "steps animate explode fill_page",
-        "a tray holds one whole puzzle; leave {} out",
-        beside="tray",
-    ),
+    _excludes("tray", "steps animate explode fill_page", "a tray holds one whole puzzle"),
     Rule("coordinates steps width", "fill-page leaves no room for {}", beside="fill_page"),
     Rule("cell", "give one of width and cell", beside="width"),
-    Rule(
+    _excludes(
+        "fills",
         "colouring palette legend image surround blank",
-        "fills gives every tile its colour; leave {} out",
-        beside="fills",
+        "fills gives every tile its colour",
     ),
     Rule(
         "window fill_page",

@@ -1,13 +1,12 @@
 """The last stage: a renderer writes its scene to a file or a stream."""
 
-import io
-import os
+import base64
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from ..base.errors import InputError, quote
-from ..base.writing import Staging, require_unread
+from ..base.errors import InputError
+from ..base.writing import Staging
 from ..draw.scene import Scene
 from ..renderers.registry import (
     Renderer,
@@ -43,19 +42,6 @@ def prepare(
     return renderer.with_options(given), compose_scene(document, renderer, steps)
 
 
-def save(document: Document, target: Any, format: Format | None) -> None:
-    if isinstance(target, str | os.PathLike):
-        require_unread([Path(target)], document.inputs)
-        with Staging() as staging:
-            staging.plan(Path(target))
-            save_all(document, [(Path(target), format_for(Path(target), format))], staging)
-    elif hasattr(target, "write") and not isinstance(target, io.TextIOBase):
-        renderer, scene = prepare(document, format_for(None, format))
-        renderer.write(scene, target)
-    else:
-        raise InputError(f"expected a path or a binary stream, not {quote(target)}")
-
-
 def save_all(document: Document, files: Sequence[tuple[Path, Format]], staging: Staging) -> None:
     """Takes paths with their formats. If any is refused, that is before the first is drawn."""
     for path, renderer, scene in [(path, *prepare(document, format)) for path, format in files]:
@@ -68,13 +54,7 @@ def to_bytes(document: Document, format: Format, steps: Steps | None = None) -> 
     return renderer.to_bytes(scene)
 
 
-def to_data_uri(document: Document, format: str) -> str:
-    return make_data_uri(find_renderer(format).traits.media_type, to_bytes(document, format))
-
-
 def make_data_uri(media_type: str, data: bytes) -> str:
-    import base64
-
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 

@@ -25,7 +25,6 @@ from .panel import LABEL_PIXELS, State, Target, list_states
 from .request import Sequence
 
 _HAIRLINE = 0.001  # In inches: what laser drivers take for a cut.
-
 _LEGIBLE_POINTS = 5
 
 
@@ -36,9 +35,7 @@ def _cut_pages(document: Document, target: Target) -> list[Page]:
     width = 1 if traits.max_pixels else _HAIRLINE * setup.dpi  # Pixels cannot show a hairline.
     clearance = options.clearance.pixels(setup.dpi) if options.clearance else 0
     steps_in_grid = target.steps == "sheet" and options.steps
-    if document.is_sheet:
-        _warn_of_members_options(document)
-    elif not steps_in_grid:  # A grid keeps its place on the page.
+    if not (document.is_sheet or steps_in_grid):  # A grid keeps its place on the page.
         document = replace(document, words=Words())
     document = document.with_panels(lambda panel: replace(panel, marks=()))
     engraves = traits.kind == "picture" or traits.engraves
@@ -59,13 +56,6 @@ def _cut_pages(document: Document, target: Target) -> list[Page]:
     return [replace(page, background="#ffffff") for page in pages] if traits.max_pixels else pages
 
 
-def _warn_of_members_options(sheet: Document) -> None:
-    if any(member.options.tray for member in sheet.members):
-        warn("a sheet has no trays; to cut one, save its figure by itself")
-    if not sheet.options.clearance and any(member.options.clearance for member in sheet.members):
-        warn("a figure's clearance does not count on a sheet; give it to sheet()")
-
-
 def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = None) -> Scene:
     """`steps` asks for them in another way than the renderer's own."""
     traits, options = renderer.traits, document.options
@@ -73,17 +63,11 @@ def compose_scene(document: Document, renderer: Renderer, steps: Steps | None = 
     limits.require_format_suits(renderer, options, document.words, is_blank)
     for panel in document.panels:
         panel.kind.require_format(renderer, made)
-    match made:
-        case "data" | "player" if document.is_sheet:
-            raise InputError(f"{renderer.name} holds one tiling; save each figure by itself")
-        case "player":
-            return _player_scene(document, renderer)
-        case "text" | "data":
-            make_pages = _bare_pages
-        case "cuts":
-            make_pages = _cut_pages
-        case "picture":
-            make_pages = _picture_pages
+    if made in ("data", "player") and document.is_sheet:
+        raise InputError(f"{renderer.name} holds one tiling; save each figure by itself")
+    if made == "player":
+        return _player_scene(document, renderer)
+    make_pages = {"picture": _picture_pages, "cuts": _cut_pages}.get(made, _bare_pages)
     steps = steps or _choose_steps(document, renderer)
     target = Target(renderer, steps, document.press if traits.inks else None)
     pages = make_pages(document, target)
@@ -154,9 +138,8 @@ def _set_in_motion(document: Document, target: Target, pages: list[Page]) -> Fil
     sequence = Sequence() if is_sheet else panel.sequence
     if renderer.traits.video and document.setup.resizable:
         pages = resize_for_video(pages)
-    film = Film(
-        pages, choose_step_ms(sequence, len(pages)), Motion("cut", choose_tick_ms(renderer))
-    )
+    step_ms = choose_step_ms(sequence, len(pages))
+    film = Film(pages, step_ms, Motion("cut", choose_tick_ms(renderer)))
     if target.steps == "frames" and renderer.traits.kind == "picture" and not is_sheet:
         film = panel.kind.animate(pages, sequence, document.setup, renderer)
     if len(film.pages) > len(pages):
@@ -165,7 +148,7 @@ def _set_in_motion(document: Document, target: Target, pages: list[Page]) -> Fil
         cell = film.pages[0].boards[0].cell if film.pages[0].boards else 0
         limits.require_few_pixels(renderer, film.pages, document.setup, cell, panel.measure_work())
     length = sum(film.motion.list_durations(len(film.pages), film.step_ms))
-    limits.require_short_enough(renderer, length, choose_step_ms(sequence, len(pages)))
+    limits.require_short_enough(renderer, length, step_ms)
     return film
 
 
@@ -207,9 +190,8 @@ def impose(
 def _bare_pages(document: Document, target: Target) -> list[Page]:
     """Returns pages that hold a board and nothing else, for a format that shows only cells."""
     if not document.is_sheet:
-        return [
-            _bare_page(document, state, target) for state in list_states(document.panel, target)
-        ]
+        states = list_states(document.panel, target)
+        return [_bare_page(document, state, target) for state in states]
     pages = []
     for member in document.members:
         words = member.words

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from support import THEMES, cli, pixels
+from support import THEMES, cli, document_of, pixels
 
 from tilerender import InputError, TilerenderWarning, build_gallery, render, sheet
 from tilerender.apps.exploring import explore
 from tilerender.apps.samples import describe_differences
-from tilerender.figure.figure import document_of
 from tilerender.figure.previews import thumbnail
 
 

@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import IO, Any, Literal, Protocol, SupportsFloat, SupportsIndex, TypedDict
 
+from ...base.vocabulary import LayoutName, SchemeName, ShapeName
 from ...draw.shapes.form import DrawTile, TileShape
 from ...solving.sizes import Layout
 from ...tiling.tiles import Triomino
@@ -37,18 +38,9 @@ SplitTile = Callable[[Triomino], SupportsFloat] | Callable[[Triomino, Any], Supp
 ColourTile = Callable[[Triomino], Hue] | Callable[[Triomino, Any], Hue]
 
 Order = Literal["centre-first", "centre-last"]
-Sizes = Literal["one", "focus", "scatter", "fade", "detail"] | SplitTile | Layout
-Colouring = (
-    Literal[
-        "minimal", "spread", "level", "orientation", "shell", "glow", "supertile", "accent", "size"
-    ]
-    | ColourTile
-)
-Shape = (
-    Literal["solid", "bevelled", "glass", "glazed", "inlaid", "arc", "contour", "hatched", "tube"]
-    | DrawTile
-    | TileShape
-)
+Sizes = LayoutName | SplitTile | Layout
+Colouring = SchemeName | ColourTile
+Shape = ShapeName | DrawTile | TileShape
 Side = Literal[
     "top", "bottom", "left", "right", "top-left", "top-right", "bottom-left", "bottom-right"
 ]

@@ -16,8 +16,8 @@ from ...base.errors import (
 from ...base.files import note_input
 from ...base.registry import Names
 from ...base.vocabulary import (
-    EDGES,
     LAYOUT_NAMES,
+    MAX_MIXED_TILES,
     ORDERS,
     PLACES,
     SCHEME_NAMES,
@@ -166,7 +166,7 @@ class Options:
     sizes: Any = Spec(BOARD, "NAME", values.layout, choices=LAYOUT_NAMES).means(
         "Tiles of one size, or of many"
     )
-    tiles: int | None = Spec(BOARD, "N", values.tile_count).means(
+    tiles: int | None = Spec(BOARD, "N", values.at_least(1, MAX_MIXED_TILES)).means(
         "About how many tiles to lay, with --sizes or --image."
     )
     toward: Cell | str | Shares | None = Spec(BOARD, "R,C|PLACE", values.place).means(
@@ -187,7 +187,7 @@ class Options:
     letter_spacing: float | None = Spec(REGION, "EMS", values.between(-0.2, 1)).means(
         "More space between a word's letters, as in 0.1."
     )
-    edge: str | None = _choice(REGION, "edge", EDGES).means(
+    edge: str | None = _choice(REGION, "edge", ("cells", "smooth")).means(
         "Keep tiles whole, or cut them along the shape's true outline"
     )
     invert: bool = _flag(REGION, "Swap the region's inside and outside.")

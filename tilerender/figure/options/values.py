@@ -6,8 +6,8 @@ import operator
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from ...base.errors import (
     unknown_name_error,
 )
 from ...base.files import read_open_file
-from ...base.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PLACES, Length
+from ...base.vocabulary import LAYOUT_NAMES, PLACES, Length
 from ...colours.values import Colour, parse_colour, parse_typed_colours
 from ...renderers.registry import engines
 from ...tiling.window import PATTERNS, Cell, Pattern, Shading, Window
@@ -34,6 +34,8 @@ _MAX_BITS = 14_284  # The 4,300 digits that Python will print.
 _MAX_DEPTH = 32
 # Text has numbers of its own, since it may move a hole that other seeds must leave in place.
 TEXT_SEEDS = range(7 * 10**18, 7 * 10**18 + 10**12)
+
+flag = parse_flag
 
 _LENGTH = r"(\d+(?:\.\d*)?|\.\d+)\s*+(mm|cm|in|pt|px|)"
 _BY = r"\s*[x×*]\s*"
@@ -81,6 +83,17 @@ def require_printable(value: Any, depth: int = 0) -> Any:
     return value
 
 
+@contextmanager
+def _expecting(value: Any, what: str) -> Iterator[None]:
+    """Gives one message for all that may go wrong in taking the value apart, except a limit."""
+    try:
+        yield
+    except LimitError:
+        raise
+    except (ValueError, TypeError):
+        raise InputError(f"{quote(value)} is not {what}") from None
+
+
 def integer(value: Any) -> int:
     """Parses a whole number, which may be written as a sum of powers: `2^61-8`."""
     if not isinstance(require_printable(value), bool):
@@ -116,7 +129,8 @@ def at_least(least: int, most: float = math.inf) -> Callable[[Any], int]:
     def parse(value: Any) -> int:
         if not least <= (number := _countable(value)) <= most:
             span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-            raise InputError(f"expected a number {span}, not {quote(value)}")
+            error = LimitError if number > most else InputError
+            raise error(f"expected a number {span}, not {quote(value)}")
         return number
 
     return parse
@@ -143,29 +157,19 @@ class between(NamedTuple):
 def size(value: Any) -> tuple[int, int]:
     parts = re.split(r"[x×]", value.lower()) if isinstance(value, str) else require_printable(value)
     parts = parts if isinstance(parts, list | tuple) else [parts]
-    try:
-        rows, cols = map(at_least(1), parts * 2 if len(parts) == 1 else parts)
-    except LimitError:
-        rows = cols = _MAX_COUNT
-    except ValueError:
-        raise InputError(
-            f"{quote(value)} is not a size; give a side such as 8 or 2^10, or ROWSxCOLS"
-        ) from None
+    with _expecting(value, "a size; give a side such as 8 or 2^10, or ROWSxCOLS"):
+        rows, cols = map(integer, parts * 2 if len(parts) == 1 else parts)
+        if min(rows, cols) < 1:
+            raise ValueError(value)
     if max(rows, cols) > MAX_SIDE:
         raise LimitError("the size is past the limit of 2^62 cells a side")
     return rows, cols
 
 
 def cell(value: Any) -> Cell:
-    try:
-        parts = (
-            re.split(r"\s*[,;]\s*|\s+", value.strip("()[] ")) if isinstance(value, str) else value
-        )
+    parts = re.split(r"\s*[,;]\s*|\s+", value.strip("()[] ")) if isinstance(value, str) else value
+    with _expecting(value, "a cell; give ROW,COL from 0, as in 2,5"):
         row, col = map(_countable, parts)
-    except LimitError:
-        raise
-    except (ValueError, TypeError):
-        raise InputError(f"{quote(value)} is not a cell; give ROW,COL from 0, as in 2,5") from None
     return row, col
 
 
@@ -217,14 +221,10 @@ def point(value: Any) -> tuple[float, float]:
     if isinstance(value, str) and value.strip()[:1].isalpha():
         down, across = PLACES[choice_parser("place", PLACES)(re.sub(r"[\s_]+", "-", value.strip()))]
         return 0.5 if down is None else down, 0.5 if across is None else across
-    try:
-        parts = value.replace("%", "").split(",") if isinstance(value, str) else value
+    parts = value.replace("%", "").split(",") if isinstance(value, str) else value
+    advice = "give one such as top or bottom-left, or percentages down and across, as in 30%,60%"
+    with _expecting(value, f"a place; {advice}"):
         down, across = (between(0, 100)(part) for part in parts)
-    except (ValueError, TypeError):
-        raise InputError(
-            f"{quote(value)} is not a place; give one such as top or bottom-left, or "
-            "percentages down and across, as in 30%,60%"
-        ) from None
     return down / 100, across / 100
 
 
@@ -261,22 +261,10 @@ def picture(value: Any) -> Any:
     return Path(value) if isinstance(value, str | os.PathLike) else value
 
 
-def tile_count(value: Any) -> int:
-    if (count := at_least(1)(value)) > MAX_MIXED_TILES:
-        raise LimitError(f"{count:,} is past the limit of {MAX_MIXED_TILES:,} tiles")
-    return count
-
-
 def window(value: Any) -> Window:
-    try:
+    with _expecting(value, "a window; give ROW,COL,ROWSxCOLS, as in 100,200,30x40"):
         row, col, *extent = value.split(",") if isinstance(value, str) else value
         return Window(*cell((row, col)), *size(extent[0] if len(extent) == 1 else extent))
-    except LimitError:
-        raise
-    except (ValueError, TypeError):
-        raise InputError(
-            f"{quote(value)} is not a window; give ROW,COL,ROWSxCOLS, as in 100,200,30x40"
-        ) from None
 
 
 def tiles(value: Any) -> tuple[int | Cell, ...]:
@@ -350,9 +338,7 @@ def margins(value: Any) -> tuple[Length, ...]:
         raise InputError(
             f"expected one to four lengths (top, right, bottom, left), not {quote(value)}"
         )
-    return tuple(
-        given[n] for n in ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))[len(given) - 1]
-    )
+    return (*given, given[1]) if len(given) == 3 else tuple(given * 4)[:4]
 
 
 def pictures(value: Any) -> tuple[Any, ...]:
@@ -397,9 +383,6 @@ def paper(value: Any) -> tuple[Length, Length]:
 def is_named(size: tuple[Length, Length] | None) -> bool:
     """Tells whether it is a standard paper, whose name does not say which way up it is."""
     return any(size == paper(name) for name in _PAPERS)
-
-
-flag = parse_flag
 
 
 def text(value: Any) -> str:
