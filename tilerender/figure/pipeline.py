@@ -18,14 +18,7 @@ from .options.table import Options, note_inputs, parse_options
 from .panel import Panel, fit_page_to, paint_panel
 from .recipes import split_sheet
 from .request import Request
-from .resolve import (
-    choose_theme,
-    resolve,
-    resolve_look,
-    resolve_page,
-    resolve_profile,
-    resolve_words,
-)
+from .resolve import choose_theme, load_icc, resolve, resolve_look, resolve_page, resolve_words
 from .rules import RULES, WITHOUT_RECURSION, refuse_conflicts
 
 MAX_FIGURES = 400
@@ -110,7 +103,7 @@ def build_sheet(options: Options, members: tuple[Document, ...]) -> Document:
     with reusing_own(), collect_inputs() as inputs:
         note_inputs(options)
         page, look = resolve_page(options), resolve_look(choose_theme(options), options)
-        words, profile = resolve_words(options, page), resolve_profile(options)
+        words, profile = resolve_words(options, page, [look]), load_icc(options)
     inputs.update(*(member.inputs for member in members))
     panels = tuple(panel for member in members for panel in member.panels)
     sheet = Document(panels, page, words, options, profile, inputs, members, look)

@@ -3,15 +3,11 @@
 No tile is laid or painted here.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 
-from ..base.errors import (
-    ConflictError,
-    InputError,
-    collect_warnings,
-    locate_errors,
-    warn,
-)
+from ..base.errors import ConflictError, InputError, locate_errors, warn
 from ..base.reuse import reusable
 from ..base.vocabulary import Length, count_of
 from ..colours.lab import difference, readable_on
@@ -48,8 +44,9 @@ def resolve(options: Options) -> tuple[Kind, Request]:
     themes = [choose_theme(options), *filter(None, [options.dark_theme])]
     styles = tuple(_resolve_style(kind, theme, options) for theme in themes)
     page = resolve_page(options)
-    words, marked = resolve_words(options, page), options.image is None or options.hole is not None
-    profile, shade = resolve_profile(options), _resolve_shading(options)
+    words = resolve_words(options, page, [style.look for style in styles])
+    marked = options.image is None or options.hole is not None
+    profile, shade = load_icc(options), _resolve_shading(options)
     request = Request(options, styles, page, words, profile, shade, options.window, marked)
     board = kind.from_options(options, request)
     return board, board.adapt_request(request)
@@ -85,8 +82,6 @@ def resolve_look(source: ThemeSource, options: Options) -> PageLook:
             if options.ink
             else f"the ink of the theme '{theme.name}' hardly shows on its background; set ink too"
         )
-    if not options.transparent:  # What a clear page will lie on is not known.
-        _warn_of_lost_logos(options, theme.background)
     typeface = _load_typeface("font", options)
     return PageLook(theme, typeface, options.transparent, exact_ink=options.ink is not None)
 
@@ -138,21 +133,25 @@ def _resolve_shading(options: Options) -> Shading | None:
         if shading.symbols in ([], [PLAIN]):
             raise InputError("cell-labels: give a pattern such as 12/21, or add --shade three")
         labels = shading.pattern
-    return (
-        shading._replace(colours=colours, labels=labels or ()) if options.shade or labels else None
-    )
+    is_asked = options.shade or labels
+    return shading._replace(colours=colours, labels=labels or ()) if is_asked else None
 
 
 def resolve_page(options: Options) -> PageSetup:
-    lengths = options.cell, options.width, options.paper and options.paper[0]
-    on_paper = any(length and length.unit != "px" for length in lengths)
+    # The first of these that is given settles the page's pixels.
+    across = options.paper and options.paper[0]
+    sizes = {"paper": across, "width": options.width, "cell": options.cell}
+    given = [(name, length) for name, length in sizes.items() if length]
+    on_paper = any(length.unit != "px" for _, length in given)
     dpi, paper, landscape = options.dpi or (300 if on_paper else 96), None, options.landscape
     if not options.dpi:  # Whoever gives it knows how large a pixel is.
         _warn_of_missing_units(options, on_paper, dpi)
     if options.paper:
         width, height = (side.pixels(dpi) for side in options.paper)
         paper = (max(width, height), min(width, height)) if landscape else (width, height)
-    sized_by = _find_what_sizes(options, dpi)
+    sized_by = next(
+        ((name, x.amount) if x.unit == "px" else ("dpi", dpi) for name, x in given), None
+    )
     has_words = options.find("title subtitle caption legend logo")
     has_margin = any(side.amount for side in options.margin or ())
     return PageSetup(
@@ -170,15 +169,6 @@ def resolve_page(options: Options) -> PageSetup:
         resizable=sized_by == ("dpi", dpi) and not options.dpi and bool(paper),
         sized_by=sized_by,
     )
-
-
-def _find_what_sizes(options: Options, dpi: float) -> tuple[str, float] | None:
-    """Returns the option that settles the page's pixels, with its value."""
-    paper = options.paper and options.paper[0]
-    for name, length in (("paper", paper), ("width", options.width), ("cell", options.cell)):
-        if length:
-            return (name, length.amount) if length.unit == "px" else ("dpi", dpi)
-    return None
 
 
 def _warn_of_missing_units(options: Options, on_paper: bool, dpi: float) -> None:
@@ -202,7 +192,8 @@ def _warn_of_missing_units(options: Options, on_paper: bool, dpi: float) -> None
             )
 
 
-def resolve_words(options: Options, page: PageSetup) -> Words:
+def resolve_words(options: Options, page: PageSetup, looks: Iterable[PageLook] = ()) -> Words:
+    """It warns of a logo that would be lost on the page of one of the `looks`."""
     dpi, across = page.dpi, (options.align or "").rpartition("-")[2]
     title_size = options.title_size.pixels(dpi) if options.title_size else None
     is_preferred = isinstance(options.title_size, Preferred)
@@ -211,7 +202,7 @@ def resolve_words(options: Options, page: PageSetup) -> Words:
         subtitle=printable(options.subtitle),
         caption=printable(options.caption),
         legend=options.legend,
-        logos=_load_logos(options),
+        logos=_load_logos(options, looks),
         at=options.title_at,
         title_typeface=_load_typeface("title_font", options) if options.title_font else None,
         title_size=None if is_preferred else title_size,
@@ -223,24 +214,19 @@ def resolve_words(options: Options, page: PageSetup) -> Words:
     return keep_legible(words, page)
 
 
-def _load_logos(options: Options) -> tuple[Group, ...]:
+def _load_logos(options: Options, looks: Iterable[PageLook]) -> tuple[Group, ...]:
     if not options.logo:
         return ()
-    from ..page.logos import load_logo
+    from ..page.logos import load_logo, warn_if_lost
 
-    return tuple(map(reusable(load_logo), options.logo))
-
-
-def _warn_of_lost_logos(options: Options, page: str) -> None:
-    with collect_warnings():  # Those of reading the files are given once, with the words.
-        logos = _load_logos(options)
-    for path, logo in zip(options.logo, logos, strict=True):
-        from ..page.logos import warn_if_lost
-
+    logos = tuple(map(reusable(load_logo), options.logo))
+    pages = filter(None, (look.page for look in looks))  # What a clear one will lie on is unknown.
+    for page, (logo, path) in product(pages, zip(logos, options.logo, strict=True)):
         reusable(warn_if_lost)(logo, path, page)
+    return logos
 
 
-def resolve_profile(options: Options) -> bytes | None:
+def load_icc(options: Options) -> bytes | None:
     if not options.icc:
         return None
     from ..colours.press import load_profile

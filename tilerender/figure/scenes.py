@@ -18,7 +18,6 @@ from ..renderers.text.styles import MARKED_STYLES, BarePage
 from ..tiling.window import Window
 from . import limits
 from .document import Document
-from .limits import require_few_pieces
 from .pacing import STEP_MS, Film, choose_step_ms, choose_tick_ms, resize_for_video
 from .pages import picture_pages
 from .panel import LABEL_PIXELS, State, Target, list_states
@@ -50,7 +49,7 @@ def _cut_pages(document: Document, target: Target) -> list[Page]:
         document = replace(document, setup=replace(setup, paper=None, width=None, cell=cell))
     pictures = picture_pages(document, target._replace(cutting=True))
     for board in (board for page in pictures for board in page.boards):
-        require_few_pieces(len(board.laid()[0]), document.panel.measure_work())
+        limits.require_few_pieces(len(board.laid()[0]), document.panel.measure_work())
     pages = [cut_page(page, width, clearance, engraves) for page in pictures]
     pages = [add_tray(page, clearance, setup) for page in pages] if options.tray else pages
     return [replace(page, background="#ffffff") for page in pages] if traits.max_pixels else pages
@@ -200,9 +199,8 @@ def _bare_pages(document: Document, target: Target) -> list[Page]:
         own = _bare_pages(styled, target._replace(steps="pages"))
         for page in own if member.is_sheet else [replace(own[-1], heading="")]:
             headings = ": ".join(filter(None, (heading, page.heading)))
-            pages.append(
-                replace(page, heading=headings, cell=page.cell or document.options.true_cell)
-            )
+            cell = page.cell or document.options.true_cell
+            pages.append(replace(page, heading=headings, cell=cell))
     return pages
 
 
