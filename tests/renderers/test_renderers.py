@@ -46,11 +46,12 @@ def test_contract_of_every_renderer(format, request):
     assert "/" in find_renderer(format).traits.media_type
 
 
-def test_other_processes_write_the_same_bytes():
+@pytest.mark.parametrize("options", ["7x10 --title Same --theme confetti", "6 --legend"])
+def test_other_processes_write_the_same_bytes(options):
     names = [f"a.{suffix}" for suffix in ("svg", "png", "pdf", "json", "tex", "gif")]
     results = []
     for seed in "12":
-        command = ["tilerender", "render", "7x10", "--title", "Same", "--theme", "confetti"]
+        command = ["tilerender", "render", *options.split()]
         run(*command, *(f"-o{name}" for name in names), env={"PYTHONHASHSEED": seed}, check=True)
         results.append([Path(name).read_bytes() for name in names])
     assert results[0] == results[1]

@@ -151,7 +151,8 @@ def pixel_format(
         if fine >= least:
             meetings = [(*pair, min(fine, most)) for pair in often]
             meetings += [(*pair, min(coarse, most)) for pair in seldom]
-            return _indexed(tuple(sorted(flats, key=str)), tuple(sorted(meetings, key=str)))
+            meetings.sort(key=lambda each: [*map(str, each)])  # Equal colours may differ in repr.
+            return _indexed(tuple(sorted(flats, key=str)), tuple(meetings))
     return TrueColour()
 
 
