@@ -55,7 +55,7 @@ def follow(page, program):
             require_quiet(run(sys.executable, "-c", code), code)
         elif kind == "sh" and "&& pytest" not in code:
             for part in re.split(r"^(?=tilerender )", code.replace("\\\n", ""), flags=re.M):
-                require_quiet(run_commands(part.replace("pip install . && ", ""), program), part)
+                require_quiet(run_commands(part.replace("pip install .\n", ""), program), part)
         elif kind == "markdown":
             assert re.search("<img|<video", markdown.markdown(code, extensions=["tilerender"]))
         elif kind == "rst":
