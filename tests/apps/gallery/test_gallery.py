@@ -116,7 +116,7 @@ def test_names_are_unique_stable_and_inside_the_folder():
         ('paper = "A4"\nstep = 1', "item 2: step needs the recursion"),
         ('size = 4\ntitle_font = "Lost"', "item 2: title-font: no font named"),
         ('size = 4\nicc = "m.toml"', "item 2: icc: .* is not an ICC profile"),
-        ('size = 4\nengine = "steam"', "item 2: unknown engine"),
+        ('size = 4\nengine = "steam"', "item 2: engine: unknown engine"),
         ("figures = [{size = 4, step = 3}]", "item 2: figures: step: .* 0 to 2"),
         ('size = "2^40"\nhole = "all"', "item 2: .* past the limit of 50,000"),
     ],
