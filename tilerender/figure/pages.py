@@ -347,10 +347,8 @@ def _draw_card(
     if member.legend:
         theme = replace(member.legend.theme, ink=look.theme.ink, background=look.theme.background)
         parts.append(set_legend(replace(member.legend, theme=theme), 0.85 * em, width))
-    widest = max(part.width for part in parts)
-    centred = [part.padded(0, 0, 0, (widest - part.width) / 2) for part in parts if part.items]
-    words = stack(centred, 0.5 * em)
-    return Card(picture, core, words.padded(0.8 * em, 0, 0, 0) if centred else words)
+    words = stack(parts, 0.5 * em, align=0.5)
+    return Card(picture, core, words.padded(0.8 * em, 0, 0, 0) if words.width else words)
 
 
 def _mount(sheet: PageLook, member: Document, drawing: Group) -> Group:

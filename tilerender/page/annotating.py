@@ -6,6 +6,7 @@ Lengths are in cells. Lines grow with the text, so that they suit a board of any
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
@@ -51,13 +52,14 @@ def annotate(
     located = [(mark, [_locate(boards, place) for place in mark.places]) for mark in marks]
     targets = [box for _, places in located for place in places for box in place[:_MOST_BOXES]]
     holes = _locate(boards, [Window(*hole, 1, 1) for hole in look.arrangement.holes[:_MOST_BOXES]])
-    pen = _Pen(look, Box(0, 0, picture.width, picture.height), em, has_margin, targets, holes)
+    box = Box(0, 0, picture.width, picture.height)
+    pen = _Pen(look, box.grown(look.frame), em, has_margin, targets + holes, holes)
     aims = [pen.draw(mark, places) for mark, places in located]
     for mark, boxes in zip(marks, aims, strict=True):  # Notes come last, since they can give way.
         if mark.text and boxes:
             pen.draw_note(mark, boxes)
     whole = Group((picture.at(0, 0), *pen.halos, *pen.items), picture.width, picture.height)
-    x, y, width, height = enclose([Box(0, 0, picture.width, picture.height), *pen.taken])
+    x, y, width, height = enclose([box, *pen.taken])
     return Group((whole.at(-x, -y),), width, height) if has_margin else whole
 
 
@@ -83,29 +85,25 @@ class _Spot(NamedTuple):
     target: Box
 
 
+@dataclass
 class _Pen:
     """It remembers what it has drawn, for later labels and leaders to avoid."""
 
-    def __init__(
-        self,
-        look: Look,
-        picture: Box,
-        em: float,
-        has_margin: bool,
-        targets: list[Box],
-        holes: list[Box],
-    ) -> None:
-        self._look, self._em, self._has_margin = look, em, has_margin
-        self._targets, self._holes = targets + holes, holes
-        self._picture = picture.grown(look.frame)
-        self._lines: list[tuple[Point, Point]] = []
-        self.taken: list[Box] = []  # By labels and braces.
-        self.halos: list[Item] = []  # In the page's colour, so that a line shows on any tile.
-        self.items: list[Item | Child] = []
+    look: Look
+    picture: Box  # With its frame.
+    em: float
+    has_margin: bool
+    targets: list[Box]  # The holes are among them.
+    holes: list[Box]
+    lines: list[tuple[Point, Point]] = field(default_factory=list)
+    taken: list[Box] = field(default_factory=list)  # By labels and braces.
+    # In the page's colour, so that a line shows on any tile.
+    halos: list[Item] = field(default_factory=list)
+    items: list[Item | Child] = field(default_factory=list)
 
     def draw(self, mark: Annotation, places: list[list[Box]]) -> list[Box]:
         """Draws all but its note, and returns what that may point at."""
-        colour = mark.colour or self._look.theme.ink
+        colour = mark.colour or self.look.theme.ink
         if mark.kind == "brace":
             self._draw_brace(enclose(places[0]), mark.side, self._set_label(mark), colour)
             return []
@@ -115,8 +113,8 @@ class _Pen:
             self._draw_arrow(start, end, colour, 1.4)
             return [Box((start[0] + end[0]) / 2, (start[1] + end[1]) / 2, 0, 0)]
         if mark.kind == "outline":
-            is_grey = all(len(set(channels(each))) == 1 for each in self._look.theme.palette)
-            self._draw_outline(places[0], colour if is_grey else mark.colour or self._look.accent)
+            is_grey = all(len(set(channels(each))) == 1 for each in self.look.theme.palette)
+            self._draw_outline(places[0], colour if is_grey else mark.colour or self.look.accent)
         return places[0]
 
     def draw_note(self, mark: Annotation, boxes: list[Box]) -> None:
@@ -126,21 +124,21 @@ class _Pen:
                 break
             best = min(best, spot._replace(cost=spot.cost + self._count_clashes(spot, boxes)))
         start, end = self._trace_leader(best)
-        if mark.kind == "outline" or best.target in self._holes:  # Its head would be lost on them.
+        if mark.kind == "outline" or best.target in self.holes:  # Its head would be lost on them.
             end = best.target.nearest(start)
         if mark.kind == "arrow":  # A second head would compete with its own.
-            self._stroke(polyline([start, end]), _LINE / 2, mark.colour or self._look.theme.ink)
+            self._stroke(polyline([start, end]), _LINE / 2, mark.colour or self.look.theme.ink)
         else:
-            self._draw_arrow(start, end, mark.colour or self._look.theme.ink)
+            self._draw_arrow(start, end, mark.colour or self.look.theme.ink)
         self._write(label, best.label)
 
     def _set_label(self, mark: Annotation) -> Group:
         paragraph = mark.text, False, mark.colour
-        return set_centred(self._look, [paragraph], _MEASURE * self._em, self._em)
+        return set_centred(self.look, [paragraph], _MEASURE * self.em, self.em)
 
     def _stroke(self, path: Path, width: float, colour: Colour) -> None:
-        self.halos.append(Shape(path, self._look.theme.background, (width + 2 * _HALO) * self._em))
-        self.items.append(Shape(path, colour, width * self._em))
+        self.halos.append(Shape(path, self.look.theme.background, (width + 2 * _HALO) * self.em))
+        self.items.append(Shape(path, colour, width * self.em))
 
     def _draw_outline(self, boxes: list[Box], colour: Colour) -> None:
         """An edge that two squares share lies inside the place."""
@@ -152,30 +150,30 @@ class _Pen:
                 *((upright, y, 0, height) for upright in (x, x + width)),
             )
         )
-        half = min(_OUTLINE * self._em, max(0.3 * boxes[0].width, _LINE * self._em)) / 2
+        half = min(_OUTLINE * self.em, max(0.3 * boxes[0].width, _LINE * self.em)) / 2
         lines = tuple(edge.grown(half) for edge, count in edges.items() if count == 1)
-        halo = tuple(line.grown(_HALO * self._em / 2) for line in lines)
-        self.halos.append(Rules(halo, self._look.theme.background).shape())
+        halo = tuple(line.grown(_HALO * self.em / 2) for line in lines)
+        self.halos.append(Rules(halo, self.look.theme.background).shape())
         self.items.append(Rules(lines, colour).shape())
 
     def _draw_arrow(self, start: Point, end: Point, colour: Colour, weight: float = 1) -> None:
         tail, tip = complex(*start), complex(*end)
-        back = (tail - tip) / (abs(tail - tip) or 1) * _HEAD * self._em * weight**0.5
+        back = (tail - tip) / (abs(tail - tip) or 1) * _HEAD * self.em * weight**0.5
         corners = tip, tip + back * (1 + 0.3j), tip + 0.85 * back, tip + back * (1 - 0.3j)
         head = [(corner.real, corner.imag) for corner in corners]
         self._stroke(polyline([start, head[2]]), _LINE * weight, colour)
         self._stroke(polygon(head), _LINE / 2, colour)
         self.items.append(Shape(polygon(head), colour))
-        self._lines.append((start, end))
+        self.lines.append((start, end))
 
     def _draw_brace(self, place: Box, side: str, label: Group, colour: Colour) -> None:
         """It stands outside the picture if its place reaches that far, and beyond other braces."""
-        em, outward = self._em, _OUTWARD[side]
+        em, outward = self.em, _OUTWARD[side]
         is_level = not outward[0]
         length = place.width if is_level else place.height
         size = (length, _BRACE * em) if is_level else (_BRACE * em, length)
-        is_inner = _measure_way_out(place, self._picture, outward) > 4 * em or not self._has_margin
-        beyond = place if is_inner else self._picture
+        is_inner = _measure_way_out(place, self.picture, outward) > 4 * em or not self.has_margin
+        beyond = place if is_inner else self.picture
         for step in range(400):
             brace = _set_beside(beyond, outward, place.centre, size, (0.3 + 0.15 * step) * em)
             box = _set_beside(brace, outward, place.centre, (label.width, label.height), 0.2 * em)
@@ -188,43 +186,41 @@ class _Pen:
 
     def _list_spots(self, boxes: list[Box], size: tuple[float, float]) -> Iterator[_Spot]:
         """A short, straight leader costs least. So does a label that widens the page little."""
-        em = self._em
+        em = self.em
         for target, outward in product(boxes, _OUTWARD.values()):
-            way_out = _measure_way_out(target, self._picture, outward) if self._has_margin else 0
-            beyond, (x, y) = self._picture if self._has_margin else target, target.centre
+            way_out = _measure_way_out(target, self.picture, outward) if self.has_margin else 0
+            beyond, (x, y) = self.picture if self.has_margin else target, target.centre
             depth = size[0] if outward[0] else size[1]
             for shift, tier in product(_SHIFTS, range(_TIERS)):
                 gap = max(0.6 * em, 1.3 * em - way_out) + tier * (min(depth, 4 * em) + 0.4 * em)
                 box = _set_beside(beyond, outward, (x + shift * em, y + shift * em), size, gap)
-                growth = enclose([box, self._picture]).width - self._picture.width
+                growth = enclose([box, self.picture]).width - self.picture.width
                 cost = (way_out + gap + growth) / em + abs(shift) + 2 * bool(shift)
                 yield _Spot(cost, box, target)
 
     def _count_clashes(self, spot: _Spot, own: list[Box]) -> float:
-        leader, label = self._trace_leader(spot), spot.label.grown(0.3 * self._em)
-        others = [box for box in self._targets if box not in own and not box.meets(spot.target)]
+        leader, label = self._trace_leader(spot), spot.label.grown(0.3 * self.em)
+        others = [box for box in self.targets if box not in own and not box.meets(spot.target)]
         overlaps: float = sum(map(label.meets, self.taken))
-        overlaps += sum(_passes_through(line, label) for line in self._lines)
+        overlaps += sum(_passes_through(line, label) for line in self.lines)
         overlaps += sum(_passes_through(leader, box) for box in self.taken) / 10
-        if not self._has_margin:  # The cells at the edge may be cut off.
-            page = self._picture.grown(-1 - self._em)
-            overlaps += sum(map(label.meets, self._targets)) + (
-                enclose([label, page]) != enclose([page])
-            )
+        if not self.has_margin:  # The cells at the edge may be cut off.
+            page = self.picture.grown(-1 - self.em)
+            overlaps += sum(map(label.meets, self.targets))
+            overlaps += enclose([label, page]) != enclose([page])
         crossings = sum(_passes_through(leader, box.grown(-0.1)) for box in others)
-        crossings += sum(_cross(leader, line) for line in self._lines)
+        crossings += sum(_cross(leader, line) for line in self.lines)
         return _OVERLAPPING * overlaps + _CROSSING * crossings
 
     def _trace_leader(self, spot: _Spot) -> tuple[Point, Point]:
         """It ends a little inside its target, short of any number there."""
-        start = spot.label.grown(0.15 * self._em).nearest(spot.target.centre)
-        inset = min(0.22 * min(spot.target.width, spot.target.height), 0.5 * self._em)
-        end = spot.target.grown(-inset).nearest(start)
-        return start, end
+        start = spot.label.grown(0.15 * self.em).nearest(spot.target.centre)
+        inset = min(0.22 * min(spot.target.width, spot.target.height), 0.5 * self.em)
+        return start, spot.target.grown(-inset).nearest(start)
 
     def _write(self, label: Group, box: Box) -> None:
-        if label.items and box.meets(self._picture):
-            self.items.append(Rules((box.grown(0.2 * self._em),), self._look.theme.background))
+        if label.items and box.meets(self.picture):
+            self.items.append(Rules((box.grown(0.2 * self.em),), self.look.theme.background))
         self.items.append(label.at(box.x, box.y, role="words"))
         self.taken.append(box)
 
@@ -251,18 +247,11 @@ def _trace_brace(box: Box, outward: Point) -> Path:
     length, depth = (box.height, box.width) if outward[0] else (box.width, box.height)
     radius = min(depth / 2, length / 4)
     end = length / 2 - min(0.1 * depth, length / 20) - radius
-    upright = through(
-        [
-            Arc(-end, radius, radius, 0.5, 0.75),
-            Arc(-radius, -radius, radius, 0.25, 0),
-            Arc(radius, -radius, radius, 0.5, 0.25),
-            Arc(end, radius, radius, 0.75, 1),
-        ],
-        closed=False,
-    )
+    left = Arc(-end, radius, radius, 0.5, 0.75), Arc(-radius, -radius, radius, 0.25, 0)
+    right = Arc(radius, -radius, radius, 0.5, 0.25), Arc(end, radius, radius, 0.75, 1)
     turn, centre = complex(*outward) * 1j, complex(*box.centre)
     steps = []
-    for step in upright:
+    for step in through([*left, *right], closed=False):
         turned = [centre + turn * complex(*point) for point in points(step)]
         steps.append((step[0], *(each for point in turned for each in (point.real, point.imag))))
     return tuple(steps)

@@ -16,9 +16,11 @@ def match_sizes(boxes: Sequence[Group]) -> list[Group]:
     return [Group(box.items, width, height) for box in boxes]
 
 
-def stack(boxes: Sequence[Group], gap: float) -> Group:
-    """Sets those that are not empty one under another."""
-    return lay_grid([box for box in boxes if box.items] or [EMPTY], 1, gap)
+def stack(boxes: Sequence[Group], gap: float, align: float = 0) -> Group:
+    """Sets those that are not empty one under another. An `align` of a half centres them."""
+    width = max(box.width for box in boxes)
+    filled = [box.padded(0, 0, 0, align * (width - box.width)) for box in boxes if box.items]
+    return lay_grid(filled or [EMPTY], 1, gap)
 
 
 def lay_grid(boxes: Sequence[Group], columns: int, gap: float) -> Group:

@@ -14,7 +14,7 @@ from ..draw.pieces import move_to_origin, trace_borders
 from ..draw.scene import Page
 from ..draw.shapes.form import Form
 from ..geometry import paths
-from ..geometry.paths import Box, Path, Point
+from ..geometry.paths import Box, Path
 from ..geometry.walls import find_walls, join_into_trails
 from ..tiling.pieces import Pieces
 from ..tiling.tiles import CORNERS, Array
@@ -88,18 +88,12 @@ def _trace_shared_edges(board: Board, box: Box) -> Iterator[Path]:
     for outer in (False, True):
         walls = find_walls(owners, partial(_are_parted, outer=outer), stop_at_junctions=True)
         trails = [[(xs[col], ys[row]) for row, col in nodes] for nodes in join_into_trails(walls)]
-        for trail in sorted(trails, key=_extent) if outer else trails:
-            yield paths.through(
-                trail[:-1] if trail[0] == trail[-1] else trail, trail[0] == trail[-1]
-            )
+        for trail in sorted(trails, key=lambda x: np.ptp(x, axis=0).prod()) if outer else trails:
+            yield paths.polygon(trail[:-1]) if trail[0] == trail[-1] else paths.polyline(trail)
 
 
 def _are_parted(first: Array, second: Array, outer: bool) -> Array:
     return np.asarray((first != second) & (((first < 0) | (second < 0)) == outer))
-
-
-def _extent(trail: list[Point]) -> float:
-    return float(np.ptp(trail, axis=0).prod())
 
 
 def _owners(board: Board, box: Box) -> tuple[Array, list[float], list[float]]:

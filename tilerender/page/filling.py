@@ -8,7 +8,7 @@ from ..base.vocabulary import PLACES
 from ..draw.board import Board
 from ..draw.items import Rules
 from ..draw.look import PageLook
-from ..draw.scene import Child, Group, Page
+from ..draw.scene import Group, Item, Page
 from ..geometry.paths import Box, enclose
 from ..tiling.window import Cell, Window
 from .setup import PageSetup
@@ -38,8 +38,7 @@ def window_to_fill(setup: PageSetup, within: Window, focus: Cell) -> Window:
 
 def fill_page(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """Without paper the picture is a repeat, and the page is one unit of it."""
-    placed = _place_picture(picture, setup)
-    page_items = Group((placed,), 0, 0).placed(1, 0, 0)
+    page_items = _place_picture(picture, setup)
     board = next(item for item in page_items if isinstance(item, Board))
     if not setup.paper:
         if words:
@@ -47,29 +46,23 @@ def fill_page(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
         unit, cell = board.arrangement.whole, board.cell
         return Page(round(unit.cols * cell), round(unit.rows * cell), look.page, page_items)
     if words:
-        page_items += _set_on_plate(look, board, words, setup).placed(1, 0, 0)
+        page_items += _set_on_plate(look, board, words, setup)
     return Page(*setup.paper, look.page, page_items)
 
 
-def _place_picture(picture: Group, setup: PageSetup) -> Child:
+def _place_picture(picture: Group, setup: PageSetup) -> tuple[Item, ...]:
     if setup.anchored and setup.cell and not setup.bordered:
         window = next(picture.find(Board)).window
-        return picture.at(window.col * setup.cell, window.row * setup.cell, setup.cell)
+        return picture.placed(setup.cell, window.col * setup.cell, window.row * setup.cell)
     assert setup.paper
-    if setup.bordered:
-        area = setup.inside_margins(0)
-        cell = setup.cell or min(area.width / picture.width, area.height / picture.height)
-    else:
-        area = Box(0, 0, *setup.paper).grown(setup.bleed + 0.5)  # The image's size is rounded.
-        cell = setup.cell or max(area.width / picture.width, area.height / picture.height)
-    spare_width, spare_height = (
-        area.width - picture.width * cell,
-        area.height - picture.height * cell,
-    )
-    return picture.at(area.x + spare_width / 2, area.y + spare_height / 2, cell)
+    paper = Box(0, 0, *setup.paper).grown(setup.bleed + 0.5)  # The image's size is rounded.
+    area, choose = (setup.inside_margins(0), min) if setup.bordered else (paper, max)
+    cell = setup.cell or choose(area.width / picture.width, area.height / picture.height)
+    x, y = area.centre
+    return picture.placed(cell, x - picture.width * cell / 2, y - picture.height * cell / 2)
 
 
-def _set_on_plate(look: PageLook, board: Board, words: Words, setup: PageSetup) -> Group:
+def _set_on_plate(look: PageLook, board: Board, words: Words, setup: PageSetup) -> tuple[Item, ...]:
     """The plate is a band along a side, a corner, or for centred words a panel in the middle."""
     assert setup.paper
     inner, shorter = setup.inside_margins(_MARGIN), min(setup.paper)
@@ -77,12 +70,9 @@ def _set_on_plate(look: PageLook, board: Board, words: Words, setup: PageSetup) 
     hides_hole = any(hole.y > 0.7 * setup.paper[1] for hole in holes)
     at = words.at or ("centre" if words.is_centred else "top" if hides_hole else "bottom")
     size = words.title_size or (0.09 if at == "centre" else 0.075) * shorter
-    is_band = at in ("top", "bottom")
-    share = 1 if is_band else 0.36 if at in ("left", "right") else 0.72
-    heights = (
-        (0.62 if at in ("centre", "left", "right") else 0.4) * inner.height,
-        0.62 * inner.height,
-    )
+    is_band, is_column = at in ("top", "bottom"), at in ("left", "right")
+    share, most = 1 if is_band else 0.36 if is_column else 0.72, 0.62 * inner.height
+    heights = most if is_column or at == "centre" else 0.4 * inner.height, most
     words = replace(words, tight=not is_band)
     block = set_words_to_read(look, words, share * inner.width, heights, size)
 
@@ -99,15 +89,14 @@ def _set_on_plate(look: PageLook, board: Board, words: Words, setup: PageSetup) 
         left = paper.x
     if is_band or across == 1:
         right = paper.x + paper.width
-    if at in ("left", "right") or down == 0:
+    if is_column or down == 0:
         top = paper.y
-    if at in ("left", "right") or down == 1:
+    if is_column or down == 1:
         bottom = paper.y + paper.height
     # Tiles that it cuts end where whole ones do.
     plate = Box(left, top, right - left, bottom - top).grown(look.theme.gap / 2 * board.cell)
-    return Group(
-        (Rules((plate,), look.theme.background, "words"), block.at(x, y, role="words")), 0, 0
-    )
+    lines = block.scaled(1, role="words").placed(1, x, y)
+    return Rules((plate,), look.theme.background, "words"), *lines
 
 
 def _snap_outward(box: Box, board: Board, reach: float) -> list[float]:

@@ -1,18 +1,23 @@
-"""Breaks text into lines, and finds the size at which it fits.
+"""Breaks text into lines, sets them, and finds the size at which it fits.
 
 A picture is drawn in cells and then scaled to fit. Larger text leaves the board less room, so the
 scale and the drawing depend on each other, and the scale is found by trial.
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from itertools import accumulate
+from typing import NamedTuple
 
 from ..base.errors import collect_warnings, warn
 from ..base.vocabulary import FORMULA
+from ..colours.values import Colour
+from ..draw.scene import Group
 from ..draw.typeface import Typeface
+from ..text.directions import is_backward
 
+ASCENT, DESCENT = 0.8, 0.25  # In ems.
 _SOFT_HYPHEN = "\xad"
 
 _Measure = Callable[[str], float]
@@ -20,6 +25,49 @@ _Measure = Callable[[str], float]
 LEAST_POINTS = 7  # In a paper, smaller text is hard to read.
 _SPECK = 1e-3  # Text of this size, in cells, takes next to no room.
 _LEAST_SHARE = 0.4  # Of its size with no text, a board keeps this much.
+
+
+class Paragraph(NamedTuple):
+    text: str
+    typeface: Typeface
+    size: float
+    colour: Colour
+    width: float  # It wraps at this.
+    bold: bool = False
+    leading: float = 1.3  # In ems, like the next.
+    space_above: float = 0.25
+
+
+class Row(NamedTuple):
+    """A line of text or a legend, and how far down the block it stands."""
+
+    group: Group
+    y: float
+    bottom: float
+
+
+def set_rows(paragraphs: Iterable[Paragraph], align: float = 0) -> list[Row]:
+    """Sets their lines one under another. Each starts at the left, and keeps `align` as a hint."""
+    rows: list[Row] = []
+    for text, face, size, colour, width, bold, leading, space_above in paragraphs:
+        y = (rows[-1].bottom + space_above * size if rows else 0) + ASCENT * size
+        for part in text.split("\n") if text else ():
+            set_line = partial(face.line, bold=bold, align=align, backward=is_backward(part))
+            for words in wrap(face, part, width / size, bold) or [""]:
+                line = set_line(words, (0, 0), size, colour)
+                extra = 0.2 * size * (face.maths and r"\frac" in words)
+                y += extra * bool(rows)  # First lines keep a common baseline.
+                items = (line.placed(1, -line.x, 0),) if words else ()
+                rows.append(Row(Group(items, line.width, 0), y, y + DESCENT * size + extra))
+                y += leading * size + extra
+    return rows
+
+
+def join_rows(rows: list[Row], align: float = 0, width: float = 0) -> Group:
+    """Returns a box of at least this width. `align` is 0 for the left, and 1 for the right."""
+    width = max([width, *(row.group.width for row in rows)])
+    items = (group.at(align * (width - group.width), y) for group, y, _ in rows)
+    return Group(tuple(items), width, rows[-1].bottom if rows else 0)
 
 
 def keep_formulas_whole(pieces: Sequence[str]) -> tuple[str, ...]:
@@ -68,22 +116,12 @@ def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:
 
 def _fill(pieces: Sequence[str], ems: float, measure: _Measure) -> list[str]:
     """Puts on each line as many pieces as fit, and at least one."""
-
-    def join(start: int, end: int) -> str:
-        return _finish("".join(pieces[start:end]))
-
-    # The pieces' own widths show about where a line ends. Kerning and joining may move that.
-    offsets = [0, *accumulate(map(measure, pieces))]
-    lines, start = [], 0
-    while start < len(pieces):
-        end = max(start + 1, bisect_right(offsets, offsets[start] + ems) - 1)
-        while end < len(pieces) and measure(join(start, end + 1)) <= ems:
-            end += 1
-        while end > start + 1 and measure(join(start, end)) > ems:
-            end -= 1
-        lines.append(join(start, end))
-        start = end
-    return lines
+    lines = [""]
+    for piece in pieces:
+        if lines[-1] and measure(_finish(lines[-1] + piece)) > ems:
+            lines.append("")
+        lines[-1] += piece
+    return list(map(_finish, lines))
 
 
 def _finish(line: str) -> str:

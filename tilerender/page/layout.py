@@ -1,8 +1,8 @@
 """Lays a picture and its words out on a page."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 from ..base.errors import InputError, collect_warnings
@@ -10,7 +10,7 @@ from ..draw.board import Board
 from ..draw.items import Rules
 from ..draw.look import PageLook
 from ..draw.scene import Group, Page
-from ..geometry.paths import Box
+from ..geometry.paths import Box, enclose
 from .boxes import EMPTY
 from .filling import fill_page
 from .fitting import LEAST_POINTS
@@ -26,6 +26,7 @@ _MIN_CAPTION_SIZE = 12
 _MAX_SIDE_FOR_LABELS = 8192
 _MARGIN = 0.075  # Of the paper's shorter side.
 _FEED_WIDTH = 480  # A card is often shown this many pixels wide, whatever its own size.
+_BESIDE = "left", "right"
 
 
 def leave_room_for_frame(pictures: list[Group], setup: PageSetup) -> list[Group]:
@@ -34,47 +35,28 @@ def leave_room_for_frame(pictures: list[Group], setup: PageSetup) -> list[Group]
         return pictures
     width, height = pictures[0].width, pictures[0].height
     boxes = [box for each in pictures for rules in each.find(Rules) for box in rules.boxes]
-    reach = [
-        max(
-            (overhang[side] for box in boxes if (overhang := _overhang(box, width, height))),
-            default=0,
-        )
-        for side in range(4)
-    ]
-    cell = min(setup.paper[0] / width, setup.paper[1] / height) if setup.paper else 0
-    cell = cell or (setup.width or 0) / width
-    top, right, bottom, left = (
+    reach = _overhang(enclose([Box(0, 0, width, height), *boxes]), width, height)
+    cell = _fit_cell(pictures[0], Box(0, 0, *setup.paper or (setup.width or 0, math.inf)))
+    lacking = [
         max(0, out + (_ROUNDING - margin) / cell) if out > 1e-9 else 0
         for out, margin in zip(reach, setup.margin, strict=True)
-    )
-    if not top + right + bottom + left:
-        return pictures
-    return [picture.padded(top, right, bottom, left) for picture in pictures]
+    ]
+    return [picture.padded(*lacking) for picture in pictures]
 
 
-def draw_cropped_frame(look: PageLook, page: Page) -> Page:
+def _draw_cropped_frame(look: PageLook, page: Page) -> Page:
     """Where the page ends with the cells, as its size in pixels may demand, the frame is drawn
     just inside them."""
     ground, cell = look.theme.ground, page.boards[0].cell if page.boards else 0
     if not (ground and look.frame) or cell < _SMALLEST_CELL:
         return page
     frames = (item for item in page.items if isinstance(item, Rules) and item.colour == ground)
-    width = min(look.theme.frame + look.theme.gap / 2, _WIDEST_INSIDE) * cell
-    if not (
-        strips := [s for each in frames for b in each.boxes for s in _line_edges(b, page, width)]
-    ):
-        return page
-    return replace(page, items=(*page.items, Rules(tuple(strips), ground)))
-
-
-def _line_edges(box: Box, page: Page, width: float) -> Iterator[Box]:
-    top, right, bottom, left = (out > width / 3 for out in _overhang(box, page.width, page.height))
-    for is_cropped, y in ((top, 0), (bottom, page.height - width)):
-        if is_cropped:
-            yield Box(box.x, y, box.width, width)
-    for is_cropped, x in ((left, 0), (right, page.width - width)):
-        if is_cropped:
-            yield Box(x, box.y, width, box.height)
+    width, strips = min(look.theme.frame + look.theme.gap / 2, _WIDEST_INSIDE) * cell, list[Box]()
+    for box in (box for frame in frames for box in frame.boxes):
+        top, left = box._replace(y=0, height=width), box._replace(x=0, width=width)
+        edges = top, left._replace(x=page.width - width), top._replace(y=page.height - width), left
+        strips += compress(edges, (x > width / 3 for x in _overhang(box, page.width, page.height)))
+    return replace(page, items=(*page.items, Rules(tuple(strips), ground))) if strips else page
 
 
 def _overhang(box: Box, width: float, height: float) -> tuple[float, float, float, float]:
@@ -87,29 +69,21 @@ class DoesNotFitError(InputError):
 
 
 class _Division(NamedTuple):
-    """How a paper is shared."""
+    """How a page is shared between the picture and the words."""
 
-    room: Box  # For the picture.
+    cell: float
     block: Group
     gap: float
     side: str
+    margin: Sides = Sides(0, 0, 0, 0)  # Round them both. A paper has its own.
 
 
 def lay_out(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
     """Puts the picture and the words on the paper, or on a page that is made to fit them."""
-    if setup.fill:
-        page = fill_page(look, picture, words, setup)
-    elif setup.width:
-        page = _at_width(look, picture, words, setup)
-    elif setup.paper is None:
-        page = _around_picture(look, picture, words, setup)
-    else:
-        page = _on_paper(look, picture, words, setup)
+    page = (fill_page if setup.fill else _place_both)(look, picture, words, setup)
     if setup.margin and not (setup.fill or setup.bleed):
-        page = draw_cropped_frame(look, page)
-    if not setup.bleed and not setup.crop_marks:
-        return page
-    return for_print(page, setup.bleed, setup.crop_marks, setup.dpi)
+        page = _draw_cropped_frame(look, page)
+    return for_print(page, setup) if setup.bleed or setup.crop_marks else page
 
 
 def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
@@ -120,18 +94,13 @@ def room_for_picture(look: PageLook, words: Words, setup: PageSetup) -> Box:
     inner = setup.inside_margins(_MARGIN)
     side = words.side or ("right" if inner.width > 1.6 * inner.height else "bottom")
     with collect_warnings():  # The page itself gives any that still hold.
-        return _divide_page(look, words, side, inner, min(setup.paper), spare=0).room
+        return _set_on_paper(look, words, side, setup, spare=0)[0]
 
 
 def measure_cell(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> float:
     """Returns the largest cell that fits the paper. Without paper, it returns the default."""
-    if setup.width:
-        with collect_warnings():
-            return _fit_cell(picture, _divide_width(look, picture, words, setup)[1].room)
-    if setup.paper is None:
-        return _default_cell(max(picture.width, picture.height), setup)
     with collect_warnings():
-        return _fit_cell(picture, _share_paper(look, picture, words, setup).room)
+        return _divide(look, picture, words, setup).cell
 
 
 def keep_legible(words: Words, setup: PageSetup) -> Words:
@@ -145,100 +114,77 @@ def keep_legible(words: Words, setup: PageSetup) -> Words:
     return replace(words, least_text_size=_MIN_CAPTION_SIZE * width / shown)
 
 
-def _around_picture(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
-    """A page that is just as large as its contents need."""
-    longer = max(picture.width, picture.height)
-    cell = setup.cell or _default_cell(longer, setup)
-    width, height = picture.width * cell, picture.height * cell
-    usual = math.ceil(max(0.05 * longer, look.frame + max(0.1, 0.035 * longer)) * cell)
-    block, gap, beside = EMPTY, 0.0, words.side in ("left", "right")
-    if words:
-        measure = max(0.7 * height if beside else width, _MIN_TEXT_WIDTH)
-        size = 0.062 * min(2 * measure if beside else measure, 1.5 * max(height, _MIN_TEXT_WIDTH))
-        title = words.choose_title_size(size)
-        measure = max(measure, _measure_needs(words, title))
-        most = 12 * title + (height if beside else 0) + 2 * (words.logo_size or 0)
-        if not beside:
-            words, measure = _choose_measure(look, words, width, measure, most, size)
-        block = set_words(look, words, measure, most, size)
-        space = 0.8 * title / words.title_rise
-        usual, gap = max(usual, math.ceil(space)), space + look.frame * cell
-    margin = setup.margin or Sides(usual, usual, usual, usual)
+def _place_both(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
+    cell, block, gap, side, (top, right, bottom, left) = _divide(look, picture, words, setup)
+    width, height, beside = picture.width * cell, picture.height * cell, side in _BESIDE
     across = width + gap + block.width if beside else max(width, block.width)
+    across = setup.width - left - right if setup.width else across
     down = max(height, block.height) if beside else height + gap + block.height
-    area = Box(margin.left, margin.top, across, down)
-    whole = across + margin.left + margin.right, down + margin.top + margin.bottom
-    size_in_pixels = (whole[0], math.ceil(whole[1])) if words else whole
-    division = _Division(area, block, gap, words.side or "bottom")
-    return _place_both(look, picture, cell, words, division, size_in_pixels)
-
-
-def _at_width(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
-    """A page of the given width, as high as its contents need. Or such a figure on the paper."""
-    assert setup.width
-    margin, (room, block, gap, side) = _divide_width(look, picture, words, setup)
-    cell = setup.cell or room.width / picture.width
-    height, inner = picture.height * cell, setup.width - margin.left - margin.right
-    down = max(height, block.height) if side in ("left", "right") else height + gap + block.height
-    page: tuple[float, float] = setup.width, math.ceil(down + margin.top + margin.bottom - 1e-6)
-    area = Box(margin.left, margin.top, inner, down)
+    size = setup.width or across + left + right, down + top + bottom
     if setup.paper:
-        page, area = setup.paper, _centre_on_paper(setup, inner, down)
-    return _place_both(look, picture, cell, words, _Division(area, block, gap, side), page)
+        size, (left, top) = setup.paper, _centre_on_paper(setup, across, down)
+    elif words or setup.width:
+        size = size[0], math.ceil(size[1] - 1e-6)
+    if beside:
+        x, text_x = (block.width + gap, 0.0) if side == "left" else (0, width + gap)
+        y, text_y = (down - height) / 2, (down - block.height) / 2
+    else:
+        x, text_x = (across - width) / 2, (across - block.width) / 2 * words.is_centred
+        y, text_y = (block.height + gap, 0) if side == "top" else (0, height + gap)
+    board = next(picture.find(Board, cell))  # On whole pixels it stays sharp.
+    x, y = round(left + x + board.x) - board.x, round(top + y + board.y) - board.y
+    children = picture.at(x, y, cell), block.at(left + text_x, top + text_y, role="words")
+    return Page.holding(Group(children, *size), look.page)
 
 
-def _centre_on_paper(setup: PageSetup, width: float, height: float) -> Box:
+def _centre_on_paper(setup: PageSetup, width: float, height: float) -> tuple[float, float]:
     """What is to spare goes to the margins, a little more below."""
     inner = setup.inside_margins(0 if setup.width else _MARGIN)
     if setup.width and (fits := min(inner.width / width, inner.height / height)) < 1 - 1e-6:
         unit, pixels = ("mm", setup.dpi / 25.4) if setup.physical else ("px", 1)
         most = f"{math.floor(0.98 * fits * width / pixels)}{unit}"
         raise DoesNotFitError(f"a figure of this width does not fit the paper; use --width {most}")
-    x, y = inner.x + (inner.width - width) / 2, inner.y + 0.45 * (inner.height - height)
-    return Box(x, y, width, height)
+    return inner.x + (inner.width - width) / 2, inner.y + 0.45 * (inner.height - height)
 
 
-def _divide_width(
-    look: PageLook, picture: Group, words: Words, setup: PageSetup
-) -> tuple[Sides, _Division]:
-    assert setup.width
-    cells = look.frame + max(0.1, 0.025 * max(picture.width, picture.height))
-    usual = setup.width * min(0.2, cells / (picture.width + 2 * cells))
-    margin, side = setup.margin or Sides(usual, usual, usual, usual), words.side or "bottom"
-    margin = Sides(0, 0, 0, 0) if setup.paper else margin  # The paper has the margins.
-    if (inner := setup.width - margin.left - margin.right) <= 0:
-        raise InputError("the margins leave no room in this width; use smaller ones")
-    block, gap, beside = EMPTY, 0.0, side in ("left", "right")
+def _divide(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> _Division:
+    divide = _divide_width if setup.width else _divide_paper if setup.paper else _surround_picture
+    return divide(look, picture, words, setup)
+
+
+def _surround_picture(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> _Division:
+    """The page is just as large as its contents need."""
+    longer, side = max(picture.width, picture.height), words.side or "bottom"
+    cell = setup.cell or _default_cell(longer, setup)
+    width, height = picture.width * cell, picture.height * cell
+    usual = math.ceil(max(0.05 * longer, look.frame + max(0.1, 0.035 * longer)) * cell)
+    block, gap, beside = EMPTY, 0.0, side in _BESIDE
     if words:
-        size = 0.05 * inner
+        measure = max(0.7 * height if beside else width, _MIN_TEXT_WIDTH)
+        size = 0.062 * min(2 * measure if beside else measure, 1.5 * max(height, _MIN_TEXT_WIDTH))
         title = words.choose_title_size(size)
-        gap = 0.6 * title / words.title_rise + look.frame * inner / picture.width
-        most = 12 * title + inner + 2 * (words.logo_size or 0)
-        block = set_words(look, words, 0.38 * inner if beside else inner, most, size)
-    room = max(inner - gap - block.width, 0.3 * inner) if beside else inner
-    return margin, _Division(Box(0, 0, room, math.inf), block, gap, side)
+        # The sizes that were asked for may need a wider measure.
+        logos = set_logos(words.logos, words.scale_type(title, title).logo, math.inf)
+        measure = max(measure, 1.01 * logos.width if words.logo_size else 0, 20 * words.held_size)
+        most = 12 * title + (height if beside else 0) + 2 * (words.logo_size or 0)
+        block = _keep_to_width(look, words, measure if beside else width, measure, most, size)
+        space = 0.8 * title / words.title_rise
+        usual, gap = max(usual, math.ceil(space)), space + look.frame * cell
+    return _Division(cell, block, gap, side, setup.margin or Sides(usual, usual, usual, usual))
 
 
-def _measure_needs(words: Words, size: float) -> float:
-    """Returns the width that the sizes which were asked for need."""
-    logos = set_logos(words.logos, words.scale_type(size, size).logo, math.inf)
-    return max(1.01 * logos.width if words.logo_size else 0, 20 * words.held_size)
-
-
-def _choose_measure(
+def _keep_to_width(
     look: PageLook, words: Words, width: float, roomy: float, height: float, size: float
-) -> tuple[Words, float]:
+) -> Group:
     """Words keep to the picture's `width`, unless it cramps them. Then they take what they need."""
-    if roomy <= width:
-        return words, width
-    tight = replace(words, tight=True)
-    with collect_warnings() as complaints:
-        wide, narrow = (
-            set_words(look, each, measure, height, size)
-            for each, measure in ((tight, roomy), (words, width))
-        )
-    is_cramped = list_sizes(narrow) != list_sizes(wide) or narrow.height > 1.5 * wide.height
-    return (tight, roomy) if (complaints or is_cramped) and wide.width > width else (words, width)
+    if roomy > width:
+        with collect_warnings() as complaints:
+            wide = set_words(look, tight := replace(words, tight=True), roomy, height, size)
+            narrow = set_words(look, words, width, height, size)
+        is_cramped = list_sizes(narrow) != list_sizes(wide) or narrow.height > 1.5 * wide.height
+        if (complaints or is_cramped) and wide.width > width:
+            words, width = tight, roomy
+    return set_words(look, words, width, height, size)
 
 
 def _default_cell(side: float, setup: PageSetup) -> float:
@@ -250,10 +196,39 @@ def _default_cell(side: float, setup: PageSetup) -> float:
     return math.floor(max(roomy, tight, legible)) or max(roomy, tight)
 
 
-def _on_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> Page:
-    assert setup.paper
-    room, block, gap, side = _share_paper(look, picture, words, setup)
-    inner, fitting = setup.inside_margins(_MARGIN), _fit_cell(picture, room)
+def _divide_width(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> _Division:
+    """The figure has the given width, and is as high as its contents need."""
+    assert setup.width
+    cells = look.frame + max(0.1, 0.025 * max(picture.width, picture.height))
+    usual = setup.width * min(0.2, cells / (picture.width + 2 * cells))
+    margin, side = setup.margin or Sides(usual, usual, usual, usual), words.side or "bottom"
+    margin = Sides(0, 0, 0, 0) if setup.paper else margin
+    if (inner := setup.width - margin.left - margin.right) <= 0:
+        raise InputError("the margins leave no room in this width; use smaller ones")
+    block, gap, beside = EMPTY, 0.0, side in _BESIDE
+    if words:
+        title = words.choose_title_size(size := 0.05 * inner)
+        gap = 0.6 * title / words.title_rise + look.frame * inner / picture.width
+        most = 12 * title + inner + 2 * (words.logo_size or 0)
+        block = set_words(look, words, 0.38 * inner if beside else inner, most, size)
+    room = max(inner - gap - block.width, 0.3 * inner) if beside else inner
+    return _Division(setup.cell or room / picture.width, block, gap, side, margin)
+
+
+def _divide_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> _Division:
+    inner, aspect = setup.inside_margins(_MARGIN), picture.width / picture.height
+    spare_width = inner.width - inner.height * aspect
+    side = words.side or ("right" if spare_width > 0.22 * inner.width else "bottom")
+    spare, held = spare_width if side in _BESIDE else inner.height - inner.width / aspect, words
+    if setup.cell:  # The user's cell comes before the least size of text.
+        with collect_warnings():
+            room = _set_on_paper(look, words, side, setup, spare)[0]
+        if setup.cell > _fit_cell(picture, room) * (1 + 1e-6):
+            words = replace(words, least_text_size=0)
+    room, block, gap, size = _set_on_paper(look, words, side, setup, spare)
+    if side in _BESIDE:  # The picture may have what the words leave of their column.
+        room = room._replace(width=inner.width - gap - block.width)
+    fitting = _fit_cell(picture, room)
     if (cell := setup.cell or fitting) > fitting * (1 + 1e-6):
         pixels = math.floor(fitting * 100) / 100 or fitting
         most = f"{pixels:g} px ({pixels * 25.4 / setup.dpi:.3g} mm)"
@@ -261,110 +236,45 @@ def _on_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) ->
             f"cells of {cell:g} px do not fit this paper; use at most {most}, or leave the cell "
             "size out"
         )
-    across, down, beside = picture.width * cell, picture.height * cell, side in ("left", "right")
-    if words and not beside and across < 0.98 * inner.width:  # Their edges are to line up.
-        narrower = inner._replace(width=max(across, 0.6 * inner.width))
-        block = _narrow_block(look, picture, words, setup, narrower, block)
-    across = across + gap + block.width if beside else max(across, block.width)
-    down = max(down, block.height) if beside else down + gap + block.height
-    area = _centre_on_paper(setup, across, down)
-    return _place_both(look, picture, cell, words, _Division(area, block, gap, side), setup.paper)
-
-
-def _narrow_block(
-    look: PageLook, picture: Group, words: Words, setup: PageSetup, within: Box, block: Group
-) -> Group:
-    """Sets the words again, narrower and no higher. Sizes that were asked for must not suffer."""
-    assert setup.paper
-    spare = _measure_spare(picture, setup)[1]
-    with collect_warnings() as complaints:
-        narrow = _divide_page(look, words, "bottom", within, min(setup.paper), spare, block.height)
-    has_shrunk = min(list_sizes(narrow.block), default=0) < 0.99 * words.held_size
-    return block if complaints or has_shrunk else narrow.block
-
-
-def _measure_spare(picture: Group, setup: PageSetup) -> tuple[float, float]:
-    """Returns the width and the height that the picture alone would leave unused."""
-    inner, aspect = setup.inside_margins(_MARGIN), picture.width / picture.height
-    return inner.width - inner.height * aspect, inner.height - inner.width / aspect
+    if words and side not in _BESIDE and (width := picture.width * cell) < 0.98 * inner.width:
+        # Their edges are to line up, unless sizes that were asked for would suffer.
+        with collect_warnings() as complaints:
+            narrow = set_words(look, held, max(width, 0.6 * inner.width), block.height, size)
+        has_shrunk = min(list_sizes(narrow), default=0) < 0.99 * held.held_size
+        block = block if complaints or has_shrunk else narrow
+    return _Division(cell, block, gap, side)
 
 
 def _fit_cell(picture: Group, room: Box) -> float:
     return min(room.width / picture.width, room.height / picture.height)
 
 
-def _share_paper(look: PageLook, picture: Group, words: Words, setup: PageSetup) -> _Division:
+def _set_on_paper(
+    look: PageLook, words: Words, side: str, setup: PageSetup, spare: float
+) -> tuple[Box, Group, float, float]:
+    """Returns the room that is left, the block, the gap between them, and the title's first size.
+
+    The words grow into the width or the height that the picture has to `spare`.
+    """
     assert setup.paper
-    inner, (spare_width, spare_height) = (
-        setup.inside_margins(_MARGIN),
-        _measure_spare(picture, setup),
-    )
-    side = words.side or ("right" if spare_width > 0.22 * inner.width else "bottom")
-    spare, shorter = spare_width if side in ("left", "right") else spare_height, min(setup.paper)
-    if setup.cell:  # The user's cell comes before the least size of text.
-        with collect_warnings():
-            room = _divide_page(look, words, side, inner, shorter, spare).room
-        if setup.cell > _fit_cell(picture, room) * (1 + 1e-6):
-            words = replace(words, least_text_size=0)
-    room, block, gap, _ = _divide_page(look, words, side, inner, shorter, spare)
-    if side in ("left", "right"):  # The picture may have what the words leave of their column.
-        room = room._replace(width=inner.width - gap - block.width)
-    return _Division(room, block, gap, side)
-
-
-def _divide_page(
-    look: PageLook,
-    words: Words,
-    side: str,
-    inner: Box,
-    shorter: float,
-    spare: float,
-    most: float = math.inf,
-) -> _Division:
-    """The words grow into the room that the picture has to `spare`."""
+    inner, shorter = setup.inside_margins(_MARGIN), min(setup.paper)
     if not words:
-        return _Division(inner, EMPTY, 0, side)
-    if side in ("left", "right"):
+        return inner, EMPTY, 0, 0
+    if side in _BESIDE:
         gap = min(0.075 * shorter, 0.1 * inner.width)
         column = min(max(spare - gap, 0.3 * inner.width, 15 * words.held_size), 0.6 * inner.width)
         size = min(0.16 * shorter, 0.19 * column) / words.title_rise  # A column has no more room.
         block = set_words(look, words, column, inner.height, size)
-        return _Division(inner._replace(width=inner.width - column - gap), block, gap, side)
+        return inner._replace(width=inner.width - column - gap), block, gap, size
     gap = min(0.06 * shorter, 0.08 * inner.height)
     size = max(0.078 * shorter, min(0.135 * shorter, 0.36 * spare) / words.title_rise)
     usual = max(spare - gap, 0.24 * words.title_rise * inner.height)
-    if (
-        words.title
-        and not (words.title_size or words.preferred_title)
-        and (words.text_size or words.logo_size)
-    ):
+    is_title_free = words.title and not (words.title_size or words.preferred_title)
+    if is_title_free and (words.text_size or words.logo_size):
         # The picture gives way to those sizes. The title must not grow into that room.
         unsized = replace(words, text_size=None, logo_size=None)
         size = max(list_sizes(set_words(look, unsized, inner.width, usual, size)), default=size)
         size /= words.title_rise
-    heights = min(usual, most), min(max(spare - gap, 0.6 * inner.height), most)
+    heights = usual, max(spare - gap, 0.6 * inner.height)
     block = set_words_to_read(look, words, inner.width, heights, size)
-    return _Division(inner._replace(height=inner.height - block.height - gap), block, gap, side)
-
-
-def _place_both(
-    look: PageLook,
-    picture: Group,
-    cell: float,
-    words: Words,
-    division: _Division,
-    size: tuple[float, float],
-) -> Page:
-    """Between them, the picture and the words fill the division's room."""
-    area, block, gap, side = division
-    width, height = picture.width * cell, picture.height * cell
-    if side in ("left", "right"):
-        x, text_x = (block.width + gap, 0.0) if side == "left" else (0, width + gap)
-        y, text_y = (area.height - height) / 2, (area.height - block.height) / 2
-    else:
-        x, text_x = (area.width - width) / 2, (area.width - block.width) / 2 * words.is_centred
-        y, text_y = (block.height + gap, 0) if side == "top" else (0, height + gap)
-    board = next(picture.find(Board, cell))  # On whole pixels it stays sharp.
-    left, top = round(area.x + x + board.x) - board.x, round(area.y + y + board.y) - board.y
-    children = picture.at(left, top, cell), block.at(area.x + text_x, area.y + text_y, role="words")
-    return Page.holding(Group(children, *size), look.page)
+    return inner._replace(height=inner.height - block.height - gap), block, gap, size

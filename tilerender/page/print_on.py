@@ -15,7 +15,7 @@ from ..draw.items import Rules, Shape
 from ..draw.scene import Group, Item, Page, PageView, PrintedSheet
 from ..draw.typeface import CAP_HEIGHT, Typeface
 from ..geometry.paths import Box, Path, circle, join_paths, polyline, rectangle
-from .fitting import wrap
+from .fitting import Paragraph, join_rows, set_rows, wrap
 
 MAX_SHEETS = 1000
 UNPRINTED = 6  # An office printer may leave this much of each edge blank.
@@ -162,12 +162,10 @@ def _gang(pages: Sequence[Page], paper: Size, pixels: float) -> tuple[PrintedShe
     bleed = (pages[0].trim.x - inked[0].x) / pixels if pages[0].trim else 0
 
     def count_slots(way: Size) -> list[int]:
-        counts, spares = zip(
-            *(divmod(x + _SLACK, y) for x, y in zip(way, slot, strict=True)), strict=True
-        )
-        if not bleed and max(spares) < 2:  # Four of A6 are a sheet of A4, and need no marks.
-            return list(map(int, counts))
-        return [int((x - 2 * _GANG_MARGIN + _SLACK) / y) for x, y in zip(way, slot, strict=True)]
+        sides = list(zip(way, slot, strict=True))
+        # Four of A6 are a sheet of A4, and need no marks.
+        margin = _GANG_MARGIN if bleed or any((x + _SLACK) % y >= 2 for x, y in sides) else 0
+        return [int((x - 2 * margin + _SLACK) / y) for x, y in sides]
 
     paper = max(paper, paper[::-1], key=lambda way: math.prod(count_slots(way)))
     columns, rows = count_slots(paper)
@@ -175,17 +173,12 @@ def _gang(pages: Sequence[Page], paper: Size, pixels: float) -> tuple[PrintedShe
         return ()
     area = Box(0, 0, columns * slot[0], rows * slot[1])
     area = area.placed(1, (paper[0] - area.width) / 2, (paper[1] - area.height) / 2)
-    cuts = [
-        sorted(
-            {
-                round(area[axis] + n * slot[axis] + x, 6)
-                for n in range(count)
-                for x in (bleed, slot[axis] - bleed)
-            }
-        )
+    cuts = {
+        (axis, round(area[axis] + n * slot[axis] + x, 6))
         for axis, count in enumerate((columns, rows))
-    ]
-    ticks = [_draw_tick(axis, cut, area, paper) for axis in (0, 1) for cut in cuts[axis]]
+        for n, x in product(range(count), (bleed, slot[axis] - bleed))
+    }
+    ticks = [_draw_tick(axis, cut, area, paper) for axis, cut in sorted(cuts)]
     has_room = min(area.x, area.y) > UNPRINTED
     marks = _as_page([Shape(join_paths(ticks), _INK, _LINE)] * has_room, paper, pixels)
 
@@ -216,8 +209,10 @@ def _as_page(items: Sequence[Item], paper: Size, pixels: float) -> Page:
 def _build_sheet(job: _Job, page: int, row: int, column: int, pixels: float) -> PrintedSheet:
     grid = job.grid
     across, down = grid.columns[column], grid.rows[row]
-    shown, kept = (_locate(across, down, part) for part in ("shown", "kept"))
-    views = [(shown, 1.0, across.shift, down.shift)]
+    x, y = across.shift, down.shift
+    shown = _span_box(across.shown, down.shown).placed(1, x, y)
+    kept = _span_box(across.kept, down.kept).placed(1, x, y)
+    views = [PageView(page, shown.placed(pixels, 0, 0), 1, x * pixels, y * pixels)]
     items: list[Item] = []
     if min(shown.x, shown.y) > MARGIN - 0.1:  # A page that fills one sheet leaves no room.
         items += _draw_marks(job, row, column, shown, kept)
@@ -227,20 +222,15 @@ def _build_sheet(job: _Job, page: int, row: int, column: int, pixels: float) -> 
     if grid.total > 1 and row == column == 0:
         scale = scale_map(job.size, grid.spare)
         box = Box(0, 0, *job.size).placed(scale, *grid.spare[:2])
-        views.append((box, scale, box.x, box.y))
+        views.append(PageView(page, at := box.placed(pixels, 0, 0), scale, at.x, at.y))
         items += [*_draw_map(job, box, scale), *_set_advice(job, box)]
     trim, bleed = (box.placed(pixels, 0, 0) for box in (kept, shown))
-    placed = (
-        PageView(page, box.placed(pixels, 0, 0), s, x * pixels, y * pixels)
-        for box, s, x, y in views
-    )
     marks = replace(_as_page(items, grid.paper, pixels), trim=trim, bleed=bleed)
-    return PrintedSheet(tuple(placed), marks)
+    return PrintedSheet(tuple(views), marks)
 
 
-def _locate(across: Span, down: Span, part: str) -> Box:
-    (left, right), (top, bottom) = getattr(across, part), getattr(down, part)
-    return Box(left + across.shift, top + down.shift, right - left, bottom - top)
+def _span_box(across: tuple[float, float], down: tuple[float, float]) -> Box:
+    return Box(across[0], down[0], across[1] - across[0], down[1] - down[0])
 
 
 def _draw_marks(job: _Job, row: int, column: int, shown: Box, kept: Box) -> Iterator[Item]:
@@ -292,9 +282,9 @@ def _set_footer(job: _Job, row: int, column: int, shown: Box, kept: Box) -> Iter
 def _draw_map(job: _Job, box: Box, scale: float) -> Iterator[Item]:
     """These lie over a small copy of the drawing."""
     parts = {
-        name_sheet(row, column): Box(left, top, right - left, bottom - top).placed(scale, *box[:2])
-        for row, (_, (top, bottom), _) in enumerate(job.grid.rows)
-        for column, (_, (left, right), _) in enumerate(job.grid.columns)
+        name_sheet(row, column): _span_box(across.kept, down.kept).placed(scale, box.x, box.y)
+        for row, down in enumerate(job.grid.rows)
+        for column, across in enumerate(job.grid.columns)
     }
     seams = join_paths(map(rectangle, parts.values()))
     yield from (Shape(seams, _PAPER, 3 * _LINE), Shape(seams, _INK, _LINE))
@@ -307,22 +297,16 @@ def _draw_map(job: _Job, box: Box, scale: float) -> Iterator[Item]:
         yield job.typeface.line(name, at, size, _INK, bold=True, align=0.5)
 
 
-def _set_advice(job: _Job, box: Box) -> Iterator[Item]:
+def _set_advice(job: _Job, box: Box) -> Sequence[Item]:
     """It stands beside or under the map, with as many of its sentences as fit."""
     spare, size = job.grid.spare, 2.8
-    x, y = (
-        (box.x + box.width + 6, box.y)
-        if spare.width > spare.height
-        else (box.x, box.y + box.height + 5)
-    )
-    width, bottom = spare.x + spare.width - x, spare.y + spare.height
+    is_beside = spare.width > spare.height
+    x, y = (box.x + box.width + 6, box.y) if is_beside else (box.x, box.y + box.height + 5)
+    width, height = spare.x + spare.width - x, spare.y + spare.height - y
+    if width <= 8 * size:
+        return ()
     summary = "{} sheets make {:.0f} × {:.0f} mm.".format(job.grid.total, *job.size)
-    for sentence in (summary, *_ADVICE) if width > 8 * size else ():
-        lines = wrap(job.typeface, sentence, width / size, sentence is summary)
-        if y + 1.4 * size * (len(lines) - 1) + size > bottom:
-            return
-        for line in lines:
-            at = x, y + size * CAP_HEIGHT
-            yield job.typeface.line(line, at, size, _INK, bold=sentence is summary)
-            y += 1.4 * size
-        y += 0.4 * size
+    style = Paragraph(summary, job.typeface, size, _INK, width, leading=1.4, space_above=0.75)
+    advice = [style._replace(bold=True), *(style._replace(text=text) for text in _ADVICE)]
+    blocks = (join_rows(set_rows(advice[:count])) for count in range(len(advice), 0, -1))
+    return next((block.placed(1, x, y) for block in blocks if block.height <= height), ())

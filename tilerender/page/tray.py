@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -11,7 +10,7 @@ from ..base.errors import InputError
 from ..draw.items import Shape
 from ..draw.scene import Group, Page
 from ..geometry import paths
-from ..geometry.paths import Box, Path
+from ..geometry.paths import Box, Path, enclose
 from .setup import PageSetup, Sides
 
 # In millimetres.
@@ -22,24 +21,12 @@ _MARGIN = 5
 _BORDER_SHARE = 0.07  # Of the puzzle's longer side.
 
 
-class _Layout(NamedTuple):
-    """The frame has its top left at (0, 0)."""
-
-    border: float
-    frame: Box
-    base: Box
-
-    @property
-    def size(self) -> tuple[float, float]:
-        return self.base.x + self.base.width, self.base.y + self.base.height
-
-
 def fit_cell(rows: int, cols: int, clearance: float, setup: PageSetup) -> float:
     """Returns the largest cell at which a board's frame and base fit the page together."""
     fits, fails = 0.0, _measure_room(setup)[0]
     for _ in range(40):
         cell = (fits + fails) / 2
-        found = _arrange(cols * cell + clearance, rows * cell + clearance, setup)
+        found = _arrange(Box(0, 0, cols * cell + clearance, rows * cell + clearance), setup)
         fits, fails = (cell, fails) if found else (fits, cell)
     if not fits:
         raise InputError("tray: the page is too small for a frame and a base")
@@ -53,22 +40,20 @@ def add_tray(cuts: Page, clearance: float, setup: PageSetup) -> Page:
         raise InputError("tray: there are no pieces to hold")
     opening = _find_opening([line.path for line in lines], clearance)
     left, top, right, bottom = opening.bounds
-    if not (layout := _arrange(right - left, bottom - top, setup)):
+    if not (plates := _arrange(Box(left, top, right - left, bottom - top), setup)):
         raise InputError(
             "tray: the frame and the base do not fit on this paper; lower --cell, or leave it out"
         )
-    margin, (width, height) = _choose_margin(setup), layout.size
+    margin, (x, y, width, height) = _choose_margin(setup), enclose(plates)
     across, down = width + margin.left + margin.right, height + margin.top + margin.bottom
     size = setup.paper or (setup.width or across, down)
     # Without a clearance, the cut round the pieces is the frame's opening too.
     rings = shapely.get_rings(shapely.get_parts(opening)) if clearance else []
-    inner = [_as_path(ring) for ring in sorted(rings, key=lambda ring: ring.envelope.area)]
-    outer = [_round_off(box, layout.border / 2) for box in (layout.frame, layout.base)]
-    puzzle = Group((*cuts.items, *(replace(lines[0], path=path) for path in inner)), 0, 0)
-    items = puzzle.placed(1, layout.border - left, layout.border - top)
-    items += tuple(replace(lines[0], path=path) for path in outer)
-    placed = Group(items, 0, 0).placed(1, margin.left, margin.top)
-    return Page(*size, None, placed)
+    rings = sorted(rings, key=lambda ring: ring.envelope.area)
+    rings += (_round_off(box, (left - x) / 2) for box in plates)
+    added = (replace(lines[0], path=paths.polygon(ring.coords[:-1])) for ring in rings)
+    whole = Group((*cuts.items, *added), width, height)
+    return Page(*size, None, whole.placed(1, margin.left - x, margin.top - y))
 
 
 def _find_opening(cuts: list[Path], clearance: float) -> shapely.Geometry:
@@ -82,16 +67,15 @@ def _find_opening(cuts: list[Path], clearance: float) -> shapely.Geometry:
     return shapely.simplify(shapely.union_all(grown), clearance / 100)
 
 
-def _arrange(width: float, height: float, setup: PageSetup) -> _Layout | None:
-    """Takes the size of the opening. Returns None if the two parts do not fit on the paper."""
-    millimetre = setup.dpi / 25.4
+def _arrange(opening: Box, setup: PageSetup) -> list[Box] | None:
+    """Returns the frame and the base, or None if they do not fit on the paper."""
+    millimetre, room = setup.dpi / 25.4, _measure_room(setup)
     least, most = (side * millimetre for side in _BORDERS)
-    border = min(max(_BORDER_SHARE * max(width, height), least), most)
-    frame, apart = Box(0, 0, width + 2 * border, height + 2 * border), _APART * millimetre
-    bases = frame._replace(x=frame.width + apart), frame._replace(y=frame.height + apart)
-    layouts = sorted((_Layout(border, frame, base) for base in bases), key=lambda x: max(x.size))
-    room = _measure_room(setup)
-    return next((each for each in layouts if np.less_equal(each.size, room).all()), None)
+    frame = opening.grown(min(max(_BORDER_SHARE * max(opening[2:]), least), most))
+    across, down = (side + _APART * millimetre for side in frame[2:])
+    ways = [frame, frame.placed(1, across, 0)], [frame, frame.placed(1, 0, down)]
+    fitting = (way for way in ways if np.less_equal(enclose(way)[2:], room).all())
+    return min(fitting, key=lambda way: round(max(enclose(way)[2:]), 6), default=None)
 
 
 def _measure_room(setup: PageSetup) -> tuple[float, float]:
@@ -104,10 +88,6 @@ def _choose_margin(setup: PageSetup) -> Sides:
     return setup.margin or Sides(*[_MARGIN * setup.dpi / 25.4] * 4)
 
 
-def _round_off(box: Box, radius: float) -> Path:
+def _round_off(box: Box, radius: float) -> shapely.LinearRing:
     x, y, width, height = box.grown(-radius)
-    return _as_path(shapely.box(x, y, x + width, y + height).buffer(radius, quad_segs=12).exterior)
-
-
-def _as_path(ring: shapely.LinearRing) -> Path:
-    return paths.polygon(ring.coords[:-1])
+    return shapely.box(x, y, x + width, y + height).buffer(radius, quad_segs=12).exterior

@@ -1,19 +1,17 @@
 """Sets a page's title, subtitle, caption, legend and logos in a block that fits its room."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..base.errors import warn
-from ..colours.values import Colour
 from ..draw.items import Text
 from ..draw.look import PageLook
 from ..draw.scene import Child, Group, Item
 from ..draw.typeface import CAP_HEIGHT, Typeface
 from ..text.directions import is_backward
-from .boxes import stack
-from .fitting import shrink_to_fit, wrap
+from .boxes import EMPTY, stack
+from .fitting import DESCENT, Paragraph, Row, join_rows, set_rows, shrink_to_fit, wrap
 
 _SPACING = 1 / 3  # Of the height that a square logo has.
 
@@ -23,7 +21,6 @@ _LOGO_SHARE = 0.9  # A square logo's height, likewise.
 
 _CAPTION_MEASURE = 38  # A comfortable line of a caption, in its own ems.
 _LEAST_BESIDE_LOGOS = 0.55  # The share of the width that logos must leave to the text.
-_ASCENT, _DESCENT = 0.8, 0.25
 
 
 def set_logos(logos: tuple[Group, ...], square: float, width: float) -> Group:
@@ -47,7 +44,7 @@ def set_legend(look: PageLook, size: float, width: float) -> Group:
     """Each entry is a tile, any key and its meaning, in columns and in about equal rows."""
     entries, swatch, pitch, gutter = look.legend(), 1.5, 2.2, 1.6
     if not entries:
-        return Group((), 0, 0)
+        return EMPTY
     face, indent = look.typeface, swatch + 0.5
     start = indent + max(face.width(key, bold=True) + 0.5 if key else 0 for _, _, key, _ in entries)
     lengths = [start + face.width(entry.meaning) + gutter for entry in entries]
@@ -100,19 +97,11 @@ class Words:
 
     @property
     def has_text(self) -> bool:
-        return bool(self.title or self.subtitle) or self.has_small_text
-
-    @property
-    def has_small_text(self) -> bool:
-        return bool(self.caption or self.legend)
+        return bool(self.title or self.subtitle or self.caption or self.legend)
 
     @property
     def side(self) -> str | None:
         return self.at and self.at.partition("-")[0]
-
-    @property
-    def to_the_right(self) -> bool:
-        return bool(self.at and self.at.endswith("right"))
 
     @property
     def is_centred(self) -> bool:
@@ -121,7 +110,7 @@ class Words:
     @property
     def held_size(self) -> float:
         """The size that the small text keeps while the title shrinks, or 0."""
-        if not (self.has_small_text or self.subtitle):  # A subtitle follows the small text.
+        if not (self.caption or self.legend or self.subtitle):  # A subtitle follows small text.
             return 0.0
         least = min(self.least_text_size, (self.title_size or math.inf) / TITLE_LEAD)
         return self.text_size or least
@@ -130,12 +119,6 @@ class Words:
     def title_rise(self) -> float:
         """A title grows by this factor to leave a subtitle a step of its own."""
         return 1.38 if self.subtitle else 1
-
-    @property
-    def is_sized(self) -> bool:
-        """Whether a size is asked for, so that the picture should give way to the words."""
-        of_text = self.title_size or self.preferred_title or (self.text_size and self.held_size)
-        return bool(of_text or (self.logos and self.logo_size))
 
     def choose_title_size(self, usual: float) -> float:
         """Returns the size to try first. Large small text needs a larger title."""
@@ -159,35 +142,18 @@ class Words:
         return TypeSizes(title, subtitle, small, max(held, 0.85 * small), logo)
 
 
-class _Style(NamedTuple):
-    typeface: Typeface
-    size: float
-    leading: float
-    colour: Colour
-    space_above: float = 0.0
-    bold: bool = False
-
-
-class _Row(NamedTuple):
-    """A line of text or the legend, and how far down the block it stands."""
-
-    group: Group
-    y: float
-    bottom: float
-
-
 def set_block(look: PageLook, words: Words, sizes: TypeSizes, width: float) -> Group:
     """Logos stand at the end of the last lines if there is room, and otherwise under them."""
     logos, gap = set_logos(words.logos, sizes.logo, width), 0.6 * sizes.title / words.title_rise
-    if not logos.items:
-        return _align(_set_rows(look, words, sizes, width, width), words, width)
-    if words.is_centred:  # They stand above, as on a certificate.
-        parts = logos, _align(_set_rows(look, words, sizes, width, width), words, width)
-        width = max(part.width for part in parts)
-        return stack([x.padded(0, 0, 0, (width - x.width) / 2) for x in parts if x.items], gap)
+    align = _choose_alignment(words)
+    if not logos.items or words.is_centred:  # Logos then stand above, as on a certificate.
+        least = width if align == 1 and not words.tight else 0
+        text = join_rows(_set_rows(look, words, sizes, width, width), align, least)
+        return stack([logos, text], gap, align)
     spare = width - logos.width - gap
     # A caption alone looks lost between a long title and logos, so there they go underneath.
-    title = 0 if words.subtitle else _measure_title(look, words) * sizes.title
+    face, lines = words.title_typeface or look.typeface, words.title.split("\n")
+    title = 0 if words.subtitle else max(face.width(x, bold=True) for x in lines) * sizes.title
     beside = spare >= max(title, _LEAST_BESIDE_LOGOS * width if words.has_text else 0)
     rows = _set_rows(look, words, sizes, width, spare if beside else width)
     in_the_way = [row.bottom for row in rows if not beside or row.group.width > spare]
@@ -196,75 +162,42 @@ def set_block(look: PageLook, words: Words, sizes: TypeSizes, width: float) -> G
     if words.tight:
         last = (row.group.width + gap for row in rows if row.bottom > highest)
         width = max([logos.width + max(last, default=0), *(row.group.width for row in rows)])
-    text = _align(rows, words, width)
+    text = join_rows(rows, align)
     # The logos stand on the last baseline. Text that is lower than they are is centred on them.
-    top = max(highest, (rows[-1].bottom - _DESCENT * sizes.small if rows else 0) - logos.height)
+    top = max(highest, (rows[-1].bottom - DESCENT * sizes.small if rows else 0) - logos.height)
     drop = 0 if in_the_way else max(0, logos.height - text.height) / 2
-    at_left = _is_flush_right(words) == beside
-    items = (
-        text.at(width - text.width if _is_flush_right(words) else 0, drop),
-        logos.at(0 if at_left else width - logos.width, top),
-    )
-    used = width if beside or not at_left else max(text.width, logos.width)
+    at_left = align == beside
+    x = 0 if at_left else width - logos.width
+    items = text.at(align * (width - text.width), drop), logos.at(x, top)
+    used = width if beside or align else max(text.width, logos.width)
     return Group(items, used, max(text.height, top + logos.height))
-
-
-def _measure_title(look: PageLook, words: Words) -> float:
-    typeface = words.title_typeface or look.typeface
-    return max(typeface.width(line, bold=True) for line in words.title.split("\n"))
 
 
 def _set_rows(
     look: PageLook, words: Words, sizes: TypeSizes, width: float, small_width: float
-) -> list[_Row]:
+) -> list[Row]:
     """The caption and the legend keep within `small_width`."""
     face, ink, small = look.typeface, look.theme.ink, sizes.small
     measure = min(small_width, max(_CAPTION_MEASURE * small, 0.7 * small_width))
-    title = _Style(words.title_typeface or face, sizes.title, 1.12, ink, bold=True)
-    medium = face._replace(medium=face.has_bold)
-    subtitle = _Style(medium, sizes.subtitle, 1.22, ink, 0.3 * sizes.subtitle)
-    caption = _Style(face, small, 1.42, look.muted_ink, (1.1 if words.subtitle else 0.75) * small)
-    rows: list[_Row] = []
-    for text, style, room in (
-        (words.title, title, width),
-        (words.subtitle, subtitle, width),
-        (words.caption, caption, measure),
-    ):
-        top = rows[-1].bottom + style.space_above if rows else 0
-        rows += _set_lines(text, style, room, top)
+    title_face, medium = words.title_typeface or face, face._replace(medium=face.has_bold)
+    title = Paragraph(words.title, title_face, sizes.title, ink, width, True, 1.12)
+    subtitle = Paragraph(words.subtitle, medium, sizes.subtitle, ink, width, False, 1.22, 0.3)
+    space = 1.1 if words.subtitle else 0.75
+    caption = Paragraph(words.caption, face, small, look.muted_ink, measure, False, 1.42, space)
+    rows = set_rows([title, subtitle, caption])
     if words.legend:
         top = rows[-1].bottom + 1.5 * small if rows else 0
         legend = set_legend(look, sizes.legend, small_width)
-        rows.append(_Row(legend, top, top + legend.height))
+        rows.append(Row(legend, top, top + legend.height))
     return rows
 
 
-def _set_lines(text: str, style: _Style, width: float, top: float) -> Iterator[_Row]:
-    typeface, size, bold = style.typeface, style.size, style.bold
-    baseline = top + _ASCENT * size
-    for paragraph in text.split("\n") if text else ():
-        backward = is_backward(paragraph)
-        for content in wrap(typeface, paragraph, width / size, bold) or [""]:
-            line = typeface.line(content, (0, 0), size, style.colour, bold=bold, backward=backward)
-            items = (line,) if content else ()
-            yield _Row(Group(items, line.width, 0), baseline, baseline + _DESCENT * size)
-            baseline += style.leading * size
-
-
-def _align(rows: list[_Row], words: Words, width: float) -> Group:
-    widest, flush = max((row.group.width for row in rows), default=0), _is_flush_right(words)
-    widest = max(width, widest) if flush and not words.tight else widest
-    share = 0.5 if words.is_centred else float(flush)
-    items = (group.at(share * (widest - group.width), y) for group, y, _ in rows)
-    return Group(tuple(items), widest, rows[-1].bottom if rows else 0)
-
-
-def _is_flush_right(words: Words) -> bool:
+def _choose_alignment(words: Words) -> float:
+    """Returns 0 for the left, a half for the centre and 1 for the right."""
     if words.align:
-        return words.align == "right"
-    return is_backward(words.title or words.subtitle or words.caption) or (
-        words.to_the_right and words.side != "right"
-    )
+        return {"left": 0, "centre": 0.5, "right": 1}[words.align]
+    is_in_right_corner = words.at in ("top-right", "bottom-right")
+    return is_in_right_corner or is_backward(words.title or words.subtitle or words.caption)
 
 
 def set_words(look: PageLook, words: Words, width: float, height: float, size: float) -> Group:
@@ -295,7 +228,8 @@ def set_words_to_read(
 ) -> Group:
     """They take the second height, from the picture, where the first would cramp small text."""
     usual, most = heights
-    if not words.is_sized:
+    is_sized = words.title_size or words.preferred_title or (words.text_size and words.held_size)
+    if not (is_sized or (words.logos and words.logo_size)):  # Else the picture gives way at once.
         block = set_words(look, words, width, usual, size)
         if min(list_sizes(block), default=math.inf) > 1.001 * words.held_size:
             return block

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import numpy as np
 
@@ -16,14 +16,7 @@ from .registry import Traits
 
 _MILLIMETRES, _METRIC = 4, 1
 _FINENESS = 2  # Curves are flattened as if a millimetre were this many pixels.
-
-
-class _Layer(NamedTuple):
-    name: str
-    colour: int
-
-
-_CUT, _ENGRAVE = _Layer("0", 1), _Layer("ENGRAVE", 5)  # In red and in blue.
+_CUT, _ENGRAVE = ("0", 1), ("ENGRAVE", 5)  # The layers' names and colours: red and blue.
 
 
 @Traits(media_type="image/vnd.dxf", kind="cuts", sizes=True, engraves=True)
@@ -37,7 +30,7 @@ def write_dxf(scene: Scene, stream: BinaryIO) -> None:
         assert isinstance(item, Shape)
         layer = _ENGRAVE if item.role == "engraving" else _CUT
         for path, size, x, y in item.parts:
-            template, spots = _trace_polylines(path, size * scale, layer)
+            template, spots = _trace_polylines(path, size * scale, *layer)
             placed = spots * (1, -1) + (x * scale, (page.height - y) * scale)
             stream.write(template % tuple((placed.round(4) + 0).ravel().tolist()))  # No -0.
     stream.write(_join_tags(0, "ENDSEC", 0, "EOF"))
@@ -58,18 +51,18 @@ def _declare_layers() -> Iterator[object]:
 
 
 @lru_cache(maxsize=256)  # Labels share their glyphs.
-def _trace_polylines(path: Path, scale: float, layer: _Layer) -> tuple[bytes, Array]:
+def _trace_polylines(path: Path, scale: float, name: str, colour: int) -> tuple[bytes, Array]:
     """Returns their text, with blanks for the coordinates, and their corners."""
     template: list[bytes] = []
     corners = []
-    start = 0, "POLYLINE", 8, layer.name, 62, layer.colour, 66, 1, 10, 0, 20, 0, 30, 0
-    vertex = _join_tags(0, "VERTEX", 8, layer.name, 10, "%.12g", 20, "%.12g")
+    start = 0, "POLYLINE", 8, name, 62, colour, 66, 1, 10, 0, 20, 0, 30, 0
+    vertex = _join_tags(0, "VERTEX", 8, name, 10, "%.12g", 20, "%.12g")
     for contour in paths.contours(paths.place_path(path, scale, 0, 0)):
         closed = int(contour[-1] == ("Z",))
         spots = [step[1:] for step in contour[: len(contour) - closed]]
         if any(step[0] == "C" for step in contour):
             spots = (paths.flatten(contour[: len(spots)], _FINENESS)[0] / _FINENESS).tolist()
-        end = _join_tags(0, "SEQEND", 8, layer.name)
+        end = _join_tags(0, "SEQEND", 8, name)
         template += _join_tags(*start, 70, closed), vertex * len(spots), end
         corners += spots
     return b"".join(template), np.reshape(corners, (-1, 2))

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from html import escape
-from itertools import pairwise
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal
 
 import numpy as np
@@ -24,13 +24,11 @@ from ..colours.lab import as_colours, as_rgb, is_near_black
 from ..colours.values import Colour, channels, facts_of
 from ..draw.board import Board, Placements
 from ..draw.items import Bitmap, Copies, Rules, Shape, Text
-from ..draw.outlines import Outline
 from ..draw.scene import Page, Scene, unknown_item
 from ..geometry import paths
 from ..geometry.paths import Box, Path, points
-from ..tiling.tiles import Array
 from .registry import Traits
-from .vectors import cells_to_a_unit, find_blocks, number
+from .vectors import cells_to_a_unit, find_blocks, group_tiles, number
 
 if TYPE_CHECKING:
     from ..colours.press import Press
@@ -39,7 +37,6 @@ if TYPE_CHECKING:
 _MAX_POINTS = 14400  # The longest side that Acrobat takes; past it the unit has to grow.
 _OPERATORS = {"M": "m", "L": "l", "C": "c", "Z": "h"}
 _ROUND = "1 J 1 j"
-_MOST_HOPS = 2000  # Then the origin starts afresh, before a viewer's rounding adds up.
 # Some viewers truncate to 8 bits, so these aim a little above the exact value.
 _LEVELS = [number(min(1, value / 255 + 0.0004), 4) for value in range(256)]
 
@@ -140,9 +137,10 @@ class _Document:
             declare_pdfx(self._pdf, scene.press, title, scene.caption)
         self._pdf.write(stream, version=self._version, identifier=True)
 
-    def _form(self, content: Iterable[str], bounds: Iterable[object], resources: Any) -> Any:
+    def _form(self, content: Iterable[str], bounds: Iterable[object], resources: Any = None) -> Any:
         form = {"Type": "/XObject", "Subtype": "/Form", "BBox": pydyf.Array(bounds)}
-        return self._pdf.stream("\n".join([_ROUND, *content]), form | {"Resources": resources})
+        form["Resources"] = resources or pydyf.Dictionary()
+        return self._pdf.stream("\n".join([_ROUND, *content]), form)
 
     def _content(self, page: Page) -> Iterator[str]:
         if page.background:
@@ -183,7 +181,7 @@ class _Document:
             reach = 2 * board.arrangement.scales[-1] + 1
             ends = ((int(starts.max()) + reach) / cells for starts in (content.col, content.row))
             bounds = -1, -1, *map(math.ceil, ends)
-            self._forms[name] = self._form(self._tiles(board, content), bounds, pydyf.Dictionary())
+            self._forms[name] = self._form(self._tiles(board, content), bounds)
             for row, col in uses:
                 yield f"q 1 0 0 1 {number(col / cells)} {number(row / cells)} cm /{name} Do Q"
         yield from self._tiles(board, loose)
@@ -193,10 +191,11 @@ class _Document:
         """PDF has no relative paths, so the origin hops from tile to tile. That packs well."""
         cells = cells_to_a_unit(board)
         hop = "%d %d" if cells == 1 else "%.4f %.4f"
-        for outline, paints, spots in _group_by_outline(board, placed):
+        placed = placed.where(np.argsort(placed.paint, kind="stable"))  # Few changes of ink.
+        for outline, paints, spots in group_tiles(board, placed, placed.outline):
             spots = spots if cells == 1 else np.round(spots / cells, 4)
             across, down = np.diff(spots, axis=0, prepend=0).T.tolist()
-            changes = np.flatnonzero(np.diff(paints, prepend=-1))
+            changes = np.flatnonzero(np.diff(paints.astype(int), prepend=-1))
             fills = [board.fills[paint] for paint in paints[changes].tolist()]
             scale, rgb = outline.scale / cells, board.rgb[paints[changes]].astype(float)
             for layer in outline.layers:
@@ -221,9 +220,7 @@ class _Document:
             name = self._stored[key] = f"L{len(self._forms)}"
             reach = math.ceil(max((abs(x) for step in path for x in step[1:]), default=0) + key[2])
             content = f"{number(key[2], 4)} w {_outline(path)} {paint}"
-            self._forms[name] = self._form(
-                [content], (-reach, -reach, reach, reach), pydyf.Dictionary()
-            )
+            self._forms[name] = self._form([content], (-reach, -reach, reach, reach))
         size = number(scale, 9)
         return f"q {size} 0 0 {size} {number(x)} {number(y)} cm /{self._stored[key]} Do Q"
 
@@ -237,13 +234,11 @@ class _Document:
     def _store_bitmap(self, bitmap: Bitmap) -> str:
         from PIL import Image
 
-        with Image.open(io.BytesIO(bitmap.png)) as file:
-            image = file.convert("RGBA")
+        image = Image.open(io.BytesIO(bitmap.png)).convert("RGBA")
         form = {"Type": "/XObject", "Subtype": "/Image", "BitsPerComponent": 8}
         form |= {"Width": image.width, "Height": image.height}
-        opacity = self._pdf.stream(
-            image.getchannel("A").tobytes(), form | {"ColorSpace": "/DeviceGray"}
-        )
+        alpha = image.getchannel("A").tobytes()
+        opacity = self._pdf.stream(alpha, form | {"ColorSpace": "/DeviceGray"})
         name = f"I{len(self._forms)}"
         colours, press = np.asarray(image.convert("RGB")), self._scene.press
         data = press.separate_picture(colours, bitmap.plates) if press else colours.tobytes()
@@ -275,21 +270,6 @@ def _write_cmyk(inks: Iterable[float]) -> str:
 def _set_colour(ink: str, paint: str) -> str:
     """Sets the colours that this operator needs: S strokes, f fills, and B does both."""
     return f"{ink} " * (paint != "S") + f"{ink.upper()} " * (paint != "f")
-
-
-def _group_by_outline(board: Board, placed: Placements) -> Iterator[tuple[Outline, Array, Array]]:
-    """Yields the paint and the (x, y) of each tile. Those of one paint come together.
-
-    Tiles under a millionth of the board are left out: no viewer's numbers could hold them.
-    """
-    smallest = board.window.longer_side / 2**20 if board.arrangement.mixed else 0
-    placed = placed.where(np.lexsort((placed.paint, placed.outline)))
-    spots = np.column_stack([placed.col, placed.row]).astype(np.int64)
-    bounds = placed.outline.searchsorted(np.arange(len(board.outlines) + 1)).tolist()
-    for outline, (start, end) in zip(board.outlines, pairwise(bounds), strict=True):
-        for first in range(start, end, _MOST_HOPS) if outline.scale >= smallest else ():
-            run = slice(first, min(first + _MOST_HOPS, end))
-            yield outline, placed.paint[run].astype(int), spots[run]
 
 
 def _choose_use(colour: Colour, page: Page) -> _Use:
@@ -329,17 +309,15 @@ class Fonts:
     def shown(self, text: Text) -> str:
         """Returns the operators for a line."""
         parts = [f"1 0 0 -1 {number(text.x)} {number(text.y)} Tm"]
-        current, pen = None, 0.0
-        for glyph, right, _ in text.glyphs:
-            subset, code = self._encode(glyph)
-            if subset != current:
-                if current is not None:
-                    parts.append("] TJ")
-                parts.append(f"/F{subset} {number(text.size, 5)} Tf [")
-            kern = number((pen - right) * _EM, 1)
-            parts.append(f"{kern if kern != '0' else ''}<{code:02x}>")
-            current, pen = subset, right + round(glyph.advance * _EM) / _EM
-        return " ".join(parts) + ("] TJ" if text.glyphs else "")
+        pen = 0.0
+        for subset, glyphs in groupby(text.glyphs, lambda each: self._encode(each[0])[0]):
+            parts.append(f"/F{subset} {number(text.size, 5)} Tf [")
+            for glyph, right, _ in glyphs:
+                kern = number((pen - right) * _EM, 1)
+                parts.append(f"{kern if kern != '0' else ''}<{self._codes[glyph][1]:02x}>")
+                pen = right + round(glyph.advance * _EM) / _EM
+            parts.append("] TJ")
+        return " ".join(parts)
 
     def embedded(self, pdf: _File) -> dict[str, Any]:
         return {f"F{n}": _embed_subset(pdf, glyphs) for n, glyphs in enumerate(self._subsets)}
@@ -377,19 +355,18 @@ def _embed_subset(pdf: _File, glyphs: list[Glyph]) -> Any:
         "endcmap CMapName currentdict /CMap defineresource pop end end",
     ]
     differences = pydyf.Array([_FIRST_CODE, *(f"/{each}" for each in names)])
-    return pdf.add(
-        {
-            "Type": "/Font",
-            "Subtype": "/Type1",
-            "BaseFont": f"/{name}",
-            "FontDescriptor": pdf.add(descriptor),
-            "Encoding": pydyf.Dictionary({"Type": "/Encoding", "Differences": differences}),
-            "FirstChar": _FIRST_CODE,
-            "LastChar": _FIRST_CODE + len(glyphs) - 1,
-            "Widths": pydyf.Array(round(glyph.advance * _EM) for glyph in glyphs),
-            "ToUnicode": pdf.stream("\n".join(to_unicode)),
-        }
-    )
+    font = {
+        "Type": "/Font",
+        "Subtype": "/Type1",
+        "BaseFont": f"/{name}",
+        "FontDescriptor": pdf.add(descriptor),
+        "Encoding": pydyf.Dictionary({"Type": "/Encoding", "Differences": differences}),
+        "FirstChar": _FIRST_CODE,
+        "LastChar": _FIRST_CODE + len(glyphs) - 1,
+        "Widths": pydyf.Array(round(glyph.advance * _EM) for glyph in glyphs),
+        "ToUnicode": pdf.stream("\n".join(to_unicode)),
+    }
+    return pdf.add(font)
 
 
 def _compile(name: str, glyphs: dict[str, Glyph]) -> tuple[bytes, list[int]]:
@@ -427,22 +404,18 @@ def declare_pdfx(pdf: _File, press: Press, title: str, subject: str) -> None:
     }
     dates = dict.fromkeys(("CreationDate", "ModDate"), pydyf.String(f"{now:D:%Y%m%d%H%M%S}+00'00'"))
     pdf.info.update(dates, Trapped="/False", GTS_PDFXVersion=pydyf.String("PDF/X-4"))
-    texts = {"dc:title": title} | ({"dc:description": subject} if subject else {})
+    moment = now.isoformat(timespec="seconds")
+    in_any_language = '<rdf:Alt><rdf:li xml:lang="x-default">{}</rdf:li></rdf:Alt>'.format
     properties = {
         "dc:format": "application/pdf",
-        **{
-            key: f'<rdf:Alt><rdf:li xml:lang="x-default">{escape(text, False)}</rdf:li></rdf:Alt>'
-            for key, text in texts.items()
-        },
+        "dc:title": in_any_language(escape(title, False)),
+        "dc:description": subject and in_any_language(escape(subject, False)),
         "pdf:Producer": "tilerender",
         "pdf:Trapped": "False",
         "pdfxid:GTS_PDFXVersion": "PDF/X-4",
-        **{
-            f"xmp:{key}Date": now.isoformat(timespec="seconds")
-            for key in ("Create", "Modify", "Metadata")
-        },
+        **{f"xmp:{key}Date": moment for key in ("Create", "Modify", "Metadata")},
         "xmpMM:DocumentID": f"uuid:{document}",
-        "xmpMM:InstanceID": f"uuid:{uuid.uuid5(document, now.isoformat(timespec='seconds'))}",
+        "xmpMM:InstanceID": f"uuid:{uuid.uuid5(document, moment)}",
         "xmpMM:VersionID": "1",
         "xmpMM:RenditionClass": "default",
     }
@@ -452,7 +425,7 @@ def declare_pdfx(pdf: _File, press: Press, title: str, subject: str) -> None:
         '<x:xmpmeta xmlns:x="adobe:ns:meta/">',
         '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">',
         f'<rdf:Description rdf:about="" {namespaces}>',
-        *(f"<{key}>{value}</{key}>" for key, value in properties.items()),
+        *(f"<{key}>{value}</{key}>" for key, value in properties.items() if value),
         '</rdf:Description></rdf:RDF></x:xmpmeta>\n<?xpacket end="w"?>',
     ]
     # Not compressed, so that tools which know nothing of PDF can find it.

@@ -21,8 +21,8 @@ _SLOW_AREA = 2048**2
 _SLOW_LOOSE_TILES = 200_000
 _MANY_LOOSE_TILES = 2000
 _FEWEST_COPIES = 1.25  # Of a repeat. One unit alone has a little more, along its edges.
-_RUN = 2000  # Tiles to one path: XML parsers refuse attributes of many megabytes.
-
+# Tiles to one path. XML parsers refuse huge attributes, and a PDF viewer's rounding adds up.
+_RUN = 2000
 
 Run = tuple[Outline, Colour, Array]
 
@@ -62,9 +62,8 @@ def find_blocks(board: Board, placed: Placements) -> tuple[list[Block], Placemen
         # Viewers limit the number of references, and small nested blocks cost them gigabytes.
         side = 64 if window.area >= 4096**2 else 32
         blocks, loose = _repeats(board, loose, side)
-        if (
-            len(loose.row) > window.area / side**2 + _MANY_LOOSE_TILES
-        ):  # Beyond the blocks' corners.
+        corners = window.area / side**2  # These tiles are in no block.
+        if len(loose.row) > corners + _MANY_LOOSE_TILES:
             smaller, loose = _repeats(board, loose, side // 2)
             blocks += smaller
     if (even and window.area >= _SLOW_AREA) or len(loose.row) > _SLOW_LOOSE_TILES:
@@ -76,19 +75,27 @@ def find_blocks(board: Board, placed: Placements) -> tuple[list[Block], Placemen
 
 
 def runs(board: Board, placed: Placements) -> Iterator[Run]:
-    """Yields runs of one outline in one colour, with an (x, y) in cells for each copy.
+    """Yields runs of one outline in one colour, with an (x, y) in cells for each copy."""
+    for outline, paints, spots in group_tiles(board, placed, _keys(board, placed)):
+        yield outline, board.fills[paints[0]], spots
+
+
+def group_tiles(
+    board: Board, placed: Placements, keys: Array
+) -> Iterator[tuple[Outline, Array, Array]]:
+    """Tiles of one key share an outline. Yields that, and the paint and the (x, y) of each.
 
     Tiles under a millionth of the board are left out: no viewer's numbers could hold them.
     """
-    keys = _keys(board, placed)
-    order = np.argsort(keys, kind="stable")
-    spots = np.column_stack([placed.col, placed.row])[order].astype(np.int64)
-    kinds, starts = np.unique(keys[order], return_index=True)
+    row, col, outlines, paints = placed.where(order := np.argsort(keys, kind="stable"))
+    spots = np.column_stack([col, row]).astype(np.int64)
+    starts = np.unique(keys[order], return_index=True)[1].tolist()
     smallest = board.window.longer_side / 2**20 if board.arrangement.mixed else 0
-    for key, (start, end) in zip(kinds.tolist(), pairwise([*starts, len(keys)]), strict=True):
-        paint, outline = divmod(key, len(board.outlines))
-        for first in range(start, end, _RUN) if board.outlines[outline].scale >= smallest else ():
-            yield board.outlines[outline], board.fills[paint], spots[first : min(first + _RUN, end)]
+    for start, end in pairwise([*starts, len(keys)]):
+        outline = board.outlines[outlines[start]]
+        for first in range(start, end, _RUN) if outline.scale >= smallest else ():
+            run = slice(first, min(first + _RUN, end))
+            yield outline, paints[run], spots[run]
 
 
 def part_by_box(board: Board, box: Box) -> tuple[Placements, list[Run]]:
@@ -98,9 +105,8 @@ def part_by_box(board: Board, box: Box) -> tuple[Placements, list[Run]]:
         return placed, []
     if not board.cropped and box == (0, 0, board.window.cols, board.window.rows):
         return placed, []
-    side = np.array([each.scale * (1 + (len(each.corners) > 1)) for each in board.outlines])[
-        placed.outline
-    ]
+    sides = [each.scale * (1 + (len(each.corners) > 1)) for each in board.outlines]
+    side = np.take(sides, placed.outline)
     inside = (placed.col >= box.x) & (placed.col + side <= box.x + box.width)
     inside &= (placed.row >= box.y) & (placed.row + side <= box.y + box.height)
     cut = defaultdict(list)
@@ -127,9 +133,8 @@ def _find_units(board: Board, placed: Placements) -> tuple[list[Block], Placemen
     content = placed.where(firsts)._replace(row=originals.row, col=originals.col)
     # As complex numbers, pairs are sorted far faster than as rows.
     copies = np.unique(tiles.row // unit.rows + 1j * (tiles.col // unit.cols))
-    uses = [
-        (int(x.real) * unit.rows - window.row, int(x.imag) * unit.cols - window.col) for x in copies
-    ]
+    rows, cols = copies.real.astype(int) * unit.rows, copies.imag.astype(int) * unit.cols
+    uses = list(zip((rows - window.row).tolist(), (cols - window.col).tolist(), strict=True))
     return [Block(content, uses)], placed.where(firsts[:0])
 
 
@@ -147,9 +152,8 @@ def _repeats(board: Board, placed: Placements, side: int) -> tuple[list[Block], 
     inside = (row % side != side - 1) & (col % side != side - 1)
     # Two boxes can share a top left, so a tile is filed under the first cell that it covers.
     first = np.array([outline.corners[0] for outline in board.outlines], np.uint8)
-    grid = np.zeros(
-        (down * side, across * side), np.min_scalar_type(len(board.rgb) * len(first) + 1)
-    )
+    kind = np.min_scalar_type(len(board.rgb) * len(first) + 1)
+    grid = np.zeros((down * side, across * side), kind)
     grid[row[inside], (col + first[placed.outline])[inside]] = _keys(board, placed)[inside] + 1
     contents = grid.reshape(down, side, across, side).swapaxes(1, 2)
 
