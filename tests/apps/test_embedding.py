@@ -375,7 +375,7 @@ def test_sphinx_redraws_after_an_upgrade():
         return Path("html", name).read_text()
 
     assert 'role="img"' in picture()
-    source = Path("site/tilerender/renderers/svg/elements.py")
+    source = Path("site/tilerender/renderers/svg.py")
     source.write_text(source.read_text().replace('"role": "img"', '"role": "figure"'))
     assert 'role="figure"' in picture()
 

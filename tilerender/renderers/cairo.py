@@ -9,7 +9,7 @@ from typing import BinaryIO
 from ..base.errors import InputError, LimitError, OutputError
 from ..draw.scene import Scene
 from .registry import Traits
-from .svg.compact import write_svg
+from .svg import write_svg
 
 _MAX_CELLS = 512**2  # CairoSVG expands every reference, and stops at 100,000 of them.
 _BOUNDING_BOX = re.compile(rb"^(%%(?:Page)?BoundingBox: ).*", re.M)

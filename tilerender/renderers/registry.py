@@ -39,7 +39,7 @@ _BUILT_IN = {
     "pdf": f"{__package__}.pdf:write_pdf",
     "pdf.cairo": f"{__package__}.cairo:write_pdf",
     "png": f"{__package__}.png:write_png",
-    "svg": f"{__package__}.svg.compact:write_svg",
+    "svg": f"{__package__}.svg:write_svg",
     "tex": f"{__package__}.tikz:write_tikz",
     "tex.beamer": f"{__package__}.tikz:write_beamer",
     "txt": f"{__package__}.text.pages:write_text",
@@ -103,8 +103,6 @@ class Renderer(NamedTuple):
 
     def list_options(self) -> dict[str, Parameter]:
         """Returns its function's parameters after the scene and the stream."""
-        if self.is_built_in:
-            return {}
         rest = list(signature(self.write).parameters.values())[2:]
         return {each.name: each for each in rest if each.kind != each.VAR_POSITIONAL}
 

@@ -57,9 +57,7 @@ def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     columns = options.pop("columns")  # Here they are the sheet's.
     with locate_errors("columns"):
         columns = columns and values.at_least(1)(columns)
-    base = {
-        name: _as_written(name, value) for name, value in options.items() if value not in (None, ())
-    }
+    base = {k: _as_written(k, value) for k, value in options.items() if value not in (None, ())}
     lines: list[str] = []
 
     def draw() -> Scene:

@@ -17,7 +17,6 @@ from .console import reporting
 TYPED = "tilerender.typed"  # The key in the context's `meta` of the words that were typed.
 
 _EVERYTHING = "all"
-_TOPIC = "tilerender.help_topic"  # A key in the context's `meta`.
 
 RECIPE = click.Option(
     ["--recipe"],
@@ -36,11 +35,8 @@ class ReportingGroup(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[TYPED] = list(args)
-        with reporting(), explain_errors("to standard output"):  # --help and --version.
-            if not args:
-                return super().parse_args(ctx, args)  # It shows the help.
-            with self._suggesting(ctx):
-                return super().parse_args(ctx, args)
+        with reporting(), explain_errors("to standard output"), self._suggesting(ctx):
+            return super().parse_args(ctx, args)  # It prints --help and --version.
 
     def invoke(self, ctx: click.Context) -> None:
         with reporting(), self._suggesting(ctx):
@@ -52,14 +48,15 @@ class ReportingGroup(click.Group):
         try:
             yield
         except (click.UsageError, InputError) as error:
+            if not ctx.meta[TYPED]:  # Click shows the help.
+                raise
             from .slips import suggest_commands
 
-            is_usage = isinstance(error, click.UsageError)
             message = error.format_message() if isinstance(error, click.UsageError) else str(error)
             if meant := suggest_commands(self.commands, ctx.meta[TYPED]):
                 message = re.sub(r" \(?Did you mean .*", "", message)  # Click's guess.
                 message = f"{message.rstrip('.')}. Try: {'   or: '.join(meant)}"
-            elif is_usage:
+            elif isinstance(error, click.UsageError):
                 message += " See --help."
             raise InputError(message) from None
 
@@ -95,9 +92,7 @@ def _make_parameter(name: str, help: str | None) -> click.Option:
         files = [CompletionItem(typed, type="file")] if "FILE" in spec.metavar else []
         return [CompletionItem(word) for word in known if word.startswith(typed)] or files
 
-    optional: dict[str, Any] = (
-        {"is_flag": False, "flag_value": "true"} if name in VALUE_OPTIONAL else {}
-    )
+    optional: dict[str, Any] = {"is_flag": False, "flag_value": "true"}
     return _DeclaredOption(
         [flag],
         metavar=spec.metavar,
@@ -105,7 +100,7 @@ def _make_parameter(name: str, help: str | None) -> click.Option:
         multiple=name in (*REPEATING, "palette"),
         callback=_refuse_second_palette if name == "palette" else None,
         shell_complete=complete,
-        **optional,
+        **optional if name in VALUE_OPTIONAL else {},
     )
 
 
@@ -116,7 +111,7 @@ def _refuse_second_palette(_: click.Context, __: click.Parameter, given: tuple[s
     return given[0] if given else None
 
 
-def name_topic(group: str) -> str:
+def _name_topic(group: str) -> str:
     return group.split()[0].lower()
 
 
@@ -125,74 +120,48 @@ class TopicalCommand(click.Command):
 
     def __init__(self, *args: Any, common: Collection[str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.add_help_option = False
-        self._common = list(common)
-        self.params.append(
-            click.Option(
-                ["-h", "--help"],
-                metavar="[TOPIC]",
-                is_flag=False,
-                flag_value="",
-                is_eager=True,
-                expose_value=False,
-                callback=self._show_help,
-                hidden=True,
-            )
-        )
+        self._common = common
+        optional: dict[str, Any] = {"is_flag": False, "flag_value": "", "hidden": True}
+        click.help_option("-h", "--help", callback=self._show_help, **optional)(self)
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        groups = self._group_options()
-        if topic := ctx.meta.get(_TOPIC):
-            for group, options in groups.items():
-                if topic in (name_topic(group), _EVERYTHING):
-                    _write_options(ctx, formatter, group, options)
-            return
         self.format_usage(ctx, formatter)
         self.format_help_text(ctx, formatter)
         self.format_epilog(ctx, formatter)
-        by_name = {option.name: option for options in groups.values() for option in options}
+        by_name = {option.name: option for option in self.params}
         _write_options(ctx, formatter, "Common options", [by_name[name] for name in self._common])
-        with formatter.section(
-            f"More options, which --help TOPIC or --help {_EVERYTHING} explains"
-        ):
-            for group, options in groups.items():
-                flags = " ".join(each.opts[-1] for each in options if each.name not in self._common)
-                # Click would break a line at the hyphen in an option's name.
-                start, rest = f"  {name_topic(group):<10}", " " * 12
-                lines = textwrap.fill(
-                    flags,
-                    formatter.width,
-                    initial_indent=start,
-                    subsequent_indent=rest,
-                    break_on_hyphens=False,
-                )
-                formatter.write(f"{lines}\n" if flags else "")
+        formatter.write(f"\nMore options, which --help TOPIC or --help {_EVERYTHING} explains:\n")
+        for group in GROUPS:
+            flags = " ".join(x.opts[-1] for x in self._list(group) if x.name not in self._common)
+            # Click would break a line at the hyphen in an option's name.
+            lines = textwrap.wrap(flags, formatter.width - 12, break_on_hyphens=False)
+            for number, line in enumerate(lines):
+                formatter.write(f"  {'' if number else _name_topic(group):<10}{line}\n")
 
-    def _group_options(self) -> dict[str, list[click.Option]]:
-        groups: dict[str, list[click.Option]] = {group: [] for group in GROUPS}
-        for option in self.params:
-            if isinstance(option, click.Option) and not option.hidden:
-                spec = SPECS.get(option.name or "")
-                groups[spec.group if spec else OUTPUT].append(option)
-        return groups
+    def _list(self, group: str) -> list[click.Parameter]:
+        shown = (each for each in self.params if isinstance(each, click.Option) and not each.hidden)
+        return [x for x in shown if (SPECS[x.name].group if x.name in SPECS else OUTPUT) == group]
 
     def _show_help(self, ctx: click.Context, _: click.Parameter, asked: str | None) -> None:
         """`asked` is a topic, or an option whose topic is wanted. A size is passed over."""
         if asked is None or ctx.resilient_parsing:
             return
-        topics = [*map(name_topic, GROUPS), _EVERYTHING]
+        topics = [*map(_name_topic, GROUPS), _EVERYTHING]
         topic, spec = asked.lower(), SPECS.get(asked.lower().replace("-", "_"))
         if topic not in topics and spec:
-            topic = name_topic(spec.group)
+            topic = _name_topic(spec.group)
         elif topic not in topics and topic.isalpha():
             raise unknown_name_error("topic", asked, topics)
-        ctx.meta[_TOPIC] = topic if topic in topics else None
-        click.echo(ctx.get_help())
+        formatter = ctx.make_formatter()
+        for group in GROUPS:
+            if topic in (_name_topic(group), _EVERYTHING):
+                _write_options(ctx, formatter, group, self._list(group))
+        click.echo(formatter.getvalue().rstrip("\n") or ctx.get_help())
         ctx.exit()
 
 
 def _write_options(
-    ctx: click.Context, formatter: click.HelpFormatter, heading: str, options: list[click.Option]
+    ctx: click.Context, formatter: click.HelpFormatter, heading: str, options: list[click.Parameter]
 ) -> None:
     with formatter.section(heading):
         formatter.write_dl([row for option in options if (row := option.get_help_record(ctx))])

@@ -45,7 +45,8 @@ def suggest_commands(commands: Mapping[str, click.Command], typed: list[str]) ->
         return []
     readings = [rest]
     if any(each.opts == ["size"] for each in commands[name].params):
-        readings = list(map(_spell, _place_files(_read_items(commands[name], rest), name)))
+        ways = _place_files(_read_items(commands[name], rest), name)
+        readings = [[x for it in way for x in (it.flag, it.value) if x is not None] for way in ways]
     return [write_command([name, *words]) for words in readings if [name, *words] != typed]
 
 
@@ -72,9 +73,8 @@ def _read_items(command: click.Command, words: list[str]) -> list[_Item]:
     for word in (new for old in words for new in _SYNONYMS.get(spell_british(old), [old])):
         last = items[-1] if items else _Item(None, None)
         if word.startswith("-"):
-            items += (
-                [] if word == last.flag == "--palette" else [_Item(word, None, forms.get(word, ""))]
-            )
+            if not word == last.flag == "--palette":
+                items.append(_Item(word, None, forms.get(word, "")))
         elif last.form and last.value is None:
             last.value = word
         elif both := _join(last.form, last.value or "", word):
@@ -113,13 +113,10 @@ def _place_files(items: list[_Item], command: str) -> list[list[_Item]]:
     for item in loose:
         item.flag = "-o"
     has_size = any(not item.flag for item in items)
-    if not os.path.isfile(first):  # noqa: PTH113  # Path.is_file raises on a name too long.
-        return [items]
-    if first.suffix.lower() in _TILING_SUFFIXES and not has_size:
-        source = "--input"
-    elif first.suffix.lower() in PICTURE_SUFFIXES:
-        source = "--image"
-    else:
+    suffix = first.suffix.lower()
+    source = "--image" if suffix in PICTURE_SUFFIXES else "--input"
+    is_source = suffix in PICTURE_SUFFIXES or (suffix in _TILING_SUFFIXES and not has_size)
+    if not (is_source and os.path.isfile(first)):  # noqa: PTH113  # Path's raises on a long name.
         return [items]
     read = [_Item(source, item.value) if item is loose[0] else item for item in items]
     if any(item.flag in ("-o", "--output") for item in read):
@@ -127,7 +124,3 @@ def _place_files(items: list[_Item], command: str) -> list[list[_Item]]:
     read.append(_Item("-o", f"{first.stem}-tiles.png"))
     has_board = has_size or any(item.flag in ("--word", "--region", "--paper") for item in items)
     return [items, read] if has_board else [read]
-
-
-def _spell(items: list[_Item]) -> list[str]:
-    return [word for item in items for word in (item.flag, item.value) if word is not None]

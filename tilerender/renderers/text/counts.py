@@ -10,7 +10,7 @@ from ...draw.board import Board
 from ...draw.look import Material, list_materials
 from ...tiling.tiles import Tiles
 from ..vectors import number
-from .grid import measure, on_one_line, pad
+from .styles import measure, on_one_line, pad
 
 _NARROWEST = 7
 

@@ -15,8 +15,19 @@ from ...draw.scene import Scene
 from ...tiling.window import Cell
 from ..registry import Traits
 from .counts import list_counts
-from .grid import RESET, Screen, choose_colours, measure, on_one_line, pad
-from .styles import MARKED_STYLES, BarePage, CellSize, draw_board, size_cell
+from .styles import (
+    MARKED_STYLES,
+    RESET,
+    BarePage,
+    CellSize,
+    Screen,
+    choose_colours,
+    draw_board,
+    measure,
+    on_one_line,
+    pad,
+    size_cell,
+)
 
 _LARGEST_ZOOM = 4
 _NARROWEST_HEADING = 17
@@ -73,11 +84,8 @@ def _set_in_rows(pages: list[BarePage], screen: Screen) -> Iterator[list[str]]:
 
 def _add_words(scene: Scene, boards: Sequence[Iterable[str]], width: int) -> Iterator[str]:
     """A blank line parts the title, each of the boards and the caption."""
-    above, below = (
-        _wrap(scene.title, width) + _wrap(scene.subtitle, width),
-        _wrap(scene.caption, width),
-    )
-    for index, lines in enumerate(filter(None, [above, *boards, below])):
+    above = _wrap(scene.title, width) + _wrap(scene.subtitle, width)
+    for index, lines in enumerate(filter(None, [above, *boards, _wrap(scene.caption, width)])):
         yield from chain([""] if index else [], lines)
 
 

@@ -1,25 +1,44 @@
-"""The styles, each of which draws a board as lines of one width."""
+"""The styles, each of which draws a board as lines of one width.
 
-from collections.abc import Iterator, Sequence
+A grid is an array of strings. Each has the width of its column, and may start with a colour.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from ...base.vocabulary import LETTERS
-from ...colours.lab import as_rgb, is_light, to_lab
+from ...colours.lab import as_rgb, clip_to_rgb, is_light, to_lab
+from ...colours.rule import choose_apart
 from ...colours.values import Colour
 from ...draw.board import Board
 from ...draw.cells import find_symbols, repeat_pattern
 from ...draw.drawing import View
 from ...draw.look import LegendEntry, list_keys
 from ...draw.scene import Page
+from ...draw.typeface import printable
+from ...tiling.adjacency import distinct_pairs
 from ...tiling.pieces import Pieces
 from ...tiling.tiles import ELBOW, Array, Tiles
 from ...tiling.window import UNMARKED, Cell
-from .grid import RESET, Screen, choose_colours, join_rows, match_colours, measure, on_one_line, pad
 
 MARKED_STYLES = "ascii", "box", "blocks"  # Their cells have room for labels and shading.
+
+RESET = "\x1b[0m"
+_NARROW = re.compile("[ -~·─-▓]*")  # All that the styles draw with.
+
+# As xterm shows them. Users change the first 16, so a terminal with more is sent only the rest.
+_CUBE = product((0, 95, 135, 175, 215, 255), repeat=3)
+_OF_256 = np.array([*_CUBE, *((grey,) * 3 for grey in range(8, 240, 10))], np.uint8)
+# Black and bright white are left out, since one of them is the background.
+_HUES = np.array(list(product((0, 1), repeat=3)))[1:-1, ::-1]
+_OF_16 = np.vstack([205 * _HUES, [229] * 3, [127] * 3, 255 * _HUES]).astype(np.uint8)
+_CODES_OF_16 = (*range(31, 38), *range(90, 97))
 
 # In a grid of indices. As negative indices they pick the last entries of a table.
 _OUTSIDE, _UNCOVERED, _HOLE = -3, -2, -1
@@ -37,6 +56,21 @@ _WALLS = {
 _SHADING = {True: "░▒▓:/#", False: ":#/%~o"}  # With and without Unicode.
 # By their ink in a usual font. None ends a comment or a string, or starts an escape.
 _RAMP = " .,-:;+=o%#8@M"
+
+
+class Screen(NamedTuple):
+    """Where text is shown, and how. By default it is a file, which has no size."""
+
+    style: str
+    columns: int = 0
+    lines: int = 0
+    colours: int = 2**24
+    unicode: bool = True
+    zoom: int = 1  # 1 gives a style's usual cells, and 0 the smallest that hold their marks.
+
+    @property
+    def is_walled(self) -> bool:
+        return self.style in ("ascii", "box")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,10 +143,10 @@ def _draw_shades(page: BarePage) -> Iterator[str]:
     ranks = np.sort(tones).searchsorted(tones) / len(tones)
     tones = 0.7 * np.interp(tones, np.percentile(tones, (3, 97)), (0, 1)) + 0.3 * ranks
     ramp = np.linspace([0], [1], len(_RAMP))
-    chosen, grid = match_colours(page.board, tones[:, None], ramp, least=0.01)
+    chosen, grid = _match_colours(page.board, tones[:, None], ramp, least=0.01)
     symbols = np.array([*(2 * _RAMP[each] for each in chosen), "  ", "__", "()"], object)
     owners = _find_owners(page.board)[1:-1, 1:-1]
-    return join_rows(symbols[np.where(owners < 0, owners, grid)])
+    return _join_rows(symbols[np.where(owners < 0, owners, grid)])
 
 
 def _draw_walls(page: BarePage, cell: CellSize, screen: Screen) -> Iterator[str]:
@@ -120,15 +154,14 @@ def _draw_walls(page: BarePage, cell: CellSize, screen: Screen) -> Iterator[str]
     inner = owners[1:-1, 1:-1]
     level, upright = owners[1:, 1:-1] != owners[:-1, 1:-1], owners[1:-1, 1:] != owners[1:-1, :-1]
     sideways, lengthways = np.pad(level, ((0, 0), (1, 1))), np.pad(upright, ((1, 1), (0, 0)))
-    meeting = np.packbits(
-        [lengthways[:-1], sideways[:, 1:], lengthways[1:], sideways[:, :-1]], 0, bitorder="little"
-    )[0]
+    arms = [lengthways[:-1], sideways[:, 1:], lengthways[1:], sideways[:, :-1]]
+    meeting = np.packbits(arms, 0, bitorder="little")[0]
     junctions, post, rails = _WALLS[screen.style, int(cell.lines)]
     width, holes = cell.columns - 1, np.pad(inner == _HOLE, ((1, 1), (0, 0)))
     corners, down = np.array(list(junctions), object), np.array([" ", post], object)
     across = np.array([rail * width for rail in f" {rails}"], object)
     fills = _fill_cells(page, inner, width, screen.style == "box", stars=True)
-    insides = _label_cells(page, inner, fills, ".", "X")
+    insides = _label_cells(page, inner, fills, "X")
     for row in range(len(meeting)):
         spans = level[row] * (1 + holes[row + 1] + 2 * holes[row])
         yield _interleave(corners[meeting[row]], across[spans])
@@ -147,17 +180,15 @@ def _draw_blocks(page: BarePage, cell: CellSize, screen: Screen) -> Iterator[str
     grid = np.where(owners < 0, owners, colours.grid)
     backs, blank = np.append(colours.back, [RESET] * 3), " " * cell.columns
     if cell.lines < 1:
-        yield from join_rows(_halve(grid, np.append(colours.ink, ["\x1b[39m"] * 3), backs), RESET)
+        yield from _join_rows(_halve(grid, np.append(colours.ink, ["\x1b[39m"] * 3), backs), RESET)
     else:
         fills = _fill_cells(page, owners, cell.columns, screen.unicode, stars=screen.colours == 16)
-        texts, pens = (
-            _label_cells(page, owners, fills, ".", "()"),
-            np.append(colours.legible, [""] * 3),
-        )
+        texts = _label_cells(page, owners, fills, "()")
+        pens = np.append(colours.legible, [""] * 3)
         for row, fill, text in zip(grid, fills, texts, strict=True):
             codes = np.where(text == blank, backs[row], backs[row] + pens[row])
             lines = (text if n == (cell.lines - 1) // 2 else fill for n in range(int(cell.lines)))
-            yield from join_rows((codes + line for line in lines), RESET)
+            yield from _join_rows((codes + line for line in lines), RESET)
 
 
 def _halve(grid: Array, inks: Array, backs: Array) -> Array:
@@ -185,7 +216,7 @@ def _fill_cells(page: BarePage, owners: Array, width: int, unicode: bool, stars:
     return fills
 
 
-def _label_cells(page: BarePage, owners: Array, fills: Array, bare: str, hole: str) -> Array:
+def _label_cells(page: BarePage, owners: Array, fills: Array, hole: str) -> Array:
     """Writes over the `fills`: the marks of bare cells and of the hole, and any labels."""
     board, view, texts, width = page.board, page.view, fills.copy(), len(fills[0, 0])
 
@@ -193,7 +224,7 @@ def _label_cells(page: BarePage, owners: Array, fills: Array, bare: str, hole: s
         texts[cell] = pad(on_one_line(label), width, 0.5, filler=fills[cell][0])
 
     if not view.shade:
-        texts[owners == _UNCOVERED] = pad(bare, width, 0.5)
+        texts[owners == _UNCOVERED] = pad(".", width, 0.5)
     elif view.shade.labels:
         labels = repeat_pattern(view.shade.labels, view.window)
         for row, col in np.argwhere((labels != UNMARKED) & (owners != _OUTSIDE)):
@@ -225,3 +256,78 @@ def _lay_grid(board: Board, tiles: Tiles | Pieces, values: Array, border: int = 
         if board.window.holds(row, col):
             grid[row - frame.row, col - frame.col] = _HOLE
     return grid
+
+
+class Colours(NamedTuple):
+    """Each cell's index, and the codes for each index. The board's own colours come first."""
+
+    grid: Array
+    ink: Array  # Characters take the colour.
+    back: Array  # Their background does.
+    legible: Array  # Characters are black or white, whichever shows on it.
+
+
+def _join_rows(grid: Iterable[Array], ending: str = "") -> Iterator[str]:
+    return ("".join(row.tolist()) + ending for row in grid)
+
+
+def measure(text: str) -> int:
+    """Returns how many columns it takes."""
+    if _NARROW.fullmatch(text := re.sub("\x1b.*?m", "", text)):
+        return len(text)
+    import wcwidth  # It takes longer to load than a board to draw.
+
+    return wcwidth.width(text)
+
+
+def pad(text: str, width: int, align: float = 0, filler: str = " ") -> str:
+    spare = width - measure(text)
+    return filler * int(align * spare) + text + filler * (spare - int(align * spare))
+
+
+def on_one_line(text: str) -> str:
+    """Makes a user's name or label safe to print."""
+    return printable(text).replace("\n", " ")
+
+
+def choose_colours(board: Board, count: int) -> Colours:
+    if count == 16:  # They are all so vivid that a muted colour is nearest to grey.
+        vivid = to_lab(clip_to_rgb(to_lab(board.rgb) * (1, 4, 4)))
+        rgb, codes = _OF_16, [(f"{n}", f"{n + 10}") for n in _CODES_OF_16]
+        chosen, grid = _match_colours(board, vivid, to_lab(rgb), least=30)
+    elif count == 256:
+        rgb, codes = _OF_256, [(f"38;5;{n}", f"48;5;{n}") for n in range(16, 256)]
+        chosen, grid = _match_colours(board, to_lab(board.rgb), to_lab(rgb), least=3)
+    else:
+        rgb, (tiles, rows) = board.rgb, board.laid()
+        codes = [(f"38;2;{r};{g};{b}", f"48;2;{r};{g};{b}") for r, g, b in rgb.tolist()]
+        chosen, grid = np.arange(len(rgb)), tiles.on_grid(rows.astype(np.int32), board.window, 0)
+    ink, back = np.array([[f"\x1b[{code}m" for code in each] for each in codes], object)[chosen].T
+    return Colours(grid, ink, back, np.where(is_light(rgb[chosen]), "\x1b[30m", "\x1b[97m"))
+
+
+def _match_colours(
+    board: Board, wanted: Array, palette: Array, least: float
+) -> tuple[Array, Array]:
+    """Returns a row of the palette for each of the board's colours and perhaps more, and a grid of
+    indices into those. Neighbours differ by `least`, or else by as much as they can.
+
+    The colours that are `wanted`, and the palette's, are points in any one space.
+    """
+    # Tiles that are yet to be laid count too, so that no colour changes from step to step.
+    selection = board.selection and replace(board.selection, above_level=0, first=None)
+    tiles, rows = replace(board, selection=selection).laid()
+    if len(palette) / 2 < len(wanted) < len(tiles):  # They may all meet, so each tile is by itself.
+        wanted, rows = np.vstack([wanted, wanted[rows]]), len(wanted) + np.arange(len(tiles))
+    grid = tiles.on_grid(rows.astype(np.int32), board.window, -1)
+    pairs = np.vstack([np.stack([g[1:], g[:-1]], -1).reshape(-1, 2) for g in (grid, grid.T)])
+    pairs = distinct_pairs(pairs[np.minimum(*pairs.T) >= 0])
+    costs = (palette**2).sum(axis=1) - 2 * wanted @ palette.T  # They rank as the distances do.
+    chosen = choose_apart(
+        lambda some: costs[some].argsort(axis=1),
+        costs.argmin(axis=1),
+        pairs,
+        least,
+        seen=partial(palette.take, axis=0),
+    )
+    return chosen, grid

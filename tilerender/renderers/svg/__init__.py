@@ -1,1 +1,0 @@
-"""SVG, compact by default, or with layers for a drawing program."""
