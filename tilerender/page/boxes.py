@@ -1,7 +1,6 @@
 """Makes boxes of boxes: rows, columns and grids."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from ..draw.scene import Group
@@ -17,39 +16,27 @@ def match_sizes(boxes: Sequence[Group]) -> list[Group]:
 
 
 def stack(boxes: Sequence[Group], gap: float, align: float = 0) -> Group:
-    """Sets those that are not empty one under another. An `align` of a half centres them."""
-    width = max(box.width for box in boxes)
-    filled = [box.padded(0, 0, 0, align * (width - box.width)) for box in boxes if box.items]
-    return lay_grid(filled or [EMPTY], 1, gap)
+    """Sets those that are not empty one under another."""
+    return lay_grid([box for box in boxes if box.items] or [EMPTY], 1, gap, align)
 
 
-def lay_grid(boxes: Sequence[Group], columns: int, gap: float) -> Group:
-    """Each column is as wide as its widest box, and each row as high as its highest."""
-    columns = min(columns, len(boxes))
-    lefts, tops = _find_edges(boxes, columns, gap)
-    children = (box.at(lefts[n % columns], tops[n // columns]) for n, box in enumerate(boxes))
-    return Group(tuple(children), lefts[-1] - gap, tops[-1] - gap)
+def lay_grid(boxes: Sequence[Group], columns: int, gap: float, align: float = 0) -> Group:
+    """They line up by their top left corners, or with an `align` of a half by their centres."""
+    cards = [Card(box, Box(align * box.width, align * box.height, 0, 0), EMPTY) for box in boxes]
+    return line_up(cards, [], columns, gap)
 
 
 def choose_columns(boxes: Sequence[Group], aspect: float, gap: float) -> int:
     """Returns the number that best suits a page of that width over height."""
+    widths, heights = [box.width for box in boxes], [box.height for box in boxes]
 
     def measure_page(columns: int) -> float:
-        lefts, tops = _find_edges(boxes, columns, gap)
+        across = sum(max(widths[column::columns]) + gap for column in range(columns))
+        down = sum(max(heights[at : at + columns]) + gap for at in range(0, len(boxes), columns))
         empty_places = -len(boxes) % columns
-        return max((lefts[-1] - gap) / aspect, tops[-1] - gap) * (1 + 0.1 * empty_places)
+        return max((across - gap) / aspect, down - gap) * (1 + 0.1 * empty_places)
 
     return min(range(1, len(boxes) + 1), key=measure_page)
-
-
-def _find_edges(
-    boxes: Sequence[Group], columns: int, gap: float
-) -> tuple[list[float], list[float]]:
-    """Returns where each column and each row starts, and where one more would."""
-    widths, heights = [box.width for box in boxes], [box.height for box in boxes]
-    across = (max(widths[column::columns]) + gap for column in range(columns))
-    down = (max(heights[start : start + columns]) + gap for start in range(0, len(boxes), columns))
-    return [*accumulate(across, initial=0.0)], [*accumulate(down, initial=0.0)]
 
 
 class Card(NamedTuple):

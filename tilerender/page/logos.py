@@ -23,13 +23,7 @@ from ..geometry.paths import Box
 from ..readers.pictures.opening import open_picture
 from ..readers.pictures.spaces import Picture, Profile
 from ..readers.svg import is_svg
-from ..readers.svg.drawing import (
-    LONGEST_SIDE,
-    Drawing,
-    look_alike,
-    open_drawing,
-    rasterise,
-)
+from ..readers.svg.drawing import LONGEST_SIDE, Drawing, look_alike, open_drawing, rasterise
 from ..solving.regions.packing import parts_of
 
 # In pixels an inch. Print needs more for a hard edge than for a photograph's tones.

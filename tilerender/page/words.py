@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ..base.errors import warn
 from ..draw.items import Text
 from ..draw.look import PageLook
-from ..draw.scene import Child, Group, Item
+from ..draw.scene import Group, Item
 from ..draw.typeface import CAP_HEIGHT, Typeface
 from ..text.directions import is_backward
-from .boxes import EMPTY, stack
+from .boxes import EMPTY, lay_grid, stack
 from .fitting import DESCENT, Paragraph, Row, join_rows, set_rows, shrink_to_fit, wrap
 
 _SPACING = 1 / 3  # Of the height that a square logo has.
@@ -25,17 +25,12 @@ _LEAST_BESIDE_LOGOS = 0.55  # The share of the width that logos must leave to th
 
 def set_logos(logos: tuple[Group, ...], square: float, width: float) -> Group:
     """`square` is the height of a square logo. The row shrinks if it is wider than `width`."""
-    heights = [square * weigh_logo(logo) for logo in logos]
-    items: list[Child] = []
-    x = 0.0
-    for logo, height in zip(logos, heights, strict=True):
-        items.append(logo.at(x, (max(heights) - height) / 2, height / logo.height))
-        x += logo.width * height / logo.height + _SPACING * square
-    row = Group(tuple(items), max(0, x - _SPACING * square), max(heights, default=0))
-    return row.scaled(min(1, width / (row.width or 1))) if logos else row
+    sized = [logo.scaled(square * _weigh_logo(logo) / logo.height) for logo in logos]
+    row = lay_grid(sized, len(sized), _SPACING * square, align=0.5) if logos else EMPTY
+    return row.scaled(width / row.width) if row.width > width else row
 
 
-def weigh_logo(logo: Group) -> float:
+def _weigh_logo(logo: Group) -> float:
     """Returns its height beside a square logo's. A wide one is lower, so that they weigh alike."""
     return float(min(1, (logo.height / logo.width) ** 0.45))
 
@@ -132,12 +127,11 @@ class Words:
         Sizes that were asked for hold out, and shrink only once the title has shrunk far.
         """
         held = min(self.held_size, title * max(1 / TITLE_LEAD, self.held_size / first))
-        small = (
-            held if held and self.text_size else max(held, _SMALL_SHARE * title / self.title_rise)
-        )
+        usual = _SMALL_SHARE * title / self.title_rise
+        small = held if held and self.text_size else max(held, usual)
         logo = _LOGO_SHARE * title / self.title_rise
         if self.logos and self.logo_size:
-            logo = self.logo_size / max(map(weigh_logo, self.logos)) * min(1, 2 * title / first)
+            logo = self.logo_size / max(map(_weigh_logo, self.logos)) * min(1, 2 * title / first)
         subtitle = title**0.44 * small**0.56  # A little nearer to the small text, by ratio.
         return TypeSizes(title, subtitle, small, max(held, 0.85 * small), logo)
 

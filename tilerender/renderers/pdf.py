@@ -76,7 +76,7 @@ def write_pdf(scene: Scene, stream: BinaryIO) -> None:
 class _Document:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._version = scene, "1.6" if scene.pdfx or scene.sheets else "1.4"
-        self._pdf, self._fonts = _File(), Fonts()
+        self._pdf, self._fonts = _File(), _Fonts()
         self._forms, self._font_names = pydyf.Dictionary(), pydyf.Dictionary()
         self._stored: dict[object, str] = {}  # The name of each picture, or shape of a logo.
         self._resources = self._pdf.add({"XObject": self._forms, "Font": self._font_names})
@@ -134,7 +134,7 @@ class _Document:
                 self._pdf.info[key] = pydyf.String(text)
         self._pdf.info["Producer"] = pydyf.String("tilerender")
         if scene.pdfx and scene.press:
-            declare_pdfx(self._pdf, scene.press, title, scene.caption)
+            _declare_pdfx(self._pdf, scene.press, title, scene.caption)
         self._pdf.write(stream, version=self._version, identifier=True)
 
     def _form(self, content: Iterable[str], bounds: Iterable[object], resources: Any = None) -> Any:
@@ -160,7 +160,7 @@ class _Document:
                     else:
                         yield f"{pen}{width} w {_outline(item.path)} {paint}"
                 case Rules(boxes, colour):
-                    yield (self._boxes(boxes, colour, _choose_use(colour, page)) if boxes else "")
+                    yield self._boxes(boxes, colour, _choose_use(colour, page)) if boxes else ""
                 case Bitmap():
                     yield self._bitmap(item)
                 case _:
@@ -298,39 +298,35 @@ class _File(pydyf.PDF):  # type: ignore[misc]
         return self.add(pydyf.Stream([packed], (extra or {}) | {"Filter": "/FlateDecode"}))
 
 
-class Fonts:
+class _Fonts:
     """Subsets in Compact Font Format, built from outlines so that any kind of font works."""
 
     def __init__(self) -> None:
-        self._subsets: list[list[Glyph]] = []
-        self._latest: dict[str, int] = {}  # For each font, the subset that is being filled.
-        self._codes: dict[Glyph, tuple[int, int]] = {}
+        self._numbers: dict[str, dict[Glyph, int]] = {}  # For each font, in the order of first use.
 
     def shown(self, text: Text) -> str:
         """Returns the operators for a line."""
         parts = [f"1 0 0 -1 {number(text.x)} {number(text.y)} Tm"]
         pen = 0.0
         for subset, glyphs in groupby(text.glyphs, lambda each: self._encode(each[0])[0]):
-            parts.append(f"/F{subset} {number(text.size, 5)} Tf [")
+            parts.append(f"/{subset} {number(text.size, 5)} Tf [")
             for glyph, right, _ in glyphs:
                 kern = number((pen - right) * _EM, 1)
-                parts.append(f"{kern if kern != '0' else ''}<{self._codes[glyph][1]:02x}>")
+                parts.append(f"{kern if kern != '0' else ''}<{self._encode(glyph)[1]:02x}>")
                 pen = right + round(glyph.advance * _EM) / _EM
             parts.append("] TJ")
         return " ".join(parts)
 
     def embedded(self, pdf: _File) -> dict[str, Any]:
-        return {f"F{n}": _embed_subset(pdf, glyphs) for n, glyphs in enumerate(self._subsets)}
+        fonts = [list(font) for font in self._numbers.values()]
+        subsets = (font[at : at + _CODES] for font in fonts for at in range(0, len(font), _CODES))
+        return {self._encode(glyphs[0])[0]: _embed_subset(pdf, glyphs) for glyphs in subsets}
 
-    def _encode(self, glyph: Glyph) -> tuple[int, int]:
-        if glyph not in self._codes:
-            subset = self._latest.get(glyph.font)
-            if subset is None or len(self._subsets[subset]) == _CODES:
-                subset = self._latest[glyph.font] = len(self._subsets)
-                self._subsets.append([])
-            self._codes[glyph] = subset, _FIRST_CODE + len(self._subsets[subset])
-            self._subsets[subset].append(glyph)
-        return self._codes[glyph]
+    def _encode(self, glyph: Glyph) -> tuple[str, int]:
+        """Returns the name of its subset, and its code there."""
+        font = self._numbers.setdefault(glyph.font, {})
+        part, code = divmod(font.setdefault(glyph, len(font)), _CODES)
+        return f"F{list(self._numbers).index(glyph.font)}.{part}", _FIRST_CODE + code
 
 
 def _embed_subset(pdf: _File, glyphs: list[Glyph]) -> Any:
@@ -388,7 +384,7 @@ def _compile(name: str, glyphs: dict[str, Glyph]) -> tuple[bytes, list[int]]:
     return stream.getvalue(), list(fonts.topDictIndex[0].FontBBox)
 
 
-def declare_pdfx(pdf: _File, press: Press, title: str, subject: str) -> None:
+def _declare_pdfx(pdf: _File, press: Press, title: str, subject: str) -> None:
     """Adds what PDF/X-4 asks for. It comes last, since the id is a digest of the content."""
     assert press.profile
     stamp = os.environ.get("SOURCE_DATE_EPOCH", "")

@@ -14,6 +14,7 @@ from ...base.running import track
 from ...base.writing import Staging
 from ...figure.options.table import note_inputs, parse_options
 from . import console
+from .parameters import make_parameters
 
 if TYPE_CHECKING:
     from ...figure.document import Document
@@ -23,6 +24,12 @@ _FILE = click.Path(path_type=Path)
 
 
 @click.command(
+    params=make_parameters(
+        ["hole", "region", "empty", "board"],
+        hole="The task's hole, or 'none'; may repeat. Default: any.",
+        region="The cells that are to be covered; 'auto' for those that are.",
+        empty="The label of cells that no tile covers, such as 0; or 'none'.",
+    ),
     epilog="""\b
 Examples:
   tilerender check answer.txt -o faults.png
@@ -35,22 +42,7 @@ Of several files: 0 if all are valid, and otherwise 1.""",
 @click.argument(
     "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False)
 )
-@click.option(
-    "--size", metavar="SIZE", help="The task's board: a side, or ROWSxCOLS. Default: any."
-)
-@click.option(
-    "--hole",
-    multiple=True,
-    metavar="R,C",
-    help="The task's hole, or 'none'; may repeat. Default: any.",
-)
-@click.option(
-    "--region", metavar="FILE|auto", help="The cells that are to be covered; auto: those that are."
-)
-@click.option(
-    "--empty", metavar="LABEL", help="The label of cells that no tile covers, such as 0; or 'none'."
-)
-@click.option("--board", metavar="K", help="Which of a file's boards to take, from 1.")
+@click.option("--size", metavar="SIZE", help="The task's side, or ROWSxCOLS. Default: any.")
 @click.option(
     "--json", "as_json", is_flag=True, help="Print the report as JSON; of several, a list."
 )

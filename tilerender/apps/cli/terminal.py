@@ -26,8 +26,8 @@ from ...figure.saving import to_bytes
 from ...figure.scenes import compose_scene
 from ...geometry.paths import Box
 from ...renderers.registry import Renderer
-from ...renderers.text.pages import count_cells, fit_pages
-from ...renderers.text.styles import Screen
+from ...renderers.text.pages import fit_pages
+from ...renderers.text.styles import Screen, count_cells
 from ...solving.feasibility import size_for_cells
 from ...tiling.window import Cell, Window
 from . import console

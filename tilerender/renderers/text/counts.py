@@ -10,13 +10,14 @@ from ...draw.board import Board
 from ...draw.look import Material, list_materials
 from ...tiling.tiles import Tiles
 from ..vectors import number
-from .styles import measure, on_one_line, pad
+from .styles import BarePage, measure, on_one_line, pad
 
 _NARROWEST = 7
 
 
-def list_counts(board: Board, cell: Length | None) -> Iterator[str]:
-    """A `cell` in a real unit adds the areas, the pieces' sizes and the finished size."""
+def list_counts(page: BarePage) -> Iterator[str]:
+    """A cell in a real unit adds the areas, the pieces' sizes and the finished size."""
+    board, cell = page.board, page.cell
     tiles, rows = board.laid()
     if board.arrangement.repeats and board.window == board.arrangement.whole:
         tiles, rows = board.arrangement.all(), board.colouring.in_order()  # Each of them once.
@@ -47,9 +48,7 @@ def _list_names(materials: list[Material], is_wide: bool) -> list[list[str]]:
     """The keys alone need no heading."""
     facts = [facts_of(each.colour) for each in materials]
     named = {"name": [each.name for each in facts], "code": [each.code for each in facts]}
-    columns = [
-        [heading, *map(on_one_line, texts), ""] for heading, texts in named.items() if any(texts)
-    ]
+    columns = [[head, *map(on_one_line, texts), ""] for head, texts in named.items() if any(texts)]
     return [["key" if columns or is_wide else "", *(each.key for each in materials), ""], *columns]
 
 

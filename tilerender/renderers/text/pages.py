@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from importlib import import_module
 from itertools import chain, zip_longest
 from typing import BinaryIO, cast
@@ -10,24 +11,10 @@ from typing import BinaryIO, cast
 import numpy as np
 
 from ...base.vocabulary import SUPERSCRIPTS
-from ...draw.drawing import View
 from ...draw.scene import Scene
-from ...tiling.window import Cell
 from ..registry import Traits
 from .counts import list_counts
-from .styles import (
-    MARKED_STYLES,
-    RESET,
-    BarePage,
-    CellSize,
-    Screen,
-    choose_colours,
-    draw_board,
-    measure,
-    on_one_line,
-    pad,
-    size_cell,
-)
+from .styles import BarePage, Screen, count_cells, draw_board, measure, pad
 
 _LARGEST_ZOOM = 4
 _NARROWEST_HEADING = 17
@@ -37,15 +24,9 @@ _GAP = 3  # Between boards that stand side by side.
 @Traits(media_type="text/plain", kind="text", steps="pages", sizes=True, max_cells=4096**2)
 def write_text(scene: Scene, stream: BinaryIO) -> None:
     screen, pages = Screen(scene.text_style), cast(list[BarePage], scene.pages)
-    boards = [chain(_wrap(_in_ascii(page.heading), 0), _draw(page, screen)) for page in pages]
+    draw = list_counts if screen.style == "counts" else partial(draw_board, screen=screen)
+    boards = [chain(_wrap(_in_ascii(page.heading), 0), draw(page)) for page in pages]
     stream.writelines(f"{line}\n".encode() for line in _add_words(scene, boards, 0))
-
-
-def count_cells(screen: Screen, view: View, tiles: int) -> Cell:
-    """Returns how many rows and columns of a board the screen has room for."""
-    cell, gutter = size_cell(screen, view, tiles), _measure_gutter(screen, view)
-    rows = int((screen.lines - screen.is_walled - bool(gutter)) / cell.lines)
-    return max(1, rows), max(1, (screen.columns - screen.is_walled - gutter) // cell.columns)
 
 
 def fit_pages(scene: Scene, screen: Screen, moving: bool) -> Iterator[list[str]]:
@@ -71,7 +52,7 @@ def fit_pages(scene: Scene, screen: Screen, moving: bool) -> Iterator[list[str]]
 
 def _set_in_rows(pages: list[BarePage], screen: Screen) -> Iterator[list[str]]:
     """Yields rows of as many boards as fit, each above its heading."""
-    boards, width = [list(_draw(page, screen)) for page in pages], screen.columns
+    boards, width = [list(draw_board(page, screen)) for page in pages], screen.columns
     if pages[1:]:
         width = min(width, max(_NARROWEST_HEADING, *map(measure, chain(*boards))))
     for lines, page in zip(boards, pages, strict=True):
@@ -87,45 +68,6 @@ def _add_words(scene: Scene, boards: Sequence[Iterable[str]], width: int) -> Ite
     above = _wrap(scene.title, width) + _wrap(scene.subtitle, width)
     for index, lines in enumerate(filter(None, [above, *boards, _wrap(scene.caption, width)])):
         yield from chain([""] if index else [], lines)
-
-
-def _draw(page: BarePage, screen: Screen) -> Iterator[str]:
-    """Yields a board with its coordinates and its legend."""
-    if screen.style == "counts":
-        yield from list_counts(page.board, page.cell)
-        return
-    cell = size_cell(screen, page.view, page.board.arrangement.count)
-    lines, gutter = draw_board(page, cell, screen), _measure_gutter(screen, page.view)
-    yield from _add_coordinates(lines, page.view, cell, screen) if gutter else lines
-    if screen.style == "blocks" and page.legend:
-        backs = choose_colours(page.board, screen.colours).back
-        yield ""
-        for meaning, _, key, row in page.legend:
-            text = on_one_line(f"{key} {meaning}").strip()
-            yield f"{backs[row]}  {RESET} {text}"
-
-
-def _measure_gutter(screen: Screen, view: View) -> int:
-    """Returns the columns that the rows' numbers take."""
-    has_numbers = view.coordinates and screen.style in MARKED_STYLES
-    return len(str(view.window.row + view.window.rows - 1)) + 1 if has_numbers else 0
-
-
-def _add_coordinates(
-    lines: Iterable[str], view: View, cell: CellSize, screen: Screen
-) -> Iterator[str]:
-    """Where there is no room for every column's number, every second, fifth or tenth has one."""
-    window, gutter, wall = view.window, _measure_gutter(screen, view), screen.is_walled
-    digits, across = len(str(window.col + window.cols - 1)), ""
-    stride = next(n for n in (1, 2, 5, 10, 20) if n * cell.columns > digits)
-    for col in range(-window.col % stride, window.cols - (digits - 1) // cell.columns, stride):
-        number = pad(str(window.col + col), cell.columns - wall, 0.5).rstrip()
-        across = across.ljust(gutter + wall + col * cell.columns) + number
-    yield across
-    for index, line in enumerate(lines):
-        row, within = divmod(index, cell.lines)
-        is_numbered = within == max(0, cell.lines - 1 + wall) // 2 and row < window.rows
-        yield (f"{window.row + int(row)} " if is_numbered else "").rjust(gutter) + line
 
 
 def _wrap(text: str, width: int) -> list[str]:

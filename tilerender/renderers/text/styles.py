@@ -1,4 +1,4 @@
-"""The styles, each of which draws a board as lines of one width.
+"""The styles, each of which draws a board as lines of text.
 
 A grid is an array of strings. Each has the width of its column, and may start with a colour.
 """
@@ -29,7 +29,7 @@ from ...tiling.window import UNMARKED, Cell
 
 MARKED_STYLES = "ascii", "box", "blocks"  # Their cells have room for labels and shading.
 
-RESET = "\x1b[0m"
+_RESET = "\x1b[0m"
 _NARROW = re.compile("[ -~·─-▓]*")  # All that the styles draw with.
 
 # As xterm shows them. Users change the first 16, so a terminal with more is sent only the rest.
@@ -91,7 +91,7 @@ class CellSize(NamedTuple):
     lines: float
 
 
-def size_cell(screen: Screen, view: View, tiles: int) -> CellSize:
+def _size_cell(screen: Screen, view: View, tiles: int) -> CellSize:
     digits = len(str(tiles))
     if screen.style not in MARKED_STYLES:
         return CellSize(digits + 1 if screen.style == "numbers" else 4 if view.keyed else 2, 1)
@@ -106,11 +106,51 @@ def size_cell(screen: Screen, view: View, tiles: int) -> CellSize:
     return CellSize(2 * lines or 1, lines or 0.5)
 
 
-def draw_board(page: BarePage, cell: CellSize, screen: Screen) -> Iterator[str]:
-    if screen.style in MARKED_STYLES:
-        return (_draw_walls if screen.is_walled else _draw_blocks)(page, cell, screen)
-    styles = {"letters": _draw_letters, "numbers": _draw_numbers, "shades": _draw_shades}
-    return styles[screen.style](page)
+def count_cells(screen: Screen, view: View, tiles: int) -> Cell:
+    """Returns how many rows and columns of a board the screen has room for."""
+    cell, gutter = _size_cell(screen, view, tiles), _measure_gutter(screen, view)
+    rows = int((screen.lines - screen.is_walled - bool(gutter)) / cell.lines)
+    return max(1, rows), max(1, (screen.columns - screen.is_walled - gutter) // cell.columns)
+
+
+def draw_board(page: BarePage, screen: Screen) -> Iterator[str]:
+    """Yields its lines, with its coordinates and its legend."""
+    if screen.style not in MARKED_STYLES:
+        styles = {"letters": _draw_letters, "numbers": _draw_numbers, "shades": _draw_shades}
+        yield from styles[screen.style](page)
+        return
+    cell = _size_cell(screen, page.view, page.board.arrangement.count)
+    lines = (_draw_walls if screen.is_walled else _draw_blocks)(page, cell, screen)
+    yield from _add_coordinates(lines, page.view, cell, screen) if page.view.coordinates else lines
+    if screen.style == "blocks" and page.legend:
+        backs = _choose_colours(page.board, screen.colours).back
+        yield ""
+        for meaning, _, key, row in page.legend:
+            text = on_one_line(f"{key} {meaning}").strip()
+            yield f"{backs[row]}  {_RESET} {text}"
+
+
+def _measure_gutter(screen: Screen, view: View) -> int:
+    """Returns the columns that the rows' numbers take."""
+    has_numbers = view.coordinates and screen.style in MARKED_STYLES
+    return len(str(view.window.row + view.window.rows - 1)) + 1 if has_numbers else 0
+
+
+def _add_coordinates(
+    lines: Iterable[str], view: View, cell: CellSize, screen: Screen
+) -> Iterator[str]:
+    """Where there is no room for every column's number, every second, fifth or tenth has one."""
+    window, gutter, wall = view.window, _measure_gutter(screen, view), screen.is_walled
+    digits, across = len(str(window.col + window.cols - 1)), ""
+    stride = next(n for n in (1, 2, 5, 10, 20) if n * cell.columns > digits)
+    for col in range(-window.col % stride, window.cols - (digits - 1) // cell.columns, stride):
+        number = pad(str(window.col + col), cell.columns - wall, 0.5).rstrip()
+        across = across.ljust(gutter + wall + col * cell.columns) + number
+    yield across
+    for index, line in enumerate(lines):
+        row, within = divmod(index, cell.lines)
+        is_numbered = within == max(0, cell.lines - 1 + wall) // 2 and row < window.rows
+        yield (f"{window.row + int(row)} " if is_numbered else "").rjust(gutter) + line
 
 
 def _draw_letters(page: BarePage) -> Iterator[str]:
@@ -176,11 +216,11 @@ def _interleave(posts: Array, spans: Array) -> str:
 def _draw_blocks(page: BarePage, cell: CellSize, screen: Screen) -> Iterator[str]:
     """Colours lie behind spaces where they can: no font leaves gaps in those, or lacks them."""
     owners = _find_owners(page.board)[1:-1, 1:-1]
-    colours = choose_colours(page.board, screen.colours)
+    colours = _choose_colours(page.board, screen.colours)
     grid = np.where(owners < 0, owners, colours.grid)
-    backs, blank = np.append(colours.back, [RESET] * 3), " " * cell.columns
+    backs, blank = np.append(colours.back, [_RESET] * 3), " " * cell.columns
     if cell.lines < 1:
-        yield from _join_rows(_halve(grid, np.append(colours.ink, ["\x1b[39m"] * 3), backs), RESET)
+        yield from _join_rows(_halve(grid, np.append(colours.ink, ["\x1b[39m"] * 3), backs), _RESET)
     else:
         fills = _fill_cells(page, owners, cell.columns, screen.unicode, stars=screen.colours == 16)
         texts = _label_cells(page, owners, fills, "()")
@@ -188,7 +228,7 @@ def _draw_blocks(page: BarePage, cell: CellSize, screen: Screen) -> Iterator[str
         for row, fill, text in zip(grid, fills, texts, strict=True):
             codes = np.where(text == blank, backs[row], backs[row] + pens[row])
             lines = (text if n == (cell.lines - 1) // 2 else fill for n in range(int(cell.lines)))
-            yield from _join_rows((codes + line for line in lines), RESET)
+            yield from _join_rows((codes + line for line in lines), _RESET)
 
 
 def _halve(grid: Array, inks: Array, backs: Array) -> Array:
@@ -290,7 +330,7 @@ def on_one_line(text: str) -> str:
     return printable(text).replace("\n", " ")
 
 
-def choose_colours(board: Board, count: int) -> Colours:
+def _choose_colours(board: Board, count: int) -> Colours:
     if count == 16:  # They are all so vivid that a muted colour is nearest to grey.
         vivid = to_lab(clip_to_rgb(to_lab(board.rgb) * (1, 4, 4)))
         rgb, codes = _OF_16, [(f"{n}", f"{n + 10}") for n in _CODES_OF_16]
