@@ -21,7 +21,7 @@ from ..figure.pipeline import make_document
 from ..figure.scenes import compose_still
 from ..geometry.paths import Arc, Box, through
 from ..page import boxes
-from ..page.captioning import set_centred
+from ..page.words import set_centred
 
 _A4 = 595.276, 841.89  # In points.
 _COLUMNS, _ROWS = 5, 6  # On a page of A4.

@@ -19,11 +19,10 @@ from ..draw.typeface import printable
 from ..geometry.paths import Box, enclose, rectangle
 from ..page.annotating import annotate
 from ..page.boxes import Card, choose_columns, lay_grid, line_up, match_sizes, stack
-from ..page.captioning import add_caption, add_caption_beside, set_centred
 from ..page.fitting import LEAST_POINTS, fit_text
 from ..page.layout import DoesNotFitError, lay_out, leave_room_for_frame, measure_cell
 from ..page.setup import PageSetup
-from ..page.words import Words, set_legend
+from ..page.words import Words, add_caption, add_caption_beside, set_centred, set_legend
 from .document import Document, Sheet
 from .panel import State, Target, list_states
 

@@ -17,7 +17,7 @@ from ..draw.look import Look
 from ..draw.scene import Child, Group, Item
 from ..geometry.paths import Arc, Box, Path, Point, enclose, points, polygon, polyline, through
 from ..tiling.window import Window
-from .captioning import set_centred
+from .words import set_centred
 
 _OUTWARD = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _SHIFTS = 0, -1, 1, -2, 2, -3.5, 3.5, -5, 5, -7, 7, -10, 10  # Of a label along its side, in ems.

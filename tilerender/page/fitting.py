@@ -4,7 +4,7 @@ A picture is drawn in cells and then scaled to fit. Larger text leaves the board
 scale and the drawing depend on each other, and the scale is found by trial.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import accumulate
@@ -17,7 +17,7 @@ from ..draw.scene import Group
 from ..draw.typeface import Typeface
 from ..text.directions import is_backward
 
-ASCENT, DESCENT = 0.8, 0.25  # In ems.
+_ASCENT, DESCENT = 0.8, 0.25  # In ems.
 _SOFT_HYPHEN = "\xad"
 
 _Measure = Callable[[str], float]
@@ -50,7 +50,7 @@ def set_rows(paragraphs: Iterable[Paragraph], align: float = 0) -> list[Row]:
     """Sets their lines one under another. Each starts at the left, and keeps `align` as a hint."""
     rows: list[Row] = []
     for text, face, size, colour, width, bold, leading, space_above in paragraphs:
-        y = (rows[-1].bottom + space_above * size if rows else 0) + ASCENT * size
+        y = (rows[-1].bottom + space_above * size if rows else 0) + _ASCENT * size
         for part in text.split("\n") if text else ():
             set_line = partial(face.line, bold=bold, align=align, backward=is_backward(part))
             for words in wrap(face, part, width / size, bold) or [""]:
@@ -70,7 +70,7 @@ def join_rows(rows: list[Row], align: float = 0, width: float = 0) -> Group:
     return Group(tuple(items), width, rows[-1].bottom if rows else 0)
 
 
-def keep_formulas_whole(pieces: Sequence[str]) -> tuple[str, ...]:
+def _keep_formulas_whole(pieces: Sequence[str]) -> tuple[str, ...]:
     """Joins the pieces of a paragraph that a line would otherwise break inside a formula."""
     text = "".join(pieces)
     inside = {
@@ -96,15 +96,10 @@ def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:
         return [paragraph]
     from ..text.breaks import split_into_letters, split_into_parts, split_into_words
 
-    pieces = keep_formulas_whole(split_into_words(paragraph))
+    pieces = _keep_formulas_whole(split_into_words(paragraph))
     for split in (split_into_parts, split_into_letters):
-        pieces = tuple(
-            part
-            for piece in pieces
-            for part in (
-                keep_formulas_whole(split(piece)) if measure(_finish(piece)) > ems else [piece]
-            )
-        )
+        parted = (split(each) if measure(_finish(each)) > ems else [each] for each in pieces)
+        pieces = tuple(part for parts in parted for part in _keep_formulas_whole(parts))
     best = _fill(pieces, ems, measure)
     for share in (0.92, 0.84, 0.76, 0.68, 0.6) if 1 < len(best) <= 4 else ():
         narrower = _fill(pieces, ems * share, measure)
@@ -116,12 +111,22 @@ def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:
 
 def _fill(pieces: Sequence[str], ems: float, measure: _Measure) -> list[str]:
     """Puts on each line as many pieces as fit, and at least one."""
-    lines = [""]
-    for piece in pieces:
-        if lines[-1] and measure(_finish(lines[-1] + piece)) > ems:
-            lines.append("")
-        lines[-1] += piece
-    return list(map(_finish, lines))
+
+    def join(start: int, end: int) -> str:
+        return _finish("".join(pieces[start:end]))
+
+    # The pieces' own widths show about where a line ends. Kerning and joining may move that.
+    offsets = [0, *accumulate(map(measure, pieces))]
+    lines, start = [], 0
+    while start < len(pieces):
+        end = max(start + 1, bisect_right(offsets, offsets[start] + ems) - 1)
+        while end < len(pieces) and measure(join(start, end + 1)) <= ems:
+            end += 1
+        while end > start + 1 and measure(join(start, end)) > ems:
+            end -= 1
+        lines.append(join(start, end))
+        start = end
+    return lines
 
 
 def _finish(line: str) -> str:
@@ -156,6 +161,5 @@ def shrink_to_fit(size: float, factor: float, fits: Callable[[float], bool]) -> 
     low = high = 0
     while not fits(size * factor**high):
         low, high = high + 1, 2 * high + 1
-    return size * factor ** bisect_left(
-        range(high), True, low, key=lambda n: fits(size * factor**n)
-    )
+    power = bisect_left(range(high), True, low, key=lambda n: fits(size * factor**n))
+    return size * factor**power

@@ -1,10 +1,13 @@
-"""Sets a page's title, subtitle, caption, legend and logos in a block that fits its room."""
+"""Sets words in a block that fits its room: a page's title, subtitle, caption, legend and logos,
+or the caption of a step, a figure on a sheet or a mark."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..base.errors import warn
+from ..colours.values import Colour
 from ..draw.items import Text
 from ..draw.look import PageLook
 from ..draw.scene import Group, Item
@@ -15,12 +18,13 @@ from .fitting import DESCENT, Paragraph, Row, join_rows, set_rows, shrink_to_fit
 
 _SPACING = 1 / 3  # Of the height that a square logo has.
 
-TITLE_LEAD = 1.5  # A title stays this many times as large as the small text.
+_TITLE_LEAD = 1.5  # A title stays this many times as large as the small text.
 _SMALL_SHARE = 0.31  # Of the title's size.
 _LOGO_SHARE = 0.9  # A square logo's height, likewise.
 
 _CAPTION_MEASURE = 38  # A comfortable line of a caption, in its own ems.
 _LEAST_BESIDE_LOGOS = 0.55  # The share of the width that logos must leave to the text.
+_NARROWEST = 9  # The least width of a step's caption whose size is given, in ems.
 
 
 def set_logos(logos: tuple[Group, ...], square: float, width: float) -> Group:
@@ -107,7 +111,7 @@ class Words:
         """The size that the small text keeps while the title shrinks, or 0."""
         if not (self.caption or self.legend or self.subtitle):  # A subtitle follows small text.
             return 0.0
-        least = min(self.least_text_size, (self.title_size or math.inf) / TITLE_LEAD)
+        least = min(self.least_text_size, (self.title_size or math.inf) / _TITLE_LEAD)
         return self.text_size or least
 
     @property
@@ -126,7 +130,7 @@ class Words:
 
         Sizes that were asked for hold out, and shrink only once the title has shrunk far.
         """
-        held = min(self.held_size, title * max(1 / TITLE_LEAD, self.held_size / first))
+        held = min(self.held_size, title * max(1 / _TITLE_LEAD, self.held_size / first))
         usual = _SMALL_SHARE * title / self.title_rise
         small = held if held and self.text_size else max(held, usual)
         logo = _LOGO_SHARE * title / self.title_rise
@@ -136,7 +140,7 @@ class Words:
         return TypeSizes(title, subtitle, small, max(held, 0.85 * small), logo)
 
 
-def set_block(look: PageLook, words: Words, sizes: TypeSizes, width: float) -> Group:
+def _set_block(look: PageLook, words: Words, sizes: TypeSizes, width: float) -> Group:
     """Logos stand at the end of the last lines if there is room, and otherwise under them."""
     logos, gap = set_logos(words.logos, sizes.logo, width), 0.6 * sizes.title / words.title_rise
     align = _choose_alignment(words)
@@ -202,19 +206,19 @@ def set_words(look: PageLook, words: Words, width: float, height: float, size: f
     asked, words = words, _limit_logos(replace(words, title_typeface=typeface), width, height)
     first = words.choose_title_size(size)
     size = _suit_title_to_width(look, words, width, height, first)
-    smallest_for_few_lines = max(size / 2, TITLE_LEAD * words.held_size)
+    smallest_for_few_lines = max(size / 2, _TITLE_LEAD * words.held_size)
 
     def fits(size: float) -> bool:
         if not words.title_size and size > smallest_for_few_lines:
             lines = wrap(typeface, words.title, width / size, bold=True)
             if len(lines) > max(3, words.title.count("\n") + 1):
                 return False
-        block = set_block(look, words, words.scale_type(size, first), width)
+        block = _set_block(look, words, words.scale_type(size, first), width)
         return block.height <= height and block.width <= width * (1 + 1e-9)
 
     sizes = words.scale_type(shrink_to_fit(size, 0.93, fits), first)
     _warn_of_shrinking(asked, sizes, width)
-    return set_block(look, words, sizes, width)
+    return _set_block(look, words, sizes, width)
 
 
 def set_words_to_read(
@@ -252,7 +256,7 @@ def _suit_title_to_width(
     # Shrink, by up to a half, before splitting a word.
     size = min(size, max(width / (longest * 1.001 or 1), size / 2))
     one_line = 0.999 * width / (typeface.width(words.title.partition("\n")[0], True) or 1)
-    least = max(0.6 * size, TITLE_LEAD * words.held_size)
+    least = max(0.6 * size, _TITLE_LEAD * words.held_size)
     if not words.title_size and least < one_line < size and width > 1.5 * height:
         return one_line  # In a strip, a smaller title is better than two lines.
     return size
@@ -266,3 +270,58 @@ def _warn_of_shrinking(words: Words, sizes: TypeSizes, width: float) -> None:
     ):
         if asked and given < 0.995 * asked:
             warn(f"the {what} does not fit at that size, and gets {given / asked:.0%} of it")
+
+
+def set_centred(
+    look: PageLook, paragraphs: Sequence[tuple[str, bool, Colour | None]], width: float, em: float
+) -> Group:
+    """Each paragraph is a text, whether it is bold, and its colour. The box fits the lines."""
+    face, usual = look.typeface.adapt_to("".join(text for text, *_ in paragraphs)), look.theme.ink
+    each = (Paragraph(text, face, em, ink or usual, width, bold) for text, bold, ink in paragraphs)
+    block = join_rows(set_rows(each, 0.5), 0.5)
+    return block.padded(0.05 * em, 0, 0, 0) if block.items else block
+
+
+def add_caption(
+    look: PageLook, picture: Group, words: Sequence[str], size: float | None = None
+) -> Group:
+    """`words` are a heading and a sentence. Without a `size` they suit the picture, and shrink."""
+    width = max(picture.width, 0.7 * picture.height, _NARROWEST * (size or 0))
+    em = size or min(width, 1.4 * max(picture.height, 0.3 * width)) / 21
+    top = picture.height + look.frame + em
+    block = _set_caption(look, words, width, em, None if size else 2 * em)
+    # Without a size there is always room for the longest caption, so that frames match.
+    bottom = top + max(block.height, 0 if size else 3.75 * em) + 0.25 * em
+    return Group((picture.at(0, 0), block.at(0, top, role="words")), width, bottom)
+
+
+def add_caption_beside(
+    look: PageLook, picture: Group, words: Sequence[str], size: float | None = None
+) -> Group:
+    """Sets a heading and a sentence beside the picture, for a slide that is read from afar."""
+    height = picture.height
+    em, column = size or height / 17, max(0.6 * height, _NARROWEST * (size or 0))
+    x, top = picture.width + look.frame + 1.2 * em, max(0, 0.36 * height - em)
+    block = _set_caption(look, words, column, em, None if size else 0.42 * height)
+    bottom = max(height, top + block.height + 0.25 * em)
+    return Group((picture.at(0, 0), block.at(x, top, role="words")), x + column, bottom)
+
+
+def _set_caption(
+    look: PageLook, words: Sequence[str], width: float, em: float, room: float | None
+) -> Group:
+    """With a `room`, the heading keeps to one line, and the sizes of the sentence's lines add up
+    to no more than that."""
+    face, (heading, sentence), large = look.typeface.adapt_to("".join(words)), words, em
+
+    def fits(size: float) -> bool:
+        lines = wrap(face, sentence, width / size)
+        is_narrow = all(face.width(line) <= width / size for line in lines)
+        return is_narrow and size * len(lines) <= (room or 0)
+
+    if room:
+        large = min(1.2 * em, 0.9999 * width / (face.width(heading, bold=True) or 1))
+        em = shrink_to_fit(em, 0.9, fits)
+    above = Paragraph(heading, face, large, look.theme.ink, width, bold=True)
+    below = Paragraph(sentence, face, em, look.muted_ink, width, space_above=0.4)
+    return join_rows(set_rows([above, below]))

@@ -226,12 +226,13 @@ class _Document:
 
     def _bitmap(self, bitmap: Bitmap) -> str:
         if (key := (bitmap.png, bitmap.plates)) not in self._stored:
-            self._stored[key] = self._store_bitmap(bitmap)
+            self._stored[key] = name = f"I{len(self._forms)}"
+            self._forms[name] = self._embed_bitmap(bitmap)
         x, y, width, height = bitmap.box
         matrix = " ".join(map(number, (width, 0, 0, -height, x, y + height)))
         return f"q {matrix} cm /{self._stored[key]} Do Q"
 
-    def _store_bitmap(self, bitmap: Bitmap) -> str:
+    def _embed_bitmap(self, bitmap: Bitmap) -> Any:
         from PIL import Image
 
         image = Image.open(io.BytesIO(bitmap.png)).convert("RGBA")
@@ -239,12 +240,10 @@ class _Document:
         form |= {"Width": image.width, "Height": image.height}
         alpha = image.getchannel("A").tobytes()
         opacity = self._pdf.stream(alpha, form | {"ColorSpace": "/DeviceGray"})
-        name = f"I{len(self._forms)}"
         colours, press = np.asarray(image.convert("RGB")), self._scene.press
         data = press.separate_picture(colours, bitmap.plates) if press else colours.tobytes()
         form |= {"ColorSpace": "/DeviceCMYK" if press else "/DeviceRGB", "SMask": opacity}
-        self._forms[name] = self._pdf.stream(data, form)
-        return name
+        return self._pdf.stream(data, form)
 
     def _boxes(self, boxes: Sequence[Box], colour: Colour, use: _Use) -> str:
         outlines = (" ".join(map(number, box)) + " re" for box in boxes)

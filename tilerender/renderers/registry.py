@@ -181,9 +181,8 @@ def _list_targets() -> dict[str, str]:
 def _convert(value: Any, parameter: Parameter | None) -> Any:
     if not (parameter and isinstance(value, str)):
         return value
-    declared = (
-        type(parameter.default) if parameter.annotation is parameter.empty else parameter.annotation
-    )
+    is_declared = parameter.annotation is not parameter.empty
+    declared = parameter.annotation if is_declared else type(parameter.default)
     kind = next(iter(re.findall(r"\b(?:str|bool|float|int)\b", str(declared))), "str")
     if kind == "bool":
         return parse_flag(value)

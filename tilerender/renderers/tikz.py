@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import BinaryIO
 
@@ -68,15 +68,10 @@ def write_beamer(scene: Scene, stream: BinaryIO) -> None:
     if not scene.physical:
         shrink = min(1, _SLIDE[0] / pages[0].width, _SLIDE[1] / pages[0].height)
         pages = [page.scaled(shrink) for page in pages]
-    overlays = (
-        line
-        for slide, page in enumerate(pages, 1)
-        for line in (
-            rf"\only<{slide}{'-' if slide == len(pages) else ''}>{{",
-            *_items(page, scene.tex_math),
-            "}",
-        )
-    )
+    overlays: list[str] = []
+    for slide, page in enumerate(pages, 1):
+        onward = "-" if slide == len(pages) else ""
+        overlays += rf"\only<{slide}{onward}>{{", *_items(page, scene.tex_math), "}"
     lines = _picture(pages[0], overlays)
     if not scene.physical:
         lines = _fit_to_line(lines)
@@ -113,7 +108,7 @@ def _write(preamble: list[str], lines: list[str], stream: BinaryIO) -> None:
     stream.write(("\n".join(lines) + "\n").encode())
 
 
-def _picture(page: Page, content: Iterator[str]) -> list[str]:
+def _picture(page: Page, content: Iterable[str]) -> list[str]:
     return [
         r"\begin{tikzpicture}[x=1bp,y=-1bp,line cap=round,line join=round,tilerender/.try]",
         rf"\clip {_path(rectangle(Box(0, 0, page.width, page.height)))};",
