@@ -1,18 +1,23 @@
-"""Breaks text into lines, and finds the size at which it fits.
+"""Breaks text into lines, sets them, and finds the size at which it fits.
 
 A picture is drawn in cells and then scaled to fit. Larger text leaves the board less room, so the
 scale and the drawing depend on each other, and the scale is found by trial.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from itertools import accumulate
+from typing import NamedTuple
 
 from ..base.errors import collect_warnings, warn
 from ..base.vocabulary import FORMULA
+from ..colours.values import Colour
+from ..draw.scene import Group
 from ..draw.typeface import Typeface
+from ..text.directions import is_backward
 
+_ASCENT, DESCENT = 0.8, 0.25  # In ems.
 _SOFT_HYPHEN = "\xad"
 
 _Measure = Callable[[str], float]
@@ -22,7 +27,50 @@ _SPECK = 1e-3  # Text of this size, in cells, takes next to no room.
 _LEAST_SHARE = 0.4  # Of its size with no text, a board keeps this much.
 
 
-def keep_formulas_whole(pieces: Sequence[str]) -> tuple[str, ...]:
+class Paragraph(NamedTuple):
+    text: str
+    typeface: Typeface
+    size: float
+    colour: Colour
+    width: float  # It wraps at this.
+    bold: bool = False
+    leading: float = 1.3  # In ems, like the next.
+    space_above: float = 0.25
+
+
+class Row(NamedTuple):
+    """A line of text or a legend, and how far down the block it stands."""
+
+    group: Group
+    y: float
+    bottom: float
+
+
+def set_rows(paragraphs: Iterable[Paragraph], align: float = 0) -> list[Row]:
+    """Sets their lines one under another. Each starts at the left, and keeps `align` as a hint."""
+    rows: list[Row] = []
+    for text, face, size, colour, width, bold, leading, space_above in paragraphs:
+        y = (rows[-1].bottom + space_above * size if rows else 0) + _ASCENT * size
+        for part in text.split("\n") if text else ():
+            set_line = partial(face.line, bold=bold, align=align, backward=is_backward(part))
+            for words in wrap(face, part, width / size, bold) or [""]:
+                line = set_line(words, (0, 0), size, colour)
+                extra = 0.2 * size * (face.maths and r"\frac" in words)
+                y += extra * bool(rows)  # First lines keep a common baseline.
+                items = (line.placed(1, -line.x, 0),) if words else ()
+                rows.append(Row(Group(items, line.width, 0), y, y + DESCENT * size + extra))
+                y += leading * size + extra
+    return rows
+
+
+def join_rows(rows: list[Row], align: float = 0, width: float = 0) -> Group:
+    """Returns a box of at least this width. `align` is 0 for the left, and 1 for the right."""
+    width = max([width, *(row.group.width for row in rows)])
+    items = (group.at(align * (width - group.width), y) for group, y, _ in rows)
+    return Group(tuple(items), width, rows[-1].bottom if rows else 0)
+
+
+def _keep_formulas_whole(pieces: Sequence[str]) -> tuple[str, ...]:
     """Joins the pieces of a paragraph that a line would otherwise break inside a formula."""
     text = "".join(pieces)
     inside = {
@@ -48,15 +96,10 @@ def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:
         return [paragraph]
     from ..text.breaks import split_into_letters, split_into_parts, split_into_words
 
-    pieces = keep_formulas_whole(split_into_words(paragraph))
+    pieces = _keep_formulas_whole(split_into_words(paragraph))
     for split in (split_into_parts, split_into_letters):
-        pieces = tuple(
-            part
-            for piece in pieces
-            for part in (
-                keep_formulas_whole(split(piece)) if measure(_finish(piece)) > ems else [piece]
-            )
-        )
+        parted = (split(each) if measure(_finish(each)) > ems else [each] for each in pieces)
+        pieces = tuple(part for parts in parted for part in _keep_formulas_whole(parts))
     best = _fill(pieces, ems, measure)
     for share in (0.92, 0.84, 0.76, 0.68, 0.6) if 1 < len(best) <= 4 else ():
         narrower = _fill(pieces, ems * share, measure)
@@ -118,6 +161,5 @@ def shrink_to_fit(size: float, factor: float, fits: Callable[[float], bool]) -> 
     low = high = 0
     while not fits(size * factor**high):
         low, high = high + 1, 2 * high + 1
-    return size * factor ** bisect_left(
-        range(high), True, low, key=lambda n: fits(size * factor**n)
-    )
+    power = bisect_left(range(high), True, low, key=lambda n: fits(size * factor**n))
+    return size * factor**power

@@ -39,7 +39,7 @@ _BUILT_IN = {
     "pdf": f"{__package__}.pdf:write_pdf",
     "pdf.cairo": f"{__package__}.cairo:write_pdf",
     "png": f"{__package__}.png:write_png",
-    "svg": f"{__package__}.svg.compact:write_svg",
+    "svg": f"{__package__}.svg:write_svg",
     "tex": f"{__package__}.tikz:write_tikz",
     "tex.beamer": f"{__package__}.tikz:write_beamer",
     "txt": f"{__package__}.text.pages:write_text",
@@ -103,8 +103,6 @@ class Renderer(NamedTuple):
 
     def list_options(self) -> dict[str, Parameter]:
         """Returns its function's parameters after the scene and the stream."""
-        if self.is_built_in:
-            return {}
         rest = list(signature(self.write).parameters.values())[2:]
         return {each.name: each for each in rest if each.kind != each.VAR_POSITIONAL}
 
@@ -183,9 +181,8 @@ def _list_targets() -> dict[str, str]:
 def _convert(value: Any, parameter: Parameter | None) -> Any:
     if not (parameter and isinstance(value, str)):
         return value
-    declared = (
-        type(parameter.default) if parameter.annotation is parameter.empty else parameter.annotation
-    )
+    is_declared = parameter.annotation is not parameter.empty
+    declared = parameter.annotation if is_declared else type(parameter.default)
     kind = next(iter(re.findall(r"\b(?:str|bool|float|int)\b", str(declared))), "str")
     if kind == "bool":
         return parse_flag(value)
