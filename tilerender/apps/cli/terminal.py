@@ -26,8 +26,8 @@ from ...figure.saving import to_bytes
 from ...figure.scenes import compose_scene
 from ...geometry.paths import Box
 from ...renderers.registry import Renderer
-from ...renderers.text.grid import Screen
-from ...renderers.text.pages import count_cells, fit_pages
+from ...renderers.text.pages import fit_pages
+from ...renderers.text.styles import Screen, count_cells
 from ...solving.feasibility import size_for_cells
 from ...tiling.window import Cell, Window
 from . import console
@@ -93,7 +93,7 @@ class Printout:
 
     def draw(self, document: Document) -> Callable[[], None]:
         """Returns what prints it, so that nothing is printed unless all else succeeds."""
-        document = replace(document, output=document.output._replace(text_style=self.screen.style))
+        document = document.with_options(style=self.screen.style)
         if not self.is_fitted:
             data = to_bytes(document, self.renderer.name)
             return partial(console.show, data.decode() if self.is_text else data)
