@@ -235,13 +235,13 @@ def open_picture(source: Any) -> Picture:
         # This comes first, as a TIFF turns itself upright here and a PNG's EXIF may come last.
         image.load()
         bits = head[_PNG_BITS_AT] if head and image.format == "PNG" else 8
-        small = _reduce(image, _choose_shrink(image), bits)
+        small, space = _reduce(image, _choose_shrink(image), bits), _read_space(image, head)
         if (orientation := image.getexif().get(Tag.Orientation, 1)) != 1:
-            small = small.copy()  # It may be the user's own.
+            small = small.copy() if small is source else small
             small.info = {}  # Pillow would write the EXIF anew, which fails if that is faulty.
             small.getexif()[Tag.Orientation] = orientation
             ImageOps.exif_transpose(small, in_place=True)
-        return Picture(small, _read_space(image, head))
+        return Picture(small, space)
 
 
 @contextmanager
