@@ -29,7 +29,7 @@ BOARDS = [
 
 def colours_shown(figure):
     panel = document_of(figure).panel
-    rows = panel.look.paint.colouring.laid_within(panel.view.window)[1]
+    rows = panel.look.paint.colouring.rule(panel.arrangement.laid_within(panel.view.window))
     return set(as_colours(panel.look.paint.rgb[np.unique(rows)]))
 
 

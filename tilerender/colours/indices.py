@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -32,10 +32,7 @@ class Table:
 
     def __call__(self, tiles: Tiles) -> Array:
         at = self.arrangement.positions(tiles)
-        found: Array = self.values[
-            at if self.positions is None else self.positions.searchsorted(at)
-        ]
-        return found
+        return self.values[at if self.positions is None else self.positions.searchsorted(at)]
 
 
 class Formula(NamedTuple):
@@ -75,11 +72,6 @@ class Colouring:
     def within(self, window: Window) -> tuple[Tiles, Array]:
         tiles = self.arrangement.within(self.arrangement.clip(window))
         return tiles, self.rule(tiles)
-
-    def laid_within(self, window: Window) -> tuple[Any, Array]:
-        """Like `within`, but on a board of other pieces it returns those."""
-        pieces = self.arrangement.pieces_within(window)
-        return self.within(window) if pieces is None else (pieces, self.rule(pieces))
 
     def in_order(self) -> Array:
         """Returns an index for each tile of the tiling, in placement order."""
@@ -137,8 +129,7 @@ def _diagonal_classes(tiles: Tiles) -> Array:
     The exception is the tile beside the hole, if it lies across its box's usual diagonal.
     """
     across = (tiles.notch ^ tiles.notch >> 1) & 1
-    classes: Array = (across != golomb_classes(tiles)).astype(np.uint8)
-    return classes
+    return np.asarray(across != golomb_classes(tiles), np.uint8)
 
 
 def require_colours(needed: int, available: int, who: str) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from ..base.errors import InputError, LimitError, locate_errors, quote
 from ..base.registry import Blame, name_of, require_function
 from ..base.vocabulary import MAX_MIXED_TILES
-from ..tiling.adjacency import distinct_pairs
+from ..tiling.adjacency import distinct_pairs, touching_pairs
 from ..tiling.arrangement import MAX_LISTED_CELLS, Arrangement
 from ..tiling.facts import BoardFacts, bind_board
 from ..tiling.tiles import Array, Tiles, Triomino
@@ -38,17 +38,25 @@ def paint_with_fills(arrangement: Arrangement, window: Window, fills: Any) -> Pa
     """
     if min(3 * arrangement.count, window.area) > 4 * MAX_LISTED_CELLS:
         raise LimitError("fills: the limit is side 4096; draw a part with window=")
-    tiles = arrangement.list_once(window)
+    tiles, pairs = _list_with_pairs(arrangement, window)
     positions = arrangement.positions(tiles)
     with locate_errors("fills"):
         found = _look_up_fills(fills, arrangement, tiles, positions)
         rgb = _as_rgb(found, positions)
-        pairs = arrangement.pairs_among(tiles)
         _refuse_equal(pairs[np.equal(*rgb[pairs.T]).all(axis=1)], tiles, positions, rgb)
     typed = () if isinstance(found, np.ndarray) else (c for c in found if isinstance(c, str))
     some = None if window == arrangement.whole else positions
     paint = Paint.of_tiles(arrangement, rgb, pairs, some)
     return paint.recognise(map(parse_colour, (c for c in dict.fromkeys(typed) if "(" in c)))
+
+
+def _list_with_pairs(arrangement: Arrangement, window: Window) -> tuple[Tiles, Array]:
+    """Returns the tiles that the window needs colours for, in placement order, and which touch."""
+    if arrangement.repeats:
+        return arrangement.all(), arrangement.pairs()
+    tiles = arrangement.within(window)
+    tiles = tiles[np.argsort(arrangement.positions(tiles))]
+    return tiles, touching_pairs(tiles)
 
 
 def _look_up_fills(fills: Any, arrangement: Arrangement, tiles: Tiles, positions: Array) -> Any:
@@ -156,7 +164,7 @@ def _colour_by_hues(
     window = (settings.window if huge else None) or arrangement.whole
     if arrangement.recursion and window.area > MAX_LISTED_CELLS:
         raise LimitError("a colouring of your own goes up to side 2048; draw a part with --window")
-    tiles = arrangement.list_once(window)
+    tiles, pairs = _list_with_pairs(arrangement, window)
     board = BoardFacts(
         *arrangement.whole.shape, arrangement.holes, arrangement.focal_point, settings.seed
     )
@@ -164,7 +172,7 @@ def _colour_by_hues(
         answers = list(map(bind_board(function, board), tiles))
         wanted = _read_hues(answers, settings.palette)
     hues, firsts, hue = np.unique(wanted, axis=0, return_index=True, return_inverse=True)
-    pairs, hue = arrangement.pairs_among(tiles), hue.ravel()
+    hue = hue.ravel()
     alike = graph_of(pairs[measure_gaps(hues, hue[pairs]) < NEAR_STEP], len(tiles))
     # Shade 0 is the hue itself, so it goes to as much of the area as is easily found.
     by_size = np.argsort(-tiles.scales, kind="stable").tolist()

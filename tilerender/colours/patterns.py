@@ -9,10 +9,9 @@ from itertools import accumulate
 import numpy as np
 
 from ..tiling.adjacency import distinct_pairs
-from ..tiling.arrangement import Arrangement, Listed
+from ..tiling.arrangement import Arrangement, Listed, Repeat
 from ..tiling.facts import FocalPoint
 from ..tiling.pieces import PieceBoard, number_parts
-from ..tiling.repeat import Repeat
 from ..tiling.splitting import nest_round, split_by_urgency
 from ..tiling.tiles import ELBOW, Array, Tiles, scramble, uniform
 from ..tiling.window import Window
@@ -209,10 +208,10 @@ def colour_by_zone(arrangement: Arrangement, zones: Arrangement, values: Array) 
 def _look_up_zone(
     board: Arrangement, zoned: Window, rows: Array, cols: Array, grid: Array, tiles: Tiles
 ) -> Array:
-    row, col = board.wrap(*tiles.square(ELBOW))
+    row, col = board.whole.wrap(*tiles.square(ELBOW))
     if zoned != board.whole:
         row, col = row * zoned.rows // board.whole.rows, col * zoned.cols // board.whole.cols
-    return grid[rows.searchsorted(row, "right"), cols.searchsorted(col, "right")]
+    return np.asarray(grid[rows.searchsorted(row, "right"), cols.searchsorted(col, "right")])
 
 
 def number_letters(arrangement: Arrangement) -> Array | None:

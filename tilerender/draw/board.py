@@ -39,24 +39,21 @@ class Selection:
     def hides(self) -> bool:
         return bool(self.above_level) or self.first is not None
 
-    def of(self, arrangement: Arrangement, tiles: Any, paint: Array) -> tuple[Any, Array]:
-        """Takes `Tiles` or other `Pieces`, with their rows of the colour table."""
-        if self.hides:
-            by_level = self.first is None
-            shown = (
-                tiles.level > self.above_level
-                if by_level
-                else arrangement.positions(tiles) < self.first
-            )
-            tiles, paint = tiles[shown], paint[shown]
+    def apply(self, colouring: Colouring, tiles: Any) -> tuple[Any, Array]:
+        """Returns those of the `Tiles` or `Pieces` that are shown, and their rows of colour."""
+        arrangement = colouring.arrangement
+        if self.first is not None:
+            tiles = tiles[arrangement.positions(tiles) < self.first]
+        elif self.above_level:
+            tiles = tiles[tiles.level > self.above_level]
         if self.absent is not None:
-            shown = ~self.absent[arrangement.positions(tiles)]
-            tiles, paint = tiles[shown], paint[shown]
+            tiles = tiles[~self.absent[arrangement.positions(tiles)]]
+        rows = colouring.rule(tiles)
         if self.faded:
-            elbows = arrangement.wrap(*tiles.square(ELBOW))
+            elbows = arrangement.whole.wrap(*tiles.square(ELBOW))
             fading = ~_among(elbows, self.picked) if self.picked else self._near(tiles)
-            paint = paint + np.where(fading, self.faded, 0)
-        return tiles, paint
+            rows = rows + np.where(fading, self.faded, 0)
+        return tiles, rows
 
     def _near(self, tiles: Tiles) -> Array:
         near = np.zeros(len(tiles), bool)
@@ -69,9 +66,8 @@ def _among(cells: tuple[Array, Array], chosen: tuple[Cell, ...]) -> Array:
     """A mask of the cells that are chosen. Only those in a chosen row and column are looked up."""
     (rows, cols), wanted = cells, set(chosen)
     mask = np.isin(rows, [row for row, _ in chosen]) & np.isin(cols, [col for _, col in chosen])
-    mask[mask] = [
-        cell in wanted for cell in zip(rows[mask].tolist(), cols[mask].tolist(), strict=True)
-    ]
+    candidates = zip(rows[mask].tolist(), cols[mask].tolist(), strict=True)
+    mask[mask] = [cell in wanted for cell in candidates]
     return mask
 
 
@@ -107,7 +103,7 @@ class Board:
     tile_set: TileSet
     ground: Colour | None  # Behind the tiles. None lets what lies beneath show.
     seamless: bool  # The tiles abut, so a renderer must keep the ground from leaking through.
-    selection: Selection | None = None
+    selection: Selection
     partial: bool = False  # Some cells may be uncovered.
     lettering: Colouring | None = None  # For text, where there are more colours than letters.
     # Of a board that is pulled apart: which this is, and the cells that others have.
@@ -138,11 +134,7 @@ class Board:
     @property
     def shaped(self) -> bool:
         """Whether some of its box may not belong to it."""
-        return bool(self.vacant or self.arrangement.region) or self._absent is not None
-
-    @property
-    def _absent(self) -> Array | None:
-        return self.selection.absent if self.selection else None
+        return bool(self.vacant or self.arrangement.region) or self.selection.absent is not None
 
     @property
     def rgb(self) -> Array:
@@ -179,23 +171,19 @@ class Board:
         placed = cells * float(self.cell) + [[self.x], [self.y]]
         return np.asarray(placed.clip([[x], [y]], [[x + width], [y + height]]))
 
-    def laid(self, part: Window | None = None) -> tuple[Tiles | Pieces, Array]:
+    def laid(self) -> tuple[Tiles | Pieces, Array]:
         """Like `tiles`, but on a board of other pieces it returns those."""
-        if (pieces := self.arrangement.pieces_within(part or self.window)) is None:
-            return self.tiles(part)
-        return self._select(pieces, self.colouring.rule(pieces))
+        return self._select(self.arrangement.laid_within(self.window))
 
     def tiles(self, part: Window | None = None) -> tuple[Tiles, Array]:
         """Returns the tiles shown in the window, or in a part of it, and their indices in
         `fills`."""
-        tiles, paint = self.colouring.within(part or self.window)
-        for cell in self.vacant:
-            clear = ~tiles.touching(Window(*cell, 1, 1))
-            tiles, paint = tiles[clear], paint[clear]
-        return self._select(tiles, paint)
+        return self._select(self.arrangement.within(self.arrangement.clip(part or self.window)))
 
-    def _select(self, laid: Any, paint: Array) -> tuple[Any, Array]:
-        return self.selection.of(self.arrangement, laid, paint) if self.selection else (laid, paint)
+    def _select(self, laid: Any) -> tuple[Any, Array]:
+        for cell in self.vacant if isinstance(laid, Tiles) else ():
+            laid = laid[~laid.touching(Window(*cell, 1, 1))]
+        return self.selection.apply(self.colouring, laid)
 
     def seen_on(self, paper: Box) -> Box:
         """Returns the part of the window that is on the paper, in cells from its top left."""
@@ -216,13 +204,11 @@ class Board:
         row, col, rows, cols = seen
         region = self.arrangement.region
         known = region.covered_cells()[row : row + rows, col : col + cols] if region else True
-        if self._absent is not None:
+        if (absent := self.selection.absent) is not None:
             tiles = self.arrangement.within(seen)
-            known = known & ~tiles.on_grid(
-                self._absent[self.arrangement.positions(tiles)], seen, False
-            )
+            known = known & ~tiles.on_grid(absent[self.arrangement.positions(tiles)], seen, False)
         mask[row - part.row :, col - part.col :][:rows, :cols] = known
-        return _without(mask, part, self.vacant)
+        return mask & ~mask_cells(self.vacant, part)
 
     def uncovered(self, part: Window | None = None, tiles: Tiles | Pieces | None = None) -> Array:
         """Returns a mask of the cells that await a tile. `tiles` are the part's, if they are at
@@ -230,7 +216,7 @@ class Board:
         part = part or self.window
         tiles = self.tiles(part)[0] if tiles is None else tiles
         bare = tiles.on_grid(np.zeros(len(tiles), bool), part, True) & self.inside(part)
-        return _without(bare, part, self.arrangement.holes)
+        return bare & ~mask_cells(self.arrangement.holes, part)
 
     def placements(self, part: Window | None = None) -> Placements:
         """Returns where the tiles stand, in cells from the top left of the window or the part."""
@@ -256,10 +242,12 @@ class Board:
         return Stamped(row, col, stamp)
 
 
-def _without(mask: Array, part: Window, cells: tuple[Cell, ...]) -> Array:
+def mask_cells(cells: tuple[Cell, ...], window: Window) -> Array:
+    """Returns a grid of the window, which is true at these cells."""
+    mask = np.zeros(window.shape, bool)
     for row, col in cells:
-        if part.holds(row, col):
-            mask[row - part.row, col - part.col] = False
+        if window.holds(row, col):
+            mask[row - window.row, col - window.col] = True
     return mask
 
 

@@ -198,7 +198,7 @@ def board_of(look: Look, view: View) -> Board:
         look.tile_set(tuple(scales), markings),
         ground=None if shaped else theme.ground or look.page,
         seamless=not theme.gap and look.shape.covers,
-        selection=selection if selection.hides or selection.faded or cut_out else None,
+        selection=selection,
         partial=selection.hides or not arrangement.complete,
         part=part.number,
         vacant=vacant,

@@ -21,6 +21,7 @@ from ..geometry.paths import Box, circle, join_paths, rectangle, reverse
 from ..tiling.arrangement import Arrangement
 from ..tiling.tiles import CORNERS, Array, Tiles
 from ..tiling.window import Cell, Window
+from .board import Selection
 from .items import Shape
 from .outlines import Layer, Outline, TileSet
 from .shapes.built_in import PATTERNS
@@ -183,10 +184,8 @@ class Look(PageLook):
         window, paint = self.window or self.arrangement.whole, self.paint
         if window.area > _MOST_COUNTED and not self.arrangement.mixed and not paint.pictorial:
             return None
-        tiles, rows = paint.colouring.laid_within(window)
-        if paint.absent is not None:
-            laid = ~paint.absent[self.arrangement.positions(tiles)]
-            tiles, rows = tiles[laid], rows[laid]
+        laid = self.arrangement.laid_within(window)
+        tiles, rows = Selection(absent=paint.absent).apply(paint.colouring, laid)
         return list_materials(paint.fills, tiles, rows)
 
     def legend(self) -> list[LegendEntry]:
@@ -197,8 +196,8 @@ class Look(PageLook):
         """Beside a highlight the entries fade with their tiles, and the chosen colours follow."""
         faded, rows = self.paint.faded if self.picked else 0, self._explain_rows()
         colouring, cells = self.paint.colouring, self.picked[:_MOST_PICKED]
-        found = (colouring.laid_within(Window(*cell, 1, 1))[1].tolist() for cell in set(cells))
-        chosen = Counter(row for each in found for row in each)
+        found = (self.arrangement.laid_within(Window(*cell, 1, 1)) for cell in set(cells))
+        chosen = Counter(row for each in found for row in colouring.rule(each).tolist())
         totals = {each.row: each.total for each in (chosen and self.materials) or ()}
         entries = [
             LegendEntry(text, self.draw_swatch(row + faded, notch), key, row + faded)

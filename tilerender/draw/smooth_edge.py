@@ -20,7 +20,7 @@ from ..tiling.region import Area, Contour
 from ..tiling.tiles import Array, Tiles
 from ..tiling.window import Shading
 from . import areas
-from .board import Board, Selection
+from .board import Board
 from .drawing import Drawing, View
 from .items import Rules, Shape, Text
 from .look import RULING, Look, list_keys
@@ -50,7 +50,7 @@ class SmoothDrawing(Drawing):
 
     def __init__(self, look: Look, view: View) -> None:
         super().__init__(look, view)
-        region, selection = look.arrangement.region, self.board.selection or Selection()
+        region, selection = look.arrangement.region, self.board.selection
         assert region and region.contour
         self.contour = region.contour
         absent = self.contour.crosses(look.arrangement.all())
@@ -269,7 +269,7 @@ def _list_tiles(board: Board, contour: Contour) -> Array:
     """Returns the board's tiles as polygons, with those that it leaves out to be cut."""
     every = board.arrangement.within(board.window)
     crossed = every[contour.crosses(every)]
-    if board.selection and board.selection.first is not None:
+    if board.selection.first is not None:
         crossed = crossed[board.arrangement.positions(crossed) < board.selection.first]
     return np.array([*map(shapely.geometry.shape, (*board.tiles()[0], *crossed))], object)
 

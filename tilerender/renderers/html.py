@@ -77,7 +77,7 @@ class _Writer:
             "seamless": board.seamless,
             "fills": board.fills,
             "light": is_light(board.rgb).astype(int).tolist(),
-            "faded": board.selection.faded if board.selection else 0,
+            "faded": board.selection.faded,
             "formula": formula and _formula(formula, board),
             "paint": None if formula else _paint(board, movable),
             "finished": self._tile_set(board.tile_set),
@@ -110,7 +110,7 @@ def _golomb(board: Board) -> _Data:
     assert recursion
     centre_last = recursion.order == "centre-last"
     # A highlighted tile goes by its box. On Golomb's board no two share one, and none moves.
-    elbows = board.selection.picked if board.selection else ()
+    elbows = board.selection.picked
     picked = [(tile.row, tile.col) for cell in elbows if (tile := recursion.tile_at(*cell))]
     return {"depth": recursion.depth, "centreLast": centre_last, "picked": picked}
 

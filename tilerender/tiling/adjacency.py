@@ -2,18 +2,7 @@
 
 import numpy as np
 
-from .tiles import CORNERS, Array, Tiles, Triomino
-
-# For each notch, the seven cells that share an edge with a unit tile, from its box's top left.
-_AROUND = np.array(
-    [
-        sorted(
-            {(r + dr, c + dc) for r, c in cells for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))}
-            - set(cells)
-        )
-        for cells in (Triomino(0, 0, notch).cells for notch in CORNERS)
-    ]
-)
+from .tiles import Array, Tiles
 
 
 def count_from(starts: Array | int, counts: Array) -> tuple[Array, Array]:
@@ -22,25 +11,18 @@ def count_from(starts: Array | int, counts: Array) -> tuple[Array, Array]:
     return outer, np.arange(len(outer)) + (starts - counts.cumsum() + counts).take(outer)
 
 
-def neighbour_table(tiles: Tiles) -> Array:
-    """Returns seven neighbours' indices for each unit tile. Some repeat, and -1 is none."""
-    if not len(tiles):
-        return np.empty((0, 7), np.int32)
-    frame = tiles.bounds().grown(1)
-    owners = tiles.on_grid(np.arange(len(tiles), dtype=np.int32), frame, -1).ravel()
-    start = (tiles.row - frame.row).astype(np.intp) * frame.cols + (tiles.col - frame.col)
-    steps = _AROUND[..., 0] * frame.cols + _AROUND[..., 1]
-    table: Array = owners[start[:, None] + steps[tiles.notch]]
-    return table
+def pairs_on_grid(owners: Array) -> Array:
+    """Like `touching_pairs`, from a grid of each cell's owner, or -1."""
+    sides = (owners[:-1], owners[1:]), (owners[:, :-1], owners[:, 1:])
+    found = (np.array(side)[:, np.not_equal(*side) & (np.minimum(*side) >= 0)] for side in sides)
+    return distinct_pairs(np.hstack([*found]).T)
 
 
 def touching_pairs(tiles: Tiles) -> Array:
     """Returns the sorted pairs (i, j), i < j, of tiles that share an edge."""
-    if tiles.unit:
-        table = np.sort(neighbour_table(tiles), axis=1)
-        keep = table > np.arange(len(table))[:, None]
-        keep[:, 1:] &= table[:, 1:] != table[:, :-1]
-        return np.column_stack([np.nonzero(keep)[0], table[keep]])
+    if tiles.unit and len(tiles):
+        numbers = np.arange(len(tiles), dtype=np.int32)
+        return pairs_on_grid(tiles.on_grid(numbers, tiles.bounds(), -1))
     top, left, side = tiles.squares()
     pairs = np.concatenate([_abutting(top, left, side), _abutting(left, top, side)])
     return distinct_pairs(pairs % max(1, len(tiles)))

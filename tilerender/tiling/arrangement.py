@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ..base.errors import LimitError
-from .adjacency import touching_pairs
+from .adjacency import count_from, distinct_pairs, touching_pairs
 from .facts import FocalPoint
 from .splitting import merge_stepwise
 from .tiles import Array, Tiles, Triomino
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MAX_CELLS_IN_MEMORY = 8192**2
 MAX_LISTED_CELLS = 4_200_000
 MAX_PIECE_CELLS = 256**2  # For a board with other pieces.
+_MAX_UNIT_SIDE = 2**40  # So that the places of many copies fit in 64 bits.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +34,8 @@ class Arrangement(ABC):
     _: KW_ONLY
     region: Region | None = None  # None is the whole rectangle.
     toward: FocalPoint | None = None  # It is there if a rule for sizes made the tiles.
+
+    repeats = False  # Whether it is one unit of a pattern that goes on in every direction.
 
     @property
     @abstractmethod
@@ -57,11 +60,6 @@ class Arrangement(ABC):
     @property
     def recursion(self) -> Recursion | None:
         return None
-
-    @property
-    def repeats(self) -> bool:
-        """Whether it is one unit of a pattern that goes on in every direction."""
-        return False
 
     @property
     def scales(self) -> tuple[int, ...]:
@@ -95,26 +93,13 @@ class Arrangement(ABC):
     def tile_at(self, row: int, col: int) -> Triomino | None:
         return next(iter(self.within(Window(row, col, 1, 1))), None)
 
-    def pieces_within(self, window: Window) -> Any:
-        """Returns the `Pieces` with a cell in the window, or None on a board of Ls."""
-        return None
-
-    def wrap(self, rows: Array, cols: Array) -> tuple[Array, Array]:
-        """Returns the cells of the board that these cells are, or are copies of."""
-        return rows, cols
+    def laid_within(self, window: Window) -> Any:
+        """Like `within`, but on a board of other pieces it returns those."""
+        return self.within(window)
 
     def clip(self, window: Window) -> Window:
         """Returns the part of a window that is on the board."""
         return window.clipped(self.whole)
-
-    def list_once(self, window: Window) -> Tiles:
-        """Returns the tiles that need a colour if the window is drawn, in placement order."""
-        tiles = self.within(window)
-        return tiles[np.argsort(self.positions(tiles))]
-
-    def pairs_among(self, tiles: Tiles) -> Array:
-        """Like `pairs`, as indices into what `list_once` returned."""
-        return touching_pairs(tiles)
 
     def without_tiles(self) -> Listed:
         return Listed(self.whole, self.holes, Tiles.none(), region=self.region)
@@ -174,25 +159,18 @@ class Listed(Arrangement):
     def _pairs(self) -> Array:
         return touching_pairs(self.given)
 
-    @cached_property
-    def _scale_counts(self) -> dict[int, int]:
-        if self.given.unit or not self.count:
-            return {1: self.count}
-        scales, counts = np.unique(self.given.scales, return_counts=True)
-        return dict(zip(scales.tolist(), counts.tolist(), strict=True))
-
     @property
     def count(self) -> int:
         return len(self.given)
 
-    @property
+    @cached_property
     def scales(self) -> tuple[int, ...]:
-        return tuple(self._scale_counts)
+        return (1,) if self.given.unit else tuple(np.unique(self.given.scales).tolist() or [1])
 
-    @property
+    @cached_property
     def complete(self) -> bool:
-        covered = sum(3 * scale**2 * count for scale, count in self._scale_counts.items())
-        return covered + len(self.holes) == self.area
+        areas = (3 * scale**2 * int((self.given.scales == scale).sum()) for scale in self.scales)
+        return sum(areas) + len(self.holes) == self.area
 
     def within(self, window: Window) -> Tiles:
         if window == self.whole:
@@ -215,6 +193,68 @@ class Listed(Arrangement):
 
     def pairs(self) -> Array:
         return self._pairs
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Repeat(Listed):
+    """One unit of a seamless pattern. A tile that leaves by one edge comes in by the opposite one.
+
+    `whole` is the unit. Each tile's box starts in it, and its cells are taken modulo its sides.
+    A window may lie anywhere. It gets every copy that touches it, with the original's position.
+    """
+
+    repeats = True
+
+    @cached_property
+    def _owners(self) -> Array:
+        copies = self.within(self.whole)
+        return copies.on_grid(self.positions(copies), self.whole, -1)
+
+    @cached_property
+    def _pairs(self) -> Array:
+        copies = self.within(Window(0, 0, self.whole.rows + 1, self.whole.cols + 1))
+        return distinct_pairs(self.positions(copies)[touching_pairs(copies)])
+
+    def within(self, window: Window) -> Tiles:
+        return copy_into(self.all(), self.whole, window)
+
+    def clip(self, window: Window) -> Window:
+        return window
+
+    def all(self) -> Tiles:
+        return super().within(self.whole)
+
+    def tile_at(self, row: int, col: int) -> Triomino | None:
+        if self.mixed or self.whole.area > MAX_LISTED_CELLS:
+            found = self.positions(self.within(Window(row, col, 1, 1))).max(initial=-1)
+        else:
+            found = self._owners[self.whole.wrap(row, col)]
+        return self.tile(int(found)) if found >= 0 else None
+
+    def coarsest(self) -> Tiles:
+        return merge_stepwise(self.given, self.whole)[-1]
+
+
+def copy_into(tiles: Tiles, unit: Window, window: Window) -> Tiles:
+    """Returns the copies of a unit's tiles that have a cell in the window."""
+
+    def find_shifts(starts: Array, scale: Array | int, axis: int) -> tuple[Array, Array]:
+        """Returns which tile each copy is of, and how far it is moved along the axis."""
+        period, low, length = unit[2 + axis], window[axis], window[2 + axis]
+        first = (low - starts - 2 * scale) // period + 1
+        which, steps = count_from(first, (low + length - 1 - starts) // period + 1 - first)
+        return which, steps * period
+
+    which, down = find_shifts(tiles.row, tiles.scale, 0)
+    tiles = replace(tiles[which], row=tiles.row[which] + down)
+    which, across = find_shifts(tiles.col, tiles.scale, 1)
+    tiles = replace(tiles[which], col=tiles.col[which] + across)
+    return tiles[tiles.touching(window)]
+
+
+def require_small_unit(rows: int, cols: int) -> None:
+    if max(rows, cols) > _MAX_UNIT_SIDE:
+        raise LimitError("a repeat goes up to side 2^40")
 
 
 class Forecast(NamedTuple):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.errors import LimitError
-from .adjacency import distinct_pairs
+from .adjacency import pairs_on_grid
 from .arrangement import MAX_PIECE_CELLS, Listed
 from .tiles import Array
 from .window import Cell, Window
@@ -68,9 +68,6 @@ class Pieces:
     def list_owners(self) -> Array:
         return np.arange(len(self)).repeat(self.scales)
 
-    def touching(self, window: Window) -> Array:
-        return np.isin(np.arange(len(self)), self.on_grid(np.arange(len(self)), window, -1))
-
     def on_grid(self, values: Array, window: Window, empty: int) -> Array:
         """Returns a grid of the window, with each one's value in its cells."""
         grid, shape = np.full((window.rows, window.cols), empty, values.dtype), window.shape
@@ -90,6 +87,8 @@ class PieceBoard(Listed):
     pieces: Pieces = field(kw_only=True)
     flaws: Flaws = field(kw_only=True, default=Flaws())
 
+    complete = True  # The board itself draws no bare cells, since it cannot tell them.
+
     @cached_property
     def owners(self) -> Array:
         """The position of the piece on each cell, or -1."""
@@ -99,17 +98,13 @@ class PieceBoard(Listed):
     def count(self) -> int:
         return len(self.pieces)
 
-    def pieces_within(self, window: Window) -> Pieces:
-        return self.pieces[self.pieces.touching(window)]
-
-    @property
-    def complete(self) -> bool:
-        return True  # The board itself draws no bare cells, since it cannot tell them.
+    def laid_within(self, window: Window) -> Pieces:
+        row, col, rows, cols = self.clip(window)
+        owners = np.unique(self.owners[row : row + rows, col : col + cols])
+        return self.pieces[owners[owners >= 0]]
 
     def pairs(self) -> Array:
-        sides = [(grid[:-1].ravel(), grid[1:].ravel()) for grid in (self.owners, self.owners.T)]
-        pairs = np.concatenate([np.column_stack(side) for side in sides])
-        return distinct_pairs(pairs[(pairs >= 0).all(axis=1)])
+        return pairs_on_grid(self.owners)
 
 
 def number_parts(among: Array, joined_right: Array, joined_down: Array) -> Array:

@@ -233,13 +233,8 @@ def scramble(values: Array) -> Array:
     return mixed
 
 
-def by_place(tiles: Tiles, seed: int) -> Array:
-    """64 bits for the top left of each tile's box."""
-    rows = scramble(tiles.row.astype(np.uint64) + np.uint64(seed % 2**64))
-    return scramble(rows + tiles.col.astype(np.uint64))
-
-
 def uniform(tiles: Tiles, seed: int) -> Array:
     """Returns a number from 0 to 1 for each tile, by its place, scale and notch."""
-    kind = scramble(tiles.scales) + tiles.notch
-    return scramble(by_place(tiles, seed) + kind) / 2.0**64
+    rows = scramble(tiles.row.astype(np.uint64) + np.uint64(seed % 2**64))
+    places = scramble(rows + tiles.col.astype(np.uint64))
+    return scramble(places + scramble(tiles.scales) + tiles.notch) / 2.0**64

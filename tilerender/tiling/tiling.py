@@ -140,12 +140,8 @@ class Tiling(Sequence[Triomino]):
         return iter(self._arrangement.all())
 
     def __contains__(self, tile: object) -> bool:
-        if not isinstance(tile, Triomino):
-            return False
-        row, col = tile.elbow
-        if self.repeats:
-            row, col = row % self.rows, col % self.cols
-        return self._arrangement.whole.holds(row, col) and self.tile_at(row, col) == tile
+        whole = self._arrangement.whole
+        return isinstance(tile, Triomino) and self.tile_at(*whole.wrap(*tile.elbow)) == tile
 
     def index(self, tile: Any, start: int = 0, stop: int | None = None) -> int:
         """Returns the tile's place in the placement order. It is looked up, not searched for."""

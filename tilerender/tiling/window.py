@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Cell = tuple[int, int]
 
@@ -51,6 +51,11 @@ class Window(NamedTuple):
     def holds(self, row: int, col: int) -> bool:
         return 0 <= row - self.row < self.rows and 0 <= col - self.col < self.cols
 
+    def wrap(self, row: Any, col: Any) -> tuple[Any, Any]:
+        """Returns the cell of a whole board that a cell is, or on a repeat is a copy of. It takes
+        arrays too."""
+        return row % self.rows, col % self.cols
+
     def grown(self, cells: int) -> Window:
         return Window(
             self.row - cells, self.col - cells, self.rows + 2 * cells, self.cols + 2 * cells
@@ -74,9 +79,7 @@ class Shading(NamedTuple):
 
     pattern: Pattern = ()
     cells: tuple[Cell, ...] = ()
-    colours: tuple[
-        str, ...
-    ] = ()  # They are in the order of `symbols`. None leaves it to the theme.
+    colours: tuple[str, ...] = ()  # In the order of `symbols`. None leaves it to the theme.
     labels: Pattern = ()
 
     @property

@@ -20,10 +20,9 @@ from ...page.setup import PageSetup
 from ...solving.rectangles import choose_largest_scale, require_repeatable, start_repeat
 from ...solving.regions.shuffle import shuffle_repeat
 from ...solving.sizes import LAYOUTS, Layout, warn_of_missed_count
-from ...tiling.arrangement import Arrangement, Forecast
+from ...tiling.arrangement import Arrangement, Forecast, Repeat, require_small_unit
 from ...tiling.facts import BoardFacts, FocalPoint
 from ...tiling.region import MAX_REGION_CELLS
-from ...tiling.repeat import Repeat, require_small_unit
 from ...tiling.splitting import split
 from ...tiling.tiles import Array, Tiles, uniform
 from ...tiling.window import Cell, Window

@@ -10,9 +10,15 @@ import numpy as np
 from ...base.errors import InputError, LimitError, quote
 from ...base.files import require_version
 from ...base.vocabulary import JSON_FORMAT, JSON_VERSION, count_of
-from ...tiling.arrangement import MAX_LISTED_CELLS, MAX_PIECE_CELLS, Listed
+from ...tiling.arrangement import (
+    MAX_LISTED_CELLS,
+    MAX_PIECE_CELLS,
+    Listed,
+    Repeat,
+    copy_into,
+    require_small_unit,
+)
 from ...tiling.facts import FocalPoint
-from ...tiling.repeat import Repeat, copy_into, require_small_unit
 from ...tiling.tiles import CORNERS, Array, Tiles, Triomino
 from ...tiling.tiling import Tiling, arrangement_of
 from ...tiling.window import Cell, Window

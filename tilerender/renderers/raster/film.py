@@ -140,8 +140,7 @@ def _find_what_stays(page: Page) -> object:
 
 def _count_laid(page: Page) -> int:
     """Returns 0 unless the tiles come one by one."""
-    selection = page.boards[0].selection
-    return (selection.first or 0) if selection else 0
+    return page.boards[0].selection.first or 0
 
 
 def _list_boxes(marks: dict[Item, list[Painter]], but: Iterable[Item]) -> set[tuple[object, Box]]:
@@ -183,9 +182,9 @@ def _draw_arrivals(
 
 def _number_by_first_page(pages: Sequence[Page]) -> Callable[[Board, Tiles], Array]:
     selections = [page.boards[0].selection for page in pages]
-    if selections[0] and selections[0].first is not None:
+    if selections[0].first is not None:
         return lambda board, tiles: board.arrangement.positions(tiles) + 1
-    hidden = np.array([each.above_level if each else 0 for each in selections])
+    hidden = np.array([each.above_level for each in selections])
     return lambda _, tiles: (-hidden).searchsorted(-tiles.level.astype(int), side="right")
 
 

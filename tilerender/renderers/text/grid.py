@@ -103,7 +103,7 @@ def match_colours(board: Board, wanted: Array, palette: Array, least: float) -> 
     The colours that are `wanted`, and the palette's, are points in any one space.
     """
     # Tiles that are yet to be laid count too, so that no colour changes from step to step.
-    selection = board.selection and replace(board.selection, above_level=0, first=None)
+    selection = replace(board.selection, above_level=0, first=None)
     tiles, rows = replace(board, selection=selection).laid()
     if len(palette) / 2 < len(wanted) < len(tiles):  # They may all meet, so each tile is by itself.
         wanted, rows = np.vstack([wanted, wanted[rows]]), len(wanted) + np.arange(len(tiles))

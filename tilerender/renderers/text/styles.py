@@ -179,7 +179,7 @@ def _fill_cells(page: BarePage, owners: Array, width: int, unicode: bool, stars:
         symbols, glyphs = find_symbols(view.shade, board.window), _SHADING[unicode]
         shaded = (symbols >= 0) & (owners != _OUTSIDE) & (owners != _HOLE)
         fills[shaded] = [glyphs[symbol % len(glyphs)] * width for symbol in symbols[shaded]]
-    if stars and view.highlight and board.selection:
+    if stars and view.highlight:
         tiles, rows = board.laid()
         fills[tiles.on_grid(rows < board.selection.faded, board.window, False)] = "*" * width
     return fills
