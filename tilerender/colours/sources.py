@@ -81,11 +81,6 @@ class SchemeColours(ColourSource):
     theme: str | None = None  # The name of the theme that chose the schemes, unless the user did.
     is_usual: bool = False  # The user gave only a palette, so our choices get no warnings.
 
-    def choose_scheme(self, mixed: bool, side: int) -> Scheme:
-        if mixed:
-            return self.mixed_scheme or self.scheme
-        return (self.large_scheme if side >= _LARGE_FROM_SIDE else None) or self.scheme
-
     def with_scheme(self, scheme: Scheme) -> SchemeColours:
         return replace(self, scheme=scheme, large_scheme=None, mixed_scheme=None)
 
@@ -100,7 +95,7 @@ class SchemeColours(ColourSource):
         scheme, palette = self._choose_for(arrangement, window), self.palette
         if scheme.needs_recursion and not arrangement.recursion:
             scheme = self.give_way(scheme, _NEEDS_RECURSION)
-        extent = _choose_extent(arrangement.whole, window, arrangement.mixed)
+        extent = _choose_extent(arrangement, window)
         settings = ColouringSettings(len(palette), self.seed, extent, palette, window)
         colouring = scheme.colour(arrangement, settings)
         if self.own_palette and not self.theme:  # Whoever names both may count on exact colours.
@@ -141,9 +136,11 @@ class SchemeColours(ColourSource):
         return {"colouring": self._choose_for(arrangement, window).name}
 
     def _choose_for(self, arrangement: Arrangement, window: Window) -> Scheme:
-        extent = _choose_extent(arrangement.whole, window, arrangement.mixed)
+        if arrangement.mixed:
+            return self.mixed_scheme or self.scheme
+        extent = _choose_extent(arrangement, window)
         side = math.isqrt(arrangement.area) if arrangement.region else extent.longer_side
-        return self.choose_scheme(arrangement.mixed, side)
+        return (self.large_scheme if side >= _LARGE_FROM_SIDE else None) or self.scheme
 
 
 class OwnFills(ColourSource):
@@ -163,9 +160,9 @@ class OwnFills(ColourSource):
         return OwnFills, (None,)  # A figure is painted by then, and a lambda would not pickle.
 
 
-def _choose_extent(whole: Window, window: Window, mixed: bool) -> Window:
+def _choose_extent(board: Arrangement, window: Window) -> Window:
     """A window is coloured as the whole board is, unless that is too large ever to be drawn."""
-    return whole if mixed or whole.longer_side <= _LARGEST_DRAWN_WHOLE else window
+    return board.whole if board.mixed or board.whole.longer_side <= _LARGEST_DRAWN_WHOLE else window
 
 
 @dataclass(frozen=True)

@@ -16,18 +16,16 @@ from ..geometry.walls import find_walls
 from ..tiling.arrangement import MAX_PIECE_CELLS, Arrangement
 from ..tiling.tiles import Array
 from ..tiling.window import UNMARKED, Cell, Pattern, Shading, Window
-from .board import Board
+from .board import Board, mask_cells
 from .items import Rules, Shape, Text
 from .look import RULING, Look
 from .scene import Item
 from .typeface import CAP_HEIGHT, printable
 
-_LARGEST_RULED = 128**2
-_LARGEST_EDGED = 32**2  # Among more cells half a line is too fine to miss, and slows an animation.
 _MOST_REMOVED = 256
 _FIRM_LINE = 0.06
 
-BARE, OUTSIDE = -1, -2  # In a grid of what lies on each cell, where the rest index the fills.
+_BARE = -1  # In a grid of what lies on each cell, where the rest index the fills.
 
 _CELL = Box(0, 0, 1, 1).grown(-RULING / 2)
 _BADGE = Box(0.22, 0.22, 0.56, 0.56)  # It marks a cell that a tile covers.
@@ -54,13 +52,9 @@ def walls(owners: Array) -> Iterator[Box]:
         yield Box(left, top, right - left, bottom - top)
 
 
-def ruling(look: Look, board: Board) -> Iterator[Item]:
-    """Yields the uncovered cells among tiles of many sizes, which the board itself leaves out."""
-    if board.window.area <= _LARGEST_RULED and (bare := board.uncovered()).any():
-        yield from rule_cells(look, bare)
-
-
 def rule_cells(look: Look, bare: Array) -> Iterator[Item]:
+    if not bare.any():
+        return
     if look.theme.ground:
         yield Rules(tuple(covering(bare)), look.theme.background)
     owners = np.where(bare, 1 + np.arange(bare.size).reshape(bare.shape), 0)
@@ -69,18 +63,6 @@ def rule_cells(look: Look, bare: Array) -> Iterator[Item]:
 
 def trace_border(owners: Array, width: float, colour: Colour) -> Rules:
     return Rules(tuple(wall.grown(width / 2) for wall in walls(owners)), colour)
-
-
-def edging(look: Look, board: Board) -> Iterator[Item]:
-    """Yields a line round the uncovered cells. Each cell draws only its own half of a line, so
-    without it the lines beside them would be half as heavy as those between tiles."""
-    theme, most = look.theme, _LARGEST_RULED if look.ruled else _LARGEST_EDGED
-    if board.window.area > most or not (theme.ground or look.ruled):
-        return
-    edged = board.uncovered() if theme.ground else board.inside(board.window)
-    width = look.grain * (theme.gap if theme.ground else RULING)
-    if width and edged.any():
-        yield trace_border(edged, width, theme.ground or look.ruling)
 
 
 def list_removed(arrangement: Arrangement, shading: Shading | None) -> tuple[Cell, ...]:
@@ -98,8 +80,6 @@ def mark_removed(
 ) -> Iterator[Item]:
     """Yields a firm line round what is left. A gap that the board encloses gets a cross, or it
     would look like one more square."""
-    if not removed:
-        return
     theme = look.theme
     if not theme.ground and not look.arrangement.count:
         yield trace_border(inside, _FIRM_LINE, theme.ink)
@@ -110,15 +90,9 @@ def mark_removed(
             yield Shape(cross(x + 0.5, y + 0.5, 0.3), look.muted_ink, _FIRM_LINE)
 
 
-def shade_cells(
-    look: Look,
-    window: Window,
-    shading: Shading,
-    cover: Array,
-    fills: Sequence[Colour],
-    numbered: bool,
-) -> Iterator[Item]:
+def shade_cells(look: Look, board: Board, shading: Shading, numbered: bool) -> Iterator[Item]:
     """Fills a bare cell. A tile keeps its colour, and gets a square on each shaded cell."""
+    window = board.window
     if shading.labels and window.area > _MOST_LABELLED:
         raise LimitError(
             f"cell-labels: the limit is {_MOST_LABELLED:,} cells; draw a part with --window"
@@ -126,22 +100,25 @@ def shade_cells(
     shades, symbols = _choose_shades(look, shading), find_symbols(shading, window)
     labels = repeat_pattern(shading.labels, window) if shading.labels else None
     shown = (symbols >= 0) if labels is None else (symbols >= 0) | (labels != UNMARKED)
+    laid, rows = board.laid()
+    cover = laid.on_grid(rows.astype(np.int32), window, _BARE)
+    shown &= (cover != _BARE) | board.uncovered(window, laid)
     groups: dict[tuple[int, int], list[_Spot]] = {}
-    for y, x in np.argwhere(shown & (cover != OUTSIDE)).tolist():
+    for y, x in np.argwhere(shown).tolist():
         groups.setdefault((int(cover[y, x]), int(symbols[y, x])), []).append((x, y))
     texts: list[Text] = []
     for (row, symbol), spots in sorted(groups.items()):
-        box = _CELL if row == BARE else _choose_badge(look, shading, numbered)
-        colour = look.theme.background if row == BARE else fills[row]
+        box = _CELL if row == _BARE else _choose_badge(look, shading, numbered)
+        colour = look.theme.background if row == _BARE else board.fills[row]
         if symbol >= 0 and shades:
-            if row != BARE:  # The tile may be of much the same colour.
+            if row != _BARE:  # The tile may be of much the same colour.
                 yield _fill(spots, box.grown(_RIM), mix(colour, readable_on(colour), 0.7))
             colour = shades[symbol]
-        elif symbol >= 0 and (row == BARE or not look.shape.covers):
+        elif symbol >= 0 and (row == _BARE or not look.shape.covers):
             colour = mix(look.theme.background, look.theme.ink, 0.32)
         elif symbol >= 0:
             colour = mix(colour, readable_on(colour), 0.3)
-        if symbol >= 0 or (row != BARE and look.shape.face != "plain"):
+        if symbol >= 0 or (row != _BARE and look.shape.face != "plain"):
             yield _fill(spots, box, colour)
         if labels is not None:
             texts += _write(look, spots, labels, box, readable_on(colour))
@@ -186,11 +163,7 @@ def find_symbols(shading: Shading, window: Window) -> Array:
         return repeat_pattern(
             [[numbers.get(each, -1) for each in row] for row in shading.pattern], window
         )
-    grid = np.full(window.shape, -1)
-    for row, col in shading.cells:
-        if window.holds(row, col):
-            grid[row - window.row, col - window.col] = 0
-    return grid
+    return mask_cells(shading.cells, window) - 1
 
 
 def repeat_pattern(rows: Pattern | list[list[int]], window: Window) -> Array:

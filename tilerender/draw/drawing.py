@@ -7,18 +7,16 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
-from ..colours.values import Colour
-from ..tiling.tiles import Array, Triomino
+from ..tiling.tiles import Triomino
 from ..tiling.window import Cell, Shading, Window
-from . import cells, marks, overlays
+from . import cells, overlays
 from .board import Board, Selection, largest_drawn_scale
-from .cells import BARE, OUTSIDE, shade_cells
 from .items import Rules
-from .look import Look, Markings
-from .overlays import tile_keys
+from .look import RULING, Look, Markings
 from .scene import Group, Item
+
+_LARGEST_RULED = 128**2
+_LARGEST_EDGED = 32**2  # Among more cells half a line is too fine to miss, and slows an animation.
 
 
 class Part(NamedTuple):
@@ -78,7 +76,7 @@ class Drawing:
         items += self.draw_shading(self.view.shade) if self.view.shade else ()
         items += [*self.draw_lines(), *self.draw_marks()]
         items += self.draw_labels() if self.view.labels else ()
-        items += marks.fault_marks(self.window, self.view.faults) if self.view.faults else ()
+        items += overlays.fault_marks(self.window, self.view.faults) if self.view.faults else ()
         return Group(tuple(items), self.window.cols, self.window.rows)
 
     def draw_ground(self) -> Iterable[Item]:
@@ -91,26 +89,24 @@ class Drawing:
 
     def draw_tiles(self) -> Iterable[Item]:
         yield self.board
-        if self.look.ruled and self.look.arrangement.mixed:
-            yield from cells.ruling(self.look, self.board)
-
-    def list_cut_tiles(self) -> list[int]:
-        """Returns the numbers of the tiles that are drawn as shapes, and not by the board."""
-        return []
+        if self.look.ruled and self.look.arrangement.mixed and self.window.area <= _LARGEST_RULED:
+            # Among tiles of many sizes, the board itself leaves out the uncovered cells.
+            yield from cells.rule_cells(self.look, self.board.uncovered())
 
     def draw_shading(self, shading: Shading) -> Iterable[Item]:
-        cover, fills = self.find_cover()
-        return shade_cells(self.look, self.window, shading, cover, fills, self.view.labels)
-
-    def find_cover(self) -> tuple[Array, Sequence[Colour]]:
-        """Returns a grid of what lies on each cell, and the colours that it indexes."""
-        tiles, rows = self.board.tiles()
-        cover = tiles.on_grid(rows.astype(np.int32), self.window, BARE)
-        cover[(cover == BARE) & ~self.board.uncovered(self.window, tiles)] = OUTSIDE
-        return cover, self.board.fills
+        return cells.shade_cells(self.look, self.board, shading, self.view.labels)
 
     def draw_edging(self) -> Iterable[Item]:
-        return cells.edging(self.look, self.board)
+        """Yields a line round the uncovered cells. Each cell draws only its own half of a line, so
+        without it the lines beside them would be half as heavy as those between tiles."""
+        look, ground = self.look, self.look.theme.ground
+        most = _LARGEST_RULED if look.ruled else _LARGEST_EDGED
+        if self.window.area > most or not (ground or look.ruled):
+            return
+        edged = self.board.uncovered() if ground else self.board.inside(self.window)
+        width = look.grain * (look.theme.gap if ground else RULING)
+        if width and edged.any():
+            yield cells.trace_border(edged, width, ground or look.ruling)
 
     def draw_lines(self) -> Iterable[Item]:
         theme, view, board = self.look.theme, self.view, self.board
@@ -124,7 +120,7 @@ class Drawing:
         if view.quadrants and centre_tile(board):
             yield from overlays.cuts(theme, board, range(1), self.window.longer_side, theme.gap)
         elif view.quadrants and board.arrangement.whole.area > 1:
-            yield overlays.cross(theme, board)
+            yield overlays.quadrant_lines(theme, board)
 
     def draw_marks(self) -> Iterable[Item]:
         look, view, window = self.look, self.view, self.window
@@ -132,12 +128,13 @@ class Drawing:
         if view.removed:
             yield from cells.mark_removed(look, window, self.board.inside(window), view.removed)
         else:
-            yield from marks.hole_marks(look, window, holes)
+            mark = overlays.hole_mark(look)
+            yield from (mark.placed(1, *overlays.centre_of(window, hole)) for hole in holes)
         if view.ticks:
-            yield from marks.ticks(look, window, _specks(look, view) or holes, view.coordinates)
+            yield from overlays.ticks(look, window, _specks(look, view) or holes, view.coordinates)
 
     def draw_labels(self) -> Iterable[Item]:
-        return (tile_keys if self.view.keyed else overlays.tile_numbers)(self.look, self.board)
+        return overlays.tile_labels(self.look, self.board)
 
 
 def _draw_exploded(look: Look, view: View) -> tuple[Group, float]:
@@ -180,18 +177,16 @@ def board_of(look: Look, view: View) -> Board:
         first=None if view.placed == arrangement.count else view.placed,
         faded=look.paint.faded if view.fades else 0,
         picked=view.highlight,
-        haloed=arrangement.holes[: marks.MOST_TICKED] if view.halo else (),
+        haloed=arrangement.holes[: overlays.MOST_TICKED] if view.halo else (),
         absent=look.paint.absent,
-        radius=marks.halo_radius((view.part or window).longer_side),
+        radius=max(2.5, (view.part or window).longer_side / 24),
     )
     scales = sorted({min(scale, largest_drawn_scale(window)) for scale in arrangement.scales})
     markings = Markings(bool(view.highlight), view.labels, bool(selection.above_level))
-    markings = markings._replace(roomy=view.labels and (look.text_size or 0) > 0.45)
     part = view.part or Part(0, (), window.longer_side)
     vacant = tuple(cell for cell in (*part.vacant, *view.removed) if window.holds(*cell))
     # What is not a rectangle has its ground as a shape beneath it, and may overlap another's box.
-    cut_out = selection.absent is not None
-    shaped = vacant or (theme.ground and (arrangement.region or cut_out))
+    shaped = vacant or (theme.ground and (arrangement.region or selection.absent is not None))
     return Board(
         look.paint.colouring,
         window,
@@ -207,6 +202,6 @@ def board_of(look: Look, view: View) -> Board:
 
 def _specks(look: Look, view: View) -> tuple[Cell, ...]:
     """The highlighted tiles that are too small to find unaided."""
-    few = view.highlight if len(view.highlight) <= marks.MOST_TICKED else ()
+    few = view.highlight if len(view.highlight) <= overlays.MOST_TICKED else ()
     tiles = (look.arrangement.tile_at(*elbow) for elbow in few if view.window.holds(*elbow))
     return tuple(t.elbow for t in tiles if t and 64 * t.scale < view.window.longer_side)

@@ -6,8 +6,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
-from itertools import product
+from functools import cached_property, partial
+from itertools import product, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ from .board import Selection
 from .items import Shape
 from .outlines import Layer, Outline, TileSet
 from .shapes.built_in import PATTERNS
-from .shapes.form import TURNS, Form, TileShape, square_centre
+from .shapes.form import TURNS, Border, Form, TileShape, square_centre
 from .theme import Theme
 from .typeface import Typeface
 
@@ -37,19 +37,6 @@ _VANISHING = 6
 _SHOWING = 25
 _EVIDENT = 45
 _ACCENTS = "#e6005c", "#0047ff", "#00a63e", "#111111"  # Each shows on white.
-
-
-def needs_keyline(rgb: Array, behind: Colour) -> Array:
-    """Tells for each colour whether it vanishes. A tile that is merely pale looks better bare."""
-    return np.asarray(distance(to_lab(rgb), to_lab(as_rgb([behind]))) < _VANISHING)
-
-
-def choose_keyline(rgb: Array, behind: Colour) -> Colour:
-    """Returns the quietest of the board's own colours that shows. A new one would look stray."""
-    apart = distance(to_lab(rgb), to_lab(as_rgb([behind])))
-    if apart.max() < _SHOWING:
-        return mix(behind, readable_on(behind), 0.55)
-    return as_colours(rgb[np.where(apart < _SHOWING, np.inf, apart).argmin()])[0]
 
 
 class Material(NamedTuple):
@@ -88,18 +75,9 @@ class Markings(NamedTuple):
     picked: bool = False  # A line round the tiles that are not faded.
     numbered: bool = False  # The elbow is cleared for a number.
     dotted: bool = False  # A dot on the cells that act as holes.
-    roomy: bool = False  # The numbers are larger than usual.
 
 
-class _Variant(NamedTuple):
-    """What a tile's colour changes in its drawing."""
-
-    faded: int
-    keylined: int
-    light: int
-    pattern: int
-
-
+# What a tile's colour changes in its drawing: fading, a keyline, lightness and the pattern.
 _VARIANTS = 2, 2, 2, PATTERNS
 _MOST_COUNTED = 2048**2  # In cells, where tiles are of one size.
 _MOST_PICKED = 200  # The legend looks up the colours of so many.
@@ -137,6 +115,7 @@ class PageLook:
     def frame(self) -> float:
         return self.theme.frame * self.grain
 
+    @cached_property
     def legend(self) -> list[LegendEntry]:
         """Until there are tiles, room is kept for a legend that names the palette's colours."""
         return [LegendEntry(meaning) for *_, meaning in number_colours(len(self.theme.palette))]
@@ -152,6 +131,7 @@ class Look(PageLook):
     window: Window | None = None  # The legend lists the colours that are used in it.
     keyed: bool = False  # Labels are the keys of the tiles' colours, and not their numbers.
     picked: tuple[Cell, ...] = ()  # A cell of each tile that does not fade.
+    borders: tuple[Border, ...] = ()  # Among other pieces: what the legend shows in place of an L.
     _tile_sets: dict[object, TileSet] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -176,7 +156,24 @@ class Look(PageLook):
         theme = self.theme
         lengths = theme.gap, theme.radius, theme.weight, theme.outline
         line = theme.outline_colour or theme.ink
-        return Form(*lengths, line, theme.behind, filleted=not theme.supertiles)
+        return Form(
+            *lengths, line, theme.behind, filleted=not theme.supertiles, borders=self.borders
+        )
+
+    @cached_property
+    def keyline(self) -> Colour:
+        """The quietest of the board's own colours that shows. A new one would look stray."""
+        rgb, behind = self.paint.rgb[: self.paint.faded or None], self.theme.behind
+        if (apart := self._measure_from_ground(rgb)).max() < _SHOWING:
+            return mix(behind, readable_on(behind), 0.55)
+        return as_colours(rgb[np.where(apart < _SHOWING, np.inf, apart).argmin()])[0]
+
+    def needs_keyline(self, rgb: Array) -> Array:
+        """Tells which colours vanish. A tile that is merely pale looks better bare."""
+        return self._measure_from_ground(rgb) < _VANISHING
+
+    def _measure_from_ground(self, rgb: Array) -> Array:
+        return distance(to_lab(rgb), to_lab(as_rgb([self.theme.behind])))
 
     @cached_property
     def materials(self) -> list[Material] | None:
@@ -188,11 +185,8 @@ class Look(PageLook):
         tiles, rows = Selection(absent=paint.absent).apply(paint.colouring, laid)
         return list_materials(paint.fills, tiles, rows)
 
-    def legend(self) -> list[LegendEntry]:
-        return self._legend
-
     @cached_property
-    def _legend(self) -> list[LegendEntry]:
+    def legend(self) -> list[LegendEntry]:
         """Beside a highlight the entries fade with their tiles, and the chosen colours follow."""
         faded, rows = self.paint.faded if self.picked else 0, self._explain_rows()
         colouring, cells = self.paint.colouring, self.picked[:_MOST_PICKED]
@@ -205,10 +199,8 @@ class Look(PageLook):
             if chosen[row] != totals.get(row)
         ]
         for row in sorted(chosen):
-            of_its_hue = (
-                each for each in rows if each // colouring.shades == row // colouring.shades
-            )
-            text, notch, key = rows.get(row) or rows.get(next(of_its_hue, -1), ("", 1, ""))
+            of_its_hue = (rows[n] for n in rows if n // colouring.shades == row // colouring.shades)
+            text, notch, key = rows.get(row) or next(of_its_hue, ("", 1, ""))
             meaning = ", ".join(filter(None, (text.partition(" ×")[0], "highlighted")))
             entries.append(LegendEntry(meaning, self.draw_swatch(row, notch), key, row))
         return entries
@@ -233,15 +225,14 @@ class Look(PageLook):
         totals = dict.fromkeys(notches, 0) if used is None else {m.row: m.total for m in used}
         keys, entries = list_keys(fills), {}
         for row, total in totals.items():
-            text = (_name_colour(fills[row]) or fills[row]) + (
-                f" × {total:,}" if is_counted else ""
-            )
+            name = _name_colour(fills[row]) or fills[row]
+            text = f"{name} × {total:,}" if is_counted else name
             text = " · ".join(filter(None, (text, meanings.get(row))))
             entries[row] = text, notches.get(row, 1), keys[row]
         return entries
 
     def draw_swatch(self, row: int, notch: int) -> tuple[Shape, ...]:
-        tile_set, theme = self.tile_set(scales=(1,)), self.theme
+        tile_set, theme = self.tile_set((1,), Markings()), self.theme
         fill, shapes = tile_set.fills[row], []
         for layer in tile_set.outline(row, notch).layers:
             colour = annotate(layer.colour(fill), of_a_tile=layer.amount < 1)
@@ -251,30 +242,40 @@ class Look(PageLook):
             shapes.insert(0, Shape(backing, theme.ground))
         return tuple(shapes)
 
-    def tile_set(self, scales: tuple[int, ...], markings: Markings | None = None) -> TileSet:
-        if (key := (scales, markings or Markings())) not in self._tile_sets:
-            self._tile_sets[key] = self._new_tile_set(*key)
+    def tile_set(self, scales: tuple[int, ...], markings: Markings) -> TileSet:
+        if (key := (scales, markings)) not in self._tile_sets:
+            codes, variants = np.unique(self._variant_codes(markings), return_inverse=True)
+            draw, paint = partial(self._draw_tile, markings), self.paint
+            outlines = *starmap(draw, product(codes, scales, CORNERS)), self._blank()
+            fills = paint.fills if paint.given else ()
+            made = TileSet(paint.rgb, variants, np.array(scales), outlines, paint.pairs, fills)
+            self._tile_sets[key] = made
         return self._tile_sets[key]
 
-    def _new_tile_set(self, scales: tuple[int, ...], markings: Markings) -> TileSet:
-        codes, variants = np.unique(self._variant_codes(markings), return_inverse=True)
-        outlines, behind = [], self.theme.behind
-        unfaded = self.paint.rgb[: self.paint.faded or None]
-        for code, scale in product(codes, scales):
-            variant = _Variant(*map(int, np.unravel_index(code, _VARIANTS)))
-            form = self._form_for(variant).with_finer_details(min(1, self.grain / scale))
-            picked = self.theme.ink if markings.picked and not variant.faded else None
-            keyline = choose_keyline(unfaded, behind) if variant.keylined else None
-            inks = tuple(facts_of(each).inks for each in (form.line, form.behind, picked))
-            draw = partial(_layers, self.shape, keyline, markings, picked, variant.light, inks)
-            for notch, name in enumerate(CORNERS):
-                corners = tuple(c for c in range(4) if c != notch)
-                turns = 0 if self.shape.follows_notch else TURNS[name]
-                outlines.append(Outline(draw(replace(form, notch=name)), corners, scale, turns))
-        outlines.append(self._blank())
-        paint = self.paint
-        fills = paint.fills if paint.given else ()
-        return TileSet(paint.rgb, variants, np.array(scales), tuple(outlines), paint.pairs, fills)
+    def _draw_tile(self, markings: Markings, variant: int, scale: int, notch: str) -> Outline:
+        faded, keylined, light, pattern = map(int, np.unravel_index(variant, _VARIANTS))
+        form = self.form.with_finer_details(min(1, self.grain / scale))
+        line = mix(form.line, self.theme.background, FADE * faded)
+        hatching, on_tile = (None, "#000000") if light else ("#ffffff", "#ffffff")
+        form = replace(form, notch=notch, line=line, pattern=pattern, hatching=hatching)
+        layers = list(self.shape.layers(form, self.keyline if keylined else None))
+        corners = tuple(corner for corner in range(4) if CORNERS[corner] != notch)
+        elbow = square_centre(3 - CORNERS.index(notch))
+        if markings.picked and not faded:
+            layers.append(Layer(form.edge(0.035 * form.fine), 0.07 * form.fine, self.theme.ink, 1))
+        if markings.numbered and self.shape.face != "plain":
+            layers.append(Layer(circle(*elbow, 0.38 * min(1, 2 * form.fine))))
+        if markings.dotted:
+            ink = readable_on(form.behind) if self.shape.face == "hollow" else on_tile
+            spots = (
+                at for at in map(square_centre, corners) if at != elbow or not markings.numbered
+            )
+            layers.append(Layer(join_paths(circle(*at, 0.15) for at in spots), 0, ink, 1))
+        if markings.dotted and markings.numbered:
+            is_roomy = (self.text_size or 0) > 0.45
+            layers.append(Layer(circle(*elbow, 0.44 if is_roomy else 0.34), 0.04, on_tile, 1))
+        turns = 0 if self.shape.follows_notch else TURNS[notch]
+        return Outline(tuple(layers), corners, scale, turns)
 
     def _blank(self) -> Outline:
         theme, cell = self.theme, Box(0, 0, 1, 1)
@@ -295,20 +296,11 @@ class Look(PageLook):
         rgb, hatched = self.paint.rgb, self.shape.face == "patterned"
         faded, plain = np.divmod(np.arange(len(rgb)), self.paint.faded or len(rgb))
         light = is_light(rgb) & (hatched or markings.dotted)
-        keylined, pattern = needs_keyline(rgb[plain], self.theme.behind), plain % PATTERNS
+        keylined, pattern = self.needs_keyline(rgb[plain]), plain % PATTERNS
         if self.paint.pictorial:  # From dots on the lightest tiles to a mesh on the darker.
             keylined[:], pattern = False, np.digitize(to_lab(rgb[plain])[:, 0], (78, 62))
         parts = faded, keylined, light, pattern * hatched
         return np.asarray(np.ravel_multi_index(parts, _VARIANTS))
-
-    def _form_for(self, variant: _Variant) -> Form:
-        form = self.form
-        return replace(
-            form,
-            line=mix(form.line, self.theme.background, FADE * variant.faded),
-            pattern=variant.pattern,
-            hatching=None if variant.light else "#ffffff",
-        )
 
 
 def _name_colour(colour: Colour) -> str:
@@ -324,30 +316,3 @@ def grain_of(arrangement: Arrangement, window: Window) -> float:
     average = math.sqrt(arrangement.area / 3 / arrangement.count)
     coarsest = min(arrangement.whole.longer_side / 24, window.longer_side / 16)
     return max(arrangement.scales[0], min(1.5 * average, coarsest))
-
-
-@lru_cache(maxsize=1024)
-def _layers(
-    shape: TileShape,
-    keyline: Colour | None,
-    markings: Markings,
-    picked: Colour | None,
-    light: int,
-    inks: object,  # Colours that differ only in their inks are equal, so this tells the cache.
-    form: Form,
-) -> tuple[Layer, ...]:
-    notch = CORNERS.index(form.notch)
-    layers, elbow = list(shape.layers(form, keyline)), square_centre(3 - notch)
-    if picked:
-        layers.append(Layer(form.edge(0.035 * form.fine), 0.07 * form.fine, picked, 1))
-    if markings.numbered and shape.face != "plain":
-        layers.append(Layer(circle(*elbow, 0.38 * min(1, 2 * form.fine))))
-    if markings.dotted:
-        on_tile = "#000000" if light else "#ffffff"
-        ink = readable_on(form.behind) if shape.face == "hollow" else on_tile
-        bare = (notch, 3 - notch) if markings.numbered else (notch,)
-        dots = (circle(*square_centre(corner), 0.15) for corner in range(4) if corner not in bare)
-        layers.append(Layer(join_paths(dots), 0, ink, 1))
-        if markings.numbered:
-            layers.append(Layer(circle(*elbow, 0.44 if markings.roomy else 0.34), 0.04, on_tile, 1))
-    return tuple(layers)

@@ -1,15 +1,21 @@
-"""Lines, numbers and keys over a board. Lengths are in cells, from its window's top left."""
+"""Lines, numbers, keys and marks over a board, and ticks and coordinates round it.
 
-from collections.abc import Iterator
-from itertools import count, product
+Lengths are in cells, from the top left of the window.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, count, islice, product, starmap
+from typing import Any
 
 import numpy as np
 
 from ..base.errors import warn
-from ..colours.lab import is_light, readable_on
-from ..geometry.paths import Arc, Box, through
-from ..tiling.tiles import Triomino
-from ..tiling.window import Window
+from ..colours.lab import as_rgb, blends, is_light, readable_on
+from ..colours.values import mix
+from ..geometry.paths import Arc, Box, circle, cross, rectangle, through
+from ..tiling.tiles import Array
+from ..tiling.window import Cell, Window
 from .board import Board
 from .cells import walls
 from .items import Rules, Shape, Text
@@ -24,40 +30,11 @@ _ON_A_DISC = 0.55  # A shape that does not fill its tile has a disc behind the k
 SUPERTILE_WEIGHTS = (1, 0.7, 0.45, 0.25)  # From the largest supertile down.
 _MOST_BLOCKS_CUT = 32  # Along a side. More lines than that would only darken the board.
 
-
-def key_size(look: Look) -> float:
-    """Returns the size of the keys on a tile of scale 1, in cells."""
-    room = _LARGEST if look.shape.face == "plain" else _ON_A_DISC
-    keys = [each.key for each in look.materials or ()]
-    widest = max((look.typeface.width(key, bold=True) for key in keys[-100:]), default=1)
-    return min(room, 1.1 * room * (1 - look.theme.gap) / widest)
-
-
-def tile_keys(look: Look, board: Board) -> Iterator[Text]:
-    (tiles, rows), smallest = board.tiles(), key_size(look)
-    keys = list_keys(board.fills[: look.paint.faded or None])
-    largest = max(2 * look.grain, look.arrangement.scales[0])
-    for tile, row, light in zip(tiles, rows.tolist(), is_light(board.rgb[rows]), strict=True):
-        (x, y, width, height), on_elbow = _find_square(tile, board.window)
-        size, ink = smallest * min(width, height, largest), "#000000" if light else "#ffffff"
-        if look.shape.face == "hollow" and not on_elbow:  # Only the elbow has a disc.
-            ink = readable_on(look.theme.behind)
-        at = x + width / 2, y + (height + size * CAP_HEIGHT) / 2
-        yield look.typeface.line(keys[row % len(keys)], at, size, ink, bold=True, align=0.5)
-
-
-def list_squares(tile: Triomino) -> list[Window]:
-    """Returns the tile's elbow, and then its arms."""
-    (row, col), scale = tile.elbow, tile.scale
-    other_row, other_col = 2 * tile.row + scale - row, 2 * tile.col + scale - col
-    return [Window(*at, scale, scale) for at in ((row, col), (other_row, col), (row, other_col))]
-
-
-def _find_square(tile: Triomino, window: Window) -> tuple[Box, bool]:
-    """Returns what shows of the tile's elbow, or else of an arm, and whether it is the elbow."""
-    elbow, *arms = (square.clipped(window) for square in list_squares(tile))
-    seen = next((each for each in (elbow, *arms) if each.area), elbow)
-    return Box(seen.col - window.col, seen.row - window.row, seen.cols, seen.rows), seen is elbow
+POINTED_FROM_SIDE = 20  # On a smaller board a single cell is plain to see.
+MOST_TICKED = 12  # More make a pattern that shows by itself.
+_MOST_MARKED = 20_000  # Further faulty cells still show, as uncovered.
+_MOST_RINGS = 256
+FAULT = "#e0122c"
 
 
 def supertile_lines(theme: Theme, board: Board) -> Iterator[Item]:
@@ -84,7 +61,7 @@ def supertile_lines(theme: Theme, board: Board) -> Iterator[Item]:
         yield Rules(tuple(boxes), theme.supertile_colour or theme.ink)
 
 
-def cross(theme: Theme, board: Board) -> Rules:
+def quadrant_lines(theme: Theme, board: Board) -> Rules:
     """Returns the lines between the quadrants of a board that has no tile at its centre."""
     window, (row, col) = board.window, board.arrangement.whole.middle
     lines = Box(0, row - window.row, window.cols, 0), Box(col - window.col, 0, 0, window.rows)
@@ -159,38 +136,59 @@ def _within(window: Window, line: Box) -> Box | None:
 
 
 def number_size(look: Look) -> float:
-    if look.keyed:
-        return key_size(look)
-    digits = len(str(look.arrangement.count))
-    return min(0.42, 0.62 / look.typeface.width("0" * digits, bold=True))
+    """Returns the size of the numbers or the keys on a tile of scale 1, in cells."""
+    if not look.keyed:
+        return min(0.42, 0.62 / _measure_longest_number(look))
+    room = _LARGEST if look.shape.face == "plain" else _ON_A_DISC
+    keys = [each.key for each in look.materials or ()]
+    widest = max((look.typeface.width(key, bold=True) for key in keys[-100:]), default=1)
+    return min(room, 1.1 * room * (1 - look.theme.gap) / widest)
 
 
-def _measure_largest_number(look: Look) -> float:
-    """It may fill its square, or the disc that is cleared for it on a patterned tile."""
-    room = 0.9 - look.theme.gap if look.shape.face == "plain" else 0.62
-    ems = look.typeface.width("0" * len(str(look.arrangement.count)), bold=True)
-    return max(number_size(look), room / max(1, ems))
+def _measure_longest_number(look: Look) -> float:
+    return look.typeface.width("0" * len(str(look.arrangement.count)), bold=True)
 
 
-def tile_numbers(look: Look, board: Board) -> Iterator[Text]:
+def list_labels(look: Look, tiles: Any, rows: Array) -> list[str]:
+    """Returns the tiles' numbers, or the keys of their `rows` of colour."""
+    if not look.keyed:
+        return [str(position + 1) for position in look.arrangement.positions(tiles).tolist()]
+    keys = list_keys(look.paint.fills[: look.paint.faded or None])
+    return [keys[row % len(keys)] for row in rows.tolist()]
+
+
+def tile_labels(look: Look, board: Board) -> Iterator[Text]:
+    """A label lies on what shows of its tile's elbow. A number needs most of that, but a key
+    may move to an arm."""
     tiles, rows = board.tiles()
-    window, smallest = board.window, number_size(look)
-    if smallest < 0.1:
+    starts, ends = board.locate(tiles, board.box).reshape(2, 2, 3, -1)
+    rooms, middles = (ends - starts).min(axis=0), (starts + ends) / 2
+    on_elbow = rooms[-1] > 0
+    chosen = np.where(on_elbow, -1, rooms.argmax(axis=0)), np.arange(len(tiles))
+    sizes = number_size(look) * np.minimum(rooms[chosen], 2 * look.grain)
+    if not look.keyed:
+        largest = _fit_numbers(look) * rooms[chosen]
+        sizes = np.minimum(look.text_size, largest) if look.text_size else sizes
+    inks = np.where(is_light(board.rgb[rows]), "#000000", "#ffffff")
+    if look.shape.face == "hollow":  # Only the elbow has a disc.
+        inks[~on_elbow] = readable_on(look.theme.behind)
+    columns = middles[:, *chosen].T.tolist(), sizes.tolist(), inks.tolist()
+    labels = zip(list_labels(look, tiles, rows), *columns, strict=True)
+    return starmap(look.typeface.label, compress(labels, look.keyed | (2 * rooms[-1] > tiles.scale)))
+
+
+def _fit_numbers(look: Look) -> float:
+    """Returns the largest size, at which a number fills its square, or on a patterned tile the
+    disc that is cleared for it. It warns of numbers that do not fit."""
+    if (usual := number_size(look)) < 0.1:
         warn(
             "this board's tile numbers are too long to read in a cell; --style numbers prints them"
         )
-    largest = _measure_largest_number(look)
-    if look.text_size and look.text_size > 1.005 * (most := largest * board.arrangement.scales[0]):
+    room = 0.9 - look.theme.gap if look.shape.face == "plain" else 0.62
+    largest = max(usual, room / max(1, _measure_longest_number(look)))
+    if look.text_size and look.text_size > 1.005 * (most := largest * look.arrangement.scales[0]):
         warn(f"the tile numbers do not fit at that size, and get {most / look.text_size:.0%} of it")
-    numbers = (board.arrangement.positions(tiles) + 1).tolist()
-    for tile, light, number in zip(tiles, is_light(board.rgb[rows]), numbers, strict=True):
-        (row, col), half = tile.elbow, tile.scale / 2
-        size = smallest * min(tile.scale, 2 * look.grain)
-        size = min(look.text_size, largest * tile.scale) if look.text_size else size
-        x, y = col - window.col + half, row - window.row + half
-        if 0 < x < window.cols and 0 < y < window.rows:
-            at, ink = (x, y + size * CAP_HEIGHT / 2), "#000000" if light else "#ffffff"
-            yield look.typeface.number(number, at, size, ink)
+    return largest
 
 
 def with_coordinates(look: Look, window: Window, picture: Group, gap: float = 0) -> Group:
@@ -222,3 +220,79 @@ def with_coordinates(look: Look, window: Window, picture: Group, gap: float = 0)
     left, top = widest(window.row + window.rows - 1) + pad, size * CAP_HEIGHT + pad
     numbered = Group((*picture.items, *labels), max(picture.width, across), picture.height)
     return numbered.padded(top, 0, 0, left)
+
+
+def hole_mark(look: Look) -> Shape:
+    """Returns the mark, centred on (0, 0)."""
+    theme = look.theme
+    # Only tiles that cover their cells can frame a mark in the colour of the ground.
+    lost = not look.shape.covers and blends(as_rgb([theme.ink]), theme.behind)[0]
+    colour = theme.hole_colour or (readable_on(theme.behind) if lost else theme.ink)
+    if theme.hole == "square":
+        return Shape(rectangle(Box(-0.5, -0.5, 1, 1).grown(-theme.gap / 2)), colour)
+    if theme.hole == "cross":
+        return Shape(cross(0, 0, 0.26), colour, 0.13)
+    if theme.hole == "ring":
+        return Shape(circle(0, 0, 0.3), colour, 0.12)
+    return Shape(circle(0, 0, 0.36), colour)
+
+
+def ticks(look: Look, window: Window, cells: Sequence[Cell], numbered: bool) -> Iterator[Item]:
+    """Yields arrowheads in the margin, on each cell's row and column, unless numbers are there."""
+    if window.longer_side < POINTED_FROM_SIDE or not 0 < len(cells) <= MOST_TICKED:
+        return
+    length = window.longer_side / 75
+    clear, half = look.frame + 0.55 * length, 0.42 * length
+    heads = []
+    for x, y in (centre_of(window, cell) for cell in cells):
+        for edge, way in ((window.cols, 1), (0, -1))[: 2 - numbered]:
+            tip, back = edge + way * clear, edge + way * (clear + length)
+            heads.append(through([(tip, y), (back, y - half), (back, y + half)]))
+        for edge, way in ((window.rows, 1), (0, -1))[: 2 - numbered]:
+            tip, back = edge + way * clear, edge + way * (clear + length)
+            heads.append(through([(x, tip), (x - half, back), (x + half, back)]))
+    yield from (Shape(head, look.muted_ink) for head in heads)
+
+
+def centre_of(window: Window, cell: Cell) -> tuple[float, float]:
+    return cell[1] - window.col + 0.5, cell[0] - window.row + 0.5
+
+
+def fault_marks(window: Window, faults: Sequence[Sequence[Cell]]) -> Iterator[Item]:
+    """Yields a red cross on each faulty cell, and a ring round each fault of a large board."""
+    shown = [list(islice((c for c in cells if window.holds(*c)), _MOST_MARKED)) for cells in faults]
+    # The smallest faults first: they are the hardest to find, and one of millions shows anyway.
+    shown.sort(key=len)
+    yield from cross_out(window, list(islice(chain.from_iterable(shown), _MOST_MARKED)))
+    yield from lead_eye_to(window, [cells[0] for cells in shown if cells])
+
+
+def cross_out(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
+    spots = sorted({centre_of(window, cell) for cell in cells})
+    yield from tint_cells(window, cells, 0.85)
+    for x, y in spots[: 4096 if window.longer_side <= 256 else 0]:
+        yield Shape(cross(x, y, 0.22), FAULT, 0.13)
+
+
+def tint_cells(window: Window, cells: Sequence[Cell], paleness: float) -> Iterator[Item]:
+    if spots := sorted({centre_of(window, cell) for cell in cells}):
+        squares = tuple(Box(*at, 0, 0).grown(0.46) for at in spots)
+        yield Rules(squares, mix(FAULT, "#ffffff", paleness))
+
+
+def ring_cells(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
+    for path in (circle(*centre_of(window, cell), 0.4) for cell in cells):
+        yield from (Shape(path, "#ffffff", 0.16), Shape(path, FAULT, 0.1))
+
+
+def lead_eye_to(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
+    """Yields rings round these cells of a large board. Cells that lie close together share one."""
+    if (side := window.longer_side) < POINTED_FROM_SIDE:
+        return
+    radius = math.hypot(2, side / 40)
+    centres: list[tuple[float, float]] = []
+    for at in (centre_of(window, cell) for cell in cells[:_MOST_MARKED]):
+        if len(centres) < _MOST_RINGS and all(math.dist(at, other) > radius for other in centres):
+            centres.append(at)
+            yield Shape(circle(*at, radius), "#ffffff", side / 100)
+            yield Shape(circle(*at, radius), FAULT, side / 180)

@@ -5,8 +5,8 @@ and cuts where the cells are.
 """
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import fields, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -15,27 +15,22 @@ from ..colours.lab import as_rgb, readable_on
 from ..colours.values import Colour
 from ..geometry.paths import Box, Path, Point, place_path
 from ..geometry.walls import trace_loops
-from ..tiling.pieces import PieceBoard, Pieces
-from ..tiling.tiles import Array
+from ..tiling.pieces import PieceBoard, Pieces, Polyomino
 from ..tiling.window import Cell
-from . import cells, marks
-from .cells import BARE, OUTSIDE
+from . import cells, overlays
 from .drawing import Drawing, View
 from .items import Copies, Parts, Rules, Shape
-from .look import RULING, Look, choose_keyline, list_keys, needs_keyline
-from .outlines import crop_path
+from .look import RULING, Look
+from .outlines import Layer, crop_path
 from .scene import Item
-from .shapes.built_in import BUILT_IN_SHAPES
 from .shapes.form import Border, Form
-from .typeface import CAP_HEIGHT, printable
+from .typeface import printable
 
-PIECE_SHAPES = "solid", "glass", "glazed"  # The other shapes are built on the geometry of an L.
 _SIDES = (1, 0), (0, 1), (-1, 0), (0, -1)
-_SQUARE = (0, 0), (0, 1), (1, 0), (1, 1)
 _FIRM_OUTLINE = 0.05  # It tells a piece from the coloured cells beside it.
 
 # A faulty piece has the one with its colour's index, so that two which touch still differ.
-_FAULTY_FILLS = marks.FAULT, "#f47b20", "#9c0b3c", "#ff7d8c"
+_FAULTY_FILLS = overlays.FAULT, "#f47b20", "#9c0b3c", "#ff7d8c"
 
 
 @lru_cache(maxsize=256)
@@ -70,113 +65,78 @@ def find_label_spot(cells: tuple[Cell, ...]) -> Point:
     return col + 0.5, row + 0.5
 
 
-class PieceLook(Look):
-    """Its tile shape is one that pieces can take, and its legend shows squares."""
-
-    @classmethod
-    def of(cls, look: Look) -> "PieceLook":
-        given = {field.name: getattr(look, field.name) for field in fields(look) if field.init}
-        given["shape"] = (
-            look.shape if look.theme.shape in PIECE_SHAPES else BUILT_IN_SHAPES["solid"]
-        )
-        return cls(**given)
-
-    def draw_piece(self, form: Form, cells: tuple[Cell, ...], fill: Colour) -> list[Shape]:
-        behind, palette = self.theme.behind, self.paint.rgb[: self.paint.faded or None]
-        keyline = (
-            choose_keyline(palette, behind) if needs_keyline(as_rgb([fill]), behind)[0] else None
-        )
-        layers = self.shape.layers(replace(form, borders=trace_borders(cells)), keyline)
-        return [Shape(layer.path, layer.colour(fill), layer.stroke, "tile") for layer in layers]
-
-    def draw_swatch(self, row: int, notch: int) -> tuple[Shape, ...]:
-        return tuple(self.draw_piece(self.form, _SQUARE, self.paint.fills[row]))
-
-
 class PieceDrawing(Drawing):
-    look: PieceLook
-
     def __init__(self, look: Look, view: View) -> None:
-        assert isinstance(look.arrangement, PieceBoard)
-        self._flaws = flaws = look.arrangement.flaws
-        super().__init__(look, view)
-        board = self.board
-        self.board = replace(board, ground=None if board.shaped else look.page, partial=False)
-        pieces, rows = self.board.laid()
-        assert isinstance(pieces, Pieces)
-        self._pieces, self._rows = pieces, rows % (look.paint.faded or len(board.fills))
+        super().__init__(look, replace(view, ticks=False))
+        self.board = replace(
+            self.board, ground=None if self.board.shaped else look.page, partial=False
+        )
+        pieces, self._rows = self.board.laid()
+        assert isinstance(look.arrangement, PieceBoard) and isinstance(pieces, Pieces)
+        self._pieces, self._flaws = pieces, look.arrangement.flaws
+        unfaded = self._rows % (look.paint.faded or len(self.board.fills))
         self._fills = [
-            _FAULTY_FILLS[index] if flaws.wrong.intersection(piece.cells) else board.fills[row]
-            for piece, row, index in zip(pieces.each, rows, self._rows, strict=True)
+            _FAULTY_FILLS[index] if self._flaws.wrong.intersection(cells) else self.board.fills[row]
+            for (cells, _), row, index in zip(pieces.each, self._rows, unfaded, strict=True)
         ]
-        self._owners = pieces.on_grid(np.arange(len(pieces)), self.window, BARE)
-        self._inside = board.inside(self.window) | (self._owners >= 0)
         self._bare = self.board.uncovered(self.window, pieces)
 
     def draw_ground(self) -> Iterable[Item]:
         look, theme = self.look, self.look.theme
         yield self.board
-        if theme.ground:
-            boxes = tuple(box.grown(look.frame) for box in cells.covering(self._inside))
-            yield Rules(boxes, theme.ground, "ground")
-        if self._bare.any():
-            yield from cells.rule_cells(look, self._bare)
-            if theme.ground:  # A piece's line would otherwise be half as heavy beside a bare cell.
-                yield cells.trace_border(self._bare, max(theme.gap, RULING), theme.ground)
+        if theme.ground:  # In a faulty answer a piece may lie outside the region.
+            covered = self._pieces.on_grid(self._rows, self.window, -1) >= 0
+            boxes = cells.covering(self.board.inside(self.window) | covered)
+            yield Rules(tuple(box.grown(look.frame) for box in boxes), theme.ground, "ground")
+        yield from cells.rule_cells(look, self._bare)
+        if theme.ground and self._bare.any():  # Or a piece's line would be half as heavy there.
+            yield cells.trace_border(self._bare, max(theme.gap, RULING), theme.ground)
 
     def draw_tiles(self) -> Iterable[Item]:
-        form, shading = self.look.form, self.view.shade
+        look, pieces, form, shading = self.look, self._pieces, self.look.form, self.view.shade
         if shading and shading.is_coloured and self._bare.any():
             form = replace(form, outline=max(form.outline, _FIRM_OUTLINE))
-        draw, pieces = cache(self.look.draw_piece), self._pieces
+
+        @cache
+        def draw(shape: tuple[Cell, ...], fill: Colour) -> tuple[Layer, ...]:
+            keyline = look.keyline if look.needs_keyline(as_rgb([fill]))[0] else None
+            return look.shape.layers(replace(form, borders=trace_borders(shape)), keyline)
+
         assert pieces.position is not None
         window, box = self.window, Box(0, 0, self.window.cols, self.window.rows)
         for piece, fill, position in zip(pieces.each, self._fills, pieces.position, strict=True):
             shape, (x, y) = move_to_origin(piece.cells)
             is_whole = all(window.holds(*cell) for cell in piece.cells)
-            for layer in draw(form, shape, fill):
+            for layer in draw(shape, fill):
                 part = layer.path, 1, x - window.col, y - window.row
                 path: Path = Parts([part])
                 if not is_whole:
                     path = crop_path(place_path(*part), box, bool(layer.stroke))
                 if path:
-                    yield Copies(path, layer.colour, layer.stroke, "tile", int(position) + 1)
-
-    def find_cover(self) -> tuple[Array, Sequence[Colour]]:
-        colours, rows = np.unique(self._fills, return_inverse=True)
-        cover = self._pieces.on_grid(rows, self.window, BARE)
-        cover[(cover == BARE) & ~self._bare] = OUTSIDE
-        return cover, colours.tolist()
+                    yield Copies(path, layer.colour(fill), layer.stroke, "tile", int(position) + 1)
 
     def draw_lines(self) -> Iterable[Item]:
         return ()
 
     def draw_marks(self) -> Iterable[Item]:
         look, flaws, window = self.look, self._flaws, self.window
-        holes = [hole for hole in look.arrangement.holes if window.holds(*hole)]
-        if self.view.removed:
-            yield from cells.mark_removed(look, window, self._inside, self.view.removed)
-        else:  # In a faulty answer a piece may lie on the hole.
-            bare = [(r, c) for r, c in holes if self._owners[r - window.row, c - window.col] < 0]
-            yield from marks.hole_marks(look, window, bare)
-        yield from marks.cross_out(window, flaws.uncovered)
-        yield from marks.tint_cells(window, flaws.contested, 0.5)
+        yield from super().draw_marks()
+        yield from overlays.cross_out(window, flaws.uncovered)
+        yield from overlays.tint_cells(window, flaws.contested, 0.5)
         for number, piece in enumerate(flaws.overlapping):  # One outline shows through another.
             inset, colour = 0.05 + 0.08 * (number % 3), _FAULTY_FILLS[number % 3]
             form = Form(look.theme.gap, 0.25, borders=trace_borders(piece.cells))
             yield Shape(form.edge(inset), colour, 0.06)
-        yield from marks.ring_cells(window, flaws.ringed)
+        yield from overlays.ring_cells(window, flaws.ringed)
         specks = *sorted(flaws.wrong), *flaws.uncovered, *flaws.contested, *flaws.ringed
-        yield from marks.lead_eye_to(window, specks)
+        yield from overlays.lead_eye_to(window, specks)
 
     def draw_labels(self) -> Iterable[Item]:
         """Labels share a size, but a long one shrinks by itself."""
         look, window, pieces = self.look, self.window, self._pieces.each
-        if self.view.keyed:
-            keys = list_keys(self.board.fills)
-            pieces = tuple(
-                p._replace(label=keys[n]) for p, n in zip(pieces, self._rows, strict=True)
-            )
+        if look.keyed:
+            keys = overlays.list_labels(look, self._pieces, self._rows)
+            pieces = tuple(map(Polyomino, (piece.cells for piece in pieces), keys))
         named = [*zip(pieces, map(cache(readable_on), self._fills), strict=True)]
         named += [(piece, look.theme.ink) for piece in self._flaws.overlapping]
         usual = min(look.text_size or 0.42, 0.8)
@@ -184,5 +144,4 @@ class PieceDrawing(Drawing):
             if label := printable(label):
                 size = min(usual, 0.76 / (look.typeface.width(label, bold=True) or 1))
                 x, y = find_label_spot(tuple(cell for cell in piece if window.holds(*cell)))
-                at = x - window.col, y - window.row + size * CAP_HEIGHT / 2
-                yield look.typeface.line(label, at, size, ink, bold=True, align=0.5)
+                yield look.typeface.label(label, (x - window.col, y - window.row), size, ink)

@@ -23,9 +23,9 @@ from . import areas
 from .board import Board
 from .drawing import Drawing, View
 from .items import Rules, Shape, Text
-from .look import RULING, Look, list_keys
+from .look import RULING, Look
 from .outlines import Layer, Outline
-from .overlays import number_size, tile_keys, tile_numbers
+from .overlays import list_labels, number_size, tile_labels
 from .scene import Item
 from .typeface import CAP_HEIGHT
 
@@ -69,17 +69,16 @@ class SmoothDrawing(Drawing):
         _, *ruling = super().draw_tiles()
         return [*map(self._place, self._draw_pieces()), self._uncut, *map(self._clip, ruling)]
 
-    def list_cut_tiles(self) -> list[int]:
-        return [
-            int(n) + 1 for n in np.flatnonzero(self.contour.crosses(self.look.arrangement.all()))
-        ]
-
     def draw_shading(self, shading: Shading) -> Iterable[Item]:
         """A cell that the outline crosses keeps what is inside, and loses a label that is not."""
         for item in super().draw_shading(shading):
             if not isinstance(item, Text):
                 yield self._clip(item)
-            elif self._is_surrounded or self._inside.covers(_box_of_text(item)):
+                continue
+            letters = shapely.box(
+                item.x, item.y - CAP_HEIGHT * item.size, item.x + item.width, item.y
+            )
+            if self._is_surrounded or self._inside.covers(letters):
                 yield item
 
     def draw_edging(self) -> Iterable[Item]:
@@ -90,17 +89,14 @@ class SmoothDrawing(Drawing):
 
     def draw_labels(self) -> Iterable[Item]:
         """What is left of a cut tile has its label where there is most room, as large as fits."""
-        look, keyed, fills = self.look, self.view.keyed, self.board.fills
-        yield from (tile_keys if keyed else tile_numbers)(look, self._uncut)
-        keys, usual = list_keys(fills[: look.paint.faded or None]), number_size(look)
+        look, usual = self.look, number_size(self.look)
+        yield from tile_labels(look, self._uncut)
         for side, tiles, rows in self._list_sides():
-            numbers = (look.arrangement.positions(tiles) + 1).tolist()
-            for tile, row, number in zip(tiles, rows.tolist(), numbers, strict=True):
+            for tile, row, label in zip(tiles, rows, list_labels(look, tiles, rows), strict=True):
                 left = shapely.geometry.shape(tile) & side.kept
                 if left.area > _LEAST_LABELLED:
-                    label = keys[row % len(keys)] if keyed else str(number)
                     size = usual * min(tile.scale, 2 * look.grain)
-                    yield self._fit_label(label, left, size, readable_on(fills[row]))
+                    yield self._fit_label(label, left, size, readable_on(self.board.fills[row]))
 
     @cached_property
     def _inside(self) -> Area:
@@ -123,8 +119,9 @@ class SmoothDrawing(Drawing):
         radius = shapely.maximum_inscribed_circle(parts[shapely.area(parts).argmax()], 0.02)
         (x, y), ems = radius.coords[0], self.look.typeface.width(label, bold=True)
         size = min(size, 1.9 * radius.length / math.hypot(ems, CAP_HEIGHT))
-        at = x - self.window.col, y - self.window.row + size * CAP_HEIGHT / 2
-        return self.look.typeface.line(label, at, size, ink, bold=True, align=0.5)
+        return self.look.typeface.label(
+            label, (x - self.window.col, y - self.window.row), size, ink
+        )
 
     def _place(self, shape: Shape) -> Shape:
         return shape.placed(1, -self.window.col, -self.window.row)
@@ -145,11 +142,8 @@ class SmoothDrawing(Drawing):
         board = self.board
         for side, tiles, rows in self._list_sides():
             yield from self._draw_bare_cells(side) if board.partial else ()
-            outlines, positions = (
-                board.tile_set.outline_of(tiles, rows),
-                board.arrangement.positions(tiles),
-            )
-            columns = tiles.row, tiles.col, outlines, rows, positions
+            outlines = board.tile_set.outline_of(tiles, rows)
+            columns = tiles.row, tiles.col, outlines, rows, board.arrangement.positions(tiles)
             for row, col, index, own, position in np.column_stack(columns).tolist():
                 outline, fill = board.outlines[index], board.fills[own]
                 for layer, path, stroke in _cut_tile(outline, row, col, side, board.seamless):
@@ -227,10 +221,6 @@ def _as_path(piece: Area) -> paths.Path:
 def _box_of(board: Board) -> Area:
     row, col, rows, cols = board.window
     return shapely.box(col, row, col + cols, row + rows)
-
-
-def _box_of_text(text: Text) -> Area:
-    return shapely.box(text.x, text.y - CAP_HEIGHT * text.size, text.x + text.width, text.y)
 
 
 def trace_smooth_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:

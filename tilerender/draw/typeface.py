@@ -75,15 +75,18 @@ class Typeface(NamedTuple):
             return self.line(content, (0, 0), 1, "", bold=bold).width
         return self.slack * measure_line(self.faces, content, bold, self.context)
 
-    def number(self, number: int, at: tuple[float, float], size: float, colour: Colour) -> Text:
-        """Like `line`, in bold and centred. It is much quicker, since each digit is shaped once."""
-        digits, glyphs, pen = str(number), list[Any](), 0.0
-        for start in range(len(digits)):
-            own, step = _shape_digit(self, digits[start : start + 2])
+    def label(self, content: str, centre: tuple[float, float], size: float, colour: Colour) -> Text:
+        """Returns a bold line round a point. Numbers are quick, since each digit is shaped once."""
+        at = centre[0], centre[1] + size * CAP_HEIGHT / 2
+        if not (content.isascii() and content.isdecimal()):
+            return self.line(content, at, size, colour, bold=True, align=0.5)
+        glyphs, pen = list[Any](), 0.0
+        for start in range(len(content)):
+            own, step = _shape_digit(self, content[start : start + 2])
             glyphs += ((glyph, pen + x, y) for glyph, x, y in own)
             pen += step
         x, width = at[0] - pen * size / 2, pen * size
-        return Text(digits, tuple(glyphs), x, at[1], size, width, colour, bold=True, align=0.5)
+        return Text(content, tuple(glyphs), x, at[1], size, width, colour, bold=True, align=0.5)
 
     def line(
         self,

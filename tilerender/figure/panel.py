@@ -14,8 +14,7 @@ from ..draw.captions import Caption, placing_caption, stage_caption, step_captio
 from ..draw.cells import list_removed
 from ..draw.drawing import View, board_of
 from ..draw.look import Look, grain_of
-from ..draw.marks import POINTED_FROM_SIDE
-from ..draw.overlays import number_size
+from ..draw.overlays import POINTED_FROM_SIDE, number_size
 from ..page.annotating import Annotation
 from ..page.setup import PageSetup
 from ..renderers.registry import Renderer, Steps

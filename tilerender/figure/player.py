@@ -7,12 +7,12 @@ import numpy as np
 from ..base.errors import LimitError, warn
 from ..colours.paint import Paint
 from ..colours.rule import CLEAR, choose_apart, keep_apart, measure_gaps
+from ..draw.board import Board
 from ..draw.captions import step_caption
 from ..draw.drawing import Drawing, View, board_of
 from ..draw.items import Rules, Shape
 from ..draw.look import Look
-from ..draw.marks import hole_mark
-from ..draw.overlays import SUPERTILE_WEIGHTS, finest_cut, number_size
+from ..draw.overlays import SUPERTILE_WEIGHTS, finest_cut, hole_mark, number_size
 from ..draw.scene import PlayerData, PlayerLook
 from ..renderers.registry import Renderer
 from ..solving.golomb import golomb
@@ -100,7 +100,9 @@ def _with_overlays(drawing: type[Drawing], look: Look, view: View) -> PlayerLook
     """The page draws the board's whole tiles itself, and is given the rest as shapes."""
     stage, picture = _stage(look, view), drawing.draw(look, replace(view, labels=False))
     shapes = [*picture.find(Shape | Rules)]
-    cut: dict[int, list[Shape]] = {number: [] for number in drawing(look, view).list_cut_tiles()}
+    contour = next(picture.find(Board)).contour
+    crossed = np.flatnonzero(contour.crosses(look.arrangement.all())) if contour else ()
+    cut: dict[int, list[Shape]] = {int(position) + 1: [] for position in crossed}
     for layer in picture.find(Shape):
         if layer.tile:
             cut[layer.tile].append(layer)

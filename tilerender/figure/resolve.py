@@ -113,7 +113,8 @@ def _resolve_style(kind: type[Kind], source: ThemeSource, options: Options) -> S
         colours = take_colours(look.theme, surround, options)
     else:
         scheme = _resolve_scheme(look.theme, options, own_theme=not is_built_in(source))
-        colours = kind.adapt_colours(scheme, look.theme, surround, options)
+        page = () if look.theme.ground else (look.theme.background,)
+        colours = kind.adapt_colours(scheme, surround or page)
     if surround:
         least = max(LEAST, 1.01 * (options.contrast or 0))
         colours = Surrounded(colours, surround, options.seed, least, options.surround == "image")

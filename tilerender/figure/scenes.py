@@ -242,7 +242,7 @@ def _bare_page(document: Document, state: State, target: Target) -> Page:
         heading=": ".join(filter(None, caption or ())),
         cell=document.output.cell,
         view=shown,
-        legend=look.legend() if is_marked and document.words.legend else (),
+        legend=look.legend if is_marked and document.words.legend else (),
         paper=look.theme.background,
     )
 

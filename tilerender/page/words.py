@@ -45,7 +45,7 @@ def weigh_logo(logo: Group) -> float:
 
 def set_legend(look: PageLook, size: float, width: float) -> Group:
     """Each entry is a tile, any key and its meaning, in columns and in about equal rows."""
-    entries, swatch, pitch, gutter = look.legend(), 1.5, 2.2, 1.6
+    entries, swatch, pitch, gutter = look.legend, 1.5, 2.2, 1.6
     if not entries:
         return Group((), 0, 0)
     face, indent = look.typeface, swatch + 0.5

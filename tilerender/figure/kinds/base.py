@@ -7,13 +7,11 @@ from typing import ClassVar
 
 from ...base.errors import InputError, quote, warn
 from ...base.vocabulary import count_of
-from ...colours.sources import ColourSource, SchemeColours
+from ...colours.sources import SchemeColours
 from ...colours.values import Colour
 from ...draw.drawing import Drawing, View
 from ...draw.look import Look
-from ...draw.overlays import list_squares
 from ...draw.scene import Page
-from ...draw.theme import Theme
 from ...page.filling import window_to_fill
 from ...page.setup import PageSetup
 from ...renderers.registry import Output, Renderer
@@ -42,10 +40,8 @@ class Kind(ABC):
         return options
 
     @classmethod
-    def adapt_colours(
-        cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
-    ) -> ColourSource:
-        """Takes the colours that the theme and the options name, and those of any surround."""
+    def adapt_colours(cls, colours: SchemeColours, beside: tuple[Colour, ...]) -> SchemeColours:
+        """Takes the tiles' colours, and those of the page or the surround if that touches them."""
         return colours
 
     @classmethod
@@ -83,24 +79,25 @@ class Kind(ABC):
     @classmethod
     def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
         """Returns the cell that stands for a tile which is chosen by its number or by any cell."""
-        if isinstance(chosen, int):
-            if chosen > arrangement.count:
-                raise InputError(f"no tile {chosen} among {arrangement.count}")
-            return arrangement.tile(chosen - 1).elbow
-        is_on_board = arrangement.repeats or arrangement.whole.holds(*chosen)
-        if not (tile := is_on_board and arrangement.tile_at(*chosen)):
-            raise InputError(f"no tile covers the cell {chosen[0]},{chosen[1]}")
-        return tile.elbow
+        return arrangement.whole.wrap(*cls.find_squares(arrangement, chosen)[0].corner)
 
     @classmethod
     def find_squares(cls, arrangement: Arrangement, chosen: int | Cell | str) -> list[Window]:
-        """Returns the equal squares that make up a tile. It may also be chosen by its label."""
+        """Returns the equal squares that make up a tile, the elbow first. A piece may also be
+        chosen by its label."""
         if isinstance(chosen, str) and not chosen.isdecimal():
             raise InputError(f"tiles have numbers, and no label {quote(chosen)}")
-        chosen = at_least(1)(chosen) if isinstance(chosen, str) else chosen
-        tile = arrangement.tile_at(*Kind.find_tile(arrangement, chosen))
-        assert tile
-        return list_squares(tile)
+        if isinstance(chosen, tuple):
+            is_on_board = arrangement.repeats or arrangement.whole.holds(*chosen)
+            if not (tile := is_on_board and arrangement.tile_at(*chosen)):
+                raise InputError(f"no tile covers the cell {chosen[0]},{chosen[1]}")
+        elif (number := at_least(1)(chosen)) <= arrangement.count:
+            tile = arrangement.tile(number - 1)
+        else:
+            raise InputError(f"no tile {number} among {arrangement.count}")
+        (row, col), side = tile.elbow, tile.scale
+        other_row, other_col = 2 * tile.row + side - row, 2 * tile.col + side - col
+        return [Window(*at, side, side) for at in ((row, col), (other_row, col), (row, other_col))]
 
     @classmethod
     def require_format(cls, renderer: Renderer, output: Output) -> None:

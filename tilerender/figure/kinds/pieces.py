@@ -10,12 +10,12 @@ from ...base.errors import ConflictError, InputError, warn
 from ...base.reuse import reusable
 from ...base.vocabulary import LETTERS, count_of
 from ...colours.rule import LEAST, keep_apart
-from ...colours.sources import SCHEMES, ColourSource, SchemeColours
+from ...colours.sources import SCHEMES, SchemeColours
 from ...colours.values import Colour, StrictPalette
 from ...draw.drawing import View
 from ...draw.look import Look
-from ...draw.pieces import PIECE_SHAPES, PieceDrawing, PieceLook
-from ...draw.theme import Theme
+from ...draw.pieces import PieceDrawing
+from ...draw.shapes import SHAPES
 from ...readers.boards.polyominoes import read_polyominoes
 from ...readers.regions import USUAL_TRACING, build_region
 from ...renderers.registry import Output, Renderer
@@ -30,6 +30,8 @@ from ..request import Request
 from ..rules import Rule
 from .base import Kind, describe_view, name_shape
 
+_SHAPES = "solid", "glass", "glazed"  # The others are built on the geometry of an L.
+_SQUARE = (0, 0), (2, 0), (2, 2), (0, 2)
 _POLYOMINOES = {2: "domino", 3: "triomino", 4: "tetromino", 5: "pentomino", 6: "hexomino"}
 
 
@@ -48,7 +50,7 @@ class GivenPieces(Kind):
         ),
         Rule("fills", "fills is only for L-shaped tiles; give other pieces a palette"),
         _take_only("colouring", "spread", "minimal"),
-        _take_only("shape", *PIECE_SHAPES),
+        _take_only("shape", *_SHAPES),
         _take_only("animate", "tile"),
     )
     drawing = PieceDrawing
@@ -57,9 +59,7 @@ class GivenPieces(Kind):
     options: Options
 
     @classmethod
-    def adapt_colours(
-        cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
-    ) -> ColourSource:
+    def adapt_colours(cls, colours: SchemeColours, beside: tuple[Colour, ...]) -> SchemeColours:
         palette = colours.palette[: len(LETTERS)]  # Then text and GIF can tell them all apart.
         scheme = SCHEMES.find("spread") if colours.theme else colours.scheme
         return replace(colours.with_scheme(scheme), palette=StrictPalette(palette))
@@ -97,12 +97,21 @@ class GivenPieces(Kind):
         return request._replace(view=request.view._replace(spotlit=tuple(spotlit)))
 
     @classmethod
-    def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
-        return _find_piece(arrangement, chosen).cells[0]
-
-    @classmethod
     def find_squares(cls, arrangement: Arrangement, chosen: int | Cell | str) -> list[Window]:
-        return [Window(*cell, 1, 1) for cell in _find_piece(arrangement, chosen).cells]
+        """A number is a piece's label if some piece bears it, and otherwise its place in order."""
+        assert isinstance(arrangement, PieceBoard)
+        pieces = arrangement.pieces.each
+        if isinstance(chosen, tuple):
+            if not arrangement.whole.holds(*chosen) or arrangement.owners[chosen] < 0:
+                raise InputError(f"no piece covers the cell {chosen[0]},{chosen[1]}")
+            piece = pieces[int(arrangement.owners[chosen])]
+        else:
+            numbered = {str(number): piece for number, piece in enumerate(pieces, 1)}
+            named = numbered | {piece.label: piece for piece in reversed(pieces)}
+            if str(chosen) not in named:
+                raise InputError(f"no piece {chosen} among {len(pieces)}")
+            piece = named[str(chosen)]
+        return [Window(*cell, 1, 1) for cell in piece.cells]
 
     @classmethod
     def require_format(cls, renderer: Renderer, output: Output) -> None:
@@ -119,7 +128,8 @@ class GivenPieces(Kind):
         paint = look.paint
         if renderer.traits.media_type == "image/jpeg":
             paint = replace(paint, rgb=keep_apart(paint.rgb, paint.pairs, 2 * LEAST))
-        return PieceLook.of(replace(look, paint=paint))
+        shape = look.shape if look.theme.shape in _SHAPES else SHAPES.find("solid")
+        return replace(look, paint=paint, shape=shape, borders=(_SQUARE,))
 
     @classmethod
     def describe(cls, look: Look, view: View) -> str:
@@ -133,26 +143,10 @@ class GivenPieces(Kind):
         return f"{name_shape(board)} board with {pieces}{describe_view(board, view)}"
 
 
-def _find_piece(board: Arrangement, chosen: int | Cell | str) -> Polyomino:
-    """A number is a piece's label if some piece bears it, and otherwise its place in order."""
-    assert isinstance(board, PieceBoard)
-    pieces = board.pieces.each
-    if isinstance(chosen, tuple):
-        if not board.whole.holds(*chosen) or (owner := board.owners[chosen]) < 0:
-            raise InputError(f"no piece covers the cell {chosen[0]},{chosen[1]}")
-        return pieces[int(owner)]
-    numbered = {str(number): piece for number, piece in enumerate(pieces, 1)}
-    named = numbered | {piece.label: piece for piece in reversed(pieces)}
-    if str(chosen) not in named:
-        raise InputError(f"no piece {chosen} among {len(pieces)}")
-    return named[str(chosen)]
-
-
 def _is_size(source: Any) -> bool:
     try:
-        return isinstance(source, Integral) or (
-            isinstance(source, str | tuple) and bool(values.size(source))
-        )
+        is_written = isinstance(source, str | tuple) and bool(values.size(source))
+        return is_written or isinstance(source, Integral)
     except (InputError, TypeError):
         return False
 

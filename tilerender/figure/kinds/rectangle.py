@@ -60,7 +60,7 @@ class Rectangle(Kind):
     whole: Window
     holes: tuple[Cell, ...]
     seed: int
-    order: str
+    order: str | None
     sizes: MixedSizes | None  # None is tiles of one size.
     blank: bool
 
@@ -91,8 +91,7 @@ class Rectangle(Kind):
         spot = toward or point_at(whole, _choose_spot(options) or usual)
         holes = choose_hole(whole, options, (spot.row or 0, spot.col or 0))
         sizes = mix_sizes(whole, holes, options, sizing)
-        order = options.order or ORDERS[0]
-        return Rectangle(whole, holes, options.seed, order, sizes, options.blank)
+        return Rectangle(whole, holes, options.seed, options.order, sizes, options.blank)
 
     def forecast(self) -> Forecast | None:
         fewest, most = (0, 0) if self.blank else self.count_unit_tiles()
@@ -106,17 +105,16 @@ class Rectangle(Kind):
         if self.blank:
             return self.leave_blank()
         if self.is_recursive():
-            return golomb(self.whole.rows, self.holes[0], self.order)
+            return golomb(self.whole.rows, self.holes[0], self.order or ORDERS[0])
         tiled = self.lay_tiles()
         if self.sizes:
-            facts = BoardFacts(
-                self.whole.rows, self.whole.cols, self.holes, self.sizes.toward, self.seed
-            )
+            facts = BoardFacts(*self.whole.shape, self.holes, self.sizes.toward, self.seed)
             tiled = self.sizes.layout.split(tiled, facts, self.sizes.tiles)
         return self.finish(tiled)
 
     def is_recursive(self) -> bool:
-        is_plain = not (self.sizes or self.blank)
+        """The kinds that build on this one never are."""
+        is_plain = type(self) is Rectangle and not (self.sizes or self.blank)
         return is_plain and is_golomb_size(self.whole.rows, self.whole.cols)
 
     def count_unit_tiles(self) -> tuple[int, int]:
@@ -174,7 +172,7 @@ def find_toward(whole: Window, options: Options, sizing: Sizing) -> FocalPoint |
     if isinstance(toward, str):
         return None if toward == "hole" else point_at(whole, PLACES[toward])
     with locate_errors("toward"):
-        return FocalPoint(*_find_cell(whole, toward, ""))
+        return FocalPoint(*find_cell(whole, toward, ""))
 
 
 def mix_sizes(
@@ -200,9 +198,8 @@ def _choose_spot(options: Options) -> tuple[float, float] | None:
 
 def point_at(whole: Window, shares: tuple[float | None, float | None]) -> FocalPoint:
     sides = zip(shares, (whole.rows, whole.cols), strict=True)
-    return FocalPoint(
-        *(None if share is None else min(int(share * n), n - 1) for share, n in sides)
-    )
+    row, col = (None if share is None else min(int(share * n), n - 1) for share, n in sides)
+    return FocalPoint(row, col)
 
 
 def choose_hole(whole: Window, options: Options, usual: Cell) -> tuple[Cell, ...]:
@@ -222,10 +219,10 @@ def choose_hole(whole: Window, options: Options, usual: Cell) -> tuple[Cell, ...
 def list_holes(whole: Window, options: Options) -> tuple[Cell, ...]:
     given = (options.hole,) if isinstance(options.hole, Shares) else options.hole
     places = given if isinstance(given, tuple) else ()
-    return tuple(_find_cell(whole, place, "the hole ") for place in places)
+    return tuple(find_cell(whole, place, "the hole ") for place in places)
 
 
-def _find_cell(whole: Window, cell: Cell | Shares, what: str) -> Cell:
+def find_cell(whole: Window, cell: Cell | Shares, what: str) -> Cell:
     if isinstance(cell, Shares):
         row, col = point_at(whole, (cell.down, cell.across))
         return row or 0, col or 0

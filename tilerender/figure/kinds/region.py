@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...base.errors import InputError, warn
-from ...base.vocabulary import ORDERS, PLACES
+from ...base.vocabulary import PLACES
 from ...readers.checking.report import as_cells
 from ...readers.regions import TRACINGS, Tracing, build_region, pad_to_aspect
 from ...solving.regions.shuffle import shuffle_tiles
@@ -42,8 +42,8 @@ class RegionBoard(Rectangle):
             holes = list_holes_in(region.mask, options)
         else:  # A shuffled rectangle has the hole that any other would.
             holes = Rectangle.from_sizing(options, sizing).holes
-        sizes, order = mix_sizes(whole, holes, options, sizing), options.order or ORDERS[0]
-        common = whole, holes, options.seed, order, sizes, options.blank, region
+        sizes = mix_sizes(whole, holes, options, sizing)
+        common = whole, holes, options.seed, options.order, sizes, options.blank, region
         if region.contour:
             from .smooth import SmoothShape
 
@@ -56,9 +56,6 @@ class RegionBoard(Rectangle):
         """Returns the cells of the shape that the options name."""
         sides = None if size is None and options.region is not None else parse_size(size)
         return build_region(options.region, sides, tracing, options.invert)
-
-    def is_recursive(self) -> bool:
-        return False
 
     def count_unit_tiles(self) -> tuple[int, int]:
         mask = self._without_holes(self.region.mask | self.surround)
@@ -92,7 +89,7 @@ class RegionBoard(Rectangle):
             subject = tiles.on_grid(inside, self.whole, False)
             region = replace(region, mask=np.ones_like(mask), subject=subject)
             tiles = Tiles.joined(
-                [self._merge_or_shuffle(tiles[inside]), self._merge_or_shuffle(tiles[~inside])]
+                [self._merge_or_shuffle(tiles[side]) for side in (inside, ~inside)]
             )
         else:
             tiles = self._merge_or_shuffle(tiles)

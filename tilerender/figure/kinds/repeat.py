@@ -6,13 +6,13 @@ laid again if it needs a fifth colour, or if a straight joint runs right through
 """
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...base.errors import ConflictError, LimitError, collect_warnings, warn
 from ...base.reuse import reusable
-from ...base.vocabulary import ORDERS
 from ...colours.graph import colour_sparingly, graph_of
 from ...draw.drawing import View
 from ...draw.look import Look
@@ -20,12 +20,12 @@ from ...page.setup import PageSetup
 from ...solving.rectangles import choose_largest_scale, require_repeatable, start_repeat
 from ...solving.regions.shuffle import shuffle_repeat
 from ...solving.sizes import LAYOUTS, Layout, warn_of_missed_count
-from ...tiling.arrangement import Arrangement, Forecast, Repeat, require_small_unit
+from ...tiling.arrangement import Forecast, Repeat, require_small_unit
 from ...tiling.facts import BoardFacts, FocalPoint
 from ...tiling.region import MAX_REGION_CELLS
 from ...tiling.splitting import split
 from ...tiling.tiles import Array, Tiles, uniform
-from ...tiling.window import Cell, Window
+from ...tiling.window import Window
 from ..options import values
 from ..options.table import Options
 from ..request import Request
@@ -79,11 +79,9 @@ def _measure_growth(share: float, levels: range) -> float:
 
 
 def _find_share(growth: float, levels: range) -> float:
-    low, high = 0.0, 1.0
-    for _ in range(40):
-        middle = (low + high) / 2
-        low, high = (middle, high) if _measure_growth(middle, levels) < growth else (low, middle)
-    return high
+    steps = range(2**40)
+    found = bisect_left(steps, growth, 1, key=lambda n: _measure_growth(n / len(steps), levels))
+    return found / len(steps)
 
 
 def _spread_out(some: Repeat, seed: int) -> Array:
@@ -152,7 +150,7 @@ class RepeatUnit(Rectangle):
         whole = Window(0, 0, *values.size(side if size is None else size))
         middle = FocalPoint(*whole.middle)
         sizes = MixedSizes(layout, options.tiles, middle, name == "scatter") if layout else None
-        return cls(whole, (), options.seed, options.order or ORDERS[0], sizes, blank=False)
+        return cls(whole, (), options.seed, options.order, sizes, blank=False)
 
     @classmethod
     def frame(cls, request: Request, board: Forecast) -> Request:
@@ -171,11 +169,6 @@ class RepeatUnit(Rectangle):
                 "--cell, or draw a part with --window 0,0,64x64"
             )
         return request
-
-    @classmethod
-    def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
-        row, col = super().find_tile(arrangement, chosen)
-        return row % arrangement.whole.rows, col % arrangement.whole.cols
 
     @classmethod
     def describe(cls, look: Look, view: View) -> str:
@@ -201,9 +194,6 @@ class RepeatUnit(Rectangle):
             if not any(flaws) or len(tried) * unit.count > _TILES_TRIED:
                 break
         return min(tried, key=lambda each: each[0])[1]
-
-    def is_recursive(self) -> bool:
-        return False
 
     def _choose_scale(self) -> int:
         rows, cols = self.whole.rows, self.whole.cols

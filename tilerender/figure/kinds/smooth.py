@@ -42,9 +42,6 @@ class SmoothShape(Rectangle):
         toward = self.sizes.toward if self.sizes else None
         return Listed(self.whole, self.holes, tiles.sorted(), toward=toward, region=region)
 
-    def is_recursive(self) -> bool:
-        return False
-
     def count_unit_tiles(self) -> tuple[int, int]:
         wanted = int((self.region.mask | self.surround).sum()) - len(self.holes)
         return max(0, wanted - 2) // 3, self.whole.area // 3

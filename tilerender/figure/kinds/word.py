@@ -18,10 +18,9 @@ from ...base.errors import InputError, locate_errors
 from ...base.reuse import reusable
 from ...base.vocabulary import LAYOUT_NAMES
 from ...colours.lab import as_rgb, to_lab
-from ...colours.sources import ColourSource, SchemeColours
+from ...colours.sources import SchemeColours
 from ...colours.values import Colour, StrictPalette
 from ...draw import areas
-from ...draw.theme import Theme
 from ...draw.typeface import Typeface, printable
 from ...geometry.paths import Path, place_path
 from ...page.fitting import wrap
@@ -69,14 +68,12 @@ class Lettering(RegionBoard):
         return replace(options, word=found[landscape][1], landscape=landscape)
 
     @classmethod
-    def adapt_colours(
-        cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
-    ) -> ColourSource:
+    def adapt_colours(cls, colours: SchemeColours, beside: tuple[Colour, ...]) -> SchemeColours:
         """A word is read from afar, as a large board is seen. No letter may vanish into what lies
         beside it."""
-        if colours.own_palette or (theme.ground and not surround):
+        if colours.own_palette or not beside:
             return colours
-        ground = to_lab(as_rgb(surround or (theme.background,)))[:, 0].mean()
+        ground = to_lab(as_rgb(beside))[:, 0].mean()
         shows = abs(to_lab(as_rgb(colours.palette))[:, 0] - ground) >= _DISTINCT
         # A pale tile among others is seen on a light ground. A whole pale letter is not.
         if (colours.large_scheme or ground < _DARK) and shows.any():

@@ -11,22 +11,21 @@ from typing import Any
 import numpy as np
 
 from ...base.errors import InputError, LimitError, locate_errors
-from ...base.vocabulary import ORDERS, PLACES
+from ...base.vocabulary import PLACES
 from ...colours.indices import Colouring, Table
 from ...colours.patterns import Period
 from ...colours.schemes import BUILT_IN, ColouringSettings, Scheme, colour_in_shades
-from ...colours.sources import ColourSource, SchemeColours
+from ...colours.sources import SchemeColours
 from ...colours.values import Colour
 from ...draw.board import Board
 from ...draw.drawing import View
 from ...draw.look import Look
 from ...draw.scene import Motion, Page
-from ...draw.theme import Theme
 from ...page.layout import room_for_picture
 from ...page.setup import PageSetup, Sides
 from ...renderers.registry import Output, Renderer
 from ...solving import endless
-from ...solving.endless import DOUBLINGS, find_point
+from ...solving.endless import DOUBLINGS, FEWEST_TILES, MOST_TILES, find_point
 from ...tiling.adjacency import distinct_pairs
 from ...tiling.arrangement import Arrangement
 from ...tiling.facts import FocalPoint
@@ -40,7 +39,7 @@ from ..pacing import Film, choose_step_ms, choose_tick_ms, resize_frames
 from ..request import Request, Sequence
 from ..rules import Rule
 from .base import Kind
-from .rectangle import MixedSizes, Rectangle
+from .rectangle import MixedSizes, Rectangle, find_cell
 
 _TAKEN = {"hole", "toward", "seed", "tiles", "sizes", "animate", "frame_ms", "motion"}
 _OF_A_BOARD = [
@@ -85,10 +84,8 @@ class Zoom(Kind):
     setup: PageSetup
 
     @classmethod
-    def adapt_colours(
-        cls, colours: SchemeColours, theme: Theme, surround: tuple[Colour, ...], options: Options
-    ) -> ColourSource:
-        scheme = colours.choose_scheme(True, 0)
+    def adapt_colours(cls, colours: SchemeColours, beside: tuple[Colour, ...]) -> SchemeColours:
+        scheme = colours.mixed_scheme or colours.scheme
         if scheme not in BUILT_IN or scheme.name not in _BY_NEIGHBOURS + _BY_DISTANCE:
             scheme = colours.give_way(scheme, "does not repeat, as animate 'zoom' needs")
         if scheme.name in _BY_DISTANCE:
@@ -97,10 +94,8 @@ class Zoom(Kind):
 
     @classmethod
     def from_options(cls, options: Options, request: Request) -> Kind:
-        if options.tiles and not endless.FEWEST_TILES <= options.tiles <= endless.MOST_TILES:
-            raise LimitError(
-                f"tiles: a zoom shows {endless.FEWEST_TILES} to {endless.MOST_TILES:,}"
-            )
+        if options.tiles and not FEWEST_TILES <= options.tiles <= MOST_TILES:
+            raise LimitError(f"tiles: a zoom shows {FEWEST_TILES} to {MOST_TILES:,}")
         size, setup = None if options.size is None else values.size(options.size), request.page
         is_on_paper = setup.paper is not None and not setup.cell
         if not (request.words or setup.margin):  # With nothing to frame, tiles run off every edge.
@@ -117,16 +112,14 @@ class Zoom(Kind):
         in_pixels = options.cell or options.dpi or (options.paper and not setup.physical)
         setup = replace(setup, resizable=not in_pixels, sized_by=setup.sized_by or ("paper", 0))
         return cls(
-            Rectangle(endless.WHOLE, ((row, col),), options.seed, ORDERS[0], sizes, blank=False),
+            Rectangle(endless.WHOLE, ((row, col),), options.seed, None, sizes, blank=False),
             Window(row - int(down * (rows - 1)), col - int(across * (cols - 1)), rows, cols),
             replace(setup, cell=setup.cell and setup.cell / unit),
         )
 
     def adapt_request(self, request: Request) -> Request:
-        return request._replace(
-            view=request.view._replace(window=self.window, marked=False),
-            page=self.setup,
-        )
+        view = request.view._replace(window=self.window, marked=False)
+        return request._replace(view=view, page=self.setup)
 
     def solve(self) -> Arrangement:
         return self.board.solve()
@@ -193,8 +186,7 @@ def _place_hole(options: Options, size: tuple[int, int] | None) -> tuple[float, 
     with locate_errors("hole" if options.hole else "toward"):
         if not size:
             raise InputError("a cell needs a size; give one, or write DOWN%,ACROSS%")
-        if not Window(0, 0, *size).holds(*cell):
-            raise InputError("{},{} is outside the {} x {} board".format(*cell, *size))
+        find_cell(Window(0, 0, *size), cell, "")
     return (cell[0] + 0.5) / size[0], (cell[1] + 0.5) / size[1]
 
 
