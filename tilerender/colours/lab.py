@@ -42,16 +42,14 @@ def as_colours(rgb: Array) -> tuple[Colour, ...]:
 def to_lab(rgb: Array) -> Array:
     xyz = _LINEAR.take(rgb) @ _TO_XYZ.T
     bent = np.where(xyz > _KNEE**3, np.cbrt(xyz), xyz / (3 * _KNEE**2) + 4 / 29)
-    lab: Array = bent @ _TO_LAB.T - (16, 0, 0)
-    return lab
+    return np.asarray(bent @ _TO_LAB.T - (16, 0, 0))
 
 
 def clip_to_rgb(lab: Array) -> Array:
     """Converts Lab to sRGB, cutting each channel off at its ends."""
     linear = np.clip(_linear(lab), 0, 1)
     levels = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    rgb: Array = np.rint(255 * levels).astype(np.uint8)
-    return rgb
+    return np.asarray(np.rint(255 * levels).astype(np.uint8))
 
 
 def fit_to_rgb(lab: Array) -> Array:
@@ -59,9 +57,8 @@ def fit_to_rgb(lab: Array) -> Array:
     dulled = lab[..., None, :] * np.linspace((1, 1, 1), (1, 0, 0), 41)
     fits: Array = np.asarray((abs(_linear(dulled) - 0.5) <= 0.503).all(axis=-1))
     fits[..., -1] = True
-    return clip_to_rgb(
-        np.take_along_axis(dulled, fits.argmax(axis=-1)[..., None, None], -2)[..., 0, :]
-    )
+    first = fits.argmax(axis=-1)[..., None, None]
+    return clip_to_rgb(np.take_along_axis(dulled, first, -2)[..., 0, :])
 
 
 def distance(lab: Array, other: Array) -> Array:
@@ -76,8 +73,7 @@ def difference(colour: Colour, other: Colour) -> float:
 
 def is_light(rgb: Array) -> Array:
     """Tells for each colour whether black has more contrast (WCAG) with it than white has."""
-    light: Array = (_LINEAR[rgb] @ _TO_XYZ[1] + 0.05) ** 2 >= 1.05 * 0.05
-    return light
+    return np.asarray((_LINEAR[rgb] @ _TO_XYZ[1] + 0.05) ** 2 >= 1.05 * 0.05)
 
 
 def readable_on(fill: Colour) -> Colour:
@@ -86,16 +82,14 @@ def readable_on(fill: Colour) -> Colour:
 
 def blends(rgb: Array, other: Colour) -> Array:
     """Tells for each colour whether it all but vanishes on the other."""
-    close: Array = abs(rgb.astype(int) - channels(other)).max(axis=-1) < 20
-    return close
+    return np.asarray(abs(rgb.astype(int) - channels(other)).max(axis=-1) < 20)
 
 
 def _linear(lab: Array) -> Array:
     bent = (lab + np.array([16, 0, 0])) @ np.linalg.inv(_TO_LAB).T
     # Powers of negative numbers are ten times slower, and go unused.
     xyz = np.where(bent > _KNEE, abs(bent) ** 3, 3 * _KNEE**2 * (bent - 4 / 29))
-    linear: Array = xyz @ np.linalg.inv(_TO_XYZ).T
-    return linear
+    return np.asarray(xyz @ np.linalg.inv(_TO_XYZ).T)
 
 
 def is_grey(colour: Colour, however_pale: bool = False) -> bool:

@@ -16,7 +16,7 @@ from ..tiling.splitting import nest_round, split_by_urgency
 from ..tiling.tiles import ELBOW, Array, Tiles, scramble, uniform
 from ..tiling.window import Window
 from .graph import graph_of, recolour, swap_along_chain, take_lowest
-from .indices import Rule, Table, classes_of, golomb_classes
+from .paint import Rule, Table, classes_of, golomb_classes
 
 _STEERED = 200  # The largest tiles, for which a whole chain of others may change colour.
 _MOST_SWAPS = 2000

@@ -78,7 +78,7 @@ def is_warm(rgb: Array) -> Array:
     """Tells which are creams, yellows, oranges and peaches. Darkened, those turn khaki or brown."""
     lab = to_lab(rgb)
     (red, green, blue), chroma = rgb.T, np.hypot(lab[:, 1], lab[:, 2])
-    warm: Array = (red >= green) & (green > blue) & (red >= 215) & (lab[:, 0] > 60)
+    warm = (red >= green) & (green > blue) & (red >= 215) & (lab[:, 0] > 60)
     return np.asarray(warm & (chroma >= _GREYISH))
 
 
@@ -187,8 +187,7 @@ def separate_within(
     lab = to_lab(palette)
 
     def sort_by_nearness(rows: Array) -> Array:
-        found: Array = palette[distance(to_lab(wanted[rows])[:, None], lab).argsort(axis=1)]
-        return found
+        return np.asarray(palette[distance(to_lab(wanted[rows])[:, None], lab).argsort(axis=1)])
 
     return choose_apart(sort_by_nearness, rgb, pairs, least, free)
 

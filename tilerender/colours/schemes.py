@@ -18,7 +18,7 @@ from ..tiling.tiles import ELBOW, Array, Tiles
 from ..tiling.window import Cell, Window
 from . import patterns
 from .graph import colour_sparingly, graph_of
-from .indices import (
+from .paint import (
     Colouring,
     Formula,
     Legend,
@@ -30,7 +30,7 @@ from .indices import (
     every_pair,
     golomb_classes,
 )
-from .patterns import share_by_area, tabulate
+from .patterns import colour_by_zone, share_by_area, tabulate
 
 _GLOW_STEPS = 36
 _GLOW_LEAD = 8  # In steps.
@@ -129,10 +129,8 @@ def glow(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
         waves = patterns.colour_in_waves(arrangement, _MIXED_GLOW_STEPS, settings.seed)
         return colour_in_shades(arrangement, waves, _MIXED_GLOW_STEPS, ("Troughs", "Crests"))
     if arrangement.mixed or settings.available == 1:
-        ends = "At the start", "At the far end"
-        return colour_in_shades(
-            arrangement, partial(_from_focal_point, arrangement), _MIXED_GLOW_STEPS, ends
-        )
+        hue, ends = partial(_from_focal_point, arrangement), ("At the start", "At the far end")
+        return colour_in_shades(arrangement, hue, _MIXED_GLOW_STEPS, ends)
     farthest = math.hypot(*_farthest(arrangement))
     radius = max(farthest + 1, _GLOW_MIN_RADIUS)
     classes, count = classes_of(arrangement)
@@ -167,7 +165,7 @@ def supertile(arrangement: Arrangement, settings: ColouringSettings) -> Colourin
         classes = np.array(colour_sparingly(graph_of(zones.pairs(), zones.count)), int) % 4
         # With under four hues two Ls of one may meet. The shades still keep their tiles apart.
         hues = share_by_area(4, settings.seed, zones, classes) % count
-        hue = patterns.colour_by_zone(arrangement, zones, hues)
+        hue = colour_by_zone(arrangement, zones, hues)
     return colour_in_shades(arrangement, hue, count, None, "first")
 
 
@@ -176,10 +174,8 @@ def size(arrangement: Arrangement, settings: ColouringSettings) -> Colouring:
     seen, seed = settings.seen, settings.seed
     zones = arrangement if arrangement.mixed else patterns.find_zones(arrangement, seen, seed)
     bounds = np.unique(zones.all().scales)[-_MOST_SIZES:][1:]
-    hue: Rule = partial(_size, bounds)
-    hue = (
-        hue if arrangement.mixed else patterns.colour_by_zone(arrangement, zones, hue(zones.all()))
-    )
+    hues = bounds.searchsorted(zones.all().scales, side="right")
+    hue = Table(zones, hues) if arrangement.mixed else colour_by_zone(arrangement, zones, hues)
     return colour_in_shades(arrangement, hue, len(bounds) + 1, ("Smallest", "Largest"))
 
 
@@ -229,21 +225,15 @@ def colour_in_shades(
 
 
 def _index_of_shade(hue: Rule, shade: Rule, shades: int, tiles: Tiles) -> Array:
-    indices: Array = hue(tiles) * shades + shade(tiles)
-    return indices
+    return np.asarray(hue(tiles) * shades + shade(tiles))
 
 
 def _level(classes: Rule, count: int, tiles: Tiles) -> Array:
     return np.where(tiles.level == 1, classes(tiles), np.minimum(tiles.level, count - 1))
 
 
-def _size(bounds: Array, tiles: Tiles) -> Array:
-    return bounds.searchsorted(tiles.scales, side="right")
-
-
 def _shell(focus: Cell, powers: Array, nested: bool, tiles: Tiles) -> Array:
     rows, cols = tiles.square(ELBOW)
-    distance: Array
     if nested:  # The highest bit that differs names the smallest block that holds both.
         distance = (rows ^ focus[0]) | (cols ^ focus[1])
     else:
@@ -254,8 +244,7 @@ def _shell(focus: Cell, powers: Array, nested: bool, tiles: Tiles) -> Array:
 def _glow(focus: Cell, radius: float, classes: Rule, count: int, tiles: Tiles) -> Array:
     distance = np.hypot((tiles.row - focus[0]) + 0.5, (tiles.col - focus[1]) + 0.5)
     step = np.minimum(distance * (_GLOW_STEPS / radius), _GLOW_STEPS - 1).astype(np.int16)
-    indices: Array = step * count + _lead(classes, count, tiles)
-    return indices
+    return np.asarray(step * count + _lead(classes, count, tiles))
 
 
 def _lead(classes: Rule, count: int, tiles: Tiles) -> Array:

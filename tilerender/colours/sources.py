@@ -7,34 +7,48 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import islice
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from ..base.errors import ConflictError, InputError, locate_errors, warn
-from ..base.registry import Registry
-from ..base.vocabulary import SCHEME_NAMES
-from ..tiling.adjacency import distinct_pairs
-from ..tiling.arrangement import Arrangement, Forecast, Listed
-from ..tiling.tiles import ELBOW, Array
+from ..base.errors import ConflictError, InputError, LimitError, locate_errors, quote, warn
+from ..base.registry import Blame, Registry, name_of, require_function
+from ..base.vocabulary import MAX_MIXED_TILES, SCHEME_NAMES
+from ..tiling.adjacency import distinct_pairs, touching_pairs
+from ..tiling.arrangement import MAX_LISTED_CELLS, Arrangement, Forecast, Listed
+from ..tiling.facts import BoardFacts, bind_board
+from ..tiling.tiles import ELBOW, Array, Tiles, Triomino
 from ..tiling.window import Window
-from .indices import Table, every_pair, require_colours
-from .lab import as_rgb
-from .own import make_scheme, paint_with_fills
-from .paint import Paint, paint_stage
-from .rule import CLEAR, LEAST, keep_apart, measure_gaps, near_shades, warn_of_close_colours
+from .graph import colour_fewest, graph_of, take_lowest
+from .lab import as_colours, as_rgb
+from .paint import Colouring, Paint, Table, every_pair, paint_stage, require_colours
+from .rule import (
+    CLEAR,
+    LEAST,
+    NEAR_STEP,
+    keep_apart,
+    measure_gaps,
+    near_shades,
+    warn_of_close_colours,
+)
 from .schemes import BUILT_IN, ColouringSettings, Scheme, spread_evenly
-from .values import Colour
-
-SCHEMES = Registry(SCHEME_NAMES, {scheme.name: scheme for scheme in BUILT_IN}, make_scheme)
+from .values import Colour, channels, gradient, parse_colour
 
 LARGEST_TABLE = 256  # Past this side the interactive page holds a formula, and no list of colours.
 _LARGE_FROM_SIDE = 129
 _LARGEST_DRAWN_WHOLE = 2**15
 _NEEDS_RECURSION = "needs the recursion of a side 2^n in tiles of one size"
 _ENOUGH_WITHOUT_SHADES = 4
+
+_GRADIENT_STEPS = 32
+_MOST_IN_LEGEND = 12
+_MOST_SHADES = 8  # No tiling needs so many, even a repeat.
 
 
 class ColourSource(ABC):
@@ -144,13 +158,25 @@ class SchemeColours(ColourSource):
 
 
 class OwnFills(ColourSource):
-    """A sequence, a mapping or a function. It compares by identity, whatever it holds."""
+    """A sequence in placement order, a mapping or a function of a tile. It compares by identity."""
 
     def __init__(self, fills: Any) -> None:
         self._fills = fills
 
     def paint(self, arrangement: Arrangement, window: Window) -> Paint:
-        return paint_with_fills(arrangement, window, self._fills)
+        """Only the tiles in the window are asked for, so a function suits a board of any size."""
+        if min(3 * arrangement.count, window.area) > 4 * MAX_LISTED_CELLS:
+            raise LimitError("fills: the limit is side 4096; draw a part with window=")
+        tiles, pairs = _list_with_pairs(arrangement, window)
+        positions = arrangement.positions(tiles)
+        with locate_errors("fills"):
+            found = _look_up_fills(self._fills, arrangement, tiles, positions)
+            rgb = _as_rgb(found, positions)
+            _refuse_equal(pairs[np.equal(*rgb[pairs.T]).all(axis=1)], tiles, positions, rgb)
+        typed = () if isinstance(found, np.ndarray) else (c for c in found if isinstance(c, str))
+        some = None if window == arrangement.whole else positions
+        paint = Paint.of_tiles(arrangement, rgb, pairs, some)
+        return paint.recognise(map(parse_colour, (c for c in dict.fromkeys(typed) if "(" in c)))
 
     def paint_for_any_hole(self, final: Paint, window: Window) -> Paint | None:
         whole = final.colouring.arrangement.whole
@@ -224,3 +250,165 @@ def _shade_palette(palette: tuple[Colour, ...]) -> Array:
         return keep_apart(shades, every_pair(len(shades)), LEAST)
     warn_of_close_colours(colours, every_pair(min(len(colours), 32)), LEAST)
     return colours
+
+
+def _list_with_pairs(arrangement: Arrangement, window: Window) -> tuple[Tiles, Array]:
+    """Returns the tiles that the window needs colours for, in placement order, and which touch."""
+    if arrangement.repeats:
+        return arrangement.all(), arrangement.pairs()
+    tiles = arrangement.within(window)
+    tiles = tiles[np.argsort(arrangement.positions(tiles))]
+    return tiles, touching_pairs(tiles)
+
+
+def _look_up_fills(fills: Any, arrangement: Arrangement, tiles: Tiles, positions: Array) -> Any:
+    if isinstance(fills, Mapping):
+        given = {_key(key, arrangement): colour for key, colour in fills.items()}
+        found = []
+        for position, tile in zip(positions.tolist(), tiles, strict=True):
+            if (colour := given.get(position, given.get(tile.elbow))) is None:
+                raise InputError(f"the mapping has no colour for {_name_tile(position, tile)}")
+            found.append(colour)
+        return found
+    if callable(fills):
+        return list(map(fills, tiles))
+    if isinstance(fills, str | bytes | Set) or not np.iterable(fills):
+        raise InputError(f"expected one colour for each tile, in order, not {quote(fills)}")
+    if isinstance(fills, Iterator):  # It may be endless.
+        fills = islice(fills, arrangement.count + 1)
+    fills = fills if isinstance(fills, np.ndarray) else list(fills)
+    if len(fills) != arrangement.count:
+        raise InputError(f"there are {len(fills):,} colours for {arrangement.count:,} tiles")
+    if isinstance(fills, np.ndarray):
+        return fills[positions]
+    return [fills[position] for position in positions.tolist()]
+
+
+def _key(key: Any, arrangement: Arrangement) -> object:
+    """An index stays as it is. A tile, or any cell of one, becomes its elbow."""
+    if isinstance(key, Integral) and 0 <= int(key) < arrangement.count:
+        return key
+    if isinstance(key, Triomino):
+        return key.elbow
+    is_cell = isinstance(key, tuple) and len(key) == 2 and all(isinstance(n, Integral) for n in key)
+    if is_cell and arrangement.whole.holds(*key):
+        return (tile := arrangement.tile_at(*key)) and tile.elbow
+    raise InputError(
+        f"{quote(key)} is not a Triomino, a cell of the board, or a tile's index from 0 to "
+        f"{arrangement.count - 1}"
+    )
+
+
+def _as_rgb(colours: Any, positions: Array) -> Array:
+    with suppress(ValueError, TypeError):  # One at a time, the fault gets its tile's name.
+        values = np.asarray(colours)
+        if isinstance(colours, np.ndarray) or values.dtype.kind != "f" or values.max() <= 1:
+            return _numbers_to_rgb(values)
+    read, rows = cache(_read_colour), []
+    for position, colour in zip(positions.tolist(), colours, strict=True):
+        try:
+            rows.append(read(colour) if isinstance(colour, str) else _read_colour(colour))
+        except InputError as error:
+            raise InputError(f"index {position}: {error}") from None
+    return np.array(rows, np.uint8).reshape(-1, 3)
+
+
+def _read_colour(value: Any, otherwise: str = "") -> Array:
+    if isinstance(value, str):
+        return np.array(channels(parse_colour(str(value))), np.uint8)
+    try:
+        return np.asarray(_numbers_to_rgb(np.asarray([value]))[0])
+    except InputError:
+        raise
+    except (ValueError, TypeError):
+        raise InputError(f"{quote(value)} is not a colour{otherwise}") from None
+
+
+def _numbers_to_rgb(values: Array) -> Array:
+    """Reads rows of RGB or opaque RGBA, from 0 to 255 or as floats from 0 to 1."""
+    if values.ndim != 2 or values.shape[1] not in (3, 4) or values.dtype.kind not in "iuf":
+        raise TypeError
+    rgb, alpha = values[:, :3], values[:, 3:]
+    # Floats a little over 1 have overshot. They do not mean a board that is all but black.
+    full = 1 if values.dtype.kind == "f" and rgb.max(initial=0) < 2 and (alpha <= 1).all() else 255
+    if not ((rgb >= 0) & (rgb <= full + 1e-6)).all():
+        raise InputError("red, green and blue run from 0 to 255, or as floats from 0 to 1")
+    if not np.isin(alpha, (1, 255)).all():
+        raise InputError("the colour is see-through; give an opaque one")
+    return np.asarray(np.rint(rgb * (255 / full)), np.uint8)
+
+
+def _refuse_equal(equal: Array, tiles: Tiles, positions: Array, rgb: Array) -> None:
+    if len(equal):
+        first, second = map(_name_tile, positions[equal[0]].tolist(), tiles[equal[0]])
+        others = f", like {len(equal) - 1:,} more pairs" if len(equal) > 1 else ""
+        raise InputError(
+            f"{first} and {second} share an edge and the colour {as_colours(rgb[equal[0]])[0]}"
+            f"{others}; neighbours must differ, and tilerender.colour gives indices that do"
+        )
+
+
+def _name_tile(position: int, tile: Triomino) -> str:
+    return "tile {} (index {}, at {},{})".format(position + 1, position, *tile.elbow)
+
+
+def _make_scheme(function: Any, blame: Blame) -> Scheme:
+    with blame():
+        require_function(function)
+    return Scheme(name_of(function), partial(_colour_by_hues, function, blame))
+
+
+def _colour_by_hues(
+    function: Any, blame: Blame, arrangement: Arrangement, settings: ColouringSettings
+) -> Colouring:
+    """The user's function asks for hues, and we find shades of those that keep neighbours apart."""
+    # All tiles are asked about, so that a window matches the whole; of a huge board, the window's.
+    huge = arrangement.recursion and arrangement.count > MAX_MIXED_TILES
+    window = (settings.window if huge else None) or arrangement.whole
+    if arrangement.recursion and window.area > MAX_LISTED_CELLS:
+        raise LimitError("a colouring of your own goes up to side 2048; draw a part with --window")
+    tiles, pairs = _list_with_pairs(arrangement, window)
+    whole, holes = arrangement.whole, arrangement.holes
+    board = BoardFacts(*whole.shape, holes, arrangement.focal_point, settings.seed)
+    with blame():
+        answers = list(map(bind_board(function, board), tiles))
+        wanted = _read_hues(answers, settings.palette)
+    hues, firsts, hue = np.unique(wanted, axis=0, return_index=True, return_inverse=True)
+    hue = hue.ravel()
+    alike = graph_of(pairs[measure_gaps(hues, hue[pairs]) < NEAR_STEP], len(tiles))
+    # Shade 0 is the hue itself, so it goes to as much of the area as is easily found.
+    by_size = np.argsort(-tiles.scales, kind="stable").tolist()
+    shade = np.array(take_lowest(alike, colour_fewest(alike), by_size), int)
+    used, rows = np.unique(_MOST_SHADES * hue + shade, return_inverse=True)
+    (hue, shade), meetings = np.divmod(used, _MOST_SHADES), distinct_pairs(rows[pairs])
+    # A shade may still be close to another hue. Shades give way first, and then the hues.
+    rgb = keep_apart(near_shades(hues[hue], shade), meetings, LEAST, shade > 0)
+    rgb = keep_apart(rgb, meetings, LEAST)
+    legend = tuple(
+        (int(hue.searchsorted(n)), 1, answer if isinstance(answer, str) else f"Colour {n + 1}")
+        for n, answer in enumerate(answers[first] for first in firsts[:_MOST_IN_LEGEND])
+    )
+    some = None if len(tiles) == arrangement.count else arrangement.positions(tiles)
+    rule = Table(arrangement, rows, some)
+    return Colouring(
+        arrangement, rule, len(rgb), legend=legend, repeats=False, meetings=meetings, rgb=rgb
+    )
+
+
+def _read_hues(answers: list[Any], palette: tuple[Colour, ...]) -> Array:
+    if any(isinstance(answer, float) for answer in answers):  # As from min(1, share).
+        answers = [float(a) if type(a) is int and a in (0, 1) else a for a in answers]
+    keys = [answer if isinstance(answer, str | int) else repr(answer) for answer in answers]
+    known = {key: _read_hue(a, palette) for key, a in dict(zip(keys, answers, strict=True)).items()}
+    return np.array([known[key] for key in keys], np.uint8).reshape(-1, 3)
+
+
+def _read_hue(answer: Any, palette: tuple[Colour, ...]) -> Array:
+    if isinstance(answer, Integral | np.bool_):
+        answer = palette[int(answer) % len(palette)]
+    elif isinstance(answer, Real) and abs(float(answer) - 0.5) < 0.501:
+        answer = gradient(palette, _GRADIENT_STEPS)[round(float(answer) * (_GRADIENT_STEPS - 1))]
+    return _read_colour(answer, ", a palette's index or a float from 0 to 1")
+
+
+SCHEMES = Registry(SCHEME_NAMES, {scheme.name: scheme for scheme in BUILT_IN}, _make_scheme)

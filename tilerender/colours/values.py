@@ -169,9 +169,10 @@ def gradient(stops: tuple[Colour, ...], steps: int) -> tuple[Colour, ...]:
     """Returns evenly spaced colours from first to last. With enough stops, it picks from those."""
     if steps <= len(stops) or len(stops) == 1:
         return tuple(stops[round(i * (len(stops) - 1) / max(1, steps - 1))] for i in range(steps))
-    return tuple(
-        map(_fit_into_srgb, _load(stops[0]).steps(list(stops), steps=steps, space="oklch"))
-    )
+    blend = _load(stops[0]).steps(list(stops), steps=steps, space="oklch")
+    # Unlike clipping, this keeps the lightness, so that the steps stay even.
+    fitted = (colour.fit("srgb", method="raytrace", pspace="lch-d65") for colour in blend)
+    return tuple(colour.convert("srgb").to_string(hex=True, alpha=False) for colour in fitted)
 
 
 def _parse_inks(value: object, parts: list[str]) -> Swatch:
@@ -194,9 +195,3 @@ def _clamp(colour: "Color") -> "Color":
     for index, (least, most) in enumerate(_RANGES.get(colour.space(), ())):
         colour[index] = min(max(colour[index], least), most)  # `none` is NaN, and stays so.
     return colour
-
-
-def _fit_into_srgb(colour: "Color") -> Colour:
-    """Unlike clipping, this keeps the lightness, so that a gradient's steps stay even."""
-    fitted = colour.clone().fit("srgb", method="raytrace", pspace="lch-d65")
-    return fitted.convert("srgb").to_string(hex=True, alpha=False)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..colours.indices import Colouring
+from ..colours.paint import Colouring
 from ..colours.values import Colour
 from ..geometry.paths import Box
 from ..tiling.arrangement import Arrangement

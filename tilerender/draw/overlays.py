@@ -174,7 +174,9 @@ def tile_labels(look: Look, board: Board) -> Iterator[Text]:
         inks[~on_elbow] = readable_on(look.theme.behind)
     columns = middles[:, *chosen].T.tolist(), sizes.tolist(), inks.tolist()
     labels = zip(list_labels(look, tiles, rows), *columns, strict=True)
-    return starmap(look.typeface.label, compress(labels, look.keyed | (2 * rooms[-1] > tiles.scale)))
+    return starmap(
+        look.typeface.label, compress(labels, look.keyed | (2 * rooms[-1] > tiles.scale))
+    )
 
 
 def _fit_numbers(look: Look) -> float:

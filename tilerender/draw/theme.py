@@ -154,7 +154,12 @@ def load_theme(theme: ThemeSource) -> Theme:
         with locate_errors("theme"):
             base = {} if "palette" in theme else {"extends": "bauhaus"}
             return _from_table(base | {str(key): value for key, value in theme.items()}, "custom")
-    return _read(Path(theme)) if names_a_file(theme) else _built_in(str(theme))
+    if not names_a_file(theme):
+        return _built_in(str(theme))
+    path, where = Path(theme), f"theme file {str(Path(theme))!r}"
+    table = parse_toml(read_text(path, "theme file"), where)
+    with locate_errors(where):
+        return _from_table(table, path.stem)
 
 
 def starting_file(theme: Theme) -> str:
@@ -185,13 +190,6 @@ def _built_in(written: str) -> Theme:
         raise unknown_name_error("theme", written, theme_names())
     text = (_FOLDER / f"{name}.toml").read_text(encoding="utf-8")
     return _from_table(parse_toml(text, name), name)
-
-
-def _read(path: Path) -> Theme:
-    where = f"theme file {str(path)!r}"
-    table = parse_toml(read_text(path, "theme file"), where)
-    with locate_errors(where):
-        return _from_table(table, path.stem)
 
 
 def _from_table(table: dict[str, Any], name: str) -> Theme:

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..base.errors import InputError, LimitError, warn
-from ..colours.indices import Colouring
+from ..colours.paint import Colouring
 from ..draw.drawing import View
 from ..draw.items import Bitmap
 from ..draw.scene import LEAST_VIDEO_CELL, Page

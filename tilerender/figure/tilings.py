@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base.errors import InputError, locate_errors, quote
 from ..base.vocabulary import SCHEME_NAMES
-from ..colours.indices import require_colours
+from ..colours.paint import require_colours
 from ..colours.schemes import ColouringSettings
 from ..colours.sources import SCHEMES
 from ..colours.values import MAX_COLOURS

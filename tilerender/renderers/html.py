@@ -5,8 +5,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..colours.indices import Formula
 from ..colours.lab import is_light
+from ..colours.paint import Formula
 from ..draw.board import Board
 from ..draw.captions import power
 from ..draw.items import Rules, Shape

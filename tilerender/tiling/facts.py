@@ -39,8 +39,7 @@ class FocalPoint(NamedTuple):
         for target, start, length in zip(self, (tiles.row, tiles.col), board.shape, strict=True):
             offsets.append(0.0 * start if target is None else start - target + tiles.scale - 0.5)
             farthest.append(0.0 if target is None else max(target, length - 1 - target) + 0.5)
-        share: Array = np.hypot(*offsets) / math.hypot(*farthest)
-        return share
+        return np.asarray(np.hypot(*offsets) / math.hypot(*farthest))
 
 
 class BoardFacts(NamedTuple):

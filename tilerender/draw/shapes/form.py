@@ -51,7 +51,10 @@ class Form:
 
     def turn(self, path: Path) -> Path:
         """Turns a path that is drawn for the notch "ne" to suit this tile."""
-        return turn_path(path, self.notch)
+        return tuple(
+            (step[0], *(round(v, 9) for at in points(step) for v in turn_point(at, self.notch)))
+            for step in path
+        )
 
     def with_finer_details(self, fine: float) -> "Form":
         """Gaps and lines keep their width. Corners grow a little, or they would look sharp."""
@@ -87,7 +90,7 @@ class TileShape(Record):
         drawing = self.draw(form if self.follows_notch else replace(form, notch="ne"))
         layers = as_layers(drawing)
         if not self.follows_notch:
-            layers = tuple(_turn_layer(layer, form.notch) for layer in layers)
+            layers = tuple(_turn_layer(layer, form) for layer in layers)
         if keyline and not self.covers:
             return tuple(part for layer in layers for part in _with_keyline(layer, form, keyline))
         return layers
@@ -148,13 +151,6 @@ def turn_point(point: Point, notch: str) -> Point:
     return x, y
 
 
-def turn_path(path: Path, notch: str) -> Path:
-    return tuple(
-        (step[0], *(round(v, 9) for point in points(step) for v in turn_point(point, notch)))
-        for step in path
-    )
-
-
-def _turn_layer(layer: Layer, notch: str) -> Layer:
-    core = layer.core and (turn_path(layer.core[0], notch), layer.core[1])
-    return layer._replace(path=turn_path(layer.path, notch), core=core)
+def _turn_layer(layer: Layer, form: Form) -> Layer:
+    core = layer.core and (form.turn(layer.core[0]), layer.core[1])
+    return layer._replace(path=form.turn(layer.path), core=core)

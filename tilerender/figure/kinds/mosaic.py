@@ -16,9 +16,8 @@ from ...base.errors import InputError, LimitError, warn
 from ...base.reuse import reusable, reusing_own
 from ...base.vocabulary import MAX_MIXED_TILES
 from ...colours.graph import colour_by_cost, graph_of
-from ...colours.indices import Colouring, Table, classes_of, every_pair, require_colours
 from ...colours.lab import as_colours, as_rgb, clip_to_rgb, is_near_black, to_lab
-from ...colours.paint import Paint
+from ...colours.paint import Colouring, Paint, Table, classes_of, every_pair, require_colours
 from ...colours.rule import choose_apart, measure_gaps, push_apart
 from ...colours.sources import ColourSource
 from ...colours.values import Colour, StrictPalette
@@ -291,8 +290,7 @@ def _part_greys(lab: Array, pairs: Array, contrast: float, scales: Array) -> Arr
     steps = np.arange(1, 256).repeat(2) * np.tile((1, -1), 255)
 
     def list_greys(rows: Array) -> Array:
-        greys: Array = (rgb[rows, None] + steps[:, None]).clip(0, 255).astype(np.uint8)
-        return greys
+        return np.asarray((rgb[rows, None] + steps[:, None]).clip(0, 255).astype(np.uint8))
 
     for scale in np.unique(scales)[::-1]:  # Large tiles choose first, since their error shows more.
         settled = pairs[scales[pairs].min(axis=1) >= scale]

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...base.errors import InputError, LimitError, locate_errors
 from ...base.vocabulary import PLACES
-from ...colours.indices import Colouring, Table
+from ...colours.paint import Colouring, Table
 from ...colours.patterns import Period
 from ...colours.schemes import BUILT_IN, ColouringSettings, Scheme, colour_in_shades
 from ...colours.sources import SchemeColours
