@@ -1,10 +1,10 @@
 """What a plug-in may import. docs/extending.md has a complete one of each kind."""
 
 from .draw.board import Board
+from .draw.form import Form, TileShape
 from .draw.items import Rules, Shape, Text
 from .draw.outlines import Layer
 from .draw.scene import Page, Scene
-from .draw.shapes.form import Form, TileShape
 from .geometry.paths import circle, polygon, polyline, reverse
 from .renderers.registry import Traits
 from .solving.sizes import Layout

@@ -27,9 +27,9 @@ from support import (
 
 from tilerender import InputError, LimitError, TilerenderWarning, render, sheet, solve
 from tilerender.draw import areas
+from tilerender.draw.form import Form
 from tilerender.draw.items import Text
 from tilerender.draw.pieces import trace_borders
-from tilerender.draw.shapes.form import Form
 from tilerender.figure.figure import document_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:passed over")

@@ -41,7 +41,6 @@ _RADII = (2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 34, 45)  # For CLEAR; in proportio
 # In each round of pushing, how strongly a colour is drawn back to what it should be.
 _SPRINGS = (*np.linspace(0.45, 0, 12), 0, 0, 0, 0, 0, 0)
 _AT_ONCE = 4096  # This many neighbours are compared with hundreds of candidates at a time.
-_FIRST_TRIES = 32
 
 
 def shades_of(rgb: Array, number: int) -> Array:
@@ -220,11 +219,7 @@ def choose_apart(
     def move(rows: Array) -> None:
         options = np.concatenate([rgb[rows, None], candidates(rows)], axis=1)
         whose, near, firsts = around(rows)
-        # Most are content with an early candidate, so the rest are tried only if one is not.
-        for tried in (options[:, :_FIRST_TRIES], options):
-            room = np.minimum.reduceat(distance(seen(tried)[whose], lab[near, None]), firsts)
-            if (room.max(axis=1) >= least).all():
-                break
+        room = np.minimum.reduceat(distance(seen(options)[whose], lab[near, None]), firsts)
         rgb[rows] = options[np.arange(len(rows)), np.minimum(room, least).argmax(axis=1)]
         lab[rows] = seen(rgb[rows])
 

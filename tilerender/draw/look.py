@@ -22,10 +22,10 @@ from ..tiling.arrangement import Arrangement
 from ..tiling.tiles import CORNERS, Array, Tiles
 from ..tiling.window import Cell, Window
 from .board import Selection
+from .form import TURNS, Border, Form, TileShape, square_centre
 from .items import Shape
 from .outlines import Layer, Outline, TileSet
-from .shapes.built_in import PATTERNS
-from .shapes.form import TURNS, Border, Form, TileShape, square_centre
+from .shapes import PATTERNS
 from .theme import Theme
 from .typeface import Typeface
 

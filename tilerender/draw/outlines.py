@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 from ..colours.lab import as_colours
@@ -49,7 +49,7 @@ class Outline(NamedTuple):
 
     def paint_with(self, fill: Colour) -> Stamp:
         shapes = (Shape(layer.path, layer.colour(fill), layer.stroke) for layer in self.layers)
-        return Stamp(tuple(shape.placed(self.scale, 0, 0) for shape in shapes), self.corners)
+        return Stamp(tuple(shape.placed(self.scale, 0, 0) for shape in shapes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,6 @@ class Stamp:
     """An outline in one colour, measured in cells."""
 
     shapes: tuple[Shape, ...]
-    corners: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,8 +82,7 @@ class TileSet:
         return self.rgb.tobytes(), self.variants.tobytes(), self.outlines
 
     def outline_of(self, tiles: Tiles, paint: Array) -> Array:
-        is_uniform = len(self.scales) == 1 and not self.variants.any()
-        if is_uniform:  # The usual case, and the one that has millions of tiles.
+        if len(self.scales) == 1 and not self.variants.any():  # As on boards of millions of tiles.
             return tiles.notch
         scale = self.scales.searchsorted(tiles.scale)
         index: Array = (self.variants[paint] * len(self.scales) + scale) * 4 + tiles.notch
@@ -129,19 +127,15 @@ def _crop(outline: Outline, limits: tuple[float, ...]) -> Outline:
 
 def crop_path(path: Path, box: Box, stroked: bool) -> Path:
     """A fill is closed along the box's sides. A stroke breaks off there."""
-    lines = [
-        [(x, y) for x, y in (line / _FINENESS).tolist()] for line in paths.flatten(path, _FINENESS)
-    ]
+    lines = [(line / _FINENESS).tolist() for line in paths.flatten(path, _FINENESS)]
     sides = (0, box.x, 1), (1, box.y, 1), (0, box.x + box.width, -1), (1, box.y + box.height, -1)
     for side in sides:
-        pieces = [list(_within(line if stroked else [*line, line[0]], *side)) for line in lines]
-        lines = [
-            line
-            for each in pieces
-            for line in (each if stroked else [[spot for piece in each for spot in piece]])
-            if len(line) > 2 - stroked
-        ]
-    return paths.join_paths(paths.through(line, closed=not stroked) for line in lines)
+        if stroked:
+            lines = [stretch for line in lines for stretch in _within(line, *side)]
+        else:
+            lines = [list(chain(*_within([*line, line[0]], *side))) for line in lines]
+        lines = [line for line in lines if len(line) > 2 - stroked]
+    return paths.join_paths(map(paths.polyline if stroked else paths.polygon, lines))
 
 
 def _within(line: list[Point], axis: int, limit: float, sign: int) -> Iterator[list[Point]]:
@@ -151,9 +145,8 @@ def _within(line: list[Point], axis: int, limit: float, sign: int) -> Iterator[l
         before, after = sign * (start[axis] - limit), sign * (end[axis] - limit)
         if (before > 0) != (after > 0):
             along = before / (before - after)
-            piece.append(
-                (start[0] + along * (end[0] - start[0]), start[1] + along * (end[1] - start[1]))
-            )
+            x, y = (a + along * (b - a) for a, b in zip(start, end, strict=True))
+            piece.append((x, y))
         if after > 0:
             piece.append(end)
         elif piece:

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -19,11 +20,11 @@ from ..tiling.pieces import PieceBoard, Pieces, Polyomino
 from ..tiling.window import Cell
 from . import cells, overlays
 from .drawing import Drawing, View
+from .form import Border, Form
 from .items import Copies, Parts, Rules, Shape
 from .look import RULING, Look
 from .outlines import Layer, crop_path
 from .scene import Item
-from .shapes.form import Border, Form
 from .typeface import printable
 
 _SIDES = (1, 0), (0, 1), (-1, 0), (0, -1)
@@ -51,9 +52,7 @@ def find_label_spot(cells: tuple[Cell, ...]) -> Point:
     """Returns the piece's centre of gravity if it is well inside, and otherwise a central cell."""
     inside = set(cells)
     down, across = (sum(each) / len(cells) for each in zip(*cells, strict=True))
-    around = {
-        (r(down), c(across)) for r in (math.floor, math.ceil) for c in (math.floor, math.ceil)
-    }
+    around = set(product(*({math.floor(at), math.ceil(at)} for at in (down, across))))
     if around <= inside and (2 * down).is_integer() and (2 * across).is_integer():
         return across + 0.5, down + 0.5
 
@@ -68,9 +67,8 @@ def find_label_spot(cells: tuple[Cell, ...]) -> Point:
 class PieceDrawing(Drawing):
     def __init__(self, look: Look, view: View) -> None:
         super().__init__(look, replace(view, ticks=False))
-        self.board = replace(
-            self.board, ground=None if self.board.shaped else look.page, partial=False
-        )
+        ground = None if self.board.shaped else look.page
+        self.board = replace(self.board, ground=ground, partial=False)
         pieces, self._rows = self.board.laid()
         assert isinstance(look.arrangement, PieceBoard) and isinstance(pieces, Pieces)
         self._pieces, self._flaws = pieces, look.arrangement.flaws

@@ -39,8 +39,9 @@ def _text(value: object) -> str:
     return value
 
 
-def _one_of(what: str, names: Collection[str]) -> Callable[[object], str]:
-    return lambda value: choice_parser(what, names)(_text(value))
+def _choice(default: str, what: str, names: Collection[str], meaning: str) -> Any:
+    parse = choice_parser(what, names)
+    return _key(default, lambda value: parse(_text(value)), f"{meaning}: {', '.join(names)}.")
 
 
 def _palette(value: object) -> tuple[Colour, ...]:
@@ -50,21 +51,21 @@ def _palette(value: object) -> tuple[Colour, ...]:
     return distinct(parse_typed_colours(value)) if isinstance(value, str) else load_palette(value)
 
 
-def _optional_colour(value: object) -> Colour | None:
-    return None if value in (None, "none", "auto") else parse_colour(value)
+def _auto_colour(meaning: str) -> Any:
+    return _key(None, lambda v: None if v in (None, "none", "auto") else parse_colour(v), meaning)
 
 
-def _optional_scheme(value: object) -> Any:
-    return None if value in (None, "auto") else SCHEME_NAMES.parse(value)
+def _auto_scheme(meaning: str) -> Any:
+    return _key(None, lambda v: None if v in (None, "auto") else SCHEME_NAMES.parse(v), meaning)
 
 
-def _up_to(most: float) -> Callable[[object], float]:
+def _length(default: float, most: float, meaning: str) -> Any:
     def parse(value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real) or value < 0 or not value <= most:
             raise InputError(f"expected a number from 0 to {most}, not {quote(value)}")
         return float(value)
 
-    return parse
+    return _key(default, parse, meaning)
 
 
 @dataclass(frozen=True)
@@ -80,45 +81,33 @@ class Theme:
     colouring: Any = _key(
         "minimal", SCHEME_NAMES.parse, f"How tiles get colours: {', '.join(SCHEME_NAMES.built_in)}."
     )
-    large_colouring: Any = _key(
-        None, _optional_scheme, 'The colouring past side 128; "auto" is the one above.'
+    large_colouring: Any = _auto_scheme('The colouring past side 128; "auto" is the one above.')
+    mixed_colouring: Any = _auto_scheme(
+        'The colouring of tiles of many sizes; "auto" is the first.'
     )
-    mixed_colouring: Any = _key(
-        None, _optional_scheme, 'The colouring of tiles of many sizes; "auto" is the first.'
-    )
-    tones: str = _key(
-        "ramp", _one_of("tones", TONES), f"How a picture's tiles get colours: {', '.join(TONES)}."
-    )
+    tones: str = _choice("ramp", "tones", TONES, "How a picture's tiles get colours")
     background: Colour = _key("#ffffff", parse_colour, "The page.")
     ink: Colour = _key("#111111", parse_colour, "Text and lines on the page.")
-    ground: Colour | None = _key(
-        None, _optional_colour, 'What shows between the tiles; "auto" is the page.'
-    )
-    frame: float = _key(0.0, _up_to(1), "How far the ground reaches past the board, in cells.")
+    ground: Colour | None = _auto_colour('What shows between the tiles; "auto" is the page.')
+    frame: float = _length(0.0, 1, "How far the ground reaches past the board, in cells.")
     shape: Any = _key("solid", SHAPE_NAMES.parse, f"The tile: {', '.join(SHAPE_NAMES.built_in)}.")
-    gap: float = _key(0.08, _up_to(0.5), "The space between tiles, in cells.")
-    radius: float = _key(0.12, _up_to(0.5), "The rounding of corners, in cells.")
-    weight: float = _key(
-        0.0, _up_to(0.7), "The width of the shape's bevel, shadow, arc or line; 0 suits it."
+    gap: float = _length(0.08, 0.5, "The space between tiles, in cells.")
+    radius: float = _length(0.12, 0.5, "The rounding of corners, in cells.")
+    weight: float = _length(
+        0.0, 0.7, "The width of the shape's bevel, shadow, arc or line; 0 suits it."
     )
-    outline: float = _key(
-        0.0, _up_to(0.2), "The width of a line round a solid, glass or hatched tile."
+    outline: float = _length(0.0, 0.2, "The width of a line round a solid, glass or hatched tile.")
+    outline_colour: Colour | None = _auto_colour(
+        'Outlines, hatching and glazed borders; "auto" is the ink.'
     )
-    outline_colour: Colour | None = _key(
-        None, _optional_colour, 'Outlines, hatching and glazed borders; "auto" is the ink.'
+    hole: str = _choice("dot", "hole mark", HOLE_MARKS, "The hole's mark")
+    hole_colour: Colour | None = _auto_colour(
+        'The mark and the ticks that point to it; "auto" is the ink.'
     )
-    hole: str = _key(
-        "dot", _one_of("hole mark", HOLE_MARKS), f"The hole's mark: {', '.join(HOLE_MARKS)}."
+    supertiles: float = _length(
+        0.0, 0.9, "The heaviest supertile outline, as far as the gap has room; 0 for none."
     )
-    hole_colour: Colour | None = _key(
-        None, _optional_colour, 'The mark and the ticks that point to it; "auto" is the ink.'
-    )
-    supertiles: float = _key(
-        0.0, _up_to(0.9), "The heaviest supertile outline, as far as the gap has room; 0 for none."
-    )
-    supertile_colour: Colour | None = _key(
-        None, _optional_colour, 'Supertile outlines; "auto" is the ink.'
-    )
+    supertile_colour: Colour | None = _auto_colour('Supertile outlines; "auto" is the ink.')
 
     @property
     def behind(self) -> Colour:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from ..base.vocabulary import Length
 from ..colours.sources import ColourSource
+from ..draw.form import TileShape
 from ..draw.look import PageLook
-from ..draw.shapes.form import TileShape
 from ..page.setup import PageSetup
 from ..page.words import Words
 from ..tiling.window import Cell, Shading, Window

@@ -8,11 +8,11 @@ import numpy as np
 
 from ..base.errors import InputError, LimitError
 from ..draw.board import Board
+from ..draw.form import Form
 from ..draw.items import Copies, Parts, Shape, Text
 from ..draw.outlines import crop_path
 from ..draw.pieces import move_to_origin, trace_borders
 from ..draw.scene import Page
-from ..draw.shapes.form import Form
 from ..geometry import paths
 from ..geometry.paths import Box, Path, Point
 from ..geometry.walls import find_walls, join_into_trails

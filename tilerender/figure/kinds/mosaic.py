@@ -22,7 +22,7 @@ from ...colours.rule import choose_apart, measure_gaps, push_apart
 from ...colours.sources import ColourSource
 from ...colours.values import Colour, StrictPalette
 from ...draw.look import grain_of
-from ...draw.shapes.built_in import JOINT_DARKNESS
+from ...draw.shapes import JOINT_DARKNESS
 from ...draw.theme import Theme, load_theme
 from ...solving.feasibility import size_for_mosaic
 from ...tiling.arrangement import MAX_CELLS_IN_MEMORY, Arrangement, Forecast, Listed

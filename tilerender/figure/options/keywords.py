@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import IO, Any, Literal, Protocol, SupportsFloat, SupportsIndex, TypedDict
 
-from ...draw.shapes.form import DrawTile, TileShape
+from ...draw.form import DrawTile, TileShape
 from ...solving.sizes import Layout
 from ...tiling.tiles import Triomino
 from ...tiling.window import Cell

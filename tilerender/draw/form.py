@@ -7,10 +7,10 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from ...base.registry import Record
-from ...colours.values import Colour
-from ...geometry.paths import Arc, Path, Point, join_paths, points, through
-from ..outlines import Layer
+from ..base.registry import Record
+from ..colours.values import Colour
+from ..geometry.paths import Arc, Path, Point, join_paths, points, through
+from .outlines import Layer
 
 TURNS = {"ne": 0, "se": 1, "sw": 2, "nw": 3}  # Clockwise quarter turns, by notch.
 _KEYLINE = 0.04
