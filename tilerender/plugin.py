@@ -8,7 +8,7 @@ from .draw.scene import Page, Scene
 from .geometry.paths import circle, polygon, polyline, reverse
 from .renderers.registry import Traits
 from .solving.sizes import Layout
-from .tiling.facts import BoardFacts
+from .tiling.arrangement import BoardFacts
 
 __all__ = [
     "Board",

@@ -9,8 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from ..tiling.adjacency import distinct_pairs
-from ..tiling.arrangement import Arrangement, Listed, Repeat
-from ..tiling.facts import FocalPoint
+from ..tiling.arrangement import Arrangement, FocalPoint, Listed, Repeat
 from ..tiling.pieces import PieceBoard, number_parts
 from ..tiling.splitting import nest_round, split_by_urgency
 from ..tiling.tiles import ELBOW, Array, Tiles, scramble, uniform

@@ -14,7 +14,7 @@ from ..base.errors import InputError, warn
 from ..base.files import read_bytes
 from ..base.vocabulary import list_some
 from ..tiling.tiles import Array
-from .lab import as_colours, as_rgb, distance, is_grey, is_near_black, measure_greyness, to_lab
+from .lab import as_colours, as_rgb, distance, is_grey, is_near_black, to_lab
 from .paint import Paint
 from .rule import CLEAR, LEAST, keep_apart, measure_gaps
 from .values import Colour, facts_of
@@ -22,6 +22,7 @@ from .values import Colour, facts_of
 _UNPRINTABLE = 8  # In CIE76, between a colour and the nearest that the press makes of it.
 _HEADER_BYTES = 128  # Programs rewrite parts of a profile's header when they embed it.
 _PIXELS_AT_ONCE = 2**18
+_TINTED_PIXEL = 4, 14  # Between these chromas a picture passes from black ink to all four.
 
 
 class Plates(NamedTuple):
@@ -76,7 +77,8 @@ class Press:
         parts = []
         for pixels in np.array_split(rgb.reshape(-1, 3), 1 + rgb.size // 3 // _PIXELS_AT_ONCE):
             lab = to_lab(pixels)
-            greyness = measure_greyness(lab)
+            # It has no step, so that noise makes no speckles.
+            greyness = np.interp(np.hypot(lab[:, 1], lab[:, 2]), _TINTED_PIXEL, (1, 0))
             inks = self._separate(pixels) * (1 - greyness[:, None])
             inks[:, 3] += greyness * self._match_in_black(lab[:, 0])
             parts.append(np.rint(255 * inks).astype(np.uint8).tobytes())

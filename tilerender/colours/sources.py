@@ -21,8 +21,14 @@ from ..base.errors import ConflictError, InputError, LimitError, locate_errors, 
 from ..base.registry import Blame, Registry, name_of, require_function
 from ..base.vocabulary import MAX_MIXED_TILES, SCHEME_NAMES
 from ..tiling.adjacency import distinct_pairs, touching_pairs
-from ..tiling.arrangement import MAX_LISTED_CELLS, Arrangement, Forecast, Listed
-from ..tiling.facts import BoardFacts, bind_board
+from ..tiling.arrangement import (
+    MAX_LISTED_CELLS,
+    Arrangement,
+    BoardFacts,
+    Forecast,
+    Listed,
+    bind_board,
+)
 from ..tiling.tiles import ELBOW, Array, Tiles, Triomino
 from ..tiling.window import Window
 from .graph import colour_fewest, graph_of, take_lowest

@@ -10,8 +10,7 @@ import numpy as np
 from ..colours.paint import Colouring
 from ..colours.values import Colour
 from ..geometry.paths import Box
-from ..tiling.arrangement import Arrangement
-from ..tiling.facts import FocalPoint
+from ..tiling.arrangement import Arrangement, FocalPoint
 from ..tiling.tiles import ELBOW, Array, Tiles
 from ..tiling.tiling import Tiling
 from ..tiling.window import Cell, Window

@@ -282,11 +282,6 @@ def tint_cells(window: Window, cells: Sequence[Cell], paleness: float) -> Iterat
         yield Rules(squares, mix(FAULT, "#ffffff", paleness))
 
 
-def ring_cells(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
-    for path in (circle(*centre_of(window, cell), 0.4) for cell in cells):
-        yield from (Shape(path, "#ffffff", 0.16), Shape(path, FAULT, 0.1))
-
-
 def lead_eye_to(window: Window, cells: Sequence[Cell]) -> Iterator[Item]:
     """Yields rings round these cells of a large board. Cells that lie close together share one."""
     if (side := window.longer_side) < POINTED_FROM_SIDE:

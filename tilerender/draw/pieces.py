@@ -14,7 +14,7 @@ import numpy as np
 
 from ..colours.lab import as_rgb, readable_on
 from ..colours.values import Colour
-from ..geometry.paths import Box, Path, Point, place_path
+from ..geometry.paths import Box, Path, Point, circle, place_path
 from ..geometry.walls import trace_loops
 from ..tiling.pieces import PieceBoard, Pieces, Polyomino
 from ..tiling.window import Cell
@@ -125,7 +125,8 @@ class PieceDrawing(Drawing):
             inset, colour = 0.05 + 0.08 * (number % 3), _FAULTY_FILLS[number % 3]
             form = Form(look.theme.gap, 0.25, borders=trace_borders(piece.cells))
             yield Shape(form.edge(inset), colour, 0.06)
-        yield from overlays.ring_cells(window, flaws.ringed)
+        for ring in (circle(*overlays.centre_of(window, cell), 0.4) for cell in flaws.ringed):
+            yield from (Shape(ring, "#ffffff", 0.16), Shape(ring, overlays.FAULT, 0.1))
         specks = *sorted(flaws.wrong), *flaws.uncovered, *flaws.contested, *flaws.ringed
         yield from overlays.lead_eye_to(window, specks)
 

@@ -20,7 +20,7 @@ from ..tiling.region import Area, Contour
 from ..tiling.tiles import Array, Tiles
 from ..tiling.window import Shading
 from . import areas
-from .board import Board
+from .board import Board, Selection
 from .drawing import Drawing, View
 from .items import Rules, Shape, Text
 from .look import RULING, Look
@@ -72,14 +72,11 @@ class SmoothDrawing(Drawing):
     def draw_shading(self, shading: Shading) -> Iterable[Item]:
         """A cell that the outline crosses keeps what is inside, and loses a label that is not."""
         for item in super().draw_shading(shading):
-            if not isinstance(item, Text):
-                yield self._clip(item)
-                continue
-            letters = shapely.box(
-                item.x, item.y - CAP_HEIGHT * item.size, item.x + item.width, item.y
-            )
-            if self._is_surrounded or self._inside.covers(letters):
-                yield item
+            if isinstance(item, Text) and not self._is_surrounded:
+                top = item.y - CAP_HEIGHT * item.size
+                if not self._inside.covers(shapely.box(item.x, top, item.x + item.width, item.y)):
+                    continue
+            yield self._clip(item)
 
     def draw_edging(self) -> Iterable[Item]:
         """Yields the outline of a board that is to be drawn on."""
@@ -119,9 +116,8 @@ class SmoothDrawing(Drawing):
         radius = shapely.maximum_inscribed_circle(parts[shapely.area(parts).argmax()], 0.02)
         (x, y), ems = radius.coords[0], self.look.typeface.width(label, bold=True)
         size = min(size, 1.9 * radius.length / math.hypot(ems, CAP_HEIGHT))
-        return self.look.typeface.label(
-            label, (x - self.window.col, y - self.window.row), size, ink
-        )
+        centre = x - self.window.col, y - self.window.row
+        return self.look.typeface.label(label, centre, size, ink)
 
     def _place(self, shape: Shape) -> Shape:
         return shape.placed(1, -self.window.col, -self.window.row)
@@ -226,7 +222,7 @@ def _box_of(board: Board) -> Area:
 def trace_smooth_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:
     """With a `clearance` each piece has its own outline. Otherwise each edge is cut once, and the
     outer ones last."""
-    pieces = list_pieces(board, box)
+    pieces = _list_pieces(board, box)
     if clearance:
         for piece in shapely.buffer(pieces, -clearance / 2, join_style="mitre"):
             yield from paths.contours(areas.outline(piece))
@@ -241,7 +237,7 @@ def trace_smooth_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path
         yield paths.polygon(ring.simplify(0).coords[:-1])
 
 
-def list_pieces(board: Board, box: Box) -> Array:
+def _list_pieces(board: Board, box: Box) -> Array:
     """Returns polygons, measured from the window's top left. `box` is the part that is seen."""
     assert board.contour
     window, region = board.window, board.arrangement.region
@@ -250,18 +246,14 @@ def list_pieces(board: Board, box: Box) -> Array:
     sides = [seen & board.contour.area]
     if region and region.subject is not None:
         sides.append(seen - board.contour.area)
-    tiles, least = _list_tiles(board, board.contour), _SLIVER * board.arrangement.scales[0] ** 2
+    # The board leaves out the tiles that are to be cut.
+    crossed = board.arrangement.within(window)
+    crossed = crossed[board.contour.crosses(crossed)]
+    crossed, _ = Selection(first=board.selection.first).apply(board.colouring, crossed)
+    tiles = np.array([*map(shapely.geometry.shape, (*board.tiles()[0], *crossed))], object)
+    least = _SLIVER * board.arrangement.scales[0] ** 2
     pieces = np.concatenate([_join_slivers(_cut(tiles, side), least) for side in sides])
     return np.asarray(shapely.transform(pieces, lambda xy: xy - (window.col, window.row)))
-
-
-def _list_tiles(board: Board, contour: Contour) -> Array:
-    """Returns the board's tiles as polygons, with those that it leaves out to be cut."""
-    every = board.arrangement.within(board.window)
-    crossed = every[contour.crosses(every)]
-    if board.selection.first is not None:
-        crossed = crossed[board.arrangement.positions(crossed) < board.selection.first]
-    return np.array([*map(shapely.geometry.shape, (*board.tiles()[0], *crossed))], object)
 
 
 def _cut(tiles: Array, area: Area) -> Array:

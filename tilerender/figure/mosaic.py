@@ -15,8 +15,7 @@ from ..colours.lab import to_lab
 from ..colours.values import Colour, channels
 from ..solving.regions.shuffle import turn_tiles
 from ..solving.sizes import split_into
-from ..tiling.arrangement import Listed
-from ..tiling.facts import BoardFacts
+from ..tiling.arrangement import BoardFacts, Listed
 from ..tiling.splitting import split, split_by_urgency
 from ..tiling.tiles import Array, Tiles, uniform
 from ..tiling.window import Window

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from ..tiling.facts import BoardFacts
+from ..tiling.arrangement import BoardFacts
 from ..tiling.tiles import SQUARES, Array, Tiles
 from ..tiling.window import Cell, Window
 from .sizes import Layout

@@ -13,8 +13,7 @@ from numpy.typing import ArrayLike
 from ..base.errors import InputError, LimitError, choice_parser, quote, warn
 from ..base.registry import Blame, Record, Registry, require_function
 from ..base.vocabulary import LAYOUT_NAMES, MAX_MIXED_TILES, PLACES
-from ..tiling.arrangement import Listed
-from ..tiling.facts import OFF_CENTRE, BoardFacts, bind_board
+from ..tiling.arrangement import OFF_CENTRE, BoardFacts, Listed, bind_board
 from ..tiling.splitting import split_by_urgency
 from ..tiling.tiles import Array, Tiles, uniform
 

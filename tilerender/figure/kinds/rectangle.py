@@ -18,8 +18,7 @@ from ...solving.feasibility import (
     tileable,
 )
 from ...solving.golomb import golomb, is_golomb_size
-from ...tiling.arrangement import Arrangement, Forecast, Listed
-from ...tiling.facts import OFF_CENTRE, BoardFacts, FocalPoint
+from ...tiling.arrangement import OFF_CENTRE, Arrangement, BoardFacts, FocalPoint, Forecast, Listed
 from ...tiling.tiles import Tiles
 from ...tiling.window import Cell, Window
 from ..options import values

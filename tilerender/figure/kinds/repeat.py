@@ -20,8 +20,7 @@ from ...page.setup import PageSetup
 from ...solving.rectangles import choose_largest_scale, require_repeatable, start_repeat
 from ...solving.regions.shuffle import shuffle_repeat
 from ...solving.sizes import LAYOUTS, Layout, warn_of_missed_count
-from ...tiling.arrangement import Forecast, Repeat, require_small_unit
-from ...tiling.facts import BoardFacts, FocalPoint
+from ...tiling.arrangement import BoardFacts, FocalPoint, Forecast, Repeat, require_small_unit
 from ...tiling.region import MAX_REGION_CELLS
 from ...tiling.splitting import split
 from ...tiling.tiles import Array, Tiles, uniform
@@ -255,7 +254,7 @@ def _cover_page(request: Request, board: Forecast) -> Request:
     return request._replace(view=request.view._replace(window=window), page=setup)
 
 
-def _choose_cell(unit: Window, setup: PageSetup, least_scale: int = 1) -> float:
+def _choose_cell(unit: Window, setup: PageSetup, least_scale: int) -> float:
     if setup.paper and setup.cell:
         return setup.cell
     side, scale = unit.longer_side, setup.dpi / 96

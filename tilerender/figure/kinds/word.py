@@ -106,10 +106,9 @@ def _read_word(options: Options) -> Word:
 def _trace(word: Word, sides: tuple[int, int] | None, tracing: Tracing, invert: bool) -> Region:
     if sides:
         require_small_region(*sides)
+    trace = outline_word if tracing.smooth else trace_word
     with locate_errors("word"):
-        region = (outline_word if tracing.smooth else trace_word)(
-            word, sides, tracing.em, tracing.scale
-        )
+        region = trace(word, sides, tracing.em, tracing.scale)
     return finish_region(region, invert)
 
 

@@ -27,8 +27,7 @@ from ...renderers.registry import Output, Renderer
 from ...solving import endless
 from ...solving.endless import DOUBLINGS, FEWEST_TILES, MOST_TILES, find_point
 from ...tiling.adjacency import distinct_pairs
-from ...tiling.arrangement import Arrangement
-from ...tiling.facts import FocalPoint
+from ...tiling.arrangement import Arrangement, FocalPoint
 from ...tiling.splitting import find
 from ...tiling.tiles import Array, Tiles, scramble
 from ...tiling.window import Window

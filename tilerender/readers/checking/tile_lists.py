@@ -13,12 +13,12 @@ from ...base.vocabulary import JSON_FORMAT, JSON_VERSION, count_of
 from ...tiling.arrangement import (
     MAX_LISTED_CELLS,
     MAX_PIECE_CELLS,
+    FocalPoint,
     Listed,
     Repeat,
     copy_into,
     require_small_unit,
 )
-from ...tiling.facts import FocalPoint
 from ...tiling.tiles import CORNERS, Array, Tiles, Triomino
 from ...tiling.tiling import Tiling, arrangement_of
 from ...tiling.window import Cell, Window
