@@ -83,7 +83,7 @@ class PieceDrawing(Drawing):
         look, theme = self.look, self.look.theme
         yield self.board
         if theme.ground:  # In a faulty answer a piece may lie outside the region.
-            covered = self._pieces.on_grid(self._rows, self.window, -1) >= 0
+            covered = self._pieces.on_grid(np.ones(len(self._pieces), bool), self.window, False)
             boxes = cells.covering(self.board.inside(self.window) | covered)
             yield Rules(tuple(box.grown(look.frame) for box in boxes), theme.ground, "ground")
         yield from cells.rule_cells(look, self._bare)

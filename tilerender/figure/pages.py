@@ -19,11 +19,10 @@ from ..draw.typeface import printable
 from ..geometry.paths import Box, enclose, rectangle
 from ..page.annotating import annotate
 from ..page.boxes import Card, choose_columns, lay_grid, line_up, match_sizes, stack
-from ..page.captioning import add_caption, add_caption_beside, set_centred
 from ..page.fitting import LEAST_POINTS, fit_text
 from ..page.layout import DoesNotFitError, lay_out, leave_room_for_frame, measure_cell
 from ..page.setup import PageSetup
-from ..page.words import Words, set_legend
+from ..page.words import Words, add_caption, add_caption_beside, set_centred, set_legend
 from .document import Document, Sheet
 from .panel import State, Target, list_states
 
@@ -347,10 +346,8 @@ def _draw_card(
     if member.legend:
         theme = replace(member.legend.theme, ink=look.theme.ink, background=look.theme.background)
         parts.append(set_legend(replace(member.legend, theme=theme), 0.85 * em, width))
-    widest = max(part.width for part in parts)
-    centred = [part.padded(0, 0, 0, (widest - part.width) / 2) for part in parts if part.items]
-    words = stack(centred, 0.5 * em)
-    return Card(picture, core, words.padded(0.8 * em, 0, 0, 0) if centred else words)
+    words = stack(parts, 0.5 * em, align=0.5)
+    return Card(picture, core, words.padded(0.8 * em, 0, 0, 0) if words.width else words)
 
 
 def _mount(sheet: PageLook, member: Document, drawing: Group) -> Group:
