@@ -117,8 +117,7 @@ class Zoom(Kind):
         )
 
     def adapt_request(self, request: Request) -> Request:
-        view = request.view._replace(window=self.window, marked=False)
-        return request._replace(view=view, page=self.setup)
+        return request._replace(window=self.window, marked=False, page=self.setup)
 
     def solve(self) -> Arrangement:
         return self.board.solve()
