@@ -9,15 +9,13 @@ from itertools import accumulate
 import numpy as np
 
 from ..tiling.adjacency import distinct_pairs
-from ..tiling.arrangement import Arrangement, Listed
-from ..tiling.facts import FocalPoint
+from ..tiling.arrangement import Arrangement, FocalPoint, Listed, Repeat
 from ..tiling.pieces import PieceBoard, number_parts
-from ..tiling.repeat import Repeat
 from ..tiling.splitting import nest_round, split_by_urgency
 from ..tiling.tiles import ELBOW, Array, Tiles, scramble, uniform
 from ..tiling.window import Window
 from .graph import graph_of, recolour, swap_along_chain, take_lowest
-from .indices import Rule, Table, classes_of, golomb_classes
+from .paint import Rule, Table, classes_of, golomb_classes
 
 _STEERED = 200  # The largest tiles, for which a whole chain of others may change colour.
 _MOST_SWAPS = 2000
@@ -209,10 +207,10 @@ def colour_by_zone(arrangement: Arrangement, zones: Arrangement, values: Array) 
 def _look_up_zone(
     board: Arrangement, zoned: Window, rows: Array, cols: Array, grid: Array, tiles: Tiles
 ) -> Array:
-    row, col = board.wrap(*tiles.square(ELBOW))
+    row, col = board.whole.wrap(*tiles.square(ELBOW))
     if zoned != board.whole:
         row, col = row * zoned.rows // board.whole.rows, col * zoned.cols // board.whole.cols
-    return grid[rows.searchsorted(row, "right"), cols.searchsorted(col, "right")]
+    return np.asarray(grid[rows.searchsorted(row, "right"), cols.searchsorted(col, "right")])
 
 
 def number_letters(arrangement: Arrangement) -> Array | None:

@@ -41,7 +41,6 @@ _RADII = (2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 34, 45)  # For CLEAR; in proportio
 # In each round of pushing, how strongly a colour is drawn back to what it should be.
 _SPRINGS = (*np.linspace(0.45, 0, 12), 0, 0, 0, 0, 0, 0)
 _AT_ONCE = 4096  # This many neighbours are compared with hundreds of candidates at a time.
-_FIRST_TRIES = 32
 
 
 def shades_of(rgb: Array, number: int) -> Array:
@@ -78,7 +77,7 @@ def is_warm(rgb: Array) -> Array:
     """Tells which are creams, yellows, oranges and peaches. Darkened, those turn khaki or brown."""
     lab = to_lab(rgb)
     (red, green, blue), chroma = rgb.T, np.hypot(lab[:, 1], lab[:, 2])
-    warm: Array = (red >= green) & (green > blue) & (red >= 215) & (lab[:, 0] > 60)
+    warm = (red >= green) & (green > blue) & (red >= 215) & (lab[:, 0] > 60)
     return np.asarray(warm & (chroma >= _GREYISH))
 
 
@@ -187,8 +186,7 @@ def separate_within(
     lab = to_lab(palette)
 
     def sort_by_nearness(rows: Array) -> Array:
-        found: Array = palette[distance(to_lab(wanted[rows])[:, None], lab).argsort(axis=1)]
-        return found
+        return np.asarray(palette[distance(to_lab(wanted[rows])[:, None], lab).argsort(axis=1)])
 
     return choose_apart(sort_by_nearness, rgb, pairs, least, free)
 
@@ -221,11 +219,7 @@ def choose_apart(
     def move(rows: Array) -> None:
         options = np.concatenate([rgb[rows, None], candidates(rows)], axis=1)
         whose, near, firsts = around(rows)
-        # Most are content with an early candidate, so the rest are tried only if one is not.
-        for tried in (options[:, :_FIRST_TRIES], options):
-            room = np.minimum.reduceat(distance(seen(tried)[whose], lab[near, None]), firsts)
-            if (room.max(axis=1) >= least).all():
-                break
+        room = np.minimum.reduceat(distance(seen(options)[whose], lab[near, None]), firsts)
         rgb[rows] = options[np.arange(len(rows)), np.minimum(room, least).argmax(axis=1)]
         lab[rows] = seen(rgb[rows])
 

@@ -23,9 +23,9 @@ from . import areas
 from .board import Board, Selection
 from .drawing import Drawing, View
 from .items import Rules, Shape, Text
-from .look import RULING, Look, list_keys
+from .look import RULING, Look
 from .outlines import Layer, Outline
-from .overlays import number_size, tile_keys, tile_numbers
+from .overlays import list_labels, number_size, tile_labels
 from .scene import Item
 from .typeface import CAP_HEIGHT
 
@@ -50,7 +50,7 @@ class SmoothDrawing(Drawing):
 
     def __init__(self, look: Look, view: View) -> None:
         super().__init__(look, view)
-        region, selection = look.arrangement.region, self.board.selection or Selection()
+        region, selection = look.arrangement.region, self.board.selection
         assert region and region.contour
         self.contour = region.contour
         absent = self.contour.crosses(look.arrangement.all())
@@ -69,18 +69,14 @@ class SmoothDrawing(Drawing):
         _, *ruling = super().draw_tiles()
         return [*map(self._place, self._draw_pieces()), self._uncut, *map(self._clip, ruling)]
 
-    def list_cut_tiles(self) -> list[int]:
-        return [
-            int(n) + 1 for n in np.flatnonzero(self.contour.crosses(self.look.arrangement.all()))
-        ]
-
     def draw_shading(self, shading: Shading) -> Iterable[Item]:
         """A cell that the outline crosses keeps what is inside, and loses a label that is not."""
         for item in super().draw_shading(shading):
-            if not isinstance(item, Text):
-                yield self._clip(item)
-            elif self._is_surrounded or self._inside.covers(_box_of_text(item)):
-                yield item
+            if isinstance(item, Text) and not self._is_surrounded:
+                top = item.y - CAP_HEIGHT * item.size
+                if not self._inside.covers(shapely.box(item.x, top, item.x + item.width, item.y)):
+                    continue
+            yield self._clip(item)
 
     def draw_edging(self) -> Iterable[Item]:
         """Yields the outline of a board that is to be drawn on."""
@@ -90,17 +86,14 @@ class SmoothDrawing(Drawing):
 
     def draw_labels(self) -> Iterable[Item]:
         """What is left of a cut tile has its label where there is most room, as large as fits."""
-        look, keyed, fills = self.look, self.view.keyed, self.board.fills
-        yield from (tile_keys if keyed else tile_numbers)(look, self._uncut)
-        keys, usual = list_keys(fills[: look.paint.faded or None]), number_size(look)
+        look, usual = self.look, number_size(self.look)
+        yield from tile_labels(look, self._uncut)
         for side, tiles, rows in self._list_sides():
-            numbers = (look.arrangement.positions(tiles) + 1).tolist()
-            for tile, row, number in zip(tiles, rows.tolist(), numbers, strict=True):
+            for tile, row, label in zip(tiles, rows, list_labels(look, tiles, rows), strict=True):
                 left = shapely.geometry.shape(tile) & side.kept
                 if left.area > _LEAST_LABELLED:
-                    label = keys[row % len(keys)] if keyed else str(number)
                     size = usual * min(tile.scale, 2 * look.grain)
-                    yield self._fit_label(label, left, size, readable_on(fills[row]))
+                    yield self._fit_label(label, left, size, readable_on(self.board.fills[row]))
 
     @cached_property
     def _inside(self) -> Area:
@@ -123,8 +116,8 @@ class SmoothDrawing(Drawing):
         radius = shapely.maximum_inscribed_circle(parts[shapely.area(parts).argmax()], 0.02)
         (x, y), ems = radius.coords[0], self.look.typeface.width(label, bold=True)
         size = min(size, 1.9 * radius.length / math.hypot(ems, CAP_HEIGHT))
-        at = x - self.window.col, y - self.window.row + size * CAP_HEIGHT / 2
-        return self.look.typeface.line(label, at, size, ink, bold=True, align=0.5)
+        centre = x - self.window.col, y - self.window.row
+        return self.look.typeface.label(label, centre, size, ink)
 
     def _place(self, shape: Shape) -> Shape:
         return shape.placed(1, -self.window.col, -self.window.row)
@@ -145,11 +138,8 @@ class SmoothDrawing(Drawing):
         board = self.board
         for side, tiles, rows in self._list_sides():
             yield from self._draw_bare_cells(side) if board.partial else ()
-            outlines, positions = (
-                board.tile_set.outline_of(tiles, rows),
-                board.arrangement.positions(tiles),
-            )
-            columns = tiles.row, tiles.col, outlines, rows, positions
+            outlines = board.tile_set.outline_of(tiles, rows)
+            columns = tiles.row, tiles.col, outlines, rows, board.arrangement.positions(tiles)
             for row, col, index, own, position in np.column_stack(columns).tolist():
                 outline, fill = board.outlines[index], board.fills[own]
                 for layer, path, stroke in _cut_tile(outline, row, col, side, board.seamless):
@@ -229,14 +219,10 @@ def _box_of(board: Board) -> Area:
     return shapely.box(col, row, col + cols, row + rows)
 
 
-def _box_of_text(text: Text) -> Area:
-    return shapely.box(text.x, text.y - CAP_HEIGHT * text.size, text.x + text.width, text.y)
-
-
 def trace_smooth_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path]:
     """With a `clearance` each piece has its own outline. Otherwise each edge is cut once, and the
     outer ones last."""
-    pieces = list_pieces(board, box)
+    pieces = _list_pieces(board, box)
     if clearance:
         for piece in shapely.buffer(pieces, -clearance / 2, join_style="mitre"):
             yield from paths.contours(areas.outline(piece))
@@ -251,7 +237,7 @@ def trace_smooth_cuts(board: Board, box: Box, clearance: float) -> Iterator[Path
         yield paths.polygon(ring.simplify(0).coords[:-1])
 
 
-def list_pieces(board: Board, box: Box) -> Array:
+def _list_pieces(board: Board, box: Box) -> Array:
     """Returns polygons, measured from the window's top left. `box` is the part that is seen."""
     assert board.contour
     window, region = board.window, board.arrangement.region
@@ -260,18 +246,14 @@ def list_pieces(board: Board, box: Box) -> Array:
     sides = [seen & board.contour.area]
     if region and region.subject is not None:
         sides.append(seen - board.contour.area)
-    tiles, least = _list_tiles(board, board.contour), _SLIVER * board.arrangement.scales[0] ** 2
+    # The board leaves out the tiles that are to be cut.
+    crossed = board.arrangement.within(window)
+    crossed = crossed[board.contour.crosses(crossed)]
+    crossed, _ = Selection(first=board.selection.first).apply(board.colouring, crossed)
+    tiles = np.array([*map(shapely.geometry.shape, (*board.tiles()[0], *crossed))], object)
+    least = _SLIVER * board.arrangement.scales[0] ** 2
     pieces = np.concatenate([_join_slivers(_cut(tiles, side), least) for side in sides])
     return np.asarray(shapely.transform(pieces, lambda xy: xy - (window.col, window.row)))
-
-
-def _list_tiles(board: Board, contour: Contour) -> Array:
-    """Returns the board's tiles as polygons, with those that it leaves out to be cut."""
-    every = board.arrangement.within(board.window)
-    crossed = every[contour.crosses(every)]
-    if board.selection and board.selection.first is not None:
-        crossed = crossed[board.arrangement.positions(crossed) < board.selection.first]
-    return np.array([*map(shapely.geometry.shape, (*board.tiles()[0], *crossed))], object)
 
 
 def _cut(tiles: Array, area: Area) -> Array:

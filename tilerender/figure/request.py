@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from ..colours.sources import ColourSource
 from ..draw.drawing import View
+from ..draw.form import TileShape
 from ..draw.look import PageLook
-from ..draw.marks import POINTED_FROM_SIDE
-from ..draw.shapes.form import TileShape
+from ..draw.overlays import POINTED_FROM_SIDE
 from ..page.setup import PageSetup
 from ..page.words import Words
 from ..tiling.window import Cell, Shading, Window

@@ -22,7 +22,7 @@ from ...draw.drawing import View
 from ...draw.look import LegendEntry, list_keys
 from ...draw.scene import Page
 from ...draw.typeface import printable
-from ...tiling.adjacency import distinct_pairs
+from ...tiling.adjacency import pairs_on_grid
 from ...tiling.pieces import Pieces
 from ...tiling.tiles import ELBOW, Array, Tiles
 from ...tiling.window import UNMARKED, Cell
@@ -250,7 +250,7 @@ def _fill_cells(page: BarePage, owners: Array, width: int, unicode: bool, stars:
         symbols, glyphs = find_symbols(view.shade, board.window), _SHADING[unicode]
         shaded = (symbols >= 0) & (owners != _OUTSIDE) & (owners != _HOLE)
         fills[shaded] = [glyphs[symbol % len(glyphs)] * width for symbol in symbols[shaded]]
-    if stars and view.highlight and board.selection:
+    if stars and view.highlight:
         tiles, rows = board.laid()
         fills[tiles.on_grid(rows < board.selection.faded, board.window, False)] = "*" * width
     return fills
@@ -355,13 +355,12 @@ def _match_colours(
     The colours that are `wanted`, and the palette's, are points in any one space.
     """
     # Tiles that are yet to be laid count too, so that no colour changes from step to step.
-    selection = board.selection and replace(board.selection, above_level=0, first=None)
+    selection = replace(board.selection, above_level=0, first=None)
     tiles, rows = replace(board, selection=selection).laid()
     if len(palette) / 2 < len(wanted) < len(tiles):  # They may all meet, so each tile is by itself.
         wanted, rows = np.vstack([wanted, wanted[rows]]), len(wanted) + np.arange(len(tiles))
     grid = tiles.on_grid(rows.astype(np.int32), board.window, -1)
-    pairs = np.vstack([np.stack([g[1:], g[:-1]], -1).reshape(-1, 2) for g in (grid, grid.T)])
-    pairs = distinct_pairs(pairs[np.minimum(*pairs.T) >= 0])
+    pairs = pairs_on_grid(grid)
     costs = (palette**2).sum(axis=1) - 2 * wanted @ palette.T  # They rank as the distances do.
     chosen = choose_apart(
         lambda some: costs[some].argsort(axis=1),
