@@ -214,9 +214,9 @@ def recover_pieces(report: Report, task_holes: tuple[Cell, ...] = ()) -> PieceBo
         given = list(_recover_from_grid(report, written, faulty, {*uncovered, *board.holes}))
     else:  # Unsound tiles are shown too, unless they are huge.
         is_small = written and np.square(written.scales, dtype=float).sum() < MAX_PIECE_CELLS
-        listed = enumerate(written if written and is_small else report.tiling, 1)
-        wrapped = ((n, board.wrap(*np.transpose(tile.cells))) for n, tile in listed)
-        given = [Polyomino(as_cells(np.transpose(cells)), str(n)) for n, cells in wrapped]
+        cells = [np.array(t.cells) for t in (written if written and is_small else report.tiling)]
+        cells = [each % board.whole.shape for each in cells] if board.repeats else cells
+        given = [Polyomino(as_cells(each), str(number)) for number, each in enumerate(cells, 1)]
     pieces = []
     for own, label in given:
         if faulty.intersection(own):
