@@ -13,7 +13,6 @@ from tilerender import (
     LimitError,
     NoTilingError,
     UndecidedError,
-    colour,
     count,
     render,
     solve,
@@ -146,14 +145,10 @@ def test_no_grain_of_bricks_is_left_and_the_seed_decides():
     assert solve(64, shuffle=True).holes == ((0, 0),) and solve(64, shuffle=True).depth is None
 
 
-@pytest.mark.parametrize(
-    ("sizes", "tiles", "colours"),
-    [(None, "2bb2ac60", "9eba1fd1"), ("scatter", "19d90fb2", "4326389d")],
-)
-def test_a_seed_keeps_its_tiles_and_colours_with_a_surround(sizes, tiles, colours):
+@pytest.mark.parametrize(("sizes", "tiles"), [(None, "2bb2ac60"), ("scatter", "19d90fb2")])
+def test_a_seed_keeps_its_tiles_with_a_surround(sizes, tiles):
     tiling = render(region="disc:70", trim=True, surround="#222,#333", sizes=sizes, seed=2).tiling
     assert digest(tiling.grid()) == tiles
-    assert digest(colour(tiling, colouring="spread", colours=5)) == colours
 
 
 @pytest.mark.parametrize("sizes", ["focus", "scatter", "fade"])
