@@ -11,7 +11,6 @@ from support import ROOT, install_plugin, listed, mismatch, pixels, run, scene_o
 from tilerender import InputError, render, solve
 from tilerender.base.registry import find_entry_points
 from tilerender.base.vocabulary import SCHEME_NAMES
-from tilerender.plugin import Page, Scene
 from tilerender.renderers import registry
 
 NOTCHES = ["nw", "ne", "sw", "se"]
@@ -104,17 +103,6 @@ def test_a_scene_can_be_pickled(size, options):
     figure, stream = render(size, **options), io.BytesIO()
     svg.write(pickle.loads(pickle.dumps(scene_of(figure, "svg"))), stream)
     assert stream.getvalue() == figure.to_bytes("svg")
-
-
-@pytest.mark.parametrize("format", ["svg", "png", "pdf", "tex", "gif", "webp", "apng"])
-def test_an_unknown_item_is_a_type_error(format):
-    class Sticker:
-        def placed(self, *_):
-            return self
-
-    scene = Scene([Page(10, 10, "#ffffff", (Sticker(),))], "")
-    with pytest.raises(TypeError, match="cannot hold a Sticker"):
-        registry.find_renderer(format).write(scene, io.BytesIO())
 
 
 @pytest.mark.parametrize("name", ["html", "jpeg", "svg"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -13,6 +14,8 @@ from ..geometry import paths
 from ..geometry.paths import Box, Path, join_paths, place_path
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from ..colours.press import Plates
     from ..text.font import Glyph
 
@@ -106,6 +109,11 @@ class Bitmap:
 
     def placed(self, scale: float, x: float, y: float) -> Bitmap:
         return replace(self, box=self.box.placed(scale, x, y))
+
+    def image(self) -> Image:
+        import PIL.Image  # Late: most figures need none of Pillow.
+
+        return PIL.Image.open(io.BytesIO(self.png)).convert("RGBA")
 
 
 class Parts(tuple[Part, ...]):

@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ..base.errors import InputError
 from ..base.vocabulary import Length
@@ -99,11 +99,6 @@ class PlayerData:
     text_size: float | None = None  # Of the captions, in CSS pixels, if it is asked for.
 
 
-def unknown_item(item: NoReturn) -> NoReturn:
-    """Ends each renderer's `match`. If a kind of item has no case, mypy objects to this call."""
-    raise TypeError(f"a page cannot hold a {type(item).__name__}")
-
-
 class Group(NamedTuple):
     """A box in a page's tree: items and smaller boxes, and the room that they take from (0, 0)."""
 
@@ -164,6 +159,10 @@ class Page:
     @property
     def boards(self) -> list[Board]:
         return [item for item in self.items if isinstance(item, Board)]
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
 
     @property
     def pixels(self) -> tuple[int, int]:

@@ -1,6 +1,5 @@
 """A scene as matplotlib's artists. It writes no file, so it is not in the registry."""
 
-import io
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,12 +8,11 @@ import numpy as np
 from ..base.errors import InputError, OutputError, quote
 from ..draw.board import Board
 from ..draw.items import Bitmap, Rules, Shape, Text
-from ..draw.scene import Group, Item, Scene, unknown_item
+from ..draw.scene import Item, Scene
 from ..geometry import paths
-from ..geometry.paths import Box
 from ..tiling.tiles import Array
 from .registry import Renderer, Traits
-from .vectors import runs
+from .vectors import list_with_grounds, runs
 
 try:
     from matplotlib.artist import Artist
@@ -56,10 +54,8 @@ def add_artists(scene: Scene, axes: Axes | None) -> list[Artist]:
         board = page.boards[0]
         row, col = board.window.corner if max(board.window.corner) < _FARTHEST else (0, 0)
         scale, x, y = 1 / board.cell, col - board.x / board.cell, row - board.y / board.cell
-    paper = Box(0, 0, page.width, page.height).placed(scale, x, y)
-    items = Group(page.items, page.width, page.height).placed(scale, x, y)
-    backing = [Rules((paper,), page.background)] if page.background else []
-    added = [artist for item in (*backing, *items) for artist in _add_item(axes, item)]
+    paper, items = page.box.placed(scale, x, y), list_with_grounds(page)
+    added = [artist for item in items for artist in _add_item(axes, item.placed(scale, x, y))]
     axes.set_xlim(paper.x, paper.x + paper.width)
     axes.set_ylim(paper.y + paper.height, paper.y)
     axes.set_aspect("equal")
@@ -70,7 +66,6 @@ def add_artists(scene: Scene, axes: Axes | None) -> list[Artist]:
 def _add_item(axes: Axes, item: Item) -> Iterator[Artist]:
     match item:
         case Board():
-            yield from _add_item(axes, Rules((item.box,), item.ground)) if item.ground else ()
             box = Rectangle(item.box[:2], *item.box[2:], transform=axes.transData)
             for outline, fill, spots in runs(item, item.placements()):
                 for shape in outline.paint_with(fill).shapes:
@@ -85,13 +80,8 @@ def _add_item(axes: Axes, item: Item) -> Iterator[Artist]:
         case Rules() | Text():
             path = paths.join_paths(paths.place_path(*part) for part in item.parts)
             yield from _add_item(axes, Shape(path, item.colour))
-        case Bitmap(png, (x, y, width, height)):
-            from PIL import Image
-
-            pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
-            yield axes.imshow(pixels, extent=(x, x + width, y + height, y), zorder=1.5)
-        case _:
-            unknown_item(item)
+        case Bitmap(box=(x, y, width, height)):
+            yield axes.imshow(item.image(), extent=(x, x + width, y + height, y), zorder=1.5)
 
 
 def _patch(shape: Shape, spots: Array) -> PathPatch:

@@ -5,7 +5,7 @@ that have changed need to be tried again.
 """
 
 import io
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from PIL import Image, ImageCms
@@ -21,8 +21,7 @@ from .raster.neighbours import (
     keep_blends_apart,
     keep_colours_apart,
 )
-from .raster.page import Raster, add_matte
-from .registry import Traits
+from .raster.page import Raster, add_matte, raster_traits
 
 # Each is a quality, and a gap in CIE76 to which neighbours that are closer are first moved apart.
 _ATTEMPTS = ((92, SAFE_GAP), (100, SAFE_GAP), (100, 4))
@@ -33,21 +32,15 @@ _PASSES, _ROUNDS = 4, 16
 _MOST_FAULTS = 0.01  # With a larger share of equal pairs, shifts would only add noise.
 
 
-@Traits(
-    media_type="image/jpeg",
-    sizes=True,
-    bitmaps=True,
-    max_cells=2**30,
-    max_pixels=2**28,
-    max_side=65_500,
-)
+@raster_traits(media_type="image/jpeg", max_pixels=2**28, max_side=65_500)
 def write_jpeg(scene: Scene, stream: BinaryIO) -> None:
     pages = keep_blends_apart([add_matte(scene.pages[0], scene.matte)])
+    tags = {"dpi": (scene.dpi,) * 2, "icc_profile": _make_profile(), "comment": scene.description}
     for quality, gap in _ATTEMPTS:
         (page,) = keep_colours_apart(pages, gap)
         image = Raster(page).image()
         if not any(map(has_close_colours, page.boards)) or _mend(page, image, quality):
-            stream.write(_encode(image, scene, quality).getbuffer())
+            stream.write(_encode(image, quality, **tags).getbuffer())
             return
     raise InputError(
         "JPEG's loss would give some neighbouring tiles the same colour; "
@@ -55,21 +48,18 @@ def write_jpeg(scene: Scene, stream: BinaryIO) -> None:
     )
 
 
-def _encode(image: Image.Image, scene: Scene, quality: int) -> io.BytesIO:
+def _make_profile() -> bytes:
     profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
     # The profile holds the time, so it is set to 2000-01-01 for the same bytes on every run.
     profile[_PROFILE_DATE] = bytes([7, 208, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0])
-    # Given a real file, Pillow writes to it directly, and overlooks a short write on a full disk.
-    encoded = io.BytesIO()
-    image.save(
-        encoded,
-        "JPEG",
-        quality=quality,
-        subsampling=0,  # Halving the colour's resolution would smear small tiles.
-        dpi=(scene.dpi, scene.dpi),
-        icc_profile=bytes(profile),
-        comment=scene.description,
-    )
+    return bytes(profile)
+
+
+def _encode(image: Image.Image, quality: int, **tags: Any) -> io.BytesIO:
+    """Given a real file, Pillow writes to it directly, and overlooks a short write on a full disk.
+    The colour keeps its resolution, since halving that would smear small tiles."""
+    image.save(encoded := io.BytesIO(), "JPEG", quality=quality, subsampling=0, **tags)
+    encoded.seek(0)
     return encoded
 
 
@@ -119,7 +109,5 @@ def _list_block(places: Array, side: int) -> Array:
 
 def _try_coding(image: Image.Image, quality: int) -> Array:
     """Returns it as it comes out of a JPEG, with each pixel in 32 bits."""
-    image.save(encoded := io.BytesIO(), "JPEG", quality=quality, subsampling=0)
-    encoded.seek(0)
-    data = JpegImageFile(encoded).tobytes("raw", "RGBX")  # `Image.open` refuses a huge one.
-    return np.frombuffer(data, np.uint32).reshape(image.height, -1)
+    decoded = JpegImageFile(_encode(image, quality))  # `Image.open` refuses a huge one.
+    return np.frombuffer(decoded.tobytes("raw", "RGBX"), np.uint32).reshape(image.height, -1)

@@ -24,11 +24,11 @@ from ..colours.lab import as_colours, as_rgb, is_near_black
 from ..colours.values import Colour, channels, facts_of
 from ..draw.board import Board, Placements
 from ..draw.items import Bitmap, Copies, Rules, Shape, Text
-from ..draw.scene import Page, Scene, unknown_item
+from ..draw.scene import Page, Scene
 from ..geometry import paths
 from ..geometry.paths import Box, Path, points
 from .registry import Traits
-from .vectors import cells_to_a_unit, find_blocks, group_tiles, number
+from .vectors import cells_to_a_unit, find_blocks, group_tiles, list_with_grounds, number
 
 if TYPE_CHECKING:
     from ..colours.press import Press
@@ -83,14 +83,13 @@ class _Document:
 
     def add_sheets(self) -> None:
         """Each of the scene's pages is stored once, as a form, of which a sheet shows a part."""
-        pages, wholes = self._scene.pages, []
-        for page in track(pages, len(pages)):
-            bounds = map(number, (0, 0, page.width, page.height))
-            wholes.append(self._form(self._content(page), bounds, self._resources))
+        wholes = [
+            self._form(self._content(page), map(number, page.box), self._resources)
+            for page in track(self._scene.pages, len(self._scene.pages))
+        ]
         for views, marks in self._scene.sheets:
             under = [
-                f"q {' '.join(map(number, box))} re W n {number(scale, 9)} 0 0 {number(scale, 9)} "
-                f"{number(x, 4)} {number(y, 4)} cm /P{index} Do Q"
+                f"q {_numbers(*box)} re W n {_place(scale, x, y)} /P{index} Do Q"
                 for index, box, scale, x, y in views
             ]
             forms = pydyf.Dictionary({f"P{view.page}": wholes[view.page] for view in views})
@@ -108,7 +107,6 @@ class _Document:
             values = box.x, bottom, box.x + box.width, bottom + box.height
             return pydyf.Array(number(value * scale, 4) for value in values)
 
-        media = Box(0, 0, page.width, page.height)
         flip = f"{number(scale, 9)} 0 0 {number(-scale, 9)} 0 {number(page.height * scale, 4)} cm"
         content = "\n".join([flip, _ROUND, *under, *self._content(page)])
         entries = {
@@ -116,9 +114,9 @@ class _Document:
             "Parent": self._pdf.pages.reference,
             "Resources": resources or self._resources,
             "Contents": self._pdf.stream(content),
-            "MediaBox": corners(media),
-            "BleedBox": corners(page.bleed or media),
-            "TrimBox": corners(page.trim or media),
+            "MediaBox": corners(page.box),
+            "BleedBox": corners(page.bleed or page.box),
+            "TrimBox": corners(page.trim or page.box),
         }
         if self._scene.press:  # Or a viewer would blend a logo's soft edges in RGB.
             entries["Group"] = pydyf.Dictionary({"S": "/Transparency", "CS": "/DeviceCMYK"})
@@ -143,13 +141,10 @@ class _Document:
         return self._pdf.stream("\n".join([_ROUND, *content]), form)
 
     def _content(self, page: Page) -> Iterator[str]:
-        if page.background:
-            paper = Box(0, 0, page.width, page.height).grown(2)
-            yield self._boxes([paper], page.background, "area")
-        for item in page.items:
+        for item in list_with_grounds(page, 2):
             match item:
                 case Board():
-                    yield from self._board(item, page)
+                    yield from self._board(item)
                 case Text():
                     yield f"BT {self._ink(item.colour, 'text')} {self._fonts.shown(item)} ET"
                 case Shape():
@@ -160,18 +155,16 @@ class _Document:
                     else:
                         yield f"{pen}{width} w {_outline(item.path)} {paint}"
                 case Rules(boxes, colour):
-                    yield self._boxes(boxes, colour, _choose_use(colour, page)) if boxes else ""
+                    ink = self._ink(colour, _choose_use(colour, page))
+                    yield from (
+                        (ink, *(f"{_numbers(*box)} re" for box in boxes), "f") if boxes else ()
+                    )
                 case Bitmap():
                     yield self._bitmap(item)
-                case _:
-                    unknown_item(item)
 
-    def _board(self, board: Board, page: Page) -> Iterator[str]:
-        if board.ground and board.ground != page.background:
-            yield self._boxes([board.box], board.ground, _choose_use(board.ground, page))
+    def _board(self, board: Board) -> Iterator[str]:
         cells = cells_to_a_unit(board)
-        cell = number(board.cell * cells, 9)
-        yield f"q {cell} 0 0 {cell} {number(board.x)} {number(board.y)} cm"
+        yield f"q {_place(board.cell * cells, board.x, board.y)}"
         if board.cropped:
             rows, cols = (number(side / cells) for side in board.window.shape)
             yield f"0 0 {cols} {rows} re W n"
@@ -183,7 +176,7 @@ class _Document:
             bounds = -1, -1, *map(math.ceil, ends)
             self._forms[name] = self._form(self._tiles(board, content), bounds)
             for row, col in uses:
-                yield f"q 1 0 0 1 {number(col / cells)} {number(row / cells)} cm /{name} Do Q"
+                yield f"q {_place(1, col / cells, row / cells)} /{name} Do Q"
         yield from self._tiles(board, loose)
         yield "Q"
 
@@ -221,21 +214,17 @@ class _Document:
             reach = math.ceil(max((abs(x) for step in path for x in step[1:]), default=0) + key[2])
             content = f"{number(key[2], 4)} w {_outline(path)} {paint}"
             self._forms[name] = self._form([content], (-reach, -reach, reach, reach))
-        size = number(scale, 9)
-        return f"q {size} 0 0 {size} {number(x)} {number(y)} cm /{self._stored[key]} Do Q"
+        return f"q {_place(scale, x, y)} /{self._stored[key]} Do Q"
 
     def _bitmap(self, bitmap: Bitmap) -> str:
         if (key := (bitmap.png, bitmap.plates)) not in self._stored:
             self._stored[key] = name = f"I{len(self._forms)}"
             self._forms[name] = self._embed_bitmap(bitmap)
         x, y, width, height = bitmap.box
-        matrix = " ".join(map(number, (width, 0, 0, -height, x, y + height)))
-        return f"q {matrix} cm /{self._stored[key]} Do Q"
+        return f"q {_numbers(width, 0, 0, -height, x, y + height)} cm /{self._stored[key]} Do Q"
 
     def _embed_bitmap(self, bitmap: Bitmap) -> Any:
-        from PIL import Image
-
-        image = Image.open(io.BytesIO(bitmap.png)).convert("RGBA")
+        image = bitmap.image()
         form = {"Type": "/XObject", "Subtype": "/Image", "BitsPerComponent": 8}
         form |= {"Width": image.width, "Height": image.height}
         alpha = image.getchannel("A").tobytes()
@@ -244,10 +233,6 @@ class _Document:
         data = press.separate_picture(colours, bitmap.plates) if press else colours.tobytes()
         form |= {"ColorSpace": "/DeviceCMYK" if press else "/DeviceRGB", "SMask": opacity}
         return self._pdf.stream(data, form)
-
-    def _boxes(self, boxes: Sequence[Box], colour: Colour, use: _Use) -> str:
-        outlines = (" ".join(map(number, box)) + " re" for box in boxes)
-        return "\n".join([self._ink(colour, use), *outlines, "f"])
 
     def _ink(self, colour: Colour, use: _Use) -> str:
         if use == "area" or not (press := self._scene.press):
@@ -260,6 +245,14 @@ class _Document:
             pairs = zip(colours, press.inks(as_rgb(colours)).tolist(), strict=True)
             return [_write_cmyk(facts_of(colour).inks or inks) for colour, inks in pairs]
         return [f"{_LEVELS[r]} {_LEVELS[g]} {_LEVELS[b]} rg" for r, g, b in map(channels, colours)]
+
+
+def _numbers(*values: float) -> str:
+    return " ".join(map(number, values))
+
+
+def _place(scale: float, x: float, y: float) -> str:
+    return f"{number(scale, 9)} 0 0 {number(scale, 9)} {_numbers(x, y)} cm"
 
 
 def _write_cmyk(inks: Iterable[float]) -> str:

@@ -7,7 +7,6 @@ import os
 import struct
 from collections import deque
 from collections.abc import Iterator
-from functools import partial
 from typing import BinaryIO
 
 import numpy as np
@@ -17,9 +16,8 @@ from ..base.running import track
 from ..draw.scene import Page, Scene
 from ..tiling.tiles import Array
 from .raster.neighbours import keep_blends_apart
-from .raster.page import Raster
+from .raster.page import Raster, raster_traits
 from .raster.pixels import TrueColour, as_image
-from .registry import Traits
 
 _THREADS = min(4, os.cpu_count() or 1)
 _THREADED_PIXELS = 4_000_000
@@ -31,28 +29,20 @@ COMPRESSION = 3  # Level 6 makes up to a half less, and takes up to twice as lon
 _INDEXED, _RGB, _RGBA = 3, 2, 6
 
 
-@Traits(
-    media_type="image/png",
-    sizes=True,
-    bitmaps=True,
-    max_cells=2**30,
-    max_pixels=2**33,
-    max_side=2**17,
-)
+@raster_traits(media_type="image/png", max_pixels=2**33, max_side=2**17)
 def write_png(scene: Scene, stream: BinaryIO) -> None:
     raster = Raster(keep_blends_apart(scene.pages)[0])
     write_header(stream, scene, raster.pixels)
-    chunk = partial(write_chunk, stream)
     header, checksum = b"\x78\x9c", 1
-    bands = _pack_bands(raster, level_for(scene.pages[0]))
+    bands = _pack_bands(raster, _choose_level(scene.pages[0]))
     for rows, data in track(bands, raster.bands):
-        chunk(b"IDAT", header + data)
+        write_chunk(stream, b"IDAT", header + data)
         header, checksum = b"", zlib_ng.adler32(rows.data, checksum)
-    chunk(b"IDAT", b"\x03\x00" + struct.pack(">I", checksum))  # An empty last block.
-    chunk(b"IEND", b"")
+    write_chunk(stream, b"IDAT", b"\x03\x00" + struct.pack(">I", checksum))  # An empty last block.
+    write_chunk(stream, b"IEND", b"")
 
 
-def level_for(page: Page) -> int:
+def _choose_level(page: Page) -> int:
     """On a huge page of tiny tiles most of the time goes on compression. Level 1 halves that, for
     a file up to twice as large. Broad flat areas it would make seven times as large."""
     dense = any(board.cell <= _TINY_CELL and not board.arrangement.mixed for board in page.boards)

@@ -24,7 +24,7 @@ from ..colours.values import Colour
 from ..draw.board import Board
 from ..draw.items import Bitmap, Rules, Shape, Text
 from ..draw.outlines import Outline, crop_outline
-from ..draw.scene import Item, Page, Scene, unknown_item
+from ..draw.scene import Item, Page, Scene
 from ..geometry.paths import Box, Path, join_paths, points
 from ..text.directions import is_backward
 from ..tiling.tiles import Array
@@ -33,6 +33,7 @@ from .vectors import (
     Run,
     cells_to_a_unit,
     find_blocks,
+    list_with_grounds,
     number,
     part_by_box,
     path_data,
@@ -98,26 +99,22 @@ class _Document:
         return _tag("svg", _NAMESPACES | _describe_root(scene), head, definitions, body)
 
     def _write_page(self, page: Page) -> str:
-        # The background is a little too large, so that no edge pixel is left half covered.
-        paper = _describe_box(Box(0, 0, page.width, page.height).grown(1))
-        background = _tag("rect", {"fill": page.background} | paper) if page.background else ""
-        return background + "".join(self._write_item(item, page) for item in page.items)
+        page = replace(page, items=tuple(_overhang(item, page) for item in page.items))
+        return "".join(self._write_item(item, page) for item in list_with_grounds(page, 1))
 
     def _write_item(self, item: Item, page: Page) -> str:
         if isinstance(item, Board):
-            return self._write_board(_overhang(item, page), page)
+            return self._write_board(item, page)
         return self._write_text(item) if isinstance(item, Text) else _tag(*_describe_item(item))
 
     def _write_board(self, board: Board, page: Page) -> str:
         units, tiles = _units_to_a_cell(board), Attributes()
-        size = _describe_box(Box(0, 0, board.window.cols * units, board.window.rows * units))
-        has_ground = board.ground and board.ground != page.background
-        ground = _tag("rect", {"fill": board.ground} | size) if has_ground else ""
         if board.cropped:  # For the width of strokes. Plotters ignore it, so paths are cut too.
+            size = _describe_box(Box(0, 0, board.window.cols * units, board.window.rows * units))
             tiles["clip-path"] = f"url(#{self._define('clipPath', _tag('rect', size))})"
         if board.seamless:
             tiles["shape-rendering"] = "crispEdges"
-        whole, cut = part_by_box(board, board.seen_on(Box(0, 0, page.width, page.height)))
+        whole, cut = part_by_box(board, board.seen_on(page.box))
         parts = [self._write_tiles(board, cut)]
         blocks, loose = find_blocks(board, whole)
         for block in blocks:
@@ -125,7 +122,7 @@ class _Document:
             parts += (_USE % (id, number(c * units), number(r * units)) for r, c in block.uses)
         parts.append(self._write_tiles(board, runs(board, loose)))
         place = {"transform": _transform(board.x, board.y, board.cell / units)}
-        return _tag("g", place, ground, _tag("g", tiles, *parts))
+        return _tag("g", place, _tag("g", tiles, *parts))
 
     def _write_tiles(self, board: Board, found: Iterable[Run]) -> str:
         units, brief, parts = _units_to_a_cell(board), _is_brief(board), list[str]()
@@ -176,15 +173,16 @@ def _tag(name: str, attributes: Attributes, *content: str) -> str:
     return "".join([f"<{name}", *quoted, *([">", *content, f"</{name}>"] if content else ["/>"])])
 
 
-def _overhang(board: Board, page: Page) -> Board:
+def _overhang(item: Item, page: Page) -> Item:
     """A repeat that covers the page is drawn a little past it. At any zoom the viewer's own edge
     then cuts it, and no half-covered pixels make a line between copies."""
-    box, reach = board.box.grown(0.5), math.ceil(_OVERHANG * page.width / board.cell)
-    covers = box.holds(0, 0) and box.holds(page.width, page.height)
-    if not (board.arrangement.repeats and covers):
-        return board
-    shift = -reach * board.cell
-    return replace(board, window=board.window.grown(reach)).placed(1, shift, shift)
+    if not (isinstance(item, Board) and item.arrangement.repeats):
+        return item
+    box, reach = item.box.grown(0.5), math.ceil(_OVERHANG * page.width / item.cell)
+    covers, shift = box.holds(0, 0) and box.holds(page.width, page.height), -reach * item.cell
+    return (
+        replace(item, window=item.window.grown(reach)).placed(1, shift, shift) if covers else item
+    )
 
 
 def _is_brief(board: Board) -> bool:
@@ -230,18 +228,15 @@ def _write_editable(scene: Scene) -> str:
     page, svg = scene.pages[0], svgwrite.Drawing(debug=False)
     svg.update(_describe_root(scene))
     svg.set_desc(title=scene.title or scene.description)
-    inkscape, paper, panel = Inkscape(svg), Box(0, 0, page.width, page.height), 0
+    inkscape, panel = Inkscape(svg), 0
     layers = {role: inkscape.layer(name, id=name.lower()) for role, name in _LAYERS.items()}
-    grounds = [Rules((paper,), page.background, "ground")] if page.background else []
-    for item in (*grounds, *page.items):
+    for item in list_with_grounds(page):
         if not isinstance(item, Board):
             layers[item.role].add(_make(svg, item))
             continue
-        if item.ground and item.ground != page.background:
-            layers["ground"].add(_make(svg, Rules((item.box,), item.ground)))
         panel += not item.part
         prefix, ending = f"panel-{panel}-" * (panel > 1), f"-{item.part}" * bool(item.part)
-        by_colour = _make_tiles(svg, item, paper, prefix)
+        by_colour = _make_tiles(svg, item, page.box, prefix)
         for colour, tiles in by_colour.items():
             layer = layers["tile"]
             if len(by_colour) <= _MOST_COLOUR_LAYERS:
@@ -315,7 +310,7 @@ def _trace(path: Path, cell: float) -> tuple[float, float, str]:
 
 
 def _describe_root(scene: Scene) -> Attributes:
-    width, height = sides = scene.pages[0].width, scene.pages[0].height
+    width, height = sides = scene.pages[0].box[2:]
     size = [f"{number(s / scene.dpi * 25.4, 4)}mm" if scene.physical else number(s) for s in sides]
     return {
         "aria-label": scene.description,
@@ -340,8 +335,6 @@ def _describe_item(item: Shape | Rules | Bitmap) -> tuple[str, Attributes]:
         case Bitmap(png, box):
             uri = f"data:image/png;base64,{base64.b64encode(png).decode()}"
             return "image", _describe_box(box) | {"preserveAspectRatio": "none", "xlink:href": uri}
-        case _:
-            unknown_item(item)
 
 
 def _describe_pen(colour: Colour, stroke: float) -> Attributes:

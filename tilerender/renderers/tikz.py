@@ -11,11 +11,11 @@ from ..base.vocabulary import SUPERSCRIPTS, spell_in_letters
 from ..colours.values import Colour, channels
 from ..draw.board import Board
 from ..draw.items import Bitmap, Rules, Shape, Text
-from ..draw.scene import Page, Scene, unknown_item
-from ..geometry.paths import Box, Path, points, rectangle
+from ..draw.scene import Page, Scene
+from ..geometry.paths import Path, points, rectangle
 from ..text.maths import require_closed, split_at_formulas, typeset
 from .registry import Traits
-from .vectors import number, runs
+from .vectors import list_with_grounds, number, runs
 
 _MAX_POINTS = 8000  # TeX's largest length is 16383 pt, and PGF adds lengths together.
 _SLIDE = 305, 210  # In bp: what Beamer's default frame leaves under a title.
@@ -111,7 +111,7 @@ def _write(preamble: list[str], lines: list[str], stream: BinaryIO) -> None:
 def _picture(page: Page, content: Iterable[str]) -> list[str]:
     return [
         r"\begin{tikzpicture}[x=1bp,y=-1bp,line cap=round,line join=round,tilerender/.try]",
-        rf"\clip {_path(rectangle(Box(0, 0, page.width, page.height)))};",
+        rf"\clip {_path(rectangle(page.box))};",
         *content,
         *_name_cells(page.boards),
         r"\end{tikzpicture}%",
@@ -134,12 +134,10 @@ def _name_cells(boards: list[Board]) -> Iterator[str]:
 
 
 def _items(page: Page, with_maths: bool) -> Iterator[str]:
-    if page.background:
-        yield _shape(Shape(rectangle(Box(0, 0, page.width, page.height)), page.background))
     texts = [item for item in page.items if isinstance(item, Text)]
     written = {text.content: _write_text(text.content, with_maths) for text in texts}
     yield from _fit_texts(texts, written)
-    for item in page.items:
+    for item in list_with_grounds(page):
         match item:
             case Board():
                 yield from _board(item)
@@ -153,16 +151,12 @@ def _items(page: Page, with_maths: bool) -> Iterator[str]:
                 yield from (_shape(Shape(rectangle(box), colour)) for box in boxes)
             case Bitmap():
                 raise InputError("TikZ cannot hold a bitmap; write a PDF and include that")
-            case _:
-                unknown_item(item)
 
 
 def _board(board: Board) -> Iterator[str]:
     """TeX parses paths slowly, so each stamp is typeset into a box once and then copied.
     Plain kerns place the copies, since PGF's own way would fill pdflatex's memory."""
     yield rf"\begin{{scope}}\clip {_path(rectangle(board.box))};"
-    if board.ground:
-        yield _shape(Shape(rectangle(board.box), board.ground))
     for outline, fill, spots in runs(board, board.placements()):
         if 2 * outline.scale * board.cell > _MAX_POINTS:
             raise LimitError(

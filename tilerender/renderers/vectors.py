@@ -11,7 +11,9 @@ import numpy as np
 from ..base.errors import LimitError, warn
 from ..colours.values import Colour
 from ..draw.board import Board, Placements
+from ..draw.items import Rules
 from ..draw.outlines import Outline, crop_outline
+from ..draw.scene import Item, Page
 from ..geometry.paths import Box, Path
 from ..tiling.tiles import Array
 
@@ -44,6 +46,17 @@ def number(value: float, places: int = 3) -> str:
 def path_data(path: Path, places: int = 3) -> str:
     """Writes a path as SVG's `d` attribute does. A canvas reads that form too."""
     return "".join(step[0] + " ".join(number(v, places) for v in step[1:]) for step in path)
+
+
+def list_with_grounds(page: Page, beyond: float = 0) -> Iterator[Item]:
+    """Yields the items, with rules for the background and for each board's ground. The background
+    may reach `beyond` the page, so that no pixel at the edge is left half covered."""
+    if page.background:
+        yield Rules((page.box.grown(beyond),), page.background, "ground")
+    for item in page.items:
+        if isinstance(item, Board) and item.ground and item.ground != page.background:
+            yield Rules((item.box,), item.ground, "ground")
+        yield item
 
 
 class Block(NamedTuple):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -40,31 +40,16 @@ class _Codec(NamedTuple):
     container: str
     flags: dict[str, str]
     encoder: str
-    decoder: Literal["h264", "vp9"]
     settings: dict[str, str]
     loss: int  # The constant rate factor.
     lesser_losses: tuple[int, ...]  # The same for each attempt, where colours are close.
 
 
 # Tiles are flat and sharp, so the tuning for grain would only blur the smallest of them.
-_H264 = _Codec(
-    "mp4",
-    {"movflags": "+faststart"},
-    "libx264",
-    "h264",
-    {"preset": "veryfast", "profile": "high", "x264-params": "psy=0:aq-mode=0"},
-    17,
-    (13, 6, 1),
-)
-_VP9 = _Codec(
-    "webm",
-    {"cues_to_front": "1"},
-    "libvpx-vp9",
-    "vp9",
-    {"b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1", "lag-in-frames": "0"},
-    24,
-    (12, 4, 0),
-)
+_FLAT = {"preset": "veryfast", "profile": "high", "x264-params": "psy=0:aq-mode=0"}
+_LIVE = {"b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1", "lag-in-frames": "0"}
+_H264 = _Codec("mp4", {"movflags": "+faststart"}, "libx264", _FLAT, 17, (13, 6, 1))
+_VP9 = _Codec("webm", {"cues_to_front": "1"}, "libvpx-vp9", _LIVE, 24, (12, 4, 0))
 
 _traits = partial(film_traits, max_pixels=2 * 10**10, max_side=4096)  # Phones decode no larger.
 
@@ -125,7 +110,7 @@ def _encode(scene: Scene, codec: _Codec, loss: int, path: Path, checked: bool) -
             context.colorspace = context.color_primaries = _BT709
             context.color_trc, context.color_range = _SRGB, _LIMITED_RANGE
             container.start_encoding()
-            check = _Check(codec, context.extradata, *scene.pages[0].pixels) if checked else None
+            check = _Check(context, *scene.pages[0].pixels) if checked else None
             for frame, ticks in _keep_time(Film(scene, indexed=False)):
                 picture = _convert(frame.whole)
                 if check:
@@ -163,9 +148,9 @@ def _convert(pixels: Array) -> av.VideoFrame:
 class _Check:
     """Decodes the video while it is written, so that no frame is drawn twice."""
 
-    def __init__(self, codec: _Codec, header: bytes | None, width: int, height: int) -> None:
-        self._decoder = av.CodecContext.create(codec.decoder, "r")
-        self._decoder.extradata, self._shown = header, np.s_[:height, :width]
+    def __init__(self, encoder: av.VideoCodecContext, width: int, height: int) -> None:
+        self._decoder: Any = av.CodecContext.create(encoder.codec.canonical_name, "r")
+        self._decoder.extradata, self._shown = encoder.extradata, np.s_[:height, :width]
         self._probes: deque[list[Array]] = deque()  # For the few ticks that are on their way.
 
     def expect(self, frame: Frame, ticks: int) -> None:

@@ -1,7 +1,5 @@
 """The two ways to paint a board's tiles: from an atlas of cells, or a square at a time."""
 
-from __future__ import annotations
-
 import math
 import threading
 from functools import lru_cache
@@ -16,7 +14,7 @@ from ...draw.outlines import TileSet
 from ...tiling.tiles import SQUARES, Array
 from .canvas import Canvas, snap_to_pixels
 from .masks import LARGEST_KEPT, Square, draw_masks, find_store, tint_masks
-from .pixels import Ink, PixelBox, TrueColour, as_pixels, shrink, view_as_image
+from .pixels import Ink, TrueColour, as_pixels, shrink, view_as_image
 
 MAX_ATLAS_BYTES = 32 * 2**20
 _MOST_FILLS = 1024
@@ -78,7 +76,7 @@ class AtlasPainter:
 
     def __init__(self, board: Board, pixels: TrueColour) -> None:
         self._board = board
-        self._left, self._top, self._width, self._height = snap_to_pixels(board.box)
+        self._box = snap_to_pixels(board.box)
         self._size = _drawn_size(board)
         least, most = (cells // board.window.cols for cells in (_CHUNK_CELLS, _MOST_CHUNK_CELLS))
         self._chunk_rows = max(least, min(256, most), 16)
@@ -86,12 +84,9 @@ class AtlasPainter:
         self._atlas = _atlas(board.tile_set, board.ground, self._size, pixels)
 
     def paint(self, canvas: Canvas) -> None:
-        view = canvas.part(self._left, self._top, self._width, self._height)
-        if view.array.size:
-            height, width = view.array.shape
-            top, left = view.top - self._top, view.left - self._left
-            draw = self._resample if resamples_atlas(self._board) else self._stamp
-            view.array[:] = draw(top, top + height)[:, left : left + width]
+        view, (rows, cols) = canvas.overlap(*self._box)
+        draw = self._resample if resamples_atlas(self._board) else self._stamp
+        view[:] = draw(rows.start, rows.stop)[:, cols]
 
     def _stamp(self, top: int, bottom: int) -> Array:
         """Returns these rows of the board's pixels, at the drawn size."""
@@ -107,13 +102,13 @@ class AtlasPainter:
         # Below a pixel a cell, whole blocks are averaged first: that cancels the tiling's periods.
         block = max(4, 2 ** math.ceil(-math.log2(cell))) if cell < 1 else 1
         height, width = (side * self._size / block for side in (window.rows, window.cols))
-        scale = height / self._height
+        scale = height / self._box[3]
         first, last = max(0, int(top * scale) - 3), min(math.ceil(height), int(bottom * scale) + 4)
         source = self._average(first, last, block) if cell < 1 else self._stamp(first, last)
         box = 0, top * scale - first, width, min(bottom * scale, height) - first
         method = Resampling.HAMMING if cell > 8 else Resampling.BILINEAR
         image = view_as_image(source, opaque=bool(self._board.ground))
-        return as_pixels(image.resize((self._width, bottom - top), method, box))
+        return as_pixels(image.resize((self._box[2], bottom - top), method, box))
 
     def _average(self, first: int, last: int, block: int) -> Array:
         """Rows of blocks, each pixel the mean of block x block cells."""
@@ -169,7 +164,7 @@ class _Squares(NamedTuple):
     x: Array
     paint: Array
 
-    def where(self, which: Array) -> _Squares:
+    def where(self, which: Array) -> "_Squares":
         return _Squares(*(column[which] for column in self))
 
 
@@ -197,46 +192,41 @@ class SquarePainter:
         self._covers = np.array([[c in each.corners for c in range(4)] for each in board.outlines])
 
     def paint(self, canvas: Canvas) -> None:
-        view, zoom = canvas.part(*self._box), self._zoom
-        height, width = view.array.shape
-        if not view.array.size:
-            return
+        view, (rows, cols) = canvas.overlap(*self._box)
+        (height, width), zoom = view.shape, self._zoom
+        left, top = self._box[0] + cols.start, self._box[1] + rows.start
         strips = 1 if zoom == 1 else -(-height * width * zoom**2 // _ZOOMED_PIXELS)
         step = max(16, -(-height // strips))
         for start in range(0, height, step):
-            strip = view.array[start : start + step]
-            drawn, box = self._draw_pixels(
-                view.left * zoom, (view.top + start) * zoom, width * zoom, len(strip) * zoom
-            )
-            strip[:] = shrink(drawn, zoom, bool(self._board.ground), box)
+            strip = view[start : start + step]
+            drawn = self._draw(left * zoom, (top + start) * zoom, width * zoom, len(strip) * zoom)
+            strip[:] = shrink(drawn, zoom, bool(self._board.ground))
 
-    def _draw_pixels(self, left: int, top: int, width: int, height: int) -> tuple[Array, PixelBox]:
-        """Returns an array, and the box in it that holds these pixels of the zoomed page. The rest
-        is room for small squares to overhang, which spares clipping them."""
+    def _draw(self, left: int, top: int, width: int, height: int) -> Array:
+        """Returns these pixels of the zoomed page. They have room round them for small squares to
+        overhang, which spares clipping those."""
         squares = self._find_squares(left, top, width, height)
         sides = np.maximum(squares.height, squares.width)
         pad = int(sides[sides <= _SMALL].max(initial=0))
         padded = self._pixels.fill(height + 2 * pad, width + 2 * pad, self._board.ground)
-        inner = padded[pad : pad + height, pad : pad + width]
+        inner = Canvas(self._pixels, padded[pad : pad + height, pad : pad + width])
         if (is_huge := sides > LARGEST_KEPT).any():
             self._draw_huge(inner, squares.where(is_huge))
             squares = squares.where(~is_huge)
         if len(squares.y):
             self._copy_kept(padded, inner, pad, squares)
-        return padded, (pad, pad, pad + width, pad + height)
+        return inner.array
 
-    def _draw_huge(self, target: Array, squares: _Squares) -> None:
-        (height, width), patches = target.shape, []
-        for *square, y, x, _ in np.array(squares).T.tolist():
-            rows, cols = slice(max(-y, 0), height - y), slice(max(-x, 0), width - x)
-            patches.append(self._store.cut_patch(Square(*square), rows, cols))
-        masks, rgb = list(draw_masks(patches)), self._board.rgb[squares.paint]
+    def _draw_huge(self, canvas: Canvas, squares: _Squares) -> None:
         ground = self._board.ground
-        colours, starts = tint_masks(masks, np.arange(len(masks)), rgb, ground, self._pixels)
-        for mask, start, y, x in zip(masks, starts, squares.y, squares.x, strict=True):
-            _copy_one(target, mask.indices, colours[start:], max(y, 0), max(x, 0))
+        for outline, corner, height, width, y, x, paint in np.array(squares).T.tolist():
+            view, part = canvas.overlap(x, y, width, height)
+            patch = self._store.cut_patch(Square(outline, corner, height, width), *part)
+            (mask,), rgb = draw_masks([patch]), self._board.rgb[[paint]]
+            colours, _ = tint_masks([mask], np.zeros(1, int), rgb, ground, self._pixels)
+            view[:] = colours.take(mask.indices, mode="wrap")
 
-    def _copy_kept(self, padded: Array, inner: Array, pad: int, squares: _Squares) -> None:
+    def _copy_kept(self, padded: Array, inner: Canvas, pad: int, squares: _Squares) -> None:
         """A stamp is a mask in one colour. Sorting brings equal sizes and stamps together."""
         board = self._board
         limits = LARGEST_KEPT + 1, LARGEST_KEPT + 1, len(board.outlines), 4, len(board.rgb) or 1
@@ -253,9 +243,12 @@ class SquarePainter:
         sizes = _find_changes(codes // math.prod(limits[2:]))[0].tolist()
         for first, last in pairwise([*sizes, len(codes)]):
             stamp, ys, xs = stamp_of[first:last], squares.y[first:last], squares.x[first:last]
-            if max(squares.height[first], squares.width[first]) > _SMALL:
+            height, width = int(squares.height[first]), int(squares.width[first])
+            if max(height, width) > _SMALL:
                 for each, y, x in zip(stamp.tolist(), ys.tolist(), xs.tolist(), strict=True):
-                    _copy_one(inner, masks[mask_of[each]].indices, colours[starts[each] :], y, x)
+                    view, part = inner.overlap(x, y, width, height)
+                    shown = masks[mask_of[each]].indices[part]
+                    view[:] = colours[starts[each] :].take(shown, mode="wrap")
                 continue
             used = slice(stamp[0], stamp[-1] + 1)
             mask = mask_of[used]
@@ -264,9 +257,8 @@ class SquarePainter:
             tinted = colours.take(indices, mode="wrap")  # That is the quickest mode.
             if len(tinted) < len(stamp):
                 tinted = tinted.take(stamp - stamp[0], axis=0)
-            sliding_window_view(padded, stack.shape[1:], writeable=True)[ys + pad, xs + pad] = (
-                tinted
-            )
+            places = sliding_window_view(padded, (height, width), writeable=True)
+            places[ys + pad, xs + pad] = tinted
 
     def _find_squares(self, left: int, top: int, width: int, height: int) -> _Squares:
         """Returns those that show."""
@@ -291,9 +283,3 @@ def _find_changes(values: Array) -> tuple[Array, Array]:
     is_new = np.ones(len(values), bool)
     is_new[1:] = values[1:] != values[:-1]
     return np.flatnonzero(is_new), is_new.cumsum() - 1
-
-
-def _copy_one(target: Array, indices: Array, colours: Array, y: int, x: int) -> None:
-    part = target[max(y, 0) : y + len(indices), max(x, 0) : x + indices.shape[1]]
-    shown = indices[max(-y, 0) :, max(-x, 0) :][: len(part), : part.shape[1]]
-    part[:] = colours.take(shown, mode="wrap")

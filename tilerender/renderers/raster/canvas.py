@@ -4,9 +4,6 @@ A page may hold a million marks, and a call to NumPy costs more than a small one
 time become spans of equal coverage, which cost only the pixels that they touch.
 """
 
-from __future__ import annotations
-
-import io
 import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -19,13 +16,15 @@ from ...geometry.paths import Box, Path
 from ...tiling.adjacency import count_from
 from ...tiling.tiles import Array
 from .coverage import FULL, Edges, measure_runs, trace_edges
-from .pixels import TrueColour, as_image, as_pixels
+from .pixels import TrueColour, as_pixels, lay_over
 
 _BATCH_PIXELS = 2**15  # Blended at a time: few enough to stay in the processor's cache.
 _BATCH_STEPS, _BATCH_COPIES = 2**14, 2**14  # These bound the memory of a batch of paths.
 _BROAD_SPAN, _BROAD_COAT = 48, 4096  # From this many pixels, spans are quicker one by one.
 _PHASES = 8  # Copies stand on these parts of a pixel, so that thousands share a few pictures.
 _NOTHING = Box(0, 0, 0, 0)
+
+Part = tuple[slice, slice]  # Rows and columns.
 
 
 class Spans(NamedTuple):
@@ -37,7 +36,7 @@ class Spans(NamedTuple):
     cover: Array  # From 0 to FULL.
     code: Array  # The colour, as a pixel.
 
-    def where(self, which: Array | slice) -> Spans:
+    def where(self, which: Array | slice) -> "Spans":
         return Spans(*(column[which] for column in self))
 
 
@@ -49,21 +48,17 @@ class Canvas(NamedTuple):
     left: int = 0
     top: int = 0
 
-    def part(self, left: int, top: int, width: int, height: int) -> Canvas:
-        x, y = max(left - self.left, 0), max(top - self.top, 0)
-        rows = slice(y, max(y, top - self.top + height))
-        view = self.array[rows, x : max(x, left - self.left + width)]
-        return Canvas(self.pixels, view, self.left + x, self.top + y)
+    def overlap(self, left: int, top: int, width: int, height: int) -> tuple[Array, Part]:
+        """Returns its pixels within a box that it meets, and which part of the box they are."""
+        x, y = left - self.left, top - self.top
+        view = self.array[max(y, 0) : y + height, max(x, 0) : x + width]
+        row, col = max(-y, 0), max(-x, 0)
+        return view, np.s_[row : row + len(view), col : col + view.shape[1]]
 
-    def overlay(self, paint: Callable[[Canvas], None]) -> None:
+    def overlay(self, paint: Callable[["Canvas"], None]) -> None:
         """Paints on a clear layer, and lays that over what is here."""
         paint(layer := self._replace(array=np.zeros_like(self.array)))
-        self.lay_over(layer.array)
-
-    def lay_over(self, layer: Array) -> None:
-        from PIL.Image import alpha_composite
-
-        self.array[:] = as_pixels(alpha_composite(as_image(self.array), as_image(layer)))
+        self.array[:] = lay_over(self.array, layer.array)
 
     def fill(self, spans: Spans) -> None:
         """A coat is a run of spans in one colour, within which any order will do."""
@@ -168,17 +163,12 @@ def batch_paths(items: Sequence[Shape | Rules | Text], pixels: TrueColour) -> It
 
 class BitmapPainter:
     def __init__(self, bitmap: Bitmap) -> None:
-        from PIL import Image
-
-        self._left, self._top, width, height = snap_to_pixels(bitmap.box)
-        with Image.open(io.BytesIO(bitmap.png)) as file:
-            self._array = as_pixels(file.convert("RGBA").resize((width, height)))
+        self._box = snap_to_pixels(bitmap.box)
+        self._array = as_pixels(bitmap.image().resize(self._box[2:]))
 
     def paint(self, canvas: Canvas) -> None:
-        view = canvas.part(self._left, self._top, *self._array.shape[::-1])
-        (height, width), y, x = view.array.shape, view.top - self._top, view.left - self._left
-        if view.array.size:
-            view.lay_over(self._array[y : y + height, x : x + width])
+        view, part = canvas.overlap(*self._box)
+        view[:] = lay_over(view, self._array[part])
 
 
 def snap_to_pixels(box: Box) -> tuple[int, int, int, int]:

@@ -189,11 +189,8 @@ def _cut_into_pixels(left: Array, right: Array, rise: Array, widths: Array) -> t
     first, last = (np.floor(x).clip(-1, widths).astype(np.intp) for x in (left, right))
     piece, column = count_from(first, last + 1 - first)
     is_outside = (column < 0) | (column == widths[piece])
-    density, left, right = (
-        (rise / np.maximum(right - left, 1e-12))[piece],
-        left[piece],
-        right[piece],
-    )
+    density = (rise / np.maximum(right - left, 1e-12))[piece]
+    left, right = left[piece], right[piece]
     start = np.where(column == first[piece], left, column)
     end = np.where(column == last[piece], right, column + 1)
     rise = np.rint((end - left) * density) - np.rint((start - left) * density)

@@ -25,10 +25,10 @@ from ...tiling.splitting import find
 from ...tiling.tiles import Array, Tiles
 from ...tiling.window import Window
 from ..registry import Traits
-from .canvas import Canvas, snap_to_pixels
+from .canvas import Canvas, Part, snap_to_pixels
 from .neighbours import keep_blends_apart
 from .page import Painter, Raster, is_resampled, list_painters, paint_all, pixel_format_for
-from .pixels import TrueColour, as_image, as_pixels, as_rgba
+from .pixels import TrueColour, as_image, as_pixels, as_rgba, lay_over
 
 _MOVING_MIXTURES = 4  # More do not show at an edge that moves, and make the file far larger.
 _PARTING = 0.2  # How much of its size a tile loses while it is apart.
@@ -36,7 +36,6 @@ _PARTS_FULLY_FROM = 32  # Pixels to a square. Smaller tiles part less, or the pi
 _COLOURED_BY = 0.55  # The share of its way after which a tile has its own colour.
 _ENLARGED_PIXELS = 2_000_000  # A smaller picture is drawn at least this large, or else doubled.
 
-Part = tuple[slice, slice]  # Rows and columns.
 _ALL = np.s_[0:, 0:]
 _NOWHERE = np.s_[0:1, 0:1]  # A frame needs one pixel, even if none changes.
 
@@ -297,16 +296,14 @@ def _split_at_board(page: Page) -> tuple[tuple[Item, ...], Board, tuple[Item, ..
 def _draw_zoom(pages: Sequence[Page], pixels: TrueColour) -> Iterator[_Update]:
     first = pages[0]
     under, board, over = _split_at_board(first)
-    left, top, width, height = snap_to_pixels(board.box)
+    box = snap_to_pixels(board.box)
     whole = Raster(replace(first, items=under + over), pixels).array()
-    view = Canvas(pixels, whole).part(left, top, width, height)  # The board may run off the page.
+    view, shown = Canvas(pixels, whole).overlap(*box)  # The board may run off the page.
     overlay = Raster(replace(first, background=None, items=over), TrueColour()).array()
-    words = Canvas(pixels, overlay).part(left, top, width, height).array
-    for page, enlarged in zip(pages, _resample_boards(pages, width, height), strict=True):
-        picture = enlarged[view.top - top :, view.left - left :][: len(words), : words.shape[1]]
-        if words.any():
-            picture = as_pixels(Image.alpha_composite(as_image(picture), as_image(words)))
-        view.array[:] = pixels.encode(as_rgba(picture))
+    words, _ = Canvas(pixels, overlay).overlap(*box)
+    for page, picture in zip(pages, _resample_boards(pages, *box[2:]), strict=True):
+        picture = lay_over(picture[shown], words) if words.any() else picture[shown]
+        view[:] = pixels.encode(as_rgba(picture))
         yield _Update(page, whole.copy() if page is first else whole)
 
 

@@ -122,10 +122,7 @@ def _find_mixtures(runs: Runs) -> tuple[Array, Array]:
         codes = codes * (FULL + 1) + cover
         if depth % 9 == 0:  # Ranks take the codes' place before those can overflow.
             codes = np.unique(codes, return_inverse=True)[1]
-    distinct, mixture_of_run = np.unique(codes, return_inverse=True)
-    examples = np.empty(len(distinct), np.intp)
-    examples[mixture_of_run] = np.arange(len(codes))
-    return examples, mixture_of_run
+    return np.unique(codes, return_index=True, return_inverse=True)[1:]
 
 
 def _mix(layers: list[Layer], firsts: Array, covers: Array) -> Array:
@@ -200,7 +197,4 @@ def find_store(tile_set: TileSet) -> MaskStore:
 
 
 def _turn(mask: Mask, turns: int) -> Mask:
-    indices = mask.indices
-    for _ in range(turns):
-        indices = indices[::-1].T
-    return Mask(mask.mixtures, indices)
+    return Mask(mask.mixtures, np.rot90(mask.indices, -turns))

@@ -29,8 +29,7 @@ _MOST_BLEND = 96  # A pixel further than this from its tile's colour shows a lab
 def measure_difference(rgb: Array, other: Array) -> Array:
     """Returns it for the channel that differs most."""
     red, green, blue = np.moveaxis(np.maximum(rgb, other) - np.minimum(rgb, other), -1, 0)
-    largest: Array = np.maximum(np.maximum(red, green), blue)
-    return largest
+    return np.asarray(np.maximum(np.maximum(red, green), blue))
 
 
 def has_close_colours(board: Board) -> bool:

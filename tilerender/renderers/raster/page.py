@@ -14,11 +14,12 @@ from ...colours.values import Colour
 from ...draw.board import Board
 from ...draw.items import Bitmap, Rules, Shape, Text
 from ...draw.outlines import TileSet
-from ...draw.scene import Item, Page, unknown_item
+from ...draw.scene import Item, Page
 from ...geometry.paths import Box
 from ...tiling.tiles import Array
+from ..registry import Traits
 from .boards import AtlasPainter, SquarePainter, choose_zoom, resamples_atlas, suits_atlas
-from .canvas import BitmapPainter, Canvas, batch_paths
+from .canvas import BitmapPainter, Canvas, Part, batch_paths, snap_to_pixels
 from .coverage import FULL
 from .masks import SMALLEST_DRAWN
 from .pixels import Ink, TrueColour, as_image, pixel_format
@@ -30,6 +31,8 @@ BAND_BYTES = 4 * 2**20
 BAND_ROWS = 384  # Small images too are faster in bands: memory is reused, not mapped anew.
 _MOST_INDEXED_FILLS = 32
 _LARGE_BLOCK = 16 * 2**20
+
+raster_traits = partial(Traits, sizes=True, bitmaps=True, max_cells=2**30)
 
 
 class Raster:
@@ -49,7 +52,7 @@ class Raster:
         top = number * self._rows
         return self._paint(top, min(top + self._rows, self.height), 0, self.width)
 
-    def array(self, part: tuple[slice, slice] = np.s_[:, :]) -> Array:
+    def array(self, part: Part = np.s_[:, :]) -> Array:
         """Returns these rows and columns of the page."""
         (top, bottom, _), (left, right, _) = map(slice.indices, part, (self.height, self.width))
         cuts = pairwise([*range(top, bottom, self._rows), bottom])
@@ -119,34 +122,33 @@ def _stacks(tile_set: TileSet, ground: Ink, with_blanks: bool) -> set[tuple[Ink,
 
 
 class Painter(NamedTuple):
-    box: Box  # Nothing is painted more than a pixel beyond it.
+    box: Box  # In whole pixels. It paints nothing beyond, and only on a canvas that meets it.
     paint: Callable[[Canvas], None]
 
 
 def list_painters(items: Iterable[Item], pixels: TrueColour) -> list[Painter]:
     """Shapes, rules and text that follow one another are painted together."""
     painters: list[Painter] = []
-    for _, group in groupby(items, lambda x: isinstance(x, Shape | Rules | Text) or id(x)):
-        alike: list[Any] = list(group)
-        item: Item = alike[0]
-        match item:
-            case Board():
-                paint = (AtlasPainter if suits_atlas(item) else SquarePainter)(item, pixels).paint
-                overlay = partial(Canvas.overlay, paint=paint)
-                painters.append(Painter(item.box, overlay if is_overlaid(item) else paint))
-            case Shape() | Rules() | Text():
-                painters += (Painter(each.box, each.paint) for each in batch_paths(alike, pixels))
-            case Bitmap():
-                painters.append(Painter(item.box, BitmapPainter(item).paint))
-            case _:
-                unknown_item(item)
+    for are_paths, group in groupby(items, lambda item: not isinstance(item, Board | Bitmap)):
+        run: list[Any] = list(group)
+        if are_paths:
+            painters += (Painter(each.box, each.paint) for each in batch_paths(run, pixels))
+        else:
+            painters += (Painter(Box(*snap_to_pixels(x.box)), _choose_way(x, pixels)) for x in run)
     return painters
 
 
+def _choose_way(item: Board | Bitmap, pixels: TrueColour) -> Callable[[Canvas], None]:
+    if isinstance(item, Bitmap):
+        return BitmapPainter(item).paint
+    paint = (AtlasPainter if suits_atlas(item) else SquarePainter)(item, pixels).paint
+    return partial(Canvas.overlay, paint=paint) if is_overlaid(item) else paint
+
+
 def paint_all(painters: Iterable[Painter], canvas: Canvas) -> None:
-    rows, cols = canvas.array.shape
-    for (x, y, width, height), paint in painters:
-        if -width - 1 < x - canvas.left < cols + 1 and -height - 1 < y - canvas.top < rows + 1:
+    area = Box(canvas.left, canvas.top, *canvas.array.shape[::-1])
+    for box, paint in painters:
+        if area.meets(box):
             paint(canvas)
 
 

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Ink = Colour | None  # None is transparent.
-PixelBox = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 
 def as_rgba(pixels: Array) -> Array:
@@ -44,11 +43,17 @@ def view_as_image(pixels: Array, opaque: bool) -> Image:
     return frombuffer(mode, pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", mode, 0, 1)
 
 
-def shrink(pixels: Array, times: int, opaque: bool, box: PixelBox | None = None) -> Array:
-    """Each pixel the mean of times x times, from all the array or from a box in it."""
+def shrink(pixels: Array, times: int, opaque: bool) -> Array:
+    """Each pixel the mean of times x times."""
     if times == 1:
-        return pixels[box[1] : box[3], box[0] : box[2]] if box else pixels
-    return as_pixels(view_as_image(pixels, opaque).reduce(min(times, max(pixels.shape)), box))
+        return pixels
+    return as_pixels(view_as_image(pixels, opaque).reduce(min(times, max(pixels.shape))))
+
+
+def lay_over(below: Array, layer: Array) -> Array:
+    from PIL.Image import alpha_composite
+
+    return as_pixels(alpha_composite(as_image(below), as_image(layer)))
 
 
 def list_colours(pixels: Array) -> tuple[Array, Array, Array]:
