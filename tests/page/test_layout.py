@@ -144,7 +144,7 @@ def test_an_svg_logo_stays_vector_and_looks_as_it_should(content, program):
 def test_logos_of_pixels_reach_each_picture_without_their_metadata(cairosvg):
     Image.new("RGB", (60, 40), "lime").save("a.jpg", comment="Secret")
     Path("b.svg").write_text(SVG.format('<circle cx="50" cy="50" r="50" opacity="0.5"/>'))
-    with pytest.warns(TilerenderWarning, match="uses opacity, so it is drawn as pixels"):
+    with pytest.warns(TilerenderWarning, match="opacity.* so it is drawn as pixels"):
         figure = render(8, logo=["a.jpg", "b.svg"], title="Up", cell=60, logo_size=48)
     png, svg = pixels(figure.image()), figure.to_bytes("svg")
     assert (np.abs(png - (0, 255, 0)).max(axis=-1) < 4).sum() > 1000

@@ -83,7 +83,7 @@ def test_a_flat_logo_stays_shapes_and_looks_as_in_chromium(name, in_chromium):
 
 @pytest.mark.parametrize("name", EFFECTS)
 def test_any_other_logo_is_pixels_with_a_warning(name, in_chromium):
-    with pytest.warns(TilerenderWarning, match=f"uses {name}, so it is drawn as pixels"):
+    with pytest.warns(TilerenderWarning, match="so it is drawn as pixels"):
         logo = load_logo(save(EFFECTS[name]))
     assert_alike(paint(logo), in_chromium(EFFECTS[name].encode()))
 

@@ -69,18 +69,8 @@ class PlayerLook:
 
     board: Board  # Finished. If the hole may move, its colours are proper for every hole.
     stepping: TileSet  # How its tiles look before the last step.
-    paper: Colour
-    transparent: bool
-    ink: Colour
-    accent: Colour  # For the outlines of tiles that turned. It is unlike the board's colours.
     hole: Shape  # Centred on (0, 0).
-    ground: Colour | None
-    frame: float
-    line: float  # The width of the finest cut between blocks.
-    supertiles: tuple[float, ...]  # The widths of their outlines, from the largest.
-    supertile_colour: Colour
-    number_size: float  # 0 if tiles are not numbered.
-    grain: float
+    style: dict[str, Any]  # Colours and widths, by the names that the page's script has for them.
     # For a board whose hole stays: a region's ground, and what is drawn over the tiles.
     under: tuple[Shape | Rules, ...] = ()
     over: tuple[Shape | Rules, ...] = ()

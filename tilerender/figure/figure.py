@@ -209,11 +209,11 @@ class Figure:
     def html(self, *, height: int | str = 560) -> str:
         """An <iframe> that holds the interactive page. A notebook displays it."""
         size = "width:100%;height:{:g}{};".format(*previews.parse_css_length("height", height))
-        return previews.Frame.holding(self.to_bytes("html").decode(), self.alt, size)
+        return previews.write_frame(self.to_bytes("html").decode(), self.alt, size)
 
     def video(self, format: str = "mp4") -> str:
         """A <video> that holds the animation, as "mp4" or "webm". A notebook displays it."""
-        return previews.Video.of(self._document, format, "")
+        return previews.embed_video(self._document, format, "")
 
     def draw(self, axes: Axes | None = None) -> list[Artist]:
         """Add the figure to matplotlib's axes, by default the current ones, as vector artists.

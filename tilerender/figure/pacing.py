@@ -24,11 +24,6 @@ class Film(NamedTuple):
     motion: Motion  # What moves between them.
 
 
-def set_in_motion(pages: list[Page], sequence: Sequence, renderer: Renderer) -> Film:
-    step_ms = choose_step_ms(sequence, len(pages))
-    return Film(pages, step_ms, _choose_motion(sequence, renderer, pages, step_ms))
-
-
 def choose_tick_ms(renderer: Renderer) -> float:
     return 1000 / (VIDEO_RATE if renderer.traits.video else ANIMATION_RATE)
 
@@ -52,9 +47,8 @@ def choose_step_ms(sequence: Sequence, pages: int) -> int:
     return sequence.frame_ms or STEP_MS.get(sequence.in_frames or "level", by_tile)
 
 
-def _choose_motion(
-    sequence: Sequence, renderer: Renderer, pages: list[Page], step_ms: int
-) -> Motion:
+def choose_motion(sequence: Sequence, renderer: Renderer, pages: list[Page]) -> Motion:
+    step_ms = choose_step_ms(sequence, len(pages))
     traits, cuts = renderer.traits, Motion("cut", choose_tick_ms(renderer))
     if len(pages) == 1 or not sequence.smooth or not pages[-1].boards:
         return cuts

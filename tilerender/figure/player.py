@@ -57,10 +57,8 @@ def build_player(document: Document, renderer: Renderer) -> PlayerData:
         by_tile = False
     depth, own = whole.rows.bit_length() - 1, panel.sequence.captions
     captions = () if by_tile else tuple(step_caption(depth, n, own) for n in range(depth + 1))
-    start, size = (
-        view.placed if by_tile else view.step,
-        size and size * _CSS_DPI / document.setup.dpi,
-    )
+    start = view.placed if by_tile else view.step
+    size = size and size * _CSS_DPI / document.setup.dpi
     return PlayerData(stages, movable, captions, start, view.marked, view.window, size)
 
 
@@ -75,22 +73,21 @@ def _warn_of_unused_options(document: Document, movable: bool) -> None:
 def _stage(look: Look, view: View) -> PlayerLook:
     theme, heaviest = look.theme, min(look.theme.supertiles, look.theme.gap)
     stepping = replace(view, step=0 if look.arrangement.recursion else None)
-    return PlayerLook(
-        board_of(look, view),
-        board_of(look, stepping).tile_set,
-        paper=theme.background,
-        transparent=look.transparent,
-        ink=theme.ink,
-        accent=look.accent,
-        hole=hole_mark(look),
-        ground=theme.ground,
-        frame=look.frame,
-        line=finest_cut(theme),
-        supertiles=tuple(heaviest * weight for weight in SUPERTILE_WEIGHTS if heaviest),
-        supertile_colour=theme.supertile_colour or theme.ink,
-        number_size=number_size(look) * view.labels,
-        grain=look.grain,
-    )
+    style = {
+        "paper": theme.background,
+        "transparent": look.transparent,
+        "ink": theme.ink,
+        "accent": look.accent,  # For the outlines of tiles that turned.
+        "ground": theme.ground,
+        "frame": look.frame,
+        "line": finest_cut(theme),
+        "supertiles": [heaviest * weight for weight in SUPERTILE_WEIGHTS if heaviest],
+        "supertile_colour": theme.supertile_colour or theme.ink,
+        "number_size": number_size(look) * view.labels,
+        "grain": look.grain,
+    }
+    finished, unfinished = board_of(look, view), board_of(look, stepping)
+    return PlayerLook(finished, unfinished.tile_set, hole_mark(look), style)
 
 
 def _with_overlays(drawing: type[Drawing], look: Look, view: View) -> PlayerLook:

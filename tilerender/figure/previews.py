@@ -32,29 +32,23 @@ _NOTEBOOK_WINDOW = 64
 
 
 class _Markup(str):
-    """A notebook displays it, and does not print it."""
+    """An HTML element. A notebook displays it, and does not print it."""
 
     def _repr_html_(self) -> str:
         return f"<div>{self}</div>"  # IPython warns of a bare <iframe>.
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(f"<{type(self).__name__.lower()} of a tiling>")
+        printer.text(f"{self.partition(' ')[0]} of a tiling>")
 
 
-class Frame(_Markup):
-    """The markup of an <iframe>."""
-
-    @classmethod
-    def holding(
-        cls, page: str, alt: str, style: str, classes: Sequence[str] = ("tiling",)
-    ) -> "Frame":
-        look = "min-width:min(100%,22rem);max-width:100%;"
-        look += "box-sizing:border-box;border:1px solid #8884;border-radius:8px"
-        return cls(
-            f'<iframe class="{escape(" ".join(classes))}" title="{escape(alt)}" '
-            f'style="{look};{escape(style)}" '
-            f'srcdoc="{escape(page).replace(chr(10), "&#10;")}"></iframe>'
-        )
+def write_frame(page: str, alt: str, style: str, classes: Sequence[str] = ("tiling",)) -> str:
+    look = "min-width:min(100%,22rem);max-width:100%;"
+    look += "box-sizing:border-box;border:1px solid #8884;border-radius:8px"
+    return _Markup(
+        f'<iframe class="{escape(" ".join(classes))}" title="{escape(alt)}" '
+        f'style="{look};{escape(style)}" '
+        f'srcdoc="{escape(page).replace(chr(10), "&#10;")}"></iframe>'
+    )
 
 
 def parse_css_length(what: str, length: Any, scale: float = 1) -> tuple[float, str]:
@@ -63,26 +57,21 @@ def parse_css_length(what: str, length: Any, scale: float = 1) -> tuple[float, s
     return float(found[1]) * scale, found[2] or "px"
 
 
-class Video(_Markup):
-    """The markup of a <video>. It plays by itself, unless the reader asks for less motion."""
+def link_video(source: str, poster: str, alt: str, style: str, classes: Sequence[str]) -> str:
+    """The <video> plays by itself, unless the reader asks for less motion."""
+    return _Markup(
+        f'<video class="{escape(" ".join(classes))}" aria-label="{escape(alt)}" '
+        f'style="max-width:100%;{escape(style)}" controls loop muted playsinline '
+        f'preload="metadata" onloadedmetadata="{escape(_PLAY, quote=False)}" '
+        f'poster="{escape(poster)}" src="{escape(source)}">{escape(alt)}</video>'
+    )
 
-    @classmethod
-    def of(cls, document: Document, format: str, style: str, most: int | None = None) -> "Video":
-        """It holds the file itself, shrunk to at `most` that many pixels a side."""
-        video, poster = draw_video(document, choice_parser("format", VIDEO_FORMATS)(format), most)
-        source = make_data_uri(f"video/{format.lower()}", video)
-        return cls.linking(source, make_data_uri("image/png", poster), document.description, style)
 
-    @classmethod
-    def linking(
-        cls, source: str, poster: str, alt: str, style: str, classes: Sequence[str] = ("tiling",)
-    ) -> "Video":
-        return cls(
-            f'<video class="{escape(" ".join(classes))}" aria-label="{escape(alt)}" '
-            f'style="max-width:100%;{escape(style)}" controls loop muted playsinline '
-            f'preload="metadata" onloadedmetadata="{escape(_PLAY, quote=False)}" '
-            f'poster="{escape(poster)}" src="{escape(source)}">{escape(alt)}</video>'
-        )
+def embed_video(document: Document, format: str, style: str, most: int | None = None) -> str:
+    """The <video> holds the file itself, shrunk to at `most` that many pixels a side."""
+    files = draw_video(document, choice_parser("format", VIDEO_FORMATS)(format), most)
+    source, poster = map(make_data_uri, (f"video/{format.lower()}", "image/png"), files)
+    return link_video(source, poster, document.description, style, ["tiling"])
 
 
 def draw_video(document: Document, format: str, most: int | None = None) -> tuple[bytes, bytes]:
@@ -123,26 +112,20 @@ def to_png(page: Page) -> bytes:
 def for_notebook(document: Document) -> dict[str, Any]:
     """Shows a small board as SVG, a large one as PNG, and of a huge one a part round its hole."""
     document = crop_if_huge(document, _NOTEBOOK_PNG_CELLS).with_options(print_on=None)
-    alt = document.description
+    alt, sequence = document.description, document.panel.sequence
     png = thumbnail(without_tiny_labels(document), _NOTEBOOK_PIXELS)
     if _cells(document) <= _NOTEBOOK_SVG_CELLS:
         source = make_data_uri("image/svg+xml", to_bytes(document, "svg"))
     else:
         source = make_data_uri("image/png", png)
     style = "max-width:100%;max-height:36em;width:auto;height:auto"
-    still = f'<img alt="{escape(alt)}" style="{style}" src="{source}">'
-    # The PNG is for exports. Given an SVG beside it, nbconvert would ask for Inkscape.
-    html = _play_if_animated(document, style) or still
-    return {"text/html": html, "image/png": base64.b64encode(png).decode(), "text/plain": alt}
-
-
-def _play_if_animated(document: Document, style: str) -> str | None:
-    """Steps that are asked for as panels stay panels. So does what cannot be made a video."""
-    sequence = document.panel.sequence
+    html = f'<img alt="{escape(alt)}" style="{style}" src="{source}">'
+    # Steps that are asked for as panels stay panels. So does what cannot be made a video.
     if sequence.in_frames and not (sequence.on_pages or document.is_sheet):
         with suppress(TilerenderError):
-            return str(Video.of(document, "mp4", style, _NOTEBOOK_PIXELS))
-    return None
+            html = str(embed_video(document, "mp4", style, _NOTEBOOK_PIXELS))
+    # The PNG is for exports. Given an SVG beside it, nbconvert would ask for Inkscape.
+    return {"text/html": html, "image/png": base64.b64encode(png).decode(), "text/plain": alt}
 
 
 def crop_if_huge(document: Document, cells: int) -> Document:

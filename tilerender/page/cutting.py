@@ -32,7 +32,7 @@ def cut_page(page: Page, width: float, clearance: float, engraves: bool = True) 
     for board in page.boards:
         if not len(board.laid()[0]) and not board.contour:
             continue
-        box = board.seen_on(page.bleed or Box(0, 0, page.width, page.height))
+        box = board.seen_on(page.bleed or page.box)
         found = _trace_cuts(board, box, clearance / board.cell)
         lines += (paths.place_path(path, board.cell, board.x, board.y) for path in found)
     labels = _trace_labels(page) if engraves else ()
@@ -43,7 +43,7 @@ def cut_page(page: Page, width: float, clearance: float, engraves: bool = True) 
 
 def _trace_labels(page: Page) -> Iterator[Parts]:
     """Yields the outline of each text that stands on a board and within the paper."""
-    paper, boxes = page.bleed or Box(0, 0, page.width, page.height), [b.box for b in page.boards]
+    paper, boxes = page.bleed or page.box, [b.box for b in page.boards]
     for item in page.items:
         if isinstance(item, Text):
             middle = item.x + item.width / 2, item.y - item.size / 3

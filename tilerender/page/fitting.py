@@ -4,10 +4,10 @@ A picture is drawn in cells and then scaled to fit. Larger text leaves the board
 scale and the drawing depend on each other, and the scale is found by trial.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..base.errors import collect_warnings, warn
@@ -73,20 +73,14 @@ def join_rows(rows: list[Row], align: float = 0, width: float = 0) -> Group:
 def _keep_formulas_whole(pieces: Sequence[str]) -> tuple[str, ...]:
     """Joins the pieces of a paragraph that a line would otherwise break inside a formula."""
     text = "".join(pieces)
-    inside = {
-        at for found in FORMULA.finditer(text) for at in range(found.start() + 1, found.end())
-    }
+    inside = {at for found in FORMULA.finditer(text) for at in range(*found.span())[1:]}
     ends = [end for end in accumulate(map(len, pieces)) if end not in inside]
-    return tuple(text[start:end] for start, end in zip([0, *ends], ends, strict=False))
+    return tuple(text[start:end] for start, end in pairwise([0, *ends]))
 
 
 def wrap(typeface: Typeface, text: str, ems: float, bold: bool = False) -> list[str]:
     """Returns lines of about equal length. One is wider than `ems` only if it cannot be broken."""
-
-    @cache
-    def measure(content: str) -> float:
-        return typeface.width(content, bold)
-
+    measure = cache(partial(typeface.width, bold=bold))
     paragraphs = text.split("\n") if text else []
     return [line for each in paragraphs for line in _balance(each.strip(" "), ems, measure)]
 
@@ -111,22 +105,13 @@ def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:
 
 def _fill(pieces: Sequence[str], ems: float, measure: _Measure) -> list[str]:
     """Puts on each line as many pieces as fit, and at least one."""
-
-    def join(start: int, end: int) -> str:
-        return _finish("".join(pieces[start:end]))
-
-    # The pieces' own widths show about where a line ends. Kerning and joining may move that.
-    offsets = [0, *accumulate(map(measure, pieces))]
-    lines, start = [], 0
-    while start < len(pieces):
-        end = max(start + 1, bisect_right(offsets, offsets[start] + ems) - 1)
-        while end < len(pieces) and measure(join(start, end + 1)) <= ems:
-            end += 1
-        while end > start + 1 and measure(join(start, end)) > ems:
-            end -= 1
-        lines.append(join(start, end))
-        start = end
-    return lines
+    lines = [pieces[0]]
+    for piece in pieces[1:]:
+        if measure(_finish(lines[-1] + piece)) <= ems:
+            lines[-1] += piece
+        else:
+            lines.append(piece)
+    return list(map(_finish, lines))
 
 
 def _finish(line: str) -> str:

@@ -2,12 +2,11 @@
 
 import io
 import math
-import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 from PIL import Image
@@ -36,21 +35,11 @@ _VISIBLE = 18
 _LEAST_SHOWING = 0.01  # Of a part. Less is a speck, or noise in a JPEG.
 
 _MUCH_LOST, _ALL_LOST = 0.15, 0.95  # Shares of a logo's ink.
-_EFFECTS = {
-    "an image": "<image",
-    "a filter": "<filter",
-    "a gradient": "<(linear|radial)Gradient",
-    "a pattern": "<pattern",
-    "markers": "<marker",
-    "a mask": "<mask",
-    "text": "<text",
-    "opacity": r'opacity="0?\.|(fill|stroke)="#\w{6}(?!00)\w\w"',
-}
 # A run of badges has the same logos, and opening one takes longer than drawing a badge.
 _MOST_REMEMBERED = 8
 
 
-def build_bitmap_logo(picture: Picture) -> Group:
+def _build_bitmap_logo(picture: Picture) -> Group:
     """The PNG is written anew, so that none of the file's metadata comes along."""
     shrink = min(1, LONGEST_SIDE / max(picture.image.size))
     cols, rows = (max(1, round(side * shrink)) for side in picture.image.size)
@@ -72,7 +61,7 @@ def reduce_bitmaps(page: Page, dpi: float) -> Page:
 
 @lru_cache(_MOST_REMEMBERED)
 def _reduce(bitmap: Bitmap, dpi: float) -> Bitmap:
-    image = Image.open(io.BytesIO(bitmap.png)).convert("RGBA")
+    image = bitmap.image()
     is_photograph = not image.getcolors(_FEW_COLOURS) and not image.getchannel("A").histogram()[0]
     density = max(dpi, _FOR_TONES if is_photograph else _FOR_EDGES)
     cols, rows = (max(1, math.ceil(side / dpi * density)) for side in bitmap.box[2:])
@@ -86,7 +75,7 @@ def _reduce(bitmap: Bitmap, dpi: float) -> Bitmap:
     return Bitmap(stream.getvalue(), bitmap.box, plates)
 
 
-def build_vector_logo(drawing: Drawing) -> Group | None:
+def _build_vector_logo(drawing: Drawing) -> Group | None:
     """Returns the drawing's shapes, cropped to their ink, or None if they do not look like it."""
     from .svg_shapes import read_shapes
 
@@ -106,7 +95,7 @@ def draw_logo(logo: Group, side: int) -> Image.Image:
     scale = side / max(logo.width, logo.height)
     size = max(1, round(logo.width * scale)), max(1, round(logo.height * scale))
     if isinstance(first := logo.items[0], Bitmap):
-        return Image.open(io.BytesIO(first.png)).convert("RGBA").resize(size, Image.Resampling.BOX)
+        return first.image().resize(size, Image.Resampling.BOX)
     return _rasterise([item for item in logo.placed(scale, 0, 0) if isinstance(item, Shape)], *size)
 
 
@@ -141,7 +130,7 @@ def load_logo(source: Any) -> Group:
     """Takes a path, a file's bytes or a Pillow image."""
     if not isinstance(source, Path | bytes):
         with locate_errors("logo"):
-            return build_bitmap_logo(open_picture(source))
+            return _build_bitmap_logo(open_picture(source))
     data = source if isinstance(source, bytes) else read_bytes(source, "logo", megabytes=200)
     with locate_errors(f"logo {str(source)!r}" if isinstance(source, Path) else "logo"):
         logo, warnings = _open_logo(data, _name(source))
@@ -154,11 +143,14 @@ def load_logo(source: Any) -> Group:
 def _open_logo(data: bytes, name: str) -> tuple[Group, list[str]]:
     with collect_warnings() as warnings:
         if not is_svg(data):
-            return build_bitmap_logo(open_picture(data)), warnings
-        if logo := build_vector_logo(drawing := open_drawing(data)):
+            return _build_bitmap_logo(open_picture(data)), warnings
+        if logo := _build_vector_logo(drawing := open_drawing(data)):
             return logo, warnings
-        warn(f"{name} uses {_name_effects(drawing.content)}, so it is drawn as pixels, not shapes")
-        return build_bitmap_logo(Picture(drawing.draw())), warnings
+        warn(
+            f"{name} uses more than flat fills and strokes, such as text, opacity or a gradient, "
+            "so it is drawn as pixels, not shapes"
+        )
+        return _build_bitmap_logo(Picture(drawing.draw())), warnings
 
 
 def warn_if_lost(logo: Group, source: Any, page: Colour) -> None:
@@ -172,10 +164,3 @@ def warn_if_lost(logo: Group, source: Any, page: Colour) -> None:
 def _name(source: Any) -> str:
     name = getattr(source, "name", None)
     return f"the logo {Path(name).name!r}" if name else "the logo"
-
-
-def _name_effects(root: Element) -> str:
-    """Names what the file has that shapes cannot show. This decides nothing but the message."""
-    text = tostring(root, encoding="unicode")
-    effects = [name for name, pattern in _EFFECTS.items() if re.search(pattern, text)]
-    return " and ".join(effects) or "more than flat fills and strokes"

@@ -157,7 +157,7 @@ def lay_on_sheets(
 
 def _gang(pages: Sequence[Page], paper: Size, pixels: float) -> tuple[PrintedSheet, ...]:
     """Sets as many on each sheet as fit, if that is two or more. With no bleed, they share cuts."""
-    inked = [page.bleed or Box(0, 0, page.width, page.height) for page in pages]
+    inked = [page.bleed or page.box for page in pages]
     slot = max(box.width for box in inked) / pixels, max(box.height for box in inked) / pixels
     bleed = (pages[0].trim.x - inked[0].x) / pixels if pages[0].trim else 0
 

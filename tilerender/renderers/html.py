@@ -10,9 +10,8 @@ from ..colours.paint import Formula
 from ..draw.board import Board
 from ..draw.captions import power
 from ..draw.items import Rules, Shape
-from ..draw.outlines import Layer, TileSet
+from ..draw.outlines import TileSet
 from ..draw.scene import PlayerData, PlayerLook, Scene
-from ..geometry import paths
 from ..tiling.tiles import Tiles
 from .registry import Traits
 from .vectors import path_data
@@ -27,14 +26,9 @@ def write_html(scene: Scene, stream: BinaryIO) -> None:
     board = scene.play.stages[0].board
     (*_, rows, cols), region = board.arrangement.whole, board.arrangement.region
     name = region.name if region and region.name else f"the {_side(rows)} × {_side(cols)} board"
-    data = _Writer().play(scene.play) | {"pace": scene.frame_ms, "description": scene.description}
-    pieces = fill_template(
-        Path(__file__).parent / "web" / "player",
-        scene=scene,
-        heading=scene.title or name[0].upper() + name[1:],
-        data=data,
-    )
-    for piece in pieces:
+    data = _describe_play(scene.play) | {"pace": scene.frame_ms, "description": scene.description}
+    folder, heading = Path(__file__).parent / "web" / "player", name[0].upper() + name[1:]
+    for piece in fill_template(folder, scene=scene, heading=scene.title or heading, data=data):
         stream.write(piece.encode())
 
 
@@ -42,67 +36,57 @@ def _side(cells: int) -> str:
     return power(2, cells.bit_length() - 1) if cells.bit_count() == 1 else f"{cells:,}"
 
 
-class _Writer:
-    """Paths are listed once, and referred to by their index."""
+def _describe_play(play: PlayerData) -> _Data:
+    board = play.stages[0].board
+    (top, left, *_), (row, col, *_) = board.window, play.window
+    holes = [hole for hole in board.arrangement.holes if board.window.holds(*hole)]
+    shown = play.shown
+    if shown is not None and not play.movable:  # The slider counts the window's tiles only.
+        shown = int((np.unique(board.arrangement.positions(board.tiles()[0])) < shown).sum())
+    return {
+        # Cells count from here. It is text, as is any number that a double may not hold.
+        "origin": [str(top), str(left)],
+        "bounds": board.window._replace(row=0, col=0)._asdict(),
+        "window": play.window._replace(row=row - top, col=col - left)._asdict(),
+        "holes": [(r - top, c - left) for r, c in holes if play.marked],
+        **({"golomb": _golomb(board)} if play.movable else {"listed": _list_tiles(board)}),
+        "captions": play.captions,
+        "shown": shown,
+        "looks": [_describe_look(stage, play.movable) for stage in play.stages],
+    }
 
-    def __init__(self) -> None:
-        self._paths: dict[paths.Path, int] = {}
 
-    def play(self, play: PlayerData) -> _Data:
-        board = play.stages[0].board
-        looks = [self._look(stage, play.movable) for stage in play.stages]
-        (top, left, *_), (row, col, *_) = board.window, play.window
-        holes = [hole for hole in board.arrangement.holes if board.window.holds(*hole)]
-        shown = play.shown
-        if shown is not None and not play.movable:  # The slider counts the window's tiles only.
-            shown = int((np.unique(board.arrangement.positions(board.tiles()[0])) < shown).sum())
-        return {
-            # Cells count from here. It is text, as is any number that a double may not hold.
-            "origin": [str(top), str(left)],
-            "bounds": board.window._replace(row=0, col=0)._asdict(),
-            "window": play.window._replace(row=row - top, col=col - left)._asdict(),
-            "holes": [(r - top, c - left) for r, c in holes if play.marked],
-            **({"golomb": _golomb(board)} if play.movable else {"listed": _list_tiles(board)}),
-            "captions": play.captions,
-            "shown": shown,
-            "looks": looks,
-            "paths": [path_data(path, 4) for path in self._paths],
-        }
+def _describe_look(stage: PlayerLook, movable: bool) -> _Data:
+    board = stage.board
+    formula = board.colouring.formula if movable else None
+    return stage.style | {
+        "seamless": board.seamless,
+        "fills": board.fills,
+        "light": is_light(board.rgb).astype(int).tolist(),
+        "faded": board.selection.faded,
+        "formula": formula and _formula(formula, board),
+        "paint": None if formula else _paint(board, movable),
+        "finished": _tile_set(board.tile_set),
+        "stepping": _tile_set(stage.stepping) if movable else None,
+        "hole": _shape(stage.hole),
+        "cut": {number: list(map(_shape, layers)) for number, layers in stage.cut.items()},
+        "under": list(map(_shape, stage.under)),
+        "over": list(map(_shape, stage.over)),
+    }
 
-    def _look(self, stage: PlayerLook, movable: bool) -> _Data:
-        board = stage.board
-        formula = board.colouring.formula if movable else None
-        return vars(stage) | {
-            "board": None,
-            "seamless": board.seamless,
-            "fills": board.fills,
-            "light": is_light(board.rgb).astype(int).tolist(),
-            "faded": board.selection.faded,
-            "formula": formula and _formula(formula, board),
-            "paint": None if formula else _paint(board, movable),
-            "finished": self._tile_set(board.tile_set),
-            "stepping": self._tile_set(stage.stepping) if movable else None,
-            "hole": self._shape(stage.hole),
-            "cut": {number: list(map(self._shape, layers)) for number, layers in stage.cut.items()},
-            "under": [self._shape(item) for item in stage.under],
-            "over": [self._shape(item) for item in stage.over],
-        }
 
-    def _tile_set(self, tile_set: TileSet) -> _Data:
-        outlines = [list(map(self._layer, outline.layers)) for outline in tile_set.outlines]
-        scales, variants = tile_set.scales.tolist(), tile_set.variants.tolist()
-        return {"scales": scales, "variants": variants, "outlines": outlines}
+def _tile_set(tile_set: TileSet) -> _Data:
+    outlines = [
+        [(path_data(x.path, 4), round(x.stroke, 4), x.coat, x.amount) for x in outline.layers]
+        for outline in tile_set.outlines
+    ]
+    scales, variants = tile_set.scales.tolist(), tile_set.variants.tolist()
+    return {"scales": scales, "variants": variants, "outlines": outlines}
 
-    def _layer(self, layer: Layer) -> tuple[int, float, str, float]:
-        return self._path(layer.path), round(layer.stroke, 4), layer.coat, layer.amount
 
-    def _shape(self, item: Shape | Rules) -> _Data:
-        if isinstance(item, Rules):
-            item = item.shape()
-        return {"path": self._path(item.path), "colour": item.colour, "stroke": item.stroke}
-
-    def _path(self, path: paths.Path) -> int:
-        return self._paths.setdefault(path, len(self._paths))
+def _shape(item: Shape | Rules) -> _Data:
+    shape = item.shape() if isinstance(item, Rules) else item
+    return {"path": path_data(shape.path, 4), "colour": shape.colour, "stroke": shape.stroke}
 
 
 def _golomb(board: Board) -> _Data:

@@ -5,8 +5,8 @@ Pillow saves only what is whole in memory. APNG is made of the same chunks.
 
 import os
 import struct
-from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from typing import BinaryIO
 
 import numpy as np
@@ -20,6 +20,7 @@ from .raster.page import Raster, raster_traits
 from .raster.pixels import TrueColour, as_image
 
 _THREADS = min(4, os.cpu_count() or 1)
+_IN_FLIGHT = 4 * _THREADS  # Bands.
 _THREADED_PIXELS = 4_000_000
 _HUGE_PIXELS, _TINY_CELL = 2**26, 16
 
@@ -51,18 +52,15 @@ def _choose_level(page: Page) -> int:
 
 def _pack_bands(raster: Raster, level: int) -> Iterator[_Packed]:
     """In order, with only a few in flight. NumPy and zlib-ng let other threads run."""
+    pack, numbers = partial(_pack, raster, level), range(raster.bands)
     if raster.width * raster.height < _THREADED_PIXELS:
-        yield from (_pack(raster, level, number) for number in range(raster.bands))
+        yield from map(pack, numbers)
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(_THREADS) as pool:
-        waiting: deque[Future[_Packed]] = deque()
-        for number in range(raster.bands):
-            waiting.append(pool.submit(_pack, raster, level, number))
-            if len(waiting) > 2 * _THREADS:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+        for start in numbers[::_IN_FLIGHT]:
+            yield from pool.map(pack, numbers[start : start + _IN_FLIGHT])
 
 
 def _pack(raster: Raster, level: int, number: int) -> _Packed:

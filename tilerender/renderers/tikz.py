@@ -55,10 +55,13 @@ _ESCAPES = str.maketrans(
 def write_tikz(scene: Scene, stream: BinaryIO) -> None:
     page = _in_points(scene, scene.pages[0])
     lines = _picture(page, _items(page, scene.tex_math))
-    if not scene.standalone:
-        lines = [r"\noindent", *(lines if scene.physical else _fit_to_text(lines))]
-    preamble = [r"\documentclass{standalone}"] if scene.standalone else []
-    _write(preamble, lines, stream)
+    if not (scene.standalone or scene.physical):  # It fits the page too, with room for a caption.
+        height = r"\ifdim\height>.9\textheight.9\textheight\else\height\fi"
+        lines = [rf"\resizebox{{!}}{{{height}}}{{%", *_fit_to_line(lines), "}%"]
+    if scene.standalone:
+        _write([r"\documentclass{standalone}"], lines, stream)
+    else:
+        _write([], [r"\noindent", *lines], stream)
 
 
 @Traits(media_type="application/x-tex", steps="frames", slides=True, sizes=True, max_cells=256**2)
@@ -83,12 +86,6 @@ def write_beamer(scene: Scene, stream: BinaryIO) -> None:
 
 def _fit_to_line(lines: list[str]) -> list[str]:
     return [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%", *lines, "}%"]
-
-
-def _fit_to_text(lines: list[str]) -> list[str]:
-    """Shrinks it to the line, and to the page with room for a caption. It never grows."""
-    height = r"\ifdim\height>.9\textheight.9\textheight\else\height\fi"
-    return [rf"\resizebox{{!}}{{{height}}}{{%", *_fit_to_line(lines), "}%"]
 
 
 def _in_points(scene: Scene, page: Page) -> Page:

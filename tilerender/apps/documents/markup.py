@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from html import escape
 
-from ...figure.previews import VIDEO_FORMATS, Frame, Video
+from ...figure.previews import VIDEO_FORMATS, link_video, write_frame
 from .fences import Fence
 from .pictures import Picture
 
@@ -30,10 +30,10 @@ def write_picture(fence: Fence, picture: Picture, link: Callable[[str], str]) ->
     sides = ("width", width), ("height", height)
     size = "".join(f"{side}:{length[0]:g}{length[1]};" for side, length in sides if length)
     if suffix == "html":
-        return Frame.holding(picture.files[picture.name].decode(), picture.alt, size, fence.classes)
+        return write_frame(picture.files[picture.name].decode(), picture.alt, size, fence.classes)
     if suffix in VIDEO_FORMATS:
         video, poster = map(link, picture.files)
-        return Video.linking(video, poster, picture.alt, size, fence.classes)
+        return link_video(video, poster, picture.alt, size, fence.classes)
     # The PyData theme dims any other image in dark mode, and puts white behind it.
     classes = *fence.classes, *["dark-light"] * ("dark_theme" in fence.recipe.options)
     fit = "display:block;margin:0;max-width:100%;max-height:none;object-fit:contain"

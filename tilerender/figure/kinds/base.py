@@ -19,7 +19,7 @@ from ...tiling.arrangement import Arrangement, Forecast
 from ...tiling.window import Cell, Window
 from ..options.table import Options
 from ..options.values import at_least
-from ..pacing import Film, set_in_motion
+from ..pacing import Film, choose_motion, choose_step_ms
 from ..request import Request, Sequence
 from ..rules import Rule
 
@@ -113,7 +113,9 @@ class Kind(ABC):
         cls, pages: list[Page], sequence: Sequence, setup: PageSetup, renderer: Renderer
     ) -> Film:
         """Takes a page for each step, for a format that has frames."""
-        return set_in_motion(pages, sequence, renderer)
+        return Film(
+            pages, choose_step_ms(sequence, len(pages)), choose_motion(sequence, renderer, pages)
+        )
 
     @classmethod
     def describe(cls, look: Look, view: View) -> str:

@@ -80,15 +80,22 @@ def _draw_batch(patches: Sequence[Patch]) -> Iterator[Mask]:
     is_tiny = lengths[:2].max(axis=0) < SMALLEST_DRAWN
     zooms = np.where(is_tiny, -(-_ENLARGED // lengths[:2].min(axis=0)), 1)
     heights, widths, tops, lefts, rows, cols = lengths * zooms
-    scales = 2 ** np.ceil(np.log2(np.maximum(heights, widths)))
-    layers, traced, firsts = _trace_layers(patches, scales.tolist())
-    copied, patch = traced.copy_out(firsts, firsts + [len(each.layers) for each in patches])
-    across, down, origins = widths / scales, heights / scales, lefts + 1j * tops
+    layers = [layer for patch in patches for layer in patch.layers]
+    counts, scales = np.array([len(patch.layers) for patch in patches]), np.maximum(heights, widths)
+    firsts, patch_of = counts.cumsum() - counts, np.arange(len(patches)).repeat(counts)
+    paths, strokes = [each.path for each in layers], [each.stroke for each in layers]
+    *ends, layer = trace_edges(paths, strokes, scales[patch_of]).sloping()
+    across, down, origins, patch = (
+        widths / scales,
+        heights / scales,
+        lefts + 1j * tops,
+        patch_of[layer],
+    )
     tails, heads = (
         spots.real * across[patch] + 1j * spots.imag * down[patch] - origins[patch]
-        for spots in copied[:2]
+        for spots in ends
     )
-    runs = measure_runs(Edges(tails, heads, patch), copied.owners - firsts[patch], rows, cols)
+    runs = measure_runs(Edges(tails, heads, patch), layer - firsts[patch], rows, cols)
     examples, mixture_of_run = _find_mixtures(runs)
     owners, bounds = runs.pictures[examples], np.arange(len(patches) + 1)
     mixtures = _mix(layers, firsts[owners], runs.covers[:, examples])
@@ -97,22 +104,6 @@ def _draw_batch(patches: Sequence[Patch]) -> Iterator[Mask]:
         indices = (mixture_of_run[start:end] - first).astype(np.min_scalar_type(last - first))
         indices = indices.repeat(runs.lengths[start:end]).reshape(-1, width)
         yield _average(Mask(mixtures[first:last].copy(), indices), zoom)
-
-
-def _trace_layers(patches: Sequence[Patch], sides: list[float]) -> tuple[list[Layer], Edges, Array]:
-    """Returns all their layers, those layers' edges, and where each patch's layers start. Patches
-    of about one size share theirs."""
-    layers: list[Layer] = []
-    scales: list[float] = []
-    known: dict[object, int] = {}
-    firsts = []
-    for (own, *_), side in zip(patches, sides, strict=True):
-        firsts.append(known.setdefault((id(own), side), len(layers)))
-        if firsts[-1] == len(layers):
-            layers += own
-            scales += [side] * len(own)
-    edges = trace_edges([each.path for each in layers], [each.stroke for each in layers], scales)
-    return layers, edges.sloping(), np.array(firsts)
 
 
 def _find_mixtures(runs: Runs) -> tuple[Array, Array]:
