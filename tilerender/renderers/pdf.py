@@ -27,8 +27,14 @@ from ..draw.items import Bitmap, Copies, Rules, Shape, Text
 from ..draw.scene import Page, Scene
 from ..geometry import paths
 from ..geometry.paths import Box, Path, points
-from .registry import Traits
-from .vectors import cells_to_a_unit, find_blocks, group_tiles, list_with_grounds, number
+from .vectors import (
+    cells_to_a_unit,
+    find_blocks,
+    group_tiles,
+    list_with_grounds,
+    number,
+    vector_traits,
+)
 
 if TYPE_CHECKING:
     from ..colours.press import Press
@@ -54,15 +60,7 @@ _NAMESPACES = {
 }
 
 
-@Traits(
-    media_type="application/pdf",
-    steps="pages",
-    sizes=True,
-    bitmaps=True,
-    inks=True,
-    splits=True,
-    max_repeating_cells=4096**2,
-)
+@vector_traits(media_type="application/pdf", steps="pages", inks=True, splits=True)
 def write_pdf(scene: Scene, stream: BinaryIO) -> None:
     document = _Document(scene)
     if scene.sheets:

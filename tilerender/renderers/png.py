@@ -36,7 +36,7 @@ def write_png(scene: Scene, stream: BinaryIO) -> None:
     write_header(stream, scene, raster.pixels)
     header, checksum = b"\x78\x9c", 1
     bands = _pack_bands(raster, _choose_level(scene.pages[0]))
-    for rows, data in track(bands, raster.bands):
+    for rows, data in track(bands, len(raster.bands)):
         write_chunk(stream, b"IDAT", header + data)
         header, checksum = b"", zlib_ng.adler32(rows.data, checksum)
     write_chunk(stream, b"IDAT", b"\x03\x00" + struct.pack(">I", checksum))  # An empty last block.
@@ -52,19 +52,19 @@ def _choose_level(page: Page) -> int:
 
 def _pack_bands(raster: Raster, level: int) -> Iterator[_Packed]:
     """In order, with only a few in flight. NumPy and zlib-ng let other threads run."""
-    pack, numbers = partial(_pack, raster, level), range(raster.bands)
+    pack = partial(_pack, raster, level)
     if raster.width * raster.height < _THREADED_PIXELS:
-        yield from map(pack, numbers)
+        yield from map(pack, raster.bands)
         return
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(_THREADS) as pool:
-        for start in numbers[::_IN_FLIGHT]:
-            yield from pool.map(pack, numbers[start : start + _IN_FLIGHT])
+        for start in range(0, len(raster.bands), _IN_FLIGHT):
+            yield from pool.map(pack, raster.bands[start : start + _IN_FLIGHT])
 
 
-def _pack(raster: Raster, level: int, number: int) -> _Packed:
-    rows = filter_rows(raster.band(number), raster.transparent)
+def _pack(raster: Raster, level: int, top: int) -> _Packed:
+    rows = filter_rows(raster.band(top), raster.transparent)
     deflate = zlib_ng.compressobj(level, wbits=-15)
     return rows, deflate.compress(rows.data) + deflate.flush(zlib_ng.Z_SYNC_FLUSH)
 

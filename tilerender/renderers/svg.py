@@ -28,7 +28,6 @@ from ..draw.scene import Item, Page, Scene
 from ..geometry.paths import Box, Path, join_paths, points
 from ..text.directions import is_backward
 from ..tiling.tiles import Array
-from .registry import Traits
 from .vectors import (
     Run,
     cells_to_a_unit,
@@ -39,6 +38,7 @@ from .vectors import (
     path_data,
     require_editable,
     runs,
+    vector_traits,
 )
 
 if TYPE_CHECKING:
@@ -66,9 +66,7 @@ Attributes = dict[str, Any]
 _Pen = tuple["_Relative", str]  # A layer's path, and its attributes with {0} for the colour.
 
 
-@Traits(
-    media_type="image/svg+xml", sizes=True, bitmaps=True, dark=True, max_repeating_cells=4096**2
-)
+@vector_traits(media_type="image/svg+xml", dark=True)
 def write_svg(scene: Scene, stream: BinaryIO) -> None:
     markup = _write_editable(scene) if scene.editable else _Document(scene).write()
     stream.write(b'<?xml version="1.0" encoding="utf-8"?>\n' + markup.encode() + b"\n")

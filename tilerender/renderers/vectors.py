@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from ..draw.outlines import Outline, crop_outline
 from ..draw.scene import Item, Page
 from ..geometry.paths import Box, Path
 from ..tiling.tiles import Array
+from .registry import Traits
 
 SMALLEST_REUSING_AREA = 128 * 128
 _MOST_EDITABLE = 100_000
@@ -27,6 +28,8 @@ _FEWEST_COPIES = 1.25  # Of a repeat. One unit alone has a little more, along it
 _RUN = 2000
 
 Run = tuple[Outline, Colour, Array]
+
+vector_traits = partial(Traits, sizes=True, bitmaps=True, max_repeating_cells=4096**2)
 
 
 def require_editable(tiles: int) -> None:

@@ -12,7 +12,7 @@ from ...colours.values import Colour
 from ...draw.drawing import Drawing, View
 from ...draw.look import Look
 from ...draw.scene import Page
-from ...page.filling import window_to_fill
+from ...page.layout import window_to_fill
 from ...page.setup import PageSetup
 from ...renderers.registry import Output, Renderer
 from ...tiling.arrangement import Arrangement, Forecast

@@ -12,9 +12,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ...draw.board import Board
 from ...draw.outlines import TileSet
 from ...tiling.tiles import SQUARES, Array
-from .canvas import Canvas, snap_to_pixels
-from .masks import LARGEST_KEPT, Square, draw_masks, find_store, tint_masks
-from .pixels import Ink, TrueColour, as_pixels, shrink, view_as_image
+from .canvas import Canvas, Part, snap_to_pixels
+from .masks import LARGEST_KEPT, Square, draw_masks, find_distinct, find_store, tint_masks
+from .pixels import Ink, TrueColour, as_image, as_pixels, shrink
 
 MAX_ATLAS_BYTES = 32 * 2**20
 _MOST_FILLS = 1024
@@ -76,17 +76,16 @@ class AtlasPainter:
 
     def __init__(self, board: Board, pixels: TrueColour) -> None:
         self._board = board
-        self._box = snap_to_pixels(board.box)
+        _, _, self._width, self._height = snap_to_pixels(board.box)
         self._size = _drawn_size(board)
         least, most = (cells // board.window.cols for cells in (_CHUNK_CELLS, _MOST_CHUNK_CELLS))
         self._chunk_rows = max(least, min(256, most), 16)
         self._chunk, self._lock = lru_cache(maxsize=3)(self._work_out_chunk), threading.Lock()
         self._atlas = _atlas(board.tile_set, board.ground, self._size, pixels)
 
-    def paint(self, canvas: Canvas) -> None:
-        view, (rows, cols) = canvas.overlap(*self._box)
+    def draw(self, part: Part) -> Array:
         draw = self._resample if resamples_atlas(self._board) else self._stamp
-        view[:] = draw(rows.start, rows.stop)[:, cols]
+        return draw(part[0].start, part[0].stop)[:, part[1]]
 
     def _stamp(self, top: int, bottom: int) -> Array:
         """Returns these rows of the board's pixels, at the drawn size."""
@@ -102,13 +101,13 @@ class AtlasPainter:
         # Below a pixel a cell, whole blocks are averaged first: that cancels the tiling's periods.
         block = max(4, 2 ** math.ceil(-math.log2(cell))) if cell < 1 else 1
         height, width = (side * self._size / block for side in (window.rows, window.cols))
-        scale = height / self._box[3]
+        scale = height / self._height
         first, last = max(0, int(top * scale) - 3), min(math.ceil(height), int(bottom * scale) + 4)
         source = self._average(first, last, block) if cell < 1 else self._stamp(first, last)
         box = 0, top * scale - first, width, min(bottom * scale, height) - first
         method = Resampling.HAMMING if cell > 8 else Resampling.BILINEAR
-        image = view_as_image(source, opaque=bool(self._board.ground))
-        return as_pixels(image.resize((self._box[2], bottom - top), method, box))
+        image = as_image(source, opaque=bool(self._board.ground))
+        return as_pixels(image.resize((self._width, bottom - top), method, box))
 
     def _average(self, first: int, last: int, block: int) -> Array:
         """Rows of blocks, each pixel the mean of block x block cells."""
@@ -185,24 +184,24 @@ class SquarePainter:
 
     def __init__(self, board: Board, pixels: TrueColour) -> None:
         self._zoom, self._pixels = choose_zoom(board), pixels
-        self._box = snap_to_pixels(board.box)
+        self._left, self._top, _, _ = snap_to_pixels(board.box)
         self._board = board.placed(self._zoom, 0, 0)
         self._store = find_store(board.tile_set)
         self._scales = np.array([outline.scale for outline in board.outlines])
         self._covers = np.array([[c in each.corners for c in range(4)] for each in board.outlines])
 
-    def paint(self, canvas: Canvas) -> None:
-        view, (rows, cols) = canvas.overlap(*self._box)
-        (height, width), zoom = view.shape, self._zoom
-        left, top = self._box[0] + cols.start, self._box[1] + rows.start
-        strips = 1 if zoom == 1 else -(-height * width * zoom**2 // _ZOOMED_PIXELS)
-        step = max(16, -(-height // strips))
-        for start in range(0, height, step):
-            strip = view[start : start + step]
-            drawn = self._draw(left * zoom, (top + start) * zoom, width * zoom, len(strip) * zoom)
-            strip[:] = shrink(drawn, zoom, bool(self._board.ground))
+    def draw(self, part: Part) -> Array:
+        rows, cols = part
+        left, width = self._left + cols.start, cols.stop - cols.start
+        top, bottom = self._top + rows.start, self._top + rows.stop
+        if (zoom := self._zoom) == 1:
+            return self._draw_zoomed(left, top, width, bottom - top)
+        cuts = pairwise([*range(top, bottom, max(16, _ZOOMED_PIXELS // zoom**2 // width)), bottom])
+        boxes = ([zoom * length for length in (left, y, width, end - y)] for y, end in cuts)
+        opaque = bool(self._board.ground)
+        return np.concatenate([shrink(self._draw_zoomed(*box), zoom, opaque) for box in boxes])
 
-    def _draw(self, left: int, top: int, width: int, height: int) -> Array:
+    def _draw_zoomed(self, left: int, top: int, width: int, height: int) -> Array:
         """Returns these pixels of the zoomed page. They have room round them for small squares to
         overhang, which spares clipping those."""
         squares = self._find_squares(left, top, width, height)
@@ -218,13 +217,15 @@ class SquarePainter:
         return inner.array
 
     def _draw_huge(self, canvas: Canvas, squares: _Squares) -> None:
-        ground = self._board.ground
-        for outline, corner, height, width, y, x, paint in np.array(squares).T.tolist():
+        views, patches, ground = [], [], self._board.ground
+        for outline, corner, height, width, y, x, _ in np.array(squares).T.tolist():
             view, part = canvas.overlap(x, y, width, height)
-            patch = self._store.cut_patch(Square(outline, corner, height, width), *part)
-            (mask,), rgb = draw_masks([patch]), self._board.rgb[[paint]]
-            colours, _ = tint_masks([mask], np.zeros(1, int), rgb, ground, self._pixels)
-            view[:] = colours.take(mask.indices, mode="wrap")
+            views.append(view)
+            patches.append(self._store.cut_patch(Square(outline, corner, height, width), *part))
+        masks, rgb = list(draw_masks(patches)), self._board.rgb[squares.paint]
+        colours, starts = tint_masks(masks, np.arange(len(masks)), rgb, ground, self._pixels)
+        for view, mask, start in zip(views, masks, starts, strict=True):
+            view[:] = colours[start:].take(mask.indices, mode="wrap")
 
     def _copy_kept(self, padded: Array, inner: Canvas, pad: int, squares: _Squares) -> None:
         """A stamp is a mask in one colour. Sorting brings equal sizes and stamps together."""
@@ -234,13 +235,13 @@ class SquarePainter:
         codes = np.ravel_multi_index(keys, limits)
         order = codes.argsort()
         squares, codes = squares.where(order), codes[order]
-        stamps, stamp_of = _find_changes(codes)
-        kinds, mask_of = _find_changes(codes[stamps] // limits[-1])
+        stamps, stamp_of = find_distinct(codes)
+        kinds, mask_of = find_distinct(codes[stamps] // limits[-1])
         wanted = np.array(squares.where(stamps[kinds])[:4]).T.tolist()
         masks = self._store.fetch([Square(*square) for square in wanted])
         rgb = board.rgb.take(squares.paint[stamps], axis=0)
         colours, starts = tint_masks(masks, mask_of, rgb, board.ground, self._pixels)
-        sizes = _find_changes(codes // math.prod(limits[2:]))[0].tolist()
+        sizes = find_distinct(codes // math.prod(limits[2:]))[0].tolist()
         for first, last in pairwise([*sizes, len(codes)]):
             stamp, ys, xs = stamp_of[first:last], squares.y[first:last], squares.x[first:last]
             height, width = int(squares.height[first]), int(squares.width[first])
@@ -276,10 +277,3 @@ class SquarePainter:
         shows = np.maximum(y, 0) < np.minimum(bottom, height)
         shows &= np.maximum(x, 0) < np.minimum(right, width)
         return _Squares(outline, corner, bottom - y, right - x, y, x, paint).where(shows)
-
-
-def _find_changes(values: Array) -> tuple[Array, Array]:
-    """Returns where each run of equal values starts, and the number of each value's run."""
-    is_new = np.ones(len(values), bool)
-    is_new[1:] = values[1:] != values[:-1]
-    return np.flatnonzero(is_new), is_new.cumsum() - 1

@@ -1,22 +1,22 @@
-"""A rectangle of the page's pixels, and the painting of shapes, rules, text and bitmaps onto it.
+"""A rectangle of the page's pixels, and the painting of shapes, rules and text onto it.
 
 A page may hold a million marks, and a call to NumPy costs more than a small one does. So many at a
 time become spans of equal coverage, which cost only the pixels that they touch.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ...draw.items import Bitmap, Rules, Shape, Text
+from ...draw.items import Rules, Shape, Text
 from ...geometry.paths import Box, Path
 from ...tiling.adjacency import count_from
 from ...tiling.tiles import Array
 from .coverage import FULL, Edges, measure_runs, trace_edges
-from .pixels import TrueColour, as_pixels, lay_over
+from .pixels import TrueColour
 
 _BATCH_PIXELS = 2**15  # Blended at a time: few enough to stay in the processor's cache.
 _BATCH_STEPS, _BATCH_COPIES = 2**14, 2**14  # These bound the memory of a batch of paths.
@@ -54,11 +54,6 @@ class Canvas(NamedTuple):
         view = self.array[max(y, 0) : y + height, max(x, 0) : x + width]
         row, col = max(-y, 0), max(-x, 0)
         return view, np.s_[row : row + len(view), col : col + view.shape[1]]
-
-    def overlay(self, paint: Callable[["Canvas"], None]) -> None:
-        """Paints on a clear layer, and lays that over what is here."""
-        paint(layer := self._replace(array=np.zeros_like(self.array)))
-        self.array[:] = lay_over(self.array, layer.array)
 
     def fill(self, spans: Spans) -> None:
         """A coat is a run of spans in one colour, within which any order will do."""
@@ -102,7 +97,7 @@ class PathPainter:
     index, its x and y, and its colour's code."""
 
     def __init__(self, drawings: list[tuple[Path, float, float]], copies: list[float]) -> None:
-        self._edges = tails, heads, owners = trace_edges(*zip(*drawings, strict=True)).sloping()
+        self._edges = tails, heads, owners = trace_edges(*zip(*drawings, strict=True))
         table = np.reshape(copies, (-1, 4))
         table = np.rint(table[np.isin(table[:, 0], owners)] * (1, _PHASES, _PHASES, 1))
         drawn, x, y, self._codes = table.astype(np.int64).T
@@ -128,7 +123,9 @@ class PathPainter:
         )
         drawn, phase = np.divmod(kinds, _PHASES**2)
         shifts = (phase % _PHASES + 1j * (phase // _PHASES)) / _PHASES - (left + 1j * top)
-        (tails, heads, _), picture = self._edges.copy_out(drawn, drawn + 1)
+        firsts, lasts = self._edges.owners.searchsorted([drawn, drawn + 1])
+        picture, edge = count_from(firsts, lasts - firsts)
+        tails, heads, _ = self._edges.where(edge)
         edges = Edges(tails + shifts[picture], heads + shifts[picture], picture)
         runs = measure_runs(edges, np.zeros_like(picture), bottom - top, right - left)
         inked = np.flatnonzero(runs.covers[0])  # None of these goes on past the end of a row.
@@ -159,16 +156,6 @@ def batch_paths(items: Sequence[Shape | Rules | Text], pixels: TrueColour) -> It
                 numbers, drawings, copies, steps = {}, [], [], 0
     if copies:
         yield PathPainter(drawings, copies)
-
-
-class BitmapPainter:
-    def __init__(self, bitmap: Bitmap) -> None:
-        self._box = snap_to_pixels(bitmap.box)
-        self._array = as_pixels(bitmap.image().resize(self._box[2:]))
-
-    def paint(self, canvas: Canvas) -> None:
-        view, part = canvas.overlap(*self._box)
-        view[:] = lay_over(view, self._array[part])
 
 
 def snap_to_pixels(box: Box) -> tuple[int, int, int, int]:

@@ -32,16 +32,6 @@ class Edges(NamedTuple):
     def where(self, which: Array) -> "Edges":
         return Edges(*(column[which] for column in self))
 
-    def copy_out(self, first: Array, end: Array) -> tuple["Edges", Array]:
-        """Returns the edges of each range of owners in turn, and the range that each is for."""
-        starts, ends = self.owners.searchsorted([first, end])
-        which, edge = count_from(starts, ends - starts)
-        return self.where(edge), which
-
-    def sloping(self) -> "Edges":
-        """Leaves out the level edges, which add no area."""
-        return self.where(self.tails.imag != self.heads.imag)
-
 
 def trace_edges(paths: Sequence[Path], strokes: Sequence[float], scales: Sequence[float]) -> Edges:
     """Returns the edges of all the paths in pixels, in the paths' order. A stroke of 0 fills."""
@@ -59,7 +49,8 @@ def trace_edges(paths: Sequence[Path], strokes: Sequence[float], scales: Sequenc
         stroked = _surround_lines(edges.where(is_stroked), radii)
         edges = Edges(*map(np.concatenate, zip(filled, stroked, strict=True)))
         edges = edges.where(edges.owners.argsort(kind="stable"))
-    return edges._replace(owners=owners[edges.owners])
+    is_sloping = edges.tails.imag != edges.heads.imag  # A level edge adds no area.
+    return edges._replace(owners=owners[edges.owners]).where(is_sloping)
 
 
 def _surround_lines(segments: Edges, radii: Array) -> Edges:

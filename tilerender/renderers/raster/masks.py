@@ -84,13 +84,9 @@ def _draw_batch(patches: Sequence[Patch]) -> Iterator[Mask]:
     counts, scales = np.array([len(patch.layers) for patch in patches]), np.maximum(heights, widths)
     firsts, patch_of = counts.cumsum() - counts, np.arange(len(patches)).repeat(counts)
     paths, strokes = [each.path for each in layers], [each.stroke for each in layers]
-    *ends, layer = trace_edges(paths, strokes, scales[patch_of]).sloping()
-    across, down, origins, patch = (
-        widths / scales,
-        heights / scales,
-        lefts + 1j * tops,
-        patch_of[layer],
-    )
+    *ends, layer = trace_edges(paths, strokes, scales[patch_of])
+    patch = patch_of[layer]
+    across, down, origins = widths / scales, heights / scales, lefts + 1j * tops
     tails, heads = (
         spots.real * across[patch] + 1j * spots.imag * down[patch] - origins[patch]
         for spots in ends
@@ -112,7 +108,12 @@ def _find_mixtures(runs: Runs) -> tuple[Array, Array]:
     for depth, cover in enumerate(runs.covers, 1):
         codes = codes * (FULL + 1) + cover
         if depth % 9 == 0:  # Ranks take the codes' place before those can overflow.
-            codes = np.unique(codes, return_inverse=True)[1]
+            codes = find_distinct(codes)[1]
+    return find_distinct(codes)
+
+
+def find_distinct(codes: Array) -> tuple[Array, Array]:
+    """Returns where each different one first stands, and every one's rank among those."""
     return np.unique(codes, return_index=True, return_inverse=True)[1:]
 
 
@@ -161,10 +162,9 @@ class MaskStore:
             for square, mask in zip(missing, drawn, strict=True):
                 self._masks[square] = mask
                 self._bytes += mask.mixtures.nbytes + mask.indices.nbytes + _OVERHEAD
-            return [
-                _turn(self._masks[original], self._outlines[square.outline].turns)
-                for original, square in zip(originals, squares, strict=True)
-            ]
+            masks = [self._masks[square] for square in originals]
+        turns = (self._outlines[square.outline].turns for square in squares)
+        return list(map(_turn, masks, turns))
 
     def cut_patch(self, square: Square, rows: slice = _ALL, cols: slice = _ALL) -> Patch:
         """Returns what to draw for these rows and columns of a square."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -19,10 +19,10 @@ from ...geometry.paths import Box
 from ...tiling.tiles import Array
 from ..registry import Traits
 from .boards import AtlasPainter, SquarePainter, choose_zoom, resamples_atlas, suits_atlas
-from .canvas import BitmapPainter, Canvas, Part, batch_paths, snap_to_pixels
+from .canvas import Canvas, Part, batch_paths, snap_to_pixels
 from .coverage import FULL
 from .masks import SMALLEST_DRAWN
-from .pixels import Ink, TrueColour, as_image, pixel_format
+from .pixels import Ink, TrueColour, as_image, as_pixels, lay_over, pixel_format
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -45,31 +45,27 @@ class Raster:
         self._background = page.background
         fitting = BAND_BYTES // np.dtype(self.pixels.dtype).itemsize // self.width
         self._rows = min(max(16, fitting), BAND_ROWS)
-        self.bands = -(-self.height // self._rows)
+        self.bands = range(0, self.height, self._rows)  # The top of each.
         self._painters = list_painters(page.items, self.pixels)
 
-    def band(self, number: int) -> Array:
-        top = number * self._rows
-        return self._paint(top, min(top + self._rows, self.height), 0, self.width)
-
-    def array(self, part: Part = np.s_[:, :]) -> Array:
-        """Returns these rows and columns of the page."""
-        (top, bottom, _), (left, right, _) = map(slice.indices, part, (self.height, self.width))
-        cuts = pairwise([*range(top, bottom, self._rows), bottom])
-        return np.concatenate([self._paint(*rows, left, right) for rows in cuts])
-
-    def _paint(self, top: int, bottom: int, left: int, right: int) -> Array:
-        blank = self.pixels.fill(bottom - top, right - left, self._background)
+    def band(self, top: int, part: Part = np.s_[:, :]) -> Array:
+        """Returns the band that starts at this row, as far as it lies in the part."""
+        (_, bottom, _), (left, right, _) = map(slice.indices, part, (self.height, self.width))
+        blank = self.pixels.fill(min(self._rows, bottom - top), right - left, self._background)
         paint_all(self._painters, Canvas(self.pixels, blank, left, top))
         return blank
+
+    def array(self, part: Part = np.s_[:, :]) -> Array:
+        tops = range(self.height)[part[0]][:: self._rows]
+        return np.concatenate([self.band(top, part) for top in tops])
 
     def image(self) -> Image:
         """Returns the whole page, in mode RGB or RGBA."""
         from PIL.Image import new
 
         image = new("RGBA" if self.transparent else "RGB", (self.width, self.height))
-        for number in range(self.bands):
-            image.paste(as_image(self.pixels.decode(self.band(number))), (0, number * self._rows))
+        for top in self.bands:
+            image.paste(as_image(self.pixels.decode(self.band(top))), (0, top))
         return image
 
 
@@ -111,7 +107,7 @@ def _mixes_freely(board: Board) -> bool:
     layered = any(len(outline.layers) > 1 for outline in board.outlines[:-1])
     if len(board.rgb) > _MOST_INDEXED_FILLS or (layered and board.cell < SMALLEST_DRAWN):
         return True
-    return is_overlaid(board) or is_resampled(board)
+    return _is_overlaid(board) or is_resampled(board)
 
 
 def _stacks(tile_set: TileSet, ground: Ink, with_blanks: bool) -> set[tuple[Ink, ...]]:
@@ -134,15 +130,22 @@ def list_painters(items: Iterable[Item], pixels: TrueColour) -> list[Painter]:
         if are_paths:
             painters += (Painter(each.box, each.paint) for each in batch_paths(run, pixels))
         else:
-            painters += (Painter(Box(*snap_to_pixels(x.box)), _choose_way(x, pixels)) for x in run)
+            painters += (_make_painter(item, pixels) for item in run)
     return painters
 
 
-def _choose_way(item: Board | Bitmap, pixels: TrueColour) -> Callable[[Canvas], None]:
+def _make_painter(item: Board | Bitmap, pixels: TrueColour) -> Painter:
+    box = snap_to_pixels(item.box)
     if isinstance(item, Bitmap):
-        return BitmapPainter(item).paint
-    paint = (AtlasPainter if suits_atlas(item) else SquarePainter)(item, pixels).paint
-    return partial(Canvas.overlay, paint=paint) if is_overlaid(item) else paint
+        draw: Callable[[Part], Array] = as_pixels(item.image().resize(box[2:])).__getitem__
+    else:
+        draw = (AtlasPainter if suits_atlas(item) else SquarePainter)(item, pixels).draw
+
+    def paint(canvas: Canvas) -> None:
+        view, part = canvas.overlap(*box)
+        view[:] = lay_over(view, draw(part)) if _is_overlaid(item) else draw(part)
+
+    return Painter(Box(*box), paint)
 
 
 def paint_all(painters: Iterable[Painter], canvas: Canvas) -> None:
@@ -152,9 +155,9 @@ def paint_all(painters: Iterable[Painter], canvas: Canvas) -> None:
             paint(canvas)
 
 
-def is_overlaid(board: Board) -> bool:
-    """Whether something may lie beneath it. Any other board simply replaces the pixels."""
-    return board.ground is None and board.shaped
+def _is_overlaid(item: Board | Bitmap) -> bool:
+    """Whether something may show through it. Any other board simply replaces the pixels."""
+    return isinstance(item, Bitmap) or (item.ground is None and item.shaped)
 
 
 def is_resampled(board: Board) -> bool:

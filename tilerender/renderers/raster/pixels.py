@@ -25,29 +25,23 @@ def as_rgba(pixels: Array) -> Array:
     return pixels[..., None].view(np.uint8)
 
 
-def as_image(pixels: Array) -> Image:
-    from PIL.Image import fromarray  # Late: most PNGs need none of Pillow.
+def as_image(pixels: Array, opaque: bool = False) -> Image:
+    """To resample one that is `opaque`, Pillow needs two passes fewer."""
+    from PIL.Image import frombuffer  # Late: most PNGs need none of Pillow.
 
-    return fromarray(as_rgba(np.ascontiguousarray(pixels)))
+    mode = "RGBX" if opaque else "RGBA"
+    return frombuffer(mode, pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", mode, 0, 1)
 
 
 def as_pixels(image: Image) -> Array:
     return np.asarray(image).view(np.uint32)[..., 0]
 
 
-def view_as_image(pixels: Array, opaque: bool) -> Image:
-    """Returns an image to resample. Opacity would cost Pillow two more passes."""
-    from PIL.Image import frombuffer
-
-    mode = "RGBX" if opaque else "RGBA"
-    return frombuffer(mode, pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", mode, 0, 1)
-
-
 def shrink(pixels: Array, times: int, opaque: bool) -> Array:
     """Each pixel the mean of times x times."""
     if times == 1:
         return pixels
-    return as_pixels(view_as_image(pixels, opaque).reduce(min(times, max(pixels.shape))))
+    return as_pixels(as_image(pixels, opaque).reduce(min(times, max(pixels.shape))))
 
 
 def lay_over(below: Array, layer: Array) -> Array:
