@@ -4,7 +4,7 @@ A picture is drawn in cells and then scaled to fit. Larger text leaves the board
 scale and the drawing depend on each other, and the scale is found by trial.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import accumulate, pairwise
@@ -105,13 +105,22 @@ def _balance(paragraph: str, ems: float, measure: _Measure) -> list[str]:
 
 def _fill(pieces: Sequence[str], ems: float, measure: _Measure) -> list[str]:
     """Puts on each line as many pieces as fit, and at least one."""
-    lines = [pieces[0]]
-    for piece in pieces[1:]:
-        if measure(_finish(lines[-1] + piece)) <= ems:
-            lines[-1] += piece
-        else:
-            lines.append(piece)
-    return list(map(_finish, lines))
+
+    def join(start: int, end: int) -> str:
+        return _finish("".join(pieces[start:end]))
+
+    # The pieces' own widths show about where a line ends. Kerning and joining may move that.
+    offsets = [0, *accumulate(map(measure, pieces))]
+    lines, start = [], 0
+    while start < len(pieces):
+        end = max(start + 1, bisect_right(offsets, offsets[start] + ems) - 1)
+        while end < len(pieces) and measure(join(start, end + 1)) <= ems:
+            end += 1
+        while end > start + 1 and measure(join(start, end)) > ems:
+            end -= 1
+        lines.append(join(start, end))
+        start = end
+    return lines
 
 
 def _finish(line: str) -> str:

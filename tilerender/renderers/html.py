@@ -1,5 +1,7 @@
 """The interactive page. This turns the scene into data; `web/player` draws from it."""
 
+from collections import defaultdict
+from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,12 +14,14 @@ from ..draw.captions import power
 from ..draw.items import Rules, Shape
 from ..draw.outlines import TileSet
 from ..draw.scene import PlayerData, PlayerLook, Scene
+from ..geometry import paths
 from ..tiling.tiles import Tiles
 from .registry import Traits
 from .vectors import path_data
 from .web.templates import fill_template
 
 _Data = dict[str, Any]
+_Index = dict[paths.Path, int]  # Paths are listed once, and referred to by their number.
 
 
 @Traits(media_type="text/html", kind="player", sizes=True, dark=True, max_cells=1024**2)
@@ -43,6 +47,7 @@ def _describe_play(play: PlayerData) -> _Data:
     shown = play.shown
     if shown is not None and not play.movable:  # The slider counts the window's tiles only.
         shown = int((np.unique(board.arrangement.positions(board.tiles()[0])) < shown).sum())
+    index: _Index = defaultdict(count().__next__)
     return {
         # Cells count from here. It is text, as is any number that a double may not hold.
         "origin": [str(top), str(left)],
@@ -52,11 +57,12 @@ def _describe_play(play: PlayerData) -> _Data:
         **({"golomb": _golomb(board)} if play.movable else {"listed": _list_tiles(board)}),
         "captions": play.captions,
         "shown": shown,
-        "looks": [_describe_look(stage, play.movable) for stage in play.stages],
+        "looks": [_describe_look(stage, play.movable, index) for stage in play.stages],
+        "paths": [path_data(path, 4) for path in index],
     }
 
 
-def _describe_look(stage: PlayerLook, movable: bool) -> _Data:
+def _describe_look(stage: PlayerLook, movable: bool, index: _Index) -> _Data:
     board = stage.board
     formula = board.colouring.formula if movable else None
     return stage.style | {
@@ -66,27 +72,27 @@ def _describe_look(stage: PlayerLook, movable: bool) -> _Data:
         "faded": board.selection.faded,
         "formula": formula and _formula(formula, board),
         "paint": None if formula else _paint(board, movable),
-        "finished": _tile_set(board.tile_set),
-        "stepping": _tile_set(stage.stepping) if movable else None,
-        "hole": _shape(stage.hole),
-        "cut": {number: list(map(_shape, layers)) for number, layers in stage.cut.items()},
-        "under": list(map(_shape, stage.under)),
-        "over": list(map(_shape, stage.over)),
+        "finished": _tile_set(board.tile_set, index),
+        "stepping": _tile_set(stage.stepping, index) if movable else None,
+        "hole": _shape(stage.hole, index),
+        "cut": {number: [_shape(x, index) for x in layers] for number, layers in stage.cut.items()},
+        "under": [_shape(item, index) for item in stage.under],
+        "over": [_shape(item, index) for item in stage.over],
     }
 
 
-def _tile_set(tile_set: TileSet) -> _Data:
+def _tile_set(tile_set: TileSet, index: _Index) -> _Data:
     outlines = [
-        [(path_data(x.path, 4), round(x.stroke, 4), x.coat, x.amount) for x in outline.layers]
+        [(index[x.path], round(x.stroke, 4), x.coat, x.amount) for x in outline.layers]
         for outline in tile_set.outlines
     ]
     scales, variants = tile_set.scales.tolist(), tile_set.variants.tolist()
     return {"scales": scales, "variants": variants, "outlines": outlines}
 
 
-def _shape(item: Shape | Rules) -> _Data:
+def _shape(item: Shape | Rules, index: _Index) -> _Data:
     shape = item.shape() if isinstance(item, Rules) else item
-    return {"path": path_data(shape.path, 4), "colour": shape.colour, "stroke": shape.stroke}
+    return {"path": index[shape.path], "colour": shape.colour, "stroke": shape.stroke}
 
 
 def _golomb(board: Board) -> _Data:

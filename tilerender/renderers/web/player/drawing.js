@@ -33,7 +33,7 @@ export function drawBoard(pen, game, tiles, { turning = 0, specks } = {}) {
   const unfinished = state.shown < game.last;
   const origin = [camera.x(camera.bounds.col), camera.y(camera.bounds.row), camera.zoom];
   if (look.ground && !look.under.length) pen.box(camera.box(camera.bounds, look.frame * 2 ** hidden), look.ground);
-  for (const shape of look.under) pen.layers([shape], ...origin);
+  for (const shape of look.under) pen.layers([look.shape(shape)], ...origin);
 
   pen.clipped(camera.box(camera.bounds), () => {
     const stepping = game.byStep && unfinished;
@@ -49,7 +49,7 @@ export function drawBoard(pen, game, tiles, { turning = 0, specks } = {}) {
     if (game.movable && !unfinished && !look.picked.size) drawSupertiles(pen, game, area, hidden);
   });
 
-  for (const shape of look.over) pen.layers([shape], ...origin);
+  for (const shape of look.over) pen.layers([look.shape(shape)], ...origin);
   if (look.number_size && !hidden && laid.length < MOST_NUMBERED)
     for (const tile of turning ? [] : laid) if (!look.cut[tile.number]) drawNumber(pen, game, tile);
   for (const hole of game.movable ? [state.hole] : game.holes)
@@ -75,7 +75,7 @@ function drawTile(pen, { tiling, camera, look, state }, tile, stepping, turning,
 
 /** What a smooth edge leaves of a tile. With a `colour`, it is only the place for it. */
 function drawCutTile(pen, camera, look, tile, colour) {
-  const layers = look.cut[tile.number].map((shape) => ({ ...shape, colour: colour ?? shape.colour }));
+  const layers = look.cut[tile.number].map((shape) => look.shape({ ...shape, colour: colour ?? shape.colour }));
   pen.layers(layers, camera.x(camera.bounds.col), camera.y(camera.bounds.row), camera.zoom);
 }
 
@@ -141,6 +141,6 @@ function drawHole(pen, { camera, look }, hole, scale) {
   const [row, col] = hole.map((at) => (Math.floor(at / scale) + 0.5) * scale);
   pen.named(
     () => `hole-${hole.join("-")}`,
-    () => pen.layers([look.hole], camera.x(col), camera.y(row), camera.zoom * scale),
+    () => pen.layers([look.shape(look.hole)], camera.x(col), camera.y(row), camera.zoom * scale),
   );
 }

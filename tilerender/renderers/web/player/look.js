@@ -25,8 +25,8 @@ function byFormula({ base, rings, stride, last, width }, { row, col, notch, leve
 export class Look {
   #known = new Map();
 
-  constructor(look, { golomb }) {
-    Object.assign(this, look, { picked: golomb && new Set(golomb.picked.map(String)) });
+  constructor(look, { paths, golomb }) {
+    Object.assign(this, look, { paths, picked: golomb && new Set(golomb.picked.map(String)) });
   }
 
   /** An index into `fills`. */
@@ -47,13 +47,18 @@ export class Look {
   }
 
   paintOutline(set, outline, fill) {
-    const painted = ([path, stroke, coat, amount]) => ({ path, stroke, colour: mix(fill ?? coat, coat, amount) });
+    const painted = ([path, stroke, coat, amount]) =>
+      this.shape({ path, stroke, colour: mix(fill ?? coat, coat, amount) });
     return this[set].outlines[outline].map(painted);
   }
 
   /** Those of an uncovered cell. */
   get bare() {
     return this.#layers("finished", this.finished.outlines.length - 1, 0);
+  }
+
+  shape({ path, colour, stroke }) {
+    return { path: this.paths[path], colour, stroke };
   }
 
   #layers(set, outline, paint) {
