@@ -178,7 +178,6 @@ def test_a_line_that_the_gallery_cannot_have_written_is_passed_over(built, chang
     assert Path("out", STATE_FILE).read_text().splitlines() == lines
 
 
-def test_a_deeply_nested_line_in_the_state(built):
+def test_a_deeply_nested_line_in_the_state_is_passed_over(built):
     lines, again = built
-    with pytest.raises(LimitError, match="nested too deeply"):
-        again([*lines, "[" * 10**6])
+    assert not again([*lines, "[" * 10**6]).made

@@ -9,7 +9,7 @@ import click
 from ... import __version__
 from ...base.errors import InputError, OutputError, spell_british
 from ...base.files import read_bytes
-from ...base.vocabulary import count_of, list_some
+from ...base.vocabulary import count_of
 from ...base.writing import Staging, atomic_write, find_destination
 from ...figure.options.table import SPECS, note_inputs, parse_options
 from . import console
@@ -24,78 +24,6 @@ _JOBS = click.option(
 _SCHEDULER = click.option(
     "--scheduler", metavar="ADDRESS", help="Render a batch on the Dask cluster at this address."
 )
-
-
-@click.command(
-    epilog="""\b
-Examples:
-  tilerender palette brand.css
-  tilerender palette "navy, gold, hsl(9 63% 48%)" --json
-  tilerender palette swatches.ase -o swatches.png"""
-)
-@click.argument("source", metavar="COLOURS|FILE")
-@click.option("--json", "as_json", is_flag=True, help="Print the colours as a JSON list.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Draw labelled swatches, in the format of the suffix.",
-)
-def palette(source: str, as_json: bool, output: Path | None) -> None:
-    """Show the colours that --palette would read."""
-    import json
-
-    from ...colours.values import facts_of, swatch
-    from ...readers.palettes import load_palette
-
-    with Staging() as staging:
-        colours = load_palette(source)
-        if output:
-            from ...figure.saving import save_picture
-            from ..samples import draw_swatches
-
-            save_picture(output, "a sheet of swatches", lambda: draw_swatches(colours), staging)
-    if as_json:
-        console.show(json.dumps(colours) + "\n")
-    elif not output:
-        coloured = console.count_colours()
-        labels = ("  ".join(filter(None, (c, facts_of(c).name, facts_of(c).code))) for c in colours)
-        shown = (f"{swatch(c)}    \x1b[0m {text}" for c, text in zip(colours, labels, strict=True))
-        lines = shown if coloured else colours
-        console.show("\n".join(lines) + "\n")
-
-
-@click.command()
-@click.argument("manifest", type=_FILE, required=False)
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one."
-)
-@click.option("--no-browser", is_flag=True, help="Print the address, and open no browser.")
-@click.option(
-    "--folder",
-    type=_FILE,
-    metavar="DIR",
-    help="Where your work and uploads are kept. Default: among your settings.",
-)
-def studio(manifest: Path | None, port: int, no_browser: bool, folder: Path | None) -> None:
-    """Make a figure by eye, in your browser.
-
-    The favourites are the figures of a gallery's MANIFEST. Default: favourites.toml.
-    """
-    import threading
-    import webbrowser
-
-    from ..studio.server import serve
-
-    home = folder or Path(click.get_app_dir("tilerender"), "studio")
-
-    def announce(address: str) -> None:
-        console.show(f"{address}\nYour work is kept in {home}. Press Ctrl-C to stop.\n")
-        if not no_browser:  # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-
-    serve(home, manifest, port, announce)
 
 
 @click.group(
@@ -125,8 +53,72 @@ def main() -> None:
 
 main.add_command(check)
 main.add_command(explore)
-main.add_command(palette)
-main.add_command(studio)
+
+
+@main.command(
+    epilog="""\b
+Examples:
+  tilerender palette brand.css
+  tilerender palette "navy, gold, hsl(9 63% 48%)" --json
+  tilerender palette swatches.ase -o swatches.png"""
+)
+@click.argument("source", metavar="COLOURS|FILE")
+@click.option("--json", "as_json", is_flag=True, help="Print the colours as a JSON list.")
+@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Draw labelled swatches to it.")
+def palette(source: str, as_json: bool, output: Path | None) -> None:
+    """Show the colours that --palette would read."""
+    import json
+
+    from ...colours.values import facts_of, swatch
+    from ...readers.palettes import load_palette
+
+    with Staging() as staging:
+        colours = load_palette(source)
+        if output:
+            from ...figure.saving import save_picture
+            from ..samples import draw_swatches
+
+            save_picture(output, "a sheet of swatches", lambda: draw_swatches(colours), staging)
+    if as_json:
+        console.show(json.dumps(colours) + "\n")
+    elif not output:
+        coloured = console.count_colours()
+        labels = ("  ".join(filter(None, (c, facts_of(c).name, facts_of(c).code))) for c in colours)
+        shown = (f"{swatch(c)}    \x1b[0m {text}" for c, text in zip(colours, labels, strict=True))
+        lines = shown if coloured else colours
+        console.show("\n".join(lines) + "\n")
+
+
+@main.command()
+@click.argument("manifest", type=_FILE, required=False)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one."
+)
+@click.option("--no-browser", is_flag=True, help="Print the address, and open no browser.")
+@click.option(
+    "--folder",
+    type=_FILE,
+    metavar="DIR",
+    help="Where your work and uploads are kept. Default: among your settings.",
+)
+def studio(manifest: Path | None, port: int, no_browser: bool, folder: Path | None) -> None:
+    """Make a figure by eye, in your browser.
+
+    The favourites are the figures of a gallery's MANIFEST. Default: favourites.toml.
+    """
+    import threading
+    import webbrowser
+
+    from ..studio.server import serve
+
+    home = folder or Path(click.get_app_dir("tilerender"), "studio")
+
+    def announce(address: str) -> None:
+        console.show(f"{address}\nYour work is kept in {home}. Press Ctrl-C to stop.\n")
+        if not no_browser:  # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    serve(home, manifest, port, announce)
 
 
 @main.command(
@@ -178,20 +170,28 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
     from .terminal import Printout
 
     jobs, scheduler = options.pop("jobs"), options.pop("scheduler")
-    typed = {
+    typed: dict[str, Any] = {
         k: list(v) if isinstance(v, tuple) else v for k, v in options.items() if v not in ((), None)
     }
-    if _asks_for_rows(typed):
-        return _render_rows(typed, outputs, format, jobs, scheduler)
+    asked = typed if "data" in typed else expand_recipes(typed)
+    image = str(asked.get("image", ""))
+    if "data" in asked or ("*" in image and not Path(image).exists()):
+        from ..gallery.runs import render_rows
+        from ..gallery.workers import dask_executor
+
+        if not outputs or Path("-") in outputs:
+            raise InputError("many figures need files; add -o all.pdf, or -o 'cards/{id}.png'")
+        with console.progress_bar("Rendering"), dask_executor(scheduler) as executor:
+            data = typed.pop("data", None)
+            render_rows(data, outputs, format=format, jobs=jobs, executor=executor, **typed)
+        return
     files = [path for path in outputs if str(path) != "-"]
     printed = find_renderer(format or "txt") if len(files) < len(outputs) or not files else None
+    # A suffix that names a format comes before --format.
     named = [None if format and p.suffix[1:].lower() in formats() else format for p in files]
-    if (
-        format
-        and not printed
-        and not any(named)
-        and find_renderer(format).name not in {p.suffix[1:].lower() for p in files}
-    ):
+    is_unused = not printed and not any(named)
+    suffixes = {path.suffix[1:].lower() for path in files}
+    if format and is_unused and find_renderer(format).name not in suffixes:
         raise InputError(f"--format {format} contradicts the suffix of -o; leave one of them out")
     targets = [(path, format_for(path, name)) for path, name in zip(files, named, strict=True)]
     wanted = [name for _, name in targets] + ([printed.name] if printed else [])
@@ -213,31 +213,6 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
         if printout and show:
             show()
             printout.tell_what_is_missing(of_options=not (outputs or format or "style" in given))
-
-
-def _asks_for_rows(typed: dict[str, Any]) -> bool:
-    from ...figure.recipes import expand_recipes
-
-    given = typed if "data" in typed else expand_recipes(typed)
-    image = str(given.get("image", ""))
-    return "data" in given or ("*" in image and not Path(image).exists())
-
-
-def _render_rows(
-    typed: dict[str, Any],
-    outputs: tuple[Path, ...],
-    format: str | None,
-    jobs: int | None,
-    scheduler: str | None,
-) -> None:
-    from ..gallery.runs import render_rows
-    from ..gallery.workers import dask_executor
-
-    if not outputs or Path("-") in outputs:
-        raise InputError("many figures need files; add -o all.pdf, or -o 'cards/{id}.png'")
-    with console.progress_bar("Rendering"), dask_executor(scheduler) as executor:
-        data = typed.pop("data", None)
-        render_rows(data, outputs, format=format, jobs=jobs, executor=executor, **typed)
 
 
 def _describe_trimming(count: int, least: int) -> str:
@@ -294,6 +269,7 @@ Examples:
 def gallery(manifest: Path, output: Path, scheduler: str | None, **options: Any) -> None:
     """Render a TOML manifest, with a page to browse."""
     from ..gallery.batch import build_gallery
+    from ..gallery.runs import join_messages
     from ..gallery.workers import dask_executor
 
     with console.progress_bar("Rendering"), dask_executor(scheduler) as executor:
@@ -301,11 +277,8 @@ def gallery(manifest: Path, output: Path, scheduler: str | None, **options: Any)
     if options["dry_run"]:
         console.show("".join(f"make {path}\n" for path in result.made))
         console.show("".join(f"delete {path}\n" for path in result.pruned))
-    names_by_reason: dict[str, list[str]] = {}
-    for name, reason in result.failed.items():
-        names_by_reason.setdefault(reason, []).append(name)
-    for reason, names in names_by_reason.items():
-        console.tell(f"failed: {list_some(names, 5)}: {reason}")
+    for message in join_messages(result.failed.items()):
+        console.tell(f"failed: {message}")
     console.show(f"{result}\n")
     sys.exit(1 if result.failed else 0)
 

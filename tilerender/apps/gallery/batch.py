@@ -1,10 +1,9 @@
 """Builds a gallery: renders what is missing or out of date, then the page and the sheets."""
 
-import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -24,7 +23,7 @@ from ...base.errors import (
 from ...base.files import collect_inputs
 from ...base.reuse import Results, reusing
 from ...base.running import track
-from ...base.writing import find_destination, is_read_only, require_unread
+from ...base.writing import explain_errors, find_destination, is_read_only, require_unread
 from ...figure.options.values import at_least, path
 from ...figure.previews import thumbnail
 from ...figure.saving import to_bytes
@@ -36,9 +35,9 @@ from .index import Shown, index_page, read_if_short, write_script
 from .inputs import PublishedInputs
 from .items import LARGE_ENDING, Item
 from .manifest import Manifest, load_manifest
-from .runs import write_run
+from .runs import draw_run
 from .state import STATE_FILE, Entry, State, gather_facts
-from .workers import Job, Outcome
+from .workers import Job
 
 _INDEX = "index.html"
 _LONGEST_CAPTION = 30
@@ -103,38 +102,49 @@ def build_gallery(
         if protected := prune and is_read_only(target / file):
             warn(f"{file} is read-only, so it is not deleted")
         (result.pruned if prune and not protected else result.stale).append(file)
-    due = {item.name: item for item in listed.items if _missing(item, state) and not item.fault}
-    to_write = [_INDEX, *sheets, *(file for item in due.values() for file in _missing(item, state))]
-    require_unread((target / file for file in to_write), inputs)
+    due = []  # Items, with the files that they lack.
     for item in listed.items:
-        result.kept += [file for file in item.files if state.current(file, item.fingerprint)]
+        missing = [file for file in item.files if not state.current(file, item.fingerprint)]
+        result.kept += [file for file in item.files if file not in missing]
+        due += [(item, missing)] if missing and not item.fault else []
+    to_write = [_INDEX, *sheets, *(file for _, missing in due for file in missing)]
+    require_unread((target / file for file in to_write), inputs)
     # A row's mistake costs only that row, so only a dry run need look for it beforehand.
-    foreseen = dict(_foresee_failures(listed, (x for x in due.values() if dry_run or not x.label)))
+    foreseen = _foresee_failures(listed, (item for item, _ in due if dry_run or not item.label))
     if dry_run:
         failed |= foreseen
         sound = [item for item in listed.items if item.name not in failed]
-        result.made = [file for item in sound for file in _missing(item, state)]
+        result.made = [file for item, missing in due if item.name not in failed for file in missing]
         thumbnails = [state.current(item.thumbnail, item.fingerprint) for item in sound]
         source = _digest_sheet(listed.title, thumbnails)
         for file in sheets if thumbnails else ():
             (result.kept if state.current(file, source) else result.made).append(file)
         return result
 
-    try:
+    with explain_errors(target):
         (target / "thumbs").mkdir(parents=True, exist_ok=True)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        raise OutputError(f"cannot make the folder {str(target)!r}: {reason}") from None
     for file in (STATE_FILE, _INDEX, *sheets) if due else ():
         find_destination(target / file)  # Refused before the work.
     state.save()
     work = (
-        Job(x.name, x.recipe, partial(_draw, _missing(x, state), bool(x.run))) for x in due.values()
+        Job((item, missing), item.recipe, partial(_draw, missing, bool(item.run)))
+        for item, missing in due
     )
-    for job, outcome in track(workers.run(work, processes, executor), len(due)):
-        if (item := due[job.name]).run and f"{item.name}.pdf" in _missing(item, state):
-            outcome = workers.attempt(partial(_print_run, item, outcome, processes, executor))
-        _store(item, outcome, state, result)
+    for (item, missing), outcome in track(workers.run(work, processes, executor), len(due)):
+        files, about = outcome.made or (dict[str, bytes](), ())
+        if item.run and (pdf := f"{item.name}.pdf") in missing:
+            run = workers.attempt(draw_run, item.run, item.name, "pdf", processes, executor)
+            files[pdf], outcome = run.made, run._replace(error=run.error or outcome.error)
+        for message in outcome.warnings:
+            warn(f"{item.name}: {message}")
+        if outcome.error:
+            failed[item.name] = item.explain(outcome.error)
+            continue
+        try:
+            state.write(files, item.fingerprint, about)
+            result.made += files
+        except OutputError as error:
+            failed[item.name] = str(error)
     _write_overviews(listed, sheets, target, state, result)
     for file in result.pruned:
         state.delete(file)
@@ -142,35 +152,29 @@ def build_gallery(
     return result
 
 
-def _draw(files: tuple[str, ...], is_run: bool, recipe: Recipe) -> Outcome:
-    files = tuple(file for file in files if not is_run or file.startswith("thumbs/"))
-    suffixes = {file: file.rpartition(".")[2] for file in files if not file.startswith("thumbs/")}
+def _draw(files: list[str], is_run: bool, recipe: Recipe) -> tuple[dict[str, bytes], object]:
+    """Returns the files, with the figure's alt text and facts. A run gets only its thumbnails."""
+    thumbnails = [file for file in files if file.startswith("thumbs/")]
+    suffixes = {} if is_run else {x: x.rpartition(".")[2] for x in files if x not in thumbnails}
     document = recipe.document(suffixes.values())
     drawn = {file: to_bytes(document, suffix) for file, suffix in suffixes.items()}
-    for file in (file for file in files if file not in suffixes):
+    for file in thumbnails:
         pixels = _LARGE_PIXELS if file.endswith(LARGE_ENDING) else _THUMBNAIL_PIXELS
         png = thumbnail(document, pixels)
         drawn[file] = convert(png, "webp") if file.endswith(".webp") else png
-    return Outcome(drawn, document.description, facts=gather_facts(document))
+    return drawn, (document.description, gather_facts(document))
 
 
-def _print_run(
-    item: Item, drawn: Outcome, processes: int | None, executor: Executor | None
-) -> Outcome:
-    write_run(item.run, item.name, "pdf", stream := io.BytesIO(), processes, executor)
-    return replace(drawn, files=drawn.files | {f"{item.name}.pdf": stream.getvalue()})
-
-
-def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> Iterator[tuple[str, str]]:
-    """Yields each item that will fail, with the reason. A mistake in the manifest is raised."""
-    results: Results = {}
+def _foresee_failures(listed: Manifest, items: Iterable[Item]) -> dict[str, str]:
+    """Returns the reason for each item that will fail. A mistake in the manifest is raised."""
+    reasons, results = {}, Results()
     for item in items:
         # Its warnings are dropped, since it gives them when it is drawn.
         where = f"{listed.where}: item {item.number}"
         with locate_errors(where), collect_warnings(), reusing(results) as results:
-            reason = _foresee_failure(item)
-        if reason:
-            yield item.name, item.explain(reason)
+            if reason := _foresee_failure(item):
+                reasons[item.name] = item.explain(reason)
+    return reasons
 
 
 def _foresee_failure(item: Item) -> str | None:
@@ -184,22 +188,6 @@ def _foresee_failure(item: Item) -> str | None:
     except InputError as error:
         return str(error)
     return None
-
-
-def _missing(item: Item, state: State) -> tuple[str, ...]:
-    return tuple(file for file in item.files if not state.current(file, item.fingerprint))
-
-
-def _store(item: Item, outcome: Outcome, state: State, result: GalleryResult) -> None:
-    for message in outcome.warnings:
-        warn(f"{item.name}: {message}")
-    if outcome.error:
-        result.failed[item.name] = item.explain(outcome.error)
-    try:
-        state.write(outcome.files, item.fingerprint, {item.thumbnail: (outcome.alt, outcome.facts)})
-        result.made += outcome.files
-    except OutputError as error:
-        result.failed[item.name] = str(error)
 
 
 def _write_overviews(

@@ -4,13 +4,14 @@ import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from heapq import nlargest
+from itertools import islice
 from operator import le
 from pathlib import Path
 from statistics import median
-from typing import Any, BinaryIO, Unpack
+from typing import Any, Unpack
 
 from zlib_ng import zlib_ng
 
@@ -21,28 +22,23 @@ from ...base.running import track
 from ...base.vocabulary import count_of, list_some
 from ...base.writing import atomic_write, explain_errors, find_destination, require_unread
 from ...draw.items import Text
-from ...draw.scene import Page, Scene
+from ...draw.scene import Page
 from ...figure.options import values
 from ...figure.options.keywords import FigureOptions, File
 from ...figure.options.table import canonical
 from ...figure.saving import format_for, prepare, to_bytes
 from ...figure.scenes import impose
 from ...renderers.registry import Renderer, find_renderer
-from ..recipes import Recipe, find_pictures, is_pattern
+from ..recipes import Recipe, digest, find_pictures, is_pattern
 from . import workers
-from .rows import (
-    Table,
-    has_fields,
-    list_entries,
-    require_distinct,
-    require_sound,
-    split_off_recipes,
-)
+from .rows import has_fields, list_entries, require_distinct, require_sound, split_off_recipes
 from .workers import Job, Outcome
 
 _ROWS_TO_A_JOB = 25  # The pages of one job share their fonts and logos as they travel.
 _LONG = 1.6  # A title of this many times the usual length does not settle the others' size.
 _MOST_REASONS = 8
+
+LabelledRows = Sequence[tuple[str, Recipe]]
 
 
 def render_rows(
@@ -61,33 +57,52 @@ def render_rows(
     """
     outputs = output if isinstance(output, list | tuple) else [output]
     formats = {str(path): format_for(path, format) for path in map(values.path, outputs)}
-    runs = {Path(name): formats.pop(name) for name in [*formats] if not has_fields(name)}
-    for path, its_format in runs.items():
+    runs = {name: formats.pop(name) for name in [*formats] if not has_fields(name)}
+    for name, its_format in runs.items():
         _require_pages(find_renderer(its_format))
-        find_destination(path)
+        find_destination(Path(name))
     given = {canonical(key): v for key, v in {**options, "data": data}.items() if v is not None}
-    problems = Problems()
+    rows, work, named, outcomes = [], list[Job](), list[tuple[str, str]](), {}
     with collect_inputs() as inputs:
-        figures = list(_list_figures(given, formats, problems))
-    named = [(name, label) for label, _, files in figures for name in files]
+        layers = split_off_recipes(given, Path())
+        require_sound(table := layers[0] | layers[1])
+        has_pattern = is_pattern(table.get("image"), Path()) and not has_fields(table["image"])
+        pictures = find_pictures(table["image"], Path()) if has_pattern else []
+        for entry in list_entries(table | {"name": [*formats]}, pictures, Path()):
+            try:
+                recipe = Recipe.written_in(Path(), entry.fill_options(layers))
+                recipe.with_files(note_input)
+                files = {entry.fill_name(name): formats[name] for name in formats}
+            except InputError as error:
+                outcomes[entry.label] = Outcome(error=str(error))
+                continue
+            rows.append((entry.label, recipe))
+            named += ((name, entry.label) for name in files)
+            work += [Job(entry.label, recipe, partial(_draw, files))] if files else []
     require_distinct(named)
-    require_unread(paths := [*runs, *(Path(name) for name, _ in named)], inputs)
+    require_unread(paths := [*map(Path, runs), *(Path(name) for name, _ in named)], inputs)
 
-    for path, its_format in runs.items():
-        problems.raise_any(f"{path} is not written")
-        with atomic_write(path) as stream:
-            write_run([row[:2] for row in figures], path.stem, its_format, stream, jobs, executor)
-    work = [Job(label, x, partial(_draw, files)) for label, x, files in figures if files]
-    for job, outcome in track(workers.run(work, jobs, executor), len(work)):
-        problems.note(job.name, outcome)
-        for name, content in outcome.files.items():
-            with explain_errors(path := Path(name)):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            with atomic_write(path) as stream:
-                stream.write(content)
-    problems.give_warnings(len(figures))
-    problems.raise_any("the other rows are written")
+    for name, its_format in runs.items():
+        _report(outcomes, f"{name} is not written")
+        _save({name: draw_run(rows, Path(name).stem, its_format, jobs, executor)})
+    for label, outcome in track(workers.run(work, jobs, executor), len(work)):
+        _save(outcome.made or {})
+        outcomes[label] = outcome._replace(made=None)
+    _report(outcomes, "the other rows are written")
     return paths
+
+
+def _draw(formats: dict[str, str], recipe: Recipe) -> dict[str, bytes]:
+    document = recipe.document(formats.values())
+    return {name: to_bytes(document, format) for name, format in formats.items()}
+
+
+def _save(files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        with explain_errors(path := Path(name)):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(path) as stream:
+            stream.write(content)
 
 
 def _require_pages(renderer: Renderer) -> None:
@@ -98,116 +113,80 @@ def _require_pages(renderer: Renderer) -> None:
         )
 
 
-def _list_figures(
-    given: Table, formats: dict[str, str], problems: "Problems"
-) -> Iterator[tuple[str, Recipe, dict[str, str]]]:
-    """Yields each row's label, its figure, and its files with their formats."""
-    layers = split_off_recipes(given, Path())
-    require_sound(table := layers[0] | layers[1])
-    has_pattern = is_pattern(table.get("image"), Path()) and not has_fields(table["image"])
-    pictures = find_pictures(table["image"], Path()) if has_pattern else []
-    for entry in list_entries(table | {"name": [*formats]}, pictures, Path()):
-        try:
-            recipe = Recipe.written_in(Path(), entry.fill_options(layers))
-            recipe.with_files(note_input)
-            yield entry.label, recipe, {entry.fill_name(name): formats[name] for name in formats}
-        except InputError as error:
-            problems.note(entry.label, Outcome(error=str(error)))
+def join_messages(told: Iterable[tuple[str, str]], total: int = 0) -> Iterator[str]:
+    """Takes labels with their messages, and yields each message once. Its labels come first,
+    unless they are the `total`."""
+    about: dict[str, list[str]] = {}
+    for label, message in told:
+        about.setdefault(message, []).append(label)
+    for message, labels in about.items():
+        yield message if len(labels) == total else f"{list_some(labels, 5)}: {message}"
 
 
-@dataclass
-class Problems:
-    """Gathers the rows that each message is about, so that it is given once."""
-
-    errors: dict[str, list[str]] = field(default_factory=dict)
-    warnings: dict[str, list[str]] = field(default_factory=dict)
-
-    def note(self, label: str, outcome: Outcome) -> None:
-        for message in outcome.warnings:
-            self.warnings.setdefault(message, []).append(label)
-        if outcome.error:
-            self.errors.setdefault(outcome.error, []).append(label)
-
-    def give_warnings(self, total: int) -> None:
-        for message, labels in self.warnings.items():
-            warn(message if len(labels) == total else f"{list_some(labels, 5)}: {message}")
-
-    def raise_any(self, result: str) -> None:
-        reasons = [f"{list_some(labels, 5)}: {message}" for message, labels in self.errors.items()]
-        if reasons:
-            count = count_of(sum(map(len, self.errors.values())), "bad row")
-            raise InputError("\n  ".join([f"{count}; {result}", *reasons[:_MOST_REASONS]]))
+def _report(outcomes: dict[str, Outcome], consequence: str) -> None:
+    """Gives the rows' warnings, and then raises if any row is bad."""
+    errors = [(label, each.error) for label, each in outcomes.items() if each.error]
+    warnings = ((label, message) for label, each in outcomes.items() for message in each.warnings)
+    for message in join_messages(warnings, len(outcomes) - len(errors)):
+        warn(message)
+    if errors:
+        heading = f"{count_of(len(errors), 'bad row')}; {consequence}"
+        raise InputError("\n  ".join([heading, *islice(join_messages(errors), _MOST_REASONS)]))
 
 
-def _draw(formats: dict[str, str], recipe: Recipe) -> Outcome:
-    document = recipe.document(formats.values())
-    return Outcome({name: to_bytes(document, format) for name, format in formats.items()})
-
-
-def write_run(
-    rows: Sequence[tuple[str, Recipe]],
-    title: str,
-    format: str,
-    stream: BinaryIO,
-    processes: int | None,
-    executor: Executor | None,
-) -> None:
+def draw_run(
+    rows: LabelledRows, title: str, format: str, processes: int | None, executor: Executor | None
+) -> bytes:
     """Workers lay the pages out, and one renderer writes them, so that it stores each font once."""
-    shared, problems = _share_title_size([recipe for _, recipe in rows], format), Problems()
-    parts = [rows[at : at + _ROWS_TO_A_JOB] for at in range(0, len(rows), _ROWS_TO_A_JOB)]
-    recipes = (Recipe({"figures": [shared | x.options for _, x in part]}) for part in parts)
-    work = (Job(str(n), each, partial(_lay_out, format)) for n, each in enumerate(recipes))
-    done = {int(j.name): x for j, x in track(workers.run(work, processes, executor), len(parts))}
-    outcomes = [done[number] for number in range(len(parts))]
-    for part, outcome in zip(parts, outcomes, strict=True):
-        for (label, _), own in zip(part, outcome.parts or [outcome] * len(part), strict=True):
-            problems.note(label, own)
-    problems.raise_any("the print run is not written")
+    shared = _share_title_size([recipe for _, recipe in rows], format)
+    figures = [shared | recipe.options for _, recipe in rows]
+    work = [
+        Job(at, Recipe({"figures": figures[at : at + _ROWS_TO_A_JOB]}), partial(_lay_out, format))
+        for at in range(0, len(rows), _ROWS_TO_A_JOB)
+    ]
+    outcomes, packs = list[Outcome](), []
+    for _, outcome in sorted(track(workers.run(work, processes, executor), len(work))):
+        of_rows, pack = outcome.made or ([outcome] * _ROWS_TO_A_JOB, b"")  # The job was lost.
+        outcomes += of_rows
+        packs.append(pack)
+    labels = (label for label, _ in rows)
+    _report(dict(zip(labels, outcomes, strict=False)), "the print run is not written")
+    if any(outcome.made != outcomes[0].made for outcome in outcomes):
+        raise InputError("the rows of a print run must agree in their dpi and inks")
     with collect_warnings():  # Its worker has given them.
         renderer, scene = prepare(first := rows[0][1].document([format]), format)
-    pages = _PackedPages([outcome.files["scenes"] for outcome in outcomes], scene)
-    problems.give_warnings(len(rows))
+    pages = _PackedPages(packs)
     scene = replace(scene, title=title, description=title, subtitle="", caption="", pages=pages)
-    renderer.write(replace(scene, sheets=impose(first, renderer, pages.frames, title)), stream)
+    return renderer.to_bytes(replace(scene, sheets=impose(first, renderer, pages.frames, title)))
 
 
-def _lay_out(format: str, part: Recipe) -> Outcome:
-    scenes: list[Scene] = []
-    results: Results = {}
+def _lay_out(format: str, part: Recipe) -> tuple[list[Outcome], bytes]:
+    """Returns an outcome for each of its figures, and all their pages packed."""
+    outcomes, pages, results = [], list[Page](), Results()
 
-    def lay_out_row(recipe: Recipe) -> Outcome:
-        document = recipe.document([format])
-        unsplit = document.with_options(print_on=None)
-        renderer, scene = prepare(unsplit, format)
+    def lay_out_row(recipe: Recipe) -> object:
+        """Returns the settings that a whole file shares."""
+        renderer, scene = prepare(recipe.document([format]).with_options(print_on=None), format)
         _require_pages(renderer)
-        scenes.append(scene)
-        return Outcome()
+        pages.extend(scene.pages)
+        return scene.dpi, scene.pdfx, scene.press and digest(scene.press.profile or b"")
 
-    outcomes = []
     for options in part.options["figures"]:
         with reusing(results) as results:
-            outcomes.append(workers.attempt(partial(lay_out_row, Recipe(options))))
-    packed = [(_list_settings(scene), scene.pages) for scene in scenes]
-    return Outcome({"scenes": zlib_ng.compress(pickle.dumps(packed), 1)}, parts=tuple(outcomes))
-
-
-def _list_settings(scene: Scene) -> tuple[object, ...]:
-    return scene.dpi, scene.pdfx, scene.press and scene.press.profile, bool(scene.press)
+            outcomes.append(workers.attempt(lay_out_row, Recipe(options)))
+    return outcomes, zlib_ng.compress(pickle.dumps(pages), 1)
 
 
 class _PackedPages(Sequence[Page]):
     """Only one job's pages are unpacked at a time, so a long run takes little memory."""
 
-    def __init__(self, packs: list[bytes], first: Scene) -> None:
-        self._packs, self._settings = packs, _list_settings(first)
+    def __init__(self, packs: list[bytes]) -> None:
+        self._packs = packs
         self.frames = [replace(page, items=()) for page in self]
 
     def __iter__(self) -> Iterator[Page]:
         for pack in self._packs:
-            for settings, pages in pickle.loads(zlib_ng.decompress(pack)):
-                if settings != self._settings:
-                    raise InputError("the rows of a print run must agree in their dpi and inks")
-                yield from pages
+            yield from pickle.loads(zlib_ng.decompress(pack))
 
     def __len__(self) -> int:
         return len(self.frames)

@@ -6,12 +6,12 @@ at any moment the file on disk, old or new, is still known to be the gallery's o
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...base.errors import InputError, LimitError, OutputError
+from ...base.errors import InputError, OutputError
 from ...base.files import read_bytes
 from ...base.writing import Staging, explain_errors, find_destination, write_if_changed
 from ...draw.typeface import printable
@@ -22,12 +22,11 @@ _MOST_HOLES = 64
 
 STATE_FILE = ".tilerender-gallery.jsonl"
 
-# Version 1 has no facts.
+# Version 1 has no facts. Its fingerprints are an older program's, so its files are made anew.
 _OLD_HEADER, _HEADER = ({"format": "tilerender/gallery-state", "version": n} for n in (1, 2))
 # Nothing else is ever deleted.
 OWN_STEM = re.compile(r'(?![. ])[^\0-\x1f/\\:*?"<>|]{1,200}')
 _OWN_NAME = re.compile(rf"(thumbs/)?{OWN_STEM.pattern}(\.large)?\.[\w-]{{1,30}}")
-_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and UTF-8 cannot.
 
 
 class Facts(NamedTuple):
@@ -42,23 +41,17 @@ class Facts(NamedTuple):
 
 
 def gather_facts(document: Document) -> Facts:
-    looks = [document.look, *(panel.look for panel in document.panels)]
+    panel, looks = document.panel, [document.look, *(each.look for each in document.panels)]
     names = (printable(look.theme.name).replace("\n", " ") for look in looks)
-    facts, panel = Facts(themes="\n".join(dict.fromkeys(names))), document.panel
-    is_sheet = document.is_sheet
+    size, holes, backing, night = "sheet", "", "", ""
     if document.look.transparent and not document.options.cuts:
-        by_night = document.look if is_sheet else panel.looks[-1]
-        facts = facts._replace(
-            backing=document.look.theme.background, night=by_night.theme.background
-        )
-    if is_sheet:
-        return facts._replace(size="sheet")
-    whole, holes = panel.arrangement.whole, panel.arrangement.holes
-    shown = holes if panel.view.marked and len(holes) <= _MOST_HOLES else ()
-    return facts._replace(
-        size=panel.kind.name_size(whole),
-        holes=" ".join(f"{row},{col}" for row, col in shown),
-    )
+        by_night = document.look if document.is_sheet else panel.looks[-1]
+        backing, night = document.look.theme.background, by_night.theme.background
+    if not document.is_sheet:
+        size = panel.kind.name_size(panel.arrangement.whole)
+        if panel.view.marked and len(panel.arrangement.holes) <= _MOST_HOLES:
+            holes = " ".join(f"{row},{col}" for row, col in panel.arrangement.holes)
+    return Facts(size, holes, "\n".join(dict.fromkeys(names)), backing, night)
 
 
 class Entry(NamedTuple):
@@ -98,12 +91,10 @@ class State:
         if data is None or self._content(file) != digest(data):
             raise OutputError(f"{file} was not made by this gallery, or was edited; move it away")
 
-    def write(
-        self, files: Mapping[str, bytes], source: str, about: Mapping[str, tuple[str, Facts]] = {}
-    ) -> None:
-        """Writes all the files, or none. `about` has the alt text and the facts of any."""
+    def write(self, files: Mapping[str, bytes], source: str, about: Any = ()) -> None:
+        """Writes all the files, or none. `about` has the alt text and the facts for a thumbnail."""
         entries = {
-            file: Entry(file, source, digest(data), *about.get(file, ("", Facts())))
+            file: Entry(file, source, digest(data), *(about if file.startswith("thumbs/") else ()))
             for file, data in files.items()
         }
         changed = [entry for file, entry in entries.items() if entry != self._entries.get(file)]
@@ -116,7 +107,7 @@ class State:
             if changed:
                 find_destination(self._path)
                 with explain_errors(self._path), self._path.open("a", encoding="utf-8") as journal:
-                    journal.writelines(json.dumps(_as_row(entry)) + "\n" for entry in changed)
+                    journal.writelines(map(_write_line, changed))
         self._entries |= entries
 
     def delete(self, file: str) -> None:
@@ -126,59 +117,46 @@ class State:
 
     def save(self) -> None:
         """Rewrites the journal with one line to a file."""
-        rows = [_HEADER, *(_as_row(entry) for _, entry in sorted(self._entries.items()))]
-        write_if_changed(self._path, "".join(json.dumps(row) + "\n" for row in rows).encode())
+        lines = map(_write_line, sorted(self._entries.values()))
+        write_if_changed(self._path, "".join([json.dumps(_HEADER), "\n", *lines]).encode())
 
     def _load(self) -> None:
         header, _, rest = read_bytes(self._path, "gallery state", megabytes=500).partition(b"\n")
-        if (version := _parse_row(header)) not in (_OLD_HEADER, _HEADER):
+        if _parse_line(header) not in (_OLD_HEADER, _HEADER):
             raise InputError(
                 f"{str(self._path)!r} is not a gallery state that this version knows; "
                 "upgrade tilerender or use another folder"
             )
-        recorded = defaultdict(list)
-        for row in map(_parse_row, rest.splitlines()):
-            if entry := _as_entry(row):
-                # An old file is still the gallery's own. It is made again, which gives its facts.
-                recorded[entry.file].append(
-                    entry if version == _HEADER else entry._replace(source="")
-                )
-        for file, entries in recorded.items():
-            content = self._content(file)
-            if matching := [entry for entry in entries if entry.content == content]:
-                self._entries[file] = matching[-1]
+        content_of = cache(self._content)
+        entries = filter(None, map(_read_entry, rest.splitlines()))
+        self._entries = {
+            each.file: each for each in entries if each.content == content_of(each.file)
+        }
 
     def _content(self, file: str) -> str | None:
         path = self._folder / file
         return digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else None
 
 
-def _as_row(entry: Entry) -> dict[str, Any]:
-    row = entry._asdict()
-    facts = {key: text for key, text in row.pop("facts")._asdict().items() if text}
-    return row | ({"facts": facts} if facts else {})
+def _write_line(entry: Entry) -> str:
+    facts = {key: text for key, text in entry.facts._asdict().items() if text}
+    return json.dumps(entry._asdict() | {"facts": facts}) + "\n"
 
 
-def _as_entry(row: dict[str, Any]) -> Entry | None:
+def _read_entry(line: bytes) -> Entry | None:
     """Returns None for a line that the gallery cannot have written."""
-    facts = row.pop("facts", {})
-    if not isinstance(facts, dict) or facts.keys() - Facts._fields:
+    row = _parse_line(line)
+    try:
+        entry = Entry(facts=Facts(**row.pop("facts", {})), **row)
+        "".join([*entry[:-1], *entry.facts]).encode()  # It takes only text that UTF-8 can hold.
+    except (TypeError, UnicodeError):
         return None
-    texts = [*row.values(), *facts.values()]
-    if not all(isinstance(text, str) and not _SURROGATE.search(text) for text in texts):
-        return None
-    if {*row, "facts"} != set(Entry._fields) or not _OWN_NAME.fullmatch(row["file"]):
-        return None
-    return Entry(**row, facts=Facts(**facts))
+    return entry if "alt" in row and _OWN_NAME.fullmatch(entry.file) else None
 
 
-def _parse_row(line: bytes) -> dict[str, Any]:
+def _parse_line(line: bytes) -> dict[str, Any]:
     try:
         row = json.loads(line)
-    except ValueError:  # The last line of an interrupted run may be cut short.
+    except (ValueError, RecursionError):  # The last line of an interrupted run may be cut short.
         return {}
-    except RecursionError:
-        raise LimitError(
-            f"{STATE_FILE} has a line that is nested too deeply; delete that line"
-        ) from None
     return row if isinstance(row, dict) else {}

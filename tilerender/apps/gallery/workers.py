@@ -3,21 +3,18 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...base.errors import InputError, OutputError, TilerenderError, collect_warnings, warn
 from ...base.running import scratch_folder
 from ...figure.options.values import at_least
 from ..recipes import Recipe
 from .pool import Pool
-from .state import Facts
 
 _ANSWER_SECONDS = 10
 _PATIENCE_SECONDS = 30  # For workers to join.
@@ -79,28 +76,22 @@ def dask_executor(address: str | None) -> Iterator[Cluster | None]:
         logging.disable(logging.NOTSET)
 
 
-@dataclass(frozen=True)
-class Outcome:
-    files: dict[str, bytes] = field(default_factory=dict)
-    alt: str = ""
-    warnings: tuple[str, ...] = ()
+class Outcome(NamedTuple):
+    made: Any = None  # It holds bytes and no paths, so that no disk need be shared.
+    warnings: Sequence[str] = ()
     error: str = ""
-    facts: Facts = field(default_factory=Facts)
-    parts: tuple["Outcome", ...] = ()  # For a job of several figures.
 
 
-@dataclass(frozen=True)
-class Job:
-    name: str
+class Job(NamedTuple):
+    subject: Any  # What the caller knows it by. It stays in this process.
     recipe: Recipe
-    draw: Callable[[Recipe], Outcome]  # It returns bytes, so that no disk need be shared.
-    contents: dict[Path, bytes] = field(default_factory=dict)  # Of its inputs.
+    draw: Callable[[Recipe], Any]
 
 
 def run(
     jobs: Iterable[Job], processes: int | None, executor: Executor | None
-) -> Iterator[tuple[Job, Outcome]]:
-    """Yields each job with its outcome, as they finish."""
+) -> Iterator[tuple[Any, Outcome]]:
+    """Yields each job's subject with its outcome, as they finish."""
     waiting = iter(jobs)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     processes = at_least(1)(cores or 1 if processes is None else processes)
@@ -108,15 +99,14 @@ def run(
         suspects: list[Job] = []
         try:
             if executor:
-                packed = map(_pack_inputs, waiting)
-                yield from _until_broken(executor, packed, _IN_FLIGHT_ELSEWHERE, suspects)
+                yield from _until_broken(executor, waiting, _IN_FLIGHT_ELSEWHERE, suspects)
                 executor = None  # If it broke, local processes take over.
             else:
                 with Pool(processes) as pool:
                     yield from _until_broken(pool, waiting, 4 * processes, suspects)
         except ExecutorGone as reason:
             undone = Outcome(error=f"{reason}; run it again to make the rest")
-            yield from ((job, undone) for job in chain(suspects, waiting))
+            yield from ((job.subject, undone) for job in chain(suspects, waiting))
             return
         if not suspects:
             return
@@ -124,34 +114,29 @@ def run(
         for job in suspects:
             with Pool(1) as pool:
                 died = Outcome(error="its worker process died; it may have run out of memory")
-                yield next(_until_broken(pool, iter([job]), 1, []), (job, died))
+                yield next(_until_broken(pool, iter([job]), 1, []), (job.subject, died))
 
 
-def make(job: Job) -> Outcome:
-    """Runs on a worker."""
-    with _unpack_inputs(job) as recipe:
-        return attempt(partial(job.draw, recipe))
-
-
-def attempt(draw: Callable[[], Outcome]) -> Outcome:
+def attempt(draw: Callable[..., Any], *arguments: Any) -> Outcome:
     try:
         with collect_warnings() as warnings:
-            return replace(draw(), warnings=tuple(warnings))
+            return Outcome(draw(*arguments), warnings)
     except TilerenderError as error:
         return Outcome(error=str(error))
 
 
 def _until_broken(
     executor: Executor, jobs: Iterator[Job], in_flight: int, unfinished: list[Job]
-) -> Iterator[tuple[Job, Outcome]]:
+) -> Iterator[tuple[Any, Outcome]]:
     """If the executor breaks or goes, the jobs that it took with it are left in `unfinished`."""
     running: dict[Future[Outcome], Job] = {}
     gone, closed = "", f"the {'cluster' if isinstance(executor, Cluster) else 'executor'} closed"
     try:
         while True:
             while not unfinished and len(running) < in_flight and (job := next(jobs, None)):
+                inputs = (job.recipe, {}) if isinstance(executor, Pool) else _pack(job.recipe)
                 try:
-                    running[executor.submit(make, job)] = job
+                    running[executor.submit(_unpack_and_draw, job.draw, *inputs)] = job
                 except BrokenExecutor:
                     unfinished.append(job)
                 except Exception as error:  # Each kind of executor has its own, once closed.
@@ -169,9 +154,9 @@ def _until_broken(
                 elif isinstance(failure := future.exception(), BrokenExecutor):
                     unfinished.append(job)
                 elif failure:
-                    yield job, Outcome(error=f"{type(failure).__name__}: {failure}")
+                    yield job.subject, Outcome(error=f"{type(failure).__name__}: {failure}")
                 else:
-                    yield job, future.result()
+                    yield job.subject, future.result()
             if not done and isinstance(executor, Cluster):
                 executor.require_alive()
     finally:
@@ -182,21 +167,19 @@ def _until_broken(
         raise ExecutorGone(gone)
 
 
-def _pack_inputs(job: Job) -> Job:
-    """The job with its input files inside it, and only their names outside."""
-    files = dict.fromkeys(job.recipe.files)
-    names = {path: Path(str(number), path.name) for number, path in enumerate(files)}
+def _pack(recipe: Recipe) -> tuple[Recipe, dict[Path, bytes]]:
+    """Returns the recipe with new names for its files, and what each holds."""
+    names = {path: Path(str(number), path.name) for number, path in enumerate(recipe.files)}
     contents = {name: path.read_bytes() for path, name in names.items() if path.is_file()}
-    return replace(job, recipe=job.recipe.with_files(names.get), contents=contents)
+    return recipe.with_files(names.get), contents
 
 
-@contextmanager
-def _unpack_inputs(job: Job) -> Iterator[Recipe]:
-    if not job.contents:
-        yield job.recipe
-        return
+def _unpack_and_draw(draw: Callable[[Recipe], Any], recipe: Recipe, contents: Any) -> Outcome:
+    """Runs on a worker."""
+    if not contents:
+        return attempt(draw, recipe)
     with scratch_folder() as folder:
-        for name, data in job.contents.items():
+        for name, data in contents.items():
             (folder / name).parent.mkdir()
             (folder / name).write_bytes(data)
-        yield job.recipe.with_files(folder.joinpath)
+        return attempt(draw, recipe.with_files(folder.joinpath))
