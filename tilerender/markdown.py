@@ -10,7 +10,7 @@ import posixpath
 import re
 import textwrap
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,10 +20,11 @@ from markdown.extensions import Extension
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
-from .apps.documents.fences import make_fence, read_body, site_options, without_html
-from .apps.documents.markup import STYLE, name_alignment, write_picture
-from .apps.documents.pictures import WEB, Picture, draw, draw_once, save_files
+from .apps.documents.fences import TILING, make_fence, read_body, site_options, without_html
+from .apps.documents.pictures import STYLE, WEB, draw, draw_once, write_picture
 from .base.errors import InputError, TilerenderError, collect_warnings, quote, warn
+from .base.reuse import reusing
+from .base.writing import save_files
 from .figure.saving import make_data_uri
 from .renderers.registry import find_renderer
 
@@ -32,14 +33,15 @@ START, END = "tilerender7f3afence{}x", "tilerender7f3aend"
 
 _MARKER = r"(?:(?:[-*+:]|\d+\.|\[\^[^\]]*\]:)[ \t]+)?"  # Of an item, a definition or a footnote.
 _FENCE = re.compile(rf"([\s>]*)({_MARKER})(`{{3,}}(?=[^`]*$)|~{{3,}})(.*)")
-_TILING = re.compile(r"tiling|\{\s*\.?tiling\s*\}")
 
 _TOKEN = START.format(r"(?P<number>\d+)") + rf" (?P<caption>.*?) {END}"
 _AS_BLOCK = re.compile(rf"(?:<p>|(?<=<li>)|(?<=<dd>)){_TOKEN}\s*(?P<closed></p>)?")
 _CACHE, _ASSETS = ".cache/tilerender", "assets/tilings"
 
 
-class Fence(NamedTuple):
+class _Block(NamedTuple):
+    """A fence, as it stands in the page."""
+
     line: int
     source: str
     body: str
@@ -68,23 +70,22 @@ def _find_host(md: Markdown, base_path: Path) -> _Host:
     return _Host(Path(file.src_dir or links.config.docs_dir), file.src_uri, cache, site, file.url)
 
 
+@dataclass
 class Finder(Preprocessor):
-    def __init__(self, md: Markdown, fences: list[Fence]) -> None:
-        super().__init__(md)
-        self._fences = fences
+    fences: list[_Block]
 
     def run(self, lines: list[str]) -> list[str]:
-        self._fences.clear()
+        self.fences.clear()
         result: list[str] = []
         start = 0
         while start < len(lines):
             opening = _FENCE.fullmatch(lines[start])
             end = _closing_line(lines, start, opening) if opening else start
-            if opening and end > start and _TILING.fullmatch(opening[4].strip()):
+            if opening and end > start and TILING.fullmatch(opening[4].strip()):
                 prefix, marker = opening[1], opening[2]
                 fence = _fence(lines, start, end, opening)
-                token = f"{START.format(len(self._fences))} {_caption(fence)} {END}"
-                self._fences.append(fence)
+                token = f"{START.format(len(self.fences))} {_caption(fence)} {END}"
+                self.fences.append(fence)
                 # It needs a block of its own; but two empty lines would end a footnote.
                 before, after = (
                     [prefix.rstrip()] if any(line.strip("> \t\r") for line in near) else []
@@ -104,41 +105,40 @@ def _closing_line(lines: list[str], start: int, opening: re.Match[str]) -> int:
     return next((n for n in range(start + 1, len(lines)) if closing.fullmatch(lines[n])), start)
 
 
-def _fence(lines: list[str], start: int, end: int, opening: re.Match[str]) -> Fence:
+def _fence(lines: list[str], start: int, end: int, opening: re.Match[str]) -> _Block:
     rest = "\n".join(line[len(opening[1]) :].rstrip("\r") for line in lines[start + 1 : end + 1])
     rest = textwrap.dedent(rest) if opening[2] else rest
     first = (opening[3] + opening[4]).rstrip("\r")
-    return Fence(start + 1, f"{first}\n{rest}", rest.rpartition("\n")[0])
+    return _Block(start + 1, f"{first}\n{rest}", rest.rpartition("\n")[0])
 
 
-def _caption(fence: Fence) -> str:
+def _caption(fence: _Block) -> str:
     """On one line, and with no HTML. A faulty fence is reported when it is drawn."""
     with suppress(InputError):
         return without_html(" ".join(str(read_body(fence.body).get("caption", "")).split()))
     return ""
 
 
+@dataclass
 class Drawer(Postprocessor):
-    def __init__(
-        self, md: Markdown, fences: list[Fence], site: dict[str, Any], base_path: Path
-    ) -> None:
-        super().__init__(md)
-        self._fences, self._site, self._base_path = fences, site, base_path
-        self._digests: dict[object, str] = {}
+    md: Markdown
+    fences: list[_Block]  # The finder's.
+    site: dict[str, Any]
+    base_path: Path
 
     def run(self, text: str) -> str:
         def draw_fence(found: re.Match[str]) -> str:
             goes_on = found[0].startswith("<p>") and not found["closed"]  # As a footnote's link.
-            figure = self._draw(self._fences[int(found["number"])], found["caption"])
+            figure = self._draw(self.fences[int(found["number"])], found["caption"])
             return figure + "<p>" if goes_on else figure
 
-        self._digests.clear()
-        text, count = _AS_BLOCK.subn(draw_fence, text)
+        with reusing({}):
+            text, count = _AS_BLOCK.subn(draw_fence, text)
         text += STYLE if count and "dark-light" in text else ""
-        return re.sub(_TOKEN, lambda found: escape(self._fences[int(found["number"])].source), text)
+        return re.sub(_TOKEN, lambda found: escape(self.fences[int(found["number"])].source), text)
 
-    def _draw(self, fence: Fence, caption: str) -> str:
-        host = _find_host(self.md, self._base_path)
+    def _draw(self, fence: _Block, caption: str) -> str:
+        host = _find_host(self.md, self.base_path)
         where = f"{host.page}, " if host.page else ""
         where += f"line {fence.line}, tiling fence {quote(' '.join(fence.body.split()))}"
         with collect_warnings() as problems:
@@ -155,34 +155,28 @@ class Drawer(Postprocessor):
         return html
 
     def _write_figure(self, body: str, caption: str, host: _Host) -> str:
-        fence = make_fence(
-            read_body(body),
-            (host.root / host.page).parent if host.page else host.root,
-            self._site,
-            host.root,
-        )
+        def link(file: str) -> str:
+            if not host.site:
+                media_type = find_renderer(file.rpartition(".")[2]).traits.media_type
+                return make_data_uri(media_type, picture.files[file])
+            save_files({file: picture.files[file]}, host.site / _ASSETS)
+            return posixpath.relpath(f"/{_ASSETS}/{file}", posixpath.dirname(f"/{host.url}"))
+
+        folder = host.root / posixpath.dirname(host.page)
+        fence = make_fence(read_body(body), folder, self.site, host.root)
         if host.cache:
-            picture = draw_once(fence, WEB, host.cache, self._digests)
+            picture = draw_once(fence, WEB, host.cache)
             save_files({".gitignore": b"*\n"}, host.cache)
         else:
             picture = draw(fence, WEB, "tiling")
         if "mkdocs_extract_anchors" in self.md.treeprocessors:  # It checks links against these.
-            vars(self.md.treeprocessors["mkdocs_extract_anchors"])["present_anchor_ids"].add(
-                fence.name
-            )
-        content = write_picture(fence, picture, partial(_link, host, picture))
+            anchors: Any = self.md.treeprocessors["mkdocs_extract_anchors"]
+            anchors.present_anchor_ids.add(fence.name)
+        content = write_picture(fence, picture, link)
         words = f"<figcaption>{caption}</figcaption>" if caption else ""
-        style = f"display:block;width:auto;text-align:{name_alignment(fence)}"
+        style = f"display:block;width:auto;text-align:{fence.side}"
         name = fence.name and f' id="{escape(fence.name)}"'
         return f'<figure class="tiling"{name} style="{style}">{content}{words}</figure>'
-
-
-def _link(host: _Host, picture: Picture, name: str) -> str:
-    if not host.site:
-        media_type = find_renderer(name.rpartition(".")[2]).traits.media_type
-        return make_data_uri(media_type, picture.files[name])
-    save_files({name: picture.files[name]}, host.site / _ASSETS)
-    return posixpath.relpath(f"/{_ASSETS}/{name}", posixpath.dirname(f"/{host.url}"))
 
 
 class TilingExtension(Extension):
@@ -194,12 +188,10 @@ class TilingExtension(Extension):
         super().__init__(**options)
 
     def extendMarkdown(self, md: Markdown) -> None:
-        fences: list[Fence] = []
+        fences: list[_Block] = []
         site, base_path = site_options(self.getConfig("defaults")), self.getConfig("base_path")
-        md.preprocessors.register(Finder(md, fences), "tiling", 31.5)
+        md.preprocessors.register(Finder(fences), "tiling", 31.5)
         md.postprocessors.register(Drawer(md, fences, site, Path(base_path)), "tiling", 1)
 
 
-def makeExtension(**options: Any) -> TilingExtension:
-    """Lets Markdown load it as "tilerender.markdown" too."""
-    return TilingExtension(**options)
+makeExtension = TilingExtension  # So Markdown loads it as "tilerender.markdown" too.

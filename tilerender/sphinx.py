@@ -16,16 +16,18 @@ from sphinx.util.osutil import relative_uri
 from sphinx.util.typing import ExtensionMetadata
 
 from . import __version__
+from .apps.documents import pictures
 from .apps.documents.fences import OF_THE_DOCUMENT, Fence, make_fence, site_options
-from .apps.documents.markup import STYLE, name_alignment, write_picture
-from .apps.documents.pictures import PRINT, STILLS, WEB, Medium, Picture, draw_once, save_files
-from .apps.recipes import BOARD_OPTIONS, Recipe, digest, source_digest
+from .apps.documents.pictures import PRINT, STYLE, WEB, WITHOUT_SCRIPTS, Picture, write_picture
+from .apps.recipes import BOARD_OPTIONS, digest, source_digest
 from .base.errors import InputError, TilerenderError, collect_warnings, locate_errors
 from .base.files import collect_inputs
+from .base.writing import save_files
 from .draw.theme import load_theme, theme_names
 from .figure.options.table import SPECS, VALUE_OPTIONAL, canonical
 from .figure.tilings import check
 
+_CACHE = "tilerender"  # Among the doctrees.
 _logger = logging.getLogger(__name__)
 
 
@@ -68,17 +70,19 @@ class TilingDirective(SphinxDirective):
         with locate_errors("tilerender_defaults"):
             site = site_options(self.config.tilerender_defaults)
         given, caption = self._given(site)
+        folder, root = Path(self.env.doc2path(self.env.docname)).parent, Path(self.env.srcdir)
+        given = {key: _lead_from(root, canonical(key), value) for key, value in given.items()}
         with collect_inputs() as recipes:
-            fence = self._fence(given, site)
+            fence = make_fence(given, folder, site, root)
         for path in (*recipes, *fence.recipe.files):
             self.env.note_dependency(str(path))
         _draw(fence, self.env)  # Its mistakes show now.
-        figure = nodes.figure("", _Pending(fence=fence), align=name_alignment(fence))
+        figure = nodes.figure("", _Pending(fence=fence))
         if text := fence.caption or caption:
             inline, messages = self.state.inline_text(text, self.lineno)
             figure.extend([nodes.caption(text, "", *inline), *messages])
-        if not fence.align:
-            del figure["align"]
+        if fence.align:
+            figure["align"] = fence.side
         for node in (figure, *figure.children[:2]):  # gettext skips a caption with no source.
             self.set_source_info(node)
         self.add_name(figure)
@@ -97,20 +101,15 @@ class TilingDirective(SphinxDirective):
             given["grid"], lines = "\n".join(grid), lines[len(grid) :]
         return given, "\n".join(lines).strip()
 
-    def _fence(self, given: dict[str, Any], site: dict[str, Any]) -> Fence:
-        folder, root = Path(self.env.doc2path(self.env.docname)).parent, Path(self.env.srcdir)
-        if isinstance(names := given.get("recipe"), str):  # Each has a line.
-            paths = [(root / name.lstrip("/"), name) for name in names.split("\n")]
-            given["recipe"] = [p if name[:1] == "/" and p.exists() else name for p, name in paths]
-        options = (fence := make_fence(given, folder, site, root)).recipe.options
-        # As elsewhere in Sphinx, a leading / is the source folder. A system's font has one too.
-        rooted = {
-            canonical(key): root / value[1:]
-            for key, value in given.items()
-            if isinstance(options.get(canonical(key)), Path) and value.startswith("/")
-        }
-        options |= {key: path for key, path in rooted.items() if path.exists()}
-        return fence._replace(recipe=Recipe(options))
+
+def _lead_from(root: Path, option: str, value: Any) -> Any:
+    """As elsewhere in Sphinx, a leading / is the source folder. A system's font has one too."""
+    names_files = option == "recipe" or (option in SPECS and SPECS[option].names_a_file)
+    if not (names_files and isinstance(value, str)):
+        return value
+    names = value.split("\n") if option == "recipe" else [value]  # Each recipe has a line.
+    found = [root / x[1:] if x[:1] == "/" and (root / x[1:]).exists() else x for x in names]
+    return found if option == "recipe" else found[0]
 
 
 def _is_grid(lines: list[str], site: dict[str, Any]) -> bool:
@@ -131,15 +130,14 @@ def _choose_medium(app: Sphinx) -> None:
     if builder.format == "latex":
         medium = PRINT
     elif "epub" in builder.name:
-        medium = WEB._replace(suffixes=(*STILLS, "gif"))
+        medium = WITHOUT_SCRIPTS
     elif builder.format != "html":
         medium = WEB._replace(suffixes=("png", "jpg"))
     vars(app.env)["tilerender_medium"] = medium
 
 
 def _draw(fence: Fence, env: BuildEnvironment) -> Picture:
-    medium: Medium = vars(env)["tilerender_medium"]
-    return draw_once(fence, medium, Path(env.doctreedir, "tilerender"), {})
+    return pictures.draw_once(fence, vars(env)["tilerender_medium"], Path(env.doctreedir, _CACHE))
 
 
 def _place_pictures(app: Sphinx, tree: nodes.document, name: str) -> None:
@@ -166,9 +164,8 @@ def _place_pictures(app: Sphinx, tree: nodes.document, name: str) -> None:
 
 
 def _make_image(fence: Fence, picture: Picture, env: BuildEnvironment, page: str) -> nodes.image:
-    uri = Path(
-        os.path.relpath(Path(env.doctreedir, "tilerender", picture.name), env.srcdir)
-    ).as_posix()
+    file = Path(env.doctreedir, _CACHE, picture.name)
+    uri = Path(os.path.relpath(file, env.srcdir)).as_posix()
     env.images.add_file(page, uri)
     image = nodes.image(uri=uri, candidates={"*": uri}, alt=picture.alt, classes=[*fence.classes])
     width = fence.width or (None if fence.height else (round(picture.width), "px"))

@@ -26,11 +26,13 @@ def spell_for_shells(
     """Returns the parts of the command for a POSIX shell, and for PowerShell."""
     if "figures" not in written:
         groups = command(name, written, formats)
-        return list(map(for_posix, groups)), list(map(for_powershell, groups))
+        return list(map(shlex.join, groups)), list(map(for_powershell, groups))
+    import tomlkit
+
     # Only a manifest can describe a sheet, so the command writes one and builds it.
     name = name[:_LONGEST_NAME]
     keys = {"name": name, "formats": list(formats)} | written
-    lines = ["[[item]]", *(f"{key} = {_as_toml(value)}" for key, value in keys.items())]
+    lines = list(filter(None, tomlkit.dumps({"item": [keys]}).split("\n")))
     file = f"{name}.sheet.toml"
     build = [f"tilerender gallery {file}", f"-o {name}-sheet"]
     *first, last = (for_powershell([line]) for line in lines)
@@ -40,19 +42,9 @@ def spell_for_shells(
     )
 
 
-def _as_toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {_as_toml(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_as_toml, value))}]"
-    # JSON spells the rest as TOML does, but for one character. A date can only be meant as text.
-    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
-
-
 def write_command(name: str, written: dict[str, Any], formats: Collection[str]) -> str:
     """Returns the command as one line, for this system's shell."""
-    quote = for_powershell if os.name == "nt" else for_posix
-    return " ".join(map(quote, command(name, written, formats)))
+    return for_this_shell([word for group in command(name, written, formats) for word in group])
 
 
 def write_python(file: str, written: dict[str, Any]) -> str:
@@ -71,8 +63,8 @@ def as_literal(key: str, value: Any) -> Any:
     return json.loads(str(value)) if plain else value
 
 
-def for_posix(words: list[str]) -> str:
-    return shlex.join(words)
+def for_this_shell(words: list[str]) -> str:
+    return for_powershell(words) if os.name == "nt" else shlex.join(words)
 
 
 def for_powershell(words: list[str]) -> str:
@@ -93,12 +85,13 @@ def list_settings(value: list[Any] | dict[str, Any]) -> list[Any]:
 def _options(written: dict[str, Any]) -> Iterator[list[str]]:
     for key, value in written.items():
         switch = key.replace("_", "-")
-        if key != "size" and SPECS[key].metavar:
-            each = list_settings(value) if isinstance(value, list | dict) else [value]
-            each = value.strip().split("\n") if key == "mark" and isinstance(value, str) else each
-            yield from (
-                [f"--{switch}", str(one).lower() if isinstance(one, bool) else str(one)]
-                for one in each
-            )
-        elif key != "size" and flag(value) != SPECS[key].default:
+        if key == "size":
+            continue
+        if SPECS[key].metavar:
+            several = list_settings(value) if isinstance(value, list | dict) else [value]
+            if key == "mark" and isinstance(value, str):
+                several = value.strip().split("\n")
+            for each in several:
+                yield [f"--{switch}", str(each).lower() if isinstance(each, bool) else str(each)]
+        elif flag(value) != SPECS[key].default:
             yield [f"--{switch}" if flag(value) else f"--no-{switch}"]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ import tilerender
 from ..base.errors import InputError, locate_errors, quote
 from ..base.files import Inputs, read_bytes
 from ..base.registry import find_entry_points, read_source
+from ..base.reuse import reusable
 from ..base.vocabulary import LAYOUT_NAMES, PICTURE_SUFFIXES, SCHEME_NAMES, SHAPE_NAMES
 from ..draw.theme import load_theme, theme_names
 from ..draw.typeface import Typeface
@@ -34,13 +35,10 @@ _CODE = (".py", ".js", ".css", ".html")
 _PLUGGABLE = {"sizes": LAYOUT_NAMES, "shape": SHAPE_NAMES, "colouring": SCHEME_NAMES}
 
 BOARD_OPTIONS = {"size", "input", "grid", "region", "word", "image", "paper", "figures", "repeat"}
-_LISTS = (
-    "figures",
-    "logo",
-    "mark",
-    "format_option",
-    "recipe",
-)  # Each is one value that stays a list.
+# Each of these is one value that stays a list.
+_LISTS = "figures", "logo", "mark", "format_option", "recipe"
+PARTED_BY_BARS = "step_captions", "between"
+_SEPARATORS = {"size": "x", "highlight": " ", "palette": ", ", "region": "\n"}
 Axes = dict[str, list[Any]]  # The values that each option takes.
 
 
@@ -88,24 +86,17 @@ class Recipe:
                 Recipe(figure).foresee()
         build_sheet(parse_options(own), ())
 
-    def fingerprint(self, digests: dict[object, str], with_program: bool = True) -> str:
-        """Changes when the picture may: with an option, a file's content, or this program.
-
-        `digests` remembers the files and themes that earlier calls have read.
-        """
+    def fingerprint(self, with_program: bool = True) -> str:
+        """Changes when the picture may: with an option, a file's content, or this program."""
 
         def content(name: str, value: Any) -> Any:
             if name in _PLUGGABLE and (source := _PLUGGABLE[name].source_of(value)):
                 return value, digest(source)
             if name == "figures":
-                return [Recipe(each).fingerprint(digests, with_program) for each in value]
-            if name.endswith(("theme", "font")) and not isinstance(value, str | Path):
-                raise InputError(f"{name}: expected a name or a path")
-            if not isinstance(value, Path) and not name.endswith(("theme", "font")):
-                return [content(name, each) for each in value] if isinstance(value, list) else value
-            if (name, value) not in digests:
-                digests[name, value] = _content_digest(name, value)
-            return digests[name, value]
+                return [Recipe(each).fingerprint(with_program) for each in value]
+            if isinstance(value, Path) or name.endswith(("theme", "font")):
+                return _content_digest(name, value)
+            return [content(name, each) for each in value] if isinstance(value, list) else value
 
         usual = default_theme(Options(**self.options))
         options = sorted(({"theme": usual} | self.options).items())
@@ -126,14 +117,17 @@ def _map_paths(change: Callable[[Path], Any], value: Any) -> Any:
     return change(value) if isinstance(value, Path) else value
 
 
+@reusable
 def _content_digest(name: str, value: Any) -> str:
+    if not isinstance(value, str | Path):
+        raise InputError(f"{name}: expected a name or a path")
     if isinstance(value, Path) and not name.endswith("theme"):
         file, face = split_face_name(value)
         return digest(read_bytes(file, f"{name} file", megabytes=200)) + face
     if name.endswith("font"):  # It is installed, and may since have been replaced.
         with locate_errors(name.replace("_", "-")):
             files = sorted({Path(str(face.source)) for face in Typeface.load(value).faces})
-        return " ".join([value, *(_content_digest(name, file) for file in files)])
+        return " ".join([str(value), *(_content_digest(name, file) for file in files)])
     theme = load_theme(value)  # This includes what it extends.
     schemes = theme.colouring, theme.large_colouring, theme.mixed_colouring
     plugins = SHAPE_NAMES.source_of(theme.shape), *map(SCHEME_NAMES.source_of, schemes)
@@ -143,29 +137,22 @@ def _content_digest(name: str, value: Any) -> str:
 @cache
 def source_digest() -> str:
     """Covers this package and the plug-ins for formats. Code can change under one version."""
-    sources = sorted(
-        path for path in Path(__file__).parent.parent.rglob("*") if path.suffix in _CODE
-    )
-    plugins = (
-        read_source(each) for targets in find_entry_points(GROUP).values() for each in targets
-    )
-    return digest(b"".join([*(source.read_bytes() for source in sources), *plugins]))
+    files = sorted(path for path in Path(__file__).parents[1].rglob("*") if path.suffix in _CODE)
+    plugins = chain.from_iterable(find_entry_points(GROUP).values())
+    return digest(b"".join([*map(Path.read_bytes, files), *map(read_source, plugins)]))
 
 
-def names_a_recipe(table: Mapping[str, Any]) -> bool:
+def _names_a_recipe(table: Mapping[str, Any]) -> bool:
     figures = list_figures(table["figures"]) if "figures" in table else ()
-    return "recipe" in table or any(map(names_a_recipe, figures))
+    return "recipe" in table or any(map(_names_a_recipe, figures))
 
 
 def take_in_recipes(table: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Lays a manifest's table over its recipes, in which a list is always one value."""
-    if not names_a_recipe(table):
+    if not _names_a_recipe(table):
         return table
     named = {key: value for key, value in table.items() if key in ("recipe", "figures")}
-    options = {
-        key: value if key in _LISTS else _as_typed(key, value)
-        for key, value in expand_recipes(named, folder).items()
-    }
+    options = {key: _as_typed(key, value) for key, value in expand_recipes(named, folder).items()}
     return options | {key: value for key, value in table.items() if key not in named}
 
 
@@ -180,15 +167,11 @@ def list_axes(table: dict[str, Any], folder: Path, own: Collection[Path] = ()) -
             continue
         if key == "theme" and value == "all":
             value = list(theme_names())
-        if key in _LISTS and value:
-            axes[key] = [value]
-            continue
-        several = isinstance(value, list) and not _is_one_value(key, value, folder)
         if key == "image":
             value = [file for each in as_list(value) for file in find_pictures(each, folder, own)]
-            several = True
         if value == []:
             raise InputError(f"{key}: an empty list makes no figures")
+        several = isinstance(value, list) and not _is_one_value(key, value, folder)
         axes[key] = [_as_typed(key, each) for each in (value if several else [value])]
     return axes
 
@@ -199,11 +182,9 @@ def is_pattern(value: Any, folder: Path) -> bool:
 
 def find_files(pattern: str, folder: Path) -> list[Path]:
     """Lists the files that match, from the folder. A suffix matches in any case, as .JPG does."""
-    pattern = re.sub(
-        r"\.[A-Za-z0-9]+$",
-        lambda suffix: re.sub("[a-z]", lambda x: f"[{x[0]}{x[0].upper()}]", suffix[0].lower()),
-        pattern,
-    )
+    if suffix := re.search(r"\.([A-Za-z0-9]+)$", pattern):
+        any_case = "".join(f"[{letter.lower()}{letter.upper()}]" for letter in suffix[1])
+        pattern = pattern.removesuffix(suffix[1]) + any_case
     names = map(Path, sorted(glob.glob(pattern, root_dir=folder, recursive=True)))  # noqa: PTH207
     return [name for name in names if (folder / name).is_file()]
 
@@ -234,34 +215,26 @@ def _is_one_value(key: str, value: list[Any], folder: Path) -> bool:
                 and ("{" in each or len(load_palette(each)) == 1)
                 for each in value
             )
-    if key in ("step_captions", "between"):
-        return True
     if key == "shade_colours":
         return all(isinstance(each, str) and not re.search(r",(?![^(]*\))", each) for each in value)
     if key == "cell_labels":
         return all(isinstance(each, list) for each in value)
     if key == "region":  # The rows of a mask.
         return all(isinstance(each, str) and not each.strip("#. ") for each in value)
-    return key in ("hole", "toward", "keep", "detail", "window", "shade") and all(
-        isinstance(each, int) for each in value
-    )
+    if key in ("hole", "toward", "keep", "detail", "window", "shade"):
+        return all(isinstance(each, int) for each in value)
+    return key in (*_LISTS, *PARTED_BY_BARS)
 
 
 def _as_typed(key: str, value: Any) -> Any:
     """Writes a list as it is typed on the command line."""
-    if not isinstance(value, list) or not value:
+    if not isinstance(value, list) or not value or key in _LISTS:
         return value
     if key == "cell_labels":
         return "".join(f"{' '.join(map(str, as_list(row)))}/" for row in value)
-    separator = {
-        "size": "x",
-        "highlight": " ",
-        "palette": ", ",
-        "region": "\n",
-        "step_captions": "|",
-        "between": "|",
-    }.get(key, ",")
-    separator = " " if key in ("hole", "shade") and isinstance(value[0], list) else separator
+    separator = "|" if key in PARTED_BY_BARS else _SEPARATORS.get(key, ",")
+    if key in ("hole", "shade") and isinstance(value[0], list):  # Several cells.
+        separator = " "
     return separator.join(str(_as_typed("", part)) for part in value)
 
 
@@ -271,9 +244,8 @@ def count_figures(axes: Axes) -> int:
         areas = [1 if "{" in str(x) else math.prod(values.size(x)) for x in axes.get("size", [1])]
     holes = axes.get("hole", [None])
     boards = sum(area if hole == "all" and area % 3 else 1 for area in areas for hole in holes)
-    return boards * math.prod(
-        len(each) for key, each in axes.items() if key not in ("size", "hole")
-    )
+    others = (each for key, each in axes.items() if key not in ("size", "hole"))
+    return boards * math.prod(map(len, others))
 
 
 def find_varying(table: dict[str, Any], axes: Axes, folder: Path) -> list[str]:
@@ -286,16 +258,14 @@ def find_varying(table: dict[str, Any], axes: Axes, folder: Path) -> list[str]:
 def multiply_out(axes: Axes) -> Iterator[dict[str, Any]]:
     """Yields the options of each figure. The last axis changes fastest."""
     for combination in product(*axes.values()):
-        yield from _each_hole(dict(zip(axes, combination, strict=True)))
-
-
-def _each_hole(written: dict[str, Any]) -> list[dict[str, Any]]:
-    if written.get("hole") != "all" or "size" not in written:
-        return [written]
-    rows, cols = values.size(written["size"])
-    cells = product(range(rows), range(cols)) if rows * cols % 3 == 1 else ()
-    holes = [f"{row},{col}" for row, col in cells if tileable(rows, cols, (row, col))]
-    return [written | {"hole": hole} for hole in holes or ["none"]]
+        written = dict(zip(axes, combination, strict=True))
+        if written.get("hole") != "all" or "size" not in written:
+            yield written
+            continue
+        rows, cols = values.size(written["size"])
+        cells = product(range(rows), range(cols)) if rows * cols % 3 == 1 else ()
+        holes = [f"{row},{col}" for row, col in cells if tileable(rows, cols, (row, col))]
+        yield from (written | {"hole": hole} for hole in holes or ["none"])
 
 
 def as_list(value: Any) -> list[Any]:

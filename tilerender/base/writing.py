@@ -217,6 +217,14 @@ def write_if_changed(path: Path, data: bytes) -> None:
             stream.write(data)
 
 
+def save_files(files: dict[str, bytes], folder: Path = Path()) -> None:
+    """Takes their names from the folder, and makes whatever folders they need."""
+    for name, data in files.items():
+        with explain_errors(path := folder / name):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        write_if_changed(path, data)
+
+
 def _quietly(action: CleanUp) -> None:
     with suppress(OSError):
         action()

@@ -1,7 +1,7 @@
 """Reads recipes: TOML files of options, for the command line, Python, manifests and documents."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,12 +39,18 @@ def _expand(given: Mapping[str, Any], folder: Path, read: list[Path], depth: int
         where, home = f"the recipe {str(path)!r}", (folder / path).parent
         table = parse_toml(read_text(folder / path, "recipe"), where)
         with locate_errors(where):
-            for key in table:
-                if canonical(key) not in KEYS:
-                    raise unknown_name_error("option", key, KEYS)
+            table = respell_keys(table, KEYS, "option")
         inner = _expand(values.require_printable(table), home, read, depth + 1)
         options |= map_files(inner, home, _lead_from(path.parent))
     return options | own
+
+
+def respell_keys(table: Mapping[str, Any], known: Collection[str], what: str) -> dict[str, Any]:
+    """Spells each as it is declared, and raises for one that is not known."""
+    for key in table:
+        if canonical(key) not in known:
+            raise unknown_name_error(what, key, known)
+    return {canonical(key): value for key, value in table.items()}
 
 
 def _lead_from(folder: Path) -> Callable[[str], str]:

@@ -5,7 +5,8 @@ import io
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,6 +27,12 @@ class Row(NamedTuple):
     fault: str = ""
 
 
+class _Heading(NamedTuple):
+    wanted: int  # How many of the wanted columns it names.
+    named: int
+    start: int
+
+
 def column_key(name: object) -> str:
     """Case, spaces, hyphens and underscores do not tell columns apart."""
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFC", str(name)).casefold())
@@ -43,41 +50,36 @@ def read_rows(source: Path | Iterable[Any], wanted: Collection[str]) -> list[Row
         if data.startswith(b"PK\x03\x04"):
             from .workbooks import read_sheets
 
-            grid = max(read_sheets(data), key=lambda each: _find_heading(each, wanted)[0])
+            grid = max(read_sheets(data), key=lambda each: _find_heading(each, wanted).wanted)
         else:
             grid = _split_text(decode(data, "the file"), wanted)
-        start = -_find_heading(grid, wanted)[-1]
+        start = _find_heading(grid, wanted).start
         return _name_cells(grid[start:], wanted, first=start + 1)
 
 
 def _split_text(text: str, wanted: Collection[str]) -> list[list[str]]:
-    def split(delimiter: str, strict: bool) -> Any:
-        return csv.reader(
-            io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
-        )
+    split = partial(csv.reader, skipinitialspace=True)
 
     def judge(delimiter: str) -> tuple[int, int, int]:
-        start = list(islice(split(delimiter, strict=False), _MOST_ABOVE_HEADING))
+        start = list(islice(split(io.StringIO(text), delimiter=delimiter), _MOST_ABOVE_HEADING))
         found, width, _ = _find_heading(start, wanted)
         return found, width, -max(map(len, start), default=0)
 
     grid: list[list[str]] = []
     try:
-        grid += split(max(",;\t|", key=judge), strict=True)
+        grid += split(io.StringIO(text), delimiter=max(",;\t|", key=judge), strict=True)
     except csv.Error as error:
         raise InputError(f"row {len(grid) + 1} has a stray quotation mark: {error}") from None
     return grid
 
 
-def _find_heading(grid: Sequence[Sequence[str]], wanted: Collection[str]) -> tuple[int, int, int]:
-    """Of the likeliest row, it returns how many wanted columns it names, how many in all, and
-    its index negated. A title above the heading names fewer."""
-    keys = set(map(column_key, wanted))
-    rows = (
-        [key for cell in row if (key := column_key(cell))] for row in grid[:_MOST_ABOVE_HEADING]
-    )
-    scores = ((len(keys.intersection(row)), len(row), -index) for index, row in enumerate(rows))
-    return max(scores, default=(0, 0, 0))
+def _find_heading(grid: Sequence[Sequence[str]], wanted: Collection[str]) -> _Heading:
+    """Returns the first of the likeliest rows. A title above the heading names fewer columns."""
+    keys, headings = set(map(column_key, wanted)), []
+    for start, row in enumerate(grid[:_MOST_ABOVE_HEADING]):
+        names = list(filter(None, map(column_key, row)))
+        headings.append(_Heading(len(keys.intersection(names)), len(names), start))
+    return max(headings, key=lambda each: (each.wanted, each.named), default=_Heading(0, 0, 0))
 
 
 def _list_records(source: Any) -> list[Sequence[Cell]]:
@@ -109,24 +111,18 @@ def _name_cells(grid: Sequence[Sequence[Cell]], wanted: Collection[str], first: 
         if (count := keys.count(column_key(name))) != 1:
             fault = "is more than one" if count else "is no"
             raise InputError(f"there {fault} column {quote(name)}; the columns are {known}")
-    if not (rows := list(islice(_list_rows(grid, keys, wanted, first), MAX_ROWS + 1))):
-        raise InputError("there are no rows under the heading")
-    if len(rows) > MAX_ROWS:
-        raise LimitError(f"the limit is {MAX_ROWS:,} rows; split the table")
-    return rows
-
-
-def _list_rows(
-    grid: Sequence[Sequence[Cell]], keys: list[str], wanted: Collection[str], first: int
-) -> Iterator[Row]:
+    rows = []
     for number, row in enumerate(grid[1:], first + 1):
-        cells = [
-            cell.replace("\xa0", " ").strip() if isinstance(cell, str) else cell for cell in row
-        ]
+        cells = [x.replace("\xa0", " ").strip() if isinstance(x, str) else x for x in row]
         named, fault = dict(zip_longest(keys, cells, fillvalue="")), ""
         if any(cells[len(keys) :]):
             fault = "it has more cells than the heading; put quotes round a cell with a comma in it"
         elif errors := _ERRORS.intersection(named[column_key(name)] for name in wanted):
             fault = f"a cell holds the spreadsheet's error {min(errors)}"
         if any(cells):
-            yield Row(number, named, fault)
+            rows.append(Row(number, named, fault))
+        if len(rows) > MAX_ROWS:
+            raise LimitError(f"the limit is {MAX_ROWS:,} rows; split the table")
+    if not rows:
+        raise InputError("there are no rows under the heading")
+    return rows

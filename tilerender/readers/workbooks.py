@@ -75,7 +75,7 @@ def _show_number(value: float, format: str) -> str:
     sections = format.split(";")  # For numbers above, below and at zero.
     chosen = 1 if value < 0 and sections[1:] else 2 if value == 0 and sections[2:] else 0
     if limit := re.match(r"\[<=(\d+)\]", format):  # As for telephone numbers of two lengths.
-        chosen = -(value > int(limit[1]))
+        chosen = 0 if value <= int(limit[1]) else -1
     parts = re.findall(f"{_LITERAL}|General|.", sections[chosen], re.I)
     bare = "".join(part for part in parts if len(part) == 1)
     if re.search(r"E[+-]|/", bare):  # A power of ten or a fraction.
@@ -109,9 +109,8 @@ def _show_moment(value: date | time, format: str) -> str:
     def show(found: re.Match[str]) -> str:
         if not (part := (found["part"] or "").lower()):
             return _show_literal(found[0])
-        is_minute = re.search(r"h\W*$|^\W*s", format[: found.start()] or "-", re.I) or re.match(
-            r"\W*s", format[found.end() :], re.I
-        )
+        before, after = format[: found.start()].lower(), format[found.end() :].lower()
+        is_minute = re.search(r"h\W*$", before) or re.match(r"\W*s", after)
         month = ["%M"] if is_minute else ["%m", "%m", "%b", "%B"]
         day, year = ["%d", "%d", "%a", "%A"], ["%y", "%y", "%Y"]
         codes = {"a": ["%p"], "y": year, "m": month, "d": day, "h": [hour], "s": ["%S"]}[part[0]]

@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -340,6 +342,15 @@ figures = [{{size = 4, image = "{one}/photo.png"}}]
     assert "secret" not in PdfReader("out/contact-sheet.pdf").pages[0].extract_text()
     page = Path("out/index.html").read_text(encoding="utf-8")
     assert all(f"--{x}" in page for x in ("image photo.png", "image photo-2.png", "palette inks"))
+
+
+def test_a_sheet_with_a_grid_is_published_with_a_command_that_makes_it():
+    figures = '[{grid = "1 1\\n1 0", title = "It\'s"}, {figures = [{size = 2}], tex-math = true}]'
+    assert not build_gallery(manifest(f'[[item]]\nname = "a"\nfigures = {figures}'), "out").failed
+    data = re.search(r'application/json">(.*)</script>', Path("out/index.html").read_text("utf-8"))
+    words = shlex.split(" ".join(json.loads(data[1])["figures"]["a"]["posix"]))
+    build_gallery(manifest("\n".join(words[2 : words.index(">")])), "again")
+    assert snapshot("again")["a.svg"] == snapshot()["a.svg"]
 
 
 def test_a_long_text_travels_in_a_script_that_goes_with_its_item():

@@ -17,7 +17,7 @@ from pypdf import PdfReader
 from support import colour_at, install_plugin, pixels, run
 
 from tilerender import build_gallery, render, solve
-from tilerender.apps.commands import for_posix, for_powershell
+from tilerender.apps.commands import for_powershell
 from tilerender.apps.gallery import index as index_module
 from tilerender.draw.theme import load_theme
 
@@ -206,9 +206,8 @@ def test_the_command_can_be_copied_and_names_what_it_needs(tab, index):
     assert links == [index.with_name(f"odd.{suffix}").as_uri() for suffix in ("svg", "png")]
 
 
-def test_quoting_for_each_shell():
+def test_quoting_for_powershell():
     words = ["--title", "it's ‘$5’ * 2", "--hole", "2,5", "-o", "a.png"]
-    assert shlex.split(for_posix(words)) == words
     assert for_powershell(words) == "--title 'it''s ‘‘$5’’ * 2' --hole '2,5' -o a.png"
 
 

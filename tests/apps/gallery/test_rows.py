@@ -264,6 +264,9 @@ def test_captions_and_records_are_filled_too():
     make([{"name": "A|B"}], "{name}.svg", **options, **filled)
     meant = render(step_captions=["A|B", "Step {step}"], mark="note 1,1: for A|B", **options)
     assert Path("A_B.svg").read_bytes() == meant.to_bytes("svg")
+    filled["step_captions"] = ["{name}", "Step {step}"]
+    make([{"name": "A|B"}], "listed-{name}.svg", **options, **filled)
+    assert Path("listed-A_B.svg").read_bytes() == meant.to_bytes("svg")
 
 
 def test_a_run_needs_a_renderer_with_pages(cairosvg):
@@ -280,3 +283,9 @@ def test_a_bad_size_and_a_seed_stay_in_their_row():
     Path("people.csv").write_text("side,phone\n4,7700900123\neight,1\n")
     result = build('[[item]]\ndata = "people.csv"\nsize = "{side}"\nseed = "{phone}"\n')
     assert list(result.failed) == ["people.csv row 3"] and "7700900123" not in str(result.made)
+
+
+def test_the_rows_of_a_run_agree_in_their_dpi():
+    with pytest.raises(InputError, match="must agree in their dpi"):
+        make([{"dpi": 150}, {"dpi": 300}], "all.pdf", size=2, paper="A6", dpi="{dpi}")
+    assert not Path("all.pdf").exists()

@@ -12,7 +12,7 @@ import click
 from ...base.errors import spell_british
 from ...base.vocabulary import PICTURE_SUFFIXES
 from ...renderers.registry import formats
-from ..commands import for_posix, for_powershell
+from ..commands import for_this_shell
 
 _SIZE = re.compile(r"\d[\d^+x×-]*")
 _HALF_A_CELL = re.compile(r"[(,]?\d[\d^+.%-]*[,)]?")
@@ -51,7 +51,7 @@ def suggest_commands(commands: Mapping[str, click.Command], typed: list[str]) ->
 
 
 def write_command(words: list[str]) -> str:
-    return (for_powershell if os.name == "nt" else for_posix)(["tilerender", *words])
+    return for_this_shell(["tilerender", *words])
 
 
 def _find_command(commands: Mapping[str, click.Command], typed: list[str]) -> tuple[str, list[str]]:

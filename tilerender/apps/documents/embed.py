@@ -19,11 +19,9 @@ from ...base.errors import InputError, OutputError, collect_warnings, locate_err
 from ...base.files import collect_inputs, decode, read_bytes
 from ...base.writing import Staging, require_unread
 from ..recipes import Recipe, digest
-from .fences import Fence, make_fence, read_body, without_html
-from .markup import name_alignment
-from .pictures import STILLS, WEB, draw
+from .fences import TILING, Fence, make_fence, read_body, without_html
+from .pictures import WITHOUT_SCRIPTS, draw
 
-_MEDIUM = WEB._replace(suffixes=(*STILLS, "gif"))
 _PAIRED = {"theme": "docs-light", "dark_theme": "docs-dark"}
 _OWN_COLOURS = {"theme", "palette", "background", "ink", "image"}
 
@@ -56,14 +54,12 @@ def embed(source: Path, target: Path, check: bool) -> list[Path]:
     with locate_errors(str(source)):
         blocks = earlier = list(_find_blocks(lines))
     if target != source:
-        is_there = target.is_file() and target.read_bytes()
-        earlier = list(_find_blocks(_split_lines(decode(is_there or b"", str(target)))))
+        written = decode(target.read_bytes(), str(target)) if target.is_file() else ""
+        earlier = list(_find_blocks(_split_lines(written)))
     known = {block.body: block for block in earlier if block.stamp}
-    files: dict[str, bytes] = {}
+    fresh, files = _Block(range(0), "", "", [], ""), dict[str, bytes]()
     with collect_inputs() as inputs:
-        pictures = [
-            _update(block, known.get(block.body), source, target, files) for block in blocks
-        ]
+        pictures = [_update(x, known.get(x.body, fresh), source, target, files) for x in blocks]
     for block, markup in reversed(list(zip(blocks, pictures, strict=True))):
         lines[block.lines.start : block.lines.stop] = _indent(markup, block, lines)
 
@@ -99,9 +95,7 @@ def _split_lines(text: str) -> list[str]:
 def _find_blocks(lines: list[str]) -> Iterator[_Block]:
     for token in MarkdownIt("commonmark").parse("".join(lines)):
         first, end = token.map or (0, 0)
-        if token.type == "fence" and re.fullmatch(
-            r"tiling|\{\s*\.?tiling\s*\}", token.info.strip()
-        ):
+        if token.type == "fence" and TILING.fullmatch(token.info.strip()):
             if len(_split_lines(token.content)) != end - first - 2:
                 raise InputError(f"line {first + 1}: the fence is never closed")
             indent = lines[first].partition(token.markup)[0]
@@ -125,7 +119,7 @@ def _find_blocks(lines: list[str]) -> Iterator[_Block]:
 
 
 def _update(
-    block: _Block, earlier: _Block | None, source: Path, target: Path, files: dict[str, bytes]
+    block: _Block, earlier: _Block, source: Path, target: Path, files: dict[str, bytes]
 ) -> list[str]:
     """Returns the block's new lines, and adds its files. What is up to date is not drawn."""
     where = f"{source}, line {block.lines.start + 1}"
@@ -133,17 +127,16 @@ def _update(
         fence = make_fence(read_body(block.body), source.parent, {}, source.parent)
         if not fence.recipe.options.keys() & _OWN_COLOURS:
             fence = fence._replace(recipe=Recipe(_PAIRED | fence.recipe.options))
-        fingerprint = fence.recipe.fingerprint({}, with_program=False)
+        fingerprint = fence.recipe.fingerprint(with_program=False)
 
         def make_stamp(markup: list[str], own: dict[str, bytes]) -> str:
             contents = [data.replace(b"\r", b"") for data in own.values()]  # Git may add those.
             rest = digest(repr((block.body, fingerprint, markup, contents)).encode())
             return _mark_links(markup) + rest[:8]
 
-        markup = earlier.markup if earlier else []
-        paths = (target.parent / name for name in (earlier.list_files() if earlier else ()))
-        own = {path.name: path.read_bytes() for path in paths if path.is_file()}
-        if not earlier or make_stamp(markup, own) != earlier.stamp:
+        paths = (target.parent / name for name in earlier.list_files())
+        markup, own = earlier.markup, {x.name: x.read_bytes() for x in paths if x.is_file()}
+        if make_stamp(markup, own) != earlier.stamp:
             label = re.sub(r"[^\w-]+", "-", fence.name) or digest(block.body.encode())[:8]
             markup, own = _draw(fence, f"{target.stem}-{label}")
         if any(files.setdefault(name, content) != content for name, content in own.items()):
@@ -151,34 +144,29 @@ def _update(
     for message in warnings:
         warn(f"{where}: {message}")
     body = re.sub(r"(?<=--)(?=\\*!?>)", r"\\", block.body)  # Or it would end the comment.
-    return [
-        "<!-- tiling",
-        *body.split("\n"),
-        "-->",
-        *markup,
-        f"<!-- /tiling {make_stamp(markup, own)} -->",
-    ]
+    ending = f"<!-- /tiling {make_stamp(markup, own)} -->"
+    return ["<!-- tiling", *body.split("\n"), "-->", *markup, ending]
 
 
 def _draw(fence: Fence, stem: str) -> tuple[list[str], dict[str, bytes]]:
     """Each form has its own paper, since a host may show either on any page."""
-    if _MEDIUM.choose_suffix(fence) != fence.format:
+    if WITHOUT_SCRIPTS.choose_suffix(fence) != fence.format:
         raise InputError(f"a code host shows no {fence.format}; use svg, png, jpg or gif")
     options = dict(fence.recipe.options)
     dark_theme = options.pop("dark_theme", None)
-    light = draw(fence._replace(recipe=Recipe(options)), _MEDIUM, stem)
+    light = draw(fence._replace(recipe=Recipe(options)), WITHOUT_SCRIPTS, stem)
     width = f"{fence.width[0]:g}%" if fence.width and fence.width[1] == "%" else round(light.width)
     alt, files = escape(" ".join(light.alt.split())), light.files
     markup = [f'<img alt="{alt}" src="{quote(light.name)}" width="{width}">']
     if dark_theme:
         by_night = Recipe(options | {"theme": dark_theme})
-        dark = draw(fence._replace(recipe=by_night), _MEDIUM, f"{stem}-dark")
+        dark = draw(fence._replace(recipe=by_night), WITHOUT_SCRIPTS, f"{stem}-dark")
         source = f'<source media="(prefers-color-scheme: dark)" srcset="{quote(dark.name)}">'
         markup, files = ["<picture>", source, *markup, "</picture>"], dark.files | files
     if fence.caption:
         markup += ["", f"<span>{without_html(fence.caption)}</span>", ""]
     name = fence.name and f' id="{escape(fence.name)}"'
-    return [f'<div align="{name_alignment(fence)}"{name}>', *markup, "</div>", ""], files
+    return [f'<div align="{fence.side}"{name}>', *markup, "</div>", ""], files
 
 
 def _indent(markup: list[str], block: _Block, lines: list[str]) -> list[str]:

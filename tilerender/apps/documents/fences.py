@@ -14,6 +14,7 @@ from ...figure.previews import VIDEO_FORMATS, parse_css_length
 from ..recipes import BOARD_OPTIONS, Recipe
 
 OF_THE_DOCUMENT = "caption", "name", "class", "width", "height", "scale", "align", "format"
+TILING = re.compile(r"tiling|\{\s*\.?tiling\s*\}")  # What follows a fence's backticks.
 
 _EM = 16  # In pixels.
 _PIXELS = {"px": 1, "em": _EM, "rem": _EM, "ex": _EM / 2, "ch": _EM / 2, "pc": 16}
@@ -35,12 +36,16 @@ class Fence(NamedTuple):
     width: tuple[float, str] | None  # With a unit of CSS.
     height: tuple[float, str] | None
 
-    def measure_width(self, column: float) -> float | None:
-        """Returns it in pixels, in a column of text that is so wide."""
-        return self.width and self.width[0] * _PIXELS.get(self.width[1], column / 100)
+    def measure_width(self, column: float, aspect: float) -> float:
+        """Returns the pixels that it asks for, or 0. `aspect` is the picture's width to height."""
+        if self.width:
+            return self.width[0] * _PIXELS.get(self.width[1], column / 100)
+        return self.height[0] * _PIXELS.get(self.height[1], 0) * aspect if self.height else 0
 
-    def measure_height(self) -> float | None:
-        return self.height and self.height[0] * _PIXELS.get(self.height[1], 0)
+    @property
+    def side(self) -> str:
+        """Its alignment, as HTML spells it."""
+        return (self.align or "centre").replace("centre", "center")
 
 
 def read_body(body: str) -> dict[str, Any]:

@@ -8,18 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from ...base.errors import InputError, locate_errors, quote
+from ...base.reuse import reusing
 from ...base.vocabulary import FORMULA
 from ..cli.console import reporting
 from .fences import Fence, make_fence, read_body
-from .markup import STYLE, name_alignment, write_picture
-from .pictures import PRINT, STILLS, WEB, Picture, draw_once
+from .pictures import PRINT, STILLS, STYLE, WEB, WITHOUT_SCRIPTS, Picture, draw_once, write_picture
 
 _FOLDER = Path("tilings")
 _SLIDES = WEB._replace(text=24, column=960, zoom=1.45, is_wide=True, tallest=560)
 _IN_PIXELS = PRINT._replace(suffixes=("png", "jpg"))
-_MEDIA = {
+_IN_HTML = {
     **dict.fromkeys(("html", "html4", "html5", "chunkedhtml"), WEB),
     **dict.fromkeys(("revealjs", "slidy", "slideous", "dzslides", "s5"), _SLIDES),
+}
+_MEDIA = _IN_HTML | {
     **dict.fromkeys(("latex", "context", "ms", "pdf"), PRINT),
     **dict.fromkeys(("docx", "odt", "rtf"), _IN_PIXELS),
     "beamer": PRINT._replace(text=10, column=408, zoom=0.66, tallest=250),
@@ -28,7 +30,6 @@ _MEDIA = {
 }
 _ENVIRONMENTS = {"left": "flushleft", "center": "center", "right": "flushright"}
 _AS_IN_QUARTO = {"fig-cap": "caption", "fig-alt": "alt", "fig-align": "align"}
-_ELSEWHERE = WEB._replace(suffixes=(*STILLS, "gif"))
 
 Node = dict[str, Any]
 
@@ -36,8 +37,8 @@ Node = dict[str, Any]
 def main() -> None:
     """pandoc gives the output's format as the argument, and the document as JSON."""
     output, text = next(iter(sys.argv[1:]), ""), sys.stdin.buffer.read()
-    with reporting():
-        document, digests = json.loads(text), dict[object, str]()
+    with reporting(), reusing({}):
+        document = json.loads(text)
         if document["pandoc-api-version"] < [1, 23]:
             raise InputError("the filter needs pandoc 3 or later")
         site = _read_metadata(document["meta"].get("tilerender", _node("MetaMap", {})))
@@ -49,22 +50,18 @@ def main() -> None:
             given = {_AS_IN_QUARTO.get(key, key): value for key, value in attributes}
             with locate_errors(f"tiling fence {quote(' '.join(body.split()))}"):
                 fence = make_fence({"name": name} | given | read_body(body), Path(), site, Path())
-                picture = draw_once(fence, _MEDIA.get(output, _ELSEWHERE), _FOLDER, digests)
+                picture = draw_once(fence, _MEDIA.get(output, WITHOUT_SCRIPTS), _FOLDER)
             return _make_figure(fence, picture, output)
 
-        document = json.loads(text, object_hook=visit)
-        if digests and _is_web(output):
-            document["blocks"].append(_node("RawBlock", ["html", STYLE]))
-        json.dump(document, sys.stdout)
-
-
-def _is_web(output: str) -> bool:
-    return _MEDIA.get(output) in (WEB, _SLIDES)
+        drawn = json.loads(text, object_hook=visit)
+        if output in _IN_HTML and drawn != document:
+            drawn["blocks"].append(_node("RawBlock", ["html", STYLE]))
+        json.dump(drawn, sys.stdout)
 
 
 def _make_figure(fence: Fence, picture: Picture, output: str) -> Node:
-    side, caption, attributes = name_alignment(fence), list(_parse_caption(fence.caption)), []
-    if _is_web(output):
+    side, caption, attributes = fence.side, list(_parse_caption(fence.caption)), []
+    if output in _IN_HTML:
         markup = write_picture(fence, picture, lambda file: f"{_FOLDER}/{file}")
         attributes = [["style", f"margin:1em 0;text-align:{side}"]]
         content = [_node("Plain", [_node("RawInline", ["html", markup])])]
@@ -80,15 +77,15 @@ def _make_figure(fence: Fence, picture: Picture, output: str) -> Node:
         words = [None, [_node("Plain", caption)]]
         return _node("Figure", [[fence.name, [], attributes], words, content])
     if output in ("latex", "beamer"):
-        start, end = (
-            _node("RawBlock", ["latex", f"\\{x}{{{_ENVIRONMENTS[side]}}}"])
-            for x in ("begin", "end")
-        )
-        content = [start, *content, end]
+        name = _ENVIRONMENTS[side]
+        content = _enclose("latex", f"\\begin{{{name}}}", content, f"\\end{{{name}}}")
     elif output == "typst":
-        start = _node("RawBlock", ["typst", f"#block(width: 100%, align({side})["])
-        content = [start, *content, _node("RawBlock", ["typst", "])"])]
+        content = _enclose("typst", f"#block(width: 100%, align({side})[", content, "])")
     return _node("Div", [[fence.name, [], attributes], content])
+
+
+def _enclose(language: str, start: str, content: list[Node], end: str) -> list[Node]:
+    return [_node("RawBlock", [language, start]), *content, _node("RawBlock", [language, end])]
 
 
 def _parse_caption(caption: str) -> Iterator[Node]:

@@ -1,21 +1,29 @@
-"""Draws a fence for the size at which it will be shown, and keeps the files between builds."""
+"""Draws a fence for the size at which it is shown, keeps its files, and writes its HTML."""
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...base.errors import collect_warnings, warn
-from ...base.reuse import reusing_own
-from ...base.writing import explain_errors, write_if_changed
+from ...base.reuse import reusing
+from ...base.writing import save_files
 from ...draw.items import Text
 from ...draw.overlays import number_size
 from ...draw.scene import Page
 from ...figure.document import Document
 from ...figure.options import values
-from ...figure.previews import VIDEO_FORMATS, crop_if_huge, draw_video, without_tiny_labels
+from ...figure.previews import (
+    VIDEO_FORMATS,
+    Frame,
+    Video,
+    crop_if_huge,
+    draw_video,
+    without_tiny_labels,
+)
 from ...figure.saving import prepare, to_bytes
 from ..recipes import Recipe, digest
 from .fences import Fence
@@ -28,6 +36,19 @@ _MOST_WORDS = 300  # More lines than this are numbers, which nobody searches for
 _WORDS = {"title", "subtitle", "caption", "legend", "mark", "steps", "step_captions", "figures"}
 _NUMBERS = {"labels", "keys", "coordinates", "cell_labels"}
 _SHRINKING = re.compile(r"at that size, and gets? \d+%")
+
+
+# An SVG with two themes shows the one of its image's colour scheme. A page that names none is
+# light, whatever the system. Many themes switch only an attribute.
+STYLE = """<style>
+:where(html:not(:has(meta[name="color-scheme"]))) { color-scheme: light }
+:is([data-theme="light"], .quarto-light) .tiling { color-scheme: light }
+:is([data-theme="dark"], .quarto-dark) .tiling { color-scheme: dark }
+@media (prefers-color-scheme: dark) { [data-theme="auto"] .tiling { color-scheme: dark } }
+</style>"""
+
+_FRAME_HEIGHT = 560, "px"
+_OVER = "position:absolute;inset:0;width:100%;height:100%;margin:0;pointer-events:none"
 
 
 class Medium(NamedTuple):
@@ -46,6 +67,7 @@ class Medium(NamedTuple):
 
 STILLS = "svg", "png", "jpg"
 WEB = Medium((*STILLS, "gif", "html", *VIDEO_FORMATS), 14, 680, is_wide=False)
+WITHOUT_SCRIPTS = WEB._replace(suffixes=(*STILLS, "gif"))
 PRINT = Medium(("pdf", "png", "jpg"), 12, 460, zoom=0.75)
 
 
@@ -63,7 +85,7 @@ class Picture(NamedTuple):
 def draw(fence: Fence, medium: Medium, stem: str) -> Picture:
     suffix, options = medium.choose_suffix(fence), fence.recipe.options
     name, is_stand_in = f"{stem}.{suffix}", fence.format in ("html", *VIDEO_FORMATS)
-    with reusing_own(), collect_warnings() as warnings:
+    with reusing({}), collect_warnings() as warnings:
         document = fence.recipe.document([fence.format if is_stand_in else suffix])
         if suffix == "html":
             picture = Picture({name: to_bytes(document, "html")}, document.description)
@@ -77,7 +99,10 @@ def draw(fence: Fence, medium: Medium, stem: str) -> Picture:
                 document = without_tiny_labels(crop_if_huge(document, _STAND_IN_CELLS))
             picture, page = _write(document, name)
             width = values.length(size["width"]).pixels(96) if size else fence.scale * picture.width
-            picture = picture._replace(width=_fit(width, page, fence, medium))
+            aspect = page.width / page.height
+            if medium.is_wide:  # Print cannot scroll.
+                width = min(width, medium.column, medium.tallest * aspect)
+            picture = picture._replace(width=fence.measure_width(medium.column, aspect) or width)
     for message in warnings:  # Text of a size that we chose may fall short of it.
         if "text_size" in options or not _SHRINKING.search(message):
             warn(message)
@@ -94,17 +119,15 @@ def _choose_size(fence: Fence, document: Document, medium: Medium) -> dict[str, 
     most = _WITH_TEXT if options.keys() & (_WORDS | _NUMBERS) else _WITHOUT_TEXT
     width = min((cols + 0.6) * _CELL, most * min((cols / rows) ** 0.6, _ROW / most))
     if options.keys() & _WORDS and rows < 2 * cols:
-        width = max(
-            width, _WITH_TEXT if panel.marks or panel.sequence.on_pages else _ROOM_FOR_WORDS
-        )
+        has_much_text = panel.marks or panel.sequence.on_pages
+        width = max(width, _WITH_TEXT if has_much_text else _ROOM_FOR_WORDS)
     width = medium.zoom * (_ROW if is_row else width)
     if panel.view.labels:
         cell = 0.9 * medium.text / number_size(panel.look) / panel.arrangement.scales[0]
         width = max(width, min(1.06 * cols * cell, medium.column))
     if "width" in options:  # From a recipe.
         width = values.positive_length(options["width"]).pixels(96)
-    by_height = (fence.measure_height() or 0) * (4 if is_row else cols / rows)
-    width = fence.measure_width(medium.column) or by_height or width * fence.scale
+    width = fence.measure_width(medium.column, 4 if is_row else cols / rows) or width * fence.scale
     size: dict[str, Any] = {
         "width": f"{0.75 * width:.2f}pt",
         "text_size": f"{0.75 * medium.text}pt",
@@ -114,15 +137,6 @@ def _choose_size(fence: Fence, document: Document, medium: Medium) -> dict[str, 
         size["columns"] = min(4, max(1, int(width / (9 * medium.text) + 0.15)))
         size["columns"] -= size["columns"] == 3  # Four steps are the most usual.
     return size
-
-
-def _fit(width: float, page: Page, fence: Fence, medium: Medium) -> float:
-    """Returns the width that the fence asks for, or else this one. Print cannot scroll."""
-    aspect = page.width / page.height
-    asked = fence.measure_width(medium.column) or (fence.measure_height() or 0) * aspect
-    return asked or (
-        min(width, medium.column, medium.tallest * aspect) if medium.is_wide else width
-    )
 
 
 def _write(document: Document, name: str) -> tuple[Picture, Page]:
@@ -149,22 +163,13 @@ def _write_words(page: Page) -> str:
         for x in page.items
         if isinstance(x, Text)
     ]
-    group = (
-        f'<g fill-opacity="0" font-family="sans-serif" pointer-events="all">{"".join(lines)}</g>'
-    )
-    return group if 0 < len(lines) <= _MOST_WORDS else ""
+    unseen = 'fill-opacity="0" font-family="sans-serif" pointer-events="all"'
+    return f"<g {unseen}>{''.join(lines)}</g>" if 0 < len(lines) <= _MOST_WORDS else ""
 
 
-def draw_once(fence: Fence, medium: Medium, cache: Path, digests: dict[object, str]) -> Picture:
-    """Leaves its files in the cache. `digests` is as for `Recipe.fingerprint`."""
-    key = (
-        fence.recipe.fingerprint(digests),
-        fence.format,
-        fence.width,
-        fence.height,
-        fence.scale,
-        medium,
-    )
+def draw_once(fence: Fence, medium: Medium, cache: Path) -> Picture:
+    """Leaves its files in the cache. Within `reusing`, a file that many name is read once."""
+    key = fence.recipe.fingerprint(), fence.format, fence.width, fence.height, fence.scale, medium
     record = cache / f"tiling-{digest(repr(key).encode())[:16]}.json"
     picture = None
     with suppress(OSError, ValueError):
@@ -180,8 +185,27 @@ def draw_once(fence: Fence, medium: Medium, cache: Path, digests: dict[object, s
     return picture
 
 
-def save_files(files: dict[str, bytes], folder: Path) -> None:
-    with explain_errors(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
-        write_if_changed(folder / name, data)
+def write_picture(fence: Fence, picture: Picture, link: Callable[[str], str]) -> str:
+    """Its HTML shares no ids or styles with the page. `link` returns a file's address."""
+    suffix, width, height = picture.name.rpartition(".")[2], fence.width, fence.height
+    if suffix == "html":
+        width, height = width or (100 * fence.scale, "%"), height or _FRAME_HEIGHT
+    elif not (width or height):
+        width = round(picture.width, 1), "px"
+    sides = ("width", width), ("height", height)
+    size = "".join(f"{side}:{length[0]:g}{length[1]};" for side, length in sides if length)
+    if suffix == "html":
+        return Frame.holding(picture.files[picture.name].decode(), picture.alt, size, fence.classes)
+    if suffix in VIDEO_FORMATS:
+        video, poster = map(link, picture.files)
+        return Video.linking(video, poster, picture.alt, size, fence.classes)
+    # The PyData theme dims any other image in dark mode, and puts white behind it.
+    classes = *fence.classes, *["dark-light"] * ("dark_theme" in fence.recipe.options)
+    fit = "display:block;margin:0;max-width:100%;max-height:none;object-fit:contain"
+    fit += ";width:100%" * bool(width) + (";height:100%" if height else ";height:auto")
+    words = picture.words and f'<svg aria-hidden="true" style="{_OVER}" {picture.words}</svg>'
+    return (
+        f'<span style="{size}display:inline-block;position:relative;max-width:100%">'
+        f'<img class="{escape(" ".join(classes))}" alt="{escape(picture.alt)}" style="{fit}" '
+        f'src="{escape(link(picture.name))}" />{words}</span>'
+    )

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from ...base.errors import (
     ContentError,
-    InputError,
     LimitError,
     NoTilingError,
     OutputError,
@@ -30,13 +29,19 @@ from ...figure.saving import to_bytes
 from ...renderers.registry import find_renderer
 from ..recipes import Recipe, digest
 from . import workers
-from .dressing import PREVIEW, convert, draw_link_preview
-from .index import Shown, index_page, read_if_short, write_script
+from .index import (
+    PREVIEW,
+    Shown,
+    convert,
+    draw_link_preview,
+    index_page,
+    read_if_short,
+    write_script,
+)
 from .inputs import PublishedInputs
-from .items import LARGE_ENDING, Item
-from .manifest import Manifest, load_manifest
+from .manifest import LARGE_ENDING, Item, Manifest, load_manifest
 from .runs import draw_run
-from .state import STATE_FILE, Entry, State, gather_facts
+from .state import STATE_FILE, Record, State, gather_facts
 from .workers import Job
 
 _INDEX = "index.html"
@@ -86,7 +91,7 @@ def build_gallery(
     """
     state = State(target := path(folder))
     with collect_inputs() as inputs:  # Taking the items' fingerprints reads all their files.
-        listed = load_manifest(path(manifest), state.paths)
+        listed = load_manifest(path(manifest), [target / file for file in state.list_files()])
     processes = None if jobs is None else at_least(1)(jobs)
     formats = map(_parse_sheet_format, [*listed.contact_sheets, *filter(None, [contact_sheet])])
     sheets = [f"contact-sheet.{suffix}" for suffix in dict.fromkeys(formats)]
@@ -96,7 +101,8 @@ def build_gallery(
         state.require_free(file)
 
     wanted = {_INDEX, PREVIEW, *sheets, *(file for item in listed.items for file in item.files)}
-    stale = state.stale(wanted | {item.script for item in listed.items if item.is_text})
+    wanted |= {item.script for item in listed.items if item.is_text}
+    stale = [file for file in state.list_files() if file not in wanted]
     still_read = set(inputs.find_among(target / file for file in stale))
     for file in (file for file in stale if target / file not in still_read):
         if protected := prune and is_read_only(target / file):
@@ -195,10 +201,10 @@ def _write_overviews(
 ) -> None:
     inputs = PublishedInputs(listed.folder)
     shown = [
-        Shown(item, entry, *inputs.publish(item.written))
+        Shown(item, record, *inputs.publish(item.written))
         for item in listed.items
         if item.name not in result.failed
-        if (entry := state.current(item.thumbnail, item.fingerprint))
+        if (record := state.current(item.thumbnail, item.fingerprint))
     ]
     for item in (each.item for each in shown if each.item.is_text):
         text = target / f"{item.name}.txt"
@@ -214,11 +220,10 @@ def _write_overviews(
     if shown and not state.current(PREVIEW, source):
         thumbnails = [target / each.item.thumbnail for each in shown]
         state.write({PREVIEW: draw_link_preview(thumbnails)}, source)
-    page = index_page(listed, shown, inputs, sheets if shown else [], target)
-    state.write({_INDEX: page}, "")
+    state.write({_INDEX: index_page(listed, shown, sheets if shown else [], target)}, "")
 
 
-def _digest_sheet(title: str, thumbnails: list[Entry | None]) -> str:
+def _digest_sheet(title: str, thumbnails: list[Record | None]) -> str:
     """A thumbnail that is still to be drawn is None."""
     return digest(repr((title, thumbnails)).encode())
 
@@ -231,11 +236,11 @@ def _draw_sheet(title: str, shown: list[Shown], folder: Path, file: str) -> byte
     for _, group in groupby(shown, lambda each: each.item.number):
         alike = list(group)
         differences = describe_differences([each.options for each in alike])
-        for (item, entry, *_), varying in zip(alike, differences, strict=True):
+        for (item, record, *_), varying in zip(alike, differences, strict=True):
             cut = varying and len(item.name) > _LONGEST_CAPTION
             caption = f"{item.name[:20]}…{item.name[-8:]}\n{varying}" if cut else item.name
             png = (folder / item.thumbnail).read_bytes()
             png = png if item.thumbnail.endswith(".png") else convert(png, "png")
-            cards.append(Card(png, caption, entry.facts.backing or None))
+            cards.append(Card(png, caption, record.facts.backing or None))
     format = file.rpartition(".")[2]
     return find_renderer(format).to_bytes(draw_contact_sheet(title, cards, format == "pdf"))

@@ -1,4 +1,4 @@
-"""The gallery's page: one static file that needs no network."""
+"""The gallery's page, which is one static file that needs no network, and its preview for links."""
 
 import io
 import json
@@ -9,19 +9,30 @@ from itertools import accumulate, islice
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from ...base.errors import InputError
+from PIL import Image, ImageOps
+
+from ...base.errors import InputError, collect_warnings, locate_errors
 from ...base.vocabulary import count_of
+from ...colours.lab import difference, readable_on
+from ...colours.values import mix
 from ...draw.typeface import printable
 from ...figure.kinds.base import write_size
 from ...figure.options import values
+from ...figure.options.table import parse_options
+from ...figure.resolve import choose_theme, resolve_look, resolve_page, resolve_words
+from ...figure.saving import make_data_uri
+from ...page.logos import draw_logo
 from ...renderers.web.templates import fill_template
 from ..commands import spell_for_shells
-from ..recipes import as_list
-from .dressing import PREVIEW, read_brand
-from .inputs import PublishedInputs
-from .items import Item
-from .manifest import Manifest
-from .state import Entry
+from ..recipes import Recipe, as_list
+from .manifest import Item, Manifest
+from .rows import has_fields
+from .state import Record
+
+PREVIEW = "thumbs/index.jpg"
+_PREVIEW_SIZE, _MARGIN = (1200, 630), 8
+_LOGO_PIXELS = 400
+_COLOURS = {"theme", "palette", "background", "ink"}
 
 _MOST_OPTIONS, _LONGEST_VALUE = 3, 30
 _SUBJECTS = "figures", "word", "image", "region", "input"
@@ -106,18 +117,12 @@ class Shown(NamedTuple):
     """An item whose files are in the folder."""
 
     item: Item
-    thumbnail: Entry
+    thumbnail: Record
     options: dict[str, Any]  # As they may be published.
-    needs: list[str]
+    needs: dict[str, str | None]  # The files that its command names, with any text of theirs.
 
 
-def index_page(
-    manifest: Manifest,
-    shown: Sequence[Shown],
-    inputs: PublishedInputs,
-    sheets: list[str],
-    folder: Path,
-) -> bytes:
+def index_page(manifest: Manifest, shown: list[Shown], sheets: list[str], folder: Path) -> bytes:
     headings = write_headings([each.item for each in shown], [each.options for each in shown])
     sections: dict[str, list[dict[str, Any]]] = {}
     for each, heading in zip(shown, headings, strict=True):
@@ -130,29 +135,23 @@ def index_page(
     for number, card in enumerate(cards):
         card["loading"] = "lazy" if number >= eager else "late" if number >= _FIRST_SEEN else ""
     figures = {card["name"]: card["details"] for card in cards}
+    texts = {name: text for each in shown for name, text in each.needs.items()}
+    inputs = {name: texts[name] for each in figures.values() for name in each.get("needs", ())}
+    sizes = {card["size"] for card in cards} - {""}
     home = manifest.url.removesuffix("index.html").rstrip("/")
     page = fill_template(
         Path(__file__).parent / "page",
         title=printable(manifest.title),
         description=printable(manifest.description),
         sections=sections,
-        brand=read_brand(manifest.brand, manifest.folder),
+        brand=_read_brand(manifest.brand, manifest.folder),
         preview=cards and f"{home}/{PREVIEW}".lstrip("/"),
-        data={
-            "figures": figures,
-            "inputs": {
-                name: inputs.texts[name] for x in figures.values() for name in x.get("needs", ())
-            },
-        },
+        data={"figures": figures, "inputs": inputs},
         themes=sorted({theme for each in figures.values() for theme in each.get("themes", ())}),
-        sizes=sorted(
-            {card["size"] for card in cards} - {""}, key=lambda size: (_count_cells(size), size)
-        ),
+        sizes=sorted(sizes, key=lambda size: (_count_cells(size), size)),
         sheets=sheets,
     )
-    buffer = io.BytesIO()
-    buffer.writelines(piece.encode() for piece in page)
-    return buffer.getvalue()
+    return "".join(page).encode()
 
 
 def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[str, Any]:
@@ -176,7 +175,7 @@ def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[s
     }
     if has_command:
         details |= {"posix": posix, "powershell": powershell != posix and powershell}
-        details["needs"] = shown.needs
+        details["needs"] = list(shown.needs)
     badges = {"Animation": item.films, "Interactive": "html" in formats, "PDF": "pdf" in formats}
     size, alt = "" if is_chosen else facts.size, shown.thumbnail.alt
     pages = count_of(len(item.run), "figure") if item.run else ""
@@ -207,3 +206,50 @@ def _write_holes(holes: list[str]) -> str:
     if len(holes) > _MOST_HOLES_NAMED:
         return f"{len(holes)} holes"
     return " ".join(["holes" if holes[1:] else "hole", *holes]) if holes else ""
+
+
+def _read_brand(recipe: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Returns properties of CSS, and logos. Those are drawn anew, so their files stay private."""
+    fixed = {k: v for k, v in recipe.items() if k in (*_COLOURS, "logo") and not has_fields(v)}
+    if not fixed:
+        return {"colours": {}, "logos": []}
+    with locate_errors("recipe"), collect_warnings():  # The figures give those.
+        options = parse_options(Recipe.written_in(folder, fixed).options)
+        theme = resolve_look(choose_theme(options), options).theme
+        logos = resolve_words(options, resolve_page(options)).logos
+    page, ink = theme.background, theme.ink
+    colours = {
+        "color-scheme": "dark" if readable_on(page) == readable_on("#000000") else "light",
+        "--page": page,
+        "--card": mix(page, ink, 0.06),
+        "--line": mix(page, ink, 0.2),
+        "--quiet": mix(page, ink, 0.72),
+        "--ink": ink,
+        "--accent": max(theme.palette, key=lambda colour: difference(colour, page)),
+    }
+    drawn = (_encode(draw_logo(logo, _LOGO_PIXELS), "png") for logo in logos)
+    return {"colours": colours, "logos": [make_data_uri("image/png", png) for png in drawn]}
+
+
+def convert(picture: bytes, format: str) -> bytes:
+    return _encode(Image.open(io.BytesIO(picture)), format)
+
+
+def draw_link_preview(thumbnails: Sequence[Path]) -> bytes:
+    """Returns the first few side by side, in the size that sites show beside a link."""
+    rows = 2 if len(thumbnails) >= 6 else 1
+    columns = min(len(thumbnails), 3)
+    width, height = _PREVIEW_SIZE[0] // columns, _PREVIEW_SIZE[1] // rows
+    preview = Image.new("RGB", _PREVIEW_SIZE, "white")
+    inner = width - 2 * _MARGIN, height - 2 * _MARGIN
+    for number, path in enumerate(thumbnails[: rows * columns]):
+        with Image.open(path) as picture:
+            part = ImageOps.pad(picture.convert("RGBA"), inner)
+        row, column = divmod(number, columns)
+        preview.paste(part, (column * width + _MARGIN, row * height + _MARGIN), part)
+    return _encode(preview, "jpeg")
+
+
+def _encode(image: Image.Image, format: str) -> bytes:
+    image.save(stream := io.BytesIO(), format, quality=72)
+    return stream.getvalue()

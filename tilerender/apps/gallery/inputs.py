@@ -16,12 +16,13 @@ from ...colours.values import facts_of, write_colour
 from ...draw.theme import load_theme, starting_file
 from ...figure.figure import make_figure
 from ...figure.options import values
-from ...figure.options.table import canonical, parse_options
+from ...figure.options.table import parse_options
+from ...figure.recipes import expand_recipes, map_files
 from ...readers.palettes import load_palette
 from ...readers.regions import read_region
 from ...text.names import split_face_name
 from ..recipes import Recipe
-from .items import shorten_path
+from .manifest import shorten_path
 
 _LARGEST = 20_000  # In bytes, of a file that is offered.
 _NOT_TEXT = (*PICTURE_SUFFIXES, ".svg", ".ase", ".aco")
@@ -43,48 +44,46 @@ class PublishedInputs:
         self._named: dict[str, tuple[Path | str, str | None]] = {}
         self._rewritten: dict[tuple[str, Path | str, str], _Rewritten] = {}
 
-    @property
-    def texts(self) -> dict[str, str | None]:
-        """A picture or a font has no text here, since it may not be the user's to publish."""
-        return {name: text for name, (_, text) in self._named.items()}
+    def publish(self, written: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str | None]]:
+        """Returns the options with those names in them, and each name with its file's text.
 
-    def publish(self, written: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-        """Returns the options with those names in them, and a list of the names."""
-        needed: list[str] = []
+        A picture or a font has none, since it may not be the user's to publish.
+        """
+        needs: dict[str, str | None] = {}
 
-        def rename(typed: Any, located: Any, option: str, figure: dict[str, Any]) -> Any:
-            if isinstance(located, dict):
-                typed = {canonical(key): value for key, value in typed.items()}
-                figure = figure | located
-                return {key: rename(typed[key], each, key, figure) for key, each in located.items()}
-            if isinstance(located, list):
-                return [rename(*pair, option, figure) for pair in zip(typed, located, strict=True)]
-            if option in ("input", "region") and "\n" in str(located):  # The grid itself.
-                text, is_all_shown = self._rewrite(option, located, figure)
-                if is_all_shown:
-                    return typed
-                needed.append(self._choose_name(PurePath(f"{option}.txt"), located, text))
-                return needed[-1]
+        def offer(typed: PurePath, source: Path | str, text: str | None) -> str:
+            needs[name := self._choose_name(typed, source, text)] = text
+            return name
+
+        def rename_all(own: dict[str, Any], of_sheet: dict[str, Any]) -> dict[str, Any]:
+            return {option: rename(option, value, of_sheet | own) for option, value in own.items()}
+
+        def rename(option: str, value: Any, figure: dict[str, Any]) -> Any:
+            if option == "figures":
+                return [rename_all(each, figure) for each in value]
+            if isinstance(value, list):
+                return [rename(option, each, figure) for each in value]
+            if option in ("input", "region") and "\n" in str(value):  # The grid itself.
+                text, is_all_shown = self._rewrite(option, value, figure)
+                return value if is_all_shown else offer(PurePath(f"{option}.txt"), value, text)
             if option == "seed":  # Its text may be private, and its number draws the same.
-                return values.seed(typed)
-            if not isinstance(located, Path):
-                return typed
-            file, face = split_face_name(located)
+                return values.seed(value)
+            if not isinstance(value, Path):
+                return value
+            file, face = split_face_name(self._folder / value)
             is_offered = file.suffix.lower() not in _NOT_TEXT and file.stat().st_size <= _LARGEST
             text = self._rewrite(option, file, figure)[0] if is_offered else None
-            needed.append(self._choose_name(PurePath(typed).with_name(file.name), file, text))
-            return f"{needed[-1]}#{face}" if face else needed[-1]
+            return offer(value.with_name(file.name), file, text) + (face and f"#{face}")
 
-        options = rename(written, Recipe.written_in(self._folder, written).options, "", {})
-        return options, list(dict.fromkeys(needed))
+        return rename_all(map_files(expand_recipes(written), self._folder, Path), {}), needs
 
     def _rewrite(self, option: str, source: Path | str, figure: dict[str, Any]) -> _Rewritten:
         bearing = {name: figure[name] for name in _BEARING.get(option, ()) if name in figure}
         if (key := (option, source, repr(bearing))) not in self._rewritten:
-            others, text = parse_options(bearing), None
+            located, text = Recipe(bearing).with_files(self._folder.joinpath).options, None
             with collect_warnings() as passed_over, suppress(TilerenderError):
-                text = _write_anew(option, source, bearing)
-            is_hidden = others.find(_SHOW_A_PART) is not None
+                text = _write_anew(option, source, located)
+            is_hidden = parse_options(located).find(_SHOW_A_PART) is not None
             self._rewritten[key] = None if is_hidden else text, not (is_hidden or passed_over)
         return self._rewritten[key]
 
@@ -109,9 +108,8 @@ def _write_anew(option: str, source: Any, bearing: dict[str, Any]) -> str | None
             if not (others.find("legend style=counts") and any(c.name or c.code for c in colours)):
                 return "".join(f"{write_colour(colour)}\n" for colour in colours)
         case "region" if not (region := read_region(source, None)).traced:
-            return "".join(
-                "".join(".#"[cell] for cell in row) + "\n" for row in region.mask.tolist()
-            )
+            rows = ("".join(".#"[cell] for cell in row) for row in region.mask.tolist())
+            return "".join(f"{row}\n" for row in rows)
         case "input":
             figure = make_figure(bearing | {"input": source})
             if others.pieces != "any":

@@ -6,7 +6,7 @@ A cell is only ever text. What it brings is not searched for more columns.
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import product
 from pathlib import Path, PurePath
@@ -18,27 +18,27 @@ from ...figure.options import values
 from ...figure.options.marks import Mark
 from ...figure.options.table import SPECS, parse_options
 from ...readers.tables import MAX_ROWS, Cell, Row, column_key, read_rows
-from ..recipes import as_list, take_in_recipes
+from ..recipes import PARTED_BY_BARS, as_list, take_in_recipes
 
 _OF_A_PATTERN = "stem", "folder"
 _OF_A_STEP = "step", "tiles", "boards", "side"  # Captions fill these in themselves.
 _FIELD = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 _TYPESET = "title", "subtitle", "caption", "mark", "step_captions", "between"
 _NOT_IN_A_NAME = re.compile(r'[\0-\x1f\x7f-\x9f/\\:*?"<>|\ud800-\udfff]|^[. ]|[. ]$')
-_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)  # Windows has no files of these names.
+DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)  # Windows has no files of these names.
 _LONGEST_NAME = 200  # In bytes.
 
 Table = dict[str, Any]
 
 
 def has_fields(value: Any) -> bool:
-    return any(_list_fields("", value, maths=False))
+    return bool(_list_fields(value))
 
 
 def asks_for_rows(table: Table) -> bool:
     """In any other table of a manifest, braces are text."""
-    names_picture = "image" in table and {*_list_fields("", table, False)} & {*_OF_A_PATTERN}
-    return "data" in table or has_fields(table.get("name")) or bool(names_picture)
+    names_picture = "image" in table and not _list_fields(table).isdisjoint(_OF_A_PATTERN)
+    return "data" in table or has_fields(table.get("name")) or names_picture
 
 
 def split_off_recipes(table: Table, folder: Path) -> list[Table]:
@@ -63,7 +63,7 @@ def list_entries(
     """There is one for each row of the table's `data`, with each picture that it has matched."""
     data, maths = table.get("data"), table.get("tex_math", False)
     maths, table = has_fields(maths) or values.flag(as_list(maths)[0]), table | {"data": None}
-    fields = {*_list_fields("", table, maths)} or {*_list_fields("", table, maths=False)}
+    fields = _list_fields(table, maths) or _list_fields(table)
     wanted = sorted(x for x in fields if not pictures or column_key(x) not in _OF_A_PATTERN)
     if data is None and (wanted or not pictures):
         raise InputError("a {column} needs data; an image gives only {stem} and {folder}")
@@ -99,14 +99,15 @@ class Entry(NamedTuple):
             raise InputError(self.fault)
         filled: Table = {}
         for layer in layers:
-            own = self._fill("", layer | {"data": None}) or {}
+            own = _map_templates(self._fill, layer | {"data": None}) or {}
             if names := own.pop("recipe", None):
-                filled |= self._fill("", take_in_recipes({"recipe": names}, self.folder)) or {}
+                of_recipes = take_in_recipes({"recipe": names}, self.folder)
+                filled |= _map_templates(self._fill, of_recipes) or {}
             filled |= own
         return filled | ({"image": self.picture} if self.picture else {})
 
     def fill_text(self, template: str) -> str:
-        return self._fill("text", template) or ""
+        return _map_templates(self._fill, template, "text") or ""
 
     def fill_name(self, template: str) -> str:
         """A cell loses only the signs that no file's name can have, so it adds no folder."""
@@ -116,7 +117,7 @@ class Entry(NamedTuple):
                 return found[0][0]
             if not (cell := unicodedata.normalize("NFC", str(self._find(found[1])))):
                 raise InputError(f"{found[0]} is empty, so it cannot name a file")
-            return _NOT_IN_A_NAME.sub("_", cell) + "_" * bool(_DEVICE.fullmatch(cell))
+            return _NOT_IN_A_NAME.sub("_", cell) + "_" * bool(DEVICE.fullmatch(cell))
 
         name = _FIELD.sub(fill, template)
         if any(len(os.fsencode(part)) > _LONGEST_NAME for part in PurePath(name).parts):
@@ -128,24 +129,13 @@ class Entry(NamedTuple):
             raise InputError(f"there is no column {quote(column)}")
         return self.cells[column_key(column)]
 
-    def _fill(self, key: str, value: Any) -> Any:
-        """Returns None for what is left out."""
-        if key in ("step_captions", "between") and isinstance(value, str) and "{" in value:
-            return [self._substitute(key, each)[0] for each in value.split("|")]
-        if isinstance(value, Mark):
-            return replace(value, text=self._fill(key, value.text) or "")
-        if isinstance(value, Mapping) and value:
-            filled = {name: self._fill(name, each) for name, each in value.items()}
-            return {name: each for name, each in filled.items() if each is not None} or None
-        if isinstance(value, list | tuple) and value:
-            return [x for each in value if (x := self._fill(key, each)) is not None] or None
-        if not isinstance(value, str) or "{" not in value:
-            return value
+    def _fill(self, key: str, template: str) -> str | None:
+        """Returns None if all its cells are empty. A caption stays, to keep the next in place."""
         with locate_errors(key.replace("_", "-")):
-            text, cells = self._substitute(key, value)
-            if cells and not any(cells):
-                return None
-            return self._locate_file(key, value, text, cells) if cells else text
+            text, cells = self._substitute(key, template)
+            if not cells or key in PARTED_BY_BARS:
+                return text
+            return self._locate_file(key, template, text, cells) if any(cells) else None
 
     def _substitute(self, key: str, template: str) -> tuple[str, list[Cell]]:
         cells: list[Cell] = []
@@ -181,7 +171,7 @@ class Entry(NamedTuple):
         named = Path(template.partition("{")[0] + "_").parent
         is_beside_data = (folder / home / name).exists() or not (folder / name).exists()
         path = home / name if is_beside_data and not named.parts else Path(name)
-        allowed = [home, *[named] * bool(named.parts), *[Path()] * self.trusts_folder]
+        allowed = [home, named if named.parts else home, Path() if self.trusts_folder else home]
         real = Path(os.path.realpath(folder / path)) if "\0" not in name else Path()
         is_within = any(real.is_relative_to(os.path.realpath(folder / each)) for each in allowed)
         if not is_within and not all(isinstance(cell, Path) for cell in cells):
@@ -204,17 +194,34 @@ def require_distinct(files: Iterable[tuple[str, str]]) -> None:
         owners[key] = label
 
 
-def _list_fields(key: str, value: Any, maths: bool) -> Iterator[str]:
+def _map_templates(change: Callable[[str, str], str | None], value: Any, key: str = "") -> Any:
+    """Changes each text with braces in it. What becomes None is left out, as is what held it."""
+    if isinstance(value, Mark):
+        return replace(value, text=_map_templates(change, value.text, key) or "")
+    if isinstance(value, Mapping) and value:
+        changed = {k: _map_templates(change, _split_at_bars(k, v), k) for k, v in value.items()}
+        return {name: each for name, each in changed.items() if each is not None} or None
+    if isinstance(value, list | tuple) and value:
+        return [x for each in value if (x := _map_templates(change, each, key)) is not None] or None
+    return change(key, value) if isinstance(value, str) and "{" in value else value
+
+
+def _split_at_bars(key: str, value: Any) -> Any:
+    """It comes before the filling, so that a bar in a cell parts nothing."""
+    is_parted = key in PARTED_BY_BARS and isinstance(value, str) and "{" in value
+    return [part.strip(" ") for part in value.split("|")] if is_parted else value
+
+
+def _list_fields(value: Any, maths: bool = False) -> set[str]:
     """A formula's braces are its own, unless they turn out to hold a column's name."""
-    if isinstance(value, Mapping):
-        for name, each in value.items():
-            yield from _list_fields(name, each, maths)
-    elif isinstance(value, Mark):
-        yield from _list_fields(key, value.text, maths)
-    elif isinstance(value, str):
-        plain = FORMULA.sub("", value) if maths and key in _TYPESET else value
-        names = filter(None, _FIELD.findall(plain))
-        yield from (name for name in names if key != "step_captions" or name not in _OF_A_STEP)
-    elif isinstance(value, Sequence) and not isinstance(value, bytes):
-        for each in value:
-            yield from _list_fields(key, each, maths)
+    found: set[str] = set()
+
+    def note(key: str, template: str) -> str:
+        plain = FORMULA.sub("", template) if maths and key in _TYPESET else template
+        found.update(
+            {*_FIELD.findall(plain)} - {"", *(_OF_A_STEP if key == "step_captions" else ())}
+        )
+        return template
+
+    _map_templates(note, value)
+    return found

@@ -20,7 +20,7 @@ from ...base.files import collect_inputs, note_input
 from ...base.reuse import Results, reusing
 from ...base.running import track
 from ...base.vocabulary import count_of, list_some
-from ...base.writing import atomic_write, explain_errors, find_destination, require_unread
+from ...base.writing import find_destination, require_unread, save_files
 from ...draw.items import Text
 from ...draw.scene import Page
 from ...figure.options import values
@@ -84,9 +84,9 @@ def render_rows(
 
     for name, its_format in runs.items():
         _report(outcomes, f"{name} is not written")
-        _save({name: draw_run(rows, Path(name).stem, its_format, jobs, executor)})
+        save_files({name: draw_run(rows, Path(name).stem, its_format, jobs, executor)})
     for label, outcome in track(workers.run(work, jobs, executor), len(work)):
-        _save(outcome.made or {})
+        save_files(outcome.made or {})
         outcomes[label] = outcome._replace(made=None)
     _report(outcomes, "the other rows are written")
     return paths
@@ -95,14 +95,6 @@ def render_rows(
 def _draw(formats: dict[str, str], recipe: Recipe) -> dict[str, bytes]:
     document = recipe.document(formats.values())
     return {name: to_bytes(document, format) for name, format in formats.items()}
-
-
-def _save(files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        with explain_errors(path := Path(name)):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_write(path) as stream:
-            stream.write(content)
 
 
 def _require_pages(renderer: Renderer) -> None:

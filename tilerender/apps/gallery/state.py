@@ -6,7 +6,7 @@ at any moment the file on disk, old or new, is still known to be the gallery's o
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -54,7 +54,7 @@ def gather_facts(document: Document) -> Facts:
     return Facts(size, holes, "\n".join(dict.fromkeys(names)), backing, night)
 
 
-class Entry(NamedTuple):
+class Record(NamedTuple):
     file: str
     source: str  # The fingerprint of what it was made from.
     content: str  # The digest of its bytes.
@@ -66,58 +66,54 @@ class Entry(NamedTuple):
 class State:
     def __init__(self, folder: Path) -> None:
         self._folder, self._path = folder, folder / STATE_FILE
-        self._entries: dict[str, Entry] = {}  # Only of files that are still as they were made.
+        self._records: dict[str, Record] = {}  # Only of files that are still as they were made.
         with explain_errors(folder):
             if (folder / "thumbs").is_symlink() or self._path.is_symlink():
                 raise OutputError(f"{str(folder)!r} holds a link that leads out of it; remove it")
             if self._path.exists():
                 self._load()
 
-    def current(self, file: str, source: str) -> Entry | None:
-        entry = self._entries.get(file)
-        return entry if entry and entry.source == source else None
+    def current(self, file: str, source: str) -> Record | None:
+        record = self._records.get(file)
+        return record if record and record.source == source else None
 
-    @property
-    def paths(self) -> list[Path]:
-        return [self._folder / file for file in self._entries]
-
-    def stale(self, wanted: Collection[str]) -> list[str]:
-        return sorted(file for file in self._entries if file not in wanted)
+    def list_files(self) -> list[str]:
+        return sorted(self._records)
 
     def require_free(self, file: str, data: bytes | None = None) -> None:
         path = self._folder / file
-        if file in self._entries or not (path.exists() or path.is_symlink()):
+        if file in self._records or not (path.exists() or path.is_symlink()):
             return
         if data is None or self._content(file) != digest(data):
             raise OutputError(f"{file} was not made by this gallery, or was edited; move it away")
 
     def write(self, files: Mapping[str, bytes], source: str, about: Any = ()) -> None:
         """Writes all the files, or none. `about` has the alt text and the facts for a thumbnail."""
-        entries = {
-            file: Entry(file, source, digest(data), *(about if file.startswith("thumbs/") else ()))
+        records = {
+            file: Record(file, source, digest(data), *(about if file.startswith("thumbs/") else ()))
             for file, data in files.items()
         }
-        changed = [entry for file, entry in entries.items() if entry != self._entries.get(file)]
+        changed = [record for file, record in records.items() if record != self._records.get(file)]
         with Staging() as staging:
             for file, _, content, *_ in changed:
                 self.require_free(file, files[file])
-                if file not in self._entries or self._entries[file].content != content:
+                if file not in self._records or self._records[file].content != content:
                     with staging.open(self._folder / file) as stream:
                         stream.write(files[file])
             if changed:
                 find_destination(self._path)
                 with explain_errors(self._path), self._path.open("a", encoding="utf-8") as journal:
                     journal.writelines(map(_write_line, changed))
-        self._entries |= entries
+        self._records |= records
 
     def delete(self, file: str) -> None:
         with explain_errors(self._folder / file):
             (self._folder / file).unlink(missing_ok=True)
-        del self._entries[file]
+        del self._records[file]
 
     def save(self) -> None:
         """Rewrites the journal with one line to a file."""
-        lines = map(_write_line, sorted(self._entries.values()))
+        lines = map(_write_line, sorted(self._records.values()))
         write_if_changed(self._path, "".join([json.dumps(_HEADER), "\n", *lines]).encode())
 
     def _load(self) -> None:
@@ -128,9 +124,9 @@ class State:
                 "upgrade tilerender or use another folder"
             )
         content_of = cache(self._content)
-        entries = filter(None, map(_read_entry, rest.splitlines()))
-        self._entries = {
-            each.file: each for each in entries if each.content == content_of(each.file)
+        records = filter(None, map(_read_record, rest.splitlines()))
+        self._records = {
+            each.file: each for each in records if each.content == content_of(each.file)
         }
 
     def _content(self, file: str) -> str | None:
@@ -138,20 +134,20 @@ class State:
         return digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else None
 
 
-def _write_line(entry: Entry) -> str:
-    facts = {key: text for key, text in entry.facts._asdict().items() if text}
-    return json.dumps(entry._asdict() | {"facts": facts}) + "\n"
+def _write_line(record: Record) -> str:
+    facts = {key: text for key, text in record.facts._asdict().items() if text}
+    return json.dumps(record._asdict() | {"facts": facts}) + "\n"
 
 
-def _read_entry(line: bytes) -> Entry | None:
+def _read_record(line: bytes) -> Record | None:
     """Returns None for a line that the gallery cannot have written."""
     row = _parse_line(line)
     try:
-        entry = Entry(facts=Facts(**row.pop("facts", {})), **row)
-        "".join([*entry[:-1], *entry.facts]).encode()  # It takes only text that UTF-8 can hold.
+        record = Record(facts=Facts(**row.pop("facts", {})), **row)
+        "".join([*record[:-1], *record.facts]).encode()  # It takes only text that UTF-8 can hold.
     except (TypeError, UnicodeError):
         return None
-    return entry if "alt" in row and _OWN_NAME.fullmatch(entry.file) else None
+    return record if "alt" in row and _OWN_NAME.fullmatch(record.file) else None
 
 
 def _parse_line(line: bytes) -> dict[str, Any]:

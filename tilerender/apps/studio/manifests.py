@@ -26,8 +26,7 @@ from ...figure.recipes import map_files
 from ...renderers.registry import find_renderer
 from ..commands import as_literal
 from ..exploring import Written
-from ..gallery.items import RESERVED_NAME, file_stem
-from ..gallery.manifest import FORMAT_VERSION, load_manifest
+from ..gallery.manifest import FORMAT_VERSION, RESERVED_NAME, file_stem, load_manifest
 from ..gallery.rows import asks_for_rows
 from ..recipes import as_list, digest, find_varying, list_axes, multiply_out
 from .figures import parse_figure, spell_as_path
