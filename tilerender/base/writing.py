@@ -222,7 +222,7 @@ def save_files(files: dict[str, bytes], folder: Path = Path()) -> None:
     for name, data in files.items():
         with explain_errors(path := folder / name):
             path.parent.mkdir(parents=True, exist_ok=True)
-        write_if_changed(path, data)
+            write_if_changed(path, data)
 
 
 def _quietly(action: CleanUp) -> None:

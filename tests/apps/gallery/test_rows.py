@@ -217,6 +217,17 @@ def test_one_changed_row_redraws_one_figure_and_a_bad_row_costs_only_itself():
     assert 'src="thumbs/Zo%C3%AB%20%231.png"' in Path("site/index.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    "table", ["[defaults]\nOPTIONS" + CARDS, CARDS + "OPTIONS"], ids=["all", "own"]
+)
+def test_an_empty_cell_shows_the_recipe_in_a_manifest(table):
+    Path("people.csv").write_text("name,look\nAl,jazz\nBo,\n")
+    Path("r.toml").write_text('theme = "ember"')
+    build(table.replace("OPTIONS", 'recipe = "r.toml"\ntheme = "{look}"\n'))
+    for name, theme in ("Al", "jazz"), ("Bo", "ember"):
+        assert Path(f"site/{name}.svg").read_bytes() == render(4, theme=theme).to_bytes("svg")
+
+
 def test_rows_that_share_a_name_stop_a_gallery():
     with pytest.raises(InputError, match=r"row 2 and people\.csv row 4 would both"):
         build(CARDS.replace("{name}", "{team}"))

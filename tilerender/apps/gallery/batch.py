@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ...base.errors import (
     ContentError,
+    InputError,
     LimitError,
     NoTilingError,
     OutputError,
@@ -28,16 +29,7 @@ from ...figure.previews import thumbnail
 from ...figure.saving import to_bytes
 from ...renderers.registry import find_renderer
 from ..recipes import Recipe, digest
-from . import workers
-from .index import (
-    PREVIEW,
-    Shown,
-    convert,
-    draw_link_preview,
-    index_page,
-    read_if_short,
-    write_script,
-)
+from . import index, workers
 from .inputs import PublishedInputs
 from .manifest import LARGE_ENDING, Item, Manifest, load_manifest
 from .runs import draw_run
@@ -100,7 +92,12 @@ def build_gallery(
     for file in (_INDEX, *sheets):
         state.require_free(file)
 
-    wanted = {_INDEX, PREVIEW, *sheets, *(file for item in listed.items for file in item.files)}
+    wanted = {
+        _INDEX,
+        index.PREVIEW,
+        *sheets,
+        *(file for item in listed.items for file in item.files),
+    }
     wanted |= {item.script for item in listed.items if item.is_text}
     stale = [file for file in state.list_files() if file not in wanted]
     still_read = set(inputs.find_among(target / file for file in stale))
@@ -112,7 +109,8 @@ def build_gallery(
     for item in listed.items:
         missing = [file for file in item.files if not state.current(file, item.fingerprint)]
         result.kept += [file for file in item.files if file not in missing]
-        due += [(item, missing)] if missing and not item.fault else []
+        if missing and not item.fault:
+            due.append((item, missing))
     to_write = [_INDEX, *sheets, *(file for _, missing in due for file in missing)]
     require_unread((target / file for file in to_write), inputs)
     # A row's mistake costs only that row, so only a dry run need look for it beforehand.
@@ -140,6 +138,7 @@ def build_gallery(
         files, about = outcome.made or (dict[str, bytes](), ())
         if item.run and (pdf := f"{item.name}.pdf") in missing:
             run = workers.attempt(draw_run, item.run, item.name, "pdf", processes, executor)
+            # The run's messages name their rows, so they replace those of its thumbnail.
             files[pdf], outcome = run.made, run._replace(error=run.error or outcome.error)
         for message in outcome.warnings:
             warn(f"{item.name}: {message}")
@@ -167,7 +166,7 @@ def _draw(files: list[str], is_run: bool, recipe: Recipe) -> tuple[dict[str, byt
     for file in thumbnails:
         pixels = _LARGE_PIXELS if file.endswith(LARGE_ENDING) else _THUMBNAIL_PIXELS
         png = thumbnail(document, pixels)
-        drawn[file] = convert(png, "webp") if file.endswith(".webp") else png
+        drawn[file] = index.convert(png, "webp") if file.endswith(".webp") else png
     return drawn, (document.description, gather_facts(document))
 
 
@@ -201,15 +200,15 @@ def _write_overviews(
 ) -> None:
     inputs = PublishedInputs(listed.folder)
     shown = [
-        Shown(item, record, *inputs.publish(item.written))
+        index.Shown(item, record, *inputs.publish(item.written))
         for item in listed.items
         if item.name not in result.failed
         if (record := state.current(item.thumbnail, item.fingerprint))
     ]
     for item in (each.item for each in shown if each.item.is_text):
         text = target / f"{item.name}.txt"
-        if not state.current(item.script, item.fingerprint) and read_if_short(text) is None:
-            state.write({item.script: write_script(item.name, text)}, item.fingerprint)
+        if not state.current(item.script, item.fingerprint) and index.read_if_short(text) is None:
+            state.write({item.script: index.write_script(item.name, text)}, item.fingerprint)
     source = _digest_sheet(listed.title, [each.thumbnail for each in shown])
     for file in sheets:
         if state.current(file, source):
@@ -217,10 +216,10 @@ def _write_overviews(
         elif shown:
             state.write({file: _draw_sheet(listed.title, shown, target, file)}, source)
             result.made.append(file)
-    if shown and not state.current(PREVIEW, source):
+    if shown and not state.current(index.PREVIEW, source):
         thumbnails = [target / each.item.thumbnail for each in shown]
-        state.write({PREVIEW: draw_link_preview(thumbnails)}, source)
-    state.write({_INDEX: index_page(listed, shown, sheets if shown else [], target)}, "")
+        state.write({index.PREVIEW: index.draw_link_preview(thumbnails)}, source)
+    state.write({_INDEX: index.write_page(listed, shown, sheets if shown else [], target)}, "")
 
 
 def _digest_sheet(title: str, thumbnails: list[Record | None]) -> str:
@@ -228,7 +227,7 @@ def _digest_sheet(title: str, thumbnails: list[Record | None]) -> str:
     return digest(repr((title, thumbnails)).encode())
 
 
-def _draw_sheet(title: str, shown: list[Shown], folder: Path, file: str) -> bytes:
+def _draw_sheet(title: str, shown: list[index.Shown], folder: Path, file: str) -> bytes:
     """Each caption is the item's name. A long one gives way to the values that vary."""
     from ..samples import Card, describe_differences, draw_contact_sheet
 
@@ -240,7 +239,7 @@ def _draw_sheet(title: str, shown: list[Shown], folder: Path, file: str) -> byte
             cut = varying and len(item.name) > _LONGEST_CAPTION
             caption = f"{item.name[:20]}…{item.name[-8:]}\n{varying}" if cut else item.name
             png = (folder / item.thumbnail).read_bytes()
-            png = png if item.thumbnail.endswith(".png") else convert(png, "png")
+            png = png if item.thumbnail.endswith(".png") else index.convert(png, "png")
             cards.append(Card(png, caption, record.facts.backing or None))
     format = file.rpartition(".")[2]
     return find_renderer(format).to_bytes(draw_contact_sheet(title, cards, format == "pdf"))

@@ -122,7 +122,7 @@ class Shown(NamedTuple):
     needs: dict[str, str | None]  # The files that its command names, with any text of theirs.
 
 
-def index_page(manifest: Manifest, shown: list[Shown], sheets: list[str], folder: Path) -> bytes:
+def write_page(manifest: Manifest, shown: list[Shown], sheets: list[str], folder: Path) -> bytes:
     headings = write_headings([each.item for each in shown], [each.options for each in shown])
     sections: dict[str, list[dict[str, Any]]] = {}
     for each, heading in zip(shown, headings, strict=True):

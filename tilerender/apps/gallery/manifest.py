@@ -216,11 +216,9 @@ class _Plan:
         return Item(self.number, name, *figure, given, self._varying, section)
 
     def _fill(self, entry: Entry, written: Table) -> Item:
-        *under, own = self._layers
-        # What lies under an option shows where its cell is empty.
-        layers = [{k: v for k, v in written.items() if k not in own}]
-        layers += (
-            {k: v for k, v in x.items() if k in written and k in own} for x in (*under, written)
+        covered = (  # What lies under an option shows where its cell is empty.
+            {k: v for k, v in layer.items() if k in written and v is not self._table[k]}
+            for layer in self._layers
         )
         template, name = self._table.get("name"), ""
         label = f"{PurePath(self._table.get('data', '')).name} {entry.label}".strip()
@@ -229,7 +227,7 @@ class _Plan:
             if exact and (not OWN_STEM.fullmatch(exact) or RESERVED_NAME.fullmatch(exact.lower())):
                 raise InputError(f"{quote(exact)} cannot name a file in the gallery's folder")
             name = exact
-            rows.require_sound(filled := entry.fill_options(layers), is_filled=True)
+            rows.require_sound(filled := entry.fill_options([*covered, written]), is_filled=True)
             told = [k for k in filled if k in self._varying or has_fields(written.get(k))]
             # A cell that is only a seed shows in no picture, so it is kept out of the name too.
             shown = filled | ({"seed": f"row {filled['seed']}"} if "seed" in told else {})

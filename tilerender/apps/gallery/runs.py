@@ -62,7 +62,7 @@ def render_rows(
         _require_pages(find_renderer(its_format))
         find_destination(Path(name))
     given = {canonical(key): v for key, v in {**options, "data": data}.items() if v is not None}
-    rows, work, named, outcomes = [], list[Job](), list[tuple[str, str]](), {}
+    rows, files_of, outcomes = [], {}, {}
     with collect_inputs() as inputs:
         layers = split_off_recipes(given, Path())
         require_sound(table := layers[0] | layers[1])
@@ -72,19 +72,20 @@ def render_rows(
             try:
                 recipe = Recipe.written_in(Path(), entry.fill_options(layers))
                 recipe.with_files(note_input)
-                files = {entry.fill_name(name): formats[name] for name in formats}
+                files_of[entry.label] = {entry.fill_name(name): formats[name] for name in formats}
+                rows.append((entry.label, recipe))
             except InputError as error:
                 outcomes[entry.label] = Outcome(error=str(error))
-                continue
-            rows.append((entry.label, recipe))
-            named += ((name, entry.label) for name in files)
-            work += [Job(entry.label, recipe, partial(_draw, files))] if files else []
+    named = [(name, label) for label, files in files_of.items() for name in files]
     require_distinct(named)
     require_unread(paths := [*map(Path, runs), *(Path(name) for name, _ in named)], inputs)
 
     for name, its_format in runs.items():
         _report(outcomes, f"{name} is not written")
         save_files({name: draw_run(rows, Path(name).stem, its_format, jobs, executor)})
+    work = [
+        Job(label, recipe, partial(_draw, files_of[label])) for label, recipe in rows if formats
+    ]
     for label, outcome in track(workers.run(work, jobs, executor), len(work)):
         save_files(outcome.made or {})
         outcomes[label] = outcome._replace(made=None)
@@ -190,7 +191,7 @@ class _PackedPages(Sequence[Page]):
 def _share_title_size(recipes: list[Recipe], format: str) -> dict[str, Any]:
     """Returns an option for the size that the longest titles get, leaving out the very longest."""
     titles = [str(recipe.options.get("title", "")) for recipe in recipes]
-    lengths = (
+    lengths = (  # Of each title, of its longest word, and of the words under it.
         [len(title) for title in titles],
         [max(map(len, title.split()), default=0) for title in titles],
         [sum(len(str(r.options.get(key, ""))) for key in ("subtitle", "caption")) for r in recipes],
