@@ -155,7 +155,7 @@ def test_masks_do_not_depend_on_batches_turning_or_keeping(shape, monkeypatch):
 
 def test_a_store_stays_small_at_any_number_of_sizes(monkeypatch):
     monkeypatch.setattr(masks, "_KEPT_BYTES", 50_000)
-    store = masks.MaskStore(list_pages(render(4))[0].boards[0].outlines)
+    store = masks.MaskStore(list_pages(render(4))[0].boards[0].tile_set)
     for side in range(8, 100):
         store.fetch([masks.Square(0, 3, side, side)])
         assert sum(mask.indices.nbytes for mask in store._masks.values()) < 60_000

@@ -148,13 +148,10 @@ class Screen:
         pixels = self._decode(frame.whole[frame.part])
         codes, rows, counts = list_colours(pixels)
         rgb, is_opaque = self._lay_on_matte(as_rgba(codes))
-        if len(codes) <= _COLOURS and is_opaque.all():
-            palette, indices = rgb, np.arange(len(rgb))
-        else:
-            fills = [TrueColour().code(fill) for board in frame.page.boards for fill in board.fills]
-            order = np.lexsort((-counts, ~np.isin(codes, fills), ~is_opaque))
-            palette = rgb[order[: min(_COLOURS, max(1, is_opaque.sum()))]]
-            indices = nearest(rgb, palette)
+        fills = [TrueColour().code(fill) for board in frame.page.boards for fill in board.fills]
+        order = np.lexsort((-counts, ~np.isin(codes, fills), ~is_opaque))
+        palette = rgb[order[: min(_COLOURS, max(1, is_opaque.sum()))]]
+        indices = nearest(rgb, palette)
         self._has_loss |= len(codes) > _COLOURS
         if self._has_loss and any(map(_could_merge, frame.page.boards)):
             indices = nearest(self._separate(frame, rows, rgb, palette), palette)

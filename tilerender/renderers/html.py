@@ -1,7 +1,6 @@
 """The interactive page. This turns the scene into data; `web/player` draws from it."""
 
 from collections import defaultdict
-from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -47,7 +46,7 @@ def _describe_play(play: PlayerData) -> _Data:
     shown = play.shown
     if shown is not None and not play.movable:  # The slider counts the window's tiles only.
         shown = int((np.unique(board.arrangement.positions(board.tiles()[0])) < shown).sum())
-    index: _Index = defaultdict(count().__next__)
+    index: _Index = defaultdict(lambda: len(index))
     return {
         # Cells count from here. It is text, as is any number that a double may not hold.
         "origin": [str(top), str(left)],

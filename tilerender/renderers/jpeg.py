@@ -66,15 +66,14 @@ def _encode(image: Image.Image, quality: int, **tags: Any) -> io.BytesIO:
 def _mend(page: Page, image: Image.Image, quality: int) -> bool:
     """Changes the page's image in place, and returns whether all neighbours will now differ."""
     picture, seen = np.array(image), _try_coding(image, quality).copy()
-    for turn in range(_PASSES):
+    for _ in range(_PASSES):
         strips = find_probes(page, picture.reshape(-1, 3), only_close=True)
         shifts = [_shift_pixels(picture, seen, pairs, quality) for pairs in strips]
         if None in shifts:
             return False
         # A shift at the edge of one strip may spoil the last, so several are checked again.
         if len(shifts) == 1 or not any(shifts):
-            if turn or any(shifts):
-                image.frombytes(picture.data)
+            image.frombytes(picture.data)
             return True
     return False
 

@@ -125,10 +125,8 @@ class _Document:
     def write(self, stream: BinaryIO) -> None:
         scene, title = self._scene, self._scene.title or self._scene.description
         self._font_names.update(self._fonts.embedded(self._pdf))
-        for key, text in (("Title", title), ("Subject", scene.caption)):
-            if text:
-                self._pdf.info[key] = pydyf.String(text)
-        self._pdf.info["Producer"] = pydyf.String("tilerender")
+        texts = {"Title": title, "Subject": scene.caption, "Producer": "tilerender"}
+        self._pdf.info.update({key: pydyf.String(text) for key, text in texts.items() if text})
         if scene.pdfx and scene.press:
             _declare_pdfx(self._pdf, scene.press, title, scene.caption)
         self._pdf.write(stream, version=self._version, identifier=True)
@@ -154,9 +152,8 @@ class _Document:
                         yield f"{pen}{width} w {_outline(item.path)} {paint}"
                 case Rules(boxes, colour):
                     ink = self._ink(colour, _choose_use(colour, page))
-                    yield from (
-                        (ink, *(f"{_numbers(*box)} re" for box in boxes), "f") if boxes else ()
-                    )
+                    outlines = (f"{_numbers(*box)} re" for box in boxes)
+                    yield "\n".join([ink, *outlines, "f"]) if boxes else ""
                 case Bitmap():
                     yield self._bitmap(item)
 
@@ -164,8 +161,7 @@ class _Document:
         cells = cells_to_a_unit(board)
         yield f"q {_place(board.cell * cells, board.x, board.y)}"
         if board.cropped:
-            rows, cols = (number(side / cells) for side in board.window.shape)
-            yield f"0 0 {cols} {rows} re W n"
+            yield f"0 0 {_numbers(board.window.cols / cells, board.window.rows / cells)} re W n"
         blocks, loose = find_blocks(board, board.placements())
         for content, uses in blocks:
             name = f"B{len(self._forms)}"

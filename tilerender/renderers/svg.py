@@ -16,7 +16,7 @@ from dataclasses import replace
 from functools import lru_cache
 from html import escape
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -63,7 +63,8 @@ _LAYERS = {
 }
 
 Attributes = dict[str, Any]
-_Pen = tuple["_Relative", str]  # A layer's path, and its attributes with {0} for the colour.
+_Relative = tuple[tuple[int, int], str, tuple[int, int]]  # A path's start, steps and end.
+_Pen = tuple[_Relative, str]  # A layer's path, and its attributes with {0} for the colour.
 
 
 @vector_traits(media_type="image/svg+xml", dark=True)
@@ -106,12 +107,13 @@ class _Document:
         return self._write_text(item) if isinstance(item, Text) else _tag(*_describe_item(item))
 
     def _write_board(self, board: Board, page: Page) -> str:
-        units, tiles = _units_to_a_cell(board), Attributes()
+        units = _units_to_a_cell(board)
+        attributes = {"transform": _transform(board.x, board.y, board.cell / units)}
         if board.cropped:  # For the width of strokes. Plotters ignore it, so paths are cut too.
             size = _describe_box(Box(0, 0, board.window.cols * units, board.window.rows * units))
-            tiles["clip-path"] = f"url(#{self._define('clipPath', _tag('rect', size))})"
+            attributes["clip-path"] = f"url(#{self._define('clipPath', _tag('rect', size))})"
         if board.seamless:
-            tiles["shape-rendering"] = "crispEdges"
+            attributes["shape-rendering"] = "crispEdges"
         whole, cut = part_by_box(board, board.seen_on(page.box))
         parts = [self._write_tiles(board, cut)]
         blocks, loose = find_blocks(board, whole)
@@ -119,14 +121,13 @@ class _Document:
             id = self._define("g", self._write_tiles(board, runs(board, block.content)))
             parts += (_USE % (id, number(c * units), number(r * units)) for r, c in block.uses)
         parts.append(self._write_tiles(board, runs(board, loose)))
-        place = {"transform": _transform(board.x, board.y, board.cell / units)}
-        return _tag("g", place, _tag("g", tiles, *parts))
+        return _tag("g", attributes, *parts)
 
     def _write_tiles(self, board: Board, found: Iterable[Run]) -> str:
         units, brief, parts = _units_to_a_cell(board), _is_brief(board), list[str]()
         for outline, fill, cells in found:
             pens, spots = _pens(outline, units, brief), np.rint(cells * units).astype(np.int64)
-            if len(spots) <= 16 or sum(len(path.steps) for path, _ in pens) <= _LONG_OUTLINE:
+            if len(spots) <= 16 or sum(len(steps) for (_, steps, _), _ in pens) <= _LONG_OUTLINE:
                 parts += _paths(pens, outline.colours(fill), spots)
                 continue
             tile = "".join(_paths(pens, outline.colours(fill), np.zeros((1, 2), int)))
@@ -164,11 +165,8 @@ class _Document:
 
 
 def _tag(name: str, attributes: Attributes, *content: str) -> str:
-    quoted = (
-        f' {key}="{escape(value, quote=False).replace(chr(34), "&quot;")}"'
-        for key, value in attributes.items()
-    )
-    return "".join([f"<{name}", *quoted, *([">", *content, f"</{name}>"] if content else ["/>"])])
+    start = name + "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+    return "".join([f"<{start}>", *content, f"</{name}>"]) if content else f"<{start}/>"
 
 
 def _overhang(item: Item, page: Page) -> Item:
@@ -344,18 +342,11 @@ def _describe_box(box: Box) -> Attributes:
     return dict(zip(box._fields, map(number, box), strict=True))
 
 
-class _Relative(NamedTuple):
-    """A path's first point and the steps from there, so that one string serves every copy."""
-
-    start: tuple[int, int]
-    steps: str
-    end: tuple[int, int]
-
-
 @lru_cache(maxsize=1024)
 def _trace_relative(path: Path, units: float) -> _Relative:
+    """Its steps start from its first point, so that one string serves every copy."""
     if not path:
-        return _Relative((0, 0), "", (0, 0))
+        return (0, 0), "", (0, 0)
     steps = [[(round(x * units), round(y * units)) for x, y in points(step)] for step in path]
     first = opened = here = steps[0][0]
     data = []
@@ -367,4 +358,4 @@ def _trace_relative(path: Path, units: float) -> _Relative:
         data.append(letter + " ".join(map(str, moves)).replace(" -", "-"))
         here = spots[-1] if spots else opened
         opened = here if letter == "m" else opened
-    return _Relative(first, "".join(data), here)
+    return first, "".join(data), here

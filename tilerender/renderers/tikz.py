@@ -55,13 +55,12 @@ _ESCAPES = str.maketrans(
 def write_tikz(scene: Scene, stream: BinaryIO) -> None:
     page = _in_points(scene, scene.pages[0])
     lines = _picture(page, _items(page, scene.tex_math))
-    if not (scene.standalone or scene.physical):  # It fits the page too, with room for a caption.
+    if scene.standalone:
+        return _write([r"\documentclass{standalone}"], lines, stream)
+    if not scene.physical:  # It shrinks to the line, and to the page with room for a caption.
         height = r"\ifdim\height>.9\textheight.9\textheight\else\height\fi"
         lines = [rf"\resizebox{{!}}{{{height}}}{{%", *_fit_to_line(lines), "}%"]
-    if scene.standalone:
-        _write([r"\documentclass{standalone}"], lines, stream)
-    else:
-        _write([], [r"\noindent", *lines], stream)
+    return _write([], [r"\noindent", *lines], stream)
 
 
 @Traits(media_type="application/x-tex", steps="frames", slides=True, sizes=True, max_cells=256**2)

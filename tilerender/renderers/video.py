@@ -80,17 +80,13 @@ def _write_video(codec: _Codec, scene: Scene, stream: BinaryIO) -> None:
 
 def _encode_until_apart(scene: Scene, codec: _Codec, path: Path) -> None:
     for loss, gap in zip(codec.lesser_losses, _GAPS, strict=True):
-        pages = keep_colours_apart(scene.pages, gap, _to_signal)
+        pages = keep_colours_apart(scene.pages, gap, seen=lambda rgb: rgb @ _SIGNAL.T)
         if _encode(replace(scene, pages=pages), codec, loss, path, checked=True):
             return
     raise InputError(
         "video's loss would give some neighbouring tiles the same colour; "
         "raise --cell, use colours further apart, or write webp"
     )
-
-
-def _to_signal(rgb: Array) -> Array:
-    return np.asarray(rgb @ _SIGNAL.T)
 
 
 def _encode(scene: Scene, codec: _Codec, loss: int, path: Path, checked: bool) -> bool:

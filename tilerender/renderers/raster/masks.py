@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...colours.values import channels
-from ...draw.outlines import Layer, Outline, TileSet
+from ...draw.outlines import Layer, TileSet
 from ...tiling.adjacency import count_from
 from ...tiling.tiles import Array
 from .coverage import FULL, Edges, Runs, measure_runs, trace_edges
@@ -35,6 +35,9 @@ class Mask(NamedTuple):
 
     mixtures: Array  # Rows of: the share of the tile's colour; red, green and blue added; opacity.
     indices: Array
+
+    def turned(self, quarters: int) -> "Mask":
+        return Mask(self.mixtures, np.rot90(self.indices, -quarters))
 
 
 class Patch(NamedTuple):
@@ -144,8 +147,8 @@ class Square(NamedTuple):
 
 
 class MaskStore:
-    def __init__(self, outlines: tuple[Outline, ...]) -> None:
-        self._outlines = outlines
+    def __init__(self, tile_set: TileSet) -> None:
+        self._outlines = tile_set.outlines
         self._masks: dict[Square, Mask] = {}
         self._bytes = 0
         self._lock = threading.Lock()
@@ -162,9 +165,8 @@ class MaskStore:
             for square, mask in zip(missing, drawn, strict=True):
                 self._masks[square] = mask
                 self._bytes += mask.mixtures.nbytes + mask.indices.nbytes + _OVERHEAD
-            masks = [self._masks[square] for square in originals]
-        turns = (self._outlines[square.outline].turns for square in squares)
-        return list(map(_turn, masks, turns))
+            turns = (self._outlines[square.outline].turns for square in squares)
+            return [self._masks[each].turned(n) for each, n in zip(originals, turns, strict=True)]
 
     def cut_patch(self, square: Square, rows: slice = _ALL, cols: slice = _ALL) -> Patch:
         """Returns what to draw for these rows and columns of a square."""
@@ -181,11 +183,5 @@ class MaskStore:
         return Square(index, corner, height, width)
 
 
-@lru_cache(maxsize=2)
-def find_store(tile_set: TileSet) -> MaskStore:
-    """The frames of an animation share a store, and so do figures that differ only in words."""
-    return MaskStore(tile_set.outlines)
-
-
-def _turn(mask: Mask, turns: int) -> Mask:
-    return Mask(mask.mixtures, np.rot90(mask.indices, -turns))
+# The frames of an animation share a store, and so do figures that differ only in words.
+find_store = lru_cache(maxsize=2)(MaskStore)
