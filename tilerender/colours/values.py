@@ -151,11 +151,6 @@ def from_channels(values: Sequence[float]) -> Colour:
     return "#" + bytes(round(value) for value in values).hex()
 
 
-def swatch(colour: Colour) -> str:
-    """Returns two spaces on that colour, for a terminal. The caller resets the colour."""
-    return "\x1b[48;2;{};{};{}m  ".format(*channels(colour))
-
-
 def mix(colour: Colour, other: Colour, amount: float) -> Colour:
     """`colour` under a coat of `other` with that opacity."""
     if amount in (0, 1):  # The colour that is left keeps its inks.

@@ -198,7 +198,10 @@ class DetailLayout:
 
     def split(self, coarse: Listed, board: BoardFacts, count: int | None) -> Listed:
         judge = _Judge(self, board.whole, board.seed)
-        usual = min(DEFAULT_TILES + coarse.count // 2, round(_DENSEST * coarse.area))
+        # Tiles that start at the least size, as along an odd side, take nothing from the rest.
+        given = int((coarse.given.scales == 1).sum())
+        densest = given + round(_DENSEST * (coarse.area - 3 * given))
+        usual = min(DEFAULT_TILES + coarse.count // 2, densest)
         if not self.turns:
             return split_into(coarse, judge.rate_splits, count, usual)
         start = replace(coarse, given=_split_and_turn(coarse.given, judge, count or usual))

@@ -40,7 +40,12 @@ def _find_blocks(
     if isinstance(place, Window):
         return [place]
     if isinstance(place, TileName):
-        return kind.find_squares(board, place.chosen)
+        chosen = place.chosen
+        if board.repeats and not isinstance(chosen, tuple):  # It is the first copy in sight.
+            row, col = kind.find_tile(board, chosen)
+            down, across = board.whole.wrap(row - window.row, col - window.col)
+            chosen = window.row + down, window.col + across
+        return kind.find_squares(board, chosen)
     if place == "board":
         return [window]
     if place == "hole":

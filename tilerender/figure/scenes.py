@@ -210,8 +210,6 @@ def _bare_page(document: Document, state: State, target: Target) -> Page:
     is_marked = is_text and target.renderer.is_built_in and style in MARKED_STYLES
     plain = View(view.window, keyed=view.keyed, step=view.step, placed=view.placed)
     board = board_of(look, shown := view if is_marked else plain)
-    if is_text and (view.shade != shown.shade or view.exploded or document.panel.marks):
-        warn("text shows no explode or mark, and shade only in the styles ascii, box and blocks")
     lettered = is_text and style == "letters" and not view.keyed
     if lettered and (look.paint.faded or len(look.paint.rgb)) > len(LETTERS):
         board = replace(board, lettering=minimal(look.arrangement, ColouringSettings(4)))

@@ -46,8 +46,9 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
     """Show the colours that --palette would read."""
     import json
 
-    from ...colours.values import facts_of, swatch
+    from ...colours.values import facts_of
     from ...readers.palettes import load_palette
+    from ...renderers.text.styles import draw_swatch
 
     with Staging() as staging:
         colours = load_palette(source)
@@ -59,11 +60,10 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
     if as_json:
         console.show(json.dumps(colours) + "\n")
     elif not output:
-        coloured = console.count_colours()
-        labels = ("  ".join(filter(None, (c, facts_of(c).name, facts_of(c).code))) for c in colours)
-        shown = (f"{swatch(c)}    \x1b[0m {text}" for c, text in zip(colours, labels, strict=True))
-        lines = shown if coloured else colours
-        console.show("\n".join(lines) + "\n")
+        for colour in colours:
+            label = "  ".join(filter(None, (colour, facts_of(colour).name, facts_of(colour).code)))
+            count = console.count_colours()
+            console.show(f"{draw_swatch([colour], count, 6)} {label}\n" if count else f"{colour}\n")
 
 
 @click.command()
@@ -175,7 +175,7 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
     from ...figure.recipes import expand_recipes
     from ...figure.saving import format_for, save_all
     from ...renderers.registry import find_renderer, formats
-    from .terminal import Printout
+    from .terminal import Printout, tell_of_unseen
 
     jobs, scheduler = options.pop("jobs"), options.pop("scheduler")
     typed = {
@@ -201,10 +201,11 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
             note_inputs(parse_options(given))
         staging.plan(*files)
         printout = Printout(printed, given) if printed else None
-        if printout and printout.is_fitted and not files:  # The window sets size and limits.
-            given, wanted = printout.suit_options(), []
         with console.progress_bar("Rendering"):
-            document = make_document(given, wanted)
+            if printout and printout.is_fitted and not files:  # The window sets size and limits.
+                document = make_document(printout.suit_options())
+            else:
+                document = make_document(given, wanted)
             show = printout.draw(document) if printout else None
             save_all(document, targets, staging)
         region = document.panel.arrangement.region
@@ -212,7 +213,10 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
             console.tell(_describe_trimming(len(region.trimmed), region.least))
         if printout and show:
             show()
-            printout.tell_what_is_missing(of_options=not (outputs or format or "style" in given))
+        if printout and printout.note:
+            console.tell(printout.note)
+        if set(wanted) == {"txt"}:
+            tell_of_unseen(given, printout)
 
 
 def _asks_for_rows(typed: dict[str, Any]) -> bool:
@@ -353,8 +357,8 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
     import json
     from dataclasses import asdict
 
-    from ...colours.values import swatch
     from ...draw.theme import load_theme, starting_file, theme_names
+    from ...renderers.text.styles import draw_swatch
 
     chosen = list(map(load_theme, [name] if name else theme_names()))
     if output and name:
@@ -382,9 +386,8 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
     elif name:
         console.show(starting_file(chosen[0]).encode())  # TOML is UTF-8 everywhere.
     else:
-        widest = max(len(theme.palette) for theme in chosen)
+        widest, count = max(len(theme.palette) for theme in chosen), console.count_colours()
         for theme in chosen:
-            colours = "".join(map(swatch, theme.palette)) + "\x1b[0m"
-            colours += "  " * (widest - len(theme.palette) + 1)
-            shown = colours if console.count_colours() else ""
+            spare = "  " * (widest - len(theme.palette) + 1)
+            shown = draw_swatch(theme.palette, count, 2) + spare if count else ""
             console.show(f"{theme.name:<12}{shown}{theme.description}\n")

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 from os import environ
-from textwrap import wrap
 from typing import Any
 
 import click
@@ -27,29 +26,31 @@ from ...figure.scenes import compose_scene
 from ...geometry.paths import Box
 from ...renderers.registry import Renderer
 from ...renderers.text.pages import fit_pages
-from ...renderers.text.styles import Screen, count_cells
+from ...renderers.text.styles import Screen, count_cells, measure_labels
 from ...solving.feasibility import size_for_cells
 from ...tiling.window import Cell, Window
+from ..commands import for_posix
 from . import console
 from .parameters import TYPED
 
 _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
-_SCROLLED = 3  # A still may be as tall as so many windows.
-_LEGIBLE_SHARE = 0.38  # Of a word's usual size. Smaller letters lose their strokes.
+_LEGIBLE_IN_COLOUR, _LEGIBLE_AS_WALLS = 10, 14  # In cells to an em.
+_LARGE_L = 4  # Among mixed sizes, the sides are multiples of this, so that they halve well.
 
 _SETTLE_SIZE = {"size", "input", "hole", "window", "repeat", "figures"}
 _IN_CELLS = {"labels", "keys", "highlight", "shade", "cell_labels"}
 # The options for a picture that all text shows, and those that each style shows besides.
 _IN_TEXT = {"title", "subtitle", "caption", "placed", "step", "steps", "step_captions", "blank"}
 _MARKS = _IN_CELLS | {"coordinates"}
-_TONES = {"image", "keep", "crop", "detail", "tones", "contrast", "background"}
-_COLOURS = _MARKS | _TONES | {"theme", "palette", "colouring", "halo", "legend"}
+_PICTURE = {"image", "keep", "crop", "detail", "tones", "contrast"}
+_TONES = _PICTURE | {"theme", "palette", "colouring", "background"}
 _IN_STYLE = {
-    "letters": {"keys"},
+    "letters": {"keys", "colouring"},
+    "numbers": {"labels"},
     "ascii": _MARKS,
     "box": _MARKS,
-    "blocks": _COLOURS,
     "shades": _TONES,
+    "blocks": _MARKS | _TONES | {"halo", "legend"},
 }
 
 
@@ -61,35 +62,21 @@ class Printout:
         self.is_text, is_terminal = renderer.traits.kind == "text", sys.stdout.isatty()
         if is_terminal and not self.is_text and not _READABLE.search(renderer.traits.media_type):
             raise InputError(f"{renderer.name} is not for a terminal; add -o board.{renderer.name}")
-        is_board = self.is_text and renderer.is_built_in and self.screen.style != "counts"
-        self.is_fitted = is_terminal and is_board
+        self.is_fitted = is_terminal and renderer.name == "txt" and self.screen.style in _IN_STYLE
         can_move = self.is_fitted and (self.screen.colours or environ.get("TERM", "dumb") != "dumb")
         self.moves = bool(can_move) and "animate" in given and "figures" not in given
+        self.windows = 1 if self.moves else 3  # It may be so tall, since a still can scroll.
+        self.chosen: dict[str, Any] = {}  # The options that suit the board to the window.
         self.note = ""
 
     def suit_options(self) -> dict[str, Any]:
         """Adds the window's background, and a size for a board that is free to take any."""
+        names = self.given.keys()
+        if names & {"word", "region", "image", "paper"} and not names & _SETTLE_SIZE:
+            with collect_warnings():  # They come again.
+                self._choose_board()
         is_light = environ.get("COLORFGBG", "").endswith((";7", ";15"))
-        given = {"background": "white" if is_light else "black"} | dict(self.given)
-        if given.keys() & _SETTLE_SIZE or not given.keys() & {"word", "region", "image"}:
-            return given
-        # No window shows a thousand rows, or so many labels.
-        has_labels, whole = bool(given.keys() & _IN_CELLS), Window(0, 0, 999, 999)
-        view = View(whole, labels=has_labels, coordinates="coordinates" in given)
-        rows, cols = self._find_room(view, tiles=999)
-        if "word" in given:
-            given["word"] = _break_lines(str(given["word"]), rows, cols)
-        elif "image" in given and not given.keys() & {"tiles", "detail", "animate", "steps"}:
-            given.setdefault("sizes", "one")  # A window has no cells to spare for large tiles.
-        with collect_warnings():  # They come again.
-            board = resolve(parse_options(given))[0]
-        usual, region = board.forecast(), getattr(board, "region", None)
-        if not usual or ("region" in given and not (region and region.traced)):
-            return given
-        height, width = usual.whole.shape
-        share = max(min(rows / height, cols / width), _LEGIBLE_SHARE if "word" in given else 0)
-        room = Box(0, 0, *(max(4, round(share * side)) for side in (width, height)))
-        return given | {"size": size_for_cells(room, 1, False, False)} if share < 1 else given
+        return {"background": "white" if is_light else "black", **self.given, **self.chosen}
 
     def draw(self, document: Document) -> Callable[[], None]:
         """Returns what prints it, so that nothing is printed unless all else succeeds."""
@@ -101,46 +88,88 @@ class Printout:
         scene = compose_scene(document, self.renderer, "frames" if self.moves else None)
         return partial(_play, fit_pages(scene, self.screen, self.moves), scene.frame_ms / 1000)
 
-    def tell_what_is_missing(self, of_options: bool) -> None:
-        """Points to -o, if the board was cropped or options for a picture went unseen."""
-        shown = _IN_TEXT | _IN_STYLE.get(self.screen.style, set())
-        shown |= {"animate", "frame_ms"} if self.moves else set()
-        unseen = [
-            "--" + name.replace("_", "-")
-            for name in self.given
-            if name in SPECS and name not in shown
-            if SPECS[name].group in (LOOK, MOSAIC, PAGE, PRINT, WORDS, FIGURE) or name == "edge"
-        ]
-        if self.note:
-            console.tell(self.note)
-        if unseen and of_options:
-            from .slips import write_command
+    def _choose_board(self) -> None:
+        given, chosen = dict(self.given), self.chosen
+        # No window shows a thousand rows, or so many labels.
+        has_labels, whole = bool(given.keys() & _IN_CELLS), Window(0, 0, 999, 999)
+        view = View(whole, labels=has_labels, coordinates="coordinates" in given)
+        rows, cols = self._find_room(view, digits=3)
+        is_nested = given.get("animate") == "split" or "steps" in given
+        is_fine = "image" in given and not given.keys() & {"sizes", "tiles", "detail"}
+        if is_fine and not is_nested:  # A window has no cells to spare for large tiles.
+            chosen["sizes"] = "one"
+        if "word" in given:
+            from ...figure.kinds.word import fit_to_screen
 
-            command = write_command([*click.get_current_context().meta[TYPED], "-o", self._file])
-            console.tell(f"note: text cannot show {list_some(unseen, 3)}. For a picture: {command}")
+            least = _LEGIBLE_AS_WALLS if self.screen.is_walled else _LEGIBLE_IN_COLOUR
+            options, most = parse_options(given), rows * self.windows
+            chosen["word"], rows, cols = fit_to_screen(options, rows, cols, most, least)
+            chosen |= {"edge": "cells"} if "edge" in given else {}  # Text has no other.
+        board = resolve(parse_options(given | chosen))[0]
+        usual, region = board.forecast(), getattr(board, "region", None)
+        if not usual or ("region" in given and not (region and region.traced)):
+            return
+        height, width = usual.whole.shape
+        if (share := min(rows / height, cols / width)) >= 1:
+            return
+        step = _LARGE_L if usual.mixed and not region else 1
+        sides = (cols, rows) if "word" in given else (round(share * width), round(share * height))
+        room = Box(0, 0, *(max(4 * step, side) for side in sides))
+        rows, cols = (step * side for side in size_for_cells(room, step, False, False))
+        chosen["size"] = f"{rows}x{cols}"
+        if is_fine and is_nested:
+            chosen["tiles"] = rows * cols // 3
+        elif usual.mixed and not given.keys() & {"sizes", "image"}:
+            chosen["sizes"] = "focus"  # A poster has it only while it has no size.
 
-    @property
-    def _file(self) -> str:
-        suffix = "gif" if "animate" in self.given else "pdf" if "paper" in self.given else "png"
-        return f"tiles.{suffix}"
-
-    def _find_room(self, view: View, tiles: int) -> Cell:
+    def _find_room(self, view: View, digits: int) -> Cell:
         """It leaves a line for a note, and two for each of the words and an animation's caption."""
         spare = 1 + 2 * len(self.given.keys() & {"title", "subtitle", "caption", "animate"})
-        return count_cells(self.screen._replace(lines=self.screen.lines - spare), view, tiles)
+        return count_cells(self.screen._replace(lines=self.screen.lines - spare), view, digits)
 
     def _crop(self, panel: Panel) -> Panel:
         """Leaves the part round the hole, if the board is too large even in the smallest cells."""
         window, (row, col) = panel.view.window, panel.arrangement.focus
-        rows, cols = self._find_room(panel.view, panel.arrangement.count)
-        if window.cols <= cols and window.rows <= rows * (1 if self.moves else _SCROLLED):
+        rows, cols = self._find_room(panel.view, measure_labels(panel.arrangement))
+        if window.cols <= cols and window.rows <= rows * self.windows:
             return panel
         rows, cols = min(rows, window.rows), min(cols, window.cols)
         part = window.nearest(Window(row - rows // 2, col - cols // 2, rows, cols))
         is_huge = window.area > MAX_CELLS_OF_ANY_FORMAT
-        advice = "Give another to see more" if is_huge else f"For all of it, add -o {self._file}"
-        self.note = f"note: this is --window {part.row},{part.col},{rows}x{cols}. {advice}"
+        advice = f"For all of it, add -o {_name_file(self.given)}"
+        shown = self.chosen | {"window": f"{part.row},{part.col},{rows}x{cols}"}
+        words = [str(x) for name, value in shown.items() for x in (f"--{name}", value)]
+        named = for_posix([word for word in words if word != "--size"])
+        self.note = f"note: this is {named}. {'Give another to see more' if is_huge else advice}"
         return replace(panel, view=replace(panel.view, window=part))
+
+
+def tell_of_unseen(given: Mapping[str, Any], printout: Printout | None) -> None:
+    """Names the options for a picture that the text does not show, and says what would."""
+    style = (
+        printout.screen.style if printout else parse_options({"style": given.get("style")}).style
+    )
+    shown = _IN_TEXT | _IN_STYLE.get(style := style or "letters", set(SPECS))
+    shown |= {"animate", "frame_ms"} if printout and printout.moves else set()
+    groups = LOOK, MOSAIC, PAGE, PRINT, WORDS, FIGURE
+    pictorial = [x for x in given if x == "edge" or (x in SPECS and SPECS[x].group in groups)]
+    if unseen := [name for name in pictorial if name not in shown]:
+        from .slips import write_command
+
+        able = (name for name, shows in _IN_STYLE.items() if shows.issuperset(unseen))
+        hint = next(
+            (f", but {x} can" for x in able if x != "blocks" or console.count_colours()), ""
+        )
+        names = list_some(["--" + name.replace("_", "-") for name in unseen], 3)
+        context = click.get_current_context()
+        # Without an output of its own, --format would contradict the picture's suffix.
+        own = ["-o", "-"] if context.params["format"] and not context.params["outputs"] else []
+        command = write_command([*context.meta[TYPED], *own, "-o", _name_file(given)])
+        console.tell(f"note: --style {style} cannot show {names}{hint}. For a picture: {command}")
+
+
+def _name_file(given: Mapping[str, Any]) -> str:
+    return "tiles." + ("gif" if "animate" in given else "pdf" if "paper" in given else "png")
 
 
 def _find_screen(given: Mapping[str, Any]) -> Screen:
@@ -154,17 +183,6 @@ def _find_screen(given: Mapping[str, Any]) -> Screen:
     style = "box" if style == "blocks" and not colours else style
     style = "ascii" if style == "box" and not unicode else style
     return Screen(style, columns, lines - 1, colours, unicode, zoom=0)  # The prompt takes a line.
-
-
-def _break_lines(phrase: str, rows: int, cols: int) -> str:
-    """Breaks it at the spaces that let its letters be largest, unless it has breaks of its own."""
-    if "\n" in phrase or not phrase.strip():
-        return phrase
-    ways = (
-        wrap(phrase, n, break_long_words=False, break_on_hyphens=False) for n in range(cols, 0, -1)
-    )
-    # A letter is about half as wide as a line is tall.
-    return "\n".join(max(ways, key=lambda way: min(rows / len(way), 2 * cols / max(map(len, way)))))
 
 
 def _play(frames: Iterator[list[str]], seconds: float) -> None:

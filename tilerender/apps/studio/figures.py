@@ -22,9 +22,10 @@ from ...figure.recipes import map_files
 from ...text.names import split_face_name
 from ..commands import list_settings
 from ..exploring import Written
-from ..recipes import BOARD_OPTIONS, Recipe, take_in_recipes
+from ..recipes import BOARD_OPTIONS, Recipe, digest, take_in_recipes
 
 _BEYOND_ONE = "recipe", "figures", "data"  # The keys by which a recipe draws on others.
+AWAITED = "awaited/"  # It leads the name of a file that has yet to be dropped.
 _LONGEST_VALUE = 100_000
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")  # No command line or UTF-8 file can hold these.
 _UNSAFE = re.compile('[\0-\x1f<>:"|?*#]')  # In a file's name.
@@ -63,13 +64,26 @@ def with_board(figure: Written) -> Written:
     return {"size": "64" if "sizes" in figure else "16"} | figure
 
 
-def read_recipe(file: Path) -> Written:
-    """It reads no other file. Those that the recipe names go by bare names, as uploads do."""
-    table = parse_toml(read_text(file, "recipe"), file.name)
+def fingerprint(name: str, file: Path) -> str:
+    """A saved recipe lists these, so that the studio knows its files from their namesakes."""
+    return digest(name.encode() + file.read_bytes()) if file.is_file() else ""
+
+
+def read_recipe(file: Path, uploads: Path) -> Written:
+    """It takes an upload only if the recipe has its fingerprint. Any other file is awaited."""
+    table = parse_toml(text := read_text(file, "recipe"), file.name)
     if key := next((key for key in table if canonical(key) in _BEYOND_ONE), None):
         raise InputError(f"the studio opens a recipe of one figure, by itself; this one has {key}")
+
+    def find(name: str) -> str:
+        bare, written = PureWindowsPath(name).name, PurePath(name).as_posix().partition("#")[0]
+        for each in uploads.rglob("*"):
+            if each.name == bare.partition("#")[0] and fingerprint(written, each) in text.split():
+                return each.with_name(bare).relative_to(uploads).as_posix()
+        return AWAITED + bare
+
     options = take_in_recipes({"recipe": file.name}, file.parent)
-    return parse_figure(map_files(options, file.parent, lambda name: PureWindowsPath(name).name))
+    return parse_figure(map_files(options, file.parent, find))
 
 
 def _parse_value(name: str, value: object) -> Any:
@@ -137,9 +151,8 @@ class Library:
                 return value
             if split_face_name(upload := self.uploads / value)[0] in self.uploads.rglob("*"):
                 return upload
-        raise InputError(
-            f"{option}: {quote(value)} is not among the studio's files; drop the file on the page"
-        )
+        name = quote(value.removeprefix(AWAITED))
+        raise InputError(f"{option}: {name} is not among the studio's files; drop it on the page")
 
 
 def _make_place_for(file: Path, folder: Path) -> Path:

@@ -3,7 +3,6 @@
 Each worker keeps the stages of its last figure, for the next to reuse.
 """
 
-import math
 import pickle
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,18 +11,19 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ...base.errors import InputError, NoTilingError, TilerenderError, warn
+from ...base.errors import InputError, LimitError, NoTilingError, TilerenderError, warn
 from ...base.reuse import Results, reusing
 from ...draw.board import Board
 from ...draw.scene import Group, Page
 from ...figure.document import Document
 from ...figure.kinds import default_theme
-from ...figure.limits import MAX_CELLS_OF_ANY_FORMAT
+from ...figure.limits import MAX_CELLS_OF_ANY_FORMAT, require_drawable
 from ...figure.options.table import Options
 from ...figure.previews import compose_preview, crop_if_huge, thumbnail, to_png
 from ...figure.saving import prepare
 from ...figure.scenes import compose_still
 from ...page.words import Words
+from ...renderers.registry import find_renderer
 from ...solving.endless import USUAL_TILES
 from ...solving.sizes import LAYOUTS
 from ...tiling.window import Window
@@ -134,22 +134,24 @@ def _repeat_unit(document: Document, page: Page) -> Page:
 def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page) -> Facts:
     """`page` is what a file would hold. What is `shown` may be several copies of that."""
     setup, in_effect = document.setup, _find_values_in_effect(given, document)
+    advice = describe_figure(Options(**given | {"sizes": in_effect["sizes"]}))
     size = "{:,} × {:,} px".format(*page.pixels)
     if setup.physical:
         sides = (side / setup.dpi * _MM_TO_AN_INCH for side in (page.width, page.height))
         size = "{:.0f} × {:.0f} mm".format(*sides)
     if crop_if_huge(document, MAX_CELLS_OF_ANY_FORMAT) is not document:
-        size, side = "A part", math.isqrt(MAX_CELLS_OF_ANY_FORMAT)
-        warn(
-            f"size: no picture holds more than {side} × {side} cells, so only a part is shown; "
-            "choose one with --window, or download HTML"
-        )
+        size = "A part"
+    try:  # A preview can be drawn where the first format on offer cannot.
+        work = document.panel.measure_work(len(page.boards) or 1)
+        require_drawable(find_renderer(advice["formats"][0]), work)
+    except LimitError as error:
+        warn(f"size: {error}")
     copies = round(shown.width / page.width), round(shown.height / page.height)
     repeated = "" if shown is page else " · shown {} × {}".format(*copies)
     has_places = page.boards and not document.panel.arrangement.repeats
     return {
         **_measure_page(document, shown),
-        **describe_figure(Options(**given | {"sizes": in_effect["sizes"]})),
+        **advice,
         "alt": document.description,
         "summary": f"{size} · {document.panel.arrangement.count:,} tiles{repeated}",
         "plays": bool(document.panel.sequence.in_frames),

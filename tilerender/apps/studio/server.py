@@ -27,10 +27,10 @@ from ...figure.options.values import between, integer
 from ...renderers.registry import formats
 from ...renderers.web.templates import fill_template
 from ..commands import as_literal, write_command, write_python
-from ..exploring import SPREAD, Written, apply_changes, describe_changes, suggest_changes
+from ..exploring import SPREAD, Written, describe_changes, suggest_changes
 from . import jobs
-from .controls import describe_setup
-from .figures import make_safe, parse_changes, parse_figure, read_recipe
+from .controls import LANDSCAPE, describe_setup
+from .figures import AWAITED, fingerprint, make_safe, parse_changes, parse_figure, read_recipe
 from .manifests import choose_stem
 from .work import Work, WorkFile
 from .workers import Facts, Job, Pool, run_alone
@@ -130,8 +130,9 @@ class Studio:
         app.register_error_handler(TilerenderError, lambda error: ({"error": str(error)}, 400))
 
     def show_page(self) -> str:
-        limits = {"spread": SPREAD, "mostMegabytes": MAX_UPLOAD_MEGABYTES}
-        setup = describe_setup() | limits | {"manifest": str(self._manifest.path)}
+        setup = describe_setup() | {"spread": SPREAD, "mostMegabytes": MAX_UPLOAD_MEGABYTES}
+        setup |= {"manifest": str(self._manifest.path), "awaited": AWAITED}
+        setup["sample"] = LANDSCAPE, str(self._library.uploads)
         return "".join(fill_template(Path(__file__).parent / "page", setup=setup, nonce=g.nonce))
 
     def read_work(self) -> Facts:
@@ -174,28 +175,32 @@ class Studio:
             with (file := folder / make_safe(request.args.get("name", ""))).open("wb") as stream:
                 shutil.copyfileobj(request.stream, stream)
             if option == "recipe":
-                return {"figure": read_recipe(file)}
+                return {"figure": read_recipe(file, self._library.uploads)}
             self._require(partial(jobs.vet_file, option, file))
             with self._file.lock():  # Another upload may want the same name.
                 return {"name": self._library.add(file)}
 
     def list_variations(self) -> list[tuple[Written, Written, str]]:
-        figure = _figure()
-        suggested = suggest_changes(figure, integer(_field("round")))
-        return [(each, apply_changes(figure, each), describe_changes(each)) for each in suggested]
+        step = replace(self._file.read().step, figure=_figure())
+        suggested = suggest_changes(step.figure, integer(_field("round")))
+        return [(each, step.change(each).figure, describe_changes(each)) for each in suggested]
 
     def write_recipe(self) -> Facts:
         """Files go by their bare names, so that it runs beside them and shows no private folder."""
         recipe, format = self._library.locate(_figure()), _parse_format(_field("format"))
         names = Counter(file.name for file in set(recipe.files))
-        recipe = recipe.with_files(lambda file: Path(*file.parts[-min(names[file.name], 2) :]))
-        stem, typed = choose_stem(_figure()), recipe.as_typed()
+        short = {file: Path(*file.parts[-min(names[file.name], 2) :]) for file in recipe.files}
+        stem, typed = choose_stem(_figure()), recipe.with_files(short.get).as_typed()
+        marks = (
+            f"# {x.name!r} is {fingerprint(x.as_posix(), file)}\n" for file, x in short.items()
+        )
+        toml = tomlkit.dumps({name: as_literal(name, each) for name, each in typed.items()})
         return {
             "stem": stem,
-            "needs": list(dict.fromkeys(map(Path.as_posix, recipe.files))),
+            "needs": list(map(Path.as_posix, short.values())),
             "command": write_command(stem, typed, [format]),
             "python": write_python(f"{stem}.{format}", typed),
-            "toml": tomlkit.dumps({name: as_literal(name, each) for name, each in typed.items()}),
+            "toml": toml + "".join(marks),
         }
 
     def save_manifest(self) -> Facts:
@@ -248,6 +253,7 @@ class Studio:
         return {
             "revision": work.revision,
             "figure": work.figure,
+            "lent": work.step.lent,
             "canRedo": work.position < len(work.history) - 1,
             "earlier": [step.figure for step in reversed(earlier)],
             "favourites": list(map(show, favourites)),

@@ -38,6 +38,15 @@ class Step:
     original: Written = field(default_factory=dict)  # That favourite, when it was opened or saved.
     replaced: Changes = field(default_factory=dict)  # What to put back, to undo or redo this step.
     typed: str = ""  # The option that this step changed.
+    lent: list[str] = field(default_factory=list)  # A theme left these options, until the next.
+
+    def change(self, changes: Written) -> "Step":
+        returned = dict.fromkeys(self.lent if "theme" in changes else ())
+        figure = parse_figure(apply_changes(self.figure, returned | changes))
+        lent = [name for name in self.lent if name in figure and name not in changes]
+        if "theme" in self.figure.keys() - figure.keys():
+            lent = sorted(figure.keys() & {"shape", "background"} - self.figure.keys())
+        return replace(self, figure=figure, lent=lent)
 
 
 @dataclass
@@ -89,8 +98,8 @@ class Work:
         typed = " ".join(changes)
         if amend and self.step.typed == typed:
             self.undo()
-        if (figure := parse_figure(apply_changes(self.figure, changes))) != self.figure:
-            self._take(replace(self.step, figure=figure), self._give_to_opened(figure), typed)
+        if (step := self.step.change(changes)).figure != self.figure:
+            self._take(step, self._give_to_opened(step.figure), typed)
 
     def keep(self, figure: Written) -> None:
         """Undo leaves it kept. An opened favourite goes back to what it was, beside the new one."""

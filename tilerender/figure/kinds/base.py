@@ -77,7 +77,7 @@ class Kind(ABC):
         return request._replace(window=window)
 
     @classmethod
-    def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
+    def find_tile(cls, arrangement: Arrangement, chosen: int | Cell | str) -> Cell:
         """Returns the cell that stands for a tile which is chosen by its number or by any cell."""
         return arrangement.whole.wrap(*cls.find_squares(arrangement, chosen)[0].corner)
 
@@ -88,8 +88,9 @@ class Kind(ABC):
         if isinstance(chosen, str) and not chosen.isdecimal():
             raise InputError(f"tiles have numbers, and no label {quote(chosen)}")
         if isinstance(chosen, tuple):
-            is_on_board = arrangement.repeats or arrangement.whole.holds(*chosen)
-            if not (tile := is_on_board and arrangement.tile_at(*chosen)):
+            # On a repeat it is the copy that holds the cell, which `tile_at` may not be.
+            cell = arrangement.clip(Window(*chosen, 1, 1))
+            if not (tile := cell.area and next(iter(arrangement.within(cell)), None)):
                 raise InputError(f"no tile covers the cell {chosen[0]},{chosen[1]}")
         elif (number := at_least(1)(chosen)) <= arrangement.count:
             tile = arrangement.tile(number - 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
@@ -17,8 +17,11 @@ from shapely.affinity import translate
 from ...base.errors import InputError, locate_errors
 from ...base.reuse import reusable
 from ...base.vocabulary import LAYOUT_NAMES
-from ...colours.lab import as_rgb, to_lab
-from ...colours.sources import SchemeColours
+from ...colours.lab import as_colours, as_rgb, clip_to_rgb, to_lab
+from ...colours.paint import Colouring
+from ...colours.patterns import number_letters
+from ...colours.schemes import ColouringSettings, Scheme
+from ...colours.sources import SchemeColours, colour_near
 from ...colours.values import Colour, StrictPalette
 from ...draw import areas
 from ...draw.typeface import Typeface, printable
@@ -28,8 +31,9 @@ from ...readers.pictures.silhouette import fit_sides
 from ...readers.regions import Tracing, finish_region
 from ...solving.sizes import Layout
 from ...text.breaks import split_into_words
+from ...tiling.arrangement import Arrangement
 from ...tiling.region import Area, Region, pad_region, require_small_region, round_to_bricks
-from ...tiling.tiles import Array
+from ...tiling.tiles import SQUARES, Array, uniform
 from ..lettering import THINNEST, LetterCells, choose_cells, hint_letters, measure_ink
 from ..options import values
 from ..options.table import Options
@@ -39,6 +43,7 @@ from .region import RegionBoard, find_place
 _BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
 _DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
 _DARK, _DISTINCT = 40, 28  # In L*: of a ground, and of a colour from it.
+_FLECKS = 0.03  # Of the tiles. More would break the letters up.
 
 _UNITS = 1000  # To an em, while curves are flattened.
 _TOUCHING = 0.004
@@ -71,13 +76,17 @@ class Lettering(RegionBoard):
     def adapt_colours(cls, colours: SchemeColours, beside: tuple[Colour, ...]) -> SchemeColours:
         """A word is read from afar, as a large board is seen. No letter may vanish into what lies
         beside it."""
-        if colours.own_palette or not beside:
+        if not beside or (colours.own_palette and not colours.is_usual):
             return colours
-        ground = to_lab(as_rgb(beside))[:, 0].mean()
-        shows = abs(to_lab(as_rgb(colours.palette))[:, 0] - ground) >= _DISTINCT
+        ground, lab = to_lab(as_rgb(beside))[:, 0].mean(), to_lab(as_rgb(colours.palette))
+        strong = StrictPalette(compress(colours.palette, abs(lab[:, 0] - ground) >= _DISTINCT))
+        if colours.is_usual:
+            lab[:, 0] = ground + math.copysign(_DISTINCT, 50 - ground)  # Shades that would show.
+            inks = strong or as_colours(clip_to_rgb(lab))
+            return colours.with_scheme(Scheme("letters", partial(_colour_letters, inks)))
         # A pale tile among others is seen on a light ground. A whole pale letter is not.
-        if (colours.large_scheme or ground < _DARK) and shows.any():
-            colours = replace(colours, palette=StrictPalette(compress(colours.palette, shows)))
+        if (colours.large_scheme or ground < _DARK) and strong:
+            colours = replace(colours, palette=strong)
         return colours.with_scheme(colours.large_scheme) if colours.large_scheme else colours
 
     @classmethod
@@ -91,6 +100,23 @@ class Lettering(RegionBoard):
     def trace(cls, options: Options, size: Any, tracing: Tracing) -> Region:
         sides = None if size is None else values.size(size)
         return _trace(_read_word(options), sides, tracing, options.invert)
+
+
+def _colour_letters(
+    inks: tuple[Colour, ...], board: Arrangement, settings: ColouringSettings
+) -> Colouring:
+    """Gives the letters the `inks` in turn. So that the palette is used whole, its other colours
+    fleck them, on small tiles that are clear of the edge."""
+    tiles, letters = board.all(), number_letters(board)
+    wanted = np.take(inks, np.zeros(len(tiles), int) if letters is None else letters, mode="wrap")
+    if len(spare := np.setdiff1d(settings.palette, wanted)) and (region := board.region):
+        outside = ~(region.mask if region.subject is None else region.subject)
+        rim = _spread(outside, 1)[1:-1, 1:-1] + 3 * outside
+        exposure = sum(rim[tiles.square(which)] for which in SQUARES) + tiles.scales
+        order = np.argsort(exposure + 2 * uniform(tiles, settings.seed))
+        flecks = order[: max(len(spare), int(_FLECKS * len(tiles)))]
+        wanted[flecks] = np.resize(spare, len(flecks))
+    return colour_near(as_rgb(names := wanted.tolist()), names, board, tiles, board.pairs())
 
 
 def _read_word(options: Options) -> Word:
@@ -124,6 +150,10 @@ class Word:
     @property
     def name(self) -> str:
         return f'the text "{" ".join(printable(self.text).split())}"'
+
+    def measure(self) -> list[float]:
+        """Returns its width and height, with its border."""
+        return [side + 2 * self.border for side in set_phrase(self).outline().bounds[2:]]
 
 
 class Letter(NamedTuple):
@@ -225,24 +255,43 @@ def wrap_word(word: Word, aspect: float) -> tuple[float, str]:
             wrappings.add("\n".join(wrap(word.typeface, text, ems, bold=True)))
 
     def measure_em(wrapped: str) -> float:
-        ink = set_phrase(replace(word, text=wrapped)).outline()
-        width, height = np.add(ink.bounds[2:], 2 * word.border)
-        return float(min(math.sqrt(aspect) / width, 1 / math.sqrt(aspect) / height))
+        width, height = replace(word, text=wrapped).measure()
+        return min(math.sqrt(aspect) / width, 1 / math.sqrt(aspect) / height)
 
     # Of two that are as large, the one with more lines covers more of the page.
     em, _, best = max((round(measure_em(each), 5), each.count("\n"), each) for each in wrappings)
     return em, best
 
 
+def fit_to_screen(
+    options: Options, rows: int, cols: int, most_rows: int, legible: int
+) -> tuple[str, int, int]:
+    """Returns the text, and its rows and columns. To keep `legible` cells to an em, it breaks
+    words and takes up to `most_rows`."""
+    word = _read_word(options)
+    with locate_errors("word"):
+        em, text = wrap_word(word, cols / rows)
+    em *= math.sqrt(rows * cols)
+    for larger in range(legible, max(int(em), _SMALLEST_HINTED - 1), -1):
+        lines = wrap(word.typeface, printable(word.text), cols / larger - 2 * word.border, True)
+        text, em = "\n".join(lines), larger
+        if em * replace(word, text=text).measure()[1] <= most_rows:
+            break
+    width, height = replace(word, text=text).measure()
+    em = min(cols / width, max(em, rows / height))
+    if options.surround == "image":  # It has more to show than a border.
+        return text, max(rows, int(em * height)), cols
+    return text, int(em * height), round(em * width)
+
+
 def trace_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -> Region:
     """Fits the letters to squares of `scale` cells, so that tiles of that scale can cover them."""
-    phrase = set_phrase(word)
-    width, height = np.add(phrase.outline().bounds[2:], 2 * word.border)
+    width, height = word.measure()
     rows, cols = (side // scale for side in sides or (_WIDEST, _WIDEST))
     fitting = min(rows / height, cols / width, math.inf if sides else em / scale)
     if scale > 1 and fitting < _SMALLEST_DOUBLED:
         return trace_word(word, sides, em, 1)
-    mask = _fit_phrase(phrase, fitting, word.border, rows, cols)
+    mask = _fit_phrase(set_phrase(word), fitting, word.border, rows, cols)
     rows, cols = np.multiply(mask.shape, scale).tolist()
     if sides or word.border:
         rows, cols = _choose_room((rows, cols), sides, scale)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.vocabulary import LETTERS
-from ...colours.lab import as_rgb, clip_to_rgb, is_light, to_lab
+from ...colours.lab import as_rgb, clip_to_rgb, distance, is_light, to_lab
 from ...colours.rule import choose_apart
 from ...colours.values import Colour
 from ...draw.board import Board
@@ -23,7 +23,8 @@ from ...draw.look import LegendEntry, list_keys
 from ...draw.scene import Page
 from ...draw.typeface import printable
 from ...tiling.adjacency import pairs_on_grid
-from ...tiling.pieces import Pieces
+from ...tiling.arrangement import Arrangement
+from ...tiling.pieces import PieceBoard, Pieces
 from ...tiling.tiles import ELBOW, Array, Tiles
 from ...tiling.window import UNMARKED, Cell
 
@@ -85,14 +86,23 @@ class BarePage(Page):
     def board(self) -> Board:
         return self.boards[0]
 
+    @property
+    def digits(self) -> int:
+        return measure_labels(self.board.arrangement)
+
 
 class CellSize(NamedTuple):
     columns: int
     lines: float
 
 
-def _size_cell(screen: Screen, view: View, tiles: int) -> CellSize:
-    digits = len(str(tiles))
+def measure_labels(board: Arrangement) -> int:
+    """Returns the columns that any tile's number takes, or any piece's own label."""
+    pieces = board.pieces.each if isinstance(board, PieceBoard) else ()
+    return max([len(str(board.count)), *(measure(on_one_line(each.label)) for each in pieces)])
+
+
+def _size_cell(screen: Screen, view: View, digits: int) -> CellSize:
     if screen.style not in MARKED_STYLES:
         return CellSize(digits + 1 if screen.style == "numbers" else 4 if view.keyed else 2, 1)
     needed = 3 if view.keyed else digits if view.labels else 0
@@ -106,9 +116,9 @@ def _size_cell(screen: Screen, view: View, tiles: int) -> CellSize:
     return CellSize(2 * lines or 1, lines or 0.5)
 
 
-def count_cells(screen: Screen, view: View, tiles: int) -> Cell:
+def count_cells(screen: Screen, view: View, digits: int) -> Cell:
     """Returns how many rows and columns of a board the screen has room for."""
-    cell, gutter = _size_cell(screen, view, tiles), _measure_gutter(screen, view)
+    cell, gutter = _size_cell(screen, view, digits), _measure_gutter(screen, view)
     rows = int((screen.lines - screen.is_walled - bool(gutter)) / cell.lines)
     return max(1, rows), max(1, (screen.columns - screen.is_walled - gutter) // cell.columns)
 
@@ -119,7 +129,7 @@ def draw_board(page: BarePage, screen: Screen) -> Iterator[str]:
         styles = {"letters": _draw_letters, "numbers": _draw_numbers, "shades": _draw_shades}
         yield from styles[screen.style](page)
         return
-    cell = _size_cell(screen, page.view, page.board.arrangement.count)
+    cell = _size_cell(screen, page.view, page.digits)
     lines = (_draw_walls if screen.is_walled else _draw_blocks)(page, cell, screen)
     yield from _add_coordinates(lines, page.view, cell, screen) if page.view.coordinates else lines
     if screen.style == "blocks" and page.legend:
@@ -272,7 +282,11 @@ def _label_cells(page: BarePage, owners: Array, fills: Array, hole: str) -> Arra
     if view.labels:
         tiles, rows = board.laid()
         keys = np.array(list_keys(board.fills[: len(board.fills) // (1 + view.fades)]))
-        names = keys[rows % len(keys)] if view.keyed else 1 + board.arrangement.positions(tiles)
+        names: Iterable[object] = (
+            keys[rows % len(keys)] if view.keyed else 1 + board.arrangement.positions(tiles)
+        )
+        if isinstance(tiles, Pieces) and not view.keyed:
+            names = [piece.label for piece in tiles.each]
         middle = tiles.scales // 2 if isinstance(tiles, Tiles) else 0
         for name, row, col in zip(names, *np.add(tiles.square(ELBOW), middle), strict=True):
             if view.window.holds(row, col):
@@ -330,17 +344,33 @@ def on_one_line(text: str) -> str:
     return printable(text).replace("\n", " ")
 
 
-def _choose_colours(board: Board, count: int) -> Colours:
+def draw_swatch(colours: Sequence[Colour], count: int, columns: int) -> str:
+    """Shows each in so many columns, as nearly as a terminal with `count` colours can."""
+    wanted, rgb, codes = _fit_to_terminal(as_rgb(colours), count)
+    nearest = distance(wanted[:, None], to_lab(rgb)).argmin(axis=1)
+    return "".join(f"\x1b[{codes[row][1]}m{' ' * columns}" for row in nearest) + _RESET
+
+
+def _fit_to_terminal(rgb: Array, count: int) -> tuple[Array, Array, list[tuple[str, str]]]:
+    """Returns the colours to aim at in CIELAB, those on offer, and the codes for ink and back."""
     if count == 16:  # They are all so vivid that a muted colour is nearest to grey.
-        vivid = to_lab(clip_to_rgb(to_lab(board.rgb) * (1, 4, 4)))
-        rgb, codes = _OF_16, [(f"{n}", f"{n + 10}") for n in _CODES_OF_16]
-        chosen, grid = _match_colours(board, vivid, to_lab(rgb), least=30)
-    elif count == 256:
-        rgb, codes = _OF_256, [(f"38;5;{n}", f"48;5;{n}") for n in range(16, 256)]
-        chosen, grid = _match_colours(board, to_lab(board.rgb), to_lab(rgb), least=3)
+        vivid = to_lab(clip_to_rgb(to_lab(rgb) * (1, 4, 4)))
+        return vivid, _OF_16, [(f"{n}", f"{n + 10}") for n in _CODES_OF_16]
+    if count == 256:
+        return to_lab(rgb), _OF_256, [(f"38;5;{n}", f"48;5;{n}") for n in range(16, 256)]
+    return (
+        to_lab(rgb),
+        rgb,
+        [(f"38;2;{r};{g};{b}", f"48;2;{r};{g};{b}") for r, g, b in rgb.tolist()],
+    )
+
+
+def _choose_colours(board: Board, count: int) -> Colours:
+    wanted, rgb, codes = _fit_to_terminal(board.rgb, count)
+    if count <= 256:
+        chosen, grid = _match_colours(board, wanted, to_lab(rgb), least=30 if count == 16 else 3)
     else:
-        rgb, (tiles, rows) = board.rgb, board.laid()
-        codes = [(f"38;2;{r};{g};{b}", f"48;2;{r};{g};{b}") for r, g, b in rgb.tolist()]
+        tiles, rows = board.laid()
         chosen, grid = np.arange(len(rgb)), tiles.on_grid(rows.astype(np.int32), board.window, 0)
     ink, back = np.array([[f"\x1b[{code}m" for code in each] for each in codes], object)[chosen].T
     return Colours(grid, ink, back, np.where(is_light(rgb[chosen]), "\x1b[30m", "\x1b[97m"))

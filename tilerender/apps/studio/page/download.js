@@ -36,6 +36,8 @@ async function showRecipe() {
   byId("command").textContent = command;
   byId("python").textContent = python;
   byId("needs").textContent = needs.length ? `Use these in a folder that holds ${needs.join(" and ")}.` : "";
+  const [sample, folder] = setup.sample;
+  if (needs.includes(sample)) byId("needs").append(` The sample is in ${folder}.`);
   showOutcome((await runJob("vet", request, signal)).notes);
 }
 

@@ -21,7 +21,8 @@ function asOption(name, value) {
 // A sample is small, so it is quick and clear whatever the figure is.
 function describeSample(name, value) {
   const figure = state.drawn;
-  const look = pick(figure, OF_THE_LOOK);
+  const isKept = (option) => name !== "theme" || !state.work.lent.includes(option);
+  const look = pick(figure, OF_THE_LOOK.filter(isKept));
   const layout = name === "sizes" ? value : state.facts.inEffect.sizes;
   let board = { ...pick(figure, ["colouring"]), size: "8", hole: "2,5" };
   if (figure.repeat && name === "shape") board = { repeat: true, size: "6" };

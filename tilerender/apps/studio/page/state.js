@@ -5,7 +5,7 @@ import { ask } from "./server.js";
 const SAME_STEP_MS = 1200;
 
 export const state = {
-  work: { revision: -1, figure: {}, earlier: [], favourites: [], unsaved: [] },
+  work: { revision: -1, figure: {}, lent: [], earlier: [], favourites: [], unsaved: [] },
   facts: { inEffect: {}, essentials: [], pointable: [], boards: [], formats: ["png"] },
   overlay: null, // The like, of a picture that lies over it.
   drawn: null, // The figure of the last good picture.

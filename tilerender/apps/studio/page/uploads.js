@@ -1,14 +1,23 @@
 // Files that are chosen or dropped. Where a file could serve several options, the user is asked which.
-import { byId, controlsByName, keyOf, make, makeButton, setup, toast } from "./dom.js";
+import { byId, controlsByName, make, makeButton, setup, toast } from "./dom.js";
 import { ask, ifRefused, Refusal } from "./server.js";
-import { announce, change, edit, setNotes, state } from "./state.js";
+import { change, edit, setNotes, state } from "./state.js";
 
 const labelOf = (option) => controlsByName[option]?.label ?? "Recipe";
 
-// A recipe may name a file that has yet to be dropped.
-function findOptionNaming(name) {
-  const names = ({ name: option, takesFile }) => takesFile && [state.work.figure[option]].flat().includes(name);
-  return state.drawn && keyOf(state.drawn) === keyOf(state.work.figure) ? undefined : setup.controls.find(names)?.name;
+// A recipe may name a file that has yet to be dropped. A font's name may end in a face.
+const awaits = (value, file) => String(value).split("#")[0] === setup.awaited + file.name;
+
+function findOptionAwaiting(file) {
+  const isAwaiting = ({ name }) => [state.work.figure[name]].flat().some((value) => awaits(value, file));
+  return setup.controls.find(isAwaiting)?.name;
+}
+
+// It is no change of picture, which would clear the recipe's crop.
+function supply(file, name) {
+  const fill = (value) => (awaits(value, file) ? name + value.slice((setup.awaited + file.name).length) : value);
+  const entries = Object.entries(state.work.figure).map(([key, x]) => [key, Array.isArray(x) ? x.map(fill) : fill(x)]);
+  return edit("show", { figure: Object.fromEntries(entries) });
 }
 
 async function sendFile(option, file) {
@@ -18,7 +27,7 @@ async function sendFile(option, file) {
   await firstByte.catch(() => Promise.reject(new Refusal("it cannot be read as a file")));
   const { name, figure } = await ask("upload", file, { option, name: file.name });
   if (figure) await edit("show", { figure });
-  else if (findOptionNaming(name) === option) announce("figure");
+  else if (findOptionAwaiting(file) === option) await supply(file, name);
   else await change(option, controlsByName[option].repeats ? [...(state.work.figure[option] ?? []), name] : name);
   toast(`${labelOf(option)}: ${file.name}`);
 }
@@ -61,8 +70,9 @@ function askForRole(file) {
 
 async function useFiles(files, target) {
   const under = controlsByName[target.closest?.("[data-option]")?.dataset.option];
-  for (const file of files) {
-    const known = under?.takesFile && under.kind !== "picker" ? under.name : findOptionNaming(file.name);
+  const mayBeRecipe = (file) => file.name.endsWith(".toml"); // It goes first, to say what the others are for.
+  for (const file of files.toSorted((one, other) => mayBeRecipe(other) - mayBeRecipe(one))) {
+    const known = under?.takesFile && under.kind !== "picker" ? under.name : findOptionAwaiting(file);
     const option = known ?? (await askForRole(file));
     if (option) await upload(option, file);
   }
