@@ -123,21 +123,17 @@ class AreaTable:
     def __init__(self, samples: list[Array], board: Window) -> None:
         self._board, self._shape = board, samples[0].shape
         self._steps = self._shape[0] / board.rows, self._shape[1] / board.cols
+        # The least power of two that has a sample to each square.
+        self.finest_scale = 1 << (int(1 / min(self._steps) + 0.5) - 1).bit_length()
         self._table = table = np.zeros((self._shape[0] + 1, self._shape[1] + 1, len(samples)))
         np.stack(samples, axis=-1, out=table[1:, 1:])
         for axis in (0, 1):
             np.cumsum(table, axis=axis, out=table)
 
-    @property
-    def finest_scale(self) -> int:
-        """The least power of two that has a sample to each square."""
-        return 1 << (int(1 / min(self._steps) + 0.5) - 1).bit_length()
-
     def average_tiles(self, tiles: Tiles) -> Array:
         top, left, side = tiles.squares()
         squares = self._average(self._span(top, side, 0), self._span(left, side, 1))
-        means: Array = squares.reshape(3, len(tiles), squares.shape[-1]).mean(axis=0)
-        return means
+        return np.asarray(squares.reshape(3, len(tiles), squares.shape[-1]).mean(axis=0))
 
     def average_squares(self, scale: int) -> Array:
         """Returns the means of all the board's squares of that side, as a grid."""
@@ -170,8 +166,7 @@ class AreaTable:
 def measure_variance(means: Array) -> Array:
     """Returns the mean squared CIE76 error of painting each part in one colour, from its means."""
     lab = means[..., :3]
-    variance: Array = np.maximum(0, means[..., 3] - np.einsum("...i,...i", lab, lab))
-    return variance
+    return np.asarray(np.maximum(0, means[..., 3] - np.einsum("...i,...i", lab, lab)))
 
 
 def blur(grid: Array, reach: float) -> Array:
@@ -222,11 +217,6 @@ class _Judge:
         self.finest_scale = self._sums.finest_scale
         self._errors: dict[int, Array] = {}
 
-    def list_scales(self, tiles: Tiles) -> list[int]:
-        """Returns those at which tiles can be turned, from the largest down."""
-        scales = (1 << shift for shift in range(int(tiles.scales.max(initial=0)).bit_length()))
-        return [scale for scale in scales if scale >= self.finest_scale][::-1]
-
     def is_too_large(self, scale: Array | int) -> Array:
         return np.asarray(scale > _LARGEST * self._board.longer_side)
 
@@ -245,8 +235,7 @@ class _Judge:
     def tabulate_errors(self, scale: int) -> Array:
         """Returns the error of every L on the grid of that scale, by its box and its notch."""
         if scale not in self._errors:
-            corners = _list_corners(self._sums.average_squares(scale))
-            whole = corners[0] + corners[1] + corners[2] + corners[3]
+            whole = sum(corners := _list_corners(self._sums.average_squares(scale)))
             errors = np.stack([self._measure_error((whole - each) / 3) for each in corners], -1)
             weights = sum(_list_corners(self._weights.average_squares(scale))) / 4
             self._errors[scale] = (errors * weights * float(scale) ** 2).astype(np.float32)
@@ -263,7 +252,8 @@ def _split_and_turn(tiles: Tiles, judge: _Judge, count: int) -> Tiles:
     # A trial without turning finds the price of a split: the most error that it leaves unmended.
     trial = split_by_urgency(tiles, judge.rate_splits, count)
     price = _TURNED_PRICE * judge.rate_splits(trial[trial.scales % 2 == 0]).max(initial=0)
-    scales = judge.list_scales(tiles)
+    powers = (1 << shift for shift in range(int(tiles.scales.max(initial=0)).bit_length()))
+    scales = [scale for scale in powers if scale >= judge.finest_scale]  # These can be turned.
     for scale, whole, parted in _tabulate_costs(judge, scales, price):
         tiles = turn_tiles(tiles, scale, np.minimum(whole, parted), judge.seed)
         own = np.flatnonzero(tiles.scales == scale)
@@ -273,7 +263,7 @@ def _split_and_turn(tiles: Tiles, judge: _Judge, count: int) -> Tiles:
         if (by_rule := (down + across > 0) | judge.is_too_large(scale)).any():
             saving[by_rule] = judge.rate_splits(tiles[own[by_rule]]) - price
         best = np.argsort(-saving, kind="stable")[: max(0, (count - len(tiles)) // 3)]
-        least = -price / 2 if scale == scales[-2] else 0  # The last scale uses up what is left.
+        least = -price / 2 if scale == scales[1] else 0  # The last scale uses up what is left.
         chosen = np.isin(np.arange(len(tiles)), own[best[saving[best] > least]])
         tiles = Tiles.joined([tiles[~chosen], split(tiles[chosen])])
     return tiles
@@ -287,7 +277,7 @@ def _tabulate_costs(
     A tile costs its error and its price. A split adds three tiles.
     """
     tables, best = [], None
-    for scale in reversed(scales):
+    for scale in scales:
         whole = judge.tabulate_errors(scale) + np.float32(price / 3)
         if best is None:
             best = whole

@@ -216,7 +216,8 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
         if printout and printout.note:
             console.tell(printout.note)
         if set(wanted) == {"txt"}:
-            tell_of_unseen(given, printout)
+            style = printout.screen.style if printout else document.options.style or "letters"
+            tell_of_unseen(given, style, moves=bool(printout and printout.moves))
 
 
 def _asks_for_rows(typed: dict[str, Any]) -> bool:

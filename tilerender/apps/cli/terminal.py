@@ -29,28 +29,30 @@ from ...renderers.text.pages import fit_pages
 from ...renderers.text.styles import Screen, count_cells, measure_labels
 from ...solving.feasibility import size_for_cells
 from ...tiling.window import Cell, Window
-from ..commands import for_posix
+from .. import commands
 from . import console
 from .parameters import TYPED
 
 _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
-_LEGIBLE_IN_COLOUR, _LEGIBLE_AS_WALLS = 10, 14  # In cells to an em.
+_LEGIBLE_IN_COLOUR, _LEGIBLE_AS_WALLS = 10, 15  # In cells to an em.
 _LARGE_L = 4  # Among mixed sizes, the sides are multiples of this, so that they halve well.
 
 _SETTLE_SIZE = {"size", "input", "hole", "window", "repeat", "figures"}
+_GROUPS = LOOK, MOSAIC, PAGE, PRINT, WORDS, FIGURE
+_OF_A_PICTURE = {"edge", *(name for name, spec in SPECS.items() if spec.group in _GROUPS)}
 _IN_CELLS = {"labels", "keys", "highlight", "shade", "cell_labels"}
 # The options for a picture that all text shows, and those that each style shows besides.
 _IN_TEXT = {"title", "subtitle", "caption", "placed", "step", "steps", "step_captions", "blank"}
+_IN_MOTION = {"animate", "frame_ms"}
 _MARKS = _IN_CELLS | {"coordinates"}
-_PICTURE = {"image", "keep", "crop", "detail", "tones", "contrast"}
-_TONES = _PICTURE | {"theme", "palette", "colouring", "background"}
+_TONES = {name for name, spec in SPECS.items() if spec.group == MOSAIC} | {"palette", "background"}
 _IN_STYLE = {
     "letters": {"keys", "colouring"},
     "numbers": {"labels"},
     "ascii": _MARKS,
     "box": _MARKS,
-    "shades": _TONES,
-    "blocks": _MARKS | _TONES | {"halo", "legend"},
+    "shades": _TONES | {"theme", "colouring"},
+    "blocks": _MARKS | _TONES | {"theme", "colouring", "halo", "legend"},
 }
 
 
@@ -71,11 +73,10 @@ class Printout:
 
     def suit_options(self) -> dict[str, Any]:
         """Adds the window's background, and a size for a board that is free to take any."""
-        names = self.given.keys()
+        names, is_light = self.given.keys(), environ.get("COLORFGBG", "").endswith((";7", ";15"))
         if names & {"word", "region", "image", "paper"} and not names & _SETTLE_SIZE:
             with collect_warnings():  # They come again.
-                self._choose_board()
-        is_light = environ.get("COLORFGBG", "").endswith((";7", ";15"))
+                self._choose_board(dict(self.given))
         return {"background": "white" if is_light else "black", **self.given, **self.chosen}
 
     def draw(self, document: Document) -> Callable[[], None]:
@@ -88,8 +89,8 @@ class Printout:
         scene = compose_scene(document, self.renderer, "frames" if self.moves else None)
         return partial(_play, fit_pages(scene, self.screen, self.moves), scene.frame_ms / 1000)
 
-    def _choose_board(self) -> None:
-        given, chosen = dict(self.given), self.chosen
+    def _choose_board(self, given: dict[str, Any]) -> None:
+        chosen = self.chosen
         # No window shows a thousand rows, or so many labels.
         has_labels, whole = bool(given.keys() & _IN_CELLS), Window(0, 0, 999, 999)
         view = View(whole, labels=has_labels, coordinates="coordinates" in given)
@@ -138,30 +139,21 @@ class Printout:
         is_huge = window.area > MAX_CELLS_OF_ANY_FORMAT
         advice = f"For all of it, add -o {_name_file(self.given)}"
         shown = self.chosen | {"window": f"{part.row},{part.col},{rows}x{cols}"}
-        words = [str(x) for name, value in shown.items() for x in (f"--{name}", value)]
-        named = for_posix([word for word in words if word != "--size"])
+        named = commands.write_command("", shown, ()).removeprefix("tilerender render ")
         self.note = f"note: this is {named}. {'Give another to see more' if is_huge else advice}"
         return replace(panel, view=replace(panel.view, window=part))
 
 
-def tell_of_unseen(given: Mapping[str, Any], printout: Printout | None) -> None:
-    """Names the options for a picture that the text does not show, and says what would."""
-    style = (
-        printout.screen.style if printout else parse_options({"style": given.get("style")}).style
-    )
-    shown = _IN_TEXT | _IN_STYLE.get(style := style or "letters", set(SPECS))
-    shown |= {"animate", "frame_ms"} if printout and printout.moves else set()
-    groups = LOOK, MOSAIC, PAGE, PRINT, WORDS, FIGURE
-    pictorial = [x for x in given if x == "edge" or (x in SPECS and SPECS[x].group in groups)]
-    if unseen := [name for name in pictorial if name not in shown]:
+def tell_of_unseen(given: Mapping[str, Any], style: str, moves: bool) -> None:
+    """Names the options for a picture that the style does not show, and says what would."""
+    shown = _IN_TEXT | _IN_STYLE.get(style, set(SPECS)) | (_IN_MOTION if moves else set())
+    if unseen := [name for name in given if name in _OF_A_PICTURE - shown]:
         from .slips import write_command
 
-        able = (name for name, shows in _IN_STYLE.items() if shows.issuperset(unseen))
-        hint = next(
-            (f", but {x} can" for x in able if x != "blocks" or console.count_colours()), ""
-        )
+        able = [x for x in _IN_STYLE if _IN_STYLE[x].issuperset(unseen)]
+        able = [x for x in able if x != "blocks" or console.count_colours()]
         names = list_some(["--" + name.replace("_", "-") for name in unseen], 3)
-        context = click.get_current_context()
+        hint, context = f", but {able[0]} can" if able else "", click.get_current_context()
         # Without an output of its own, --format would contradict the picture's suffix.
         own = ["-o", "-"] if context.params["format"] and not context.params["outputs"] else []
         command = write_command([*context.meta[TYPED], *own, "-o", _name_file(given)])

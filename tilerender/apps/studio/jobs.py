@@ -102,10 +102,9 @@ def vet_manifest(old: Path, draft: Path) -> None:
     """Raises if a changed item would fail, or if a gallery would refuse the whole."""
     known = {(x.fingerprint, x.formats) for x in load_manifest(old).items} if old.exists() else ()
     for item in load_manifest(draft).items:
+        is_settled = (item.fingerprint, item.formats) in known or item.fault
         try:
-            for format in (
-                () if (item.fingerprint, item.formats) in known or item.fault else item.formats
-            ):
+            for format in () if is_settled else item.formats:
                 vet_format(item.recipe, format)
         except TilerenderError as error:
             raise InputError(f"{item.name}: {error}") from None

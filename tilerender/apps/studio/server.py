@@ -19,7 +19,7 @@ import tomlkit
 from flask import Flask, Response, abort, g, request
 from waitress.server import create_server
 
-from ...base.errors import InputError, OutputError, TilerenderError, choice_parser, quote
+from ...base.errors import InputError, OutputError, TilerenderError, choice_parser
 from ...base.running import scratch_folder
 from ...base.writing import explain_errors
 from ...figure.options.table import SPECS
@@ -45,6 +45,7 @@ _POLICY = (
 MAX_UPLOAD_MEGABYTES = 1000  # Only a picture may be so large. Other files have their own limits.
 _MAX_REQUEST_BYTES = 2**20
 _EARLIER_STEPS = 8
+_HAS_LEFT = "waitress.client_disconnected"
 
 _parse_format = choice_parser("format", formats())
 # What a job may take beside its figure, by the name of its parameter.
@@ -65,7 +66,7 @@ def serve(folder: Path, manifest: Path | None, port: int, announce: Callable[[st
     app, token = Flask(__name__, static_folder=None), secrets.token_urlsafe(24)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     _guard(app, token)
-    Studio(WorkFile(folder, manifest)).add_routes(app)
+    Studio(app, WorkFile(folder, manifest))
     logging.getLogger("waitress").setLevel(logging.ERROR)
     server = create_server(
         app,
@@ -105,7 +106,7 @@ def _guard(app: Flask, token: str) -> None:
 
 
 class Studio:
-    def __init__(self, file: WorkFile) -> None:
+    def __init__(self, app: Flask, file: WorkFile) -> None:
         self._file, self._manifest, self._library = file, file.manifest, file.library
         uploads = file.library.uploads
         # The second worker for previews is ready to take over when a slow one is ended.
@@ -117,8 +118,6 @@ class Studio:
             "thumbnail": (Pool(uploads, is_urgent=False).run, jobs.draw_thumbnail),
             "download": (partial(run_alone, uploads), jobs.write_file),
         }
-
-    def add_routes(self, app: Flask) -> None:
         app.get("/")(self.show_page)
         app.get("/work")(self.read_work)
         app.post("/work")(self.edit_work)
@@ -130,9 +129,9 @@ class Studio:
         app.register_error_handler(TilerenderError, lambda error: ({"error": str(error)}, 400))
 
     def show_page(self) -> str:
-        setup = describe_setup() | {"spread": SPREAD, "mostMegabytes": MAX_UPLOAD_MEGABYTES}
-        setup |= {"manifest": str(self._manifest.path), "awaited": AWAITED}
-        setup["sample"] = LANDSCAPE, str(self._library.uploads)
+        paths = {"manifest": str(self._manifest.path), "uploads": str(self._library.uploads)}
+        setup = describe_setup() | paths | {"sample": LANDSCAPE, "awaited": AWAITED}
+        setup |= {"spread": SPREAD, "mostMegabytes": MAX_UPLOAD_MEGABYTES}
         return "".join(fill_template(Path(__file__).parent / "page", setup=setup, nonce=g.nonce))
 
     def read_work(self) -> Facts:
@@ -144,28 +143,19 @@ class Studio:
         """A change names only what changes, so that one tab does not undo what another did."""
         if _field("action") == "keep":  # One broken favourite would stop a whole gallery.
             self._require(self._library.locate(_figure()).foresee)
+        actions: dict[str, Callable[[], None]] = {
+            "change": lambda: work.change(parse_changes(_field("changes")), bool(_field("amend"))),
+            "show": lambda: work.show(_figure()),
+            "keep": lambda: work.keep(_figure()),
+            "open": lambda: work.open(_key(work.favourites)),
+            "drop": lambda: work.drop(_key(work.favourites)),
+            "rename": lambda: work.rename(_key(work.favourites), str(_field("name"))),
+            "revert": lambda: work.revert([_key(work.changes)] if _field("key") else work.changes),
+            "undo": lambda: work.undo(),
+            "redo": lambda: work.redo(),
+        }
         with self._file.edit() as work:
-            match _field("action"):
-                case "change":
-                    work.change(parse_changes(_field("changes")), _field("amend") is True)
-                case "show":
-                    work.show(_figure())
-                case "keep":
-                    work.keep(_figure())
-                case "open":
-                    work.open(_key(work.favourites))
-                case "drop":
-                    work.drop(_key(work.favourites))
-                case "rename":
-                    work.rename(_key(work.favourites), str(_field("name")))
-                case "revert":
-                    work.revert([_key(work.changes)] if _field("key") else list(work.changes))
-                case "undo":
-                    work.undo()
-                case "redo":
-                    work.redo()
-                case other:
-                    raise InputError(f"unknown action {quote(other)}")
+            actions[choice_parser("action", actions)(_field("action"))]()
         return self._describe(work)
 
     def upload(self) -> Facts:
@@ -227,7 +217,8 @@ class Studio:
         """
         run, job = self._jobs[name]
         asked = [_FIELDS[field](_field(field)) for field in list(signature(job).parameters)[1:]]
-        messages = run(partial(job, self._library.locate(_figure()), *asked), _abandonment())
+        task = partial(job, self._library.locate(_figure()), *asked)
+        messages = run(task, request.environ[_HAS_LEFT])
         folder = json.dumps(str(self._library.uploads / "_"))[1:-2]  # Messages need not name it.
 
         def encode() -> Iterator[bytes]:
@@ -240,7 +231,7 @@ class Studio:
         return Response(encode(), mimetype="application/octet-stream")
 
     def _require(self, job: Job) -> None:
-        *_, last = {"progress": None}, *self._previews.run(job, _abandonment())
+        *_, last = {"progress": None}, *self._previews.run(job, request.environ[_HAS_LEFT])
         if "error" in last or "progress" in last:
             raise InputError(last.get("error", "it was cancelled"))
 
@@ -264,11 +255,6 @@ class Studio:
             "sheets": self._manifest.content.sheets,
             "fault": str(self._manifest.fault or ""),
         }
-
-
-def _abandonment() -> Callable[[], bool]:
-    has_left: Callable[[], bool] = request.environ["waitress.client_disconnected"]
-    return has_left
 
 
 def _field(name: str) -> Any:

@@ -7,7 +7,7 @@ on disk alone, so every tab, every other studio and every later run sees the sam
 import json
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -119,7 +119,7 @@ class Work:
     def rename(self, key: str, name: str) -> None:
         self._take(self.step, {key: replace(self.favourites[key], name=choose_stem({}, name))})
 
-    def revert(self, keys: list[str]) -> None:
+    def revert(self, keys: Collection[str]) -> None:
         step = self.step
         if step.opened in keys and (saved := self.saved.get(step.opened)):
             step = Step(saved.figure, step.opened, saved.figure)

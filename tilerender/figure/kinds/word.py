@@ -43,7 +43,7 @@ from .region import RegionBoard, find_place
 _BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
 _DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
 _DARK, _DISTINCT = 40, 28  # In L*: of a ground, and of a colour from it.
-_FLECKS = 0.03  # Of the tiles. More would break the letters up.
+_FLECKS = 0.06  # Of the tiles, were the letters to fill the board. More would break them up.
 
 _UNITS = 1000  # To an em, while curves are flattened.
 _TOUCHING = 0.004
@@ -98,8 +98,12 @@ class Lettering(RegionBoard):
 
     @classmethod
     def trace(cls, options: Options, size: Any, tracing: Tracing) -> Region:
-        sides = None if size is None else values.size(size)
-        return _trace(_read_word(options), sides, tracing, options.invert)
+        if sides := None if size is None else values.size(size):
+            require_small_region(*sides)
+        word, trace = _read_word(options), outline_word if tracing.smooth else trace_word
+        with locate_errors("word"):
+            region = reusable(trace)(word, sides, tracing.em, tracing.scale)
+        return reusable(finish_region)(region, options.invert)
 
 
 def _colour_letters(
@@ -110,11 +114,11 @@ def _colour_letters(
     tiles, letters = board.all(), number_letters(board)
     wanted = np.take(inks, np.zeros(len(tiles), int) if letters is None else letters, mode="wrap")
     if len(spare := np.setdiff1d(settings.palette, wanted)) and (region := board.region):
-        outside = ~(region.mask if region.subject is None else region.subject)
-        rim = _spread(outside, 1)[1:-1, 1:-1] + 3 * outside
+        ink = region.mask if region.subject is None else region.subject
+        rim = _spread(~np.pad(ink, 1), 1)[2:-2, 2:-2] + 3 * ~ink
         exposure = sum(rim[tiles.square(which)] for which in SQUARES) + tiles.scales
         order = np.argsort(exposure + 2 * uniform(tiles, settings.seed))
-        flecks = order[: max(len(spare), int(_FLECKS * len(tiles)))]
+        flecks = order[: max(len(spare), int(_FLECKS * ink.mean() * len(tiles)))]
         wanted[flecks] = np.resize(spare, len(flecks))
     return colour_near(as_rgb(names := wanted.tolist()), names, board, tiles, board.pairs())
 
@@ -126,16 +130,6 @@ def _read_word(options: Options) -> Word:
         typeface = Typeface.load(options.font)
     spacing = options.line_spacing, options.letter_spacing or 0
     return Word(options.word or "", typeface, border, find_place(options), *spacing)
-
-
-@reusable
-def _trace(word: Word, sides: tuple[int, int] | None, tracing: Tracing, invert: bool) -> Region:
-    if sides:
-        require_small_region(*sides)
-    trace = outline_word if tracing.smooth else trace_word
-    with locate_errors("word"):
-        region = trace(word, sides, tracing.em, tracing.scale)
-    return finish_region(region, invert)
 
 
 @dataclass(frozen=True)
@@ -153,7 +147,7 @@ class Word:
 
     def measure(self) -> list[float]:
         """Returns its width and height, with its border."""
-        return [side + 2 * self.border for side in set_phrase(self).outline().bounds[2:]]
+        return [side + 2 * self.border for side in set_phrase(self).ink.bounds[2:]]
 
 
 class Letter(NamedTuple):
@@ -171,24 +165,19 @@ class Phrase(NamedTuple):
     lines: list[list[Letter]]  # Each starts at 0.
     pitch: float  # From one baseline to the next.
     align: float  # 0 is left and 1 is right.
-
-    def outline(self) -> Area:
-        """Returns all the ink, with its top left at (0, 0)."""
-        ink = shapely.union_all(
-            [
-                translate(each.shape, each.left - self.align * _measure(line), number * self.pitch)
-                for number, line in enumerate(self.lines)
-                for each in line
-            ]
-        )
-        return translate(ink, -ink.bounds[0], -ink.bounds[1])
+    ink: Area  # All of it, with its top left at (0, 0).
 
 
 def set_phrase(word: Word) -> Phrase:
     lines = [_set_line(word, line) for line in printable(word.text).strip().split("\n")]
     if not any(lines):
         raise InputError("there is nothing to draw; give some letters")
-    return Phrase(lines, word.line_spacing or _find_close_pitch(lines), word.place[1])
+    pitch, align, shapes = word.line_spacing or _find_close_pitch(lines), word.place[1], []
+    for number, line in enumerate(lines):
+        shift = align * max((each.right for each in line), default=0)
+        shapes += [translate(each.shape, each.left - shift, number * pitch) for each in line]
+    ink = shapely.union_all(shapes)
+    return Phrase(lines, pitch, align, translate(ink, -ink.bounds[0], -ink.bounds[1]))
 
 
 def _set_line(word: Word, content: str) -> list[Letter]:
@@ -228,10 +217,6 @@ def _join(first: Letter, second: Letter) -> Letter | None:
     # Strokes that only abut are welded, or a crack would show between them.
     both = shapely.buffer([first.shape, beside], _TOUCHING, join_style="mitre")
     return _start_at_zero(shapely.union(*both).buffer(-_TOUCHING, join_style="mitre"), first.left)
-
-
-def _measure(line: list[Letter]) -> float:
-    return max(each.right for each in line)
 
 
 def _find_close_pitch(lines: list[list[Letter]]) -> float:
@@ -278,7 +263,8 @@ def fit_to_screen(
         if em * replace(word, text=text).measure()[1] <= most_rows:
             break
     width, height = replace(word, text=text).measure()
-    em = min(cols / width, max(em, rows / height))
+    room = most_rows if em * height > rows + 1 else rows  # Once it scrolls, it may fill the width.
+    em = min(cols / width, max(em, room / height))
     if options.surround == "image":  # It has more to show than a border.
         return text, max(rows, int(em * height)), cols
     return text, int(em * height), round(em * width)
@@ -301,8 +287,7 @@ def trace_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -
 
 
 def outline_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -> Region:
-    ink = set_phrase(word).outline()
-    width, height = np.add(ink.bounds[2:], 2 * word.border)
+    ink, (width, height) = set_phrase(word).ink, word.measure()
     rows, cols = sides or (_WIDEST, _WIDEST)
     fitting = min(rows / height, cols / width, math.inf if sides else em)
     own = math.ceil(height * fitting - 1e-6), math.ceil(width * fitting - 1e-6)
@@ -333,7 +318,7 @@ def _fit_phrase(phrase: Phrase, em: float, border: float, rows: int, cols: int) 
         if (excess := max(mask.shape[0] / rows, mask.shape[1] / cols)) <= 1:
             return mask
         smaller /= max(excess, 1.01)
-    ink = shapely.transform(phrase.outline(), lambda xy: (xy + border) * em)
+    ink = shapely.transform(phrase.ink, lambda xy: (xy + border) * em)
     width, height = np.add(ink.bounds[2:], border * em)
     sides = fit_sides(width / height, min(rows, math.ceil(height)), min(cols, math.ceil(width)))
     return np.asarray(measure_ink(ink, *sides) >= 0.5)
@@ -346,13 +331,12 @@ def _set_in_cells(phrase: Phrase, em: float, bordered: bool) -> Array:
     pitch, lines = round(phrase.pitch * em), []
     for number, letters in enumerate(phrase.lines):
         if own := [cells[letter.shape] for letter in letters]:
-            lines.append((number * pitch, _join_cells(letters, own, em, bordered)))
-    top = min(baseline + line.top for baseline, line in lines)
-    bottom = max(baseline + line.top + len(line.mask) for baseline, line in lines)
-    mask = np.zeros((bottom - top, max(line.mask.shape[1] for _, line in lines)), bool)
-    for baseline, line in lines:
-        left = int(phrase.align * (mask.shape[1] - line.mask.shape[1]))
-        _paste(mask, line.mask, baseline + line.top - top, left)
+            line, start = _join_cells(letters, own, em, bordered)
+            lines.append((line, number * pitch + start))
+    top, bottom = min(start for _, start in lines), max(start + len(line) for line, start in lines)
+    mask = np.zeros((bottom - top, max(line.shape[1] for line, _ in lines)), bool)
+    for line, start in lines:
+        _paste(mask, line, start - top, int(phrase.align * (mask.shape[1] - line.shape[1])))
     return mask
 
 

@@ -14,7 +14,7 @@ from ...base.vocabulary import SUPERSCRIPTS
 from ...draw.scene import Scene
 from ..registry import Traits
 from .counts import list_counts
-from .styles import BarePage, Screen, count_cells, draw_board, measure, pad
+from .styles import BarePage, Screen, count_cells, draw_board, measure, measure_labels, pad
 
 _LARGEST_ZOOM = 4
 _NARROWEST_HEADING = 17
@@ -39,7 +39,7 @@ def fit_pages(scene: Scene, screen: Screen, moving: bool) -> Iterator[list[str]]
         return list(_add_words(scene, list(_set_in_rows(frame, screen)), screen.columns))
 
     def fits(screen: Screen) -> bool:
-        rooms = [count_cells(screen, page.view, page.digits) for page in tallest]
+        rooms = [count_cells(screen, x.view, measure_labels(x.board.arrangement)) for x in tallest]
         shares = np.divide([page.view.window.shape for page in tallest], rooms)
         may_fit = shares.max() <= 1 and shares.prod(axis=1).sum() <= 1  # It spares drawing them.
         return bool(may_fit) and len(lay_out(tallest, screen)) <= screen.lines

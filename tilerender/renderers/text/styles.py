@@ -86,10 +86,6 @@ class BarePage(Page):
     def board(self) -> Board:
         return self.boards[0]
 
-    @property
-    def digits(self) -> int:
-        return measure_labels(self.board.arrangement)
-
 
 class CellSize(NamedTuple):
     columns: int
@@ -129,7 +125,7 @@ def draw_board(page: BarePage, screen: Screen) -> Iterator[str]:
         styles = {"letters": _draw_letters, "numbers": _draw_numbers, "shades": _draw_shades}
         yield from styles[screen.style](page)
         return
-    cell = _size_cell(screen, page.view, page.digits)
+    cell = _size_cell(screen, page.view, measure_labels(page.board.arrangement))
     lines = (_draw_walls if screen.is_walled else _draw_blocks)(page, cell, screen)
     yield from _add_coordinates(lines, page.view, cell, screen) if page.view.coordinates else lines
     if screen.style == "blocks" and page.legend:

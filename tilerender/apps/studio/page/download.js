@@ -36,8 +36,7 @@ async function showRecipe() {
   byId("command").textContent = command;
   byId("python").textContent = python;
   byId("needs").textContent = needs.length ? `Use these in a folder that holds ${needs.join(" and ")}.` : "";
-  const [sample, folder] = setup.sample;
-  if (needs.includes(sample)) byId("needs").append(` The sample is in ${folder}.`);
+  if (needs.includes(setup.sample)) byId("needs").append(` The sample is in ${setup.uploads}.`);
   showOutcome((await runJob("vet", request, signal)).notes);
 }
 
