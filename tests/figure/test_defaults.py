@@ -140,3 +140,16 @@ def test_a_mosaic_is_as_light_as_its_photograph(photograph):
     picture = photograph()[::2, ::2]
     drawn = pixels(render(image=picture, tiles=1200, cell=8, margin=0).image())[::3, ::3]
     assert to_lab(drawn)[..., 0].mean() == pytest.approx(to_lab(picture)[..., 0].mean(), abs=0.8)
+
+
+@pytest.mark.parametrize(
+    "palette", ["#ff0000 #ffffff", "#0b3954 #087e8b #ff5a5f #f4b942 #bfd7ea", "#ffc0cb #ffd700"]
+)
+def test_a_word_has_the_whole_palette_in_letters_that_stand_out(palette):
+    tiles, fills = listed(render(word="Hill", palette=palette, background="white"))
+    lab, own = to_lab(as_rgb(fills)), to_lab(as_rgb(palette.split()))
+    assert set(palette.split()) <= set(fills) and (lab[:, 0] < 80).mean() > 0.9
+    hues = np.angle((lab[:, 1:] @ (1, 1j))[:, None] / (own[:, 1:] @ (1, 1j) + 1e-9))
+    assert abs(hues).min(axis=1).max() < 0.25
+    first = lab[[tile.col < 12 for tile in tiles]]
+    assert (np.linalg.norm(first - np.median(first, axis=0), axis=1) < 20).mean() > 0.85

@@ -314,3 +314,12 @@ def test_manifests_and_markdown_need_no_size():
     assert [read(path).repeats for path in Path("out").glob("*.json")] == [True, True]
     page = markdown.markdown("```tiling\nrepeat = true\n```", extensions=["tilerender"])
     assert "A seamless pattern" in page
+
+
+@pytest.mark.parametrize("cell", ["0,0", "0,11", "11,0", "14,25"])
+def test_a_mark_goes_to_the_copy_that_holds_its_cell(cell):
+    row, col = map(int, cell.split(","))
+    window = row // 12 * 12, col // 12 * 12, 12, 12
+    figure = render(12, repeat=True, window=window, mark=[f"outline tile {cell}", "outline tile 1"])
+    by_cell, by_number = (mark[1][0] for mark in figure._document.panel.marks)
+    assert any(square.holds(row, col) for square in by_cell) and by_number

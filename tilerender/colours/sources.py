@@ -367,7 +367,7 @@ def _make_scheme(function: Any, blame: Blame) -> Scheme:
 def _colour_by_hues(
     function: Any, blame: Blame, arrangement: Arrangement, settings: ColouringSettings
 ) -> Colouring:
-    """The user's function asks for hues."""
+    """The user's function asks for hues, and we find shades of those that keep neighbours apart."""
     # All tiles are asked about, so that a window matches the whole; of a huge board, the window's.
     huge = arrangement.recursion and arrangement.count > MAX_MIXED_TILES
     window = (settings.window if huge else None) or arrangement.whole
@@ -379,13 +379,6 @@ def _colour_by_hues(
     with blame():
         answers = list(map(bind_board(function, board), tiles))
         wanted = _read_hues(answers, settings.palette)
-    return colour_near(wanted, answers, arrangement, tiles, pairs)
-
-
-def colour_near(
-    wanted: Array, answers: list[Any], arrangement: Arrangement, tiles: Tiles, pairs: Array
-) -> Colouring:
-    """Gives each tile the colour that is `wanted`, or a near shade where a neighbour has that."""
     hues, firsts, hue = np.unique(wanted, axis=0, return_index=True, return_inverse=True)
     hue = hue.ravel()
     alike = graph_of(pairs[measure_gaps(hues, hue[pairs]) < NEAR_STEP], len(tiles))

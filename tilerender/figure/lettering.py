@@ -166,7 +166,9 @@ def choose_cells(shape: Area, bordered: bool) -> LetterCells:
         if mask.tobytes() in trials:  # Straight strokes are the same at every threshold.
             continue
         covered = _cover(mask)
-        bare = mask.sum() - covered.sum() + (_count_bare_round(covered) if bordered else 0)
+        bare = mask.sum() - covered.sum()
+        if bordered:  # The surround's tiles too may leave cells beside it bare.
+            bare += (~covered & ~_cover(~covered))[1:-1, 1:-1].sum()
         trials[mask.tobytes()] = bare, len(trials), covered
         if not bare:
             break
@@ -258,8 +260,3 @@ def _count_neighbours(mask: Array) -> Array:
 def _cover(mask: Array) -> Array:
     tiles, _ = tile_most(mask, 0, quickly=True)
     return tiles.on_grid(np.ones(len(tiles), bool), Window(0, 0, *mask.shape), False)
-
-
-def _count_bare_round(mask: Array) -> int:
-    """Counts the cells beside the letter that the surround's tiles would leave bare."""
-    return int((~mask & ~_cover(~mask))[1:-1, 1:-1].sum())

@@ -56,10 +56,6 @@ class Part(NamedTuple):
         """Turns shares of this part into shares of the picture."""
         return self.top + point[0] * self.height, self.left + point[1] * self.width
 
-    def locate(self, point: Point) -> Point:
-        """Turns shares of the picture into shares of this part."""
-        return (point[0] - self.top) / self.height, (point[1] - self.left) / self.width
-
     def narrow(self, height: float, width: float, keep: Point | None) -> Part:
         """Returns a part within this one, as near as can be to centred on the point to `keep`."""
         down, across = keep or (self.top + self.height / 2, self.left + self.width / 2)
@@ -311,7 +307,8 @@ def _weigh_board(layout: DetailLayout, sums: AreaTable, board: Window) -> Array:
         rgba = emphasis.sample(_MASK_SAMPLES, _MASK_SAMPLES, shown)
         lightness = to_lab(rgba[..., :3])[..., 0] / 100 * rgba[..., 3] / 255
         return np.asarray(_UNDER_BLACK ** (1 - lightness))
-    down, across = np.clip(shown.locate(emphasis), _INSET, 1 - _INSET) if emphasis else _MIDDLE
+    on_board = np.subtract(emphasis, shown[:2]) / shown[2:] if emphasis else _MIDDLE
+    down, across = np.clip(on_board, _INSET, 1 - _INSET)
     radius, far = _FOR_A_POINT if emphasis else _FOR_THE_MIDDLE
     steps, aspect = (np.arange(_SAMPLES) + 0.5) / _SAMPLES, board.cols / board.rows
     squared = (steps[:, None] - down) ** 2 / aspect + (steps - across) ** 2 * aspect

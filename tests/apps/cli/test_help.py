@@ -111,8 +111,8 @@ def test_picture_options_without_a_file_print_text_and_the_command():
         == cli("render", "8", "--title", "A b", "--theme", "ember", "--style", "letters").stdout
     )
     assert done.stderr == (
-        "note: text cannot show --theme, --paper. For a picture: "
+        "note: --style letters cannot show --theme, --paper. For a picture: "
         "tilerender render 8 --theme ember --paper A4 --title 'A b' -o tiles.pdf\n"
     )
-    for quiet in "--hole 2,5 --steps", "--theme ember --style box", "--theme ember -o -":
+    for quiet in "--hole 2,5 --steps", "--labels --style box", "--theme ember -o - -o a.svg":
         assert cli("render", "8", *quiet.split()).stderr == ""

@@ -152,7 +152,7 @@ def test_neighbours_differ_in_the_colours_that_are_sent(show, colours, look):
 @pytest.mark.parametrize("colours", [24, 0])
 @pytest.mark.parametrize("window", [(80, 24), (120, 40)])
 @pytest.mark.parametrize(
-    "board", ["--word Hello", "--word 'Open day'", "--image a.png", "--region a.png --title Disc"]
+    "board", ["--word Hello", "--word 'TO DO'", "--image a.png", "--region a.png --title Disc"]
 )
 def test_with_no_size_a_board_fills_the_window(show, board, window, colours):
     Image.radial_gradient("L").save("a.png")
@@ -171,7 +171,7 @@ def test_a_board_that_cannot_fit_shows_the_part_round_the_hole(show, style, size
     )
     assert (row + rows // 2, col + cols // 2) == (100, 200)
     assert len(shown.lines) == shown.sent.count("\n") <= 22
-    assert ("-o tiles.png" in shown.told) == (size == 256)
+    assert ("add -o tiles.png" in shown.told) == (size == 256)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
@@ -287,3 +287,75 @@ def test_files_and_pipes_keep_their_text_whatever_the_window(show):
     assert Path("a.txt").read_text() == render(word="Hi").text()
     marked = "render", 64, "--labels", "--coordinates", "--legend", "--animate", "level"
     assert cli(*marked, env={"COLUMNS": "20"}).stdout == render(64).text()
+
+
+@pytest.mark.parametrize(
+    ("board", "colours", "least_lines"),
+    [
+        ("--word Hello --sizes fade", 0, 12),
+        ("--word Congratulations", 0, 36),
+        ("--word Congratulations --animate split", 0, 14),
+        ("--word tilerender --style ascii", 24, 24),
+        ("--word Meow --image a.png --surround image", 24, 20),
+        ("--paper A2 --title 'Open evening'", 24, 18),
+    ],
+)
+def test_a_word_or_a_poster_is_shown_whole(show, board, colours, least_lines):
+    Image.radial_gradient("L").save("a.png")
+    shown = show(board, colours)
+    assert "--window" not in shown.told and len(shown.lines) >= least_lines
+    assert max(map(len, re.sub("\x1b.*?[mAKlh]", "", shown.sent).splitlines())) <= 80
+
+
+def test_a_mosaic_splits_down_to_the_smallest_tiles(show):
+    shown = show(f"--image {shlex.quote(str(FACE))} --animate split")
+    grid = np.array([[shown.colour_at(y, x) for x in range(32)] for y in range(32)])
+    boxes = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[:-1, 1:], grid[1:, 1:]])
+    assert not (boxes == boxes[0]).all(axis=0).any() and shown.sent.count("\x1b[?25l") >= 2
+
+
+def test_the_strip_along_an_odd_side_leaves_small_tiles_for_the_face():
+    tiles = render("40x39", image=FACE, animate="split").tiling
+    middle = [tile.scale for tile in tiles if 10 <= tile.row < 30 and 10 <= tile.col < 28]
+    assert max(middle) == 2 and middle.count(1) > 20
+
+
+@pytest.mark.parametrize("board", ["--paper A2", "--word 'Open day'"])
+def test_the_crop_note_names_all_that_shows_the_same_part(show, board):
+    cropped = show(board, 0, (20, 6))
+    named = re.search(r"(?s)this is (.*)\. For all", cropped.told)[1]
+    assert show(f"{board} {named}", 0, (20, 6)).lines == cropped.lines
+
+
+def test_pieces_bear_their_own_labels():
+    drawn = render("ox ox T\nE E T", pieces="any", labels=True, style="ascii").text()
+    assert re.findall(r"\w+", drawn) == ["ox", "T", "E"]
+
+
+@pytest.mark.parametrize(
+    ("given", "note"),
+    [
+        ("--image a.png --style ascii", "--style ascii cannot show --image, but shades can."),
+        ("--style box --legend", "--style box cannot show --legend."),
+        ("--style shades --labels", "--style shades cannot show --labels, but numbers can."),
+        ("--shade chessboard", "--style letters cannot show --shade, but ascii can."),
+        ("--shade chessboard -o a.txt", "--style letters cannot show --shade, but ascii can."),
+        ("--mark 'outline hole' --format txt", "--style letters cannot show --mark."),
+    ],
+)
+def test_one_note_names_what_the_style_cannot_show(given, note):
+    Image.radial_gradient("L").save("a.png")
+    (told,) = cli("render", 4, *shlex.split(given)).stderr.splitlines()
+    said, command = told.split(" For a picture: tilerender ")
+    done = cli(*shlex.split(command))
+    assert said == f"note: {note}" and (done.exit_code, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(("colours", "red"), [(16, "101"), (256, "48;5;196"), (24, "48;2;255;0;0")])
+def test_swatches_have_colours_that_the_terminal_has(monkeypatch, colours, red):
+    monkeypatch.setenv("TERM", TERMS[colours])
+    with redirect_stdout(Output()) as out:
+        for command in ["palette", "red"], ["themes"]:
+            main(command, standalone_mode=False)
+    assert out.getvalue().startswith(f"\x1b[{red}m ")
+    assert ("48;2;" in out.getvalue()) == (colours == 24)

@@ -108,7 +108,7 @@ def test_the_page_cannot_name_a_file_of_the_server(studio, option):
             error = studio.run(job, figure, width=9, height=9, format="png")["error"]
             if name != names[-1]:
                 answers.add(re.sub(r"'.*? is not", "is not", error, count=1))
-    assert answers == {f"{option}: is not among the studio's files; drop the file on the page"}
+    assert answers == {f"{option}: is not among the studio's files; drop it on the page"}
     assert "error" in studio.preview({"size": "4", option: "bare"})
 
 
@@ -149,7 +149,7 @@ def test_an_upload_has_the_limits_of_the_command_line(studio):
         ("image", "leaf.svg", LEAF, "is an SVG, which has no pixels"),
         ("image", "cut.jpg", photograph()[:-200], "'cut.jpg' is cut short"),
         ("detail", "cut.jpg", photograph()[:-200], "'cut.jpg' is cut short"),
-        ("logo", "cut.jpg", photograph()[:-200], "'cut.jpg' is cut short"),
+        ("logo", "cut.jpg", photograph()[:-200], "'cut.jpg': the picture is cut short"),
         ("recipe", "r.toml", b'recipe = "../../secret.toml"', "this one has recipe"),
         ("recipe", "r.toml", b'Data = "a.csv"', "unknown option"),
         ("recipe", "r.toml", b'figures = [{recipe = "a"}]', "this one has figures"),
@@ -185,12 +185,37 @@ def test_a_recipe_opens_and_names_only_uploads(studio):
     (secret := studio.folder / "inks.txt").write_text("red, green, blue")
     text = f'size = 8\nhole = [2, 5]\nmark = ["outline ne"]\npalette = {json.dumps(str(secret))}'
     figure = studio.upload("recipe", "r.toml", text.encode())["figure"]
-    assert figure == {"size": "8", "hole": "2,5", "mark": "outline ne", "palette": "inks.txt"}
-    assert "not among the studio's files" in studio.preview(figure)["error"]
+    plain = {"size": "8", "hole": "2,5", "mark": "outline ne"}
+    assert figure == plain | {"palette": "awaited/inks.txt"}
     studio.upload("palette", "inks.txt", b"navy, gold, teal")
-    assert studio.preview(figure)["inEffect"]["palette"][0] == "#000080"
-    offered = studio.ask("recipe", {"figure": figure, "format": "png"})["toml"]
-    assert studio.upload("recipe", "r.toml", offered.encode())["figure"] == figure
+    assert studio.upload("recipe", "r.toml", text.encode())["figure"] == figure
+    assert "'inks.txt' is not among the studio's files" in studio.preview(figure)["error"]
+
+
+def test_a_saved_recipe_finds_its_own_file_among_namesakes(studio):
+    names = [studio.upload("image", "twin.jpg", photograph(n))["name"] for n in (1, 2)]
+    for figure in {"image": names[0]}, {"image": names[1]}, {"size": "8", "logo": names[::-1]}:
+        offered = studio.ask("recipe", {"figure": figure, "format": "png"})["toml"]
+        assert studio.upload("recipe", "r.toml", offered.encode())["figure"] == figure
+
+
+def test_a_theme_takes_away_the_look_that_the_last_one_left(studio):
+    def choose(*changes):
+        studio.edit("show", figure=STARTS["Poster"])
+        for each in (*changes, {"theme": "cathedral"}):
+            figure = studio.edit("change", changes=each)["figure"]
+        return figure.keys() & {"shape", "background"}
+
+    pasted = {"palette": "navy, gold, teal, tomato"}
+    exactly = {"theme": None, "colouring": None, "shape": "arc", "background": "#f7efe2"}
+    assert choose(pasted) == choose(pasted, {"title": "A"}) == choose(exactly) == set()
+    assert choose(pasted, {"shape": "glass"}) == choose({"shape": "arc"}, pasted) == {"shape"}
+
+
+def test_a_size_past_the_first_formats_limit_says_so(studio):
+    figure = STARTS["Teaching figure"] | {"size": "2048"}
+    note = studio.preview(figure, 9, 9)["warnings"][0]
+    assert note == "size: " + studio.run("vet", figure, format="pdf")["error"]
 
 
 def test_a_board_too_large_for_a_picture_says_so_before_any_download(studio):

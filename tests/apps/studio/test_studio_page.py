@@ -383,3 +383,25 @@ def test_it_fits_the_screen_in_light_and_dark(page, size):
         box = page.box(selector)
         assert box["x"] >= 0 and box["right"] <= size[0] and box["bottom"] <= size[1], selector
     assert page.box("#sheet")["height"] > 0.4 * size[1]
+
+
+@only_chromium
+def test_a_recipe_waits_for_its_file_and_keeps_its_crop(page, studio):
+    studio.upload("image", "team.jpg", photograph(1))
+    drop(page, "r.toml", b'image = "team.jpg"\ncrop = 2\ntiles = 300')
+    await_element(page, "#role-choices [value=recipe]")
+    page.click("#role-choices [value=recipe]")
+    await_element(page, "[data-option=image] .error")
+    drop(page, "team.jpg", photograph(2))
+    await_picture(page, "mosaic of a picture")
+    assert studio.ask("work")["figure"] == {"image": "copy-2/team.jpg", "crop": "2", "tiles": "300"}
+
+
+@only_chromium
+def test_the_page_says_where_the_sample_is(page, studio):
+    studio.edit("show", figure=STARTS["Photograph"] | {"tiles": "300"})
+    await_picture(page, "mosaic of a picture")
+    page.click("#show-recipe")
+    page.until("document.querySelector('#needs').textContent")
+    folder = re.search(r"The sample is in (.*)\.", page.text("#needs"))[1]
+    assert Path(folder, STARTS["Photograph"]["image"]).is_file()

@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from functools import cache
 
 from ...base import running
 from ...base.errors import NoTilingError, TilerenderError, TilerenderWarning, UndecidedError
@@ -49,17 +49,11 @@ def tell(message: str) -> None:
 @contextmanager
 def reporting() -> Iterator[None]:
     """Turns warnings and errors into one line each, and errors into an exit status."""
-    told: set[str] = set()
-
-    def tell_once(message: Warning | str, *_: Any, **__: Any) -> None:
-        if str(message) not in told:
-            told.add(str(message))
-            tell(f"warning: {message}")
-
+    tell_once = cache(tell)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", TilerenderWarning)
-            warnings.showwarning = tell_once
+            warnings.showwarning = lambda message, *_, **__: tell_once(f"warning: {message}")
             yield
     except TilerenderError as error:
         tell(f"error: {error}")

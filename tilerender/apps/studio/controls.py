@@ -43,18 +43,16 @@ _LABELS = {
     "dpi": "Resolution (dpi)",
     "frame_ms": "Step time (ms)",
 }
-_PAPERS = ("A0", "A1", "A2", "A3", "A4", "A5", "Letter", "Tabloid", "50x70cm", "1080x1080px")
 _SUGGESTIONS = {name: USUAL_VALUES[name] for name in ("toward", "keep", "detail", "crop")} | {
     "size": ("4", "8", "16", "24", "32", "48", "64", "96", "256"),
     "hole": ("random", "none"),
-    "paper": _PAPERS,
+    "paper": ("A0", "A1", "A2", "A3", "A4", "A5", "Letter", "Tabloid", "50x70cm", "1080x1080px"),
     "print_on": ("A4", "A3", "Letter", "Tabloid"),
     "region": ("disc:48", "aztec:12", "ell:16"),
     "width": ("84mm", "120mm", "174mm"),
     "shade": ("chessboard", "lattice"),
     "dpi": ("96", "150", "300", "600"),
 }
-_LOG_SLIDERS = {"tiles": (30, 30_000)}
 _PALETTES = ".ase .aco .gpl .hex .pal .css .scss .less .csv .xml .yaml .yml .json .toml .txt"
 _PICTURES = " ".join(PICTURE_SUFFIXES)
 # The options that a dropped file may be meant for, the likeliest first, with their suffixes.
@@ -174,8 +172,8 @@ def _describe(name: str, spec: Spec) -> dict[str, Any]:
         "takesFile": spec.names_a_file is not None,
         "repeats": name in REPEATING,
     }
-    if name in _LOG_SLIDERS:
-        control |= {"kind": "slider", "range": _LOG_SLIDERS[name], "logarithmic": True}
+    if name == "tiles":
+        control |= {"kind": "slider", "range": (30, 30_000), "logarithmic": True}
     elif isinstance(spec.parse, values.between) and spec.parse.most <= _WIDEST_SLIDER:
         control |= {"kind": "slider", "range": spec.parse}
     return control

@@ -87,15 +87,15 @@ def vet_format(recipe: Recipe, format: str) -> None:
 
 def vet_file(option: str, file: Path) -> None:
     """Reads all of the file as the command line would, under the same limits."""
-    trials, refusals = _TRIALS.get(option, [{"region": "ell:2"}]), []
-    for trial in trials:
+    refusals = []
+    for trial in _TRIALS.get(option, [{"region": "ell:2"}]):
         try:
             with suppress(NoTilingError):  # Other options may mend that.
                 _build(Recipe(trial | {option: file}))
+            return
         except InputError as error:
             refusals.append(str(error).replace(str(file), file.name))
-    if len(refusals) == len(trials):
-        raise InputError(refusals[0])
+    raise InputError(refusals[0])
 
 
 def vet_manifest(old: Path, draft: Path) -> None:

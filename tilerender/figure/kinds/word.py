@@ -21,7 +21,7 @@ from ...colours.lab import as_colours, as_rgb, clip_to_rgb, to_lab
 from ...colours.paint import Colouring
 from ...colours.patterns import number_letters
 from ...colours.schemes import ColouringSettings, Scheme
-from ...colours.sources import SchemeColours, colour_near
+from ...colours.sources import SCHEMES, SchemeColours
 from ...colours.values import Colour, StrictPalette
 from ...draw import areas
 from ...draw.typeface import Typeface, printable
@@ -120,7 +120,8 @@ def _colour_letters(
         order = np.argsort(exposure + 2 * uniform(tiles, settings.seed))
         flecks = order[: max(len(spare), int(_FLECKS * ink.mean() * len(tiles)))]
         wanted[flecks] = np.resize(spare, len(flecks))
-    return colour_near(as_rgb(names := wanted.tolist()), names, board, tiles, board.pairs())
+    by_tile = dict(zip(tiles, wanted.tolist(), strict=True))
+    return SCHEMES.find(lambda tile: by_tile[tile]).colour(board, settings)  # It finds the shades.
 
 
 def _read_word(options: Options) -> Word:

@@ -38,8 +38,13 @@ def list_counts(page: BarePage) -> Iterator[str]:
         columns.append(["area", *_write_areas(cells, cell)])
     yield from _align([*columns, *_list_names(materials, bool(cell))], range(1, len(columns)))
     if cell and materials and isinstance(tiles, Tiles):
-        yield ""
-        yield from _list_pieces(scales, cell)
+        sides = (_write_length(2 * scale, cell) for scale in scales)
+        pieces = [
+            ["piece", *(f"scale {scale}" for scale in scales)],
+            ["size", *(f"{side} x {side} {cell.unit}" for side in sides)],
+            ["arm width", *(f"{_write_length(scale, cell)} {cell.unit}" for scale in scales)],
+        ]
+        yield from ("", *_align(pieces, range(1, 3)))
         width, height = (_write_length(side, cell) for side in _measure_extent(board, tiles))
         yield from ("", f"Finished size: {width} x {height} {cell.unit} (width x height)")
 
@@ -50,16 +55,6 @@ def _list_names(materials: list[Material], is_wide: bool) -> list[list[str]]:
     named = {"name": [each.name for each in facts], "code": [each.code for each in facts]}
     columns = [[head, *map(on_one_line, texts), ""] for head, texts in named.items() if any(texts)]
     return [["key" if columns or is_wide else "", *(each.key for each in materials), ""], *columns]
-
-
-def _list_pieces(scales: list[int], cell: Length) -> Iterator[str]:
-    sides = (_write_length(2 * scale, cell) for scale in scales)
-    columns = [
-        ["piece", *(f"scale {scale}" for scale in scales)],
-        ["size", *(f"{side} x {side} {cell.unit}" for side in sides)],
-        ["arm width", *(f"{_write_length(scale, cell)} {cell.unit}" for scale in scales)],
-    ]
-    return _align(columns, range(1, 3))
 
 
 def _measure_extent(board: Board, tiles: Tiles) -> Iterator[int]:
