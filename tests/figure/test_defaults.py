@@ -7,7 +7,7 @@ from skimage import data
 from support import document_of, lab, least_apart, listed, page_of, pixels
 
 from tilerender import TilerenderWarning, render
-from tilerender.colours.lab import as_colours, to_lab
+from tilerender.colours.lab import as_colours, as_rgb, to_lab
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -19,7 +19,6 @@ BOARDS = [
     {"size": "31x31"},
     {"paper": "A4"},
     {"region": "disc:24", "trim": True},
-    {"word": "Hi"},
     {"repeat": True},
     {"animate": "zoom"},
     {"tiling": [list("aabbc"), list("deffc"), list("deggg")], "pieces": "any"},

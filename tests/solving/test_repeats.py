@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from support import ROOT, THEMES, cli, lab, listed, mismatch, pdf_pixels, pixels
+from support import ROOT, THEMES, cli, document_of, lab, listed, mismatch, pdf_pixels, pixels
 
 from tilerender import (
     InputError,
@@ -321,5 +321,5 @@ def test_a_mark_goes_to_the_copy_that_holds_its_cell(cell):
     row, col = map(int, cell.split(","))
     window = row // 12 * 12, col // 12 * 12, 12, 12
     figure = render(12, repeat=True, window=window, mark=[f"outline tile {cell}", "outline tile 1"])
-    by_cell, by_number = (mark[1][0] for mark in figure._document.panel.marks)
+    by_cell, by_number = (mark.places[0] for mark in document_of(figure).panel.marks)
     assert any(square.holds(row, col) for square in by_cell) and by_number

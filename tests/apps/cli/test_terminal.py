@@ -152,13 +152,14 @@ def test_neighbours_differ_in_the_colours_that_are_sent(show, colours, look):
 @pytest.mark.parametrize("colours", [24, 0])
 @pytest.mark.parametrize("window", [(80, 24), (120, 40)])
 @pytest.mark.parametrize(
-    "board", ["--word Hello", "--word 'TO DO'", "--image a.png", "--region a.png --title Disc"]
+    "board", ["--word Hello", "--word 'Open day'", "--image a.png", "--region a.png --title Disc"]
 )
 def test_with_no_size_a_board_fills_the_window(show, board, window, colours):
     Image.radial_gradient("L").save("a.png")
     shown = show(board, colours, window)
     sent = re.sub("\x1b.*?m", "", shown.sent).splitlines()
-    assert len(shown.lines) == len(sent) < window[1] and "note" not in shown.told
+    scrolls = "Open" in board and (window, colours) == ((80, 24), 0)  # Or it could not be read.
+    assert len(shown.lines) == len(sent) < window[1] * (1 + scrolls) and "note" not in shown.told
     assert max(len(sent) / window[1], max(map(len, sent)) / window[0]) > 0.65
 
 

@@ -34,7 +34,7 @@ from . import console
 from .parameters import TYPED
 
 _READABLE = re.compile(r"json|xml|tex")  # Media types that may go to a terminal.
-_LEGIBLE_IN_COLOUR, _LEGIBLE_AS_WALLS = 10, 15  # In cells to an em.
+_LEGIBLE_IN_COLOUR, _LEGIBLE_AS_WALLS = 12, 15  # In cells to an em.
 _LARGE_L = 4  # Among mixed sizes, the sides are multiples of this, so that they halve well.
 
 _SETTLE_SIZE = {"size", "input", "hole", "window", "repeat", "figures"}

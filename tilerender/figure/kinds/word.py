@@ -40,7 +40,7 @@ from ..options.table import Options
 from .rectangle import Rectangle, Sizing
 from .region import RegionBoard, find_place
 
-_BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
+_BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems. On a given board it takes the less.
 _DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
 _DARK, _DISTINCT = 40, 28  # In L*: of a ground, and of a colour from it.
 _FLECKS = 0.06  # Of the tiles, were the letters to fill the board. More would break them up.
@@ -126,7 +126,7 @@ def _colour_letters(
 
 def _read_word(options: Options) -> Word:
     border = _BORDER if options.surround or options.invert else 0
-    border = _PICTURE_BORDER if options.surround == "image" else border
+    border = _PICTURE_BORDER if options.surround == "image" and not options.size else border
     with locate_errors("font"):
         typeface = Typeface.load(options.font)
     spacing = options.line_spacing, options.letter_spacing or 0
@@ -252,13 +252,13 @@ def wrap_word(word: Word, aspect: float) -> tuple[float, str]:
 def fit_to_screen(
     options: Options, rows: int, cols: int, most_rows: int, legible: int
 ) -> tuple[str, int, int]:
-    """Returns the text, and its rows and columns. To keep `legible` cells to an em, it breaks
-    words and takes up to `most_rows`."""
+    """Returns the text, and its rows and columns. Where it would fall well short of `legible`
+    cells to an em, it breaks words and takes up to `most_rows`."""
     word = _read_word(options)
     with locate_errors("word"):
         em, text = wrap_word(word, cols / rows)
     em *= math.sqrt(rows * cols)
-    for larger in range(legible, max(int(em), _SMALLEST_HINTED - 1), -1):
+    for larger in range(legible, _SMALLEST_HINTED - 1, -1) if em < legible - 2 else ():
         lines = wrap(word.typeface, printable(word.text), cols / larger - 2 * word.border, True)
         text, em = "\n".join(lines), larger
         if em * replace(word, text=text).measure()[1] <= most_rows:
