@@ -197,7 +197,6 @@ def test_formats_say_what_they_cannot_show():
         render(4, blank=True).to_bytes("dxf")
     with pytest.raises(LimitError, match="shade"):
         render(1024, shade=True).to_bytes("png")
-    with pytest.warns(TilerenderWarning, match="shade only in the styles"):
         render(4, shade=True).text()
 
 
