@@ -11,7 +11,7 @@ from shapely import unary_union
 from shapely.geometry import box, shape
 from support import cli, colour_at, mismatch, page_of, pdf_pixels, pixels, run, svg_pixels
 
-from tilerender import InputError, LimitError, TilerenderWarning, render, solve
+from tilerender import InputError, LimitError, render, solve
 from tilerender.draw.items import Text
 
 FIGURES = [
@@ -197,7 +197,6 @@ def test_formats_say_what_they_cannot_show():
         render(4, blank=True).to_bytes("dxf")
     with pytest.raises(LimitError, match="shade"):
         render(1024, shade=True).to_bytes("png")
-        render(4, shade=True).text()
 
 
 @pytest.mark.parametrize("standalone", [False, True])
