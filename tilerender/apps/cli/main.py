@@ -332,7 +332,6 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
     from dataclasses import asdict
 
     from ...draw.theme import load_theme, starting_file, theme_names
-    from ...renderers.text.styles import draw_swatch
 
     chosen = list(map(load_theme, [name] if name else theme_names()))
     if output and name:
@@ -361,6 +360,8 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
         console.show(starting_file(chosen[0]).encode())  # TOML is UTF-8 everywhere.
     else:
         widest, count = max(len(theme.palette) for theme in chosen), console.count_colours()
+        if count:  # A pipe need not wait for NumPy.
+            from ...renderers.text.styles import draw_swatch
         for theme in chosen:
             spare = "  " * (widest - len(theme.palette) + 1)
             shown = draw_swatch(theme.palette, count, 2) + spare if count else ""
