@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
@@ -17,8 +17,11 @@ from shapely.affinity import translate
 from ...base.errors import InputError, locate_errors
 from ...base.reuse import reusable
 from ...base.vocabulary import LAYOUT_NAMES
-from ...colours.lab import as_rgb, to_lab
-from ...colours.sources import SchemeColours
+from ...colours.lab import as_colours, as_rgb, clip_to_rgb, to_lab
+from ...colours.paint import Colouring
+from ...colours.patterns import number_letters
+from ...colours.schemes import ColouringSettings, Scheme
+from ...colours.sources import SCHEMES, SchemeColours
 from ...colours.values import Colour, StrictPalette
 from ...draw import areas
 from ...draw.typeface import Typeface, printable
@@ -28,17 +31,19 @@ from ...readers.pictures.silhouette import fit_sides
 from ...readers.regions import Tracing, finish_region
 from ...solving.sizes import Layout
 from ...text.breaks import split_into_words
+from ...tiling.arrangement import Arrangement
 from ...tiling.region import Area, Region, pad_region, require_small_region, round_to_bricks
-from ...tiling.tiles import Array
+from ...tiling.tiles import SQUARES, Array, uniform
 from ..lettering import THINNEST, LetterCells, choose_cells, hint_letters, measure_ink
 from ..options import values
 from ..options.table import Options
 from .rectangle import Rectangle, Sizing
 from .region import RegionBoard, find_place
 
-_BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems.
+_BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems. On a given board it takes the less.
 _DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
 _DARK, _DISTINCT = 40, 28  # In L*: of a ground, and of a colour from it.
+_FLECKS = 0.06  # Of the tiles, were the letters to fill the board. More would break them up.
 
 _UNITS = 1000  # To an em, while curves are flattened.
 _TOUCHING = 0.004
@@ -71,13 +76,17 @@ class Lettering(RegionBoard):
     def adapt_colours(cls, colours: SchemeColours, beside: tuple[Colour, ...]) -> SchemeColours:
         """A word is read from afar, as a large board is seen. No letter may vanish into what lies
         beside it."""
-        if colours.own_palette or not beside:
+        if not beside or (colours.own_palette and not colours.is_usual):
             return colours
-        ground = to_lab(as_rgb(beside))[:, 0].mean()
-        shows = abs(to_lab(as_rgb(colours.palette))[:, 0] - ground) >= _DISTINCT
+        ground, lab = to_lab(as_rgb(beside))[:, 0].mean(), to_lab(as_rgb(colours.palette))
+        strong = StrictPalette(compress(colours.palette, abs(lab[:, 0] - ground) >= _DISTINCT))
+        if colours.is_usual:
+            lab[:, 0] = ground + math.copysign(_DISTINCT, 50 - ground)  # Shades that would show.
+            inks = strong or as_colours(clip_to_rgb(lab))
+            return colours.with_scheme(Scheme("letters", partial(_colour_letters, inks)))
         # A pale tile among others is seen on a light ground. A whole pale letter is not.
-        if (colours.large_scheme or ground < _DARK) and shows.any():
-            colours = replace(colours, palette=StrictPalette(compress(colours.palette, shows)))
+        if (colours.large_scheme or ground < _DARK) and strong:
+            colours = replace(colours, palette=strong)
         return colours.with_scheme(colours.large_scheme) if colours.large_scheme else colours
 
     @classmethod
@@ -89,27 +98,39 @@ class Lettering(RegionBoard):
 
     @classmethod
     def trace(cls, options: Options, size: Any, tracing: Tracing) -> Region:
-        sides = None if size is None else values.size(size)
-        return _trace(_read_word(options), sides, tracing, options.invert)
+        if sides := None if size is None else values.size(size):
+            require_small_region(*sides)
+        word, trace = _read_word(options), outline_word if tracing.smooth else trace_word
+        with locate_errors("word"):
+            region = reusable(trace)(word, sides, tracing.em, tracing.scale)
+        return reusable(finish_region)(region, options.invert)
+
+
+def _colour_letters(
+    inks: tuple[Colour, ...], board: Arrangement, settings: ColouringSettings
+) -> Colouring:
+    """Gives the letters the `inks` in turn. So that the palette is used whole, its other colours
+    fleck them, on small tiles that are clear of the edge."""
+    tiles, letters = board.all(), number_letters(board)
+    wanted = np.take(inks, np.zeros(len(tiles), int) if letters is None else letters, mode="wrap")
+    if len(spare := np.setdiff1d(settings.palette, wanted)) and (region := board.region):
+        ink = region.mask if region.subject is None else region.subject
+        rim = _spread(~np.pad(ink, 1), 1)[2:-2, 2:-2] + 3 * ~ink
+        exposure = sum(rim[tiles.square(which)] for which in SQUARES) + tiles.scales
+        order = np.argsort(exposure + 2 * uniform(tiles, settings.seed))
+        flecks = order[: max(len(spare), int(_FLECKS * ink.mean() * len(tiles)))]
+        wanted[flecks] = np.resize(spare, len(flecks))
+    by_tile = dict(zip(tiles, wanted.tolist(), strict=True))
+    return SCHEMES.find(lambda tile: by_tile[tile]).colour(board, settings)  # It finds the shades.
 
 
 def _read_word(options: Options) -> Word:
     border = _BORDER if options.surround or options.invert else 0
-    border = _PICTURE_BORDER if options.surround == "image" else border
+    border = _PICTURE_BORDER if options.surround == "image" and not options.size else border
     with locate_errors("font"):
         typeface = Typeface.load(options.font)
     spacing = options.line_spacing, options.letter_spacing or 0
     return Word(options.word or "", typeface, border, find_place(options), *spacing)
-
-
-@reusable
-def _trace(word: Word, sides: tuple[int, int] | None, tracing: Tracing, invert: bool) -> Region:
-    if sides:
-        require_small_region(*sides)
-    trace = outline_word if tracing.smooth else trace_word
-    with locate_errors("word"):
-        region = trace(word, sides, tracing.em, tracing.scale)
-    return finish_region(region, invert)
 
 
 @dataclass(frozen=True)
@@ -124,6 +145,10 @@ class Word:
     @property
     def name(self) -> str:
         return f'the text "{" ".join(printable(self.text).split())}"'
+
+    def measure(self) -> list[float]:
+        """Returns its width and height, with its border."""
+        return [side + 2 * self.border for side in set_phrase(self).ink.bounds[2:]]
 
 
 class Letter(NamedTuple):
@@ -141,24 +166,19 @@ class Phrase(NamedTuple):
     lines: list[list[Letter]]  # Each starts at 0.
     pitch: float  # From one baseline to the next.
     align: float  # 0 is left and 1 is right.
-
-    def outline(self) -> Area:
-        """Returns all the ink, with its top left at (0, 0)."""
-        ink = shapely.union_all(
-            [
-                translate(each.shape, each.left - self.align * _measure(line), number * self.pitch)
-                for number, line in enumerate(self.lines)
-                for each in line
-            ]
-        )
-        return translate(ink, -ink.bounds[0], -ink.bounds[1])
+    ink: Area  # All of it, with its top left at (0, 0).
 
 
 def set_phrase(word: Word) -> Phrase:
     lines = [_set_line(word, line) for line in printable(word.text).strip().split("\n")]
     if not any(lines):
         raise InputError("there is nothing to draw; give some letters")
-    return Phrase(lines, word.line_spacing or _find_close_pitch(lines), word.place[1])
+    pitch, align, shapes = word.line_spacing or _find_close_pitch(lines), word.place[1], []
+    for number, line in enumerate(lines):
+        shift = align * max((each.right for each in line), default=0)
+        shapes += [translate(each.shape, each.left - shift, number * pitch) for each in line]
+    ink = shapely.union_all(shapes)
+    return Phrase(lines, pitch, align, translate(ink, -ink.bounds[0], -ink.bounds[1]))
 
 
 def _set_line(word: Word, content: str) -> list[Letter]:
@@ -200,10 +220,6 @@ def _join(first: Letter, second: Letter) -> Letter | None:
     return _start_at_zero(shapely.union(*both).buffer(-_TOUCHING, join_style="mitre"), first.left)
 
 
-def _measure(line: list[Letter]) -> float:
-    return max(each.right for each in line)
-
-
 def _find_close_pitch(lines: list[list[Letter]]) -> float:
     """Lines of capitals can stand closer than lines with descenders."""
     needed = (
@@ -225,24 +241,44 @@ def wrap_word(word: Word, aspect: float) -> tuple[float, str]:
             wrappings.add("\n".join(wrap(word.typeface, text, ems, bold=True)))
 
     def measure_em(wrapped: str) -> float:
-        ink = set_phrase(replace(word, text=wrapped)).outline()
-        width, height = np.add(ink.bounds[2:], 2 * word.border)
-        return float(min(math.sqrt(aspect) / width, 1 / math.sqrt(aspect) / height))
+        width, height = replace(word, text=wrapped).measure()
+        return min(math.sqrt(aspect) / width, 1 / math.sqrt(aspect) / height)
 
     # Of two that are as large, the one with more lines covers more of the page.
     em, _, best = max((round(measure_em(each), 5), each.count("\n"), each) for each in wrappings)
     return em, best
 
 
+def fit_to_screen(
+    options: Options, rows: int, cols: int, most_rows: int, legible: int
+) -> tuple[str, int, int]:
+    """Returns the text, and its rows and columns. Where it would fall well short of `legible`
+    cells to an em, it breaks words and takes up to `most_rows`."""
+    word = _read_word(options)
+    with locate_errors("word"):
+        em, text = wrap_word(word, cols / rows)
+    em *= math.sqrt(rows * cols)
+    for larger in range(legible, _SMALLEST_HINTED - 1, -1) if em < legible - 2 else ():
+        lines = wrap(word.typeface, printable(word.text), cols / larger - 2 * word.border, True)
+        text, em = "\n".join(lines), larger
+        if em * replace(word, text=text).measure()[1] <= most_rows:
+            break
+    width, height = replace(word, text=text).measure()
+    room = most_rows if em * height > rows + 1 else rows  # Once it scrolls, it may fill the width.
+    em = min(cols / width, max(em, room / height))
+    if options.surround == "image":  # It has more to show than a border.
+        return text, max(rows, int(em * height)), cols
+    return text, int(em * height), round(em * width)
+
+
 def trace_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -> Region:
     """Fits the letters to squares of `scale` cells, so that tiles of that scale can cover them."""
-    phrase = set_phrase(word)
-    width, height = np.add(phrase.outline().bounds[2:], 2 * word.border)
+    width, height = word.measure()
     rows, cols = (side // scale for side in sides or (_WIDEST, _WIDEST))
     fitting = min(rows / height, cols / width, math.inf if sides else em / scale)
     if scale > 1 and fitting < _SMALLEST_DOUBLED:
         return trace_word(word, sides, em, 1)
-    mask = _fit_phrase(phrase, fitting, word.border, rows, cols)
+    mask = _fit_phrase(set_phrase(word), fitting, word.border, rows, cols)
     rows, cols = np.multiply(mask.shape, scale).tolist()
     if sides or word.border:
         rows, cols = _choose_room((rows, cols), sides, scale)
@@ -252,8 +288,7 @@ def trace_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -
 
 
 def outline_word(word: Word, sides: tuple[int, int] | None, em: int, scale: int) -> Region:
-    ink = set_phrase(word).outline()
-    width, height = np.add(ink.bounds[2:], 2 * word.border)
+    ink, (width, height) = set_phrase(word).ink, word.measure()
     rows, cols = sides or (_WIDEST, _WIDEST)
     fitting = min(rows / height, cols / width, math.inf if sides else em)
     own = math.ceil(height * fitting - 1e-6), math.ceil(width * fitting - 1e-6)
@@ -284,7 +319,7 @@ def _fit_phrase(phrase: Phrase, em: float, border: float, rows: int, cols: int) 
         if (excess := max(mask.shape[0] / rows, mask.shape[1] / cols)) <= 1:
             return mask
         smaller /= max(excess, 1.01)
-    ink = shapely.transform(phrase.outline(), lambda xy: (xy + border) * em)
+    ink = shapely.transform(phrase.ink, lambda xy: (xy + border) * em)
     width, height = np.add(ink.bounds[2:], border * em)
     sides = fit_sides(width / height, min(rows, math.ceil(height)), min(cols, math.ceil(width)))
     return np.asarray(measure_ink(ink, *sides) >= 0.5)
@@ -297,13 +332,12 @@ def _set_in_cells(phrase: Phrase, em: float, bordered: bool) -> Array:
     pitch, lines = round(phrase.pitch * em), []
     for number, letters in enumerate(phrase.lines):
         if own := [cells[letter.shape] for letter in letters]:
-            lines.append((number * pitch, _join_cells(letters, own, em, bordered)))
-    top = min(baseline + line.top for baseline, line in lines)
-    bottom = max(baseline + line.top + len(line.mask) for baseline, line in lines)
-    mask = np.zeros((bottom - top, max(line.mask.shape[1] for _, line in lines)), bool)
-    for baseline, line in lines:
-        left = int(phrase.align * (mask.shape[1] - line.mask.shape[1]))
-        _paste(mask, line.mask, baseline + line.top - top, left)
+            line, start = _join_cells(letters, own, em, bordered)
+            lines.append((line, number * pitch + start))
+    top, bottom = min(start for _, start in lines), max(start + len(line) for line, start in lines)
+    mask = np.zeros((bottom - top, max(line.shape[1] for line, _ in lines)), bool)
+    for line, start in lines:
+        _paste(mask, line, start - top, int(phrase.align * (mask.shape[1] - line.shape[1])))
     return mask
 
 
