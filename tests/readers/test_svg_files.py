@@ -132,7 +132,7 @@ def test_text_in_a_missing_font_is_drawn_with_a_warning():
     with collect_warnings() as messages:
         logo = load_logo(save(svg(text)))
     assert 2 < logo.width / logo.height < 3.5
-    assert "convert them to outlines" in messages[0] and "uses text" in messages[1]
+    assert "convert them to outlines" in messages[0] and "drawn as pixels" in messages[1]
 
 
 @pytest.mark.parametrize(
