@@ -49,7 +49,6 @@ from .values import Colour, channels, gradient, parse_colour
 LARGEST_TABLE = 256  # Past this side the interactive page holds a formula, and no list of colours.
 _LARGE_FROM_SIDE = 129
 _LARGEST_DRAWN_WHOLE = 2**15
-_NEEDS_RECURSION = "needs the recursion of a side 2^n in tiles of one size"
 _ENOUGH_WITHOUT_SHADES = 4
 
 _GRADIENT_STEPS = 32
@@ -63,10 +62,6 @@ class ColourSource(ABC):
     @abstractmethod
     def paint(self, arrangement: Arrangement, window: Window) -> Paint:
         """Returns the colours of at least the tiles in the window."""
-
-    def require_suits(self, board: Forecast, window: Window) -> None:
-        """Raises if it cannot paint such a board."""
-        return None
 
     def is_formula_on(self, board: Forecast) -> bool:
         """Tells whether painting that board costs nothing, however large it is."""
@@ -114,7 +109,7 @@ class SchemeColours(ColourSource):
     def paint(self, arrangement: Arrangement, window: Window) -> Paint:
         scheme, palette = self._choose_for(arrangement, window), self.palette
         if scheme.needs_recursion and not arrangement.recursion:
-            scheme = self.give_way(scheme, _NEEDS_RECURSION)
+            scheme = self.give_way(scheme, "needs the recursion of a side 2^n in tiles of one size")
         extent = _choose_extent(arrangement, window)
         settings = ColouringSettings(len(palette), self.seed, extent, palette, window)
         colouring = scheme.colour(arrangement, settings)
@@ -123,10 +118,6 @@ class SchemeColours(ColourSource):
                 require_colours(colouring.colours_needed, len(palette), scheme.title)
         clear = LEAST if self.is_usual else CLEAR
         return Paint.from_palette(colouring, palette, self.own_palette, clear)
-
-    def require_suits(self, board: Forecast, window: Window) -> None:
-        if board.depth is None and not self.theme and self.scheme.needs_recursion:
-            self.give_way(self.scheme, _NEEDS_RECURSION)
 
     def is_formula_on(self, board: Forecast) -> bool:
         return bool(board.depth) and self.scheme in BUILT_IN
@@ -207,9 +198,6 @@ class Surrounded(ColourSource):
     seed: int
     least_difference: float  # In CIE76.
     swapped: bool  # It is the subject that takes the palette.
-
-    def require_suits(self, board: Forecast, window: Window) -> None:
-        self.inner.require_suits(board, window)
 
     def find_in_picture(self, point: tuple[float, float], board: Window) -> tuple[float, float]:
         return self.inner.find_in_picture(point, board)

@@ -101,7 +101,7 @@ def _make_sheet(members: tuple[Document, ...], given: Mapping[str, Any]) -> Figu
     own = {name: value for name, value in options.items() if name in SHEET_OPTIONS}
     document = build_sheet(parse_options(own), members)
     document.inputs.update(recipes)
-    return Figure(document, given, {}, members)
+    return Figure(document, given, {})
 
 
 def _take_copies(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -132,14 +132,8 @@ def _copy(value: Any, depth: int = 0) -> Any:
 class Figure:
     """Made by `render` or `sheet`. Nothing is drawn until a format is asked for."""
 
-    def __init__(
-        self,
-        document: Document,
-        given: Mapping[str, Any],
-        results: Results,
-        members: tuple[Document, ...] = (),
-    ) -> None:
-        self._document, self._results, self._members = document, results, members
+    def __init__(self, document: Document, given: Mapping[str, Any], results: Results) -> None:
+        self._document, self._results = document, results
         self._given = {canonical(name): v for name, v in given.items() if v is not None}
 
     @property
@@ -155,8 +149,8 @@ class Figure:
         changes = _take_copies({canonical(name): value for name, value in options.items()})
         if "tiling" in changes:  # That is what `render` calls its first argument.
             changes["size"] = changes.pop("tiling")
-        if self._members:
-            return _make_sheet(self._members, self._given | changes)
+        if self._document.is_sheet:
+            return _make_sheet(self._document.members, self._given | changes)
         return make_figure(self._given | changes, forget(self._results, changes.values()))
 
     @property

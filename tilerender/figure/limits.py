@@ -14,9 +14,8 @@ from ..renderers.registry import Output, Renderer
 from ..renderers.vectors import require_editable
 from ..tiling.arrangement import Forecast
 from ..tiling.window import Window
-from .kinds.base import Kind
+from .kinds.base import Kind, Request
 from .options.table import Options
-from .request import Request
 
 MAX_LABELS = 100_000
 MAX_SHADED_CELLS = 512**2

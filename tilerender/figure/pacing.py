@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..draw.scene import ANIMATION_RATE, LEAST_VIDEO_CELL, VIDEO_RATE, Motion, Page
 from ..renderers.registry import Renderer
-from .request import Sequence
+from .options.table import Options
 
 STEP_MS = {"level": 1100, "split": 700, "zoom": 2000}
 _TILE_BY_TILE_MS = 8000  # For the whole animation, as far as the frame rate allows.
@@ -24,9 +24,9 @@ class Film(NamedTuple):
     motion: Motion  # What moves between them.
 
 
-def set_in_motion(pages: list[Page], sequence: Sequence, renderer: Renderer) -> Film:
-    step_ms = choose_step_ms(sequence, len(pages))
-    return Film(pages, step_ms, _choose_motion(sequence, renderer, pages, step_ms))
+def set_in_motion(pages: list[Page], options: Options, renderer: Renderer) -> Film:
+    step_ms = choose_step_ms(options, len(pages))
+    return Film(pages, step_ms, _choose_motion(options, renderer, pages, step_ms))
 
 
 def choose_tick_ms(renderer: Renderer) -> float:
@@ -47,22 +47,20 @@ def resize_for_video(pages: list[Page]) -> list[Page]:
     return [page.scaled(2) for page in usual]
 
 
-def choose_step_ms(sequence: Sequence, pages: int) -> int:
+def choose_step_ms(options: Options, pages: int) -> int:
     by_tile = min(400, max(20, _TILE_BY_TILE_MS // pages // 10 * 10))
-    return sequence.frame_ms or STEP_MS.get(sequence.in_frames or "level", by_tile)
+    return options.frame_ms or STEP_MS.get(options.animate or "level", by_tile)
 
 
-def _choose_motion(
-    sequence: Sequence, renderer: Renderer, pages: list[Page], step_ms: int
-) -> Motion:
+def _choose_motion(options: Options, renderer: Renderer, pages: list[Page], step_ms: int) -> Motion:
     traits, cuts = renderer.traits, Motion("cut", choose_tick_ms(renderer))
-    if len(pages) == 1 or not sequence.smooth or not pages[-1].boards:
+    if len(pages) == 1 or options.motion == "cuts" or not pages[-1].boards:
         return cuts
-    motion = cuts._replace(kind="part" if sequence.in_frames == "split" else "arrive")
+    motion = cuts._replace(kind="part" if options.animate == "split" else "arrive")
     area, board = pages[0].width * pages[0].height, pages[-1].boards[0]
     wanted = int(min(_MOVING_SHARE * step_ms, _LONGEST_MOVE_MS[motion.kind]) / motion.tick_ms)
     moving = wanted
-    if sequence.in_frames != "tile":  # There, a frame holds only what is near one tile.
+    if options.animate != "tile":  # There, a frame holds only what is near one tile.
         affordable = int(_MOVING_PIXELS * (4 if traits.video else 1) / area / len(pages))
         moving = min(wanted, max(affordable, _FEWEST_MOVING))
     if motion.kind == "arrive":

@@ -22,8 +22,7 @@ from ..page.fitting import LEAST_POINTS, fit_text
 from ..page.layout import DoesNotFitError, lay_out, leave_room_for_frame, measure_cell
 from ..page.setup import PageSetup
 from ..page.words import Words, add_caption, add_caption_beside, set_centred, set_legend
-from .document import Document
-from .panel import State, Target, list_states
+from .document import Document, Panel, State, Target, list_states
 
 _FRAME_SIDE = 640
 _MIXED_FRAME_SIDE = 1024
@@ -78,7 +77,7 @@ def picture_pages(document: Document, target: Target) -> list[Page]:
 def _lay_out_pages(document: Document, target: Target) -> list[Page]:
     if document.is_sheet:
         return _lay_out_sheet(document, target)
-    states, words, setup = list_states(document.panel, target), document.words, document.setup
+    states, words, setup = list_states(document, target), document.words, document.setup
     if len(states) > 1 and target.steps == "sheet":
         grid = partial(_draw_steps, document, states)
         return _lay_out_grid(document, document.panel.looks[target.dark], grid)
@@ -175,7 +174,7 @@ def _lay_out_grid(document: Document, look: PageLook, draw: _DrawGrid) -> list[P
         aspect *= 1.4 if words else 1.2
     if setup.width and setup.physical:
         aspect = max(aspect, setup.width / setup.dpi / _ROW_HEIGHT)
-    columns = setup.columns
+    columns = document.options.columns
     if setup.width and not columns:  # Or larger text would make it choose more, and leave no room.
         with collect_warnings():
             boxes, gap, _ = draw(None)
@@ -228,6 +227,9 @@ class _Sizing(NamedTuple):
 
 
 def _lay_out_sheet(sheet: Document, target: Target) -> list[Page]:
+    sheet = sheet.with_panels(partial(_match_lines, sheet.panels))
+    if sheet.options.tex_math:
+        sheet = sheet.with_typefaces(maths=True)
     asked = [member.options for member in sheet.members]
     if not target.cutting and any(each.cuts for each in asked):
         warn("a figure's cut does not count on a sheet; give it to sheet()")
@@ -249,6 +251,15 @@ def _lay_out_sheet(sheet: Document, target: Target) -> list[Page]:
         warn(f"{misfit}, so they are scaled to it")
     _, draw = _prepare_cards(sheet, sizing._replace(outermost=None))
     return _lay_out_grid(sheet, sheet.look, draw)
+
+
+def _match_lines(panels: tuple[Panel, ...], panel: Panel) -> Panel:
+    """Figures of one theme get one weight of line, though quadrants widen the gaps of some."""
+    theme, look = panel.styles[0].look.theme, panel.look
+    gap = max(each.look.theme.gap for each in panels if each.styles[0].look.theme == theme)
+    if gap == look.theme.gap:
+        return panel
+    return replace(panel, looks=(replace(look, theme=replace(look.theme, gap=gap)),))
 
 
 def _choose_shared_cell(sheet: Document) -> float | None:
@@ -293,7 +304,7 @@ def _prepare_cards(sheet: Document, sizing: _Sizing) -> tuple[float | None, _Dra
 
 
 def _prepare_member(document: Document, sizing: _Sizing) -> _Member:
-    target, outermost, columns = sizing.target, sizing.outermost, document.setup.columns
+    target, outermost, columns = sizing.target, sizing.outermost, document.options.columns
     if _is_page(document):
         page = _lay_out_pages(document, target)[0]
         drawing = Group(page.items, page.width, page.height)
@@ -307,7 +318,7 @@ def _prepare_member(document: Document, sizing: _Sizing) -> _Member:
             return draw_cards(size).arrange(_INNER_SHEET_ASPECT, columns)
 
         return _Member(document, draw_grid, _CARD_SIDE, unit)
-    states = list_states(document.panel, target)
+    states = list_states(document, target)
 
     def draw(size: float | None, note_size: float | None) -> Group:
         return _draw_steps(document, states, size, note_size).arrange(_GRID_ASPECT, columns)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from ..base.errors import InputError, LimitError, collect_warnings, locate_errors
@@ -12,12 +11,10 @@ from ..base.vocabulary import MAX_MIXED_TILES
 from ..renderers.registry import find_renderer, require_options_taken
 from ..tiling.arrangement import Forecast
 from . import limits
-from .document import Document
-from .kinds.base import Kind
+from .document import Document, fit_page_to, paint_panel
+from .kinds.base import Kind, Request
 from .options.table import Options, note_inputs, parse_options
-from .panel import Panel, fit_page_to, paint_panel
 from .recipes import split_sheet
-from .request import Request
 from .resolve import choose_theme, load_icc, resolve, resolve_look, resolve_page, resolve_words
 from .rules import RULES, WITHOUT_RECURSION, refuse_conflicts
 
@@ -106,18 +103,7 @@ def build_sheet(options: Options, members: tuple[Document, ...]) -> Document:
         words, profile = resolve_words(options, page, [look]), load_icc(options)
     inputs.update(*(member.inputs for member in members))
     panels = tuple(panel for member in members for panel in member.panels)
-    sheet = Document(panels, page, words, options, profile, inputs, members, look)
-    matched = sheet.with_panels(partial(_match_lines, panels))
-    return matched.with_typefaces(maths=True) if options.tex_math else matched
-
-
-def _match_lines(panels: tuple[Panel, ...], panel: Panel) -> Panel:
-    """Figures of one theme get one weight of line, though quadrants widen the gaps of some."""
-    theme, look = panel.styles[0].look.theme, panel.look
-    gap = max(each.look.theme.gap for each in panels if each.styles[0].look.theme == theme)
-    if gap == look.theme.gap:
-        return panel
-    return replace(panel, looks=(replace(look, theme=replace(look.theme, gap=gap)),))
+    return Document(panels, page, words, options, profile, inputs, members, look)
 
 
 def _measure_depth(document: Document) -> int:
@@ -139,13 +125,16 @@ def _fit_to_board(kind: type[Kind], request: Request, board: Forecast) -> Reques
         raise InputError("quadrants: the board's sides must be even")
     if options.explode and not board.depth:
         raise InputError("explode: a board of one cell has no quadrants")
-    framed = kind.frame(request, board)
+    window, page = kind.frame(request, board)
     _require_on_board(request, board)
     if options.animate == "split" and board.fewest_tiles > MAX_MIXED_TILES + 2:
         raise LimitError(f"animate 'split': the limit is {MAX_MIXED_TILES:,} tiles, or side 1024")
-    for style in request.styles:
-        style.colours.require_suits(board, request.window or whole)
-    return framed
+    if options.image is not None and board.fewest_tiles > MAX_MIXED_TILES + 2:
+        raise LimitError(
+            f"a mosaic has at most {MAX_MIXED_TILES:,} tiles; use a smaller board, or "
+            "--sizes detail"
+        )
+    return request._replace(view=replace(request.view, window=window), page=page)
 
 
 def _require_on_board(request: Request, board: Forecast) -> None:
@@ -153,7 +142,7 @@ def _require_on_board(request: Request, board: Forecast) -> None:
     outside = f"outside the {whole.rows} x {whole.cols} board"
     if (options.placed or 0) > count:
         raise InputError(f"placed: there are only {count:,} tiles")
-    for cell in request.shade.cells if request.shade else ():
+    for cell in request.view.shade.cells if request.view.shade else ():
         if not whole.holds(*cell):
             raise InputError(f"shade: cell {cell[0]},{cell[1]} is {outside}")
     for chosen in () if options.blank else options.highlight:

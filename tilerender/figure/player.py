@@ -51,11 +51,11 @@ def build_player(document: Document, renderer: Renderer) -> PlayerData:
         # The page sets only the numbers in sight.
         limits.require_drawable(renderer, panel.measure_work()._replace(labels=False))
         stages = tuple(_with_overlays(panel.kind.drawing, look, shown) for look in panel.looks)
-    by_tile = not movable or view.placed is not None or panel.sequence.in_frames == "tile"
+    by_tile = not movable or view.placed is not None or document.options.animate == "tile"
     if by_tile and movable and panel.arrangement.count > 2**53:  # JavaScript would round them.
         warn("the interactive page cannot count so many tiles one by one, and goes by steps")
         by_tile = False
-    depth, own = whole.rows.bit_length() - 1, panel.sequence.captions
+    depth, own = whole.rows.bit_length() - 1, document.options.step_captions
     captions = () if by_tile else tuple(step_caption(depth, n, own) for n in range(depth + 1))
     start, size = (
         view.placed if by_tile else view.step,

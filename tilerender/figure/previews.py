@@ -138,8 +138,7 @@ def for_notebook(document: Document) -> dict[str, Any]:
 
 def _play_if_animated(document: Document, style: str) -> str | None:
     """Steps that are asked for as panels stay panels. So does what cannot be made a video."""
-    sequence = document.panel.sequence
-    if sequence.in_frames and not (sequence.on_pages or document.is_sheet):
+    if document.options.animate and not document.options.steps:
         with suppress(TilerenderError):
             return str(Video.of(document, "mp4", style, _NOTEBOOK_PIXELS))
     return None

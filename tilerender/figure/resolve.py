@@ -14,6 +14,7 @@ from ..colours.lab import difference, readable_on
 from ..colours.rule import LEAST
 from ..colours.sources import SCHEMES, ColourSource, OwnFills, SchemeColours, Surrounded
 from ..colours.values import StrictPalette
+from ..draw.drawing import View
 from ..draw.look import PageLook
 from ..draw.scene import Group
 from ..draw.shapes import SHAPES
@@ -23,12 +24,11 @@ from ..page.layout import keep_legible
 from ..page.setup import PageSetup, Sides
 from ..page.words import Words
 from ..readers.palettes import load_palette
-from ..tiling.window import PLAIN, Shading
+from ..tiling.window import PLAIN, Shading, Window
 from .kinds import default_theme, find_any_conflict, find_kind
-from .kinds.base import Kind
+from .kinds.base import Kind, Request, Style
 from .options.table import ONLY_OF_SHEETS, Options
 from .options.values import BareLength, Preferred
-from .request import Request, Style
 
 _LEGIBLE = 25  # In CIE76.
 _ON_A_PICTURE = ("#fff8ec",)  # Letters are of this colour, unless a palette is given.
@@ -45,9 +45,7 @@ def resolve(options: Options) -> tuple[Kind, Request]:
     styles = tuple(_resolve_style(kind, theme, options) for theme in themes)
     page = resolve_page(options)
     words = resolve_words(options, page, [style.look for style in styles])
-    marked = options.image is None or options.hole is not None
-    profile, shade = load_icc(options), _resolve_shading(options)
-    request = Request(options, styles, page, words, profile, shade, options.window, marked)
+    request = Request(options, styles, page, words, load_icc(options), _resolve_view(options))
     board = kind.from_options(options, request)
     return board, board.adapt_request(request)
 
@@ -122,6 +120,21 @@ def _resolve_scheme(theme: Theme, options: Options, own_theme: bool) -> SchemeCo
     return SchemeColours(*common, SCHEMES.find(theme.colouring), large, mixed, theme.name)
 
 
+def _resolve_view(options: Options) -> View:
+    return View(
+        Window(0, 0, 0, 0),
+        marked=options.image is None or options.hole is not None,
+        labels=options.labels or options.keys,
+        keyed=options.keys,
+        coordinates=options.coordinates,
+        quadrants=options.quadrants,
+        step=options.step,
+        placed=options.placed,
+        shade=_resolve_shading(options),
+        exploded=options.explode,
+    )
+
+
 def _resolve_shading(options: Options) -> Shading | None:
     shading, labels = options.shade or Shading(), options.cell_labels
     colours, needed = options.shade_colours or shading.colours, len(shading.symbols)
@@ -165,7 +178,6 @@ def resolve_page(options: Options) -> PageSetup:
         dpi,
         physical=on_paper or bool(options.dpi or options.cuts),
         width=options.width.pixels(dpi) if options.width else None,
-        columns=options.columns,
         bordered=options.fill_page and has_margin and not has_words,
         resizable=sized_by == ("dpi", dpi) and not options.dpi and bool(paper),
         sized_by=sized_by,

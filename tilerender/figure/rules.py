@@ -97,6 +97,7 @@ RULES = (
 # These hold on every board but Golomb's.
 WITHOUT_RECURSION = (
     Rule("step", needs_recursion("{}", "leave it out")),
+    Rule("colouring=level", needs_recursion("the {}", "choose 'spread', say"), unless="blank"),
     Rule(
         "steps animate=level",
         needs_recursion("{}", "use --animate split or tile"),

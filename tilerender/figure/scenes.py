@@ -17,11 +17,9 @@ from ..renderers.registry import Renderer, Steps, find_built_in
 from ..renderers.text.styles import MARKED_STYLES, BarePage
 from ..tiling.window import Window
 from . import limits
-from .document import Document
+from .document import LABEL_PIXELS, Document, State, Target, list_states
 from .pacing import STEP_MS, Film, choose_step_ms, choose_tick_ms, resize_for_video
 from .pages import picture_pages
-from .panel import LABEL_PIXELS, State, Target, list_states
-from .request import Sequence
 
 _HAIRLINE = 0.001  # In inches: what laser drivers take for a cut.
 _LEGIBLE_POINTS = 5
@@ -126,21 +124,25 @@ def _check_formulas(pages: list[Page], renderer: Renderer) -> None:
 
 def _choose_steps(document: Document, renderer: Renderer) -> Steps:
     """A width or a number of columns asks for one figure, where a PDF would have pages."""
-    setup, is_picture = document.setup, limits.output_of(renderer, document.options) == "picture"
-    if is_picture and renderer.traits.steps == "pages" and (setup.width or setup.columns):
+    options = document.options
+    is_picture = limits.output_of(renderer, options) == "picture"
+    if (
+        is_picture
+        and renderer.traits.steps == "pages"
+        and (document.setup.width or options.columns)
+    ):
         return "sheet"
     return renderer.traits.steps
 
 
 def _set_in_motion(document: Document, target: Target, pages: list[Page]) -> Film:
-    panel, renderer, is_sheet = document.panel, target.renderer, document.is_sheet
-    sequence = Sequence() if is_sheet else panel.sequence
+    panel, options, renderer = document.panel, document.options, target.renderer
     if renderer.traits.video and document.setup.resizable:
         pages = resize_for_video(pages)
-    step_ms = choose_step_ms(sequence, len(pages))
+    step_ms = choose_step_ms(options, len(pages))
     film = Film(pages, step_ms, Motion("cut", choose_tick_ms(renderer)))
-    if target.steps == "frames" and renderer.traits.kind == "picture" and not is_sheet:
-        film = panel.kind.animate(pages, sequence, document.setup, renderer)
+    if target.steps == "frames" and renderer.traits.kind == "picture" and not document.is_sheet:
+        film = panel.kind.animate(pages, options, document.setup, renderer)
     if len(film.pages) > len(pages):
         limits.require_drawable(renderer, panel.measure_work(len(film.pages)))
     if renderer.traits.max_pixels or renderer.traits.max_side:
@@ -165,7 +167,7 @@ def _player_scene(document: Document, renderer: Renderer) -> Scene:
     from .player import build_player
 
     play, words = build_player(document, renderer), document.words
-    board, pace = play.stages[0].board, document.panel.sequence.frame_ms or STEP_MS["level"]
+    board, pace = play.stages[0].board, document.options.frame_ms or STEP_MS["level"]
     page = Page(board.box.width, board.box.height, document.look.page, (board,))
     texts = document.description, words.title, words.caption
     return Scene([page], *texts, frame_ms=pace, play=play, subtitle=words.subtitle)
@@ -189,7 +191,7 @@ def impose(
 def _bare_pages(document: Document, target: Target) -> list[Page]:
     """Returns pages that hold a board and nothing else, for a format that shows only cells."""
     if not document.is_sheet:
-        states = list_states(document.panel, target)
+        states = list_states(document, target)
         return [_bare_page(document, state, target) for state in states]
     pages = []
     for member in document.members:

@@ -32,7 +32,6 @@ class PageSetup:
     preferred_cell: float = 0.0  # The least that its labels need, likewise.
     smallest_cell: float = 8  # Worth a picture of up to four times the preferred side.
     width: float | None = None  # Of a figure whose height follows from what it holds.
-    columns: int | None = None  # Of a grid of steps or figures.
     # Of a page that is filled: whole cells stop at the margins; cell 0,0 lies at its top left.
     bordered: bool = False
     anchored: bool = False

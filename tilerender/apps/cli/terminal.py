@@ -17,10 +17,9 @@ import click
 from ...base.errors import InputError, collect_warnings
 from ...base.vocabulary import list_some
 from ...draw.drawing import View
-from ...figure.document import Document
+from ...figure.document import Document, Panel
 from ...figure.limits import MAX_CELLS_OF_ANY_FORMAT
 from ...figure.options.table import FIGURE, LOOK, MOSAIC, PAGE, PRINT, SPECS, WORDS, parse_options
-from ...figure.panel import Panel
 from ...figure.resolve import resolve
 from ...figure.saving import to_bytes
 from ...figure.scenes import compose_scene

@@ -86,17 +86,15 @@ def draw(fence: Fence, medium: Medium, stem: str) -> Picture:
 
 def _choose_size(fence: Fence, document: Document, medium: Medium) -> dict[str, Any]:
     """Returns the options that draw it at its width on the page, with text like the page's."""
-    options, panel = fence.recipe.options, document.panel
+    options, panel, has_steps = fence.recipe.options, document.panel, document.options.steps
     if options.keys() & {"paper", "cell"}:
         return {}
-    is_row = bool(panel.sequence.on_pages and medium.is_wide) or document.is_sheet
+    is_row = (has_steps and medium.is_wide) or document.is_sheet
     rows, cols = panel.view.window.shape
     most = _WITH_TEXT if options.keys() & (_WORDS | _NUMBERS) else _WITHOUT_TEXT
     width = min((cols + 0.6) * _CELL, most * min((cols / rows) ** 0.6, _ROW / most))
     if options.keys() & _WORDS and rows < 2 * cols:
-        width = max(
-            width, _WITH_TEXT if panel.marks or panel.sequence.on_pages else _ROOM_FOR_WORDS
-        )
+        width = max(width, _WITH_TEXT if panel.marks or has_steps else _ROOM_FOR_WORDS)
     width = medium.zoom * (_ROW if is_row else width)
     if panel.view.labels:
         cell = 0.9 * medium.text / number_size(panel.look) / panel.arrangement.scales[0]
@@ -110,7 +108,7 @@ def _choose_size(fence: Fence, document: Document, medium: Medium) -> dict[str, 
         "text_size": f"{0.75 * medium.text}pt",
     }
     size["title_size"] = values.Preferred(0.75 * 1.55 * medium.text, "pt")
-    if panel.sequence.on_pages and not document.is_sheet:
+    if has_steps:
         size["columns"] = min(4, max(1, int(width / (9 * medium.text) + 0.15)))
         size["columns"] -= size["columns"] == 3  # Four steps are the most usual.
     return size

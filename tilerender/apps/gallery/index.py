@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from ...base.errors import InputError
 from ...base.vocabulary import count_of
 from ...draw.typeface import printable
-from ...figure.kinds.base import write_size
 from ...figure.options import values
 from ...renderers.web.templates import fill_template
 from ..commands import spell_for_shells
@@ -21,7 +20,7 @@ from .dressing import PREVIEW, read_brand
 from .inputs import PublishedInputs
 from .items import Item
 from .manifest import Manifest
-from .state import Entry
+from .state import Entry, write_size
 
 _MOST_OPTIONS, _LONGEST_VALUE = 3, 30
 _SUBJECTS = "figures", "word", "image", "region", "input"

@@ -56,9 +56,17 @@ def gather_facts(document: Document) -> Facts:
     whole, holes = panel.arrangement.whole, panel.arrangement.holes
     shown = holes if panel.view.marked and len(holes) <= _MOST_HOLES else ()
     return facts._replace(
-        size=panel.kind.name_size(whole),
+        size="endless" if document.options.animate == "zoom" else write_size(*whole.shape),
         holes=" ".join(f"{row},{col}" for row, col in shown),
     )
+
+
+def write_size(rows: int, cols: int) -> str:
+    def write_side(cells: int) -> str:
+        is_power = cells > 2**16 and cells.bit_count() == 1
+        return f"2^{cells.bit_length() - 1}" if is_power else str(cells)
+
+    return f"{write_side(rows)} × {write_side(cols)}"
 
 
 class Entry(NamedTuple):

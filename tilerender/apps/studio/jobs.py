@@ -152,7 +152,7 @@ def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page
         **describe_figure(Options(**given | {"sizes": in_effect["sizes"]})),
         "alt": document.description,
         "summary": f"{size} · {document.panel.arrangement.count:,} tiles{repeated}",
-        "plays": bool(document.panel.sequence.in_frames),
+        "plays": bool(document.options.animate or document.options.steps),
         "usualTheme": default_theme(Options(**given)),
         "inEffect": in_effect,
         "pointable": _list_pointable(given, document, in_effect["sizes"]) if has_places else [],
@@ -162,7 +162,7 @@ def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page
 def _measure_page(document: Document, page: Page) -> Facts:
     """Gives its size in CSS pixels, and tells what lies where, for a click to find."""
     panel, setup = document.panel, document.setup
-    is_endless = panel.sequence.in_frames == "zoom"  # Its hole has a place in the picture.
+    is_endless = document.options.animate == "zoom"  # Its hole has a place in the picture.
     whole = panel.view.window if is_endless else panel.arrangement.whole
 
     def place(board: Board) -> Facts:
@@ -199,7 +199,7 @@ def _find_values_in_effect(given: dict[str, Any], document: Document) -> Facts:
         "hole": " ".join(f"{row},{col}" for row, col in board.holes[:8]),
         "dpi": document.setup.dpi,
     }
-    if panel.sequence.in_frames == "zoom":
+    if document.options.animate == "zoom":
         values |= {"size": "", "hole": "50%,50%", "tiles": given.get("tiles", USUAL_TILES)}
     return values | style.colours.list_choices(board, panel.view.window)
 
@@ -207,7 +207,7 @@ def _find_values_in_effect(given: dict[str, Any], document: Document) -> Facts:
 def _list_pointable(given: dict[str, Any], document: Document, layout: str) -> list[str]:
     """Returns the options that a click on the picture can set."""
     board, is_mosaic, is_solved = document.panel.arrangement, "image" in given, "input" not in given
-    if document.panel.sequence.in_frames == "zoom":
+    if document.options.animate == "zoom":
         return ["toward" if "toward" in given else "hole"]
     has_focus = layout not in ("one", "detail") and LAYOUTS.find(layout).toward
     # Where no size is given, one is chosen that has room for a hole.

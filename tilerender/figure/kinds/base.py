@@ -3,25 +3,43 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ...base.errors import InputError, quote, warn
 from ...base.vocabulary import count_of
-from ...colours.sources import SchemeColours
+from ...colours.sources import ColourSource, SchemeColours
 from ...colours.values import Colour
 from ...draw.drawing import Drawing, View
-from ...draw.look import Look
+from ...draw.form import TileShape
+from ...draw.look import Look, PageLook
 from ...draw.scene import Page
 from ...page.filling import window_to_fill
 from ...page.setup import PageSetup
+from ...page.words import Words
 from ...renderers.registry import Output, Renderer
 from ...tiling.arrangement import Arrangement, Forecast
 from ...tiling.window import Cell, Window
 from ..options.table import Options
 from ..options.values import at_least
 from ..pacing import Film, set_in_motion
-from ..request import Request, Sequence
 from ..rules import Rule
+
+
+class Style(NamedTuple):
+    look: PageLook  # Its theme has the options' palette, background and shape.
+    shape: TileShape
+    colours: ColourSource
+
+
+class Request(NamedTuple):
+    """All of a figure but its board: the options, with their defaults, units and files settled."""
+
+    options: Options
+    styles: tuple[Style, ...]  # A second one is for a dark page.
+    page: PageSetup
+    words: Words
+    profile: bytes | None  # The press's.
+    view: View  # As far as it is known without the tiles. Its window is empty until it is framed.
 
 
 class Kind(ABC):
@@ -64,9 +82,9 @@ class Kind(ABC):
         return type(self)
 
     @classmethod
-    def frame(cls, request: Request, board: Forecast) -> Request:
+    def frame(cls, request: Request, board: Forecast) -> tuple[Window, PageSetup]:
         """Settles the window and the page. It is asked of the forecast, and of the solution."""
-        whole, window = board.whole, request.window or board.whole
+        whole, window = board.whole, request.options.window or board.whole
         if window.clipped(whole) != window:
             raise InputError(
                 f"window: {window.row},{window.col},{window.rows}x{window.cols} reaches outside "
@@ -74,7 +92,7 @@ class Kind(ABC):
             )
         if request.page.fill:
             window = _crop_to_page(board, window, request.page)
-        return request._replace(window=window)
+        return window, request.page
 
     @classmethod
     def find_tile(cls, arrangement: Arrangement, chosen: int | Cell) -> Cell:
@@ -110,10 +128,10 @@ class Kind(ABC):
 
     @classmethod
     def animate(
-        cls, pages: list[Page], sequence: Sequence, setup: PageSetup, renderer: Renderer
+        cls, pages: list[Page], options: Options, setup: PageSetup, renderer: Renderer
     ) -> Film:
         """Takes a page for each step, for a format that has frames."""
-        return set_in_motion(pages, sequence, renderer)
+        return set_in_motion(pages, options, renderer)
 
     @classmethod
     def describe(cls, look: Look, view: View) -> str:
@@ -129,11 +147,6 @@ class Kind(ABC):
             text = f"board with {(4**view.step - 1) // 3:,} of its {text.partition('with ')[2]}"
         return f"{name_shape(arrangement)} {text}{describe_view(arrangement, view)}"
 
-    @classmethod
-    def name_size(cls, whole: Window) -> str:
-        """Returns it as a gallery lists it."""
-        return write_size(whole.rows, whole.cols)
-
 
 def _crop_to_page(board: Forecast, window: Window, setup: PageSetup) -> Window:
     row, col = board.focal_point or (None, None)
@@ -143,14 +156,6 @@ def _crop_to_page(board: Forecast, window: Window, setup: PageSetup) -> Window:
     if setup.bleed and focus in board.holes and not filling.grown(-1).holds(*focus):
         warn("the hole is at the edge, where the bleed is cut off; move it inward with --hole")
     return filling
-
-
-def write_size(rows: int, cols: int) -> str:
-    def write_side(cells: int) -> str:
-        is_power = cells > 2**16 and cells.bit_count() == 1
-        return f"2^{cells.bit_length() - 1}" if is_power else str(cells)
-
-    return f"{write_side(rows)} × {write_side(cols)}"
 
 
 def name_shape(arrangement: Arrangement) -> str:

@@ -9,9 +9,8 @@ from ...solving.golomb import golomb
 from ...tiling.arrangement import Arrangement
 from ...tiling.tiling import Tiling, arrangement_of
 from ..options.table import Options
-from ..request import Request
 from ..rules import Rule
-from .base import Kind
+from .base import Kind, Request
 
 
 @dataclass(frozen=True, eq=False, repr=False)

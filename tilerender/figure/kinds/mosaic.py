@@ -14,7 +14,6 @@ import numpy as np
 
 from ...base.errors import InputError, LimitError, warn
 from ...base.reuse import reusable, reusing_own
-from ...base.vocabulary import MAX_MIXED_TILES
 from ...colours.graph import colour_by_cost, graph_of
 from ...colours.lab import as_colours, as_rgb, clip_to_rgb, is_near_black, to_lab
 from ...colours.paint import Colouring, Paint, Table, classes_of, every_pair, require_colours
@@ -32,9 +31,8 @@ from ...tiling.window import Window
 from ..mosaic import DEFAULT_TILES, AreaTable, DetailLayout, Part, Photograph, Picture, blur
 from ..options import values
 from ..options.table import Options
-from ..request import Request
 from . import default_theme, find_kind
-from .base import Kind
+from .base import Kind, Request
 from .rectangle import Rectangle, Sizing, find_layout, needs_size
 
 _DEFAULT_CONTRAST = 3.0
@@ -202,15 +200,6 @@ class PictureColours(ColourSource):
     joints: Joints | None
     foil: Foil | None  # What the picture must stand out from, where it meets letters.
 
-    def require_suits(self, board: Forecast, window: Window) -> None:
-        if board.fewest_tiles > MAX_MIXED_TILES + 2:
-            raise LimitError(
-                f"a mosaic has at most {MAX_MIXED_TILES:,} tiles; use a smaller board, or "
-                "--sizes detail"
-            )
-        if self.picture.cut_out and board.whole.area > MAX_CELLS_IN_MEMORY:
-            raise LimitError("a transparent cut-out goes up to side 8192; use a smaller board")
-
     def paint_stages(self, stages: Sequence[Listed], final: Paint, window: Window) -> list[Paint]:
         with reusing_own():  # They share the picture's sums.
             return [self.paint(stage, stage.whole) for stage in stages]
@@ -222,6 +211,8 @@ class PictureColours(ColourSource):
         return {"tones": self.tones, "palette": () if self.tones == "natural" else self.palette}
 
     def paint(self, arrangement: Arrangement, window: Window) -> Paint:
+        if self.picture.cut_out and arrangement.whole.area > MAX_CELLS_IN_MEMORY:
+            raise LimitError("a transparent cut-out goes up to side 8192; use a smaller board")
         sums, tiles = self.picture.sum_over(arrangement.whole), arrangement.all()
         page = to_lab(as_rgb([self.picture.background]))
         lab, opacity = _lift_off_page(sums.average_tiles(tiles), page)

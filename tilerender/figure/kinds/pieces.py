@@ -26,9 +26,8 @@ from ...tiling.tiles import Array, Tiles
 from ...tiling.window import Cell, Window
 from ..options import values
 from ..options.table import Options
-from ..request import Request
 from ..rules import Rule
-from .base import Kind, describe_view, name_shape
+from .base import Kind, Request, describe_view, name_shape
 
 _SHAPES = "solid", "glass", "glazed"  # The others are built on the geometry of an L.
 _SQUARE = (0, 0), (2, 0), (2, 2), (0, 2)
@@ -94,7 +93,7 @@ class GivenPieces(Kind):
             return request
         cells = *board.flaws.wrong, *board.flaws.uncovered, *board.flaws.contested
         spotlit = (self.find_tile(board, c) if board.owners[c] >= 0 else c for c in cells)
-        return request._replace(spotlit=tuple(spotlit))
+        return request._replace(view=replace(request.view, highlight=tuple(spotlit)))
 
     @classmethod
     def find_squares(cls, arrangement: Arrangement, chosen: int | Cell | str) -> list[Window]:

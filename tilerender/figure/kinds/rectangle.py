@@ -24,8 +24,7 @@ from ...tiling.window import Cell, Window
 from ..options import values
 from ..options.table import Options
 from ..options.values import Shares
-from ..request import Request
-from .base import Kind
+from .base import Kind, Request
 
 if TYPE_CHECKING:
     from ...solving.sizes import Layout

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ...base.errors import InputError, warn
-from ...base.vocabulary import PLACES
 from ...readers.checking.report import as_cells
 from ...readers.regions import TRACINGS, Tracing, build_region, pad_to_aspect
 from ...solving.regions.shuffle import shuffle_tiles
@@ -18,6 +17,7 @@ from ...tiling.region import Region
 from ...tiling.splitting import merge_stepwise
 from ...tiling.tiles import SQUARES, Array, Tiles
 from ...tiling.window import Cell, Window
+from ..options import values
 from ..options.table import Options
 from .rectangle import Rectangle, Sizing, list_holes, mix_sizes, parse_size
 
@@ -119,8 +119,7 @@ class RegionBoard(Rectangle):
 
 def find_place(options: Options) -> tuple[float, float]:
     """Returns how far down and across a larger board the shape lies, from 0 to 1."""
-    down, across = PLACES[options.align or "centre"]
-    return 0.5 if down is None else down, 0.5 if across is None else across
+    return values.point(options.align or "centre")
 
 
 def list_holes_in(mask: Array, options: Options) -> tuple[Cell, ...]:

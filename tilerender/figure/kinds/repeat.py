@@ -27,9 +27,8 @@ from ...tiling.tiles import Array, Tiles, uniform
 from ...tiling.window import Window
 from ..options import values
 from ..options.table import Options
-from ..request import Request
 from ..rules import Rule
-from .base import Kind
+from .base import Kind, Request
 from .rectangle import MixedSizes, Rectangle, find_layout
 
 _USUAL_SHARE = 0.7  # Of the largest tiles, this share is split. The rest can all lie apart.
@@ -152,22 +151,21 @@ class RepeatUnit(Rectangle):
         return cls(whole, (), options.seed, options.order, sizes, blank=False)
 
     @classmethod
-    def frame(cls, request: Request, board: Forecast) -> Request:
+    def frame(cls, request: Request, board: Forecast) -> tuple[Window, PageSetup]:
         """With a window, coordinates or a tray, it is laid out as any board is. The window
         may reach past the unit."""
-        if request.window or request.options.coordinates or request.options.tray:
-            window = request.window or board.whole
-            request = super().frame(request, board._replace(whole=window))
+        if (options := request.options).window or options.coordinates or options.tray:
+            reach = board._replace(whole=options.window or board.whole)
+            window, setup = super().frame(request, reach)
         else:
-            request = _cover_page(request, board)
-        assert request.window
-        tiles = board.fewest_tiles * request.window.area // board.whole.area
+            window, setup = _cover_page(request.page, board)
+        tiles = board.fewest_tiles * window.area // board.whole.area
         if tiles > MAX_TILES_SHOWN:
             raise LimitError(
                 f"this takes {tiles:,} tiles, and the limit is {MAX_TILES_SHOWN:,}; use a larger "
                 "--cell, or draw a part with --window 0,0,64x64"
             )
-        return request
+        return window, setup
 
     @classmethod
     def describe(cls, look: Look, view: View) -> str:
@@ -235,9 +233,9 @@ def _count_flaws(unit: Repeat) -> tuple[int, int]:
     return max(max(colours) - 3, 0), joints
 
 
-def _cover_page(request: Request, board: Forecast) -> Request:
+def _cover_page(setup: PageSetup, board: Forecast) -> tuple[Window, PageSetup]:
     """Settles the cell, and the window that covers the page."""
-    unit, setup = board.whole, request.page
+    unit = board.whole
     asked = setup.width / unit.cols if setup.width else setup.cell
     setup = replace(setup, cell=asked, width=None, fill=True)
     cell = _choose_cell(unit, setup, board.least_scale)
@@ -249,9 +247,7 @@ def _cover_page(request: Request, board: Forecast) -> Request:
         setup = replace(setup, bordered=True)
         across = setup.inside_margins(0).width
         cell = asked or across / math.ceil(across / cell)  # Whole cells reach from side to side.
-    window = _find_covering_window(unit, setup, cell)
-    setup = replace(setup, cell=cell, anchored=True)
-    return request._replace(window=window, page=setup)
+    return _find_covering_window(unit, setup, cell), replace(setup, cell=cell, anchored=True)
 
 
 def _choose_cell(unit: Window, setup: PageSetup, least_scale: int) -> float:

@@ -15,10 +15,9 @@ from ...tiling.region import Region
 from ...tiling.tiles import Array, Tiles
 from ...tiling.window import Cell, Window
 from ..options.table import Options
-from ..request import Request
 from ..rules import Rule
 from . import find_kind
-from .base import Kind
+from .base import Kind, Request
 from .rectangle import choose_hole
 from .region import RegionBoard, list_holes_in
 

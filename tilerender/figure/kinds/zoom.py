@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from ...base.errors import InputError, LimitError, locate_errors
-from ...base.vocabulary import PLACES
 from ...colours.paint import Colouring, Table
 from ...colours.patterns import Period
 from ...colours.schemes import BUILT_IN, ColouringSettings, Scheme, colour_in_shades
@@ -35,9 +34,8 @@ from ..options import values
 from ..options.table import BOARD, FIGURE, MOSAIC, REGION, SPECS, Options
 from ..options.values import Shares
 from ..pacing import Film, choose_step_ms, choose_tick_ms, resize_frames
-from ..request import Request, Sequence
 from ..rules import Rule
-from .base import Kind
+from .base import Kind, Request
 from .rectangle import MixedSizes, Rectangle, find_cell
 
 _TAKEN = {"hole", "toward", "seed", "tiles", "sizes", "animate", "frame_ms", "motion"}
@@ -117,7 +115,9 @@ class Zoom(Kind):
         )
 
     def adapt_request(self, request: Request) -> Request:
-        return request._replace(window=self.window, marked=False, page=self.setup)
+        options = replace(request.options, window=self.window)
+        view = replace(request.view, marked=False)
+        return request._replace(options=options, view=view, page=self.setup)
 
     def solve(self) -> Arrangement:
         return self.board.solve()
@@ -140,15 +140,15 @@ class Zoom(Kind):
 
     @classmethod
     def animate(
-        cls, pages: list[Page], sequence: Sequence, setup: PageSetup, renderer: Renderer
+        cls, pages: list[Page], options: Options, setup: PageSetup, renderer: Renderer
     ) -> Film:
         """Returns the frames of one loop. The next would be the first again."""
         if renderer.traits.slides:
-            return super().animate(pages, sequence, setup, renderer)
+            return super().animate(pages, options, setup, renderer)
         if setup.resizable and not renderer.traits.video:
             pages = resize_frames(pages, *_ANIMATION_SIDES)
         first, tick_ms = pages[0], choose_tick_ms(renderer)
-        (board,), doubling_ms = first.boards, choose_step_ms(sequence, 1)
+        (board,), doubling_ms = first.boards, choose_step_ms(options, 1)
         count = max(_FEWEST_FRAMES, round(DOUBLINGS * doubling_ms / tick_ms))
         boards = (_magnify(board, 2 ** (DOUBLINGS * n / count)) for n in range(count))
         frames = [
@@ -160,10 +160,6 @@ class Zoom(Kind):
     @classmethod
     def describe(cls, look: Look, view: View) -> str:
         return "L-shaped triominoes that grow smaller without end toward one point"
-
-    @classmethod
-    def name_size(cls, whole: Window) -> str:
-        return "endless"
 
 
 def _place_hole(options: Options, size: tuple[int, int] | None) -> tuple[float, float]:
@@ -178,8 +174,7 @@ def _place_hole(options: Options, size: tuple[int, int] | None) -> tuple[float, 
     if place == "none" or (options.hole and len(place) > 1):
         raise InputError("hole: a zoom falls toward just one")
     if isinstance(place, str):
-        down, across = (0.5 if share is None else share for share in PLACES.get(place, (0.5, 0.5)))
-        return down, across
+        return values.point("centre" if place == "hole" else place)
     cell: Any = place[0] if options.hole else place
     with locate_errors("hole" if options.hole else "toward"):
         if not size:
