@@ -19,8 +19,7 @@ from PIL import Image
 
 import tilerender
 from tilerender.apps.cli.main import main
-from tilerender.figure.saving import prepare
-from tilerender.figure.scenes import compose_still
+from tilerender.figure.saving import compose_still, prepare
 from tilerender.solving.feasibility import tileable
 
 ROOT = Path(__file__).parent.parent

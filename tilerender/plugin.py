@@ -1,9 +1,8 @@
 """What a plug-in may import. docs/extending.md has a complete one of each kind."""
 
 from .draw.board import Board
-from .draw.form import Form, TileShape
 from .draw.items import Rules, Shape, Text
-from .draw.outlines import Layer
+from .draw.outlines import Form, Layer, TileShape
 from .draw.scene import Page, Scene
 from .geometry.paths import circle, polygon, polyline, reverse
 from .renderers.registry import Traits

@@ -14,7 +14,7 @@ from tilerender.colours import values
 from tilerender.draw.theme import load_theme
 from tilerender.plugin import Text
 from tilerender.readers.palettes import load_palette
-from tilerender.tiling.adjacency import distinct_pairs, touching_pairs
+from tilerender.tiling.tiles import distinct_pairs, touching_pairs
 
 COLOURS = ("#102a43", "#f0b429", "#d64545", "#3ebd93")
 VISION = {"accessible": (None, "protan", "deutan", "tritan")}

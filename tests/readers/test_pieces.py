@@ -28,8 +28,8 @@ from support import (
 
 from tilerender import InputError, LimitError, TilerenderWarning, render, sheet, solve
 from tilerender.draw import areas
-from tilerender.draw.form import Form
 from tilerender.draw.items import Text
+from tilerender.draw.outlines import Form
 from tilerender.draw.pieces import trace_borders
 
 pytestmark = pytest.mark.filterwarnings("ignore:passed over")

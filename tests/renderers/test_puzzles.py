@@ -14,7 +14,7 @@ from support import document_of, page_of
 
 from tilerender import InputError, TilerenderWarning, render, sheet
 from tilerender.draw.items import Copies, Parts, Shape
-from tilerender.figure.scenes import compose_scene
+from tilerender.figure.saving import compose_scene
 from tilerender.geometry.paths import circle, join_paths, place_path, polyline
 from tilerender.renderers.registry import Renderer, Traits
 

@@ -18,7 +18,7 @@ from ..draw.scene import Group, Item, Page, Scene
 from ..draw.theme import load_theme, theme_names
 from ..draw.typeface import Typeface, make_settable
 from ..figure.pipeline import make_document
-from ..figure.scenes import compose_still
+from ..figure.saving import compose_still
 from ..geometry.paths import Arc, Box, through
 from ..page import boxes
 from ..page.words import set_centred

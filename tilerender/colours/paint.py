@@ -12,10 +12,9 @@ import numpy as np
 
 from ..base.errors import InputError
 from ..base.reuse import reusable
-from ..tiling.adjacency import distinct_pairs
 from ..tiling.arrangement import Arrangement, Listed
 from ..tiling.splitting import find, merge_stepwise
-from ..tiling.tiles import Array, Tiles
+from ..tiling.tiles import Array, Tiles, distinct_pairs
 from ..tiling.window import Window
 from .graph import colour_fewest, graph_of
 from .lab import as_colours, as_rgb, distance, to_lab

@@ -8,11 +8,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from ..tiling.adjacency import distinct_pairs
 from ..tiling.arrangement import Arrangement, FocalPoint, Listed, Repeat
 from ..tiling.pieces import PieceBoard, number_parts
 from ..tiling.splitting import nest_round, split_by_urgency
-from ..tiling.tiles import ELBOW, Array, Tiles, scramble, uniform
+from ..tiling.tiles import ELBOW, Array, Tiles, distinct_pairs, scramble, uniform
 from ..tiling.window import Window
 from .graph import graph_of, recolour, swap_along_chain, take_lowest
 from .paint import Rule, Table, classes_of, golomb_classes

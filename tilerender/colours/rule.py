@@ -8,8 +8,7 @@ from itertools import product
 import numpy as np
 
 from ..base.errors import InputError, warn
-from ..tiling.adjacency import count_from
-from ..tiling.tiles import Array, scramble
+from ..tiling.tiles import Array, count_from, scramble
 from .lab import as_colours, clip_to_rgb, distance, fit_to_rgb, to_lab
 
 NEAR_STEP = 6  # In lightness.

@@ -20,7 +20,6 @@ import numpy as np
 from ..base.errors import ConflictError, InputError, LimitError, locate_errors, quote, warn
 from ..base.registry import Blame, Registry, name_of, require_function
 from ..base.vocabulary import MAX_MIXED_TILES, SCHEME_NAMES
-from ..tiling.adjacency import distinct_pairs, touching_pairs
 from ..tiling.arrangement import (
     MAX_LISTED_CELLS,
     Arrangement,
@@ -29,7 +28,7 @@ from ..tiling.arrangement import (
     Listed,
     bind_board,
 )
-from ..tiling.tiles import ELBOW, Array, Tiles, Triomino
+from ..tiling.tiles import ELBOW, Array, Tiles, Triomino, distinct_pairs, touching_pairs
 from ..tiling.window import Window
 from .graph import colour_fewest, graph_of, take_lowest
 from .lab import as_colours, as_rgb

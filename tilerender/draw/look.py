@@ -22,9 +22,8 @@ from ..tiling.arrangement import Arrangement
 from ..tiling.tiles import CORNERS, Array, Tiles
 from ..tiling.window import Cell, Window
 from .board import Selection
-from .form import TURNS, Border, Form, TileShape, square_centre
 from .items import Shape
-from .outlines import Layer, Outline, TileSet
+from .outlines import TURNS, Border, Form, Layer, Outline, TileSet, TileShape, square_centre
 from .shapes import PATTERNS
 from .theme import Theme
 from .typeface import Typeface

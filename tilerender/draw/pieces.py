@@ -20,10 +20,9 @@ from ..tiling.pieces import PieceBoard, Pieces, Polyomino
 from ..tiling.window import Cell
 from . import cells, overlays
 from .drawing import Drawing, View
-from .form import Border, Form
 from .items import Copies, Parts, Rules, Shape
 from .look import RULING, Look
-from .outlines import Layer, crop_path
+from .outlines import Border, Form, Layer, crop_path
 from .scene import Item
 from .typeface import printable
 

@@ -16,8 +16,7 @@ from ..base.registry import Blame, Registry, require_function
 from ..base.vocabulary import SHAPE_NAMES
 from ..colours.values import Colour, parse_colour
 from ..geometry.paths import Arc, Path, Point, circle, contours, flatten, join_paths, through
-from .form import TURNS, Face, Form, TileShape, as_layers, turn_point
-from .outlines import Layer
+from .outlines import TURNS, Face, Form, Layer, TileShape, as_layers, turn_point
 
 _FINEST_PATTERN = 1 / 4  # Past this, hatching and contours grow with the tile again.
 

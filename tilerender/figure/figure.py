@@ -27,7 +27,6 @@ from .options.keywords import FigureOptions, SheetOptions, Size
 from .options.table import SHEET_OPTIONS, SPECS, canonical, describe_options, parse_options
 from .pipeline import build_sheet, make_document
 from .recipes import expand_recipes
-from .scenes import compose_scene
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -216,7 +215,7 @@ class Figure:
         """
         from ..renderers.artists import RENDERER, add_artists
 
-        return add_artists(compose_scene(self._document, RENDERER), axes)
+        return add_artists(saving.compose_scene(self._document, RENDERER), axes)
 
     def data_uri(self, format: str = "svg") -> str:
         return saving.make_data_uri(find_renderer(format).traits.media_type, self.to_bytes(format))
@@ -229,7 +228,8 @@ class Figure:
         png = find_built_in("png")
         traits = replace(png.traits, max_pixels=MAX_PIXELS_IN_MEMORY)
         in_memory = png._replace(name="an image", traits=traits)
-        return Raster(keep_blends_apart(compose_scene(self._document, in_memory).pages)[0]).image()
+        scene = saving.compose_scene(self._document, in_memory)
+        return Raster(keep_blends_apart(scene.pages)[0]).image()
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
         return previews.for_notebook(self._document)

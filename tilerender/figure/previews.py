@@ -15,8 +15,7 @@ from ..renderers.registry import find_built_in
 from ..tiling.window import Window
 from .document import Document
 from .limits import MAX_CELLS_OF_ANY_FORMAT
-from .saving import make_data_uri, prepare, to_bytes
-from .scenes import compose_still
+from .saving import compose_still, make_data_uri, prepare, to_bytes
 
 _CSS_LENGTH = re.compile(r"(\d+\.?\d*|\.\d+) ?(px|%|r?em|ex|ch|v[hw]|[cm]m|in|p[tc]|)")
 

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..tiling.adjacency import count_from
-from ..tiling.tiles import Array
+from ..tiling.tiles import Array, count_from
 
 Point = tuple[float, float]
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from ..base.errors import InputError, LimitError
 from ..draw.board import Board
-from ..draw.form import Form
 from ..draw.items import Copies, Parts, Shape, Text
-from ..draw.outlines import crop_path
+from ..draw.outlines import Form, crop_path
 from ..draw.pieces import move_to_origin, trace_borders
 from ..draw.scene import Page
 from ..geometry import paths

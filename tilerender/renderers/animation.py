@@ -15,8 +15,7 @@ from ..colours.rule import measure_gaps, separate_within
 from ..colours.values import Colour, channels
 from ..draw.board import Board
 from ..draw.scene import Scene
-from ..tiling.adjacency import distinct_pairs
-from ..tiling.tiles import Array
+from ..tiling.tiles import Array, distinct_pairs
 from .png import COMPRESSION, filter_rows, write_chunk, write_header
 from .raster.film import Film, Frame, film_traits
 from .raster.neighbours import find_probes, has_close_colours

@@ -14,9 +14,17 @@ import numpy as np
 
 from ..base.errors import InputError, LimitError
 from ..base.registry import require_function
-from .adjacency import count_from, distinct_pairs, touching_pairs
 from .splitting import merge_stepwise
-from .tiles import CORNERS, SQUARES, Array, Tiles, Triomino
+from .tiles import (
+    CORNERS,
+    SQUARES,
+    Array,
+    Tiles,
+    Triomino,
+    count_from,
+    distinct_pairs,
+    touching_pairs,
+)
 from .window import Cell, Window
 
 if TYPE_CHECKING:

@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.errors import LimitError
-from .adjacency import pairs_on_grid
 from .arrangement import MAX_PIECE_CELLS, Listed
-from .tiles import Array
+from .tiles import Array, pairs_on_grid
 from .window import Cell, Window
 
 

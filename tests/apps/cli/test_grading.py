@@ -12,7 +12,7 @@ from support import cli
 from tilerender import InputError, check, render, solve
 from tilerender.apps.grading import draw_faults, recover_pieces
 from tilerender.draw.items import Text
-from tilerender.figure.scenes import compose_still
+from tilerender.figure.saving import compose_still
 
 RIGHT = "1 1 2 2\n1 X 3 2\n4 3 3 5\n4 4 5 5\n"
 UNFINISHED = RIGHT.replace("X", "0").replace("5", "0")

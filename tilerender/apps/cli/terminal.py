@@ -21,8 +21,7 @@ from ...figure.document import Document, Panel
 from ...figure.limits import MAX_CELLS_OF_ANY_FORMAT
 from ...figure.options.table import FIGURE, LOOK, MOSAIC, PAGE, PRINT, SPECS, WORDS, parse_options
 from ...figure.resolve import resolve
-from ...figure.saving import to_bytes
-from ...figure.scenes import compose_scene
+from ...figure.saving import compose_scene, to_bytes
 from ...geometry.paths import Box
 from ...renderers.registry import Renderer
 from ...renderers.text.pages import fit_pages

@@ -25,8 +25,7 @@ from ...draw.scene import Page, Scene
 from ...figure.options import values
 from ...figure.options.keywords import FigureOptions, File
 from ...figure.options.table import canonical
-from ...figure.saving import format_for, prepare, to_bytes
-from ...figure.scenes import impose
+from ...figure.saving import format_for, impose, prepare, to_bytes
 from ...renderers.registry import Renderer, find_renderer
 from ..recipes import Recipe, find_pictures, is_pattern
 from . import workers

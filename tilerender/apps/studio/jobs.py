@@ -21,8 +21,7 @@ from ...figure.kinds import default_theme
 from ...figure.limits import MAX_CELLS_OF_ANY_FORMAT
 from ...figure.options.table import Options
 from ...figure.previews import compose_preview, crop_if_huge, thumbnail, to_png
-from ...figure.saving import prepare
-from ...figure.scenes import compose_still
+from ...figure.saving import compose_still, prepare
 from ...page.words import Words
 from ...solving.endless import USUAL_TILES
 from ...solving.sizes import LAYOUTS

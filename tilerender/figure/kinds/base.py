@@ -10,8 +10,8 @@ from ...base.vocabulary import count_of
 from ...colours.sources import ColourSource, SchemeColours
 from ...colours.values import Colour
 from ...draw.drawing import Drawing, View
-from ...draw.form import TileShape
 from ...draw.look import Look, PageLook
+from ...draw.outlines import TileShape
 from ...draw.scene import Page
 from ...page.filling import window_to_fill
 from ...page.setup import PageSetup

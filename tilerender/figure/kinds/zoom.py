@@ -25,10 +25,9 @@ from ...page.setup import PageSetup, Sides
 from ...renderers.registry import Output, Renderer
 from ...solving import endless
 from ...solving.endless import DOUBLINGS, FEWEST_TILES, MOST_TILES, find_point
-from ...tiling.adjacency import distinct_pairs
 from ...tiling.arrangement import Arrangement, FocalPoint
 from ...tiling.splitting import find
-from ...tiling.tiles import Array, Tiles, scramble
+from ...tiling.tiles import Array, Tiles, distinct_pairs, scramble
 from ...tiling.window import Window
 from ..options import values
 from ..options.table import BOARD, FIGURE, MOSAIC, REGION, SPECS, Options

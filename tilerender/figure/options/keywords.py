@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import IO, Any, Literal, Protocol, SupportsFloat, SupportsIndex, TypedDict
 
 from ...base.vocabulary import LayoutName, SchemeName, ShapeName
-from ...draw.form import DrawTile, TileShape
+from ...draw.outlines import DrawTile, TileShape
 from ...solving.sizes import Layout
 from ...tiling.tiles import Triomino
 from ...tiling.window import Cell

@@ -16,8 +16,7 @@ import numpy as np
 
 from ...draw.items import Bitmap, Rules, Shape, Text
 from ...geometry.paths import Box, Path
-from ...tiling.adjacency import count_from
-from ...tiling.tiles import Array
+from ...tiling.tiles import Array, count_from
 from .coverage import FULL, Edges, measure_runs, trace_edges
 from .pixels import TrueColour, as_image, as_pixels
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.paths import Path, flatten_all
-from ...tiling.adjacency import count_from
-from ...tiling.tiles import Array
+from ...tiling.tiles import Array, count_from
 
 _SPECK = 1e-6  # In pixels. A segment as short as this has no direction to speak of.
 

@@ -16,9 +16,8 @@ from PIL import Image
 
 from ...base.running import track
 from ...draw.board import Board
-from ...draw.form import square_centre
 from ...draw.items import Rules, Text
-from ...draw.outlines import Layer, Outline
+from ...draw.outlines import Layer, Outline, square_centre
 from ...draw.scene import Item, Page, Scene
 from ...geometry.paths import Box, join_paths, place_path
 from ...tiling.splitting import find

@@ -14,8 +14,7 @@ import numpy as np
 
 from ...colours.values import channels
 from ...draw.outlines import Layer, Outline, TileSet
-from ...tiling.adjacency import count_from
-from ...tiling.tiles import Array
+from ...tiling.tiles import Array, count_from
 from .coverage import FULL, Edges, Runs, measure_runs, trace_edges
 from .pixels import Ink, TrueColour
 

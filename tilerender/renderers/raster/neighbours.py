@@ -11,8 +11,7 @@ from ...colours.rule import Seen, choose_apart, keep_apart
 from ...draw.board import Board
 from ...draw.scene import Item, Page
 from ...geometry.paths import Box
-from ...tiling.adjacency import touching_pairs
-from ...tiling.tiles import Array, Tiles
+from ...tiling.tiles import Array, Tiles, touching_pairs
 from ...tiling.window import Window
 
 SMALL_CELL = 4  # Under this many pixels, even the middle of a square may hold some of the gap.

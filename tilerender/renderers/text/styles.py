@@ -22,9 +22,8 @@ from ...draw.drawing import View
 from ...draw.look import LegendEntry, list_keys
 from ...draw.scene import Page
 from ...draw.typeface import printable
-from ...tiling.adjacency import pairs_on_grid
 from ...tiling.pieces import Pieces
-from ...tiling.tiles import ELBOW, Array, Tiles
+from ...tiling.tiles import ELBOW, Array, Tiles, pairs_on_grid
 from ...tiling.window import UNMARKED, Cell
 
 MARKED_STYLES = "ascii", "box", "blocks"  # Their cells have room for labels and shading.

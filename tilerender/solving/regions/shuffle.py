@@ -16,8 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.running import track
-from ...tiling.adjacency import count_from
-from ...tiling.tiles import Array, Tiles, scramble
+from ...tiling.tiles import Array, Tiles, count_from, scramble
 from ...tiling.window import Window
 
 _SWEEPS = 150
