@@ -107,13 +107,13 @@ def test_a_scene_can_be_pickled(size, options):
 
 
 @pytest.mark.parametrize("format", ["svg", "png", "pdf", "tex", "gif", "webp", "apng"])
-def test_an_unknown_item_is_a_type_error(format):
+def test_an_unknown_item_is_not_passed_over(format):
     class Sticker:
         def placed(self, *_):
             return self
 
     scene = Scene([Page(10, 10, "#ffffff", (Sticker(),))], "")
-    with pytest.raises(TypeError, match="cannot hold a Sticker"):
+    with pytest.raises(AssertionError, match="unreachable"):
         registry.find_renderer(format).write(scene, io.BytesIO())
 
 

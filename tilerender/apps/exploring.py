@@ -163,8 +163,8 @@ def _list_solutions(figures: list[Written]) -> list[Written]:
     listed: list[Written] = []
     for written in figures:
         require_no_conflict(options := parse_options(written | {"solution": 1}))
-        count = Solution.from_options(options).count_up_to(MAX_TILINGS + 1 - len(listed))
-        listed += [written | {"solution": number} for number in range(1, count + 1)]
+        found = islice(Solution.from_options(options).list_all(), MAX_TILINGS + 1 - len(listed))
+        listed += [written | {"solution": number} for number, _ in enumerate(found, 1)]
     if not listed:
         raise NoTilingError("this board has no tiling")
     if listed[MAX_TILINGS:]:

@@ -78,7 +78,3 @@ class Length(NamedTuple):
 
     def pixels(self, dpi: float) -> float:
         return self.amount if self.unit == "px" else self.amount / PER_INCH[self.unit] * dpi
-
-    @property
-    def inches(self) -> float:
-        return self.amount / PER_INCH[self.unit]

@@ -79,11 +79,6 @@ def readable_on(fill: Colour) -> Colour:
     return "#000000" if is_light(as_rgb([fill]))[0] else "#ffffff"
 
 
-def blends(rgb: Array, other: Colour) -> Array:
-    """Tells for each colour whether it all but vanishes on the other."""
-    return np.asarray(abs(rgb.astype(int) - channels(other)).max(axis=-1) < 20)
-
-
 def _linear(lab: Array) -> Array:
     bent = (lab + np.array([16, 0, 0])) @ np.linalg.inv(_TO_LAB).T
     # Powers of negative numbers are ten times slower, and go unused.

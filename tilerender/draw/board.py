@@ -34,10 +34,6 @@ class Selection:
     radius: float = 0.0
     absent: Array | None = None  # By position, it is true for tiles that are no part of the board.
 
-    @property
-    def hides(self) -> bool:
-        return bool(self.above_level) or self.first is not None
-
     def apply(self, colouring: Colouring, tiles: Any) -> tuple[Any, Array]:
         """Returns those of the `Tiles` or `Pieces` that are shown, and their rows of colour."""
         arrangement = colouring.arrangement

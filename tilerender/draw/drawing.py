@@ -181,6 +181,7 @@ def board_of(look: Look, view: View) -> Board:
         absent=look.paint.absent,
         radius=max(2.5, (view.part or window).longer_side / 24),
     )
+    hides = selection.above_level > 0 or selection.first is not None
     scales = sorted({min(scale, largest_drawn_scale(window)) for scale in arrangement.scales})
     markings = Markings(bool(view.highlight), view.labels, bool(selection.above_level))
     part = view.part or Part(0, (), window.longer_side)
@@ -194,7 +195,7 @@ def board_of(look: Look, view: View) -> Board:
         ground=None if shaped else theme.ground or look.page,
         seamless=not theme.gap and look.shape.covers,
         selection=selection,
-        partial=selection.hides or not arrangement.complete,
+        partial=hides or not arrangement.complete,
         part=part.number,
         vacant=vacant,
     )

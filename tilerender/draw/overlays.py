@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..base.errors import warn
-from ..colours.lab import as_rgb, blends, is_light, readable_on
+from ..colours.lab import difference, is_light, readable_on
 from ..colours.values import mix
 from ..geometry.paths import Arc, Box, circle, cross, rectangle, through
 from ..tiling.tiles import Array
@@ -34,6 +34,7 @@ POINTED_FROM_SIDE = 20  # On a smaller board a single cell is plain to see.
 MOST_TICKED = 12  # More make a pattern that shows by itself.
 _MOST_MARKED = 20_000  # Further faulty cells still show, as uncovered.
 _MOST_RINGS = 256
+_LOST = 10  # In CIE76. A mark that is this near to the ground all but vanishes.
 FAULT = "#e0122c"
 
 
@@ -228,7 +229,7 @@ def hole_mark(look: Look) -> Shape:
     """Returns the mark, centred on (0, 0)."""
     theme = look.theme
     # Only tiles that cover their cells can frame a mark in the colour of the ground.
-    lost = not look.shape.covers and blends(as_rgb([theme.ink]), theme.behind)[0]
+    lost = not look.shape.covers and difference(theme.ink, theme.behind) < _LOST
     colour = theme.hole_colour or (readable_on(theme.behind) if lost else theme.ink)
     if theme.hole == "square":
         return Shape(rectangle(Box(-0.5, -0.5, 1, 1).grown(-theme.gap / 2)), colour)

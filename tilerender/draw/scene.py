@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ..base.errors import InputError
 from ..base.vocabulary import Length
@@ -97,11 +97,6 @@ class PlayerData:
     marked: bool  # Whether the holes are.
     window: Window  # The part to begin with.
     text_size: float | None = None  # Of the captions, in CSS pixels, if it is asked for.
-
-
-def unknown_item(item: NoReturn) -> NoReturn:
-    """Ends each renderer's `match`. If a kind of item has no case, mypy objects to this call."""
-    raise TypeError(f"a page cannot hold a {type(item).__name__}")
 
 
 class Group(NamedTuple):

@@ -67,8 +67,8 @@ def save_all(document: Document, files: Sequence[tuple[Path, Format]], staging: 
             renderer.write(scene, stream)
 
 
-def to_bytes(document: Document, format: Format, steps: Steps | None = None) -> bytes:
-    renderer, scene = prepare(document, format, steps)
+def to_bytes(document: Document, format: Format) -> bytes:
+    renderer, scene = prepare(document, format)
     return renderer.to_bytes(scene)
 
 

@@ -2,14 +2,14 @@
 
 import io
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
 from ..base.errors import InputError, OutputError, quote
 from ..draw.board import Board
 from ..draw.items import Bitmap, Rules, Shape, Text
-from ..draw.scene import Group, Item, Scene, unknown_item
+from ..draw.scene import Group, Item, Scene
 from ..geometry import paths
 from ..geometry.paths import Box
 from ..tiling.tiles import Array
@@ -91,7 +91,7 @@ def _add_item(axes: Axes, item: Item) -> Iterator[Artist]:
             pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
             yield axes.imshow(pixels, extent=(x, x + width, y + height, y), zorder=1.5)
         case _:
-            unknown_item(item)
+            assert_never(item)
 
 
 def _patch(shape: Shape, spots: Array) -> PathPatch:

@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from html import escape
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, assert_never
 
 import numpy as np
 import pydyf
@@ -24,7 +24,7 @@ from ..colours.lab import as_colours, as_rgb, is_near_black
 from ..colours.values import Colour, channels, facts_of
 from ..draw.board import Board, Placements
 from ..draw.items import Bitmap, Copies, Rules, Shape, Text
-from ..draw.scene import Page, Scene, unknown_item
+from ..draw.scene import Page, Scene
 from ..geometry import paths
 from ..geometry.paths import Box, Path, points
 from .registry import Traits
@@ -164,7 +164,7 @@ class _Document:
                 case Bitmap():
                     yield self._bitmap(item)
                 case _:
-                    unknown_item(item)
+                    assert_never(item)
 
     def _board(self, board: Board, page: Page) -> Iterator[str]:
         if board.ground and board.ground != page.background:

@@ -16,7 +16,7 @@ from dataclasses import replace
 from functools import lru_cache
 from html import escape
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, assert_never
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from ..colours.values import Colour
 from ..draw.board import Board
 from ..draw.items import Bitmap, Rules, Shape, Text
 from ..draw.outlines import Outline, crop_outline
-from ..draw.scene import Item, Page, Scene, unknown_item
+from ..draw.scene import Item, Page, Scene
 from ..geometry.paths import Box, Path, join_paths, points
 from ..text.directions import is_backward
 from ..tiling.tiles import Array
@@ -341,7 +341,7 @@ def _describe_item(item: Shape | Rules | Bitmap) -> tuple[str, Attributes]:
             uri = f"data:image/png;base64,{base64.b64encode(png).decode()}"
             return "image", _describe_box(box) | {"preserveAspectRatio": "none", "xlink:href": uri}
         case _:
-            unknown_item(item)
+            assert_never(item)
 
 
 def _describe_pen(colour: Colour, stroke: float) -> Attributes:

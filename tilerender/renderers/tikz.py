@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
-from typing import BinaryIO
+from typing import BinaryIO, assert_never
 
 from ..base.errors import InputError, LimitError
 from ..base.vocabulary import SUPERSCRIPTS, spell_in_letters
 from ..colours.values import Colour, channels
 from ..draw.board import Board
 from ..draw.items import Bitmap, Rules, Shape, Text
-from ..draw.scene import Page, Scene, unknown_item
+from ..draw.scene import Page, Scene
 from ..geometry.paths import Box, Path, points, rectangle
 from ..text.maths import require_closed, split_at_formulas, typeset
 from .registry import Traits
@@ -154,7 +154,7 @@ def _items(page: Page, with_maths: bool) -> Iterator[str]:
             case Bitmap():
                 raise InputError("TikZ cannot hold a bitmap; write a PDF and include that")
             case _:
-                unknown_item(item)
+                assert_never(item)
 
 
 def _board(board: Board) -> Iterator[str]:

@@ -193,7 +193,8 @@ class Listed(Arrangement):
 
     @cached_property
     def _owners(self) -> Array:
-        return self.given.on_grid(self.positions(self._tiles), self.whole, -1)
+        tiles = self.within(self.whole)
+        return tiles.on_grid(self.positions(tiles), self.whole, -1)
 
     @cached_property
     def _pairs(self) -> Array:
@@ -244,11 +245,6 @@ class Repeat(Listed):
     """
 
     repeats = True
-
-    @cached_property
-    def _owners(self) -> Array:
-        copies = self.within(self.whole)
-        return copies.on_grid(self.positions(copies), self.whole, -1)
 
     @cached_property
     def _pairs(self) -> Array:

@@ -54,7 +54,6 @@ class GivenPieces(Kind):
     )
     drawing = PieceDrawing
 
-    source: Any  # A PieceBoard, or anything that `read_polyominoes` takes.
     options: Options
 
     @classmethod
@@ -66,17 +65,16 @@ class GivenPieces(Kind):
     @classmethod
     def from_options(cls, options: Options, request: Request) -> Kind:
         """The first argument is the pieces, or beside an input file the size of their board."""
-        source = options.size
-        if not options.input and (source is None or _is_size(source)):
+        if not options.input and (options.size is None or _is_size(options.size)):
             raise ConflictError(
                 "other pieces are drawn and not solved; give them with --input FILE"
             )
         if options.hole != "none" and not isinstance(options.hole, tuple | None):
             raise InputError("hole: among other pieces, give ROW,COL")
-        return cls(options.input or source, options)
+        return cls(options)
 
     def solve(self) -> Arrangement:
-        board, options = self.source, self.options
+        board, options = self.options.input or self.options.size, self.options
         if not isinstance(board, PieceBoard):
             has_size = options.input and options.size is not None
             sides = values.size(options.size) if has_size else None
@@ -89,7 +87,7 @@ class GivenPieces(Kind):
 
     def adapt_request(self, request: Request) -> Request:
         """Beside a fault the sound pieces fade, as they do beside a chosen one."""
-        if not isinstance(board := self.source, PieceBoard):
+        if not isinstance(board := self.options.size, PieceBoard):
             return request
         cells = *board.flaws.wrong, *board.flaws.uncovered, *board.flaws.contested
         spotlit = (self.find_tile(board, c) if board.owners[c] >= 0 else c for c in cells)

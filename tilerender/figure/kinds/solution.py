@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
@@ -60,9 +59,6 @@ class Solution(Kind):
 
     def list_all(self) -> Iterator[Listed]:
         return map(self._arrange, list_tilings(self.list_covered()))
-
-    def count_up_to(self, most: int) -> int:
-        return sum(1 for _ in islice(list_tilings(self.list_covered()), most))
 
     def list_covered(self) -> Array:
         return Region(self.mask, self.holes).covered_cells()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import groupby, pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, assert_never
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ...colours.values import Colour
 from ...draw.board import Board
 from ...draw.items import Bitmap, Rules, Shape, Text
 from ...draw.outlines import TileSet
-from ...draw.scene import Item, Page, unknown_item
+from ...draw.scene import Item, Page
 from ...geometry.paths import Box
 from ...tiling.tiles import Array
 from .boards import AtlasPainter, SquarePainter, choose_zoom, resamples_atlas, suits_atlas
@@ -139,7 +139,7 @@ def list_painters(items: Iterable[Item], pixels: TrueColour) -> list[Painter]:
             case Bitmap():
                 painters.append(Painter(item.box, BitmapPainter(item).paint))
             case _:
-                unknown_item(item)
+                assert_never(item)
     return painters
 
 

@@ -75,7 +75,8 @@ def _write_length(cells: int, cell: Length) -> str:
 
 def _write_areas(cells: list[int], cell: Length) -> list[str]:
     """All are in one unit, which suits the last and largest."""
-    side, unit = (cell.inches * 2.54, "cm") if cell.unit in ("mm", "cm") else (cell.inches, "in")
+    inches = cell.pixels(dpi=1)
+    side, unit = (inches * 2.54, "cm") if cell.unit in ("mm", "cm") else (inches, "in")
     if unit == "cm" and cells[-1] * side**2 >= 100_000:
         side, unit = side / 100, "m"
     areas = [count * side**2 for count in cells]
