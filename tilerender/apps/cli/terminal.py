@@ -103,7 +103,8 @@ class Printout:
             from ...figure.kinds.word import fit_to_screen
 
             least = _LEGIBLE_AS_WALLS if self.screen.is_walled else _LEGIBLE_IN_COLOUR
-            options, most = parse_options(given), rows * self.windows
+            chosen |= {"style": self.screen.style} if "image" in given else {}
+            options, most = parse_options(given | chosen), rows * self.windows
             chosen["word"], rows, cols = fit_to_screen(options, rows, cols, most, least)
             chosen |= {"edge": "cells"} if "edge" in given else {}  # Text has no other.
         board = resolve(parse_options(given | chosen))[0]

@@ -40,7 +40,7 @@ from ..options.table import Options
 from .rectangle import Rectangle, Sizing
 from .region import RegionBoard, find_place
 
-_BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems. On a given board it takes the less.
+_BORDER, _PICTURE_BORDER = 0.24, 0.4  # Round a word, in ems. Text has room only for the less.
 _DENSITY = {"cells": 0.27, "smooth": 0.17}  # More small tiles turn letters to speckle.
 _DARK, _DISTINCT = 40, 28  # In L*: of a ground, and of a colour from it.
 _FLECKS = 0.06  # Of the tiles, were the letters to fill the board. More would break them up.
@@ -126,7 +126,7 @@ def _colour_letters(
 
 def _read_word(options: Options) -> Word:
     border = _BORDER if options.surround or options.invert else 0
-    border = _PICTURE_BORDER if options.surround == "image" and not options.size else border
+    border = _PICTURE_BORDER if options.surround == "image" and not options.style else border
     with locate_errors("font"):
         typeface = Typeface.load(options.font)
     spacing = options.line_spacing, options.letter_spacing or 0
