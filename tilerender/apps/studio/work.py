@@ -7,7 +7,7 @@ on disk alone, so every tab, every other studio and every later run sees the sam
 import json
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -38,6 +38,15 @@ class Step:
     original: Written = field(default_factory=dict)  # That favourite, when it was opened or saved.
     replaced: Changes = field(default_factory=dict)  # What to put back, to undo or redo this step.
     typed: str = ""  # The option that this step changed.
+    lent: list[str] = field(default_factory=list)  # A theme left these options, until the next.
+
+    def change(self, changes: Written) -> "Step":
+        returned = dict.fromkeys(self.lent if "theme" in changes else ())
+        figure = parse_figure(apply_changes(self.figure, returned | changes))
+        lent = [name for name in self.lent if name in figure and name not in changes]
+        if "theme" in self.figure.keys() - figure.keys():
+            lent = sorted(figure.keys() & {"shape", "background"} - self.figure.keys())
+        return replace(self, figure=figure, lent=lent)
 
 
 @dataclass
@@ -89,8 +98,8 @@ class Work:
         typed = " ".join(changes)
         if amend and self.step.typed == typed:
             self.undo()
-        if (figure := parse_figure(apply_changes(self.figure, changes))) != self.figure:
-            self._take(replace(self.step, figure=figure), self._give_to_opened(figure), typed)
+        if (step := self.step.change(changes)).figure != self.figure:
+            self._take(step, self._give_to_opened(step.figure), typed)
 
     def keep(self, figure: Written) -> None:
         """Undo leaves it kept. An opened favourite goes back to what it was, beside the new one."""
@@ -110,7 +119,7 @@ class Work:
     def rename(self, key: str, name: str) -> None:
         self._take(self.step, {key: replace(self.favourites[key], name=choose_stem({}, name))})
 
-    def revert(self, keys: list[str]) -> None:
+    def revert(self, keys: Collection[str]) -> None:
         step = self.step
         if step.opened in keys and (saved := self.saved.get(step.opened)):
             step = Step(saved.figure, step.opened, saved.figure)

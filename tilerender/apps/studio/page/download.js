@@ -36,6 +36,7 @@ async function showRecipe() {
   byId("command").textContent = command;
   byId("python").textContent = python;
   byId("needs").textContent = needs.length ? `Use these in a folder that holds ${needs.join(" and ")}.` : "";
+  if (needs.includes(setup.sample)) byId("needs").append(` The sample is in ${setup.uploads}.`);
   showOutcome((await runJob("vet", request, signal)).notes);
 }
 
