@@ -27,7 +27,6 @@ from .options.keywords import FigureOptions, SheetOptions, Size
 from .options.table import SHEET_OPTIONS, SPECS, canonical, describe_options, parse_options
 from .pipeline import build_sheet, make_document
 from .recipes import expand_recipes
-from .scenes import compose_scene
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -101,7 +100,7 @@ def _make_sheet(members: tuple[Document, ...], given: Mapping[str, Any]) -> Figu
     own = {name: value for name, value in options.items() if name in SHEET_OPTIONS}
     document = build_sheet(parse_options(own), members)
     document.inputs.update(recipes)
-    return Figure(document, given, {}, members)
+    return Figure(document, given, {})
 
 
 def _take_copies(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -132,14 +131,8 @@ def _copy(value: Any, depth: int = 0) -> Any:
 class Figure:
     """Made by `render` or `sheet`. Nothing is drawn until a format is asked for."""
 
-    def __init__(
-        self,
-        document: Document,
-        given: Mapping[str, Any],
-        results: Results,
-        members: tuple[Document, ...] = (),
-    ) -> None:
-        self._document, self._results, self._members = document, results, members
+    def __init__(self, document: Document, given: Mapping[str, Any], results: Results) -> None:
+        self._document, self._results = document, results
         self._given = {canonical(name): v for name, v in given.items() if v is not None}
 
     @property
@@ -155,8 +148,8 @@ class Figure:
         changes = _take_copies({canonical(name): value for name, value in options.items()})
         if "tiling" in changes:  # That is what `render` calls its first argument.
             changes["size"] = changes.pop("tiling")
-        if self._members:
-            return _make_sheet(self._members, self._given | changes)
+        if self._document.is_sheet:
+            return _make_sheet(self._document.members, self._given | changes)
         return make_figure(self._given | changes, forget(self._results, changes.values()))
 
     @property
@@ -222,7 +215,7 @@ class Figure:
         """
         from ..renderers.artists import RENDERER, add_artists
 
-        return add_artists(compose_scene(self._document, RENDERER), axes)
+        return add_artists(saving.compose_scene(self._document, RENDERER), axes)
 
     def data_uri(self, format: str = "svg") -> str:
         return saving.make_data_uri(find_renderer(format).traits.media_type, self.to_bytes(format))
@@ -235,7 +228,8 @@ class Figure:
         png = find_built_in("png")
         traits = replace(png.traits, max_pixels=MAX_PIXELS_IN_MEMORY)
         in_memory = png._replace(name="an image", traits=traits)
-        return Raster(keep_blends_apart(compose_scene(self._document, in_memory).pages)[0]).image()
+        scene = saving.compose_scene(self._document, in_memory)
+        return Raster(keep_blends_apart(scene.pages)[0]).image()
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
         return previews.for_notebook(self._document)

@@ -15,8 +15,7 @@ from ..renderers.registry import find_built_in
 from ..tiling.window import Window
 from .document import Document
 from .limits import MAX_CELLS_OF_ANY_FORMAT
-from .saving import make_data_uri, prepare, to_bytes
-from .scenes import compose_still
+from .saving import compose_still, make_data_uri, prepare, to_bytes
 
 _CSS_LENGTH = re.compile(r"(\d+\.?\d*|\.\d+) ?(px|%|r?em|ex|ch|v[hw]|[cm]m|in|p[tc]|)")
 
@@ -112,7 +111,7 @@ def to_png(page: Page) -> bytes:
 def for_notebook(document: Document) -> dict[str, Any]:
     """Shows a small board as SVG, a large one as PNG, and of a huge one a part round its hole."""
     document = crop_if_huge(document, _NOTEBOOK_PNG_CELLS).with_options(print_on=None)
-    alt, sequence = document.description, document.panel.sequence
+    alt = document.description
     png = thumbnail(without_tiny_labels(document), _NOTEBOOK_PIXELS)
     if _cells(document) <= _NOTEBOOK_SVG_CELLS:
         source = make_data_uri("image/svg+xml", to_bytes(document, "svg"))
@@ -121,7 +120,7 @@ def for_notebook(document: Document) -> dict[str, Any]:
     style = "max-width:100%;max-height:36em;width:auto;height:auto"
     html = f'<img alt="{escape(alt)}" style="{style}" src="{source}">'
     # Steps that are asked for as panels stay panels. So does what cannot be made a video.
-    if sequence.in_frames and not (sequence.on_pages or document.is_sheet):
+    if document.options.animate and not document.options.steps:
         with suppress(TilerenderError):
             html = str(embed_video(document, "mp4", style, _NOTEBOOK_PIXELS))
     # The PNG is for exports. Given an SVG beside it, nbconvert would ask for Inkscape.

@@ -14,9 +14,17 @@ import numpy as np
 
 from ..base.errors import InputError, LimitError
 from ..base.registry import require_function
-from .adjacency import count_from, distinct_pairs, touching_pairs
 from .splitting import merge_stepwise
-from .tiles import CORNERS, SQUARES, Array, Tiles, Triomino
+from .tiles import (
+    CORNERS,
+    SQUARES,
+    Array,
+    Tiles,
+    Triomino,
+    count_from,
+    distinct_pairs,
+    touching_pairs,
+)
 from .window import Cell, Window
 
 if TYPE_CHECKING:
@@ -185,7 +193,8 @@ class Listed(Arrangement):
 
     @cached_property
     def _owners(self) -> Array:
-        return self.given.on_grid(self.positions(self._tiles), self.whole, -1)
+        tiles = self.within(self.whole)
+        return tiles.on_grid(self.positions(tiles), self.whole, -1)
 
     @cached_property
     def _pairs(self) -> Array:
@@ -236,11 +245,6 @@ class Repeat(Listed):
     """
 
     repeats = True
-
-    @cached_property
-    def _owners(self) -> Array:
-        copies = self.within(self.whole)
-        return copies.on_grid(self.positions(copies), self.whole, -1)
 
     @cached_property
     def _pairs(self) -> Array:

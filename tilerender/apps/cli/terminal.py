@@ -16,13 +16,11 @@ import click
 from ...base.errors import InputError, collect_warnings
 from ...base.vocabulary import list_some
 from ...draw.drawing import View
-from ...figure.document import Document
+from ...figure.document import Document, Panel
 from ...figure.limits import MAX_CELLS_OF_ANY_FORMAT
 from ...figure.options.table import FIGURE, LOOK, MOSAIC, PAGE, PRINT, SPECS, WORDS, parse_options
-from ...figure.panel import Panel
 from ...figure.resolve import resolve
-from ...figure.saving import to_bytes
-from ...figure.scenes import compose_scene
+from ...figure.saving import compose_scene, to_bytes
 from ...geometry.paths import Box
 from ...renderers.registry import Renderer
 from ...renderers.text.pages import fit_pages
@@ -103,7 +101,8 @@ class Printout:
             from ...figure.kinds.word import fit_to_screen
 
             least = _LEGIBLE_AS_WALLS if self.screen.is_walled else _LEGIBLE_IN_COLOUR
-            options, most = parse_options(given), rows * self.windows
+            chosen |= {"style": self.screen.style} if "image" in given else {}
+            options, most = parse_options(given | chosen), rows * self.windows
             chosen["word"], rows, cols = fit_to_screen(options, rows, cols, most, least)
             chosen |= {"edge": "cells"} if "edge" in given else {}  # Text has no other.
         board = resolve(parse_options(given | chosen))[0]

@@ -16,7 +16,6 @@ from ...base.vocabulary import count_of
 from ...colours.lab import difference, readable_on
 from ...colours.values import mix
 from ...draw.typeface import printable
-from ...figure.kinds.base import write_size
 from ...figure.options import values
 from ...figure.options.table import parse_options
 from ...figure.resolve import choose_theme, resolve_look, resolve_page, resolve_words
@@ -27,7 +26,7 @@ from ..commands import spell_for_shells
 from ..recipes import Recipe, as_list
 from .manifest import Item, Manifest
 from .rows import has_fields
-from .state import Record
+from .state import Record, write_size
 
 PREVIEW = "thumbs/index.jpg"
 _PREVIEW_SIZE, _MARGIN = (1200, 630), 8

@@ -48,10 +48,19 @@ def gather_facts(document: Document) -> Facts:
         by_night = document.look if document.is_sheet else panel.looks[-1]
         backing, night = document.look.theme.background, by_night.theme.background
     if not document.is_sheet:
-        size = panel.kind.name_size(panel.arrangement.whole)
+        is_endless = document.options.animate == "zoom"
+        size = "endless" if is_endless else write_size(*panel.arrangement.whole.shape)
         if panel.view.marked and len(panel.arrangement.holes) <= _MOST_HOLES:
             holes = " ".join(f"{row},{col}" for row, col in panel.arrangement.holes)
     return Facts(size, holes, "\n".join(dict.fromkeys(names)), backing, night)
+
+
+def write_size(rows: int, cols: int) -> str:
+    def write_side(cells: int) -> str:
+        is_power = cells > 2**16 and cells.bit_count() == 1
+        return f"2^{cells.bit_length() - 1}" if is_power else str(cells)
+
+    return f"{write_side(rows)} × {write_side(cols)}"
 
 
 class Record(NamedTuple):

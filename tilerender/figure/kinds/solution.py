@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
@@ -15,10 +14,9 @@ from ...tiling.region import Region
 from ...tiling.tiles import Array, Tiles
 from ...tiling.window import Cell, Window
 from ..options.table import Options
-from ..request import Request
 from ..rules import Rule
 from . import find_kind
-from .base import Kind
+from .base import Kind, Request
 from .rectangle import choose_hole
 from .region import RegionBoard, list_holes_in
 
@@ -61,9 +59,6 @@ class Solution(Kind):
 
     def list_all(self) -> Iterator[Listed]:
         return map(self._arrange, list_tilings(self.list_covered()))
-
-    def count_up_to(self, most: int) -> int:
-        return sum(1 for _ in islice(list_tilings(self.list_covered()), most))
 
     def list_covered(self) -> Array:
         return Region(self.mask, self.holes).covered_cells()
