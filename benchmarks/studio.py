@@ -116,7 +116,9 @@ def measure_memory(page, studio):
 
 if __name__ == "__main__":
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        )
         for section in (time_previews, measure_memory):
             if section.__name__ in (sys.argv[1:] or [section.__name__]):
                 with tempfile.TemporaryDirectory() as folder, Studio(folder) as running:

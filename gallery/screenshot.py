@@ -27,7 +27,9 @@ with tempfile.TemporaryDirectory() as folder, Studio(folder) as studio, sync_pla
     for changes in OTHERS:
         studio.edit("keep", figure=POSTER | changes)
     studio.edit("show", figure=POSTER)
-    browser = tools.chromium.launch(executable_path=shutil.which("chromium"))
+    browser = tools.chromium.launch(
+        executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell")
+    )
     page = browser.new_page(viewport={"width": 1280, "height": 800})
     page.goto(studio.address)
     for group, count in (("#starts", len(STARTS)), ("#favourites", len(OTHERS)), (".samples", 8)):

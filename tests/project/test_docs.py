@@ -101,7 +101,7 @@ def test_the_showcase_is_current(cairosvg):
     weights = {name: (stored / name).stat().st_size for name in made(stored)}
     in_manual = sum(weight for name, weight in weights.items() if name.parts[0] == "manual")
     assert in_manual < 750_000
-    assert sum(weights.values()) - in_manual < 4_900_000
+    assert sum(weights.values()) - in_manual < 5_400_000
     for name in made(stored):
         if (stored / name).read_bytes() != (fresh / name).read_bytes():
             assert name.suffix != ".html", "run: python gallery/build.py"

@@ -52,7 +52,7 @@ _SHEET_CELL, _SHEET_TEXT = 26, 15  # In pixels. A figure of a sheet is 16 of its
 _CALM_PALETTE = "#8fbce6, #f3dc82, #8fcf8e, #b7a6de"
 
 
-class Mark(NamedTuple):
+class Grade(NamedTuple):
     file: str
     report: Report | None
     error: str = ""  # It says why there is no report.
@@ -88,14 +88,14 @@ def holds_marks(path: Path) -> bool:
     return bool(is_table) or any(title.encode() in data for title in titles)
 
 
-def mark_answer(file: str, task: dict[str, Any]) -> Mark:
+def mark_answer(file: str, task: dict[str, Any]) -> Grade:
     try:
-        return Mark(file, check(file if file == "-" else Path(file), **task))
+        return Grade(file, check(file if file == "-" else Path(file), **task))
     except TilerenderError as error:
-        return Mark(file, None, str(error).removeprefix(f"{file}: "))
+        return Grade(file, None, str(error).removeprefix(f"{file}: "))
 
 
-def write_lines(marks: Sequence[Mark]) -> Iterator[str]:
+def write_lines(marks: Sequence[Grade]) -> Iterator[str]:
     names = [_spell_out(mark.file) for mark in marks]
     width = min(40, max(map(len, names)))
     for name, mark in zip(names, marks, strict=True):
@@ -107,13 +107,13 @@ def write_lines(marks: Sequence[Mark]) -> Iterator[str]:
         yield f"{name:<{width}}  {mark.verdict:<6}  {remark}".rstrip()
 
 
-def as_dict(mark: Mark) -> dict[str, Any]:
+def as_dict(mark: Grade) -> dict[str, Any]:
     unread = {"valid": False, "error": mark.error, "faults": [], "notes": [], "doubts": []}
     found = mark.report.as_dict() if mark.report else unread
     return {"file": mark.file, "verdict": mark.verdict} | found
 
 
-def write_table(marks: Sequence[Mark]) -> str:
+def write_table(marks: Sequence[Grade]) -> str:
     writer = csv.DictWriter(stream := io.StringIO(), COLUMNS)
     writer.writeheader()
     for mark in marks:
@@ -123,7 +123,7 @@ def write_table(marks: Sequence[Mark]) -> str:
     return stream.getvalue()
 
 
-def _list_fields(mark: Mark) -> dict[str, object]:
+def _list_fields(mark: Grade) -> dict[str, object]:
     fields: dict[str, object] = {"file": mark.file, "verdict": mark.verdict, "detail": mark.error}
     if not (report := mark.report):
         return fields

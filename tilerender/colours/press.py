@@ -1,7 +1,5 @@
 """From sRGB to a press's four inks, and what those look like on its paper."""
 
-from __future__ import annotations
-
 import io
 from dataclasses import dataclass, field, replace
 from functools import lru_cache

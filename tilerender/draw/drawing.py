@@ -1,7 +1,5 @@
 """One board with its overlays, measured in cells."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product

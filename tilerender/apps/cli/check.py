@@ -18,7 +18,7 @@ from .parameters import make_parameters
 
 if TYPE_CHECKING:
     from ...figure.document import Document
-    from ..grading import Mark
+    from ..grading import Grade
 
 _FILE = click.Path(path_type=Path)
 
@@ -115,7 +115,7 @@ def check(
 
 
 def _draw(
-    marks: "list[Mark]", is_alone: bool, holes: tuple[tuple[int, int], ...], look: dict[str, Any]
+    marks: "list[Grade]", is_alone: bool, holes: tuple[tuple[int, int], ...], look: dict[str, Any]
 ) -> "Document | None":
     from ...figure.pipeline import MAX_FIGURES
     from ..grading import draw_fault_sheet, draw_faults
@@ -130,7 +130,7 @@ def _draw(
     return draw_fault_sheet(faulty[:MAX_FIGURES], holes, len(marks), **look)
 
 
-def _print(marks: "list[Mark]", is_alone: bool, as_json: bool) -> None:
+def _print(marks: "list[Grade]", is_alone: bool, as_json: bool) -> None:
     import json
 
     from .. import grading

@@ -166,7 +166,7 @@ def _lay_out(format: str, part: Recipe) -> tuple[list[Outcome], bytes]:
     for options in part.options["figures"]:
         with reusing(results) as results:
             outcomes.append(workers.attempt(lay_out_row, Recipe(options)))
-    return outcomes, zlib_ng.compress(pickle.dumps(pages), 1)
+    return outcomes, zlib_ng.compress(pickle.dumps(pages))
 
 
 class _PackedPages(Sequence[Page]):

@@ -1,7 +1,5 @@
 """A board that no construction covers: a region, several holes, or a shuffle."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any
 
