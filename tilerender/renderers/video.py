@@ -46,7 +46,9 @@ class _Codec(NamedTuple):
 
 
 # Tiles are flat and sharp, so the tuning for grain would only blur the smallest of them.
-_FLAT = {"preset": "veryfast", "profile": "high", "x264-params": "psy=0:aq-mode=0"}
+# Its code for some processors gives other bytes from run to run.
+_X264 = "psy=0:aq-mode=0:cpu-independent=1"
+_FLAT = {"preset": "veryfast", "profile": "high", "x264-params": _X264}
 _LIVE = {"b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1", "lag-in-frames": "0"}
 _H264 = _Codec("mp4", {"movflags": "+faststart"}, "libx264", _FLAT, 17, (13, 6, 1))
 _VP9 = _Codec("webm", {"cues_to_front": "1"}, "libvpx-vp9", _LIVE, 24, (12, 4, 0))

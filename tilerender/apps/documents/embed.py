@@ -28,6 +28,9 @@ _OWN_COLOURS = {"theme", "palette", "background", "ink", "image"}
 _START = re.compile(r" *<!-- tiling *\n(.*?)\s*^\s*-->\s*", re.S | re.M)
 _END = re.compile(r"<!-- /tiling (\w+) -->")
 _OURS = re.compile(r"$|<(div align|picture>$|source |img |span>|/picture>$|/div>$)")
+# A backslash keeps --> from ending the comment. In a list, some parsers end it at an empty line too.
+_TO_ESCAPE = re.compile(r"(?<=--)(?=\\*!?>)|^(?=\\*$)", re.M)
+_ESCAPE = re.compile(r"(?<=--)\\(?=\\*!?>)|^\\(?=\\*$)", re.M)
 _LINK = re.compile(r' src(?:set)?="([^"]+)"')
 
 
@@ -114,7 +117,7 @@ def _find_blocks(lines: list[str]) -> Iterator[_Block]:
                 )
             indent = lines[first].partition("<!--")[0]
             margin = token.content.partition("<!--")[0]
-            body = re.sub(rf"(?m)^{margin}|(?<=--)\\(?=\\*!?>)", "", start[1])
+            body = _ESCAPE.sub("", re.sub(f"(?m)^{margin}", "", start[1]))
             yield _Block(range(first, last + 1), indent, body, markup, ending[1])
 
 
@@ -143,7 +146,7 @@ def _update(
             raise InputError(f"another figure is named '{fence.name}' too")
     for message in warnings:
         warn(f"{where}: {message}")
-    body = re.sub(r"(?<=--)(?=\\*!?>)", r"\\", block.body)  # Or it would end the comment.
+    body = _TO_ESCAPE.sub(r"\\", block.body)
     ending = f"<!-- /tiling {make_stamp(markup, own)} -->"
     return ["<!-- tiling", *body.split("\n"), "-->", *markup, ending]
 

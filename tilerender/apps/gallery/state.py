@@ -76,6 +76,8 @@ class State:
     def __init__(self, folder: Path) -> None:
         self._folder, self._path = folder, folder / STATE_FILE
         self._records: dict[str, Record] = {}  # Only of files that are still as they were made.
+        if "\0" in str(folder):
+            raise OutputError(f"{str(folder)!r} cannot name a folder")
         with explain_errors(folder):
             if (folder / "thumbs").is_symlink() or self._path.is_symlink():
                 raise OutputError(f"{str(folder)!r} holds a link that leads out of it; remove it")
