@@ -28,7 +28,7 @@ _OWN_COLOURS = {"theme", "palette", "background", "ink", "image"}
 _START = re.compile(r" *<!-- tiling *\n(.*?)\s*^\s*-->\s*", re.S | re.M)
 _END = re.compile(r"<!-- /tiling (\w+) -->")
 _OURS = re.compile(r"$|<(div align|picture>$|source |img |span>|/picture>$|/div>$)")
-# A backslash keeps --> from ending the comment. In a list, some parsers end it at an empty line too.
+# A backslash keeps --> from ending the comment, as an empty line in a list would for some parsers.
 _TO_ESCAPE = re.compile(r"(?<=--)(?=\\*!?>)|^(?=\\*$)", re.M)
 _ESCAPE = re.compile(r"(?<=--)\\(?=\\*!?>)|^\\(?=\\*$)", re.M)
 _LINK = re.compile(r' src(?:set)?="([^"]+)"')
