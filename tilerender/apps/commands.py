@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
 from ..figure.options.table import SPECS
@@ -16,8 +16,19 @@ _LONGEST_NAME = 60  # That a manifest takes.
 
 def command(name: str, written: dict[str, Any], formats: Collection[str]) -> list[list[str]]:
     """Returns the command's words, with each option and its value in a group."""
-    start = ["tilerender", "render", *([str(written["size"])] if "size" in written else [])]
-    return [start, *_options(written), *(["-o", f"{name}.{suffix}"] for suffix in formats)]
+    groups = [["tilerender", "render"]]
+    for key, value in written.items():
+        switch = key.replace("_", "-")
+        if key == "size":
+            groups[0].append(str(value))
+        elif key == "mark" and isinstance(value, str):
+            groups += (["--mark", line] for line in value.strip().split("\n"))
+        elif SPECS[key].metavar:
+            texts = (str(x).lower() if isinstance(x, bool) else str(x) for x in list_values(value))
+            groups += ([f"--{switch}", text] for text in texts)
+        elif flag(value) != SPECS[key].default:
+            groups.append([f"--{switch}" if flag(value) else f"--no-{switch}"])
+    return groups + [["-o", f"{name}.{suffix}"] for suffix in formats]
 
 
 def spell_for_shells(
@@ -77,21 +88,8 @@ def for_powershell(words: list[str]) -> str:
     )
 
 
-def list_settings(value: list[Any] | dict[str, Any]) -> list[Any]:
-    """Spells a table of format options as they are typed."""
-    return value if isinstance(value, list) else [f"{name}={each}" for name, each in value.items()]
-
-
-def _options(written: dict[str, Any]) -> Iterator[list[str]]:
-    for key, value in written.items():
-        switch = key.replace("_", "-")
-        if key == "size":
-            continue
-        if SPECS[key].metavar:
-            several = list_settings(value) if isinstance(value, list | dict) else [value]
-            if key == "mark" and isinstance(value, str):
-                several = value.strip().split("\n")
-            for each in several:
-                yield [f"--{switch}", str(each).lower() if isinstance(each, bool) else str(each)]
-        elif flag(value) != SPECS[key].default:
-            yield [f"--{switch}" if flag(value) else f"--no-{switch}"]
+def list_values(value: Any) -> list[Any]:
+    """Returns an option's values, with a table of format options spelled as they are typed."""
+    if isinstance(value, dict):
+        return [f"{name}={each}" for name, each in value.items()]
+    return value if isinstance(value, list) else [value]

@@ -3,6 +3,7 @@
 import csv
 import glob
 import io
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,14 +12,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.errors import TilerenderError
+from ..base.errors import TilerenderError, warn
 from ..base.files import Inputs
 from ..base.vocabulary import count_of
 from ..draw.typeface import make_settable
 from ..figure.document import Document
 from ..figure.options import values
 from ..figure.options.table import parse_options
-from ..figure.pipeline import build_document, build_sheet
+from ..figure.pipeline import MAX_FIGURES, build_document, build_sheet
 from ..figure.tilings import check
 from ..readers.checking.report import (
     UNCOVERED,
@@ -95,7 +96,17 @@ def mark_answer(file: str, task: dict[str, Any]) -> Grade:
         return Grade(file, None, str(error).removeprefix(f"{file}: "))
 
 
-def write_lines(marks: Sequence[Grade]) -> Iterator[str]:
+def write_verdicts(marks: Sequence[Grade], is_alone: bool, as_json: bool) -> str:
+    """An answer that `is_alone` gets its whole report, and each of several a line."""
+    if as_json:
+        entries = ",\n".join(json.dumps(_as_dict(mark)) for mark in marks)
+        return f"{entries}\n" if is_alone else f"[\n{entries}\n]\n"
+    if is_alone:
+        return f"{marks[0].report}\n" if marks[0].report else ""
+    return "".join(f"{line}\n" for line in _write_lines(marks))
+
+
+def _write_lines(marks: Sequence[Grade]) -> Iterator[str]:
     names = [_spell_out(mark.file) for mark in marks]
     width = min(40, max(map(len, names)))
     for name, mark in zip(names, marks, strict=True):
@@ -107,7 +118,7 @@ def write_lines(marks: Sequence[Grade]) -> Iterator[str]:
         yield f"{name:<{width}}  {mark.verdict:<6}  {remark}".rstrip()
 
 
-def as_dict(mark: Grade) -> dict[str, Any]:
+def _as_dict(mark: Grade) -> dict[str, Any]:
     unread = {"valid": False, "error": mark.error, "faults": [], "notes": [], "doubts": []}
     found = mark.report.as_dict() if mark.report else unread
     return {"file": mark.file, "verdict": mark.verdict} | found
@@ -151,12 +162,13 @@ def draw_faults(report: Report, holes: tuple[Cell, ...] = (), **options: Any) ->
     return _draw(report, holes, options | {"caption": "\n".join(_name_faults(report, 4))})
 
 
-def draw_fault_sheet(
-    reports: Sequence[tuple[str, Report]], holes: tuple[Cell, ...], total: int, **options: Any
-) -> Document:
-    """Each report comes with the name of its file."""
+def draw_fault_sheet(marks: Sequence[Grade], holes: tuple[Cell, ...], **options: Any) -> Document:
+    """Draws the faulty answers, each under the name of its file."""
+    faulty = [(mark.file, mark.report) for mark in marks if mark.report and mark.report.faults]
+    if faulty[MAX_FIGURES:]:
+        warn(f"the sheet holds the first {MAX_FIGURES} of {len(faulty):,} faulty answers")
     members, theme = [], options.get("theme")
-    for name, report in reports:
+    for name, report in faulty[:MAX_FIGURES]:
         title = name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
         words = {"title": _on_one_line(title), "caption": "; ".join(_name_faults(report, 2))}
         members.append(_draw(report, holes, words | {"theme": theme}, close_up=True))
@@ -167,7 +179,7 @@ def draw_fault_sheet(
         page["cell"] = f"{amount * side / 16:f}{unit}"
     else:
         page |= {"cell": _SHEET_CELL, "text_size": _SHEET_TEXT}
-    page |= {"title": f"{len(reports)} of {count_of(total, 'answer')} with faults"}
+    page |= {"title": f"{len(members)} of {count_of(len(marks), 'answer')} with faults"}
     page |= {"title_size": 2.4 * _SHEET_TEXT}
     return build_sheet(parse_options(page), tuple(members))
 

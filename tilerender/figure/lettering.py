@@ -124,16 +124,10 @@ def _pair_edges(edges: list[_Edge]) -> list[_Stem]:
     def measure_overlap(stem: _Stem) -> float:
         return min(edge.end for edge in stem) - max(edge.start for edge in stem)
 
-    stems = []
+    stems, closing = [], [edge for edge in edges if not edge.opens]
     for first in (edge for edge in edges if edge.opens):
-        facing = [
-            second
-            for second in edges
-            if not second.opens
-            and 0 < second.at - first.at < _WIDEST_STEM
-            and measure_overlap((first, second)) > 0
-        ]
-        if facing:
+        near = (second for second in closing if 0 < second.at - first.at < _WIDEST_STEM)
+        if facing := [second for second in near if measure_overlap((first, second)) > 0]:
             stems.append((first, min(facing, key=lambda edge: edge.at)))
     return sorted(stems, key=measure_overlap, reverse=True)
 

@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -14,13 +14,7 @@ from ...base.running import track
 from ...base.writing import Staging
 from ...figure.options.table import note_inputs, parse_options
 from . import console
-from .parameters import make_parameters
-
-if TYPE_CHECKING:
-    from ...figure.document import Document
-    from ..grading import Grade
-
-_FILE = click.Path(path_type=Path)
+from .parameters import FILE, make_parameters, output_option
 
 
 @click.command(
@@ -46,11 +40,8 @@ Of several files: 0 if all are valid, and otherwise 1.""",
 @click.option(
     "--json", "as_json", is_flag=True, help="Print the report as JSON; of several, a list."
 )
-@click.option("--table", type=_FILE, metavar="FILE.csv", help="Write a row for each file, as CSV.")
-@click.option(
-    "-o",
-    "--output",
-    type=_FILE,
+@click.option("--table", type=FILE, metavar="FILE.csv", help="Write a row for each file, as CSV.")
+@output_option(
     metavar="PICTURE",
     help="Draw the pieces with their faults; of several files, a sheet of the faulty ones.",
 )
@@ -93,8 +84,11 @@ def check(
         staging.plan(*outputs)
         with console.progress_bar("Checking"):
             marks = [grading.mark_answer(file, task) for file in track(answers, len(answers))]
-            if output and (document := _draw(marks, is_alone, parsed.holes or (), look)):
-                save_all(document, targets, staging)
+            report, holes = marks[0].report if is_alone else None, parsed.holes or ()
+            if output and report:
+                save_all(grading.draw_faults(report, holes, **look), targets, staging)
+            elif output and any(mark.verdict == "faulty" for mark in marks):
+                save_all(grading.draw_fault_sheet(marks, holes, **look), targets, staging)
             elif output and not is_alone:
                 if is_ours := grading.holds_marks(output):
                     staging.remove(output)
@@ -107,41 +101,10 @@ def check(
         if str(table) == "-":
             console.show(grading.write_table(marks).encode())
         else:
-            _print(marks, is_alone, as_json)
+            for note in report.notes if report else ():
+                warn(note)
+            console.show(grading.write_verdicts(marks, is_alone, as_json))
     if is_alone and not marks[0].report:
         name = "" if files[0] == "-" or repr(files[0]) in marks[0].error else f"{files[0]}: "
         raise InputError(name + marks[0].error)
     sys.exit(0 if all(mark.verdict == "valid" for mark in marks) else 1)
-
-
-def _draw(
-    marks: "list[Grade]", is_alone: bool, holes: tuple[tuple[int, int], ...], look: dict[str, Any]
-) -> "Document | None":
-    from ...figure.pipeline import MAX_FIGURES
-    from ..grading import draw_fault_sheet, draw_faults
-
-    if is_alone:
-        return draw_faults(marks[0].report, holes, **look) if marks[0].report else None
-    faulty = [(mark.file, mark.report) for mark in marks if mark.report and mark.report.faults]
-    if not faulty:
-        return None
-    if faulty[MAX_FIGURES:]:
-        warn(f"the sheet holds the first {MAX_FIGURES} of {len(faulty):,} faulty answers")
-    return draw_fault_sheet(faulty[:MAX_FIGURES], holes, len(marks), **look)
-
-
-def _print(marks: "list[Grade]", is_alone: bool, as_json: bool) -> None:
-    import json
-
-    from .. import grading
-
-    report = marks[0].report
-    for note in report.notes if is_alone and report else ():
-        warn(note)
-    if as_json:
-        entries = ",\n".join(json.dumps(grading.as_dict(mark)) for mark in marks)
-        console.show(f"{entries}\n" if is_alone else f"[\n{entries}\n]\n")
-    elif not is_alone:
-        console.show("".join(f"{line}\n" for line in grading.write_lines(marks)))
-    elif report:
-        console.show(f"{report}\n")

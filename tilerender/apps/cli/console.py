@@ -55,14 +55,11 @@ def reporting() -> Iterator[None]:
             warnings.simplefilter("always", TilerenderWarning)
             warnings.showwarning = lambda message, *_, **__: tell_once(f"warning: {message}")
             yield
-    except TilerenderError as error:
-        tell(f"error: {error}")
-        sys.exit({NoTilingError: 1, UndecidedError: 3}.get(type(error), 2))
     except BrokenPipeError:  # The reader has all that it wanted.
         sys.exit(0)
-    except OSError as error:
+    except (TilerenderError, OSError) as error:
         tell(f"error: {error}")
-        sys.exit(2)
+        sys.exit({NoTilingError: 1, UndecidedError: 3}.get(type(error), 2))
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from ...base.writing import Staging
 from ...figure.options import values
 from ...figure.options.table import ONLY_OF_SHEETS, OUTPUT, SPECS
 from . import console
-from .parameters import RECIPE, TopicalCommand, make_parameters
+from .parameters import RECIPE, TopicalCommand, make_parameters, output_option
 
 _NAMES = [n for n, spec in SPECS.items() if spec.group != OUTPUT and n not in ONLY_OF_SHEETS]
 
@@ -35,14 +35,7 @@ Examples:
     help="An option to vary; may repeat. VALUES are A,B or 1..6, or A|B if they hold commas. "
     "Without them, the option's usual values are tried. 'solution' shows every tiling.",
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="FILE",
-    help="Where to write the sheet: a png, jpg, pdf or svg.",
-)
+@output_option(required=True, help="Where to write the sheet: a png, jpg, pdf or svg.")
 def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     """Draw variations of a figure on one sheet, and print the command for each.
 

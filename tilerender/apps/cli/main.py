@@ -1,6 +1,9 @@
 """The commands. Each imports its work late, so that `--help` answers at once."""
 
+import json
 import sys
+import threading
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +18,8 @@ from ...figure.options.table import SPECS, note_inputs, parse_options
 from . import console
 from .check import check
 from .explore import explore
-from .parameters import RECIPE, ReportingGroup, TopicalCommand, make_parameters
+from .parameters import FILE, RECIPE, ReportingGroup, TopicalCommand, make_parameters, output_option
 
-_FILE = click.Path(path_type=Path)
 _JOBS = click.option(
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores."
 )
@@ -28,6 +30,7 @@ _SCHEDULER = click.option(
 
 @click.group(
     cls=ReportingGroup,
+    commands=[check, explore],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 100,
@@ -51,10 +54,6 @@ def main() -> None:
     """Tile a board with L-shaped triominoes, and draw it."""
 
 
-main.add_command(check)
-main.add_command(explore)
-
-
 @main.command(
     epilog="""\b
 Examples:
@@ -64,11 +63,9 @@ Examples:
 )
 @click.argument("source", metavar="COLOURS|FILE")
 @click.option("--json", "as_json", is_flag=True, help="Print the colours as a JSON list.")
-@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Draw labelled swatches to it.")
+@output_option(help="Draw labelled swatches to it.")
 def palette(source: str, as_json: bool, output: Path | None) -> None:
     """Show the colours that --palette would read."""
-    import json
-
     from ...colours.values import facts_of
     from ...readers.palettes import load_palette
     from ...renderers.text.styles import draw_swatch
@@ -90,14 +87,14 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
 
 
 @main.command()
-@click.argument("manifest", type=_FILE, required=False)
+@click.argument("manifest", type=FILE, required=False)
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one."
 )
 @click.option("--no-browser", is_flag=True, help="Print the address, and open no browser.")
 @click.option(
     "--folder",
-    type=_FILE,
+    type=FILE,
     metavar="DIR",
     help="Where your work and uploads are kept. Default: among your settings.",
 )
@@ -106,7 +103,6 @@ def studio(manifest: Path | None, port: int, no_browser: bool, folder: Path | No
 
     The favourites are the figures of a gallery's MANIFEST. Default: favourites.toml.
     """
-    import threading
     import webbrowser
 
     from ..studio.server import serve
@@ -139,13 +135,9 @@ Examples:
   tilerender render --data people.csv --paper 90x60mm --title "{name}" --print-on A4 -o all.pdf""",
 )
 @click.argument("size", required=False)
-@click.option(
-    "-o",
-    "--output",
+@output_option(
     "outputs",
-    type=_FILE,
     multiple=True,
-    metavar="FILE",
     help="Where to write; may repeat. The suffix picks the format: svg, png, jpg, pdf, eps, tex, "
     "dxf, html, txt, json, gif, webp, apng, mp4 or webm. Without it, text is printed.",
 )
@@ -260,10 +252,8 @@ Examples:
   tilerender gallery figures.toml -o site
   tilerender gallery figures.toml -o site --dry-run --prune"""
 )
-@click.argument("manifest", type=_FILE)
-@click.option(
-    "-o", "--output", type=_FILE, required=True, metavar="DIR", help="The gallery's folder."
-)
+@click.argument("manifest", type=FILE)
+@output_option(required=True, metavar="DIR", help="The gallery's folder.")
 @_JOBS
 @_SCHEDULER
 @click.option(
@@ -294,8 +284,8 @@ Examples:
   tilerender embed README.md docs/proof.md
   tilerender embed README.md --check"""
 )
-@click.argument("files", type=_FILE, nargs=-1, required=True, metavar="FILE.md...")
-@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Write here, and not in place.")
+@click.argument("files", type=FILE, nargs=-1, required=True, metavar="FILE.md...")
+@output_option(help="Write here, and not in place.")
 @click.option(
     "--check", is_flag=True, help="Change nothing. Exit with 1 if anything is out of date."
 )
@@ -319,18 +309,9 @@ Examples:
 )
 @click.argument("name", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
-@click.option(
-    "-o",
-    "--output",
-    type=_FILE,
-    metavar="FILE",
-    help="Draw a sheet of all the themes. With NAME, save that theme as a .toml file.",
-)
+@output_option(help="Draw a sheet of all the themes. With NAME, save that theme as a .toml file.")
 def themes(name: str | None, as_json: bool, output: Path | None) -> None:
     """List the themes, or print NAME as a file to edit."""
-    import json
-    from dataclasses import asdict
-
     from ...draw.theme import load_theme, starting_file, theme_names
 
     chosen = list(map(load_theme, [name] if name else theme_names()))

@@ -4,7 +4,8 @@ import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -18,6 +19,8 @@ TYPED = "tilerender.typed"  # The key in the context's `meta` of the words that 
 
 _EVERYTHING = "all"
 
+FILE = click.Path(path_type=Path)
+output_option = partial(click.option, "-o", "--output", type=FILE, metavar="FILE")
 RECIPE = click.Option(
     ["--recipe"],
     multiple=True,
@@ -76,7 +79,6 @@ def make_parameters(names: Iterable[str], **helps: str) -> list[click.Parameter]
     return [_make_parameter(name, helps.get(name)) for name in names]
 
 
-@cache  # Several commands share most of them.
 def _make_parameter(name: str, help: str | None) -> click.Option:
     spec, flag = SPECS[name], "--" + name.replace("_", "-")
     if not spec.metavar:

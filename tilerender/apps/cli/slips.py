@@ -47,11 +47,8 @@ def suggest_commands(commands: Mapping[str, click.Command], typed: list[str]) ->
     if any(each.opts == ["size"] for each in commands[name].params):
         ways = _place_files(_read_items(commands[name], rest), name)
         readings = [[x for it in way for x in (it.flag, it.value) if x is not None] for way in ways]
-    return [write_command([name, *words]) for words in readings if [name, *words] != typed]
-
-
-def write_command(words: list[str]) -> str:
-    return for_this_shell(["tilerender", *words])
+    meant = [[name, *words] for words in readings]
+    return [for_this_shell(["tilerender", *words]) for words in meant if words != typed]
 
 
 def _find_command(commands: Mapping[str, click.Command], typed: list[str]) -> tuple[str, list[str]]:

@@ -27,7 +27,7 @@ from ...renderers.text.pages import fit_pages
 from ...renderers.text.styles import Screen, count_cells, measure_labels
 from ...solving.feasibility import size_for_cells
 from ...tiling.window import Cell, Window
-from .. import commands
+from ..commands import for_this_shell, write_command
 from . import console
 from .parameters import TYPED
 
@@ -138,7 +138,7 @@ class Printout:
         is_huge = window.area > MAX_CELLS_OF_ANY_FORMAT
         advice = f"For all of it, add -o {_name_file(self.given)}"
         shown = self.chosen | {"window": f"{part.row},{part.col},{rows}x{cols}"}
-        named = commands.write_command("", shown, ()).removeprefix("tilerender render ")
+        named = write_command("", shown, ()).removeprefix("tilerender render ")
         self.note = f"note: this is {named}. {'Give another to see more' if is_huge else advice}"
         return replace(panel, view=replace(panel.view, window=part))
 
@@ -147,15 +147,15 @@ def tell_of_unseen(given: Mapping[str, Any], style: str, moves: bool) -> None:
     """Names the options for a picture that the style does not show, and says what would."""
     shown = _IN_TEXT | _IN_STYLE.get(style, set(SPECS)) | (_IN_MOTION if moves else set())
     if unseen := [name for name in given if name in _OF_A_PICTURE - shown]:
-        from .slips import write_command
-
         able = [x for x in _IN_STYLE if _IN_STYLE[x].issuperset(unseen)]
         able = [x for x in able if x != "blocks" or console.count_colours()]
         names = list_some(["--" + name.replace("_", "-") for name in unseen], 3)
         hint, context = f", but {able[0]} can" if able else "", click.get_current_context()
         # Without an output of its own, --format would contradict the picture's suffix.
         own = ["-o", "-"] if context.params["format"] and not context.params["outputs"] else []
-        command = write_command([*context.meta[TYPED], *own, "-o", _name_file(given)])
+        command = for_this_shell(
+            ["tilerender", *context.meta[TYPED], *own, "-o", _name_file(given)]
+        )
         console.tell(f"note: --style {style} cannot show {names}{hint}. For a picture: {command}")
 
 

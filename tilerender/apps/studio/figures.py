@@ -20,8 +20,9 @@ from ...figure.options.table import SPECS, canonical
 from ...figure.options.values import flag
 from ...figure.recipes import map_files
 from ...text.names import split_face_name
-from ..commands import list_settings
+from ..commands import list_values
 from ..exploring import Written
+from ..gallery.rows import DEVICE
 from ..recipes import BOARD_OPTIONS, Recipe, digest, take_in_recipes
 
 _BEYOND_ONE = "recipe", "figures", "data"  # The keys by which a recipe draws on others.
@@ -29,7 +30,6 @@ AWAITED = "awaited/"  # It leads the name of a file that has yet to be dropped.
 _LONGEST_VALUE = 100_000
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")  # No command line or UTF-8 file can hold these.
 _UNSAFE = re.compile('[\0-\x1f<>:"|?*#]')  # In a file's name.
-_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)\d)(\.|$)", re.I)  # On Windows.
 
 
 def parse_changes(given: object) -> Written:
@@ -90,8 +90,7 @@ def _parse_value(name: str, value: object) -> Any:
     if value in (None, "", []):
         return None
     if name in ("logo", "format_option"):
-        several = list_settings(value) if isinstance(value, list | dict) else [value]
-        return [_parse_text(name, each) for each in several]
+        return [_parse_text(name, each) for each in list_values(value)]
     if name == "mark" and isinstance(value, list):
         return "\n".join(_parse_text(name, each) for each in value)
     if name in SPECS and not SPECS[name].metavar:
@@ -170,4 +169,6 @@ def make_safe(name: str) -> str:
     """Every upload gets a suffix, so that none can be taken for a theme's name or a colour."""
     path = PurePath(_UNSAFE.sub("_", PureWindowsPath(name).name).strip(" .") or "file")
     stem = path.stem.encode()[:200].decode(errors="ignore")
-    return f"{'_' if _DEVICE.match(stem) else ''}{stem}{path.suffix[:12] or '.dat'}"
+    return (
+        f"{'_' if DEVICE.fullmatch(stem.split('.')[0]) else ''}{stem}{path.suffix[:12] or '.dat'}"
+    )

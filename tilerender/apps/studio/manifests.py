@@ -27,7 +27,7 @@ from ...renderers.registry import find_renderer
 from ..commands import as_literal
 from ..exploring import Written
 from ..gallery.manifest import FORMAT_VERSION, RESERVED_NAME, file_stem, load_manifest
-from ..gallery.rows import asks_for_rows
+from ..gallery.rows import Table, asks_for_rows
 from ..recipes import as_list, digest, find_varying, list_axes, multiply_out
 from .figures import parse_figure, spell_as_path
 
@@ -39,8 +39,6 @@ title = "Favourites"
 [defaults]
 formats = ["pdf", "png"]
 """
-
-Table = dict[str, Any]  # An [[item]] or the [defaults], with its keys as we spell them.
 
 
 @dataclass(frozen=True)

@@ -353,11 +353,8 @@ def _fit_to_terminal(rgb: Array, count: int) -> tuple[Array, Array, list[tuple[s
         return vivid, _OF_16, [(f"{n}", f"{n + 10}") for n in _CODES_OF_16]
     if count == 256:
         return to_lab(rgb), _OF_256, [(f"38;5;{n}", f"48;5;{n}") for n in range(16, 256)]
-    return (
-        to_lab(rgb),
-        rgb,
-        [(f"38;2;{r};{g};{b}", f"48;2;{r};{g};{b}") for r, g, b in rgb.tolist()],
-    )
+    codes = [(f"38;2;{r};{g};{b}", f"48;2;{r};{g};{b}") for r, g, b in rgb.tolist()]
+    return to_lab(rgb), rgb, codes
 
 
 def _choose_colours(board: Board, count: int) -> Colours:
