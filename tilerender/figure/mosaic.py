@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -211,7 +212,6 @@ class _Judge:
         self._sums = layout.picture.sum_over(board)
         self._weights = AreaTable([_weigh_board(layout, self._sums, board)], board)
         self.finest_scale = self._sums.finest_scale
-        self._errors: dict[int, Array] = {}
 
     def is_too_large(self, scale: Array | int) -> Array:
         return np.asarray(scale > _LARGEST * self._board.longer_side)
@@ -230,12 +230,10 @@ class _Judge:
 
     def tabulate_errors(self, scale: int) -> Array:
         """Returns the error of every L on the grid of that scale, by its box and its notch."""
-        if scale not in self._errors:
-            whole = sum(corners := _list_corners(self._sums.average_squares(scale)))
-            errors = np.stack([self._measure_error((whole - each) / 3) for each in corners], -1)
-            weights = sum(_list_corners(self._weights.average_squares(scale))) / 4
-            self._errors[scale] = (errors * weights * float(scale) ** 2).astype(np.float32)
-        return self._errors[scale]
+        whole = sum(corners := _list_corners(self._sums.average_squares(scale)))
+        errors = np.stack([self._measure_error((whole - each) / 3) for each in corners], -1)
+        weights = sum(_list_corners(self._weights.average_squares(scale))) / 4
+        return np.asarray(errors * weights * float(scale) ** 2, np.float32)
 
     def _measure_error(self, means: Array) -> Array:
         error, opacity = measure_variance(means), means[..., 4]
@@ -272,18 +270,15 @@ def _tabulate_costs(
 
     A tile costs its error and its price. A split adds three tiles.
     """
-    tables, best = [], None
-    for scale in scales:
-        whole = judge.tabulate_errors(scale) + np.float32(price / 3)
-        if best is None:
-            best = whole
-            continue
+    tables: list[tuple[int, Array, Array]] = []
+    costs = [judge.tabulate_errors(scale) + np.float32(price / 3) for scale in scales]
+    for scale, (finer, whole) in zip(scales[1:], pairwise(costs), strict=True):
+        best = np.minimum(*tables[-1][1:]) if tables else finer
         below = best[: 2 * whole.shape[0] + 1, : 2 * whole.shape[1] + 1]
         corners = enumerate(_list_corners(below[::2, ::2]))
         squares = np.stack([each[..., 3 - n] for n, each in corners], -1)  # Notches point inward.
         parts = below[1::2, 1::2] + squares.sum(axis=-1, keepdims=True) - squares
         tables.append((scale, whole, _TURNED_CHILDREN * parts))
-        best = np.minimum(*tables[-1][1:])
     return tables[::-1]
 
 
