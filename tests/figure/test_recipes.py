@@ -1,10 +1,11 @@
 """One reader of recipes serves the command line, Python, manifests and documents."""
 
+import sys
 from pathlib import Path
 
 import markdown
 import pytest
-from support import cli, page_of
+from support import cli, page_of, run
 
 from tilerender import InputError, LimitError, OutputError, build_gallery, render
 
@@ -62,6 +63,13 @@ def test_a_bad_recipe_is_explained(text, error, said):
     Path("r.toml").write_text(text)
     with pytest.raises(error, match=said):
         render(8, recipe="r.toml")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no /dev/stdin")
+def test_a_recipe_may_come_through_a_pipe():
+    words = "render", 4, "--recipe", "/dev/stdin"
+    done = run(sys.executable, "-m", "tilerender", *words, input='hole = "3,2"')
+    assert done.stdout == cli("render", 4, "--hole", "3,2").stdout
 
 
 def test_no_output_replaces_its_recipe(brand):

@@ -14,6 +14,7 @@ from ...base.errors import NoTilingError, TilerenderError, TilerenderWarning, Un
 from ...base.writing import detect_closed_pipe, explain_errors
 
 _QUIET_SECONDS = 1.0
+_STATUSES: dict[type, int] = {NoTilingError: 1, UndecidedError: 3}
 
 
 def count_colours() -> int:
@@ -59,7 +60,7 @@ def reporting() -> Iterator[None]:
         sys.exit(0)
     except (TilerenderError, OSError) as error:
         tell(f"error: {error}")
-        sys.exit({NoTilingError: 1, UndecidedError: 3}.get(type(error), 2))
+        sys.exit(_STATUSES.get(type(error), 2))
 
 
 @contextmanager

@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from ...base.errors import InputError, locate_errors
+from ...base.errors import InputError
 from ...base.writing import Staging
-from ...figure.options import values
-from ...figure.options.table import ONLY_OF_SHEETS, OUTPUT, SPECS
+from ...figure.options.table import ONLY_OF_SHEETS, OUTPUT, SPECS, parse_options
 from . import console
 from .parameters import RECIPE, TopicalCommand, make_parameters, output_option
 
@@ -47,9 +46,7 @@ def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     from ..recipes import take_in_recipes
     from ..samples import draw_contact_sheet
 
-    columns = options.pop("columns")  # Here they are the sheet's.
-    with locate_errors("columns"):
-        columns = columns and values.at_least(1)(columns)
+    columns = parse_options({"columns": options.pop("columns")}).columns  # Here, the sheet's.
     base = {k: _as_written(k, value) for k, value in options.items() if value not in (None, ())}
     lines: list[str] = []
 

@@ -50,7 +50,8 @@ def launch() -> None:
     from .main import main
 
     try:
-        main(prog_name="tilerender")
+        # On Windows click would act as a shell, and make file names of --title "*".
+        main(prog_name="tilerender", windows_expand_args=False)
     finally:
         _drop_undeliverable()
         gc.freeze()  # Spares the last collection, over everything that was imported.

@@ -11,9 +11,9 @@ import click
 
 from ... import __version__
 from ...base.errors import InputError, OutputError, spell_british
-from ...base.files import read_bytes
+from ...base.files import collect_inputs, read_bytes
 from ...base.vocabulary import count_of
-from ...base.writing import Staging, atomic_write, find_destination
+from ...base.writing import Staging, find_destination, require_unread, write_if_changed
 from ...figure.options.table import SPECS, note_inputs, parse_options
 from . import console
 from .check import check
@@ -105,16 +105,14 @@ def studio(manifest: Path | None, port: int, no_browser: bool, folder: Path | No
     """
     import webbrowser
 
-    from ..studio.server import serve
+    from ..studio.server import open_studio
 
     home = folder or Path(click.get_app_dir("tilerender"), "studio")
-
-    def announce(address: str) -> None:
-        console.show(f"{address}\nYour work is kept in {home}. Press Ctrl-C to stop.\n")
-        if not no_browser:  # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-
-    serve(home, manifest, port, announce)
+    address, server = open_studio(home, manifest, port)
+    console.show(f"{address}\nYour work is kept in {home}. Press Ctrl-C to stop.\n")
+    if not no_browser:  # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    server.run()
 
 
 @main.command(
@@ -165,9 +163,10 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
     typed: dict[str, Any] = {
         k: list(v) if isinstance(v, tuple) else v for k, v in options.items() if v not in ((), None)
     }
-    asked = typed if "data" in typed else expand_recipes(typed)
-    image = str(asked.get("image", ""))
-    if "data" in asked or ("*" in image and not Path(image).exists()):
+    with collect_inputs() as recipes:  # A pipe can be read only once.
+        given = typed if "data" in typed else expand_recipes(typed)
+    image = str(given.get("image", ""))
+    if "data" in given or ("*" in image and not Path(image).exists()):
         from ..gallery.runs import render_rows
         from ..gallery.workers import dask_executor
 
@@ -187,8 +186,8 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
         raise InputError(f"--format {format} contradicts the suffix of -o; leave one of them out")
     targets = [(path, format_for(path, name)) for path, name in zip(files, named, strict=True)]
     wanted = [name for _, name in targets] + ([printed.name] if printed else [])
+    require_unread(files, recipes)
     with Staging() as staging:
-        given = expand_recipes(typed)
         if "figures" not in given:
             note_inputs(parse_options(given))
         staging.plan(*files)
@@ -327,8 +326,7 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
                 f"{str(output)!r} is not an unedited theme, so it is not replaced; delete it, or "
                 "write to another name"
             )
-        with atomic_write(output) as stream:
-            stream.write(starting_file(chosen[0]).encode())
+        write_if_changed(output, starting_file(chosen[0]).encode())
     elif output:
         from ...figure.saving import save_picture
         from ..samples import draw_theme_sheet

@@ -20,7 +20,7 @@ from tomlkit.items import Table as TomlTable
 from ...base.errors import InputError, LimitError, TilerenderError
 from ...base.files import decode, parse_toml, read_bytes
 from ...base.running import run_afterwards
-from ...base.writing import atomic_write
+from ...base.writing import save_files, write_if_changed
 from ...figure.options.table import SPECS, canonical
 from ...figure.recipes import map_files
 from ...renderers.registry import find_renderer
@@ -134,11 +134,9 @@ class ManifestFile:
             raise InputError(f"{self.path.name} was edited just now; save again")
         if text != self.content.text:
             if self._data:
-                self._backups.mkdir(exist_ok=True)
-                with atomic_write(self._backups / f"{self.path.stem}-{self.digest}.toml") as stream:
-                    stream.write(self._data)
-            with atomic_write(self.path) as stream:
-                stream.write(text.replace("\n", "\r\n" if b"\r\n" in self._data else "\n").encode())
+                save_files({f"{self.path.stem}-{self.digest}.toml": self._data}, self._backups)
+            newline = "\r\n" if b"\r\n" in self._data else "\n"
+            write_if_changed(self.path, text.replace("\n", newline).encode())
         self.read(afresh=True)
         return dict(zip(plan.keys, saved, strict=True))
 

@@ -57,8 +57,8 @@ _FIELDS: dict[str, Any] = {
 }
 
 
-def serve(folder: Path, manifest: Path | None, port: int, announce: Callable[[str], None]) -> None:
-    """Calls `announce` with the page's address, and then runs until the process is ended."""
+def open_studio(folder: Path, manifest: Path | None, port: int) -> tuple[str, Any]:
+    """Returns the page's address, and the server, which answers once it is `run`."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -75,8 +75,7 @@ def serve(folder: Path, manifest: Path | None, port: int, announce: Callable[[st
         max_request_body_size=MAX_UPLOAD_MEGABYTES * 10**6,
         channel_request_lookahead=1,  # Only so does it notice that a request was given up.
     )
-    announce(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
-    server.run()
+    return f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}", server
 
 
 def _guard(app: Flask, token: str) -> None:
