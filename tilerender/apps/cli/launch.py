@@ -50,8 +50,7 @@ def launch() -> None:
     from .main import main
 
     try:
-        # On Windows click would act as a shell, and make file names of --title "*".
-        main(prog_name="tilerender", windows_expand_args=False)
+        main(prog_name="tilerender")
     finally:
         _drop_undeliverable()
         gc.freeze()  # Spares the last collection, over everything that was imported.

@@ -31,6 +31,11 @@ RECIPE = click.Option(
 
 
 class ReportingGroup(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows click would act as a shell, and make file names of --title "*".
+        kwargs["windows_expand_args"] = False
+        return super().main(*args, **kwargs)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[TYPED] = list(args)
         with reporting(), explain_errors("to standard output"), self._suggesting(ctx):
