@@ -5,12 +5,11 @@ from typing import Any
 
 import click
 
-from ...base.errors import InputError, locate_errors
+from ...base.errors import InputError
 from ...base.writing import Staging
-from ...figure.options import values
-from ...figure.options.table import ONLY_OF_SHEETS, OUTPUT, SPECS
+from ...figure.options.table import ONLY_OF_SHEETS, OUTPUT, SPECS, parse_options
 from . import console
-from .parameters import RECIPE, TopicalCommand, make_parameters
+from .parameters import RECIPE, TopicalCommand, make_parameters, output_option
 
 _NAMES = [n for n, spec in SPECS.items() if spec.group != OUTPUT and n not in ONLY_OF_SHEETS]
 
@@ -35,14 +34,7 @@ Examples:
     help="An option to vary; may repeat. VALUES are A,B or 1..6, or A|B if they hold commas. "
     "Without them, the option's usual values are tried. 'solution' shows every tiling.",
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="FILE",
-    help="Where to write the sheet: a png, jpg, pdf or svg.",
-)
+@output_option(required=True, help="Where to write the sheet: a png, jpg, pdf or svg.")
 def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     """Draw variations of a figure on one sheet, and print the command for each.
 
@@ -54,9 +46,7 @@ def explore(vary: tuple[str, ...], output: Path, **options: Any) -> None:
     from ..recipes import take_in_recipes
     from ..samples import draw_contact_sheet
 
-    columns = options.pop("columns")  # Here they are the sheet's.
-    with locate_errors("columns"):
-        columns = columns and values.at_least(1)(columns)
+    columns = parse_options({"columns": options.pop("columns")}).columns  # Here, the sheet's.
     base = {k: _as_written(k, value) for k, value in options.items() if value not in (None, ())}
     lines: list[str] = []
 

@@ -1,6 +1,9 @@
 """The commands. Each imports its work late, so that `--help` answers at once."""
 
+import json
 import sys
+import threading
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +11,15 @@ import click
 
 from ... import __version__
 from ...base.errors import InputError, OutputError, spell_british
-from ...base.files import read_bytes
+from ...base.files import collect_inputs, read_bytes
 from ...base.vocabulary import count_of
-from ...base.writing import Staging, atomic_write, find_destination
+from ...base.writing import Staging, find_destination, require_unread, write_if_changed
 from ...figure.options.table import SPECS, note_inputs, parse_options
 from . import console
 from .check import check
 from .explore import explore
-from .parameters import RECIPE, ReportingGroup, TopicalCommand, make_parameters
+from .parameters import FILE, RECIPE, ReportingGroup, TopicalCommand, make_parameters, output_option
 
-_FILE = click.Path(path_type=Path)
 _JOBS = click.option(
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores."
 )
@@ -28,6 +30,7 @@ _SCHEDULER = click.option(
 
 @click.group(
     cls=ReportingGroup,
+    commands=[check, explore],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 100,
@@ -51,10 +54,6 @@ def main() -> None:
     """Tile a board with L-shaped triominoes, and draw it."""
 
 
-main.add_command(check)
-main.add_command(explore)
-
-
 @main.command(
     epilog="""\b
 Examples:
@@ -64,11 +63,9 @@ Examples:
 )
 @click.argument("source", metavar="COLOURS|FILE")
 @click.option("--json", "as_json", is_flag=True, help="Print the colours as a JSON list.")
-@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Draw labelled swatches to it.")
+@output_option(help="Draw labelled swatches to it.")
 def palette(source: str, as_json: bool, output: Path | None) -> None:
     """Show the colours that --palette would read."""
-    import json
-
     from ...colours.values import facts_of
     from ...readers.palettes import load_palette
     from ...renderers.text.styles import draw_swatch
@@ -90,14 +87,14 @@ def palette(source: str, as_json: bool, output: Path | None) -> None:
 
 
 @main.command()
-@click.argument("manifest", type=_FILE, required=False)
+@click.argument("manifest", type=FILE, required=False)
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one."
 )
 @click.option("--no-browser", is_flag=True, help="Print the address, and open no browser.")
 @click.option(
     "--folder",
-    type=_FILE,
+    type=FILE,
     metavar="DIR",
     help="Where your work and uploads are kept. Default: among your settings.",
 )
@@ -106,19 +103,16 @@ def studio(manifest: Path | None, port: int, no_browser: bool, folder: Path | No
 
     The favourites are the figures of a gallery's MANIFEST. Default: favourites.toml.
     """
-    import threading
     import webbrowser
 
-    from ..studio.server import serve
+    from ..studio.server import open_studio
 
     home = folder or Path(click.get_app_dir("tilerender"), "studio")
-
-    def announce(address: str) -> None:
-        console.show(f"{address}\nYour work is kept in {home}. Press Ctrl-C to stop.\n")
-        if not no_browser:  # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-
-    serve(home, manifest, port, announce)
+    address, server = open_studio(home, manifest, port)
+    console.show(f"{address}\nYour work is kept in {home}. Press Ctrl-C to stop.\n")
+    if not no_browser:  # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    server.run()
 
 
 @main.command(
@@ -139,13 +133,9 @@ Examples:
   tilerender render --data people.csv --paper 90x60mm --title "{name}" --print-on A4 -o all.pdf""",
 )
 @click.argument("size", required=False)
-@click.option(
-    "-o",
-    "--output",
+@output_option(
     "outputs",
-    type=_FILE,
     multiple=True,
-    metavar="FILE",
     help="Where to write; may repeat. The suffix picks the format: svg, png, jpg, pdf, eps, tex, "
     "dxf, html, txt, json, gif, webp, apng, mp4 or webm. Without it, text is printed.",
 )
@@ -173,9 +163,10 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
     typed: dict[str, Any] = {
         k: list(v) if isinstance(v, tuple) else v for k, v in options.items() if v not in ((), None)
     }
-    asked = typed if "data" in typed else expand_recipes(typed)
-    image = str(asked.get("image", ""))
-    if "data" in asked or ("*" in image and not Path(image).exists()):
+    with collect_inputs() as recipes:  # A pipe can be read only once.
+        given = typed if "data" in typed else expand_recipes(typed)
+    image = str(given.get("image", ""))
+    if "data" in given or ("*" in image and not Path(image).exists()):
         from ..gallery.runs import render_rows
         from ..gallery.workers import dask_executor
 
@@ -195,8 +186,8 @@ def render(outputs: tuple[Path, ...], format: str | None, **options: Any) -> Non
         raise InputError(f"--format {format} contradicts the suffix of -o; leave one of them out")
     targets = [(path, format_for(path, name)) for path, name in zip(files, named, strict=True)]
     wanted = [name for _, name in targets] + ([printed.name] if printed else [])
+    require_unread(files, recipes)
     with Staging() as staging:
-        given = expand_recipes(typed)
         if "figures" not in given:
             note_inputs(parse_options(given))
         staging.plan(*files)
@@ -260,10 +251,8 @@ Examples:
   tilerender gallery figures.toml -o site
   tilerender gallery figures.toml -o site --dry-run --prune"""
 )
-@click.argument("manifest", type=_FILE)
-@click.option(
-    "-o", "--output", type=_FILE, required=True, metavar="DIR", help="The gallery's folder."
-)
+@click.argument("manifest", type=FILE)
+@output_option(required=True, metavar="DIR", help="The gallery's folder.")
 @_JOBS
 @_SCHEDULER
 @click.option(
@@ -294,8 +283,8 @@ Examples:
   tilerender embed README.md docs/proof.md
   tilerender embed README.md --check"""
 )
-@click.argument("files", type=_FILE, nargs=-1, required=True, metavar="FILE.md...")
-@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Write here, and not in place.")
+@click.argument("files", type=FILE, nargs=-1, required=True, metavar="FILE.md...")
+@output_option(help="Write here, and not in place.")
 @click.option(
     "--check", is_flag=True, help="Change nothing. Exit with 1 if anything is out of date."
 )
@@ -319,18 +308,9 @@ Examples:
 )
 @click.argument("name", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
-@click.option(
-    "-o",
-    "--output",
-    type=_FILE,
-    metavar="FILE",
-    help="Draw a sheet of all the themes. With NAME, save that theme as a .toml file.",
-)
+@output_option(help="Draw a sheet of all the themes. With NAME, save that theme as a .toml file.")
 def themes(name: str | None, as_json: bool, output: Path | None) -> None:
     """List the themes, or print NAME as a file to edit."""
-    import json
-    from dataclasses import asdict
-
     from ...draw.theme import load_theme, starting_file, theme_names
 
     chosen = list(map(load_theme, [name] if name else theme_names()))
@@ -346,8 +326,7 @@ def themes(name: str | None, as_json: bool, output: Path | None) -> None:
                 f"{str(output)!r} is not an unedited theme, so it is not replaced; delete it, or "
                 "write to another name"
             )
-        with atomic_write(output) as stream:
-            stream.write(starting_file(chosen[0]).encode())
+        write_if_changed(output, starting_file(chosen[0]).encode())
     elif output:
         from ...figure.saving import save_picture
         from ..samples import draw_theme_sheet

@@ -20,14 +20,14 @@ from tomlkit.items import Table as TomlTable
 from ...base.errors import InputError, LimitError, TilerenderError
 from ...base.files import decode, parse_toml, read_bytes
 from ...base.running import run_afterwards
-from ...base.writing import atomic_write
+from ...base.writing import save_files, write_if_changed
 from ...figure.options.table import SPECS, canonical
 from ...figure.recipes import map_files
 from ...renderers.registry import find_renderer
 from ..commands import as_literal
 from ..exploring import Written
 from ..gallery.manifest import FORMAT_VERSION, RESERVED_NAME, file_stem, load_manifest
-from ..gallery.rows import asks_for_rows
+from ..gallery.rows import Table, asks_for_rows
 from ..recipes import as_list, digest, find_varying, list_axes, multiply_out
 from .figures import parse_figure, spell_as_path
 
@@ -39,8 +39,6 @@ title = "Favourites"
 [defaults]
 formats = ["pdf", "png"]
 """
-
-Table = dict[str, Any]  # An [[item]] or the [defaults], with its keys as we spell them.
 
 
 @dataclass(frozen=True)
@@ -136,11 +134,9 @@ class ManifestFile:
             raise InputError(f"{self.path.name} was edited just now; save again")
         if text != self.content.text:
             if self._data:
-                self._backups.mkdir(exist_ok=True)
-                with atomic_write(self._backups / f"{self.path.stem}-{self.digest}.toml") as stream:
-                    stream.write(self._data)
-            with atomic_write(self.path) as stream:
-                stream.write(text.replace("\n", "\r\n" if b"\r\n" in self._data else "\n").encode())
+                save_files({f"{self.path.stem}-{self.digest}.toml": self._data}, self._backups)
+            newline = "\r\n" if b"\r\n" in self._data else "\n"
+            write_if_changed(self.path, text.replace("\n", newline).encode())
         self.read(afresh=True)
         return dict(zip(plan.keys, saved, strict=True))
 
