@@ -8,14 +8,15 @@ import gc
 import io
 import math
 import multiprocessing
-import shlex
 import statistics
 import struct
 import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from typing import NamedTuple
 
+import tomlkit
 from features import list_features, write_inputs
 from timing import OURS, Cost, fair_start, print_header, print_row, time_command
 from tqdm import tqdm
@@ -102,11 +103,8 @@ def time_warm(name, format):
 
 
 def spell_command(options, format):
-    words = ["render", "-o", f"a.{format}"]
-    for key, value in options.items():
-        flag = "--" + key.replace("_", "-")
-        words += [value] if key == "size" else [flag] if value is True else [flag, value]
-    return f"{OURS} {shlex.join(map(str, words))}"
+    Path("recipe.toml").write_text(tomlkit.dumps(options), encoding="utf-8")
+    return f"{OURS} render --recipe recipe.toml -o a.{format}"
 
 
 def measure(names, quick):
