@@ -207,3 +207,9 @@ def test_tikz_names_its_cells_under_any_babel(program, language):
         r"\begin{document}\input{board}\end{document}"
     )
     assert run(program("pdflatex"), "-interaction=nonstopmode", "paper.tex").returncode == 0
+
+
+def test_an_outline_is_open_where_a_window_cuts_it():
+    figure = render(64, window=(16, 16, 8, 8), mark="outline 20,20,20x20 red", cell=40, margin=20)
+    red = (pixels(figure.image()) == (255, 0, 0)).all(axis=-1)
+    assert red[180, 190:335].all() and red[190:335, 180].all() and not red[200:, 200:].any()

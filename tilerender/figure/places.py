@@ -18,7 +18,9 @@ def locate_mark(
     for place in mark.places:
         with locate_errors("mark"):
             blocks = _find_blocks(place, kind, board, window)
-            shown = tuple(part for block in blocks if (part := block.clipped(window)).area)
+            # A cell past the window is kept, so that an outline is left open where it is cut.
+            near = tuple(part for block in blocks if (part := block.clipped(window.grown(1))).area)
+            shown = any(block.clipped(window).area for block in near)
             juts_out = isinstance(place, Window) and place.clipped(board.whole) != place
             if not shown or (juts_out and not board.repeats):
                 raise InputError(
@@ -28,7 +30,7 @@ def locate_mark(
                 )
             if fills_page and place == "board":
                 raise InputError("the board runs off this page; mark a block, such as 2,2,4x4")
-        found.append(shown)
+        found.append(near)
     return Annotation(
         mark.kind, tuple(found), printable(mark.text), mark.side, mark.colour, _describe(mark)
     )

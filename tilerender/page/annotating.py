@@ -54,7 +54,7 @@ def annotate(
     holes = _locate(boards, [Window(*hole, 1, 1) for hole in look.arrangement.holes[:_MOST_BOXES]])
     box = Box(0, 0, picture.width, picture.height)
     pen = _Pen(look, box.grown(look.frame), em, has_margin, targets + holes, holes)
-    aims = [pen.draw(mark, places) for mark, places in located]
+    aims = [pen.draw(mark, places, boards) for mark, places in located]
     for mark, boxes in zip(marks, aims, strict=True):  # Notes come last, since they can give way.
         if mark.text and boxes:
             pen.draw_note(mark, boxes)
@@ -101,7 +101,7 @@ class _Pen:
     halos: list[Item] = field(default_factory=list)
     items: list[Item | Child] = field(default_factory=list)
 
-    def draw(self, mark: Annotation, places: list[list[Box]]) -> list[Box]:
+    def draw(self, mark: Annotation, places: list[list[Box]], boards: list[Board]) -> list[Box]:
         """Draws all but its note, and returns what that may point at."""
         colour = mark.colour or self.look.theme.ink
         if mark.kind == "brace":
@@ -114,7 +114,8 @@ class _Pen:
             return [Box((start[0] + end[0]) / 2, (start[1] + end[1]) / 2, 0, 0)]
         if mark.kind == "outline":
             is_grey = all(len(set(channels(each))) == 1 for each in self.look.theme.palette)
-            self._draw_outline(places[0], colour if is_grey else mark.colour or self.look.accent)
+            uncut = places[0] if boards[1:] else [boards[0].box_of(*x) for x in mark.places[0]]
+            self._draw_outline(uncut, colour if is_grey else mark.colour or self.look.accent)
         return places[0]
 
     def draw_note(self, mark: Annotation, boxes: list[Box]) -> None:
@@ -151,7 +152,16 @@ class _Pen:
             )
         )
         half = min(_OUTLINE * self.em, max(0.3 * boxes[0].width, _LINE * self.em)) / 2
-        lines = tuple(edge.grown(half) for edge, count in edges.items() if count == 1)
+        seen = (
+            edge
+            for edge, count in edges.items()
+            if count == 1 and edge.grown(half).meets(self.picture)
+        )
+        corners = (((x, y), (x + width, y + height)) for x, y, width, height in seen)
+        lines = tuple(
+            enclose([Box(*self.picture.nearest(end), 0, 0) for end in pair]).grown(half)
+            for pair in corners
+        )
         halo = tuple(line.grown(_HALO * self.em / 2) for line in lines)
         self.halos.append(Rules(halo, self.look.theme.background).shape())
         self.items.append(Rules(lines, colour).shape())
