@@ -8,6 +8,8 @@ import pytest
 from forked import run_module
 
 from tilerender import InputError, render
+from tilerender.apps.recipes import Recipe
+from tilerender.apps.studio.jobs import draw_preview
 
 VIDEO = "document.querySelector('video')"
 
@@ -57,3 +59,10 @@ def test_a_notebook_plays_an_animation_or_else_shows_its_still(monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
     monkeypatch.delitem(sys.modules, "tilerender.renderers.video")
     assert "<img" in figure._repr_mimebundle_()["text/html"]
+
+
+def test_the_studio_previews_an_animation_without_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    monkeypatch.delitem(sys.modules, "tilerender.renderers.video", raising=False)
+    facts = draw_preview(Recipe({"size": 4, "animate": "tile"}), 90, 90)
+    assert facts["plays"] and facts["file"].startswith(b"\x89PNG")

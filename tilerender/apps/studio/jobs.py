@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ...base.errors import InputError, LimitError, NoTilingError, TilerenderError, warn
+from ...base.errors import InputError, LimitError, NoTilingError, OutputError, TilerenderError, warn
 from ...base.reuse import Results, reusing
 from ...draw.board import Board
 from ...draw.scene import Group, Page
@@ -141,7 +141,8 @@ def _describe(given: dict[str, Any], document: Document, page: Page, shown: Page
         size = "A part"
     try:  # A preview can be drawn where the first format on offer cannot.
         work = document.panel.measure_work(len(page.boards) or 1)
-        require_drawable(find_renderer(advice["formats"][0]), work)
+        with suppress(OutputError):  # Download says that video needs its extra.
+            require_drawable(find_renderer(advice["formats"][0]), work)
     except LimitError as error:
         warn(f"size: {error}")
     copies = round(shown.width / page.width), round(shown.height / page.height)
