@@ -18,19 +18,9 @@ import yaml
 from ...base.errors import InputError, LimitError, warn
 from ...base.files import decode
 from ...colours.values import COOLORS, Colour, annotate, facts_of, parse_typed_colours
+from .entries import BARE_HEX, CODE, HOW_TO_WRITE, Entry, Skipped, move_alpha_last
 from .lists import read_binary, read_channel_table, read_list
-from .values import (
-    BARE_HEX,
-    CHANNEL_KEYS,
-    CODE,
-    COLOUR_KEY,
-    HOW_TO_WRITE,
-    Entry,
-    Skipped,
-    move_alpha_last,
-    select_colours,
-    split_key,
-)
+from .values import CHANNEL_KEYS, COLOUR_KEY, select_colours, split_key
 
 _READABLE = "a palette is text, Adobe's ASE or ACO, or a PNG strip"
 _CONTROL_CODE = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1f]")

@@ -19,7 +19,7 @@ from ...colours.values import (
     parse_typed_colours,
     split_words,
 )
-from .values import (
+from .entries import (
     BARE_HEX,
     CODE,
     HOW_TO_WRITE,
