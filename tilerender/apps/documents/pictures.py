@@ -91,7 +91,7 @@ def draw(fence: Fence, medium: Medium, stem: str) -> Picture:
             picture = Picture({name: to_bytes(document, "html")}, document.description)
         else:
             size = _choose_size(fence, document, medium)
-            if options.keys() & (_WORDS | _NUMBERS) and not options.keys() & {"paper", "cell"}:
+            if size and options.keys() & (_WORDS | _NUMBERS):
                 sharpness = 1 if suffix in ("svg", "pdf") else 3 if medium.is_wide else 2
                 drawn = {"dpi": 96 * sharpness, **size, **options, "width": size["width"]}
                 document = Recipe(drawn).document()

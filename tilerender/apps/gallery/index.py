@@ -160,7 +160,6 @@ def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[s
     is_chosen = "size" not in written and written.keys() & {"image", "paper"}
     holes = facts.holes.split()
     themes = [] if is_chosen and "theme" not in written else facts.themes.split("\n")
-    posix, powershell = spell_for_shells(name, shown.options, formats)
     text = item.is_text and read_if_short(folder / f"{name}.txt")
     details = {
         "still": item.still,
@@ -173,6 +172,7 @@ def _card(shown: Shown, heading: str, folder: Path, has_command: bool) -> dict[s
         "kinds": [word for word, key in _KINDS.items() if key in written or key in formats],
     }
     if has_command:
+        posix, powershell = spell_for_shells(name, shown.options, formats)
         details |= {"posix": posix, "powershell": powershell != posix and powershell}
         details["needs"] = list(shown.needs)
     badges = {"Animation": item.films, "Interactive": "html" in formats, "PDF": "pdf" in formats}
